@@ -1,0 +1,199 @@
+//! What can be wrapped, the JSON shapes it comes in, and how wf treats its results.
+
+mod handover;
+mod limits;
+mod reply;
+mod shapes;
+
+use std::sync::{Arc, LazyLock};
+
+pub use handover::{Cause, Failure};
+pub use limits::Limit;
+pub use reply::Reply;
+use serde_json::{Value, json};
+pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unwrap_rpc};
+
+use crate::problem::{Result, problem};
+
+pub const OK: &str = "ok";
+pub const ERROR: &str = "error";
+/// The field in which wf puts the blocks of a result that has no structured content.
+pub const CONTENT: &str = "content";
+
+/// The output schema that wf gives a tool that declares none.
+static RAW_CONTENT: LazyLock<Arc<Value>> =
+    LazyLock::new(|| Arc::new(json!({"type": "object", "properties": {CONTENT: {"type": "array"}}})));
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Capability {
+    /// As the source gives it. An MCP tool's name has no source id in front.
+    pub name: String,
+    pub description: String,
+    pub input_schema: Arc<Value>,
+    pub output_schema: Arc<Value>,
+    pub outcomes: Vec<String>,
+    pub kind: Kind,
+    /// The wf source that serves an MCP tool, where known.
+    pub source_id: Option<String>,
+    /// An MCP server's claims about the tool, such as `readOnlyHint`.
+    pub annotations: Option<Box<Value>>,
+    /// The schemas are wf's projection, which loses `required` and raw `content`.
+    pub projected: bool,
+    pub workspace: Option<Box<Workspace>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Kind {
+    McpTool,
+    /// Anything that wf calls by name, MCP tools behind it included.
+    Node,
+    Saved {
+        artifact_id: String,
+        version: u64,
+    },
+}
+
+/// A wf draft workspace as it was when read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Workspace {
+    pub id: String,
+    pub revision: u64,
+    pub draft: Value,
+}
+
+impl Capability {
+    /// The name that wf knows it by. An MCP tool has one only with a source id.
+    pub fn wf_name(&self, source_id: Option<&str>) -> Option<String> {
+        match self.kind {
+            Kind::McpTool => source_id.or(self.source_id.as_deref()).map(|id| format!("{id}.{}", self.name)),
+            _ => Some(self.name.clone()),
+        }
+    }
+
+    /// The wf name if there is one, else the tool's own.
+    pub fn full_name(&self, source_id: Option<&str>) -> String {
+        self.wf_name(source_id).unwrap_or_else(|| self.name.clone())
+    }
+
+    /// The outcome that rules apply to.
+    pub fn main_outcome(&self) -> &str {
+        self.outcomes.iter().find(|outcome| *outcome != ERROR).map_or(OK, String::as_str)
+    }
+
+    /// The outcomes that a call can have. With none declared, wf assumes `ok`.
+    pub fn call_outcomes(&self) -> Vec<&str> {
+        if self.outcomes.is_empty() { vec![OK] } else { self.outcomes.iter().map(String::as_str).collect() }
+    }
+
+    pub fn can_error(&self) -> bool {
+        self.outcomes.iter().any(|outcome| outcome == ERROR)
+    }
+
+    pub fn is_saved_wrapper(&self) -> bool {
+        matches!(self.kind, Kind::Saved { .. })
+    }
+
+    /// Whether an MCP server answers for it. wf gives just these two outcomes to such a node.
+    pub fn is_mcp(&self) -> bool {
+        !self.is_saved_wrapper() && self.outcomes == [OK, ERROR]
+    }
+
+    /// Whether its only output is a list of content blocks.
+    pub fn returns_raw_content(&self) -> bool {
+        self.is_mcp() && self.output_schema == *RAW_CONTENT
+    }
+
+    /// Whether the output schema lists this name in its own `properties`, as a binding's source needs.
+    pub fn declares_at_top(&self, name: &str) -> bool {
+        self.output_schema["properties"].get(name).is_some()
+    }
+
+    /// Whether wf fills this top-level field in when a result leaves it out.
+    pub fn fills(&self, name: &str) -> bool {
+        !self.is_saved_wrapper() && !self.projected && self.declares_at_top(name)
+    }
+
+    /// The form that `list --json` prints. It loads again as a source.
+    pub fn to_json(&self) -> Value {
+        let mut json = self.identity_json();
+        json["input_schema"] = Value::clone(&self.input_schema);
+        json["output_schema"] = Value::clone(&self.output_schema);
+        json["outcomes"] = self.outcomes.clone().into();
+        json
+    }
+
+    /// The same, without the schemas and outcomes.
+    pub fn identity_json(&self) -> Value {
+        let mut json = json!({"name": self.full_name(None), "description": self.description});
+        if self.kind == Kind::McpTool {
+            json["kind"] = shapes::MCP_TOOL.into();
+            json["source_id"] = self.source_id.clone().into();
+        }
+        if let Some(annotations) = &self.annotations {
+            json["annotations"] = Value::clone(annotations);
+        }
+        if self.projected {
+            json["projected"] = true.into();
+        }
+        json
+    }
+}
+
+/// What stands before `.name` in `full`.
+pub fn prefix_of<'a>(full: &'a str, name: &str) -> Option<&'a str> {
+    full.strip_suffix(name)?.strip_suffix('.').filter(|prefix| !prefix.is_empty())
+}
+
+/// The index of the name that `wanted` means, with or without a source id on either side.
+pub fn pick<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    let matching =
+        |test: &dyn Fn(&str) -> bool| names.clone().enumerate().filter(|(_, name)| test(name)).collect::<Vec<_>>();
+    let mut found = matching(&|name| name == wanted);
+    if found.is_empty() {
+        found = matching(&|name| prefix_of(wanted, name).is_some());
+        let longest = found.iter().map(|(_, name)| name.len()).max();
+        found.retain(|(_, name)| Some(name.len()) == longest);
+    }
+    if found.is_empty() {
+        found = matching(&|name| prefix_of(name, wanted).is_some());
+    }
+    match found[..] {
+        [(index, _)] => Ok(index),
+        [] => {
+            let missing = problem!("no capability is named {wanted}");
+            let last = |name: &'a str| name.rsplit('.').next().unwrap_or(name);
+            Err(match crate::text::nearest(wanted.rsplit('.').next().unwrap_or(wanted), names.map(last)) {
+                Some((name, _)) => {
+                    missing.next(format_args!("The nearest is {name}; `wrapwright list` shows them all."))
+                }
+                None => missing,
+            })
+        }
+        _ => {
+            let names = crate::text::some_of(found.iter().map(|(_, name)| name), 5);
+            Err(problem!("{wanted} matches several capabilities ({names})")
+                .next("Give the full name, or the one file that has it."))
+        }
+    }
+}
+
+/// Whether `wanted` could mean this name.
+pub fn answers_to(name: &str, wanted: &str) -> bool {
+    name == wanted || prefix_of(wanted, name).is_some() || prefix_of(name, wanted).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_with_or_without_the_prefix() {
+        let names = ["search", "files.search", "demo.x.read", "other.x.read"];
+        let picked = |wanted| pick(wanted, names.into_iter()).map_err(|problem| problem.to_string());
+        assert_eq!(picked("search"), Ok(0));
+        assert_eq!(picked("demo.personal.files.search"), Ok(1));
+        assert_eq!(picked("demo.x.read"), Ok(2));
+        assert!(picked("read").unwrap_err().contains("several"));
+        assert!(picked("serch").unwrap_err().contains("nearest is search"));
+    }
+}

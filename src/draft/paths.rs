@@ -1,0 +1,95 @@
+//! The two kinds of path in a draft.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::{Problem, Result, problem};
+use crate::schema::FieldPath;
+
+/// A place in a call's input or output. The whole payload is written `.`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct LocalPath(pub FieldPath);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Root {
+    Input,
+    State,
+}
+
+/// A place in the run's input or state.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct GraphPath {
+    pub root: Root,
+    pub path: FieldPath,
+}
+
+impl LocalPath {
+    pub fn whole() -> Self {
+        Self(FieldPath::root())
+    }
+
+    pub fn of(name: &str) -> Self {
+        Self(FieldPath::of(name))
+    }
+}
+
+impl GraphPath {
+    pub fn input() -> Self {
+        Self { root: Root::Input, path: FieldPath::root() }
+    }
+
+    pub fn state(name: &str) -> Self {
+        Self { root: Root::State, path: FieldPath::of(name) }
+    }
+
+    pub fn join(&self, rest: &FieldPath) -> Self {
+        Self { root: self.root, path: self.path.join(rest) }
+    }
+}
+
+impl Display for LocalPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_root() { f.write_str(".") } else { self.0.fmt(f) }
+    }
+}
+
+impl Display for GraphPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.path.under(if self.root == Root::Input { "input" } else { "state" }))
+    }
+}
+
+impl From<LocalPath> for String {
+    fn from(path: LocalPath) -> Self {
+        path.to_string()
+    }
+}
+
+impl From<GraphPath> for String {
+    fn from(path: GraphPath) -> Self {
+        path.to_string()
+    }
+}
+
+impl TryFrom<String> for LocalPath {
+    type Error = Problem;
+
+    fn try_from(text: String) -> Result<Self> {
+        if text == "." { Ok(Self::whole()) } else { FieldPath::parse(&text).map(Self) }
+    }
+}
+
+impl TryFrom<String> for GraphPath {
+    type Error = Problem;
+
+    fn try_from(text: String) -> Result<Self> {
+        match FieldPath::parse(&text)?.split_first() {
+            Some(("input", path)) => Ok(Self { root: Root::Input, path }),
+            Some(("state", path)) => Ok(Self { root: Root::State, path }),
+            _ => Err(problem!("the path {text} must start at input or state")),
+        }
+    }
+}

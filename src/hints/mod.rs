@@ -1,0 +1,144 @@
+//! What a capability's schemas suggest: candidates, missing decisions, confidence and next actions.
+//! All of it is advice. Nothing here routes anything.
+
+mod candidates;
+mod flags;
+mod next_actions;
+mod report;
+mod statuses;
+
+use std::sync::Arc;
+
+pub use candidates::{Candidate, CandidateKind, Meaning, Role};
+pub use next_actions::{NextActions, WorkspaceRef, check_id};
+pub use report::{Hints, sections};
+use serde::Serialize;
+
+use crate::capability::{CONTENT, Capability};
+use crate::problem::Result;
+use crate::schema::{Field, FieldPath, Fields, JsonType, Seen, Types};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    Low,
+    Medium,
+    High,
+}
+
+impl Confidence {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+}
+
+/// Further boolean names that a person wants offered as candidates.
+pub type ControlNames = Arc<[String]>;
+
+/// A capability with its schemas read and its candidates found: the thing under review.
+#[derive(Debug, Clone)]
+pub struct Subject {
+    pub capability: Arc<Capability>,
+    pub inputs: Arc<Fields>,
+    /// The declared output fields, and those that samples showed.
+    pub outputs: Arc<Fields>,
+    /// Sorted by path.
+    pub candidates: Vec<Candidate>,
+    control_names: ControlNames,
+}
+
+impl Subject {
+    pub fn new(capability: impl Into<Arc<Capability>>, control_names: &ControlNames) -> Result<Self> {
+        let capability = capability.into();
+        let read = |schema, which| {
+            Fields::read(schema).map(Arc::new).map_err(|problem| problem.at(which).at(&capability.name))
+        };
+        let (inputs, outputs) =
+            (read(&capability.input_schema, "input schema")?, read(&capability.output_schema, "output schema")?);
+        Ok(Self { capability, inputs, outputs, candidates: Vec::new(), control_names: control_names.clone() }
+            .surveyed())
+    }
+
+    fn surveyed(self) -> Self {
+        Self { candidates: candidates::find(&self), ..self }
+    }
+
+    /// The same capability, with fields that samples showed and the candidates among them.
+    pub fn with_seen(&self, seen: &Seen) -> Self {
+        if seen.is_empty() {
+            self.clone()
+        } else {
+            Self { outputs: Arc::new(self.outputs.with_seen(seen)), ..self.clone() }.surveyed()
+        }
+    }
+
+    pub fn candidate(&self, path: &FieldPath) -> Option<&Candidate> {
+        self.candidates
+            .binary_search_by(|candidate| candidate.source.cmp(path))
+            .ok()
+            .map(|index| &self.candidates[index])
+    }
+
+    /// The top-level output fields that the schema declares.
+    pub fn top_level(&self) -> impl Iterator<Item = (&str, Field<'_>)> {
+        self.outputs.root().members().filter(|(_, field)| !field.is_seen())
+    }
+
+    /// The top-level objects and lists, each of which needs a decision.
+    pub fn nested(&self) -> impl Iterator<Item = FieldPath> {
+        self.top_level().filter(|(_, field)| field.is_nested()).map(|(name, _)| FieldPath::of(name))
+    }
+
+    pub fn is_untyped(&self) -> bool {
+        self.top_level().next().is_none()
+    }
+
+    /// How many decisions a new review has open.
+    pub fn question_count(&self) -> usize {
+        self.candidates.len() + self.nested().count() + usize::from(self.is_untyped())
+    }
+
+    pub fn confidence(&self) -> Confidence {
+        if self.inputs.root().member_count() == 0 || self.is_untyped() || self.nested().next().is_some() {
+            Confidence::Low
+        } else if self.candidates.is_empty() {
+            Confidence::High
+        } else {
+            Confidence::Medium
+        }
+    }
+
+    /// Whether this is the list of content blocks of a tool without an output schema.
+    pub fn is_raw_content(&self, path: &FieldPath) -> bool {
+        self.capability.returns_raw_content() && path.names() == [CONTENT]
+    }
+
+    /// The field as the schema declares it. What a sample showed is no promise, so it does not count.
+    pub fn declared(&self, path: &FieldPath) -> Option<Field<'_>> {
+        self.outputs.get(path).filter(|field| !field.is_seen())
+    }
+
+    /// Whether the path exists in every result, once wf has filled in absent top-level fields.
+    pub fn is_certain(&self, path: &FieldPath) -> bool {
+        matches!(path.names(), [name] if self.capability.fills(name))
+            || self.declared(path).is_some_and(|field| field.always)
+    }
+
+    /// The types that a rule or an output can meet at the path.
+    pub fn types_at(&self, path: &FieldPath) -> Types {
+        match self.declared(path) {
+            _ if path.is_root() => JsonType::Object.into(),
+            Some(field) => field.node.types,
+            None => Types::ANY,
+        }
+    }
+
+    /// Whether a rule can find the path absent or null.
+    pub fn can_be_missing(&self, path: &FieldPath) -> bool {
+        !self.is_certain(path) || self.types_at(path).has(JsonType::Null)
+    }
+}

@@ -1,0 +1,241 @@
+//! A routing rule, the one proposed for each candidate, and the order that rules go in.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Review;
+use crate::hints::{Candidate, Meaning, Role, Subject};
+use crate::json::{brief, equal};
+use crate::schema::{FieldPath, JsonType};
+
+/// Wherever an outcome is `None`, the next rule runs.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub source: FieldPath,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<Case>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub if_absent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub otherwise: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub equals: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
+}
+
+/// One way out of a rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arm {
+    Case(usize),
+    Otherwise,
+    Absent,
+}
+
+impl Rule {
+    pub fn on(source: FieldPath) -> Self {
+        Self { source, cases: Vec::new(), if_absent: None, otherwise: None }
+    }
+
+    /// What confirming the candidate gives, with every value mapped.
+    pub fn proposed(subject: &Subject, candidate: &Candidate) -> Self {
+        let source = &candidate.source;
+        let case = |equals: Value, outcome: &str| Case { equals, outcome: Some(outcome.to_owned()) };
+        match &candidate.meaning {
+            Meaning::Flag { when_true, when_false, .. } => Self {
+                cases: vec![case(true.into(), when_true), case(false.into(), when_false)],
+                // A missing flag counts as false. Only "may be retried" says nothing when no error is there.
+                if_absent: (subject.can_be_missing(source) && candidate.role != Role::Retry)
+                    .then(|| when_false.clone()),
+                ..Self::on(source.clone())
+            },
+            Meaning::Status { values, .. } => {
+                let cases = values
+                    .iter()
+                    .map(|value| case(value.as_str().into(), &outcome_named(&value.as_str().into())))
+                    .collect();
+                Self { cases, ..Self::on(source.clone()) }
+            }
+            Meaning::Error => {
+                let empty = [json!(""), json!([]), json!({}), json!(false), json!(0)].into_iter();
+                let types = subject.types_at(source);
+                // wf takes 0 and false for the same value.
+                let possible =
+                    empty.filter(|value| types.admits(value) && (*value != 0 || !types.has(JsonType::Boolean)));
+                Self {
+                    cases: possible.map(|equals| Case { equals, outcome: None }).collect(),
+                    otherwise: Some("failure".into()),
+                    ..Self::on(source.clone())
+                }
+            }
+        }
+    }
+
+    /// A start for a field that was not proposed: its likely values, none of them routed yet.
+    pub fn blank(subject: &Subject, source: FieldPath) -> Self {
+        let likely = subject.outputs.get(&source).map_or_else(Vec::new, |field| match field.node.values() {
+            Some(values) => values.iter().filter(|value| !value.is_null()).cloned().collect(),
+            None if field.types().is(JsonType::Array) => vec![json!([])],
+            None if field.types().is(JsonType::Integer) || field.types().is(JsonType::Number) => vec![json!(0)],
+            None => Vec::new(),
+        });
+        Self { cases: likely.into_iter().map(|equals| Case { equals, outcome: None }).collect(), ..Self::on(source) }
+    }
+
+    pub fn arms(&self) -> impl Iterator<Item = Arm> + use<> {
+        (0..self.cases.len()).map(Arm::Case).chain([Arm::Otherwise, Arm::Absent])
+    }
+
+    pub fn outcome(&self, arm: Arm) -> Option<&str> {
+        match arm {
+            Arm::Case(n) => self.cases.get(n)?.outcome.as_deref(),
+            Arm::Otherwise => self.otherwise.as_deref(),
+            Arm::Absent => self.if_absent.as_deref(),
+        }
+    }
+
+    pub fn set_outcome(&mut self, arm: Arm, outcome: Option<String>) {
+        match arm {
+            Arm::Case(n) => self.cases.iter_mut().skip(n).take(1).for_each(|case| case.outcome.clone_from(&outcome)),
+            Arm::Otherwise => self.otherwise = outcome,
+            Arm::Absent => self.if_absent = outcome,
+        }
+    }
+
+    pub fn label(&self, arm: Arm) -> String {
+        match arm {
+            Arm::Case(n) => self.cases.get(n).map(|case| brief(&case.equals)).unwrap_or_default(),
+            Arm::Otherwise if self.cases.is_empty() => "any value".to_owned(),
+            Arm::Otherwise => "anything else".to_owned(),
+            Arm::Absent => "absent or null".to_owned(),
+        }
+    }
+
+    pub fn case_for(&self, value: &Value) -> Option<usize> {
+        self.cases.iter().position(|case| equal(&case.equals, value))
+    }
+
+    /// Exchanges the outcomes of true and false. False if the rule is not on a flag.
+    pub fn swap(&mut self) -> bool {
+        if self.cases.is_empty() || !self.cases.iter().all(|case| case.equals.is_boolean()) {
+            return false;
+        }
+        let outcome =
+            |flag: bool| self.outcome(self.case_for(&flag.into()).map_or(Arm::Otherwise, Arm::Case)).map(str::to_owned);
+        self.cases = [true, false].map(|flag| Case { equals: flag.into(), outcome: outcome(!flag) }).into();
+        true
+    }
+
+    /// The arms that say "nothing is the matter", with the outcome proposed for each.
+    fn carry_on(&self, subject: &Subject) -> Vec<(Arm, Option<String>)> {
+        let Some(candidate) = subject.candidate(&self.source) else { return Vec::new() };
+        let proposed = Self::proposed(subject, candidate);
+        let name_of = |value: &Value| proposed.outcome(Arm::Case(proposed.case_for(value)?)).map(str::to_owned);
+        match &candidate.meaning {
+            Meaning::Flag { carry_on, .. } => {
+                let (calm, alarm) = (name_of(&Value::Bool(*carry_on)), name_of(&Value::Bool(!carry_on)));
+                let usual = self.case_for(&Value::Bool(*carry_on)).map(Arm::Case);
+                let other = self.case_for(&Value::Bool(!carry_on)).map(Arm::Case);
+                let is_swapped = usual.is_some_and(|arm| self.outcome(arm) == alarm.as_deref())
+                    || other.is_some_and(|arm| self.outcome(arm) == calm.as_deref());
+                let absent = (proposed.if_absent == calm).then_some(Arm::Absent);
+                (if is_swapped { other } else { usual })
+                    .into_iter()
+                    .chain(absent)
+                    .map(|arm| (arm, calm.clone()))
+                    .collect()
+            }
+            Meaning::Status { carry_on, .. } => {
+                let values = carry_on.iter().map(|value| Value::from(value.as_str()));
+                values.filter_map(|value| Some((Arm::Case(self.case_for(&value)?), name_of(&value)))).collect()
+            }
+            Meaning::Error => Vec::new(),
+        }
+    }
+
+    /// Lets the carry-on values through to the rules that follow, unless the rule lets some value through already.
+    fn let_through(&mut self, subject: &Subject) {
+        if self.cases.iter().all(|case| case.outcome.is_some()) {
+            for (arm, _) in self.carry_on(subject) {
+                self.set_outcome(arm, None);
+            }
+        }
+    }
+
+    fn map_every_value(&mut self, subject: &Subject) {
+        for (arm, proposed) in self.carry_on(subject) {
+            if self.outcome(arm).is_none() {
+                self.set_outcome(arm, proposed);
+            }
+        }
+    }
+}
+
+/// An outcome name for a value: a string as it stands, where it can.
+pub fn outcome_named(value: &Value) -> String {
+    match value {
+        Value::String(text) if super::check_name(text).is_ok() => text.clone(),
+        Value::String(text) if !text.trim().is_empty() => crate::text::slug(text),
+        Value::Bool(_) | Value::Number(_) => format!("is_{value}"),
+        _ => "empty".to_owned(),
+    }
+}
+
+/// Sorts a field before the one that contains it, then failures, then paging.
+pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize) {
+    let role = |path: &FieldPath| subject.candidate(path).map_or(Role::Attention, |candidate| candidate.role);
+    let container = (1..path.depth())
+        .filter_map(|depth| subject.candidate(&path.head(depth)))
+        .map(|candidate| candidate.role)
+        .min();
+    match container {
+        Some(_) => (Role::Retry, usize::MAX - path.depth()),
+        None => (role(path), path.depth()),
+    }
+}
+
+impl Review {
+    /// Puts a rule in at its proposed place, or in place of the one on the same field.
+    pub(super) fn put_rule(&mut self, subject: &Subject, rule: Rule) {
+        self.rejected.remove(&rule.source);
+        let source = rule.source.clone();
+        self.reorder(subject, Some(&source.clone()), |rules| match rules.iter().position(|old| old.source == source) {
+            Some(index) => rules[index] = rule,
+            None => {
+                let key = (rank(subject, &source), &source);
+                let goes_after = |old: &Rule| {
+                    old.source.covers(&source)
+                        || !source.covers(&old.source) && (rank(subject, &old.source), &old.source) > key
+                };
+                rules.insert(rules.iter().position(goes_after).unwrap_or(rules.len()), rule);
+            }
+        });
+    }
+
+    pub(super) fn remove_rules(&mut self, subject: &Subject, path: &FieldPath) {
+        self.reorder(subject, None, |rules| rules.retain(|rule| rule.source != *path));
+    }
+
+    pub fn swap_rules(&mut self, subject: &Subject, a: usize, b: usize) {
+        self.reorder(subject, None, |rules| rules.swap(a, b));
+    }
+
+    /// Changes the list so that no rule is dead: the last maps all its values, and the others let some through.
+    fn reorder(&mut self, subject: &Subject, new: Option<&FieldPath>, change: impl FnOnce(&mut Vec<Rule>)) {
+        let was_last = self.rules.last().map(|rule| rule.source.clone());
+        change(&mut self.rules);
+        let Some((last, others)) = self.rules.split_last_mut() else { return };
+        let is_new = |rule: &Rule| Some(&rule.source) == new;
+        for rule in others.iter_mut().filter(|rule| is_new(rule) || Some(&rule.source) == was_last.as_ref()) {
+            rule.let_through(subject);
+        }
+        if is_new(last) || Some(&last.source) != was_last.as_ref() {
+            last.map_every_value(subject);
+        }
+    }
+}

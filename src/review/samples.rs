@@ -1,0 +1,138 @@
+//! Results to try a wrapper on: pinned, supplied, or generated from the schema.
+
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Arm, Review, Rule};
+use crate::capability::{ERROR, Reply};
+use crate::hints::Subject;
+use crate::schema::{Fill, Want, Wish, example};
+
+/// More outcomes than this get no generated sample of their own.
+const MAX_GENERATED: usize = 32;
+
+/// A sample kept in the review file, with how it must end.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pinned {
+    pub name: String,
+    pub expect: Ending,
+    pub result: Arc<Reply>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Outcome(String),
+    Fails,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Pinned,
+    Supplied,
+    Generated,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sample {
+    pub name: String,
+    pub origin: Origin,
+    pub reply: Arc<Reply>,
+}
+
+impl Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Outcome(name) => f.write_str(name),
+            Self::Fails => f.write_str("run fails"),
+        }
+    }
+}
+
+impl Rule {
+    /// A wish for a value that takes one of these arms. Real values are preferred to missing ones.
+    fn wish(&self, arms: impl Iterator<Item = Arm>) -> Wish {
+        let wants = arms.map(|arm| match arm {
+            Arm::Case(n) => Want::Value(self.cases[n].equals.clone()),
+            Arm::Otherwise => Want::OtherThan(self.cases.iter().map(|case| case.equals.clone()).collect()),
+            Arm::Absent => Want::Missing,
+        });
+        Wish { path: self.source.clone(), wants: wants.collect() }
+    }
+}
+
+impl Review {
+    pub fn pinned_samples(&self) -> impl Iterator<Item = Sample> {
+        self.samples.iter().map(|pinned| Sample {
+            name: pinned.name.clone(),
+            origin: Origin::Pinned,
+            reply: pinned.result.clone(),
+        })
+    }
+
+    /// One sample for each outcome, one with optional fields left out, and an error.
+    pub fn generated_samples(&self, subject: &Subject) -> Vec<Sample> {
+        let capability = &subject.capability;
+        let sample =
+            |name: &str, reply| Sample { name: name.to_owned(), origin: Origin::Generated, reply: Arc::new(reply) };
+        let reply = |outcome: &str, output| match capability.is_mcp() {
+            true => Reply::Mcp { content: Vec::new(), structured: Some(output), is_error: outcome == ERROR },
+            false => Reply::Wf { outcome: outcome.to_owned(), output },
+        };
+        let text_error = sample("text-only error", Reply::text("Something went wrong.", true));
+        if capability.returns_raw_content() {
+            return vec![sample("text", Reply::text("Some text.", false)), text_error];
+        }
+        let schema = &capability.output_schema;
+        let mut samples = Vec::new();
+        let (mut passing, mut reached) = (Vec::new(), HashSet::new());
+        for rule in &self.rules {
+            let live = rule.live_arms(subject);
+            for &arm in &live {
+                let Some(outcome) =
+                    rule.outcome(arm).filter(|outcome| !reached.contains(outcome) && reached.len() < MAX_GENERATED)
+                else {
+                    continue;
+                };
+                let wishes = [&passing[..], &[rule.wish([arm].into_iter())]].concat();
+                if let (output, true) = example(schema, Fill::Optional, &wishes) {
+                    let name = match arm {
+                        Arm::Case(_) => format!("{} = {}", rule.source, rule.label(arm)),
+                        Arm::Otherwise => format!("{} set", rule.source),
+                        Arm::Absent => format!("{} absent", rule.source),
+                    };
+                    reached.insert(outcome);
+                    samples.push(sample(&name, reply(capability.main_outcome(), output)));
+                }
+            }
+            passing.push(rule.wish(live.into_iter().filter(|arm| rule.outcome(*arm).is_none())));
+        }
+        let (typical, passes) = example(schema, Fill::Optional, &passing);
+        if passes || samples.is_empty() {
+            samples.insert(0, sample("typical", reply(capability.main_outcome(), typical.clone())));
+        }
+        let (least, _) = example(schema, Fill::Required, &[]);
+        if least != example(schema, Fill::Optional, &[]).0 {
+            samples.push(sample("optional left out", reply(capability.main_outcome(), least)));
+        }
+        let others =
+            capability.outcomes.iter().filter(|outcome| *outcome != capability.main_outcome()).take(MAX_GENERATED);
+        samples.extend(others.map(|outcome| sample(&format!("{outcome} with data"), reply(outcome, typical.clone()))));
+        samples.extend(capability.is_mcp().then_some(text_error));
+        samples
+    }
+
+    /// The wrapper's input that leads to these arguments for the tool.
+    pub fn input_for(&self, arguments: &Value) -> Value {
+        let given = arguments.as_object().into_iter().flatten();
+        given
+            .filter_map(|(name, value)| Some((self.exposed(name)?.to_owned(), value.clone())))
+            .collect::<Map<_, _>>()
+            .into()
+    }
+}

@@ -1,0 +1,19 @@
+//! The signals that ask the program to stop.
+
+/// Calls `notify` with the shell's exit status for each such signal, in place of dying at once.
+#[cfg(unix)]
+pub fn watch(notify: impl Fn(u8) + Send + 'static) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])?;
+    // Catching SIGXFSZ turns a file size limit into a failed write, which is reported.
+    std::thread::Builder::new().spawn(move || {
+        signals.forever().filter(|signal| *signal != SIGXFSZ).for_each(|signal| notify(128 + signal as u8))
+    })?;
+    Ok(())
+}
+
+/// Elsewhere Ctrl-C reaches the review screen as a key, and a child shares the console and gets it too.
+#[cfg(not(unix))]
+pub fn watch(_notify: impl Fn(u8) + Send + 'static) -> std::io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! What is written to disk and read back: saved files, unfinished work and settings.
+
+mod save;
+mod settings;
+mod shelf;
+
+use std::path::{Path, PathBuf};
+
+pub use save::{Bundle, File, file_stem, write_all};
+pub use settings::Settings;
+pub use shelf::{Held, Recent, Shelf, Slot};
+
+/// The platform's folders for this program. Either is missing where the user has no home.
+#[derive(Debug, Clone, Default)]
+pub struct Folders {
+    pub config: Option<PathBuf>,
+    pub data: Option<PathBuf>,
+}
+
+impl Folders {
+    pub fn of_user() -> Self {
+        let folders = directories::ProjectDirs::from("", "", env!("CARGO_PKG_NAME"));
+        folders.map_or_else(Self::default, |folders| Self {
+            config: Some(folders.config_dir().to_owned()),
+            data: Some(folders.data_dir().to_owned()),
+        })
+    }
+
+    pub fn under(home: &Path) -> Self {
+        Self { config: Some(home.join("config")), data: Some(home.join("data")) }
+    }
+}
