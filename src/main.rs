@@ -1,4 +1,4 @@
 fn main() -> color_eyre::Result<std::process::ExitCode> {
     color_eyre::install()?;
-    Ok(wrapwright::run().into())
+    Ok(wrapwright::run())
 }

@@ -20,6 +20,11 @@ pub enum Limit {
 }
 
 impl Capability {
+    /// Whether an error that carries only text gets as far as the wrapper's routes.
+    pub fn survives_text_error(&self, fields: &Fields) -> bool {
+        self.hand_over(fields, &Reply::text("error", true)).is_ok()
+    }
+
     /// `fields` are the output's.
     pub fn limits(&self, fields: &Fields) -> Vec<Limit> {
         if !self.is_mcp() {
@@ -51,7 +56,7 @@ impl Capability {
             (!private.is_empty()).then_some(Limit::PrivateNames(private)),
             (!fields.root().node.types.has(JsonType::Object)).then_some(Limit::NotAnObject),
             (!absent.is_empty()).then_some(Limit::AbsentFields(absent)),
-            self.hand_over(fields, &Reply::text("error", true)).is_err().then_some(Limit::TextError),
+            (!self.survives_text_error(fields)).then_some(Limit::TextError),
             self.returns_raw_content().then_some(Limit::NoSchema),
         ]
         .into_iter()

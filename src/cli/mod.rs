@@ -93,11 +93,11 @@ impl Out {
 }
 
 /// One safe line on standard error.
-pub fn tell(text: impl Display) {
+fn tell(text: impl Display) {
     _ = writeln!(io::stderr(), "{}", visible(&text.to_string()));
 }
 
-fn warn(text: impl Display) {
+pub fn warn(text: impl Display) {
     tell(format_args!("warning: {text}"));
 }
 

@@ -57,6 +57,7 @@ const LESSER_ERROR_NAMES: [&str; 12] = [
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "these are the names in the payload")]
 pub enum CandidateKind {
     BooleanControlField,
     StatusEnumField,

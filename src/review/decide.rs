@@ -31,6 +31,11 @@ impl Decision {
         }
     }
 
+    /// Whether it is about routing, and not about outputs.
+    pub fn is_routing(&self) -> bool {
+        matches!(self, Self::Confirm(_) | Self::Route(_) | Self::Reject(_))
+    }
+
     /// `route on success`, `keep data`.
     pub fn describe(&self) -> String {
         let verb = match self {

@@ -21,7 +21,7 @@ pub use drift::{Concern, Drift, DriftKind};
 pub use faults::{check_name, check_pin};
 pub use gate::{Blocked, Ready};
 pub use reach::Unreachable;
-pub use rule::{Arm, Case, Rule};
+pub use rule::{Arm, Case, Rule, outcome_named};
 pub use samples::{Ending, Origin, Pinned, Sample};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

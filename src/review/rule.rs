@@ -199,6 +199,15 @@ pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize) {
     }
 }
 
+/// Where a new rule on `source` is proposed to go.
+fn place_for(subject: &Subject, rules: &[Rule], source: &FieldPath) -> usize {
+    let key = (rank(subject, source), source);
+    let goes_after = |old: &Rule| {
+        old.source.covers(source) || !source.covers(&old.source) && (rank(subject, &old.source), &old.source) > key
+    };
+    rules.iter().position(goes_after).unwrap_or(rules.len())
+}
+
 impl Review {
     /// Puts a rule in at its proposed place, or in place of the one on the same field.
     pub(super) fn put_rule(&mut self, subject: &Subject, rule: Rule) {
@@ -206,15 +215,14 @@ impl Review {
         let source = rule.source.clone();
         self.reorder(subject, Some(&source.clone()), |rules| match rules.iter().position(|old| old.source == source) {
             Some(index) => rules[index] = rule,
-            None => {
-                let key = (rank(subject, &source), &source);
-                let goes_after = |old: &Rule| {
-                    old.source.covers(&source)
-                        || !source.covers(&old.source) && (rank(subject, &old.source), &old.source) > key
-                };
-                rules.insert(rules.iter().position(goes_after).unwrap_or(rules.len()), rule);
-            }
+            None => rules.insert(place_for(subject, rules, &source), rule),
         });
+    }
+
+    /// Whether another rule runs after this one, or would if it were added.
+    pub fn is_followed(&self, subject: &Subject, rule: &Rule) -> bool {
+        self.rule_on(&rule.source).map_or_else(|| place_for(subject, &self.rules, &rule.source), |index| index + 1)
+            < self.rules.len()
     }
 
     pub(super) fn remove_rules(&mut self, subject: &Subject, path: &FieldPath) {

@@ -109,11 +109,14 @@ fn dialect(schema: &Value) -> Draft {
     .unwrap_or(Draft::Draft202012)
 }
 
+/// A reference's target and the values that it is applied to, by address.
+type Meeting = (*const Value, Vec<*const Value>);
+
 struct Cutter<'a> {
     root: &'a Value,
     definitions: Map<String, Value>,
-    /// For a reference's target and the values it meets: its new name and weight. None while it is being cut.
-    known: HashMap<(*const Value, Vec<*const Value>), Option<(String, usize)>>,
+    /// The name and weight of each definition made. None while it is being cut.
+    known: HashMap<Meeting, Option<(String, usize)>>,
     cuts: usize,
     overrun: bool,
 }

@@ -133,7 +133,6 @@ pub(super) fn timed_out(waiting_for: &str, timeout: Duration) -> Problem {
 }
 
 pub(super) fn http_client() -> Result<reqwest::Client> {
-    _ = rustls::crypto::ring::default_provider().install_default();
     // A redirect could carry the headers to a host that the person never named.
     reqwest::Client::builder()
         .redirect(reqwest::redirect::Policy::none())

@@ -154,14 +154,8 @@ impl Shelf {
     }
 
     /// Stores `review`, joined with whatever another copy has stored since `held`. Gives what is now stored.
-    pub fn keep(
-        &mut self,
-        slot: &Slot,
-        origin: &Origin,
-        subject: &Subject,
-        held: &Held,
-        review: &Review,
-    ) -> Result<Held> {
+    pub fn keep(&mut self, origin: &Origin, subject: &Subject, held: &Held, review: &Review) -> Result<Held> {
+        let slot = &Slot::new(origin, &subject.capability.name);
         let (path, kept) = self.locked(|folder| {
             let (path, stored) = find(folder, slot, Some(held), &mut Vec::new())?;
             let review = match stored.filter(|stored| stored.review != held.review) {

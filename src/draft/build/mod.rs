@@ -131,7 +131,7 @@ impl Builder<'_> {
         if outcome == capability.main_outcome() {
             let default = self.end(self.review.default_outcome(capability));
             let routing = self.review.rules.iter().rev().fold(default, |next, rule| self.rule(rule, next));
-            return self.collect(plan, "", routing);
+            return self.collect(plan, outcome, routing);
         }
         let ending = match &self.review.on_error {
             OnError::Fail(message) if outcome == ERROR => return self.fail_with_text(message),
@@ -140,7 +140,7 @@ impl Builder<'_> {
             _ => outcome,
         };
         let end = self.end(ending);
-        self.collect(plan, &format!("_on_{outcome}"), end)
+        self.collect(plan, outcome, end)
     }
 
     fn end(&mut self, outcome: &str) -> StepId {

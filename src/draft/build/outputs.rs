@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::Builder;
 use super::state::State;
+use crate::capability::{CONTENT, ERROR};
 use crate::draft::helpers::Helper;
 use crate::draft::model::{Binding, Condition, Step, StepId, When, Write};
 use crate::draft::paths::{GraphPath, LocalPath};
@@ -26,10 +27,25 @@ pub fn schema(subject: &Subject, outputs: &[Output]) -> Value {
         } else if source.is_root() && subject.capability.projected {
             projection.add(output.name(), json!({"type": "object"}), true);
         } else {
-            projection.keep(output.name(), subject.declared(source), subject.is_certain(source));
+            projection.keep(
+                output.name(),
+                subject.declared(source),
+                subject.is_certain(source) && !may_be_stood_in_for(subject, source),
+            );
         }
     }
     projection.finish()
+}
+
+/// A text-only error has no structured result, and wf hands over the error's blocks in its place.
+/// They are not what "the whole result" promises, so that output is then left out.
+fn may_be_stood_in_for(subject: &Subject, source: &FieldPath) -> bool {
+    let capability = &subject.capability;
+    source.is_root()
+        && capability.is_mcp()
+        && !capability.projected
+        && subject.declared(&FieldPath::of(CONTENT)).is_none()
+        && capability.survives_text_error(&subject.outputs)
 }
 
 pub fn extract_text(content: GraphPath, target: GraphPath) -> Step {
@@ -52,7 +68,7 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(state: &mut State, subject: &Subject, outputs: &'a [Output]) -> Self {
         let (texts, values): (Vec<_>, Vec<_>) = outputs.iter().partition(|output| output.extract.is_some());
-        if values.iter().all(|output| state.can_bind(&output.source))
+        if values.iter().all(|output| state.can_bind(&output.source) && !may_be_stood_in_for(subject, &output.source))
             && texts.iter().all(|output| !subject.can_be_missing(&output.source))
         {
             for output in values {
@@ -78,6 +94,7 @@ impl<'a> Plan<'a> {
         {
             let source = &output.source;
             let presence = match subject.declared(source) {
+                _ if may_be_stood_in_for(subject, source) => Some((source.clone(), false)),
                 _ if subject.is_certain(source) => None,
                 Some(field) if field.required => Some((source.parent(), true)),
                 _ => Some((source.clone(), false)),
@@ -104,8 +121,10 @@ fn keep_label(outputs: &[&Output]) -> String {
 }
 
 impl Builder<'_> {
-    /// The steps that gather the output on one lane. `suffix` tells them from those of the other lanes.
-    pub(super) fn collect(&mut self, plan: &Plan, suffix: &str, mut next: StepId) -> StepId {
+    /// The steps that gather the output after one outcome of the call.
+    pub(super) fn collect(&mut self, plan: &Plan, outcome: &str, mut next: StepId) -> StepId {
+        let suffix =
+            &if outcome == self.subject.capability.main_outcome() { String::new() } else { format!("_on_{outcome}") };
         for (output, target) in plan.texts.iter().rev() {
             let (content, concern) = (self.state.locate(&output.source), Concern::Output(output.source.clone()));
             let name = format!("{}{suffix}", slug(output.name()));
@@ -126,12 +145,19 @@ impl Builder<'_> {
         }
         let Some(gathered) = &plan.gathered else { return next };
         for group in plan.groups.iter().rev() {
-            next = self.copy_group(group, gathered, suffix, next);
+            next = self.copy_group(group, gathered, outcome == ERROR, suffix, next);
         }
         self.take_siblings(&plan.siblings, gathered, suffix, next)
     }
 
-    fn copy_group(&mut self, group: &[&Output], gathered: &GraphPath, suffix: &str, next: StepId) -> StepId {
+    fn copy_group(
+        &mut self,
+        group: &[&Output],
+        gathered: &GraphPath,
+        is_error: bool,
+        suffix: &str,
+        next: StepId,
+    ) -> StepId {
         let Some(first) = group.first() else { return next };
         let slot = |output: &Output| LocalPath(FieldPath::of("value").child(output.name()));
         let input = group.iter().map(|output| Binding::path(slot(output), self.state.locate(&output.source))).collect();
@@ -147,10 +173,13 @@ impl Builder<'_> {
             keep_label(group),
             next.clone(),
         );
-        if self.subject.is_certain(&first.source) {
+        let test = if is_error && may_be_stood_in_for(self.subject, &first.source) {
+            Condition::absent(&self.state.locate(&FieldPath::of(CONTENT)))
+        } else if self.subject.is_certain(&first.source) {
             return copy;
-        }
-        let test = Condition::Exists { path: self.state.locate(&first.source) };
+        } else {
+            Condition::Exists { path: self.state.locate(&first.source) }
+        };
         self.add(&format!("has_{name}"), Step::When(When { test, then: copy, otherwise: next }), concern, String::new())
     }
 

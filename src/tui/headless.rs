@@ -1,0 +1,95 @@
+//! The review screen without a terminal, for scripted tests and benchmarks.
+
+use std::sync::mpsc::{self, Receiver};
+
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::layout::Size;
+use unicode_width::UnicodeWidthStr;
+
+use super::event::Event;
+use super::keys::Key;
+use super::perform::Host;
+use super::{BACKLOG, Launch, Message, Session};
+use crate::problem::{Result, problem};
+
+/// The review screen, drawn into memory. It reads and writes real files and talks to real servers.
+pub struct Headless {
+    /// Dropped first, so that the network thread is never left waiting to send.
+    messages: Receiver<Message>,
+    session: Session,
+    terminal: Terminal<TestBackend>,
+}
+
+struct NoTerminal;
+
+impl Host for NoTerminal {
+    fn copy(&mut self, _: &str) -> Result<()> {
+        Err(problem!("there is no terminal to copy through"))
+    }
+
+    fn edit(&mut self, _: &str) -> Result<String> {
+        Err(problem!("there is no terminal for an editor"))
+    }
+}
+
+impl Headless {
+    pub(crate) fn launch(launch: Launch) -> Result<Self> {
+        let (sender, messages) = mpsc::sync_channel(BACKLOG);
+        let Ok(terminal) = Terminal::new(TestBackend::new(0, 0));
+        let mut screen = Self { messages, session: Session::new(launch, sender)?, terminal };
+        screen.resize(80, 24);
+        Ok(screen)
+    }
+
+    /// Presses keys that are separated by spaces and named as in the settings, and draws a frame after
+    /// each. A word that names no key is typed out. With no keys, it only draws.
+    pub fn press(&mut self, keys: &str) -> &mut Self {
+        let spelled = |word: &str| word.chars().filter_map(|c| Key::parse(c.encode_utf8(&mut [0; 4])).ok()).collect();
+        for key in
+            keys.split_whitespace().flat_map(|word| Key::parse(word).map_or_else(|_| spelled(word), |key| vec![key]))
+        {
+            self.send(Event::Terminal(crossterm::event::Event::Key(key.event())));
+        }
+        if keys.is_empty() {
+            self.send(Event::Tick);
+        }
+        self
+    }
+
+    /// Waits until no request to a server is under way.
+    pub fn wait(&mut self) -> &mut Self {
+        while let Some(Message::Remote(notice)) = self.session.app.job.as_ref().and_then(|_| self.messages.recv().ok())
+        {
+            self.send(Event::Remote(notice));
+        }
+        self
+    }
+
+    /// Changes the size, which starts as 80 by 24.
+    pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+        self.terminal.backend_mut().resize(width, height);
+        self.session.resize(Size::new(width, height), &mut NoTerminal);
+        self.press("")
+    }
+
+    /// The last frame, as text.
+    pub fn screen(&self) -> String {
+        let buffer = self.terminal.backend().buffer();
+        let row = |cells: &[ratatui::buffer::Cell]| {
+            let mut text = String::new();
+            let mut column = 0;
+            while let Some(cell) = cells.get(column) {
+                text += cell.symbol();
+                column += cell.symbol().width().max(1);
+            }
+            format!("{}\n", text.trim_end())
+        };
+        buffer.content.chunks(buffer.area.width.max(1).into()).map(row).collect()
+    }
+
+    fn send(&mut self, event: Event) {
+        self.session.handle(event, &mut NoTerminal);
+        let Ok(_) = self.terminal.draw(|frame| self.session.draw(frame));
+    }
+}
