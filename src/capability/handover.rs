@@ -77,6 +77,13 @@ impl Capability {
             true => Cause::WfLimit.fail(format!("wf demands the required field {missing} even of an error result")),
             false => Cause::Sample.fail(format!("the result lacks the required field {missing}")),
         })?;
+        let is_checked = filled.is_empty()
+            && self.is_mcp()
+            && !self.returns_raw_content()
+            && matches!(reply, Reply::Mcp { is_error: false, structured: Some(_), .. });
+        if is_checked {
+            return Ok((outcome.to_owned(), output));
+        }
         validate(&self.output_schema, &output).map_err(|misfit| {
             match filled.iter().find(|name| misfit.at == format!("/{}", crate::schema::pointer_step(name))) {
                 Some(name) => Cause::WfLimit

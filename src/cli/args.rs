@@ -72,6 +72,7 @@ pub enum Command {
     /// Run a wrapper on a recorded result, as wf would
     Try(TryArgs),
     /// Check that saved reviews still fit their capabilities
+    #[command(mut_arg("path", |arg| arg.index(1)), mut_arg("reviews", |arg| arg.index(2)), mut_arg("program", |arg| arg.index(3)))]
     Check {
         #[command(flatten)]
         source: SourceArgs,

@@ -3,10 +3,13 @@
 use serde_json::Value;
 
 use super::Wrapper;
+use super::helpers::Helper;
 use super::model::{CALL, Condition, Operand, Pair, StepId};
 use super::run::Run;
 use crate::capability::OK;
 use crate::json::brief;
+use crate::text::clip;
+use indexmap::IndexMap;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FlowLine {
@@ -51,7 +54,8 @@ impl Drawing<'_> {
     }
 
     /// Draws steps until the call or an end. A wrapper's lanes never fork for longer than one step.
-    fn chain(&mut self, mut id: StepId, rail: &str) {
+    fn chain(&mut self, first: StepId, rail: &str) {
+        let mut id = first.clone();
         let draft = &self.wrapper.draft;
         let mut is_guarded = false;
         while let (Some(step), Some(purpose), None) =
@@ -65,12 +69,12 @@ impl Drawing<'_> {
                 }
                 Some((clauses, default)) => {
                     self.push(rail, format!("{}?", purpose.label), &id, None);
-                    let mut branches: indexmap::IndexMap<&StepId, Vec<String>> = indexmap::IndexMap::new();
+                    let mut branches: IndexMap<&StepId, Vec<String>> = IndexMap::new();
                     clauses
                         .iter()
                         .for_each(|clause| branches.entry(&clause.then).or_default().push(describe(&clause.test)));
                     branches.shift_remove(default);
-                    branches.insert(default, vec!["else".to_owned()]);
+                    branches.insert(default, vec![purpose.default_label.clone()]);
                     for (n, (then, values)) in (1..).zip(&branches) {
                         let fork = if n == branches.len() { "└ " } else { "├ " };
                         let onward = if draft.outcome_at(then).is_none() { " ↓" } else { "" };
@@ -79,18 +83,25 @@ impl Drawing<'_> {
                     branches.into_keys().find(|then| draft.outcome_at(then).is_none()).cloned()
                 }
                 None => {
-                    let fails = super::helpers::Helper::of(step) == Some(super::helpers::Helper::RuntimeError);
+                    let fails = Helper::of(step) == Some(Helper::RuntimeError);
                     let next = draft.routes.get(&id).and_then(|routes| routes.get(OK)).filter(|_| id != CALL && !fails);
                     let label = if purpose.label.is_empty() { "start with no output" } else { &purpose.label };
                     self.push(
                         rail,
-                        format!("{label}{}", if std::mem::take(&mut is_guarded) { " (if there)" } else { "" }),
+                        format!("{}{label}", if std::mem::take(&mut is_guarded) { "if there, " } else { "" }),
                         &id,
                         None,
                     );
                     if let Some(end) = next.filter(|next| draft.outcome_at(next).is_some()) {
-                        self.push(rail, String::new(), end, Some(end));
-                        self.lines.last_mut().into_iter().for_each(|line| line.then = None);
+                        // A guard can skip the last step, so this line is lit by the lane's first.
+                        let outcome = draft.outcome_at(end).map(str::to_owned);
+                        self.lines.push(FlowLine {
+                            rail: rail.to_owned(),
+                            text: "then".to_owned(),
+                            outcome,
+                            step: first.clone(),
+                            then: None,
+                        });
                     }
                     next.cloned()
                 }
@@ -103,10 +114,15 @@ impl Drawing<'_> {
 
 fn describe(test: &Condition) -> String {
     match test {
-        Condition::Eq(Pair { right: Operand::Value(Value::String(text)), .. }) if !text.is_empty() => {
-            crate::text::clip(text, 40).into_owned()
-        }
-        Condition::Eq(Pair { right: Operand::Value(value), .. }) => brief(value),
+        Condition::Eq(Pair { right: Operand::Value(value), .. }) => value_label(value),
         _ => "absent".to_owned(),
     }
+}
+
+/// A string without its quotes, where it can do without.
+pub(super) fn value_label(value: &Value) -> String {
+    value
+        .as_str()
+        .filter(|text| !text.trim().is_empty())
+        .map_or_else(|| brief(value), |text| clip(text, 40).into_owned())
 }

@@ -10,12 +10,14 @@ mod patch;
 mod paths;
 mod run;
 mod scaffold;
+#[cfg(test)]
+mod tests;
 
 pub use build::Wrapper;
 pub use commands::{artifact_id, wf_commands};
 pub use export::{Export, changed_samples};
 pub use flow::{FlowLine, flow};
 pub use model::Draft;
-pub use patch::{changes, patch, same};
+pub use patch::{changes, patch, patch_head, same};
 pub use run::{Given, Run, check_draft, run};
 pub use scaffold::{base, edits, obstacle};

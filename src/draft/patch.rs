@@ -6,46 +6,55 @@ use serde_json::Value;
 
 use super::Wrapper;
 use super::model::CALL;
-use crate::json::{brief, take, to_value};
-
-/// The members of a draft, besides its name and steps, that a patch sets.
-pub(super) const CONTRACT: [&str; 6] = ["input_schema", "state_schema", "output_schema", "outcomes", "output", "start"];
+use crate::json::{brief, head, to_value};
 
 /// Sets whole members only: wf versions differ in what the scaffold's lists hold.
 pub fn patch(wrapper: &Wrapper, base: &Value) -> Patch {
-    let mut draft = to_value(&wrapper.draft);
+    operations(wrapper, base, Value::clone)
+}
+
+/// The patch with each value cut short after what fills `lines` lines, so that showing its start is cheap.
+pub fn patch_head(wrapper: &Wrapper, base: &Value, lines: usize) -> Patch {
+    operations(wrapper, base, |value| head(value, lines))
+}
+
+fn operations(wrapper: &Wrapper, base: &Value, copy: impl Fn(&Value) -> Value) -> Patch {
+    let draft = &wrapper.draft;
     let mut operations = Vec::new();
     let pointer = |path: &[&str]| PointerBuf::from_tokens(path.iter().copied());
-    if let Some(name) = wrapper.wf_name.clone().filter(|_| base["steps"][CALL].get("use").is_some()) {
+    let uses = |steps: &Value| steps[CALL].get("use").is_some();
+    if let Some(name) = wrapper.wf_name.clone().filter(|_| uses(&base["steps"])) {
         operations
             .push(PatchOperation::Test(TestOperation { path: pointer(&["steps", CALL, "use"]), value: name.into() }));
     }
-    let mut set = |path: &[&str], value: Value| {
-        let old = path.iter().fold(base, |at, key| &at[key]);
-        match value {
-            _ if same(&value, old) => {}
-            Value::Null => operations.push(PatchOperation::Remove(RemoveOperation { path: pointer(path) })),
-            value => operations.push(PatchOperation::Add(AddOperation { path: pointer(path), value })),
-        }
+    let mut set = |path: &[&str], value: &Value| match value {
+        _ if same(value, path.iter().fold(base, |at, key| &at[key])) => {}
+        Value::Null => operations.push(PatchOperation::Remove(RemoveOperation { path: pointer(path) })),
+        _ => operations.push(PatchOperation::Add(AddOperation { path: pointer(path), value: copy(value) })),
     };
-    for member in wrapper.is_named.then_some("name").into_iter().chain(CONTRACT) {
-        set(&[member], take(&mut draft, member));
+    if wrapper.is_named {
+        set(&["name"], &to_value(&draft.name));
     }
-    let mut steps = take(&mut draft, "steps");
-    if steps[CALL].get("use").is_some() && base["steps"][CALL].get("use").is_some() {
+    set(&["input_schema"], &draft.input_schema);
+    set(&["state_schema"], &draft.state_schema);
+    set(&["output_schema"], &draft.output_schema);
+    set(&["outcomes"], &to_value(&draft.outcomes));
+    set(&["output"], &to_value(&draft.output));
+    set(&["start"], &to_value(&draft.start));
+    let steps = to_value(&draft.steps);
+    if uses(&steps) && uses(&base["steps"]) {
         // Leaving `use` alone lets the patch do without a source id.
         for member in ["input", "output", "retry", "timeout_seconds"] {
-            set(&["steps", CALL, member], take(&mut steps[CALL], member));
+            set(&["steps", CALL, member], &steps[CALL][member]);
         }
-        let ids =
-            [&steps, &base["steps"]].into_iter().filter_map(Value::as_object).flat_map(|steps| steps.keys().cloned());
-        for id in ids.filter(|id| id != CALL).collect::<indexmap::IndexSet<_>>() {
-            set(&["steps", &id], take(&mut steps, &id));
+        let ids = [&steps, &base["steps"]].into_iter().filter_map(Value::as_object).flat_map(|steps| steps.keys());
+        for id in ids.filter(|id| *id != CALL).collect::<indexmap::IndexSet<_>>() {
+            set(&["steps", id], &steps[id]);
         }
     } else {
-        set(&["steps"], steps);
+        set(&["steps"], &steps);
     }
-    set(&["routes"], take(&mut draft, "routes"));
+    set(&["routes"], &to_value(&draft.routes));
     Patch(operations)
 }
 

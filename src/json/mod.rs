@@ -4,7 +4,7 @@ mod read;
 mod write;
 
 pub use read::{MAX_BYTES, decode, is_lines, parse, parse_line, parse_stored, too_large, typed};
-pub use write::{FILE_WIDTH, brief, compact, file_text, pretty, pretty_head, to_value};
+pub use write::{FILE_WIDTH, brief, compact, file_text, head, pretty, pretty_head, to_value};
 
 use serde_json::Value;
 

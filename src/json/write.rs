@@ -42,6 +42,26 @@ pub fn pretty_head(value: &Value, width: usize, lines: usize) -> String {
     printer.text
 }
 
+/// A copy of as much of the value as fills its first `lines` lines, at any width up to [`FILE_WIDTH`].
+pub fn head(value: &Value, lines: usize) -> Value {
+    /// `room` is in characters, of which no line holds more than its width.
+    fn copy(value: &Value, room: &mut usize) -> Value {
+        let mut member = |key: usize, value: &Value| {
+            *room =
+                room.checked_sub(key.min(FILE_WIDTH / 2) + value.as_str().map_or(0, str::len).min(FILE_WIDTH / 2) + 2)?;
+            Some(copy(value, room))
+        };
+        match value {
+            Value::Array(items) => items.iter().map_while(|item| member(0, item)).collect(),
+            Value::Object(members) => Value::Object(
+                members.iter().map_while(|(key, value)| Some((key.clone(), member(key.len(), value)?))).collect(),
+            ),
+            scalar => scalar.clone(),
+        }
+    }
+    copy(value, &mut lines.saturating_add(2).saturating_mul(FILE_WIDTH + 2))
+}
+
 fn escape_hidden(json: String) -> String {
     if !json.chars().any(is_hidden) {
         return json;

@@ -187,15 +187,15 @@ pub fn outcome_named(value: &Value) -> String {
 }
 
 /// Sorts a field before the one that contains it, then failures, then paging.
-pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize) {
-    let role = |path: &FieldPath| subject.candidate(path).map_or(Role::Attention, |candidate| candidate.role);
-    let container = (1..path.depth())
-        .filter_map(|depth| subject.candidate(&path.head(depth)))
-        .map(|candidate| candidate.role)
-        .min();
-    match container {
-        Some(_) => (Role::Retry, usize::MAX - path.depth()),
-        None => (role(path), path.depth()),
+/// Among failures the envelope goes before its payload, which is often absent when the envelope says "error".
+pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize, Role) {
+    let role = subject.candidate(path).map_or(Role::Attention, |candidate| candidate.role);
+    match role {
+        _ if (1..path.depth()).any(|depth| subject.candidate(&path.head(depth)).is_some()) => {
+            (Role::Retry, usize::MAX - path.depth(), role)
+        }
+        Role::Success | Role::Failure | Role::Error => (Role::Failure, path.depth(), role),
+        _ => (role, path.depth(), role),
     }
 }
 

@@ -117,7 +117,7 @@ impl Review {
             samples.insert(0, sample("typical", reply(capability.main_outcome(), typical.clone())));
         }
         let (least, _) = example(schema, Fill::Required, &[]);
-        if least != example(schema, Fill::Optional, &[]).0 {
+        if least != if passing.is_empty() { typical.clone() } else { example(schema, Fill::Optional, &[]).0 } {
             samples.push(sample("optional left out", reply(capability.main_outcome(), least)));
         }
         let others =

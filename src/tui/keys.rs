@@ -114,6 +114,7 @@ table! {
         AddValue "+" "add value" "Add a value to route on";
         RemoveValue "n d" "remove" "Remove the value, or its outcome";
         Group "=" "as above" "Give it the outcome of the row above";
+        GroupAll "*" "all" "Give every value the outcome of this row";
         SwapValues "x" "swap" "Swap the outcomes of true and false";
         FinishRule "y" "done" "Take the rule as shown";
     }

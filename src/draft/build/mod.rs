@@ -44,6 +44,8 @@ pub struct Purpose {
     pub concern: Concern,
     /// Empty for a step that only guards the next one.
     pub label: String,
+    /// For a rule's step: the values that take its default.
+    pub default_label: String,
 }
 
 struct Builder<'a> {
@@ -104,9 +106,10 @@ impl Wrapper {
             }
         };
         builder.steps.insert(CALL.to_owned(), call);
-        builder
-            .purposes
-            .insert(CALL.to_owned(), Purpose { concern: Concern::Call, label: format!("call {full_name}") });
+        builder.purposes.insert(
+            CALL.to_owned(),
+            Purpose { concern: Concern::Call, label: format!("call {full_name}"), default_label: String::new() },
+        );
 
         let mut draft = Draft {
             name: review.name.clone().unwrap_or_else(|| full_name.replace(['.', '-'], "_")),
@@ -201,7 +204,7 @@ impl Builder<'_> {
         let numbered = (2..).map(|n| format!("{base}{n}"));
         let id = [base.clone()].into_iter().chain(numbered).find(|id| !self.steps.contains_key(id)).unwrap_or_default();
         self.steps.insert(id.clone(), step);
-        self.purposes.insert(id.clone(), Purpose { concern, label });
+        self.purposes.insert(id.clone(), Purpose { concern, label, default_label: String::new() });
         id
     }
 

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::Builder;
+use crate::draft::flow::value_label;
 use crate::draft::model::{Choose, Clause, Condition, Match, MatchCase, Step, StepId, When};
 use crate::review::{Arm, Concern, Rule};
 use crate::schema::JsonType;
-use crate::text::slug;
+use crate::text::{slug, some_of};
 
 impl Builder<'_> {
     pub(super) fn rule(&mut self, rule: &Rule, next: StepId) -> StepId {
@@ -23,6 +24,10 @@ impl Builder<'_> {
         }
         // wf has checked the result against the schema, so where the cases cover it the last needs no test.
         let default = otherwise.or(cases.last().map(|case| case.then.clone())).or(absent.clone()).unwrap_or(next);
+        let defaulted = cases.iter().filter(|case| case.then == default).map(|case| value_label(&case.equals));
+        let absent_too = absent.iter().filter(|then| **then == default).map(|_| "absent".to_owned());
+        let default_label =
+            if live.contains(&Arm::Otherwise) { "else".to_owned() } else { some_of(defaulted.chain(absent_too), 4) };
         cases.retain(|case| case.then != default);
         let takes_null = self.subject.types_at(&rule.source).has(JsonType::Null);
         if let Some(then) = absent.clone().filter(|then| takes_null && *then != default) {
@@ -51,6 +56,8 @@ impl Builder<'_> {
             }
         };
         let name = format!("route_{}", slug(&rule.source.names().join("_")));
-        self.add(&name, step, Concern::Rule(rule.source.clone()), rule.source.to_string())
+        let id = self.add(&name, step, Concern::Rule(rule.source.clone()), rule.source.to_string());
+        self.purposes.entry(id.clone()).and_modify(|purpose| purpose.default_label = default_label);
+        id
     }
 }

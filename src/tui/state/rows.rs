@@ -60,6 +60,14 @@ impl Row {
         matches!(self, Self::Drift(_) | Self::Question(Item { resolved: false, .. }))
     }
 
+    /// Whether it is the same row, perhaps with another answer.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Question(a), Self::Question(b)) => a.question == b.question,
+            _ => self == other,
+        }
+    }
+
     fn is_about(&self, concern: &Concern) -> bool {
         match (self, concern) {
             (Self::Question(Item { question: Question::Route(own), .. }), Concern::Rule(path)) => own == path,

@@ -1,9 +1,9 @@
 //! The text of the live views.
 
 use super::{Entry, Text, Tone, Work};
-use crate::draft::{base, patch};
+use crate::draft::{base, patch_head};
 use crate::hints::sections;
-use crate::json::{pretty_head, to_value};
+use crate::json::{FILE_WIDTH, pretty_head, to_value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -27,7 +27,7 @@ impl Tab {
 
     /// At least the first `wanted` lines, laid out for `width`. The flow is drawn from its own lines.
     pub fn text(self, work: &Work, entry: &Entry, width: usize, wanted: usize) -> Text {
-        let capability = &entry.subject.capability;
+        let (capability, width) = (&entry.subject.capability, width.min(FILE_WIDTH));
         let mut text = Text::new();
         let mut section = |heading: &str, lines: &mut dyn Iterator<Item = &str>| {
             text.push((Tone::Strong, heading.to_owned()));
@@ -36,7 +36,7 @@ impl Tab {
         match self {
             Self::Flow => {}
             Self::Patch => {
-                let operations = patch(&work.wrapper, &base(capability));
+                let operations = patch_head(&work.wrapper, &base(capability), wanted);
                 let heading =
                     format!("{} operations{}", operations.len(), if entry.open > 0 { " so far; locked" } else { "" });
                 section(&heading, &mut pretty_head(&to_value(operations), width, wanted).lines());

@@ -100,7 +100,11 @@ impl Work {
 
     fn derive(&mut self, entry: &Entry) {
         let (review, subject) = (&entry.review, &entry.subject);
+        let selected = self.row().cloned();
         self.rows = rows(entry, changed_samples(review, subject, &self.wrapper), &self.warnings);
+        // Rows come, go and move around the cursor, which stays with its own.
+        let same_row = selected.and_then(|selected| self.rows.iter().position(|row| row.is_same(&selected)));
+        self.decisions.at = same_row.unwrap_or(self.decisions.at);
         self.questions = self.rows.iter().filter(|row| matches!(row, Row::Drift(_) | Row::Question(_))).count();
         self.flow = flow(&self.wrapper);
         let kept = review.kept(subject);

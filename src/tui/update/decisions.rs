@@ -62,7 +62,6 @@ impl App {
             );
         };
         self.edit(format!("move the rule on {path}"), |review, subject| review.swap_rules(subject, from, to));
-        self.select_route(path);
     }
 
     pub(super) fn select_route(&mut self, path: &FieldPath) {

@@ -65,7 +65,7 @@ impl App {
         cursor.reveal(len, height(area));
 
         let (width, wanted) =
-            (usize::from(inside(areas.view).width), work.scroll.saturating_add(self.size.height.into()));
+            (usize::from(inside(areas.view).width), work.scroll.saturating_add(height(areas.view) + 1));
         let sample = if work.tab == Tab::Try { work.sample_cursor.at } else { 0 };
         if !work.text.1.is_some_and(|(tab, for_sample, for_width, lines)| {
             (tab, for_sample, for_width) == (work.tab, sample, width) && lines >= wanted

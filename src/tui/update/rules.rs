@@ -29,6 +29,10 @@ impl App {
                     self.act(Action::Down);
                 }
             }
+            (Action::GroupAll, Some(arm)) => {
+                let outcome = rule.outcome(arm).map(str::to_owned);
+                self.edit_rule(&path, |rule| rule.cases.iter_mut().for_each(|case| case.outcome.clone_from(&outcome)));
+            }
             (Action::SwapValues, _) => self.swap(&path),
             (Action::FinishRule, _) => {
                 if entry.review.rule_on(&path).is_none() && entry.subject.candidate(&path).is_some() {

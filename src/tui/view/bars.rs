@@ -38,6 +38,10 @@ pub fn review_header(buffer: &mut Buffer, area: Rect, app: &App, work: &Work, en
     if width(&left).saturating_add(width(&right)) >= area.width {
         left.truncate(2);
     }
+    // On a narrow screen, whether it can be saved matters most.
+    if width(&right) > area.width * 11 / 20 && width(&left).saturating_add(width(&right)) >= area.width {
+        right.drain(..2);
+    }
     Line { left, right }.draw(buffer, area);
 }
 
@@ -103,7 +107,7 @@ fn offered(app: &App) -> Vec<Action> {
             return vec![Back, Keep, Drop, Rename, UnwrapField, AddRule, FindField, Expand, Undo, Save];
         }
         (Pane::Inputs, _) => return vec![Back, Pin, Hide, RenameInput, PassOn, Undo, Save],
-        (Pane::Rule(_), _) => return vec![FinishRule, NameOutcome, AddValue, RemoveValue, Group, Back, Undo],
+        (Pane::Rule(_), _) => return vec![FinishRule, NameOutcome, AddValue, Group, GroupAll, RemoveValue, Back, Undo],
         (Pane::Samples, _) => {
             return vec![Back, Arguments, LoadSample, PasteSample, EditSample, PinSample, Zoom, NextView];
         }

@@ -46,7 +46,11 @@ pub fn of(app: &App, work: &Work, entry: &Entry) -> (String, Text) {
             let standing = (work.pane == Pane::Inputs).then(|| (Tone::Quiet, standing.to_owned()));
             (
                 FieldPath::of(name).under("input"),
-                [summary(field)].into_iter().chain(standing).chain(description(field)).collect(),
+                [(Tone::Plain, summary(field).1.replace("may be absent", "optional"))]
+                    .into_iter()
+                    .chain(standing)
+                    .chain(description(field))
+                    .collect(),
             )
         }
         (Pane::Samples, ..) => work.sample().map_or_else(Default::default, |(sample, _)| {

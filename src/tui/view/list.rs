@@ -38,6 +38,7 @@ pub fn draw(buffer: &mut Buffer, areas: &Areas, app: &App) {
     let mut title = vec![span(Tone::Strong, if catalog.start.is_some() { "Start" } else { "Capabilities" })];
     title.extend((catalog.filter != Filter::All).then(|| Span::raw(format!(" · {}", catalog.filter.name()))));
     title.extend((!catalog.query.is_empty()).then(|| Span::raw(format!(" · /{}", catalog.query))));
+    title.push(span(Tone::Quiet, " · ○ open decisions"));
     let inner = paint::frame(buffer, areas.list, &title, true);
     if catalog.rows.is_empty() && !catalog.listings.is_empty() {
         paint::line(buffer, inner, &[span(Tone::Quiet, " Nothing matches.")]);
@@ -67,7 +68,7 @@ fn capability_row(listing: &Listing) -> Row<'_> {
     let Some(entry) = listing.entry() else { return Row { left, right: Vec::new() } };
     let standing = match entry.open {
         0 => entry.state.name().to_owned(),
-        open => format!("{} {open:>2}", entry.state.name()),
+        open => format!("{} ○ {open}", entry.state.name()),
     };
     let badge = badge(entry.subject.confidence());
     let padding = Span::raw(" ".repeat(9 - badge.width()));

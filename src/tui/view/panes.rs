@@ -28,7 +28,7 @@ pub fn draw(buffer: &mut Buffer, areas: &Areas, work: &Work, entry: &Entry) {
             })
         }
         Pane::Outputs => paint::list(buffer, area, work.tree.cursor, work.tree.rows.len(), true, |row| {
-            output(&work.tree.rows[row], work, entry)
+            output(&work.tree.rows[row], work, entry, inner.width)
         }),
         Pane::Inputs | Pane::Form if work.input_names.is_empty() => {
             paint::line(buffer, inner, &[span(Tone::Quiet, " It declares no inputs.")])
@@ -148,7 +148,7 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &Entry) -> String {
     }
 }
 
-fn output<'a>(path: &'a FieldPath, work: &'a Work, entry: &'a Entry) -> Line<'a> {
+fn output<'a>(path: &'a FieldPath, work: &'a Work, entry: &'a Entry, columns: u16) -> Line<'a> {
     let Some(field) = entry.subject.outputs.get(path) else { return Line::default() };
     let kept = work.kept.get(path);
     let mark = match kept {
@@ -173,7 +173,13 @@ fn output<'a>(path: &'a FieldPath, work: &'a Work, entry: &'a Entry) -> Line<'a>
         .filter(|(applies, _)| *applies);
     let kind = field.type_name().replace(" or null", "|null");
     let kind = kind.split(" of ").next().unwrap_or_default().to_owned();
-    Line { left, right: notes.map(|(_, note)| span(Tone::Warning, note)).chain([span(Tone::Quiet, kind)]).collect() }
+    let mut right: Vec<Span> =
+        notes.map(|(_, note)| span(Tone::Warning, note)).chain([span(Tone::Quiet, kind)]).collect();
+    // The name matters more, and the detail pane has the type.
+    if paint::width(&left).saturating_add(paint::width(&right)) >= columns.saturating_sub(1) {
+        right.pop();
+    }
+    Line { left, right }
 }
 
 fn input<'a>(name: &'a str, work: &Work, entry: &Entry) -> Line<'a> {

@@ -1,0 +1,7 @@
+//! Reads a file into a `serde_json::Value` and does nothing else, not even free it.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let bytes = std::fs::read(std::env::args().nth(1).ok_or("usage: parse-only FILE")?)?;
+    std::mem::forget(std::hint::black_box(serde_json::from_slice::<serde_json::Value>(&bytes)?));
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! A small HTTP server on loopback, for the mocks.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+pub struct Request {
+    /// The request line and the headers, in lower case.
+    pub head: String,
+    pub body: Value,
+}
+
+pub enum Response {
+    Json(Value),
+    Body(u16, &'static str, Vec<u8>),
+    Hang,
+    Close,
+}
+
+/// Gives the address. The server lasts as long as the test process.
+pub fn serve(respond: impl Fn(Request) -> Response + Send + Sync + 'static) -> String {
+    let (listener, respond) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(respond));
+    let url = format!("http://{}/rpc", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let respond = respond.clone();
+            std::thread::spawn(move || exchange(stream, &*respond));
+        }
+    });
+    url
+}
+
+/// An address on loopback where nothing listens.
+pub const NOBODY: &str = "http://127.0.0.1:1/rpc";
+
+fn exchange(mut stream: TcpStream, respond: &dyn Fn(Request) -> Response) -> std::io::Result<()> {
+    let mut reader = BufReader::new(stream.try_clone()?);
+    let head = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
+        .to_lowercase();
+    let mut body =
+        vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap_or(0)];
+    reader.read_exact(&mut body)?;
+    let (status, kind, body) = match respond(Request { head, body: serde_json::from_slice(&body).unwrap_or_default() })
+    {
+        Response::Json(value) => (200, "application/json", value.to_string().into_bytes()),
+        Response::Body(status, kind, body) => (status, kind, body),
+        Response::Hang => return reader.read(&mut [0]).map(drop),
+        Response::Close => return Ok(()),
+    };
+    write!(
+        stream,
+        "HTTP/1.1 {status} Mock\r\ncontent-type: {kind}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
+        body.len()
+    )?;
+    stream.write_all(&body)
+}

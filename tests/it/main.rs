@@ -1,0 +1,20 @@
+//! The program from the outside: its commands, its screen, a real terminal and live servers.
+
+mod catalog;
+mod commands;
+mod drift;
+mod editing;
+mod files;
+mod http;
+mod mcp;
+#[path = "../mock/mcp.rs"]
+mod mock_mcp;
+mod mock_wf;
+mod properties;
+#[cfg(unix)]
+mod pty;
+mod reference_servers;
+mod screen;
+mod support;
+mod unfinished;
+mod wf;

@@ -1,0 +1,120 @@
+//! A stand-in for wf's JSON-RPC server, with the habits that a client must be careful of.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use serde_json::{Value, json};
+
+use crate::http::{Response, serve};
+use crate::support::{plain, scaffold};
+
+#[derive(Default)]
+pub struct State {
+    /// MCP tools, served as `demo.x.<name>`.
+    pub tools: Vec<Value>,
+    pub workspaces: BTreeMap<String, (u64, Value)>,
+    pub artifacts: Vec<(String, u64)>,
+    pub calls: Vec<String>,
+    /// Methods that take effect, and whose reply is then lost.
+    pub loses: Vec<&'static str>,
+    pub diagnostics: Vec<Value>,
+    /// Someone else writes just before the next patch arrives.
+    pub is_raced: bool,
+}
+
+pub struct Wf {
+    pub url: String,
+    state: Arc<Mutex<State>>,
+}
+
+impl Wf {
+    pub fn start() -> Self {
+        let state =
+            Arc::new(Mutex::new(State { tools: ["post", "send", "third"].map(plain).into(), ..State::default() }));
+        let shared = state.clone();
+        let url = serve(move |request| {
+            let mut state = shared.lock().unwrap();
+            let method = request.body["method"].as_str().unwrap().rsplit_once("workflow.").unwrap().1.to_owned();
+            state.calls.push(method.clone());
+            match state.answer(&method, &request.body["params"]) {
+                _ if state.loses.iter().any(|lost| method.ends_with(lost)) => Response::Close,
+                Some(result) => Response::Json(json!({"jsonrpc": "2.0", "id": 1, "result": result})),
+                None => Response::Json(
+                    json!({"jsonrpc": "2.0", "id": 1, "error": {"code": 5000, "data": {"code": "KeyError", "message": "unknown thing"}}}),
+                ),
+            }
+        });
+        Self { url, state }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    pub fn count(&self, method: &str) -> usize {
+        self.state().calls.iter().filter(|call| call.ends_with(method)).count()
+    }
+}
+
+impl State {
+    /// Adds a step, as a person would in another window.
+    pub fn edit(&mut self, workspace: &str) {
+        let (revision, draft) = self.workspaces.get_mut(workspace).unwrap();
+        (*revision, draft["steps"]["theirs"]) = (*revision + 1, json!({"end": {"outcome": "ok"}}));
+    }
+
+    fn tool(&self, name: &Value) -> Option<&Value> {
+        self.tools.iter().find(|tool| name.as_str().unwrap().strip_prefix("demo.x.") == tool["name"].as_str())
+    }
+
+    fn describe(&self, id: &str, status: &str) -> Option<Value> {
+        self.workspaces.get(id).map(
+            |(revision, draft)| json!({"workspace_id": id, "revision": revision, "status": status, "draft": draft}),
+        )
+    }
+
+    fn answer(&mut self, method: &str, params: &Value) -> Option<Value> {
+        let id = params["workspace_id"].as_str().unwrap_or_default();
+        let artifact = || (params["artifact_id"].as_str().unwrap().to_owned(), params["version"].as_u64().unwrap());
+        match method {
+            "capabilities.list" => {
+                let start = params["cursor"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
+                let rows: Vec<_> = self.tools.iter().skip(start).take(2).map(|tool| json!({"name": format!("demo.x.{}", tool["name"].as_str().unwrap())})).collect();
+                Some(json!({"capabilities": rows, "next_cursor": (start + 2 < self.tools.len()).then(|| (start + 2).to_string())}))
+            }
+            "capabilities.inspect" => self.tool(&params["qualified_name"]).map(|tool| {
+                json!({"name": params["qualified_name"], "outcomes": ["ok", "error"], "input_schema": tool["inputSchema"], "output_schema": tool["outputSchema"]})
+            }),
+            "capabilities.call" => Some(json!({"outcome": "ok", "output": {"success": false, "message": params["payload"]["query"]}})),
+            "drafts.validate" => Some(json!({"status": if self.diagnostics.is_empty() { "valid" } else { "invalid" }, "diagnostics": self.diagnostics})),
+            "draft_workspaces.get" => self.describe(id, "valid"),
+            "draft_workspaces.create_from_capability" | "draft_workspaces.create_empty" => {
+                let name = params.get("capability_name");
+                let draft = name.map_or(json!({"steps": {}}), |name| scaffold(name.as_str().unwrap(), self.tool(name).unwrap()));
+                self.workspaces.entry(id.to_owned()).or_insert((1, draft));
+                self.describe(id, "valid")
+            }
+            "draft_workspaces.patch" | "draft_workspaces.replace_document" => {
+                if std::mem::take(&mut self.is_raced) {
+                    self.edit(id);
+                }
+                let (revision, draft) = self.workspaces.get_mut(id)?;
+                if params["revision"] != *revision {
+                    return Some(json!({"workspace_id": id, "revision": revision, "status": "conflict"}));
+                }
+                match params.get("patch") {
+                    Some(patch) => json_patch::patch(draft, &serde_json::from_value::<json_patch::Patch>(patch.clone()).unwrap()).unwrap(),
+                    None => *draft = params["draft"].clone(),
+                }
+                *revision += 1;
+                self.describe(id, "valid")
+            }
+            "draft_workspaces.create_wrapper" => {
+                self.artifacts.push(artifact());
+                Some(json!({"saved": true}))
+            }
+            "artifacts.inspect" => self.artifacts.contains(&artifact()).then(|| json!({"id": params["artifact_id"]})),
+            other => panic!("wf has no method {other}"),
+        }
+    }
+}

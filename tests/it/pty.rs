@@ -1,0 +1,235 @@
+//! The real program in a real terminal.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+use serde_json::{Map, json};
+
+use crate::support::*;
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+struct Terminal {
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    raw: Vec<u8>,
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
+}
+
+impl Terminal {
+    /// Runs a shell line in which `$W` is the program.
+    fn run(home: &Home, line: &str) -> Self {
+        let pair = native_pty_system().openpty(size(120, 30)).unwrap();
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-c", line]);
+        command.cwd(home.dir());
+        command.env("W", PROGRAM);
+        ["NO_COLOR", "VISUAL"].into_iter().for_each(|name| command.env_remove(name));
+        home.variables().into_iter().for_each(|(name, value)| command.env(name, value));
+        let (child, mut reader, (sender, output)) =
+            (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut buffer = [0; 1 << 14];
+            while reader.read(&mut buffer).is_ok_and(|read| read > 0 && sender.send(buffer[..read].to_vec()).is_ok()) {}
+        });
+        Self {
+            keyboard: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            child,
+            output,
+            parser: vt100::Parser::new(30.try_into().unwrap(), 120.try_into().unwrap(), 0),
+            raw: Vec::new(),
+        }
+    }
+
+    fn on(home: &Home, tool: &serde_json::Value, before: &str) -> Self {
+        home.put("t.json", tool);
+        let mut terminal = Self::run(home, &format!("{before} exec \"$W\" t.json"));
+        terminal.sees("q quit");
+        terminal
+    }
+
+    fn types(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn take_output(&mut self, wait: Duration) -> bool {
+        self.output
+            .recv_timeout(wait)
+            .inspect(|bytes| self.parser.process(bytes))
+            .map(|bytes| self.raw.extend(bytes))
+            .is_ok()
+    }
+
+    fn text(&self) -> String {
+        self.parser.screen().contents()
+    }
+
+    #[track_caller]
+    fn sees(&mut self, text: &str) -> &mut Self {
+        while !self.text().contains(text) {
+            assert!(self.take_output(PATIENCE), "never saw {text:?} in:\n{}", self.text());
+        }
+        self
+    }
+
+    fn signal(&mut self, signal: Signal) -> &mut Self {
+        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+        self
+    }
+
+    fn ends(&mut self) -> u32 {
+        while self.take_output(PATIENCE) {}
+        self.child.try_wait().unwrap().or_else(|| self.child.wait().ok()).unwrap().exit_code()
+    }
+
+    #[track_caller]
+    fn is_restored(&self) {
+        let screen = self.parser.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert!(format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
+
+#[test]
+fn two_keys_save_and_quitting_prints_commands_that_are_safe_to_paste() {
+    let home = Home::new();
+    let mut terminal = Terminal::on(&home, &plain("it's $(x)"), "");
+    assert_eq!(terminal.types("ys").sees("Saved").types("q").ends(), 0);
+    terminal.is_restored();
+    let text = terminal.text();
+    let commands: Vec<_> = text.lines().filter_map(shlex::split).filter(|words| !words.is_empty()).collect();
+    assert_eq!(commands[0], ["wf", "draft", "create", "it_s_x", "--capability", "SOURCE_ID.it's $(x)"]);
+    assert!(home.files(".").contains(&commands[1][7]), "{text}");
+}
+
+#[test]
+fn it_opens_the_examples_or_a_pipe_and_draws_on_stderr_when_stdout_is_piped() {
+    let home = Home::new();
+    assert_eq!(Terminal::run(&home, "\"$W\"").sees("search_tickets").types("\rys").sees("Saved").types("q").ends(), 0);
+    home.put("t.json", &plain("send"));
+    assert_eq!(Terminal::run(&home, "cat t.json | \"$W\" - > said").sees("0 of 1").types("ysq").ends(), 0);
+    assert!(home.text("said").starts_with("# Saved send.patch.json"));
+}
+
+#[test]
+fn each_signal_restores_the_terminal_and_stops_a_server_that_will_not_leave() {
+    for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
+        let home = Home::new();
+        let mut terminal = Terminal::run(&home, &format!("exec \"$W\" -- '{}' hang journal", mock_mcp()));
+        terminal.sees("Listing");
+        let deadline = Instant::now() + PATIENCE;
+        while !std::fs::read_to_string(home.path("journal")).is_ok_and(|journal| journal.contains("discover"))
+            && Instant::now() < deadline
+        {
+            terminal.take_output(Duration::from_millis(20));
+        }
+        assert_eq!(terminal.signal(signal).ends(), 128 + signal.as_raw() as u32);
+        terminal.is_restored();
+        let server = home
+            .text("journal")
+            .lines()
+            .next()
+            .and_then(|line| Pid::from_raw(line.strip_prefix("pid ")?.parse().ok()?))
+            .unwrap();
+        assert!(test_kill_process(server).is_err());
+    }
+}
+
+#[test]
+fn it_redraws_on_resize_and_not_when_idle_and_uses_no_colour_when_told() {
+    let home = Home::new();
+    let mut terminal = Terminal::on(&home, &plain("send"), "NO_COLOR=1");
+    while terminal.take_output(Duration::from_millis(200)) {}
+    assert!(!terminal.take_output(Duration::from_millis(400)));
+    let screen = terminal.parser.screen();
+    let cells = (0..30).flat_map(|row| (0..120).filter_map(move |column| screen.cell(row, column)));
+    assert!(
+        cells.clone().all(|cell| (cell.fgcolor(), cell.bgcolor()) == Default::default())
+            && cells.clone().any(|cell| cell.inverse())
+    );
+    terminal.master.resize(size(28, 30)).unwrap();
+    terminal.sees("Make the window");
+}
+
+#[test]
+fn the_mouse_the_clipboard_pasting_and_the_editor_work() {
+    let home = Home::new();
+    home.write(
+        "editor.sh",
+        r#"echo '{"structuredContent": {"success": false, "message": "typed in the editor"}}' > "$1""#,
+    );
+    let mut terminal = Terminal::on(&home, &plain("send"), "EDITOR='sh editor.sh'");
+    terminal.types("c").sees("Locked").types("yc").sees("clipboard");
+    assert_eq!(String::from_utf8_lossy(&terminal.raw).matches("\x1b]52;c;Ww").count(), 1);
+    terminal
+        .types("\x1b[<0;5;6M")
+        .sees("What the wrapper returns")
+        .types("\x1b[<65;5;6M")
+        .sees("An input reaches the tool");
+    terminal.types("\x1b[200~{\"content\":\r[], \"isError\": true}\x1b[201~").sees("+ pasted");
+    terminal.types("e").sees("typed in the editor").types("q");
+    assert_eq!(terminal.ends(), 0);
+    terminal.is_restored();
+}
+
+#[test]
+fn a_full_disk_corrupts_nothing_and_is_reported() {
+    let (home, tool) = (Home::new(), example("search_tickets"));
+    assert_eq!(Terminal::on(&home, &tool, "").types("yq").ends(), 0);
+    let mut terminal = Terminal::on(&home, &tool, "ulimit -f 1;");
+    terminal.types("yy").sees("NOT KEPT").types("s").sees("Not saved").types("qy").ends();
+    assert_eq!(home.files("."), ["t.json"]);
+    Terminal::on(&home, &tool, "").sees("1 of 3 decided");
+}
+
+#[test]
+fn every_decision_that_was_shown_outlives_a_kill_at_any_moment() {
+    const QUESTIONS: usize = 60;
+    let fields: Map<_, _> = (0..QUESTIONS).map(|n| (format!("list{n}"), json!({"type": "array"}))).collect();
+    let (home, tool) = (Home::new(), tool("t", fields.into()));
+    let decided = |terminal: &Terminal| {
+        let header = terminal.text();
+        header
+            .split_once(&format!(" of {QUESTIONS} decided"))
+            .and_then(|(before, _)| before.rsplit(' ').next()?.parse::<usize>().ok())
+            .unwrap()
+    };
+    let (mut random, mut shown) = (TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
+    for _ in 0..12 {
+        let mut terminal = Terminal::on(&home, &tool, "");
+        let resumed = decided(&terminal);
+        assert!(
+            resumed >= shown && !terminal.text().contains("left as it is"),
+            "{resumed} of {shown}:\n{}",
+            terminal.text()
+        );
+        terminal.types("y").sees(&format!(" {} of {QUESTIONS} decided", resumed + 1));
+        for _ in 0..random.random_range(1..4) {
+            terminal.types(if random.random() { "y" } else { "n" });
+            std::thread::sleep(Duration::from_micros(random.random_range(0..6000)));
+        }
+        terminal.signal(Signal::KILL).ends();
+        shown = decided(&terminal);
+    }
+    assert!(shown >= 12);
+}

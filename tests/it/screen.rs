@@ -1,0 +1,152 @@
+//! The main job, key by key.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn outcomes(review: &Value) -> Vec<String> {
+    let arm = |outcome: &Value| outcome.as_str().unwrap_or("-").to_owned();
+    let rule = |rule: &Value| {
+        let cases: Vec<_> = rule["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| format!("{}:{}", case["equals"], arm(&case["outcome"])))
+            .collect();
+        format!(
+            "{} {} absent:{} else:{}",
+            arm(&rule["source"]),
+            cases.join(" "),
+            arm(&rule["if_absent"]),
+            arm(&rule["otherwise"])
+        )
+    };
+    review["rules"].as_array().unwrap().iter().map(rule).collect()
+}
+
+#[test]
+fn a_review_from_the_list_to_ready() {
+    let home = Home::new();
+    let mut screen = home.open(&[ASSETS]);
+    assert_snapshot!("list", screen.press("/ tickets").screen().split_once('\n').unwrap().1);
+    assert_snapshot!("opened", screen.press("enter").screen());
+    assert_snapshot!("locked", screen.press("y G s").screen());
+    assert_snapshot!("ready", screen.press("y w").screen());
+    assert_snapshot!("outputs", screen.press("o j").screen());
+    assert_snapshot!("try", screen.press("t j").screen());
+    assert_snapshot!("help", screen.press("?").screen());
+    assert_snapshot!("wide", screen.press("esc esc tab").resize(120, 32).screen());
+    assert_snapshot!("narrow", screen.resize(44, 16).screen());
+}
+
+#[test]
+fn the_readme_shows_the_real_screen() {
+    let readme =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md")).unwrap().replace("\r\n", "\n");
+    has(&readme, &[&Home::new().open(&[&format!("{ASSETS}/search_tickets.json")]).press("y").screen()]);
+}
+
+#[test]
+fn one_flag_takes_two_keys_and_the_review_rebuilds_the_patch() {
+    let home = Home::new();
+    shows(&mut home.review(&plain("send")), "y s", &["Saved"]);
+    assert_eq!(
+        outcomes(&home.get("out/send.review.json")),
+        ["output.success true:success false:failure absent:- else:-"]
+    );
+    assert_eq!(
+        home.run(&["export", "source.json", "--review", "out/send.review.json"]).out,
+        home.text("out/send.patch.json")
+    );
+}
+
+#[test]
+fn several_rules_fall_through_in_the_proposed_order_whatever_order_they_were_confirmed_in() {
+    let flag = json!({"type": "boolean"});
+    let mut tool = tool(
+        "t",
+        json!({"has_more": flag, "ok": {"type": ["boolean", "null"]}, "error": {"type": ["object", "null"], "properties": {"retryable": flag}}}),
+    );
+    tool["outputSchema"]["required"] = json!(["has_more"]);
+    let expected = [
+        "output.error.retryable true:retryable false:- absent:- else:-",
+        "output.ok true:- false:failure absent:failure else:-",
+        "output.error {}:- absent:- else:failure",
+        "output.has_more true:has_more false:done absent:- else:-",
+    ];
+    for keys in ["y y y y n s", "j j j y n j y y y s"] {
+        let home = Home::new();
+        shows(&mut home.review(&tool), keys, &["Saved"]);
+        assert_eq!(outcomes(&home.get("out/t.review.json")), expected, "{keys}");
+    }
+}
+
+#[test]
+fn rules_can_be_swapped_renamed_and_reordered() {
+    let home = Home::new();
+    let mut screen = home.review(&example("approve_expense"));
+    shows(&mut screen, "", &["true → rejected", "false → approved"]);
+    shows(&mut screen, "x", &["true → approved", "false → rejected"]);
+    shows(&mut screen, "u y y K e e escalate enter y s", &["Saved"]);
+    let expected = [
+        "output.requires_approval true:escalate false:- absent:- else:-",
+        "output.rejected true:rejected false:approved absent:- else:-",
+    ];
+    assert_eq!(outcomes(&home.get("out/workflow.approve_expense.v1.review.json")), expected);
+}
+
+#[test]
+fn escape_and_looking_at_a_rule_decide_nothing() {
+    let home = Home::new();
+    shows(&mut home.review(&plain("send")), "e j e esc esc esc z y s", &["0 of 1 decided", "Locked"]);
+    assert!(home.files("out").is_empty() && home.files("data/unfinished").is_empty());
+}
+
+#[test]
+fn a_different_file_is_replaced_only_on_a_yes() {
+    let home = Home::new();
+    home.write("out/send.patch.json", "mine");
+    let mut screen = home.review(&plain("send"));
+    shows(&mut screen, "y s enter", &["Replace 1 file?", "send.patch.json"]);
+    screen.press("n");
+    assert_eq!((home.text("out/send.patch.json"), home.files("out").len()), ("mine".to_owned(), 1));
+    shows(&mut screen, "s y s", &["Saved"]);
+    assert!(home.get("out/send.patch.json").is_array());
+}
+
+#[test]
+fn a_failed_write_leaves_the_review_on_screen_and_no_half_of_it_on_disk() {
+    let home = Home::new();
+    home.write("out/send.review.json/in-the-way", "");
+    shows(&mut home.review(&plain("send")), "y s y", &["Not saved", "1 of 1 decided", "ready to save"]);
+    assert_eq!(home.files("out"), ["send.review.json"]);
+}
+
+#[test]
+fn where_wf_cannot_scaffold_the_source_id_is_asked_for_and_the_draft_saved() {
+    let mut recursive = tool("t", json!({"root": {"$ref": "#/$defs/N"}}));
+    recursive["outputSchema"]["$defs"] =
+        json!({"N": {"type": "object", "properties": {"next": {"$ref": "#/$defs/N"}}}});
+    for tool in [recursive, tool("t", json!({"@odata.next": {"type": "array"}}))] {
+        let home = Home::new();
+        let mut screen = home.review(&tool);
+        shows(&mut screen, "y s", &["wf cannot scaffold", "Source id"]);
+        shows(&mut screen, "demo.x enter", &["and the whole draft"]);
+        assert_eq!(home.get("out/t.draft.json")["steps"]["call"]["use"], "demo.x.t");
+    }
+}
+
+#[test]
+fn limits_that_no_wrapper_can_mend_are_shown_only_where_they_apply() {
+    let mut paged = tool("t", json!({"hasMore": {"type": "boolean"}, "nextCursor": {"type": "string"}}));
+    paged["outputSchema"]["required"] = json!(["hasMore"]);
+    shows(&mut Home::new().review(&paged), "", &["! Fails without nextCursor", "! Fails on a text-only error"]);
+    shows(&mut Home::new().review(&example("read_page")), "", &["! Fails on structured content"]);
+    shows(
+        &mut Home::new().review(&tool("t", json!({"_id": {"type": "string"}}))),
+        "",
+        &["! wf cannot load the field _id"],
+    );
+    assert!(!Home::new().review(&example("geocode")).screen().contains("! "));
+}

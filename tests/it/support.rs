@@ -1,0 +1,175 @@
+//! A scratch home, the program, and a few tools to work on.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use wrapwright::Headless;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wrapwright");
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+
+pub struct Home(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON in {self:?}"))
+    }
+
+    /// The exit status is this, and the output or the errors have each of these.
+    #[track_caller]
+    pub fn gives(&self, status: i32, parts: &[&str]) -> &Self {
+        assert_eq!(self.status, status, "{self:?}");
+        has(&format!("{}{}", self.out, self.err), parts);
+        self
+    }
+}
+
+#[track_caller]
+pub fn has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+/// Presses keys, and asserts what the screen then shows.
+#[track_caller]
+pub fn shows(screen: &mut Headless, keys: &str, parts: &[&str]) {
+    has(&screen.press(keys).wait().screen(), parts);
+}
+
+impl Home {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.dir().join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    pub fn put(&self, name: &str, value: &Value) -> String {
+        self.write(name, value.to_string())
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn get(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    /// The names in a folder, sorted, without hidden ones.
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .filter(|name| !name.starts_with('.'))
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub fn variables(&self) -> [(&'static str, PathBuf); 3] {
+        [
+            ("HOME", self.dir().into()),
+            ("XDG_CONFIG_HOME", self.dir().join(".config")),
+            ("XDG_DATA_HOME", self.dir().join(".data")),
+        ]
+    }
+
+    pub fn run(&self, args: &[&str]) -> Ran {
+        self.run_with(args, |command| command)
+    }
+
+    pub fn run_with(&self, args: &[&str], adjust: impl FnOnce(&mut Command) -> &mut Command) -> Ran {
+        let output =
+            adjust(Command::new(PROGRAM).args(args).current_dir(self.dir()).envs(self.variables())).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// The screen, saving into `out`.
+    pub fn open(&self, args: &[&str]) -> Headless {
+        Headless::open(&[&["--out-dir", &self.path("out")], args].concat(), Some(self.dir())).unwrap()
+    }
+
+    /// A wide screen on these capabilities, so that messages do not wrap.
+    pub fn review(&self, source: &Value) -> Headless {
+        let mut screen = self.open(&[&self.put("source.json", source)]);
+        screen.resize(200, 50);
+        screen
+    }
+}
+
+pub fn example(name: &str) -> Value {
+    serde_json::from_str(&fs::read_to_string(format!("{ASSETS}/{name}.json")).unwrap()).unwrap()
+}
+
+/// An MCP tool with these output fields, all required.
+pub fn tool(name: &str, fields: Value) -> Value {
+    let required: Vec<_> = fields.as_object().unwrap().keys().cloned().collect();
+    json!({
+        "name": name,
+        "inputSchema": {"type": "object", "properties": {"query": {"type": "string"}, "limit": {"type": "integer", "maximum": 50}}, "required": ["query"]},
+        "outputSchema": {"type": "object", "properties": fields, "required": required},
+    })
+}
+
+/// A tool whose one decision is about `success`.
+pub fn plain(name: &str) -> Value {
+    tool(name, json!({"success": {"type": "boolean"}, "message": {"type": "string"}}))
+}
+
+pub fn plain_review(name: &str) -> Value {
+    json!({"version": 1, "capability": name, "rules": [{"source": "output.success", "cases": [{"equals": false, "outcome": "failure"}]}]})
+}
+
+/// What wf makes for a new workspace.
+pub fn scaffold(name: &str, tool: &Value) -> Value {
+    let fields = &tool["outputSchema"]["properties"];
+    let bindings: Vec<_> = fields
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(|name| json!({"source": name, "target": format!("state.{name}")}))
+        .collect();
+    let schema = json!({"type": "object", "properties": fields});
+    json!({
+        "name": name.replace('.', "_"), "input_schema": tool["inputSchema"], "state_schema": schema, "output_schema": schema,
+        "outcomes": ["ok"], "output": [], "start": "call",
+        "steps": {
+            "call": {"use": name, "input": [{"target": "query", "path": "input.query"}], "output": bindings, "desc": null, "retry": null, "timeout_seconds": null},
+            "tool_error": {"use": "wf.std.runtime_error", "input": [{"target": "message", "value": "Capability call failed"}], "output": []},
+        },
+        "routes": {"call": {"ok": "__end__", "error": "tool_error"}, "tool_error": {"ok": "__end__"}},
+    })
+}
+
+/// `cargo test` builds it, as an example.
+pub fn mock_mcp() -> String {
+    let path = Path::new(PROGRAM).with_file_name("examples").join(format!("mock-mcp{}", std::env::consts::EXE_SUFFIX));
+    assert!(path.exists(), "run `cargo build --examples` first");
+    path.to_str().unwrap().to_owned()
+}

@@ -1,0 +1,78 @@
+//! Unfinished work on the shelf.
+
+use serde_json::json;
+
+use crate::support::*;
+
+const SHELF: &str = "data/unfinished";
+
+#[test]
+fn work_resumes_is_listed_at_the_start_and_can_begin_afresh() {
+    let (home, tool) = (Home::new(), example("search_tickets"));
+    home.review(&tool).press("y");
+    shows(&mut home.review(&tool), "s", &["1 of 3 decided", "Locked"]);
+    let mut start = home.open(&["--config", &home.put("none.json", &json!({}))]);
+    shows(&mut start, "", &["Unfinished", "source.json", "Examples"]);
+    shows(&mut start, "enter", &["1 of 3 decided", "Resumed"]);
+    shows(&mut start, "R", &["0 of 3 decided"]);
+    shows(&mut start, "u y y s", &["Saved"]);
+    assert!(home.files(SHELF).is_empty());
+}
+
+#[test]
+fn two_copies_lose_neither_ones_decisions() {
+    let (home, tool) = (Home::new(), example("search_tickets"));
+    let (mut one, mut other) = (home.review(&tool), home.review(&tool));
+    one.press("y");
+    shows(&mut other, "j y", &["Another wrapwright", "2 of 3 decided"]);
+    shows(&mut one, "j n", &["3 of 3 decided"]);
+    let reopened = home.review(&tool).screen();
+    has(&reopened, &["✓ Route on success", "✓ Route on data.has_more", "✗ Drop data"]);
+    assert!(!reopened.contains("never reached"));
+    shows(&mut one, "u", &["✓ Route on data.has_more", "○ Keep data?"]);
+}
+
+#[test]
+fn a_damaged_or_newer_file_is_reported_and_left_as_it_is() {
+    for (bytes, said) in [(r#"{"format": 1, "rev"#, "not valid JSON"), (r#"{"format": 2}"#, "a newer wrapwright")] {
+        let (home, tool) = (Home::new(), example("search_tickets"));
+        home.review(&tool).press("y");
+        let name = format!("{SHELF}/{}", home.files(SHELF)[0]);
+        home.write(&name, bytes);
+        let mut screen = home.review(&tool);
+        shows(&mut screen, "", &[said, "0 of 3 decided"]);
+        screen.press("n");
+        shows(&mut home.review(&tool), "", &["✗ No route on success"]);
+        assert_eq!(home.text(&name), bytes);
+    }
+}
+
+#[test]
+fn a_shelf_that_cannot_be_written_is_reported_and_caught_up_later() {
+    let (home, tool) = (Home::new(), example("search_tickets"));
+    let obstacle = home.write("data", "a file where the folder should be");
+    let mut screen = home.review(&tool);
+    shows(&mut screen, "y", &["cannot keep unfinished work", "NOT KEPT", "1 of 3 decided"]);
+    shows(&mut screen, "q", &["Quit and lose decisions?"]);
+    std::fs::remove_file(obstacle).unwrap();
+    screen.press("n y");
+    shows(&mut home.review(&tool), "", &["2 of 3 decided"]);
+}
+
+/// These files are as the first release wrote them. They must open for ever: add others, never edit these.
+#[test]
+fn files_of_format_1_open_whole() {
+    let home = Home::new();
+    let fixture = |name| format!("{}/tests/it/format-1/{name}", env!("CARGO_MANIFEST_DIR"));
+    let (source, review) = (fixture("tool.json"), fixture("everything.review.json"));
+    let exported = home.run(&["export", &source, "--review", &review]);
+    assert_eq!(
+        exported.gives(0, &[]).out,
+        std::fs::read_to_string(fixture("everything.patch.json")).unwrap().replace("\r\n", "\n")
+    );
+
+    for file in std::fs::read_dir(fixture("unfinished")).unwrap().map(Result::unwrap) {
+        home.write(&format!("{SHELF}/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    }
+    shows(&mut home.open(&["--config", &home.put("none.json", &json!({}))]), "enter", &["✗ No route on success"]);
+}
