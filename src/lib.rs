@@ -67,12 +67,13 @@ fn settings(folders: &Folders) -> Result<(Settings, Keymap)> {
 fn launch(cli: Cli, folders: Folders) -> Result<Launch> {
     let (settings, keymap) = settings(&folders)?;
     let source = cli.source.source(&settings)?;
-    let Cli { review, out_dir, workspace, source: args, .. } = cli;
+    let Cli { review, result, out_dir, workspace, source: args, .. } = cli;
     let (tool, source_id, timeout) = (args.common.tool, args.common.source_id, args.common.timeout);
     Ok(Launch {
         source,
         tool,
         review,
+        result,
         workspace,
         out_dir,
         config: args.config,

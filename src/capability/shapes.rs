@@ -143,13 +143,14 @@ fn not_a_capability(value: &Value) -> Problem {
     let has = |key| value.get(key).is_some();
     let expected = "Give an MCP tool or tools/list reply, or a wf capability, workspace or artifact.";
     match text_at(value, "name") {
+        _ if has("capability") && has("version") => {
+            problem!("this is a review, not a capability").next("Pass it with --review.")
+        }
         Some(name) if has("input_fields") || has("output_fields") || has("outcomes") => {
             problem!("{name} is a summary without schemas").next("Save `wf cap inspect NAME`, or use --wf URL.")
         }
         Some(name) => problem!("{name} has no inputSchema or input_schema").next(expected),
-        None if has("capability") && has("version") => {
-            problem!("this is a review, not a capability").next("Pass it with --review.")
-        }
+
         None if has("mcpServers") || has("servers") => {
             problem!("this is a server configuration, not a capability").next("Use --server NAME --config FILE.")
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::problem::{Result, problem};
-use crate::review::check_name;
+
 use crate::source::{Local, Server, Source, find_server, parse_headers};
 use crate::store::Settings;
 
@@ -39,6 +39,9 @@ pub struct Cli {
     /// Start from this review
     #[arg(long, value_name = "FILE")]
     pub review: Option<PathBuf>,
+    /// Start with this result as a sample
+    #[arg(long, value_name = "FILE")]
+    pub result: Option<PathBuf>,
     /// Where to save [default: here, or beside --review]
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
@@ -204,7 +207,7 @@ pub struct CommonArgs {
     #[arg(long, value_name = "NAME")]
     pub tool: Option<String>,
     /// The wf source that serves the MCP tools, as in demo.personal
-    #[arg(long, value_name = "ID", value_parser = |id: &str| check_name(id).map(|()| id.to_owned()))]
+    #[arg(long, value_name = "ID", value_parser = parse_id)]
     pub source_id: Option<String>,
     /// An HTTP header; ${VAR} is expanded. Also read from WRAPWRIGHT_HEADERS, one a line
     #[arg(long, short = 'H', value_name = "NAME: VALUE", help_heading = "Live sources")]

@@ -92,5 +92,5 @@ fn find_drift(catalog: &Catalog, mut review: Review, file: &Path) -> Result<Vec<
         DriftKind::OpenDecision.of(&concern, path.source(), "nothing to decide", now)
     }));
     drift.extend(changed_samples(&review, &subject, &Wrapper::new(&review, &subject)));
-    Ok(drift)
+    Ok(Drift::distinct(&drift).cloned().collect())
 }

@@ -85,14 +85,12 @@ impl Shape {
             Self::Nullable(_) if dice(3) == 0 => Value::Null,
             Self::Nullable(inner) => inner.value(dice),
             Self::Either(a, b) => [a, b][dice(2)].value(dice),
-            Self::Object(members) => Value::Object(
-                members
-                    .iter()
-                    .filter_map(|(name, shape, required)| {
-                        (*required || dice(4) > 0).then(|| ((*name).to_owned(), shape.value(dice)))
-                    })
-                    .collect(),
-            ),
+            Self::Object(members) => {
+                let present: Vec<_> = members.iter().filter(|(.., required)| *required || dice(4) > 0).collect();
+                Value::Object(
+                    present.into_iter().map(|(name, shape, _)| ((*name).to_owned(), shape.value(dice))).collect(),
+                )
+            }
         }
     }
 }

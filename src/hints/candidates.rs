@@ -143,6 +143,8 @@ pub(super) struct Site<'a> {
     pub snake: &'a str,
     /// The parent is the result or an envelope, and not a record such as a user or a file.
     pub describes_call: bool,
+    /// It lies inside an error field, so it is there only when something went wrong.
+    pub is_in_error: bool,
 }
 
 impl Site<'_> {
@@ -174,7 +176,7 @@ pub(super) fn find(subject: &Subject) -> Vec<Candidate> {
         let has = |names: &[&str]| members.iter().any(|(_, snake, _)| names.contains(&snake.as_str()));
         let is_record = members.len() > 6 && has(&["id"]);
         let error_names: &[&str] = if has(&ERROR_NAMES) { &ERROR_NAMES } else { &LESSER_ERROR_NAMES };
-        let in_error = parent_path.names().iter().any(|name| ERROR_NAMES.contains(&name.to_snake_case().as_str()));
+        let is_in_error = parent_path.names().iter().any(|name| ERROR_NAMES.contains(&name.to_snake_case().as_str()));
         for &(name, ref snake, field) in &members {
             let site = Site {
                 subject,
@@ -184,12 +186,15 @@ pub(super) fn find(subject: &Subject) -> Vec<Candidate> {
                 name,
                 snake,
                 describes_call: in_envelope && !is_record,
+                is_in_error,
             };
             if field.types().is(JsonType::Boolean) {
                 found.extend(flags::judge(&site));
             } else if let Some(status) = statuses::judge(&site) {
                 found.push(status);
-            } else if error_names.contains(&snake.as_str()) && !in_error && field.types().without_null() != Types::NONE
+            } else if error_names.contains(&snake.as_str())
+                && !is_in_error
+                && field.types().without_null() != Types::NONE
             {
                 let strong = ERROR_NAMES.contains(&snake.as_str());
                 found.push(site.candidate(

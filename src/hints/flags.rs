@@ -54,11 +54,7 @@ const ANYWHERE: [(&[&str], Sense, &str); 7] = [
         TROUBLE,
         "failure",
     ),
-    (
-        &["retryable", "retriable", "can_retry", "should_retry"],
-        bad(Some("retryable"), "failure", Role::Retry),
-        "retrying",
-    ),
+    (&["retryable", "retriable", "can_retry", "should_retry"], bad(Some("retryable"), "ok", Role::Retry), "retrying"),
     (&["more", "more_*", "*_has_more", "next", "next_page"], MORE, "paging"),
     (
         &[
@@ -171,7 +167,11 @@ pub(super) fn judge(site: &Site) -> Option<Candidate> {
     };
     let offer = |sense: Sense, name: &str, strong, evidence: &str| {
         let when_true = sense.when_true.unwrap_or(name).to_owned();
-        let when_false = if sense.when_false == "not_" { format!("not_{name}") } else { sense.when_false.to_owned() };
+        let when_false = match sense.when_false {
+            "not_" => format!("not_{name}"),
+            "ok" | "done" if site.is_in_error => "failure".to_owned(),
+            other => other.to_owned(),
+        };
         Some(site.candidate(
             Meaning::Flag { when_true, when_false, carry_on: sense.carry_on },
             sense.role,

@@ -117,6 +117,21 @@ impl Subject {
         self.capability.returns_raw_content() && path.names() == [CONTENT]
     }
 
+    /// Whether the field lies inside an error field.
+    pub fn is_in_error(&self, path: &FieldPath) -> bool {
+        (1..path.depth())
+            .any(|depth| self.candidate(&path.head(depth)).is_some_and(|holder| holder.meaning == Meaning::Error))
+    }
+
+    /// Whether the field can be a list of content blocks, from which text can be extracted.
+    pub fn can_hold_blocks(&self, path: &FieldPath) -> bool {
+        let is_block = |item: Field| {
+            item.node.types.has(JsonType::Object)
+                && (item.member_count() == 0 || item.member("text").is_some() && item.member("type").is_some())
+        };
+        self.types_at(path).has(JsonType::Array) && self.declared(path).and_then(Field::items).is_none_or(is_block)
+    }
+
     /// The field as the schema declares it. What a sample showed is no promise, so it does not count.
     pub fn declared(&self, path: &FieldPath) -> Option<Field<'_>> {
         self.outputs.get(path).filter(|field| !field.is_seen())

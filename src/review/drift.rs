@@ -80,6 +80,19 @@ impl DriftKind {
     }
 }
 
+impl Drift {
+    /// The same for one change that affects both a rule and an output.
+    fn change(&self) -> (&str, &str) {
+        (&self.field, &self.after)
+    }
+
+    /// Each change once.
+    pub fn distinct(drift: &[Self]) -> impl Iterator<Item = &Self> {
+        let mut seen = HashSet::new();
+        drift.iter().filter(move |drift| seen.insert(drift.change()))
+    }
+}
+
 impl Display for Concern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -213,8 +226,14 @@ impl Review {
         self.inputs.retain(|name, shaping| *shaping != Input::Hide || now.inputs.root().member(name).is_some());
     }
 
-    /// Keeps the decision, adjusted to the change, or takes it back where it no longer can stand.
-    pub fn accept(&mut self, now: &Subject, drift: &Drift) {
+    /// Keeps each decision that the change affects, adjusted to it, or takes it back where it cannot stand.
+    pub fn accept(&mut self, now: &Subject, change: &Drift) {
+        let affected: Vec<Drift> =
+            self.reopened.iter().filter(|drift| drift.change() == change.change()).cloned().collect();
+        affected.iter().for_each(|drift| self.adjust(now, drift));
+    }
+
+    fn adjust(&mut self, now: &Subject, drift: &Drift) {
         match &drift.concern {
             Concern::Rule(path) if drift.kind == DriftKind::NewEnumValue => {
                 let values = now.outputs.get(path).and_then(|field| field.node.values()).unwrap_or_default();

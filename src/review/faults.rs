@@ -108,7 +108,7 @@ impl Review {
                         .next("Give one of them another name with \"as\"."),
                 ));
             }
-            if output.extract.is_some() && !subject.types_at(&output.source).has(JsonType::Array) {
+            if output.extract.is_some() && !subject.can_hold_blocks(&output.source) {
                 return Err(here(
                     problem!("{} is not a list of content blocks", output.source.source()).next("Remove \"extract\"."),
                 ));

@@ -58,7 +58,7 @@ impl Blocked {
         match self {
             Self::Invalid(problem) => ("the review is not valid", vec![problem.to_string()]),
             Self::Drifted(drift) => {
-                ("the capability has changed since the review", drift.iter().map(Drift::to_string).collect())
+                ("the capability has changed since the review", Drift::distinct(drift).map(Drift::to_string).collect())
             }
             Self::Open(open) => ("decisions are still open", open.iter().map(Question::to_string).collect()),
         }

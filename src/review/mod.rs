@@ -189,6 +189,11 @@ impl Review {
         to_value(self)
     }
 
+    /// Without the schemas reviewed.
+    pub fn decisions(&self) -> Self {
+        Self { reviewed: None, ..self.clone() }
+    }
+
     /// Ties a loaded review to the capability that it matched. A source id on the capability wins.
     pub fn adopt(&mut self, capability: &Capability) {
         let named = prefix_of(&self.capability, &capability.name).map(str::to_owned);

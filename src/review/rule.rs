@@ -1,5 +1,7 @@
 //! A routing rule, the one proposed for each candidate, and the order that rules go in.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -49,9 +51,8 @@ impl Rule {
         match &candidate.meaning {
             Meaning::Flag { when_true, when_false, .. } => Self {
                 cases: vec![case(true.into(), when_true), case(false.into(), when_false)],
-                // A missing flag counts as false. Only "may be retried" says nothing when no error is there.
-                if_absent: (subject.can_be_missing(source) && candidate.role != Role::Retry)
-                    .then(|| when_false.clone()),
+                // A missing flag counts as false, unless it is missing because there is no error.
+                if_absent: (subject.can_be_missing(source) && !subject.is_in_error(source)).then(|| when_false.clone()),
                 ..Self::on(source.clone())
             },
             Meaning::Status { values, .. } => {
@@ -158,6 +159,13 @@ impl Rule {
         }
     }
 
+    /// Whether one of the `later` rules should get this one's carry-on values. Inside an error,
+    /// every value is a failure, so only the rule on that error can be trusted with it.
+    fn defers_to(&self, subject: &Subject, later: &[Self]) -> bool {
+        let is_in_error = subject.is_in_error(&self.source);
+        later.iter().any(|rule| !is_in_error || rule.source.covers(&self.source))
+    }
+
     /// Lets the carry-on values through to the rules that follow, unless the rule lets some value through already.
     fn let_through(&mut self, subject: &Subject) {
         if self.cases.iter().all(|case| case.outcome.is_some()) {
@@ -191,9 +199,7 @@ pub fn outcome_named(value: &Value) -> String {
 pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize, Role) {
     let role = subject.candidate(path).map_or(Role::Attention, |candidate| candidate.role);
     match role {
-        _ if (1..path.depth()).any(|depth| subject.candidate(&path.head(depth)).is_some()) => {
-            (Role::Retry, usize::MAX - path.depth(), role)
-        }
+        _ if subject.is_in_error(path) => (Role::Retry, usize::MAX - path.depth(), role),
         Role::Success | Role::Failure | Role::Error => (Role::Failure, path.depth(), role),
         _ => (role, path.depth(), role),
     }
@@ -219,6 +225,12 @@ impl Review {
         });
     }
 
+    /// The outcome of a call with nothing the matter.
+    pub fn usual_outcome<'a>(&'a self, subject: &'a Subject) -> &'a str {
+        let named = self.rules.last().and_then(|last| last.outcome(last.carry_on(subject).first()?.0));
+        named.unwrap_or(self.default_outcome(&subject.capability))
+    }
+
     /// Whether another rule runs after this one, or would if it were added.
     pub fn is_followed(&self, subject: &Subject, rule: &Rule) -> bool {
         self.rule_on(&rule.source).map_or_else(|| place_for(subject, &self.rules, &rule.source), |index| index + 1)
@@ -233,17 +245,19 @@ impl Review {
         self.reorder(subject, None, |rules| rules.swap(a, b));
     }
 
-    /// Changes the list so that no rule is dead: the last maps all its values, and the others let some through.
+    /// Changes the list so that no rule is dead: a rule lets its carry-on values through
+    /// when it gains a follower, and maps them all when it loses it.
     fn reorder(&mut self, subject: &Subject, new: Option<&FieldPath>, change: impl FnOnce(&mut Vec<Rule>)) {
-        let was_last = self.rules.last().map(|rule| rule.source.clone());
+        let followed =
+            |rules: &[Rule]| (0..rules.len()).map(|n| rules[n].defers_to(subject, &rules[n + 1..])).collect::<Vec<_>>();
+        let before: HashMap<FieldPath, bool> =
+            self.rules.iter().map(|rule| rule.source.clone()).zip(followed(&self.rules)).collect();
         change(&mut self.rules);
-        let Some((last, others)) = self.rules.split_last_mut() else { return };
-        let is_new = |rule: &Rule| Some(&rule.source) == new;
-        for rule in others.iter_mut().filter(|rule| is_new(rule) || Some(&rule.source) == was_last.as_ref()) {
-            rule.let_through(subject);
-        }
-        if is_new(last) || Some(&last.source) != was_last.as_ref() {
-            last.map_every_value(subject);
+        let now = followed(&self.rules);
+        for (rule, is_followed) in self.rules.iter_mut().zip(now) {
+            if Some(&rule.source) == new || before.get(&rule.source) != Some(&is_followed) {
+                if is_followed { rule.let_through(subject) } else { rule.map_every_value(subject) }
+            }
         }
     }
 }

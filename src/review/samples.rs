@@ -107,7 +107,8 @@ impl Review {
                         Arm::Absent => format!("{} absent", rule.source),
                     };
                     reached.insert(outcome);
-                    samples.push(sample(&name, reply(capability.main_outcome(), output)));
+                    let place = if outcome == self.usual_outcome(subject) { 0 } else { samples.len() };
+                    samples.insert(place, sample(&name, reply(capability.main_outcome(), output)));
                 }
             }
             passing.push(rule.wish(live.into_iter().filter(|arm| rule.outcome(*arm).is_none())));

@@ -28,6 +28,8 @@ struct Record<O, R> {
     /// Without its schemas and outcomes, which the review has.
     capability: Value,
     review: R,
+    /// See [`Held::since`].
+    since: Option<Review>,
 }
 
 /// Where one capability's unfinished review goes.
@@ -38,6 +40,8 @@ pub struct Slot(String);
 #[derive(Debug, Clone)]
 pub struct Held {
     pub review: Review,
+    /// The decisions of the saved review that this work went on from. If the saved one differs now, it has news.
+    pub since: Option<Review>,
     text: Option<Vec<u8>>,
 }
 
@@ -68,7 +72,18 @@ impl Slot {
 impl Held {
     /// A review that is not on the shelf.
     pub fn unshelved(review: Review) -> Self {
-        Self { review, text: None }
+        Self { review, since: None, text: None }
+    }
+
+    /// Notes the saved review that there now is.
+    pub fn after(self, saved: Option<&Review>) -> Self {
+        Self { since: saved.map(Review::decisions), ..self }
+    }
+
+    /// The review, joined with whatever was saved since this work began.
+    pub fn joined_with(&self, saved: &Review, subject: &Subject) -> Review {
+        let since = self.since.clone().unwrap_or_else(|| Review::new(&subject.capability).decisions());
+        if since == saved.decisions() { self.review.clone() } else { self.review.merge(&since, saved, subject) }
     }
 }
 
@@ -78,8 +93,8 @@ fn parse(bytes: &[u8]) -> Result<Record<Origin, Review>> {
         Some(newer) if newer > FORMAT => Err(problem!("a newer wrapwright wrote this (format {newer})")),
         _ => {
             let review = Review::from_json(take(&mut value, "review"))?;
-            let Record::<Origin, Value> { format, origin, capability, .. } = typed(value)?;
-            Ok(Record { format, origin, capability, review })
+            let Record::<Origin, Value> { format, origin, capability, since, .. } = typed(value)?;
+            Ok(Record { format, origin, capability, review, since })
         }
     }
 }
@@ -107,7 +122,9 @@ fn find(
             return Ok((path, Some(Held::unshelved(known.review.clone()))));
         }
         match parse(&text) {
-            Ok(record) => return Ok((path, Some(Held { review: record.review, text: Some(text) }))),
+            Ok(record) => {
+                return Ok((path, Some(Held { review: record.review, since: record.since, text: Some(text) })));
+            }
             Err(problem) => problems.push(left_alone(problem, &path)),
         }
     }
@@ -144,7 +161,9 @@ impl Shelf {
             {
                 described.extend(reviewed);
             }
-            Ok(Recent { origin, capability: read_one(capability)? })
+            // The path as it was typed may have been relative to another folder.
+            let label = origin.file.as_ref().map_or(origin.label.clone(), |file| file.display().to_string());
+            Ok(Recent { origin: Origin { label, ..origin }, capability: read_one(capability)? })
         };
         files
             .iter()
@@ -167,12 +186,13 @@ impl Shelf {
                 origin,
                 capability: subject.capability.identity_json(),
                 review: &review,
+                since: held.since.clone(),
             })?;
             let temporary = folder.join(".writing");
             fs::write(&temporary, &text)
                 .and_then(|()| fs::rename(&temporary, &path))
                 .inspect_err(|_| _ = fs::remove_file(&temporary))?;
-            Ok((path, Held { review, text: Some(text) }))
+            Ok((path, Held { review, since: held.since.clone(), text: Some(text) }))
         })?;
         self.unsynced.push(path);
         Ok(kept)

@@ -76,6 +76,7 @@ pub struct Stocked {
     pub subject: Subject,
     pub origin: Arc<Origin>,
     pub stem: String,
+    pub review: Review,
     pub held: Held,
     /// The review beside its saved patch.
     pub saved: Option<Review>,

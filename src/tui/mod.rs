@@ -21,14 +21,16 @@ pub use headless::Headless;
 pub use keys::Keymap;
 use perform::{Given, Host, Performer, fits};
 use ratatui::layout::Rect;
-use state::{App, Catalog, Options};
+use state::{App, Catalog, Entry, Options, State};
 pub use terminal::run;
 
-use crate::capability::pick;
+use crate::capability::{Reply, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::Result;
-use crate::source::{Notice, Source, read_review};
+use crate::source::{Notice, Source, read_json, read_review};
 use crate::store::{Folders, Settings, Shelf};
+
+use crate::text::some_of;
 
 /// How many messages can wait. A server's log lines beyond that are dropped.
 const BACKLOG: usize = 4096;
@@ -38,6 +40,7 @@ pub struct Launch {
     pub source: Option<Source>,
     pub tool: Option<String>,
     pub review: Option<PathBuf>,
+    pub result: Option<PathBuf>,
     pub workspace: Option<String>,
     pub out_dir: Option<PathBuf>,
     pub config: Option<PathBuf>,
@@ -65,8 +68,20 @@ struct Session {
 impl Session {
     /// Reads a local source now, so that bad input is reported before the screen opens.
     fn new(launch: Launch, messages: SyncSender<Message>) -> Result<Self> {
-        let Launch { source, tool, review, workspace, out_dir, config, source_id, timeout, keymap, settings, folders } =
-            launch;
+        let Launch {
+            source,
+            tool,
+            review,
+            result,
+            workspace,
+            out_dir,
+            config,
+            source_id,
+            timeout,
+            keymap,
+            settings,
+            folders,
+        } = launch;
         let own_stem = review
             .as_deref()
             .and_then(|file| file.file_name()?.to_str()?.strip_suffix(".review.json"))
@@ -81,6 +96,7 @@ impl Session {
         let options = Options {
             out_dir: out_dir.clone(),
             stays: tool.is_some(),
+            sample: result.map(|file| read_json(&file, Reply::try_from)).transpose()?,
             tool,
             has_start: source.is_none(),
             control_names: control_names.clone(),
@@ -168,6 +184,10 @@ impl Session {
 
     /// What was saved or applied, to print on exit.
     fn summary(&self) -> Vec<String> {
-        self.app.summary.values().flatten().cloned().collect()
+        let is_behind = |(_, entry): &(usize, &Entry)| entry.saved.is_some() && entry.state != State::Saved;
+        let behind = some_of(self.app.catalog.entries().filter(is_behind).map(|(_, entry)| &entry.stem), 5);
+        let reminder = (!behind.is_empty())
+            .then(|| format!("# The saved files are behind the review of {behind}. Open it again to save."));
+        self.app.summary.values().flatten().cloned().chain(reminder).collect()
     }
 }

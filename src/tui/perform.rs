@@ -148,9 +148,14 @@ impl Performer {
                 }
                 None => beside.clone(),
             };
-            let held = on_shelf(&Slot::new(&origin, name), &mut problems)
-                .unwrap_or_else(|| Held::unshelved(start.unwrap_or_else(|| Review::new(&subject.capability))));
-            items.push(Stocked { saved: beside.filter(|_| is_there("patch")), subject, origin, stem, held });
+            let shelved = on_shelf(&Slot::new(&origin, name), &mut problems);
+            let review = match (&shelved, &beside) {
+                (Some(held), Some(saved)) if given.is_none() => held.joined_with(saved, &subject),
+                (Some(held), _) => held.review.clone(),
+                (None, _) => start.unwrap_or_else(|| Review::new(&subject.capability)),
+            };
+            let held = shelved.unwrap_or_else(|| Held::unshelved(review.clone())).after(beside.as_ref());
+            items.push(Stocked { saved: beside.filter(|_| is_there("patch")), subject, origin, stem, review, held });
         }
         Stock { items, problems }
     }

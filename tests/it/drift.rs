@@ -142,3 +142,13 @@ fn on_screen_only_the_affected_decision_reopens_and_stays_open_until_it_is_looke
     );
     home.run(&["check", "source.json", "out"]).gives(0, &[]);
 }
+
+#[test]
+fn a_change_to_a_field_that_is_both_routed_and_kept_is_one_change() {
+    let home = Home::new();
+    let mut tool = example("deploy_status");
+    home.review(&tool).press("y s");
+    tool["outputSchema"]["properties"]["status"]["enum"].as_array_mut().unwrap().push("paused".into());
+    shows(&mut home.review(&tool), "y", &["ready to save"]);
+    assert_eq!(home.run(&["check", "source.json", "out", "--json"]).json()["drift"].as_array().unwrap().len(), 1);
+}

@@ -115,3 +115,23 @@ fn a_malformed_sample_is_explained_and_changes_nothing() {
     shows(&mut screen, r#"v {"content":[{"type":"text"}]} enter"#, &["content[0].text: is null, not a string"]);
     assert_eq!(screen.press("esc").screen(), before);
 }
+
+#[test]
+fn text_is_extracted_only_from_what_can_be_content_blocks() {
+    let list = |items| tool("t", json!({"rows": {"type": "array", "items": items}}));
+    for items in [json!({"type": "string"}), json!({"properties": {"id": {}}})] {
+        shows(&mut Home::new().review(&list(items)), "o x", &["Only a list of content blocks", "0 of 1 decided"]);
+    }
+    shows(&mut Home::new().review(&list(json!({"properties": {"type": {}, "text": {}}}))), "o x", &["rows as text"]);
+}
+
+#[test]
+fn a_result_on_the_command_line_is_the_first_sample() {
+    let home = Home::new();
+    let result = home.put("r.json", &json!({"structuredContent": {"success": false, "message": "m"}}));
+    shows(
+        &mut home.open(&[&home.put("t.json", &plain("send")), "--result", &result]),
+        "y",
+        &["▸+ result", "●│ └ false"],
+    );
+}

@@ -150,3 +150,21 @@ fn limits_that_no_wrapper_can_mend_are_shown_only_where_they_apply() {
     );
     assert!(!Home::new().review(&example("geocode")).screen().contains("! "));
 }
+
+#[test]
+fn a_flag_inside_an_error_falls_through_only_to_the_rule_on_that_error() {
+    let flag = json!({"type": "boolean"});
+    let error = json!({"type": ["object", "null"], "properties": {"retryable": flag}});
+    let home = Home::new();
+    shows(&mut home.review(&tool("t", json!({"has_more": flag, "error": error}))), "y n y n s", &["Saved"]);
+    assert_eq!(
+        outcomes(&home.get("out/t.review.json"))[0],
+        "output.error.retryable true:retryable false:failure absent:- else:-"
+    );
+    shows(&mut Home::new().review(&tool("t", json!({"retryable": flag}))), "", &["false → ok"]);
+}
+
+#[test]
+fn a_typed_outcome_that_a_later_rule_takes_over_is_pointed_out() {
+    shows(&mut Home::new().review(&example("search_tickets")), "e e fine enter y y", &["ends in done and not in fine"]);
+}

@@ -76,3 +76,17 @@ fn files_of_format_1_open_whole() {
     }
     shows(&mut home.open(&["--config", &home.put("none.json", &json!({}))]), "enter", &["✗ No route on success"]);
 }
+
+#[test]
+fn unfinished_work_is_joined_with_what_was_saved_meanwhile() {
+    let (home, tool) = (Home::new(), example("search_tickets"));
+    let (mut one, mut other) = (home.review(&tool), home.review(&tool));
+    shows(&mut one, "y y y s", &["Saved"]);
+    other.press("G k k k e renamed enter");
+    shows(&mut home.review(&tool), "s y g x", &["3 of 3 decided", "renamed"]);
+    home.write(
+        "out/search_tickets.review.json",
+        home.text("out/search_tickets.review.json").replace("\"done\"", "\"last_page\""),
+    );
+    shows(&mut home.review(&tool), "", &["true → failure", "→ last_page"]);
+}

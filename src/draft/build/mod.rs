@@ -123,6 +123,9 @@ impl Wrapper {
             routes: builder.routes,
         };
         tidy(&mut draft);
+        // A wrapper around this one puts its rules on the first outcome.
+        let usual = review.usual_outcome(subject);
+        draft.outcomes.sort_by_key(|outcome| outcome != usual);
         Self { draft, purposes: builder.purposes, wf_name, is_named: review.name.is_some() }
     }
 }

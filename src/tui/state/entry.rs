@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::capability::Workspace;
 use crate::draft::{Wrapper, changed_samples};
 use crate::hints::Subject;
-use crate::review::{Concern, Decision, Question, Review, Sample};
+use crate::review::{Concern, Decision, Drift, Question, Review, Sample};
 use crate::source::Origin;
 use crate::store::Held;
 use crate::tui::event::Stocked;
@@ -67,8 +67,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(Stocked { subject, origin, stem, held, mut saved }: Stocked) -> Self {
-        let mut review = held.review.clone();
+    pub fn new(Stocked { subject, origin, stem, mut review, held, mut saved }: Stocked) -> Self {
         review.adopt(&subject.capability);
         for review in saved.iter_mut().chain([&mut review]) {
             review.rebase(&review.view(&subject, &[]));
@@ -111,9 +110,9 @@ impl Entry {
         } else {
             changed_samples(review, subject, &Wrapper::new(review, subject)).len()
         };
-        let drifted = review.reopened.len() + changed;
+
         self.waiting = review.open_questions(subject);
-        self.open = drifted + self.waiting.len();
+        self.open = Drift::distinct(&review.reopened).count() + changed + self.waiting.len();
         let is_outgrown = self.saved.as_ref().is_some_and(|saved| saved == review);
         self.state = match self.open {
             0 if self
@@ -124,7 +123,7 @@ impl Entry {
                 State::Saved
             }
             0 => State::Ready,
-            _ if drifted > 0 || is_outgrown => State::Drifted,
+            _ if !review.reopened.is_empty() || is_outgrown => State::Drifted,
             _ if *review == self.fresh_review() => State::New,
             _ => State::InProgress,
         };

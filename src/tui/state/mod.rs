@@ -25,6 +25,7 @@ pub use work::{Pane, Work};
 
 use super::event::Effect;
 use super::keys::{Keymap, Scope};
+use crate::capability::Reply;
 use crate::hints::ControlNames;
 use crate::problem::Problem;
 use crate::review::{Decision, Review};
@@ -73,6 +74,8 @@ pub struct Options {
     pub tool: Option<String>,
     /// Whether the person named one capability, so that saving it does not move on to the next.
     pub stays: bool,
+    /// For the first review that is opened.
+    pub sample: Option<Reply>,
     /// Whether the person came without a source, and so has a start screen to go back to.
     pub has_start: bool,
     pub control_names: ControlNames,

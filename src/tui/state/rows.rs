@@ -99,7 +99,7 @@ pub fn standing_warnings(entry: &Entry) -> Vec<Warning> {
 pub fn rows(entry: &Entry, changed_samples: Vec<Drift>, standing: &[Warning]) -> Vec<Row> {
     let (review, subject) = (&entry.review, &entry.subject);
     let capability = &subject.capability;
-    let drift = review.reopened.iter().cloned().chain(changed_samples).map(Row::Drift);
+    let drift = Drift::distinct(&review.reopened).cloned().chain(changed_samples).map(Row::Drift);
     let questions = review.checklist(subject).into_iter().map(Row::Question);
     let mut rows: Vec<Row> = drift.chain(questions).chain(standing.iter().cloned().map(Row::Warning)).collect();
     if !rows.is_empty() {

@@ -9,7 +9,7 @@ use crate::source::{Local, Request, Server};
 use crate::tui::event::{Arrival, Effect, Start, Stock};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, Ask, Catalog, Choice, Cursor, Dialog, Entry, Filter, ListRow, Listing, Move, Purpose, State, Tone, Work,
+    App, Ask, Catalog, Choice, Cursor, Dialog, Entry, Filter, ListRow, Listing, Move, Pane, Purpose, State, Tone, Work,
 };
 
 impl App {
@@ -86,6 +86,11 @@ impl App {
         self.show_tab(|own| tab.unwrap_or(own));
         self.count_shareable();
         self.message = self.message.take().or(note);
+        if let Some(reply) = self.options.sample.take() {
+            self.add_sample_to(index, "result", reply);
+            self.show(Pane::Decisions);
+            self.advance();
+        }
     }
 
     /// Leaves the review for the list, if there is a list to go to.

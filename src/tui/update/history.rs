@@ -2,7 +2,7 @@
 
 use crate::hints::Subject;
 use crate::problem::Result;
-use crate::review::{Decision, Review};
+use crate::review::{Decision, Review, Rule};
 use crate::schema::FieldPath;
 use crate::store::Held;
 use crate::tui::event::{Effect, Keeping};
@@ -43,10 +43,28 @@ impl App {
     }
 
     pub(super) fn decide(&mut self, decision: &Decision) {
+        let mut lost_name = None;
         self.change_entry(decision.describe(), |entry| {
+            let usual = |entry: &Entry| entry.review.usual_outcome(&entry.subject).to_owned();
+            let is_typed = |rule: &&Rule| {
+                rule.source != *decision.path()
+                    && entry
+                        .made
+                        .iter()
+                        .any(|made| matches!(made, Decision::Route(edited) if edited.source == rule.source))
+            };
+            let (before, edited) =
+                (usual(entry), entry.review.rules.last().filter(is_typed).map(|rule| rule.source.clone()));
             entry.review.decide(&entry.subject, decision);
             entry.remember(decision.clone());
+            lost_name = edited.filter(|_| usual(entry) != before).map(|path| {
+                format!(
+                    "{path} now goes on to the next rule, so such a call ends in {} and not in {before}.",
+                    usual(entry)
+                )
+            });
         });
+        lost_name.into_iter().for_each(|note| self.say(Tone::Warning, note));
     }
 
     pub(super) fn start_afresh(&mut self) {

@@ -143,7 +143,10 @@ impl App {
             }
             let clear = self.catalog.change(index, |entry| {
                 (entry.saved, entry.is_unkept) = (Some(review), false);
-                let held = std::mem::replace(&mut entry.held, Held::unshelved(entry.review.clone()));
+                let held = std::mem::replace(
+                    &mut entry.held,
+                    Held::unshelved(entry.review.clone()).after(entry.saved.as_ref()),
+                );
                 Effect::Clear(Slot::new(&entry.origin, &entry.subject.capability.name), Box::new(held))
             });
             self.effects.extend(clear);
@@ -180,7 +183,7 @@ impl App {
         let quit = format!("{} quits and prints the wf commands.", self.keymap.first(Action::Quit));
         match next {
             Some(next) => {
-                self.say(Tone::Good, format_args!("Saved {what}. This is the next that needs a person."));
+                self.say(Tone::Good, format!("Saved {what}. Now on to {}.", self.catalog.listings[next].name()));
                 self.open_entry(next);
             }
             None if self.catalog.count(State::Ready) > 0 && finished_this_one && !self.options.stays => {

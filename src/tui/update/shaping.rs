@@ -54,7 +54,7 @@ impl App {
                     self.act(Action::AddValue);
                 }
             }
-            Action::Extract if !types.has(JsonType::Array) || path.is_root() => {
+            Action::Extract if !subject.can_hold_blocks(&path) => {
                 self.say(Tone::Plain, "Only a list of content blocks has text to extract.")
             }
             Action::Extract => {

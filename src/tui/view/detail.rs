@@ -115,6 +115,9 @@ fn route(path: &FieldPath, entry: &Entry) -> Text {
     let tone = if entry.review.rejected.contains(path) { Tone::Quiet } else { Tone::Strong };
     let mut text = vec![summary(field)];
     text.extend(
+        entry.review.rejected.contains(path).then(|| (Tone::Strong, "Not routed. Confirming would give:".to_owned())),
+    );
+    text.extend(
         groups.iter().take(ARMS_SHOWN).map(|(outcome, values)| (tone, format!("{} {outcome}", some_of(values, 4)))),
     );
     text.extend(

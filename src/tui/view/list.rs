@@ -5,7 +5,7 @@ use ratatui::text::Span;
 
 use super::Areas;
 use super::paint::{self, Row, badge, span};
-use crate::review::Question;
+use crate::review::{Drift, Question};
 use crate::text::{clip, count, one_line};
 use crate::tui::state::{App, Filter, ListRow, Listing, State, Text, Tone};
 
@@ -90,10 +90,7 @@ pub fn preview(app: &App) -> (String, Text) {
                 Listing::Loaded(entry) => {
                     let mut text = vec![(tone_of(entry.state), format!("{} open", count(entry.open, "decision")))];
                     text.extend(
-                        entry
-                            .review
-                            .reopened
-                            .iter()
+                        Drift::distinct(&entry.review.reopened)
                             .take(PREVIEWED)
                             .map(|drift| (Tone::Bad, format!("Δ {} {}", drift.field, drift.kind.phrase()))),
                     );
