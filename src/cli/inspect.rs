@@ -33,8 +33,7 @@ pub fn list(source: &SourceArgs, json: bool, settings: &Settings, out: &mut Out)
         .filter(|width| *width <= WIDEST_NAME_COLUMN)
         .max()
         .unwrap_or(0);
-    catalog.each(|subject| {
-        let (capability, confidence, open) = (&subject.capability, subject.confidence(), subject.question_count());
+    catalog.each(Subject::summary, |capability, (confidence, open)| {
         if json {
             let mut row = capability.to_json();
             row["confidence"] = to_value(confidence);
@@ -50,18 +49,22 @@ pub fn list(source: &SourceArgs, json: bool, settings: &Settings, out: &mut Out)
 
 pub fn hints(source: &SourceArgs, workspace: &WorkspaceArgs, json: bool, settings: &Settings, out: &mut Out) -> Done {
     let mut is_first = true;
-    Catalog::load(source, &[], None, settings)?.each(|subject| {
-        if json {
-            let mut row = subject.capability.to_json();
-            row["wrapper_hints"] = to_value(Hints::new(subject));
-            row["next_actions"] = to_value(NextActions::new(subject, &workspace.or_that_of(&subject.capability)));
-            return out.json_line(&row);
-        }
-        if !std::mem::take(&mut is_first) {
-            out.line("")?;
-        }
-        readable(subject, out)
-    })
+    Catalog::load(source, &[], None, settings)?.each(
+        |capability, names| Subject::new(capability.clone(), names),
+        |_, subject| {
+            let subject = &subject;
+            if json {
+                let mut row = subject.capability.to_json();
+                row["wrapper_hints"] = to_value(Hints::new(subject));
+                row["next_actions"] = to_value(NextActions::new(subject, &workspace.or_that_of(&subject.capability)));
+                return out.json_line(&row);
+            }
+            if !std::mem::take(&mut is_first) {
+                out.line("")?;
+            }
+            readable(subject, out)
+        },
+    )
 }
 
 fn readable(subject: &Subject, out: &mut Out) -> Done {

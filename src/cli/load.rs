@@ -108,14 +108,20 @@ impl Catalog {
         self.capabilities.iter().any(|capability| answers_to(&capability.name, name))
     }
 
-    /// Calls `visit` for each capability. One that is past a limit is reported, and is an error only if it is alone.
-    pub fn each(&self, mut visit: impl FnMut(&Subject) -> Done) -> Done {
-        self.capabilities.iter().try_for_each(|capability| match self.subject(capability) {
-            Ok(subject) => visit(&subject),
-            Err(problem) if self.capabilities.len() == 1 => Err(problem.into()),
-            Err(problem) => {
-                warn(problem);
-                Ok(())
+    /// Visits what `read` makes of each capability. One that is past a limit is reported, and is an error only if it is alone.
+    pub fn each<T>(
+        &self,
+        read: impl Fn(&Arc<Capability>, &ControlNames) -> Result<T>,
+        mut visit: impl FnMut(&Capability, T) -> Done,
+    ) -> Done {
+        self.capabilities.iter().try_for_each(|capability| {
+            match read(capability, &self.control_names).map_err(|problem| problem.at(&self.label)) {
+                Ok(read) => visit(capability, read),
+                Err(problem) if self.capabilities.len() == 1 => Err(problem.into()),
+                Err(problem) => {
+                    warn(problem);
+                    Ok(())
+                }
             }
         })
     }

@@ -5,7 +5,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
 
-use super::{Draft, Export, Given, base, check_draft, patch_head, run};
+use super::{Draft, Export, Given, Wrapper, base, check_draft, patch_head, run};
 use crate::capability::{Reply, read_one};
 use crate::hints::Subject;
 use crate::json::{equal, pretty, to_value};
@@ -168,7 +168,12 @@ proptest! {
         let preview = pretty(&to_value(patch_head(export.wrapper(), &base(&subject.capability), 8)), 40);
         prop_assert!(preview.lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
 
-        let given = Given::Input(json!({"query": "q", "limit": "l", "_output": {"leak": 1}, "data": "leak"}));
+        let mut updated = Wrapper::new(&Review::new(&subject.capability), &subject);
+updated.update(&review, &subject);
+updated.update(&review, &subject);
+prop_assert_eq!(&updated.draft, &draft);
+
+let given = Given::Input(json!({"query": "q", "limit": "l", "_output": {"leak": 1}, "data": "leak"}));
         for _ in 0..6 {
             let (result, is_error) = (shape.value(&mut dice), dice(5) == 0);
             let reply = Reply::Mcp { content: Vec::new(), structured: Some(result), is_error };

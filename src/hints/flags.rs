@@ -158,13 +158,8 @@ const AUXILIARIES: [&str; 7] = ["is_", "was_", "has_", "have_", "had_", "did_", 
 
 pub(super) fn judge(site: &Site) -> Option<Candidate> {
     // Letter case and word style do not matter: `HASMORE` is `has_more`.
-    let same_letters = |name: &str| {
-        name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).eq(site
-            .name
-            .to_lowercase()
-            .chars()
-            .filter(|c| c.is_alphanumeric()))
-    };
+    let own: String = letters(site.name).collect();
+    let same_letters = |name: &str| letters(name).eq(own.chars());
     let offer = |sense: Sense, name: &str, strong, evidence: &str| {
         let when_true = sense.when_true.unwrap_or(name).to_owned();
         let when_false = match sense.when_false {
@@ -236,4 +231,8 @@ fn is_past_tense(word: &str, verb: &str) -> bool {
     verb.len() > 2
         && (word.strip_prefix(verb).is_some_and(|ending| ending == "d" || ending == "ed" || doubled(ending))
             || verb.strip_suffix('y').is_some_and(|stem| word.strip_prefix(stem) == Some("ied")))
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::capability::{CONTENT, Capability};
 use crate::problem::Result;
-use crate::schema::{Field, FieldPath, Fields, JsonType, Seen, Types};
+use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Types};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,12 +53,30 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(capability: impl Into<Arc<Capability>>, control_names: &ControlNames) -> Result<Self> {
-        let capability = capability.into();
-        let read = |schema, which| {
-            Fields::read(schema).map(Arc::new).map_err(|problem| problem.at(which).at(&capability.name))
+        Self::read(capability.into(), control_names, [Extent::Everything; 2])
+    }
+
+    /// The confidence, and how many decisions a new review has open, from as little reading as tells them.
+    pub fn summary(capability: &Arc<Capability>, control_names: &ControlNames) -> Result<(Confidence, usize)> {
+        let outline = Self::read(capability.clone(), control_names, [Extent::Names, Extent::Objects])?;
+        Ok((
+            outline.confidence(),
+            outline.candidates.len() + outline.nested().count() + usize::from(outline.is_untyped()),
+        ))
+    }
+
+    fn read(
+        capability: Arc<Capability>,
+        control_names: &ControlNames,
+        [of_input, of_output]: [Extent; 2],
+    ) -> Result<Self> {
+        let read = |schema, extent, which| {
+            Fields::read(schema, extent).map(Arc::new).map_err(|problem| problem.at(which).at(&capability.name))
         };
-        let (inputs, outputs) =
-            (read(&capability.input_schema, "input schema")?, read(&capability.output_schema, "output schema")?);
+        let (inputs, outputs) = (
+            read(&capability.input_schema, of_input, "input schema")?,
+            read(&capability.output_schema, of_output, "output schema")?,
+        );
         Ok(Self { capability, inputs, outputs, candidates: Vec::new(), control_names: control_names.clone() }
             .surveyed())
     }
@@ -95,11 +113,6 @@ impl Subject {
 
     pub fn is_untyped(&self) -> bool {
         self.top_level().next().is_none()
-    }
-
-    /// How many decisions a new review has open.
-    pub fn question_count(&self) -> usize {
-        self.candidates.len() + self.nested().count() + usize::from(self.is_untyped())
     }
 
     pub fn confidence(&self) -> Confidence {

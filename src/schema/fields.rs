@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::path::{FieldPath, is_spellable};
-use super::reader::{Reader, Term, TermId};
+use super::reader::{Facts, Reader, Term, TermId};
 use super::types::{JsonType, Types};
 use crate::json::brief;
 use crate::problem::{Result, problem};
@@ -19,6 +19,16 @@ pub(super) const MAX_WORK: usize = 20 * MAX_FIELDS;
 
 /// Fields that a schema leaves open and a sample showed.
 pub type Seen = BTreeMap<FieldPath, JsonType>;
+
+/// How much of a schema to read. Listing a catalog needs far less than reviewing it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Everything,
+    /// Nested objects, but not what lists hold, and only the descriptions of flags.
+    Objects,
+    /// Only the names at the top level.
+    Names,
+}
 
 #[derive(Debug, Clone)]
 pub struct Fields {
@@ -67,7 +77,7 @@ pub struct Field<'a> {
 }
 
 impl Fields {
-    pub fn read(schema: &Value) -> Result<Self> {
+    pub fn read(schema: &Value, extent: Extent) -> Result<Self> {
         let mut reader = Reader::new(schema);
         let mut fields = Self {
             root: 0,
@@ -83,7 +93,8 @@ impl Fields {
         let mut descriptions: HashMap<*const str, Arc<str>> = HashMap::new();
         let mut expanded = 0;
         while let Some(&term) = queue.get_index(fields.nodes.len()) {
-            let facts = reader.facts(term, 0);
+            let facts =
+                if extent == Extent::Names && term != 0 { Facts::of(Types::ANY) } else { reader.facts(term, 0) };
             let object = facts.object.as_ref().map(|object| {
                 *objects.entry(Rc::as_ptr(object)).or_insert_with(|| {
                     let mut members = BTreeMap::new();
@@ -110,12 +121,13 @@ impl Fields {
                 values: facts.values,
                 description: facts
                     .description
+                    .filter(|_| extent == Extent::Everything || facts.types.is(JsonType::Boolean))
                     .map(|text| descriptions.entry(text).or_insert_with(|| text.into()).clone()),
                 closed: facts.closed,
                 lost: facts.lost.is_some(),
                 object,
                 copy_of: None,
-                items: facts.items.map(|term| queue.insert_full(term).0),
+                items: facts.items.map(|term| if extent == Extent::Everything { queue.insert_full(term).0 } else { 0 }),
                 term: Some(term),
             });
         }
@@ -331,10 +343,13 @@ mod tests {
 
     #[test]
     fn a_union_requires_what_every_branch_requires() {
-        let fields = Fields::read(&json!({"oneOf": [
-            {"properties": {"kind": {"const": "a"}, "id": {"type": "integer"}}, "required": ["kind", "id"]},
-            {"properties": {"kind": {"const": "b"}, "id": {"type": "string"}}, "required": ["kind"]},
-        ]}))
+        let fields = Fields::read(
+            &json!({"oneOf": [
+                {"properties": {"kind": {"const": "a"}, "id": {"type": "integer"}}, "required": ["kind", "id"]},
+                {"properties": {"kind": {"const": "b"}, "id": {"type": "string"}}, "required": ["kind"]},
+            ]}),
+            Extent::Everything,
+        )
         .unwrap();
         assert_eq!(summary(&fields, "kind"), r#"string ("a", "b")"#);
         assert_eq!(summary(&fields, "id"), "integer or string, may be absent");
@@ -342,17 +357,20 @@ mod tests {
 
     #[test]
     fn references_all_of_and_every_kind_of_null_are_read() {
-        let fields = Fields::read(&json!({
-            "allOf": [{"$ref": "#/definitions/a%20b"}, {"required": ["x", "y", "z", "lost", "same", "box"]}],
-            "definitions": {"a b": {"properties": {
-                "x": {"anyOf": [{"type": "boolean"}, {"type": "null"}]},
-                "y": {"type": ["boolean", "null"]},
-                "z": {"type": "boolean", "nullable": true},
-                "lost": {"$ref": "https://example.com/x.json"},
-                "same": {"$ref": "#/definitions/a%20b/properties/y"},
-                "box": {"type": ["object", "null"], "properties": {"n": {"type": "number"}}, "required": ["n"]},
-            }}},
-        }))
+        let fields = Fields::read(
+            &json!({
+                "allOf": [{"$ref": "#/definitions/a%20b"}, {"required": ["x", "y", "z", "lost", "same", "box"]}],
+                "definitions": {"a b": {"properties": {
+                    "x": {"anyOf": [{"type": "boolean"}, {"type": "null"}]},
+                    "y": {"type": ["boolean", "null"]},
+                    "z": {"type": "boolean", "nullable": true},
+                    "lost": {"$ref": "https://example.com/x.json"},
+                    "same": {"$ref": "#/definitions/a%20b/properties/y"},
+                    "box": {"type": ["object", "null"], "properties": {"n": {"type": "number"}}, "required": ["n"]},
+                }}},
+            }),
+            Extent::Everything,
+        )
         .unwrap();
         for name in ["x", "y", "z", "same"] {
             assert_eq!(summary(&fields, name), "boolean or null");
@@ -365,7 +383,7 @@ mod tests {
     fn seen_fields_join_one_path_only() {
         let shared = json!({"$ref": "#/$defs/open"});
         let schema = json!({"properties": {"a": shared, "b": shared, "shut": {"additionalProperties": false}}, "$defs": {"open": {"properties": {"id": {}}}}});
-        let fields = Fields::read(&schema).unwrap();
+        let fields = Fields::read(&schema, Extent::Everything).unwrap();
         let mut seen = Seen::new();
         fields.observe(&json!({"a": {"id": 1, "page": {"more": true}}, "shut": {"x": 1}}), &mut seen);
         let fields = fields.with_seen(&seen);

@@ -11,7 +11,7 @@ mod types;
 mod validate;
 
 pub use example::{Fill, Want, Wish, example};
-pub use fields::{Field, Fields, Node, Seen};
+pub use fields::{Extent, Field, Fields, Node, Seen};
 pub use keywords::{pointer_step, required};
 pub use path::{FieldPath, is_bare, is_spellable};
 pub use project::Projection;

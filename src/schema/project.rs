@@ -122,6 +122,7 @@ impl<'a> Projection<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::schema::Extent;
 
     #[test]
     fn takes_only_the_definitions_needed_and_moves_other_targets() {
@@ -132,7 +133,7 @@ mod tests {
             },
             "$defs": {"A": {"items": {"$ref": "#/properties/b"}, "not": {"$ref": "#/gone"}}, "Unused": {}},
         });
-        let fields = Fields::read(&schema).unwrap();
+        let fields = Fields::read(&schema, Extent::Everything).unwrap();
         let mut projection = Projection::new(&schema, &fields);
         projection.keep("x", fields.root().member("a"), true);
         let expected = json!({

@@ -9,9 +9,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::keywords::{branches, follow, listed_values, pointer_step, required};
+use super::keywords::{follow, listed_values, pointer_step};
 use super::types::{JsonType, Types};
-use crate::json::text_at;
 
 /// How far a chain of references and combinations is followed before it counts as unknown.
 const MAX_CHAIN: usize = 128;
@@ -45,7 +44,7 @@ pub struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    fn of(types: Types) -> Self {
+    pub fn of(types: Types) -> Self {
         Self { types, values: None, description: None, object: None, closed: false, items: None, lost: None }
     }
 }
@@ -119,15 +118,15 @@ impl<'a> Reader<'a> {
             return anything;
         }
         self.facts[id] = Some(anything.clone());
-        let facts = match (self.terms[id].clone(), self.places[id]) {
-            (Term::At(pointer), Some(schema)) => self.read(schema, &pointer, chain),
+        let facts = match (&self.terms[id], self.places[id]) {
+            (Term::At(_), Some(schema)) => self.read(schema, id, chain),
             (Term::At(_), None) => anything,
             (Term::All(ids), _) => {
-                let parts = ids.iter().map(|&id| self.facts(id, chain + 1)).collect();
+                let parts = ids.clone().into_iter().map(|id| self.facts(id, chain + 1)).collect();
                 self.intersect(parts)
             }
             (Term::Any(ids), _) => {
-                let parts = ids.iter().map(|&id| self.facts(id, chain + 1)).collect();
+                let parts = ids.clone().into_iter().map(|id| self.facts(id, chain + 1)).collect();
                 self.unite(parts)
             }
         };
@@ -135,59 +134,66 @@ impl<'a> Reader<'a> {
         facts
     }
 
-    fn read(&mut self, schema: &'a Value, pointer: &str, chain: usize) -> Facts<'a> {
-        let mut parts = vec![self.own_keywords(schema, pointer)];
-        if let Some(reference) = text_at(schema, "$ref") {
-            match follow(self.root, reference) {
-                Some((pointer, target)) => {
-                    let id = self.at(target, pointer);
-                    parts.push(self.facts(id, chain + 1));
+    fn read(&mut self, schema: &'a Value, id: TermId, chain: usize) -> Facts<'a> {
+        let mut own = Facts::of(if schema == false { Types::NONE } else { Types::ANY });
+        let (mut parts, mut object, mut listed) = (Vec::new(), ObjectFacts::default(), None);
+        let (mut is_nullable, mut has_patterns) = (false, false);
+        // One pass, because most schemas have two or three keywords and looking for each of these costs more.
+        for (keyword, value) in schema.as_object().into_iter().flatten() {
+            match (keyword.as_str(), value) {
+                ("type", _) => own.types = Types::named(value),
+                ("description", Value::String(text)) if !text.is_empty() => own.description = Some(text),
+                ("const" | "enum", _) => listed = listed_values(schema),
+                ("required", Value::Array(names)) => object.required = names.iter().filter_map(Value::as_str).collect(),
+                ("properties", Value::Object(members)) => {
+                    object.members = members
+                        .iter()
+                        .map(|(name, member)| (name.as_str(), self.inside(id, member, &["properties", name])))
+                        .collect();
                 }
-                None => parts[0].lost = Some(reference),
+                ("additionalProperties" | "unevaluatedProperties", Value::Bool(false)) => own.closed = true,
+                ("patternProperties", _) => has_patterns = true,
+                ("items", Value::Object(_)) => own.items = Some(self.inside(id, value, &["items"])),
+                ("nullable", Value::Bool(true)) => is_nullable = true,
+                ("$ref", Value::String(reference)) => match follow(self.root, reference) {
+                    Some((pointer, target)) => {
+                        let target = self.at(target, pointer);
+                        parts.push(self.facts(target, chain + 1));
+                    }
+                    None => own.lost = Some(reference),
+                },
+                ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) if !branches.is_empty() => {
+                    let read = |(n, branch): (usize, &'a Value)| {
+                        let branch = self.inside(id, branch, &[keyword, &n.to_string()]);
+                        self.facts(branch, chain + 1)
+                    };
+                    let mut branches = branches.iter().enumerate().map(read).collect();
+                    if keyword == "allOf" { parts.append(&mut branches) } else { parts.push(self.unite(branches)) }
+                }
+                _ => {}
             }
         }
-        for keyword in ["allOf", "anyOf", "oneOf"] {
-            let mut listed = Vec::new();
-            for (n, branch) in branches(schema, keyword).iter().enumerate() {
-                let id = self.at(branch, format!("{pointer}/{keyword}/{n}"));
-                listed.push(self.facts(id, chain + 1));
-            }
-            match keyword {
-                "allOf" => parts.append(&mut listed),
-                _ if listed.is_empty() => {}
-                _ => parts.push(self.unite(listed)),
-            }
+        if let Some(values) = listed {
+            own.types = own.types & values.iter().fold(Types::NONE, |all, value| all | JsonType::of(value).into());
+            own.values = Some(values.iter().filter(|value| own.types.admits(value)).cloned().collect());
         }
-        let mut facts = self.intersect(parts);
-        if schema.get("nullable") == Some(&Value::Bool(true)) {
+        own.closed &= !has_patterns && own.types.has(JsonType::Object);
+        own.object = (!object.members.is_empty() || !object.required.is_empty()).then(|| Rc::new(object));
+        let mut facts = if parts.is_empty() { own } else { self.intersect([vec![own], parts].concat()) };
+        if is_nullable {
             facts.types = facts.types | JsonType::Null.into();
         }
         facts
     }
 
-    fn own_keywords(&mut self, schema: &'a Value, pointer: &str) -> Facts<'a> {
-        let mut facts = Facts::of(if schema == false { Types::NONE } else { Types::declared(schema) });
-        facts.description = text_at(schema, "description").filter(|text| !text.is_empty());
-        if let Some(values) = listed_values(schema) {
-            facts.types = facts.types & values.iter().fold(Types::NONE, |all, value| all | JsonType::of(value).into());
-            facts.values = Some(values.iter().filter(|value| facts.types.admits(value)).cloned().collect());
+    /// The term for a subschema that these steps lead to from `parent`.
+    fn inside(&mut self, parent: TermId, schema: &'a Value, steps: &[&str]) -> TermId {
+        let mut pointer = String::with_capacity(96);
+        if let Term::At(start) = &self.terms[parent] {
+            pointer.push_str(start);
         }
-        let mut object = ObjectFacts { members: BTreeMap::new(), required: required(schema).collect() };
-        for (name, member) in schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
-            object.members.insert(name, self.at(member, format!("{pointer}/properties/{}", pointer_step(name))));
-        }
-        if !object.members.is_empty() || !object.required.is_empty() {
-            facts.object = Some(Rc::new(object));
-        }
-        if facts.types.has(JsonType::Object) {
-            let forbids = |keyword| schema.get(keyword) == Some(&Value::Bool(false));
-            facts.closed = (forbids("additionalProperties") || forbids("unevaluatedProperties"))
-                && schema.get("patternProperties").is_none();
-        }
-        if let Some(items) = schema.get("items").filter(|items| items.is_object()) {
-            facts.items = Some(self.at(items, format!("{pointer}/items")));
-        }
-        facts
+        steps.iter().for_each(|step| pointer.extend(["/", &pointer_step(step)]));
+        self.at(schema, pointer)
     }
 
     fn intersect(&mut self, mut parts: Vec<Facts<'a>>) -> Facts<'a> {

@@ -52,12 +52,14 @@ impl Types {
 
     /// What a schema's `type` keyword allows; anything, if there is none.
     pub fn declared(schema: &Value) -> Self {
-        let named =
-            |name: &Value| JsonType::ALL.iter().find(|(_, n)| name == n).map_or(Self::ANY, |(kind, _)| (*kind).into());
-        match schema.get("type") {
-            Some(Value::Array(names)) => names.iter().map(named).fold(Self::NONE, BitOr::bitor),
-            Some(name) => named(name),
-            None => Self::ANY,
+        schema.get("type").map_or(Self::ANY, Self::named)
+    }
+
+    /// The types in the value of a `type` keyword.
+    pub fn named(names: &Value) -> Self {
+        match names {
+            Value::Array(names) => names.iter().map(Self::named).fold(Self::NONE, BitOr::bitor),
+            name => JsonType::ALL.iter().find(|(_, known)| name == known).map_or(Self::ANY, |(kind, _)| (*kind).into()),
         }
     }
 

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,7 +17,7 @@ use crate::capability::{Capability, read_one};
 use crate::hints::Subject;
 use crate::json::{self, take, to_value, typed};
 use crate::problem::{Problem, Result, problem};
-use crate::review::Review;
+use crate::review::{Review, Reviewed};
 use crate::source::{Origin, json_files};
 
 const FORMAT: u64 = 1;
@@ -27,9 +28,9 @@ struct Record<O, R> {
     origin: O,
     /// Without its schemas and outcomes, which the review has.
     capability: Value,
-    review: R,
     /// See [`Held::since`].
     since: Option<Review>,
+    review: R,
 }
 
 /// Where one capability's unfinished review goes.
@@ -42,7 +43,7 @@ pub struct Held {
     pub review: Review,
     /// The decisions of the saved review that this work went on from. If the saved one differs now, it has news.
     pub since: Option<Review>,
-    text: Option<Vec<u8>>,
+    text: Option<Arc<Vec<u8>>>,
 }
 
 #[derive(Debug, Clone)]
@@ -56,6 +57,8 @@ pub struct Shelf {
     folder: Option<PathBuf>,
     /// Files written and not yet forced to disk.
     unsynced: Vec<PathBuf>,
+    /// The schemas last written, and their text. They are most of a file and change least.
+    schemas: (Option<Reviewed>, Vec<u8>),
 }
 
 impl Slot {
@@ -118,12 +121,15 @@ fn find(
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((path, None)),
             read => read?,
         };
-        if let Some(known) = known.filter(|known| known.text.as_ref() == Some(&text)) {
+        if let Some(known) = known.filter(|known| known.text.as_deref() == Some(&text)) {
             return Ok((path, Some(Held::unshelved(known.review.clone()))));
         }
         match parse(&text) {
             Ok(record) => {
-                return Ok((path, Some(Held { review: record.review, since: record.since, text: Some(text) })));
+                return Ok((
+                    path,
+                    Some(Held { review: record.review, since: record.since, text: Some(Arc::new(text)) }),
+                ));
             }
             Err(problem) => problems.push(left_alone(problem, &path)),
         }
@@ -132,7 +138,11 @@ fn find(
 
 impl Shelf {
     pub fn new(folders: &Folders) -> Self {
-        Self { folder: folders.data.as_ref().map(|data| data.join("unfinished")), unsynced: Vec::new() }
+        Self {
+            folder: folders.data.as_ref().map(|data| data.join("unfinished")),
+            unsynced: Vec::new(),
+            schemas: (None, b"null".into()),
+        }
     }
 
     /// A look-up for many capabilities, which reads the folder once.
@@ -175,24 +185,30 @@ impl Shelf {
     /// Stores `review`, joined with whatever another copy has stored since `held`. Gives what is now stored.
     pub fn keep(&mut self, origin: &Origin, subject: &Subject, held: &Held, review: &Review) -> Result<Held> {
         let slot = &Slot::new(origin, &subject.capability.name);
+        if self.schemas.0 != review.reviewed {
+            self.schemas = (review.reviewed.clone(), json::compact(&review.reviewed).into_bytes());
+        }
         let (path, kept) = self.locked(|folder| {
             let (path, stored) = find(folder, slot, Some(held), &mut Vec::new())?;
             let review = match stored.filter(|stored| stored.review != held.review) {
                 Some(theirs) => review.merge(&held.review, &theirs.review, subject),
                 None => review.clone(),
             };
-            let text = serde_json::to_vec(&Record {
+            let capability = subject.capability.identity_json();
+            let record = serde_json::to_vec(&Record {
                 format: FORMAT,
                 origin,
-                capability: subject.capability.identity_json(),
-                review: &review,
+                capability,
                 since: held.since.clone(),
+                review: review.decisions(),
             })?;
+            // The review is the record's last member, so its schemas go in before the two closing braces.
+            let text = [&record[..record.len() - 2], br#","reviewed":"#, &self.schemas.1, b"}}"].concat();
             let temporary = folder.join(".writing");
             fs::write(&temporary, &text)
                 .and_then(|()| fs::rename(&temporary, &path))
                 .inspect_err(|_| _ = fs::remove_file(&temporary))?;
-            Ok((path, Held { review, since: held.since.clone(), text: Some(text) }))
+            Ok((path, Held { review, since: held.since.clone(), text: Some(Arc::new(text)) }))
         })?;
         self.unsynced.push(path);
         Ok(kept)

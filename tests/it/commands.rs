@@ -289,3 +289,23 @@ fn help_completions_and_the_manual_cover_the_commands() {
     home.run(&["completions", "bash"]).gives(0, &["--replace-edits"]);
     home.run(&["man"]).gives(0, &[".TH wrapwright", ".SH \"EXPORT\"", "--publish"]);
 }
+
+#[test]
+fn list_agrees_with_the_hints() {
+    let rows = |command| {
+        Home::new()
+            .run(&[command, ASSETS, "--json"])
+            .out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect::<Vec<Value>>()
+    };
+    let (listed, hinted) = (rows("list"), rows("hints"));
+    assert!(
+        listed.iter().map(|row| &row["confidence"]).eq(hinted.iter().map(|row| &row["wrapper_hints"]["confidence"]))
+    );
+    assert_eq!(
+        listed.iter().map(|row| row["open_decisions"].as_u64().unwrap()).collect::<Vec<_>>(),
+        [2, 1, 0, 1, 1, 1, 1, 3]
+    );
+}

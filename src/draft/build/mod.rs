@@ -22,7 +22,7 @@ use super::model::{
 use super::paths::{GraphPath, LocalPath};
 use crate::capability::{ERROR, Kind, OK};
 use crate::hints::Subject;
-use crate::review::{Concern, OnError, Review};
+use crate::review::{Concern, OnError, Output, Review};
 use crate::schema::FieldPath;
 use crate::text::slug;
 
@@ -37,6 +37,7 @@ pub struct Wrapper {
     pub wf_name: Option<String>,
     /// Whether the person chose the draft's name.
     pub is_named: bool,
+    pub kept: Vec<Output>,
 }
 
 #[derive(Debug, Clone)]
@@ -60,6 +61,16 @@ struct Builder<'a> {
 
 impl Wrapper {
     pub fn new(review: &Review, subject: &Subject) -> Self {
+        Self::build(review, subject, HashMap::new())
+    }
+
+    /// Becomes the wrapper of a changed review of the same capability.
+    pub fn update(&mut self, review: &Review, subject: &Subject) {
+        let salvaged = outputs::salvage(std::mem::take(&mut self.draft.output_schema), std::mem::take(&mut self.kept));
+        *self = Self::build(review, subject, salvaged);
+    }
+
+    fn build(review: &Review, subject: &Subject, salvaged: HashMap<FieldPath, Value>) -> Self {
         let capability = &subject.capability;
         let kept = review.kept(subject);
         let mut builder = Builder {
@@ -115,7 +126,7 @@ impl Wrapper {
             name: review.name.clone().unwrap_or_else(|| full_name.replace(['.', '-'], "_")),
             input_schema: inputs::schema(review, subject),
             state_schema,
-            output_schema: Arc::new(outputs::schema(subject, &kept)),
+            output_schema: Arc::new(outputs::schema(subject, &kept, salvaged)),
             outcomes: Vec::new(),
             output: plan.bindings(),
             start,
@@ -126,7 +137,7 @@ impl Wrapper {
         // A wrapper around this one puts its rules on the first outcome.
         let usual = review.usual_outcome(subject);
         draft.outcomes.sort_by_key(|outcome| outcome != usual);
-        Self { draft, purposes: builder.purposes, wf_name, is_named: review.name.is_some() }
+        Self { draft, purposes: builder.purposes, wf_name, is_named: review.name.is_some(), kept }
     }
 }
 

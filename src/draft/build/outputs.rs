@@ -3,6 +3,9 @@
 //! Where every output is sure to be there, the call binds each to a state field of its name.
 //! Otherwise they are gathered under one private field, each behind the guard that it needs.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
@@ -17,7 +20,23 @@ use crate::review::{Concern, Output};
 use crate::schema::{FieldPath, JsonType, Projection};
 use crate::text::{slug, some_of};
 
-pub fn schema(subject: &Subject, outputs: &[Output]) -> Value {
+/// Takes the schemas of kept fields out of an earlier draft, where they need no definitions and so can move.
+pub fn salvage(schema: Arc<Value>, outputs: Vec<Output>) -> HashMap<FieldPath, Value> {
+    let Some(mut schema) =
+        Arc::into_inner(schema).filter(|schema| schema.get("$defs").is_none() && schema.get("definitions").is_none())
+    else {
+        return HashMap::new();
+    };
+    let whole = outputs.into_iter().filter(|output| output.extract.is_none());
+    whole
+        .filter_map(|output| {
+            Some((output.source.clone(), schema["properties"].as_object_mut()?.swap_remove(output.name())?))
+        })
+        .collect()
+}
+
+/// `salvaged` saves copying a large schema again at each decision.
+pub fn schema(subject: &Subject, outputs: &[Output], mut salvaged: HashMap<FieldPath, Value>) -> Value {
     let mut projection = Projection::new(&subject.capability.output_schema, &subject.outputs);
     for output in outputs {
         let source = &output.source;
@@ -27,11 +46,11 @@ pub fn schema(subject: &Subject, outputs: &[Output]) -> Value {
         } else if source.is_root() && subject.capability.projected {
             projection.add(output.name(), json!({"type": "object"}), true);
         } else {
-            projection.keep(
-                output.name(),
-                subject.declared(source),
-                subject.is_certain(source) && !may_be_stood_in_for(subject, source),
-            );
+            let is_required = subject.is_certain(source) && !may_be_stood_in_for(subject, source);
+            match salvaged.remove(source) {
+                Some(schema) => projection.add(output.name(), schema, is_required),
+                None => projection.keep(output.name(), subject.declared(source), is_required),
+            }
         }
     }
     projection.finish()

@@ -56,6 +56,8 @@ pub struct Work {
     pub text: (Text, Option<(Tab, usize, usize, usize)>),
     warnings: Vec<Warning>,
     made_up_arguments: Value,
+    /// The generated samples, and the rules that they were made for.
+    generated: Option<(Vec<Sample>, Vec<Rule>)>,
 }
 
 impl Work {
@@ -85,6 +87,7 @@ impl Work {
             samples: Vec::new(),
             text: Default::default(),
             warnings: standing_warnings(entry),
+            generated: None,
             made_up_arguments: example(&subject.capability.input_schema, Fill::Required, &[]).0,
         };
         work.input_names.sort_by_key(|name| subject.inputs.root().member(name).is_some_and(|field| !field.required));
@@ -94,7 +97,7 @@ impl Work {
     }
 
     pub fn refresh(&mut self, entry: &Entry) {
-        self.wrapper = Wrapper::new(&entry.review, &entry.subject);
+        self.wrapper.update(&entry.review, &entry.subject);
         self.derive(entry);
     }
 
@@ -107,7 +110,7 @@ impl Work {
         self.decisions.at = same_row.unwrap_or(self.decisions.at);
         self.questions = self.rows.iter().filter(|row| matches!(row, Row::Drift(_) | Row::Question(_))).count();
         self.flow = flow(&self.wrapper);
-        let kept = review.kept(subject);
+        let kept = &self.wrapper.kept;
         self.kept_summary = if kept.is_empty() {
             "nothing".to_owned()
         } else {
@@ -115,7 +118,7 @@ impl Work {
         };
         self.holders =
             kept.iter().flat_map(|output| (0..output.source.depth()).map(|depth| output.source.head(depth))).collect();
-        self.kept = kept.into_iter().map(|output| (output.source.clone(), output)).collect();
+        self.kept = kept.iter().map(|output| (output.source.clone(), output.clone())).collect();
 
         let typed = review.input_for(&entry.arguments.clone().into());
         self.given = if !entry.arguments.is_empty() && validate(&self.wrapper.draft.input_schema, &typed).is_ok() {
@@ -125,10 +128,13 @@ impl Work {
             arguments.extend(entry.arguments.clone());
             Given::Placeholder(review.input_for(&arguments.into()))
         };
+        self.generated.take_if(|(_, rules)| *rules != review.rules);
+        let (generated, _) =
+            self.generated.get_or_insert_with(|| (review.generated_samples(subject), review.rules.clone()));
         // A pinned sample stays among the supplied ones, so that undoing the pin does not lose it.
         let supplied =
             entry.samples.iter().filter(|sample| review.samples.iter().all(|pinned| pinned.result != sample.reply));
-        let samples = review.pinned_samples().chain(supplied.cloned()).chain(review.generated_samples(subject));
+        let samples = review.pinned_samples().chain(supplied.cloned()).chain(generated.iter().cloned());
         let tried = |sample: Sample| {
             let run = run(&self.wrapper.draft, subject, &self.given, &sample.reply);
             (sample, run)
