@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Capability, Reply};
-use crate::schema::{Fields, JsonType, required, validate_part};
+use crate::schema::{Fields, JsonType, Misfit, required, validate_part, validate_schema};
 use crate::text::some_of;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Limit {
     /// Top-level names that start with an underscore.
     PrivateNames(Vec<String>),
+    InvalidSchema(Misfit),
     NotAnObject,
     /// Optional top-level fields that cannot take what wf fills in.
     AbsentFields(Vec<String>),
@@ -53,6 +54,10 @@ impl Capability {
             .map(|(name, _)| name.clone())
             .collect();
         [
+            [&self.input_schema, &self.output_schema]
+                .into_iter()
+                .find_map(|schema| validate_schema(schema).err())
+                .map(Limit::InvalidSchema),
             (!private.is_empty()).then_some(Limit::PrivateNames(private)),
             (!fields.root().node.types.has(JsonType::Object)).then_some(Limit::NotAnObject),
             (!absent.is_empty()).then_some(Limit::AbsentFields(absent)),
@@ -69,6 +74,7 @@ impl Limit {
     pub fn title(&self) -> String {
         match self {
             Self::PrivateNames(names) => format!("wf cannot load the field {}", some_of(names, 1)),
+            Self::InvalidSchema(_) => "wf refuses its invalid schema".to_owned(),
             Self::NotAnObject => "Every run fails: not an object".to_owned(),
             Self::AbsentFields(names) => format!("Fails without {}", some_of(names, 2)),
             Self::TextError => "Fails on a text-only error".to_owned(),
@@ -82,7 +88,8 @@ impl Limit {
                 "wf cannot read a server's tools while one has a top-level field that starts with an underscore: {}. The server must rename it.",
                 some_of(names, 8)
             ),
-            Self::NotAnObject => "wf takes only an object as a result, and this output schema describes something else.".to_owned(),
+            Self::InvalidSchema(misfit) => format!("wf refuses a tool whose schema is not valid JSON Schema, as this one is not: {misfit}."),
+Self::NotAnObject => "wf takes only an object as a result, and this output schema describes something else.".to_owned(),
             Self::AbsentFields(names) => format!(
                 "When a result leaves out the optional {}, wf fills in a default or null that the field's schema refuses, and the run fails. \
                  The server must always send it, or allow null by its type.",

@@ -30,7 +30,7 @@ use crate::capability::{Capability, ERROR, Kind, prefix_of};
 use crate::hints::Subject;
 use crate::json::{to_value, typed};
 use crate::problem::{Result, problem};
-use crate::schema::{FieldPath, Seen};
+use crate::schema::{FieldPath, JsonType, Seen};
 
 const VERSION: u64 = 1;
 
@@ -267,7 +267,7 @@ impl Review {
 
     /// Records the type of each undeclared field that a decision names, and forgets the others.
     pub fn note_seen(&mut self, subject: &Subject) {
-        use crate::schema::JsonType::{self, *};
+        use JsonType::{Array, Boolean, Number, Object, String};
         let seen = self.mentions().filter_map(|(_, path)| {
             let field = subject.outputs.get(path).filter(|field| field.is_seen())?;
             let kind = [Boolean, Number, String, Array, Object].into_iter().find(|kind| field.node.types.is(*kind));

@@ -102,7 +102,11 @@ impl Rule {
 
     pub fn set_outcome(&mut self, arm: Arm, outcome: Option<String>) {
         match arm {
-            Arm::Case(n) => self.cases.iter_mut().skip(n).take(1).for_each(|case| case.outcome.clone_from(&outcome)),
+            Arm::Case(n) => {
+                if let Some(case) = self.cases.get_mut(n) {
+                    case.outcome = outcome;
+                }
+            }
             Arm::Otherwise => self.otherwise = outcome,
             Arm::Absent => self.if_absent = outcome,
         }
@@ -219,7 +223,7 @@ impl Review {
     pub(super) fn put_rule(&mut self, subject: &Subject, rule: Rule) {
         self.rejected.remove(&rule.source);
         let source = rule.source.clone();
-        self.reorder(subject, Some(&source.clone()), |rules| match rules.iter().position(|old| old.source == source) {
+        self.reorder(subject, Some(&source), |rules| match rules.iter().position(|old| old.source == source) {
             Some(index) => rules[index] = rule,
             None => rules.insert(place_for(subject, rules, &source), rule),
         });

@@ -16,4 +16,4 @@ pub use keywords::{pointer_step, required};
 pub use path::{FieldPath, is_bare, is_spellable};
 pub use project::Projection;
 pub use types::{JsonType, Types};
-pub use validate::{Misfit, validate, validate_part};
+pub use validate::{Misfit, validate, validate_part, validate_schema};

@@ -7,11 +7,11 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
-use jsonschema::{Draft, Validator};
+use jsonschema::{Draft, ValidationError, Validator};
 use serde_json::{Map, Value, json};
 
 use super::keywords::{Applies, applicator, follow};
-use crate::json::text_at;
+use crate::json::{brief, text_at};
 use crate::text::clip;
 
 /// How many subschemas may apply to one value, and how deep the walk may go.
@@ -89,11 +89,31 @@ pub fn validate_part(root: &Value, schema: &Value, value: &Value) -> Result<(), 
             let options = jsonschema::options().with_draft(draft).should_validate_formats(false).offline();
             options.build(&cut).map_err(|error| error.to_string())
         });
-        validator.as_ref().map_err(|why| unusable(why))?.validate(value).map_err(|error| Misfit {
-            at: error.instance_path().to_string(),
-            cause: clip(&error.masked_with(crate::json::brief(error.instance())).to_string(), 300).into_owned(),
-        })
+        validator.as_ref().map_err(|why| unusable(why))?.validate(value).map_err(|error| Misfit::from(&error))
     })
+}
+
+/// Checks that a schema is itself valid in its dialect.
+pub fn validate_schema(schema: &Value) -> Result<(), Misfit> {
+    use jsonschema::{draft4, draft6, draft7, draft201909, draft202012};
+    let checked = match dialect(schema) {
+        Draft::Draft4 => draft4::meta::validate(schema),
+        Draft::Draft6 => draft6::meta::validate(schema),
+        Draft::Draft7 => draft7::meta::validate(schema),
+        Draft::Draft201909 => draft201909::meta::validate(schema),
+        _ => draft202012::meta::validate(schema),
+    };
+    // wf does not check formats, such as whether a reference is a well-formed URI.
+    checked.or_else(|error| if error.kind().keyword() == "format" { Ok(()) } else { Err(Misfit::from(&error)) })
+}
+
+impl From<&ValidationError<'_>> for Misfit {
+    fn from(error: &ValidationError) -> Self {
+        Self {
+            at: error.instance_path().to_string(),
+            cause: clip(&error.masked_with(brief(error.instance())).to_string(), 300).into_owned(),
+        }
+    }
 }
 
 fn dialect(schema: &Value) -> Draft {

@@ -136,10 +136,6 @@ fn load_file(path: &Path, loaded: &mut Loaded) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn load_stdin() -> Result<Loaded> {
-    load_path(Path::new("-"))
-}
-
 pub(super) fn load_path(path: &Path) -> Result<Loaded> {
     let mut loaded = Loaded::default();
     if path == "-" || !path.is_dir() {

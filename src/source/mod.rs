@@ -65,7 +65,7 @@ impl Local {
         match self {
             Self::Examples => files::examples(),
             Self::Path(path) => files::load_path(path),
-            Self::Stdin => files::load_stdin(),
+            Self::Stdin => files::load_path("-".as_ref()),
         }
     }
 

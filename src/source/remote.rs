@@ -76,13 +76,11 @@ impl Remote {
 
     /// The newest request wins: one still under way is cancelled.
     pub fn send(&self, job: JobId, server: Arc<Server>, request: Request) {
-        self.commands
-            .iter()
-            .for_each(|commands| _ = commands.send(Command::Start(job, server.clone(), request.clone())));
+        _ = self.commands.as_ref().map(|commands| commands.send(Command::Start(job, server, request)));
     }
 
     pub fn cancel(&self) {
-        self.commands.iter().for_each(|commands| _ = commands.send(Command::Cancel));
+        _ = self.commands.as_ref().map(|commands| commands.send(Command::Cancel));
     }
 }
 

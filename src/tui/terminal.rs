@@ -84,6 +84,8 @@ fn drive(session: &mut Session, sender: SyncSender<Message>, messages: Receiver<
     take().wrap_err("cannot take over the terminal")?;
     let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, screen())))
         .wrap_err("cannot measure the terminal")?;
+    #[cfg(unix)]
+    watch_for_hangup(sender.clone())?;
     let go_on = read_input(sender)?;
     let mut host = TerminalHost { was_lent: false };
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
@@ -148,6 +150,28 @@ fn drive(session: &mut Session, sender: SyncSender<Message>, messages: Receiver<
         }
     }
     Ok(0)
+}
+
+/// A terminal can go without a SIGHUP, and crossterm would then spin for ever.
+#[cfg(unix)]
+fn watch_for_hangup(sender: SyncSender<Message>) -> io::Result<()> {
+    use std::os::fd::AsFd;
+
+    use rustix::event::{PollFd, PollFlags, poll};
+    let terminal = if io::stdout().is_terminal() {
+        io::stdout().as_fd().try_clone_to_owned()
+    } else {
+        io::stderr().as_fd().try_clone_to_owned()
+    }?;
+    let wait = move || {
+        let mut watched = [PollFd::new(&terminal, PollFlags::empty())];
+        if rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
+            && watched[0].revents().contains(PollFlags::HUP)
+        {
+            _ = sender.send(Message::Stop(HUNG_UP));
+        }
+    };
+    std::thread::Builder::new().spawn(wait).map(drop)
 }
 
 /// Reads on a thread of its own, which blocks while nothing is typed.

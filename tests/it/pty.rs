@@ -233,3 +233,27 @@ fn every_decision_that_was_shown_outlives_a_kill_at_any_moment() {
     }
     assert!(shown >= 12);
 }
+
+#[test]
+fn it_ends_when_its_terminal_goes_without_a_signal() {
+    let (home, pair) = (Home::new(), native_pty_system().openpty(size(80, 24)).unwrap());
+    let mut command = CommandBuilder::new(PROGRAM);
+    command.arg(ASSETS);
+    command.set_controlling_tty(false);
+    home.variables().into_iter().for_each(|(name, value)| command.env(name, value));
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    let (mut reader, mut drawn) = (pair.master.try_clone_reader().unwrap(), Vec::new());
+    while !drawn.ends_with(b"quit") {
+        let mut byte = [0];
+        reader.read_exact(&mut byte).unwrap();
+        drawn.extend(byte);
+    }
+    drop((reader, pair));
+    let deadline = Instant::now() + PATIENCE;
+    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let status = child.try_wait().unwrap().map(|status| status.exit_code());
+    _ = child.kill();
+    assert_eq!(status, Some(129));
+}

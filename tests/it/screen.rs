@@ -148,6 +148,11 @@ fn limits_that_no_wrapper_can_mend_are_shown_only_where_they_apply() {
         "",
         &["! wf cannot load the field _id"],
     );
+    shows(
+        &mut Home::new().review(&tool("t", json!({"n": {"minimum": "1"}}))),
+        "",
+        &["! wf refuses its invalid schema"],
+    );
     assert!(!Home::new().review(&example("geocode")).screen().contains("! "));
 }
 

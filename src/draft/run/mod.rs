@@ -152,7 +152,9 @@ impl Engine<'_> {
                 return Ok((outcome.to_owned(), self.output().map_err(|message| Cause::Wrapper.fail(message))?));
             }
             id = self.step(&id)?;
-            self.steps.last_mut().into_iter().for_each(|visit| visit.next = Some(id.clone()));
+            if let Some(visit) = self.steps.last_mut() {
+                visit.next = Some(id.clone());
+            }
         }
         Err(Cause::Wrapper.fail(format!("the draft loops: stopped at the step limit of {STEP_LIMIT}")))
     }

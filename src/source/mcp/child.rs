@@ -64,7 +64,9 @@ impl Child {
         let mut command = Command::new(&launch.program);
         command.args(&launch.args).envs(launch.env.iter().cloned()).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        launch.folder.iter().for_each(|folder| _ = command.current_dir(folder));
+        if let Some(folder) = &launch.folder {
+            command.current_dir(folder);
+        }
         #[cfg(unix)]
         command.process_group(0);
         let cannot_start = |why: &dyn std::fmt::Display| {

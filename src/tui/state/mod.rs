@@ -152,6 +152,13 @@ impl App {
     }
 }
 
+/// As [`App::open`], for changing the review's view while the rest of the app stays free to use.
+pub fn open_mut<'a>(work: &'a mut Option<Work>, catalog: &'a Catalog) -> Option<(&'a mut Work, &'a Entry)> {
+    let work = work.as_mut()?;
+    let entry = catalog.entry(work.index)?;
+    Some((work, entry))
+}
+
 /// The indexes of the names that match, best first.
 fn fuzzy<S: AsRef<str>>(query: &str, names: &[S]) -> Vec<usize> {
     let mut matcher = frizbee::Matcher::from_query(query, &frizbee::Config::default());

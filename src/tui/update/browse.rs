@@ -172,7 +172,7 @@ impl App {
                 }
                 self.catalog.recount();
                 self.note_problems(stock.problems);
-                last.filter(|_| open).into_iter().for_each(|index| self.open_entry(index));
+                last.filter(|_| open && self.dialog.is_none()).into_iter().for_each(|index| self.open_entry(index));
             }
         }
     }

@@ -24,7 +24,9 @@ impl App {
 
     /// Goes on to the next open row.
     pub(super) fn advance(&mut self) {
-        self.work.iter_mut().for_each(|work| _ = work.go_to_open(work.decisions.at));
+        if let Some(work) = &mut self.work {
+            _ = work.go_to_open(work.decisions.at);
+        }
     }
 
     fn decide_and_advance(&mut self, decision: &Decision) {
@@ -123,7 +125,9 @@ impl App {
             (Action::Edit, _) => return self.show(Pane::Outputs),
             _ => return,
         }
-        self.work.iter_mut().for_each(|work| _ = work.go_to_open(0));
+        if let Some(work) = &mut self.work {
+            _ = work.go_to_open(0);
+        }
     }
 
     fn edit_setting(&mut self, setting: Setting) {

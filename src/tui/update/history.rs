@@ -7,7 +7,7 @@ use crate::schema::FieldPath;
 use crate::store::Held;
 use crate::tui::event::{Effect, Keeping};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Dialog, Entry, Move, Pane, Step, Then, Tone};
+use crate::tui::state::{App, Dialog, Entry, Move, Pane, Step, Then, Tone, open_mut};
 
 impl App {
     /// Changes several entries as one step.
@@ -72,7 +72,9 @@ impl App {
             (entry.review, entry.made) = (entry.fresh_review(), Vec::new())
         });
         self.show(Pane::Decisions);
-        self.work.iter_mut().for_each(|work| _ = work.go_to_open(0));
+        if let Some(work) = &mut self.work {
+            _ = work.go_to_open(0);
+        }
         self.say(
             Tone::Plain,
             format_args!("Started afresh. {} brings the decisions back.", self.keymap.first(Action::Undo)),
@@ -98,7 +100,9 @@ impl App {
             Some(_) => self.refresh(),
             None => self.catalog.list(),
         }
-        self.work.iter_mut().for_each(|work| work.go_to_row(Move::To(row)));
+        if let Some(work) = &mut self.work {
+            work.go_to_row(Move::To(row));
+        }
         self.say(Tone::Plain, format_args!("{}: {}", if is_undo { "Undone" } else { "Redone" }, step.label));
         if is_undo { self.redo.push(step) } else { self.undo.push(step) }
     }
@@ -166,9 +170,7 @@ impl App {
 
     /// Works out again what the open review shows.
     pub(super) fn refresh(&mut self) {
-        if let Some((work, entry)) =
-            self.work.as_mut().and_then(|work| self.catalog.entry(work.index).map(|entry| (work, entry)))
-        {
+        if let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) {
             work.refresh(entry);
         }
         self.count_shareable();

@@ -120,7 +120,9 @@ impl App {
     }
 
     fn show_tab(&mut self, choose: impl Fn(Tab) -> Tab) {
-        self.work.iter_mut().for_each(|work| (work.tab, work.scroll) = (choose(work.tab), 0));
+        if let Some(work) = &mut self.work {
+            (work.tab, work.scroll) = (choose(work.tab), 0);
+        }
     }
 
     fn quit(&mut self) {

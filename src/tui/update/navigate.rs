@@ -6,7 +6,7 @@ use ratatui::layout::{Position, Rect};
 use crate::review::{Item, Question};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Cursor, Dialog, Filter, Move, Pane, Purpose, Row, Tab, Tone};
+use crate::tui::state::{App, Cursor, Dialog, Filter, Move, Pane, Purpose, Row, Tab, Tone, open_mut};
 use crate::tui::view::{Areas, inside, tab_at};
 
 const WHEEL_LINES: isize = 3;
@@ -48,16 +48,16 @@ impl App {
     }
 
     pub(super) fn scroll_view(&mut self, by: isize) {
-        self.work.iter_mut().for_each(|work| work.scroll = work.scroll.saturating_add_signed(by));
+        if let Some(work) = &mut self.work {
+            work.scroll = work.scroll.saturating_add_signed(by);
+        }
     }
 
     /// Brings scroll positions and the view's text up to date. Called once before each frame.
     pub fn settle(&mut self) {
         let areas = Areas::of(self);
         let height = |area| usize::from(inside(area).height);
-        let Some((work, entry)) =
-            self.work.as_mut().and_then(|work| self.catalog.entry(work.index).map(|entry| (work, entry)))
-        else {
+        let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) else {
             return self.catalog.cursor.reveal(self.catalog.rows.len(), height(areas.list));
         };
         let area = if work.pane == Pane::Samples { areas.samples } else { areas.list };
@@ -86,9 +86,7 @@ impl App {
     }
 
     pub(super) fn show(&mut self, pane: Pane) {
-        let Some((work, entry)) =
-            self.work.as_mut().and_then(|work| self.catalog.entry(work.index).map(|entry| (work, entry)))
-        else {
+        let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) else {
             return;
         };
         let is_trying = |pane: &Pane| matches!(pane, Pane::Samples | Pane::Form);

@@ -22,7 +22,9 @@ impl App {
             Err(Blocked::Invalid(problem)) => self.complain(problem),
             Err(_) => {
                 self.show(Pane::Decisions);
-                self.work.iter_mut().for_each(|work| _ = work.go_to_open(0));
+                if let Some(work) = &mut self.work {
+                    _ = work.go_to_open(0);
+                }
                 self.say(
                     Tone::Warning,
                     format_args!("Locked: {} still open. The cursor is on the first.", count(open, "decision")),

@@ -4,7 +4,7 @@ use crate::json::compact;
 use crate::review::{Decision, Extract, Input, OnError, Output};
 use crate::schema::{FieldPath, JsonType};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Pane, Tone};
+use crate::tui::state::{App, Ask, Pane, Tone, open_mut};
 
 impl App {
     pub(super) fn on_outputs(&mut self, action: Action) {
@@ -74,9 +74,7 @@ impl App {
     }
 
     fn fold(&mut self, path: FieldPath, open: bool) {
-        let Some((work, entry)) =
-            self.work.as_mut().and_then(|work| self.catalog.entry(work.index).map(|entry| (work, entry)))
-        else {
+        let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) else {
             return;
         };
         let fields = &entry.subject.outputs;

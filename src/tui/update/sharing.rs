@@ -21,7 +21,9 @@ impl App {
 
     pub(super) fn count_shareable(&mut self) {
         let others = self.offers().into_iter().flat_map(|offer| offer.targets).collect::<BTreeSet<_>>().len();
-        self.work.iter_mut().for_each(|work| work.shareable = others);
+        if let Some(work) = &mut self.work {
+            work.shareable = others;
+        }
     }
 
     pub(super) fn offer_to_share(&mut self) {
