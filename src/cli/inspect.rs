@@ -1,5 +1,6 @@
 //! `list` and `hints`.
 
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::args::{SourceArgs, WorkspaceArgs};
@@ -12,6 +13,14 @@ use crate::store::Settings;
 use crate::text::{clip, one_line, visible};
 
 const WIDEST_NAME_COLUMN: usize = 48;
+
+#[derive(Serialize)]
+struct HintsRow<'a> {
+    #[serde(flatten)]
+    capability: serde_json::Value,
+    wrapper_hints: Hints<'a>,
+    next_actions: NextActions,
+}
 
 impl WorkspaceArgs {
     pub fn or_that_of(&self, capability: &Capability) -> WorkspaceRef {
@@ -54,9 +63,11 @@ pub fn hints(source: &SourceArgs, workspace: &WorkspaceArgs, json: bool, setting
         |_, subject| {
             let subject = &subject;
             if json {
-                let mut row = subject.capability.to_json();
-                row["wrapper_hints"] = to_value(Hints::new(subject));
-                row["next_actions"] = to_value(NextActions::new(subject, &workspace.or_that_of(&subject.capability)));
+                let wrapper_hints = Hints::new(subject);
+                let workspace = workspace.or_that_of(&subject.capability);
+                let next_actions =
+                    NextActions::new(subject, &wrapper_hints.missing_decisions, &wrapper_hints.notes, &workspace);
+                let row = HintsRow { capability: subject.capability.to_json(), wrapper_hints, next_actions };
                 return out.json_line(&row);
             }
             if !std::mem::take(&mut is_first) {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::report::{MissingKind, missing_decisions, notes};
+use super::report::{MissingDecision, MissingKind};
 use super::{Confidence, Subject};
 use crate::capability::Capability;
 use crate::problem::{Result, problem};
@@ -80,8 +80,7 @@ pub struct NextActions {
 }
 
 impl NextActions {
-    pub fn new(subject: &Subject, workspace: &WorkspaceRef) -> Self {
-        let missing = missing_decisions(subject);
+    pub fn new(subject: &Subject, missing: &[MissingDecision], notes: &[String], workspace: &WorkspaceRef) -> Self {
         let can_save_now = subject.confidence() == Confidence::High;
         let lacks = |kinds: &[MissingKind]| missing.iter().any(|decision| kinds.contains(&decision.kind));
         let example = |description, patch| PatchExample {
@@ -114,7 +113,7 @@ impl NextActions {
                 (false, true) => "There are no missing wrapper decisions, but confidence is low: look the draft over.",
             },
             patch_examples: examples.into_iter().flatten().collect(),
-            warnings: if can_save_now { Vec::new() } else { notes(subject) },
+            warnings: if can_save_now { Vec::new() } else { notes.to_vec() },
         }
     }
 }

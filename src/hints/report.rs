@@ -1,5 +1,7 @@
 //! The `wrapper_hints` payload.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -38,13 +40,13 @@ pub struct Hints<'a> {
     suggested_wrapper_outcomes: &'a [String],
     outcome_policy: OutcomePolicy,
     input_schema: &'a Value,
-    state_schema: Value,
-    output_schema: Value,
+    state_schema: Arc<Value>,
+    output_schema: Arc<Value>,
     input_map: Map<String, Value>,
     output_map: Map<String, Value>,
     outcome_candidates: Vec<Value>,
-    missing_decisions: Vec<MissingDecision>,
-    notes: Vec<String>,
+    pub missing_decisions: Vec<MissingDecision>,
+    pub notes: Vec<String>,
 }
 
 impl<'a> Hints<'a> {
@@ -52,7 +54,7 @@ impl<'a> Hints<'a> {
         let capability = &subject.capability;
         let mut projection = Projection::new(&capability.output_schema, &subject.outputs);
         subject.top_level().for_each(|(name, field)| projection.keep(name, Some(field), false));
-        let output_schema = projection.finish();
+        let output_schema = Arc::new(projection.finish());
         Self {
             capability_name: capability.full_name(None),
             confidence: subject.confidence(),
@@ -88,7 +90,7 @@ fn output_map(subject: &Subject) -> impl Iterator<Item = (String, String)> {
     subject.top_level().map(|(name, _)| FieldPath::of(name)).map(|path| (path.to_string(), path.under("state")))
 }
 
-pub fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
+fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
     let mut missing = Vec::new();
     let mut add = |kind, message| missing.push(MissingDecision { kind, message });
     if subject.is_untyped() {
@@ -119,7 +121,7 @@ pub fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
     missing
 }
 
-pub fn notes(subject: &Subject) -> Vec<String> {
+fn notes(subject: &Subject) -> Vec<String> {
     let mut notes = vec![
         "These hints are scaffolding and no guarantee of what the capability means.".to_owned(),
         "Declared outcomes are kept, and none is inferred from an output field.".to_owned(),
@@ -146,7 +148,8 @@ pub fn notes(subject: &Subject) -> Vec<String> {
 
 /// The hints as text: headings, each with its lines.
 pub fn sections(subject: &Subject) -> Vec<(&'static str, Vec<String>)> {
-    let next = NextActions::new(subject, &WorkspaceRef::of(&subject.capability));
+    let (missing, notes) = (missing_decisions(subject), notes(subject));
+    let next = NextActions::new(subject, &missing, &notes, &WorkspaceRef::of(&subject.capability));
     let candidate = |found: &Candidate| {
         format!(
             "{} → {} ({}: {})",
@@ -169,10 +172,10 @@ pub fn sections(subject: &Subject) -> Vec<(&'static str, Vec<String>)> {
             }],
         ),
         ("Outcome candidates", subject.candidates.iter().map(candidate).collect()),
-        ("Missing decisions", missing_decisions(subject).into_iter().map(|decision| decision.message).collect()),
+        ("Missing decisions", missing.into_iter().map(|decision| decision.message).collect()),
         ("Input map", input_map(subject).map(arrow).collect()),
         ("Output map", output_map(subject).map(arrow).collect()),
-        ("Notes", notes(subject)),
+        ("Notes", notes),
     ];
     sections.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
 }
