@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::draft::artifact_id;
-use crate::hints::WorkspaceRef;
 use crate::problem::{Problem, Result};
 use crate::source::{Answer, JobId, Order, Request, Server, Verdict};
+use crate::text::slug;
 use crate::tui::event::{Arrival, Effect};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, Catalog, Job, Listing, Move, Pane, Purpose, Row, Sending, Then, Tone, WarningKind};
@@ -113,8 +113,7 @@ impl App {
             );
         }
         let Some(workspace_id) = sending.workspace_id.clone() else {
-            let usual =
-                known.map_or_else(|| WorkspaceRef::of(export.capability()).workspace_id, |(workspace, _)| workspace.id);
+            let usual = known.map_or_else(|| slug(&export.review().capability), |(workspace, _)| workspace.id);
             return self.prompt(
                 Ask::Workspace(sending),
                 "Apply to workspace",
