@@ -38,12 +38,13 @@ impl Cause {
 impl Capability {
     /// The outcome and output of the call step, or why the run fails there. `fields` are the output's.
     pub fn hand_over(&self, fields: &Fields, reply: &Reply) -> Result<(String, Value), Failure> {
+        let mut is_checked = false;
         let (outcome, mut output) = match reply {
             Reply::Wf { output, .. } if self.hides_outcome(reply) => (self.main_outcome(), output.clone()),
             Reply::Wf { outcome, output } => (outcome.as_str(), output.clone()),
             Reply::Mcp { content, structured, is_error } => {
                 if !is_error && self.is_mcp() {
-                    self.check_success(fields, structured.as_ref())?;
+                    is_checked = self.check_success(fields, structured.as_ref())?;
                 }
                 let output = structured
                     .clone()
@@ -77,11 +78,7 @@ impl Capability {
             true => Cause::WfLimit.fail(format!("wf demands the required field {missing} even of an error result")),
             false => Cause::Sample.fail(format!("the result lacks the required field {missing}")),
         })?;
-        let is_checked = filled.is_empty()
-            && self.is_mcp()
-            && !self.returns_raw_content()
-            && matches!(reply, Reply::Mcp { is_error: false, structured: Some(_), .. });
-        if is_checked {
+        if is_checked && filled.is_empty() {
             return Ok((outcome.to_owned(), output));
         }
         validate(&self.output_schema, &output).map_err(|misfit| {
@@ -102,12 +99,14 @@ impl Capability {
         matches!(reply, Reply::Wf { outcome, .. } if outcome == "completed" && self.is_saved_wrapper() && !self.outcomes.contains(outcome))
     }
 
-    /// The check that wf's MCP client makes of a result that is no error.
-    fn check_success(&self, fields: &Fields, structured: Option<&Value>) -> Result<(), Failure> {
+    /// The check that wf's MCP client makes of a result that is no error. True if it validated the value.
+    fn check_success(&self, fields: &Fields, structured: Option<&Value>) -> Result<bool, Failure> {
         match structured {
-            _ if self.returns_raw_content() => Ok(()),
-            Some(value) => validate(&self.output_schema, value).map_err(|misfit| unfit(fields, value, &misfit)),
-            None if self.projected => Ok(()),
+            _ if self.returns_raw_content() => Ok(false),
+            Some(value) => {
+                validate(&self.output_schema, value).map(|()| true).map_err(|misfit| unfit(fields, value, &misfit))
+            }
+            None if self.projected => Ok(false),
             None => {
                 Err(Cause::Sample.fail("the tool declares an output schema, but this result has no structuredContent"))
             }

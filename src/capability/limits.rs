@@ -88,8 +88,12 @@ impl Limit {
                 "wf cannot read a server's tools while one has a top-level field that starts with an underscore: {}. The server must rename it.",
                 some_of(names, 8)
             ),
-            Self::InvalidSchema(misfit) => format!("wf refuses a tool whose schema is not valid JSON Schema, as this one is not: {misfit}."),
-Self::NotAnObject => "wf takes only an object as a result, and this output schema describes something else.".to_owned(),
+            Self::InvalidSchema(misfit) => {
+                format!("wf refuses a tool whose schema is not valid JSON Schema, as this one is not: {misfit}.")
+            }
+            Self::NotAnObject => {
+                "wf takes only an object as a result, and this output schema describes something else.".to_owned()
+            }
             Self::AbsentFields(names) => format!(
                 "When a result leaves out the optional {}, wf fills in a default or null that the field's schema refuses, and the run fails. \
                  The server must always send it, or allow null by its type.",

@@ -27,9 +27,8 @@ pub use terminal::run;
 use crate::capability::{Reply, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::Result;
-use crate::source::{Notice, Source, read_json, read_review};
+use crate::source::{Loaded, Notice, Source, read_json, read_review};
 use crate::store::{Folders, Settings, Shelf};
-
 use crate::text::some_of;
 
 /// How many messages can wait. A server's log lines beyond that are dropped.
@@ -63,6 +62,25 @@ enum Message {
 struct Session {
     app: App,
     performer: Performer,
+}
+
+/// Fails if the capability that the screen would open at once, or the given review, cannot be used.
+fn check_openable(loaded: &Loaded, label: &str, options: &Options, given: Option<&Given>) -> Result<()> {
+    let names = || loaded.capabilities.iter().map(|(capability, _)| capability.name.as_str());
+    let subject = |name: &str| {
+        pick(name, names())
+            .and_then(|index| Subject::new(loaded.capabilities[index].0.clone(), &options.control_names))
+            .map_err(|problem| problem.at(label))
+    };
+    let only = names().next().filter(|_| loaded.capabilities.len() == 1);
+    if let Some(name) = options.tool.as_deref().or(only) {
+        subject(name)?;
+    }
+    if let Some(given) = given {
+        fits(given.review.clone(), &subject(&given.review.capability)?)
+            .map_err(|problem| problem.at(given.file.display()))?;
+    }
+    Ok(())
 }
 
 impl Session {
@@ -109,26 +127,7 @@ impl Session {
             None => app.go_to_start(),
             Some(Source::Local(local)) => {
                 let loaded = local.load()?;
-                let named = |name: &str| {
-                    pick(name, loaded.capabilities.iter().map(|(capability, _)| capability.name.as_str()))
-                        .map_err(|problem| problem.at(local.label()))
-                };
-                let subject = |index: usize| {
-                    Subject::new(loaded.capabilities[index].0.clone(), &control_names)
-                        .map_err(|problem| problem.at(local.label()))
-                };
-                app.options
-                    .tool
-                    .as_deref()
-                    .map(named)
-                    .transpose()?
-                    .or((loaded.capabilities.len() == 1).then_some(0))
-                    .map(subject)
-                    .transpose()?;
-                if let Some(given) = &given {
-                    fits(given.review.clone(), &subject(named(&given.review.capability)?)?)
-                        .map_err(|problem| problem.at(given.file.display()))?;
-                }
+                check_openable(&loaded, &local.label(), &app.options, given.as_ref())?;
                 app.effects.push(Effect::Stock(loaded, Arrival::Catalog { label: local.label(), server: None }));
             }
             Some(Source::Live(server)) => {

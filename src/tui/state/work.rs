@@ -164,11 +164,11 @@ impl Work {
         self.decisions.go(how, self.rows.len(), |row| self.rows[row] != Row::Gap);
     }
 
-    /// Goes to the first open row at or after `from`, wrapping round. False if none is open.
-    pub fn go_to_open(&mut self, from: usize) -> bool {
+    /// Goes to the first open row at or after `from`, wrapping round.
+    pub fn go_to_open(&mut self, from: usize) {
         let len = self.rows.len();
         let open = (0..len).map(|step| (from + step) % len).find(|row| self.rows[*row].is_open());
-        open.inspect(|row| self.decisions.at = *row).is_some()
+        self.decisions.at = open.unwrap_or(self.decisions.at);
     }
 
     /// The cursor of the pane that has the focus, and the number of its rows.

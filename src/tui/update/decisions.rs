@@ -25,7 +25,13 @@ impl App {
     /// Goes on to the next open row.
     pub(super) fn advance(&mut self) {
         if let Some(work) = &mut self.work {
-            _ = work.go_to_open(work.decisions.at);
+            work.go_to_open(work.decisions.at);
+        }
+    }
+
+    pub(super) fn go_to_first_open(&mut self) {
+        if let Some(work) = &mut self.work {
+            work.go_to_open(0);
         }
     }
 
@@ -125,9 +131,7 @@ impl App {
             (Action::Edit, _) => return self.show(Pane::Outputs),
             _ => return,
         }
-        if let Some(work) = &mut self.work {
-            _ = work.go_to_open(0);
-        }
+        self.go_to_first_open();
     }
 
     fn edit_setting(&mut self, setting: Setting) {

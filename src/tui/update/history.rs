@@ -64,7 +64,9 @@ impl App {
                 )
             });
         });
-        lost_name.into_iter().for_each(|note| self.say(Tone::Warning, note));
+        if let Some(note) = lost_name {
+            self.say(Tone::Warning, note);
+        }
     }
 
     pub(super) fn start_afresh(&mut self) {
@@ -72,9 +74,7 @@ impl App {
             (entry.review, entry.made) = (entry.fresh_review(), Vec::new())
         });
         self.show(Pane::Decisions);
-        if let Some(work) = &mut self.work {
-            _ = work.go_to_open(0);
-        }
+        self.go_to_first_open();
         self.say(
             Tone::Plain,
             format_args!("Started afresh. {} brings the decisions back.", self.keymap.first(Action::Undo)),

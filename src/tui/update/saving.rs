@@ -22,9 +22,7 @@ impl App {
             Err(Blocked::Invalid(problem)) => self.complain(problem),
             Err(_) => {
                 self.show(Pane::Decisions);
-                if let Some(work) = &mut self.work {
-                    _ = work.go_to_open(0);
-                }
+                self.go_to_first_open();
                 self.say(
                     Tone::Warning,
                     format_args!("Locked: {} still open. The cursor is on the first.", count(open, "decision")),
