@@ -39,7 +39,9 @@ use tui::{Keymap, Launch};
 
 /// Runs the program on this process's arguments.
 pub fn run() -> ExitCode {
-    dispatch(Cli::parse()).map_or_else(Stop::report, |()| 0).into()
+    dispatch(Cli::parse())
+        .map_or_else(Stop::report, |()| 0)
+        .into()
 }
 
 fn dispatch(mut cli: Cli) -> Done {
@@ -50,7 +52,11 @@ fn dispatch(mut cli: Cli) -> Done {
     let ended = tui::run(launch(cli, folders)?)?;
     ended.problems.iter().for_each(cli::warn);
     let mut out = Out::new();
-    let printed = ended.summary.iter().try_for_each(|line| out.line(line)).and_then(|()| out.finish());
+    let printed = ended
+        .summary
+        .iter()
+        .try_for_each(|line| out.line(line))
+        .and_then(|()| out.finish());
     match ended.status? {
         0 => printed,
         status => Err(Stop::Interrupted(status)),
@@ -60,14 +66,22 @@ fn dispatch(mut cli: Cli) -> Done {
 /// Keys are checked for every command, so that a mistake in them is never passed over.
 fn settings(folders: &Folders) -> Result<(Settings, Keymap)> {
     let settings = Settings::load(folders)?;
-    let keymap = Keymap::new(&settings.keys).map_err(|problem| problem.at(settings.file.display()))?;
+    let keymap =
+        Keymap::new(&settings.keys).map_err(|problem| problem.at(settings.file.display()))?;
     Ok((settings, keymap))
 }
 
 fn launch(cli: Cli, folders: Folders) -> Result<Launch> {
     let (settings, keymap) = settings(&folders)?;
     let source = cli.source.source(&settings)?;
-    let Cli { review, result, out_dir, workspace, source: args, .. } = cli;
+    let Cli {
+        review,
+        result,
+        out_dir,
+        workspace,
+        source: args,
+        ..
+    } = cli;
     let (tool, source_id, timeout) = (args.common.tool, args.common.source_id, args.common.timeout);
     Ok(Launch {
         source,
@@ -92,8 +106,8 @@ impl Headless {
     /// # Errors
     /// The message that the program would print for bad usage or input.
     pub fn open(args: &[&str], home: Option<&Path>) -> std::result::Result<Self, String> {
-        let cli =
-            Cli::try_parse_from([env!("CARGO_PKG_NAME")].iter().chain(args)).map_err(|error| error.to_string())?;
+        let cli = Cli::try_parse_from([env!("CARGO_PKG_NAME")].iter().chain(args))
+            .map_err(|error| error.to_string())?;
         launch(cli, home.map(Folders::under).unwrap_or_default())
             .and_then(Self::launch)
             .map_err(|problem| problem.to_string())

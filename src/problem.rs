@@ -15,7 +15,11 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(cause: impl Display) -> Self {
-        Self { place: Vec::new(), cause: cause.to_string(), next: None }
+        Self {
+            place: Vec::new(),
+            cause: cause.to_string(),
+            next: None,
+        }
     }
 
     /// Adds a place around those already named: the path first, then the file.
@@ -55,7 +59,12 @@ impl Display for Problem {
             write!(f, "{}: ", visible(place))?;
         }
         match &self.next {
-            Some(next) => write!(f, "{}. {}", visible(self.cause.trim_end_matches('.')), visible(next)),
+            Some(next) => write!(
+                f,
+                "{}. {}",
+                visible(self.cause.trim_end_matches('.')),
+                visible(next)
+            ),
             None => write!(f, "{}", visible(&self.cause)),
         }
     }

@@ -4,10 +4,14 @@
 #[cfg(unix)]
 pub fn watch(notify: impl Fn(u8) + Send + 'static) -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])?;
     // Catching SIGXFSZ turns a file size limit into a failed write, which is reported.
     std::thread::Builder::new().spawn(move || {
-        signals.forever().filter(|signal| *signal != SIGXFSZ).for_each(|signal| notify(128 + signal as u8))
+        signals
+            .forever()
+            .filter(|signal| *signal != SIGXFSZ)
+            .for_each(|signal| notify(128 + signal as u8))
     })?;
     Ok(())
 }

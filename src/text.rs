@@ -19,7 +19,10 @@ pub fn is_hidden(c: char) -> bool {
     blank
         || matches!(
             get_general_category(c),
-            Category::Control | Category::Format | Category::LineSeparator | Category::ParagraphSeparator
+            Category::Control
+                | Category::Format
+                | Category::LineSeparator
+                | Category::ParagraphSeparator
         )
 }
 
@@ -56,7 +59,11 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
 /// `a, b, c and 4 more`.
 pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(most)
+        .map(|item| item.to_string())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
@@ -73,10 +80,16 @@ pub fn count(n: usize, noun: &str) -> String {
 }
 
 /// The name that is fewest typing slips away, and how many slips that is.
-pub fn nearest<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, usize)> {
+pub fn nearest<'a>(
+    wanted: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<(&'a str, usize)> {
     let fold = |name: &str| clip(name, 200).to_lowercase();
     let wanted = fold(wanted);
-    names.into_iter().map(|name| (name, strsim::osa_distance(&wanted, &fold(name)))).min_by_key(|(_, slips)| *slips)
+    names
+        .into_iter()
+        .map(|name| (name, strsim::osa_distance(&wanted, &fold(name))))
+        .min_by_key(|(_, slips)| *slips)
 }
 
 /// A command line that a POSIX shell splits into exactly these words.
@@ -91,8 +104,15 @@ pub fn shell_line<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
 
 /// ASCII letters, digits and single underscores, for ids that other programs read.
 pub fn slug(text: &str) -> String {
-    let words: Vec<&str> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { format!("x{}", fingerprint(text)) } else { words.join("_") }
+    let words: Vec<&str> = text
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() {
+        format!("x{}", fingerprint(text))
+    } else {
+        words.join("_")
+    }
 }
 
 /// A short digest. Stored file names contain it, so it must never change.

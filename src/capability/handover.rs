@@ -23,7 +23,10 @@ pub struct Failure {
 
 impl Cause {
     pub fn fail(self, message: impl Into<String>) -> Failure {
-        Failure { cause: self, message: message.into() }
+        Failure {
+            cause: self,
+            message: message.into(),
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -40,15 +43,21 @@ impl Capability {
     pub fn hand_over(&self, fields: &Fields, reply: &Reply) -> Result<(String, Value), Failure> {
         let mut is_checked = false;
         let (outcome, mut output) = match reply {
-            Reply::Wf { output, .. } if self.hides_outcome(reply) => (self.main_outcome(), output.clone()),
+            Reply::Wf { output, .. } if self.hides_outcome(reply) => {
+                (self.main_outcome(), output.clone())
+            }
             Reply::Wf { outcome, output } => (outcome.as_str(), output.clone()),
-            Reply::Mcp { content, structured, is_error } => {
+            Reply::Mcp {
+                content,
+                structured,
+                is_error,
+            } => {
                 if !is_error && self.is_mcp() {
                     is_checked = self.check_success(fields, structured.as_ref())?;
                 }
-                let output = structured
-                    .clone()
-                    .unwrap_or_else(|| json!({CONTENT: content.iter().map(as_wf_writes).collect::<Value>()}));
+                let output = structured.clone().unwrap_or_else(
+                    || json!({CONTENT: content.iter().map(as_wf_writes).collect::<Value>()}),
+                );
                 (
                     if *is_error {
                         ERROR
@@ -63,31 +72,41 @@ impl Capability {
         };
         if !self.call_outcomes().contains(&outcome) {
             let declared = self.call_outcomes().join(", ");
-            return Err(Cause::Sample.fail(format!("{} has no outcome {outcome}; it has {declared}", self.name)));
+            return Err(Cause::Sample.fail(format!(
+                "{} has no outcome {outcome}; it has {declared}",
+                self.name
+            )));
         }
         let Value::Object(members) = &mut output else {
             return Err(Cause::WfLimit.fail("wf takes only an object as structured content"));
         };
         if self.returns_raw_content() && !members.contains_key(CONTENT) {
-            return Err(
-                Cause::WfLimit.fail("wf fails a run when a tool without an output schema sends structured content")
-            );
+            return Err(Cause::WfLimit.fail(
+                "wf fails a run when a tool without an output schema sends structured content",
+            ));
         }
         let is_error = outcome == ERROR && self.is_mcp();
         let filled = self.fill_in(members).map_err(|missing| match is_error {
-            true => Cause::WfLimit.fail(format!("wf demands the required field {missing} even of an error result")),
+            true => Cause::WfLimit.fail(format!(
+                "wf demands the required field {missing} even of an error result"
+            )),
             false => Cause::Sample.fail(format!("the result lacks the required field {missing}")),
         })?;
         if is_checked && filled.is_empty() {
             return Ok((outcome.to_owned(), output));
         }
         validate(&self.output_schema, &output).map_err(|misfit| {
-            match filled.iter().find(|name| misfit.at == format!("/{}", crate::schema::pointer_step(name))) {
-                Some(name) => Cause::WfLimit
-                    .fail(format!("{name} is absent, and what wf fills in does not fit its schema: {}", misfit.cause)),
-                None if is_error => {
-                    Cause::WfLimit.fail(format!("wf checks even an error result against the output schema: {misfit}"))
-                }
+            match filled
+                .iter()
+                .find(|name| misfit.at == format!("/{}", crate::schema::pointer_step(name)))
+            {
+                Some(name) => Cause::WfLimit.fail(format!(
+                    "{name} is absent, and what wf fills in does not fit its schema: {}",
+                    misfit.cause
+                )),
+                None if is_error => Cause::WfLimit.fail(format!(
+                    "wf checks even an error result against the output schema: {misfit}"
+                )),
                 None => unfit(fields, &output, &misfit),
             }
         })?;
@@ -103,19 +122,21 @@ impl Capability {
     fn check_success(&self, fields: &Fields, structured: Option<&Value>) -> Result<bool, Failure> {
         match structured {
             _ if self.returns_raw_content() => Ok(false),
-            Some(value) => {
-                validate(&self.output_schema, value).map(|()| true).map_err(|misfit| unfit(fields, value, &misfit))
-            }
+            Some(value) => validate(&self.output_schema, value)
+                .map(|()| true)
+                .map_err(|misfit| unfit(fields, value, &misfit)),
             None if self.projected => Ok(false),
-            None => {
-                Err(Cause::Sample.fail("the tool declares an output schema, but this result has no structuredContent"))
-            }
+            None => Err(Cause::Sample.fail(
+                "the tool declares an output schema, but this result has no structuredContent",
+            )),
         }
     }
 
     /// Gives each absent top-level field its default or null. Returns their names, or a required one that has no default.
     fn fill_in(&self, members: &mut Map<String, Value>) -> Result<Vec<&str>, &str> {
-        let declared = self.output_schema["properties"].as_object().filter(|_| !self.is_saved_wrapper());
+        let declared = self.output_schema["properties"]
+            .as_object()
+            .filter(|_| !self.is_saved_wrapper());
         let needed: std::collections::HashSet<&str> = required(&self.output_schema).collect();
         let mut filled = Vec::new();
         for (name, schema) in declared.into_iter().flatten() {
@@ -133,24 +154,38 @@ impl Capability {
 
 /// Blames the sample, unless it holds a null that only OpenAPI's `nullable` allows.
 fn unfit(fields: &Fields, value: &Value, misfit: &Misfit) -> Failure {
-    let path = misfit.at.split('/').skip(1).fold(FieldPath::root(), |path, name| path.child(name));
-    let takes_null = fields.get(&path).is_some_and(|field| field.node.types.has(JsonType::Null));
+    let path = misfit
+        .at
+        .split('/')
+        .skip(1)
+        .fold(FieldPath::root(), |path, name| path.child(name));
+    let takes_null = fields
+        .get(&path)
+        .is_some_and(|field| field.node.types.has(JsonType::Null));
     if takes_null && path.find(value).is_some_and(Value::is_null) {
-        return Cause::WfLimit.fail(format!("{path} is null, and wf ignores OpenAPI's `nullable`"));
+        return Cause::WfLimit.fail(format!(
+            "{path} is null, and wf ignores OpenAPI's `nullable`"
+        ));
     }
-    Cause::Sample.fail(format!("the result does not fit the tool's output schema: {misfit}"))
+    Cause::Sample.fail(format!(
+        "the result does not fit the tool's output schema: {misfit}"
+    ))
 }
 
 /// A content block as wf passes it on: with each optional member that MCP defines, null if unset.
 fn as_wf_writes(block: &Value) -> Value {
     fn pad(object: Option<&mut Value>, keys: &[&str]) {
         if let Some(Value::Object(members)) = object {
-            keys.iter().for_each(|key| _ = members.entry(*key).or_insert(Value::Null));
+            keys.iter()
+                .for_each(|key| _ = members.entry(*key).or_insert(Value::Null));
         }
     }
     let mut block = block.clone();
     if block["type"] == "resource_link" {
-        pad(Some(&mut block), &["title", "description", "mimeType", "size", "icons"]);
+        pad(
+            Some(&mut block),
+            &["title", "description", "mimeType", "size", "icons"],
+        );
     }
     pad(block.get_mut("resource"), &["mimeType", "_meta"]);
     pad(block.get_mut("annotations"), &["audience", "priority"]);

@@ -31,8 +31,8 @@ impl Capability {
         if !self.is_mcp() {
             return Vec::new();
         }
-        let [inputs, outputs] =
-            [&self.input_schema, &self.output_schema].map(|schema| schema["properties"].as_object());
+        let [inputs, outputs] = [&self.input_schema, &self.output_schema]
+            .map(|schema| schema["properties"].as_object());
         let private: Vec<_> = inputs
             .into_iter()
             .chain(outputs)
@@ -42,7 +42,8 @@ impl Capability {
             .collect();
         let needed: HashSet<&str> = required(&self.output_schema).collect();
         let breaks = |(name, schema): &(&String, &Value)| {
-            !needed.contains(name.as_str()) && validate_part(&self.output_schema, schema, &schema["default"]).is_err()
+            !needed.contains(name.as_str())
+                && validate_part(&self.output_schema, schema, &schema["default"]).is_err()
         };
         // A projection does not say which fields are optional.
         let knows_optional = !self.projected && !self.returns_raw_content();

@@ -21,8 +21,9 @@ pub const ERROR: &str = "error";
 pub const CONTENT: &str = "content";
 
 /// The output schema that wf gives a tool that declares none.
-static RAW_CONTENT: LazyLock<Arc<Value>> =
-    LazyLock::new(|| Arc::new(json!({"type": "object", "properties": {CONTENT: {"type": "array"}}})));
+static RAW_CONTENT: LazyLock<Arc<Value>> = LazyLock::new(|| {
+    Arc::new(json!({"type": "object", "properties": {CONTENT: {"type": "array"}}}))
+});
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Capability {
@@ -65,7 +66,9 @@ impl Capability {
     /// The name that wf knows it by. An MCP tool has one only with a source id.
     pub fn wf_name(&self, source_id: Option<&str>) -> Option<String> {
         match self.kind {
-            Kind::McpTool => source_id.or(self.source_id.as_deref()).map(|id| format!("{id}.{}", self.name)),
+            Kind::McpTool => source_id
+                .or(self.source_id.as_deref())
+                .map(|id| format!("{id}.{}", self.name)),
             _ => Some(self.name.clone()),
         }
     }
@@ -77,12 +80,19 @@ impl Capability {
 
     /// The outcome that rules apply to.
     pub fn main_outcome(&self) -> &str {
-        self.outcomes.iter().find(|outcome| *outcome != ERROR).map_or(OK, String::as_str)
+        self.outcomes
+            .iter()
+            .find(|outcome| *outcome != ERROR)
+            .map_or(OK, String::as_str)
     }
 
     /// The outcomes that a call can have. With none declared, wf assumes `ok`.
     pub fn call_outcomes(&self) -> Vec<&str> {
-        if self.outcomes.is_empty() { vec![OK] } else { self.outcomes.iter().map(String::as_str).collect() }
+        if self.outcomes.is_empty() {
+            vec![OK]
+        } else {
+            self.outcomes.iter().map(String::as_str).collect()
+        }
     }
 
     pub fn can_error(&self) -> bool {
@@ -141,13 +151,20 @@ impl Capability {
 
 /// What stands before `.name` in `full`.
 pub fn prefix_of<'a>(full: &'a str, name: &str) -> Option<&'a str> {
-    full.strip_suffix(name)?.strip_suffix('.').filter(|prefix| !prefix.is_empty())
+    full.strip_suffix(name)?
+        .strip_suffix('.')
+        .filter(|prefix| !prefix.is_empty())
 }
 
 /// The index of the name that `wanted` means, with or without a source id on either side.
 pub fn pick<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    let matching =
-        |test: &dyn Fn(&str) -> bool| names.clone().enumerate().filter(|(_, name)| test(name)).collect::<Vec<_>>();
+    let matching = |test: &dyn Fn(&str) -> bool| {
+        names
+            .clone()
+            .enumerate()
+            .filter(|(_, name)| test(name))
+            .collect::<Vec<_>>()
+    };
     let mut found = matching(&|name| name == wanted);
     if found.is_empty() {
         found = matching(&|name| prefix_of(wanted, name).is_some());
@@ -162,12 +179,17 @@ pub fn pick<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> R
         [] => {
             let missing = problem!("no capability is named {wanted}");
             let last = |name: &'a str| name.rsplit('.').next().unwrap_or(name);
-            Err(match crate::text::nearest(wanted.rsplit('.').next().unwrap_or(wanted), names.map(last)) {
-                Some((name, _)) => {
-                    missing.next(format_args!("The nearest is {name}; `wrapwright list` shows them all."))
-                }
-                None => missing,
-            })
+            Err(
+                match crate::text::nearest(
+                    wanted.rsplit('.').next().unwrap_or(wanted),
+                    names.map(last),
+                ) {
+                    Some((name, _)) => missing.next(format_args!(
+                        "The nearest is {name}; `wrapwright list` shows them all."
+                    )),
+                    None => missing,
+                },
+            )
         }
         _ => {
             let names = crate::text::some_of(found.iter().map(|(_, name)| name), 5);
@@ -189,7 +211,8 @@ mod tests {
     #[test]
     fn names_match_with_or_without_the_prefix() {
         let names = ["search", "files.search", "demo.x.read", "other.x.read"];
-        let picked = |wanted| pick(wanted, names.into_iter()).map_err(|problem| problem.to_string());
+        let picked =
+            |wanted| pick(wanted, names.into_iter()).map_err(|problem| problem.to_string());
         assert_eq!(picked("search"), Ok(0));
         assert_eq!(picked("demo.personal.files.search"), Ok(1));
         assert_eq!(picked("demo.x.read"), Ok(2));

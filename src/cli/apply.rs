@@ -14,22 +14,45 @@ use crate::store::Settings;
 
 pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
     let mut review = read_review(&args.review)?;
-    if let Some(tool) = args.common.tool.as_ref().filter(|tool| !answers_to(&review.capability, tool)) {
-        return Err(problem!("is a review of {}, not of {tool}", review.capability).at(args.review.display()).into());
+    if let Some(tool) = args
+        .common
+        .tool
+        .as_ref()
+        .filter(|tool| !answers_to(&review.capability, tool))
+    {
+        return Err(
+            problem!("is a review of {}, not of {tool}", review.capability)
+                .at(args.review.display())
+                .into(),
+        );
     }
-    let server = Arc::new(Server::wf(args.wf.as_deref().unwrap_or(settings.wf_url()), &args.common.headers()?)?);
+    let server = Arc::new(Server::wf(
+        args.wf.as_deref().unwrap_or(settings.wf_url()),
+        &args.common.headers()?,
+    )?);
     let connection = Connection::open(server.clone(), args.common.timeout)?;
     if let Some(id) = &args.common.source_id {
         let own = review.source_id.as_ref().unwrap_or(id);
-        let tool = review.capability.strip_prefix(&format!("{own}.")).unwrap_or(&review.capability);
+        let tool = review
+            .capability
+            .strip_prefix(&format!("{own}."))
+            .unwrap_or(&review.capability);
         review.capability = format!("{id}.{tool}");
-    } else if let (None, Answer::Summaries(rows)) = (&review.source_id, connection.ask(Request::List)?) {
+    } else if let (None, Answer::Summaries(rows)) =
+        (&review.source_id, connection.ask(Request::List)?)
+    {
         // A review made without a source id finds its tool by name, if only one source has it.
-        let names: Vec<&str> =
-            rows.iter().map(|row| row.name.as_str()).filter(|name| answers_to(name, &review.capability)).collect();
+        let names: Vec<&str> = rows
+            .iter()
+            .map(|row| row.name.as_str())
+            .filter(|name| answers_to(name, &review.capability))
+            .collect();
         if !names.is_empty() {
-            let index = pick(&review.capability, names.iter().copied())
-                .map_err(|problem| problem.at(&server.label).next("Choose one with --source-id."))?;
+            let index = pick(&review.capability, names.iter().copied()).map_err(|problem| {
+                problem
+                    .at(&server.label)
+                    .next("Choose one with --source-id.")
+            })?;
             review.capability = names[index].to_owned();
         }
     }
@@ -42,7 +65,9 @@ pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
         replace_edits: args.replace_edits,
         publish: args.publish,
     };
-    let Answer::Applied(verdict) = connection.ask(Request::Apply(Box::new(order)))? else { return Ok(()) };
+    let Answer::Applied(verdict) = connection.ask(Request::Apply(Box::new(order)))? else {
+        return Ok(());
+    };
     let (heading, reasons) = verdict.explain();
     match *verdict {
         Verdict::Applied(Applied { workspace, published }) if args.json => out

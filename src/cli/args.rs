@@ -128,7 +128,12 @@ pub struct TryArgs {
     #[command(flatten)]
     pub source: SourceArgs,
     /// Run the draft that this review exports
-    #[arg(long, value_name = "FILE", required_unless_present = "draft", conflicts_with = "draft")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        required_unless_present = "draft",
+        conflicts_with = "draft"
+    )]
     pub review: Option<PathBuf>,
     /// Run this draft
     #[arg(long, value_name = "FILE")]
@@ -183,10 +188,20 @@ pub struct SourceArgs {
     #[arg(value_name = "SOURCE")]
     pub path: Option<PathBuf>,
     /// An MCP server over streamable HTTP
-    #[arg(long, value_name = "URL", group = "live", help_heading = "Live sources")]
+    #[arg(
+        long,
+        value_name = "URL",
+        group = "live",
+        help_heading = "Live sources"
+    )]
     mcp: Option<String>,
     /// An MCP server from the configuration of Claude, Cursor, VS Code or wf
-    #[arg(long, value_name = "NAME", group = "live", help_heading = "Live sources")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        group = "live",
+        help_heading = "Live sources"
+    )]
     server: Option<String>,
     /// The configuration to read [default: the usual places]
     #[arg(long, value_name = "FILE", help_heading = "Live sources")]
@@ -210,7 +225,12 @@ pub struct CommonArgs {
     #[arg(long, value_name = "ID", value_parser = parse_id)]
     pub source_id: Option<String>,
     /// An HTTP header; ${VAR} is expanded. Also read from WRAPWRIGHT_HEADERS, one a line
-    #[arg(long, short = 'H', value_name = "NAME: VALUE", help_heading = "Live sources")]
+    #[arg(
+        long,
+        short = 'H',
+        value_name = "NAME: VALUE",
+        help_heading = "Live sources"
+    )]
     header: Vec<String>,
     /// How long to wait for each answer from a server
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds, help_heading = "Live sources")]
@@ -222,15 +242,25 @@ fn parse_id(id: &str) -> Result<String> {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {
-    let seconds =
-        text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 86_400.0);
-    seconds.map(Duration::from_secs_f64).ok_or(problem!("expected a number of seconds, above 0 and up to 86400"))
+    let seconds = text
+        .strip_suffix('s')
+        .unwrap_or(text)
+        .parse()
+        .ok()
+        .filter(|seconds| *seconds > 0.0 && *seconds <= 86_400.0);
+    seconds.map(Duration::from_secs_f64).ok_or(problem!(
+        "expected a number of seconds, above 0 and up to 86400"
+    ))
 }
 
 impl CommonArgs {
     pub fn headers(&self) -> Result<Vec<(String, String)>> {
         let from_environment = std::env::var("WRAPWRIGHT_HEADERS").unwrap_or_default();
-        parse_headers(from_environment.lines().chain(self.header.iter().map(String::as_str)))
+        parse_headers(
+            from_environment
+                .lines()
+                .chain(self.header.iter().map(String::as_str)),
+        )
     }
 }
 
@@ -243,7 +273,9 @@ impl SourceArgs {
     pub fn source(&self, settings: &Settings) -> Result<Option<Source>> {
         let server = match (&self.path, &self.mcp, &self.server, &self.wf) {
             (Some(path), ..) if self.is_live() => {
-                return Err(problem!("is given beside a live source").at(path.display()).next("Give one source."));
+                return Err(problem!("is given beside a live source")
+                    .at(path.display())
+                    .next("Give one source."));
             }
             (Some(path), ..) => {
                 return Ok(Some(Source::Local(if path.as_os_str() == "-" {
@@ -254,7 +286,10 @@ impl SourceArgs {
             }
             (_, Some(url), ..) => Server::mcp(url, &self.common.headers()?)?,
             (_, _, Some(name), _) => find_server(name, self.config.as_deref())?,
-            (.., Some(url)) => Server::wf(url.as_deref().unwrap_or(settings.wf_url()), &self.common.headers()?)?,
+            (.., Some(url)) => Server::wf(
+                url.as_deref().unwrap_or(settings.wf_url()),
+                &self.common.headers()?,
+            )?,
             _ if self.program.is_empty() => return Ok(None),
             _ => Server::command(&self.program)?,
         };

@@ -14,7 +14,13 @@ use crate::source::{read_review, review_files};
 use crate::store::Settings;
 use crate::text::count;
 
-pub fn run(mut source: SourceArgs, mut paths: Vec<PathBuf>, json: bool, settings: &Settings, out: &mut Out) -> Done {
+pub fn run(
+    mut source: SourceArgs,
+    mut paths: Vec<PathBuf>,
+    json: bool,
+    settings: &Settings,
+    out: &mut Out,
+) -> Done {
     // With a live source, the first path is a review too.
     if source.is_live() {
         paths.splice(..0, source.path.take());
@@ -24,25 +30,41 @@ pub fn run(mut source: SourceArgs, mut paths: Vec<PathBuf>, json: bool, settings
             .next("Name review files or folders, after the source or before `--`.")
             .into());
     }
-    let files: Vec<PathBuf> = paths.iter().map(|path| review_files(path)).collect::<Result<Vec<_>>>()?.concat();
+    let files: Vec<PathBuf> = paths
+        .iter()
+        .map(|path| review_files(path))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     let reviews: Vec<Result<Review>> = files.iter().map(|file| read_review(file)).collect();
-    let wanted: Vec<&str> = reviews.iter().flatten().map(|review| review.capability.as_str()).collect();
+    let wanted: Vec<&str> = reviews
+        .iter()
+        .flatten()
+        .map(|review| review.capability.as_str())
+        .collect();
     let catalog = Catalog::load(&source, &wanted, None, settings)?;
 
     let (mut checked, mut drifted, mut unreadable) = (0, 0, 0);
     for (file, review) in files.iter().zip(reviews) {
-        if source.common.tool.is_some() && review.as_ref().is_ok_and(|review| !catalog.has(&review.capability)) {
+        if source.common.tool.is_some()
+            && review
+                .as_ref()
+                .is_ok_and(|review| !catalog.has(&review.capability))
+        {
             continue;
         }
-        let (capability, drift) =
-            match review.and_then(|review| Ok((review.capability.clone(), find_drift(&catalog, review, file)?))) {
-                Ok(found) => found,
-                Err(problem) => {
-                    tell(format_args!("error: {problem}"));
-                    unreadable += 1;
-                    continue;
-                }
-            };
+        let (capability, drift) = match review.and_then(|review| {
+            Ok((
+                review.capability.clone(),
+                find_drift(&catalog, review, file)?,
+            ))
+        }) {
+            Ok(found) => found,
+            Err(problem) => {
+                tell(format_args!("error: {problem}"));
+                unreadable += 1;
+                continue;
+            }
+        };
         checked += 1;
         drifted += usize::from(!drift.is_empty());
         let status = if drift.is_empty() { "ok" } else { "drifted" };
@@ -53,11 +75,15 @@ pub fn run(mut source: SourceArgs, mut paths: Vec<PathBuf>, json: bool, settings
             out.json_line(&json!({"review": file.display().to_string(), "capability": capability, "status": status, "drift": found.collect::<Vec<_>>()}))?;
         } else {
             out.line(format_args!("{status:<8} {}", file.display()))?;
-            drift.iter().try_for_each(|drift| out.line(format_args!("  {drift}")))?;
+            drift
+                .iter()
+                .try_for_each(|drift| out.line(format_args!("  {drift}")))?;
         }
     }
     match (unreadable, drifted, checked) {
-        (0, 0, 0) => Err(problem!("none of the reviews is of that tool").next("Check --tool.").into()),
+        (0, 0, 0) => Err(problem!("none of the reviews is of that tool")
+            .next("Check --tool.")
+            .into()),
         (0, 0, _) => Ok(()),
         (0, ..) => {
             tell(format_args!(
@@ -82,15 +108,29 @@ fn find_drift(catalog: &Catalog, mut review: Review, file: &Path) -> Result<Vec<
         drift = review.misfits(&subject);
     }
     if drift.is_empty() {
-        review.check(&subject).map_err(|problem| problem.at(file.display()))?;
+        review
+            .check(&subject)
+            .map_err(|problem| problem.at(file.display()))?;
     }
     drift.extend(review.open_questions(&subject).iter().map(|question| {
         let (concern, path, now) = match question {
-            Question::Route(path) => (Concern::Rule(path.clone()), path, "a candidate without a rule"),
-            Question::Keep(path) => (Concern::Output(path.clone()), path, "neither kept nor dropped"),
+            Question::Route(path) => (
+                Concern::Rule(path.clone()),
+                path,
+                "a candidate without a rule",
+            ),
+            Question::Keep(path) => (
+                Concern::Output(path.clone()),
+                path,
+                "neither kept nor dropped",
+            ),
         };
         DriftKind::OpenDecision.of(&concern, path.source(), "nothing to decide", now)
     }));
-    drift.extend(changed_samples(&review, &subject, &Wrapper::new(&review, &subject)));
+    drift.extend(changed_samples(
+        &review,
+        &subject,
+        &Wrapper::new(&review, &subject),
+    ));
     Ok(Drift::distinct(&drift).cloned().collect())
 }

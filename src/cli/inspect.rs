@@ -52,11 +52,24 @@ pub fn list(source: &SourceArgs, json: bool, settings: &Settings, out: &mut Out)
         let name = name(capability);
         let padding = " ".repeat(column.saturating_sub(name.width()));
         let about = one_line(&clip(capability.description.trim_start(), 200));
-        out.line(format!("{name}{padding}  {:<6}  {open:>2} open  {}", confidence.name(), clip(&about, 60)).trim_end())
+        out.line(
+            format!(
+                "{name}{padding}  {:<6}  {open:>2} open  {}",
+                confidence.name(),
+                clip(&about, 60)
+            )
+            .trim_end(),
+        )
     })
 }
 
-pub fn hints(source: &SourceArgs, workspace: &WorkspaceArgs, json: bool, settings: &Settings, out: &mut Out) -> Done {
+pub fn hints(
+    source: &SourceArgs,
+    workspace: &WorkspaceArgs,
+    json: bool,
+    settings: &Settings,
+    out: &mut Out,
+) -> Done {
     let mut is_first = true;
     Catalog::load(source, &[], None, settings)?.each(
         |capability, names| Subject::new(capability.clone(), names),
@@ -65,9 +78,17 @@ pub fn hints(source: &SourceArgs, workspace: &WorkspaceArgs, json: bool, setting
             if json {
                 let wrapper_hints = Hints::new(subject);
                 let workspace = workspace.or_that_of(&subject.capability);
-                let next_actions =
-                    NextActions::new(subject, &wrapper_hints.missing_decisions, &wrapper_hints.notes, &workspace);
-                let row = HintsRow { capability: subject.capability.to_json(), wrapper_hints, next_actions };
+                let next_actions = NextActions::new(
+                    subject,
+                    &wrapper_hints.missing_decisions,
+                    &wrapper_hints.notes,
+                    &workspace,
+                );
+                let row = HintsRow {
+                    capability: subject.capability.to_json(),
+                    wrapper_hints,
+                    next_actions,
+                };
                 return out.json_line(&row);
             }
             if !std::mem::take(&mut is_first) {
@@ -79,13 +100,22 @@ pub fn hints(source: &SourceArgs, workspace: &WorkspaceArgs, json: bool, setting
 }
 
 fn readable(subject: &Subject, out: &mut Out) -> Done {
-    out.line(format_args!("{}  ({} confidence)", subject.capability.full_name(None), subject.confidence().name()))?;
+    out.line(format_args!(
+        "{}  ({} confidence)",
+        subject.capability.full_name(None),
+        subject.confidence().name()
+    ))?;
     if !subject.capability.description.is_empty() {
-        out.line(format_args!("  {}", clip(&one_line(&subject.capability.description), 300)))?;
+        out.line(format_args!(
+            "  {}",
+            clip(&one_line(&subject.capability.description), 300)
+        ))?;
     }
     for (heading, lines) in sections(subject) {
         out.line(format_args!("  {heading}"))?;
-        lines.iter().try_for_each(|line| out.line(format_args!("    {line}")))?;
+        lines
+            .iter()
+            .try_for_each(|line| out.line(format_args!("    {line}")))?;
     }
     Ok(())
 }

@@ -26,7 +26,9 @@ impl Connection {
         let on_signal = sender.clone();
         // Once the connection is gone there is nothing to tidy, and a signal means what it always does.
         let interrupt = move |status| {
-            on_signal.send(Err(Stop::Interrupted(status))).unwrap_or_else(|_| std::process::exit(status.into()))
+            on_signal
+                .send(Err(Stop::Interrupted(status)))
+                .unwrap_or_else(|_| std::process::exit(status.into()))
         };
         crate::signals::watch(interrupt).map_err(Problem::new)?;
         let remote = Remote::start(timeout, move |notice| {
@@ -34,12 +36,18 @@ impl Connection {
                 _ = sender.send(answer.map_err(Stop::Bad));
             }
         })?;
-        Ok(Self { server, remote, answers })
+        Ok(Self {
+            server,
+            remote,
+            answers,
+        })
     }
 
     pub fn ask(&self, request: Request) -> Done<Answer> {
         self.remote.send(0, self.server.clone(), request);
-        self.answers.recv().map_err(|_| problem!("the network thread stopped"))?
+        self.answers
+            .recv()
+            .map_err(|_| problem!("the network thread stopped"))?
     }
 }
 
@@ -52,7 +60,12 @@ pub struct Catalog {
 
 impl Catalog {
     /// From wf, fetches only the schemas of `wanted`, unless that is empty. `--tool` narrows any source.
-    pub fn load(args: &SourceArgs, wanted: &[&str], workspace: Option<&str>, settings: &Settings) -> Done<Self> {
+    pub fn load(
+        args: &SourceArgs,
+        wanted: &[&str],
+        workspace: Option<&str>,
+        settings: &Settings,
+    ) -> Done<Self> {
         let no_source = problem!("no source is given")
             .next("Give a file, a folder, -, --mcp URL, --server NAME, --wf URL or -- COMMAND.");
         let source = args.source(settings)?.ok_or(no_source)?;
@@ -76,8 +89,10 @@ impl Catalog {
                                 ),
                             ]
                         }
-                        None => names
-                            .retain(|name| wanted.is_empty() || wanted.iter().any(|wanted| answers_to(name, wanted))),
+                        None => names.retain(|name| {
+                            wanted.is_empty()
+                                || wanted.iter().any(|wanted| answers_to(name, wanted))
+                        }),
                     }
                     answer = connection.ask(Request::Inspect(names))?;
                 }
@@ -88,11 +103,20 @@ impl Catalog {
                 }
             }
         };
-        let Loaded { capabilities, problems } = loaded.with_source_id(args.common.source_id.as_deref());
+        let Loaded {
+            capabilities,
+            problems,
+        } = loaded.with_source_id(args.common.source_id.as_deref());
         problems.iter().for_each(warn);
-        let capabilities = capabilities.into_iter().map(|(capability, _)| Arc::new(capability)).collect();
-        let mut catalog =
-            Self { label: source.label(), capabilities, control_names: settings.control_fields.clone().into() };
+        let capabilities = capabilities
+            .into_iter()
+            .map(|(capability, _)| Arc::new(capability))
+            .collect();
+        let mut catalog = Self {
+            label: source.label(),
+            capabilities,
+            control_names: settings.control_fields.clone().into(),
+        };
         if let Some(tool) = tool {
             catalog.capabilities = vec![catalog.named(tool)?.clone()];
         }
@@ -100,12 +124,19 @@ impl Catalog {
     }
 
     pub fn named(&self, name: &str) -> Result<&Arc<Capability>> {
-        let index = pick(name, self.capabilities.iter().map(|capability| capability.name.as_str()));
+        let index = pick(
+            name,
+            self.capabilities
+                .iter()
+                .map(|capability| capability.name.as_str()),
+        );
         Ok(&self.capabilities[index.map_err(|problem| problem.at(&self.label))?])
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.capabilities.iter().any(|capability| answers_to(&capability.name, name))
+        self.capabilities
+            .iter()
+            .any(|capability| answers_to(&capability.name, name))
     }
 
     /// Visits what `read` makes of each capability. One that is past a limit is reported, and is an error only if it is alone.
@@ -131,12 +162,15 @@ impl Catalog {
     }
 
     pub fn subject(&self, capability: &Arc<Capability>) -> Result<Subject> {
-        Subject::new(capability.clone(), &self.control_names).map_err(|problem| problem.at(&self.label))
+        Subject::new(capability.clone(), &self.control_names)
+            .map_err(|problem| problem.at(&self.label))
     }
 
     /// The capability that the review in `file` is of. The review is tied to it.
     pub fn subject_of(&self, review: &mut Review, file: &Path) -> Result<Subject> {
-        let capability = self.named(&review.capability).map_err(|problem| problem.at(file.display()))?;
+        let capability = self
+            .named(&review.capability)
+            .map_err(|problem| problem.at(file.display()))?;
         review.adopt(capability);
         self.subject(capability)
     }

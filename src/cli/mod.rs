@@ -102,12 +102,17 @@ pub fn warn(text: impl Display) {
 }
 
 fn warn_of_doubts(review: &Review, subject: &Subject, file: &Path) {
-    review.doubts(subject).iter().for_each(|doubt| warn(format_args!("{}: {doubt}", file.display())));
+    review
+        .doubts(subject)
+        .iter()
+        .for_each(|doubt| warn(format_args!("{}: {doubt}", file.display())));
 }
 
 fn refuse(heading: impl Display, reasons: &[impl Display]) -> Stop {
     tell(format_args!("{heading}:"));
-    reasons.iter().for_each(|reason| tell(format_args!("  {reason}")));
+    reasons
+        .iter()
+        .for_each(|reason| tell(format_args!("  {reason}")));
     Stop::No
 }
 
@@ -126,14 +131,27 @@ pub fn run(command: Command, settings: &Settings) -> Done {
     let mut out = Out::new();
     let done = match command {
         Command::List { source, json } => inspect::list(&source, json, settings, &mut out),
-        Command::Hints { source, workspace, json } => inspect::hints(&source, &workspace, json, settings, &mut out),
+        Command::Hints {
+            source,
+            workspace,
+            json,
+        } => inspect::hints(&source, &workspace, json, settings, &mut out),
         Command::Export(args) => export::run(&args, settings, &mut out),
         Command::Try(args) => dry_run::run(&args, settings, &mut out),
-        Command::Check { source, reviews, json } => check::run(source, reviews, json, settings, &mut out),
+        Command::Check {
+            source,
+            reviews,
+            json,
+        } => check::run(source, reviews, json, settings, &mut out),
         Command::Apply(args) => apply::run(args, settings, &mut out),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+            clap_complete::generate(
+                shell,
+                &mut Cli::command(),
+                env!("CARGO_PKG_NAME"),
+                &mut script,
+            );
             Ok(out.0.write_all(&script)?)
         }
         Command::Man => Ok(manual(&mut out.0)?),
@@ -156,15 +174,28 @@ fn manual(out: &mut impl Write) -> io::Result<()> {
     ] {
         section(&page, out)?;
     }
-    let verbatim =
-        |text: String| text.replace('\\', "\\e").lines().map(|line| format!("\\&{line}\n")).collect::<String>();
+    let verbatim = |text: String| {
+        text.replace('\\', "\\e")
+            .lines()
+            .map(|line| format!("\\&{line}\n"))
+            .collect::<String>()
+    };
     for subcommand in command.get_subcommands_mut() {
         let help = verbatim(subcommand.render_help().to_string());
-        write!(out, ".SH \"{}\"\n.nf\n{help}.fi\n", subcommand.get_name().to_uppercase())?;
+        write!(
+            out,
+            ".SH \"{}\"\n.nf\n{help}.fi\n",
+            subcommand.get_name().to_uppercase()
+        )?;
     }
     write!(
         out,
         ".SH NOTES\n.nf\n{}.fi\n",
-        verbatim(command.get_after_help().map(ToString::to_string).unwrap_or_default())
+        verbatim(
+            command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        )
     )
 }

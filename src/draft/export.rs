@@ -20,7 +20,13 @@ pub struct Export {
 /// The pinned samples that no longer end as the review expects.
 pub fn changed_samples(review: &Review, subject: &Subject, wrapper: &Wrapper) -> Vec<Drift> {
     let changed = review.samples.iter().filter_map(|pinned| {
-        let ending = run(&wrapper.draft, subject, &Given::placeholder(&wrapper.draft), &pinned.result).ending();
+        let ending = run(
+            &wrapper.draft,
+            subject,
+            &Given::placeholder(&wrapper.draft),
+            &pinned.result,
+        )
+        .ending();
         let concern = Concern::Sample(pinned.name.clone());
         (ending != pinned.expect).then(|| {
             DriftKind::SampleChanged.of(
@@ -39,7 +45,11 @@ impl Export {
         let ready = review.resolve(subject)?;
         let wrapper = Wrapper::new(ready.review(), ready.subject());
         let changed = changed_samples(ready.review(), ready.subject(), &wrapper);
-        if changed.is_empty() { Ok(Self { ready, wrapper }) } else { Err(Blocked::Drifted(changed)) }
+        if changed.is_empty() {
+            Ok(Self { ready, wrapper })
+        } else {
+            Err(Blocked::Drifted(changed))
+        }
     }
 
     pub fn subject(&self) -> &Subject {
@@ -65,8 +75,11 @@ impl Export {
     pub fn draft(&self) -> Result<Value> {
         match self.wrapper.wf_name {
             Some(_) => Ok(to_value(&self.wrapper.draft)),
-            None => Err(problem!("a whole draft needs the id of the wf source that serves {}", self.capability().name)
-                .next("Give it with --source-id, as in --source-id demo.personal.")),
+            None => Err(problem!(
+                "a whole draft needs the id of the wf source that serves {}",
+                self.capability().name
+            )
+            .next("Give it with --source-id, as in --source-id demo.personal.")),
         }
     }
 

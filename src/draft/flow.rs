@@ -25,17 +25,26 @@ pub struct FlowLine {
 
 impl FlowLine {
     pub fn is_on(&self, run: &Run) -> bool {
-        run.steps.iter().any(|visit| visit.step == self.step && (self.then.is_none() || visit.next == self.then))
+        run.steps.iter().any(|visit| {
+            visit.step == self.step && (self.then.is_none() || visit.next == self.then)
+        })
     }
 }
 
 pub fn flow(wrapper: &Wrapper) -> Vec<FlowLine> {
-    let mut drawing = Drawing { wrapper, lines: Vec::new() };
+    let mut drawing = Drawing {
+        wrapper,
+        lines: Vec::new(),
+    };
     drawing.chain(wrapper.draft.start.clone(), "");
     let lanes = wrapper.draft.routes.get(CALL).into_iter().flatten();
     let count = lanes.clone().count();
     for (n, (outcome, first)) in (1..).zip(lanes) {
-        let (fork, rail) = if n == count { ("└ ", "  ") } else { ("├ ", "│ ") };
+        let (fork, rail) = if n == count {
+            ("└ ", "  ")
+        } else {
+            ("├ ", "│ ")
+        };
         drawing.push(fork, outcome.clone(), CALL, Some(first));
         drawing.chain(first.clone(), rail);
     }
@@ -49,8 +58,16 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn push(&mut self, rail: &str, text: String, step: &str, then: Option<&StepId>) {
-        let outcome = then.and_then(|then| self.wrapper.draft.outcome_at(then)).map(str::to_owned);
-        self.lines.push(FlowLine { rail: rail.to_owned(), text, outcome, step: step.to_owned(), then: then.cloned() });
+        let outcome = then
+            .and_then(|then| self.wrapper.draft.outcome_at(then))
+            .map(str::to_owned);
+        self.lines.push(FlowLine {
+            rail: rail.to_owned(),
+            text,
+            outcome,
+            step: step.to_owned(),
+            then: then.cloned(),
+        });
     }
 
     /// Draws steps until the call or an end. A wrapper's lanes never fork for longer than one step.
@@ -58,37 +75,73 @@ impl Drawing<'_> {
         let mut id = first.clone();
         let draft = &self.wrapper.draft;
         let mut is_guarded = false;
-        while let (Some(step), Some(purpose), None) =
-            (draft.steps.get(&id), self.wrapper.purposes.get(&id), draft.outcome_at(&id))
-        {
+        while let (Some(step), Some(purpose), None) = (
+            draft.steps.get(&id),
+            self.wrapper.purposes.get(&id),
+            draft.outcome_at(&id),
+        ) {
             let next = match step.branches() {
                 // A guard: follow the way on which the value is there.
                 Some((clauses, default)) if purpose.label.is_empty() => {
                     is_guarded = true;
-                    Some(if let [only] = &clauses[..] { only.then.clone() } else { default.clone() })
+                    Some(if let [only] = &clauses[..] {
+                        only.then.clone()
+                    } else {
+                        default.clone()
+                    })
                 }
                 Some((clauses, default)) => {
                     self.push(rail, format!("{}?", purpose.label), &id, None);
                     let mut branches: IndexMap<&StepId, Vec<String>> = IndexMap::new();
-                    clauses
-                        .iter()
-                        .for_each(|clause| branches.entry(&clause.then).or_default().push(describe(&clause.test)));
+                    clauses.iter().for_each(|clause| {
+                        branches
+                            .entry(&clause.then)
+                            .or_default()
+                            .push(describe(&clause.test))
+                    });
                     branches.shift_remove(default);
                     branches.insert(default, vec![purpose.default_label.clone()]);
                     for (n, (then, values)) in (1..).zip(&branches) {
                         let fork = if n == branches.len() { "└ " } else { "├ " };
-                        let onward = if draft.outcome_at(then).is_none() { " ↓" } else { "" };
-                        self.push(&format!("{rail}{fork}"), format!("{}{onward}", values.join(", ")), &id, Some(then));
+                        let onward = if draft.outcome_at(then).is_none() {
+                            " ↓"
+                        } else {
+                            ""
+                        };
+                        self.push(
+                            &format!("{rail}{fork}"),
+                            format!("{}{onward}", values.join(", ")),
+                            &id,
+                            Some(then),
+                        );
                     }
-                    branches.into_keys().find(|then| draft.outcome_at(then).is_none()).cloned()
+                    branches
+                        .into_keys()
+                        .find(|then| draft.outcome_at(then).is_none())
+                        .cloned()
                 }
                 None => {
                     let fails = Helper::of(step) == Some(Helper::RuntimeError);
-                    let next = draft.routes.get(&id).and_then(|routes| routes.get(OK)).filter(|_| id != CALL && !fails);
-                    let label = if purpose.label.is_empty() { "start with no output" } else { &purpose.label };
+                    let next = draft
+                        .routes
+                        .get(&id)
+                        .and_then(|routes| routes.get(OK))
+                        .filter(|_| id != CALL && !fails);
+                    let label = if purpose.label.is_empty() {
+                        "start with no output"
+                    } else {
+                        &purpose.label
+                    };
                     self.push(
                         rail,
-                        format!("{}{label}", if std::mem::take(&mut is_guarded) { "if there, " } else { "" }),
+                        format!(
+                            "{}{label}",
+                            if std::mem::take(&mut is_guarded) {
+                                "if there, "
+                            } else {
+                                ""
+                            }
+                        ),
                         &id,
                         None,
                     );
@@ -114,7 +167,10 @@ impl Drawing<'_> {
 
 fn describe(test: &Condition) -> String {
     match test {
-        Condition::Eq(Pair { right: Operand::Value(value), .. }) => value_label(value),
+        Condition::Eq(Pair {
+            right: Operand::Value(value),
+            ..
+        }) => value_label(value),
         _ => "absent".to_owned(),
     }
 }

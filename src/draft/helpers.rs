@@ -18,8 +18,13 @@ pub enum Helper {
 }
 
 impl Helper {
-    pub const ALL: [Self; 5] =
-        [Self::Constant, Self::ProjectFields, Self::RenameFields, Self::ExtractText, Self::RuntimeError];
+    pub const ALL: [Self; 5] = [
+        Self::Constant,
+        Self::ProjectFields,
+        Self::RenameFields,
+        Self::ExtractText,
+        Self::RuntimeError,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -87,21 +92,31 @@ impl Helper {
         }
         let renamed = |mapping: Map<String, Value>, pairs: Vec<(String, String)>| json!({"mapping": pairs.into_iter().filter_map(|(from, to)| Some((to, mapping.get(&from)?.clone()))).collect::<Map<_, _>>()});
         match self {
-            Self::Constant => {
-                typed(input).map(|Constant { value }| Map::from_iter([("value".to_owned(), value)]).into())
-            }
+            Self::Constant => typed(input)
+                .map(|Constant { value }| Map::from_iter([("value".to_owned(), value)]).into()),
             Self::ProjectFields => typed(input).map(|Project { mapping, fields }| {
-                renamed(mapping, fields.into_iter().map(|name| (name.clone(), name)).collect())
+                renamed(
+                    mapping,
+                    fields
+                        .into_iter()
+                        .map(|name| (name.clone(), name))
+                        .collect(),
+                )
             }),
-            Self::RenameFields => {
-                typed(input).map(|Rename { mapping, renames }| renamed(mapping, renames.into_iter().collect()))
-            }
+            Self::RenameFields => typed(input)
+                .map(|Rename { mapping, renames }| renamed(mapping, renames.into_iter().collect())),
             Self::ExtractText => {
                 let Extract { content, separator } = typed(input)?;
-                let blocks = content.iter().filter(|block| block.get("type").is_some_and(|kind| kind == "text"));
-                let texts: Option<Vec<&str>> =
-                    blocks.filter_map(|block| block.get("text")).map(Value::as_str).collect();
-                Ok(json!({"text": texts.ok_or(problem!("a text block's text is not a string"))?.join(&separator)}))
+                let blocks = content
+                    .iter()
+                    .filter(|block| block.get("type").is_some_and(|kind| kind == "text"));
+                let texts: Option<Vec<&str>> = blocks
+                    .filter_map(|block| block.get("text"))
+                    .map(Value::as_str)
+                    .collect();
+                Ok(
+                    json!({"text": texts.ok_or(problem!("a text block's text is not a string"))?.join(&separator)}),
+                )
             }
             Self::RuntimeError => Err(problem!(
                 "fails the run with: {}",

@@ -219,35 +219,50 @@ impl<'de> Deserialize<'de> for Step {
 impl<'de> Deserialize<'de> for Operand {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         let mut members = serde_json::Map::deserialize(source)?;
-        let operand = match (members.shift_remove("path"), members.shift_remove("value"), members.keys().next()) {
-            (Some(path), None, None) => typed(path).map(Self::Path),
-            (None, Some(value), None) => Ok(Self::Value(value)),
-            (.., Some(other)) => {
-                Err(problem!("a dry run has no `{other}` binding").next("It runs `path` and `value`."))
-            }
-            _ => Err(problem!("expected either `path` or `value`")),
-        };
+        let operand =
+            match (
+                members.shift_remove("path"),
+                members.shift_remove("value"),
+                members.keys().next(),
+            ) {
+                (Some(path), None, None) => typed(path).map(Self::Path),
+                (None, Some(value), None) => Ok(Self::Value(value)),
+                (.., Some(other)) => Err(problem!("a dry run has no `{other}` binding")
+                    .next("It runs `path` and `value`.")),
+                _ => Err(problem!("expected either `path` or `value`")),
+            };
         operand.map_err(de::Error::custom)
     }
 }
 
 impl Binding {
     pub fn path(target: LocalPath, path: GraphPath) -> Self {
-        Self { target, from: Operand::Path(path) }
+        Self {
+            target,
+            from: Operand::Path(path),
+        }
     }
 
     pub fn value(target: &str, value: impl Into<Value>) -> Self {
-        Self { target: LocalPath::of(target), from: Operand::Value(value.into()) }
+        Self {
+            target: LocalPath::of(target),
+            from: Operand::Value(value.into()),
+        }
     }
 }
 
 impl Condition {
     pub fn equals(path: &GraphPath, value: Value) -> Self {
-        Self::Eq(Pair { left: Operand::Path(path.clone()), right: Operand::Value(value) })
+        Self::Eq(Pair {
+            left: Operand::Path(path.clone()),
+            right: Operand::Value(value),
+        })
     }
 
     pub fn absent(path: &GraphPath) -> Self {
-        Self::Not { arg: Box::new(Self::Exists { path: path.clone() }) }
+        Self::Not {
+            arg: Box::new(Self::Exists { path: path.clone() }),
+        }
     }
 }
 
@@ -255,9 +270,13 @@ impl Step {
     /// A deciding step's branches in order, and where it goes when none is taken.
     pub fn branches(&self) -> Option<(Vec<Clause>, &StepId)> {
         match self {
-            Self::When(when) => {
-                Some((vec![Clause { test: when.test.clone(), then: when.then.clone() }], &when.otherwise))
-            }
+            Self::When(when) => Some((
+                vec![Clause {
+                    test: when.test.clone(),
+                    then: when.then.clone(),
+                }],
+                &when.otherwise,
+            )),
             Self::Choose(choose) => Some((choose.clauses.clone(), &choose.default)),
             Self::Match(by) => {
                 // wf puts the cases in a dictionary, so of two equal values the later one's target counts.
@@ -269,10 +288,10 @@ impl Step {
                         .then
                         .clone()
                 };
-                let clauses = by
-                    .cases
-                    .iter()
-                    .map(|case| Clause { test: Condition::equals(&by.value, case.equals.clone()), then: target(case) });
+                let clauses = by.cases.iter().map(|case| Clause {
+                    test: Condition::equals(&by.value, case.equals.clone()),
+                    then: target(case),
+                });
                 Some((clauses.collect(), &by.default))
             }
             _ => None,
@@ -294,9 +313,8 @@ impl Draft {
     pub fn from_json(value: Value) -> Result<Self> {
         let mut value = crate::capability::unwrap_rpc(value)?;
         if value.is_array() {
-            return Err(
-                problem!("this is a list, perhaps a patch, and not a draft").next("Export with --format draft.")
-            );
+            return Err(problem!("this is a list, perhaps a patch, and not a draft")
+                .next("Export with --format draft."));
         }
         typed(value.get_mut("draft").map(Value::take).unwrap_or(value))
     }
@@ -305,9 +323,10 @@ impl Draft {
     pub fn called(&self) -> Vec<String> {
         let name = |step: &Step| match step {
             Step::Call(call) if Helper::of(step).is_none() => Some(call.capability.clone()),
-            Step::Subgraph(Subgraph { workflow, .. }) => {
-                Some(format!("workflow.{}.v{}", workflow.artifact_id, workflow.version))
-            }
+            Step::Subgraph(Subgraph { workflow, .. }) => Some(format!(
+                "workflow.{}.v{}",
+                workflow.artifact_id, workflow.version
+            )),
             _ => None,
         };
         self.steps.values().filter_map(name).collect()
@@ -324,10 +343,17 @@ impl Draft {
     /// The steps that can follow this one.
     pub fn successors(&self, id: &str) -> Vec<StepId> {
         match self.steps.get(id).and_then(Step::branches) {
-            Some((clauses, default)) => {
-                clauses.into_iter().map(|clause| clause.then).chain([default.clone()]).collect()
-            }
-            None => self.routes.get(id).into_iter().flat_map(|routes| routes.values().cloned()).collect(),
+            Some((clauses, default)) => clauses
+                .into_iter()
+                .map(|clause| clause.then)
+                .chain([default.clone()])
+                .collect(),
+            None => self
+                .routes
+                .get(id)
+                .into_iter()
+                .flat_map(|routes| routes.values().cloned())
+                .collect(),
         }
     }
 }

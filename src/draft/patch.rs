@@ -24,13 +24,20 @@ fn operations(wrapper: &Wrapper, base: &Value, copy: impl Fn(&Value) -> Value) -
     let pointer = |path: &[&str]| PointerBuf::from_tokens(path.iter().copied());
     let uses = |steps: &Value| steps[CALL].get("use").is_some();
     if let Some(name) = wrapper.wf_name.clone().filter(|_| uses(&base["steps"])) {
-        operations
-            .push(PatchOperation::Test(TestOperation { path: pointer(&["steps", CALL, "use"]), value: name.into() }));
+        operations.push(PatchOperation::Test(TestOperation {
+            path: pointer(&["steps", CALL, "use"]),
+            value: name.into(),
+        }));
     }
     let mut set = |path: &[&str], value: &Value| match value {
         _ if same(value, path.iter().fold(base, |at, key| &at[key])) => {}
-        Value::Null => operations.push(PatchOperation::Remove(RemoveOperation { path: pointer(path) })),
-        _ => operations.push(PatchOperation::Add(AddOperation { path: pointer(path), value: copy(value) })),
+        Value::Null => operations.push(PatchOperation::Remove(RemoveOperation {
+            path: pointer(path),
+        })),
+        _ => operations.push(PatchOperation::Add(AddOperation {
+            path: pointer(path),
+            value: copy(value),
+        })),
     };
     if wrapper.is_named {
         set(&["name"], &to_value(&draft.name));
@@ -47,8 +54,14 @@ fn operations(wrapper: &Wrapper, base: &Value, copy: impl Fn(&Value) -> Value) -
         for member in ["input", "output", "retry", "timeout_seconds"] {
             set(&["steps", CALL, member], &steps[CALL][member]);
         }
-        let ids = [&steps, &base["steps"]].into_iter().filter_map(Value::as_object).flat_map(|steps| steps.keys());
-        for id in ids.filter(|id| *id != CALL).collect::<indexmap::IndexSet<_>>() {
+        let ids = [&steps, &base["steps"]]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(|steps| steps.keys());
+        for id in ids
+            .filter(|id| *id != CALL)
+            .collect::<indexmap::IndexSet<_>>()
+        {
             set(&["steps", id], &steps[id]);
         }
     } else {
@@ -70,10 +83,20 @@ pub fn same(ours: &Value, stored: &Value) -> bool {
             };
             // Constants are data, in which an empty member counts.
             let agrees = |key: &str, ours: &Value, stored: &Value| {
-                if matches!(key, "value" | "equals") { ours == stored } else { same(ours, stored) }
+                if matches!(key, "value" | "equals") {
+                    ours == stored
+                } else {
+                    same(ours, stored)
+                }
             };
-            ours.iter().all(|(key, value)| stored.get(key).is_some_and(|stored| agrees(key, value, stored)))
-                && stored.iter().filter(|(key, _)| !ours.contains_key(*key)).all(is_padding)
+            ours.iter().all(|(key, value)| {
+                stored
+                    .get(key)
+                    .is_some_and(|stored| agrees(key, value, stored))
+            }) && stored
+                .iter()
+                .filter(|(key, _)| !ours.contains_key(*key))
+                .all(is_padding)
         }
         (Value::Array(ours), Value::Array(stored)) => {
             ours.len() == stored.len() && ours.iter().zip(stored).all(|(a, b)| same(a, b))
@@ -86,8 +109,13 @@ pub fn same(ours: &Value, stored: &Value) -> bool {
 pub fn changes(before: &Value, after: &Value) -> Vec<String> {
     let describe = |operation: &PatchOperation| match operation {
         PatchOperation::Add(add) => format!("added {}: {}", add.path, brief(&add.value)),
-        PatchOperation::Replace(replace) => format!("set {} to {}", replace.path, brief(&replace.value)),
+        PatchOperation::Replace(replace) => {
+            format!("set {} to {}", replace.path, brief(&replace.value))
+        }
         other => format!("removed {}", other.path()),
     };
-    json_patch::diff(before, after).iter().map(describe).collect()
+    json_patch::diff(before, after)
+        .iter()
+        .map(describe)
+        .collect()
 }

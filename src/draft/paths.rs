@@ -38,27 +38,44 @@ impl LocalPath {
 
 impl GraphPath {
     pub fn input() -> Self {
-        Self { root: Root::Input, path: FieldPath::root() }
+        Self {
+            root: Root::Input,
+            path: FieldPath::root(),
+        }
     }
 
     pub fn state(name: &str) -> Self {
-        Self { root: Root::State, path: FieldPath::of(name) }
+        Self {
+            root: Root::State,
+            path: FieldPath::of(name),
+        }
     }
 
     pub fn join(&self, rest: &FieldPath) -> Self {
-        Self { root: self.root, path: self.path.join(rest) }
+        Self {
+            root: self.root,
+            path: self.path.join(rest),
+        }
     }
 }
 
 impl Display for LocalPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_root() { f.write_str(".") } else { self.0.fmt(f) }
+        if self.0.is_root() {
+            f.write_str(".")
+        } else {
+            self.0.fmt(f)
+        }
     }
 }
 
 impl Display for GraphPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.path.under(if self.root == Root::Input { "input" } else { "state" }))
+        f.write_str(&self.path.under(if self.root == Root::Input {
+            "input"
+        } else {
+            "state"
+        }))
     }
 }
 
@@ -78,7 +95,11 @@ impl TryFrom<String> for LocalPath {
     type Error = Problem;
 
     fn try_from(text: String) -> Result<Self> {
-        if text == "." { Ok(Self::whole()) } else { FieldPath::parse(&text).map(Self) }
+        if text == "." {
+            Ok(Self::whole())
+        } else {
+            FieldPath::parse(&text).map(Self)
+        }
     }
 }
 
@@ -87,8 +108,14 @@ impl TryFrom<String> for GraphPath {
 
     fn try_from(text: String) -> Result<Self> {
         match FieldPath::parse(&text)?.split_first() {
-            Some(("input", path)) => Ok(Self { root: Root::Input, path }),
-            Some(("state", path)) => Ok(Self { root: Root::State, path }),
+            Some(("input", path)) => Ok(Self {
+                root: Root::Input,
+                path,
+            }),
+            Some(("state", path)) => Ok(Self {
+                root: Root::State,
+                path,
+            }),
             _ => Err(problem!("the path {text} must start at input or state")),
         }
     }

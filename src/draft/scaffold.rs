@@ -31,11 +31,15 @@ pub fn obstacle(capability: &Capability) -> Option<String> {
         .into_iter()
         .flatten()
         .filter(|(_, schema)| schema.is_object());
-    let mut bound = outputs.map(|(name, _)| name.as_str()).chain(required(&capability.input_schema));
+    let mut bound = outputs
+        .map(|(name, _)| name.as_str())
+        .chain(required(&capability.input_schema));
     if capability.workspace.is_some() {
         None
     } else if let Some(name) = bound.find(|name| !name.split('.').all(is_bare)) {
-        Some(format!("wf cannot scaffold a tool with a field named {name:?}"))
+        Some(format!(
+            "wf cannot scaffold a tool with a field named {name:?}"
+        ))
     } else {
         nests_itself(&capability.output_schema)
             .then(|| "wf cannot scaffold a tool whose output schema contains itself".to_owned())
@@ -58,8 +62,9 @@ fn nests_itself(root: &Value) -> bool {
                 continue;
             }
         };
-        if let Some(name) =
-            text_at(schema, "$ref").and_then(|to| to.strip_prefix("#/$defs/")).filter(|_| !std::ptr::eq(schema, root))
+        if let Some(name) = text_at(schema, "$ref")
+            .and_then(|to| to.strip_prefix("#/$defs/"))
+            .filter(|_| !std::ptr::eq(schema, root))
         {
             if open.contains(name) {
                 return true;
@@ -72,7 +77,11 @@ fn nests_itself(root: &Value) -> bool {
             schema = &root["$defs"][name];
         }
         pending.extend(
-            schema["properties"].as_object().into_iter().flat_map(|members| members.values()).map(Visit::Enter),
+            schema["properties"]
+                .as_object()
+                .into_iter()
+                .flat_map(|members| members.values())
+                .map(Visit::Enter),
         );
     }
     false
@@ -86,7 +95,11 @@ pub fn edits(wrapper: &Wrapper, capability: &Capability, draft: &Value) -> Vec<S
         .filter(|operation| !matches!(operation, json_patch::PatchOperation::Test(_)))
         .map(|operation| operation.path().as_str());
     replaced
-        .filter(|pointer| draft.pointer(pointer).is_some_and(|old| !is_scaffold(capability, pointer, old)))
+        .filter(|pointer| {
+            draft
+                .pointer(pointer)
+                .is_some_and(|old| !is_scaffold(capability, pointer, old))
+        })
         .map(str::to_owned)
         .collect()
 }
@@ -94,13 +107,19 @@ pub fn edits(wrapper: &Wrapper, capability: &Capability, draft: &Value) -> Vec<S
 fn is_scaffold(capability: &Capability, pointer: &str, value: &Value) -> bool {
     let binds_by_name = |local: &str, graph: &str, root: &str| {
         let is_plain = |binding: &Value| {
-            text_at(binding, graph).and_then(|path| path.strip_prefix(root)).is_some_and(|name| binding[local] == name)
+            text_at(binding, graph)
+                .and_then(|path| path.strip_prefix(root))
+                .is_some_and(|name| binding[local] == name)
         };
-        value.as_array().is_some_and(|bindings| bindings.iter().all(is_plain))
+        value
+            .as_array()
+            .is_some_and(|bindings| bindings.iter().all(is_plain))
     };
     let members = || value.as_object().into_iter().flatten();
     match pointer {
-        "/name" => value.as_str().is_some_and(|name| name.ends_with(&capability.name.replace(['.', '-'], "_"))),
+        "/name" => value
+            .as_str()
+            .is_some_and(|name| name.ends_with(&capability.name.replace(['.', '-'], "_"))),
         "/input_schema" => same(&capability.input_schema, value),
         "/state_schema" | "/output_schema" => {
             let declared = &capability.output_schema["properties"];
@@ -114,7 +133,9 @@ fn is_scaffold(capability: &Capability, pointer: &str, value: &Value) -> bool {
         "/outcomes" => *value == json!([OK]),
         "/output" => *value == json!([]),
         "/start" => value == CALL,
-        "/steps" => members().all(|(id, step)| is_scaffold(capability, &format!("/steps/{id}"), step)),
+        "/steps" => {
+            members().all(|(id, step)| is_scaffold(capability, &format!("/steps/{id}"), step))
+        }
         "/steps/call" => {
             value.get("use").is_some()
                 && ["input", "output"]
@@ -124,10 +145,14 @@ fn is_scaffold(capability: &Capability, pointer: &str, value: &Value) -> bool {
         "/steps/call/input" => binds_by_name("target", "path", "input."),
         "/steps/call/output" => binds_by_name("source", "target", "state."),
         "/steps/tool_error" => {
-            value["use"] == Helper::RuntimeError.name() && value["input"][0]["value"] == "Capability call failed"
+            value["use"] == Helper::RuntimeError.name()
+                && value["input"][0]["value"] == "Capability call failed"
         }
-        "/routes" => [json!({CALL: {OK: END}}), json!({CALL: {OK: END, ERROR: TOOL_ERROR}, TOOL_ERROR: {OK: END}})]
-            .contains(value),
+        "/routes" => [
+            json!({CALL: {OK: END}}),
+            json!({CALL: {OK: END, ERROR: TOOL_ERROR}, TOOL_ERROR: {OK: END}}),
+        ]
+        .contains(value),
         _ => value.is_null(),
     }
 }

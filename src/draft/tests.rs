@@ -13,7 +13,9 @@ use crate::review::Review;
 use crate::schema::FieldPath;
 
 /// Names that raise candidates, clash with private or input names, or need quoting.
-const NAMES: [&str; 9] = ["success", "error", "status", "data", "query", "_output", "a.b", "x_2", "x"];
+const NAMES: [&str; 9] = [
+    "success", "error", "status", "data", "query", "_output", "a.b", "x_2", "x",
+];
 
 #[derive(Debug, Clone)]
 enum Shape {
@@ -25,10 +27,19 @@ enum Shape {
 }
 
 fn object(inner: impl Strategy<Value = Shape> + 'static) -> BoxedStrategy<Shape> {
-    let members = prop::collection::btree_map(prop::sample::select(&NAMES[..]), (inner, any::<bool>()), 1..5);
+    let members = prop::collection::btree_map(
+        prop::sample::select(&NAMES[..]),
+        (inner, any::<bool>()),
+        1..5,
+    );
     members
         .prop_map(|members| {
-            Shape::Object(members.into_iter().map(|(name, (shape, required))| (name, shape, required)).collect())
+            Shape::Object(
+                members
+                    .into_iter()
+                    .map(|(name, (shape, required))| (name, shape, required))
+                    .collect(),
+            )
         })
         .boxed()
 }
@@ -37,7 +48,10 @@ fn shape() -> impl Strategy<Value = Shape> {
     let leaves = [
         (json!({"type": "boolean"}), json!([true, false])),
         (json!({"type": "string"}), json!(["", "ok", "other"])),
-        (json!({"enum": ["ok", "failed", "queued"]}), json!(["ok", "failed", "queued"])),
+        (
+            json!({"enum": ["ok", "failed", "queued"]}),
+            json!(["ok", "failed", "queued"]),
+        ),
         (json!({"type": "integer", "default": 7}), json!([0, 1, 5])),
         (json!({"$ref": "#/definitions/list"}), json!([[], [1]])),
         (json!(true), json!([null, {}, "ok", 0, {"x": 1}])),
@@ -46,10 +60,16 @@ fn shape() -> impl Strategy<Value = Shape> {
         .prop_map(|(schema, values)| Shape::Leaf(schema, values.as_array().unwrap().clone()));
     let inner = leaf
         .prop_recursive(3, 12, 3, |inner| {
-            prop_oneof![inner.clone().prop_map(|shape| Shape::Nullable(shape.into())), object(inner)]
+            prop_oneof![
+                inner
+                    .clone()
+                    .prop_map(|shape| Shape::Nullable(shape.into())),
+                object(inner)
+            ]
         })
         .boxed();
-    let either = (object(inner.clone()), object(inner.clone())).prop_map(|(a, b)| Shape::Either(a.into(), b.into()));
+    let either = (object(inner.clone()), object(inner.clone()))
+        .prop_map(|(a, b)| Shape::Either(a.into(), b.into()));
     prop_oneof![4 => object(inner), 1 => either]
 }
 
@@ -74,7 +94,9 @@ impl Shape {
             Self::Either(a, b) => [a.paths(at), b.paths(at)].concat(),
             Self::Object(members) => members
                 .iter()
-                .flat_map(|(name, shape, _)| [vec![at.child(name)], shape.paths(&at.child(name))].concat())
+                .flat_map(|(name, shape, _)| {
+                    [vec![at.child(name)], shape.paths(&at.child(name))].concat()
+                })
                 .collect(),
         }
     }
@@ -86,9 +108,15 @@ impl Shape {
             Self::Nullable(inner) => inner.value(dice),
             Self::Either(a, b) => [a, b][dice(2)].value(dice),
             Self::Object(members) => {
-                let present: Vec<_> = members.iter().filter(|(.., required)| *required || dice(4) > 0).collect();
+                let present: Vec<_> = members
+                    .iter()
+                    .filter(|(.., required)| *required || dice(4) > 0)
+                    .collect();
                 Value::Object(
-                    present.into_iter().map(|(name, shape, _)| ((*name).to_owned(), shape.value(dice))).collect(),
+                    present
+                        .into_iter()
+                        .map(|(name, shape, _)| ((*name).to_owned(), shape.value(dice)))
+                        .collect(),
                 )
             }
         }
@@ -97,11 +125,21 @@ impl Shape {
 
 fn review(subject: &Subject, paths: &[FieldPath], dice: &mut impl FnMut(usize) -> usize) -> Value {
     let values = json!([true, false, "", "ok", "failed", 0, 5, [], {}]);
-    let outcome = |roll: usize| [None, None, Some("ok"), Some("error"), Some("a"), Some("b c")][roll];
+    let outcome = |roll: usize| {
+        [
+            None,
+            None,
+            Some("ok"),
+            Some("error"),
+            Some("a"),
+            Some("b c"),
+        ][roll]
+    };
     let mut rules = Vec::new();
     for _ in 0..dice(4) {
-        let cases: Vec<_> =
-            (0..dice(4)).map(|_| json!({"equals": values[dice(9)], "outcome": outcome(dice(6))})).collect();
+        let cases: Vec<_> = (0..dice(4))
+            .map(|_| json!({"equals": values[dice(9)], "outcome": outcome(dice(6))}))
+            .collect();
         rules.push(json!({"source": paths[dice(paths.len())], "cases": cases, "if_absent": outcome(dice(6)), "otherwise": outcome(dice(6))}));
     }
     let sources = [paths, &[FieldPath::root()]].concat();
@@ -114,8 +152,11 @@ fn review(subject: &Subject, paths: &[FieldPath], dice: &mut impl FnMut(usize) -
         .iter()
         .map(|candidate| to_value(&candidate.source))
         .filter(|source| rules.iter().all(|rule| rule["source"] != *source));
-    let inputs =
-        [json!({}), json!({"query": {"pin": "fixed"}}), json!({"query": {"rename": "limit"}, "limit": "hide"})];
+    let inputs = [
+        json!({}),
+        json!({"query": {"pin": "fixed"}}),
+        json!({"query": {"rename": "limit"}, "limit": "hide"}),
+    ];
     json!({
         "version": 1, "capability": "demo.x.t", "rejected": unruled.collect::<Vec<_>>(), "rules": rules, "outputs": outputs,
         "dropped": subject.nested().collect::<Vec<_>>(), "default_outcome": outcome(dice(6)), "on_error": {"outcome": "trouble"}, "inputs": inputs[dice(3)],
@@ -124,21 +165,31 @@ fn review(subject: &Subject, paths: &[FieldPath], dice: &mut impl FnMut(usize) -
 
 /// The outcome and output as the manual defines them, with no draft involved.
 fn stated(review: &Review, result: &Value, is_error: bool) -> (String, Value) {
-    let kept = review
-        .outputs
-        .iter()
-        .flatten()
-        .filter_map(|output| Some((output.name().to_owned(), output.source.find(result)?.clone())));
-    let routed = review.rules.iter().find_map(|rule| match rule.source.find(result).filter(|value| !value.is_null()) {
-        None => rule.if_absent.clone(),
-        Some(value) => rule
-            .cases
-            .iter()
-            .find(|case| equal(&case.equals, value))
-            .map_or(rule.otherwise.clone(), |case| case.outcome.clone()),
+    let kept = review.outputs.iter().flatten().filter_map(|output| {
+        Some((
+            output.name().to_owned(),
+            output.source.find(result)?.clone(),
+        ))
     });
-    let outcome = if is_error { Some("trouble".to_owned()) } else { routed.or(review.default_outcome.clone()) };
-    (outcome.unwrap_or("ok".to_owned()), Value::Object(kept.collect()))
+    let routed = review.rules.iter().find_map(|rule| {
+        match rule.source.find(result).filter(|value| !value.is_null()) {
+            None => rule.if_absent.clone(),
+            Some(value) => rule
+                .cases
+                .iter()
+                .find(|case| equal(&case.equals, value))
+                .map_or(rule.otherwise.clone(), |case| case.outcome.clone()),
+        }
+    });
+    let outcome = if is_error {
+        Some("trouble".to_owned())
+    } else {
+        routed.or(review.default_outcome.clone())
+    };
+    (
+        outcome.unwrap_or("ok".to_owned()),
+        Value::Object(kept.collect()),
+    )
 }
 
 proptest! {

@@ -38,7 +38,14 @@ const ENVELOPES: [&str; 22] = [
     "validation",
     "structured_content",
 ];
-const ERROR_NAMES: [&str; 6] = ["error", "errors", "error_message", "error_messages", "err", "error_msg"];
+const ERROR_NAMES: [&str; 6] = [
+    "error",
+    "errors",
+    "error_message",
+    "error_messages",
+    "err",
+    "error_msg",
+];
 /// Offered only where the object has none of the names above.
 const LESSER_ERROR_NAMES: [&str; 12] = [
     "error_code",
@@ -57,7 +64,10 @@ const LESSER_ERROR_NAMES: [&str; 12] = [
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[expect(clippy::enum_variant_names, reason = "these are the names in the payload")]
+#[expect(
+    clippy::enum_variant_names,
+    reason = "these are the names in the payload"
+)]
 pub enum CandidateKind {
     BooleanControlField,
     StatusEnumField,
@@ -113,8 +123,16 @@ impl Candidate {
     /// As wf lists them. The order does not say which one `true` means.
     pub fn outcomes(&self) -> Vec<&str> {
         match &self.meaning {
-            Meaning::Flag { when_true, when_false, .. } if when_true == "rejected" => vec![when_false, when_true],
-            Meaning::Flag { when_true, when_false, .. } => vec![when_true, when_false],
+            Meaning::Flag {
+                when_true,
+                when_false,
+                ..
+            } if when_true == "rejected" => vec![when_false, when_true],
+            Meaning::Flag {
+                when_true,
+                when_false,
+                ..
+            } => vec![when_true, when_false],
             Meaning::Status { values, .. } => values.iter().map(String::as_str).collect(),
             Meaning::Error => vec!["failure", "ok"],
         }
@@ -153,9 +171,23 @@ impl Site<'_> {
     }
 
     /// `strong` evidence is medium at the top level. All else is low.
-    pub fn candidate(&self, meaning: Meaning, role: Role, strong: bool, evidence: &str) -> Candidate {
-        let confidence = if strong && self.is_top_level() { Confidence::Medium } else { Confidence::Low };
-        let place = if self.is_top_level() { "top-level".to_owned() } else { format!("inside {}:", self.parent_path) };
+    pub fn candidate(
+        &self,
+        meaning: Meaning,
+        role: Role,
+        strong: bool,
+        evidence: &str,
+    ) -> Candidate {
+        let confidence = if strong && self.is_top_level() {
+            Confidence::Medium
+        } else {
+            Confidence::Low
+        };
+        let place = if self.is_top_level() {
+            "top-level".to_owned()
+        } else {
+            format!("inside {}:", self.parent_path)
+        };
         Candidate {
             source: self.parent_path.child(self.name),
             meaning,
@@ -172,11 +204,25 @@ pub(super) fn find(subject: &Subject) -> Vec<Candidate> {
     let root = subject.outputs.root();
     let mut queue = VecDeque::from([(FieldPath::root(), root, vec![root.identity()], true)]);
     while let Some((parent_path, parent, ancestors, in_envelope)) = queue.pop_front() {
-        let members: Vec<_> = parent.members().map(|(name, field)| (name, name.to_snake_case(), field)).collect();
-        let has = |names: &[&str]| members.iter().any(|(_, snake, _)| names.contains(&snake.as_str()));
+        let members: Vec<_> = parent
+            .members()
+            .map(|(name, field)| (name, name.to_snake_case(), field))
+            .collect();
+        let has = |names: &[&str]| {
+            members
+                .iter()
+                .any(|(_, snake, _)| names.contains(&snake.as_str()))
+        };
         let is_record = members.len() > 6 && has(&["id"]);
-        let error_names: &[&str] = if has(&ERROR_NAMES) { &ERROR_NAMES } else { &LESSER_ERROR_NAMES };
-        let is_in_error = parent_path.names().iter().any(|name| ERROR_NAMES.contains(&name.to_snake_case().as_str()));
+        let error_names: &[&str] = if has(&ERROR_NAMES) {
+            &ERROR_NAMES
+        } else {
+            &LESSER_ERROR_NAMES
+        };
+        let is_in_error = parent_path
+            .names()
+            .iter()
+            .any(|name| ERROR_NAMES.contains(&name.to_snake_case().as_str()));
         for &(name, ref snake, field) in &members {
             let site = Site {
                 subject,
@@ -205,7 +251,10 @@ pub(super) fn find(subject: &Subject) -> Vec<Candidate> {
                 ));
             }
             let identity = field.identity();
-            if field.member_count() > 0 && !ancestors.contains(&identity) && ancestors.len() < MAX_DEPTH {
+            if field.member_count() > 0
+                && !ancestors.contains(&identity)
+                && ancestors.len() < MAX_DEPTH
+            {
                 let visited = visits.entry(identity).or_insert(0);
                 *visited += 1;
                 if *visited <= MAX_VISITS_TO_ONE_SCHEMA {

@@ -52,13 +52,23 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn new(capability: impl Into<Arc<Capability>>, control_names: &ControlNames) -> Result<Self> {
+    pub fn new(
+        capability: impl Into<Arc<Capability>>,
+        control_names: &ControlNames,
+    ) -> Result<Self> {
         Self::read(capability.into(), control_names, [Extent::Everything; 2])
     }
 
     /// The confidence, and how many decisions a new review has open, from as little reading as tells them.
-    pub fn summary(capability: &Arc<Capability>, control_names: &ControlNames) -> Result<(Confidence, usize)> {
-        let outline = Self::read(capability.clone(), control_names, [Extent::Names, Extent::Objects])?;
+    pub fn summary(
+        capability: &Arc<Capability>,
+        control_names: &ControlNames,
+    ) -> Result<(Confidence, usize)> {
+        let outline = Self::read(
+            capability.clone(),
+            control_names,
+            [Extent::Names, Extent::Objects],
+        )?;
         Ok((
             outline.confidence(),
             outline.candidates.len() + outline.nested().count() + usize::from(outline.is_untyped()),
@@ -71,18 +81,29 @@ impl Subject {
         [of_input, of_output]: [Extent; 2],
     ) -> Result<Self> {
         let read = |schema, extent, which| {
-            Fields::read(schema, extent).map(Arc::new).map_err(|problem| problem.at(which).at(&capability.name))
+            Fields::read(schema, extent)
+                .map(Arc::new)
+                .map_err(|problem| problem.at(which).at(&capability.name))
         };
         let (inputs, outputs) = (
             read(&capability.input_schema, of_input, "input schema")?,
             read(&capability.output_schema, of_output, "output schema")?,
         );
-        Ok(Self { capability, inputs, outputs, candidates: Vec::new(), control_names: control_names.clone() }
-            .surveyed())
+        Ok(Self {
+            capability,
+            inputs,
+            outputs,
+            candidates: Vec::new(),
+            control_names: control_names.clone(),
+        }
+        .surveyed())
     }
 
     fn surveyed(self) -> Self {
-        Self { candidates: candidates::find(&self), ..self }
+        Self {
+            candidates: candidates::find(&self),
+            ..self
+        }
     }
 
     /// The same capability, with fields that samples showed and the candidates among them.
@@ -90,7 +111,11 @@ impl Subject {
         if seen.is_empty() {
             self.clone()
         } else {
-            Self { outputs: Arc::new(self.outputs.with_seen(seen)), ..self.clone() }.surveyed()
+            Self {
+                outputs: Arc::new(self.outputs.with_seen(seen)),
+                ..self.clone()
+            }
+            .surveyed()
         }
     }
 
@@ -103,12 +128,17 @@ impl Subject {
 
     /// The top-level output fields that the schema declares.
     pub fn top_level(&self) -> impl Iterator<Item = (&str, Field<'_>)> {
-        self.outputs.root().members().filter(|(_, field)| !field.is_seen())
+        self.outputs
+            .root()
+            .members()
+            .filter(|(_, field)| !field.is_seen())
     }
 
     /// The top-level objects and lists, each of which needs a decision.
     pub fn nested(&self) -> impl Iterator<Item = FieldPath> {
-        self.top_level().filter(|(_, field)| field.is_nested()).map(|(name, _)| FieldPath::of(name))
+        self.top_level()
+            .filter(|(_, field)| field.is_nested())
+            .map(|(name, _)| FieldPath::of(name))
     }
 
     pub fn is_untyped(&self) -> bool {
@@ -116,7 +146,10 @@ impl Subject {
     }
 
     pub fn confidence(&self) -> Confidence {
-        if self.inputs.root().member_count() == 0 || self.is_untyped() || self.nested().next().is_some() {
+        if self.inputs.root().member_count() == 0
+            || self.is_untyped()
+            || self.nested().next().is_some()
+        {
             Confidence::Low
         } else if self.candidates.is_empty() {
             Confidence::High
@@ -132,17 +165,24 @@ impl Subject {
 
     /// Whether the field lies inside an error field.
     pub fn is_in_error(&self, path: &FieldPath) -> bool {
-        (1..path.depth())
-            .any(|depth| self.candidate(&path.head(depth)).is_some_and(|holder| holder.meaning == Meaning::Error))
+        (1..path.depth()).any(|depth| {
+            self.candidate(&path.head(depth))
+                .is_some_and(|holder| holder.meaning == Meaning::Error)
+        })
     }
 
     /// Whether the field can be a list of content blocks, from which text can be extracted.
     pub fn can_hold_blocks(&self, path: &FieldPath) -> bool {
         let is_block = |item: Field| {
             item.node.types.has(JsonType::Object)
-                && (item.member_count() == 0 || item.member("text").is_some() && item.member("type").is_some())
+                && (item.member_count() == 0
+                    || item.member("text").is_some() && item.member("type").is_some())
         };
-        self.types_at(path).has(JsonType::Array) && self.declared(path).and_then(Field::items).is_none_or(is_block)
+        self.types_at(path).has(JsonType::Array)
+            && self
+                .declared(path)
+                .and_then(Field::items)
+                .is_none_or(is_block)
     }
 
     /// The field as the schema declares it. What a sample showed is no promise, so it does not count.

@@ -12,7 +12,10 @@ use crate::schema::is_bare;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(
     not(test),
-    expect(dead_code, reason = "wf's payload defines these tools; hints recommend only the first two")
+    expect(
+        dead_code,
+        reason = "wf's payload defines these tools; hints recommend only the first two"
+    )
 )]
 pub enum WfTool {
     #[serde(rename = "wf.workflow.validate_draft_workspace")]
@@ -41,7 +44,9 @@ pub fn check_id(id: &str) -> Result<()> {
     if id.split('.').all(is_bare) {
         Ok(())
     } else {
-        Err(problem!("wf takes only letters, digits, _, - and inner dots in an id"))
+        Err(problem!(
+            "wf takes only letters, digits, _, - and inner dots in an id"
+        ))
     }
 }
 
@@ -49,8 +54,14 @@ impl WorkspaceRef {
     /// The workspace that the capability came from, or else the one that `wf draft create` would make.
     pub fn of(capability: &Capability) -> Self {
         match &capability.workspace {
-            Some(workspace) => Self { workspace_id: workspace.id.clone(), revision: workspace.revision },
-            None => Self { workspace_id: crate::text::slug(&capability.name), revision: 1 },
+            Some(workspace) => Self {
+                workspace_id: workspace.id.clone(),
+                revision: workspace.revision,
+            },
+            None => Self {
+                workspace_id: crate::text::slug(&capability.name),
+                revision: 1,
+            },
         }
     }
 
@@ -80,9 +91,18 @@ pub struct NextActions {
 }
 
 impl NextActions {
-    pub fn new(subject: &Subject, missing: &[MissingDecision], notes: &[String], workspace: &WorkspaceRef) -> Self {
+    pub fn new(
+        subject: &Subject,
+        missing: &[MissingDecision],
+        notes: &[String],
+        workspace: &WorkspaceRef,
+    ) -> Self {
         let can_save_now = subject.confidence() == Confidence::High;
-        let lacks = |kinds: &[MissingKind]| missing.iter().any(|decision| kinds.contains(&decision.kind));
+        let lacks = |kinds: &[MissingKind]| {
+            missing
+                .iter()
+                .any(|decision| kinds.contains(&decision.kind))
+        };
         let example = |description, patch| PatchExample {
             description,
             tool: WfTool::PatchDraftWorkspace,
@@ -90,14 +110,22 @@ impl NextActions {
         };
         let examples = [
             // This path matches wf's own payload. wf refuses it, so exports never use it.
-            lacks(&[MissingKind::ChooseOutputFields, MissingKind::ReviewNestedOutput]).then(|| {
+            lacks(&[
+                MissingKind::ChooseOutputFields,
+                MissingKind::ReviewNestedOutput,
+            ])
+            .then(|| {
                 example(
                     "Put in the output bindings that the wrapper needs.",
                     json!([{"op": "replace", "path": "/draft/steps/call/output", "value": []}]),
                 )
             }),
-            lacks(&[MissingKind::ConfirmBooleanOutcomes])
-                .then(|| example("Add a route for a boolean only once you have confirmed it.", json!([]))),
+            lacks(&[MissingKind::ConfirmBooleanOutcomes]).then(|| {
+                example(
+                    "Add a route for a boolean only once you have confirmed it.",
+                    json!([]),
+                )
+            }),
         ];
         Self {
             can_continue: true,
@@ -110,10 +138,16 @@ impl NextActions {
             reason: match (can_save_now, missing.is_empty()) {
                 (true, _) => "The hints have high confidence and nothing is missing.",
                 (false, false) => "Settle the missing wrapper decisions first.",
-                (false, true) => "There are no missing wrapper decisions, but confidence is low: look the draft over.",
+                (false, true) => {
+                    "There are no missing wrapper decisions, but confidence is low: look the draft over."
+                }
             },
             patch_examples: examples.into_iter().flatten().collect(),
-            warnings: if can_save_now { Vec::new() } else { notes.to_vec() },
+            warnings: if can_save_now {
+                Vec::new()
+            } else {
+                notes.to_vec()
+            },
         }
     }
 }
@@ -124,8 +158,13 @@ mod tests {
 
     #[test]
     fn run_tools_have_the_names_that_wf_gives_them() {
-        let names = ["validate_deployment", "run_deployment", "resume_run", "read_run_trace"]
-            .map(|name| format!("wf.workflow.{name}"));
+        let names = [
+            "validate_deployment",
+            "run_deployment",
+            "resume_run",
+            "read_run_trace",
+        ]
+        .map(|name| format!("wf.workflow.{name}"));
         assert_eq!(
             crate::json::to_value([ValidateDeployment, RunDeployment, ResumeRun, ReadRunTrace]),
             serde_json::json!(names)

@@ -53,7 +53,9 @@ impl<'a> Hints<'a> {
     pub fn new(subject: &'a Subject) -> Self {
         let capability = &subject.capability;
         let mut projection = Projection::new(&capability.output_schema, &subject.outputs);
-        subject.top_level().for_each(|(name, field)| projection.keep(name, Some(field), false));
+        subject
+            .top_level()
+            .for_each(|(name, field)| projection.keep(name, Some(field), false));
         let output_schema = Arc::new(projection.finish());
         Self {
             capability_name: capability.full_name(None),
@@ -68,8 +70,12 @@ impl<'a> Hints<'a> {
             input_schema: &capability.input_schema,
             state_schema: output_schema.clone(),
             output_schema,
-            input_map: input_map(subject).map(|(from, to)| (from, to.into())).collect(),
-            output_map: output_map(subject).map(|(from, to)| (from, to.into())).collect(),
+            input_map: input_map(subject)
+                .map(|(from, to)| (from, to.into()))
+                .collect(),
+            output_map: output_map(subject)
+                .map(|(from, to)| (from, to.into()))
+                .collect(),
             outcome_candidates: subject.candidates.iter().map(Candidate::to_json).collect(),
             missing_decisions: missing_decisions(subject),
             notes: notes(subject),
@@ -87,7 +93,10 @@ fn input_map(subject: &Subject) -> impl Iterator<Item = (String, String)> {
 }
 
 fn output_map(subject: &Subject) -> impl Iterator<Item = (String, String)> {
-    subject.top_level().map(|(name, _)| FieldPath::of(name)).map(|path| (path.to_string(), path.under("state")))
+    subject
+        .top_level()
+        .map(|(name, _)| FieldPath::of(name))
+        .map(|path| (path.to_string(), path.under("state")))
 }
 
 fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
@@ -100,19 +109,37 @@ fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
         );
     }
     for path in subject.nested() {
-        let choice = if subject.is_raw_content(&path) { "Extract the text of" } else { "Keep, unwrap or drop" };
-        add(MissingKind::ReviewNestedOutput, format!("{choice} {}.", path.source()));
+        let choice = if subject.is_raw_content(&path) {
+            "Extract the text of"
+        } else {
+            "Keep, unwrap or drop"
+        };
+        add(
+            MissingKind::ReviewNestedOutput,
+            format!("{choice} {}.", path.source()),
+        );
     }
     for (raised_by, kind, question) in [
-        (CandidateKind::BooleanControlField, MissingKind::ConfirmBooleanOutcomes, "Confirm or reject routing on"),
+        (
+            CandidateKind::BooleanControlField,
+            MissingKind::ConfirmBooleanOutcomes,
+            "Confirm or reject routing on",
+        ),
         (
             CandidateKind::StatusEnumField,
             MissingKind::ConfirmStatusOutcomes,
             "Confirm or reject an outcome for each value of",
         ),
-        (CandidateKind::ErrorField, MissingKind::ChooseErrorMapping, "Choose what happens when there is an error in"),
+        (
+            CandidateKind::ErrorField,
+            MissingKind::ChooseErrorMapping,
+            "Choose what happens when there is an error in",
+        ),
     ] {
-        let sources = subject.candidates.iter().filter(|candidate| candidate.kind() == raised_by);
+        let sources = subject
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.kind() == raised_by);
         let sources = some_of(sources.map(|candidate| candidate.source.source()), 8);
         if !sources.is_empty() {
             add(kind, format!("{question} {sources}."));
@@ -142,14 +169,23 @@ fn notes(subject: &Subject) -> Vec<String> {
         );
     }
     let limits = subject.capability.limits(&subject.outputs);
-    notes.extend(limits.iter().map(|limit| format!("wf limit: {}", limit.explanation())));
+    notes.extend(
+        limits
+            .iter()
+            .map(|limit| format!("wf limit: {}", limit.explanation())),
+    );
     notes
 }
 
 /// The hints as text: headings, each with its lines.
 pub fn sections(subject: &Subject) -> Vec<(&'static str, Vec<String>)> {
     let (missing, notes) = (missing_decisions(subject), notes(subject));
-    let next = NextActions::new(subject, &missing, &notes, &WorkspaceRef::of(&subject.capability));
+    let next = NextActions::new(
+        subject,
+        &missing,
+        &notes,
+        &WorkspaceRef::of(&subject.capability),
+    );
     let candidate = |found: &Candidate| {
         format!(
             "{} → {} ({}: {})",
@@ -162,7 +198,13 @@ pub fn sections(subject: &Subject) -> Vec<(&'static str, Vec<String>)> {
     let arrow = |(from, to): (String, String)| format!("{from} → {to}");
     let tool = crate::json::to_value(next.recommended_next_tool);
     let sections = [
-        ("Next action", vec![next.reason.to_owned(), format!("wf recommends {}", tool.as_str().unwrap_or_default())]),
+        (
+            "Next action",
+            vec![
+                next.reason.to_owned(),
+                format!("wf recommends {}", tool.as_str().unwrap_or_default()),
+            ],
+        ),
         (
             "Declared outcomes",
             vec![if subject.capability.outcomes.is_empty() {
@@ -171,11 +213,23 @@ pub fn sections(subject: &Subject) -> Vec<(&'static str, Vec<String>)> {
                 subject.capability.outcomes.join(", ")
             }],
         ),
-        ("Outcome candidates", subject.candidates.iter().map(candidate).collect()),
-        ("Missing decisions", missing.into_iter().map(|decision| decision.message).collect()),
+        (
+            "Outcome candidates",
+            subject.candidates.iter().map(candidate).collect(),
+        ),
+        (
+            "Missing decisions",
+            missing
+                .into_iter()
+                .map(|decision| decision.message)
+                .collect(),
+        ),
         ("Input map", input_map(subject).map(arrow).collect()),
         ("Output map", output_map(subject).map(arrow).collect()),
         ("Notes", notes),
     ];
-    sections.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
+    sections
+        .into_iter()
+        .filter(|(_, lines)| !lines.is_empty())
+        .collect()
 }

@@ -5,7 +5,15 @@ use heck::ToSnakeCase;
 use super::candidates::{Candidate, Meaning, Role, Site};
 use crate::schema::JsonType;
 
-const NAMES: [&str; 7] = ["status", "state", "outcome", "result", "verdict", "phase", "conclusion"];
+const NAMES: [&str; 7] = [
+    "status",
+    "state",
+    "outcome",
+    "result",
+    "verdict",
+    "phase",
+    "conclusion",
+];
 
 const GOOD: [&str; 19] = [
     "ok",
@@ -54,8 +62,16 @@ const BAD: [&str; 24] = [
     "rate_limited",
     "partial",
 ];
-const UNFINISHED: [&str; 8] =
-    ["pending", "queued", "running", "in_progress", "processing", "waiting", "started", "retrying"];
+const UNFINISHED: [&str; 8] = [
+    "pending",
+    "queued",
+    "running",
+    "in_progress",
+    "processing",
+    "waiting",
+    "started",
+    "retrying",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tone {
@@ -70,9 +86,9 @@ fn tone(value: &str) -> Tone {
     let padded = format!("_{}_", value.to_snake_case());
     let has = |words: &[&str]| {
         words.iter().any(|word| {
-            padded
-                .match_indices(word)
-                .any(|(at, _)| padded[..at].ends_with('_') && padded[at + word.len()..].starts_with('_'))
+            padded.match_indices(word).any(|(at, _)| {
+                padded[..at].ends_with('_') && padded[at + word.len()..].starts_with('_')
+            })
         })
     };
     match (has(&BAD), has(&UNFINISHED), has(&GOOD)) {
@@ -85,8 +101,13 @@ fn tone(value: &str) -> Tone {
 }
 
 pub(super) fn judge(site: &Site) -> Option<Candidate> {
-    let listed = site.field.node.values().filter(|_| site.field.types().is(JsonType::String))?;
-    let values: indexmap::IndexSet<&str> = listed.iter().filter_map(|value| value.as_str()).collect();
+    let listed = site
+        .field
+        .node
+        .values()
+        .filter(|_| site.field.types().is(JsonType::String))?;
+    let values: indexmap::IndexSet<&str> =
+        listed.iter().filter_map(|value| value.as_str()).collect();
     if values.len() < 2 {
         return None;
     }
@@ -98,7 +119,10 @@ pub(super) fn judge(site: &Site) -> Option<Candidate> {
         "enum whose name and values say how a call or a job went"
     } else if any(Tone::Good) && any(Tone::Bad) && site.describes_call {
         "enum with values for both success and failure"
-    } else if matches!(last_word, "code" | "reason" | "error") && any(Tone::Bad) && site.describes_call {
+    } else if matches!(last_word, "code" | "reason" | "error")
+        && any(Tone::Bad)
+        && site.describes_call
+    {
         "enum of failure codes"
     } else if matches!(site.snake, "status" | "outcome" | "verdict") && site.describes_call {
         "enum that gives the result's own status"
@@ -118,7 +142,14 @@ pub(super) fn judge(site: &Site) -> Option<Candidate> {
     if carry_on.is_empty() && site.field.always {
         carry_on = with(Tone::Neutral);
     }
-    let role = if any(Tone::Bad) { Role::Failure } else { Role::Attention };
-    let meaning = Meaning::Status { values: values.iter().map(|value| (*value).to_owned()).collect(), carry_on };
+    let role = if any(Tone::Bad) {
+        Role::Failure
+    } else {
+        Role::Attention
+    };
+    let meaning = Meaning::Status {
+        values: values.iter().map(|value| (*value).to_owned()).collect(),
+        carry_on,
+    };
     Some(site.candidate(meaning, role, is_named && any(Tone::Bad), evidence))
 }

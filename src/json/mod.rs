@@ -11,9 +11,13 @@ use serde_json::Value;
 /// Equality as wf computes it: `1`, `1.0` and `true` are all the same.
 pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b)),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b))
+        }
         (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| equal(a, b)))
+            a.len() == b.len()
+                && a.iter()
+                    .all(|(key, a)| b.get(key).is_some_and(|b| equal(a, b)))
         }
         _ => left == right || compare_numbers(left, right).is_some_and(std::cmp::Ordering::is_eq),
     }

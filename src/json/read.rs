@@ -5,7 +5,10 @@ use std::fmt;
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::errors::ParseErrorKind;
-use serde::de::{self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess,
+    Visitor,
+};
 use serde_json::{Map, Value};
 
 use crate::problem::{Problem, Result, problem};
@@ -33,8 +36,14 @@ pub fn too_large() -> Problem {
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
-        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
-        return Err(problem!("not UTF-8 text").at(format_args!("line {line}")).next("Save it as UTF-8."));
+        let line = text
+            .lines()
+            .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
+            .unwrap_or(0)
+            + 1;
+        return Err(problem!("not UTF-8 text")
+            .at(format_args!("line {line}"))
+            .next("Save it as UTF-8."));
     }
     Ok(text)
 }
@@ -59,13 +68,17 @@ fn parse_within<const DEPTH: usize>(text: &str, first_line: usize) -> Result<Val
     }
     let parsed = jsonc_parser::parse_to_serde_value::<Strict<DEPTH>>(text, &OPTIONS);
     parsed.map(|strict| strict.0).map_err(|error| {
-        let place = format!("line {}, column {}", error.line_display() + first_line - 1, error.column_display());
+        let place = format!(
+            "line {}, column {}",
+            error.line_display() + first_line - 1,
+            error.column_display()
+        );
         match error.kind() {
             ParseErrorKind::Custom(cause) => Problem::new(cause),
-            ParseErrorKind::MultipleRootJsonValues => {
-                problem!("more text follows the JSON value").next("Remove it, or put several values in a list.")
-            }
-            kind => problem!("not valid JSON ({})", kind.to_string().to_lowercase()).next("Correct it and try again."),
+            ParseErrorKind::MultipleRootJsonValues => problem!("more text follows the JSON value")
+                .next("Remove it, or put several values in a list."),
+            kind => problem!("not valid JSON ({})", kind.to_string().to_lowercase())
+                .next("Correct it and try again."),
         }
         .at(place)
     })
@@ -74,7 +87,10 @@ fn parse_within<const DEPTH: usize>(text: &str, first_line: usize) -> Result<Val
 /// Whether this is JSON Lines: at least two lines, of which half or more are whole objects.
 pub fn is_lines(text: &str) -> bool {
     let (mut all, mut whole) = (0, 0);
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
     for line in lines.take(64) {
         if all == 0 && (line == "{" || line.ends_with('[')) {
             return false;
@@ -97,7 +113,12 @@ struct Strict<const DEPTH: usize>(Value);
 
 impl<'de, const DEPTH: usize> Deserialize<'de> for Strict<DEPTH> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Level { room: DEPTH, members: &mut Vec::new() }.deserialize(source).map(Self)
+        Level {
+            room: DEPTH,
+            members: &mut Vec::new(),
+        }
+        .deserialize(source)
+        .map(Self)
     }
 }
 
@@ -109,7 +130,11 @@ struct Level<'a> {
 
 impl Level<'_> {
     fn inner_room<E: de::Error>(&self) -> Result<usize, E> {
-        let too_deep = || E::custom(format_args!("nested deeper than the limit of {MAX_DEPTH} levels"));
+        let too_deep = || {
+            E::custom(format_args!(
+                "nested deeper than the limit of {MAX_DEPTH} levels"
+            ))
+        };
         self.room.checked_sub(1).ok_or_else(too_deep)
     }
 }
@@ -146,7 +171,10 @@ impl<'de> Visitor<'de> for Level<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
         let room = self.inner_room()?;
         let mut items = Vec::new();
-        while let Some(item) = source.next_element_seed(Level { room, members: self.members })? {
+        while let Some(item) = source.next_element_seed(Level {
+            room,
+            members: self.members,
+        })? {
             items.push(item);
         }
         items.shrink_to_fit();
@@ -157,7 +185,10 @@ impl<'de> Visitor<'de> for Level<'_> {
         let room = self.inner_room()?;
         let start = self.members.len();
         while let Some(key) = source.next_key::<String>()? {
-            let value = source.next_value_seed(Level { room, members: self.members })?;
+            let value = source.next_value_seed(Level {
+                room,
+                members: self.members,
+            })?;
             self.members.push((key, value));
         }
         let mut object = Map::with_capacity(self.members.len() - start);
@@ -184,14 +215,18 @@ mod tests {
 
     #[test]
     fn reads_comments_trailing_commas_and_wide_integers() {
-        let value = parse("// note\r\n{\"a\": [18446744073709551615, -9223372036854775808,], /* x */}").unwrap();
+        let value =
+            parse("// note\r\n{\"a\": [18446744073709551615, -9223372036854775808,], /* x */}")
+                .unwrap();
         assert_eq!(value, json!({"a": [u64::MAX, i64::MIN]}));
     }
 
     #[test]
     fn names_the_place_and_the_cause() {
         let said = |text: &str| parse(text).unwrap_err().to_string();
-        assert!(said("[\n {\"a\": 1, \"a\": 2}]").starts_with("line 2, column 2: duplicate key \"a\""));
+        assert!(
+            said("[\n {\"a\": 1, \"a\": 2}]").starts_with("line 2, column 2: duplicate key \"a\"")
+        );
         assert!(said("{\"a\": 1\n \"b\": 2}").contains("not valid JSON"));
         assert!(said("{a: 1}").contains("line 1, column 2"));
         assert!(said(" \n").starts_with("empty"));
@@ -201,7 +236,12 @@ mod tests {
     fn nesting_stops_just_past_the_limit() {
         let nested = |depth| parse(&format!("{}{}", "[".repeat(depth), "]".repeat(depth)));
         assert!(nested(128).is_ok());
-        assert!(nested(129).unwrap_err().to_string().contains("limit of 128"));
+        assert!(
+            nested(129)
+                .unwrap_err()
+                .to_string()
+                .contains("limit of 128")
+        );
     }
 
     #[test]

@@ -37,7 +37,12 @@ pub fn pretty(value: &Value, width: usize) -> String {
 
 /// The first `lines` lines of [`pretty`], and perhaps a few more, without the cost of the rest.
 pub fn pretty_head(value: &Value, width: usize, lines: usize) -> String {
-    let mut printer = Printer { text: String::new(), line_start: 0, width, lines_left: lines };
+    let mut printer = Printer {
+        text: String::new(),
+        line_start: 0,
+        width,
+        lines_left: lines,
+    };
     printer.value(value, 0);
     printer.text
 }
@@ -47,19 +52,28 @@ pub fn head(value: &Value, lines: usize) -> Value {
     /// `room` is in characters, of which no line holds more than its width.
     fn copy(value: &Value, room: &mut usize) -> Value {
         let mut member = |key: usize, value: &Value| {
-            *room =
-                room.checked_sub(key.min(FILE_WIDTH / 2) + value.as_str().map_or(0, str::len).min(FILE_WIDTH / 2) + 2)?;
+            *room = room.checked_sub(
+                key.min(FILE_WIDTH / 2)
+                    + value.as_str().map_or(0, str::len).min(FILE_WIDTH / 2)
+                    + 2,
+            )?;
             Some(copy(value, room))
         };
         match value {
             Value::Array(items) => items.iter().map_while(|item| member(0, item)).collect(),
             Value::Object(members) => Value::Object(
-                members.iter().map_while(|(key, value)| Some((key.clone(), member(key.len(), value)?))).collect(),
+                members
+                    .iter()
+                    .map_while(|(key, value)| Some((key.clone(), member(key.len(), value)?)))
+                    .collect(),
             ),
             scalar => scalar.clone(),
         }
     }
-    copy(value, &mut lines.saturating_add(2).saturating_mul(FILE_WIDTH + 2))
+    copy(
+        value,
+        &mut lines.saturating_add(2).saturating_mul(FILE_WIDTH + 2),
+    )
 }
 
 fn escape_hidden(json: String) -> String {
@@ -91,8 +105,12 @@ type Members<'a> = Box<dyn Iterator<Item = (Option<&'a String>, &'a Value)> + 'a
 /// The brackets and members of a list or object that is not empty.
 fn opened(value: &Value) -> Option<(char, Members<'_>, char)> {
     match value {
-        Value::Array(items) if !items.is_empty() => Some(('[', Box::new(items.iter().map(|item| (None, item))), ']')),
-        Value::Object(map) if !map.is_empty() => Some(('{', Box::new(map.iter().map(|(k, v)| (Some(k), v))), '}')),
+        Value::Array(items) if !items.is_empty() => {
+            Some(('[', Box::new(items.iter().map(|item| (None, item))), ']'))
+        }
+        Value::Object(map) if !map.is_empty() => {
+            Some(('{', Box::new(map.iter().map(|(k, v)| (Some(k), v))), '}'))
+        }
         _ => None,
     }
 }

@@ -10,8 +10,19 @@ use crate::json::brief;
 use crate::schema::{Field, FieldPath, JsonType, Node};
 
 /// Adds to `found` what has changed in the field at `path` that bears on `concern`.
-pub(super) fn compare(then: &Subject, now: &Subject, concern: &Concern, path: &FieldPath, found: &mut Vec<Drift>) {
-    Comparison { concern, visited: HashSet::new(), found }.path(then, now, path);
+pub(super) fn compare(
+    then: &Subject,
+    now: &Subject,
+    concern: &Concern,
+    path: &FieldPath,
+    found: &mut Vec<Drift>,
+) {
+    Comparison {
+        concern,
+        visited: HashSet::new(),
+        found,
+    }
+    .path(then, now, path);
 }
 
 /// Compares one routed or kept field, and all that a kept one holds.
@@ -23,7 +34,8 @@ struct Comparison<'a> {
 
 impl Comparison<'_> {
     fn note(&mut self, kind: DriftKind, field: &str, before: Option<Field>, after: Option<Field>) {
-        let [before, after] = [before, after].map(|field| field.map_or("not there".to_owned(), Field::summary));
+        let [before, after] =
+            [before, after].map(|field| field.map_or("not there".to_owned(), Field::summary));
         self.found.push(kind.of(self.concern, field, before, after));
     }
 
@@ -36,14 +48,26 @@ impl Comparison<'_> {
                 return self.note(DriftKind::FieldGone, &path.source(), Some(before), None);
             }
             (None, None) if check_path(then, path).is_ok() && check_path(now, path).is_err() => {
-                return self.found.push(DriftKind::FieldGone.of(self.concern, path.source(), "allowed", "ruled out"));
+                return self.found.push(DriftKind::FieldGone.of(
+                    self.concern,
+                    path.source(),
+                    "allowed",
+                    "ruled out",
+                ));
             }
             _ => return,
         };
         for step in (1..=path.depth()).map(|depth| path.head(depth)) {
-            let (Some(old), Some(new)) = (then.declared(&step), now.declared(&step)) else { continue };
+            let (Some(old), Some(new)) = (then.declared(&step), now.declared(&step)) else {
+                continue;
+            };
             if is_newly_optional(old, new, projected && step.depth() == 1) {
-                return self.note(DriftKind::FieldOptional, &step.source(), Some(old), Some(new));
+                return self.note(
+                    DriftKind::FieldOptional,
+                    &step.source(),
+                    Some(old),
+                    Some(new),
+                );
             }
         }
         self.field(path.source(), before, after);
@@ -55,14 +79,24 @@ impl Comparison<'_> {
             if !self.visited.insert((before.node, after.node)) {
                 continue;
             }
-            if !before.node.types.without_null().includes(after.node.types.without_null()) {
+            if !before
+                .node
+                .types
+                .without_null()
+                .includes(after.node.types.without_null())
+            {
                 self.note(DriftKind::FieldRetyped, &name, Some(before), Some(after));
                 continue;
             }
             if let Some(old) = before.node.values().filter(|old| {
-                after.node.values().is_none_or(|new| new.iter().any(|value| !value.is_null() && !old.contains(value)))
+                after.node.values().is_none_or(|new| {
+                    new.iter()
+                        .any(|value| !value.is_null() && !old.contains(value))
+                })
             }) {
-                let list = |values: &[serde_json::Value]| values.iter().map(brief).collect::<Vec<_>>().join(", ");
+                let list = |values: &[serde_json::Value]| {
+                    values.iter().map(brief).collect::<Vec<_>>().join(", ")
+                };
                 self.found.push(DriftKind::NewEnumValue.of(
                     self.concern,
                     &name,
@@ -84,17 +118,29 @@ impl Comparison<'_> {
                 }
             }
             // The saved wrapper's output schema is as closed as the old one, so it would refuse the new member.
-            for (member, new) in
-                after.members().filter(|(member, _)| before.node.closed && before.member(member).is_none())
+            for (member, new) in after
+                .members()
+                .filter(|(member, _)| before.node.closed && before.member(member).is_none())
             {
-                self.note(DriftKind::FieldAdded, &FieldPath::of(member).under(&name), None, Some(new));
+                self.note(
+                    DriftKind::FieldAdded,
+                    &FieldPath::of(member).under(&name),
+                    None,
+                    Some(new),
+                );
             }
-            pending.extend(before.items().zip(after.items()).map(|(old, new)| (format!("{name}[]"), old, new)));
+            pending.extend(
+                before
+                    .items()
+                    .zip(after.items())
+                    .map(|(old, new)| (format!("{name}[]"), old, new)),
+            );
         }
     }
 }
 
 fn is_newly_optional(before: Field, after: Field, ignore_required: bool) -> bool {
     let takes_null = |field: Field| field.node.types.has(JsonType::Null);
-    before.required && !after.required && !ignore_required || takes_null(after) && !takes_null(before)
+    before.required && !after.required && !ignore_required
+        || takes_null(after) && !takes_null(before)
 }

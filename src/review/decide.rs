@@ -21,13 +21,19 @@ pub enum Decision {
 impl Decision {
     /// Keeps the field as the checklist proposes: raw content as text, anything else whole.
     pub fn keep(subject: &Subject, source: FieldPath) -> Self {
-        Self::Keep(Output { extract: subject.is_raw_content(&source).then_some(Extract::Text), rename: None, source })
+        Self::Keep(Output {
+            extract: subject.is_raw_content(&source).then_some(Extract::Text),
+            rename: None,
+            source,
+        })
     }
 
     pub fn path(&self) -> &FieldPath {
         match self {
             Self::Route(Rule { source, .. }) | Self::Keep(Output { source, .. }) => source,
-            Self::Confirm(path) | Self::Reject(path) | Self::Unwrap(path) | Self::Drop(path) => path,
+            Self::Confirm(path) | Self::Reject(path) | Self::Unwrap(path) | Self::Drop(path) => {
+                path
+            }
         }
     }
 
@@ -41,7 +47,9 @@ impl Decision {
         let verb = match self {
             Self::Confirm(_) | Self::Route(_) => "route on",
             Self::Reject(_) => "do not route on",
-            Self::Keep(Output { extract: Some(_), .. }) => "extract the text of",
+            Self::Keep(Output {
+                extract: Some(_), ..
+            }) => "extract the text of",
             Self::Keep(_) => "keep",
             Self::Unwrap(_) => "unwrap",
             Self::Drop(_) => "drop",
@@ -52,11 +60,14 @@ impl Decision {
     /// Whether this decision on `from` can be offered to `to`: the same field, and not decided there.
     pub fn carries_over(&self, from: &Subject, to: &Subject, review: &Review) -> bool {
         let path = self.path();
-        let (Some(ours), Some(theirs)) = (from.outputs.get(path), to.outputs.get(path)) else { return false };
+        let (Some(ours), Some(theirs)) = (from.outputs.get(path), to.outputs.get(path)) else {
+            return false;
+        };
         let same_values = match (ours.node.values(), theirs.node.values()) {
-            (Some(a), Some(b)) => [(a, b), (b, a)]
-                .iter()
-                .all(|(some, all)| some.iter().all(|value| value.is_null() || all.contains(value))),
+            (Some(a), Some(b)) => [(a, b), (b, a)].iter().all(|(some, all)| {
+                some.iter()
+                    .all(|value| value.is_null() || all.contains(value))
+            }),
             (a, b) => a == b,
         };
         let same_field = ours.types().without_null() == theirs.types().without_null()
@@ -67,16 +78,22 @@ impl Decision {
             let touches = |other: &FieldPath| path.covers(other) || other.covers(path);
             // A top-level scalar is kept by default. Being kept under its own name is no decision.
             let is_default = |output: &Output| {
-                path.depth() == 1 && !theirs.is_nested() && output.source == *path && Some(output.name()) == path.last()
+                path.depth() == 1
+                    && !theirs.is_nested()
+                    && output.source == *path
+                    && Some(output.name()) == path.last()
             };
             let mut outputs = review.outputs.iter().flatten();
-            !review.dropped.iter().any(touches) && !outputs.any(|output| touches(&output.source) && !is_default(output))
+            !review.dropped.iter().any(touches)
+                && !outputs.any(|output| touches(&output.source) && !is_default(output))
         };
         same_field
             && match self {
                 Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some() && unrouted(),
                 Self::Route(_) => unrouted(),
-                _ if path.is_root() => from.is_untyped() && to.is_untyped() && review.outputs.is_none(),
+                _ if path.is_root() => {
+                    from.is_untyped() && to.is_untyped() && review.outputs.is_none()
+                }
                 Self::Unwrap(_) => theirs.member_count() > 0 && unshaped(),
                 Self::Keep(_) | Self::Drop(_) => unshaped(),
             }
@@ -95,10 +112,15 @@ impl Review {
             Decision::Route(rule) => self.put_rule(subject, rule.clone()),
             Decision::Reject(_) => {
                 self.remove_rules(subject, path);
-                self.rejected.extend(subject.candidate(path).map(|candidate| candidate.source.clone()));
+                self.rejected.extend(
+                    subject
+                        .candidate(path)
+                        .map(|candidate| candidate.source.clone()),
+                );
             }
             Decision::Keep(output) => {
-                self.dropped.retain(|dropped| !path.covers(dropped) && !dropped.covers(path));
+                self.dropped
+                    .retain(|dropped| !path.covers(dropped) && !dropped.covers(path));
                 self.replace_outputs(subject, |old| old.source == *path, vec![output.clone()]);
             }
             Decision::Unwrap(_) => {
@@ -119,24 +141,42 @@ impl Review {
     pub fn reopen_output(&mut self, path: &FieldPath) {
         self.dropped.retain(|dropped| !path.covers(dropped));
         match &mut self.outputs {
-            Some(outputs) if !path.is_root() => outputs.retain(|output| !path.covers(&output.source)),
+            Some(outputs) if !path.is_root() => {
+                outputs.retain(|output| !path.covers(&output.source))
+            }
             outputs => *outputs = None,
         }
     }
 
     fn unwrap(&mut self, subject: &Subject, path: &FieldPath) {
         let kept = self.kept(subject);
-        let decided: HashSet<&FieldPath> = kept.iter().map(|output| &output.source).chain(&self.dropped).collect();
-        let members =
-            subject.outputs.get(path).into_iter().flat_map(|field| field.members()).map(|(name, _)| path.child(name));
-        let new = members.filter(|member| !decided.contains(member)).map(Output::whole).collect();
+        let decided: HashSet<&FieldPath> = kept
+            .iter()
+            .map(|output| &output.source)
+            .chain(&self.dropped)
+            .collect();
+        let members = subject
+            .outputs
+            .get(path)
+            .into_iter()
+            .flat_map(|field| field.members())
+            .map(|(name, _)| path.child(name));
+        let new = members
+            .filter(|member| !decided.contains(member))
+            .map(Output::whole)
+            .collect();
         self.replace_outputs(subject, |old| old.source == *path, new);
     }
 
     /// wf cannot take a member out of an object, so a kept object that holds the field is unwrapped first.
     fn drop_output(&mut self, subject: &Subject, path: &FieldPath) {
         for holder in (0..path.depth()).map(|depth| path.head(depth)) {
-            if self.outputs.iter().flatten().any(|output| output.source == holder) {
+            if self
+                .outputs
+                .iter()
+                .flatten()
+                .any(|output| output.source == holder)
+            {
                 self.unwrap(subject, &holder);
             }
         }
@@ -150,15 +190,25 @@ impl Review {
     }
 
     /// Puts `new` where the first output that goes was, each under a name that is free.
-    fn replace_outputs(&mut self, subject: &Subject, goes: impl Fn(&Output) -> bool, mut new: Vec<Output>) {
+    fn replace_outputs(
+        &mut self,
+        subject: &Subject,
+        goes: impl Fn(&Output) -> bool,
+        mut new: Vec<Output>,
+    ) {
         let mut outputs = self.kept(subject);
         let place = outputs.iter().position(&goes).unwrap_or(outputs.len());
         outputs.retain(|output| !goes(output));
-        let mut taken: HashSet<String> = outputs.iter().map(|output| output.name().to_owned()).collect();
+        let mut taken: HashSet<String> = outputs
+            .iter()
+            .map(|output| output.name().to_owned())
+            .collect();
         for output in &mut new {
             let qualified = output.source.names().join("_");
             let numbered = (2..).map(|n| format!("{}_{n}", output.name()));
-            let mut names = [output.name().to_owned(), qualified].into_iter().chain(numbered);
+            let mut names = [output.name().to_owned(), qualified]
+                .into_iter()
+                .chain(numbered);
             output.rename = names.find(|name| !name.is_empty() && taken.insert(name.clone()));
         }
         outputs.splice(place..place, new);

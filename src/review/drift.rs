@@ -76,7 +76,13 @@ impl DriftKind {
         before: impl Into<String>,
         after: impl Into<String>,
     ) -> Drift {
-        Drift { kind: self, concern: concern.clone(), field: field.into(), before: before.into(), after: after.into() }
+        Drift {
+            kind: self,
+            concern: concern.clone(),
+            field: field.into(),
+            before: before.into(),
+            after: after.into(),
+        }
     }
 }
 
@@ -89,7 +95,9 @@ impl Drift {
     /// Each change once.
     pub fn distinct(drift: &[Self]) -> impl Iterator<Item = &Self> {
         let mut seen = HashSet::new();
-        drift.iter().filter(move |drift| seen.insert(drift.change()))
+        drift
+            .iter()
+            .filter(move |drift| seen.insert(drift.change()))
     }
 }
 
@@ -108,7 +116,14 @@ impl Display for Concern {
 
 impl Display for Drift {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} (before: {}; now: {})", self.field, self.kind.phrase(), self.before, self.after)
+        write!(
+            f,
+            "{} {} (before: {}; now: {})",
+            self.field,
+            self.kind.phrase(),
+            self.before,
+            self.after
+        )
     }
 }
 
@@ -116,19 +131,33 @@ impl Review {
     /// Changes since the schemas were recorded, and those found earlier and not yet looked at.
     pub fn drift(&self, now: &Subject) -> Vec<Drift> {
         let mut drift = self.reopened.clone();
-        let Some(then) = self.reviewed_subject(now) else { return drift };
+        let Some(then) = self.reviewed_subject(now) else {
+            return drift;
+        };
         let (old, new) = (&then.capability.outcomes, &now.capability.outcomes);
         if old.iter().collect::<HashSet<_>>() != new.iter().collect() {
-            drift.push(DriftKind::OutcomesChanged.of(&Concern::Call, "the outcomes", old.join(", "), new.join(", ")));
+            drift.push(DriftKind::OutcomesChanged.of(
+                &Concern::Call,
+                "the outcomes",
+                old.join(", "),
+                new.join(", "),
+            ));
         }
         let kept = self.kept(&then);
-        let routed = self
-            .routed()
-            .enumerate()
-            .map(|(n, path)| (if n < self.rules.len() { Concern::Rule(path.clone()) } else { Concern::OnError }, path));
-        for (concern, path) in
-            routed.chain(kept.iter().map(|output| (Concern::Output(output.source.clone()), &output.source)))
-        {
+        let routed = self.routed().enumerate().map(|(n, path)| {
+            (
+                if n < self.rules.len() {
+                    Concern::Rule(path.clone())
+                } else {
+                    Concern::OnError
+                },
+                path,
+            )
+        });
+        for (concern, path) in routed.chain(
+            kept.iter()
+                .map(|output| (Concern::Output(output.source.clone()), &output.source)),
+        ) {
             compare(&then, now, &concern, path, &mut drift);
         }
         self.input_drift(&then, now, &mut drift);
@@ -139,12 +168,19 @@ impl Review {
 
     /// The drift of a review whose capability is not to be found.
     pub fn gone(&self) -> Drift {
-        DriftKind::CapabilityGone.of(&Concern::Call, &self.capability, "reviewed", "nothing has this name")
+        DriftKind::CapabilityGone.of(
+            &Concern::Call,
+            &self.capability,
+            "reviewed",
+            "nothing has this name",
+        )
     }
 
     /// For a review that recorded no schemas: what can be told from the new ones alone.
     pub fn misfits(&self, now: &Subject) -> Vec<Drift> {
-        let gone = self.mentions().filter(|(_, path)| check_path(now, path).is_err());
+        let gone = self
+            .mentions()
+            .filter(|(_, path)| check_path(now, path).is_err());
         let mut drift: Vec<_> = gone
             .map(|(_, path)| {
                 DriftKind::FieldGone.of(
@@ -161,8 +197,14 @@ impl Review {
 
     /// The subject as it was reviewed, unless that is how it still is.
     fn reviewed_subject(&self, now: &Subject) -> Option<Subject> {
-        let Reviewed { outcomes, input_schema, output_schema } =
-            self.reviewed.clone().filter(|old| *old != Reviewed::of(&now.capability))?;
+        let Reviewed {
+            outcomes,
+            input_schema,
+            output_schema,
+        } = self
+            .reviewed
+            .clone()
+            .filter(|old| *old != Reviewed::of(&now.capability))?;
         let then = Capability {
             outcomes,
             input_schema,
@@ -175,25 +217,35 @@ impl Review {
 
     fn input_drift(&self, then: &Subject, now: &Subject, drift: &mut Vec<Drift>) {
         let (old, new) = (then.inputs.root(), now.inputs.root());
-        let names =
-            old.members().chain(new.members()).map(|(name, _)| name).chain(self.inputs.keys().map(String::as_str));
+        let names = old
+            .members()
+            .chain(new.members())
+            .map(|(name, _)| name)
+            .chain(self.inputs.keys().map(String::as_str));
         for name in names.collect::<std::collections::BTreeSet<_>>() {
-            let (before, after, shaping) = (old.member(name), new.member(name), self.inputs.get(name));
-            let was_required = before.is_some_and(|field| field.required) && shaping != Some(&Input::Hide);
+            let (before, after, shaping) =
+                (old.member(name), new.member(name), self.inputs.get(name));
+            let was_required =
+                before.is_some_and(|field| field.required) && shaping != Some(&Input::Hide);
             let kind = match (after, shaping) {
                 (None, None | Some(Input::Hide)) => continue,
                 (None, Some(_)) => DriftKind::FieldGone,
-                (Some(_), Some(Input::Pin(value))) if check_pin(now, name, value).is_err() => DriftKind::PinUnfit,
+                (Some(_), Some(Input::Pin(value))) if check_pin(now, name, value).is_err() => {
+                    DriftKind::PinUnfit
+                }
                 (Some(_), Some(Input::Pin(_))) => continue,
                 (Some(after), _) if after.required && !was_required => DriftKind::InputRequired,
                 (Some(after), None | Some(Input::Rename(_)))
-                    if before.is_some_and(|before| !after.node.types.includes(before.node.types.without_null())) =>
+                    if before.is_some_and(|before| {
+                        !after.node.types.includes(before.node.types.without_null())
+                    }) =>
                 {
                     DriftKind::FieldRetyped
                 }
                 _ => continue,
             };
-            let describe = |field: Option<Field>| field.map_or("not there".to_owned(), Field::summary);
+            let describe =
+                |field: Option<Field>| field.map_or("not there".to_owned(), Field::summary);
             let before = match shaping {
                 Some(Input::Pin(value)) => format!("pinned to {}", brief(value)),
                 _ => describe(before),
@@ -223,22 +275,34 @@ impl Review {
     fn forget_what_is_gone(&mut self, now: &Subject) {
         self.rejected.retain(|path| check_path(now, path).is_ok());
         self.dropped.retain(|path| check_path(now, path).is_ok());
-        self.inputs.retain(|name, shaping| *shaping != Input::Hide || now.inputs.root().member(name).is_some());
+        self.inputs.retain(|name, shaping| {
+            *shaping != Input::Hide || now.inputs.root().member(name).is_some()
+        });
     }
 
     /// Keeps each decision that the change affects, adjusted to it, or takes it back where it cannot stand.
     pub fn accept(&mut self, now: &Subject, change: &Drift) {
-        let affected: Vec<Drift> =
-            self.reopened.iter().filter(|drift| drift.change() == change.change()).cloned().collect();
+        let affected: Vec<Drift> = self
+            .reopened
+            .iter()
+            .filter(|drift| drift.change() == change.change())
+            .cloned()
+            .collect();
         affected.iter().for_each(|drift| self.adjust(now, drift));
     }
 
     fn adjust(&mut self, now: &Subject, drift: &Drift) {
         match &drift.concern {
             Concern::Rule(path) if drift.kind == DriftKind::NewEnumValue => {
-                let values = now.outputs.get(path).and_then(|field| field.node.values()).unwrap_or_default();
+                let values = now
+                    .outputs
+                    .get(path)
+                    .and_then(|field| field.node.values())
+                    .unwrap_or_default();
                 for rule in self.rules.iter_mut().filter(|rule| rule.source == *path) {
-                    let new = values.iter().filter(|value| !value.is_null() && rule.case_for(value).is_none());
+                    let new = values
+                        .iter()
+                        .filter(|value| !value.is_null() && rule.case_for(value).is_none());
                     let cases: Vec<_> = new
                         .map(|value| Case {
                             equals: value.clone(),
@@ -259,19 +323,22 @@ impl Review {
     pub fn cannot_stand(&self, now: &Subject, drift: &Drift) -> bool {
         match &drift.concern {
             Concern::Rule(path) | Concern::Output(path) => {
-                let extracts =
-                    self.outputs.iter().flatten().any(|output| output.source == *path && output.extract.is_some());
+                let extracts = self
+                    .outputs
+                    .iter()
+                    .flatten()
+                    .any(|output| output.source == *path && output.extract.is_some());
                 drift.field == path.source()
-                    && (drift.kind == DriftKind::FieldGone || drift.kind == DriftKind::FieldRetyped && extracts)
+                    && (drift.kind == DriftKind::FieldGone
+                        || drift.kind == DriftKind::FieldRetyped && extracts)
             }
             Concern::Input(name) => {
                 matches!(drift.kind, DriftKind::FieldGone | DriftKind::PinUnfit)
                     || self.inputs.get(name) == Some(&Input::Hide)
             }
-            Concern::OnError => self
-                .routed()
-                .last()
-                .is_some_and(|path| drift.kind == DriftKind::FieldGone || !now.types_at(path).has(JsonType::String)),
+            Concern::OnError => self.routed().last().is_some_and(|path| {
+                drift.kind == DriftKind::FieldGone || !now.types_at(path).has(JsonType::String)
+            }),
             Concern::Call | Concern::Sample(_) => false,
         }
     }
@@ -280,9 +347,10 @@ impl Review {
     pub fn withdraw(&mut self, now: &Subject, drift: &Drift) {
         match &drift.concern {
             Concern::Rule(path) => self.reopen_route(now, path),
-            Concern::Output(path) => {
-                self.outputs.iter_mut().for_each(|outputs| outputs.retain(|output| output.source != *path))
-            }
+            Concern::Output(path) => self
+                .outputs
+                .iter_mut()
+                .for_each(|outputs| outputs.retain(|output| output.source != *path)),
             Concern::Input(name) => _ = self.inputs.remove(name),
             Concern::OnError => self.on_error = OnError::default(),
             Concern::Sample(name) => self.samples.retain(|pinned| pinned.name != *name),

@@ -13,7 +13,13 @@ use crate::text::nearest;
 
 /// Checks the name of an outcome, an output, an input or the wrapper.
 pub fn check_name(name: &str) -> Result<()> {
-    if is_spellable(name) { Ok(()) } else { Err(problem!("a name cannot be blank or hold control characters")) }
+    if is_spellable(name) {
+        Ok(())
+    } else {
+        Err(problem!(
+            "a name cannot be blank or hold control characters"
+        ))
+    }
 }
 
 /// Checks a constant against the schema of the input that it is for.
@@ -26,25 +32,30 @@ pub fn check_pin(subject: &Subject, input: &str, value: &Value) -> Result<()> {
 /// Refuses a path that the schema rules out, or that is a slip of the keys away from a declared one.
 pub(super) fn check_path(subject: &Subject, path: &FieldPath) -> Result<()> {
     let (holder, depth) = subject.outputs.deepest(path);
-    let Some(name) = path.names().get(depth) else { return Ok(()) };
+    let Some(name) = path.names().get(depth) else {
+        return Ok(());
+    };
     let near = nearest(name, holder.members().map(|(name, _)| name));
-    let is_slip = near.is_some_and(|(_, slips)| slips <= 2 && slips * 3 <= name.len()) && path.names() != [CONTENT];
+    let is_slip = near.is_some_and(|(_, slips)| slips <= 2 && slips * 3 <= name.len())
+        && path.names() != [CONTENT];
     let is_shut = !holder.is_open() || depth == 0 && subject.capability.returns_raw_content();
     if !is_shut && !is_slip {
         return Ok(());
     }
     let missing = problem!("the output schema has no field {}", path.source());
-    Err(match near.map(|(near, _)| path.head(depth).child(near).source()) {
-        Some(near) if is_shut => missing.next(format_args!("The nearest is {near}.")),
-        Some(near) => {
-            missing.next(format_args!("The nearest is {near}. If the tool does send this one, list it under \"seen\"."))
-        }
-        None => missing.next(format_args!(
-            "The nearest is {}, which is {} and has no fields.",
-            path.head(depth).source(),
-            holder.type_name()
-        )),
-    })
+    Err(
+        match near.map(|(near, _)| path.head(depth).child(near).source()) {
+            Some(near) if is_shut => missing.next(format_args!("The nearest is {near}.")),
+            Some(near) => missing.next(format_args!(
+                "The nearest is {near}. If the tool does send this one, list it under \"seen\"."
+            )),
+            None => missing.next(format_args!(
+                "The nearest is {}, which is {} and has no fields.",
+                path.head(depth).source(),
+                holder.type_name()
+            )),
+        },
+    )
 }
 
 impl Review {
@@ -56,20 +67,30 @@ impl Review {
         self.check_names()?;
         self.check_outputs(subject)?;
         self.check_inputs(subject)?;
-        if let Some(rule) = self.rules.iter().find(|rule| self.rejected.contains(&rule.source)) {
-            return Err(problem!("{} has a rule and is also rejected", rule.source.source())
-                .at("rejected")
-                .next("Remove one of the two."));
+        if let Some(rule) = self
+            .rules
+            .iter()
+            .find(|rule| self.rejected.contains(&rule.source))
+        {
+            return Err(
+                problem!("{} has a rule and is also rejected", rule.source.source())
+                    .at("rejected")
+                    .next("Remove one of the two."),
+            );
         }
         if let OnError::FailWith(path) = &self.on_error
             && !subject.is_raw_content(path)
             && !subject.types_at(path).has(JsonType::String)
         {
-            return Err(problem!("{} is not text, so it cannot be a message", path.source())
-                .at("on_error")
-                .next("Name a string field."));
+            return Err(
+                problem!("{} is not text, so it cannot be a message", path.source())
+                    .at("on_error")
+                    .next("Name a string field."),
+            );
         }
-        if subject.capability.is_saved_wrapper() && (self.retry.is_some() || self.timeout_seconds.is_some()) {
+        if subject.capability.is_saved_wrapper()
+            && (self.retry.is_some() || self.timeout_seconds.is_some())
+        {
             return Err(problem!("wf has no retries or timeout for a saved wrapper")
                 .at("retry")
                 .next("Remove \"retry\" and \"timeout_seconds\"."));
@@ -80,7 +101,9 @@ impl Review {
     fn check_names(&self) -> Result<()> {
         for (n, rule) in self.rules.iter().enumerate() {
             let mut outcomes = rule.arms().filter_map(|arm| rule.outcome(arm));
-            outcomes.try_for_each(check_name).map_err(|problem| problem.at(format_args!("rules[{n}]")))?;
+            outcomes
+                .try_for_each(check_name)
+                .map_err(|problem| problem.at(format_args!("rules[{n}]")))?;
         }
         let on_error = match &self.on_error {
             OnError::Outcome(name) => Some(name),
@@ -92,9 +115,11 @@ impl Review {
             ("default_outcome", self.default_outcome.as_ref()),
             ("on_error", on_error),
         ];
-        named
-            .into_iter()
-            .try_for_each(|(key, name)| name.map_or(Ok(()), |name| check_name(name).map_err(|problem| problem.at(key))))
+        named.into_iter().try_for_each(|(key, name)| {
+            name.map_or(Ok(()), |name| {
+                check_name(name).map_err(|problem| problem.at(key))
+            })
+        })
     }
 
     fn check_outputs(&self, subject: &Subject) -> Result<()> {
@@ -110,7 +135,8 @@ impl Review {
             }
             if output.extract.is_some() && !subject.can_hold_blocks(&output.source) {
                 return Err(here(
-                    problem!("{} is not a list of content blocks", output.source.source()).next("Remove \"extract\"."),
+                    problem!("{} is not a list of content blocks", output.source.source())
+                        .next("Remove \"extract\"."),
                 ));
             }
         }
@@ -123,21 +149,31 @@ impl Review {
             let here = |problem: Problem| problem.at(format_args!("inputs.{name}"));
             let Some(field) = inputs.member(name) else {
                 let near = nearest(name, inputs.members().map(|(name, _)| name))
-                    .map_or("It takes none.".into(), |(near, _)| format!("The nearest is {near}."));
-                return Err(here(problem!("the capability has no such input").next(near)));
+                    .map_or("It takes none.".into(), |(near, _)| {
+                        format!("The nearest is {near}.")
+                    });
+                return Err(here(
+                    problem!("the capability has no such input").next(near),
+                ));
             };
             match shaping {
-                Input::Pin(value) => {
-                    check_pin(subject, name, value).map_err(|problem| here(problem.next("Pin a value that fits.")))?
-                }
+                Input::Pin(value) => check_pin(subject, name, value)
+                    .map_err(|problem| here(problem.next("Pin a value that fits.")))?,
                 Input::Hide if field.required => {
-                    return Err(here(problem!("a required input cannot be hidden").next("Pin it to a value.")));
+                    return Err(here(
+                        problem!("a required input cannot be hidden").next("Pin it to a value."),
+                    ));
                 }
                 Input::Hide => {}
                 Input::Rename(new) => {
                     check_name(new).map_err(here)?;
-                    if inputs.members().any(|(other, _)| other != name && self.exposed(other) == Some(new)) {
-                        return Err(here(problem!("two inputs are named {new}").next("Choose another name.")));
+                    if inputs
+                        .members()
+                        .any(|(other, _)| other != name && self.exposed(other) == Some(new))
+                    {
+                        return Err(here(
+                            problem!("two inputs are named {new}").next("Choose another name."),
+                        ));
                     }
                 }
             }
@@ -147,15 +183,34 @@ impl Review {
 
     /// What is allowed, but probably not meant.
     pub fn doubts(&self, subject: &Subject) -> Vec<String> {
-        let undeclared = self.mentions().filter(|(_, path)| subject.outputs.get(path).is_none());
+        let undeclared = self
+            .mentions()
+            .filter(|(_, path)| subject.outputs.get(path).is_none());
         let undeclared = undeclared.map(|(key, path)| {
-            format!("{key}: the schema does not declare {}, so it may never be there", path.source())
+            format!(
+                "{key}: the schema does not declare {}, so it may never be there",
+                path.source()
+            )
         });
-        let kept: HashSet<&FieldPath> = self.outputs.iter().flatten().map(|output| &output.source).collect();
+        let kept: HashSet<&FieldPath> = self
+            .outputs
+            .iter()
+            .flatten()
+            .map(|output| &output.source)
+            .collect();
         let leaked = self.dropped.iter().filter_map(|path| {
-            let holder = (0..=path.depth()).map(|depth| path.head(depth)).find(|holder| kept.contains(holder))?;
-            Some(format!("dropped: {} is still returned, because {} is kept whole", path.source(), holder.source()))
+            let holder = (0..=path.depth())
+                .map(|depth| path.head(depth))
+                .find(|holder| kept.contains(holder))?;
+            Some(format!(
+                "dropped: {} is still returned, because {} is kept whole",
+                path.source(),
+                holder.source()
+            ))
         });
-        undeclared.chain(leaked).chain(self.unreachable(subject).iter().map(ToString::to_string)).collect()
+        undeclared
+            .chain(leaked)
+            .chain(self.unreachable(subject).iter().map(ToString::to_string))
+            .collect()
     }
 }

@@ -35,7 +35,9 @@ impl Review {
         }
         // Spelled out, so that a field that the tool gains later does not slip into the output.
         let mut outputs = review.kept(&subject);
-        outputs.iter_mut().for_each(|output| output.rename = Some(output.name().to_owned()));
+        outputs
+            .iter_mut()
+            .for_each(|output| output.rename = Some(output.name().to_owned()));
         review.outputs = Some(outputs);
         Ok(Ready { subject, review })
     }
@@ -57,10 +59,14 @@ impl Blocked {
     pub fn explain(&self) -> (&'static str, Vec<String>) {
         match self {
             Self::Invalid(problem) => ("the review is not valid", vec![problem.to_string()]),
-            Self::Drifted(drift) => {
-                ("the capability has changed since the review", Drift::distinct(drift).map(Drift::to_string).collect())
-            }
-            Self::Open(open) => ("decisions are still open", open.iter().map(Question::to_string).collect()),
+            Self::Drifted(drift) => (
+                "the capability has changed since the review",
+                Drift::distinct(drift).map(Drift::to_string).collect(),
+            ),
+            Self::Open(open) => (
+                "decisions are still open",
+                open.iter().map(Question::to_string).collect(),
+            ),
         }
     }
 }

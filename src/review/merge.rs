@@ -20,12 +20,24 @@ fn by_key<T: PartialEq + Clone, K: Hash + Eq + Clone, C: FromIterator<T>>(
 ) -> C {
     let [base, ours, theirs] = lists.map(|list| {
         let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
-        list.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
+        list.into_iter()
+            .for_each(|item| groups.entry(key(&item)).or_default().push(item));
         groups
     });
-    let (first, second) = if ours.keys().eq(base.keys()) { (&theirs, &ours) } else { (&ours, &theirs) };
-    let keys = first.keys().chain(second.keys().filter(|key| !first.contains_key(*key)));
-    keys.flat_map(|key| choose(&base.get(key), &ours.get(key), &theirs.get(key)).cloned().unwrap_or_default()).collect()
+    let (first, second) = if ours.keys().eq(base.keys()) {
+        (&theirs, &ours)
+    } else {
+        (&ours, &theirs)
+    };
+    let keys = first
+        .keys()
+        .chain(second.keys().filter(|key| !first.contains_key(*key)));
+    keys.flat_map(|key| {
+        choose(&base.get(key), &ours.get(key), &theirs.get(key))
+            .cloned()
+            .unwrap_or_default()
+    })
+    .collect()
 }
 
 impl Review {
@@ -39,10 +51,14 @@ impl Review {
         }
         macro_rules! keyed {
             ($field:ident, $key:expr) => {
-                by_key(all.map(|review| review.$field.clone().into_iter().collect()), $key)
+                by_key(
+                    all.map(|review| review.$field.clone().into_iter().collect()),
+                    $key,
+                )
             };
         }
-        let has_outputs = self.outputs.is_some() && base.outputs.is_none() || scalar!(outputs).is_some();
+        let has_outputs =
+            self.outputs.is_some() && base.outputs.is_none() || scalar!(outputs).is_some();
         let mut merged = Self {
             version: self.version,
             capability: scalar!(capability),
@@ -63,7 +79,10 @@ impl Review {
             timeout_seconds: scalar!(timeout_seconds),
             seen: keyed!(seen, |(path, _)| path.clone()),
             samples: keyed!(samples, |pinned| pinned.name.clone()),
-            reopened: keyed!(reopened, |drift| (drift.concern.clone(), drift.field.clone())),
+            reopened: keyed!(reopened, |drift| (
+                drift.concern.clone(),
+                drift.field.clone()
+            )),
             reviewed: self.reviewed.clone(),
         };
         merged.merge_rules(base, self, theirs, subject);
@@ -73,11 +92,17 @@ impl Review {
 
     /// Where both sides added rules, theirs go in at the proposed place, so that neither side's is dead.
     fn merge_rules(&mut self, base: &Self, ours: &Self, theirs: &Self, subject: &Subject) {
-        self.rules = by_key([base, ours, theirs].map(|review| review.rules.clone()), |rule| rule.source.clone());
+        self.rules = by_key(
+            [base, ours, theirs].map(|review| review.rules.clone()),
+            |rule| rule.source.clone(),
+        );
         if ours.rules != base.rules {
             let is_theirs_alone = |rule: &mut super::Rule| ours.rule_on(&rule.source).is_none();
             let added: Vec<_> = self.rules.extract_if(.., is_theirs_alone).collect();
-            for rule in added.into_iter().filter(|rule| !ours.rejected.contains(&rule.source)) {
+            for rule in added
+                .into_iter()
+                .filter(|rule| !ours.rejected.contains(&rule.source))
+            {
                 self.put_rule(subject, rule);
             }
         }
@@ -89,7 +114,9 @@ impl Review {
         self.rejected.retain(|path| !ruled.contains(path));
         let mut names = HashSet::new();
         for outputs in self.outputs.iter_mut() {
-            outputs.retain(|output| !(self.dropped.contains(&output.source) && ours.dropped.contains(&output.source)));
+            outputs.retain(|output| {
+                !(self.dropped.contains(&output.source) && ours.dropped.contains(&output.source))
+            });
             for output in outputs {
                 self.dropped.remove(&output.source);
                 while !names.insert(output.name().to_owned()) {

@@ -125,12 +125,20 @@ impl Default for OnError {
 
 impl Output {
     pub fn whole(source: FieldPath) -> Self {
-        Self { source, rename: None, extract: None }
+        Self {
+            source,
+            rename: None,
+            extract: None,
+        }
     }
 
     /// Its name in the wrapper's output.
     pub fn name(&self) -> &str {
-        let unnamed = if self.extract.is_some() { Some("text") } else { self.source.last() };
+        let unnamed = if self.extract.is_some() {
+            Some("text")
+        } else {
+            self.source.last()
+        };
         self.rename.as_deref().or(unnamed).unwrap_or("result")
     }
 }
@@ -172,16 +180,18 @@ impl Review {
     pub fn from_json(value: Value) -> Result<Self> {
         match value.get("version").map(Value::as_u64) {
             Some(Some(VERSION)) => typed(value),
-            Some(Some(newer)) if newer > VERSION => {
-                Err(problem!("a newer wrapwright wrote this review (format {newer})")
-                    .next("Upgrade wrapwright to open it."))
-            }
-            _ if value.is_array() => {
-                Err(problem!("this is a list, perhaps a patch, and not a review").next("Give the .review.json file."))
-            }
-            _ => {
-                Err(problem!("this is not a review: it lacks \"version\": {VERSION}").next("Give a .review.json file."))
-            }
+            Some(Some(newer)) if newer > VERSION => Err(problem!(
+                "a newer wrapwright wrote this review (format {newer})"
+            )
+            .next("Upgrade wrapwright to open it.")),
+            _ if value.is_array() => Err(problem!(
+                "this is a list, perhaps a patch, and not a review"
+            )
+            .next("Give the .review.json file.")),
+            _ => Err(
+                problem!("this is not a review: it lacks \"version\": {VERSION}")
+                    .next("Give a .review.json file."),
+            ),
         }
     }
 
@@ -191,13 +201,20 @@ impl Review {
 
     /// Without the schemas reviewed.
     pub fn decisions(&self) -> Self {
-        Self { reviewed: None, ..self.clone() }
+        Self {
+            reviewed: None,
+            ..self.clone()
+        }
     }
 
     /// Ties a loaded review to the capability that it matched. A source id on the capability wins.
     pub fn adopt(&mut self, capability: &Capability) {
         let named = prefix_of(&self.capability, &capability.name).map(str::to_owned);
-        let source_id = capability.source_id.clone().or(self.source_id.take()).or(named);
+        let source_id = capability
+            .source_id
+            .clone()
+            .or(self.source_id.take())
+            .or(named);
         self.set_source_id(capability, source_id);
     }
 
@@ -209,10 +226,15 @@ impl Review {
     /// The subject with the undeclared fields that this review knows of.
     pub fn view(&self, subject: &Subject, more: &[Sample]) -> Subject {
         let mut seen = self.seen.clone();
-        let replies = self.samples.iter().map(|pinned| &*pinned.result).chain(more.iter().map(|sample| &*sample.reply));
+        let replies = self
+            .samples
+            .iter()
+            .map(|pinned| &*pinned.result)
+            .chain(more.iter().map(|sample| &*sample.reply));
         // wf fails on structured content from a tool without a schema, so no field of it is usable.
-        for value in
-            replies.filter_map(|reply| reply.structured()).filter(|_| !subject.capability.returns_raw_content())
+        for value in replies
+            .filter_map(|reply| reply.structured())
+            .filter(|_| !subject.capability.returns_raw_content())
         {
             subject.outputs.observe(value, &mut seen);
         }
@@ -222,14 +244,21 @@ impl Review {
     /// The wrapper's outputs: those listed, or else the top-level scalars.
     pub fn kept(&self, subject: &Subject) -> Vec<Output> {
         self.outputs.clone().unwrap_or_else(|| {
-            let scalars =
-                subject.top_level().filter(|(_, field)| !field.is_nested()).map(|(name, _)| FieldPath::of(name));
-            scalars.filter(|path| !self.dropped.contains(path)).map(Output::whole).collect()
+            let scalars = subject
+                .top_level()
+                .filter(|(_, field)| !field.is_nested())
+                .map(|(name, _)| FieldPath::of(name));
+            scalars
+                .filter(|path| !self.dropped.contains(path))
+                .map(Output::whole)
+                .collect()
         })
     }
 
     pub fn default_outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {
-        self.default_outcome.as_deref().unwrap_or(capability.main_outcome())
+        self.default_outcome
+            .as_deref()
+            .unwrap_or(capability.main_outcome())
     }
 
     pub fn rule_on(&self, path: &FieldPath) -> Option<usize> {
@@ -256,9 +285,21 @@ impl Review {
 
     /// Every output path that the file names, with the key that it stands under.
     fn mentions(&self) -> impl Iterator<Item = (&'static str, &FieldPath)> {
-        let routed =
-            self.routed().enumerate().map(|(n, path)| (if n < self.rules.len() { "rules" } else { "on_error" }, path));
-        let outputs = self.outputs.iter().flatten().map(|output| ("outputs", &output.source));
+        let routed = self.routed().enumerate().map(|(n, path)| {
+            (
+                if n < self.rules.len() {
+                    "rules"
+                } else {
+                    "on_error"
+                },
+                path,
+            )
+        });
+        let outputs = self
+            .outputs
+            .iter()
+            .flatten()
+            .map(|output| ("outputs", &output.source));
         routed
             .chain(outputs)
             .chain(self.rejected.iter().map(|path| ("rejected", path)))
@@ -270,7 +311,9 @@ impl Review {
         use JsonType::{Array, Boolean, Number, Object, String};
         let seen = self.mentions().filter_map(|(_, path)| {
             let field = subject.outputs.get(path).filter(|field| field.is_seen())?;
-            let kind = [Boolean, Number, String, Array, Object].into_iter().find(|kind| field.node.types.is(*kind));
+            let kind = [Boolean, Number, String, Array, Object]
+                .into_iter()
+                .find(|kind| field.node.types.is(*kind));
             Some((path.clone(), kind.unwrap_or(JsonType::Null)))
         });
         self.seen = seen.collect();

@@ -11,7 +11,11 @@ use crate::schema::{FieldPath, JsonType};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unreachable {
     Rule(FieldPath),
-    Outcome { source: FieldPath, value: String, outcome: String },
+    Outcome {
+        source: FieldPath,
+        value: String,
+        outcome: String,
+    },
     Default(String),
 }
 
@@ -19,13 +23,26 @@ impl Display for Unreachable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Rule(path) => {
-                write!(f, "the rule on {path} is never reached: the rules before it end every run that it could match")
+                write!(
+                    f,
+                    "the rule on {path} is never reached: the rules before it end every run that it could match"
+                )
             }
-            Self::Outcome { source, value, outcome } => {
-                write!(f, "{outcome} is never reached from {source}: no result gets there with {value}")
+            Self::Outcome {
+                source,
+                value,
+                outcome,
+            } => {
+                write!(
+                    f,
+                    "{outcome} is never reached from {source}: no result gets there with {value}"
+                )
             }
             Self::Default(outcome) => {
-                write!(f, "the default outcome {outcome} is never reached: the rules end every run")
+                write!(
+                    f,
+                    "the default outcome {outcome} is never reached: the rules end every run"
+                )
             }
         }
     }
@@ -35,15 +52,23 @@ impl Rule {
     /// The arms that a result that fits the schema can take, in the rule's order.
     pub fn live_arms(&self, subject: &Subject) -> Vec<Arm> {
         let types = subject.types_at(&self.source);
-        let listed = subject.declared(&self.source).and_then(|field| field.node.values());
+        let listed = subject
+            .declared(&self.source)
+            .and_then(|field| field.node.values());
         let is_live = |arm: &Arm| match *arm {
             Arm::Absent => subject.can_be_missing(&self.source),
-            Arm::Otherwise => listed
-                .is_none_or(|values| values.iter().any(|value| !value.is_null() && self.case_for(value).is_none())),
+            Arm::Otherwise => listed.is_none_or(|values| {
+                values
+                    .iter()
+                    .any(|value| !value.is_null() && self.case_for(value).is_none())
+            }),
             Arm::Case(n) => {
                 let value = &self.cases[n].equals;
-                let fits_type = types.admits(value) || value.is_boolean() && types.has(JsonType::Integer);
-                let can_occur = listed.map_or(fits_type, |values| values.iter().any(|listed| equal(listed, value)));
+                let fits_type =
+                    types.admits(value) || value.is_boolean() && types.has(JsonType::Integer);
+                let can_occur = listed.map_or(fits_type, |values| {
+                    values.iter().any(|listed| equal(listed, value))
+                });
                 can_occur && !value.is_null() && self.case_for(value) == Some(n)
             }
         };
@@ -61,13 +86,20 @@ impl Review {
         let mut is_reached = true;
         let mut earlier: HashMap<&FieldPath, Vec<&Rule>> = HashMap::new();
         for rule in &self.rules {
-            let mut live = if is_reached { rule.live_arms(subject) } else { Vec::new() };
+            let mut live = if is_reached {
+                rule.live_arms(subject)
+            } else {
+                Vec::new()
+            };
             for depth in 0..=rule.source.depth() {
                 for before in earlier.get(&rule.source.head(depth)).into_iter().flatten() {
                     live.retain(|arm| gets_past(before, rule, *arm));
                 }
             }
-            let dead = rule.arms().filter(|arm| !live.contains(arm)).filter_map(|arm| Some((arm, rule.outcome(arm)?)));
+            let dead = rule
+                .arms()
+                .filter(|arm| !live.contains(arm))
+                .filter_map(|arm| Some((arm, rule.outcome(arm)?)));
             let dead: Vec<_> = dead
                 .map(|(arm, outcome)| Unreachable::Outcome {
                     source: rule.source.clone(),
@@ -75,7 +107,8 @@ impl Review {
                     outcome: outcome.to_owned(),
                 })
                 .collect();
-            if live.iter().all(|arm| rule.passes(*arm)) && rule.live_arms(subject).iter().any(|arm| !rule.passes(*arm))
+            if live.iter().all(|arm| rule.passes(*arm))
+                && rule.live_arms(subject).iter().any(|arm| !rule.passes(*arm))
             {
                 found.push(Unreachable::Rule(rule.source.clone()));
             } else {
@@ -84,7 +117,12 @@ impl Review {
             is_reached &= live.iter().any(|arm| rule.passes(*arm));
             earlier.entry(&rule.source).or_default().push(rule);
         }
-        found.extend(self.default_outcome.clone().filter(|_| !is_reached).map(Unreachable::Default));
+        found.extend(
+            self.default_outcome
+                .clone()
+                .filter(|_| !is_reached)
+                .map(Unreachable::Default),
+        );
         found
     }
 }
@@ -93,17 +131,32 @@ impl Review {
 fn gets_past(before: &Rule, rule: &Rule, arm: Arm) -> bool {
     if before.source != rule.source {
         let inner = rule.source.names()[before.source.depth()..].iter();
-        let holds_field = |case: &super::Case| inner.clone().try_fold(&case.equals, |at, name| at.get(name)).is_some();
+        let holds_field = |case: &super::Case| {
+            inner
+                .clone()
+                .try_fold(&case.equals, |at, name| at.get(name))
+                .is_some()
+        };
         return arm == Arm::Absent
             || before.passes(Arm::Otherwise)
-            || before.cases.iter().any(|case| case.outcome.is_none() && holds_field(case));
+            || before
+                .cases
+                .iter()
+                .any(|case| case.outcome.is_none() && holds_field(case));
     }
     match arm {
         Arm::Absent => before.passes(Arm::Absent),
-        Arm::Case(n) => before.passes(before.case_for(&rule.cases[n].equals).map_or(Arm::Otherwise, Arm::Case)),
+        Arm::Case(n) => before.passes(
+            before
+                .case_for(&rule.cases[n].equals)
+                .map_or(Arm::Otherwise, Arm::Case),
+        ),
         Arm::Otherwise => {
             before.passes(Arm::Otherwise)
-                || before.cases.iter().any(|case| case.outcome.is_none() && rule.case_for(&case.equals).is_none())
+                || before
+                    .cases
+                    .iter()
+                    .any(|case| case.outcome.is_none() && rule.case_for(&case.equals).is_none())
         }
     }
 }

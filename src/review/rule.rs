@@ -41,35 +41,62 @@ pub enum Arm {
 
 impl Rule {
     pub fn on(source: FieldPath) -> Self {
-        Self { source, cases: Vec::new(), if_absent: None, otherwise: None }
+        Self {
+            source,
+            cases: Vec::new(),
+            if_absent: None,
+            otherwise: None,
+        }
     }
 
     /// What confirming the candidate gives, with every value mapped.
     pub fn proposed(subject: &Subject, candidate: &Candidate) -> Self {
         let source = &candidate.source;
-        let case = |equals: Value, outcome: &str| Case { equals, outcome: Some(outcome.to_owned()) };
+        let case = |equals: Value, outcome: &str| Case {
+            equals,
+            outcome: Some(outcome.to_owned()),
+        };
         match &candidate.meaning {
-            Meaning::Flag { when_true, when_false, .. } => Self {
+            Meaning::Flag {
+                when_true,
+                when_false,
+                ..
+            } => Self {
                 cases: vec![case(true.into(), when_true), case(false.into(), when_false)],
                 // A missing flag counts as false, unless it is missing because there is no error.
-                if_absent: (subject.can_be_missing(source) && !subject.is_in_error(source)).then(|| when_false.clone()),
+                if_absent: (subject.can_be_missing(source) && !subject.is_in_error(source))
+                    .then(|| when_false.clone()),
                 ..Self::on(source.clone())
             },
             Meaning::Status { values, .. } => {
                 let cases = values
                     .iter()
-                    .map(|value| case(value.as_str().into(), &outcome_named(&value.as_str().into())))
+                    .map(|value| {
+                        case(
+                            value.as_str().into(),
+                            &outcome_named(&value.as_str().into()),
+                        )
+                    })
                     .collect();
-                Self { cases, ..Self::on(source.clone()) }
+                Self {
+                    cases,
+                    ..Self::on(source.clone())
+                }
             }
             Meaning::Error => {
                 let empty = [json!(""), json!([]), json!({}), json!(false), json!(0)].into_iter();
                 let types = subject.types_at(source);
                 // wf takes 0 and false for the same value.
-                let possible =
-                    empty.filter(|value| types.admits(value) && (*value != 0 || !types.has(JsonType::Boolean)));
+                let possible = empty.filter(|value| {
+                    types.admits(value) && (*value != 0 || !types.has(JsonType::Boolean))
+                });
                 Self {
-                    cases: possible.map(|equals| Case { equals, outcome: None }).collect(),
+                    cases: possible
+                        .map(|equals| Case {
+                            equals,
+                            outcome: None,
+                        })
+                        .collect(),
                     otherwise: Some("failure".into()),
                     ..Self::on(source.clone())
                 }
@@ -79,17 +106,40 @@ impl Rule {
 
     /// A start for a field that was not proposed: its likely values, none of them routed yet.
     pub fn blank(subject: &Subject, source: FieldPath) -> Self {
-        let likely = subject.outputs.get(&source).map_or_else(Vec::new, |field| match field.node.values() {
-            Some(values) => values.iter().filter(|value| !value.is_null()).cloned().collect(),
-            None if field.types().is(JsonType::Array) => vec![json!([])],
-            None if field.types().is(JsonType::Integer) || field.types().is(JsonType::Number) => vec![json!(0)],
-            None => Vec::new(),
-        });
-        Self { cases: likely.into_iter().map(|equals| Case { equals, outcome: None }).collect(), ..Self::on(source) }
+        let likely =
+            subject
+                .outputs
+                .get(&source)
+                .map_or_else(Vec::new, |field| match field.node.values() {
+                    Some(values) => values
+                        .iter()
+                        .filter(|value| !value.is_null())
+                        .cloned()
+                        .collect(),
+                    None if field.types().is(JsonType::Array) => vec![json!([])],
+                    None if field.types().is(JsonType::Integer)
+                        || field.types().is(JsonType::Number) =>
+                    {
+                        vec![json!(0)]
+                    }
+                    None => Vec::new(),
+                });
+        Self {
+            cases: likely
+                .into_iter()
+                .map(|equals| Case {
+                    equals,
+                    outcome: None,
+                })
+                .collect(),
+            ..Self::on(source)
+        }
     }
 
     pub fn arms(&self) -> impl Iterator<Item = Arm> + use<> {
-        (0..self.cases.len()).map(Arm::Case).chain([Arm::Otherwise, Arm::Absent])
+        (0..self.cases.len())
+            .map(Arm::Case)
+            .chain([Arm::Otherwise, Arm::Absent])
     }
 
     pub fn outcome(&self, arm: Arm) -> Option<&str> {
@@ -114,7 +164,11 @@ impl Rule {
 
     pub fn label(&self, arm: Arm) -> String {
         match arm {
-            Arm::Case(n) => self.cases.get(n).map(|case| brief(&case.equals)).unwrap_or_default(),
+            Arm::Case(n) => self
+                .cases
+                .get(n)
+                .map(|case| brief(&case.equals))
+                .unwrap_or_default(),
             Arm::Otherwise if self.cases.is_empty() => "any value".to_owned(),
             Arm::Otherwise => "anything else".to_owned(),
             Arm::Absent => "absent or null".to_owned(),
@@ -122,7 +176,9 @@ impl Rule {
     }
 
     pub fn case_for(&self, value: &Value) -> Option<usize> {
-        self.cases.iter().position(|case| equal(&case.equals, value))
+        self.cases
+            .iter()
+            .position(|case| equal(&case.equals, value))
     }
 
     /// Exchanges the outcomes of true and false. False if the rule is not on a flag.
@@ -130,20 +186,39 @@ impl Rule {
         if self.cases.is_empty() || !self.cases.iter().all(|case| case.equals.is_boolean()) {
             return false;
         }
-        let outcome =
-            |flag: bool| self.outcome(self.case_for(&flag.into()).map_or(Arm::Otherwise, Arm::Case)).map(str::to_owned);
-        self.cases = [true, false].map(|flag| Case { equals: flag.into(), outcome: outcome(!flag) }).into();
+        let outcome = |flag: bool| {
+            self.outcome(
+                self.case_for(&flag.into())
+                    .map_or(Arm::Otherwise, Arm::Case),
+            )
+            .map(str::to_owned)
+        };
+        self.cases = [true, false]
+            .map(|flag| Case {
+                equals: flag.into(),
+                outcome: outcome(!flag),
+            })
+            .into();
         true
     }
 
     /// The arms that say "nothing is the matter", with the outcome proposed for each.
     fn carry_on(&self, subject: &Subject) -> Vec<(Arm, Option<String>)> {
-        let Some(candidate) = subject.candidate(&self.source) else { return Vec::new() };
+        let Some(candidate) = subject.candidate(&self.source) else {
+            return Vec::new();
+        };
         let proposed = Self::proposed(subject, candidate);
-        let name_of = |value: &Value| proposed.outcome(Arm::Case(proposed.case_for(value)?)).map(str::to_owned);
+        let name_of = |value: &Value| {
+            proposed
+                .outcome(Arm::Case(proposed.case_for(value)?))
+                .map(str::to_owned)
+        };
         match &candidate.meaning {
             Meaning::Flag { carry_on, .. } => {
-                let (calm, alarm) = (name_of(&Value::Bool(*carry_on)), name_of(&Value::Bool(!carry_on)));
+                let (calm, alarm) = (
+                    name_of(&Value::Bool(*carry_on)),
+                    name_of(&Value::Bool(!carry_on)),
+                );
                 let usual = self.case_for(&Value::Bool(*carry_on)).map(Arm::Case);
                 let other = self.case_for(&Value::Bool(!carry_on)).map(Arm::Case);
                 let is_swapped = usual.is_some_and(|arm| self.outcome(arm) == alarm.as_deref())
@@ -157,7 +232,9 @@ impl Rule {
             }
             Meaning::Status { carry_on, .. } => {
                 let values = carry_on.iter().map(|value| Value::from(value.as_str()));
-                values.filter_map(|value| Some((Arm::Case(self.case_for(&value)?), name_of(&value)))).collect()
+                values
+                    .filter_map(|value| Some((Arm::Case(self.case_for(&value)?), name_of(&value))))
+                    .collect()
             }
             Meaning::Error => Vec::new(),
         }
@@ -167,7 +244,9 @@ impl Rule {
     /// every value is a failure, so only the rule on that error can be trusted with it.
     fn defers_to(&self, subject: &Subject, later: &[Self]) -> bool {
         let is_in_error = subject.is_in_error(&self.source);
-        later.iter().any(|rule| !is_in_error || rule.source.covers(&self.source))
+        later
+            .iter()
+            .any(|rule| !is_in_error || rule.source.covers(&self.source))
     }
 
     /// Lets the carry-on values through to the rules that follow, unless the rule lets some value through already.
@@ -201,7 +280,9 @@ pub fn outcome_named(value: &Value) -> String {
 /// Sorts a field before the one that contains it, then failures, then paging.
 /// Among failures the envelope goes before its payload, which is often absent when the envelope says "error".
 pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize, Role) {
-    let role = subject.candidate(path).map_or(Role::Attention, |candidate| candidate.role);
+    let role = subject
+        .candidate(path)
+        .map_or(Role::Attention, |candidate| candidate.role);
     match role {
         _ if subject.is_in_error(path) => (Role::Retry, usize::MAX - path.depth(), role),
         Role::Success | Role::Failure | Role::Error => (Role::Failure, path.depth(), role),
@@ -213,7 +294,8 @@ pub(super) fn rank(subject: &Subject, path: &FieldPath) -> (Role, usize, Role) {
 fn place_for(subject: &Subject, rules: &[Rule], source: &FieldPath) -> usize {
     let key = (rank(subject, source), source);
     let goes_after = |old: &Rule| {
-        old.source.covers(source) || !source.covers(&old.source) && (rank(subject, &old.source), &old.source) > key
+        old.source.covers(source)
+            || !source.covers(&old.source) && (rank(subject, &old.source), &old.source) > key
     };
     rules.iter().position(goes_after).unwrap_or(rules.len())
 }
@@ -223,26 +305,35 @@ impl Review {
     pub(super) fn put_rule(&mut self, subject: &Subject, rule: Rule) {
         self.rejected.remove(&rule.source);
         let source = rule.source.clone();
-        self.reorder(subject, Some(&source), |rules| match rules.iter().position(|old| old.source == source) {
-            Some(index) => rules[index] = rule,
-            None => rules.insert(place_for(subject, rules, &source), rule),
+        self.reorder(subject, Some(&source), |rules| {
+            match rules.iter().position(|old| old.source == source) {
+                Some(index) => rules[index] = rule,
+                None => rules.insert(place_for(subject, rules, &source), rule),
+            }
         });
     }
 
     /// The outcome of a call with nothing the matter.
     pub fn usual_outcome<'a>(&'a self, subject: &'a Subject) -> &'a str {
-        let named = self.rules.last().and_then(|last| last.outcome(last.carry_on(subject).first()?.0));
+        let named = self
+            .rules
+            .last()
+            .and_then(|last| last.outcome(last.carry_on(subject).first()?.0));
         named.unwrap_or(self.default_outcome(&subject.capability))
     }
 
     /// Whether another rule runs after this one, or would if it were added.
     pub fn is_followed(&self, subject: &Subject, rule: &Rule) -> bool {
-        self.rule_on(&rule.source).map_or_else(|| place_for(subject, &self.rules, &rule.source), |index| index + 1)
-            < self.rules.len()
+        self.rule_on(&rule.source).map_or_else(
+            || place_for(subject, &self.rules, &rule.source),
+            |index| index + 1,
+        ) < self.rules.len()
     }
 
     pub(super) fn remove_rules(&mut self, subject: &Subject, path: &FieldPath) {
-        self.reorder(subject, None, |rules| rules.retain(|rule| rule.source != *path));
+        self.reorder(subject, None, |rules| {
+            rules.retain(|rule| rule.source != *path)
+        });
     }
 
     pub fn swap_rules(&mut self, subject: &Subject, a: usize, b: usize) {
@@ -251,16 +342,32 @@ impl Review {
 
     /// Changes the list so that no rule is dead: a rule lets its carry-on values through
     /// when it gains a follower, and maps them all when it loses it.
-    fn reorder(&mut self, subject: &Subject, new: Option<&FieldPath>, change: impl FnOnce(&mut Vec<Rule>)) {
-        let followed =
-            |rules: &[Rule]| (0..rules.len()).map(|n| rules[n].defers_to(subject, &rules[n + 1..])).collect::<Vec<_>>();
-        let before: HashMap<FieldPath, bool> =
-            self.rules.iter().map(|rule| rule.source.clone()).zip(followed(&self.rules)).collect();
+    fn reorder(
+        &mut self,
+        subject: &Subject,
+        new: Option<&FieldPath>,
+        change: impl FnOnce(&mut Vec<Rule>),
+    ) {
+        let followed = |rules: &[Rule]| {
+            (0..rules.len())
+                .map(|n| rules[n].defers_to(subject, &rules[n + 1..]))
+                .collect::<Vec<_>>()
+        };
+        let before: HashMap<FieldPath, bool> = self
+            .rules
+            .iter()
+            .map(|rule| rule.source.clone())
+            .zip(followed(&self.rules))
+            .collect();
         change(&mut self.rules);
         let now = followed(&self.rules);
         for (rule, is_followed) in self.rules.iter_mut().zip(now) {
             if Some(&rule.source) == new || before.get(&rule.source) != Some(&is_followed) {
-                if is_followed { rule.let_through(subject) } else { rule.map_every_value(subject) }
+                if is_followed {
+                    rule.let_through(subject)
+                } else {
+                    rule.map_every_value(subject)
+                }
             }
         }
     }

@@ -59,10 +59,15 @@ impl Rule {
     fn wish(&self, arms: impl Iterator<Item = Arm>) -> Wish {
         let wants = arms.map(|arm| match arm {
             Arm::Case(n) => Want::Value(self.cases[n].equals.clone()),
-            Arm::Otherwise => Want::OtherThan(self.cases.iter().map(|case| case.equals.clone()).collect()),
+            Arm::Otherwise => {
+                Want::OtherThan(self.cases.iter().map(|case| case.equals.clone()).collect())
+            }
             Arm::Absent => Want::Missing,
         });
-        Wish { path: self.source.clone(), wants: wants.collect() }
+        Wish {
+            path: self.source.clone(),
+            wants: wants.collect(),
+        }
     }
 }
 
@@ -78,13 +83,26 @@ impl Review {
     /// One sample for each outcome, one with optional fields left out, and an error.
     pub fn generated_samples(&self, subject: &Subject) -> Vec<Sample> {
         let capability = &subject.capability;
-        let sample =
-            |name: &str, reply| Sample { name: name.to_owned(), origin: Origin::Generated, reply: Arc::new(reply) };
-        let reply = |outcome: &str, output| match capability.is_mcp() {
-            true => Reply::Mcp { content: Vec::new(), structured: Some(output), is_error: outcome == ERROR },
-            false => Reply::Wf { outcome: outcome.to_owned(), output },
+        let sample = |name: &str, reply| Sample {
+            name: name.to_owned(),
+            origin: Origin::Generated,
+            reply: Arc::new(reply),
         };
-        let text_error = sample("text-only error", Reply::text("Something went wrong.", true));
+        let reply = |outcome: &str, output| match capability.is_mcp() {
+            true => Reply::Mcp {
+                content: Vec::new(),
+                structured: Some(output),
+                is_error: outcome == ERROR,
+            },
+            false => Reply::Wf {
+                outcome: outcome.to_owned(),
+                output,
+            },
+        };
+        let text_error = sample(
+            "text-only error",
+            Reply::text("Something went wrong.", true),
+        );
         if capability.returns_raw_content() {
             return vec![sample("text", Reply::text("Some text.", false)), text_error];
         }
@@ -94,8 +112,9 @@ impl Review {
         for rule in &self.rules {
             let live = rule.live_arms(subject);
             for &arm in &live {
-                let Some(outcome) =
-                    rule.outcome(arm).filter(|outcome| !reached.contains(outcome) && reached.len() < MAX_GENERATED)
+                let Some(outcome) = rule
+                    .outcome(arm)
+                    .filter(|outcome| !reached.contains(outcome) && reached.len() < MAX_GENERATED)
                 else {
                     continue;
                 };
@@ -107,23 +126,50 @@ impl Review {
                         Arm::Absent => format!("{} absent", rule.source),
                     };
                     reached.insert(outcome);
-                    let place = if outcome == self.usual_outcome(subject) { 0 } else { samples.len() };
-                    samples.insert(place, sample(&name, reply(capability.main_outcome(), output)));
+                    let place = if outcome == self.usual_outcome(subject) {
+                        0
+                    } else {
+                        samples.len()
+                    };
+                    samples.insert(
+                        place,
+                        sample(&name, reply(capability.main_outcome(), output)),
+                    );
                 }
             }
             passing.push(rule.wish(live.into_iter().filter(|arm| rule.outcome(*arm).is_none())));
         }
         let (typical, passes) = example(schema, Fill::Optional, &passing);
         if passes || samples.is_empty() {
-            samples.insert(0, sample("typical", reply(capability.main_outcome(), typical.clone())));
+            samples.insert(
+                0,
+                sample("typical", reply(capability.main_outcome(), typical.clone())),
+            );
         }
         let (least, _) = example(schema, Fill::Required, &[]);
-        if least != if passing.is_empty() { typical.clone() } else { example(schema, Fill::Optional, &[]).0 } {
-            samples.push(sample("optional left out", reply(capability.main_outcome(), least)));
+        if least
+            != if passing.is_empty() {
+                typical.clone()
+            } else {
+                example(schema, Fill::Optional, &[]).0
+            }
+        {
+            samples.push(sample(
+                "optional left out",
+                reply(capability.main_outcome(), least),
+            ));
         }
-        let others =
-            capability.outcomes.iter().filter(|outcome| *outcome != capability.main_outcome()).take(MAX_GENERATED);
-        samples.extend(others.map(|outcome| sample(&format!("{outcome} with data"), reply(outcome, typical.clone()))));
+        let others = capability
+            .outcomes
+            .iter()
+            .filter(|outcome| *outcome != capability.main_outcome())
+            .take(MAX_GENERATED);
+        samples.extend(others.map(|outcome| {
+            sample(
+                &format!("{outcome} with data"),
+                reply(outcome, typical.clone()),
+            )
+        }));
         samples.extend(capability.is_mcp().then_some(text_error));
         samples
     }

@@ -38,7 +38,9 @@ pub fn applicator(keyword: &str) -> Option<Applicator> {
         "patternProperties" => (Applies::Members, true),
         "additionalProperties" | "unevaluatedProperties" => (Applies::Members, false),
         "propertyNames" => (Applies::Keys, false),
-        "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "contains" => (Applies::Items, false),
+        "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "contains" => {
+            (Applies::Items, false)
+        }
         "$defs" | "definitions" => (Applies::Never, true),
         _ => return None,
     };
@@ -60,27 +62,42 @@ impl Applicator {
 
 /// The subschemas listed under `allOf`, `anyOf` or `oneOf`.
 pub fn branches<'a>(schema: &'a Value, keyword: &str) -> &'a [Value] {
-    schema.get(keyword).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    schema
+        .get(keyword)
+        .and_then(Value::as_array)
+        .map_or(&[], Vec::as_slice)
 }
 
 /// The names listed under `required`.
 pub fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    branches(schema, "required").iter().filter_map(Value::as_str)
+    branches(schema, "required")
+        .iter()
+        .filter_map(Value::as_str)
 }
 
 /// The values that `const` or `enum` limits a schema to.
 pub fn listed_values(schema: &Value) -> Option<&[Value]> {
-    schema.get("const").map(std::slice::from_ref).or_else(|| schema.get("enum")?.as_array().map(Vec::as_slice))
+    schema
+        .get("const")
+        .map(std::slice::from_ref)
+        .or_else(|| schema.get("enum")?.as_array().map(Vec::as_slice))
 }
 
 pub fn pointer_step(name: &str) -> Cow<'_, str> {
-    if name.contains(['~', '/']) { name.replace('~', "~0").replace('/', "~1").into() } else { name.into() }
+    if name.contains(['~', '/']) {
+        name.replace('~', "~0").replace('/', "~1").into()
+    } else {
+        name.into()
+    }
 }
 
 /// The JSON pointer and the schema that a local reference names. Remote ones are never followed.
 pub fn follow<'a>(root: &'a Value, reference: &str) -> Option<(String, &'a Value)> {
     let (base, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-    let own_id = root.get("$id").and_then(Value::as_str).map(|id| id.trim_end_matches('#'));
+    let own_id = root
+        .get("$id")
+        .and_then(Value::as_str)
+        .map(|id| id.trim_end_matches('#'));
     if !base.is_empty() && Some(base) != own_id {
         return None;
     }
@@ -90,7 +107,9 @@ pub fn follow<'a>(root: &'a Value, reference: &str) -> Option<(String, &'a Value
     } else {
         anchored(root, &fragment)?
     };
-    let target = root.pointer(&pointer).filter(|target| target.is_object() || target.is_boolean())?;
+    let target = root
+        .pointer(&pointer)
+        .filter(|target| target.is_object() || target.is_boolean())?;
     Some((pointer, target))
 }
 
@@ -99,7 +118,8 @@ fn anchored(root: &Value, anchor: &str) -> Option<String> {
     let id = format!("#{anchor}");
     ["$defs", "definitions"].into_iter().find_map(|home| {
         let mut definitions = root.get(home)?.as_object()?.iter();
-        let (name, _) = definitions.find(|(_, schema)| schema["$anchor"] == anchor || schema["$id"] == id)?;
+        let (name, _) =
+            definitions.find(|(_, schema)| schema["$anchor"] == anchor || schema["$id"] == id)?;
         Some(format!("/{home}/{}", pointer_step(name)))
     })
 }

@@ -39,8 +39,8 @@ impl FieldPath {
         let mut names = Vec::new();
         let mut rest = text;
         loop {
-            let (name, after) =
-                split_name(rest.trim_start_matches(' ')).ok_or_else(|| bad("a name is missing or badly quoted"))?;
+            let (name, after) = split_name(rest.trim_start_matches(' '))
+                .ok_or_else(|| bad("a name is missing or badly quoted"))?;
             if !is_spellable(&name) {
                 return Err(bad("wf cannot spell a blank name or a control character"));
             }
@@ -50,7 +50,11 @@ impl FieldPath {
                 Some(after) => rest = after,
                 None if rest.is_empty() => return Ok(Self(names)),
                 None if rest.starts_with('[') => return Err(bad("wf cannot reach into a list")),
-                None => return Err(bad("a name with other characters than A-Z, 0-9, _ and - needs double quotes")),
+                None => {
+                    return Err(bad(
+                        "a name with other characters than A-Z, 0-9, _ and - needs double quotes",
+                    ));
+                }
             }
         }
     }
@@ -59,7 +63,8 @@ impl FieldPath {
     pub fn parse_output(text: &str) -> Result<Self> {
         match Self::parse(text)?.split_first() {
             Some(("output", rest)) => Ok(rest),
-            _ => Err(problem!("{text:?} does not start at the result").next(format_args!("Write output.{text}"))),
+            _ => Err(problem!("{text:?} does not start at the result")
+                .next(format_args!("Write output.{text}"))),
         }
     }
 
@@ -80,7 +85,9 @@ impl FieldPath {
     }
 
     pub fn split_first(&self) -> Option<(&str, Self)> {
-        self.0.split_first().map(|(first, rest)| (first.as_str(), Self(rest.to_vec())))
+        self.0
+            .split_first()
+            .map(|(first, rest)| (first.as_str(), Self(rest.to_vec())))
     }
 
     pub fn child(&self, name: &str) -> Self {
@@ -107,12 +114,18 @@ impl FieldPath {
     }
 
     pub fn find<'a>(&self, value: &'a Value) -> Option<&'a Value> {
-        self.0.iter().try_fold(value, |at, name| at.as_object()?.get(name))
+        self.0
+            .iter()
+            .try_fold(value, |at, name| at.as_object()?.get(name))
     }
 
     /// `root.a.b`, or just `root`.
     pub fn under(&self, root: &str) -> String {
-        if self.is_root() { root.to_owned() } else { format!("{root}.{self}") }
+        if self.is_root() {
+            root.to_owned()
+        } else {
+            format!("{root}.{self}")
+        }
     }
 
     /// `output.a.b`.
@@ -123,7 +136,9 @@ impl FieldPath {
 
 fn split_name(text: &str) -> Option<(String, &str)> {
     if let Some(literal) = text.strip_prefix('\'') {
-        return literal.split_once('\'').map(|(name, rest)| (name.to_owned(), rest));
+        return literal
+            .split_once('\'')
+            .map(|(name, rest)| (name.to_owned(), rest));
     }
     if text.starts_with('"') {
         let mut escaped = false;
@@ -149,7 +164,11 @@ impl Display for FieldPath {
             if n > 0 {
                 f.write_str(".")?;
             }
-            if is_bare(name) { f.write_str(name)? } else { write!(f, "{}", Value::from(name.as_str()))? }
+            if is_bare(name) {
+                f.write_str(name)?
+            } else {
+                write!(f, "{}", Value::from(name.as_str()))?
+            }
         }
         Ok(())
     }
@@ -173,15 +192,23 @@ mod tests {
 
     #[test]
     fn odd_names_are_quoted_and_read_back() {
-        let path = FieldPath::of("@odata.next").child("a-1").child("say \"é\\\"");
+        let path = FieldPath::of("@odata.next")
+            .child("a-1")
+            .child("say \"é\\\"");
         assert_eq!(path.source(), r#"output."@odata.next".a-1."say \"é\\\"""#);
         assert_eq!(FieldPath::parse_output(&path.source()).unwrap(), path);
-        assert_eq!(FieldPath::parse("a . 'b.c'").unwrap(), FieldPath::of("a").child("b.c"));
+        assert_eq!(
+            FieldPath::parse("a . 'b.c'").unwrap(),
+            FieldPath::of("a").child("b.c")
+        );
     }
 
     #[test]
     fn what_wf_cannot_spell_is_refused() {
-        for text in ["", "a.", ".a", "a..b", "a[0]", "a b", "\"\"", "\" \"", "\"\\n\"", "\"a", "'a", "é", "\"a\\"] {
+        for text in [
+            "", "a.", ".a", "a..b", "a[0]", "a b", "\"\"", "\" \"", "\"\\n\"", "\"a", "'a", "é",
+            "\"a\\",
+        ] {
             assert!(FieldPath::parse(text).is_err(), "{text}");
         }
     }

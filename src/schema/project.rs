@@ -23,12 +23,20 @@ pub struct Projection<'a> {
 
 impl<'a> Projection<'a> {
     pub fn new(root: &'a Value, fields: &'a Fields) -> Self {
-        Self { root, fields, properties: Map::new(), required: Vec::new(), definitions: IndexMap::new() }
+        Self {
+            root,
+            fields,
+            properties: Map::new(),
+            required: Vec::new(),
+            definitions: IndexMap::new(),
+        }
     }
 
     /// Adds a property with the field's own schema. One that is not declared can be anything.
     pub fn keep(&mut self, name: &str, field: Option<Field>, required: bool) {
-        let schema = field.and_then(|field| field.node.term).map_or_else(|| json!({}), |term| self.term(term, 0));
+        let schema = field
+            .and_then(|field| field.node.term)
+            .map_or_else(|| json!({}), |term| self.term(term, 0));
         self.add(name, schema, required);
     }
 
@@ -45,7 +53,10 @@ impl<'a> Projection<'a> {
             schema.insert("$schema".into(), dialect.clone());
         }
         schema.insert("type".into(), "object".into());
-        schema.insert("properties".into(), std::mem::take(&mut self.properties).into());
+        schema.insert(
+            "properties".into(),
+            std::mem::take(&mut self.properties).into(),
+        );
         if !self.required.is_empty() {
             schema.insert("required".into(), std::mem::take(&mut self.required).into());
         }
@@ -62,13 +73,19 @@ impl<'a> Projection<'a> {
     fn term(&mut self, term: TermId, depth: usize) -> Value {
         let (keyword, parts) = match &self.fields.terms[term] {
             Term::At(pointer) => {
-                return self.root.pointer(pointer).map_or_else(|| json!({}), |schema| self.copy(schema));
+                return self
+                    .root
+                    .pointer(pointer)
+                    .map_or_else(|| json!({}), |schema| self.copy(schema));
             }
             _ if depth > MAX_COMBINED => return json!({}),
             Term::All(parts) => ("allOf", parts),
             Term::Any(parts) => ("anyOf", parts),
         };
-        let distinct: indexmap::IndexSet<Value> = parts.iter().map(|&part| self.term(part, depth + 1)).collect();
+        let distinct: indexmap::IndexSet<Value> = parts
+            .iter()
+            .map(|&part| self.term(part, depth + 1))
+            .collect();
         let mut distinct: Vec<Value> = distinct.into_iter().collect();
         if distinct.len() == 1 {
             distinct.remove(0)
@@ -79,12 +96,17 @@ impl<'a> Projection<'a> {
 
     /// A copy whose references point into the new document. A lost reference is left out.
     fn copy(&mut self, schema: &Value) -> Value {
-        let Value::Object(keywords) = schema else { return schema.clone() };
+        let Value::Object(keywords) = schema else {
+            return schema.clone();
+        };
         let mut copy = Map::with_capacity(keywords.len());
         for (keyword, value) in keywords {
             let value = match (keyword.as_str(), applicator(keyword)) {
                 ("$id" | "$schema" | "$anchor", _) => None,
-                ("$ref", _) => value.as_str().and_then(|reference| self.define(reference)).map(Value::from),
+                ("$ref", _) => value
+                    .as_str()
+                    .and_then(|reference| self.define(reference))
+                    .map(Value::from),
                 (_, Some(holder)) if holder.applies == Applies::Never => None,
                 (_, Some(holder)) => Some(holder.map(value, |inner| self.copy(inner))),
                 (_, None) => Some(value.clone()),
@@ -98,7 +120,10 @@ impl<'a> Projection<'a> {
         let (pointer, source) = follow(self.root, reference)?;
         if !self.definitions.contains_key(&pointer) {
             let own = ["$defs", "definitions"].into_iter().find_map(|home| {
-                let name = pointer.strip_prefix('/')?.strip_prefix(home)?.strip_prefix('/')?;
+                let name = pointer
+                    .strip_prefix('/')?
+                    .strip_prefix(home)?
+                    .strip_prefix('/')?;
                 is_bare(name).then(|| (home, name.to_owned()))
             });
             // The dot keeps a made-up name apart from those that are kept.
@@ -107,15 +132,24 @@ impl<'a> Projection<'a> {
                     "$defs",
                     format!(
                         "{}.{}",
-                        slug(pointer.rsplit('/').next().filter(|last| !last.is_empty()).unwrap_or("root")),
+                        slug(
+                            pointer
+                                .rsplit('/')
+                                .next()
+                                .filter(|last| !last.is_empty())
+                                .unwrap_or("root")
+                        ),
                         self.definitions.len()
                     ),
                 )
             };
             let (home, name) = own.unwrap_or_else(made_up);
-            self.definitions.insert(pointer.clone(), (home, name, source));
+            self.definitions
+                .insert(pointer.clone(), (home, name, source));
         }
-        self.definitions.get(&pointer).map(|(home, name, _)| format!("#/{home}/{name}"))
+        self.definitions
+            .get(&pointer)
+            .map(|(home, name, _)| format!("#/{home}/{name}"))
     }
 }
 

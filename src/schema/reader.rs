@@ -45,7 +45,15 @@ pub struct Facts<'a> {
 
 impl Facts<'_> {
     pub fn of(types: Types) -> Self {
-        Self { types, values: None, description: None, object: None, closed: false, items: None, lost: None }
+        Self {
+            types,
+            values: None,
+            description: None,
+            object: None,
+            closed: false,
+            items: None,
+            lost: None,
+        }
     }
 }
 
@@ -86,7 +94,11 @@ impl<'a> Reader<'a> {
     fn at(&mut self, schema: &'a Value, pointer: String) -> TermId {
         let next = self.terms.len();
         let id = *self.by_address.entry(schema).or_insert(next);
-        if id == next { self.push(Term::At(pointer), Some(schema)) } else { id }
+        if id == next {
+            self.push(Term::At(pointer), Some(schema))
+        } else {
+            id
+        }
     }
 
     /// One term for several. Flattened and sorted, so that recursive schemas yield finitely many.
@@ -105,7 +117,11 @@ impl<'a> Reader<'a> {
         self.work += ids.len();
         let (term, next) = (join(ids.into_iter().collect()), self.terms.len());
         let id = *self.combined.entry(term.clone()).or_insert(next);
-        Some(if id == next { self.push(term, None) } else { id })
+        Some(if id == next {
+            self.push(term, None)
+        } else {
+            id
+        })
     }
 
     pub fn facts(&mut self, id: TermId, chain: usize) -> Facts<'a> {
@@ -122,11 +138,19 @@ impl<'a> Reader<'a> {
             (Term::At(_), Some(schema)) => self.read(schema, id, chain),
             (Term::At(_), None) => anything,
             (Term::All(ids), _) => {
-                let parts = ids.clone().into_iter().map(|id| self.facts(id, chain + 1)).collect();
+                let parts = ids
+                    .clone()
+                    .into_iter()
+                    .map(|id| self.facts(id, chain + 1))
+                    .collect();
                 self.intersect(parts)
             }
             (Term::Any(ids), _) => {
-                let parts = ids.clone().into_iter().map(|id| self.facts(id, chain + 1)).collect();
+                let parts = ids
+                    .clone()
+                    .into_iter()
+                    .map(|id| self.facts(id, chain + 1))
+                    .collect();
                 self.unite(parts)
             }
         };
@@ -135,23 +159,38 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, schema: &'a Value, id: TermId, chain: usize) -> Facts<'a> {
-        let mut own = Facts::of(if schema == false { Types::NONE } else { Types::ANY });
+        let mut own = Facts::of(if schema == false {
+            Types::NONE
+        } else {
+            Types::ANY
+        });
         let (mut parts, mut object, mut listed) = (Vec::new(), ObjectFacts::default(), None);
         let (mut is_nullable, mut has_patterns) = (false, false);
         // One pass, because most schemas have two or three keywords and looking for each of these costs more.
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             match (keyword.as_str(), value) {
                 ("type", _) => own.types = Types::named(value),
-                ("description", Value::String(text)) if !text.is_empty() => own.description = Some(text),
+                ("description", Value::String(text)) if !text.is_empty() => {
+                    own.description = Some(text)
+                }
                 ("const" | "enum", _) => listed = listed_values(schema),
-                ("required", Value::Array(names)) => object.required = names.iter().filter_map(Value::as_str).collect(),
+                ("required", Value::Array(names)) => {
+                    object.required = names.iter().filter_map(Value::as_str).collect()
+                }
                 ("properties", Value::Object(members)) => {
                     object.members = members
                         .iter()
-                        .map(|(name, member)| (name.as_str(), self.inside(id, member, &["properties", name])))
+                        .map(|(name, member)| {
+                            (
+                                name.as_str(),
+                                self.inside(id, member, &["properties", name]),
+                            )
+                        })
                         .collect();
                 }
-                ("additionalProperties" | "unevaluatedProperties", Value::Bool(false)) => own.closed = true,
+                ("additionalProperties" | "unevaluatedProperties", Value::Bool(false)) => {
+                    own.closed = true
+                }
                 ("patternProperties", _) => has_patterns = true,
                 ("items", Value::Object(_)) => own.items = Some(self.inside(id, value, &["items"])),
                 ("nullable", Value::Bool(true)) => is_nullable = true,
@@ -168,18 +207,36 @@ impl<'a> Reader<'a> {
                         self.facts(branch, chain + 1)
                     };
                     let mut branches = branches.iter().enumerate().map(read).collect();
-                    if keyword == "allOf" { parts.append(&mut branches) } else { parts.push(self.unite(branches)) }
+                    if keyword == "allOf" {
+                        parts.append(&mut branches)
+                    } else {
+                        parts.push(self.unite(branches))
+                    }
                 }
                 _ => {}
             }
         }
         if let Some(values) = listed {
-            own.types = own.types & values.iter().fold(Types::NONE, |all, value| all | JsonType::of(value).into());
-            own.values = Some(values.iter().filter(|value| own.types.admits(value)).cloned().collect());
+            own.types = own.types
+                & values
+                    .iter()
+                    .fold(Types::NONE, |all, value| all | JsonType::of(value).into());
+            own.values = Some(
+                values
+                    .iter()
+                    .filter(|value| own.types.admits(value))
+                    .cloned()
+                    .collect(),
+            );
         }
         own.closed &= !has_patterns && own.types.has(JsonType::Object);
-        own.object = (!object.members.is_empty() || !object.required.is_empty()).then(|| Rc::new(object));
-        let mut facts = if parts.is_empty() { own } else { self.intersect([vec![own], parts].concat()) };
+        own.object =
+            (!object.members.is_empty() || !object.required.is_empty()).then(|| Rc::new(object));
+        let mut facts = if parts.is_empty() {
+            own
+        } else {
+            self.intersect([vec![own], parts].concat())
+        };
         if is_nullable {
             facts.types = facts.types | JsonType::Null.into();
         }
@@ -192,7 +249,9 @@ impl<'a> Reader<'a> {
         if let Term::At(start) = &self.terms[parent] {
             pointer.push_str(start);
         }
-        steps.iter().for_each(|step| pointer.extend(["/", &pointer_step(step)]));
+        steps
+            .iter()
+            .for_each(|step| pointer.extend(["/", &pointer_step(step)]));
         self.at(schema, pointer)
     }
 
@@ -204,9 +263,22 @@ impl<'a> Reader<'a> {
         let values = parts
             .iter()
             .filter_map(|part| part.values.clone())
-            .reduce(|all, some| all.iter().filter(|value| some.contains(value)).cloned().collect());
-        let objects: Vec<_> = parts.iter().filter_map(|part| part.object.clone()).collect();
-        let required = || objects.iter().flat_map(|object| object.required.iter().copied()).collect();
+            .reduce(|all, some| {
+                all.iter()
+                    .filter(|value| some.contains(value))
+                    .cloned()
+                    .collect()
+            });
+        let objects: Vec<_> = parts
+            .iter()
+            .filter_map(|part| part.object.clone())
+            .collect();
+        let required = || {
+            objects
+                .iter()
+                .flat_map(|object| object.required.iter().copied())
+                .collect()
+        };
         Facts {
             values,
             object: self.merge(&objects, Term::All, true, required),
@@ -217,21 +289,38 @@ impl<'a> Reader<'a> {
 
     fn unite(&mut self, parts: Vec<Facts<'a>>) -> Facts<'a> {
         let types = parts.iter().fold(Types::NONE, |all, part| all | part.types);
-        let mut lists =
-            parts.iter().filter(|part| part.types.without_null() != Types::NONE).map(|part| part.values.as_ref());
+        let mut lists = parts
+            .iter()
+            .filter(|part| part.types.without_null() != Types::NONE)
+            .map(|part| part.values.as_ref());
         let values = lists.try_fold(indexmap::IndexSet::new(), |mut all, list| {
             all.extend(list?.iter());
             Some(all)
         });
-        let takes_objects: Vec<_> = parts.iter().filter(|part| part.types.has(JsonType::Object)).collect();
-        let objects: Vec<_> = takes_objects.iter().filter_map(|part| part.object.clone()).collect();
+        let takes_objects: Vec<_> = parts
+            .iter()
+            .filter(|part| part.types.has(JsonType::Object))
+            .collect();
+        let objects: Vec<_> = takes_objects
+            .iter()
+            .filter_map(|part| part.object.clone())
+            .collect();
         let every_branch = objects.len() == takes_objects.len();
         let required = || {
-            let by_all = |name: &&str| every_branch && objects.iter().all(|object| object.required.contains(name));
-            objects.iter().take(1).flat_map(|first| first.required.iter().copied()).filter(by_all).collect()
+            let by_all = |name: &&str| {
+                every_branch && objects.iter().all(|object| object.required.contains(name))
+            };
+            objects
+                .iter()
+                .take(1)
+                .flat_map(|first| first.required.iter().copied())
+                .filter(by_all)
+                .collect()
         };
         Facts {
-            values: values.filter(|all| !all.is_empty()).map(|all| all.into_iter().cloned().collect()),
+            values: values
+                .filter(|all| !all.is_empty())
+                .map(|all| all.into_iter().cloned().collect()),
             object: self.merge(&objects, Term::Any, every_branch, required),
             closed: !takes_objects.is_empty() && takes_objects.iter().all(|part| part.closed),
             ..self.shared(&parts, Term::Any, types)
@@ -239,7 +328,12 @@ impl<'a> Reader<'a> {
     }
 
     /// What intersections and unions work out alike.
-    fn shared(&mut self, parts: &[Facts<'a>], join: fn(Vec<TermId>) -> Term, types: Types) -> Facts<'a> {
+    fn shared(
+        &mut self,
+        parts: &[Facts<'a>],
+        join: fn(Vec<TermId>) -> Term,
+        types: Types,
+    ) -> Facts<'a> {
         Facts {
             description: parts.iter().find_map(|part| part.description),
             items: self.combine(join, parts.iter().filter_map(|part| part.items).collect()),
@@ -257,7 +351,9 @@ impl<'a> Reader<'a> {
         required: impl FnOnce() -> BTreeSet<&'a str>,
     ) -> Option<Rc<ObjectFacts<'a>>> {
         let first = objects.first()?;
-        if reuse && objects.iter().all(|object| Rc::ptr_eq(object, first)) || self.work > super::fields::MAX_WORK {
+        if reuse && objects.iter().all(|object| Rc::ptr_eq(object, first))
+            || self.work > super::fields::MAX_WORK
+        {
             return Some(first.clone());
         }
         let mut by_name: BTreeMap<&str, Vec<TermId>> = BTreeMap::new();
@@ -265,7 +361,13 @@ impl<'a> Reader<'a> {
             by_name.entry(name).or_default().push(*id);
             self.work += 1;
         }
-        let members = by_name.into_iter().filter_map(|(name, ids)| Some((name, self.combine(join, ids)?))).collect();
-        Some(Rc::new(ObjectFacts { members, required: required() }))
+        let members = by_name
+            .into_iter()
+            .filter_map(|(name, ids)| Some((name, self.combine(join, ids)?)))
+            .collect();
+        Some(Rc::new(ObjectFacts {
+            members,
+            required: required(),
+        }))
     }
 }

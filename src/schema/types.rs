@@ -33,7 +33,9 @@ impl JsonType {
         match value {
             Value::Null => Self::Null,
             Value::Bool(_) => Self::Boolean,
-            Value::Number(number) if number.as_f64().is_some_and(|n| n.fract() != 0.0) => Self::Number,
+            Value::Number(number) if number.as_f64().is_some_and(|n| n.fract() != 0.0) => {
+                Self::Number
+            }
             Value::Number(_) => Self::Integer,
             Value::String(_) => Self::String,
             Value::Array(_) => Self::Array,
@@ -59,7 +61,10 @@ impl Types {
     pub fn named(names: &Value) -> Self {
         match names {
             Value::Array(names) => names.iter().map(Self::named).fold(Self::NONE, BitOr::bitor),
-            name => JsonType::ALL.iter().find(|(_, known)| name == known).map_or(Self::ANY, |(kind, _)| (*kind).into()),
+            name => JsonType::ALL
+                .iter()
+                .find(|(_, known)| name == known)
+                .map_or(Self::ANY, |(kind, _)| (*kind).into()),
         }
     }
 
@@ -87,7 +92,11 @@ impl Types {
 
 impl From<JsonType> for Types {
     fn from(kind: JsonType) -> Self {
-        let integer = if kind == JsonType::Number { 1 << JsonType::Integer as u8 } else { 0 };
+        let integer = if kind == JsonType::Number {
+            1 << JsonType::Integer as u8
+        } else {
+            0
+        };
         Self(1 << kind as u8 | integer)
     }
 }
@@ -111,11 +120,18 @@ impl BitAnd for Types {
 impl Display for Types {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let implied = |kind| kind == JsonType::Integer && self.has(JsonType::Number);
-        let names = JsonType::ALL.iter().filter(|(kind, _)| self.has(*kind) && !implied(*kind));
+        let names = JsonType::ALL
+            .iter()
+            .filter(|(kind, _)| self.has(*kind) && !implied(*kind));
         match *self {
             Self::ANY => f.write_str("any"),
             Self::NONE => f.write_str("nothing"),
-            _ => f.write_str(&names.map(|(_, name)| *name).collect::<Vec<_>>().join(" or ")),
+            _ => f.write_str(
+                &names
+                    .map(|(_, name)| *name)
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+            ),
         }
     }
 }

@@ -56,7 +56,11 @@ pub struct Misfit {
 
 impl Display for Misfit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.at.is_empty() { f.write_str(&self.cause) } else { write!(f, "at {}, {}", self.at, self.cause) }
+        if self.at.is_empty() {
+            f.write_str(&self.cause)
+        } else {
+            write!(f, "at {}, {}", self.at, self.cause)
+        }
     }
 }
 
@@ -66,11 +70,22 @@ pub fn validate(schema: &Value, value: &Value) -> Result<(), Misfit> {
 
 /// Checks against one subschema of `root`.
 pub fn validate_part(root: &Value, schema: &Value, value: &Value) -> Result<(), Misfit> {
-    let unusable = |why: &str| Misfit { at: String::new(), cause: format!("the schema cannot be used: {why}") };
-    let mut cutter = Cutter { root, definitions: Map::new(), known: HashMap::new(), cuts: 0, overrun: false };
+    let unusable = |why: &str| Misfit {
+        at: String::new(),
+        cause: format!("the schema cannot be used: {why}"),
+    };
+    let mut cutter = Cutter {
+        root,
+        definitions: Map::new(),
+        known: HashMap::new(),
+        cuts: 0,
+        overrun: false,
+    };
     let (mut cut, _) = cutter.cut(schema, &[value], 0);
     if cutter.overrun {
-        return Err(unusable("its references multiply past the limit of 100,000"));
+        return Err(unusable(
+            "its references multiply past the limit of 100,000",
+        ));
     }
     match &mut cut {
         Value::Bool(true) => return Ok(()),
@@ -84,12 +99,22 @@ pub fn validate_part(root: &Value, schema: &Value, value: &Value) -> Result<(), 
         if compiled.len() >= MAX_COMPILED {
             compiled.clear();
         }
-        let key = format!("{draft:?}{}", serde_json::to_string(&cut).unwrap_or_default());
+        let key = format!(
+            "{draft:?}{}",
+            serde_json::to_string(&cut).unwrap_or_default()
+        );
         let validator = compiled.entry(key).or_insert_with(|| {
-            let options = jsonschema::options().with_draft(draft).should_validate_formats(false).offline();
+            let options = jsonschema::options()
+                .with_draft(draft)
+                .should_validate_formats(false)
+                .offline();
             options.build(&cut).map_err(|error| error.to_string())
         });
-        validator.as_ref().map_err(|why| unusable(why))?.validate(value).map_err(|error| Misfit::from(&error))
+        validator
+            .as_ref()
+            .map_err(|why| unusable(why))?
+            .validate(value)
+            .map_err(|error| Misfit::from(&error))
     })
 }
 
@@ -104,7 +129,13 @@ pub fn validate_schema(schema: &Value) -> Result<(), Misfit> {
         _ => draft202012::meta::validate(schema),
     };
     // wf does not check formats, such as whether a reference is a well-formed URI.
-    checked.or_else(|error| if error.kind().keyword() == "format" { Ok(()) } else { Err(Misfit::from(&error)) })
+    checked.or_else(|error| {
+        if error.kind().keyword() == "format" {
+            Ok(())
+        } else {
+            Err(Misfit::from(&error))
+        }
+    })
 }
 
 impl From<&ValidationError<'_>> for Misfit {
@@ -144,7 +175,9 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     /// The part of `schema` that bears on `values`, and how many subschemas that applies in place.
     fn cut(&mut self, schema: &Value, values: &[&Value], depth: usize) -> (Value, usize) {
-        let Value::Object(keywords) = schema else { return (schema.clone(), 1) };
+        let Value::Object(keywords) = schema else {
+            return (schema.clone(), 1);
+        };
         self.cuts += 1;
         self.overrun |= depth > MAX_DEPTH || self.cuts > 10 * MAX_WEIGHT;
         if values.is_empty() || self.overrun {
@@ -154,7 +187,8 @@ impl Cutter<'_> {
         for (keyword, value) in keywords {
             let kept = match applicator(keyword) {
                 None if keyword == "$ref" => {
-                    let (reference, more) = self.reference(value.as_str().unwrap_or_default(), values, depth);
+                    let (reference, more) =
+                        self.reference(value.as_str().unwrap_or_default(), values, depth);
                     weight += more;
                     reference.into()
                 }
@@ -181,21 +215,35 @@ impl Cutter<'_> {
     }
 
     fn properties(&mut self, declared: &Value, values: &[&Value], depth: usize) -> Value {
-        let mut present: indexmap::IndexMap<&str, (&Value, Vec<&Value>)> = indexmap::IndexMap::new();
-        for (name, member) in values.iter().filter_map(|value| value.as_object()).flatten() {
+        let mut present: indexmap::IndexMap<&str, (&Value, Vec<&Value>)> =
+            indexmap::IndexMap::new();
+        for (name, member) in values
+            .iter()
+            .filter_map(|value| value.as_object())
+            .flatten()
+        {
             if let Some(schema) = declared.get(name) {
-                present.entry(name).or_insert((schema, Vec::new())).1.push(member);
+                present
+                    .entry(name)
+                    .or_insert((schema, Vec::new()))
+                    .1
+                    .push(member);
             }
         }
-        let cut = present
-            .into_iter()
-            .map(|(name, (schema, members))| (name.to_owned(), self.cut(schema, &members, depth + 1).0));
+        let cut = present.into_iter().map(|(name, (schema, members))| {
+            (name.to_owned(), self.cut(schema, &members, depth + 1).0)
+        });
         Value::Object(cut.collect())
     }
 
     fn reference(&mut self, reference: &str, values: &[&Value], depth: usize) -> (String, usize) {
         let target = follow(self.root, reference).map(|(_, target)| target);
-        let addresses = || values.iter().map(|value| std::ptr::from_ref(*value)).collect();
+        let addresses = || {
+            values
+                .iter()
+                .map(|value| std::ptr::from_ref(*value))
+                .collect()
+        };
         let found = target.and_then(|target| {
             let key = (std::ptr::from_ref(target), addresses());
             if let Some(known) = self.known.get(&key) {
@@ -210,8 +258,10 @@ impl Cutter<'_> {
         });
         // A reference that leads nowhere, or straight back to itself, accepts nothing.
         let (name, weight) = found.unwrap_or_else(|| {
-            self.definitions
-                .insert("lost".into(), json!({"not": {"description": "a reference that cannot be followed"}}));
+            self.definitions.insert(
+                "lost".into(),
+                json!({"not": {"description": "a reference that cannot be followed"}}),
+            );
             ("lost".into(), 1)
         });
         (format!("#/definitions/{name}"), weight)
@@ -223,8 +273,16 @@ fn inside<'v>(values: &[&'v Value], applies: Applies) -> Vec<&'v Value> {
     static A_KEY: Value = Value::String(String::new());
     match applies {
         Applies::Keys => vec![&A_KEY],
-        Applies::Items => values.iter().filter_map(|value| value.as_array()).flatten().collect(),
-        _ => values.iter().filter_map(|value| value.as_object()).flat_map(Map::values).collect(),
+        Applies::Items => values
+            .iter()
+            .filter_map(|value| value.as_array())
+            .flatten()
+            .collect(),
+        _ => values
+            .iter()
+            .filter_map(|value| value.as_object())
+            .flat_map(Map::values)
+            .collect(),
     }
 }
 
@@ -235,9 +293,17 @@ mod tests {
     #[test]
     fn follows_recursion_and_names_the_place() {
         let schema = json!({"properties": {"n": {"type": "integer"}, "kids": {"items": {"$ref": "#"}}}, "additionalProperties": false});
-        assert_eq!(validate(&schema, &json!({"kids": [{"n": 1}, {"kids": []}]})), Ok(()));
         assert_eq!(
-            validate(&schema, &json!({"kids": [{"n": 1}, {"kids": [{"n": "x"}]}]})).unwrap_err().at,
+            validate(&schema, &json!({"kids": [{"n": 1}, {"kids": []}]})),
+            Ok(())
+        );
+        assert_eq!(
+            validate(
+                &schema,
+                &json!({"kids": [{"n": 1}, {"kids": [{"n": "x"}]}]})
+            )
+            .unwrap_err()
+            .at,
             "/kids/1/kids/0/n"
         );
         assert!(validate(&schema, &json!({"other": 1})).is_err());
@@ -260,9 +326,19 @@ mod tests {
 
     #[test]
     fn references_that_double_in_place_are_refused() {
-        let level =
-            |n: usize| (format!("l{n}"), json!({"allOf": vec![json!({"$ref": format!("#/$defs/l{}", n + 1)}); 2]}));
-        let schema = json!({"$ref": "#/$defs/l0", "$defs": (0..40).map(level).collect::<Map<_, _>>()});
-        assert!(validate(&schema, &json!({})).unwrap_err().cause.contains("limit"));
+        let level = |n: usize| {
+            (
+                format!("l{n}"),
+                json!({"allOf": vec![json!({"$ref": format!("#/$defs/l{}", n + 1)}); 2]}),
+            )
+        };
+        let schema =
+            json!({"$ref": "#/$defs/l0", "$defs": (0..40).map(level).collect::<Map<_, _>>()});
+        assert!(
+            validate(&schema, &json!({}))
+                .unwrap_err()
+                .cause
+                .contains("limit")
+        );
     }
 }

@@ -24,7 +24,12 @@ const EXAMPLES: [&str; 8] = [
 ];
 
 /// What wrapwright itself saves beside a source.
-const OWN_ENDINGS: [&str; 4] = [".review.json", ".patch.json", ".draft.json", ".request.json"];
+const OWN_ENDINGS: [&str; 4] = [
+    ".review.json",
+    ".patch.json",
+    ".draft.json",
+    ".request.json",
+];
 
 fn unreadable(error: io::Error) -> Problem {
     problem!("cannot be read: {error}").next("Check the path and its permissions.")
@@ -40,17 +45,36 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         (Box::new(file), size)
     };
     let too_large = || json::too_large().next("Split it into smaller files.");
-    let mut bytes =
-        Vec::with_capacity(usize::try_from(size).ok().filter(|size| *size <= MAX_BYTES).ok_or_else(too_large)?);
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+    let mut bytes = Vec::with_capacity(
+        usize::try_from(size)
+            .ok()
+            .filter(|size| *size <= MAX_BYTES)
+            .ok_or_else(too_large)?,
+    );
+    reader
+        .take(MAX_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() > MAX_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 fn label(path: &Path) -> String {
-    if path == "-" { Local::Stdin.label() } else { path.display().to_string() }
+    if path == "-" {
+        Local::Stdin.label()
+    } else {
+        path.display().to_string()
+    }
 }
 
-fn read_with<T>(path: &Path, parse: fn(&str) -> Result<Value>, convert: impl FnOnce(Value) -> Result<T>) -> Result<T> {
+fn read_with<T>(
+    path: &Path,
+    parse: fn(&str) -> Result<Value>,
+    convert: impl FnOnce(Value) -> Result<T>,
+) -> Result<T> {
     read_bytes(path)
         .and_then(|bytes| convert(parse(&json::decode(&bytes)?)?))
         .map_err(|problem| problem.at(label(path)))
@@ -72,17 +96,27 @@ pub fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
         .map_err(|error| unreadable(error).at(folder.display()))?;
     let is_json = |path: &PathBuf| {
         path.extension().is_some_and(|ending| {
-            ["json", "jsonl", "jsonc", "ndjson"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+            ["json", "jsonl", "jsonc", "ndjson"]
+                .iter()
+                .any(|known| ending.eq_ignore_ascii_case(known))
         })
     };
-    let shown = entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<PathBuf> = shown.map(fs::DirEntry::path).filter(is_json).filter(|path| path.is_file()).collect();
+    let shown = entries
+        .iter()
+        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut files: Vec<PathBuf> = shown
+        .map(fs::DirEntry::path)
+        .filter(is_json)
+        .filter(|path| path.is_file())
+        .collect();
     files.sort();
     Ok(files)
 }
 
 fn ends_with(path: &Path, ending: &str) -> bool {
-    path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes())
+    path.as_os_str()
+        .as_encoded_bytes()
+        .ends_with(ending.as_bytes())
 }
 
 /// The path itself, or for a folder the reviews in it.
@@ -98,7 +132,8 @@ pub fn review_files(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = json_files(path)?;
     files.retain(|file| {
         ends_with(file, OWN_ENDINGS[0])
-            || !OWN_ENDINGS.iter().any(|ending| ends_with(file, ending)) && has_review_keys(file) == Ok(true)
+            || !OWN_ENDINGS.iter().any(|ending| ends_with(file, ending))
+                && has_review_keys(file) == Ok(true)
     });
     if files.is_empty() {
         return Err(problem!("holds no reviews")
@@ -113,8 +148,9 @@ fn capabilities_in(text: &str) -> Result<Found> {
     if !json::is_lines(text) {
         found.add(json::parse(text)?, "");
     } else {
-        let lines =
-            (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with("//"));
+        let lines = (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with("//"));
         for (number, line) in lines {
             match json::parse_line(line, number) {
                 _ if found.is_full() => break,
@@ -123,14 +159,20 @@ fn capabilities_in(text: &str) -> Result<Found> {
             }
         }
     }
-    if found.is_full() { Err(too_many()) } else { Ok(found) }
+    if found.is_full() {
+        Err(too_many())
+    } else {
+        Ok(found)
+    }
 }
 
 fn load_file(path: &Path, loaded: &mut Loaded) -> Result<()> {
     let found = read_bytes(path)
         .and_then(|bytes| capabilities_in(&json::decode(&bytes)?))
         .map_err(|problem| problem.at(label(path)))?;
-    let file = fs::canonicalize(path).ok().filter(|file| path != "-" && file.is_file() && file.to_str().is_some());
+    let file = fs::canonicalize(path)
+        .ok()
+        .filter(|file| path != "-" && file.is_file() && file.to_str().is_some());
     let origin = Origin::new(&label(path), &label(file.as_deref().unwrap_or(path)));
     loaded.add(found, Origin { file, ..origin });
     Ok(())
@@ -142,7 +184,10 @@ pub(super) fn load_path(path: &Path) -> Result<Loaded> {
         load_file(path, &mut loaded)?;
         return loaded.or_fail(&label(path));
     }
-    for file in json_files(path)?.iter().filter(|file| !OWN_ENDINGS.iter().any(|ending| ends_with(file, ending))) {
+    for file in json_files(path)?
+        .iter()
+        .filter(|file| !OWN_ENDINGS.iter().any(|ending| ends_with(file, ending)))
+    {
         if let Err(problem) = load_file(file, &mut loaded) {
             loaded.problems.push(problem);
         }
@@ -156,7 +201,10 @@ pub(super) fn load_path(path: &Path) -> Result<Loaded> {
 pub(super) fn examples() -> Result<Loaded> {
     let (mut loaded, label) = (Loaded::default(), Local::Examples.label());
     for text in EXAMPLES {
-        loaded.add(capabilities_in(text)?, Origin::new(&label, "bundled examples"));
+        loaded.add(
+            capabilities_in(text)?,
+            Origin::new(&label, "bundled examples"),
+        );
     }
     Ok(loaded)
 }

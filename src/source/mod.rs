@@ -56,7 +56,11 @@ pub struct Loaded {
 
 impl Origin {
     pub fn new(label: &str, identity: &str) -> Self {
-        Self { key: fingerprint(identity), label: label.to_owned(), file: None }
+        Self {
+            key: fingerprint(identity),
+            label: label.to_owned(),
+            file: None,
+        }
     }
 }
 
@@ -89,9 +93,19 @@ impl Source {
 
 impl Loaded {
     pub fn add(&mut self, found: Found, origin: Origin) {
-        self.problems.extend(found.problems.into_iter().map(|problem| problem.at(&origin.label)));
+        self.problems.extend(
+            found
+                .problems
+                .into_iter()
+                .map(|problem| problem.at(&origin.label)),
+        );
         let origin = Arc::new(origin);
-        self.capabilities.extend(found.capabilities.into_iter().map(|capability| (capability, origin.clone())));
+        self.capabilities.extend(
+            found
+                .capabilities
+                .into_iter()
+                .map(|capability| (capability, origin.clone())),
+        );
     }
 
     /// Fails if nothing loaded, with the first reason.
@@ -99,9 +113,9 @@ impl Loaded {
         match (self.capabilities.is_empty(), self.problems.is_empty()) {
             (false, _) => Ok(self),
             (true, false) => Err(self.problems.swap_remove(0)),
-            (true, true) => {
-                Err(problem!("holds no capabilities").at(label).next("Give a source with at least one tool."))
-            }
+            (true, true) => Err(problem!("holds no capabilities")
+                .at(label)
+                .next("Give a source with at least one tool.")),
         }
     }
 

@@ -58,29 +58,49 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn start(timeout: Duration, notify: impl Fn(Notice) + Send + Sync + 'static) -> Result<Self> {
+    pub fn start(
+        timeout: Duration,
+        notify: impl Fn(Notice) + Send + Sync + 'static,
+    ) -> Result<Self> {
         let (commands, inbox) = unbounded_channel();
-        let worker = Worker { timeout, notify: Arc::new(notify), session: None };
-        let thread = tokio::runtime::Builder::new_current_thread().enable_all().build().and_then(|runtime| {
-            // Schemas are walked by recursion here too, so this thread gets as much stack as the main one.
-            std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
-                runtime.block_on(worker.serve(inbox));
-                runtime.shutdown_background();
-            })
-        });
+        let worker = Worker {
+            timeout,
+            notify: Arc::new(notify),
+            session: None,
+        };
+        let thread = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .and_then(|runtime| {
+                // Schemas are walked by recursion here too, so this thread gets as much stack as the main one.
+                std::thread::Builder::new()
+                    .stack_size(8 << 20)
+                    .spawn(move || {
+                        runtime.block_on(worker.serve(inbox));
+                        runtime.shutdown_background();
+                    })
+            });
         Ok(Self {
             commands: Some(commands),
-            thread: Some(thread.map_err(|error| problem!("cannot start the network thread: {error}"))?),
+            thread: Some(
+                thread.map_err(|error| problem!("cannot start the network thread: {error}"))?,
+            ),
         })
     }
 
     /// The newest request wins: one still under way is cancelled.
     pub fn send(&self, job: JobId, server: Arc<Server>, request: Request) {
-        _ = self.commands.as_ref().map(|commands| commands.send(Command::Start(job, server, request)));
+        _ = self
+            .commands
+            .as_ref()
+            .map(|commands| commands.send(Command::Start(job, server, request)));
     }
 
     pub fn cancel(&self) {
-        _ = self.commands.as_ref().map(|commands| commands.send(Command::Cancel));
+        _ = self
+            .commands
+            .as_ref()
+            .map(|commands| commands.send(Command::Cancel));
     }
 }
 
@@ -112,7 +132,11 @@ impl Worker {
                 },
             };
             // A child that was started and never got through its handshake must not linger.
-            if let Some(session) = self.session.as_mut().filter(|session| !session.is_connected()) {
+            if let Some(session) = self
+                .session
+                .as_mut()
+                .filter(|session| !session.is_connected())
+            {
                 session.close().await;
             }
             command = match interruption {
@@ -127,8 +151,11 @@ impl Worker {
 
     async fn perform(&mut self, server: &Arc<Server>, request: Request) -> Result<Answer> {
         let loaded = |mut found: Found| {
-            found.problems =
-                found.problems.into_iter().map(|problem| problem.map(|text| server.secrets.hide(text))).collect();
+            found.problems = found
+                .problems
+                .into_iter()
+                .map(|problem| problem.map(|text| server.secrets.hide(text)))
+                .collect();
             let mut loaded = Loaded::default();
             loaded.add(found, server.origin());
             Answer::Capabilities(loaded.with_source_id(server.source_id.as_deref()))
@@ -137,29 +164,48 @@ impl Worker {
             let session = self.session(server).await;
             return match request {
                 Request::List => session.list().await.map(loaded),
-                Request::Call { name, arguments } => session.call(name, arguments).await.map(Answer::Called),
-                _ => Err(problem!("is an MCP server, and this needs a wf server").next("Use --wf URL.")),
+                Request::Call { name, arguments } => {
+                    session.call(name, arguments).await.map(Answer::Called)
+                }
+                _ => {
+                    Err(problem!("is an MCP server, and this needs a wf server")
+                        .next("Use --wf URL."))
+                }
             };
         };
         let wf = Client::new(http, self.timeout)?;
         match request {
             Request::List => wf.list().await.map(Answer::Summaries),
-            Request::Call { name, arguments } => wf.call(&name, arguments).await.map(Answer::Called),
-            Request::Inspect(names) => wf.inspect(names).await.map(loaded),
-            Request::OpenWorkspace(id) => {
-                Ok(loaded(Found { capabilities: vec![wf.open_workspace(&id).await?], problems: Vec::new() }))
+            Request::Call { name, arguments } => {
+                wf.call(&name, arguments).await.map(Answer::Called)
             }
-            Request::Apply(order) => wf.apply(*order).await.map(|verdict| Answer::Applied(Box::new(verdict))),
+            Request::Inspect(names) => wf.inspect(names).await.map(loaded),
+            Request::OpenWorkspace(id) => Ok(loaded(Found {
+                capabilities: vec![wf.open_workspace(&id).await?],
+                problems: Vec::new(),
+            })),
+            Request::Apply(order) => wf
+                .apply(*order)
+                .await
+                .map(|verdict| Answer::Applied(Box::new(verdict))),
         }
     }
 
     async fn session(&mut self, server: &Arc<Server>) -> &mut Session {
-        if let Some(other) = self.session.as_mut().filter(|session| !session.serves(server)) {
+        if let Some(other) = self
+            .session
+            .as_mut()
+            .filter(|session| !session.serves(server))
+        {
             other.close().await;
             self.session = None;
         }
         let notify = self.notify.clone();
-        let log = Log { server: server.clone(), sink: Arc::new(move |line| notify(Notice::Log(line))) };
-        self.session.get_or_insert_with(|| Session::new(log, self.timeout))
+        let log = Log {
+            server: server.clone(),
+            sink: Arc::new(move |line| notify(Notice::Log(line))),
+        };
+        self.session
+            .get_or_insert_with(|| Session::new(log, self.timeout))
     }
 }

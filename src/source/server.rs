@@ -43,35 +43,64 @@ pub(super) struct Http {
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
 pub fn parse_headers<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Vec<(String, String)>> {
     let parse = |line: &str| {
-        let (name, value) =
-            line.split_once(':').ok_or(problem!("a header has no colon").next("Write it as 'Name: value'."))?;
-        Ok((name.trim().to_owned(), super::config::expand(value.trim(), None, &mut Secrets::default())?))
+        let (name, value) = line
+            .split_once(':')
+            .ok_or(problem!("a header has no colon").next("Write it as 'Name: value'."))?;
+        Ok((
+            name.trim().to_owned(),
+            super::config::expand(value.trim(), None, &mut Secrets::default())?,
+        ))
     };
-    lines.filter(|line| !line.trim().is_empty()).map(parse).collect()
+    lines
+        .filter(|line| !line.trim().is_empty())
+        .map(parse)
+        .collect()
 }
 
 impl Server {
     pub fn command(words: &[String]) -> Result<Self> {
-        let (program, args) = words.split_first().ok_or(problem!("no command follows --"))?;
-        let launch = Launch { program: program.clone(), args: args.to_vec(), env: Vec::new(), folder: None };
+        let (program, args) = words
+            .split_first()
+            .ok_or(problem!("no command follows --"))?;
+        let launch = Launch {
+            program: program.clone(),
+            args: args.to_vec(),
+            env: Vec::new(),
+            folder: None,
+        };
         let server = Self::stdio(launch, Secrets::from_environment());
         // `npx` or `python` alone would not tell servers apart.
-        let what = args.iter().find(|arg| !arg.starts_with('-') && !arg.contains("://") && !arg.contains('\n'));
-        let label = what.map_or(program.clone(), |what| format!("{program} {}", server.secrets.hide(what)));
+        let what = args
+            .iter()
+            .find(|arg| !arg.starts_with('-') && !arg.contains("://") && !arg.contains('\n'));
+        let label = what.map_or(program.clone(), |what| {
+            format!("{program} {}", server.secrets.hide(what))
+        });
         Ok(Self { label, ..server })
     }
 
     pub(super) fn stdio(launch: Launch, mut secrets: Secrets) -> Self {
         launch.env.iter().for_each(|(_, value)| secrets.add(value));
-        for (before, arg) in [&launch.program].into_iter().chain(&launch.args).zip(&launch.args) {
+        for (before, arg) in [&launch.program]
+            .into_iter()
+            .chain(&launch.args)
+            .zip(&launch.args)
+        {
             secrets.add_from_url(arg);
             match arg.split_once('=') {
                 Some((name, value)) if sounds_secret(name) => secrets.add(value),
-                _ if before.starts_with('-') && !before.contains('=') && sounds_secret(before) => secrets.add(arg),
+                _ if before.starts_with('-') && !before.contains('=') && sounds_secret(before) => {
+                    secrets.add(arg)
+                }
                 _ => {}
             }
         }
-        Self { label: launch.program.clone(), source_id: None, secrets, endpoint: Endpoint::Stdio(launch) }
+        Self {
+            label: launch.program.clone(),
+            source_id: None,
+            secrets,
+            endpoint: Endpoint::Stdio(launch),
+        }
     }
 
     pub fn mcp(url: &str, headers: &[(String, String)]) -> Result<Self> {
@@ -89,7 +118,9 @@ impl Server {
         mut secrets: Secrets,
     ) -> Result<Self> {
         secrets.add_from_url(url);
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = Url::parse(url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or(
             problem!("the server's address is not an http or https URL")
                 .next("Write it like http://127.0.0.1:8765/rpc."),
@@ -97,15 +128,25 @@ impl Server {
         let mut headers = HeaderMap::new();
         for (name, value) in listed {
             secrets.add(value);
-            let name =
-                HeaderName::try_from(name).map_err(|_| problem!("a header's name has characters that HTTP forbids"))?;
-            let mut value = HeaderValue::try_from(value)
-                .map_err(|_| problem!("the value of the header {name} has characters that HTTP forbids"))?;
+            let name = HeaderName::try_from(name)
+                .map_err(|_| problem!("a header's name has characters that HTTP forbids"))?;
+            let mut value = HeaderValue::try_from(value).map_err(|_| {
+                problem!("the value of the header {name} has characters that HTTP forbids")
+            })?;
             value.set_sensitive(true);
             headers.insert(name, value);
         }
-        let label = secrets.hide(&format!("{}{}", url.origin().ascii_serialization(), url.path()));
-        Ok(Self { label, source_id: None, secrets, endpoint: kind(Http { url, headers }) })
+        let label = secrets.hide(&format!(
+            "{}{}",
+            url.origin().ascii_serialization(),
+            url.path()
+        ));
+        Ok(Self {
+            label,
+            source_id: None,
+            secrets,
+            endpoint: kind(Http { url, headers }),
+        })
     }
 
     pub fn is_wf(&self) -> bool {
@@ -128,8 +169,11 @@ impl Server {
 }
 
 pub(super) fn timed_out(waiting_for: &str, timeout: Duration) -> Problem {
-    problem!("no answer to {waiting_for} within {} s", timeout.as_secs_f64())
-        .next("Check the server, or raise --timeout.")
+    problem!(
+        "no answer to {waiting_for} within {} s",
+        timeout.as_secs_f64()
+    )
+    .next("Check the server, or raise --timeout.")
 }
 
 pub(super) fn http_client() -> Result<reqwest::Client> {
@@ -142,5 +186,8 @@ pub(super) fn http_client() -> Result<reqwest::Client> {
 
 /// The innermost cause, which is the one that says what happened.
 pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+    std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .unwrap_or(error)
+        .to_string()
 }

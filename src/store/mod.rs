@@ -27,6 +27,9 @@ impl Folders {
     }
 
     pub fn under(home: &Path) -> Self {
-        Self { config: Some(home.join("config")), data: Some(home.join("data")) }
+        Self {
+            config: Some(home.join("config")),
+            data: Some(home.join("data")),
+        }
     }
 }

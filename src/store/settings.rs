@@ -23,19 +23,28 @@ pub struct Settings {
 
 impl Settings {
     pub fn load(folders: &Folders) -> Result<Self> {
-        let Some(file) =
-            folders.config.as_ref().map(|folder| folder.join("settings.json")).filter(|file| file.exists())
+        let Some(file) = folders
+            .config
+            .as_ref()
+            .map(|folder| folder.join("settings.json"))
+            .filter(|file| file.exists())
         else {
             return Ok(Self::default());
         };
         read_json(&file, |value| {
-            let settings: Self = typed(value).map_err(|problem| problem.next("Correct or remove it."))?;
+            let settings: Self =
+                typed(value).map_err(|problem| problem.next("Correct or remove it."))?;
             Server::wf(settings.wf_url(), &[]).map_err(|problem| problem.at("wf_url"))?;
-            Ok(Self { file: file.clone(), ..settings })
+            Ok(Self {
+                file: file.clone(),
+                ..settings
+            })
         })
     }
 
     pub fn wf_url(&self) -> &str {
-        self.wf_url.as_deref().unwrap_or("http://127.0.0.1:8765/rpc")
+        self.wf_url
+            .as_deref()
+            .unwrap_or("http://127.0.0.1:8765/rpc")
     }
 }

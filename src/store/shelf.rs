@@ -64,46 +64,84 @@ pub struct Shelf {
 impl Slot {
     pub fn new(origin: &Origin, name: &str) -> Self {
         // The digest of the name keeps `Get` and `get` apart on file systems that do not.
-        Self(format!("{}-{}", file_stem(name), crate::text::fingerprint(&format!("{}{name}", origin.key))))
+        Self(format!(
+            "{}-{}",
+            file_stem(name),
+            crate::text::fingerprint(&format!("{}{name}", origin.key))
+        ))
     }
 
     fn file_name(&self, number: usize) -> String {
-        if number == 1 { format!("{}.json", self.0) } else { format!("{}.{number}.json", self.0) }
+        if number == 1 {
+            format!("{}.json", self.0)
+        } else {
+            format!("{}.{number}.json", self.0)
+        }
     }
 }
 
 impl Held {
     /// A review that is not on the shelf.
     pub fn unshelved(review: Review) -> Self {
-        Self { review, since: None, text: None }
+        Self {
+            review,
+            since: None,
+            text: None,
+        }
     }
 
     /// Notes the saved review that there now is.
     pub fn after(self, saved: Option<&Review>) -> Self {
-        Self { since: saved.map(Review::decisions), ..self }
+        Self {
+            since: saved.map(Review::decisions),
+            ..self
+        }
     }
 
     /// The review, joined with whatever was saved since this work began.
     pub fn joined_with(&self, saved: &Review, subject: &Subject) -> Review {
-        let since = self.since.clone().unwrap_or_else(|| Review::new(&subject.capability).decisions());
-        if since == saved.decisions() { self.review.clone() } else { self.review.merge(&since, saved, subject) }
+        let since = self
+            .since
+            .clone()
+            .unwrap_or_else(|| Review::new(&subject.capability).decisions());
+        if since == saved.decisions() {
+            self.review.clone()
+        } else {
+            self.review.merge(&since, saved, subject)
+        }
     }
 }
 
 fn parse(bytes: &[u8]) -> Result<Record<Origin, Review>> {
     let mut value = json::parse_stored(&json::decode(bytes)?)?;
     match value["format"].as_u64() {
-        Some(newer) if newer > FORMAT => Err(problem!("a newer wrapwright wrote this (format {newer})")),
+        Some(newer) if newer > FORMAT => {
+            Err(problem!("a newer wrapwright wrote this (format {newer})"))
+        }
         _ => {
             let review = Review::from_json(take(&mut value, "review"))?;
-            let Record::<Origin, Value> { format, origin, capability, since, .. } = typed(value)?;
-            Ok(Record { format, origin, capability, review, since })
+            let Record::<Origin, Value> {
+                format,
+                origin,
+                capability,
+                since,
+                ..
+            } = typed(value)?;
+            Ok(Record {
+                format,
+                origin,
+                capability,
+                review,
+                since,
+            })
         }
     }
 }
 
 fn left_alone(problem: Problem, path: &Path) -> Problem {
-    problem.at(path.display()).next("This unfinished review is left as it is.")
+    problem
+        .at(path.display())
+        .next("This unfinished review is left as it is.")
 }
 
 /// The first of a slot's files that is free or readable, and what it holds.
@@ -128,7 +166,11 @@ fn find(
             Ok(record) => {
                 return Ok((
                     path,
-                    Some(Held { review: record.review, since: record.since, text: Some(Arc::new(text)) }),
+                    Some(Held {
+                        review: record.review,
+                        since: record.since,
+                        text: Some(Arc::new(text)),
+                    }),
                 ));
             }
             Err(problem) => problems.push(left_alone(problem, &path)),
@@ -147,13 +189,28 @@ impl Shelf {
 
     /// A look-up for many capabilities, which reads the folder once.
     pub fn reader(&self) -> impl Fn(&Slot, &mut Vec<Problem>) -> Option<Held> {
-        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let names: HashSet<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let entries = self
+            .folder
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
+        let names: HashSet<String> = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
         move |slot, problems| {
-            let folder = self.folder.as_ref().filter(|_| !names.is_empty() && names.contains(&slot.file_name(1)))?;
+            let folder = self
+                .folder
+                .as_ref()
+                .filter(|_| !names.is_empty() && names.contains(&slot.file_name(1)))?;
             let found = find(folder, slot, None, problems);
             found
-                .map_err(|error| problems.push(left_alone(Problem::new(error), &folder.join(slot.file_name(1)))))
+                .map_err(|error| {
+                    problems.push(left_alone(
+                        Problem::new(error),
+                        &folder.join(slot.file_name(1)),
+                    ))
+                })
                 .ok()?
                 .1
         }
@@ -161,32 +218,65 @@ impl Shelf {
 
     /// The newest unfinished reviews.
     pub fn recent(&self, most: usize, problems: &mut Vec<Problem>) -> Vec<Recent> {
-        let mut files = self.folder.as_deref().and_then(|folder| json_files(folder).ok()).unwrap_or_default();
+        let mut files = self
+            .folder
+            .as_deref()
+            .and_then(|folder| json_files(folder).ok())
+            .unwrap_or_default();
         files.sort_by_cached_key(|file| {
-            std::cmp::Reverse(fs::metadata(file).and_then(|metadata| metadata.modified()).ok())
+            std::cmp::Reverse(
+                fs::metadata(file)
+                    .and_then(|metadata| metadata.modified())
+                    .ok(),
+            )
         });
         let read = |file: &PathBuf| {
-            let Record { origin, mut capability, review, .. } = parse(&fs::read(file).map_err(Problem::new)?)?;
-            if let (Some(described), Value::Object(reviewed)) = (capability.as_object_mut(), to_value(&review.reviewed))
+            let Record {
+                origin,
+                mut capability,
+                review,
+                ..
+            } = parse(&fs::read(file).map_err(Problem::new)?)?;
+            if let (Some(described), Value::Object(reviewed)) =
+                (capability.as_object_mut(), to_value(&review.reviewed))
             {
                 described.extend(reviewed);
             }
             // The path as it was typed may have been relative to another folder.
-            let label = origin.file.as_ref().map_or(origin.label.clone(), |file| file.display().to_string());
-            Ok(Recent { origin: Origin { label, ..origin }, capability: read_one(capability)? })
+            let label = origin
+                .file
+                .as_ref()
+                .map_or(origin.label.clone(), |file| file.display().to_string());
+            Ok(Recent {
+                origin: Origin { label, ..origin },
+                capability: read_one(capability)?,
+            })
         };
         files
             .iter()
-            .filter_map(|file| read(file).map_err(|problem| problems.push(left_alone(problem, file))).ok())
+            .filter_map(|file| {
+                read(file)
+                    .map_err(|problem| problems.push(left_alone(problem, file)))
+                    .ok()
+            })
             .take(most)
             .collect()
     }
 
     /// Stores `review`, joined with whatever another copy has stored since `held`. Gives what is now stored.
-    pub fn keep(&mut self, origin: &Origin, subject: &Subject, held: &Held, review: &Review) -> Result<Held> {
+    pub fn keep(
+        &mut self,
+        origin: &Origin,
+        subject: &Subject,
+        held: &Held,
+        review: &Review,
+    ) -> Result<Held> {
         let slot = &Slot::new(origin, &subject.capability.name);
         if self.schemas.0 != review.reviewed {
-            self.schemas = (review.reviewed.clone(), json::compact(&review.reviewed).into_bytes());
+            self.schemas = (
+                review.reviewed.clone(),
+                json::compact(&review.reviewed).into_bytes(),
+            );
         }
         let (path, kept) = self.locked(|folder| {
             let (path, stored) = find(folder, slot, Some(held), &mut Vec::new())?;
@@ -203,12 +293,25 @@ impl Shelf {
                 review: review.decisions(),
             })?;
             // The review is the record's last member, so its schemas go in before the two closing braces.
-            let text = [&record[..record.len() - 2], br#","reviewed":"#, &self.schemas.1, b"}}"].concat();
+            let text = [
+                &record[..record.len() - 2],
+                br#","reviewed":"#,
+                &self.schemas.1,
+                b"}}",
+            ]
+            .concat();
             let temporary = folder.join(".writing");
             fs::write(&temporary, &text)
                 .and_then(|()| fs::rename(&temporary, &path))
                 .inspect_err(|_| _ = fs::remove_file(&temporary))?;
-            Ok((path, Held { review, since: held.since.clone(), text: Some(Arc::new(text)) }))
+            Ok((
+                path,
+                Held {
+                    review,
+                    since: held.since.clone(),
+                    text: Some(Arc::new(text)),
+                },
+            ))
         })?;
         self.unsynced.push(path);
         Ok(kept)
@@ -216,10 +319,12 @@ impl Shelf {
 
     /// Removes the file, unless another copy has added to it.
     pub fn clear(&mut self, slot: &Slot, held: &Held) -> Result<()> {
-        self.locked(|folder| match find(folder, slot, Some(held), &mut Vec::new())? {
-            (path, Some(stored)) if stored.review == held.review => fs::remove_file(path),
-            _ => Ok(()),
-        })
+        self.locked(
+            |folder| match find(folder, slot, Some(held), &mut Vec::new())? {
+                (path, Some(stored)) if stored.review == held.review => fs::remove_file(path),
+                _ => Ok(()),
+            },
+        )
     }
 
     /// Forces recent writes to disk, on another thread. They already outlive the process; this is for power loss.
@@ -227,23 +332,31 @@ impl Shelf {
         let files = std::mem::take(&mut self.unsynced);
         if !files.is_empty() {
             let sync = move || {
-                files
-                    .iter()
-                    .for_each(|file| _ = File::options().append(true).open(file).and_then(|file| file.sync_all()))
+                files.iter().for_each(|file| {
+                    _ = File::options()
+                        .append(true)
+                        .open(file)
+                        .and_then(|file| file.sync_all())
+                })
             };
             _ = std::thread::Builder::new().spawn(sync);
         }
     }
 
     fn locked<T>(&self, action: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
-        let folder = self.folder.as_deref().ok_or(problem!("there is no home folder to keep unfinished work in"))?;
+        let folder = self.folder.as_deref().ok_or(problem!(
+            "there is no home folder to keep unfinished work in"
+        ))?;
         let run = || {
             let mut builder = DirBuilder::new();
             // Pinned samples can hold private data.
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
             builder.recursive(true).create(folder)?;
-            let lock = File::options().create(true).append(true).open(folder.join(".lock"))?;
+            let lock = File::options()
+                .create(true)
+                .append(true)
+                .open(folder.join(".lock"))?;
             lock.lock()?;
             action(folder)
         };

@@ -60,7 +60,10 @@ pub struct Start {
 /// Where newly loaded capabilities go.
 pub enum Arrival {
     /// In place of the catalog.
-    Catalog { label: String, server: Option<Arc<Server>> },
+    Catalog {
+        label: String,
+        server: Option<Arc<Server>>,
+    },
     /// Into rows that had only a summary. With `open`, straight on to the review.
     Schemas { open: bool },
 }

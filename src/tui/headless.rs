@@ -37,7 +37,11 @@ impl Headless {
     pub(crate) fn launch(launch: Launch) -> Result<Self> {
         let (sender, messages) = mpsc::sync_channel(BACKLOG);
         let Ok(terminal) = Terminal::new(TestBackend::new(0, 0));
-        let mut screen = Self { messages, session: Session::new(launch, sender)?, terminal };
+        let mut screen = Self {
+            messages,
+            session: Session::new(launch, sender)?,
+            terminal,
+        };
         screen.resize(80, 24);
         Ok(screen)
     }
@@ -45,9 +49,14 @@ impl Headless {
     /// Presses keys that are separated by spaces and named as in the settings, and draws a frame after
     /// each. A word that names no key is typed out. With no keys, it only draws.
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        let spelled = |word: &str| word.chars().filter_map(|c| Key::parse(c.encode_utf8(&mut [0; 4])).ok()).collect();
-        for key in
-            keys.split_whitespace().flat_map(|word| Key::parse(word).map_or_else(|_| spelled(word), |key| vec![key]))
+        let spelled = |word: &str| {
+            word.chars()
+                .filter_map(|c| Key::parse(c.encode_utf8(&mut [0; 4])).ok())
+                .collect()
+        };
+        for key in keys
+            .split_whitespace()
+            .flat_map(|word| Key::parse(word).map_or_else(|_| spelled(word), |key| vec![key]))
         {
             self.send(Event::Terminal(crossterm::event::Event::Key(key.event())));
         }
@@ -59,7 +68,12 @@ impl Headless {
 
     /// Waits until no request to a server is under way.
     pub fn wait(&mut self) -> &mut Self {
-        while let Some(Message::Remote(notice)) = self.session.app.job.as_ref().and_then(|_| self.messages.recv().ok())
+        while let Some(Message::Remote(notice)) = self
+            .session
+            .app
+            .job
+            .as_ref()
+            .and_then(|_| self.messages.recv().ok())
         {
             self.send(Event::Remote(notice));
         }
@@ -69,7 +83,8 @@ impl Headless {
     /// Changes the size, which starts as 80 by 24.
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
         self.terminal.backend_mut().resize(width, height);
-        self.session.resize(Size::new(width, height), &mut NoTerminal);
+        self.session
+            .resize(Size::new(width, height), &mut NoTerminal);
         self.press("")
     }
 
@@ -85,7 +100,11 @@ impl Headless {
             }
             format!("{}\n", text.trim_end())
         };
-        buffer.content.chunks(buffer.area.width.max(1).into()).map(row).collect()
+        buffer
+            .content
+            .chunks(buffer.area.width.max(1).into())
+            .map(row)
+            .collect()
     }
 
     fn send(&mut self, event: Event) {

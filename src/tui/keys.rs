@@ -29,7 +29,10 @@ pub enum Scope {
 impl Scope {
     pub const ALL: [Self; 11] = {
         use Scope::*;
-        [Decisions, Outputs, Inputs, Rule, Samples, Form, Review, List, Screens, Dialog, Everywhere]
+        [
+            Decisions, Outputs, Inputs, Rule, Samples, Form, Review, List, Screens, Dialog,
+            Everywhere,
+        ]
     };
 
     pub fn title(self) -> &'static str {
@@ -53,7 +56,10 @@ impl Scope {
         match other {
             Self::Everywhere => true,
             Self::Screens => !matches!(self, Self::Dialog | Self::Everywhere),
-            Self::Review => !matches!(self, Self::List | Self::Screens | Self::Dialog | Self::Everywhere),
+            Self::Review => !matches!(
+                self,
+                Self::List | Self::Screens | Self::Dialog | Self::Everywhere
+            ),
             _ => self == other,
         }
     }
@@ -220,22 +226,39 @@ pub struct Key {
 impl Key {
     /// `y`, `enter`, `ctrl-r`, `alt-x` or `f5`.
     pub fn parse(text: &str) -> Result<Self> {
-        let prefixes = [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT), ("", KeyModifiers::NONE)];
+        let prefixes = [
+            ("ctrl-", KeyModifiers::CONTROL),
+            ("alt-", KeyModifiers::ALT),
+            ("", KeyModifiers::NONE),
+        ];
         let (name, modifiers) = prefixes
             .into_iter()
             .find_map(|(prefix, modifiers)| Some((text.strip_prefix(prefix)?, modifiers)))
             .unwrap_or((text, KeyModifiers::NONE));
-        let function = || name.strip_prefix('f')?.parse().ok().filter(|n| (1..=12).contains(n)).map(KeyCode::F);
+        let function = || {
+            name.strip_prefix('f')?
+                .parse()
+                .ok()
+                .filter(|n| (1..=12).contains(n))
+                .map(KeyCode::F)
+        };
         let code = name
             .parse()
             .ok()
             .map(KeyCode::Char)
-            .or(NAMED.iter().find(|(known, _)| *known == name).map(|(_, code)| *code))
+            .or(NAMED
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, code)| *code))
             .or_else(function);
         let unknown = || {
-            problem!("{text:?} is not a key").next("Write one character, or a name such as enter, space, f5 or ctrl-r.")
+            problem!("{text:?} is not a key")
+                .next("Write one character, or a name such as enter, space, f5 or ctrl-r.")
         };
-        Ok(Self { code: code.ok_or_else(unknown)?, modifiers })
+        Ok(Self {
+            code: code.ok_or_else(unknown)?,
+            modifiers,
+        })
     }
 
     pub fn event(self) -> KeyEvent {
@@ -246,7 +269,10 @@ impl Key {
 impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
         // Shift is already in the character.
-        Self { code: event.code, modifiers: event.modifiers - KeyModifiers::SHIFT }
+        Self {
+            code: event.code,
+            modifiers: event.modifiers - KeyModifiers::SHIFT,
+        }
     }
 }
 
@@ -270,33 +296,59 @@ pub struct Keymap(Vec<Vec<Key>>);
 
 impl Keymap {
     pub fn new(chosen: &BTreeMap<String, Vec<String>>) -> Result<Self> {
-        let mut keys: Vec<Vec<Key>> =
-            TABLE.iter().map(|binding| binding.keys.split(' ').map(Key::parse).collect()).collect::<Result<_>>()?;
+        let mut keys: Vec<Vec<Key>> = TABLE
+            .iter()
+            .map(|binding| binding.keys.split(' ').map(Key::parse).collect())
+            .collect::<Result<_>>()?;
         for (name, listed) in chosen {
             let here = |problem: crate::problem::Problem| problem.at(format_args!("keys.{name}"));
             let names: Vec<String> = TABLE.iter().map(|binding| binding.action.name()).collect();
             let Some(index) = names.iter().position(|known| known == name) else {
-                let near = nearest(name, names.iter().map(String::as_str)).unwrap_or_default().0;
-                return Err(here(problem!("there is no such action").next(format_args!("The nearest is {near}."))));
+                let near = nearest(name, names.iter().map(String::as_str))
+                    .unwrap_or_default()
+                    .0;
+                return Err(here(
+                    problem!("there is no such action")
+                        .next(format_args!("The nearest is {near}.")),
+                ));
             };
             if listed.is_empty() {
-                return Err(here(problem!("has no key").next("Give it one, or remove the entry.")));
+                return Err(here(
+                    problem!("has no key").next("Give it one, or remove the entry."),
+                ));
             }
-            keys[index] = listed.iter().map(|key| Key::parse(key)).collect::<Result<_>>().map_err(here)?;
+            keys[index] = listed
+                .iter()
+                .map(|key| Key::parse(key))
+                .collect::<Result<_>>()
+                .map_err(here)?;
         }
         let keymap = Self(keys);
         keymap.clash().map_or(Ok(keymap), |(key, a, b)| {
-            Err(problem!("{key} would mean both {} and {}", a.name(), b.name())
-                .at("keys")
-                .next("Give one of them another key."))
+            Err(
+                problem!("{key} would mean both {} and {}", a.name(), b.name())
+                    .at("keys")
+                    .next("Give one of them another key."),
+            )
         })
     }
 
     fn clash(&self) -> Option<(Key, Action, Action)> {
-        let pairs = TABLE.iter().enumerate().flat_map(|(n, a)| TABLE[n + 1..].iter().map(move |b| (a, b)));
-        let mut overlapping = pairs.filter(|(a, b)| a.scope.includes(b.scope) || b.scope.includes(a.scope));
+        let pairs = TABLE
+            .iter()
+            .enumerate()
+            .flat_map(|(n, a)| TABLE[n + 1..].iter().map(move |b| (a, b)));
+        let mut overlapping =
+            pairs.filter(|(a, b)| a.scope.includes(b.scope) || b.scope.includes(a.scope));
         overlapping.find_map(|(a, b)| {
-            Some((*self.keys(a.action).iter().find(|key| self.keys(b.action).contains(key))?, a.action, b.action))
+            Some((
+                *self
+                    .keys(a.action)
+                    .iter()
+                    .find(|key| self.keys(b.action).contains(key))?,
+                a.action,
+                b.action,
+            ))
         })
     }
 
@@ -306,13 +358,18 @@ impl Keymap {
 
     /// The key to mention for an action.
     pub fn first(&self, action: Action) -> String {
-        self.keys(action).first().map(Key::to_string).unwrap_or_default()
+        self.keys(action)
+            .first()
+            .map(Key::to_string)
+            .unwrap_or_default()
     }
 
     pub fn action(&self, scope: Scope, key: Key) -> Option<Action> {
         TABLE
             .iter()
-            .find(|binding| scope.includes(binding.scope) && self.keys(binding.action).contains(&key))
+            .find(|binding| {
+                scope.includes(binding.scope) && self.keys(binding.action).contains(&key)
+            })
             .map(|binding| binding.action)
     }
 }
@@ -326,18 +383,31 @@ mod tests {
         let keymap = Keymap::new(&BTreeMap::new()).unwrap();
         let mut expected = String::new();
         for scope in Scope::ALL {
-            expected +=
-                &format!("\n## {}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n", scope.title());
+            expected += &format!(
+                "\n## {}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n",
+                scope.title()
+            );
             for binding in TABLE.iter().filter(|binding| binding.scope == scope) {
-                let keys: Vec<_> = keymap.keys(binding.action).iter().map(|key| format!("`{key}`")).collect();
-                expected += &format!("| {} | {} | `{}` |\n", keys.join(" "), binding.help, binding.action.name());
+                let keys: Vec<_> = keymap
+                    .keys(binding.action)
+                    .iter()
+                    .map(|key| format!("`{key}`"))
+                    .collect();
+                expected += &format!(
+                    "| {} | {} | `{}` |\n",
+                    keys.join(" "),
+                    binding.help,
+                    binding.action.name()
+                );
             }
         }
         let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md"))
             .unwrap()
             .replace("\r\n", "\n");
         assert!(
-            manual.find("\n## ").is_some_and(|start| manual[start..] == expected),
+            manual
+                .find("\n## ")
+                .is_some_and(|start| manual[start..] == expected),
             "docs/keys.md should end with:\n{expected}"
         );
     }

@@ -65,11 +65,23 @@ struct Session {
 }
 
 /// Fails if the capability that the screen would open at once, or the given review, cannot be used.
-fn check_openable(loaded: &Loaded, label: &str, options: &Options, given: Option<&Given>) -> Result<()> {
-    let names = || loaded.capabilities.iter().map(|(capability, _)| capability.name.as_str());
+fn check_openable(
+    loaded: &Loaded,
+    label: &str,
+    options: &Options,
+    given: Option<&Given>,
+) -> Result<()> {
+    let names = || {
+        loaded
+            .capabilities
+            .iter()
+            .map(|(capability, _)| capability.name.as_str())
+    };
     let subject = |name: &str| {
         pick(name, names())
-            .and_then(|index| Subject::new(loaded.capabilities[index].0.clone(), &options.control_names))
+            .and_then(|index| {
+                Subject::new(loaded.capabilities[index].0.clone(), &options.control_names)
+            })
             .map_err(|problem| problem.at(label))
     };
     let only = names().next().filter(|_| loaded.capabilities.len() == 1);
@@ -105,16 +117,29 @@ impl Session {
             .and_then(|file| file.file_name()?.to_str()?.strip_suffix(".review.json"))
             .filter(|_| out_dir.is_none())
             .map(str::to_owned);
-        let beside_review = review.as_deref().filter(|_| own_stem.is_some()).and_then(Path::parent).map(Path::to_owned);
+        let beside_review = review
+            .as_deref()
+            .filter(|_| own_stem.is_some())
+            .and_then(Path::parent)
+            .map(Path::to_owned);
         let out_dir = out_dir.or(beside_review).unwrap_or_default();
-        let given =
-            review.map(|file| read_review(&file).map(|review| Given { review, file, stem: own_stem })).transpose()?;
+        let given = review
+            .map(|file| {
+                read_review(&file).map(|review| Given {
+                    review,
+                    file,
+                    stem: own_stem,
+                })
+            })
+            .transpose()?;
         let tool = tool.or(given.as_ref().map(|given| given.review.capability.clone()));
         let control_names: ControlNames = settings.control_fields.clone().into();
         let options = Options {
             out_dir: out_dir.clone(),
             stays: tool.is_some(),
-            sample: result.map(|file| read_json(&file, Reply::try_from)).transpose()?,
+            sample: result
+                .map(|file| read_json(&file, Reply::try_from))
+                .transpose()?,
             tool,
             has_start: source.is_none(),
             control_names: control_names.clone(),
@@ -128,7 +153,13 @@ impl Session {
             Some(Source::Local(local)) => {
                 let loaded = local.load()?;
                 check_openable(&loaded, &local.label(), &app.options, given.as_ref())?;
-                app.effects.push(Effect::Stock(loaded, Arrival::Catalog { label: local.label(), server: None }));
+                app.effects.push(Effect::Stock(
+                    loaded,
+                    Arrival::Catalog {
+                        label: local.label(),
+                        server: None,
+                    },
+                ));
             }
             Some(Source::Live(server)) => {
                 app.catalog = Catalog::new(server.label.clone(), Some(server.clone()), Vec::new());
@@ -172,7 +203,10 @@ impl Session {
 
     /// Gives the screen its size. The first time, that also sets the opening effects going.
     fn resize(&mut self, size: ratatui::layout::Size, host: &mut dyn Host) {
-        self.handle(Event::Terminal(crossterm::event::Event::Resize(size.width, size.height)), host);
+        self.handle(
+            Event::Terminal(crossterm::event::Event::Resize(size.width, size.height)),
+            host,
+        );
     }
 
     fn draw(&mut self, frame: &mut ratatui::Frame) {
@@ -183,10 +217,25 @@ impl Session {
 
     /// What was saved or applied, to print on exit.
     fn summary(&self) -> Vec<String> {
-        let is_behind = |(_, entry): &(usize, &Entry)| entry.saved.is_some() && entry.state != State::Saved;
-        let behind = some_of(self.app.catalog.entries().filter(is_behind).map(|(_, entry)| &entry.stem), 5);
-        let reminder = (!behind.is_empty())
-            .then(|| format!("# The saved files are behind the review of {behind}. Open it again to save."));
-        self.app.summary.values().flatten().cloned().chain(reminder).collect()
+        let is_behind =
+            |(_, entry): &(usize, &Entry)| entry.saved.is_some() && entry.state != State::Saved;
+        let behind = some_of(
+            self.app
+                .catalog
+                .entries()
+                .filter(is_behind)
+                .map(|(_, entry)| &entry.stem),
+            5,
+        );
+        let reminder = (!behind.is_empty()).then(|| {
+            format!("# The saved files are behind the review of {behind}. Open it again to save.")
+        });
+        self.app
+            .summary
+            .values()
+            .flatten()
+            .cloned()
+            .chain(reminder)
+            .collect()
     }
 }

@@ -10,7 +10,9 @@ use crate::capability::{Reply, answers_to};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
-use crate::source::{Loaded, Local, Notice, Origin, Remote, configured_servers, json_files, read_json, read_review};
+use crate::source::{
+    Loaded, Local, Notice, Origin, Remote, configured_servers, json_files, read_json, read_review,
+};
 use crate::store::{Bundle, Held, Recent, Shelf, Slot, file_stem, write_all};
 
 const RECENT: usize = 6;
@@ -48,26 +50,53 @@ impl Performer {
         match effect {
             Effect::Start => {
                 let (servers, mut problems) = configured_servers(self.config.as_deref());
-                Some(Event::Started(Start { recent: self.shelf.recent(RECENT, &mut problems), servers, problems }))
+                Some(Event::Started(Start {
+                    recent: self.shelf.recent(RECENT, &mut problems),
+                    servers,
+                    problems,
+                }))
             }
             Effect::Stock(loaded, arrival) => Some(Event::Stocked(self.stock(loaded), arrival)),
             Effect::Resume(recent) => {
                 let label = recent.origin.label.clone();
-                Some(Event::Stocked(self.stock(as_it_is_now(*recent)), Arrival::Catalog { label, server: None }))
+                Some(Event::Stocked(
+                    self.stock(as_it_is_now(*recent)),
+                    Arrival::Catalog {
+                        label,
+                        server: None,
+                    },
+                ))
             }
             Effect::Keep(keeping) => {
-                let Keeping { index, origin, subject, held, review } = *keeping;
-                Some(Event::Kept(index, self.shelf.keep(&origin, &subject, &held, &review).map(Box::new)))
+                let Keeping {
+                    index,
+                    origin,
+                    subject,
+                    held,
+                    review,
+                } = *keeping;
+                Some(Event::Kept(
+                    index,
+                    self.shelf
+                        .keep(&origin, &subject, &held, &review)
+                        .map(Box::new),
+                ))
             }
             // What stays behind is a copy of what was saved, so a failure here loses nothing.
             Effect::Clear(slot, held) => self.shelf.clear(&slot, &held).ok().and(None),
             Effect::Save { savings, replace } => Some(save(savings, replace)),
             Effect::ReadSample(path) => {
-                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                let name = path
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
                 let read = if path.is_file() {
                     read_json(&path, Reply::try_from)
                 } else {
-                    Err(problem!("is not a file").at(path.display()).next("Check the path."))
+                    Err(problem!("is not a file")
+                        .at(path.display())
+                        .next("Check the path."))
                 };
                 Some(Event::SampleRead(name, read))
             }
@@ -93,13 +122,18 @@ impl Performer {
 
     fn remote(&mut self) -> Result<&Remote> {
         let notify = self.notify.clone();
-        let remote =
-            self.remote.take().map_or_else(|| Remote::start(self.timeout, move |notice| notify(notice)), Ok)?;
+        let remote = self.remote.take().map_or_else(
+            || Remote::start(self.timeout, move |notice| notify(notice)),
+            Ok,
+        )?;
         Ok(self.remote.insert(remote))
     }
 
     fn stock(&self, loaded: Loaded) -> Stock {
-        let Loaded { capabilities, mut problems } = loaded.with_source_id(self.source_id.as_deref());
+        let Loaded {
+            capabilities,
+            mut problems,
+        } = loaded.with_source_id(self.source_id.as_deref());
         let on_shelf = self.shelf.reader();
         let out_dir = PathBuf::from(".").join(&self.out_dir);
         let in_out_dir: HashSet<_> = json_files(&out_dir)
@@ -112,7 +146,9 @@ impl Performer {
         let given = self.given.as_ref().and_then(|given| {
             let index = crate::capability::pick(
                 &given.review.capability,
-                capabilities.iter().map(|(capability, _)| capability.name.as_str()),
+                capabilities
+                    .iter()
+                    .map(|(capability, _)| capability.name.as_str()),
             );
             Some((index.ok()?, given))
         });
@@ -127,21 +163,32 @@ impl Performer {
             let name = &subject.capability.name;
             let given = given.filter(|(at, _)| *at == index).map(|(_, given)| given);
             // Several servers can have a tool of one name, and some file systems ignore case.
-            let mut stem = given.and_then(|given| given.stem.clone()).unwrap_or_else(|| file_stem(name));
-            let uses = stems.entry(stem.to_lowercase()).and_modify(|uses| *uses += 1).or_insert(1);
+            let mut stem = given
+                .and_then(|given| given.stem.clone())
+                .unwrap_or_else(|| file_stem(name));
+            let uses = stems
+                .entry(stem.to_lowercase())
+                .and_modify(|uses| *uses += 1)
+                .or_insert(1);
             if *uses > 1 {
                 stem = format!("{stem}~{uses}");
             }
             let is_there = |ending| {
-                !in_out_dir.is_empty() && in_out_dir.contains(std::ffi::OsStr::new(&format!("{stem}.{ending}.json")))
+                !in_out_dir.is_empty()
+                    && in_out_dir.contains(std::ffi::OsStr::new(&format!("{stem}.{ending}.json")))
             };
-            let beside = is_there("review").then(|| usable(&Bundle::review_path(&self.out_dir, &stem), &subject));
-            let beside = beside.and_then(|read| read.map_err(|problem| problems.push(problem)).ok());
+            let beside = is_there("review")
+                .then(|| usable(&Bundle::review_path(&self.out_dir, &stem), &subject));
+            let beside =
+                beside.and_then(|read| read.map_err(|problem| problems.push(problem)).ok());
             let start = match given {
                 Some(given) => {
                     // Work on a given file is shelved apart, so that neither it nor other unfinished work hides the other.
                     let identity = format!("{}{}", origin.key, given.review.to_json());
-                    origin = Arc::new(Origin { key: crate::text::fingerprint(&identity), ..Origin::clone(&origin) });
+                    origin = Arc::new(Origin {
+                        key: crate::text::fingerprint(&identity),
+                        ..Origin::clone(&origin)
+                    });
                     fits(given.review.clone(), &subject)
                         .map_err(|problem| problems.push(problem.at(given.file.display())))
                         .ok()
@@ -154,8 +201,17 @@ impl Performer {
                 (Some(held), _) => held.review.clone(),
                 (None, _) => start.unwrap_or_else(|| Review::new(&subject.capability)),
             };
-            let held = shelved.unwrap_or_else(|| Held::unshelved(review.clone())).after(beside.as_ref());
-            items.push(Stocked { saved: beside.filter(|_| is_there("patch")), subject, origin, stem, review, held });
+            let held = shelved
+                .unwrap_or_else(|| Held::unshelved(review.clone()))
+                .after(beside.as_ref());
+            items.push(Stocked {
+                saved: beside.filter(|_| is_there("patch")),
+                subject,
+                origin,
+                stem,
+                review,
+                held,
+            });
         }
         Stock { items, problems }
     }
@@ -164,7 +220,10 @@ impl Performer {
 fn usable(file: &std::path::Path, subject: &Subject) -> Result<Review> {
     let review = read_review(file)?;
     if !answers_to(&subject.capability.name, &review.capability) {
-        return Err(problem!("is a review of {}, so it was not opened", review.capability).at(file.display()));
+        return Err(
+            problem!("is a review of {}, so it was not opened", review.capability)
+                .at(file.display()),
+        );
     }
     fits(review, subject).map_err(|problem| problem.at(file.display()))
 }
@@ -179,14 +238,19 @@ pub fn fits(review: Review, subject: &Subject) -> Result<Review, Problem> {
 
 /// A recent review's capability from its file, or as it was last seen if that cannot be had.
 fn as_it_is_now(recent: Recent) -> Loaded {
-    let Recent { origin, capability: last_seen } = recent;
+    let Recent {
+        origin,
+        capability: last_seen,
+    } = recent;
     let in_file = origin
         .file
         .clone()
         .and_then(|file| Local::Path(file).load().ok())
         .into_iter()
         .flat_map(|loaded| loaded.capabilities);
-    let now = in_file.map(|(capability, _)| capability).find(|capability| capability.name == last_seen.name);
+    let now = in_file
+        .map(|(capability, _)| capability)
+        .find(|capability| capability.name == last_seen.name);
     let problems = now.is_none().then(|| {
         problem!("{} is opened as it was last seen", last_seen.name)
             .at(&origin.label)
@@ -200,8 +264,10 @@ fn as_it_is_now(recent: Recent) -> Loaded {
 
 fn save(savings: Vec<Saving>, replace: bool) -> Event {
     let files = savings.iter().flat_map(|saving| &saving.bundle.files);
-    let others: Vec<PathBuf> =
-        files.filter(|file| !replace && file.would_replace_another()).map(|file| file.path.clone()).collect();
+    let others: Vec<PathBuf> = files
+        .filter(|file| !replace && file.would_replace_another())
+        .map(|file| file.path.clone())
+        .collect();
     if !others.is_empty() {
         return Event::WouldReplace(others, savings);
     }

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use color_eyre::eyre::WrapErr;
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste};
-use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
+use crossterm::terminal::{
+    EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
 use crossterm::{cursor, execute};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -36,7 +38,11 @@ pub struct Ended {
 
 /// Standard error, if standard output is piped.
 fn screen() -> Box<dyn Write> {
-    if io::stdout().is_terminal() { Box::new(io::stdout()) } else { Box::new(io::stderr()) }
+    if io::stdout().is_terminal() {
+        Box::new(io::stdout())
+    } else {
+        Box::new(io::stderr())
+    }
 }
 
 fn take() -> io::Result<()> {
@@ -52,15 +58,21 @@ fn take() -> io::Result<()> {
 fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
         _ = execute!(screen(), DisableBracketedPaste);
-        _ = execute!(screen(), event::DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        _ = execute!(
+            screen(),
+            event::DisableMouseCapture,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
         _ = disable_raw_mode();
     }
 }
 
 pub fn run(launch: Launch) -> Result<Ended> {
     if !io::stdout().is_terminal() && !io::stderr().is_terminal() {
-        return Err(problem!("the review screen needs a terminal")
-            .next("Without one, use `wrapwright list`, `hints`, `export`, `try`, `check` or `apply`."));
+        return Err(problem!("the review screen needs a terminal").next(
+            "Without one, use `wrapwright list`, `hints`, `export`, `try`, `check` or `apply`.",
+        ));
     }
     let (sender, messages) = mpsc::sync_channel(BACKLOG);
     let mut session = Session::new(launch, sender.clone())?;
@@ -74,16 +86,27 @@ pub fn run(launch: Launch) -> Result<Ended> {
     let status = status
         .map_err(|error| problem!("{error:#}"))
         .and_then(|status| session.app.failure.take().map_or(Ok(status), Err));
-    Ok(Ended { summary: session.summary(), problems: std::mem::take(&mut session.app.catalog.problems), status })
+    Ok(Ended {
+        summary: session.summary(),
+        problems: std::mem::take(&mut session.app.catalog.problems),
+        status,
+    })
 }
 
-fn drive(session: &mut Session, sender: SyncSender<Message>, messages: Receiver<Message>) -> color_eyre::Result<u8> {
+fn drive(
+    session: &mut Session,
+    sender: SyncSender<Message>,
+    messages: Receiver<Message>,
+) -> color_eyre::Result<u8> {
     let on_signal = sender.clone();
     crate::signals::watch(move |status| _ = on_signal.send(Message::Stop(status)))
         .wrap_err("cannot watch for signals")?;
     take().wrap_err("cannot take over the terminal")?;
-    let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, screen())))
-        .wrap_err("cannot measure the terminal")?;
+    let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+        1 << 16,
+        screen(),
+    )))
+    .wrap_err("cannot measure the terminal")?;
     #[cfg(unix)]
     watch_for_hangup(sender.clone())?;
     let go_on = read_input(sender)?;
@@ -185,8 +208,11 @@ fn read_input(sender: SyncSender<Message>) -> io::Result<mpsc::Sender<()>> {
         io::Result::Ok(events)
     };
     std::thread::Builder::new().spawn(move || {
-        while sender.send(batch().map_or(Message::Stop(HUNG_UP), Message::Input)).is_ok() && permission.recv().is_ok() {
-        }
+        while sender
+            .send(batch().map_or(Message::Stop(HUNG_UP), Message::Input))
+            .is_ok()
+            && permission.recv().is_ok()
+        {}
     })?;
     Ok(go_on)
 }
@@ -198,23 +224,30 @@ struct TerminalHost {
 
 impl Host for TerminalHost {
     fn copy(&mut self, text: &str) -> Result<()> {
-        execute!(screen(), CopyToClipboard::to_clipboard_from(text)).map_err(|error| problem!("cannot copy: {error}"))
+        execute!(screen(), CopyToClipboard::to_clipboard_from(text))
+            .map_err(|error| problem!("cannot copy: {error}"))
     }
 
     fn edit(&mut self, text: &str) -> Result<String> {
         let chosen = ["VISUAL", "EDITOR"]
             .into_iter()
             .find_map(|name| std::env::var(name).ok().filter(|editor| !editor.is_empty()));
-        let editor = chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
+        let editor =
+            chosen.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
         let failed = |why: &dyn std::fmt::Display| {
             problem!("the editor {editor} {why}").next("Nothing has changed. Check $EDITOR.")
         };
         let words = shlex::split(&editor).unwrap_or_default();
-        let (program, args) = words.split_first().ok_or_else(|| failed(&"is not a command"))?;
+        let (program, args) = words
+            .split_first()
+            .ok_or_else(|| failed(&"is not a command"))?;
         let file = tempfile::Builder::new()
             .suffix(".json")
             .tempfile()
-            .and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file.into_temp_path()));
+            .and_then(|mut file| {
+                file.write_all(text.as_bytes())
+                    .map(|()| file.into_temp_path())
+            });
         let file = file.map_err(|error| problem!("cannot write a file for the editor: {error}"))?;
 
         let mut command = std::process::Command::new(program);
@@ -223,7 +256,10 @@ impl Host for TerminalHost {
             command.stdout(io::stderr());
         }
         #[cfg(unix)]
-        if let Some(keyboard) = std::fs::File::open("/dev/tty").ok().filter(|_| !io::stdin().is_terminal()) {
+        if let Some(keyboard) = std::fs::File::open("/dev/tty")
+            .ok()
+            .filter(|_| !io::stdin().is_terminal())
+        {
             command.stdin(keyboard);
         }
         give_back();
@@ -232,7 +268,8 @@ impl Host for TerminalHost {
         take().map_err(|error| problem!("cannot take the terminal back: {error}"))?;
         match status {
             Ok(status) if status.success() => Ok(crate::json::decode(
-                &std::fs::read(&file).map_err(|error| failed(&format_args!("left no file: {error}")))?,
+                &std::fs::read(&file)
+                    .map_err(|error| failed(&format_args!("left no file: {error}")))?,
             )?
             .into_owned()),
             Ok(status) => Err(failed(&format_args!("ended with {status}"))),

@@ -2,6 +2,8 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bytes = std::fs::read(std::env::args().nth(1).ok_or("usage: parse-only FILE")?)?;
-    std::mem::forget(std::hint::black_box(serde_json::from_slice::<serde_json::Value>(&bytes)?));
+    std::mem::forget(std::hint::black_box(serde_json::from_slice::<
+        serde_json::Value,
+    >(&bytes)?));
     Ok(())
 }

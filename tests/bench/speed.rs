@@ -18,8 +18,14 @@ fn open(home: &TempDir, args: &[&str]) -> Headless {
 }
 
 fn generated(tools: usize, fields: usize) -> (TempDir, Headless) {
-    let field = |n| (format!("field_{n}"), json!({"type": "string", "description": "One of many."}));
-    let output = json!({"type": "object", "properties": (0..fields).map(field).collect::<Map<_, _>>()});
+    let field = |n| {
+        (
+            format!("field_{n}"),
+            json!({"type": "string", "description": "One of many."}),
+        )
+    };
+    let output =
+        json!({"type": "object", "properties": (0..fields).map(field).collect::<Map<_, _>>()});
     let tool = |n| json!({"name": format!("tool_{n}"), "inputSchema": {}, "outputSchema": output});
     let home = TempDir::new().unwrap();
     let file = home.path().join("tools.json");
@@ -49,7 +55,8 @@ fn move_among_fields(bencher: Bencher, fields: usize) {
 
 /// The review of the chosen tool, with the Patch view showing.
 fn reviewing(home: &TempDir, (width, height): (u16, u16)) -> Headless {
-    let source = std::env::var("BENCH_SOURCE").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/assets").to_owned());
+    let source = std::env::var("BENCH_SOURCE")
+        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/assets").to_owned());
     let tool = std::env::var("BENCH_TOOL").unwrap_or("search_tickets".to_owned());
     let mut screen = open(home, &[&source, "--tool", &tool]);
     screen.resize(width, height).press("tab");
@@ -75,5 +82,7 @@ fn decision(bencher: Bencher, size: (u16, u16)) {
             screen.borrow_mut().press("R");
         }
     };
-    bencher.with_inputs(reopen).bench_local_values(|()| _ = screen.borrow_mut().press("y"));
+    bencher
+        .with_inputs(reopen)
+        .bench_local_values(|()| _ = screen.borrow_mut().press("y"));
 }

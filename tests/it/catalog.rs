@@ -16,7 +16,11 @@ fn a_decision_is_shared_on_request_with_the_same_field_only_and_undone_as_one_st
         status("triplet", json!(["ok", "failed"])),
     ]);
     let mut screen = home.review(&tools);
-    shows(&mut screen, "enter n N y", &["still open in 2 other capabilities", "2/5 done"]);
+    shows(
+        &mut screen,
+        "enter n N y",
+        &["still open in 2 other capabilities", "2/5 done"],
+    );
     shows(&mut screen, "a", &["route on status", "twin, triplet"]);
     shows(&mut screen, "n", &["2/5 done"]);
     shows(&mut screen, "a y", &["4/5 done"]);
@@ -24,26 +28,53 @@ fn a_decision_is_shared_on_request_with_the_same_field_only_and_undone_as_one_st
     shows(&mut screen, "U S", &["Save 4 wrappers?", "wider: 1 open"]);
     screen.press("y");
     assert_eq!(home.files("out").len(), 8);
-    assert_eq!(home.get("out/decided.review.json")["rejected"], json!(["output.status"]));
+    assert_eq!(
+        home.get("out/decided.review.json")["rejected"],
+        json!(["output.status"])
+    );
 }
 
 #[test]
 fn saving_moves_on_and_the_list_shows_and_filters_each_state() {
     let home = Home::new();
-    let two = tool("halfway", json!({"ok": {"type": "boolean"}, "rows": {"type": "array"}}));
-    let tools = json!([plain("finished"), tool("easy", json!({"n": {"type": "number"}})), two, plain("untouched")]);
-    shows(&mut home.review(&tools), "enter y s y", &["halfway", "1 of 2 decided"]);
+    let two = tool(
+        "halfway",
+        json!({"ok": {"type": "boolean"}, "rows": {"type": "array"}}),
+    );
+    let tools = json!([
+        plain("finished"),
+        tool("easy", json!({"n": {"type": "number"}})),
+        two,
+        plain("untouched")
+    ]);
+    shows(
+        &mut home.review(&tools),
+        "enter y s y",
+        &["halfway", "1 of 2 decided"],
+    );
     let mut screen = home.review(&tools);
     let rows: Vec<String> = screen
         .screen()
         .lines()
         .skip(2)
         .take(4)
-        .map(|row| row.split('┃').nth(1).unwrap().split_whitespace().collect::<Vec<_>>().join(" "))
+        .map(|row| {
+            row.split('┃')
+                .nth(1)
+                .unwrap()
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
         .collect();
     assert_eq!(
         rows,
-        ["▸ finished saved MEDIUM", "easy ready HIGH", "halfway in progress ○ 1 LOW", "untouched new ○ 1 MEDIUM"]
+        [
+            "▸ finished saved MEDIUM",
+            "easy ready HIGH",
+            "halfway in progress ○ 1 LOW",
+            "untouched new ○ 1 MEDIUM"
+        ]
     );
     let filtered = screen.press("f j enter").screen();
     assert!(filtered.contains("untouched") && !filtered.contains("easy"));
@@ -55,5 +86,13 @@ fn tools_of_one_name_from_two_servers_are_saved_apart() {
     home.put("all/a.json", &plain("send"));
     home.put("all/b.json", &plain("send"));
     home.open(&[&home.path("all")]).press("enter y s n s");
-    assert_eq!(home.files("out"), ["send.patch.json", "send.review.json", "send~2.patch.json", "send~2.review.json"]);
+    assert_eq!(
+        home.files("out"),
+        [
+            "send.patch.json",
+            "send.review.json",
+            "send~2.patch.json",
+            "send~2.review.json"
+        ]
+    );
 }

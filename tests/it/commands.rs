@@ -6,7 +6,8 @@ use crate::support::*;
 
 fn hints(tool: &Value) -> Value {
     let home = Home::new();
-    home.run(&["hints", &home.put("t.json", tool), "--json"]).json()
+    home.run(&["hints", &home.put("t.json", tool), "--json"])
+        .json()
 }
 
 fn candidates(name: &str, fields: Value) -> Vec<String> {
@@ -24,8 +25,24 @@ fn candidates(name: &str, fields: Value) -> Vec<String> {
 fn the_examples_show_every_confidence_and_every_kind_of_decision() {
     let listed = Home::new().run(&["hints", ASSETS, "--json"]);
     assert_eq!(listed.out.lines().count(), 8);
-    listed.gives(0, &["\"high\"", "\"medium\"", "\"low\"", "choose_output_fields", "review_nested_output"]);
-    listed.gives(0, &["confirm_boolean_outcomes", "confirm_status_outcomes", "choose_error_mapping"]);
+    listed.gives(
+        0,
+        &[
+            "\"high\"",
+            "\"medium\"",
+            "\"low\"",
+            "choose_output_fields",
+            "review_nested_output",
+        ],
+    );
+    listed.gives(
+        0,
+        &[
+            "confirm_boolean_outcomes",
+            "confirm_status_outcomes",
+            "choose_error_mapping",
+        ],
+    );
 }
 
 #[test]
@@ -51,7 +68,10 @@ fn control_fields_are_offered_and_data_flags_are_not() {
         "note low",
         "timedOut low",
     ];
-    assert_eq!(candidates("archive_thread", fields), expected.map(|found| format!("output.{found}")));
+    assert_eq!(
+        candidates("archive_thread", fields),
+        expected.map(|found| format!("output.{found}"))
+    );
 }
 
 #[test]
@@ -62,7 +82,10 @@ fn next_actions_follow_the_missing_decisions() {
         (&json!("wf.workflow.validate_draft_workspace"), &json!([]))
     );
     let said = hints(&example("search_tickets"));
-    assert_eq!(said["next_actions"]["warnings"], said["wrapper_hints"]["notes"]);
+    assert_eq!(
+        said["next_actions"]["warnings"],
+        said["wrapper_hints"]["notes"]
+    );
     assert_eq!(
         said["next_actions"]["patch_examples"][1]["request"],
         json!({"workspace_id": "search_tickets", "revision": 1, "patch": []})
@@ -81,29 +104,58 @@ fn the_plain_patch_is_short_guarded_and_always_the_same() {
     let first = home.run(&args);
     insta::assert_snapshot!(first.gives(0, &[]).out);
     assert_eq!(home.run(&args).out, first.out);
-    let request =
-        home.run(&[&args[..], &["--format", "request", "--workspace", "w", "--revision", "4"]].concat()).json();
-    assert_eq!(request, json!({"workspace_id": "w", "revision": 4, "patch": first.json()}));
+    let request = home
+        .run(
+            &[
+                &args[..],
+                &["--format", "request", "--workspace", "w", "--revision", "4"],
+            ]
+            .concat(),
+        )
+        .json();
+    assert_eq!(
+        request,
+        json!({"workspace_id": "w", "revision": 4, "patch": first.json()})
+    );
 }
 
 #[test]
 fn without_a_source_id_the_patch_leaves_use_alone_and_a_draft_is_refused() {
     let home = Home::new();
-    let args = ["export", &home.put("t.json", &plain("send")), "--review", &home.put("r.json", &plain_review("send"))];
-    assert!(!home.run(&args).gives(0, &["/steps/call/input"]).out.contains("/use"));
-    home.run(&[&args[..], &["--format", "draft"]].concat()).gives(2, &["--source-id"]);
+    let args = [
+        "export",
+        &home.put("t.json", &plain("send")),
+        "--review",
+        &home.put("r.json", &plain_review("send")),
+    ];
+    assert!(
+        !home
+            .run(&args)
+            .gives(0, &["/steps/call/input"])
+            .out
+            .contains("/use")
+    );
+    home.run(&[&args[..], &["--format", "draft"]].concat())
+        .gives(2, &["--source-id"]);
 }
 
 #[test]
 fn an_open_decision_stops_every_format() {
     let home = Home::new();
-    let (source, review) =
-        (home.put("t.json", &example("search_tickets")), home.put("r.json", &plain_review("demo.x.search_tickets")));
+    let (source, review) = (
+        home.put("t.json", &example("search_tickets")),
+        home.put("r.json", &plain_review("demo.x.search_tickets")),
+    );
     for format in ["patch", "request", "draft"] {
         let ran = home.run(&["export", &source, "--review", &review, "--format", format]);
-        assert_eq!(ran.gives(1, &["output.data.has_more", "output.data: keep"]).out, "");
+        assert_eq!(
+            ran.gives(1, &["output.data.has_more", "output.data: keep"])
+                .out,
+            ""
+        );
     }
-    home.run(&["export", &source, "--review", &review, "-o", "p.json"]).gives(1, &[]);
+    home.run(&["export", &source, "--review", &review, "-o", "p.json"])
+        .gives(1, &[]);
     assert_eq!(home.files("."), ["r.json", "t.json"]);
 }
 
@@ -117,16 +169,36 @@ fn a_faulty_review_is_refused_with_its_place_and_a_way_on() {
             json!([{"source": "output.mesage"}]),
             "outputs: the output schema has no field output.mesage. The nearest is output.message",
         ),
-        ("outputs", json!([{"source": "output.message.text"}]), "which is string and has no fields"),
+        (
+            "outputs",
+            json!([{"source": "output.message.text"}]),
+            "which is string and has no fields",
+        ),
         (
             "outputs",
             json!([{"source": "output.message", "as": "x"}, {"source": "output.success", "as": "x"}]),
             "outputs[1]: two outputs are named x",
         ),
-        ("outputs", json!([{"source": "message"}]), "outputs[0].source"),
-        ("inputs", json!({"limit": {"pin": 51}}), "inputs.limit: 51 is greater than the maximum of 50"),
-        ("inputs", json!({"query": "hide"}), "a required input cannot be hidden"),
-        ("inputs", json!({"query": {"rename": "limit"}}), "two inputs are named limit"),
+        (
+            "outputs",
+            json!([{"source": "message"}]),
+            "outputs[0].source",
+        ),
+        (
+            "inputs",
+            json!({"limit": {"pin": 51}}),
+            "inputs.limit: 51 is greater than the maximum of 50",
+        ),
+        (
+            "inputs",
+            json!({"query": "hide"}),
+            "a required input cannot be hidden",
+        ),
+        (
+            "inputs",
+            json!({"query": {"rename": "limit"}}),
+            "two inputs are named limit",
+        ),
         ("inputs", json!({"qery": "hide"}), "The nearest is query"),
         ("rejcted", json!([]), "unknown field `rejcted`"),
         ("version", json!(2), "a newer wrapwright"),
@@ -135,7 +207,9 @@ fn a_faulty_review_is_refused_with_its_place_and_a_way_on() {
         let mut review = plain_review("send");
         review[key] = value;
         assert_eq!(
-            home.run(&["export", &source, "--review", &home.put("r.json", &review)]).gives(2, &["r.json: ", said]).out,
+            home.run(&["export", &source, "--review", &home.put("r.json", &review)])
+                .gives(2, &["r.json: ", said])
+                .out,
             ""
         );
     }
@@ -148,28 +222,59 @@ fn edits_in_the_sources_draft_are_named_before_they_are_replaced() {
     let hints = json!({"capability_name": "demo.mail.send", "declared_outcomes": ["ok", "error"], "input_schema": tool["inputSchema"], "output_schema": draft["output_schema"]});
     let review = home.put("r.json", &plain_review("send"));
     let workspace = |draft: &Value| {
-        home.put("w.json", &json!({"workspace_id": "w7", "revision": 3, "draft": draft, "wrapper_hints": hints}))
+        home.put(
+            "w.json",
+            &json!({"workspace_id": "w7", "revision": 3, "draft": draft, "wrapper_hints": hints}),
+        )
     };
-    home.run(&["export", &workspace(&draft), "--review", &review, "--format", "request"])
-        .gives(0, &["\"w7\"", "\"revision\": 3", "exists"]);
+    home.run(&[
+        "export",
+        &workspace(&draft),
+        "--review",
+        &review,
+        "--format",
+        "request",
+    ])
+    .gives(0, &["\"w7\"", "\"revision\": 3", "exists"]);
 
     draft["steps"]["mine"] = json!({"end": {"outcome": "ok"}});
     draft["steps"]["call"]["input"] = json!([{"target": "query", "value": "fixed"}]);
     let args = ["export", &workspace(&draft), "--review", &review];
-    assert_eq!(home.run(&args).gives(1, &["/steps/mine", "/steps/call/input", "--replace-edits"]).out, "");
+    assert_eq!(
+        home.run(&args)
+            .gives(1, &["/steps/mine", "/steps/call/input", "--replace-edits"])
+            .out,
+        ""
+    );
     let patch: json_patch::Patch =
-        serde_json::from_value(home.run(&[&args[..], &["--replace-edits"]].concat()).json()).unwrap();
+        serde_json::from_value(home.run(&[&args[..], &["--replace-edits"]].concat()).json())
+            .unwrap();
     json_patch::patch(&mut draft, &patch).unwrap();
     assert!(draft["steps"].get("mine").is_none());
-    has(&home.open(&[args[1]]).press("y s").screen(), &["Replace those edits?", "/steps/mine"]);
+    has(
+        &home.open(&[args[1]]).press("y s").screen(),
+        &["Replace those edits?", "/steps/mine"],
+    );
 }
 
 #[test]
 fn a_saved_wrapper_is_called_as_a_subgraph_and_keeps_its_outcomes() {
     let home = Home::new();
     let review = json!({"version": 1, "capability": "workflow.approve_expense.v1", "rejected": ["output.rejected", "output.requires_approval"]});
-    let draft = home.run(&["export", ASSETS, "--review", &home.put("r.json", &review), "--format", "draft"]).json();
-    assert_eq!(draft["steps"]["call"]["subgraph"]["workflow"], json!({"artifact_id": "approve_expense", "version": 1}));
+    let draft = home
+        .run(&[
+            "export",
+            ASSETS,
+            "--review",
+            &home.put("r.json", &review),
+            "--format",
+            "draft",
+        ])
+        .json();
+    assert_eq!(
+        draft["steps"]["call"]["subgraph"]["workflow"],
+        json!({"artifact_id": "approve_expense", "version": 1})
+    );
     assert_eq!(draft["outcomes"], json!(["checked", "unknown_employee"]));
 }
 
@@ -178,7 +283,10 @@ fn a_folder_of_reviews_exports_the_ready_and_names_the_rest() {
     let home = Home::new();
     let source = home.put("t.json", &json!([plain("a"), plain("b")]));
     home.put("reviews/a.review.json", &plain_review("a"));
-    home.put("reviews/b.review.json", &json!({"version": 1, "capability": "b"}));
+    home.put(
+        "reviews/b.review.json",
+        &json!({"version": 1, "capability": "b"}),
+    );
     home.run(&["export", &source, "--review", "reviews", "-o", "out"])
         .gives(1, &["b.review.json: decisions are still open", "1 of 2"]);
     assert_eq!(home.files("out"), ["a.patch.json"]);
@@ -188,16 +296,25 @@ fn a_folder_of_reviews_exports_the_ready_and_names_the_rest() {
 fn export_never_writes_over_its_own_input() {
     let home = Home::new();
     let review = home.put("r.json", &plain_review("send"));
-    home.run(&["export", &home.put("t.json", &plain("send")), "--review", &review, "-o", "./r.json"])
-        .gives(2, &["is an input"]);
+    home.run(&[
+        "export",
+        &home.put("t.json", &plain("send")),
+        "--review",
+        &review,
+        "-o",
+        "./r.json",
+    ])
+    .gives(2, &["is an input"]);
     assert_eq!(home.get("r.json"), plain_review("send"));
 }
 
 fn tried(tool: &Value, review: &Value, result: Value, input: Value) -> Ran {
     let home = Home::new();
-    let [tool, review, result, input] =
-        [("t", tool), ("r", review), ("s", &result), ("i", &input)].map(|(name, value)| home.put(name, value));
-    home.run(&["try", &tool, "--review", &review, "--result", &result, "--input", &input, "--json"])
+    let [tool, review, result, input] = [("t", tool), ("r", review), ("s", &result), ("i", &input)]
+        .map(|(name, value)| home.put(name, value));
+    home.run(&[
+        "try", &tool, "--review", &review, "--result", &result, "--input", &input, "--json",
+    ])
 }
 
 #[test]
@@ -205,10 +322,20 @@ fn a_caller_cannot_override_a_pin() {
     let mut review = plain_review("send");
     review["inputs"] = json!({"limit": {"pin": 5}, "query": {"rename": "q"}});
     let result = json!({"structuredContent": {"success": false, "message": "m"}});
-    let run =
-        tried(&plain("send"), &review, result, json!({"q": "x", "limit": 9, "query": "y", "_arguments": {"limit": 9}}))
-            .json();
-    let steps = ["take_inputs", "pin_inputs", "call", "route_success", "end_failure"];
+    let run = tried(
+        &plain("send"),
+        &review,
+        result,
+        json!({"q": "x", "limit": 9, "query": "y", "_arguments": {"limit": 9}}),
+    )
+    .json();
+    let steps = [
+        "take_inputs",
+        "pin_inputs",
+        "call",
+        "route_success",
+        "end_failure",
+    ];
     let output = json!({"message": "m", "success": false});
     assert_eq!(
         run,
@@ -219,24 +346,44 @@ fn a_caller_cannot_override_a_pin() {
 #[test]
 fn a_failed_run_says_what_is_to_blame() {
     let cause = |tool: &Value, review: &Value, result| {
-        tried(tool, review, result, json!({"query": "q"})).gives(1, &[]).json()["cause"].clone()
+        tried(tool, review, result, json!({"query": "q"}))
+            .gives(1, &[])
+            .json()["cause"]
+            .clone()
     };
     let (mut tool, mut review) = (plain("send"), plain_review("send"));
-    assert_eq!(cause(&tool, &review, json!({"structuredContent": {"success": 1, "message": "m"}})), "sample");
-    assert_eq!(cause(&tool, &review, json!({"content": [], "isError": true})), "wf_limit");
+    assert_eq!(
+        cause(
+            &tool,
+            &review,
+            json!({"structuredContent": {"success": 1, "message": "m"}})
+        ),
+        "sample"
+    );
+    assert_eq!(
+        cause(&tool, &review, json!({"content": [], "isError": true})),
+        "wf_limit"
+    );
     review["on_error"] = json!({"fail_with": "output.message"});
-    let error = json!({"structuredContent": {"success": false, "message": "no quota"}, "isError": true});
-    tried(&tool, &review, error, json!({"query": "q"})).gives(1, &["\"wrapper\"", "fails the run with: no quota"]);
+    let error =
+        json!({"structuredContent": {"success": false, "message": "no quota"}, "isError": true});
+    tried(&tool, &review, error, json!({"query": "q"}))
+        .gives(1, &["\"wrapper\"", "fails the run with: no quota"]);
     tool["outputSchema"]["required"] = json!(["success"]);
-    assert_eq!(cause(&tool, &review, json!({"structuredContent": {"success": true}})), "wf_limit");
+    assert_eq!(
+        cause(
+            &tool,
+            &review,
+            json!({"structuredContent": {"success": true}})
+        ),
+        "wf_limit"
+    );
 }
 
 #[test]
 fn extracted_text_carries_an_errors_message_and_json_in_it_is_shown() {
-    let review =
-        json!({"version": 1, "capability": "read_page", "outputs": [{"source": "output.content", "extract": "text"}]});
-    let blocks =
-        json!([{"type": "text", "text": "{\"code\":404}"}, {"type": "image"}, {"type": "text", "text": "gone"}]);
+    let review = json!({"version": 1, "capability": "read_page", "outputs": [{"source": "output.content", "extract": "text"}]});
+    let blocks = json!([{"type": "text", "text": "{\"code\":404}"}, {"type": "image"}, {"type": "text", "text": "gone"}]);
     let ran = tried(
         &example("read_page"),
         &review,
@@ -244,50 +391,86 @@ fn extracted_text_carries_an_errors_message_and_json_in_it_is_shown() {
         json!({"url": "u", "text": "leak"}),
     );
     let run = ran.gives(0, &["wf cannot route on it"]).json();
-    assert_eq!((&run["outcome"], &run["output"]), (&json!("error"), &json!({"text": "{\"code\":404}\ngone"})));
+    assert_eq!(
+        (&run["outcome"], &run["output"]),
+        (&json!("error"), &json!({"text": "{\"code\":404}\ngone"}))
+    );
 }
 
 #[test]
 fn the_whole_result_is_left_out_of_an_error_that_has_none() {
-    let review = json!({"version": 1, "capability": "run_report", "outputs": [{"source": "output"}]});
-    let output =
-        |result| tried(&example("run_report"), &review, result, json!({"report": "r"})).json()["output"].clone();
+    let review =
+        json!({"version": 1, "capability": "run_report", "outputs": [{"source": "output"}]});
+    let output = |result| {
+        tried(
+            &example("run_report"),
+            &review,
+            result,
+            json!({"report": "r"}),
+        )
+        .json()["output"]
+            .clone()
+    };
     assert_eq!(output(json!({"content": [], "isError": true})), json!({}));
-    assert_eq!(output(json!({"structuredContent": {"why": "x"}, "isError": true})), json!({"result": {"why": "x"}}));
+    assert_eq!(
+        output(json!({"structuredContent": {"why": "x"}, "isError": true})),
+        json!({"result": {"why": "x"}})
+    );
 }
 
 #[test]
 fn a_draft_runs_as_wf_would_and_what_cannot_run_is_refused_by_name() {
     let (home, tool) = (Home::new(), plain("send"));
-    let result = home.put("s.json", &json!({"outcome": "ok", "output": {"success": true, "message": "m"}}));
+    let result = home.put(
+        "s.json",
+        &json!({"outcome": "ok", "output": {"success": true, "message": "m"}}),
+    );
     let run = |step: Value| {
         let mut draft = scaffold("demo.mail.send", &tool);
         (draft["steps"]["next"], draft["routes"]["call"]["ok"]) = (step, json!("next"));
-        home.run(&["try", &home.put("t.json", &tool), "--draft", &home.put("d.json", &draft), "--result", &result])
+        home.run(&[
+            "try",
+            &home.put("t.json", &tool),
+            "--draft",
+            &home.put("d.json", &draft),
+            "--result",
+            &result,
+        ])
     };
-    let when = |test: Value, then| json!({"when": {"if": test, "then": then, "otherwise": "tool_error"}});
+    let when =
+        |test: Value, then| json!({"when": {"if": test, "then": then, "otherwise": "tool_error"}});
     let is_one = |path| json!({"op": "eq", "left": {"path": path}, "right": {"value": 1}});
-    run(when(is_one("state.success"), "__end__")).gives(0, &["outcome    ok", "call → next → __end__"]);
-    run(when(json!({"op": "or", "args": [is_one("state.success"), is_one("state.message.x")]}), "__end__"))
-        .gives(1, &["state.message.x is absent"]);
+    run(when(is_one("state.success"), "__end__"))
+        .gives(0, &["outcome    ok", "call → next → __end__"]);
+    run(when(
+        json!({"op": "or", "args": [is_one("state.success"), is_one("state.message.x")]}),
+        "__end__",
+    ))
+    .gives(1, &["state.message.x is absent"]);
     run(when(is_one("state.success"), "next")).gives(1, &["step limit"]);
-    run(when(is_one("state.other"), "__end__")).gives(2, &["steps.next: other is not declared by state_schema"]);
+    run(when(is_one("state.other"), "__end__"))
+        .gives(2, &["steps.next: other is not declared by state_schema"]);
     run(json!({"foreach": {}})).gives(2, &["steps.next", "`foreach`"]);
     run(json!({"use": "wf.std.concat"})).gives(2, &["cannot call wf.std.concat"]);
 }
 
 #[test]
 fn without_a_terminal_the_screen_names_the_commands() {
-    Home::new().run(&[ASSETS]).gives(2, &["list", "hints", "export"]);
+    Home::new()
+        .run(&[ASSETS])
+        .gives(2, &["list", "hints", "export"]);
 }
 
 #[test]
 fn help_completions_and_the_manual_cover_the_commands() {
     let home = Home::new();
-    home.run(&["--version"]).gives(0, &[env!("CARGO_PKG_VERSION")]);
+    home.run(&["--version"])
+        .gives(0, &[env!("CARGO_PKG_VERSION")]);
     home.run(&["--help"]).gives(0, &["Examples:"]);
-    home.run(&["completions", "bash"]).gives(0, &["--replace-edits"]);
-    home.run(&["man"]).gives(0, &[".TH wrapwright", ".SH \"EXPORT\"", "--publish"]);
+    home.run(&["completions", "bash"])
+        .gives(0, &["--replace-edits"]);
+    home.run(&["man"])
+        .gives(0, &[".TH wrapwright", ".SH \"EXPORT\"", "--publish"]);
 }
 
 #[test]
@@ -302,10 +485,16 @@ fn list_agrees_with_the_hints() {
     };
     let (listed, hinted) = (rows("list"), rows("hints"));
     assert!(
-        listed.iter().map(|row| &row["confidence"]).eq(hinted.iter().map(|row| &row["wrapper_hints"]["confidence"]))
+        listed
+            .iter()
+            .map(|row| &row["confidence"])
+            .eq(hinted.iter().map(|row| &row["wrapper_hints"]["confidence"]))
     );
     assert_eq!(
-        listed.iter().map(|row| row["open_decisions"].as_u64().unwrap()).collect::<Vec<_>>(),
+        listed
+            .iter()
+            .map(|row| row["open_decisions"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
         [2, 1, 0, 1, 1, 1, 1, 3]
     );
 }

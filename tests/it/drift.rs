@@ -16,8 +16,7 @@ fn original() -> Value {
 /// A home with a saved review of `original`: status routed, title and items kept, limit and a sample pinned.
 fn reviewed() -> Home {
     let home = Home::new();
-    let sample =
-        json!({"structuredContent": {"status": "failed", "title": "t", "done": true, "items": [], "debug": {}}});
+    let sample = json!({"structuredContent": {"status": "failed", "title": "t", "done": true, "items": [], "debug": {}}});
     let review = json!({
         "version": 1, "capability": "job", "rejected": ["output.done"], "dropped": ["output.debug"],
         "rules": [{"source": "output.status", "cases": [{"equals": "failed", "outcome": "failed"}]}],
@@ -25,7 +24,11 @@ fn reviewed() -> Home {
         "samples": [{"name": "bad", "expect": {"outcome": "failed"}, "result": sample}],
     });
     shows(
-        &mut home.open(&[&home.put("source.json", &original()), "--review", &home.put("start.json", &review)]),
+        &mut home.open(&[
+            &home.put("source.json", &original()),
+            "--review",
+            &home.put("start.json", &review),
+        ]),
         "s",
         &["Saved"],
     );
@@ -34,7 +37,11 @@ fn reviewed() -> Home {
 
 fn changed(operations: Value) -> Value {
     let mut tool = original();
-    json_patch::patch(&mut tool, &serde_json::from_value::<json_patch::Patch>(operations).unwrap()).unwrap();
+    json_patch::patch(
+        &mut tool,
+        &serde_json::from_value::<json_patch::Patch>(operations).unwrap(),
+    )
+    .unwrap();
     tool
 }
 
@@ -56,12 +63,42 @@ fn each_kind_of_drift_fails_the_check_by_name_and_stops_the_export() {
         (set("/name", json!("task")), "capability_gone", "job"),
         (without("status"), "field_gone", "output.status"),
         (without("title"), "field_gone", "output.title"),
-        (set("/outputSchema/properties/status", json!({"type": "integer"})), "field_retyped", "output.status"),
-        (set(&format!("{item}/id/type"), json!("string")), "field_retyped", "output.items[].id"),
-        (set(&format!("{item}/tag"), json!({})), "field_added", "output.items[].tag"),
-        (set("/outputSchema/required", json!(["title", "items"])), "field_optional", "output.status"),
-        (set("/outputSchema/properties/title/type", json!(["string", "null"])), "field_optional", "output.title"),
-        (set("/outputSchema/properties/status/enum/-", json!("queued")), "new_enum_value", "output.status"),
+        (
+            set(
+                "/outputSchema/properties/status",
+                json!({"type": "integer"}),
+            ),
+            "field_retyped",
+            "output.status",
+        ),
+        (
+            set(&format!("{item}/id/type"), json!("string")),
+            "field_retyped",
+            "output.items[].id",
+        ),
+        (
+            set(&format!("{item}/tag"), json!({})),
+            "field_added",
+            "output.items[].tag",
+        ),
+        (
+            set("/outputSchema/required", json!(["title", "items"])),
+            "field_optional",
+            "output.status",
+        ),
+        (
+            set(
+                "/outputSchema/properties/title/type",
+                json!(["string", "null"]),
+            ),
+            "field_optional",
+            "output.title",
+        ),
+        (
+            set("/outputSchema/properties/status/enum/-", json!("queued")),
+            "new_enum_value",
+            "output.status",
+        ),
         (
             changed(
                 json!([{"op": "add", "path": "/inputSchema/properties/zone", "value": {}}, {"op": "add", "path": "/inputSchema/required/-", "value": "zone"}]),
@@ -69,20 +106,44 @@ fn each_kind_of_drift_fails_the_check_by_name_and_stops_the_export() {
             "input_required",
             "input.zone",
         ),
-        (set("/inputSchema/properties/limit/maximum", json!(10)), "pin_unfit", "input.limit"),
         (
-            set("/outputSchema/properties/has_more", json!({"type": ["boolean", "null"]})),
+            set("/inputSchema/properties/limit/maximum", json!(10)),
+            "pin_unfit",
+            "input.limit",
+        ),
+        (
+            set(
+                "/outputSchema/properties/has_more",
+                json!({"type": ["boolean", "null"]}),
+            ),
             "open_decision",
             "output.has_more",
         ),
-        (set("/outputSchema/properties/title/minLength", json!(2)), "sample_changed", "sample bad"),
+        (
+            set("/outputSchema/properties/title/minLength", json!(2)),
+            "sample_changed",
+            "sample bad",
+        ),
     ];
     for (tool, kind, field) in cases {
         home.put("source.json", &tool);
-        let first = home.run(&["check", "source.json", "out", "--json"]).gives(1, &[]).json()["drift"][0].clone();
-        assert_eq!((&first["kind"], &first["field"]), (&json!(kind), &json!(field)));
-        home.run(&["check", "source.json", "out/job.review.json"]).gives(1, &[field]);
-        assert_eq!(home.run(&["export", "source.json", "--review", "out/job.review.json"]).gives(1, &[field]).out, "");
+        let first = home
+            .run(&["check", "source.json", "out", "--json"])
+            .gives(1, &[])
+            .json()["drift"][0]
+            .clone();
+        assert_eq!(
+            (&first["kind"], &first["field"]),
+            (&json!(kind), &json!(field))
+        );
+        home.run(&["check", "source.json", "out/job.review.json"])
+            .gives(1, &[field]);
+        assert_eq!(
+            home.run(&["export", "source.json", "--review", "out/job.review.json"])
+                .gives(1, &[field])
+                .out,
+            ""
+        );
     }
 }
 
@@ -95,27 +156,46 @@ fn harmless_changes_are_no_drift() {
         original(),
         reordered,
         set("/description", json!("Now with prose.")),
-        set("/outputSchema/properties/title/description", json!("A title.")),
-        set("/outputSchema/properties/status/enum", json!(["failed", "ok"])),
-        set("/outputSchema/properties/extra", json!({"type": ["string", "null"]})),
-        set("/inputSchema/properties/verbose", json!({"type": "boolean"})),
+        set(
+            "/outputSchema/properties/title/description",
+            json!("A title."),
+        ),
+        set(
+            "/outputSchema/properties/status/enum",
+            json!(["failed", "ok"]),
+        ),
+        set(
+            "/outputSchema/properties/extra",
+            json!({"type": ["string", "null"]}),
+        ),
+        set(
+            "/inputSchema/properties/verbose",
+            json!({"type": "boolean"}),
+        ),
         set("/inputSchema/required/-", json!("limit")),
         without("debug"),
         without("done"),
     ];
     for tool in harmless {
         home.put("source.json", &tool);
-        home.run(&["check", "source.json", "out"]).gives(0, &["ok "]);
-        home.run(&["export", "source.json", "--review", "out/job.review.json"]).gives(0, &[]);
+        home.run(&["check", "source.json", "out"])
+            .gives(0, &["ok "]);
+        home.run(&["export", "source.json", "--review", "out/job.review.json"])
+            .gives(0, &[]);
     }
 }
 
 #[test]
 fn a_review_without_recorded_schemas_is_checked_as_far_as_it_can_be() {
     let home = Home::new();
-    let source = home.put("t.json", &tool("send", json!({"succes": {"type": "string"}})));
-    home.run(&["check", &source, &home.put("r.json", &plain_review("send"))]).gives(1, &["output.success is gone"]);
-    home.run(&["check", &source, &home.write("r.json", "{")]).gives(2, &["r.json: line 1"]);
+    let source = home.put(
+        "t.json",
+        &tool("send", json!({"succes": {"type": "string"}})),
+    );
+    home.run(&["check", &source, &home.put("r.json", &plain_review("send"))])
+        .gives(1, &["output.success is gone"]);
+    home.run(&["check", &source, &home.write("r.json", "{")])
+        .gives(2, &["r.json: line 1"]);
 }
 
 #[test]
@@ -148,7 +228,16 @@ fn a_change_to_a_field_that_is_both_routed_and_kept_is_one_change() {
     let home = Home::new();
     let mut tool = example("deploy_status");
     home.review(&tool).press("y s");
-    tool["outputSchema"]["properties"]["status"]["enum"].as_array_mut().unwrap().push("paused".into());
+    tool["outputSchema"]["properties"]["status"]["enum"]
+        .as_array_mut()
+        .unwrap()
+        .push("paused".into());
     shows(&mut home.review(&tool), "y", &["ready to save"]);
-    assert_eq!(home.run(&["check", "source.json", "out", "--json"]).json()["drift"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        home.run(&["check", "source.json", "out", "--json"]).json()["drift"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }

@@ -9,7 +9,13 @@ fn names(review: &Value) -> Vec<String> {
         .as_array()
         .unwrap()
         .iter()
-        .map(|output| format!("{}={}", output["as"].as_str().unwrap(), output["source"].as_str().unwrap()))
+        .map(|output| {
+            format!(
+                "{}={}",
+                output["as"].as_str().unwrap(),
+                output["source"].as_str().unwrap()
+            )
+        })
         .collect()
 }
 
@@ -17,9 +23,21 @@ fn names(review: &Value) -> Vec<String> {
 fn outputs_are_dropped_and_renamed_at_depth_and_clashes_are_caught_while_typing() {
     let home = Home::new();
     let mut screen = home.review(&example("search_tickets"));
-    shows(&mut screen, "n n y o / next_cursor enter n", &["data is now unwrapped, without data.next_cursor"]);
-    shows(&mut screen, "/ ctrl-u tickets enter e message", &["message is returned as message already"]);
-    shows(&mut screen, "enter", &["message is returned as message already"]);
+    shows(
+        &mut screen,
+        "n n y o / next_cursor enter n",
+        &["data is now unwrapped, without data.next_cursor"],
+    );
+    shows(
+        &mut screen,
+        "/ ctrl-u tickets enter e message",
+        &["message is returned as message already"],
+    );
+    shows(
+        &mut screen,
+        "enter",
+        &["message is returned as message already"],
+    );
     shows(&mut screen, "s enter s", &["Saved"]);
     let expected = [
         "message=output.message",
@@ -35,7 +53,10 @@ fn a_recursive_schema_opens_as_deep_as_someone_looks() {
     let home = Home::new();
     let mut screen = home.review(&tool("t", json!({"next": {"$ref": "#"}})));
     shows(&mut screen, "o j l j l j y s", &["Saved"]);
-    assert_eq!(names(&home.get("out/t.review.json")), ["next=output.next.next.next.next"]);
+    assert_eq!(
+        names(&home.get("out/t.review.json")),
+        ["next=output.next.next.next.next"]
+    );
 }
 
 #[test]
@@ -46,17 +67,45 @@ fn rules_go_on_strings_numbers_and_empty_lists() {
         json!({"count": {"type": "integer"}, "rows": {"type": "array"}, "word": {"type": "string"}}),
     ));
     screen.press("y o g j r e zero enter esc j r e empty enter esc j r 404 enter gone enter y");
-    shows(&mut screen, "s", &["count = 0", "→ zero", "rows = []", "→ empty", "word = \"404\"", "→ gone", "Saved"]);
+    shows(
+        &mut screen,
+        "s",
+        &[
+            "count = 0",
+            "→ zero",
+            "rows = []",
+            "→ empty",
+            "word = \"404\"",
+            "→ gone",
+            "Saved",
+        ],
+    );
 }
 
 #[test]
 fn enum_values_are_grouped_and_what_cannot_be_reached_is_pointed_out() {
     let home = Home::new();
     let mut screen = home.review(&example("deploy_status"));
-    shows(&mut screen, "e e waiting enter = y", &["\"queued\", \"running\" → waiting"]);
-    shows(&mut screen, "e + lost enter enter esc", &["! lost is never reached"]);
-    shows(&mut screen, "e * y o / production enter r e live enter y", &["Route on is_production"]);
-    shows(&mut screen, "g e j j e done enter y", &["! This rule is never reached"]);
+    shows(
+        &mut screen,
+        "e e waiting enter = y",
+        &["\"queued\", \"running\" → waiting"],
+    );
+    shows(
+        &mut screen,
+        "e + lost enter enter esc",
+        &["! lost is never reached"],
+    );
+    shows(
+        &mut screen,
+        "e * y o / production enter r e live enter y",
+        &["Route on is_production"],
+    );
+    shows(
+        &mut screen,
+        "g e j j e done enter y",
+        &["! This rule is never reached"],
+    );
 }
 
 #[test]
@@ -64,33 +113,71 @@ fn inputs_and_settings_reach_the_draft() {
     let home = Home::new();
     let mut screen = home.review(&example("search_tickets"));
     shows(&mut screen, "y y y i n", &["The tool requires query"]);
-    shows(&mut screen, "e cursor", &["another input is named cursor already"]);
-    shows(&mut screen, "esc e q enter j n j p 500", &["greater than the maximum of 100"]);
+    shows(
+        &mut screen,
+        "e cursor",
+        &["another input is named cursor already"],
+    );
+    shows(
+        &mut screen,
+        "esc e q enter j n j p 500",
+        &["greater than the maximum of 100"],
+    );
     screen.press("backspace enter esc G e help.desk enter k e 9 enter k e 2 enter k e find enter k e fine enter k e j enter boom enter s");
-    let draft =
-        home.run(&["export", "source.json", "--review", "out/search_tickets.review.json", "--format", "draft"]).json();
+    let draft = home
+        .run(&[
+            "export",
+            "source.json",
+            "--review",
+            "out/search_tickets.review.json",
+            "--format",
+            "draft",
+        ])
+        .json();
     assert_eq!(
         draft["input_schema"],
         json!({"type": "object", "properties": {"q": {"type": "string", "description": "Words to look for."}}, "required": ["q"]})
     );
     let call = &draft["steps"]["call"];
     assert_eq!(
-        json!([draft["name"], call["use"], call["retry"], call["timeout_seconds"]]),
+        json!([
+            draft["name"],
+            call["use"],
+            call["retry"],
+            call["timeout_seconds"]
+        ]),
         json!(["find", "help.desk.search_tickets", 2, 9])
     );
-    assert_eq!(draft["steps"]["pin_inputs"]["input"][0]["value"], json!({"limit": 50}));
+    assert_eq!(
+        draft["steps"]["pin_inputs"]["input"][0]["value"],
+        json!({"limit": 50})
+    );
     assert_eq!(draft["steps"]["tool_error"]["input"][0]["value"], "boom");
-    assert_eq!(home.get("out/search_tickets.review.json")["default_outcome"], "fine");
+    assert_eq!(
+        home.get("out/search_tickets.review.json")["default_outcome"],
+        "fine"
+    );
 }
 
 #[test]
 fn a_sample_shows_fields_of_an_open_object_and_is_stored_only_when_pinned() {
     let home = Home::new();
     let mut screen = home.review(&example("run_report"));
-    let sample = home.put("week.json", &json!({"structuredContent": {"success": false, "owner": "private"}}));
-    shows(&mut screen, &format!("t l {sample} enter"), &["1 new decision", "Route on success?"]);
+    let sample = home.put(
+        "week.json",
+        &json!({"structuredContent": {"success": false, "owner": "private"}}),
+    );
+    shows(
+        &mut screen,
+        &format!("t l {sample} enter"),
+        &["1 new decision", "Route on success?"],
+    );
     shows(&mut screen, "o", &["owner?", "seen string"]);
-    shows(&mut screen, "esc g y y s", &["+ week", "→ failure", "Saved"]);
+    shows(
+        &mut screen,
+        "esc g y y s",
+        &["+ week", "→ failure", "Saved"],
+    );
     let saved = home.text("out/run_report.review.json");
     assert!(
         saved.contains(r#""seen": {"output.success": "boolean"}"#)
@@ -99,10 +186,26 @@ fn a_sample_shows_fields_of_an_open_object_and_is_stored_only_when_pinned() {
         "{saved}"
     );
 
-    shows(&mut screen, "t g p", &["Look for private data first", "private"]);
+    shows(
+        &mut screen,
+        "t g p",
+        &["Look for private data first", "private"],
+    );
     shows(&mut screen, "y s y", &["pinned week", "Saved"]);
-    assert_eq!(home.get("out/run_report.review.json")["samples"][0]["expect"], json!({"outcome": "failure"}));
-    shows(&mut screen, "esc g x s", &["sample week ends differently", "Before: failure", "Now: success", "Locked"]);
+    assert_eq!(
+        home.get("out/run_report.review.json")["samples"][0]["expect"],
+        json!({"outcome": "failure"})
+    );
+    shows(
+        &mut screen,
+        "esc g x s",
+        &[
+            "sample week ends differently",
+            "Before: failure",
+            "Now: success",
+            "Locked",
+        ],
+    );
     shows(&mut screen, "y", &["ready to save"]);
 }
 
@@ -111,8 +214,16 @@ fn a_malformed_sample_is_explained_and_changes_nothing() {
     let home = Home::new();
     let mut screen = home.review(&plain("send"));
     let before = screen.press("t").screen();
-    shows(&mut screen, &format!("l {} enter", home.write("s.json", "{\n\"content\": [}")), &["s.json: line 2"]);
-    shows(&mut screen, r#"v {"content":[{"type":"text"}]} enter"#, &["content[0].text: is null, not a string"]);
+    shows(
+        &mut screen,
+        &format!("l {} enter", home.write("s.json", "{\n\"content\": [}")),
+        &["s.json: line 2"],
+    );
+    shows(
+        &mut screen,
+        r#"v {"content":[{"type":"text"}]} enter"#,
+        &["content[0].text: is null, not a string"],
+    );
     assert_eq!(screen.press("esc").screen(), before);
 }
 
@@ -120,15 +231,26 @@ fn a_malformed_sample_is_explained_and_changes_nothing() {
 fn text_is_extracted_only_from_what_can_be_content_blocks() {
     let list = |items| tool("t", json!({"rows": {"type": "array", "items": items}}));
     for items in [json!({"type": "string"}), json!({"properties": {"id": {}}})] {
-        shows(&mut Home::new().review(&list(items)), "o x", &["Only a list of content blocks", "0 of 1 decided"]);
+        shows(
+            &mut Home::new().review(&list(items)),
+            "o x",
+            &["Only a list of content blocks", "0 of 1 decided"],
+        );
     }
-    shows(&mut Home::new().review(&list(json!({"properties": {"type": {}, "text": {}}}))), "o x", &["rows as text"]);
+    shows(
+        &mut Home::new().review(&list(json!({"properties": {"type": {}, "text": {}}}))),
+        "o x",
+        &["rows as text"],
+    );
 }
 
 #[test]
 fn a_result_on_the_command_line_is_the_first_sample() {
     let home = Home::new();
-    let result = home.put("r.json", &json!({"structuredContent": {"success": false, "message": "m"}}));
+    let result = home.put(
+        "r.json",
+        &json!({"structuredContent": {"success": false, "message": "m"}}),
+    );
     shows(
         &mut home.open(&[&home.put("t.json", &plain("send")), "--result", &result]),
         "y",

@@ -45,11 +45,17 @@ fn exchange(mut stream: TcpStream, respond: &dyn Fn(Request) -> Response) -> std
         .collect::<Vec<_>>()
         .join("\n")
         .to_lowercase();
-    let mut body =
-        vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap_or(0)];
+    let mut body = vec![
+        0;
+        head.lines()
+            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok())
+            .unwrap_or(0)
+    ];
     reader.read_exact(&mut body)?;
-    let (status, kind, body) = match respond(Request { head, body: serde_json::from_slice(&body).unwrap_or_default() })
-    {
+    let (status, kind, body) = match respond(Request {
+        head,
+        body: serde_json::from_slice(&body).unwrap_or_default(),
+    }) {
         Response::Json(value) => (200, "application/json", value.to_string().into_bytes()),
         Response::Body(status, kind, body) => (status, kind, body),
         Response::Hang => return reader.read(&mut [0]).map(drop),

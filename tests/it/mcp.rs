@@ -13,16 +13,27 @@ fn over_http(mode: &'static str, as_events: bool) -> String {
         if !request.head.starts_with("post") {
             return Response::Body(405, "text/plain", Vec::new());
         }
-        let secret =
-            request.head.lines().find_map(|line| line.strip_prefix("authorization: bearer ")).unwrap_or_default();
+        let secret = request
+            .head
+            .lines()
+            .find_map(|line| line.strip_prefix("authorization: bearer "))
+            .unwrap_or_default();
         match act(mode, &request.body, secret) {
-            Act::Answer(answer) if as_events => {
-                Response::Body(200, "text/event-stream", format!("event: message\ndata: {answer}\n\n").into_bytes())
-            }
+            Act::Answer(answer) if as_events => Response::Body(
+                200,
+                "text/event-stream",
+                format!("event: message\ndata: {answer}\n\n").into_bytes(),
+            ),
             Act::Answer(answer) => Response::Json(answer),
-            Act::Raw(bytes) => {
-                Response::Body(200, if mode == "huge" { "application/json" } else { "text/html" }, bytes)
-            }
+            Act::Raw(bytes) => Response::Body(
+                200,
+                if mode == "huge" {
+                    "application/json"
+                } else {
+                    "text/html"
+                },
+                bytes,
+            ),
             Act::Ignore => Response::Body(202, "text/plain", Vec::new()),
             Act::Hang => Response::Hang,
             Act::Die => Response::Close,
@@ -34,32 +45,72 @@ fn over_http(mode: &'static str, as_events: bool) -> String {
 fn transports(mode: &'static str) -> [([String; 3], String); 2] {
     let url = over_http(mode, false);
     [
-        (["--".into(), mock_mcp(), mode.into()], format!("mock-mcp {mode}: ")),
-        (["--source-id=demo.x".into(), "--mcp".into(), url.clone()], format!("{url}: ")),
+        (
+            ["--".into(), mock_mcp(), mode.into()],
+            format!("mock-mcp {mode}: "),
+        ),
+        (
+            ["--source-id=demo.x".into(), "--mcp".into(), url.clone()],
+            format!("{url}: "),
+        ),
     ]
 }
 
 fn with<'a>(first: &[&'a str], source: &'a [String; 3]) -> Vec<&'a str> {
-    first.iter().copied().chain(source.iter().map(String::as_str)).collect()
+    first
+        .iter()
+        .copied()
+        .chain(source.iter().map(String::as_str))
+        .collect()
 }
 
 #[test]
 fn every_protocol_revision_lists_all_pages_and_an_odd_tool_costs_only_itself() {
-    for mode in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"] {
+    for mode in [
+        "2024-11-05",
+        "2025-03-26",
+        "2025-06-18",
+        "2025-11-25",
+        "2026-07-28",
+    ] {
         for (source, _) in transports(mode) {
-            Home::new().run(&with(&["list"], &source)).gives(0, &["echo ", "second ", "odd has no inputSchema"]);
+            Home::new()
+                .run(&with(&["list"], &source))
+                .gives(0, &["echo ", "second ", "odd has no inputSchema"]);
         }
     }
-    Home::new().run(&["list", "--mcp", &over_http("2025-06-18", true)]).gives(0, &["second "]);
-    Home::new().run(&["list", "--", &mock_mcp(), "exits-on-probe"]).gives(0, &["second "]);
-    assert_eq!(Home::new().run(&["list", "--", &mock_mcp(), "many-pages"]).out.lines().count(), 70);
+    Home::new()
+        .run(&["list", "--mcp", &over_http("2025-06-18", true)])
+        .gives(0, &["second "]);
+    Home::new()
+        .run(&["list", "--", &mock_mcp(), "exits-on-probe"])
+        .gives(0, &["second "]);
+    assert_eq!(
+        Home::new()
+            .run(&["list", "--", &mock_mcp(), "many-pages"])
+            .out
+            .lines()
+            .count(),
+        70
+    );
 }
 
 #[test]
 fn each_fault_names_the_server_and_the_cause() {
     let faults = [
-        ("hang", "0.3", ["no answer to the MCP handshake within 0.3 s"; 2]),
-        ("garbage", "1", ["\"<html>not MCP</html>\", which is not MCP", "did not answer as an MCP server"]),
+        (
+            "hang",
+            "0.3",
+            ["no answer to the MCP handshake within 0.3 s"; 2],
+        ),
+        (
+            "garbage",
+            "1",
+            [
+                "\"<html>not MCP</html>\", which is not MCP",
+                "did not answer as an MCP server",
+            ],
+        ),
         ("dies", "20", ["out of cheese", "the request failed"]),
         ("same-cursor", "20", ["the same cursor twice"; 2]),
         ("endless", "20", ["limit of 50,000"; 2]),
@@ -68,42 +119,88 @@ fn each_fault_names_the_server_and_the_cause() {
     for (mode, timeout, causes) in faults {
         for ((source, name), cause) in transports(mode).into_iter().zip(causes) {
             assert_eq!(
-                Home::new().run(&with(&["list", "--timeout", timeout], &source)).gives(2, &[&name, cause]).out,
+                Home::new()
+                    .run(&with(&["list", "--timeout", timeout], &source))
+                    .gives(2, &[&name, cause])
+                    .out,
                 ""
             );
         }
     }
-    Home::new().run(&["list", "--", "no-such-program-anywhere"]).gives(2, &["cannot start no-such-program-anywhere"]);
-    Home::new().run(&["list", "--mcp", NOBODY]).gives(2, &[NOBODY, "cannot connect"]);
+    Home::new()
+        .run(&["list", "--", "no-such-program-anywhere"])
+        .gives(2, &["cannot start no-such-program-anywhere"]);
+    Home::new()
+        .run(&["list", "--mcp", NOBODY])
+        .gives(2, &[NOBODY, "cannot connect"]);
 }
 
 #[test]
 fn a_listed_catalog_loads_again_and_serves_the_other_commands() {
     let (home, mock) = (Home::new(), mock_mcp());
-    let listed = home.run(&["list", "--json", "--source-id", "demo.x", "--", &mock, "usual"]).out;
-    assert_eq!(home.run(&["list", "--json", &home.write("kept.jsonl", &listed)]).out, listed);
+    let listed = home
+        .run(&[
+            "list",
+            "--json",
+            "--source-id",
+            "demo.x",
+            "--",
+            &mock,
+            "usual",
+        ])
+        .out;
+    assert_eq!(
+        home.run(&["list", "--json", &home.write("kept.jsonl", &listed)])
+            .out,
+        listed
+    );
     let review = home.put("r.json", &plain_review("demo.x.echo"));
     let live = home.run(&["export", "--review", &review, "--", &mock, "usual"]);
-    assert_eq!(live.gives(0, &["route_success"]).out, home.run(&["export", "kept.jsonl", "--review", &review]).out);
-    home.run(&["check", &review, "--", &mock, "usual"]).gives(0, &["ok "]);
+    assert_eq!(
+        live.gives(0, &["route_success"]).out,
+        home.run(&["export", "kept.jsonl", "--review", &review]).out
+    );
+    home.run(&["check", &review, "--", &mock, "usual"])
+        .gives(0, &["ok "]);
 }
 
 #[test]
 fn a_tool_is_called_only_after_a_yes_and_its_reply_becomes_a_sample() {
     let home = Home::new();
-    let mut screen = home.open(&["--tool", "echo", "--", &mock_mcp(), "usual", &home.path("journal")]);
-    has(&screen.resize(200, 50).screen(), &["Listing", "esc cancels"]);
+    let mut screen = home.open(&[
+        "--tool",
+        "echo",
+        "--",
+        &mock_mcp(),
+        "usual",
+        &home.path("journal"),
+    ]);
+    has(
+        &screen.resize(200, 50).screen(),
+        &["Listing", "esc cancels"],
+    );
     shows(
         screen.wait(),
         "y t r e no enter r",
-        &["Call echo?", "claims, unverified: {\"readOnlyHint\":true}", "{\"text\": \"no\"}"],
+        &[
+            "Call echo?",
+            "claims, unverified: {\"readOnlyHint\":true}",
+            "{\"text\": \"no\"}",
+        ],
     );
     screen.press("enter n");
     assert!(!home.text("journal").contains("tools/call"));
     shows(&mut screen, "r y", &["+ live reply", "outcome: failure"]);
-    shows(&mut screen, "L", &["Mock server, ready when you are", "starting with"]);
+    shows(
+        &mut screen,
+        "L",
+        &["Mock server, ready when you are", "starting with"],
+    );
     drop(screen);
-    assert!(home.text("journal").ends_with("\"tools/call\"\ninput closed\n"));
+    assert!(
+        home.text("journal")
+            .ends_with("\"tools/call\"\ninput closed\n")
+    );
 }
 
 #[test]
@@ -114,7 +211,10 @@ fn a_call_that_hangs_or_dies_costs_no_decision() {
             let mut screen = home.open(&with(&["--tool", "echo"], &source));
             screen.resize(300, 50).wait().press("y t r e x enter r y");
             match mode {
-                "call-hangs" => has(&screen.press("esc").screen(), &["Cancelled", "1 of 1 decided"]),
+                "call-hangs" => has(
+                    &screen.press("esc").screen(),
+                    &["Cancelled", "1 of 1 decided"],
+                ),
                 _ => shows(&mut screen, "", &[&name, "1 of 1 decided"]),
             }
         }
@@ -125,7 +225,10 @@ fn a_call_that_hangs_or_dies_costs_no_decision() {
 fn each_kind_of_configuration_is_read_and_variables_are_expanded() {
     let (home, mock) = (Home::new(), mock_mcp());
     let entry = json!({"command": "${MOCK_PROGRAM}", "args": ["${NO_SUCH_MODE:-usual}"]});
-    home.put(".mcp.json", &json!({"mcpServers": {"claude": entry, "unset": {"command": "${NO_SUCH_VARIABLE}"}}}));
+    home.put(
+        ".mcp.json",
+        &json!({"mcpServers": {"claude": entry, "unset": {"command": "${NO_SUCH_VARIABLE}"}}}),
+    );
     home.write(
         ".vscode/mcp.json",
         format!(
@@ -135,40 +238,76 @@ fn each_kind_of_configuration_is_read_and_variables_are_expanded() {
     );
     home.put("elsewhere.json", &json!({"server": {"sources": [{"id": "demo.wf", "transport": {"kind": "stdio", "command": "${env:MOCK_PROGRAM}", "args": ["usual"]}}]}}));
     let list = |args: &[&str]| {
-        home.run_with(&[&["list", "--server"], args].concat(), |command| command.env("MOCK_PROGRAM", &mock))
+        home.run_with(&[&["list", "--server"], args].concat(), |command| {
+            command.env("MOCK_PROGRAM", &mock)
+        })
     };
     list(&["claude"]).gives(0, &["echo "]);
     list(&["code"]).gives(0, &["echo "]);
     list(&["demo.wf", "--config", "elsewhere.json"]).gives(0, &["demo.wf.echo "]);
-    list(&["unset"]).gives(2, &[".mcp.json: unset: the variable NO_SUCH_VARIABLE is not set"]);
+    list(&["unset"]).gives(
+        2,
+        &[".mcp.json: unset: the variable NO_SUCH_VARIABLE is not set"],
+    );
     list(&["clade"]).gives(2, &["The nearest is claude"]);
 }
 
 #[test]
 fn a_server_starts_only_when_picked_and_its_secrets_stay_out_of_files_logs_and_errors() {
     let home = Home::new();
-    let entry =
-        |mode| json!({"command": mock_mcp(), "args": [mode, home.path("journal")], "env": {"MOCK_VALUE": SECRET}});
-    let config = home.put("servers.json", &json!({"mcpServers": {"leaky": entry("leaky"), "quiet": entry("usual")}}));
+    let entry = |mode| json!({"command": mock_mcp(), "args": [mode, home.path("journal")], "env": {"MOCK_VALUE": SECRET}});
+    let config = home.put(
+        "servers.json",
+        &json!({"mcpServers": {"leaky": entry("leaky"), "quiet": entry("usual")}}),
+    );
     let mut screen = home.open(&["--config", &config]);
-    shows(screen.resize(300, 50), "G", &["Your MCP servers", "mock-mcp usual"]);
+    shows(
+        screen.resize(300, 50),
+        "G",
+        &["Your MCP servers", "mock-mcp usual"],
+    );
     assert!(!home.files(".").contains(&"journal".to_owned()));
-    screen.press("enter").wait().press("enter y t r e x enter r y").wait();
+    screen
+        .press("enter")
+        .wait()
+        .press("enter y t r e x enter r y")
+        .wait();
     shows(&mut screen, "p y L", &["starting with [hidden]"]);
     screen.press("esc s");
-    assert_eq!(home.get("out/echo.review.json")["samples"][0]["result"]["structuredContent"]["echo"], "x[hidden]");
+    assert_eq!(
+        home.get("out/echo.review.json")["samples"][0]["result"]["structuredContent"]["echo"],
+        "x[hidden]"
+    );
 
     let url = over_http("leaky", false);
     let refusals = [
         home.run(&["list", "--server", "leaky", "--config", &config]),
-        home.run_with(&["list", "--mcp", &url, "-H", "Authorization: Bearer ${PLAIN}"], |command| {
-            command.env("PLAIN", SECRET)
-        }),
-        home.run_with(&["list", "--mcp", &format!("{url}?key={SECRET}")], |command| {
-            command.env("WRAPWRIGHT_HEADERS", format!("Authorization: Bearer {SECRET}"))
-        }),
+        home.run_with(
+            &[
+                "list",
+                "--mcp",
+                &url,
+                "-H",
+                "Authorization: Bearer ${PLAIN}",
+            ],
+            |command| command.env("PLAIN", SECRET),
+        ),
+        home.run_with(
+            &["list", "--mcp", &format!("{url}?key={SECRET}")],
+            |command| {
+                command.env(
+                    "WRAPWRIGHT_HEADERS",
+                    format!("Authorization: Bearer {SECRET}"),
+                )
+            },
+        ),
     ];
     for refusal in refusals {
-        assert!(!refusal.gives(2, &["bad token [hidden]"]).err.contains(SECRET));
+        assert!(
+            !refusal
+                .gives(2, &["bad token [hidden]"])
+                .err
+                .contains(SECRET)
+        );
     }
 }

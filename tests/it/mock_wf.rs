@@ -29,16 +29,26 @@ pub struct Wf {
 
 impl Wf {
     pub fn start() -> Self {
-        let state =
-            Arc::new(Mutex::new(State { tools: ["post", "send", "third"].map(plain).into(), ..State::default() }));
+        let state = Arc::new(Mutex::new(State {
+            tools: ["post", "send", "third"].map(plain).into(),
+            ..State::default()
+        }));
         let shared = state.clone();
         let url = serve(move |request| {
             let mut state = shared.lock().unwrap();
-            let method = request.body["method"].as_str().unwrap().rsplit_once("workflow.").unwrap().1.to_owned();
+            let method = request.body["method"]
+                .as_str()
+                .unwrap()
+                .rsplit_once("workflow.")
+                .unwrap()
+                .1
+                .to_owned();
             state.calls.push(method.clone());
             match state.answer(&method, &request.body["params"]) {
                 _ if state.loses.iter().any(|lost| method.ends_with(lost)) => Response::Close,
-                Some(result) => Response::Json(json!({"jsonrpc": "2.0", "id": 1, "result": result})),
+                Some(result) => {
+                    Response::Json(json!({"jsonrpc": "2.0", "id": 1, "result": result}))
+                }
                 None => Response::Json(
                     json!({"jsonrpc": "2.0", "id": 1, "error": {"code": 5000, "data": {"code": "KeyError", "message": "unknown thing"}}}),
                 ),
@@ -52,7 +62,11 @@ impl Wf {
     }
 
     pub fn count(&self, method: &str) -> usize {
-        self.state().calls.iter().filter(|call| call.ends_with(method)).count()
+        self.state()
+            .calls
+            .iter()
+            .filter(|call| call.ends_with(method))
+            .count()
     }
 }
 
@@ -64,7 +78,9 @@ impl State {
     }
 
     fn tool(&self, name: &Value) -> Option<&Value> {
-        self.tools.iter().find(|tool| name.as_str().unwrap().strip_prefix("demo.x.") == tool["name"].as_str())
+        self.tools
+            .iter()
+            .find(|tool| name.as_str().unwrap().strip_prefix("demo.x.") == tool["name"].as_str())
     }
 
     fn describe(&self, id: &str, status: &str) -> Option<Value> {
@@ -75,7 +91,12 @@ impl State {
 
     fn answer(&mut self, method: &str, params: &Value) -> Option<Value> {
         let id = params["workspace_id"].as_str().unwrap_or_default();
-        let artifact = || (params["artifact_id"].as_str().unwrap().to_owned(), params["version"].as_u64().unwrap());
+        let artifact = || {
+            (
+                params["artifact_id"].as_str().unwrap().to_owned(),
+                params["version"].as_u64().unwrap(),
+            )
+        };
         match method {
             "capabilities.list" => {
                 let start = params["cursor"].as_str().map_or(0, |cursor| cursor.parse().unwrap());

@@ -5,17 +5,31 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
-const EXAMPLES: [&str; 6] =
-    ["archive_message", "search_tickets", "deploy_status", "geocode", "read_page", "approve_expense"];
+const EXAMPLES: [&str; 6] = [
+    "archive_message",
+    "search_tickets",
+    "deploy_status",
+    "geocode",
+    "read_page",
+    "approve_expense",
+];
 
 fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Every key but those that quit or go to a server.
 fn any_keys(most: usize) -> impl Strategy<Value = Vec<&'static str>> {
     let keys = "y y n e enter enter esc esc x w K J d r m l h / p + = * v s s S a o i t tab ] z R N u U L ? j j k G g space 1 f c";
-    prop::collection::vec(prop::sample::select(keys.split(' ').collect::<Vec<_>>()), 0..most)
+    prop::collection::vec(
+        prop::sample::select(keys.split(' ').collect::<Vec<_>>()),
+        0..most,
+    )
 }
 
 proptest! {

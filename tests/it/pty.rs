@@ -24,7 +24,11 @@ struct Terminal {
 }
 
 fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols, ..PtySize::default() }
+    PtySize {
+        rows,
+        cols,
+        ..PtySize::default()
+    }
 }
 
 impl Terminal {
@@ -35,13 +39,24 @@ impl Terminal {
         command.args(["-c", line]);
         command.cwd(home.dir());
         command.env("W", PROGRAM);
-        ["NO_COLOR", "VISUAL"].into_iter().for_each(|name| command.env_remove(name));
-        home.variables().into_iter().for_each(|(name, value)| command.env(name, value));
-        let (child, mut reader, (sender, output)) =
-            (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap(), channel());
+        ["NO_COLOR", "VISUAL"]
+            .into_iter()
+            .for_each(|name| command.env_remove(name));
+        home.variables()
+            .into_iter()
+            .for_each(|(name, value)| command.env(name, value));
+        let (child, mut reader, (sender, output)) = (
+            pair.slave.spawn_command(command).unwrap(),
+            pair.master.try_clone_reader().unwrap(),
+            channel(),
+        );
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 14];
-            while reader.read(&mut buffer).is_ok_and(|read| read > 0 && sender.send(buffer[..read].to_vec()).is_ok()) {}
+            while reader
+                .read(&mut buffer)
+                .is_ok_and(|read| read > 0 && sender.send(buffer[..read].to_vec()).is_ok())
+            {
+            }
         });
         Self {
             keyboard: pair.master.take_writer().unwrap(),
@@ -80,19 +95,32 @@ impl Terminal {
     #[track_caller]
     fn sees(&mut self, text: &str) -> &mut Self {
         while !self.text().contains(text) {
-            assert!(self.take_output(PATIENCE), "never saw {text:?} in:\n{}", self.text());
+            assert!(
+                self.take_output(PATIENCE),
+                "never saw {text:?} in:\n{}",
+                self.text()
+            );
         }
         self
     }
 
     fn signal(&mut self, signal: Signal) -> &mut Self {
-        kill_process(Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+        kill_process(
+            Pid::from_raw(self.child.process_id().unwrap() as i32).unwrap(),
+            signal,
+        )
+        .unwrap();
         self
     }
 
     fn ends(&mut self) -> u32 {
         while self.take_output(PATIENCE) {}
-        self.child.try_wait().unwrap().or_else(|| self.child.wait().ok()).unwrap().exit_code()
+        self.child
+            .try_wait()
+            .unwrap()
+            .or_else(|| self.child.wait().ok())
+            .unwrap()
+            .exit_code()
     }
 
     #[track_caller]
@@ -117,17 +145,45 @@ fn two_keys_save_and_quitting_prints_commands_that_are_safe_to_paste() {
     assert_eq!(terminal.types("ys").sees("Saved").types("q").ends(), 0);
     terminal.is_restored();
     let text = terminal.text();
-    let commands: Vec<_> = text.lines().filter_map(shlex::split).filter(|words| !words.is_empty()).collect();
-    assert_eq!(commands[0], ["wf", "draft", "create", "it_s_x", "--capability", "SOURCE_ID.it's $(x)"]);
+    let commands: Vec<_> = text
+        .lines()
+        .filter_map(shlex::split)
+        .filter(|words| !words.is_empty())
+        .collect();
+    assert_eq!(
+        commands[0],
+        [
+            "wf",
+            "draft",
+            "create",
+            "it_s_x",
+            "--capability",
+            "SOURCE_ID.it's $(x)"
+        ]
+    );
     assert!(home.files(".").contains(&commands[1][7]), "{text}");
 }
 
 #[test]
 fn it_opens_the_examples_or_a_pipe_and_draws_on_stderr_when_stdout_is_piped() {
     let home = Home::new();
-    assert_eq!(Terminal::run(&home, "\"$W\"").sees("search_tickets").types("\rys").sees("Saved").types("q").ends(), 0);
+    assert_eq!(
+        Terminal::run(&home, "\"$W\"")
+            .sees("search_tickets")
+            .types("\rys")
+            .sees("Saved")
+            .types("q")
+            .ends(),
+        0
+    );
     home.put("t.json", &plain("send"));
-    assert_eq!(Terminal::run(&home, "cat t.json | \"$W\" - > said").sees("0 of 1").types("ysq").ends(), 0);
+    assert_eq!(
+        Terminal::run(&home, "cat t.json | \"$W\" - > said")
+            .sees("0 of 1")
+            .types("ysq")
+            .ends(),
+        0
+    );
     assert!(home.text("said").starts_with("# Saved send.patch.json"));
 }
 
@@ -135,10 +191,14 @@ fn it_opens_the_examples_or_a_pipe_and_draws_on_stderr_when_stdout_is_piped() {
 fn each_signal_restores_the_terminal_and_stops_a_server_that_will_not_leave() {
     for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
         let home = Home::new();
-        let mut terminal = Terminal::run(&home, &format!("exec \"$W\" -- '{}' hang journal", mock_mcp()));
+        let mut terminal = Terminal::run(
+            &home,
+            &format!("exec \"$W\" -- '{}' hang journal", mock_mcp()),
+        );
         terminal.sees("Listing");
         let deadline = Instant::now() + PATIENCE;
-        while !std::fs::read_to_string(home.path("journal")).is_ok_and(|journal| journal.contains("discover"))
+        while !std::fs::read_to_string(home.path("journal"))
+            .is_ok_and(|journal| journal.contains("discover"))
             && Instant::now() < deadline
         {
             terminal.take_output(Duration::from_millis(20));
@@ -164,7 +224,9 @@ fn it_redraws_on_resize_and_not_when_idle_and_uses_no_colour_when_told() {
     let screen = terminal.parser.screen();
     let cells = (0..30).flat_map(|row| (0..120).filter_map(move |column| screen.cell(row, column)));
     assert!(
-        cells.clone().all(|cell| (cell.fgcolor(), cell.bgcolor()) == Default::default())
+        cells
+            .clone()
+            .all(|cell| (cell.fgcolor(), cell.bgcolor()) == Default::default())
             && cells.clone().any(|cell| cell.inverse())
     );
     terminal.master.resize(size(28, 30)).unwrap();
@@ -179,14 +241,25 @@ fn the_mouse_the_clipboard_pasting_and_the_editor_work() {
         r#"echo '{"structuredContent": {"success": false, "message": "typed in the editor"}}' > "$1""#,
     );
     let mut terminal = Terminal::on(&home, &plain("send"), "EDITOR='sh editor.sh'");
-    terminal.types("c").sees("Locked").types("yc").sees("clipboard");
-    assert_eq!(String::from_utf8_lossy(&terminal.raw).matches("\x1b]52;c;Ww").count(), 1);
+    terminal
+        .types("c")
+        .sees("Locked")
+        .types("yc")
+        .sees("clipboard");
+    assert_eq!(
+        String::from_utf8_lossy(&terminal.raw)
+            .matches("\x1b]52;c;Ww")
+            .count(),
+        1
+    );
     terminal
         .types("\x1b[<0;5;6M")
         .sees("What the wrapper returns")
         .types("\x1b[<65;5;6M")
         .sees("An input reaches the tool");
-    terminal.types("\x1b[200~{\"content\":\r[], \"isError\": true}\x1b[201~").sees("+ pasted");
+    terminal
+        .types("\x1b[200~{\"content\":\r[], \"isError\": true}\x1b[201~")
+        .sees("+ pasted");
     terminal.types("e").sees("typed in the editor").types("q");
     assert_eq!(terminal.ends(), 0);
     terminal.is_restored();
@@ -197,7 +270,13 @@ fn a_full_disk_corrupts_nothing_and_is_reported() {
     let (home, tool) = (Home::new(), example("search_tickets"));
     assert_eq!(Terminal::on(&home, &tool, "").types("yq").ends(), 0);
     let mut terminal = Terminal::on(&home, &tool, "ulimit -f 1;");
-    terminal.types("yy").sees("NOT KEPT").types("s").sees("Not saved").types("qy").ends();
+    terminal
+        .types("yy")
+        .sees("NOT KEPT")
+        .types("s")
+        .sees("Not saved")
+        .types("qy")
+        .ends();
     assert_eq!(home.files("."), ["t.json"]);
     Terminal::on(&home, &tool, "").sees("1 of 3 decided");
 }
@@ -205,7 +284,9 @@ fn a_full_disk_corrupts_nothing_and_is_reported() {
 #[test]
 fn every_decision_that_was_shown_outlives_a_kill_at_any_moment() {
     const QUESTIONS: usize = 60;
-    let fields: Map<_, _> = (0..QUESTIONS).map(|n| (format!("list{n}"), json!({"type": "array"}))).collect();
+    let fields: Map<_, _> = (0..QUESTIONS)
+        .map(|n| (format!("list{n}"), json!({"type": "array"})))
+        .collect();
     let (home, tool) = (Home::new(), tool("t", fields.into()));
     let decided = |terminal: &Terminal| {
         let header = terminal.text();
@@ -223,7 +304,9 @@ fn every_decision_that_was_shown_outlives_a_kill_at_any_moment() {
             "{resumed} of {shown}:\n{}",
             terminal.text()
         );
-        terminal.types("y").sees(&format!(" {} of {QUESTIONS} decided", resumed + 1));
+        terminal
+            .types("y")
+            .sees(&format!(" {} of {QUESTIONS} decided", resumed + 1));
         for _ in 0..random.random_range(1..4) {
             terminal.types(if random.random() { "y" } else { "n" });
             std::thread::sleep(Duration::from_micros(random.random_range(0..6000)));
@@ -236,11 +319,16 @@ fn every_decision_that_was_shown_outlives_a_kill_at_any_moment() {
 
 #[test]
 fn it_ends_when_its_terminal_goes_without_a_signal() {
-    let (home, pair) = (Home::new(), native_pty_system().openpty(size(80, 24)).unwrap());
+    let (home, pair) = (
+        Home::new(),
+        native_pty_system().openpty(size(80, 24)).unwrap(),
+    );
     let mut command = CommandBuilder::new(PROGRAM);
     command.arg(ASSETS);
     command.set_controlling_tty(false);
-    home.variables().into_iter().for_each(|(name, value)| command.env(name, value));
+    home.variables()
+        .into_iter()
+        .for_each(|(name, value)| command.env(name, value));
     let mut child = pair.slave.spawn_command(command).unwrap();
     let (mut reader, mut drawn) = (pair.master.try_clone_reader().unwrap(), Vec::new());
     while !drawn.ends_with(b"quit") {

@@ -22,14 +22,27 @@ fn outcomes(review: &Value) -> Vec<String> {
             arm(&rule["otherwise"])
         )
     };
-    review["rules"].as_array().unwrap().iter().map(rule).collect()
+    review["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(rule)
+        .collect()
 }
 
 #[test]
 fn a_review_from_the_list_to_ready() {
     let home = Home::new();
     let mut screen = home.open(&[ASSETS]);
-    assert_snapshot!("list", screen.press("/ tickets").screen().split_once('\n').unwrap().1);
+    assert_snapshot!(
+        "list",
+        screen
+            .press("/ tickets")
+            .screen()
+            .split_once('\n')
+            .unwrap()
+            .1
+    );
     assert_snapshot!("opened", screen.press("enter").screen());
     assert_snapshot!("locked", screen.press("y G s").screen());
     assert_snapshot!("ready", screen.press("y w").screen());
@@ -42,9 +55,16 @@ fn a_review_from_the_list_to_ready() {
 
 #[test]
 fn the_readme_shows_the_real_screen() {
-    let readme =
-        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md")).unwrap().replace("\r\n", "\n");
-    has(&readme, &[&Home::new().open(&[&format!("{ASSETS}/search_tickets.json")]).press("y").screen()]);
+    let readme = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md"))
+        .unwrap()
+        .replace("\r\n", "\n");
+    has(
+        &readme,
+        &[&Home::new()
+            .open(&[&format!("{ASSETS}/search_tickets.json")])
+            .press("y")
+            .screen()],
+    );
 }
 
 #[test]
@@ -56,7 +76,8 @@ fn one_flag_takes_two_keys_and_the_review_rebuilds_the_patch() {
         ["output.success true:success false:failure absent:- else:-"]
     );
     assert_eq!(
-        home.run(&["export", "source.json", "--review", "out/send.review.json"]).out,
+        home.run(&["export", "source.json", "--review", "out/send.review.json"])
+            .out,
         home.text("out/send.patch.json")
     );
 }
@@ -93,13 +114,20 @@ fn rules_can_be_swapped_renamed_and_reordered() {
         "output.requires_approval true:escalate false:- absent:- else:-",
         "output.rejected true:rejected false:approved absent:- else:-",
     ];
-    assert_eq!(outcomes(&home.get("out/workflow.approve_expense.v1.review.json")), expected);
+    assert_eq!(
+        outcomes(&home.get("out/workflow.approve_expense.v1.review.json")),
+        expected
+    );
 }
 
 #[test]
 fn escape_and_looking_at_a_rule_decide_nothing() {
     let home = Home::new();
-    shows(&mut home.review(&plain("send")), "e j e esc esc esc z y s", &["0 of 1 decided", "Locked"]);
+    shows(
+        &mut home.review(&plain("send")),
+        "e j e esc esc esc z y s",
+        &["0 of 1 decided", "Locked"],
+    );
     assert!(home.files("out").is_empty() && home.files("data/unfinished").is_empty());
 }
 
@@ -108,9 +136,16 @@ fn a_different_file_is_replaced_only_on_a_yes() {
     let home = Home::new();
     home.write("out/send.patch.json", "mine");
     let mut screen = home.review(&plain("send"));
-    shows(&mut screen, "y s enter", &["Replace 1 file?", "send.patch.json"]);
+    shows(
+        &mut screen,
+        "y s enter",
+        &["Replace 1 file?", "send.patch.json"],
+    );
     screen.press("n");
-    assert_eq!((home.text("out/send.patch.json"), home.files("out").len()), ("mine".to_owned(), 1));
+    assert_eq!(
+        (home.text("out/send.patch.json"), home.files("out").len()),
+        ("mine".to_owned(), 1)
+    );
     shows(&mut screen, "s y s", &["Saved"]);
     assert!(home.get("out/send.patch.json").is_array());
 }
@@ -119,7 +154,11 @@ fn a_different_file_is_replaced_only_on_a_yes() {
 fn a_failed_write_leaves_the_review_on_screen_and_no_half_of_it_on_disk() {
     let home = Home::new();
     home.write("out/send.review.json/in-the-way", "");
-    shows(&mut home.review(&plain("send")), "y s y", &["Not saved", "1 of 1 decided", "ready to save"]);
+    shows(
+        &mut home.review(&plain("send")),
+        "y s y",
+        &["Not saved", "1 of 1 decided", "ready to save"],
+    );
     assert_eq!(home.files("out"), ["send.review.json"]);
 }
 
@@ -128,21 +167,38 @@ fn where_wf_cannot_scaffold_the_source_id_is_asked_for_and_the_draft_saved() {
     let mut recursive = tool("t", json!({"root": {"$ref": "#/$defs/N"}}));
     recursive["outputSchema"]["$defs"] =
         json!({"N": {"type": "object", "properties": {"next": {"$ref": "#/$defs/N"}}}});
-    for tool in [recursive, tool("t", json!({"@odata.next": {"type": "array"}}))] {
+    for tool in [
+        recursive,
+        tool("t", json!({"@odata.next": {"type": "array"}})),
+    ] {
         let home = Home::new();
         let mut screen = home.review(&tool);
         shows(&mut screen, "y s", &["wf cannot scaffold", "Source id"]);
         shows(&mut screen, "demo.x enter", &["and the whole draft"]);
-        assert_eq!(home.get("out/t.draft.json")["steps"]["call"]["use"], "demo.x.t");
+        assert_eq!(
+            home.get("out/t.draft.json")["steps"]["call"]["use"],
+            "demo.x.t"
+        );
     }
 }
 
 #[test]
 fn limits_that_no_wrapper_can_mend_are_shown_only_where_they_apply() {
-    let mut paged = tool("t", json!({"hasMore": {"type": "boolean"}, "nextCursor": {"type": "string"}}));
+    let mut paged = tool(
+        "t",
+        json!({"hasMore": {"type": "boolean"}, "nextCursor": {"type": "string"}}),
+    );
     paged["outputSchema"]["required"] = json!(["hasMore"]);
-    shows(&mut Home::new().review(&paged), "", &["! Fails without nextCursor", "! Fails on a text-only error"]);
-    shows(&mut Home::new().review(&example("read_page")), "", &["! Fails on structured content"]);
+    shows(
+        &mut Home::new().review(&paged),
+        "",
+        &["! Fails without nextCursor", "! Fails on a text-only error"],
+    );
+    shows(
+        &mut Home::new().review(&example("read_page")),
+        "",
+        &["! Fails on structured content"],
+    );
     shows(
         &mut Home::new().review(&tool("t", json!({"_id": {"type": "string"}}))),
         "",
@@ -153,7 +209,12 @@ fn limits_that_no_wrapper_can_mend_are_shown_only_where_they_apply() {
         "",
         &["! wf refuses its invalid schema"],
     );
-    assert!(!Home::new().review(&example("geocode")).screen().contains("! "));
+    assert!(
+        !Home::new()
+            .review(&example("geocode"))
+            .screen()
+            .contains("! ")
+    );
 }
 
 #[test]
@@ -161,15 +222,27 @@ fn a_flag_inside_an_error_falls_through_only_to_the_rule_on_that_error() {
     let flag = json!({"type": "boolean"});
     let error = json!({"type": ["object", "null"], "properties": {"retryable": flag}});
     let home = Home::new();
-    shows(&mut home.review(&tool("t", json!({"has_more": flag, "error": error}))), "y n y n s", &["Saved"]);
+    shows(
+        &mut home.review(&tool("t", json!({"has_more": flag, "error": error}))),
+        "y n y n s",
+        &["Saved"],
+    );
     assert_eq!(
         outcomes(&home.get("out/t.review.json"))[0],
         "output.error.retryable true:retryable false:failure absent:- else:-"
     );
-    shows(&mut Home::new().review(&tool("t", json!({"retryable": flag}))), "", &["false → ok"]);
+    shows(
+        &mut Home::new().review(&tool("t", json!({"retryable": flag}))),
+        "",
+        &["false → ok"],
+    );
 }
 
 #[test]
 fn a_typed_outcome_that_a_later_rule_takes_over_is_pointed_out() {
-    shows(&mut Home::new().review(&example("search_tickets")), "e e fine enter y y", &["ends in done and not in fine"]);
+    shows(
+        &mut Home::new().review(&example("search_tickets")),
+        "e e fine enter y y",
+        &["ends in done and not in fine"],
+    );
 }

@@ -103,16 +103,34 @@ impl Home {
         self.run_with(args, |command| command)
     }
 
-    pub fn run_with(&self, args: &[&str], adjust: impl FnOnce(&mut Command) -> &mut Command) -> Ran {
-        let output =
-            adjust(Command::new(PROGRAM).args(args).current_dir(self.dir()).envs(self.variables())).output().unwrap();
+    pub fn run_with(
+        &self,
+        args: &[&str],
+        adjust: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Ran {
+        let output = adjust(
+            Command::new(PROGRAM)
+                .args(args)
+                .current_dir(self.dir())
+                .envs(self.variables()),
+        )
+        .output()
+        .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Ran {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     /// The screen, saving into `out`.
     pub fn open(&self, args: &[&str]) -> Headless {
-        Headless::open(&[&["--out-dir", &self.path("out")], args].concat(), Some(self.dir())).unwrap()
+        Headless::open(
+            &[&["--out-dir", &self.path("out")], args].concat(),
+            Some(self.dir()),
+        )
+        .unwrap()
     }
 
     /// A wide screen on these capabilities, so that messages do not wrap.
@@ -139,7 +157,10 @@ pub fn tool(name: &str, fields: Value) -> Value {
 
 /// A tool whose one decision is about `success`.
 pub fn plain(name: &str) -> Value {
-    tool(name, json!({"success": {"type": "boolean"}, "message": {"type": "string"}}))
+    tool(
+        name,
+        json!({"success": {"type": "boolean"}, "message": {"type": "string"}}),
+    )
 }
 
 pub fn plain_review(name: &str) -> Value {
@@ -169,7 +190,9 @@ pub fn scaffold(name: &str, tool: &Value) -> Value {
 
 /// `cargo test` builds it, as an example.
 pub fn mock_mcp() -> String {
-    let path = Path::new(PROGRAM).with_file_name("examples").join(format!("mock-mcp{}", std::env::consts::EXE_SUFFIX));
+    let path = Path::new(PROGRAM)
+        .with_file_name("examples")
+        .join(format!("mock-mcp{}", std::env::consts::EXE_SUFFIX));
     assert!(path.exists(), "run `cargo build --examples` first");
     path.to_str().unwrap().to_owned()
 }

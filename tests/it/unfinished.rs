@@ -27,14 +27,24 @@ fn two_copies_lose_neither_ones_decisions() {
     shows(&mut other, "j y", &["Another wrapwright", "2 of 3 decided"]);
     shows(&mut one, "j n", &["3 of 3 decided"]);
     let reopened = home.review(&tool).screen();
-    has(&reopened, &["✓ Route on success", "✓ Route on data.has_more", "✗ Drop data"]);
+    has(
+        &reopened,
+        &[
+            "✓ Route on success",
+            "✓ Route on data.has_more",
+            "✗ Drop data",
+        ],
+    );
     assert!(!reopened.contains("never reached"));
     shows(&mut one, "u", &["✓ Route on data.has_more", "○ Keep data?"]);
 }
 
 #[test]
 fn a_damaged_or_newer_file_is_reported_and_left_as_it_is() {
-    for (bytes, said) in [(r#"{"format": 1, "rev"#, "not valid JSON"), (r#"{"format": 2}"#, "a newer wrapwright")] {
+    for (bytes, said) in [
+        (r#"{"format": 1, "rev"#, "not valid JSON"),
+        (r#"{"format": 2}"#, "a newer wrapwright"),
+    ] {
         let (home, tool) = (Home::new(), example("search_tickets"));
         home.review(&tool).press("y");
         let name = format!("{SHELF}/{}", home.files(SHELF)[0]);
@@ -52,7 +62,11 @@ fn a_shelf_that_cannot_be_written_is_reported_and_caught_up_later() {
     let (home, tool) = (Home::new(), example("search_tickets"));
     let obstacle = home.write("data", "a file where the folder should be");
     let mut screen = home.review(&tool);
-    shows(&mut screen, "y", &["cannot keep unfinished work", "NOT KEPT", "1 of 3 decided"]);
+    shows(
+        &mut screen,
+        "y",
+        &["cannot keep unfinished work", "NOT KEPT", "1 of 3 decided"],
+    );
     shows(&mut screen, "q", &["Quit and lose decisions?"]);
     std::fs::remove_file(obstacle).unwrap();
     screen.press("n y");
@@ -68,13 +82,25 @@ fn files_of_format_1_open_whole() {
     let exported = home.run(&["export", &source, "--review", &review]);
     assert_eq!(
         exported.gives(0, &[]).out,
-        std::fs::read_to_string(fixture("everything.patch.json")).unwrap().replace("\r\n", "\n")
+        std::fs::read_to_string(fixture("everything.patch.json"))
+            .unwrap()
+            .replace("\r\n", "\n")
     );
 
-    for file in std::fs::read_dir(fixture("unfinished")).unwrap().map(Result::unwrap) {
-        home.write(&format!("{SHELF}/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    for file in std::fs::read_dir(fixture("unfinished"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        home.write(
+            &format!("{SHELF}/{}", file.file_name().display()),
+            std::fs::read(file.path()).unwrap(),
+        );
     }
-    shows(&mut home.open(&["--config", &home.put("none.json", &json!({}))]), "enter", &["✗ No route on success"]);
+    shows(
+        &mut home.open(&["--config", &home.put("none.json", &json!({}))]),
+        "enter",
+        &["✗ No route on success"],
+    );
 }
 
 #[test]
@@ -83,10 +109,19 @@ fn unfinished_work_is_joined_with_what_was_saved_meanwhile() {
     let (mut one, mut other) = (home.review(&tool), home.review(&tool));
     shows(&mut one, "y y y s", &["Saved"]);
     other.press("G k k k e renamed enter");
-    shows(&mut home.review(&tool), "s y g x", &["3 of 3 decided", "renamed"]);
+    shows(
+        &mut home.review(&tool),
+        "s y g x",
+        &["3 of 3 decided", "renamed"],
+    );
     home.write(
         "out/search_tickets.review.json",
-        home.text("out/search_tickets.review.json").replace("\"done\"", "\"last_page\""),
+        home.text("out/search_tickets.review.json")
+            .replace("\"done\"", "\"last_page\""),
     );
-    shows(&mut home.review(&tool), "", &["true → failure", "→ last_page"]);
+    shows(
+        &mut home.review(&tool),
+        "",
+        &["true → failure", "→ last_page"],
+    );
 }

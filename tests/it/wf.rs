@@ -10,7 +10,21 @@ fn apply(home: &Home, wf: &Wf, more: &[&str]) -> Ran {
     if !home.files(".").contains(&"r.json".to_owned()) {
         home.put("r.json", &plain_review("send"));
     }
-    home.run(&[&["apply", "--wf", &wf.url, "--review", "r.json", "--workspace", "w"], more].concat())
+    home.run(
+        &[
+            &[
+                "apply",
+                "--wf",
+                &wf.url,
+                "--review",
+                "r.json",
+                "--workspace",
+                "w",
+            ],
+            more,
+        ]
+        .concat(),
+    )
 }
 
 #[test]
@@ -21,16 +35,40 @@ fn one_sitting_goes_from_the_catalog_to_a_published_wrapper() {
     assert_eq!(wf.count("capabilities.inspect"), 0);
     shows(&mut screen, "j enter", &["demo.x.send", "0 of 1 decided"]);
     shows(&mut screen, "P", &["Locked"]);
-    shows(&mut screen, "y t r e hello enter r y", &["outcome: failure", "\"message\": \"hello\""]);
-    shows(&mut screen, "P enter enter", &["published as workflow.send.v1"]);
-    shows(&mut screen, "esc x P enter enter", &["revision 3", "workflow.send.v2"]);
+    shows(
+        &mut screen,
+        "y t r e hello enter r y",
+        &["outcome: failure", "\"message\": \"hello\""],
+    );
+    shows(
+        &mut screen,
+        "P enter enter",
+        &["published as workflow.send.v1"],
+    );
+    shows(
+        &mut screen,
+        "esc x P enter enter",
+        &["revision 3", "workflow.send.v2"],
+    );
 
     wf.state().edit("demo_x_send");
-    shows(&mut screen, "x A enter", &["Conflict", "added /steps/theirs", "Nothing was overwritten"]);
-    shows(&mut screen, "esc A enter", &["Replace those edits?", "/steps/theirs"]);
+    shows(
+        &mut screen,
+        "x A enter",
+        &["Conflict", "added /steps/theirs", "Nothing was overwritten"],
+    );
+    shows(
+        &mut screen,
+        "esc A enter",
+        &["Replace those edits?", "/steps/theirs"],
+    );
     assert_eq!(wf.state().workspaces["demo_x_send"].0, 4);
     shows(&mut screen, "y", &["revision 5"]);
-    shows(&mut home.open(&["--wf", &wf.url, "--workspace", "demo_x_send"]), "", &["demo.x.send", "Route on success"]);
+    shows(
+        &mut home.open(&["--wf", &wf.url, "--workspace", "demo_x_send"]),
+        "",
+        &["demo.x.send", "Route on success"],
+    );
 }
 
 #[test]
@@ -41,11 +79,20 @@ fn apply_is_behind_the_gate_and_validates_before_it_writes() {
     let mut screen = home.open(&["--wf", &wf.url, "--tool", "send"]);
     let shown = screen.wait().press("y A enter").wait().screen();
     let rows: Vec<_> = shown.lines().skip(2).collect();
-    assert!(rows[0].contains("Route on success") && rows[1].contains("! wf: no good"), "{shown}");
+    assert!(
+        rows[0].contains("Route on success") && rows[1].contains("! wf: no good"),
+        "{shown}"
+    );
 
-    home.put("r.json", &json!({"version": 1, "capability": "demo.x.send"}));
+    home.put(
+        "r.json",
+        &json!({"version": 1, "capability": "demo.x.send"}),
+    );
     apply(&home, &wf, &[]).gives(1, &["decisions are still open"]);
-    assert_eq!((wf.count("drafts.validate"), wf.state().workspaces.len()), (2, 0));
+    assert_eq!(
+        (wf.count("drafts.validate"), wf.state().workspaces.len()),
+        (2, 0)
+    );
 }
 
 #[test]
@@ -77,7 +124,13 @@ fn a_write_whose_reply_was_lost_is_looked_up_and_not_repeated() {
     wf.state().loses = vec!["create_from_capability", "patch", "create_wrapper"];
     apply(&home, &wf, &["--publish", "mail"]).gives(0, &["revision 2", "workflow.mail.v1"]);
     assert_eq!(
-        ["create_from_capability", "create_empty", "patch", "create_wrapper"].map(|method| wf.count(method)),
+        [
+            "create_from_capability",
+            "create_empty",
+            "patch",
+            "create_wrapper"
+        ]
+        .map(|method| wf.count(method)),
         [1, 0, 1, 1]
     );
 }
@@ -85,9 +138,13 @@ fn a_write_whose_reply_was_lost_is_looked_up_and_not_repeated() {
 #[test]
 fn what_wf_cannot_scaffold_goes_as_a_whole_draft() {
     let (home, wf) = (Home::new(), Wf::start());
-    wf.state().tools[1]["outputSchema"]["properties"]["@odata.next"] = json!({"type": ["string", "null"]});
+    wf.state().tools[1]["outputSchema"]["properties"]["@odata.next"] =
+        json!({"type": ["string", "null"]});
     apply(&home, &wf, &[]).gives(0, &["revision 2"]);
-    assert_eq!(wf.state().workspaces["w"].1["steps"]["call"]["use"], "demo.x.send");
+    assert_eq!(
+        wf.state().workspaces["w"].1["steps"]["call"]["use"],
+        "demo.x.send"
+    );
     assert_eq!(wf.count("replace_document"), 1);
 }
 
@@ -98,7 +155,8 @@ fn a_review_that_has_drifted_on_the_server_is_not_applied() {
     home.write("r.json", home.text("out/send.review.json"));
     wf.state().tools[1]["outputSchema"]["properties"]["message"]["type"] = json!("integer");
     apply(&home, &wf, &[]).gives(1, &["output.message has another type"]);
-    home.run(&["check", "--wf", &wf.url, "r.json"]).gives(1, &["output.message"]);
+    home.run(&["check", "--wf", &wf.url, "r.json"])
+        .gives(1, &["output.message"]);
     assert!(wf.state().workspaces.is_empty());
 }
 
@@ -106,10 +164,22 @@ fn a_review_that_has_drifted_on_the_server_is_not_applied() {
 fn each_fault_names_the_server_and_the_cause() {
     let faults = [
         (NOBODY.to_owned(), "20", "cannot connect"),
-        (serve(|_| Response::Hang), "0.2", "no answer to workflow.capabilities.list within 0.2 s"),
+        (
+            serve(|_| Response::Hang),
+            "0.2",
+            "no answer to workflow.capabilities.list within 0.2 s",
+        ),
         (serve(|_| Response::Close), "20", "the connection broke"),
-        (serve(|_| Response::Body(502, "text/html", "<html>".into())), "20", "HTTP 502"),
-        (serve(|_| Response::Body(200, "application/json", vec![b' '; (64 << 20) + 1])), "20", "limit of 64 MiB"),
+        (
+            serve(|_| Response::Body(502, "text/html", "<html>".into())),
+            "20",
+            "HTTP 502",
+        ),
+        (
+            serve(|_| Response::Body(200, "application/json", vec![b' '; (64 << 20) + 1])),
+            "20",
+            "limit of 64 MiB",
+        ),
         (
             serve(|_| Response::Json(json!({"result": {"capabilities": [], "next_cursor": "1"}}))),
             "20",
@@ -117,6 +187,8 @@ fn each_fault_names_the_server_and_the_cause() {
         ),
     ];
     for (url, timeout, cause) in faults {
-        Home::new().run(&["list", "--wf", &url, "--timeout", timeout]).gives(2, &[&url, cause]);
+        Home::new()
+            .run(&["list", "--wf", &url, "--timeout", timeout])
+            .gives(2, &[&url, cause]);
     }
 }

@@ -25,9 +25,13 @@ fn tool(name: &str) -> Value {
 
 /// `secret` is what the server was given in its environment or headers.
 pub fn act(mode: &str, request: &Value, secret: &str) -> Act {
-    let result = |result: Value| Act::Answer(json!({"jsonrpc": "2.0", "id": request["id"], "result": result}));
+    let result = |result: Value| {
+        Act::Answer(json!({"jsonrpc": "2.0", "id": request["id"], "result": result}))
+    };
     let error = |code: i32, message: &str| {
-        Act::Answer(json!({"jsonrpc": "2.0", "id": request["id"], "error": {"code": code, "message": message}}))
+        Act::Answer(
+            json!({"jsonrpc": "2.0", "id": request["id"], "error": {"code": code, "message": message}}),
+        )
     };
     let cursor = request["params"]["cursor"].as_str();
     let page = |tools: Vec<Value>, next: Option<String>| {
@@ -45,7 +49,11 @@ pub fn act(mode: &str, request: &Value, secret: &str) -> Act {
         ),
         ("initialize", "2026-07-28") => error(-32601, "this server has no handshake"),
         ("initialize", _) => {
-            let version = if mode.starts_with("20") { mode } else { "2025-06-18" };
+            let version = if mode.starts_with("20") {
+                mode
+            } else {
+                "2025-06-18"
+            };
             result(
                 json!({"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": {"name": "mock", "version": "1"}}),
             )
@@ -53,11 +61,17 @@ pub fn act(mode: &str, request: &Value, secret: &str) -> Act {
         ("tools/list", "dies") if cursor.is_some() => Act::Die,
         ("tools/list", "huge") => Act::Raw(vec![b' '; (64 << 20) + 2]),
         ("tools/list", "same-cursor") => page(Vec::new(), Some("again".into())),
-        ("tools/list", "endless") => page(vec![json!({}); 5000], Some(format!("{}.", cursor.unwrap_or_default()))),
+        ("tools/list", "endless") => page(
+            vec![json!({}); 5000],
+            Some(format!("{}.", cursor.unwrap_or_default())),
+        ),
         ("tools/list", "leaky") => error(-32000, &format!("bad token {secret}")),
         ("tools/list", "many-pages") => {
             let n: usize = cursor.map_or(0, |cursor| cursor.parse().unwrap());
-            page(vec![tool(&format!("tool_{n}"))], (n < 69).then(|| (n + 1).to_string()))
+            page(
+                vec![tool(&format!("tool_{n}"))],
+                (n < 69).then(|| (n + 1).to_string()),
+            )
         }
         // The second page has an empty cursor, and a tool without a schema.
         ("tools/list", _) if cursor.is_none() => page(vec![tool("echo")], Some(String::new())),
@@ -65,7 +79,9 @@ pub fn act(mode: &str, request: &Value, secret: &str) -> Act {
         ("tools/call", "call-hangs") => Act::Hang,
         ("tools/call", "call-dies") => Act::Die,
         ("tools/call", _) => {
-            let text = request["params"]["arguments"]["text"].as_str().unwrap_or_default();
+            let text = request["params"]["arguments"]["text"]
+                .as_str()
+                .unwrap_or_default();
             result(
                 json!({"resultType": "complete", "content": [], "structuredContent": {"success": text != "no", "echo": format!("{text}{secret}")}}),
             )

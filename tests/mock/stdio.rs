@@ -10,7 +10,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut args = std::env::args().skip(1);
     let mode = args.next().ok_or("usage: mock-mcp MODE [JOURNAL]")?;
     let mut journal: Box<dyn Write> = match args.next() {
-        Some(path) => Box::new(std::fs::File::options().create(true).append(true).open(path)?),
+        Some(path) => Box::new(
+            std::fs::File::options()
+                .create(true)
+                .append(true)
+                .open(path)?,
+        ),
         None => Box::new(std::io::sink()),
     };
     writeln!(journal, "pid {}", std::process::id())?;

@@ -31,7 +31,9 @@ impl Builder<'_> {
     /// The draft's first step, and where the call finds its arguments.
     pub(super) fn arguments(&mut self) -> (StepId, GraphPath) {
         // Bound by name, an optional input would fail the run when left out.
-        let Some(first) = self.review.inputs.keys().next() else { return (CALL.to_owned(), GraphPath::input()) };
+        let Some(first) = self.review.inputs.keys().next() else {
+            return (CALL.to_owned(), GraphPath::input());
+        };
         let arguments = self.state.declare("_arguments");
         let pins: Map<String, Value> = self
             .review
@@ -71,10 +73,26 @@ impl Builder<'_> {
         } else {
             format!("take {}", some_of(renames.keys(), 4))
         };
-        let input =
-            vec![Binding::path(LocalPath::of("mapping"), GraphPath::input()), Binding::value("renames", renames)];
-        let step = Helper::RenameFields
-            .step(input, vec![Write { source: LocalPath::of("mapping"), target: arguments.clone() }]);
-        (self.add_call("take_inputs", step, Concern::Input(first.clone()), label, next), arguments)
+        let input = vec![
+            Binding::path(LocalPath::of("mapping"), GraphPath::input()),
+            Binding::value("renames", renames),
+        ];
+        let step = Helper::RenameFields.step(
+            input,
+            vec![Write {
+                source: LocalPath::of("mapping"),
+                target: arguments.clone(),
+            }],
+        );
+        (
+            self.add_call(
+                "take_inputs",
+                step,
+                Concern::Input(first.clone()),
+                label,
+                next,
+            ),
+            arguments,
+        )
     }
 }

@@ -17,7 +17,8 @@ use state::State;
 
 use super::helpers::Helper;
 use super::model::{
-    Artifact, Binding, CALL, Call, Choose, Clause, Condition, Draft, END, End, Step, StepId, Subgraph, TOOL_ERROR,
+    Artifact, Binding, CALL, Call, Choose, Clause, Condition, Draft, END, End, Step, StepId,
+    Subgraph, TOOL_ERROR,
 };
 use super::paths::{GraphPath, LocalPath};
 use crate::capability::{ERROR, Kind, OK};
@@ -66,7 +67,10 @@ impl Wrapper {
 
     /// Becomes the wrapper of a changed review of the same capability.
     pub fn update(&mut self, review: &Review, subject: &Subject) {
-        let salvaged = outputs::salvage(std::mem::take(&mut self.draft.output_schema), std::mem::take(&mut self.kept));
+        let salvaged = outputs::salvage(
+            std::mem::take(&mut self.draft.output_schema),
+            std::mem::take(&mut self.kept),
+        );
         *self = Self::build(review, subject, salvaged);
     }
 
@@ -93,14 +97,26 @@ impl Wrapper {
 
         let wf_name = capability.wf_name(review.source_id.as_deref());
         let full_name = wf_name.clone().unwrap_or_else(|| capability.name.clone());
-        let (input, (state_schema, output)) =
-            (vec![Binding::path(LocalPath::whole(), arguments)], builder.state.finish());
+        let (input, (state_schema, output)) = (
+            vec![Binding::path(LocalPath::whole(), arguments)],
+            builder.state.finish(),
+        );
         let call = match &capability.kind {
-            Kind::Saved { artifact_id, version } => Step::Subgraph(Subgraph {
-                workflow: Artifact { artifact_id: artifact_id.clone(), version: *version },
+            Kind::Saved {
+                artifact_id,
+                version,
+            } => Step::Subgraph(Subgraph {
+                workflow: Artifact {
+                    artifact_id: artifact_id.clone(),
+                    version: *version,
+                },
                 input_schema: capability.input_schema.clone(),
                 output_schema: capability.output_schema.clone(),
-                outcomes: capability.call_outcomes().into_iter().map(str::to_owned).collect(),
+                outcomes: capability
+                    .call_outcomes()
+                    .into_iter()
+                    .map(str::to_owned)
+                    .collect(),
                 input,
                 output,
             }),
@@ -119,11 +135,18 @@ impl Wrapper {
         builder.steps.insert(CALL.to_owned(), call);
         builder.purposes.insert(
             CALL.to_owned(),
-            Purpose { concern: Concern::Call, label: format!("call {full_name}"), default_label: String::new() },
+            Purpose {
+                concern: Concern::Call,
+                label: format!("call {full_name}"),
+                default_label: String::new(),
+            },
         );
 
         let mut draft = Draft {
-            name: review.name.clone().unwrap_or_else(|| full_name.replace(['.', '-'], "_")),
+            name: review
+                .name
+                .clone()
+                .unwrap_or_else(|| full_name.replace(['.', '-'], "_")),
             input_schema: inputs::schema(review, subject),
             state_schema,
             output_schema: Arc::new(outputs::schema(subject, &kept, salvaged)),
@@ -137,7 +160,13 @@ impl Wrapper {
         // A wrapper around this one puts its rules on the first outcome.
         let usual = review.usual_outcome(subject);
         draft.outcomes.sort_by_key(|outcome| outcome != usual);
-        Self { draft, purposes: builder.purposes, wf_name, is_named: review.name.is_some(), kept }
+        Self {
+            draft,
+            purposes: builder.purposes,
+            wf_name,
+            is_named: review.name.is_some(),
+            kept,
+        }
     }
 }
 
@@ -147,7 +176,12 @@ impl Builder<'_> {
         let capability = &self.subject.capability;
         if outcome == capability.main_outcome() {
             let default = self.end(self.review.default_outcome(capability));
-            let routing = self.review.rules.iter().rev().fold(default, |next, rule| self.rule(rule, next));
+            let routing = self
+                .review
+                .rules
+                .iter()
+                .rev()
+                .fold(default, |next, rule| self.rule(rule, next));
             return self.collect(plan, outcome, routing);
         }
         let ending = match &self.review.on_error {
@@ -169,7 +203,9 @@ impl Builder<'_> {
         }
         let id = self.add(
             &format!("end_{}", slug(outcome)),
-            Step::End(End { outcome: outcome.to_owned() }),
+            Step::End(End {
+                outcome: outcome.to_owned(),
+            }),
             Concern::Call,
             String::new(),
         );
@@ -179,16 +215,30 @@ impl Builder<'_> {
 
     fn fail_with_text(&mut self, message: &str) -> StepId {
         let step = Helper::RuntimeError.step(vec![Binding::value("message", message)], Vec::new());
-        self.add(TOOL_ERROR, step, Concern::OnError, format!("fail: {message}"))
+        self.add(
+            TOOL_ERROR,
+            step,
+            Concern::OnError,
+            format!("fail: {message}"),
+        )
     }
 
     fn fail_with_field(&mut self, path: &FieldPath) -> StepId {
         let value = self.state.locate(path);
-        let fail =
-            |message| Helper::RuntimeError.step(vec![Binding::path(LocalPath::of("message"), message)], Vec::new());
+        let fail = |message| {
+            Helper::RuntimeError.step(
+                vec![Binding::path(LocalPath::of("message"), message)],
+                Vec::new(),
+            )
+        };
         if self.subject.is_raw_content(path) {
             let message = self.state.declare("_message");
-            let fail = self.add(TOOL_ERROR, fail(message.clone()), Concern::OnError, "fail with that text".to_owned());
+            let fail = self.add(
+                TOOL_ERROR,
+                fail(message.clone()),
+                Concern::OnError,
+                "fail with that text".to_owned(),
+            );
             return self.add_call(
                 "read_error_text",
                 outputs::extract_text(value, message),
@@ -197,12 +247,23 @@ impl Builder<'_> {
                 fail,
             );
         }
-        let fail = self.add(TOOL_ERROR, fail(value.clone()), Concern::OnError, format!("fail with {path}"));
+        let fail = self.add(
+            TOOL_ERROR,
+            fail(value.clone()),
+            Concern::OnError,
+            format!("fail with {path}"),
+        );
         if !self.subject.can_be_missing(path) {
             return fail;
         }
         let fallback = self.fail_with_text(FALLBACK_MESSAGE);
-        self.unless_missing("has_error_message", &value, Concern::OnError, fail, fallback)
+        self.unless_missing(
+            "has_error_message",
+            &value,
+            Concern::OnError,
+            fail,
+            fallback,
+        )
     }
 
     /// Adds a step under a free id that is close to `name`.
@@ -216,16 +277,35 @@ impl Builder<'_> {
             base.remove(underscore);
         }
         let numbered = (2..).map(|n| format!("{base}{n}"));
-        let id = [base.clone()].into_iter().chain(numbered).find(|id| !self.steps.contains_key(id)).unwrap_or_default();
+        let id = [base.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|id| !self.steps.contains_key(id))
+            .unwrap_or_default();
         self.steps.insert(id.clone(), step);
-        self.purposes.insert(id.clone(), Purpose { concern, label, default_label: String::new() });
+        self.purposes.insert(
+            id.clone(),
+            Purpose {
+                concern,
+                label,
+                default_label: String::new(),
+            },
+        );
         id
     }
 
     /// Adds a helper call that goes on to `next`.
-    fn add_call(&mut self, name: &str, step: Step, concern: Concern, label: String, next: StepId) -> StepId {
+    fn add_call(
+        &mut self,
+        name: &str,
+        step: Step,
+        concern: Concern,
+        label: String,
+        next: StepId,
+    ) -> StepId {
         let id = self.add(name, step, concern, label);
-        self.routes.insert(id.clone(), IndexMap::from([(OK.to_owned(), next)]));
+        self.routes
+            .insert(id.clone(), IndexMap::from([(OK.to_owned(), next)]));
         id
     }
 
@@ -238,9 +318,23 @@ impl Builder<'_> {
         present: StepId,
         missing: StepId,
     ) -> StepId {
-        let clauses = [Condition::absent(value), Condition::equals(value, Value::Null)]
-            .map(|test| Clause { test, then: missing.clone() });
-        self.add(name, Step::Choose(Choose { clauses: clauses.into(), default: present }), concern, String::new())
+        let clauses = [
+            Condition::absent(value),
+            Condition::equals(value, Value::Null),
+        ]
+        .map(|test| Clause {
+            test,
+            then: missing.clone(),
+        });
+        self.add(
+            name,
+            Step::Choose(Choose {
+                clauses: clauses.into(),
+                default: present,
+            }),
+            concern,
+            String::new(),
+        )
     }
 }
 
@@ -254,18 +348,38 @@ fn tidy(draft: &mut Draft) {
             order.insert(id);
         }
     }
-    let (ends, others): (Vec<StepId>, Vec<StepId>) = order.into_iter().partition(|id| draft.outcome_at(id).is_some());
-    draft.outcomes = ends.iter().filter_map(|id| draft.outcome_at(id)).map(str::to_owned).collect();
+    let (ends, others): (Vec<StepId>, Vec<StepId>) = order
+        .into_iter()
+        .partition(|id| draft.outcome_at(id).is_some());
+    draft.outcomes = ends
+        .iter()
+        .filter_map(|id| draft.outcome_at(id))
+        .map(str::to_owned)
+        .collect();
     if draft.outcomes.is_empty() {
         draft.outcomes.push(OK.to_owned());
     }
-    let (mut steps, mut routes) = (std::mem::take(&mut draft.steps), std::mem::take(&mut draft.routes));
+    let (mut steps, mut routes) = (
+        std::mem::take(&mut draft.steps),
+        std::mem::take(&mut draft.routes),
+    );
     for id in others.iter().chain(&ends) {
-        let Some(step) = steps.swap_remove(id) else { continue };
+        let Some(step) = steps.swap_remove(id) else {
+            continue;
+        };
         // A step that fails the run never takes its route, but wf wants one to a declared outcome.
-        let unused = (Helper::of(&step) == Some(Helper::RuntimeError))
-            .then(|| IndexMap::from([(OK.to_owned(), ends.first().map_or(END, String::as_str).to_owned())]));
-        draft.routes.extend(routes.swap_remove(id).or(unused).map(|routes| (id.clone(), routes)));
+        let unused = (Helper::of(&step) == Some(Helper::RuntimeError)).then(|| {
+            IndexMap::from([(
+                OK.to_owned(),
+                ends.first().map_or(END, String::as_str).to_owned(),
+            )])
+        });
+        draft.routes.extend(
+            routes
+                .swap_remove(id)
+                .or(unused)
+                .map(|routes| (id.clone(), routes)),
+        );
         draft.steps.insert(id.clone(), step);
     }
 }

@@ -22,21 +22,32 @@ use crate::text::{slug, some_of};
 
 /// Takes the schemas of kept fields out of an earlier draft, where they need no definitions and so can move.
 pub fn salvage(schema: Arc<Value>, outputs: Vec<Output>) -> HashMap<FieldPath, Value> {
-    let Some(mut schema) =
-        Arc::into_inner(schema).filter(|schema| schema.get("$defs").is_none() && schema.get("definitions").is_none())
+    let Some(mut schema) = Arc::into_inner(schema)
+        .filter(|schema| schema.get("$defs").is_none() && schema.get("definitions").is_none())
     else {
         return HashMap::new();
     };
-    let whole = outputs.into_iter().filter(|output| output.extract.is_none());
+    let whole = outputs
+        .into_iter()
+        .filter(|output| output.extract.is_none());
     whole
         .filter_map(|output| {
-            Some((output.source.clone(), schema["properties"].as_object_mut()?.swap_remove(output.name())?))
+            Some((
+                output.source.clone(),
+                schema["properties"]
+                    .as_object_mut()?
+                    .swap_remove(output.name())?,
+            ))
         })
         .collect()
 }
 
 /// `salvaged` saves copying a large schema again at each decision.
-pub fn schema(subject: &Subject, outputs: &[Output], mut salvaged: HashMap<FieldPath, Value>) -> Value {
+pub fn schema(
+    subject: &Subject,
+    outputs: &[Output],
+    mut salvaged: HashMap<FieldPath, Value>,
+) -> Value {
     let mut projection = Projection::new(&subject.capability.output_schema, &subject.outputs);
     for output in outputs {
         let source = &output.source;
@@ -68,8 +79,17 @@ fn may_be_stood_in_for(subject: &Subject, source: &FieldPath) -> bool {
 }
 
 pub fn extract_text(content: GraphPath, target: GraphPath) -> Step {
-    let input = vec![Binding::path(LocalPath::of("content"), content), Binding::value("separator", "\n")];
-    Helper::ExtractText.step(input, vec![Write { source: LocalPath::of("text"), target }])
+    let input = vec![
+        Binding::path(LocalPath::of("content"), content),
+        Binding::value("separator", "\n"),
+    ];
+    Helper::ExtractText.step(
+        input,
+        vec![Write {
+            source: LocalPath::of("text"),
+            target,
+        }],
+    )
 }
 
 #[derive(Default)]
@@ -86,16 +106,23 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(state: &mut State, subject: &Subject, outputs: &'a [Output]) -> Self {
-        let (texts, values): (Vec<_>, Vec<_>) = outputs.iter().partition(|output| output.extract.is_some());
-        if values.iter().all(|output| state.can_bind(&output.source) && !may_be_stood_in_for(subject, &output.source))
-            && texts.iter().all(|output| !subject.can_be_missing(&output.source))
+        let (texts, values): (Vec<_>, Vec<_>) =
+            outputs.iter().partition(|output| output.extract.is_some());
+        if values.iter().all(|output| {
+            state.can_bind(&output.source) && !may_be_stood_in_for(subject, &output.source)
+        }) && texts
+            .iter()
+            .all(|output| !subject.can_be_missing(&output.source))
         {
             for output in values {
                 let target = state.declare_output(output.name());
                 state.bind(&output.source, target);
             }
             return Self {
-                texts: texts.into_iter().map(|output| (output, state.declare_output(output.name()))).collect(),
+                texts: texts
+                    .into_iter()
+                    .map(|output| (output, state.declare_output(output.name())))
+                    .collect(),
                 ..Self::default()
             };
         }
@@ -103,14 +130,23 @@ impl<'a> Plan<'a> {
         let gathered = state.declare("_output");
         let mut by_parent: IndexMap<FieldPath, IndexMap<&FieldPath, &Output>> = IndexMap::new();
         for output in values.iter().filter(|output| !output.source.is_root()) {
-            by_parent.entry(output.source.parent()).or_default().entry(&output.source).or_insert(output);
+            by_parent
+                .entry(output.source.parent())
+                .or_default()
+                .entry(&output.source)
+                .or_insert(output);
         }
-        let siblings = by_parent.into_values().rev().max_by_key(IndexMap::len).unwrap_or_default();
+        let siblings = by_parent
+            .into_values()
+            .rev()
+            .max_by_key(IndexMap::len)
+            .unwrap_or_default();
         let mut groups: IndexMap<_, Vec<&Output>> = IndexMap::new();
-        for output in values
-            .into_iter()
-            .filter(|output| siblings.get(&output.source).is_none_or(|taken| !std::ptr::eq(*taken, *output)))
-        {
+        for output in values.into_iter().filter(|output| {
+            siblings
+                .get(&output.source)
+                .is_none_or(|taken| !std::ptr::eq(*taken, *output))
+        }) {
             let source = &output.source;
             let presence = match subject.declared(source) {
                 _ if may_be_stood_in_for(subject, source) => Some((source.clone(), false)),
@@ -120,7 +156,10 @@ impl<'a> Plan<'a> {
             };
             groups.entry(presence).or_default().push(output);
         }
-        let texts = texts.into_iter().map(|output| (output, gathered.join(&FieldPath::of(output.name())))).collect();
+        let texts = texts
+            .into_iter()
+            .map(|output| (output, gathered.join(&FieldPath::of(output.name()))))
+            .collect();
         Self {
             gathered: Some(gathered),
             siblings: siblings.into_values().collect(),
@@ -131,21 +170,33 @@ impl<'a> Plan<'a> {
 
     /// The draft's own `output`. With none, wf copies the state fields that the output schema names.
     pub fn bindings(&self) -> Vec<Binding> {
-        self.gathered.iter().map(|gathered| Binding::path(LocalPath::whole(), gathered.clone())).collect()
+        self.gathered
+            .iter()
+            .map(|gathered| Binding::path(LocalPath::whole(), gathered.clone()))
+            .collect()
     }
 }
 
 fn keep_label(outputs: &[&Output]) -> String {
-    format!("keep {}", some_of(outputs.iter().map(|output| output.name()), 3))
+    format!(
+        "keep {}",
+        some_of(outputs.iter().map(|output| output.name()), 3)
+    )
 }
 
 impl Builder<'_> {
     /// The steps that gather the output after one outcome of the call.
     pub(super) fn collect(&mut self, plan: &Plan, outcome: &str, mut next: StepId) -> StepId {
-        let suffix =
-            &if outcome == self.subject.capability.main_outcome() { String::new() } else { format!("_on_{outcome}") };
+        let suffix = &if outcome == self.subject.capability.main_outcome() {
+            String::new()
+        } else {
+            format!("_on_{outcome}")
+        };
         for (output, target) in plan.texts.iter().rev() {
-            let (content, concern) = (self.state.locate(&output.source), Concern::Output(output.source.clone()));
+            let (content, concern) = (
+                self.state.locate(&output.source),
+                Concern::Output(output.source.clone()),
+            );
             let name = format!("{}{suffix}", slug(output.name()));
             let step = extract_text(content.clone(), target.clone());
             let extract = self.add_call(
@@ -162,7 +213,9 @@ impl Builder<'_> {
                 extract
             };
         }
-        let Some(gathered) = &plan.gathered else { return next };
+        let Some(gathered) = &plan.gathered else {
+            return next;
+        };
         for group in plan.groups.iter().rev() {
             next = self.copy_group(group, gathered, outcome == ERROR, suffix, next);
         }
@@ -177,14 +230,25 @@ impl Builder<'_> {
         suffix: &str,
         next: StepId,
     ) -> StepId {
-        let Some(first) = group.first() else { return next };
+        let Some(first) = group.first() else {
+            return next;
+        };
         let slot = |output: &Output| LocalPath(FieldPath::of("value").child(output.name()));
-        let input = group.iter().map(|output| Binding::path(slot(output), self.state.locate(&output.source))).collect();
+        let input = group
+            .iter()
+            .map(|output| Binding::path(slot(output), self.state.locate(&output.source)))
+            .collect();
         let writes = group
             .iter()
-            .map(|output| Write { source: slot(output), target: gathered.join(&FieldPath::of(output.name())) })
+            .map(|output| Write {
+                source: slot(output),
+                target: gathered.join(&FieldPath::of(output.name())),
+            })
             .collect();
-        let (name, concern) = (format!("{}{suffix}", slug(first.name())), Concern::Output(first.source.clone()));
+        let (name, concern) = (
+            format!("{}{suffix}", slug(first.name())),
+            Concern::Output(first.source.clone()),
+        );
         let copy = self.add_call(
             &format!("keep_{name}"),
             Helper::Constant.step(input, writes),
@@ -197,19 +261,55 @@ impl Builder<'_> {
         } else if self.subject.is_certain(&first.source) {
             return copy;
         } else {
-            Condition::Exists { path: self.state.locate(&first.source) }
+            Condition::Exists {
+                path: self.state.locate(&first.source),
+            }
         };
-        self.add(&format!("has_{name}"), Step::When(When { test, then: copy, otherwise: next }), concern, String::new())
+        self.add(
+            &format!("has_{name}"),
+            Step::When(When {
+                test,
+                then: copy,
+                otherwise: next,
+            }),
+            concern,
+            String::new(),
+        )
     }
 
     /// Starts the gathered output, which it always writes whole.
-    fn take_siblings(&mut self, siblings: &[&Output], gathered: &GraphPath, suffix: &str, next: StepId) -> StepId {
-        let write = |source| vec![Write { source: LocalPath::of(source), target: gathered.clone() }];
-        let parent = siblings.first().map(|first| first.source.parent()).unwrap_or_default();
-        let concern = Concern::Output(siblings.first().map(|first| first.source.clone()).unwrap_or_default());
-        let start_empty = Helper::Constant.step(vec![Binding::value("value", json!({}))], write("value"));
-        let nothing =
-            self.add_call(&format!("start_empty{suffix}"), start_empty, concern.clone(), String::new(), next.clone());
+    fn take_siblings(
+        &mut self,
+        siblings: &[&Output],
+        gathered: &GraphPath,
+        suffix: &str,
+        next: StepId,
+    ) -> StepId {
+        let write = |source| {
+            vec![Write {
+                source: LocalPath::of(source),
+                target: gathered.clone(),
+            }]
+        };
+        let parent = siblings
+            .first()
+            .map(|first| first.source.parent())
+            .unwrap_or_default();
+        let concern = Concern::Output(
+            siblings
+                .first()
+                .map(|first| first.source.clone())
+                .unwrap_or_default(),
+        );
+        let start_empty =
+            Helper::Constant.step(vec![Binding::value("value", json!({}))], write("value"));
+        let nothing = self.add_call(
+            &format!("start_empty{suffix}"),
+            start_empty,
+            concern.clone(),
+            String::new(),
+            next.clone(),
+        );
         if siblings.is_empty() {
             return nothing;
         }
@@ -230,19 +330,36 @@ impl Builder<'_> {
             keep_label(siblings),
             next,
         );
-        if self.subject.is_certain(&parent) && self.subject.types_at(&parent) == JsonType::Object.into() {
+        if self.subject.is_certain(&parent)
+            && self.subject.types_at(&parent) == JsonType::Object.into()
+        {
             return take;
         }
         // A member exists only in an object, so this also rules out null and other types.
-        let required =
-            siblings.iter().find(|output| self.subject.declared(&output.source).is_some_and(|field| field.required));
+        let required = siblings.iter().find(|output| {
+            self.subject
+                .declared(&output.source)
+                .is_some_and(|field| field.required)
+        });
         let witnesses = required.map_or(siblings, std::slice::from_ref);
-        let mut args: Vec<_> =
-            witnesses.iter().map(|output| Condition::Exists { path: self.state.locate(&output.source) }).collect();
-        let test = if args.len() == 1 { args.remove(0) } else { Condition::Or { args } };
+        let mut args: Vec<_> = witnesses
+            .iter()
+            .map(|output| Condition::Exists {
+                path: self.state.locate(&output.source),
+            })
+            .collect();
+        let test = if args.len() == 1 {
+            args.remove(0)
+        } else {
+            Condition::Or { args }
+        };
         self.add(
             &format!("has_{name}"),
-            Step::When(When { test, then: take, otherwise: nothing }),
+            Step::When(When {
+                test,
+                then: take,
+                otherwise: nothing,
+            }),
             concern,
             String::new(),
         )

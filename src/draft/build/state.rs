@@ -52,11 +52,17 @@ impl<'a> State<'a> {
     /// Whether the call can bind the path by name, with no guard.
     pub fn can_bind(&self, path: &FieldPath) -> bool {
         self.subject.is_certain(path)
-            && path.names().first().is_none_or(|first| self.subject.capability.declares_at_top(first))
+            && path
+                .names()
+                .first()
+                .is_none_or(|first| self.subject.capability.declares_at_top(first))
     }
 
     pub fn bind(&mut self, path: &FieldPath, target: GraphPath) -> GraphPath {
-        self.writes.push(Write { source: LocalPath(path.clone()), target: target.clone() });
+        self.writes.push(Write {
+            source: LocalPath(path.clone()),
+            target: target.clone(),
+        });
         self.stored.entry(path.clone()).or_insert(target).clone()
     }
 
@@ -64,7 +70,9 @@ impl<'a> State<'a> {
     pub fn locate(&mut self, path: &FieldPath) -> GraphPath {
         for depth in (0..=path.depth()).rev() {
             if let Some(stored) = self.stored.get(&path.head(depth)) {
-                return path.names()[depth..].iter().fold(stored.clone(), |at, name| at.join(&FieldPath::of(name)));
+                return path.names()[depth..]
+                    .iter()
+                    .fold(stored.clone(), |at, name| at.join(&FieldPath::of(name)));
             }
         }
         let holder = (1..=path.depth())
@@ -80,7 +88,14 @@ impl<'a> State<'a> {
     /// The state schema, and the call's output bindings. The real types go in the output schema:
     /// here recursion would crash wf, and most references would not resolve.
     pub fn finish(self) -> (Value, Vec<Write>) {
-        let properties: Map<_, _> = self.declared.into_iter().map(|name| (name, json!({}))).collect();
-        (json!({"type": "object", "properties": properties}), self.writes)
+        let properties: Map<_, _> = self
+            .declared
+            .into_iter()
+            .map(|name| (name, json!({})))
+            .collect();
+        (
+            json!({"type": "object", "properties": properties}),
+            self.writes,
+        )
     }
 }

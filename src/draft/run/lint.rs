@@ -13,13 +13,21 @@ use crate::schema::FieldPath;
 
 pub fn check_draft(draft: &Draft, capability: &Capability) -> Result<()> {
     let lint = Lint { draft, capability };
-    lint.destination(&draft.start).map_err(|problem| problem.at("start"))?;
-    lint.bindings(&draft.output, &names_in(&draft.output_schema)).map_err(|problem| problem.at("output"))?;
-    for (name, field) in draft.state_schema["properties"].as_object().into_iter().flatten() {
-        if let Some(reducer) = field.get("reducer").filter(|reducer| *reducer != "wf.std.replace") {
-            return Err(
-                problem!("a dry run has no reducer {reducer}").at(format_args!("state_schema.properties.{name}"))
-            );
+    lint.destination(&draft.start)
+        .map_err(|problem| problem.at("start"))?;
+    lint.bindings(&draft.output, &names_in(&draft.output_schema))
+        .map_err(|problem| problem.at("output"))?;
+    for (name, field) in draft.state_schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+    {
+        if let Some(reducer) = field
+            .get("reducer")
+            .filter(|reducer| *reducer != "wf.std.replace")
+        {
+            return Err(problem!("a dry run has no reducer {reducer}")
+                .at(format_args!("state_schema.properties.{name}")));
         }
     }
     let (mut reached, mut pending) = (HashSet::new(), vec![draft.start.clone()]);
@@ -30,12 +38,18 @@ pub fn check_draft(draft: &Draft, capability: &Capability) -> Result<()> {
         }
     }
     draft.steps.iter().try_for_each(|(id, step)| {
-        lint.step(id, step, reached.contains(id)).map_err(|problem| problem.at(format_args!("steps.{id}")))
+        lint.step(id, step, reached.contains(id))
+            .map_err(|problem| problem.at(format_args!("steps.{id}")))
     })
 }
 
 fn names_in(schema: &Value) -> HashSet<&str> {
-    schema["properties"].as_object().into_iter().flat_map(|members| members.keys()).map(String::as_str).collect()
+    schema["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(|members| members.keys())
+        .map(String::as_str)
+        .collect()
 }
 
 fn declared(path: &FieldPath, is_known: impl Fn(&str) -> bool, by: &str) -> Result<()> {
@@ -51,7 +65,9 @@ fn apart<'a>(targets: impl Iterator<Item = &'a FieldPath>) -> Result<()> {
     let mut targets: Vec<_> = targets.collect();
     targets.sort();
     match targets.windows(2).find(|pair| pair[0].covers(pair[1])) {
-        Some(pair) => Err(problem!("two targets overlap at {}", pair[1]).next("wf would reject this draft.")),
+        Some(pair) => {
+            Err(problem!("two targets overlap at {}", pair[1]).next("wf would reject this draft."))
+        }
         None => Ok(()),
     }
 }
@@ -63,18 +79,30 @@ struct Lint<'a> {
 
 impl Lint<'_> {
     fn step(&self, id: &str, step: &Step, is_reached: bool) -> Result<()> {
-        self.draft.successors(id).iter().try_for_each(|next| self.destination(next))?;
+        self.draft
+            .successors(id)
+            .iter()
+            .try_for_each(|next| self.destination(next))?;
         let capability = self.capability;
-        let own =
-            || (names_in(&capability.input_schema), names_in(&capability.output_schema), capability.call_outcomes());
+        let own = || {
+            (
+                names_in(&capability.input_schema),
+                names_in(&capability.output_schema),
+                capability.call_outcomes(),
+            )
+        };
         let (inputs, outputs, outcomes) = match (step, Helper::of(step)) {
             (_, Some(helper)) => (
                 helper.signature().0.iter().copied().collect(),
                 helper.signature().1.iter().copied().collect(),
                 vec![OK],
             ),
-            (Step::Call(call), _) if capability.is_saved_wrapper() && call.capability == capability.name => {
-                return Err(problem!("`use` cannot name a saved wrapper").next("Use a subgraph step."));
+            (Step::Call(call), _)
+                if capability.is_saved_wrapper() && call.capability == capability.name =>
+            {
+                return Err(
+                    problem!("`use` cannot name a saved wrapper").next("Use a subgraph step.")
+                );
             }
             (Step::Call(call), _) if answers_to(&capability.name, &call.capability) => own(),
             (Step::Call(call), _) => {
@@ -84,7 +112,10 @@ impl Lint<'_> {
             }
             (Step::Subgraph(step), _) => {
                 if capability.kind
-                    != (Kind::Saved { artifact_id: step.workflow.artifact_id.clone(), version: step.workflow.version })
+                    != (Kind::Saved {
+                        artifact_id: step.workflow.artifact_id.clone(),
+                        version: step.workflow.version,
+                    })
                 {
                     return Err(problem!(
                         "a dry run cannot call workflow.{}.v{}",
@@ -100,8 +131,14 @@ impl Lint<'_> {
                 )
             }
             (Step::End(end), _) => return self.outcome(&end.outcome),
-            (Step::Match(by), _) if by.cases.iter().any(|case| case.equals.is_array() || case.equals.is_object()) => {
-                return Err(problem!("wf cannot match on a list or an object").next("Use `choose` with `eq`."));
+            (Step::Match(by), _)
+                if by
+                    .cases
+                    .iter()
+                    .any(|case| case.equals.is_array() || case.equals.is_object()) =>
+            {
+                return Err(problem!("wf cannot match on a list or an object")
+                    .next("Use `choose` with `eq`."));
             }
             _ => {
                 return step
@@ -125,16 +162,28 @@ impl Lint<'_> {
             }
             self.graph_path(&write.target)?;
         }
-        let routed: Vec<&str> =
-            self.draft.routes.get(id).into_iter().flat_map(|routes| routes.keys()).map(String::as_str).collect();
+        let routed: Vec<&str> = self
+            .draft
+            .routes
+            .get(id)
+            .into_iter()
+            .flat_map(|routes| routes.keys())
+            .map(String::as_str)
+            .collect();
         match (
-            outcomes.iter().find(|outcome| is_reached && !routed.contains(outcome)),
+            outcomes
+                .iter()
+                .find(|outcome| is_reached && !routed.contains(outcome)),
             routed.iter().find(|outcome| !outcomes.contains(outcome)),
         ) {
-            (Some(outcome), _) => Err(problem!("no route for the outcome {outcome}").next("Add one under \"routes\".")),
-            (_, Some(outcome)) => {
-                Err(problem!("has a route for {outcome}, which is none of its outcomes").next("Remove the route."))
+            (Some(outcome), _) => {
+                Err(problem!("no route for the outcome {outcome}")
+                    .next("Add one under \"routes\"."))
             }
+            (_, Some(outcome)) => Err(problem!(
+                "has a route for {outcome}, which is none of its outcomes"
+            )
+            .next("Remove the route.")),
             _ => Ok(()),
         }
     }
@@ -143,24 +192,35 @@ impl Lint<'_> {
         match id {
             END => self.outcome(OK),
             _ if self.draft.steps.contains_key(id) => Ok(()),
-            _ => Err(problem!("leads to {id}, which is no step").next("Add the step, or correct the name.")),
+            _ => Err(problem!("leads to {id}, which is no step")
+                .next("Add the step, or correct the name.")),
         }
     }
 
     fn outcome(&self, outcome: &str) -> Result<()> {
-        match self.draft.outcomes.iter().any(|declared| declared == outcome) {
+        match self
+            .draft
+            .outcomes
+            .iter()
+            .any(|declared| declared == outcome)
+        {
             true => Ok(()),
-            false => {
-                Err(problem!("ends in {outcome}, which the draft does not declare").next("Add it to \"outcomes\"."))
-            }
+            false => Err(
+                problem!("ends in {outcome}, which the draft does not declare")
+                    .next("Add it to \"outcomes\"."),
+            ),
         }
     }
 
     fn bindings(&self, bindings: &[Binding], targets: &HashSet<&str>) -> Result<()> {
         apart(bindings.iter().map(|binding| &binding.target.0))?;
         bindings.iter().try_for_each(|binding| {
-            declared(&binding.target.0, |name| targets.contains(name), "the target's schema")
-                .and(self.operand(&binding.from))
+            declared(
+                &binding.target.0,
+                |name| targets.contains(name),
+                "the target's schema",
+            )
+            .and(self.operand(&binding.from))
         })
     }
 
@@ -177,7 +237,11 @@ impl Lint<'_> {
         } else {
             (&self.draft.state_schema, "state_schema")
         };
-        declared(&at.path, |name| schema["properties"].get(name).is_some(), by)
+        declared(
+            &at.path,
+            |name| schema["properties"].get(name).is_some(),
+            by,
+        )
     }
 
     fn condition(&self, condition: &Condition) -> Result<()> {

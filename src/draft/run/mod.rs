@@ -50,7 +50,9 @@ pub struct Run {
 
 impl Run {
     pub fn ending(&self) -> Ending {
-        self.result.as_ref().map_or(Ending::Fails, |(outcome, _)| Ending::Outcome(outcome.clone()))
+        self.result.as_ref().map_or(Ending::Fails, |(outcome, _)| {
+            Ending::Outcome(outcome.clone())
+        })
     }
 
     fn step_names(&self) -> Vec<&str> {
@@ -67,27 +69,47 @@ impl Run {
     ) -> Vec<(&'static str, String)> {
         let mut sections = match &self.result {
             Ok((outcome, output)) => {
-                vec![("outcome", visible(outcome).into_owned()), ("output", pretty(output, width))]
+                vec![
+                    ("outcome", visible(outcome).into_owned()),
+                    ("output", pretty(output, width)),
+                ]
             }
             Err(Failure { cause, message }) => {
-                vec![("failed", visible(message).into_owned()), ("cause", cause.name().to_owned())]
+                vec![
+                    ("failed", visible(message).into_owned()),
+                    ("cause", cause.name().to_owned()),
+                ]
             }
         };
-        sections.push(("steps", visible(&self.step_names().join(" → ")).into_owned()));
-        let made_up = if matches!(given, Given::Placeholder(_)) { " (made up)" } else { "" };
-        sections.extend(self.arguments.as_ref().map(|arguments| ("arguments", pretty(arguments, width) + made_up)));
+        sections.push((
+            "steps",
+            visible(&self.step_names().join(" → ")).into_owned(),
+        ));
+        let made_up = if matches!(given, Given::Placeholder(_)) {
+            " (made up)"
+        } else {
+            ""
+        };
+        sections.extend(
+            self.arguments
+                .as_ref()
+                .map(|arguments| ("arguments", pretty(arguments, width) + made_up)),
+        );
         if subject.capability.hides_outcome(reply) {
             let assumed = subject.capability.main_outcome();
             sections.push((
                 "note",
-                visible(&format!("wf does not report a saved wrapper's outcome, so this run assumes {assumed}."))
-                    .into_owned(),
+                visible(&format!(
+                    "wf does not report a saved wrapper's outcome, so this run assumes {assumed}."
+                ))
+                .into_owned(),
             ));
         }
         for inner in reply.json_in_text() {
             sections.push((
                 "note",
-                "A text block holds this JSON. wf cannot route on it or pick fields from it.".to_owned(),
+                "A text block holds this JSON. wf cannot route on it or pick fields from it."
+                    .to_owned(),
             ));
             sections.push(("text", pretty(&inner, width)));
         }
@@ -96,8 +118,12 @@ impl Run {
 
     pub fn to_json(&self) -> Value {
         let mut json = match &self.result {
-            Ok((outcome, output)) => json!({"status": "completed", "outcome": outcome, "output": output}),
-            Err(failure) => json!({"status": "failed", "error": failure.message, "cause": failure.cause}),
+            Ok((outcome, output)) => {
+                json!({"status": "completed", "outcome": outcome, "output": output})
+            }
+            Err(failure) => {
+                json!({"status": "failed", "error": failure.message, "cause": failure.cause})
+            }
         };
         if let Some(arguments) = &self.arguments {
             json["arguments"] = arguments.clone();
@@ -120,7 +146,11 @@ pub fn run(draft: &Draft, subject: &Subject, given: &Given, reply: &Reply) -> Ru
         arguments: None,
     };
     let result = engine.run(input);
-    Run { steps: engine.steps, arguments: engine.arguments, result }
+    Run {
+        steps: engine.steps,
+        arguments: engine.arguments,
+        result,
+    }
 }
 
 struct Engine<'a> {
@@ -142,25 +172,40 @@ impl Engine<'_> {
         let draft = self.draft;
         if self.checks_input {
             validate(&draft.input_schema, input).map_err(|misfit| {
-                Cause::Sample.fail(format!("the input does not fit the wrapper's input schema: {misfit}"))
+                Cause::Sample.fail(format!(
+                    "the input does not fit the wrapper's input schema: {misfit}"
+                ))
             })?;
         }
         let mut id = draft.start.clone();
         for _ in 0..=STEP_LIMIT + draft.steps.len() {
-            self.steps.push(Visit { step: id.clone(), next: None });
+            self.steps.push(Visit {
+                step: id.clone(),
+                next: None,
+            });
             if let Some(outcome) = draft.outcome_at(&id) {
-                return Ok((outcome.to_owned(), self.output().map_err(|message| Cause::Wrapper.fail(message))?));
+                return Ok((
+                    outcome.to_owned(),
+                    self.output()
+                        .map_err(|message| Cause::Wrapper.fail(message))?,
+                ));
             }
             id = self.step(&id)?;
             if let Some(visit) = self.steps.last_mut() {
                 visit.next = Some(id.clone());
             }
         }
-        Err(Cause::Wrapper.fail(format!("the draft loops: stopped at the step limit of {STEP_LIMIT}")))
+        Err(Cause::Wrapper.fail(format!(
+            "the draft loops: stopped at the step limit of {STEP_LIMIT}"
+        )))
     }
 
     fn step(&mut self, id: &str) -> Result<StepId, Failure> {
-        let step = self.draft.steps.get(id).ok_or_else(|| in_step(id)("no such step".to_owned()))?;
+        let step = self
+            .draft
+            .steps
+            .get(id)
+            .ok_or_else(|| in_step(id)("no such step".to_owned()))?;
         if let Some((clauses, default)) = step.branches() {
             for clause in clauses {
                 if self.memory.holds(&clause.test).map_err(in_step(id))? {
@@ -172,15 +217,31 @@ impl Engine<'_> {
         let (bindings, writes) = step.bindings().unwrap_or_default();
         let input = self.memory.gather(bindings).map_err(in_step(id))?;
         let (outcome, output) = match Helper::of(step) {
-            Some(helper) => (OK.to_owned(), helper.call(input).map_err(|problem| in_step(id)(problem.to_string()))?),
+            Some(helper) => (
+                OK.to_owned(),
+                helper
+                    .call(input)
+                    .map_err(|problem| in_step(id)(problem.to_string()))?,
+            ),
             None => self.call(id, step, input)?,
         };
         self.memory.store(writes, &output).map_err(in_step(id))?;
-        let route = self.draft.routes.get(id).and_then(|routes| routes.get(&outcome));
-        route.cloned().ok_or_else(|| in_step(id)(format!("no route for the outcome {outcome}")))
+        let route = self
+            .draft
+            .routes
+            .get(id)
+            .and_then(|routes| routes.get(&outcome));
+        route
+            .cloned()
+            .ok_or_else(|| in_step(id)(format!("no route for the outcome {outcome}")))
     }
 
-    fn call(&mut self, id: &str, step: &Step, arguments: Value) -> Result<(String, Value), Failure> {
+    fn call(
+        &mut self,
+        id: &str,
+        step: &Step,
+        arguments: Value,
+    ) -> Result<(String, Value), Failure> {
         let capability = &self.subject.capability;
         let boundary = match step {
             Step::Subgraph(subgraph) => Some(subgraph),
@@ -192,14 +253,23 @@ impl Engine<'_> {
             .chain([&capability.input_schema])
             .filter(|schema| self.checks_input && !schema.is_null())
         {
-            validate(schema, &arguments)
-                .map_err(|misfit| in_step(id)(format!("the arguments do not fit the input schema: {misfit}")))?;
+            validate(schema, &arguments).map_err(|misfit| {
+                in_step(id)(format!(
+                    "the arguments do not fit the input schema: {misfit}"
+                ))
+            })?;
         }
         self.arguments = Some(arguments);
         let (outcome, output) = capability.hand_over(&self.subject.outputs, self.reply)?;
-        if let Some(schema) = boundary.map(|step| &step.output_schema).filter(|schema| !schema.is_null()) {
-            validate(schema, &output)
-                .map_err(|misfit| in_step(id)(format!("the result does not fit the step's output schema: {misfit}")))?;
+        if let Some(schema) = boundary
+            .map(|step| &step.output_schema)
+            .filter(|schema| !schema.is_null())
+        {
+            validate(schema, &output).map_err(|misfit| {
+                in_step(id)(format!(
+                    "the result does not fit the step's output schema: {misfit}"
+                ))
+            })?;
         }
         Ok((outcome, output))
     }
@@ -207,10 +277,14 @@ impl Engine<'_> {
     fn output(&self) -> Result<Value, String> {
         let output = match &self.draft.output[..] {
             [] => self.memory.fields_named_in(&self.draft.output_schema),
-            bindings => self.memory.gather(bindings).map_err(|message| format!("the draft's output: {message}"))?,
+            bindings => self
+                .memory
+                .gather(bindings)
+                .map_err(|message| format!("the draft's output: {message}"))?,
         };
-        validate(&self.draft.output_schema, &output)
-            .map_err(|misfit| format!("the output does not fit the wrapper's output schema: {misfit}"))?;
+        validate(&self.draft.output_schema, &output).map_err(|misfit| {
+            format!("the output does not fit the wrapper's output schema: {misfit}")
+        })?;
         Ok(output)
     }
 }

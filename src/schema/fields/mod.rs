@@ -93,15 +93,20 @@ impl Fields {
         let mut descriptions: HashMap<*const str, Arc<str>> = HashMap::new();
         let mut expanded = 0;
         while let Some(&term) = queue.get_index(fields.nodes.len()) {
-            let facts =
-                if extent == Extent::Names && term != 0 { Facts::of(Types::ANY) } else { reader.facts(term, 0) };
+            let facts = if extent == Extent::Names && term != 0 {
+                Facts::of(Types::ANY)
+            } else {
+                reader.facts(term, 0)
+            };
             let object = facts.object.as_ref().map(|object| {
                 *objects.entry(Rc::as_ptr(object)).or_insert_with(|| {
                     let mut members = BTreeMap::new();
                     for (&name, &term) in &object.members {
                         if is_spellable(name) {
-                            let member =
-                                Member { node: queue.insert_full(term).0, required: object.required.contains(name) };
+                            let member = Member {
+                                node: queue.insert_full(term).0,
+                                required: object.required.contains(name),
+                            };
                             members.insert(name.to_owned(), member);
                         } else {
                             fields.unspellable.insert(name.to_owned());
@@ -113,7 +118,9 @@ impl Fields {
                 })
             });
             if expanded > MAX_FIELDS || queue.len() > 2 * MAX_FIELDS || reader.work > MAX_WORK {
-                return Err(problem!("has more fields than the limit of 100,000").next("Trim the schema."));
+                return Err(
+                    problem!("has more fields than the limit of 100,000").next("Trim the schema.")
+                );
             }
             fields.lost_references.extend(facts.lost.map(str::to_owned));
             fields.nodes.push(Node {
@@ -122,12 +129,23 @@ impl Fields {
                 description: facts
                     .description
                     .filter(|_| extent == Extent::Everything || facts.types.is(JsonType::Boolean))
-                    .map(|text| descriptions.entry(text).or_insert_with(|| text.into()).clone()),
+                    .map(|text| {
+                        descriptions
+                            .entry(text)
+                            .or_insert_with(|| text.into())
+                            .clone()
+                    }),
                 closed: facts.closed,
                 lost: facts.lost.is_some(),
                 object,
                 copy_of: None,
-                items: facts.items.map(|term| if extent == Extent::Everything { queue.insert_full(term).0 } else { 0 }),
+                items: facts.items.map(|term| {
+                    if extent == Extent::Everything {
+                        queue.insert_full(term).0
+                    } else {
+                        0
+                    }
+                }),
                 term: Some(term),
             });
         }
@@ -136,11 +154,19 @@ impl Fields {
     }
 
     pub fn root(&self) -> Field<'_> {
-        Field { fields: self, node: &self.nodes[self.root], required: true, always: true, is_root: true }
+        Field {
+            fields: self,
+            node: &self.nodes[self.root],
+            required: true,
+            always: true,
+            is_root: true,
+        }
     }
 
     pub fn get(&self, path: &FieldPath) -> Option<Field<'_>> {
-        path.names().iter().try_fold(self.root(), |field, name| field.member(name))
+        path.names()
+            .iter()
+            .try_fold(self.root(), |field, name| field.member(name))
     }
 
     /// The deepest known field on the way to `path`, and its depth.
@@ -160,7 +186,9 @@ impl Node {
     /// Every value that the field can take, where the schema lists them. Null may be left out.
     pub fn values(&self) -> Option<&[Value]> {
         static BOOLEANS: [Value; 2] = [Value::Bool(true), Value::Bool(false)];
-        self.values.as_deref().or(self.types.is(JsonType::Boolean).then_some(&BOOLEANS[..]))
+        self.values
+            .as_deref()
+            .or(self.types.is(JsonType::Boolean).then_some(&BOOLEANS[..]))
     }
 
     fn is_open(&self) -> bool {
@@ -173,7 +201,13 @@ impl<'a> Field<'a> {
         // A result is always an object, whether or not its schema says so.
         let is_object = self.is_root || self.node.types == JsonType::Object.into();
         let always = self.always && is_object && member.required;
-        Self { node: &self.fields.nodes[member.node], required: member.required, always, is_root: false, ..self }
+        Self {
+            node: &self.fields.nodes[member.node],
+            required: member.required,
+            always,
+            is_root: false,
+            ..self
+        }
     }
 
     fn object(self) -> Option<&'a BTreeMap<String, Member>> {
@@ -186,7 +220,10 @@ impl<'a> Field<'a> {
 
     /// Sorted by name.
     pub fn members(self) -> impl DoubleEndedIterator<Item = (&'a str, Self)> {
-        self.object().into_iter().flatten().map(move |(name, &member)| (name.as_str(), self.reach(member)))
+        self.object()
+            .into_iter()
+            .flatten()
+            .map(move |(name, &member)| (name.as_str(), self.reach(member)))
     }
 
     pub fn member_count(self) -> usize {
@@ -194,7 +231,12 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(self) -> Option<Self> {
-        self.node.items.map(|node| self.reach(Member { node, required: true }))
+        self.node.items.map(|node| {
+            self.reach(Member {
+                node,
+                required: true,
+            })
+        })
     }
 
     /// Equal for two fields whose members come from the same schema.
@@ -230,7 +272,9 @@ impl<'a> Field<'a> {
     pub fn type_name(self) -> String {
         match self.items().map(Self::types) {
             _ if self.node.lost && self.types() == Types::ANY => "unknown".to_owned(),
-            Some(item) if self.types() == JsonType::Array.into() && item != Types::ANY => format!("array of {item}"),
+            Some(item) if self.types() == JsonType::Array.into() && item != Types::ANY => {
+                format!("array of {item}")
+            }
             _ => self.types().to_string(),
         }
     }
@@ -238,7 +282,12 @@ impl<'a> Field<'a> {
     /// The type, the listed values, and whether it may be absent.
     pub fn summary(self) -> String {
         let mut summary = self.type_name();
-        if let Some(values) = self.node.values.as_ref().filter(|_| !self.types().is(JsonType::Boolean)) {
+        if let Some(values) = self
+            .node
+            .values
+            .as_ref()
+            .filter(|_| !self.types().is(JsonType::Boolean))
+        {
             summary += &format!(" ({})", some_of(values.iter().map(brief), 8));
         }
         if self.is_seen() {
@@ -258,7 +307,10 @@ mod tests {
     use super::*;
 
     fn summary(fields: &Fields, path: &str) -> String {
-        fields.get(&FieldPath::parse(path).unwrap()).unwrap().summary()
+        fields
+            .get(&FieldPath::parse(path).unwrap())
+            .unwrap()
+            .summary()
     }
 
     #[test]
@@ -305,9 +357,15 @@ mod tests {
         let schema = json!({"properties": {"a": shared, "b": shared, "shut": {"additionalProperties": false}}, "$defs": {"open": {"properties": {"id": {}}}}});
         let fields = Fields::read(&schema, Extent::Everything).unwrap();
         let mut seen = Seen::new();
-        fields.observe(&json!({"a": {"id": 1, "page": {"more": true}}, "shut": {"x": 1}}), &mut seen);
+        fields.observe(
+            &json!({"a": {"id": 1, "page": {"more": true}}, "shut": {"x": 1}}),
+            &mut seen,
+        );
         let fields = fields.with_seen(&seen);
-        assert_eq!(summary(&fields, "a.page.more"), "boolean, seen in a sample, may be absent");
+        assert_eq!(
+            summary(&fields, "a.page.more"),
+            "boolean, seen in a sample, may be absent"
+        );
         assert!(fields.get(&FieldPath::parse("b.page").unwrap()).is_none());
         assert!(fields.get(&FieldPath::parse("shut.x").unwrap()).is_none());
     }

@@ -15,8 +15,15 @@ impl Fields {
     pub fn observe(&self, value: &Value, seen: &mut Seen) {
         let mut pending = vec![(FieldPath::root(), Some(self.root()), value)];
         while let Some((path, field, value)) = pending.pop() {
-            for (name, inner) in value.as_object().into_iter().flatten().filter(|(name, _)| is_spellable(name)) {
-                let member = field.and_then(|field| field.member(name)).filter(|member| !member.is_seen());
+            for (name, inner) in value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(name, _)| is_spellable(name))
+            {
+                let member = field
+                    .and_then(|field| field.member(name))
+                    .filter(|member| !member.is_seen());
                 if member.is_none() {
                     if field.is_some_and(|field| !field.is_open()) || seen.len() >= MAX_FIELDS {
                         continue;
@@ -44,12 +51,21 @@ impl Fields {
                     parent = node;
                     continue;
                 }
-                let Some(object) = fields.nodes[parent].object else { break };
+                let Some(object) = fields.nodes[parent].object else {
+                    break;
+                };
                 let member = match fields.objects[object].get(name).copied() {
-                    Some(member) => Member { node: fields.copy_node(member.node), ..member },
+                    Some(member) => Member {
+                        node: fields.copy_node(member.node),
+                        ..member
+                    },
                     None if !fields.nodes[parent].is_open() => break,
                     None => Member {
-                        node: fields.seen_node(if depth == path.depth() { *kind } else { JsonType::Object }),
+                        node: fields.seen_node(if depth == path.depth() {
+                            *kind
+                        } else {
+                            JsonType::Object
+                        }),
                         required: false,
                     },
                 };
@@ -64,8 +80,16 @@ impl Fields {
     /// A copy with members of its own.
     fn copy_node(&mut self, index: usize) -> usize {
         let node = self.nodes[index].clone();
-        self.objects.push(node.object.map(|object| self.objects[object].clone()).unwrap_or_default());
-        self.nodes.push(Node { object: Some(self.objects.len() - 1), copy_of: node.object, ..node });
+        self.objects.push(
+            node.object
+                .map(|object| self.objects[object].clone())
+                .unwrap_or_default(),
+        );
+        self.nodes.push(Node {
+            object: Some(self.objects.len() - 1),
+            copy_of: node.object,
+            ..node
+        });
         self.nodes.len() - 1
     }
 

@@ -48,7 +48,10 @@ pub struct Child {
 }
 
 fn lines<R: tokio::io::AsyncRead>(pipe: R) -> FramedRead<R, AnyDelimiterCodec> {
-    FramedRead::new(pipe, AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), MAX_BYTES))
+    FramedRead::new(
+        pipe,
+        AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), MAX_BYTES),
+    )
 }
 
 impl Child {
@@ -62,20 +65,29 @@ impl Child {
         impl Stream<Item = ServerJsonRpcMessage> + Unpin + use<>,
     )> {
         let mut command = Command::new(&launch.program);
-        command.args(&launch.args).envs(launch.env.iter().cloned()).kill_on_drop(true);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(&launch.args)
+            .envs(launch.env.iter().cloned())
+            .kill_on_drop(true);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         if let Some(folder) = &launch.folder {
             command.current_dir(folder);
         }
         #[cfg(unix)]
         command.process_group(0);
         let cannot_start = |why: &dyn std::fmt::Display| {
-            problem!("cannot start {}: {why}", launch.program).next("Check the command and your PATH.")
+            problem!("cannot start {}: {why}", launch.program)
+                .next("Check the command and your PATH.")
         };
         let mut process = command.spawn().map_err(|error| cannot_start(&error))?;
-        let (Some(stdin), Some(stdout), Some(stderr)) =
-            (process.stdin.take(), process.stdout.take(), process.stderr.take())
-        else {
+        let (Some(stdin), Some(stdout), Some(stderr)) = (
+            process.stdin.take(),
+            process.stdout.take(),
+            process.stderr.take(),
+        ) else {
             return Err(cannot_start(&"it has no pipes"));
         };
 
@@ -101,11 +113,18 @@ impl Child {
             }
             ready(message)
         });
-        let outgoing = SinkExt::<String>::sink_map_err(FramedWrite::new(stdin, LinesCodec::new()), io::Error::other)
-            .with(|message: ClientJsonRpcMessage| ready(serde_json::to_string(&message).map_err(io::Error::from)));
+        let outgoing = SinkExt::<String>::sink_map_err(
+            FramedWrite::new(stdin, LinesCodec::new()),
+            io::Error::other,
+        )
+        .with(|message: ClientJsonRpcMessage| {
+            ready(serde_json::to_string(&message).map_err(io::Error::from))
+        });
         let child = Self {
             #[cfg(unix)]
-            group: process.id().and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)),
+            group: process
+                .id()
+                .and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)),
             process,
             stderr,
             notebook,
@@ -115,7 +134,10 @@ impl Child {
 
     /// How it ended, if it has, and what it said.
     pub async fn clues(&mut self) -> (Option<std::process::ExitStatus>, Clues) {
-        let status = timeout(GRACE / 5, self.process.wait()).await.ok().and_then(Result::ok);
+        let status = timeout(GRACE / 5, self.process.wait())
+            .await
+            .ok()
+            .and_then(Result::ok);
         if status.is_some() && !self.stderr.is_finished() {
             _ = timeout(GRACE / 5, &mut self.stderr).await;
         }
@@ -145,6 +167,7 @@ impl Child {
     /// False if nothing of the group is left.
     #[cfg(unix)]
     fn signal(&self, signal: rustix::process::Signal) -> bool {
-        self.group.is_some_and(|group| rustix::process::kill_process_group(group, signal).is_ok())
+        self.group
+            .is_some_and(|group| rustix::process::kill_process_group(group, signal).is_ok())
     }
 }

@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use child::Child;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ClientConfig, ClientRequest, Implementation, ListToolsRequest,
-    PaginatedRequestParams, ProtocolVersion,
+    CallToolRequestParams, CallToolResponse, ClientConfig, ClientRequest, Implementation,
+    ListToolsRequest, PaginatedRequestParams, ProtocolVersion,
 };
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::StreamableHttpClientTransport;
-use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
+use rmcp::transport::streamable_http_client::{
+    StreamableHttpClientTransportConfig, StreamableHttpError,
+};
 use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::{Map, Value, json};
 use tokio::time::timeout;
@@ -35,8 +37,17 @@ pub struct Log {
 impl Log {
     /// Gives the line as logged, unless it is blank.
     fn write(&self, line: &[u8]) -> Option<String> {
-        let line = clip(self.server.secrets.hide(&String::from_utf8_lossy(line)).trim_end(), 2000).into_owned();
-        (!line.is_empty()).then_some(line).inspect(|line| (self.sink)(line.clone()))
+        let line = clip(
+            self.server
+                .secrets
+                .hide(&String::from_utf8_lossy(line))
+                .trim_end(),
+            2000,
+        )
+        .into_owned();
+        (!line.is_empty())
+            .then_some(line)
+            .inspect(|line| (self.sink)(line.clone()))
     }
 }
 
@@ -56,7 +67,12 @@ enum Fault {
 
 impl Session {
     pub fn new(log: Log, timeout: Duration) -> Self {
-        Self { log, timeout, child: None, service: None }
+        Self {
+            log,
+            timeout,
+            child: None,
+            service: None,
+        }
     }
 
     pub fn serves(&self, server: &Server) -> bool {
@@ -64,7 +80,9 @@ impl Session {
     }
 
     pub fn is_connected(&self) -> bool {
-        self.service.as_ref().is_some_and(|service| !service.is_transport_closed())
+        self.service
+            .as_ref()
+            .is_some_and(|service| !service.is_transport_closed())
     }
 
     pub async fn close(&mut self) {
@@ -101,7 +119,10 @@ impl Session {
     pub async fn call(&mut self, tool: String, arguments: Map<String, Value>) -> Result<Reply> {
         let peer = self.peer().await?;
         match self
-            .ask("tools/call", peer.call_tool_once(CallToolRequestParams::new(tool).with_arguments(arguments)))
+            .ask(
+                "tools/call",
+                peer.call_tool_once(CallToolRequestParams::new(tool).with_arguments(arguments)),
+            )
             .await?
         {
             CallToolResponse::Complete(result) => Reply::try_from(to_value(result)),
@@ -110,12 +131,18 @@ impl Session {
         }
     }
 
-    async fn ask<T>(&mut self, method: &str, request: impl Future<Output = Result<T, ServiceError>>) -> Result<T> {
+    async fn ask<T>(
+        &mut self,
+        method: &str,
+        request: impl Future<Output = Result<T, ServiceError>>,
+    ) -> Result<T> {
         let fault = match timeout(self.timeout, request).await {
             Ok(Ok(answer)) => return Ok(answer),
-            Ok(Err(ServiceError::McpError(error))) => {
-                Fault::Other(problem!("refused {method}: {} (code {})", error.message, error.code.0))
-            }
+            Ok(Err(ServiceError::McpError(error))) => Fault::Other(problem!(
+                "refused {method}: {} (code {})",
+                error.message,
+                error.code.0
+            )),
             Ok(Err(ServiceError::TransportClosed)) => Fault::Closed,
             Ok(Err(ServiceError::TransportSend(error))) => transport_fault(&*error.error),
             Ok(Err(error)) => Fault::Other(problem!("sent a bad answer to {method}: {error}")),
@@ -132,14 +159,19 @@ impl Session {
             };
             // Some older servers exit on the probe for the newest protocol, or ignore it.
             let connected = match self.connect(modern).await {
-                Err(Fault::Closed | Fault::Silent) => self.connect(ClientLifecycleMode::Initialize).await,
+                Err(Fault::Closed | Fault::Silent) => {
+                    self.connect(ClientLifecycleMode::Initialize).await
+                }
                 other => other,
             };
             if let Err(fault) = connected {
                 return Err(self.explain(fault, "the MCP handshake").await);
             }
         }
-        self.service.as_ref().map(|service| service.peer().clone()).ok_or(problem!("is not connected"))
+        self.service
+            .as_ref()
+            .map(|service| service.peer().clone())
+            .ok_or(problem!("is not connected"))
     }
 
     async fn connect(&mut self, lifecycle: ClientLifecycleMode) -> Result<(), Fault> {
@@ -151,21 +183,41 @@ impl Session {
         .with_protocol_version(ProtocolVersion::V_2025_11_25);
         let served = match &self.log.server.endpoint {
             Endpoint::Stdio(launch) => {
-                let (child, outgoing, incoming) = Child::start(launch, &self.log).map_err(Fault::Other)?;
+                let (child, outgoing, incoming) =
+                    Child::start(launch, &self.log).map_err(Fault::Other)?;
                 self.child = Some(child);
-                timeout(self.timeout, client.serve_with_lifecycle((outgoing, incoming), lifecycle)).await
+                timeout(
+                    self.timeout,
+                    client.serve_with_lifecycle((outgoing, incoming), lifecycle),
+                )
+                .await
             }
             Endpoint::Mcp(http) | Endpoint::Wf(http) => {
                 let config = StreamableHttpClientTransportConfig::with_uri(http.url.as_str())
-                    .custom_headers(http.headers.iter().map(|(name, value)| (name.clone(), value.clone())).collect())
+                    .custom_headers(
+                        http.headers
+                            .iter()
+                            .map(|(name, value)| (name.clone(), value.clone()))
+                            .collect(),
+                    )
                     .max_json_response_size(MAX_BYTES)
                     .max_sse_event_size(MAX_BYTES);
-                let transport =
-                    StreamableHttpClientTransport::with_client(http_client().map_err(Fault::Other)?, config);
-                timeout(self.timeout, client.serve_with_lifecycle(transport, lifecycle)).await
+                let transport = StreamableHttpClientTransport::with_client(
+                    http_client().map_err(Fault::Other)?,
+                    config,
+                );
+                timeout(
+                    self.timeout,
+                    client.serve_with_lifecycle(transport, lifecycle),
+                )
+                .await
             }
         };
-        self.service = Some(served.map_err(|_| Fault::Silent)?.map_err(handshake_fault)?);
+        self.service = Some(
+            served
+                .map_err(|_| Fault::Silent)?
+                .map_err(handshake_fault)?,
+        );
         Ok(())
     }
 
@@ -174,20 +226,24 @@ impl Session {
             (Fault::Silent | Fault::Closed, Some(child)) => child.clues().await,
             _ => Default::default(),
         };
-        let stray = clues.last_stray_line.map(|line| format!("; it wrote {line:?}, which is not MCP"));
+        let stray = clues
+            .last_stray_line
+            .map(|line| format!("; it wrote {line:?}, which is not MCP"));
         let said = stray
             .into_iter()
-            .chain(clues.last_stderr_line.map(|line| format!("; its last message was {line:?}")))
+            .chain(
+                clues
+                    .last_stderr_line
+                    .map(|line| format!("; its last message was {line:?}")),
+            )
             .collect::<String>();
         match (fault, status) {
             (Fault::Other(problem), _) => problem,
             _ if clues.oversized => too_large().at("its reply"),
-            (_, Some(status)) => {
-                problem!("exited ({status}) during {during}{said}").next("Run the command by itself to see why.")
-            }
-            (Fault::Closed, None) => {
-                problem!("closed the connection during {during}{said}").next("Check that it is still running.")
-            }
+            (_, Some(status)) => problem!("exited ({status}) during {during}{said}")
+                .next("Run the command by itself to see why."),
+            (Fault::Closed, None) => problem!("closed the connection during {during}{said}")
+                .next("Check that it is still running."),
             (Fault::Silent, None) => timed_out(during, self.timeout).and(&said),
         }
     }
@@ -199,25 +255,32 @@ fn handshake_fault(error: ClientInitializeError) -> Fault {
         ClientInitializeError::ConnectionClosed(_) => Fault::Closed,
         ClientInitializeError::TransportError { error, .. } => transport_fault(&*error.error),
         other => Fault::Other(
-            problem!("failed the MCP handshake: {}", clip(&other.to_string(), 300))
-                .next("Check that this is an MCP server."),
+            problem!(
+                "failed the MCP handshake: {}",
+                clip(&other.to_string(), 300)
+            )
+            .next("Check that this is an MCP server."),
         ),
     }
 }
 
 fn transport_fault(error: &(dyn Error + 'static)) -> Fault {
     let advice = "Check the address, the headers and that the server is running.";
-    Fault::Other(match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-        None => return Fault::Closed,
-        Some(StreamableHttpError::Client(error)) if error.is_connect() => {
-            problem!("cannot connect: {}", root_cause(error)).next(advice)
-        }
-        Some(StreamableHttpError::Client(error)) => problem!("the request failed: {}", root_cause(error)).next(advice),
-        Some(StreamableHttpError::ResponseBodyTooLarge { .. }) => too_large().at("its reply"),
-        Some(StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_)) => {
-            problem!("wants authorization (HTTP 401 or 403)")
-                .next("Pass a token with --header 'Authorization: Bearer ${TOKEN}'.")
-        }
-        Some(other) => problem!("did not answer as an MCP server: {other}").next(advice),
-    })
+    Fault::Other(
+        match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
+            None => return Fault::Closed,
+            Some(StreamableHttpError::Client(error)) if error.is_connect() => {
+                problem!("cannot connect: {}", root_cause(error)).next(advice)
+            }
+            Some(StreamableHttpError::Client(error)) => {
+                problem!("the request failed: {}", root_cause(error)).next(advice)
+            }
+            Some(StreamableHttpError::ResponseBodyTooLarge { .. }) => too_large().at("its reply"),
+            Some(
+                StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_),
+            ) => problem!("wants authorization (HTTP 401 or 403)")
+                .next("Pass a token with --header 'Authorization: Bearer ${TOKEN}'."),
+            Some(other) => problem!("did not answer as an MCP server: {other}").next(advice),
+        },
+    )
 }

@@ -13,7 +13,12 @@ const MAX_PROBES: usize = 1000;
 
 impl Client<'_> {
     /// Gives the name of the new wrapper.
-    pub(super) async fn publish(&self, workspace: &Workspace, artifact: &str, draft: &Draft) -> Result<String> {
+    pub(super) async fn publish(
+        &self,
+        workspace: &Workspace,
+        artifact: &str,
+        draft: &Draft,
+    ) -> Result<String> {
         let version = self.free_version(artifact).await?;
         let params = json!({"workspace_id": workspace.id, "artifact_id": artifact, "version": version, "title": draft.name, "outcomes": draft.outcomes});
         match self.rpc("draft_workspaces.create_wrapper", params).await {
@@ -28,8 +33,9 @@ impl Client<'_> {
                 Ok(Some(_)) => {}
                 Ok(None) => return Err(lost.next("Nothing is saved so far. Publish again.")),
                 Err(_) => {
-                    return Err(lost
-                        .next(format_args!("Version {version} may have been saved: look before you publish again.")));
+                    return Err(lost.next(format_args!(
+                        "Version {version} may have been saved: look before you publish again."
+                    )));
                 }
             },
             Err(refusal) => return Err(refusal.into()),
@@ -38,21 +44,29 @@ impl Client<'_> {
     }
 
     async fn artifact(&self, id: &str, version: u64) -> Result<Option<Value>> {
-        self.look_up("artifacts.inspect", json!({"artifact_id": id, "version": version})).await
+        self.look_up(
+            "artifacts.inspect",
+            json!({"artifact_id": id, "version": version}),
+        )
+        .await
     }
 
     /// The catalog lists wrappers only, so each version after the newest there is looked up too.
     async fn free_version(&self, artifact: &str) -> Result<u64> {
         let prefix = format!("workflow.{artifact}.v");
         let rows = self.rows(json!({"source_id": "workflow"})).await?;
-        let newest: Option<u64> =
-            rows.iter().filter_map(|row| text_at(row, "name")?.strip_prefix(&prefix)?.parse().ok()).max();
+        let newest: Option<u64> = rows
+            .iter()
+            .filter_map(|row| text_at(row, "name")?.strip_prefix(&prefix)?.parse().ok())
+            .max();
         for version in (newest.unwrap_or(0).saturating_add(1)..u64::MAX).take(MAX_PROBES) {
             if self.artifact(artifact, version).await?.is_none() {
                 return Ok(version);
             }
         }
-        Err(problem!("has no free version of {artifact} among the next {MAX_PROBES}")
-            .next("Publish under another name."))
+        Err(
+            problem!("has no free version of {artifact} among the next {MAX_PROBES}")
+                .next("Publish under another name."),
+        )
     }
 }

@@ -48,8 +48,13 @@ pub struct Catalog {
 
 impl Filter {
     pub fn all() -> Vec<Self> {
-        let confidences = [Confidence::High, Confidence::Medium, Confidence::Low].map(Self::Confidence);
-        [Self::All, Self::NeedsAPerson].into_iter().chain(State::ALL.map(Self::State)).chain(confidences).collect()
+        let confidences =
+            [Confidence::High, Confidence::Medium, Confidence::Low].map(Self::Confidence);
+        [Self::All, Self::NeedsAPerson]
+            .into_iter()
+            .chain(State::ALL.map(Self::State))
+            .chain(confidences)
+            .collect()
     }
 
     pub fn name(self) -> String {
@@ -66,9 +71,9 @@ impl Filter {
             Self::All => true,
             Self::NeedsAPerson => listing.state().needs_a_person(),
             Self::State(state) => listing.state() == state,
-            Self::Confidence(confidence) => {
-                listing.entry().is_some_and(|entry| entry.subject.confidence() == confidence)
-            }
+            Self::Confidence(confidence) => listing
+                .entry()
+                .is_some_and(|entry| entry.subject.confidence() == confidence),
         }
     }
 }
@@ -95,7 +100,12 @@ impl Listing {
 
 impl Catalog {
     pub fn new(label: String, server: Option<Arc<Server>>, listings: Vec<Listing>) -> Self {
-        let mut catalog = Self { label, server, listings, ..Self::default() };
+        let mut catalog = Self {
+            label,
+            server,
+            listings,
+            ..Self::default()
+        };
         catalog.recount();
         catalog.list();
         catalog
@@ -106,7 +116,10 @@ impl Catalog {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        self.listings.iter().enumerate().filter_map(|(index, listing)| Some((index, listing.entry()?)))
+        self.listings
+            .iter()
+            .enumerate()
+            .filter_map(|(index, listing)| Some((index, listing.entry()?)))
     }
 
     /// Changes an entry, and then whatever follows from it.
@@ -129,7 +142,12 @@ impl Catalog {
     }
 
     pub fn recount(&mut self) {
-        self.tally = State::ALL.map(|state| self.listings.iter().filter(|listing| listing.state() == state).count());
+        self.tally = State::ALL.map(|state| {
+            self.listings
+                .iter()
+                .filter(|listing| listing.state() == state)
+                .count()
+        });
     }
 
     pub fn count(&self, state: State) -> usize {
@@ -145,33 +163,65 @@ impl Catalog {
     }
 
     pub fn go(&mut self, how: Move) {
-        self.cursor.go(how, self.rows.len(), |row| !matches!(self.rows[row], ListRow::Heading(_)));
+        self.cursor.go(how, self.rows.len(), |row| {
+            !matches!(self.rows[row], ListRow::Heading(_))
+        });
     }
 
     pub fn select(&mut self, index: usize) {
-        self.go(self.rows.iter().position(|row| *row == ListRow::Capability(index)).map_or(Move::By(0), Move::To));
+        self.go(self
+            .rows
+            .iter()
+            .position(|row| *row == ListRow::Capability(index))
+            .map_or(Move::By(0), Move::To));
     }
 
     /// Works out the rows again, for the search and the filter.
     pub fn list(&mut self) {
         let matching = |names: Vec<&str>| {
-            if self.query.trim().is_empty() { (0..names.len()).collect() } else { fuzzy(&self.query, &names) }
+            if self.query.trim().is_empty() {
+                (0..names.len()).collect()
+            } else {
+                fuzzy(&self.query, &names)
+            }
         };
         let capabilities = matching(self.listings.iter().map(Listing::name).collect()).into_iter();
-        let capabilities =
-            capabilities.filter(|index| self.filter.admits(&self.listings[*index])).map(ListRow::Capability).collect();
+        let capabilities = capabilities
+            .filter(|index| self.filter.admits(&self.listings[*index]))
+            .map(ListRow::Capability)
+            .collect();
         self.rows = match &self.start {
             None => capabilities,
             Some(start) => {
-                let recent = matching(start.recent.iter().map(|recent| recent.capability.name.as_str()).collect());
-                let servers = matching(start.servers.iter().map(|server| server.name.as_str()).collect());
+                let recent = matching(
+                    start
+                        .recent
+                        .iter()
+                        .map(|recent| recent.capability.name.as_str())
+                        .collect(),
+                );
+                let servers = matching(
+                    start
+                        .servers
+                        .iter()
+                        .map(|server| server.name.as_str())
+                        .collect(),
+                );
                 let sections: [(_, Vec<_>); 3] = [
-                    ("Unfinished", recent.into_iter().map(ListRow::Recent).collect()),
+                    (
+                        "Unfinished",
+                        recent.into_iter().map(ListRow::Recent).collect(),
+                    ),
                     ("Examples", capabilities),
-                    ("Your MCP servers", servers.into_iter().map(ListRow::Server).collect()),
+                    (
+                        "Your MCP servers",
+                        servers.into_iter().map(ListRow::Server).collect(),
+                    ),
                 ];
                 let shown = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
-                shown.flat_map(|(heading, rows)| [ListRow::Heading(heading)].into_iter().chain(rows)).collect()
+                shown
+                    .flat_map(|(heading, rows)| [ListRow::Heading(heading)].into_iter().chain(rows))
+                    .collect()
             }
         };
         self.go(Move::By(0));
@@ -180,6 +230,8 @@ impl Catalog {
     /// The next capability after `index` that needs a person, wrapping round.
     pub fn next_needing_a_person(&self, index: usize) -> Option<usize> {
         let len = self.listings.len();
-        (1..=len).map(|step| (index + step) % len).find(|next| self.listings[*next].state().needs_a_person())
+        (1..=len)
+            .map(|step| (index + step) % len)
+            .find(|next| self.listings[*next].state().needs_a_person())
     }
 }

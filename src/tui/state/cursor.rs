@@ -31,7 +31,11 @@ impl Cursor {
         let wanted = how.from(self.at, len);
         let below = || (wanted..len).find(|row| selectable(*row));
         let above = || (0..len.min(wanted + 1)).rfind(|row| selectable(*row));
-        let found = if matches!(how, Move::By(..0)) { above().or_else(below) } else { below().or_else(above) };
+        let found = if matches!(how, Move::By(..0)) {
+            above().or_else(below)
+        } else {
+            below().or_else(above)
+        };
         self.at = found.unwrap_or(0);
     }
 

@@ -22,7 +22,13 @@ pub enum State {
 }
 
 impl State {
-    pub const ALL: [Self; 5] = [Self::New, Self::InProgress, Self::Ready, Self::Saved, Self::Drifted];
+    pub const ALL: [Self; 5] = [
+        Self::New,
+        Self::InProgress,
+        Self::Ready,
+        Self::Saved,
+        Self::Drifted,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -67,13 +73,26 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(Stocked { subject, origin, stem, mut review, held, mut saved }: Stocked) -> Self {
+    pub fn new(
+        Stocked {
+            subject,
+            origin,
+            stem,
+            mut review,
+            held,
+            mut saved,
+        }: Stocked,
+    ) -> Self {
         review.adopt(&subject.capability);
         for review in saved.iter_mut().chain([&mut review]) {
             review.rebase(&review.view(&subject, &[]));
         }
         let mut entry = Self {
-            workspace: subject.capability.workspace.as_deref().map(|workspace| (workspace.clone(), false)),
+            workspace: subject
+                .capability
+                .workspace
+                .as_deref()
+                .map(|workspace| (workspace.clone(), false)),
             declared: subject.clone(),
             subject,
             origin,
@@ -115,10 +134,11 @@ impl Entry {
         self.open = Drift::distinct(&review.reopened).count() + changed + self.waiting.len();
         let is_outgrown = self.saved.as_ref().is_some_and(|saved| saved == review);
         self.state = match self.open {
-            0 if self
-                .saved
-                .as_ref()
-                .is_some_and(|saved| review.resolve(subject).is_ok_and(|ready| ready.review() == saved)) =>
+            0 if self.saved.as_ref().is_some_and(|saved| {
+                review
+                    .resolve(subject)
+                    .is_ok_and(|ready| ready.review() == saved)
+            }) =>
             {
                 State::Saved
             }

@@ -153,7 +153,10 @@ impl App {
 }
 
 /// As [`App::open`], for changing the review's view while the rest of the app stays free to use.
-pub fn open_mut<'a>(work: &'a mut Option<Work>, catalog: &'a Catalog) -> Option<(&'a mut Work, &'a Entry)> {
+pub fn open_mut<'a>(
+    work: &'a mut Option<Work>,
+    catalog: &'a Catalog,
+) -> Option<(&'a mut Work, &'a Entry)> {
     let work = work.as_mut()?;
     let entry = catalog.entry(work.index)?;
     Some((work, entry))
@@ -163,6 +166,12 @@ pub fn open_mut<'a>(work: &'a mut Option<Work>, catalog: &'a Catalog) -> Option<
 fn fuzzy<S: AsRef<str>>(query: &str, names: &[S]) -> Vec<usize> {
     let mut matcher = frizbee::Matcher::from_query(query, &frizbee::Config::default());
     let mut found = matcher.match_list(names);
-    found.sort_by_key(|hit| (std::cmp::Reverse(hit.score), names[hit.index as usize].as_ref().len(), hit.index));
+    found.sort_by_key(|hit| {
+        (
+            std::cmp::Reverse(hit.score),
+            names[hit.index as usize].as_ref().len(),
+            hit.index,
+        )
+    });
     found.into_iter().map(|hit| hit.index as usize).collect()
 }

@@ -57,7 +57,14 @@ impl Setting {
 
 impl Row {
     pub fn is_open(&self) -> bool {
-        matches!(self, Self::Drift(_) | Self::Question(Item { resolved: false, .. }))
+        matches!(
+            self,
+            Self::Drift(_)
+                | Self::Question(Item {
+                    resolved: false,
+                    ..
+                })
+        )
     }
 
     /// Whether it is the same row, perhaps with another answer.
@@ -70,8 +77,20 @@ impl Row {
 
     fn is_about(&self, concern: &Concern) -> bool {
         match (self, concern) {
-            (Self::Question(Item { question: Question::Route(own), .. }), Concern::Rule(path)) => own == path,
-            (Self::Question(Item { question: Question::Keep(own), .. }), Concern::Output(path)) => own.covers(path),
+            (
+                Self::Question(Item {
+                    question: Question::Route(own),
+                    ..
+                }),
+                Concern::Rule(path),
+            ) => own == path,
+            (
+                Self::Question(Item {
+                    question: Question::Keep(own),
+                    ..
+                }),
+                Concern::Output(path),
+            ) => own.covers(path),
             (Self::Setting(Setting::Outputs), Concern::Output(_))
             | (Self::Setting(Setting::Inputs), Concern::Input(_))
             | (Self::Setting(Setting::OnError), Concern::OnError) => true,
@@ -93,15 +112,26 @@ pub fn standing_warnings(entry: &Entry) -> Vec<Warning> {
         title: "wf cannot scaffold this".to_owned(),
         text: format!("{why}, so saving also writes the whole draft."),
     });
-    capability.limits(&entry.subject.outputs).into_iter().map(limit).chain(unscaffolded).collect()
+    capability
+        .limits(&entry.subject.outputs)
+        .into_iter()
+        .map(limit)
+        .chain(unscaffolded)
+        .collect()
 }
 
 pub fn rows(entry: &Entry, changed_samples: Vec<Drift>, standing: &[Warning]) -> Vec<Row> {
     let (review, subject) = (&entry.review, &entry.subject);
     let capability = &subject.capability;
-    let drift = Drift::distinct(&review.reopened).cloned().chain(changed_samples).map(Row::Drift);
+    let drift = Drift::distinct(&review.reopened)
+        .cloned()
+        .chain(changed_samples)
+        .map(Row::Drift);
     let questions = review.checklist(subject).into_iter().map(Row::Question);
-    let mut rows: Vec<Row> = drift.chain(questions).chain(standing.iter().cloned().map(Row::Warning)).collect();
+    let mut rows: Vec<Row> = drift
+        .chain(questions)
+        .chain(standing.iter().cloned().map(Row::Warning))
+        .collect();
     if !rows.is_empty() {
         rows.push(Row::Gap);
     }
@@ -113,28 +143,65 @@ pub fn rows(entry: &Entry, changed_samples: Vec<Drift>, standing: &[Warning]) ->
     };
     use Setting::*;
     rows.extend(
-        [Outputs, Inputs, OnError, DefaultOutcome, Name, Retries, Timeout, SourceId]
-            .into_iter()
-            .filter(applies)
-            .map(Row::Setting),
+        [
+            Outputs,
+            Inputs,
+            OnError,
+            DefaultOutcome,
+            Name,
+            Retries,
+            Timeout,
+            SourceId,
+        ]
+        .into_iter()
+        .filter(applies)
+        .map(Row::Setting),
     );
 
     let unreachable = review.unreachable(subject).into_iter().map(|found| {
         let (concern, title) = match &found {
-            Unreachable::Rule(path) => (Concern::Rule(path.clone()), "This rule is never reached".to_owned()),
-            Unreachable::Outcome { source, outcome, .. } => {
-                (Concern::Rule(source.clone()), format!("{outcome} is never reached"))
-            }
+            Unreachable::Rule(path) => (
+                Concern::Rule(path.clone()),
+                "This rule is never reached".to_owned(),
+            ),
+            Unreachable::Outcome {
+                source, outcome, ..
+            } => (
+                Concern::Rule(source.clone()),
+                format!("{outcome} is never reached"),
+            ),
             Unreachable::Default(_) => (Concern::Call, "The default is never reached".to_owned()),
         };
-        (concern, Warning { kind: WarningKind::Unreachable, title, text: format!("{found}.") })
+        (
+            concern,
+            Warning {
+                kind: WarningKind::Unreachable,
+                title,
+                text: format!("{found}."),
+            },
+        )
     });
     let rejected = entry.diagnostics.iter().map(|(concern, said)| {
-        (concern.clone(), Warning { kind: WarningKind::Diagnostic, title: format!("wf: {said}"), text: said.clone() })
+        (
+            concern.clone(),
+            Warning {
+                kind: WarningKind::Diagnostic,
+                title: format!("wf: {said}"),
+                text: said.clone(),
+            },
+        )
     });
     for (concern, warning) in unreachable.chain(rejected) {
-        let beside = rows.iter().position(|row| row.is_about(&concern)).map(|row| row + 1);
-        rows.insert(beside.or(rows.iter().position(|row| *row == Row::Gap)).unwrap_or(0), Row::Warning(warning));
+        let beside = rows
+            .iter()
+            .position(|row| row.is_about(&concern))
+            .map(|row| row + 1);
+        rows.insert(
+            beside
+                .or(rows.iter().position(|row| *row == Row::Gap))
+                .unwrap_or(0),
+            Row::Warning(warning),
+        );
     }
     rows
 }

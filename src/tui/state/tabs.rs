@@ -15,7 +15,13 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 5] = [Self::Flow, Self::Patch, Self::Hints, Self::Schema, Self::Try];
+    pub const ALL: [Self; 5] = [
+        Self::Flow,
+        Self::Patch,
+        Self::Hints,
+        Self::Schema,
+        Self::Try,
+    ];
 
     pub fn name(self) -> String {
         format!("{self:?}")
@@ -31,27 +37,53 @@ impl Tab {
         let mut text = Text::new();
         let mut section = |heading: &str, lines: &mut dyn Iterator<Item = &str>| {
             text.push((Tone::Strong, heading.to_owned()));
-            text.extend(lines.take(wanted).map(|line| (Tone::Plain, line.to_owned())));
+            text.extend(
+                lines
+                    .take(wanted)
+                    .map(|line| (Tone::Plain, line.to_owned())),
+            );
         };
         match self {
             Self::Flow => {}
             Self::Patch => {
                 let operations = patch_head(&work.wrapper, &base(capability), wanted);
-                let heading =
-                    format!("{} operations{}", operations.len(), if entry.open > 0 { " so far; locked" } else { "" });
-                section(&heading, &mut pretty_head(&to_value(operations), width, wanted).lines());
+                let heading = format!(
+                    "{} operations{}",
+                    operations.len(),
+                    if entry.open > 0 {
+                        " so far; locked"
+                    } else {
+                        ""
+                    }
+                );
+                section(
+                    &heading,
+                    &mut pretty_head(&to_value(operations), width, wanted).lines(),
+                );
             }
             Self::Hints => sections(&entry.subject)
                 .iter()
-                .for_each(|(heading, lines)| section(heading, &mut lines.iter().map(String::as_str))),
+                .for_each(|(heading, lines)| {
+                    section(heading, &mut lines.iter().map(String::as_str))
+                }),
             Self::Schema => {
                 section("Description", &mut capability.description.lines());
-                section("Output schema", &mut pretty_head(&capability.output_schema, width, wanted).lines());
-                section("Input schema", &mut pretty_head(&capability.input_schema, width, wanted).lines());
+                section(
+                    "Output schema",
+                    &mut pretty_head(&capability.output_schema, width, wanted).lines(),
+                );
+                section(
+                    "Input schema",
+                    &mut pretty_head(&capability.input_schema, width, wanted).lines(),
+                );
             }
             Self::Try => {
-                let Some((sample, run)) = work.sample() else { return text };
-                for (heading, body) in run.sections(&entry.subject, &work.given, &sample.reply, width) {
+                let Some((sample, run)) = work.sample() else {
+                    return text;
+                };
+                for (heading, body) in
+                    run.sections(&entry.subject, &work.given, &sample.reply, width)
+                {
                     let tone = match heading {
                         "outcome" => Tone::Good,
                         "failed" | "cause" => Tone::Bad,
@@ -59,7 +91,10 @@ impl Tab {
                         _ => Tone::Plain,
                     };
                     let mut lines = body.lines().take(wanted).map(str::to_owned);
-                    text.push((tone, format!("{heading}: {}", lines.next().unwrap_or_default())));
+                    text.push((
+                        tone,
+                        format!("{heading}: {}", lines.next().unwrap_or_default()),
+                    ));
                     text.extend(lines.map(|line| (Tone::Plain, line)));
                 }
                 text.push((Tone::Strong, "The sample".to_owned()));

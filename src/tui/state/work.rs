@@ -82,7 +82,12 @@ impl Work {
             kept: HashMap::new(),
             holders: HashSet::new(),
             kept_summary: String::new(),
-            input_names: subject.inputs.root().members().map(|(name, _)| name.to_owned()).collect(),
+            input_names: subject
+                .inputs
+                .root()
+                .members()
+                .map(|(name, _)| name.to_owned())
+                .collect(),
             given: Given::Placeholder(Value::Null),
             samples: Vec::new(),
             text: Default::default(),
@@ -90,7 +95,13 @@ impl Work {
             generated: None,
             made_up_arguments: example(&subject.capability.input_schema, Fill::Required, &[]).0,
         };
-        work.input_names.sort_by_key(|name| subject.inputs.root().member(name).is_some_and(|field| !field.required));
+        work.input_names.sort_by_key(|name| {
+            subject
+                .inputs
+                .root()
+                .member(name)
+                .is_some_and(|field| !field.required)
+        });
         work.derive(entry);
         work.go_to_open(0);
         work
@@ -104,11 +115,20 @@ impl Work {
     fn derive(&mut self, entry: &Entry) {
         let (review, subject) = (&entry.review, &entry.subject);
         let selected = self.row().cloned();
-        self.rows = rows(entry, changed_samples(review, subject, &self.wrapper), &self.warnings);
+        self.rows = rows(
+            entry,
+            changed_samples(review, subject, &self.wrapper),
+            &self.warnings,
+        );
         // Rows come, go and move around the cursor, which stays with its own.
-        let same_row = selected.and_then(|selected| self.rows.iter().position(|row| row.is_same(&selected)));
+        let same_row =
+            selected.and_then(|selected| self.rows.iter().position(|row| row.is_same(&selected)));
         self.decisions.at = same_row.unwrap_or(self.decisions.at);
-        self.questions = self.rows.iter().filter(|row| matches!(row, Row::Drift(_) | Row::Question(_))).count();
+        self.questions = self
+            .rows
+            .iter()
+            .filter(|row| matches!(row, Row::Drift(_) | Row::Question(_)))
+            .count();
         self.flow = flow(&self.wrapper);
         let kept = &self.wrapper.kept;
         self.kept_summary = if kept.is_empty() {
@@ -116,31 +136,51 @@ impl Work {
         } else {
             crate::text::some_of(kept.iter().map(Output::name), 12)
         };
-        self.holders =
-            kept.iter().flat_map(|output| (0..output.source.depth()).map(|depth| output.source.head(depth))).collect();
-        self.kept = kept.iter().map(|output| (output.source.clone(), output.clone())).collect();
+        self.holders = kept
+            .iter()
+            .flat_map(|output| (0..output.source.depth()).map(|depth| output.source.head(depth)))
+            .collect();
+        self.kept = kept
+            .iter()
+            .map(|output| (output.source.clone(), output.clone()))
+            .collect();
 
         let typed = review.input_for(&entry.arguments.clone().into());
-        self.given = if !entry.arguments.is_empty() && validate(&self.wrapper.draft.input_schema, &typed).is_ok() {
+        self.given = if !entry.arguments.is_empty()
+            && validate(&self.wrapper.draft.input_schema, &typed).is_ok()
+        {
             Given::Input(typed)
         } else {
-            let mut arguments = self.made_up_arguments.as_object().cloned().unwrap_or_default();
+            let mut arguments = self
+                .made_up_arguments
+                .as_object()
+                .cloned()
+                .unwrap_or_default();
             arguments.extend(entry.arguments.clone());
             Given::Placeholder(review.input_for(&arguments.into()))
         };
         self.generated.take_if(|(_, rules)| *rules != review.rules);
-        let (generated, _) =
-            self.generated.get_or_insert_with(|| (review.generated_samples(subject), review.rules.clone()));
+        let (generated, _) = self
+            .generated
+            .get_or_insert_with(|| (review.generated_samples(subject), review.rules.clone()));
         // A pinned sample stays among the supplied ones, so that undoing the pin does not lose it.
-        let supplied =
-            entry.samples.iter().filter(|sample| review.samples.iter().all(|pinned| pinned.result != sample.reply));
-        let samples = review.pinned_samples().chain(supplied.cloned()).chain(generated.iter().cloned());
+        let supplied = entry.samples.iter().filter(|sample| {
+            review
+                .samples
+                .iter()
+                .all(|pinned| pinned.result != sample.reply)
+        });
+        let samples = review
+            .pinned_samples()
+            .chain(supplied.cloned())
+            .chain(generated.iter().cloned());
         let tried = |sample: Sample| {
             let run = run(&self.wrapper.draft, subject, &self.given, &sample.reply);
             (sample, run)
         };
         self.samples = samples.map(tried).collect();
-        self.sample_cursor.go(Move::By(0), self.samples.len(), |_| true);
+        self.sample_cursor
+            .go(Move::By(0), self.samples.len(), |_| true);
         if self.pane == Pane::Outputs {
             self.tree.list(&subject.outputs);
         }
@@ -161,13 +201,16 @@ impl Work {
     }
 
     pub fn go_to_row(&mut self, how: Move) {
-        self.decisions.go(how, self.rows.len(), |row| self.rows[row] != Row::Gap);
+        self.decisions
+            .go(how, self.rows.len(), |row| self.rows[row] != Row::Gap);
     }
 
     /// Goes to the first open row at or after `from`, wrapping round.
     pub fn go_to_open(&mut self, from: usize) {
         let len = self.rows.len();
-        let open = (0..len).map(|step| (from + step) % len).find(|row| self.rows[*row].is_open());
+        let open = (0..len)
+            .map(|step| (from + step) % len)
+            .find(|row| self.rows[*row].is_open());
         self.decisions.at = open.unwrap_or(self.decisions.at);
     }
 
@@ -188,18 +231,24 @@ impl Entry {
     pub fn rule_for(&self, path: &FieldPath) -> Rule {
         let mut review = std::borrow::Cow::Borrowed(&self.review);
         if review.rule_on(path).is_none() && self.subject.candidate(path).is_some() {
-            review.to_mut().decide(&self.subject, &crate::review::Decision::Confirm(path.clone()));
+            review.to_mut().decide(
+                &self.subject,
+                &crate::review::Decision::Confirm(path.clone()),
+            );
         }
-        review
-            .rule_on(path)
-            .map_or_else(|| Rule::blank(&self.subject, path.clone()), |index| review.rules[index].clone())
+        review.rule_on(path).map_or_else(
+            || Rule::blank(&self.subject, path.clone()),
+            |index| review.rules[index].clone(),
+        )
     }
 
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
         let live = rule.live_arms(&self.subject);
         rule.arms()
-            .filter(|arm| matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some())
+            .filter(|arm| {
+                matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some()
+            })
             .collect()
     }
 }

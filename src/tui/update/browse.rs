@@ -9,7 +9,8 @@ use crate::source::{Local, Request, Server};
 use crate::tui::event::{Arrival, Effect, Start, Stock};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, Ask, Catalog, Choice, Cursor, Dialog, Entry, Filter, ListRow, Listing, Move, Pane, Purpose, State, Tone, Work,
+    App, Ask, Catalog, Choice, Cursor, Dialog, Entry, Filter, ListRow, Listing, Move, Pane,
+    Purpose, State, Tone, Work,
 };
 
 impl App {
@@ -18,13 +19,26 @@ impl App {
             Action::Open => self.open_selected(),
             Action::Search => self.prompt(Ask::Search, "Search", "", self.catalog.query.clone()),
             Action::Filter => {
-                let choices = Filter::all().into_iter().map(|filter| (filter.name(), Choice::Filter(filter))).collect();
-                self.dialog = Some(Dialog::Menu { title: "Show", choices, cursor: Cursor::default() });
+                let choices = Filter::all()
+                    .into_iter()
+                    .map(|filter| (filter.name(), Choice::Filter(filter)))
+                    .collect();
+                self.dialog = Some(Dialog::Menu {
+                    title: "Show",
+                    choices,
+                    cursor: Cursor::default(),
+                });
             }
-            Action::OpenWorkspace if self.catalog.is_wf() => {
-                self.prompt(Ask::OpenWorkspace, "Open a workspace", "Its id on this wf server.", "")
-            }
-            Action::OpenWorkspace => self.say(Tone::Warning, "Workspaces are on a wf server: start with --wf URL."),
+            Action::OpenWorkspace if self.catalog.is_wf() => self.prompt(
+                Ask::OpenWorkspace,
+                "Open a workspace",
+                "Its id on this wf server.",
+                "",
+            ),
+            Action::OpenWorkspace => self.say(
+                Tone::Warning,
+                "Workspaces are on a wf server: start with --wf URL.",
+            ),
             Action::Fetch => match self.catalog.server.clone() {
                 Some(server) if self.catalog.listings.is_empty() => self.connect(server),
                 _ => self.fetch((0..self.catalog.listings.len()).collect(), false),
@@ -36,9 +50,9 @@ impl App {
     pub(super) fn open_selected(&mut self) {
         match (self.catalog.selected(), &self.catalog.start) {
             (Some(ListRow::Capability(index)), _) => self.open_entry(index),
-            (Some(ListRow::Recent(n)), Some(start)) => {
-                self.effects.push(Effect::Resume(Box::new(start.recent[n].clone())))
-            }
+            (Some(ListRow::Recent(n)), Some(start)) => self
+                .effects
+                .push(Effect::Resume(Box::new(start.recent[n].clone()))),
             (Some(ListRow::Server(n)), Some(start)) => match start.servers[n].resolve() {
                 Ok(server) => self.connect(Arc::new(server)),
                 Err(problem) => self.complain(problem),
@@ -48,12 +62,19 @@ impl App {
     }
 
     pub fn connect(&mut self, server: Arc<Server>) {
-        self.ask(format!("Listing {}", server.label), server.clone(), Request::List, Purpose::List(server));
+        self.ask(
+            format!("Listing {}", server.label),
+            server.clone(),
+            Request::List,
+            Purpose::List(server),
+        );
     }
 
     fn fetch(&mut self, indexes: Vec<usize>, open: bool) {
-        let unfetched =
-            indexes.into_iter().map(|index| &self.catalog.listings[index]).filter(|listing| listing.entry().is_none());
+        let unfetched = indexes
+            .into_iter()
+            .map(|index| &self.catalog.listings[index])
+            .filter(|listing| listing.entry().is_none());
         let names: Vec<String> = unfetched.map(|listing| listing.name().to_owned()).collect();
         match self.catalog.server.clone().filter(|_| !names.is_empty()) {
             Some(server) => self.ask(
@@ -68,17 +89,24 @@ impl App {
 
     pub(super) fn open_entry(&mut self, index: usize) {
         self.catalog.select(index);
-        let Some(entry) = self.catalog.entry(index) else { return self.fetch(vec![index], true) };
+        let Some(entry) = self.catalog.entry(index) else {
+            return self.fetch(vec![index], true);
+        };
         let afresh = self.keymap.first(Action::Afresh);
         let note = match entry.state {
             State::Drifted => Some((
                 Tone::Warning,
-                "The capability has changed since this review. Only what that affects is open.".to_owned(),
+                "The capability has changed since this review. Only what that affects is open."
+                    .to_owned(),
             )),
-            State::Saved => Some((Tone::Plain, format!("Opened the saved review. {afresh} starts afresh."))),
-            _ if entry.review != entry.fresh_review() && self.undo.is_empty() => {
-                Some((Tone::Plain, format!("Resumed where this review was left. {afresh} starts afresh.")))
-            }
+            State::Saved => Some((
+                Tone::Plain,
+                format!("Opened the saved review. {afresh} starts afresh."),
+            )),
+            _ if entry.review != entry.fresh_review() && self.undo.is_empty() => Some((
+                Tone::Plain,
+                format!("Resumed where this review was left. {afresh} starts afresh."),
+            )),
             _ => None,
         };
         let tab = self.work.as_ref().map(|work| work.tab);
@@ -129,22 +157,34 @@ impl App {
 
     pub fn go_to_start(&mut self) {
         if self.options.has_start && self.catalog.start.is_none() && self.may_leave_catalog() {
-            let arrival = Arrival::Catalog { label: Local::Examples.label(), server: None };
-            self.effects.extend([Effect::Stock(Local::Examples.load().unwrap_or_default(), arrival), Effect::Start]);
+            let arrival = Arrival::Catalog {
+                label: Local::Examples.label(),
+                server: None,
+            };
+            self.effects.extend([
+                Effect::Stock(Local::Examples.load().unwrap_or_default(), arrival),
+                Effect::Start,
+            ]);
         }
     }
 
     fn may_leave_catalog(&mut self) -> bool {
         let is_safe = self.catalog.entries().all(|(_, entry)| !entry.is_unkept);
         if !is_safe {
-            self.complain("Some decisions here could not be written to the data folder. Save them first.");
+            self.complain(
+                "Some decisions here could not be written to the data folder. Save them first.",
+            );
         }
         is_safe
     }
 
     pub(super) fn started(&mut self, mut start: Start) {
         // An unfinished example shows its state in its own row.
-        start.recent.retain(|recent| self.catalog.entries().all(|(_, entry)| entry.origin.key != recent.origin.key));
+        start.recent.retain(|recent| {
+            self.catalog
+                .entries()
+                .all(|(_, entry)| entry.origin.key != recent.origin.key)
+        });
         self.note_problems(std::mem::take(&mut start.problems));
         self.catalog.start = Some(start);
         self.catalog.list();
@@ -154,17 +194,26 @@ impl App {
     }
 
     pub(super) fn stocked(&mut self, stock: Stock, arrival: Arrival) {
-        let entries = stock.items.into_iter().map(|item| Listing::Loaded(Box::new(Entry::new(item))));
+        let entries = stock
+            .items
+            .into_iter()
+            .map(|item| Listing::Loaded(Box::new(Entry::new(item))));
         match arrival {
-            Arrival::Catalog { label, server } => {
-                self.replace_catalog(Catalog::new(label, server, entries.collect()), stock.problems)
-            }
+            Arrival::Catalog { label, server } => self.replace_catalog(
+                Catalog::new(label, server, entries.collect()),
+                stock.problems,
+            ),
             Arrival::Schemas { open } => {
-                let mut fetched: HashMap<String, Listing> =
-                    entries.map(|listing| (listing.name().to_owned(), listing)).collect();
+                let mut fetched: HashMap<String, Listing> = entries
+                    .map(|listing| (listing.name().to_owned(), listing))
+                    .collect();
                 let mut last = None;
-                for (index, listing) in
-                    self.catalog.listings.iter_mut().enumerate().filter(|(_, listing)| listing.entry().is_none())
+                for (index, listing) in self
+                    .catalog
+                    .listings
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, listing)| listing.entry().is_none())
                 {
                     if let Some(loaded) = fetched.remove(listing.name()) {
                         (*listing, last) = (loaded, Some(index));
@@ -172,7 +221,9 @@ impl App {
                 }
                 self.catalog.recount();
                 self.note_problems(stock.problems);
-                last.filter(|_| open && self.dialog.is_none()).into_iter().for_each(|index| self.open_entry(index));
+                last.filter(|_| open && self.dialog.is_none())
+                    .into_iter()
+                    .for_each(|index| self.open_entry(index));
             }
         }
     }
@@ -185,7 +236,12 @@ impl App {
         self.undo.clear();
         self.redo.clear();
         self.note_problems(problems);
-        match self.options.tool.take().map(|tool| pick(&tool, self.catalog.listings.iter().map(Listing::name))) {
+        match self
+            .options
+            .tool
+            .take()
+            .map(|tool| pick(&tool, self.catalog.listings.iter().map(Listing::name)))
+        {
             Some(Ok(index)) => self.open_entry(index),
             Some(Err(problem)) => self.complain(problem),
             None if self.catalog.listings.len() == 1 => self.open_entry(0),
@@ -200,7 +256,11 @@ impl App {
             [only] => self.say(Tone::Warning, only),
             [first, rest @ ..] => self.say(
                 Tone::Warning,
-                format_args!("{first} ({} shows {} more.)", self.keymap.first(Action::Log), rest.len()),
+                format_args!(
+                    "{first} ({} shows {} more.)",
+                    self.keymap.first(Action::Log),
+                    rest.len()
+                ),
             ),
         }
         self.catalog.problems.extend(problems);

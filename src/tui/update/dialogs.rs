@@ -8,11 +8,21 @@ use crate::tui::view::{inside, last_top, page_area};
 
 impl App {
     pub(super) fn page(&mut self, title: &str, text: Text) {
-        self.dialog = Some(Dialog::Page { title: title.to_owned(), text, scroll: 0, then: None });
+        self.dialog = Some(Dialog::Page {
+            title: title.to_owned(),
+            text,
+            scroll: 0,
+            then: None,
+        });
     }
 
     pub(super) fn question(&mut self, title: &str, text: Text, then: Then) {
-        self.dialog = Some(Dialog::Page { title: title.to_owned(), text, scroll: 0, then: Some(then) });
+        self.dialog = Some(Dialog::Page {
+            title: title.to_owned(),
+            text,
+            scroll: 0,
+            then: Some(then),
+        });
     }
 
     /// How far the open page can scroll.
@@ -26,11 +36,23 @@ impl App {
     pub(super) fn answer(&mut self, action: Action) {
         match (self.dialog.take(), action) {
             (_, Action::No | Action::Back) | (Some(Dialog::Page { then: None, .. }), _) => {}
-            (Some(Dialog::Page { then: Some(then), .. }), Action::Yes) => self.proceed(then),
-            (Some(Dialog::Menu { mut choices, cursor, .. }), Action::Choose | Action::Yes) => {
-                self.choose(choices.swap_remove(cursor.at).1)
+            (
+                Some(Dialog::Page {
+                    then: Some(then), ..
+                }),
+                Action::Yes,
+            ) => self.proceed(then),
+            (
+                Some(Dialog::Menu {
+                    mut choices,
+                    cursor,
+                    ..
+                }),
+                Action::Choose | Action::Yes,
+            ) => self.choose(choices.swap_remove(cursor.at).1),
+            (Some(Dialog::Share { offers, .. }), Action::Choose | Action::Yes) => {
+                self.share(&offers)
             }
-            (Some(Dialog::Share { offers, .. }), Action::Choose | Action::Yes) => self.share(&offers),
             (Some(Dialog::Share { mut offers, cursor }), Action::Toggle) => {
                 offers[cursor.at].is_ticked ^= true;
                 self.dialog = Some(Dialog::Share { offers, cursor });
@@ -43,7 +65,9 @@ impl App {
         match then {
             Then::Save { agreed } => self.save(agreed),
             Then::Copy { agreed } => self.copy(agreed),
-            Then::Write { savings, replace } => self.effects.push(Effect::Save { savings, replace }),
+            Then::Write { savings, replace } => {
+                self.effects.push(Effect::Save { savings, replace })
+            }
             Then::PinSample(sample) => self.pin_sample(&sample),
             Then::Call(request) => self.call(request),
             Then::Send(sending) => self.send(sending),
@@ -59,18 +83,30 @@ impl App {
                 self.catalog.list();
             }
             (Choice::ErrorField(path), _) => self.set_on_error(OnError::FailWith(path)),
-            (Choice::ErrorOutcome, Some(OnError::Outcome(name))) => {
-                self.prompt(Ask::ErrorOutcome, "On error, end in", "An outcome's name.", name)
-            }
-            (Choice::ErrorOutcome, _) => {
-                self.prompt(Ask::ErrorOutcome, "On error, end in", "An outcome's name.", crate::capability::ERROR)
-            }
-            (Choice::ErrorMessage, Some(OnError::Fail(message))) => {
-                self.prompt(Ask::ErrorMessage, "On error, fail with", "The run's error message.", message)
-            }
-            (Choice::ErrorMessage, _) => {
-                self.prompt(Ask::ErrorMessage, "On error, fail with", "The run's error message.", "")
-            }
+            (Choice::ErrorOutcome, Some(OnError::Outcome(name))) => self.prompt(
+                Ask::ErrorOutcome,
+                "On error, end in",
+                "An outcome's name.",
+                name,
+            ),
+            (Choice::ErrorOutcome, _) => self.prompt(
+                Ask::ErrorOutcome,
+                "On error, end in",
+                "An outcome's name.",
+                crate::capability::ERROR,
+            ),
+            (Choice::ErrorMessage, Some(OnError::Fail(message))) => self.prompt(
+                Ask::ErrorMessage,
+                "On error, fail with",
+                "The run's error message.",
+                message,
+            ),
+            (Choice::ErrorMessage, _) => self.prompt(
+                Ask::ErrorMessage,
+                "On error, fail with",
+                "The run's error message.",
+                "",
+            ),
         }
     }
 
@@ -81,19 +117,44 @@ impl App {
         let mut text = Text::new();
         for scope in scopes {
             text.push((Tone::Strong, scope.title().to_owned()));
-            text.extend(TABLE.iter().filter(|binding| binding.scope == scope).map(|binding| {
-                let keys: Vec<String> = self.keymap.keys(binding.action).iter().map(Key::to_string).collect();
-                (Tone::Plain, format!(" {:<13} {}", keys.join(" "), binding.help))
-            }));
+            text.extend(
+                TABLE
+                    .iter()
+                    .filter(|binding| binding.scope == scope)
+                    .map(|binding| {
+                        let keys: Vec<String> = self
+                            .keymap
+                            .keys(binding.action)
+                            .iter()
+                            .map(Key::to_string)
+                            .collect();
+                        (
+                            Tone::Plain,
+                            format!(" {:<13} {}", keys.join(" "), binding.help),
+                        )
+                    }),
+            );
         }
         self.page("Keys", text);
     }
 
     pub(super) fn show_log(&mut self) {
-        let problems = self.catalog.problems.iter().map(|problem| (Tone::Warning, problem.to_string()));
-        let mut text: Text = self.log.iter().map(|line| (Tone::Plain, line.clone())).chain(problems).collect();
+        let problems = self
+            .catalog
+            .problems
+            .iter()
+            .map(|problem| (Tone::Warning, problem.to_string()));
+        let mut text: Text = self
+            .log
+            .iter()
+            .map(|line| (Tone::Plain, line.clone()))
+            .chain(problems)
+            .collect();
         if text.is_empty() {
-            text.push((Tone::Quiet, "Everything loaded, and no server has written to stderr.".to_owned()));
+            text.push((
+                Tone::Quiet,
+                "Everything loaded, and no server has written to stderr.".to_owned(),
+            ));
         }
         self.page("Log", text);
         self.go(Move::To(usize::MAX));

@@ -11,8 +11,17 @@ use crate::tui::state::{App, Dialog, Entry, Move, Pane, Step, Then, Tone, open_m
 
 impl App {
     /// Changes several entries as one step.
-    pub(super) fn change_many(&mut self, label: String, indexes: &[usize], mut change: impl FnMut(usize, &mut Entry)) {
-        let focus = self.work.as_ref().map(|work| (work.index, work.decisions.at)).unwrap_or_default();
+    pub(super) fn change_many(
+        &mut self,
+        label: String,
+        indexes: &[usize],
+        mut change: impl FnMut(usize, &mut Entry),
+    ) {
+        let focus = self
+            .work
+            .as_ref()
+            .map(|work| (work.index, work.decisions.at))
+            .unwrap_or_default();
         let mut reviews = Vec::new();
         for &index in indexes {
             let before = self.catalog.change(index, |entry| {
@@ -25,7 +34,11 @@ impl App {
         }
         if !reviews.is_empty() {
             reviews.iter().for_each(|(index, ..)| self.changed(*index));
-            self.undo.push(Step { label, focus, reviews });
+            self.undo.push(Step {
+                label,
+                focus,
+                reviews,
+            });
             self.redo.clear();
         }
         self.refresh();
@@ -38,8 +51,14 @@ impl App {
     }
 
     /// Changes the open review.
-    pub(super) fn edit(&mut self, label: impl Into<String>, change: impl Fn(&mut Review, &Subject)) {
-        self.change_entry(label.into(), |entry| change(&mut entry.review, &entry.subject));
+    pub(super) fn edit(
+        &mut self,
+        label: impl Into<String>,
+        change: impl Fn(&mut Review, &Subject),
+    ) {
+        self.change_entry(label.into(), |entry| {
+            change(&mut entry.review, &entry.subject)
+        });
     }
 
     pub(super) fn decide(&mut self, decision: &Decision) {
@@ -77,15 +96,25 @@ impl App {
         self.go_to_first_open();
         self.say(
             Tone::Plain,
-            format_args!("Started afresh. {} brings the decisions back.", self.keymap.first(Action::Undo)),
+            format_args!(
+                "Started afresh. {} brings the decisions back.",
+                self.keymap.first(Action::Undo)
+            ),
         );
     }
 
     /// Undoes or redoes.
     pub(super) fn travel(&mut self, action: Action) {
         let is_undo = action == Action::Undo;
-        let Some(mut step) = (if is_undo { self.undo.pop() } else { self.redo.pop() }) else {
-            return self.say(Tone::Plain, format_args!("Nothing to {}.", action.binding().label));
+        let Some(mut step) = (if is_undo {
+            self.undo.pop()
+        } else {
+            self.redo.pop()
+        }) else {
+            return self.say(
+                Tone::Plain,
+                format_args!("Nothing to {}.", action.binding().label),
+            );
         };
         for (index, review, made) in &mut step.reviews {
             self.catalog.change(*index, |entry| {
@@ -103,17 +132,38 @@ impl App {
         if let Some(work) = &mut self.work {
             work.go_to_row(Move::To(row));
         }
-        self.say(Tone::Plain, format_args!("{}: {}", if is_undo { "Undone" } else { "Redone" }, step.label));
-        if is_undo { self.redo.push(step) } else { self.undo.push(step) }
+        self.say(
+            Tone::Plain,
+            format_args!(
+                "{}: {}",
+                if is_undo { "Undone" } else { "Redone" },
+                step.label
+            ),
+        );
+        if is_undo {
+            self.redo.push(step)
+        } else {
+            self.undo.push(step)
+        }
     }
 
     fn changed(&mut self, index: usize) {
-        self.catalog.entry_mut(index).into_iter().for_each(|entry| entry.diagnostics.clear());
+        self.catalog
+            .entry_mut(index)
+            .into_iter()
+            .for_each(|entry| entry.diagnostics.clear());
         self.keep(index);
     }
 
     pub(super) fn keep(&mut self, index: usize) {
-        if let Some(Entry { origin, subject, held, review, .. }) = self.catalog.entry(index) {
+        if let Some(Entry {
+            origin,
+            subject,
+            held,
+            review,
+            ..
+        }) = self.catalog.entry(index)
+        {
             let keeping = Keeping {
                 index,
                 origin: origin.clone(),
@@ -126,13 +176,15 @@ impl App {
     }
 
     pub(super) fn kept(&mut self, index: usize, held: Result<Box<Held>>) {
-        let Some(entry) = self.catalog.entry_mut(index) else { return };
+        let Some(entry) = self.catalog.entry_mut(index) else {
+            return;
+        };
         let was_unkept = std::mem::replace(&mut entry.is_unkept, held.is_err());
         match held {
             Err(problem) => {
-                return self.complain(
-                    problem.next("Your decisions are still on screen: make room there, or save before you quit."),
-                );
+                return self.complain(problem.next(
+                    "Your decisions are still on screen: make room there, or save before you quit.",
+                ));
             }
             Ok(held) => entry.held = *held,
         }
@@ -145,7 +197,9 @@ impl App {
                 .chain(&mut self.redo)
                 .flat_map(|step| &mut step.reviews)
                 .filter(|(at, ..)| *at == index);
-            earlier.for_each(|(_, review, _)| *review = review.merge(&entry.review, &joined, &entry.subject));
+            earlier.for_each(|(_, review, _)| {
+                *review = review.merge(&entry.review, &joined, &entry.subject)
+            });
             self.catalog.change(index, |entry| entry.review = joined);
             self.refresh();
             self.say(
@@ -160,10 +214,20 @@ impl App {
 
     /// The shelf works again, so what it missed is written now.
     fn retry_unkept(&mut self) {
-        let next = self.catalog.entries().find(|(_, entry)| entry.is_unkept).map(|(index, _)| index);
+        let next = self
+            .catalog
+            .entries()
+            .find(|(_, entry)| entry.is_unkept)
+            .map(|(index, _)| index);
         match (next, &self.dialog) {
             (Some(index), _) => self.keep(index),
-            (None, Some(Dialog::Page { then: Some(Then::Quit), .. })) => self.effects.push(Effect::Quit),
+            (
+                None,
+                Some(Dialog::Page {
+                    then: Some(Then::Quit),
+                    ..
+                }),
+            ) => self.effects.push(Effect::Quit),
             _ => {}
         }
     }
@@ -185,6 +249,7 @@ impl Entry {
     }
 
     pub(super) fn forget(&mut self, path: &FieldPath, routing: bool) {
-        self.made.retain(|made| made.is_routing() != routing || made.path() != path);
+        self.made
+            .retain(|made| made.is_routing() != routing || made.path() != path);
     }
 }

@@ -29,10 +29,14 @@ const LOG_LINES: usize = 2000;
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
         match event {
-            Event::Terminal(Terminal::Key(key)) if key.kind != KeyEventKind::Release => self.key(key),
+            Event::Terminal(Terminal::Key(key)) if key.kind != KeyEventKind::Release => {
+                self.key(key)
+            }
             Event::Terminal(Terminal::Mouse(mouse)) => self.mouse(mouse),
             Event::Terminal(Terminal::Paste(text)) => self.paste(&text),
-            Event::Terminal(Terminal::Resize(width, height)) => self.size = Rect::new(0, 0, width, height),
+            Event::Terminal(Terminal::Resize(width, height)) => {
+                self.size = Rect::new(0, 0, width, height)
+            }
             Event::Terminal(_) => {}
             Event::Tick => self.job.iter_mut().for_each(|job| job.ticks += 1),
             Event::Remote(Notice::Done(id, answer)) => self.answered(id, answer),
@@ -54,10 +58,22 @@ impl App {
 
     fn key(&mut self, key: KeyEvent) {
         self.message = None;
-        let scope = if self.dialog.is_some() { Scope::Dialog } else { self.scope() };
+        let scope = if self.dialog.is_some() {
+            Scope::Dialog
+        } else {
+            self.scope()
+        };
         let action = self.keymap.action(scope, key.into());
         match action {
-            Some(Action::Interrupt) if matches!(self.dialog, Some(Dialog::Page { then: Some(Then::Quit), .. })) => {
+            Some(Action::Interrupt)
+                if matches!(
+                    self.dialog,
+                    Some(Dialog::Page {
+                        then: Some(Then::Quit),
+                        ..
+                    })
+                ) =>
+            {
                 self.effects.push(Effect::Quit)
             }
             Some(Action::Interrupt) => self.quit(),
@@ -105,7 +121,8 @@ impl App {
                 self.show_tab(|tab| tab.step(if action == Action::NextView { 1 } else { -1 }))
             }
             Action::ViewDown | Action::ViewUp => self.scroll_view(
-                if action == Action::ViewDown { 1 } else { -1 } * (self.view_height() as isize / 2).max(1),
+                if action == Action::ViewDown { 1 } else { -1 }
+                    * (self.view_height() as isize / 2).max(1),
             ),
             Action::Zoom => self.work.iter_mut().for_each(|work| work.is_zoomed ^= true),
             Action::Afresh => self.start_afresh(),
@@ -126,8 +143,12 @@ impl App {
     }
 
     fn quit(&mut self) {
-        let unkept: Vec<usize> =
-            self.catalog.entries().filter(|(_, entry)| entry.is_unkept).map(|(index, _)| index).collect();
+        let unkept: Vec<usize> = self
+            .catalog
+            .entries()
+            .filter(|(_, entry)| entry.is_unkept)
+            .map(|(index, _)| index)
+            .collect();
         if unkept.is_empty() {
             return self.effects.push(Effect::Quit);
         }
@@ -135,7 +156,11 @@ impl App {
             "{} could not be written to the data folder, and would be lost. Make room there, or save.",
             count(unkept.len(), "review")
         );
-        self.question("Quit and lose decisions?", vec![(Tone::Bad, text)], Then::Quit);
+        self.question(
+            "Quit and lose decisions?",
+            vec![(Tone::Bad, text)],
+            Then::Quit,
+        );
         self.keep(unkept[0]);
     }
 

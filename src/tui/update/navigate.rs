@@ -6,7 +6,9 @@ use ratatui::layout::{Position, Rect};
 use crate::review::{Item, Question};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Cursor, Dialog, Filter, Move, Pane, Purpose, Row, Tab, Tone, open_mut};
+use crate::tui::state::{
+    App, Cursor, Dialog, Filter, Move, Pane, Purpose, Row, Tab, Tone, open_mut,
+};
 use crate::tui::view::{Areas, inside, tab_at};
 
 const WHEEL_LINES: isize = 3;
@@ -30,13 +32,24 @@ impl App {
         let last_top = self.last_page_top();
         match (&mut self.dialog, &mut self.work) {
             (Some(Dialog::Page { scroll, .. }), _) => *scroll = how.from(*scroll, last_top + 1),
-            (Some(Dialog::Menu { choices, cursor, .. }), _) => cursor.go(how, choices.len(), |_| true),
+            (
+                Some(Dialog::Menu {
+                    choices, cursor, ..
+                }),
+                _,
+            ) => cursor.go(how, choices.len(), |_| true),
             (Some(Dialog::Share { offers, cursor }), _) => cursor.go(how, offers.len(), |_| true),
             (_, None) => self.catalog.go(how),
-            (_, Some(work)) if work.is_zoomed => work.scroll = how.from(work.scroll, usize::MAX / 2),
+            (_, Some(work)) if work.is_zoomed => {
+                work.scroll = how.from(work.scroll, usize::MAX / 2)
+            }
             (_, Some(work)) if work.pane == Pane::Decisions => work.go_to_row(how),
             (_, Some(work)) => {
-                if let Some((cursor, len)) = self.catalog.entry(work.index).map(|entry| work.focus(entry)) {
+                if let Some((cursor, len)) = self
+                    .catalog
+                    .entry(work.index)
+                    .map(|entry| work.focus(entry))
+                {
                     cursor.go(how, len, |_| true);
                 }
             }
@@ -58,19 +71,39 @@ impl App {
         let areas = Areas::of(self);
         let height = |area| usize::from(inside(area).height);
         let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) else {
-            return self.catalog.cursor.reveal(self.catalog.rows.len(), height(areas.list));
+            return self
+                .catalog
+                .cursor
+                .reveal(self.catalog.rows.len(), height(areas.list));
         };
-        let area = if work.pane == Pane::Samples { areas.samples } else { areas.list };
+        let area = if work.pane == Pane::Samples {
+            areas.samples
+        } else {
+            areas.list
+        };
         let (cursor, len) = work.focus(entry);
         cursor.reveal(len, height(area));
 
-        let (width, wanted) =
-            (usize::from(inside(areas.view).width), work.scroll.saturating_add(height(areas.view) + 1));
-        let sample = if work.tab == Tab::Try { work.sample_cursor.at } else { 0 };
-        if !work.text.1.is_some_and(|(tab, for_sample, for_width, lines)| {
-            (tab, for_sample, for_width) == (work.tab, sample, width) && lines >= wanted
-        }) {
-            work.text = (work.tab.text(work, entry, width, wanted), Some((work.tab, sample, width, wanted)));
+        let (width, wanted) = (
+            usize::from(inside(areas.view).width),
+            work.scroll.saturating_add(height(areas.view) + 1),
+        );
+        let sample = if work.tab == Tab::Try {
+            work.sample_cursor.at
+        } else {
+            0
+        };
+        if !work
+            .text
+            .1
+            .is_some_and(|(tab, for_sample, for_width, lines)| {
+                (tab, for_sample, for_width) == (work.tab, sample, width) && lines >= wanted
+            })
+        {
+            work.text = (
+                work.tab.text(work, entry, width, wanted),
+                Some((work.tab, sample, width, wanted)),
+            );
         }
         let last_top = match work.tab {
             Tab::Flow => work.flow.len().saturating_sub(height(areas.view)),
@@ -97,9 +130,10 @@ impl App {
         }
         if pane == Pane::Outputs {
             match work.row().cloned() {
-                Some(Row::Question(Item { question: Question::Keep(path) | Question::Route(path), .. }))
-                    if work.pane == Pane::Decisions =>
-                {
+                Some(Row::Question(Item {
+                    question: Question::Keep(path) | Question::Route(path),
+                    ..
+                })) if work.pane == Pane::Decisions => {
                     work.tree.set_expanded(&entry.subject.outputs, &path, true);
                 }
                 _ => work.tree.list(&entry.subject.outputs),
@@ -113,9 +147,14 @@ impl App {
         if let Some(job) = self.job.take() {
             self.effects.push(Effect::Cancel);
             return match job.purpose {
-                Purpose::Apply(_) => self
-                    .say(Tone::Warning, "Cancelled. wf may have taken the write already; applying again looks first."),
-                Purpose::Call(_) => self.say(Tone::Warning, "Cancelled. The tool may have run all the same."),
+                Purpose::Apply(_) => self.say(
+                    Tone::Warning,
+                    "Cancelled. wf may have taken the write already; applying again looks first.",
+                ),
+                Purpose::Call(_) => self.say(
+                    Tone::Warning,
+                    "Cancelled. The tool may have run all the same.",
+                ),
                 _ => self.say(Tone::Plain, "Cancelled."),
             };
         }
@@ -126,11 +165,15 @@ impl App {
             (self.catalog.query, self.catalog.filter) = Default::default();
             return self.catalog.list();
         };
-        match (&work.pane, work.tree.selected().cloned(), self.catalog.entry(work.index)) {
+        match (
+            &work.pane,
+            work.tree.selected().cloned(),
+            self.catalog.entry(work.index),
+        ) {
             _ if work.is_zoomed => work.is_zoomed = false,
-            (Pane::Outputs, selected, Some(entry)) if work.tree.is_searching() => {
-                work.tree.reveal(&entry.subject.outputs, &selected.unwrap_or_default())
-            }
+            (Pane::Outputs, selected, Some(entry)) if work.tree.is_searching() => work
+                .tree
+                .reveal(&entry.subject.outputs, &selected.unwrap_or_default()),
             (Pane::Decisions, ..) => self.close(),
             (Pane::Form, ..) => self.show(Pane::Samples),
             (Pane::Rule(_), ..) if work.came_from == Pane::Outputs => self.show(Pane::Outputs),
@@ -143,14 +186,18 @@ impl App {
         let by = match mouse.kind {
             MouseEventKind::ScrollDown => 1,
             MouseEventKind::ScrollUp => -1,
-            MouseEventKind::Down(MouseButton::Left) if self.dialog.is_none() => return self.click(&areas, at),
+            MouseEventKind::Down(MouseButton::Left) if self.dialog.is_none() => {
+                return self.click(&areas, at);
+            }
             _ => return,
         };
         match &mut self.work {
-            Some(_) if self.dialog.is_none() && areas.view.contains(at) => self.scroll_view(by * WHEEL_LINES),
-            Some(work) if self.dialog.is_none() && areas.samples.contains(at) => {
-                work.sample_cursor.go(Move::By(by), work.samples.len(), |_| true)
+            Some(_) if self.dialog.is_none() && areas.view.contains(at) => {
+                self.scroll_view(by * WHEEL_LINES)
             }
+            Some(work) if self.dialog.is_none() && areas.samples.contains(at) => work
+                .sample_cursor
+                .go(Move::By(by), work.samples.len(), |_| true),
             _ => self.go(Move::By(by)),
         }
     }
@@ -159,7 +206,13 @@ impl App {
     fn click(&mut self, areas: &Areas, at: Position) {
         let row_in = |area: Rect, cursor: Cursor, len: usize| {
             let area = inside(area);
-            area.contains(at).then(|| cursor.window(len, area.height.into()).nth(usize::from(at.y - area.y))).flatten()
+            area.contains(at)
+                .then(|| {
+                    cursor
+                        .window(len, area.height.into())
+                        .nth(usize::from(at.y - area.y))
+                })
+                .flatten()
         };
         self.message = None;
         let Some(work) = &self.work else {
@@ -172,14 +225,25 @@ impl App {
         if let Some(tab) = tab_at(areas.view, at) {
             return self.show_tab(|_| tab);
         }
-        let area = if areas.samples.contains(at) { areas.samples } else { areas.list };
-        match (area.contains(at), area == areas.samples, work.pane == Pane::Samples) {
+        let area = if areas.samples.contains(at) {
+            areas.samples
+        } else {
+            areas.list
+        };
+        match (
+            area.contains(at),
+            area == areas.samples,
+            work.pane == Pane::Samples,
+        ) {
             (false, ..) => return,
             (_, true, false) => self.show(Pane::Samples),
             (_, false, true) => self.show(Pane::Decisions),
             _ => {}
         }
-        let focus = self.work.as_mut().and_then(|work| Some(work.focus(self.catalog.entry(work.index)?)));
+        let focus = self
+            .work
+            .as_mut()
+            .and_then(|work| Some(work.focus(self.catalog.entry(work.index)?)));
         if let Some(row) = focus.and_then(|(cursor, len)| row_in(area, *cursor, len)) {
             self.go(Move::To(row));
         }

@@ -31,7 +31,10 @@ fn name(text: &str) -> Result<String> {
 }
 
 fn optional<T>(text: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
-    Some(text.trim()).filter(|text| !text.is_empty()).map(read).transpose()
+    Some(text.trim())
+        .filter(|text| !text.is_empty())
+        .map(read)
+        .transpose()
 }
 
 fn id(text: &str) -> Result<String> {
@@ -40,7 +43,10 @@ fn id(text: &str) -> Result<String> {
 
 /// JSON where that gives a value of the right type, and otherwise the text itself.
 fn typed_value(text: &str, types: Types) -> Result<Value> {
-    match json::parse(text).ok().filter(|_| !text.trim_start().starts_with('/')) {
+    match json::parse(text)
+        .ok()
+        .filter(|_| !text.trim_start().starts_with('/'))
+    {
         Some(value) if types.admits(&value) => Ok(value),
         _ if types.has(JsonType::String) => Ok(text.into()),
         _ => Err(problem!("expected {types}")),
@@ -67,15 +73,19 @@ impl App {
     }
 
     pub(super) fn prompt_key(&mut self, key: KeyEvent) {
-        let Some(Dialog::Prompt(mut prompt)) = self.dialog.take() else { return };
+        let Some(Dialog::Prompt(mut prompt)) = self.dialog.take() else {
+            return;
+        };
         let is_search = matches!(prompt.ask, Ask::Search | Ask::FindField);
         // A terminal without bracketed paste sends a sample's line breaks as keys.
-        let is_line_break =
-            key.code == KeyCode::Enter || key.code == KeyCode::Char('j') && key.modifiers == KeyModifiers::CONTROL;
+        let is_line_break = key.code == KeyCode::Enter
+            || key.code == KeyCode::Char('j') && key.modifiers == KeyModifiers::CONTROL;
         match key.code {
             KeyCode::Esc if is_search => return self.search(&prompt.ask, ""),
             KeyCode::Esc => return,
-            KeyCode::Up | KeyCode::Down if is_search => self.go(Move::By(if key.code == KeyCode::Up { -1 } else { 1 })),
+            KeyCode::Up | KeyCode::Down if is_search => {
+                self.go(Move::By(if key.code == KeyCode::Up { -1 } else { 1 }))
+            }
             _ if is_line_break => match self.interpret(&prompt.ask, prompt.input.value()) {
                 Ok(outcome) => return outcome(self),
                 Err(problem) => {
@@ -101,8 +111,11 @@ impl App {
 
     fn typed(&mut self, mut prompt: Prompt) {
         let text = prompt.input.value();
-        prompt.objection =
-            self.interpret(&prompt.ask, text).err().filter(|_| !text.is_empty()).map(|problem| problem.to_string());
+        prompt.objection = self
+            .interpret(&prompt.ask, text)
+            .err()
+            .filter(|_| !text.is_empty())
+            .map(|problem| problem.to_string());
         self.search(&prompt.ask, text);
         self.dialog = Some(Dialog::Prompt(prompt));
     }
@@ -111,13 +124,28 @@ impl App {
     pub(super) fn paste(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         match self.dialog.take() {
-            None | Some(Dialog::Prompt(Prompt { ask: Ask::SampleText, .. })) if self.work.is_some() => {
-                self.add_sample("pasted", parse_reply(&text).map_err(|problem| problem.at("the pasted sample")));
+            None
+            | Some(Dialog::Prompt(Prompt {
+                ask: Ask::SampleText,
+                ..
+            })) if self.work.is_some() => {
+                self.add_sample(
+                    "pasted",
+                    parse_reply(&text).map_err(|problem| problem.at("the pasted sample")),
+                );
             }
             Some(Dialog::Prompt(mut prompt)) => {
-                let before = if std::mem::take(&mut prompt.is_suggestion) { "" } else { prompt.input.value() };
-                let (head, tail) = before
-                    .split_at(before.char_indices().nth(prompt.input.cursor()).map_or(before.len(), |(at, _)| at));
+                let before = if std::mem::take(&mut prompt.is_suggestion) {
+                    ""
+                } else {
+                    prompt.input.value()
+                };
+                let (head, tail) = before.split_at(
+                    before
+                        .char_indices()
+                        .nth(prompt.input.cursor())
+                        .map_or(before.len(), |(at, _)| at),
+                );
                 let head = format!("{head}{}", text.trim_end_matches('\n'));
                 prompt.input = Line::new(format!("{head}{tail}")).with_cursor(head.chars().count());
                 self.typed(prompt);
@@ -135,7 +163,10 @@ impl App {
             }
             (Ask::FindField, Some(work)) if work.tree.query != query => {
                 query.clone_into(&mut work.tree.query);
-                self.catalog.entry(work.index).into_iter().for_each(|entry| work.tree.list(&entry.subject.outputs));
+                self.catalog
+                    .entry(work.index)
+                    .into_iter()
+                    .for_each(|entry| work.tree.list(&entry.subject.outputs));
                 work.tree.cursor.at = 0;
             }
             _ => {}
@@ -147,7 +178,11 @@ impl App {
             (Ask::Search, _) => will(App::open_selected),
             (Ask::OpenWorkspace, _) => {
                 let (id, server) = (id(text)?, self.catalog.server.clone());
-                will(move |app| server.into_iter().for_each(|server| app.open_workspace(server, id.clone())))
+                will(move |app| {
+                    server
+                        .into_iter()
+                        .for_each(|server| app.open_workspace(server, id.clone()))
+                })
             }
             (Ask::WfUrl(sending), _) => {
                 let server = Server::wf(text.trim(), &[])?;
@@ -156,12 +191,22 @@ impl App {
                     app.send(sending);
                 })
             }
-            (Ask::Workspace(sending), _) => {
-                id(text).and_then(|id| will(move |app| app.send(Sending { workspace_id: Some(id), ..sending })))
-            }
-            (Ask::Artifact(sending), _) => {
-                id(text).and_then(|id| will(move |app| app.send(Sending { artifact: Some(id), ..sending })))
-            }
+            (Ask::Workspace(sending), _) => id(text).and_then(|id| {
+                will(move |app| {
+                    app.send(Sending {
+                        workspace_id: Some(id),
+                        ..sending
+                    })
+                })
+            }),
+            (Ask::Artifact(sending), _) => id(text).and_then(|id| {
+                will(move |app| {
+                    app.send(Sending {
+                        artifact: Some(id),
+                        ..sending
+                    })
+                })
+            }),
             (ask, Some((work, entry))) => about_review(ask, text, work, entry),
             (_, None) => will(|_| ()),
         }
@@ -171,8 +216,14 @@ impl App {
 fn about_review(ask: Ask, text: &str, work: &Work, entry: &Entry) -> Result<Outcome> {
     let (review, subject) = (&entry.review, &entry.subject);
     let input_value = |input: &str| {
-        let value =
-            typed_value(text, subject.inputs.root().member(input).map_or(Types::ANY, |field| field.node.types))?;
+        let value = typed_value(
+            text,
+            subject
+                .inputs
+                .root()
+                .member(input)
+                .map_or(Types::ANY, |field| field.node.types),
+        )?;
         check_pin(subject, input, &value).map(|()| value)
     };
     match ask {
@@ -186,14 +237,20 @@ fn about_review(ask: Ask, text: &str, work: &Work, entry: &Entry) -> Result<Outc
         Ask::NewValue(path) => {
             let equals = typed_value(
                 text,
-                subject.outputs.get(&path).map_or(Types::ANY, |field| field.node.types.without_null()),
+                subject
+                    .outputs
+                    .get(&path)
+                    .map_or(Types::ANY, |field| field.node.types.without_null()),
             )?;
             let rule = entry.rule_for(&path);
             if equals.is_null() || rule.case_for(&equals).is_some() {
                 return Err(problem!("{} has a row already", brief(&equals)));
             }
             will(move |app| {
-                let case = Case { outcome: Some(crate::review::outcome_named(&equals)), equals };
+                let case = Case {
+                    outcome: Some(crate::review::outcome_named(&equals)),
+                    equals,
+                };
                 app.edit_rule(&path, |rule| rule.cases.push(case.clone()));
                 app.go(Move::To(rule.cases.len()));
                 if let Some(edited) = app.open().map(|(_, entry)| entry.rule_for(&path)) {
@@ -203,14 +260,26 @@ fn about_review(ask: Ask, text: &str, work: &Work, entry: &Entry) -> Result<Outc
         }
         Ask::OutputName(path) => {
             let name = name(text)?;
-            if let Some(other) = work.kept.values().find(|output| output.source != path && output.name() == name) {
+            if let Some(other) = work
+                .kept
+                .values()
+                .find(|output| output.source != path && output.name() == name)
+            {
                 return Err(problem!("{} is returned as {name} already", other.source));
             }
-            let extract = work
-                .kept
-                .get(&path)
-                .map_or(subject.is_raw_content(&path).then_some(crate::review::Extract::Text), |output| output.extract);
-            will(move |app| app.decide(&Decision::Keep(Output { source: path, rename: Some(name), extract })))
+            let extract = work.kept.get(&path).map_or(
+                subject
+                    .is_raw_content(&path)
+                    .then_some(crate::review::Extract::Text),
+                |output| output.extract,
+            );
+            will(move |app| {
+                app.decide(&Decision::Keep(Output {
+                    source: path,
+                    rename: Some(name),
+                    extract,
+                }))
+            })
         }
         Ask::InputName(input) => {
             let name = name(text)?;
@@ -225,9 +294,8 @@ fn about_review(ask: Ask, text: &str, work: &Work, entry: &Entry) -> Result<Outc
             }
             will(move |app| app.shape_input(&input, (name != input).then_some(Input::Rename(name))))
         }
-        Ask::Pin(input) => {
-            input_value(&input).and_then(|value| will(move |app| app.shape_input(&input, Some(Input::Pin(value)))))
-        }
+        Ask::Pin(input) => input_value(&input)
+            .and_then(|value| will(move |app| app.shape_input(&input, Some(Input::Pin(value))))),
         Ask::Argument(input) => input_value(&input).and_then(|value| {
             will(|app| {
                 app.change_arguments(|arguments| _ = arguments.insert(input, value));
@@ -237,28 +305,52 @@ fn about_review(ask: Ask, text: &str, work: &Work, entry: &Entry) -> Result<Outc
         Ask::Arguments => json::parse(text)
             .and_then(json::typed)
             .and_then(|typed| will(|app| app.change_arguments(|arguments| *arguments = typed))),
-        Ask::Name => optional(text, name)
-            .and_then(|name| will(move |app| app.edit("name the wrapper", |review, _| review.name.clone_from(&name)))),
-        Ask::DefaultOutcome => {
-            let outcome = optional(text, name)?.filter(|outcome| outcome != subject.capability.main_outcome());
+        Ask::Name => optional(text, name).and_then(|name| {
             will(move |app| {
-                app.edit("set the default outcome", |review, _| review.default_outcome.clone_from(&outcome))
+                app.edit("name the wrapper", |review, _| {
+                    review.name.clone_from(&name)
+                })
+            })
+        }),
+        Ask::DefaultOutcome => {
+            let outcome = optional(text, name)?
+                .filter(|outcome| outcome != subject.capability.main_outcome());
+            will(move |app| {
+                app.edit("set the default outcome", |review, _| {
+                    review.default_outcome.clone_from(&outcome)
+                })
             })
         }
         Ask::Retries => {
-            let retry = optional(text, |text| text.parse::<u32>().map_err(|_| problem!("expected a whole number")))?;
+            let retry = optional(text, |text| {
+                text.parse::<u32>()
+                    .map_err(|_| problem!("expected a whole number"))
+            })?;
             will(move |app| app.edit("set the retries", |review, _| review.retry = retry))
         }
         Ask::Timeout => {
             let seconds = optional(text, |text| {
-                text.parse::<NonZeroU32>().map_err(|_| problem!("expected a whole number above 0"))
+                text.parse::<NonZeroU32>()
+                    .map_err(|_| problem!("expected a whole number above 0"))
             })?;
-            will(move |app| app.edit("set the timeout", |review, _| review.timeout_seconds = seconds))
+            will(move |app| {
+                app.edit("set the timeout", |review, _| {
+                    review.timeout_seconds = seconds
+                })
+            })
         }
-        Ask::ErrorOutcome => name(text).and_then(|outcome| will(|app| app.set_on_error(OnError::Outcome(outcome)))),
-        Ask::ErrorMessage => name(text).and_then(|message| will(|app| app.set_on_error(OnError::Fail(message)))),
+        Ask::ErrorOutcome => {
+            name(text).and_then(|outcome| will(|app| app.set_on_error(OnError::Outcome(outcome))))
+        }
+        Ask::ErrorMessage => {
+            name(text).and_then(|message| will(|app| app.set_on_error(OnError::Fail(message))))
+        }
         Ask::SourceId(then) => {
-            let source_id = if then.is_some() { Some(id(text)?) } else { optional(text, id)? };
+            let source_id = if then.is_some() {
+                Some(id(text)?)
+            } else {
+                optional(text, id)?
+            };
             will(move |app| {
                 app.options.source_id = source_id.clone().unwrap_or_default();
                 app.edit("set the source id", |review, subject| {
@@ -270,12 +362,23 @@ fn about_review(ask: Ask, text: &str, work: &Work, entry: &Entry) -> Result<Outc
         Ask::SampleFile => {
             // Terminals quote a path that is dragged in.
             let path = name(text.trim().trim_matches(['\'', '"']))?;
-            let home = path.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-            will(|app| app.effects.push(Effect::ReadSample(home.unwrap_or(path.into()))))
+            let home = path
+                .strip_prefix("~/")
+                .zip(std::env::home_dir())
+                .map(|(rest, home)| home.join(rest));
+            will(|app| {
+                app.effects
+                    .push(Effect::ReadSample(home.unwrap_or(path.into())))
+            })
         }
-        Ask::SampleText => parse_reply(text).and_then(|reply| will(|app| app.add_sample("pasted", Ok(reply)))),
-        Ask::Search | Ask::FindField | Ask::OpenWorkspace | Ask::WfUrl(_) | Ask::Workspace(_) | Ask::Artifact(_) => {
-            will(|_| ())
+        Ask::SampleText => {
+            parse_reply(text).and_then(|reply| will(|app| app.add_sample("pasted", Ok(reply))))
         }
+        Ask::Search
+        | Ask::FindField
+        | Ask::OpenWorkspace
+        | Ask::WfUrl(_)
+        | Ask::Workspace(_)
+        | Ask::Artifact(_) => will(|_| ()),
     }
 }

@@ -7,12 +7,21 @@ use crate::tui::state::{App, Ask, Pane, Tone};
 
 impl App {
     pub(super) fn on_rule(&mut self, action: Action) {
-        let Some((work, entry)) = self.open() else { return };
-        let Pane::Rule(path) = work.pane.clone() else { return };
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Pane::Rule(path) = work.pane.clone() else {
+            return;
+        };
         let rule = entry.rule_for(&path);
         let arms = entry.arms(&rule);
-        let (arm, above) =
-            (arms.get(work.inner.at).copied(), work.inner.at.checked_sub(1).and_then(|row| arms.get(row).copied()));
+        let (arm, above) = (
+            arms.get(work.inner.at).copied(),
+            work.inner
+                .at
+                .checked_sub(1)
+                .and_then(|row| arms.get(row).copied()),
+        );
         match (action, arm) {
             (Action::NameOutcome, Some(arm)) => self.ask_for_outcome(&rule, arm),
             (Action::AddValue, _) => self.prompt(
@@ -21,21 +30,32 @@ impl App {
                 "Text as it is; anything else as JSON, like 0, true or [].",
                 "",
             ),
-            (Action::RemoveValue, Some(Arm::Case(n))) => self.edit_rule(&path, |rule| _ = rule.cases.remove(n)),
-            (Action::RemoveValue, Some(arm)) => self.edit_rule(&path, |rule| rule.set_outcome(arm, None)),
+            (Action::RemoveValue, Some(Arm::Case(n))) => {
+                self.edit_rule(&path, |rule| _ = rule.cases.remove(n))
+            }
+            (Action::RemoveValue, Some(arm)) => {
+                self.edit_rule(&path, |rule| rule.set_outcome(arm, None))
+            }
             (Action::Group, Some(arm)) => {
                 if let Some(above) = above {
-                    self.edit_rule(&path, |edited| edited.set_outcome(arm, rule.outcome(above).map(str::to_owned)));
+                    self.edit_rule(&path, |edited| {
+                        edited.set_outcome(arm, rule.outcome(above).map(str::to_owned))
+                    });
                     self.act(Action::Down);
                 }
             }
             (Action::GroupAll, Some(arm)) => {
                 let outcome = rule.outcome(arm).map(str::to_owned);
-                self.edit_rule(&path, |rule| rule.cases.iter_mut().for_each(|case| case.outcome.clone_from(&outcome)));
+                self.edit_rule(&path, |rule| {
+                    rule.cases
+                        .iter_mut()
+                        .for_each(|case| case.outcome.clone_from(&outcome))
+                });
             }
             (Action::SwapValues, _) => self.swap(&path),
             (Action::FinishRule, _) => {
-                if entry.review.rule_on(&path).is_none() && entry.subject.candidate(&path).is_some() {
+                if entry.review.rule_on(&path).is_none() && entry.subject.candidate(&path).is_some()
+                {
                     self.decide(&Decision::Confirm(path));
                 }
                 self.show(Pane::Decisions);
@@ -61,17 +81,28 @@ impl App {
         self.change_entry(format!("edit the rule on {path}"), |entry| {
             let mut rule = entry.rule_for(path);
             if entry.review.rule_on(path).is_none() {
-                entry.review.decide(&entry.subject, &Decision::Route(rule.clone()));
+                entry
+                    .review
+                    .decide(&entry.subject, &Decision::Route(rule.clone()));
             }
             change(&mut rule);
-            entry.review.rules.iter_mut().filter(|old| old.source == *path).take(1).for_each(|old| *old = rule.clone());
+            entry
+                .review
+                .rules
+                .iter_mut()
+                .filter(|old| old.source == *path)
+                .take(1)
+                .for_each(|old| *old = rule.clone());
             entry.remember(Decision::Route(rule));
         });
         self.select_route(path);
     }
 
     pub(super) fn swap(&mut self, path: &FieldPath) {
-        match self.open().is_some_and(|(_, entry)| entry.rule_for(path).swap()) {
+        match self
+            .open()
+            .is_some_and(|(_, entry)| entry.rule_for(path).swap())
+        {
             true => self.edit_rule(path, |rule| _ = rule.swap()),
             false => self.say(Tone::Plain, "Only a rule on true and false can be swapped."),
         }

@@ -24,29 +24,65 @@ fn tone_of(state: State) -> Tone {
 pub fn draw(buffer: &mut Buffer, areas: &Areas, app: &App) {
     let catalog = &app.catalog;
     let mut right = Vec::new();
-    for state in [State::Drifted, State::InProgress, State::Ready].into_iter().filter(|state| catalog.count(*state) > 0)
+    for state in [State::Drifted, State::InProgress, State::Ready]
+        .into_iter()
+        .filter(|state| catalog.count(*state) > 0)
     {
-        right.extend([span(tone_of(state), format!("{} {}", catalog.count(state), state.name())), Span::raw(" · ")]);
+        right.extend([
+            span(
+                tone_of(state),
+                format!("{} {}", catalog.count(state), state.name()),
+            ),
+            Span::raw(" · "),
+        ]);
     }
-    right.push(Span::raw(format!("{} of {} saved ", catalog.count(State::Saved), catalog.listings.len())));
+    right.push(Span::raw(format!(
+        "{} of {} saved ",
+        catalog.count(State::Saved),
+        catalog.listings.len()
+    )));
     let label = match catalog.start {
         Some(_) => "pick something to wrap".to_owned(),
-        None => paint::tail(&catalog.label, areas.header.width.saturating_sub(paint::width(&right) + 14)),
+        None => paint::tail(
+            &catalog.label,
+            areas.header.width.saturating_sub(paint::width(&right) + 14),
+        ),
     };
-    Row { left: vec![span(Tone::Strong, " wrapwright "), Span::raw(label)], right }.draw(buffer, areas.header);
+    Row {
+        left: vec![span(Tone::Strong, " wrapwright "), Span::raw(label)],
+        right,
+    }
+    .draw(buffer, areas.header);
 
-    let mut title = vec![span(Tone::Strong, if catalog.start.is_some() { "Start" } else { "Capabilities" })];
-    title.extend((catalog.filter != Filter::All).then(|| Span::raw(format!(" · {}", catalog.filter.name()))));
+    let mut title = vec![span(
+        Tone::Strong,
+        if catalog.start.is_some() {
+            "Start"
+        } else {
+            "Capabilities"
+        },
+    )];
+    title.extend(
+        (catalog.filter != Filter::All).then(|| Span::raw(format!(" · {}", catalog.filter.name()))),
+    );
     title.extend((!catalog.query.is_empty()).then(|| Span::raw(format!(" · /{}", catalog.query))));
     title.push(span(Tone::Quiet, " · ○ open decisions"));
     let inner = paint::frame(buffer, areas.list, &title, true);
     if catalog.rows.is_empty() && !catalog.listings.is_empty() {
         paint::line(buffer, inner, &[span(Tone::Quiet, " Nothing matches.")]);
     }
-    paint::list(buffer, areas.list, catalog.cursor, catalog.rows.len(), true, |row| {
-        match (catalog.rows[row], &catalog.start) {
+    paint::list(
+        buffer,
+        areas.list,
+        catalog.cursor,
+        catalog.rows.len(),
+        true,
+        |row| match (catalog.rows[row], &catalog.start) {
             (ListRow::Capability(index), _) => capability_row(&catalog.listings[index]),
-            (ListRow::Heading(heading), _) => Row { left: vec![span(Tone::Strong, heading)], right: Vec::new() },
+            (ListRow::Heading(heading), _) => Row {
+                left: vec![span(Tone::Strong, heading)],
+                right: Vec::new(),
+            },
             (ListRow::Recent(n), Some(start)) => {
                 let origin = paint::tail(&start.recent[n].origin.label, inner.width / 2);
                 Row {
@@ -59,20 +95,28 @@ pub fn draw(buffer: &mut Buffer, areas: &Areas, app: &App) {
                 right: vec![span(Tone::Quiet, start.servers[n].shown())],
             },
             _ => Row::default(),
-        }
-    });
+        },
+    );
 }
 
 fn capability_row(listing: &Listing) -> Row<'_> {
     let left = vec![Span::raw(" "), Span::raw(listing.name())];
-    let Some(entry) = listing.entry() else { return Row { left, right: Vec::new() } };
+    let Some(entry) = listing.entry() else {
+        return Row {
+            left,
+            right: Vec::new(),
+        };
+    };
     let standing = match entry.open {
         0 => entry.state.name().to_owned(),
         open => format!("{} ○ {open}", entry.state.name()),
     };
     let badge = badge(entry.subject.confidence());
     let padding = Span::raw(" ".repeat(9 - badge.width()));
-    Row { left, right: vec![span(tone_of(entry.state), standing), padding, badge] }
+    Row {
+        left,
+        right: vec![span(tone_of(entry.state), standing), padding, badge],
+    }
 }
 
 pub fn preview(app: &App) -> (String, Text) {
@@ -83,21 +127,32 @@ pub fn preview(app: &App) -> (String, Text) {
         (Some(ListRow::Capability(index)), _) => {
             let text = match &catalog.listings[index] {
                 Listing::Summary(summary) => vec![
-                    (Tone::Quiet, "Its schemas are fetched when you open it.".to_owned()),
+                    (
+                        Tone::Quiet,
+                        "Its schemas are fetched when you open it.".to_owned(),
+                    ),
                     gap(),
                     prose(&summary.description),
                 ],
                 Listing::Loaded(entry) => {
-                    let mut text = vec![(tone_of(entry.state), format!("{} open", count(entry.open, "decision")))];
-                    text.extend(
-                        Drift::distinct(&entry.review.reopened)
-                            .take(PREVIEWED)
-                            .map(|drift| (Tone::Bad, format!("Δ {} {}", drift.field, drift.kind.phrase()))),
-                    );
-                    text.extend(entry.waiting.iter().take(PREVIEWED).map(|question| match question {
-                        Question::Route(path) => (Tone::Plain, format!("○ Route on {path}?")),
-                        Question::Keep(path) => (Tone::Plain, format!("○ Keep {path}?")),
-                    }));
+                    let mut text = vec![(
+                        tone_of(entry.state),
+                        format!("{} open", count(entry.open, "decision")),
+                    )];
+                    text.extend(Drift::distinct(&entry.review.reopened).take(PREVIEWED).map(
+                        |drift| {
+                            (
+                                Tone::Bad,
+                                format!("Δ {} {}", drift.field, drift.kind.phrase()),
+                            )
+                        },
+                    ));
+                    text.extend(entry.waiting.iter().take(PREVIEWED).map(
+                        |question| match question {
+                            Question::Route(path) => (Tone::Plain, format!("○ Route on {path}?")),
+                            Question::Keep(path) => (Tone::Plain, format!("○ Keep {path}?")),
+                        },
+                    ));
                     text.extend([gap(), prose(&entry.subject.capability.description)]);
                     text
                 }
@@ -109,7 +164,10 @@ pub fn preview(app: &App) -> (String, Text) {
             (
                 recent.capability.name.clone(),
                 vec![
-                    (Tone::Plain, format!("An unfinished review, from {}.", recent.origin.label)),
+                    (
+                        Tone::Plain,
+                        format!("An unfinished review, from {}.", recent.origin.label),
+                    ),
                     gap(),
                     prose(&recent.capability.description),
                 ],
@@ -125,6 +183,12 @@ pub fn preview(app: &App) -> (String, Text) {
             ];
             (server.name.clone(), text)
         }
-        _ => (String::new(), app.failure.iter().map(|problem| (Tone::Bad, problem.to_string())).collect()),
+        _ => (
+            String::new(),
+            app.failure
+                .iter()
+                .map(|problem| (Tone::Bad, problem.to_string()))
+                .collect(),
+        ),
     }
 }

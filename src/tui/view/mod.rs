@@ -37,7 +37,11 @@ pub struct Areas {
 fn split_off_bottom(area: &mut Rect, rows: u16) -> Rect {
     let rows = rows.min(area.height);
     area.height -= rows;
-    Rect { y: area.bottom(), height: rows, ..*area }
+    Rect {
+        y: area.bottom(),
+        height: rows,
+        ..*area
+    }
 }
 
 impl Areas {
@@ -46,27 +50,58 @@ impl Areas {
         if app.size.width < SMALLEST.0 || app.size.height < SMALLEST.1 {
             return areas;
         }
-        let mut body = Rect { y: 1, height: app.size.height - 1, ..app.size };
-        areas.header = Rect { height: 1, ..app.size };
+        let mut body = Rect {
+            y: 1,
+            height: app.size.height - 1,
+            ..app.size
+        };
+        areas.header = Rect {
+            height: 1,
+            ..app.size
+        };
         areas.footer = split_off_bottom(&mut body, 1);
         areas.status_text = bars::status(app);
         let status_rows = paint::height(&areas.status_text, body.width - 2, body.height / 4).max(1);
         areas.status = split_off_bottom(&mut body, status_rows);
         if app.work.as_ref().is_some_and(|work| work.is_zoomed) {
-            return Self { view: body, ..areas };
+            return Self {
+                view: body,
+                ..areas
+            };
         }
 
-        areas.detail_text = app.open().map_or_else(|| list::preview(app), |(work, entry)| detail::of(app, work, entry));
+        areas.detail_text = app.open().map_or_else(
+            || list::preview(app),
+            |(work, entry)| detail::of(app, work, entry),
+        );
         let share = if app.work.is_some() { 48 } else { 62 };
-        let left =
-            if body.width < NARROW { body.width } else { (u32::from(body.width) * share / 100).min(share + 20) as u16 };
-        areas.list = Rect { width: left, ..body };
-        let mut right = Rect { x: left, width: body.width - left, ..body };
-        let Some(work) = &app.work else { return Self { detail: right, ..areas } };
+        let left = if body.width < NARROW {
+            body.width
+        } else {
+            (u32::from(body.width) * share / 100).min(share + 20) as u16
+        };
+        areas.list = Rect {
+            width: left,
+            ..body
+        };
+        let mut right = Rect {
+            x: left,
+            width: body.width - left,
+            ..body
+        };
+        let Some(work) = &app.work else {
+            return Self {
+                detail: right,
+                ..areas
+            };
+        };
 
         let is_trying = work.pane == Pane::Samples;
-        let sample_rows =
-            (work.samples.len().min(100) as u16 + 2).min(if is_trying { body.height / 2 + 2 } else { body.height / 3 });
+        let sample_rows = (work.samples.len().min(100) as u16 + 2).min(if is_trying {
+            body.height / 2 + 2
+        } else {
+            body.height / 3
+        });
         if is_trying || body.width >= NARROW && body.height >= 14 {
             areas.samples = split_off_bottom(&mut areas.list, sample_rows);
         }
@@ -75,11 +110,22 @@ impl Areas {
             return areas;
         }
         // Steady in height for most rows, so that the view below does not jump.
-        let steady = if is_trying { 0 } else { (body.height * 2 / 5).min(12) };
-        let detail_rows =
-            (paint::height(&areas.detail_text.1, right.width - 2, body.height * 3 / 5 - 2) + 2).max(steady);
+        let steady = if is_trying {
+            0
+        } else {
+            (body.height * 2 / 5).min(12)
+        };
+        let detail_rows = (paint::height(
+            &areas.detail_text.1,
+            right.width - 2,
+            body.height * 3 / 5 - 2,
+        ) + 2)
+            .max(steady);
         areas.view = split_off_bottom(&mut right, body.height - detail_rows);
-        Self { detail: right, ..areas }
+        Self {
+            detail: right,
+            ..areas
+        }
     }
 }
 
@@ -90,7 +136,10 @@ pub fn draw(app: &App, frame: &mut Frame) {
         paint::paragraph(
             buffer,
             whole,
-            &[(Tone::Plain, format!("Make the window at least {}x{}.", SMALLEST.0, SMALLEST.1))],
+            &[(
+                Tone::Plain,
+                format!("Make the window at least {}x{}.", SMALLEST.0, SMALLEST.1),
+            )],
         );
         return;
     }
@@ -103,13 +152,30 @@ pub fn draw(app: &App, frame: &mut Frame) {
         None => list::draw(buffer, &areas, app),
     }
     let (title, text) = &areas.detail_text;
-    let inner = paint::frame(buffer, areas.detail, &[paint::span(Tone::Strong, title)], false);
+    let inner = paint::frame(
+        buffer,
+        areas.detail,
+        &[paint::span(Tone::Strong, title)],
+        false,
+    );
     if paint::paragraph(buffer, inner, text) {
         paint::footnote(buffer, areas.detail, "…");
     }
-    paint::paragraph(buffer, Rect { x: 1, width: areas.status.width - 2, ..areas.status }, &areas.status_text);
+    paint::paragraph(
+        buffer,
+        Rect {
+            x: 1,
+            width: areas.status.width - 2,
+            ..areas.status
+        },
+        &areas.status_text,
+    );
     bars::footer(buffer, areas.footer, app);
-    if let Some(place) = app.dialog.as_ref().and_then(|dialog| dialog::draw(buffer, &areas, app, dialog)) {
+    if let Some(place) = app
+        .dialog
+        .as_ref()
+        .and_then(|dialog| dialog::draw(buffer, &areas, app, dialog))
+    {
         frame.set_cursor_position(place);
     }
 }

@@ -39,7 +39,9 @@ pub fn badge(confidence: Confidence) -> Span<'static> {
         Confidence::Medium => Color::LightYellow,
         Confidence::Low => Color::LightRed,
     };
-    format!(" {} ", confidence.name().to_uppercase()).fg(Color::Black).bg(colour)
+    format!(" {} ", confidence.name().to_uppercase())
+        .fg(Color::Black)
+        .bg(colour)
 }
 
 pub fn inside(area: Rect) -> Rect {
@@ -67,7 +69,10 @@ pub fn line(buffer: &mut Buffer, area: Rect, spans: &[Span]) {
         let text = clip(&span.content, LONGEST_LINE);
         let text = visible(&text);
         let room = end.saturating_sub(x).into();
-        x = buffer.set_stringn(x.min(area.right() - 1), area.y, &text, room, span.style).0.max(x);
+        x = buffer
+            .set_stringn(x.min(area.right() - 1), area.y, &text, room, span.style)
+            .0
+            .max(x);
         if text.width() > room {
             break;
         }
@@ -86,20 +91,57 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     pub fn draw(&self, buffer: &mut Buffer, area: Rect) {
-        let spare = area.width.saturating_sub(width(&self.left).saturating_add(1));
+        let spare = area
+            .width
+            .saturating_sub(width(&self.left).saturating_add(1));
         let right = width(&self.right).min(spare.max(area.width * 11 / 20));
-        line(buffer, Rect { width: area.width.saturating_sub(right + u16::from(right > 0)), ..area }, &self.left);
-        line(buffer, Rect { x: area.right() - right, width: right, ..area }, &self.right);
+        line(
+            buffer,
+            Rect {
+                width: area.width.saturating_sub(right + u16::from(right > 0)),
+                ..area
+            },
+            &self.left,
+        );
+        line(
+            buffer,
+            Rect {
+                x: area.right() - right,
+                width: right,
+                ..area
+            },
+            &self.right,
+        );
     }
 }
 
 /// A box with a title. The one with the focus has heavy lines, which shows without colour too.
 pub fn frame(buffer: &mut Buffer, area: Rect, title: &[Span], has_focus: bool) -> Rect {
-    let (kind, tone) = if has_focus { (BorderType::Thick, Tone::Plain) } else { (BorderType::Rounded, Tone::Quiet) };
-    Block::bordered().border_type(kind).border_style(style(tone)).render(area, buffer);
-    let padded: Vec<Span> = [Span::raw(" ")].into_iter().chain(title.iter().cloned()).chain([Span::raw(" ")]).collect();
-    let top = Rect { height: area.height.min(1), ..area.inner(Margin::new(1, 0)) };
-    buffer.set_style(Rect { width: width(&padded).min(top.width), ..top }, Style::reset());
+    let (kind, tone) = if has_focus {
+        (BorderType::Thick, Tone::Plain)
+    } else {
+        (BorderType::Rounded, Tone::Quiet)
+    };
+    Block::bordered()
+        .border_type(kind)
+        .border_style(style(tone))
+        .render(area, buffer);
+    let padded: Vec<Span> = [Span::raw(" ")]
+        .into_iter()
+        .chain(title.iter().cloned())
+        .chain([Span::raw(" ")])
+        .collect();
+    let top = Rect {
+        height: area.height.min(1),
+        ..area.inner(Margin::new(1, 0))
+    };
+    buffer.set_style(
+        Rect {
+            width: width(&padded).min(top.width),
+            ..top
+        },
+        Style::reset(),
+    );
     line(buffer, top, &padded);
     inside(area)
 }
@@ -107,8 +149,17 @@ pub fn frame(buffer: &mut Buffer, area: Rect, title: &[Span], has_focus: bool) -
 /// A note on the lower edge of a box.
 pub fn footnote(buffer: &mut Buffer, area: Rect, text: &str) {
     if area.height > 1 && area.width > 2 {
-        let edge = Rect { x: area.x + 1, y: area.bottom() - 1, width: area.width - 2, height: 1 };
-        Row { left: Vec::new(), right: vec![span(Tone::Quiet, format!(" {text} "))] }.draw(buffer, edge);
+        let edge = Rect {
+            x: area.x + 1,
+            y: area.bottom() - 1,
+            width: area.width - 2,
+            height: 1,
+        };
+        Row {
+            left: Vec::new(),
+            right: vec![span(Tone::Quiet, format!(" {text} "))],
+        }
+        .draw(buffer, edge);
     }
 }
 
@@ -125,11 +176,16 @@ pub fn list<'a>(
     for (index, place) in cursor.window(len, inner.height.into()).zip(inner.rows()) {
         let is_selected = index == cursor.at;
         let mut row = row(index);
-        row.left.insert(0, Span::raw(if is_selected { "▸" } else { " " }));
+        row.left
+            .insert(0, Span::raw(if is_selected { "▸" } else { " " }));
         if is_selected && has_focus {
             buffer.set_style(place, Style::new().reversed());
             for span in row.left.iter_mut().chain(&mut row.right) {
-                span.style = if span.style.bg.is_some() { span.style.not_reversed() } else { Style::new() };
+                span.style = if span.style.bg.is_some() {
+                    span.style.not_reversed()
+                } else {
+                    Style::new()
+                };
             }
         }
         row.draw(buffer, place);
@@ -147,23 +203,38 @@ pub fn wrap(text: &str, columns: u16) -> Vec<String> {
         return vec![text];
     }
     let indent = text.len() - text.trim_start_matches(' ').len();
-    let hanging = " ".repeat(if indent > 0 { (indent + 2).min(columns / 2) } else { 0 });
+    let hanging = " ".repeat(if indent > 0 {
+        (indent + 2).min(columns / 2)
+    } else {
+        0
+    });
     let options = textwrap::Options::new(columns)
         .subsequent_indent(&hanging)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&text, options).into_iter().map(Cow::into_owned).collect()
+    textwrap::wrap(&text, options)
+        .into_iter()
+        .map(Cow::into_owned)
+        .collect()
 }
 
 /// How many rows the text takes, counted no further than `most`.
 pub fn height(text: &[(Tone, String)], columns: u16, most: u16) -> u16 {
-    text.iter().flat_map(|(_, line)| wrap(line, columns)).take(most.into()).count() as u16
+    text.iter()
+        .flat_map(|(_, line)| wrap(line, columns))
+        .take(most.into())
+        .count() as u16
 }
 
 /// Draws wrapped text, and says whether there is more.
 pub fn paragraph(buffer: &mut Buffer, area: Rect, text: &[(Tone, String)]) -> bool {
-    let mut lines =
-        text.iter().flat_map(|(tone, text)| wrap(text, area.width).into_iter().map(|part| span(*tone, part)));
-    area.rows().zip(&mut lines).for_each(|(place, part)| line(buffer, place, &[part]));
+    let mut lines = text.iter().flat_map(|(tone, text)| {
+        wrap(text, area.width)
+            .into_iter()
+            .map(|part| span(*tone, part))
+    });
+    area.rows()
+        .zip(&mut lines)
+        .for_each(|(place, part)| line(buffer, place, &[part]));
     lines.next().is_some()
 }
 
@@ -180,9 +251,12 @@ pub fn last_top(text: &[(Tone, String)], area: Rect) -> usize {
 /// The end of the text that fits in `columns`.
 pub fn tail(text: &str, columns: u16) -> String {
     let (text, mut used) = (visible(text), 0);
-    let fitting = text.grapheme_indices(true).rev().take_while(|(_, grapheme)| {
-        used += grapheme.width();
-        used <= columns.into()
-    });
+    let fitting = text
+        .grapheme_indices(true)
+        .rev()
+        .take_while(|(_, grapheme)| {
+            used += grapheme.width();
+            used <= columns.into()
+        });
     text[fitting.last().map_or(text.len(), |(at, _)| at)..].to_owned()
 }
