@@ -15,7 +15,6 @@
 
 mod capability;
 mod cli;
-mod draft;
 mod hints;
 mod json;
 mod problem;
@@ -26,6 +25,7 @@ mod source;
 mod store;
 mod text;
 mod tui;
+mod wf;
 
 use std::path::Path;
 use std::process::ExitCode;

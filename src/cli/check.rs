@@ -7,12 +7,12 @@ use serde_json::json;
 use super::args::SourceArgs;
 use super::load::Catalog;
 use super::{Done, Out, Stop, tell};
-use crate::draft::{Wrapper, changed_samples};
 use crate::problem::{Result, problem};
 use crate::review::{Concern, Drift, DriftKind, Question, Review};
 use crate::source::{read_review, review_files};
 use crate::store::Settings;
 use crate::text::count;
+use crate::wf::{Wrapper, changed_samples};
 
 pub fn run(
     mut source: SourceArgs,

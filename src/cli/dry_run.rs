@@ -6,12 +6,12 @@ use super::args::TryArgs;
 use super::load::Catalog;
 use super::{Done, Out, Stop, blocked, warn, warn_of_doubts};
 use crate::capability::Reply;
-use crate::draft::{self, Draft, Given, Wrapper, check_draft};
 use crate::hints::Subject;
 use crate::json::{FILE_WIDTH, kind_of};
 use crate::problem::problem;
 use crate::source::{read_json, read_review};
 use crate::store::Settings;
+use crate::wf::{self, Draft, Given, Wrapper, check_draft};
 
 pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     let reply = read_json(&args.result, Reply::try_from)?;
@@ -32,7 +32,7 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
         (None, file) => of_draft(file.as_deref().unwrap_or(Path::new("-")), args, settings)?,
     };
     let given = input.map_or_else(|| Given::placeholder(&draft), Given::Input);
-    let run = draft::run(&draft, &subject, &given, &reply);
+    let run = wf::run(&draft, &subject, &given, &reply);
     let sections = run.sections(&subject, &given, &reply, FILE_WIDTH);
     if args.json {
         sections

@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::args::{ExportArgs, Format};
 use super::load::Catalog;
 use super::{Done, Out, Stop, blocked, refuse, tell, warn, warn_of_doubts};
-use crate::draft::{Export, obstacle};
 use crate::json::file_text;
 use crate::problem::problem;
 use crate::review::{Blocked, Review};
 use crate::source::{read_review, review_files};
 use crate::store::{Bundle, File, Settings, write_all};
+use crate::wf::{Export, obstacle};
 
 /// Takes the review in `file` through the gate, and warns of what looks unintended in it.
 fn resolve(catalog: &Catalog, mut review: Review, file: &Path, args: &ExportArgs) -> Done<Export> {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use serde_json::Value;
 
-use crate::draft::{Export, obstacle, wf_commands};
 use crate::json::file_text;
 use crate::problem::{Result, problem};
 use crate::text::{fingerprint, visible};
+use crate::wf::{Export, obstacle, wf_commands};
 
 const LONGEST_STEM: usize = 120;
 

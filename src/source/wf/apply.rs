@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::{Client, Fault};
 use crate::capability::Workspace;
-use crate::draft::{Export, Wrapper, changes, edits, obstacle, patch, same};
 use crate::hints::{ControlNames, Subject, WorkspaceRef};
 use crate::json::{text_at, to_value};
 use crate::problem::{Problem, Result, problem};
 use crate::review::{Blocked, Concern, Review};
+use crate::wf::{Export, Wrapper, changes, edits, obstacle, patch, same};
 
 #[derive(Debug, Clone)]
 pub struct Order {

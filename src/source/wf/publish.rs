@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Client, Fault};
 use crate::capability::Workspace;
-use crate::draft::Draft;
 use crate::json::text_at;
 use crate::problem::{Result, problem};
+use crate::wf::Draft;
 
 /// How many taken versions past the newest listed one are looked at.
 const MAX_PROBES: usize = 1000;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::capability::Workspace;
-use crate::draft::{Wrapper, changed_samples};
 use crate::hints::Subject;
 use crate::review::{Concern, Decision, Drift, Question, Review, Sample};
 use crate::source::Origin;
 use crate::store::Held;
 use crate::tui::event::Stocked;
+use crate::wf::{Wrapper, changed_samples};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {

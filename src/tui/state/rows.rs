@@ -2,8 +2,8 @@
 
 use super::Entry;
 use crate::capability::{Kind, Limit};
-use crate::draft::obstacle;
 use crate::review::{Concern, Drift, Item, Question, Unreachable};
+use crate::wf::obstacle;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Row {

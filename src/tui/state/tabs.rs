@@ -1,9 +1,9 @@
 //! The text of the live views.
 
 use super::{Entry, Text, Tone, Work};
-use crate::draft::{base, patch_head};
 use crate::hints::sections;
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
+use crate::wf::{base, patch_head};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {

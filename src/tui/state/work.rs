@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::rows::{Warning, rows, standing_warnings};
 use super::tree::Tree;
 use super::{Cursor, Entry, Move, Row, Tab, Text};
-use crate::draft::{FlowLine, Given, Run, Wrapper, changed_samples, flow, run};
 use crate::review::{Arm, Output, Rule, Sample};
 use crate::schema::{FieldPath, Fill, example, validate};
+use crate::wf::{FlowLine, Given, Run, Wrapper, changed_samples, flow, run};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Pane {

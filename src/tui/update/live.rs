@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::draft::artifact_id;
 use crate::problem::{Problem, Result};
 use crate::source::{Answer, JobId, Order, Request, Server, Verdict};
 use crate::text::slug;
@@ -11,6 +10,7 @@ use crate::tui::keys::Action;
 use crate::tui::state::{
     App, Ask, Catalog, Job, Listing, Move, Pane, Purpose, Row, Sending, Then, Tone, WarningKind,
 };
+use crate::wf::artifact_id;
 
 impl App {
     pub(super) fn ask(

@@ -121,7 +121,7 @@ impl App {
             Err(problem) => return self.complain(problem),
         };
         let expect =
-            crate::draft::run(&work.wrapper.draft, &entry.subject, &work.given, &result).ending();
+            crate::wf::run(&work.wrapper.draft, &entry.subject, &work.given, &result).ending();
         let pinned = Pinned {
             name: free_name(
                 &sample.name,

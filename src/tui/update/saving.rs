@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::draft::{Export, obstacle};
 use crate::json::file_text;
 use crate::problem::Result;
 use crate::review::Blocked;
@@ -11,6 +10,7 @@ use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, Pane, State, Then, Tone};
+use crate::wf::{Export, obstacle};
 
 impl App {
     /// The open review's export, or else the cursor on what is in the way.

@@ -5,7 +5,7 @@ use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation, TestOpera
 use serde_json::Value;
 
 use super::Wrapper;
-use super::model::CALL;
+use super::draft::CALL;
 use crate::json::{brief, head, to_value};
 
 /// Sets whole members only: wf versions differ in what the scaffold's lists hold.

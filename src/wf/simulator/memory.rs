@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use serde_json::{Map, Value};
 
-use crate::draft::model::{Binding, Condition, Draft, Operand, Pair, Write};
-use crate::draft::paths::{GraphPath, Root};
 use crate::json::{compare_numbers, equal, kind_of};
 use crate::schema::{FieldPath, validate_part};
+use crate::wf::draft::{Binding, Condition, Draft, Operand, Pair, Write};
+use crate::wf::paths::{GraphPath, Root};
 
 pub struct Memory<'a> {
     schema: &'a Value,

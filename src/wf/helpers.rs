@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::model::{Binding, Call, Step, Write};
+use super::draft::{Binding, Call, Step, Write};
 use crate::json::{text_at, typed};
 use crate::problem::{Result, problem};
 

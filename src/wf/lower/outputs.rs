@@ -12,13 +12,13 @@ use serde_json::{Map, Value, json};
 use super::Builder;
 use super::state::State;
 use crate::capability::{CONTENT, ERROR};
-use crate::draft::helpers::Helper;
-use crate::draft::model::{Binding, Condition, Step, StepId, When, Write};
-use crate::draft::paths::{GraphPath, LocalPath};
 use crate::hints::Subject;
 use crate::review::{Concern, Output};
 use crate::schema::{FieldPath, JsonType, Projection};
 use crate::text::{slug, some_of};
+use crate::wf::draft::{Binding, Condition, Step, StepId, When, Write};
+use crate::wf::helpers::Helper;
+use crate::wf::paths::{GraphPath, LocalPath};
 
 /// Takes the schemas of kept fields out of an earlier draft, where they need no definitions and so can move.
 pub fn salvage(schema: Arc<Value>, outputs: Vec<Output>) -> HashMap<FieldPath, Value> {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Wrapper;
+use super::draft::{CALL, END, TOOL_ERROR};
 use super::helpers::Helper;
-use super::model::{CALL, END, TOOL_ERROR};
 use super::patch::{patch, same};
 use crate::capability::{Capability, ERROR, OK};
 use crate::json::text_at;

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::Builder;
-use crate::draft::flow::value_label;
-use crate::draft::model::{Choose, Clause, Condition, Match, MatchCase, Step, StepId, When};
 use crate::review::{Arm, Concern, Rule};
 use crate::schema::JsonType;
 use crate::text::{slug, some_of};
+use crate::wf::draft::{Choose, Clause, Condition, Match, MatchCase, Step, StepId, When};
+use crate::wf::flow::value_label;
 
 impl Builder<'_> {
     pub(super) fn rule(&mut self, rule: &Rule, next: StepId) -> StepId {

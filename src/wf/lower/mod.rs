@@ -15,11 +15,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use state::State;
 
-use super::helpers::Helper;
-use super::model::{
+use super::draft::{
     Artifact, Binding, CALL, Call, Choose, Clause, Condition, Draft, END, End, Step, StepId,
     Subgraph, TOOL_ERROR,
 };
+use super::helpers::Helper;
 use super::paths::{GraphPath, LocalPath};
 use crate::capability::{ERROR, Kind, OK};
 use crate::hints::Subject;

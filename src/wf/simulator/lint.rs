@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::capability::{Capability, Kind, OK, answers_to};
-use crate::draft::helpers::Helper;
-use crate::draft::model::{Binding, Condition, Draft, END, Operand, Step};
-use crate::draft::paths::{GraphPath, Root};
 use crate::problem::{Result, problem};
 use crate::schema::FieldPath;
+use crate::wf::draft::{Binding, Condition, Draft, END, Operand, Step};
+use crate::wf::helpers::Helper;
+use crate::wf::paths::{GraphPath, Root};
 
 pub fn check_draft(draft: &Draft, capability: &Capability) -> Result<()> {
     let lint = Lint { draft, capability };

@@ -8,11 +8,11 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use crate::draft::model::Write;
-use crate::draft::paths::{GraphPath, LocalPath};
 use crate::hints::Subject;
 use crate::review::Output;
 use crate::schema::FieldPath;
+use crate::wf::draft::Write;
+use crate::wf::paths::{GraphPath, LocalPath};
 
 pub struct State<'a> {
     subject: &'a Subject,

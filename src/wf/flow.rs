@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::Wrapper;
+use super::draft::{CALL, Condition, Operand, Pair, StepId};
 use super::helpers::Helper;
-use super::model::{CALL, Condition, Operand, Pair, StepId};
-use super::run::Run;
+use super::simulator::Run;
 use crate::capability::OK;
 use crate::json::brief;
 use crate::text::clip;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::Builder;
-use crate::draft::helpers::Helper;
-use crate::draft::model::{Binding, CALL, StepId, Write};
-use crate::draft::paths::{GraphPath, LocalPath};
 use crate::hints::Subject;
 use crate::review::{Concern, Input, Review};
 use crate::schema::{FieldPath, Projection};
 use crate::text::some_of;
+use crate::wf::draft::{Binding, CALL, StepId, Write};
+use crate::wf::helpers::Helper;
+use crate::wf::paths::{GraphPath, LocalPath};
 
 pub fn schema(review: &Review, subject: &Subject) -> Arc<Value> {
     let original = &subject.capability.input_schema;

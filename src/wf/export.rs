@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::run::{Given, run};
+use super::simulator::{Given, run};
 use super::{Wrapper, patch, scaffold};
 use crate::capability::Capability;
 use crate::hints::Subject;

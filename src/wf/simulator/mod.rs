@@ -7,8 +7,8 @@ pub use lint::check_draft;
 use memory::Memory;
 use serde_json::{Value, json};
 
+use super::draft::{Draft, Step, StepId};
 use super::helpers::Helper;
-use super::model::{Draft, Step, StepId};
 use crate::capability::{Cause, Failure, OK, Reply};
 use crate::hints::Subject;
 use crate::json::pretty;
