@@ -16,6 +16,7 @@
 mod capability;
 mod cli;
 mod hints;
+mod http;
 mod json;
 mod problem;
 mod review;

@@ -2,6 +2,7 @@
 
 mod handover;
 mod limits;
+mod pages;
 mod reply;
 mod shapes;
 
@@ -9,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use handover::{Cause, Failure};
 pub use limits::Limit;
+pub use pages::Pages;
 pub use reply::Reply;
 use serde_json::{Value, json};
 pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unwrap_rpc};

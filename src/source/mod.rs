@@ -3,22 +3,20 @@
 mod config;
 mod files;
 mod mcp;
-mod pages;
 mod remote;
 mod secrets;
 mod server;
-mod wf;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use crate::wf::{Applied, Order, Summary, Verdict};
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_json, read_review, review_files};
 pub use remote::{Answer, JobId, Notice, Remote, Request};
 pub use secrets::Secrets;
 use serde::{Deserialize, Serialize};
 pub use server::{Server, parse_headers};
-pub use wf::{Applied, Order, Summary, Verdict};
 
 use crate::capability::{Capability, Found, Kind};
 use crate::problem::{Problem, Result, problem};

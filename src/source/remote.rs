@@ -10,9 +10,9 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::Loaded;
 use super::mcp::{Log, Session};
 use super::server::{Endpoint, Server};
-use super::wf::{Client, Order, Summary, Verdict};
 use crate::capability::{Found, Reply};
 use crate::problem::{Result, problem};
+use crate::wf::{Client, Order, Summary, Verdict};
 
 pub type JobId = u64;
 

@@ -1,13 +1,13 @@
 //! How to reach a live server.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::Origin;
 use super::secrets::{Secrets, sounds_secret};
+use crate::http::Http;
 use crate::problem::{Problem, Result, problem};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -32,12 +32,6 @@ pub(super) struct Launch {
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
     pub folder: Option<PathBuf>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Http {
-    pub url: Url,
-    pub headers: HeaderMap,
 }
 
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
@@ -166,28 +160,4 @@ impl Server {
     pub(super) fn blame(&self, problem: Problem) -> Problem {
         problem.map(|text| self.secrets.hide(text)).at(&self.label)
     }
-}
-
-pub(super) fn timed_out(waiting_for: &str, timeout: Duration) -> Problem {
-    problem!(
-        "no answer to {waiting_for} within {} s",
-        timeout.as_secs_f64()
-    )
-    .next("Check the server, or raise --timeout.")
-}
-
-pub(super) fn http_client() -> Result<reqwest::Client> {
-    // A redirect could carry the headers to a host that the person never named.
-    reqwest::Client::builder()
-        .redirect(reqwest::redirect::Policy::none())
-        .build()
-        .map_err(|error| problem!("cannot set up HTTP: {}", root_cause(&error)))
-}
-
-/// The innermost cause, which is the one that says what happened.
-pub(super) fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source())
-        .last()
-        .unwrap_or(error)
-        .to_string()
 }

@@ -1,5 +1,6 @@
 //! wf's draft format: a review as a draft, a draft as a patch, and a draft run without wf.
 
+mod client;
 mod commands;
 mod draft;
 mod export;
@@ -13,6 +14,7 @@ mod simulator;
 #[cfg(test)]
 mod tests;
 
+pub use client::{Applied, Client, Order, Summary, Verdict};
 pub use commands::{artifact_id, wf_commands};
 pub use draft::Draft;
 pub use export::{Export, changed_samples};

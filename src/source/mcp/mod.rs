@@ -20,9 +20,10 @@ use rmcp::{Peer, RoleClient, ServiceError};
 use serde_json::{Map, Value, json};
 use tokio::time::timeout;
 
-use super::pages::Pages;
-use super::server::{Endpoint, Server, http_client, root_cause, timed_out};
+use super::server::{Endpoint, Server};
+use crate::capability::Pages;
 use crate::capability::{Found, Reply};
+use crate::http::{http_client, root_cause, timed_out};
 use crate::json::{MAX_BYTES, to_value, too_large};
 use crate::problem::{Problem, Result, problem};
 use crate::text::clip;

@@ -9,9 +9,9 @@ pub use apply::{Applied, Order, Verdict};
 use futures::{StreamExt, TryStreamExt};
 use serde_json::{Map, Value, json};
 
-use super::pages::Pages;
-use super::server::{Http, http_client, root_cause, timed_out};
+use crate::capability::Pages;
 use crate::capability::{Capability, Found, Reply, Workspace, read_one};
+use crate::http::{Http, http_client, root_cause, timed_out};
 use crate::json::{self, MAX_BYTES, take, text_at};
 use crate::problem::{Problem, Result, problem};
 
@@ -49,7 +49,7 @@ impl From<Fault> for Problem {
 }
 
 impl<'a> Client<'a> {
-    pub(super) fn new(server: &'a Http, timeout: Duration) -> Result<Self> {
+    pub fn new(server: &'a Http, timeout: Duration) -> Result<Self> {
         Ok(Self {
             http: http_client()?,
             server,

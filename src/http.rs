@@ -1,0 +1,39 @@
+//! What the MCP client and the wf client share: an address, and how a failed request is worded.
+
+use std::time::Duration;
+
+use reqwest::Url;
+use reqwest::header::HeaderMap;
+
+use crate::problem::{Problem, Result, problem};
+
+/// Where requests go, and the headers that go with each.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Http {
+    pub url: Url,
+    pub headers: HeaderMap,
+}
+
+pub fn timed_out(waiting_for: &str, timeout: Duration) -> Problem {
+    problem!(
+        "no answer to {waiting_for} within {} s",
+        timeout.as_secs_f64()
+    )
+    .next("Check the server, or raise --timeout.")
+}
+
+pub fn http_client() -> Result<reqwest::Client> {
+    // A redirect could carry the headers to a host that the person never named.
+    reqwest::Client::builder()
+        .redirect(reqwest::redirect::Policy::none())
+        .build()
+        .map_err(|error| problem!("cannot set up HTTP: {}", root_cause(&error)))
+}
+
+/// The innermost cause, which is the one that says what happened.
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source())
+        .last()
+        .unwrap_or(error)
+        .to_string()
+}
