@@ -18,6 +18,7 @@ mod cli;
 mod hints;
 mod http;
 mod json;
+mod plan;
 mod problem;
 mod review;
 mod schema;
@@ -27,6 +28,7 @@ mod store;
 mod text;
 mod tui;
 mod wf;
+mod wrapper;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -1,28 +1,28 @@
-//! What can be wrapped, the JSON shapes it comes in, and how wf treats its results.
+//! What can be wrapped, and the JSON shapes it comes in.
 
-mod handover;
-mod limits;
+mod kind;
 mod pages;
 mod reply;
 mod shapes;
+mod workspace;
 
 use std::sync::{Arc, LazyLock};
 
-pub use handover::{Cause, Failure};
-pub use limits::Limit;
+pub use kind::{ArtifactVersion, Kind, Provider};
 pub use pages::Pages;
-pub use reply::Reply;
+pub use reply::{Reply, joined_text};
 use serde_json::{Value, json};
 pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unwrap_rpc};
+pub use workspace::Workspace;
 
 use crate::problem::{Result, problem};
 
 pub const OK: &str = "ok";
 pub const ERROR: &str = "error";
-/// The field in which wf puts the blocks of a result that has no structured content.
+/// The field that holds the blocks of a result that has no structured content.
 pub const CONTENT: &str = "content";
 
-/// The output schema that wf gives a tool that declares none.
+/// The output schema of a tool that declares none.
 static RAW_CONTENT: LazyLock<Arc<Value>> = LazyLock::new(|| {
     Arc::new(json!({"type": "object", "properties": {CONTENT: {"type": "array"}}}))
 });
@@ -43,25 +43,6 @@ pub struct Capability {
     /// The schemas are wf's projection, which loses `required` and raw `content`.
     pub projected: bool,
     pub workspace: Option<Box<Workspace>>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Kind {
-    McpTool,
-    /// Anything that wf calls by name, MCP tools behind it included.
-    Node,
-    Saved {
-        artifact_id: String,
-        version: u64,
-    },
-}
-
-/// A wf draft workspace as it was when read.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Workspace {
-    pub id: String,
-    pub revision: u64,
-    pub draft: Value,
 }
 
 impl Capability {
@@ -88,7 +69,7 @@ impl Capability {
             .map_or(OK, String::as_str)
     }
 
-    /// The outcomes that a call can have. With none declared, wf assumes `ok`.
+    /// The outcomes that a call can have. With none declared, that is `ok`.
     pub fn call_outcomes(&self) -> Vec<&str> {
         if self.outcomes.is_empty() {
             vec![OK]
@@ -102,27 +83,12 @@ impl Capability {
     }
 
     pub fn is_saved_wrapper(&self) -> bool {
-        matches!(self.kind, Kind::Saved { .. })
-    }
-
-    /// Whether an MCP server answers for it. wf gives just these two outcomes to such a node.
-    pub fn is_mcp(&self) -> bool {
-        !self.is_saved_wrapper() && self.outcomes == [OK, ERROR]
+        matches!(self.kind, Kind::SavedWrapper(_))
     }
 
     /// Whether its only output is a list of content blocks.
     pub fn returns_raw_content(&self) -> bool {
-        self.is_mcp() && self.output_schema == *RAW_CONTENT
-    }
-
-    /// Whether the output schema lists this name in its own `properties`, as a binding's source needs.
-    pub fn declares_at_top(&self, name: &str) -> bool {
-        self.output_schema["properties"].get(name).is_some()
-    }
-
-    /// Whether wf fills this top-level field in when a result leaves it out.
-    pub fn fills(&self, name: &str) -> bool {
-        !self.is_saved_wrapper() && !self.projected && self.declares_at_top(name)
+        self.kind.is_mcp() && self.output_schema == *RAW_CONTENT
     }
 
     /// The form that `list --json` prints. It loads again as a source.
@@ -140,6 +106,9 @@ impl Capability {
         if self.kind == Kind::McpTool {
             json["kind"] = shapes::MCP_TOOL.into();
             json["source_id"] = self.source_id.clone().into();
+        }
+        if let Kind::Node(provider @ (Provider::Mcp | Provider::Code)) = self.kind {
+            json["provider"] = crate::json::to_value(provider);
         }
         if let Some(annotations) = &self.annotations {
             json["annotations"] = Value::clone(annotations);

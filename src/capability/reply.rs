@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::shapes::unwrap_rpc;
+use super::{CONTENT, Capability, ERROR};
 use crate::json::{kind_of, take, text_at};
 use crate::problem::{Problem, Result, problem};
 
@@ -22,11 +23,48 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub fn text(text: &str, is_error: bool) -> Self {
+    /// A successful result with one text block.
+    pub fn success_text(text: &str) -> Self {
         Self::Mcp {
-            content: vec![json!({"type": "text", "text": text})],
+            content: vec![text_block(text)],
             structured: None,
-            is_error,
+            is_error: false,
+        }
+    }
+
+    /// An error that carries nothing but one text block.
+    pub fn error_text(text: &str) -> Self {
+        Self::Mcp {
+            content: vec![text_block(text)],
+            structured: None,
+            is_error: true,
+        }
+    }
+
+    /// Which of the capability's outcomes the call had.
+    pub fn outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {
+        match self {
+            Self::Mcp { is_error: true, .. } => ERROR,
+            Self::Wf { outcome, .. } if !self.hides_outcome(capability) => outcome,
+            _ => capability.main_outcome(),
+        }
+    }
+
+    /// Whether this is a saved wrapper's reply, with the run's status in place of its outcome.
+    pub fn hides_outcome(&self, capability: &Capability) -> bool {
+        let Self::Wf { outcome, .. } = self else {
+            return false;
+        };
+        outcome == "completed"
+            && capability.is_saved_wrapper()
+            && !capability.outcomes.contains(outcome)
+    }
+
+    /// The content blocks. A reply of wf has them only if the tool sent nothing structured.
+    pub fn blocks(&self) -> &[Value] {
+        match self {
+            Self::Mcp { content, .. } => content,
+            Self::Wf { output, .. } => output[CONTENT].as_array().map_or(&[], Vec::as_slice),
         }
     }
 
@@ -39,20 +77,18 @@ impl Reply {
 
     /// The objects and lists that text blocks spell out, where no structured content says the same.
     pub fn json_in_text(&self) -> Vec<Value> {
-        let blocks = match self {
+        if matches!(
+            self,
             Self::Mcp {
                 structured: Some(_),
                 ..
-            } => return Vec::new(),
-            Self::Mcp { content, .. } => &content[..],
-            Self::Wf { output, .. } => output[super::CONTENT]
-                .as_array()
-                .map_or(&[][..], Vec::as_slice),
-        };
-        let parsed = blocks
+            }
+        ) {
+            return Vec::new();
+        }
+        self.blocks()
             .iter()
-            .filter_map(|block| crate::json::parse(text_at(block, "text")?).ok());
-        parsed
+            .filter_map(|block| crate::json::parse(text_at(block, "text")?).ok())
             .filter(|value| value.is_object() || value.is_array())
             .collect()
     }
@@ -64,65 +100,69 @@ fn wrong(place: &str, value: &Value, expected: &str) -> Problem {
         .next("Correct the sample.")
 }
 
+fn text_block(text: &str) -> Value {
+    json!({"type": "text", "text": text})
+}
+
 impl TryFrom<Value> for Reply {
     type Error = Problem;
 
     fn try_from(value: Value) -> Result<Self> {
-        let mut value = unwrap_rpc(value)?;
-        if let (Some(outcome), Some(output)) = (text_at(&value, "outcome"), value.get("output")) {
-            return match (output, text_at(&value["diagnostics"][0], "message")) {
-                (Value::Object(_), _) => Ok(Self::Wf {
-                    outcome: outcome.to_owned(),
-                    output: take(&mut value, "output"),
-                }),
-                (_, Some(said)) => Err(problem!("the call failed inside wf: {said}")),
-                (other, None) => Err(wrong("output", other, "an object")),
-            };
+        let value = unwrap_rpc(value)?;
+        let has = |key| value.get(key).is_some();
+        if value["outcome"].is_string() && has("output") {
+            return read_wf_reply(value);
         }
-        if ["content", "structuredContent"]
-            .iter()
-            .all(|key| value.get(key).is_none())
-        {
-            let cause = problem!(
-                "this is {}, but neither an MCP result nor a wf call reply",
-                kind_of(&value)
-            );
-            return Err(
-                cause.next(r#"Write {"structuredContent": {…}}, {"content": […]} or {"outcome": …, "output": {…}}."#)
-            );
+        if has("content") || has("structuredContent") {
+            return read_mcp_result(value);
         }
-        let content = match take(&mut value, "content") {
-            Value::Null => Vec::new(),
-            Value::Array(blocks) => blocks,
-            other => return Err(wrong("content", &other, "a list of blocks")),
-        };
-        for (n, block) in content.iter().enumerate() {
-            let key = if block["type"] == "text" {
-                "text"
-            } else {
-                "type"
-            };
-            if !block[key].is_string() {
-                return Err(wrong(
-                    &format!("content[{n}].{key}"),
-                    &block[key],
-                    "a string",
-                ));
-            }
-        }
-        let is_error = match &value["isError"] {
-            Value::Null => false,
-            Value::Bool(flag) => *flag,
-            other => return Err(wrong("isError", other, "true or false")),
-        };
-        let structured =
-            Some(take(&mut value, "structuredContent")).filter(|value| !value.is_null());
-        Ok(Self::Mcp {
-            content,
-            structured,
-            is_error,
-        })
+        let kind = kind_of(&value);
+        Err(problem!("this is {kind}, but neither an MCP result nor a wf call reply").next(
+            r#"Write {"structuredContent": {…}}, {"content": […]} or {"outcome": …, "output": {…}}."#,
+        ))
     }
+}
+
+fn read_wf_reply(mut value: Value) -> Result<Reply> {
+    let output = take(&mut value, "output");
+    if !output.is_object() {
+        return Err(match text_at(&value["diagnostics"][0], "message") {
+            Some(said) => problem!("the call failed inside wf: {said}"),
+            None => wrong("output", &output, "an object"),
+        });
+    }
+    let outcome = text_at(&value, "outcome").unwrap_or_default().to_owned();
+    Ok(Reply::Wf { outcome, output })
+}
+
+fn read_mcp_result(mut value: Value) -> Result<Reply> {
+    let content = match take(&mut value, "content") {
+        Value::Null => Vec::new(),
+        Value::Array(blocks) => blocks,
+        other => return Err(wrong("content", &other, "a list of blocks")),
+    };
+    for (position, block) in content.iter().enumerate() {
+        let key = if block["type"] == "text" {
+            "text"
+        } else {
+            "type"
+        };
+        if !block[key].is_string() {
+            let place = format!("content[{position}].{key}");
+            return Err(wrong(&place, &block[key], "a string"));
+        }
+    }
+    let is_error = match &value["isError"] {
+        Value::Null => false,
+        Value::Bool(flag) => *flag,
+        other => return Err(wrong("isError", other, "true or false")),
+    };
+    let structured = Some(take(&mut value, "structuredContent")).filter(|value| !value.is_null());
+    Ok(Reply::Mcp {
+        content,
+        structured,
+        is_error,
+    })
 }
 
 impl From<Reply> for Value {
@@ -143,4 +183,14 @@ impl From<Reply> for Value {
             }
         }
     }
+}
+
+/// The text blocks among `blocks`, joined with newlines. None if there are none.
+pub fn joined_text(blocks: &[Value]) -> Option<String> {
+    let texts: Vec<&str> = blocks
+        .iter()
+        .filter(|block| block["type"] == "text")
+        .filter_map(|block| text_at(block, "text"))
+        .collect();
+    (!texts.is_empty()).then(|| texts.join("\n"))
 }

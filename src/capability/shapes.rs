@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{Capability, ERROR, Kind, OK, RAW_CONTENT, Workspace};
+use super::{ArtifactVersion, Capability, ERROR, Kind, OK, Provider, RAW_CONTENT, Workspace};
 use crate::json::{brief, kind_of, take, text_at, typed};
 use crate::problem::{Problem, Result, problem};
 
@@ -29,28 +29,25 @@ impl Found {
             Ok(value) => value,
             Err(problem) => return self.problems.push(problem.at(place)),
         };
-        let list_key = ["tools", "capabilities"]
-            .into_iter()
-            .find(|key| value[key].is_array() && value.get("name").is_none());
-        match list_key.map(|key| take(&mut value, key)).unwrap_or(value) {
-            Value::Array(entries) => {
-                let key = list_key.unwrap_or_default();
-                let separator = if place.is_empty() || key.is_empty() {
-                    ""
-                } else {
-                    ": "
-                };
-                for (n, entry) in entries.into_iter().enumerate() {
-                    if self.is_full() {
-                        return;
-                    }
-                    self.add(entry, &format!("{place}{separator}{key}[{n}]"));
-                }
-            }
+        if let Some(key) = list_key(&value) {
+            let separator = if place.is_empty() { "" } else { ": " };
+            return self.add(take(&mut value, key), &format!("{place}{separator}{key}"));
+        }
+        match value {
+            Value::Array(entries) => self.add_each(entries, place),
             one => match read_one(one) {
                 Ok(capability) => self.capabilities.push(capability),
                 Err(problem) => self.problems.push(problem.at(place)),
             },
+        }
+    }
+
+    fn add_each(&mut self, entries: Vec<Value>, place: &str) {
+        for (position, entry) in entries.into_iter().enumerate() {
+            if self.is_full() {
+                return;
+            }
+            self.add(entry, &format!("{place}[{position}]"));
         }
     }
 
@@ -59,118 +56,134 @@ impl Found {
     }
 }
 
+/// The key under which a listing holds its capabilities. Whatever has a name is no listing.
+fn list_key(value: &Value) -> Option<&'static str> {
+    ["tools", "capabilities"]
+        .into_iter()
+        .find(|key| value[key].is_array() && value.get("name").is_none())
+}
+
 /// The result inside a JSON-RPC reply. An error reply is a problem; anything else passes.
 pub fn unwrap_rpc(mut value: Value) -> Result<Value> {
-    let is_envelope = value.as_object().is_some_and(|members| {
-        members.contains_key("jsonrpc")
-            || members
-                .keys()
-                .all(|key| ["id", "result", "error", "rpc_error"].contains(&key.as_str()))
-    });
-    if !is_envelope {
+    if !is_rpc_reply(&value) {
         return Ok(value);
     }
-    if let Some(error) = ["error", "rpc_error"]
-        .into_iter()
-        .map(|key| &value[key])
-        .find(|error| !error.is_null())
-    {
-        let said = text_at(&error["data"], "message")
-            .or(text_at(error, "message"))
-            .map_or_else(|| brief(error), str::to_owned);
+    let errors = [&value["error"], &value["rpc_error"]];
+    if let Some(error) = errors.into_iter().find(|error| !error.is_null()) {
+        let message = text_at(&error["data"], "message").or(text_at(error, "message"));
+        let said = message.map_or_else(|| brief(error), str::to_owned);
         return Err(problem!("this is an error reply: {said}")
             .next("Repeat the request and save a successful reply."));
     }
     Ok(value.get_mut("result").map(Value::take).unwrap_or(value))
 }
 
-pub fn read_one(mut value: Value) -> Result<Capability> {
+/// Some programs drop the `jsonrpc` member when they save a reply.
+fn is_rpc_reply(value: &Value) -> bool {
+    const REPLY_KEYS: [&str; 4] = ["id", "result", "error", "rpc_error"];
+    value.as_object().is_some_and(|members| {
+        members.contains_key("jsonrpc")
+            || members.keys().all(|key| REPLY_KEYS.contains(&key.as_str()))
+    })
+}
+
+/// Reads one capability, in whichever shape it has.
+pub fn read_one(value: Value) -> Result<Capability> {
     let has = |key| value.get(key).is_some();
     if has("workspace_id") {
-        return workspace(value);
+        read_workspace(value)
+    } else if has("inputSchema") || value["kind"] == MCP_TOOL {
+        read_tool(value)
+    } else if has("input_schema") {
+        read_node(value)
+    } else {
+        Err(not_a_capability(&value))
     }
-    let is_tool = has("inputSchema") || value["kind"] == MCP_TOOL;
-    if !is_tool && !has("input_schema") {
-        return Err(not_a_capability(&value));
+}
+
+/// An MCP tool, as its server lists it or as `list --json` prints it.
+fn read_tool(mut value: Value) -> Result<Capability> {
+    let mut tool = read_common(&mut value)?;
+    tool.kind = Kind::McpTool;
+    tool.outcomes = vec![OK.into(), ERROR.into()];
+    if let Some(source_id) = text_at(&value, "source_id") {
+        if let Some(own_name) = tool.name.strip_prefix(&format!("{source_id}.")) {
+            tool.name = own_name.to_owned();
+        }
+        tool.source_id = Some(source_id.to_owned());
     }
-    let (name, kind) = match (
-        text_at(&value, "name"),
-        text_at(&value, "id"),
-        value["version"].as_u64(),
-    ) {
-        (Some(name), ..) if !name.trim().is_empty() => (
-            name.to_owned(),
-            if is_tool {
-                Kind::McpTool
-            } else {
-                kind_named(name)
-            },
-        ),
-        (None, Some(id), Some(version)) => (
-            format!("workflow.{id}.v{version}"),
-            Kind::Saved {
-                artifact_id: id.to_owned(),
-                version,
-            },
-        ),
-        _ => return Err(problem!("it has no name").next("Give it a \"name\" that is a string.")),
+    if tool.output_schema.as_object().is_some_and(Map::is_empty) {
+        tool.output_schema = RAW_CONTENT.clone();
+    }
+    Ok(tool)
+}
+
+/// A workflow node or a saved wrapper.
+fn read_node(mut value: Value) -> Result<Capability> {
+    let mut node = read_common(&mut value)?;
+    node.outcomes =
+        read_outcomes(take(&mut value, "outcomes")).map_err(|problem| problem.at(&node.name))?;
+    node.kind = match ArtifactVersion::from_name(&node.name) {
+        Some(saved) => Kind::SavedWrapper(saved),
+        None => Kind::Node(provider_of(&mut value, &node)),
     };
-    let (input_key, output_key) = if has("inputSchema") {
+    Ok(node)
+}
+
+fn provider_of(value: &mut Value, node: &Capability) -> Provider {
+    let stated: Option<Provider> = typed(take(value, "provider")).unwrap_or_default();
+    match stated {
+        Some(provider) => provider,
+        // Only an MCP tool that declares no output is given this schema.
+        None if node.output_schema == *RAW_CONTENT && node.can_error() => Provider::Mcp,
+        None => Provider::Unknown,
+    }
+}
+
+/// What every shape has. The kind and the outcomes are left for the caller to set.
+fn read_common(value: &mut Value) -> Result<Capability> {
+    let name = read_name(value)?;
+    let (input_key, output_key) = if value.get("inputSchema").is_some() {
         ("inputSchema", "outputSchema")
     } else {
         ("input_schema", "output_schema")
     };
-    let source_id = text_at(&value, "source_id")
-        .filter(|_| is_tool)
-        .map(str::to_owned);
-    let mut capability = Capability {
-        name: source_id
-            .as_ref()
-            .and_then(|id| name.strip_prefix(id)?.strip_prefix('.'))
-            .unwrap_or(&name)
-            .to_owned(),
-        description: match take(&mut value, "description") {
-            Value::String(text) => text,
-            _ => String::new(),
-        },
-        input_schema: schema(&mut value, input_key).map_err(|problem| problem.at(&name))?,
-        output_schema: schema(&mut value, output_key).map_err(|problem| problem.at(&name))?,
-        outcomes: if is_tool {
-            vec![OK.into(), ERROR.into()]
-        } else {
-            outcomes(take(&mut value, "outcomes")).map_err(|problem| problem.at(&name))?
-        },
-        kind,
-        source_id,
-        annotations: Some(take(&mut value, "annotations"))
-            .filter(Value::is_object)
-            .map(Box::new),
+    let description = match take(value, "description") {
+        Value::String(text) => text,
+        _ => String::new(),
+    };
+    let annotations = take(value, "annotations");
+    Ok(Capability {
+        description,
+        input_schema: read_schema(value, input_key).map_err(|problem| problem.at(&name))?,
+        output_schema: read_schema(value, output_key).map_err(|problem| problem.at(&name))?,
+        name,
+        outcomes: Vec::new(),
+        kind: Kind::Node(Provider::Unknown),
+        source_id: None,
+        annotations: annotations.is_object().then(|| Box::new(annotations)),
         projected: value["projected"] == true,
         workspace: None,
-    };
-    if is_tool
-        && capability
-            .output_schema
-            .as_object()
-            .is_some_and(|keywords| keywords.is_empty())
-    {
-        capability.output_schema = RAW_CONTENT.clone();
-    }
-    Ok(capability)
+    })
 }
 
-fn kind_named(name: &str) -> Kind {
-    let saved = || {
-        let (artifact_id, version) = name.strip_prefix("workflow.")?.rsplit_once(".v")?;
-        Some(Kind::Saved {
-            artifact_id: artifact_id.to_owned(),
-            version: version.parse().ok()?,
-        })
+/// A saved artifact has an id and a version in place of a name.
+fn read_name(value: &Value) -> Result<String> {
+    let artifact = || {
+        let saved = ArtifactVersion {
+            artifact_id: text_at(value, "id")?.to_owned(),
+            version: value["version"].as_u64()?,
+        };
+        Some(saved.name())
     };
-    saved().unwrap_or(Kind::Node)
+    text_at(value, "name")
+        .map(str::to_owned)
+        .or_else(artifact)
+        .filter(|name| !name.trim().is_empty())
+        .ok_or_else(|| problem!("it has no name").next("Give it a \"name\" that is a string."))
 }
 
-fn schema(value: &mut Value, key: &str) -> Result<Arc<Value>> {
+fn read_schema(value: &mut Value, key: &str) -> Result<Arc<Value>> {
     match take(value, key) {
         Value::Null | Value::Bool(true) => Ok(Arc::new(json!({}))),
         schema @ Value::Object(_) => Ok(Arc::new(schema)),
@@ -181,7 +194,7 @@ fn schema(value: &mut Value, key: &str) -> Result<Arc<Value>> {
     }
 }
 
-fn outcomes(listed: Value) -> Result<Vec<String>> {
+fn read_outcomes(listed: Value) -> Result<Vec<String>> {
     let names: Option<indexmap::IndexSet<String>> =
         typed(listed).map_err(|problem| problem.at("outcomes"))?;
     Ok(names.into_iter().flatten().collect())
@@ -210,72 +223,41 @@ fn not_a_capability(value: &Value) -> Problem {
 }
 
 /// A reply of `create_from_capability`, or of `get` with its draft.
-fn workspace(mut value: Value) -> Result<Capability> {
-    let (workspace, mut hints) = (
-        Workspace::read(&mut value)?,
-        take(&mut value, "wrapper_hints"),
-    );
-    let described = if hints.is_object() {
-        let [name, input, output, outcomes] = [
-            "capability_name",
-            "input_schema",
-            "output_schema",
-            "declared_outcomes",
-        ]
-        .map(|key| take(&mut hints, key));
-        json!({"name": name, "input_schema": input, "output_schema": output, "outcomes": outcomes})
-    } else {
-        let draft = &workspace.draft;
-        let routed = draft["routes"]["call"]
-            .as_object()
-            .into_iter()
-            .flat_map(|routes| routes.keys());
-        let name = workspace.capability_name()?;
-        json!({"name": name, "input_schema": draft["input_schema"], "output_schema": draft["output_schema"], "outcomes": routed.collect::<Vec<_>>()})
+fn read_workspace(mut value: Value) -> Result<Capability> {
+    let workspace = Workspace::read(&mut value)?;
+    let described = match value.get("wrapper_hints").filter(|hints| hints.is_object()) {
+        Some(hints) => described_by_hints(hints),
+        None => described_by_draft(&workspace)?,
     };
-    let mut capability = read_one(described)?;
+    let mut capability = read_node(described)?;
+    // What the draft requires of its own output says nothing about what the capability sends.
     if let Some(keywords) = Arc::make_mut(&mut capability.output_schema).as_object_mut() {
         keywords.shift_remove("required");
     }
-    Ok(Capability {
-        projected: true,
-        workspace: Some(Box::new(workspace)),
-        ..capability
+    capability.projected = true;
+    capability.workspace = Some(Box::new(workspace));
+    Ok(capability)
+}
+
+fn described_by_hints(hints: &Value) -> Value {
+    json!({
+        "name": hints["capability_name"],
+        "input_schema": hints["input_schema"],
+        "output_schema": hints["output_schema"],
+        "outcomes": hints["declared_outcomes"],
     })
 }
 
-impl Workspace {
-    /// Takes the draft out of a reply that describes a workspace.
-    pub fn read(reply: &mut Value) -> Result<Self> {
-        match (
-            take(reply, "draft"),
-            text_at(reply, "workspace_id"),
-            reply["revision"].as_u64(),
-        ) {
-            (draft @ Value::Object(_), Some(id), Some(revision)) => Ok(Self {
-                id: id.to_owned(),
-                revision,
-                draft,
-            }),
-            _ => Err(problem!("this workspace lacks its id, revision or draft")
-                .next("Save `wf draft inspect ID --include-draft`.")),
-        }
-    }
-
-    /// The capability that the draft's `call` step uses.
-    pub fn capability_name(&self) -> Result<String> {
-        let call = &self.draft["steps"]["call"];
-        let saved = &call["subgraph"]["workflow"];
-        match (text_at(call, "use"), text_at(saved, "artifact_id")) {
-            (Some(name), _) => Ok(name.to_owned()),
-            (None, Some(id)) => Ok(format!("workflow.{id}.v{}", saved["version"])),
-            (None, None) => Err(problem!(
-                "the draft in workspace {} has no step `call` to wrap",
-                self.id
-            )
-            .next("Open the capability itself.")),
-        }
-    }
+fn described_by_draft(workspace: &Workspace) -> Result<Value> {
+    let draft = &workspace.draft;
+    let routes = draft["routes"]["call"].as_object();
+    let outcomes: Vec<&String> = routes.into_iter().flat_map(Map::keys).collect();
+    Ok(json!({
+        "name": workspace.capability_name()?,
+        "input_schema": draft["input_schema"],
+        "output_schema": draft["output_schema"],
+        "outcomes": outcomes,
+    }))
 }
 
 #[cfg(test)]
@@ -319,6 +301,21 @@ mod tests {
                 .unwrap();
         assert_eq!(artifact.name, "workflow.a.b.v2");
         assert_eq!(read_one(artifact.to_json()).unwrap(), artifact);
+    }
+
+    #[test]
+    fn a_node_is_not_taken_for_an_mcp_tool_by_its_outcomes() {
+        let node = |more: Value| {
+            let mut described =
+                json!({"name": "local.ops.book", "input_schema": {}, "outcomes": ["ok", "error"]});
+            json_patch::merge(&mut described, &more);
+            read_one(described).unwrap()
+        };
+        assert_eq!(node(json!({})).kind, Kind::Node(Provider::Unknown));
+        let stated = node(json!({"provider": "code"}));
+        assert_eq!(stated.kind, Kind::Node(Provider::Code));
+        assert_eq!(read_one(stated.to_json()).unwrap(), stated);
+        assert!(node(json!({"output_schema": **RAW_CONTENT})).kind.is_mcp());
     }
 
     #[test]

@@ -11,6 +11,7 @@ use crate::capability::{answers_to, pick};
 use crate::problem::problem;
 use crate::source::{Answer, Applied, Order, Request, Server, Verdict, read_review};
 use crate::store::Settings;
+use crate::wf::{Destination, LastSeen};
 
 pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
     let mut review = read_review(&args.review)?;
@@ -58,22 +59,29 @@ pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
     }
 
     let order = Order {
+        wf_name: review.capability.clone(),
         review,
         control_names: settings.control_fields.clone().into(),
-        workspace_id: args.workspace.id,
-        seen: args.workspace.revision.map(|revision| (revision, None)),
-        replace_edits: args.replace_edits,
-        publish: args.publish,
+        destination: Destination {
+            workspace_id: args.workspace.id,
+            last_seen: args.workspace.revision.map(|revision| LastSeen {
+                revision,
+                draft: None,
+            }),
+            replace_edits: args.replace_edits,
+            publish: args.publish,
+        },
     };
     let Answer::Applied(verdict) = connection.ask(Request::Apply(Box::new(order)))? else {
         return Ok(());
     };
-    let (heading, reasons) = verdict.explain();
-    match *verdict {
+    let verdict = (*verdict).map_err(|why| blocked(&args.review, why))?;
+    let (heading, reasons) = (verdict.heading(), verdict.details());
+    match verdict {
         Verdict::Applied(Applied { workspace, published }) if args.json => out
             .json_line(&json!({"workspace_id": workspace.id, "revision": workspace.revision, "published": published})),
         Verdict::Applied(_) => out.line(heading),
-        Verdict::Blocked(why) => Err(blocked(&args.review, why)),
+
         Verdict::Invalid(_) => Err(refuse(heading, &reasons)),
         Verdict::Edited { .. } | Verdict::Conflict { .. } => {
             let stop = refuse(heading, &reasons);

@@ -238,7 +238,7 @@ pub struct CommonArgs {
 }
 
 fn parse_id(id: &str) -> Result<String> {
-    crate::hints::check_id(id).map(|()| id.to_owned())
+    crate::wf::check_id(id).map(|()| id.to_owned())
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {

@@ -12,7 +12,7 @@ use crate::review::{Concern, Drift, DriftKind, Question, Review};
 use crate::source::{read_review, review_files};
 use crate::store::Settings;
 use crate::text::count;
-use crate::wf::{Wrapper, changed_samples};
+use crate::wrapper::{Wrapper, changed_samples};
 
 pub fn run(
     mut source: SourceArgs,
@@ -127,10 +127,6 @@ fn find_drift(catalog: &Catalog, mut review: Review, file: &Path) -> Result<Vec<
         };
         DriftKind::OpenDecision.of(&concern, path.source(), "nothing to decide", now)
     }));
-    drift.extend(changed_samples(
-        &review,
-        &subject,
-        &Wrapper::new(&review, &subject),
-    ));
+    drift.extend(changed_samples(&review, &Wrapper::new(&review, &subject)));
     Ok(Drift::distinct(&drift).cloned().collect())
 }

@@ -1,93 +1,142 @@
 //! `try`.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value;
 
 use super::args::TryArgs;
 use super::load::Catalog;
 use super::{Done, Out, Stop, blocked, warn, warn_of_doubts};
-use crate::capability::Reply;
-use crate::hints::Subject;
+use crate::capability::{Capability, Reply};
 use crate::json::{FILE_WIDTH, kind_of};
-use crate::problem::problem;
+use crate::plan::Given;
+use crate::problem::{Result, problem};
 use crate::source::{read_json, read_review};
 use crate::store::Settings;
-use crate::wf::{self, Draft, Given, Wrapper, check_draft};
+use crate::wf::{Draft, check_draft, simulate};
+use crate::wrapper::{Run, Section, SectionKind, Wrapper};
+
+/// A run, and what its report needs to know of it.
+struct Tried {
+    run: Run,
+    capability: Arc<Capability>,
+    given: Given,
+}
 
 pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     let reply = read_json(&args.result, Reply::try_from)?;
-    let object = |value: serde_json::Value| match value.is_object() {
-        true => Ok(value),
-        false => Err(
-            problem!("is {}, but a wrapper's input is an object", kind_of(&value))
-                .next("Write {\"name\": value, …}."),
-        ),
-    };
     let input = args
         .input
         .as_deref()
-        .map(|file| read_json(file, object))
+        .map(|file| read_json(file, as_input))
         .transpose()?;
-    let (draft, subject) = match (&args.review, &args.draft) {
-        (Some(file), _) => of_review(file, args, settings)?,
-        (None, file) => of_draft(file.as_deref().unwrap_or(Path::new("-")), args, settings)?,
-    };
-    let given = input.map_or_else(|| Given::placeholder(&draft), Given::Input);
-    let run = wf::run(&draft, &subject, &given, &reply);
-    let sections = run.sections(&subject, &given, &reply, FILE_WIDTH);
-    if args.json {
-        sections
-            .iter()
-            .filter(|(heading, _)| *heading == "note")
-            .for_each(|(_, note)| warn(note));
-        out.json_line(&run.to_json())?;
-    } else {
-        for (heading, text) in sections {
-            let headings = [heading].into_iter().chain(std::iter::repeat(""));
-            headings
-                .zip(text.lines())
-                .try_for_each(|(heading, line)| out.line(format_args!("{heading:<10} {line}")))?;
-        }
-    }
-    run.result.map(drop).map_err(|_| Stop::No)
-}
-
-/// A pinned sample that ends differently does not stand in the way: this is how to find out why.
-fn of_review(file: &Path, args: &TryArgs, settings: &Settings) -> Done<(Draft, Subject)> {
-    let mut review = read_review(file)?;
-    let subject = Catalog::load(&args.source, &[&review.capability], None, settings)?
-        .subject_of(&mut review, file)?;
-    let ready = review.resolve(&subject).map_err(|why| blocked(file, why))?;
-    warn_of_doubts(&review, ready.subject(), file);
-    Ok((Wrapper::new(ready.review(), ready.subject()).draft, subject))
-}
-
-fn of_draft(file: &Path, args: &TryArgs, settings: &Settings) -> Done<(Draft, Subject)> {
-    let draft = read_json(file, Draft::from_json)?;
-    let called = draft.called();
-    let catalog = Catalog::load(
-        &args.source,
-        &called.iter().map(String::as_str).collect::<Vec<_>>(),
-        None,
-        settings,
-    )?;
-    let capability = match (
-        catalog.capabilities(),
-        called
-            .iter()
-            .find(|name| catalog.has(name))
-            .or(called.first()),
-    ) {
-        ([only], _) => only,
-        (_, Some(name)) => catalog
-            .named(name)
-            .map_err(|problem| problem.at(file.display()))?,
-        (_, None) => {
-            return Err(problem!("calls no capability")
-                .at(file.display())
-                .next("Pick one with --tool.")
+    let tried = match (&args.review, &args.draft) {
+        (Some(file), _) => try_review(file, input, &reply, args, settings)?,
+        (None, Some(file)) => try_draft(file, input, &reply, args, settings)?,
+        (None, None) => {
+            return Err(problem!("nothing to try")
+                .next("Give --review or --draft.")
                 .into());
         }
     };
+    let sections = tried
+        .run
+        .sections(&tried.capability, &tried.given, &reply, FILE_WIDTH);
+    if args.json {
+        for note in sections
+            .iter()
+            .filter(|section| section.kind == SectionKind::Note)
+        {
+            warn(&note.text);
+        }
+        out.json_line(&tried.run.to_json())?;
+    } else {
+        sections
+            .iter()
+            .try_for_each(|section| print(section, out))?;
+    }
+    if tried.run.result.is_ok() {
+        Ok(())
+    } else {
+        Err(Stop::No)
+    }
+}
+
+fn as_input(value: Value) -> Result<Given> {
+    if value.is_object() {
+        return Ok(Given::Input(value));
+    }
+    Err(
+        problem!("is {}, but a wrapper's input is an object", kind_of(&value))
+            .next("Write {\"name\": value, …}."),
+    )
+}
+
+fn print(section: &Section, out: &mut Out) -> Done {
+    let mut heading = section.kind.heading();
+    for line in section.text.lines() {
+        out.line(format_args!("{heading:<10} {line}"))?;
+        heading = "";
+    }
+    Ok(())
+}
+
+/// A pinned sample that ends differently does not stand in the way: this is how to find out why.
+fn try_review(
+    file: &Path,
+    input: Option<Given>,
+    reply: &Reply,
+    args: &TryArgs,
+    settings: &Settings,
+) -> Done<Tried> {
+    let mut review = read_review(file)?;
+    let catalog = Catalog::load(&args.source, &[&review.capability], None, settings)?;
+    let subject = catalog.subject_of(&mut review, file)?;
+    let ready = review.resolve(&subject).map_err(|why| blocked(file, why))?;
+    warn_of_doubts(&review, ready.subject(), file);
+    let wrapper = Wrapper::new(ready.review(), ready.subject());
+    let given = input.unwrap_or_else(|| wrapper.made_up_input());
+    Ok(Tried {
+        run: wrapper.run(&given, reply),
+        capability: subject.capability,
+        given,
+    })
+}
+
+fn try_draft(
+    file: &Path,
+    input: Option<Given>,
+    reply: &Reply,
+    args: &TryArgs,
+    settings: &Settings,
+) -> Done<Tried> {
+    let draft = read_json(file, Draft::from_json)?;
+    let called = draft.called();
+    let wanted: Vec<&str> = called.iter().map(String::as_str).collect();
+    let catalog = Catalog::load(&args.source, &wanted, None, settings)?;
+    let capability =
+        called_capability(&catalog, &called).map_err(|problem| problem.at(file.display()))?;
     check_draft(&draft, capability).map_err(|problem| problem.at(file.display()))?;
-    Ok((draft, catalog.subject(capability)?))
+    let given = input.unwrap_or_else(|| Given::made_up_for(&draft.input_schema));
+    Ok(Tried {
+        run: simulate(&draft, &catalog.subject(capability)?, &given, reply).into(),
+        capability: capability.clone(),
+        given,
+    })
+}
+
+/// The capability whose reply is at hand: the source's only one, or the first that the draft calls.
+fn called_capability<'a>(catalog: &'a Catalog, called: &[String]) -> Result<&'a Arc<Capability>> {
+    if let [only] = catalog.capabilities() {
+        return Ok(only);
+    }
+    match called
+        .iter()
+        .find(|name| catalog.has(name))
+        .or(called.first())
+    {
+        Some(name) => catalog.named(name),
+        None => Err(problem!("calls no capability").next("Pick one with --tool.")),
+    }
 }

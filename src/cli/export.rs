@@ -12,7 +12,7 @@ use crate::problem::problem;
 use crate::review::{Blocked, Review};
 use crate::source::{read_review, review_files};
 use crate::store::{Bundle, File, Settings, write_all};
-use crate::wf::{Export, obstacle};
+use crate::wf::Export;
 
 /// Takes the review in `file` through the gate, and warns of what looks unintended in it.
 fn resolve(catalog: &Catalog, mut review: Review, file: &Path, args: &ExportArgs) -> Done<Export> {
@@ -20,7 +20,7 @@ fn resolve(catalog: &Catalog, mut review: Review, file: &Path, args: &ExportArgs
         return Err(blocked(file, Blocked::Drifted(vec![review.gone()])));
     }
     let subject = catalog.subject_of(&mut review, file)?;
-    let export = Export::new(&review, &subject).map_err(|why| blocked(file, why))?;
+    let export = crate::wrapper::export(&review, &subject).map_err(|why| blocked(file, why))?;
     warn_of_doubts(&review, export.subject(), file);
     let replaced = export.replaced_edits();
     if !replaced.is_empty() && !args.replace_edits {
@@ -58,7 +58,10 @@ pub fn run(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done {
         .filter(|_| args.workspace.revision.is_none());
     let catalog = Catalog::load(&args.source, &[&review.capability], workspace, settings)?;
     let export = resolve(&catalog, review, &args.review, args)?;
-    if let Some(why) = obstacle(export.capability()).filter(|_| args.format != Format::Draft) {
+    if let Some(why) = export
+        .no_scaffold()
+        .filter(|_| args.format != Format::Draft)
+    {
         warn(format_args!(
             "{why}, so this patch has nothing to apply to. Export with --format draft and use `wf draft import`."
         ));

@@ -1,5 +1,7 @@
 //! `list` and `hints`.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -7,10 +9,11 @@ use super::args::{SourceArgs, WorkspaceArgs};
 use super::load::Catalog;
 use super::{Done, Out};
 use crate::capability::Capability;
-use crate::hints::{Hints, NextActions, Subject, WorkspaceRef, sections};
+use crate::hints::{ControlNames, Subject};
 use crate::json::to_value;
 use crate::store::Settings;
 use crate::text::{clip, one_line, visible};
+use crate::wf::{Advice, Topic, WorkspaceRef};
 
 const WIDEST_NAME_COLUMN: usize = 48;
 
@@ -18,8 +21,8 @@ const WIDEST_NAME_COLUMN: usize = 48;
 struct HintsRow<'a> {
     #[serde(flatten)]
     capability: serde_json::Value,
-    wrapper_hints: Hints<'a>,
-    next_actions: NextActions,
+    #[serde(flatten)]
+    advice: Advice<'a>,
 }
 
 impl WorkspaceArgs {
@@ -70,36 +73,25 @@ pub fn hints(
     settings: &Settings,
     out: &mut Out,
 ) -> Done {
+    let catalog = Catalog::load(source, &[], None, settings)?;
+    let read = |capability: &Arc<Capability>, names: &ControlNames| {
+        Subject::new(capability.clone(), names)
+    };
     let mut is_first = true;
-    Catalog::load(source, &[], None, settings)?.each(
-        |capability, names| Subject::new(capability.clone(), names),
-        |_, subject| {
-            let subject = &subject;
-            if json {
-                let wrapper_hints = Hints::new(subject);
-                let workspace = workspace.or_that_of(&subject.capability);
-                let next_actions = NextActions::new(
-                    subject,
-                    &wrapper_hints.missing_decisions,
-                    &wrapper_hints.notes,
-                    &workspace,
-                );
-                let row = HintsRow {
-                    capability: subject.capability.to_json(),
-                    wrapper_hints,
-                    next_actions,
-                };
-                return out.json_line(&row);
-            }
-            if !std::mem::take(&mut is_first) {
-                out.line("")?;
-            }
-            readable(subject, out)
-        },
-    )
+    catalog.each(read, |capability, subject| {
+        let advice = Advice::new(&subject, &workspace.or_that_of(capability));
+        if json {
+            let capability = capability.to_json();
+            return out.json_line(&HintsRow { capability, advice });
+        }
+        if !std::mem::take(&mut is_first) {
+            out.line("")?;
+        }
+        readable(&subject, advice, out)
+    })
 }
 
-fn readable(subject: &Subject, out: &mut Out) -> Done {
+fn readable(subject: &Subject, advice: Advice, out: &mut Out) -> Done {
     out.line(format_args!(
         "{}  ({} confidence)",
         subject.capability.full_name(None),
@@ -111,7 +103,7 @@ fn readable(subject: &Subject, out: &mut Out) -> Done {
             clip(&one_line(&subject.capability.description), 300)
         ))?;
     }
-    for (heading, lines) in sections(subject) {
+    for Topic { heading, lines } in advice.topics() {
         out.line(format_args!("  {heading}"))?;
         lines
             .iter()

@@ -1,17 +1,15 @@
-//! What a capability's schemas suggest: candidates, missing decisions, confidence and next actions.
+//! What a capability's schemas suggest: candidates, missing decisions and confidence.
 //! All of it is advice. Nothing here routes anything.
 
 mod candidates;
 mod flags;
-mod next_actions;
 mod report;
 mod statuses;
 
 use std::sync::Arc;
 
 pub use candidates::{Candidate, CandidateKind, Meaning, Role};
-pub use next_actions::{NextActions, WorkspaceRef, check_id};
-pub use report::{Hints, sections};
+pub use report::{Hints, MissingKind};
 use serde::Serialize;
 
 use crate::capability::{CONTENT, Capability};
@@ -190,10 +188,9 @@ impl Subject {
         self.outputs.get(path).filter(|field| !field.is_seen())
     }
 
-    /// Whether the path exists in every result, once wf has filled in absent top-level fields.
-    pub fn is_certain(&self, path: &FieldPath) -> bool {
-        matches!(path.names(), [name] if self.capability.fills(name))
-            || self.declared(path).is_some_and(|field| field.always)
+    /// Whether every result that fits the schema has the path.
+    pub fn is_required(&self, path: &FieldPath) -> bool {
+        self.declared(path).is_some_and(|field| field.always)
     }
 
     /// The types that a rule or an output can meet at the path.
@@ -203,10 +200,5 @@ impl Subject {
             Some(field) => field.node.types,
             None => Types::ANY,
         }
-    }
-
-    /// Whether a rule can find the path absent or null.
-    pub fn can_be_missing(&self, path: &FieldPath) -> bool {
-        !self.is_certain(path) || self.types_at(path).has(JsonType::Null)
     }
 }

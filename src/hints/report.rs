@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{Candidate, CandidateKind, Confidence, NextActions, Subject, WorkspaceRef};
+use super::{Candidate, CandidateKind, Confidence, Subject};
 use crate::schema::{FieldPath, Projection};
 use crate::text::some_of;
 
@@ -35,15 +36,15 @@ pub struct MissingDecision {
 #[derive(Debug, Serialize)]
 pub struct Hints<'a> {
     capability_name: String,
-    confidence: Confidence,
+    pub confidence: Confidence,
     declared_outcomes: &'a [String],
     suggested_wrapper_outcomes: &'a [String],
     outcome_policy: OutcomePolicy,
     input_schema: &'a Value,
     state_schema: Arc<Value>,
     output_schema: Arc<Value>,
-    input_map: Map<String, Value>,
-    output_map: Map<String, Value>,
+    pub input_map: IndexMap<String, String>,
+    pub output_map: IndexMap<String, String>,
     outcome_candidates: Vec<Value>,
     pub missing_decisions: Vec<MissingDecision>,
     pub notes: Vec<String>,
@@ -70,12 +71,8 @@ impl<'a> Hints<'a> {
             input_schema: &capability.input_schema,
             state_schema: output_schema.clone(),
             output_schema,
-            input_map: input_map(subject)
-                .map(|(from, to)| (from, to.into()))
-                .collect(),
-            output_map: output_map(subject)
-                .map(|(from, to)| (from, to.into()))
-                .collect(),
+            input_map: input_map(subject),
+            output_map: output_map(subject),
             outcome_candidates: subject.candidates.iter().map(Candidate::to_json).collect(),
             missing_decisions: missing_decisions(subject),
             notes: notes(subject),
@@ -83,20 +80,24 @@ impl<'a> Hints<'a> {
     }
 }
 
-fn input_map(subject: &Subject) -> impl Iterator<Item = (String, String)> {
-    subject
-        .inputs
-        .root()
-        .members()
-        .map(|(name, _)| FieldPath::of(name))
-        .map(|path| (path.under("input"), path.to_string()))
+/// `input.x` to `x`, for every input.
+fn input_map(subject: &Subject) -> IndexMap<String, String> {
+    let mut map = IndexMap::new();
+    for (name, _) in subject.inputs.root().members() {
+        let path = FieldPath::of(name);
+        map.insert(path.under("input"), path.to_string());
+    }
+    map
 }
 
-fn output_map(subject: &Subject) -> impl Iterator<Item = (String, String)> {
-    subject
-        .top_level()
-        .map(|(name, _)| FieldPath::of(name))
-        .map(|path| (path.to_string(), path.under("state")))
+/// `x` to `state.x`, for every output.
+fn output_map(subject: &Subject) -> IndexMap<String, String> {
+    let mut map = IndexMap::new();
+    for (name, _) in subject.top_level() {
+        let path = FieldPath::of(name);
+        map.insert(path.to_string(), path.under("state"));
+    }
+    map
 }
 
 fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
@@ -160,7 +161,9 @@ fn notes(subject: &Subject) -> Vec<String> {
         }));
         let unspellable = fields.unspellable.iter();
         notes.extend(unspellable.map(|name| {
-            format!("No wf path can name the {side} field {name:?}. It travels only inside what holds it.")
+            format!(
+                "No path can name the {side} field {name:?}. It travels only inside what holds it."
+            )
         }));
     }
     if subject.capability.projected {
@@ -168,68 +171,6 @@ fn notes(subject: &Subject) -> Vec<String> {
             "A workspace does not say which fields are required, so each is treated as possibly absent.".to_owned(),
         );
     }
-    let limits = subject.capability.limits(&subject.outputs);
-    notes.extend(
-        limits
-            .iter()
-            .map(|limit| format!("wf limit: {}", limit.explanation())),
-    );
-    notes
-}
 
-/// The hints as text: headings, each with its lines.
-pub fn sections(subject: &Subject) -> Vec<(&'static str, Vec<String>)> {
-    let (missing, notes) = (missing_decisions(subject), notes(subject));
-    let next = NextActions::new(
-        subject,
-        &missing,
-        &notes,
-        &WorkspaceRef::of(&subject.capability),
-    );
-    let candidate = |found: &Candidate| {
-        format!(
-            "{} → {} ({}: {})",
-            found.source.source(),
-            found.outcomes().join(" | "),
-            found.confidence.name(),
-            found.reason
-        )
-    };
-    let arrow = |(from, to): (String, String)| format!("{from} → {to}");
-    let tool = crate::json::to_value(next.recommended_next_tool);
-    let sections = [
-        (
-            "Next action",
-            vec![
-                next.reason.to_owned(),
-                format!("wf recommends {}", tool.as_str().unwrap_or_default()),
-            ],
-        ),
-        (
-            "Declared outcomes",
-            vec![if subject.capability.outcomes.is_empty() {
-                "none, so ok is assumed".to_owned()
-            } else {
-                subject.capability.outcomes.join(", ")
-            }],
-        ),
-        (
-            "Outcome candidates",
-            subject.candidates.iter().map(candidate).collect(),
-        ),
-        (
-            "Missing decisions",
-            missing
-                .into_iter()
-                .map(|decision| decision.message)
-                .collect(),
-        ),
-        ("Input map", input_map(subject).map(arrow).collect()),
-        ("Output map", output_map(subject).map(arrow).collect()),
-        ("Notes", notes),
-    ];
-    sections
-        .into_iter()
-        .filter(|(_, lines)| !lines.is_empty())
-        .collect()
+    notes
 }

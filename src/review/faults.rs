@@ -88,13 +88,7 @@ impl Review {
                     .next("Name a string field."),
             );
         }
-        if subject.capability.is_saved_wrapper()
-            && (self.retry.is_some() || self.timeout_seconds.is_some())
-        {
-            return Err(problem!("wf has no retries or timeout for a saved wrapper")
-                .at("retry")
-                .next("Remove \"retry\" and \"timeout_seconds\"."));
-        }
+
         Ok(())
     }
 

@@ -7,9 +7,12 @@ mod drift;
 mod faults;
 mod gate;
 mod merge;
+mod possible;
 mod reach;
 mod rule;
 mod samples;
+#[cfg(test)]
+pub mod testing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -20,6 +23,7 @@ pub use decide::Decision;
 pub use drift::{Concern, Drift, DriftKind};
 pub use faults::{check_name, check_pin};
 pub use gate::{Blocked, Ready};
+pub use possible::{Possible, stand_in};
 pub use reach::Unreachable;
 pub use rule::{Arm, Case, Rule, outcome_named};
 pub use samples::{Ending, Origin, Pinned, Sample};

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
-use super::{Arm, Review, Rule};
+use super::{Arm, Possible, Review, Rule};
 use crate::hints::Subject;
-use crate::json::equal;
-use crate::schema::{FieldPath, JsonType};
+use crate::schema::FieldPath;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unreachable {
@@ -49,32 +48,6 @@ impl Display for Unreachable {
 }
 
 impl Rule {
-    /// The arms that a result that fits the schema can take, in the rule's order.
-    pub fn live_arms(&self, subject: &Subject) -> Vec<Arm> {
-        let types = subject.types_at(&self.source);
-        let listed = subject
-            .declared(&self.source)
-            .and_then(|field| field.node.values());
-        let is_live = |arm: &Arm| match *arm {
-            Arm::Absent => subject.can_be_missing(&self.source),
-            Arm::Otherwise => listed.is_none_or(|values| {
-                values
-                    .iter()
-                    .any(|value| !value.is_null() && self.case_for(value).is_none())
-            }),
-            Arm::Case(n) => {
-                let value = &self.cases[n].equals;
-                let fits_type =
-                    types.admits(value) || value.is_boolean() && types.has(JsonType::Integer);
-                let can_occur = listed.map_or(fits_type, |values| {
-                    values.iter().any(|listed| equal(listed, value))
-                });
-                can_occur && !value.is_null() && self.case_for(value) == Some(n)
-            }
-        };
-        self.arms().filter(is_live).collect()
-    }
-
     fn passes(&self, arm: Arm) -> bool {
         self.outcome(arm).is_none()
     }
@@ -87,7 +60,7 @@ impl Review {
         let mut earlier: HashMap<&FieldPath, Vec<&Rule>> = HashMap::new();
         for rule in &self.rules {
             let mut live = if is_reached {
-                rule.live_arms(subject)
+                rule.live_arms(Possible::at(subject, &rule.source))
             } else {
                 Vec::new()
             };
@@ -108,7 +81,10 @@ impl Review {
                 })
                 .collect();
             if live.iter().all(|arm| rule.passes(*arm))
-                && rule.live_arms(subject).iter().any(|arm| !rule.passes(*arm))
+                && rule
+                    .live_arms(Possible::at(subject, &rule.source))
+                    .iter()
+                    .any(|arm| !rule.passes(*arm))
             {
                 found.push(Unreachable::Rule(rule.source.clone()));
             } else {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Review;
+use super::{Possible, Review};
 use crate::hints::{Candidate, Meaning, Role, Subject};
 use crate::json::{brief, equal};
 use crate::schema::{FieldPath, JsonType};
@@ -64,8 +64,9 @@ impl Rule {
             } => Self {
                 cases: vec![case(true.into(), when_true), case(false.into(), when_false)],
                 // A missing flag counts as false, unless it is missing because there is no error.
-                if_absent: (subject.can_be_missing(source) && !subject.is_in_error(source))
-                    .then(|| when_false.clone()),
+                if_absent: (Possible::at(subject, source).can_be_missing
+                    && !subject.is_in_error(source))
+                .then(|| when_false.clone()),
                 ..Self::on(source.clone())
             },
             Meaning::Status { values, .. } => {
@@ -172,6 +173,14 @@ impl Rule {
             Arm::Otherwise if self.cases.is_empty() => "any value".to_owned(),
             Arm::Otherwise => "anything else".to_owned(),
             Arm::Absent => "absent or null".to_owned(),
+        }
+    }
+
+    /// The arm that a value takes, or the lack of one.
+    pub fn arm_for(&self, value: Option<&Value>) -> Arm {
+        match value {
+            None | Some(Value::Null) => Arm::Absent,
+            Some(value) => self.case_for(value).map_or(Arm::Otherwise, Arm::Case),
         }
     }
 

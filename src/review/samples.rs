@@ -5,9 +5,8 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::{Arm, Review, Rule};
+use super::{Arm, Possible, Review, Rule};
 use crate::capability::{ERROR, Reply};
 use crate::hints::Subject;
 use crate::schema::{Fill, Want, Wish, example};
@@ -88,7 +87,7 @@ impl Review {
             origin: Origin::Generated,
             reply: Arc::new(reply),
         };
-        let reply = |outcome: &str, output| match capability.is_mcp() {
+        let reply = |outcome: &str, output| match capability.kind.is_mcp() {
             true => Reply::Mcp {
                 content: Vec::new(),
                 structured: Some(output),
@@ -101,16 +100,19 @@ impl Review {
         };
         let text_error = sample(
             "text-only error",
-            Reply::text("Something went wrong.", true),
+            Reply::error_text("Something went wrong."),
         );
         if capability.returns_raw_content() {
-            return vec![sample("text", Reply::text("Some text.", false)), text_error];
+            return vec![
+                sample("text", Reply::success_text("Some text.")),
+                text_error,
+            ];
         }
         let schema = &capability.output_schema;
         let mut samples = Vec::new();
         let (mut passing, mut reached) = (Vec::new(), HashSet::new());
         for rule in &self.rules {
-            let live = rule.live_arms(subject);
+            let live = rule.live_arms(Possible::at(subject, &rule.source));
             for &arm in &live {
                 let Some(outcome) = rule
                     .outcome(arm)
@@ -170,16 +172,7 @@ impl Review {
                 reply(outcome, typical.clone()),
             )
         }));
-        samples.extend(capability.is_mcp().then_some(text_error));
+        samples.extend(capability.kind.is_mcp().then_some(text_error));
         samples
-    }
-
-    /// The wrapper's input that leads to these arguments for the tool.
-    pub fn input_for(&self, arguments: &Value) -> Value {
-        let given = arguments.as_object().into_iter().flatten();
-        given
-            .filter_map(|(name, value)| Some((self.exposed(name)?.to_owned(), value.clone())))
-            .collect::<Map<_, _>>()
-            .into()
     }
 }

@@ -80,6 +80,25 @@ impl FieldPath {
         self.0.is_empty()
     }
 
+    pub fn first(&self) -> Option<&str> {
+        self.0.first().map(String::as_str)
+    }
+
+    /// The names with `separator` between them, and none of them quoted.
+    pub fn joined(&self, separator: &str) -> String {
+        self.0.join(separator)
+    }
+
+    /// What is left after the first `depth` names.
+    pub fn tail(&self, depth: usize) -> Self {
+        Self(self.0.iter().skip(depth).cloned().collect())
+    }
+
+    /// This path and each one that holds it, from the inside out. The root comes last.
+    pub fn ancestry(&self) -> impl DoubleEndedIterator<Item = Self> {
+        (0..=self.depth()).rev().map(|depth| self.head(depth))
+    }
+
     pub fn last(&self) -> Option<&str> {
         self.0.last().map(String::as_str)
     }

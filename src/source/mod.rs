@@ -3,6 +3,7 @@
 mod config;
 mod files;
 mod mcp;
+mod order;
 mod remote;
 mod secrets;
 mod server;
@@ -10,9 +11,10 @@ mod server;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use crate::wf::{Applied, Order, Summary, Verdict};
+pub use crate::wf::{Applied, Summary, Verdict};
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_json, read_review, review_files};
+pub use order::Order;
 pub use remote::{Answer, JobId, Notice, Remote, Request};
 pub use secrets::Secrets;
 use serde::{Deserialize, Serialize};

@@ -7,12 +7,12 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::Loaded;
 use super::mcp::{Log, Session};
 use super::server::{Endpoint, Server};
+use super::{Loaded, Order};
 use crate::capability::{Found, Reply};
 use crate::problem::{Result, problem};
-use crate::wf::{Client, Order, Summary, Verdict};
+use crate::wf::{Client, Summary, Verdict};
 
 pub type JobId = u64;
 
@@ -35,7 +35,7 @@ pub enum Answer {
     /// wf's catalog, whose schemas are fetched when needed.
     Summaries(Vec<Summary>),
     Called(Reply),
-    Applied(Box<Verdict>),
+    Applied(Box<Result<Verdict, crate::review::Blocked>>),
 }
 
 #[derive(Debug)]
@@ -184,8 +184,8 @@ impl Worker {
                 capabilities: vec![wf.open_workspace(&id).await?],
                 problems: Vec::new(),
             })),
-            Request::Apply(order) => wf
-                .apply(*order)
+            Request::Apply(order) => order
+                .carry_out(&wf)
                 .await
                 .map(|verdict| Answer::Applied(Box::new(verdict))),
         }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::json::file_text;
 use crate::problem::{Result, problem};
 use crate::text::{fingerprint, visible};
-use crate::wf::{Export, obstacle, wf_commands};
+use crate::wf::{Export, NoScaffold, WrapperFile, wf_commands};
 
 const LONGEST_STEM: usize = 120;
 
@@ -95,7 +95,7 @@ pub fn write_all(files: &[File]) -> Result<()> {
 pub struct Bundle {
     pub files: Vec<File>,
     /// Why there is a whole draft among them.
-    pub obstacle: Option<String>,
+    pub obstacle: Option<NoScaffold>,
     commands: Vec<String>,
     has_placeholder: bool,
 }
@@ -107,7 +107,7 @@ impl Bundle {
 
     /// The patch, and the whole draft where wf cannot scaffold. That needs a source id.
     pub fn without_review(export: &Export, folder: &Path, stem: &str) -> Result<Self> {
-        let obstacle = obstacle(export.capability());
+        let obstacle = export.no_scaffold();
         let mut files = vec![File::json(
             folder.join(format!("{stem}.patch.json")),
             &export.patch(),
@@ -122,8 +122,15 @@ impl Bundle {
             .last()
             .map(|file| file.path.display().to_string())
             .unwrap_or_default();
-        let commands = wf_commands(export, &to_load, obstacle.is_some());
-        let has_placeholder = export.wrapper().wf_name.is_none();
+        let commands = wf_commands(
+            export,
+            if obstacle.is_some() {
+                WrapperFile::WholeDraft(&to_load)
+            } else {
+                WrapperFile::Patch(&to_load)
+            },
+        );
+        let has_placeholder = export.lowered().wf_name.is_none();
         Ok(Self {
             files,
             obstacle,

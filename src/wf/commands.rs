@@ -1,81 +1,98 @@
 //! The `wf` command lines that turn saved files into a saved wrapper.
 
-use super::Export;
-use crate::hints::WorkspaceRef;
+use super::{Export, WorkspaceRef};
 use crate::text::{shell_line, slug};
+
+/// The file that holds the wrapper.
+pub enum WrapperFile<'a> {
+    Patch(&'a str),
+    WholeDraft(&'a str),
+}
 
 /// The id that the wrapper is saved under, unless the person gives one.
 pub fn artifact_id(export: &Export) -> String {
     let capability = export.capability();
-    match &export.review().name {
-        Some(name) => slug(name),
-        None if capability.is_saved_wrapper() => slug(&format!(
-            "{}_wrapper",
-            capability.name.trim_start_matches("workflow.")
-        )),
-        None => slug(capability.name.rsplit('.').next().unwrap_or_default()),
+    if let Some(name) = &export.review().name {
+        return slug(name);
     }
+    if capability.is_saved_wrapper() {
+        let inner = capability.name.trim_start_matches("workflow.");
+        return slug(&format!("{inner}_wrapper"));
+    }
+    slug(capability.name.rsplit('.').next().unwrap_or_default())
 }
 
-/// `file` is the patch, or with `is_whole` the whole draft.
-pub fn wf_commands(export: &Export, file: &str, is_whole: bool) -> Vec<String> {
-    let (capability, wrapper) = (export.capability(), export.wrapper());
-    let WorkspaceRef {
-        workspace_id,
-        revision,
-    } = WorkspaceRef::of(capability);
-    let command = |verb: &str, options: &[(&str, &str)]| {
-        // A value that starts with a dash must not be read as an option.
-        let options = options
-            .iter()
-            .flat_map(|(option, value)| match value.starts_with('-') {
-                true => vec![format!("{option}={value}")],
-                false => vec![(*option).to_owned(), (*value).to_owned()],
-            });
-        let mut words: Vec<String> = ["wf", "draft", verb].map(str::to_owned).into();
-        if workspace_id.starts_with('-') {
-            words.extend(options.chain(["--".to_owned(), workspace_id.clone()]));
+pub fn wf_commands(export: &Export, file: WrapperFile) -> Vec<String> {
+    let capability = export.capability();
+    let lowered = export.lowered();
+    let workspace = WorkspaceRef::of(capability);
+    let command = |verb| DraftCommand::new(verb, &workspace.workspace_id);
+    let revision = workspace.revision.to_string();
+
+    let mut commands = Vec::new();
+    if capability.workspace.is_none() {
+        let placeholder = || format!("SOURCE_ID.{}", capability.name);
+        let wf_name = lowered.wf_name.clone().unwrap_or_else(placeholder);
+        commands.push(match file {
+            WrapperFile::Patch(_) => command("create").with("--capability", &wf_name),
+            WrapperFile::WholeDraft(_) => command("create").with("--name", &lowered.draft.name),
+        });
+    }
+    commands.push(match file {
+        WrapperFile::Patch(path) => command("patch")
+            .with("--revision", &revision)
+            .with("--input-file", path),
+        WrapperFile::WholeDraft(path) => command("import")
+            .with("--revision", &revision)
+            .with("--file", path),
+    });
+    let mut save = command("save")
+        .with("--kind", "wrapper")
+        .with("--artifact", &artifact_id(export))
+        .with("--version", "1")
+        .with("--title", &lowered.draft.name);
+    for outcome in &lowered.draft.outcomes {
+        save = save.with("--outcome", outcome);
+    }
+    commands.push(save);
+    commands.into_iter().map(DraftCommand::line).collect()
+}
+
+/// `wf draft VERB WORKSPACE OPTIONS…`, in which nothing that starts with a dash is taken for an option.
+struct DraftCommand<'a> {
+    verb: &'a str,
+    workspace_id: &'a str,
+    options: Vec<String>,
+}
+
+impl<'a> DraftCommand<'a> {
+    fn new(verb: &'a str, workspace_id: &'a str) -> Self {
+        Self {
+            verb,
+            workspace_id,
+            options: Vec::new(),
+        }
+    }
+
+    fn with(mut self, option: &str, value: &str) -> Self {
+        if value.starts_with('-') {
+            self.options.push(format!("{option}={value}"));
         } else {
-            words.extend([workspace_id.clone()].into_iter().chain(options));
+            self.options.extend([option.to_owned(), value.to_owned()]);
+        }
+        self
+    }
+
+    fn line(self) -> String {
+        let mut words = vec!["wf", "draft", self.verb];
+        let options = self.options.iter().map(String::as_str);
+        if self.workspace_id.starts_with('-') {
+            words.extend(options);
+            words.extend(["--", self.workspace_id]);
+        } else {
+            words.push(self.workspace_id);
+            words.extend(options);
         }
         shell_line(words)
-    };
-    let (revision, artifact) = (revision.to_string(), artifact_id(export));
-    let wf_name = wrapper
-        .wf_name
-        .clone()
-        .unwrap_or_else(|| format!("SOURCE_ID.{}", capability.name));
-    let (create, fill) = match is_whole {
-        true => (
-            command("create", &[("--name", &wrapper.draft.name)]),
-            command("import", &[("--revision", &revision), ("--file", file)]),
-        ),
-        false => (
-            command("create", &[("--capability", &wf_name)]),
-            command(
-                "patch",
-                &[("--revision", &revision), ("--input-file", file)],
-            ),
-        ),
-    };
-    let mut options = vec![
-        ("--kind", "wrapper"),
-        ("--artifact", &artifact),
-        ("--version", "1"),
-        ("--title", &wrapper.draft.name),
-    ];
-    options.extend(
-        wrapper
-            .draft
-            .outcomes
-            .iter()
-            .map(|outcome| ("--outcome", outcome.as_str())),
-    );
-    capability
-        .workspace
-        .is_none()
-        .then_some(create)
-        .into_iter()
-        .chain([fill, command("save", &options)])
-        .collect()
+    }
 }

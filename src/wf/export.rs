@@ -1,55 +1,29 @@
-//! Everything that may leave the program, behind the gate.
+//! Everything that may leave the program for wf, behind the gate.
 
+use json_patch::jsonptr::PointerBuf;
 use serde_json::Value;
 
-use super::simulator::{Given, run};
-use super::{Wrapper, patch, scaffold};
+use super::{
+    Lowered, NoScaffold, Unsayable, base_draft, lower, no_scaffold, patch, replaced_edits,
+};
 use crate::capability::Capability;
 use crate::hints::Subject;
 use crate::json::to_value;
+use crate::plan::Plan;
 use crate::problem::{Result, problem};
-use crate::review::{Blocked, Concern, Drift, DriftKind, Ready, Review};
+use crate::review::{Ready, Review};
 
-/// The wrapper of a resolved review whose pinned samples all end as expected.
+/// The draft of a review that is ready. Nothing else can be saved, printed, copied or applied.
 #[derive(Debug, Clone)]
 pub struct Export {
     ready: Ready,
-    wrapper: Wrapper,
-}
-
-/// The pinned samples that no longer end as the review expects.
-pub fn changed_samples(review: &Review, subject: &Subject, wrapper: &Wrapper) -> Vec<Drift> {
-    let changed = review.samples.iter().filter_map(|pinned| {
-        let ending = run(
-            &wrapper.draft,
-            subject,
-            &Given::placeholder(&wrapper.draft),
-            &pinned.result,
-        )
-        .ending();
-        let concern = Concern::Sample(pinned.name.clone());
-        (ending != pinned.expect).then(|| {
-            DriftKind::SampleChanged.of(
-                &concern,
-                format!("sample {}", pinned.name),
-                pinned.expect.to_string(),
-                ending.to_string(),
-            )
-        })
-    });
-    changed.collect()
+    lowered: Lowered,
 }
 
 impl Export {
-    pub fn new(review: &Review, subject: &Subject) -> Result<Self, Blocked> {
-        let ready = review.resolve(subject)?;
-        let wrapper = Wrapper::new(ready.review(), ready.subject());
-        let changed = changed_samples(ready.review(), ready.subject(), &wrapper);
-        if changed.is_empty() {
-            Ok(Self { ready, wrapper })
-        } else {
-            Err(Blocked::Drifted(changed))
-        }
+    pub fn new(ready: Ready) -> Result<Self, Unsayable> {
+        let lowered = lower(&Plan::new(ready.review(), ready.subject()))?;
+        Ok(Self { ready, lowered })
     }
 
     pub fn subject(&self) -> &Subject {
@@ -64,32 +38,36 @@ impl Export {
         self.ready.review()
     }
 
-    pub fn wrapper(&self) -> &Wrapper {
-        &self.wrapper
+    pub fn lowered(&self) -> &Lowered {
+        &self.lowered
+    }
+
+    /// Why the patch has nothing to apply to, so that the whole draft is needed.
+    pub fn no_scaffold(&self) -> Option<NoScaffold> {
+        no_scaffold(self.capability())
     }
 
     pub fn patch(&self) -> Value {
-        to_value(patch(&self.wrapper, &scaffold::base(self.capability())))
+        to_value(patch(&self.lowered, &base_draft(self.capability())))
     }
 
     pub fn draft(&self) -> Result<Value> {
-        match self.wrapper.wf_name {
-            Some(_) => Ok(to_value(&self.wrapper.draft)),
-            None => Err(problem!(
-                "a whole draft needs the id of the wf source that serves {}",
-                self.capability().name
-            )
-            .next("Give it with --source-id, as in --source-id demo.personal.")),
+        if self.lowered.wf_name.is_some() {
+            return Ok(to_value(&self.lowered.draft));
         }
+        let tool = &self.capability().name;
+        Err(
+            problem!("a whole draft needs the id of the wf source that serves {tool}")
+                .next("Give it with --source-id, as in --source-id demo.personal."),
+        )
     }
 
     /// What the patch would replace in the draft that the source carries.
-    pub fn replaced_edits(&self) -> Vec<String> {
+    pub fn replaced_edits(&self) -> Vec<PointerBuf> {
         let capability = self.capability();
-        capability
-            .workspace
-            .iter()
-            .flat_map(|workspace| scaffold::edits(&self.wrapper, capability, &workspace.draft))
-            .collect()
+        match &capability.workspace {
+            Some(workspace) => replaced_edits(&self.lowered, capability, &workspace.draft),
+            None => Vec::new(),
+        }
     }
 }

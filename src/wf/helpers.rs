@@ -1,5 +1,6 @@
 //! wf's built-in nodes that wrappers use, and what each does.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -47,14 +48,22 @@ impl Helper {
         }
     }
 
-    /// The names of its inputs and of its outputs.
-    pub fn signature(self) -> (&'static [&'static str], &'static [&'static str]) {
+    pub fn input_names(self) -> &'static [&'static str] {
         match self {
-            Self::Constant => (&["value"], &["value"]),
-            Self::ProjectFields => (&["mapping", "fields"], &["mapping"]),
-            Self::RenameFields => (&["mapping", "renames"], &["mapping"]),
-            Self::ExtractText => (&["content", "separator"], &["text"]),
-            Self::RuntimeError => (&["message", "details"], &[]),
+            Self::Constant => &["value"],
+            Self::ProjectFields => &["mapping", "fields"],
+            Self::RenameFields => &["mapping", "renames"],
+            Self::ExtractText => &["content", "separator"],
+            Self::RuntimeError => &["message", "details"],
+        }
+    }
+
+    pub fn output_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Constant => &["value"],
+            Self::ProjectFields | Self::RenameFields => &["mapping"],
+            Self::ExtractText => &["text"],
+            Self::RuntimeError => &[],
         }
     }
 
@@ -69,59 +78,76 @@ impl Helper {
         })
     }
 
+    /// Its output for this input.
     pub fn call(self, input: Value) -> Result<Value> {
-        #[derive(Deserialize)]
-        struct Constant {
-            value: Value,
-        }
-        #[derive(Deserialize)]
-        struct Project {
-            mapping: Map<String, Value>,
-            fields: Vec<String>,
-        }
-        #[derive(Deserialize)]
-        struct Rename {
-            mapping: Map<String, Value>,
-            renames: indexmap::IndexMap<String, String>,
-        }
-        #[derive(Deserialize)]
-        struct Extract {
-            content: Vec<Map<String, Value>>,
-            #[serde(default)]
-            separator: String,
-        }
-        let renamed = |mapping: Map<String, Value>, pairs: Vec<(String, String)>| json!({"mapping": pairs.into_iter().filter_map(|(from, to)| Some((to, mapping.get(&from)?.clone()))).collect::<Map<_, _>>()});
         match self {
-            Self::Constant => typed(input)
-                .map(|Constant { value }| Map::from_iter([("value".to_owned(), value)]).into()),
-            Self::ProjectFields => typed(input).map(|Project { mapping, fields }| {
-                renamed(
-                    mapping,
-                    fields
-                        .into_iter()
-                        .map(|name| (name.clone(), name))
-                        .collect(),
-                )
-            }),
-            Self::RenameFields => typed(input)
-                .map(|Rename { mapping, renames }| renamed(mapping, renames.into_iter().collect())),
-            Self::ExtractText => {
-                let Extract { content, separator } = typed(input)?;
-                let blocks = content
-                    .iter()
-                    .filter(|block| block.get("type").is_some_and(|kind| kind == "text"));
-                let texts: Option<Vec<&str>> = blocks
-                    .filter_map(|block| block.get("text"))
-                    .map(Value::as_str)
-                    .collect();
-                Ok(
-                    json!({"text": texts.ok_or(problem!("a text block's text is not a string"))?.join(&separator)}),
-                )
+            Self::Constant => typed(input).map(constant),
+            Self::ProjectFields => typed(input).map(project_fields),
+            Self::RenameFields => typed(input).map(rename_fields),
+            Self::ExtractText => typed(input).and_then(extract_text),
+            Self::RuntimeError => {
+                let message = text_at(&input, "message").unwrap_or("a message that is not text");
+                Err(problem!("fails the run with: {message}"))
             }
-            Self::RuntimeError => Err(problem!(
-                "fails the run with: {}",
-                text_at(&input, "message").unwrap_or("a message that is not text")
-            )),
         }
     }
+}
+
+#[derive(Deserialize)]
+struct ConstantInput {
+    value: Value,
+}
+
+fn constant(input: ConstantInput) -> Value {
+    Map::from_iter([("value".to_owned(), input.value)]).into()
+}
+
+#[derive(Deserialize)]
+struct ProjectInput {
+    mapping: Map<String, Value>,
+    fields: Vec<String>,
+}
+
+fn project_fields(input: ProjectInput) -> Value {
+    let unchanged = input.fields.into_iter().map(|name| (name.clone(), name));
+    rename_fields(RenameInput {
+        mapping: input.mapping,
+        renames: unchanged.collect(),
+    })
+}
+
+#[derive(Deserialize)]
+struct RenameInput {
+    mapping: Map<String, Value>,
+    renames: IndexMap<String, String>,
+}
+
+fn rename_fields(input: RenameInput) -> Value {
+    let mut renamed = Map::new();
+    for (old_name, new_name) in input.renames {
+        if let Some(value) = input.mapping.get(&old_name) {
+            renamed.insert(new_name, value.clone());
+        }
+    }
+    json!({"mapping": renamed})
+}
+
+#[derive(Deserialize)]
+struct ExtractInput {
+    content: Vec<Map<String, Value>>,
+    #[serde(default)]
+    separator: String,
+}
+
+fn extract_text(input: ExtractInput) -> Result<Value> {
+    let mut texts = Vec::new();
+    for block in &input.content {
+        let is_text = block.get("type").is_some_and(|kind| kind == "text");
+        match block.get("text").filter(|_| is_text) {
+            Some(Value::String(text)) => texts.push(text.as_str()),
+            Some(_) => return Err(problem!("a text block's text is not a string")),
+            None => {}
+        }
+    }
+    Ok(json!({"text": texts.join(&input.separator)}))
 }

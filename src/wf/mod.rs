@@ -1,25 +1,37 @@
-//! wf's draft format: a review as a draft, a draft as a patch, and a draft run without wf.
+//! All that is the wf engine's: its draft format, a plan lowered to it, patches, its limits, a
+//! simulator, its advice and its client. No other module knows wf's habits.
 
+mod advice;
 mod client;
 mod commands;
 mod draft;
+mod edits;
 mod export;
-mod flow;
+mod handover;
 mod helpers;
+mod ids;
+mod limits;
 mod lower;
+mod next_actions;
 mod patch;
 mod paths;
+mod presence;
 mod scaffold;
 mod simulator;
 #[cfg(test)]
 mod tests;
 
-pub use client::{Applied, Client, Order, Summary, Verdict};
-pub use commands::{artifact_id, wf_commands};
+pub use advice::{Advice, Topic};
+pub use client::{Applied, Client, Destination, Diagnostic, LastSeen, Summary, Verdict};
+pub use commands::{WrapperFile, artifact_id, wf_commands};
 pub use draft::Draft;
-pub use export::{Export, changed_samples};
-pub use flow::{FlowLine, flow};
-pub use lower::Wrapper;
-pub use patch::{changes, patch, patch_head, same};
-pub use scaffold::{base, edits, obstacle};
-pub use simulator::{Given, Run, check_draft, run};
+use edits::replaced_edits;
+pub use export::Export;
+pub use handover::{Cause, Completion, Failure};
+pub use ids::{WorkspaceRef, check_id};
+pub use limits::{Limit, limits};
+pub use lower::{Lowered, Unsayable, draft_name, lower, lower_again, unsayable};
+pub use patch::{patch, patch_head};
+pub use presence::possible_on_wf;
+pub use scaffold::{NoScaffold, base_draft, no_scaffold};
+pub use simulator::{Simulation, check_draft, simulate};

@@ -1,107 +1,152 @@
 //! The JSON Patch that turns a workspace's draft into the wrapper.
 
+use indexmap::IndexSet;
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation, TestOperation};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::Wrapper;
+use super::Lowered;
 use super::draft::CALL;
 use crate::json::{brief, head, to_value};
 
+/// The members of the call step that a wrapper decides.
+const CALL_MEMBERS: [&str; 4] = ["input", "output", "retry", "timeout_seconds"];
+
 /// Sets whole members only: wf versions differ in what the scaffold's lists hold.
-pub fn patch(wrapper: &Wrapper, base: &Value) -> Patch {
-    operations(wrapper, base, Value::clone)
+pub fn patch(lowered: &Lowered, base: &Value) -> Patch {
+    Patcher::new(base, None).patch(lowered)
 }
 
 /// The patch with each value cut short after what fills `lines` lines, so that showing its start is cheap.
-pub fn patch_head(wrapper: &Wrapper, base: &Value, lines: usize) -> Patch {
-    operations(wrapper, base, |value| head(value, lines))
+pub fn patch_head(lowered: &Lowered, base: &Value, lines: usize) -> Patch {
+    Patcher::new(base, Some(lines)).patch(lowered)
 }
 
-fn operations(wrapper: &Wrapper, base: &Value, copy: impl Fn(&Value) -> Value) -> Patch {
-    let draft = &wrapper.draft;
-    let mut operations = Vec::new();
-    let pointer = |path: &[&str]| PointerBuf::from_tokens(path.iter().copied());
-    let uses = |steps: &Value| steps[CALL].get("use").is_some();
-    if let Some(name) = wrapper.wf_name.clone().filter(|_| uses(&base["steps"])) {
-        operations.push(PatchOperation::Test(TestOperation {
-            path: pointer(&["steps", CALL, "use"]),
-            value: name.into(),
-        }));
+struct Patcher<'a> {
+    /// The draft that the patch will meet.
+    base: &'a Value,
+    cut_after_lines: Option<usize>,
+    operations: Vec<PatchOperation>,
+}
+
+impl<'a> Patcher<'a> {
+    fn new(base: &'a Value, cut_after_lines: Option<usize>) -> Self {
+        Self {
+            base,
+            cut_after_lines,
+            operations: Vec::new(),
+        }
     }
-    let mut set = |path: &[&str], value: &Value| match value {
-        _ if same(value, path.iter().fold(base, |at, key| &at[key])) => {}
-        Value::Null => operations.push(PatchOperation::Remove(RemoveOperation {
-            path: pointer(path),
-        })),
-        _ => operations.push(PatchOperation::Add(AddOperation {
-            path: pointer(path),
-            value: copy(value),
-        })),
-    };
-    if wrapper.is_named {
-        set(&["name"], &to_value(&draft.name));
+
+    fn patch(mut self, lowered: &Lowered) -> Patch {
+        let draft = &lowered.draft;
+        if let Some(name) = &lowered.wf_name {
+            self.guard(name);
+        }
+        if lowered.is_named {
+            self.set(&["name"], &to_value(&draft.name));
+        }
+        self.set(&["input_schema"], &draft.input_schema);
+        self.set(&["state_schema"], &draft.state_schema);
+        self.set(&["output_schema"], &draft.output_schema);
+        self.set(&["outcomes"], &to_value(&draft.outcomes));
+        self.set(&["output"], &to_value(&draft.output));
+        self.set(&["start"], &to_value(&draft.start));
+        self.set_steps(&to_value(&draft.steps));
+        self.set(&["routes"], &to_value(&draft.routes));
+        Patch(self.operations)
     }
-    set(&["input_schema"], &draft.input_schema);
-    set(&["state_schema"], &draft.state_schema);
-    set(&["output_schema"], &draft.output_schema);
-    set(&["outcomes"], &to_value(&draft.outcomes));
-    set(&["output"], &to_value(&draft.output));
-    set(&["start"], &to_value(&draft.start));
-    let steps = to_value(&draft.steps);
-    if uses(&steps) && uses(&base["steps"]) {
+
+    /// Makes wf refuse the patch in a workspace that was made for another capability.
+    fn guard(&mut self, wf_name: &str) {
+        if calls_by_name(&self.base["steps"]) {
+            self.operations.push(PatchOperation::Test(TestOperation {
+                path: PointerBuf::from_tokens(["steps", CALL, "use"]),
+                value: wf_name.into(),
+            }));
+        }
+    }
+
+    fn set_steps(&mut self, steps: &Value) {
+        let old_steps = &self.base["steps"];
+        if !calls_by_name(steps) || !calls_by_name(old_steps) {
+            return self.set(&["steps"], steps);
+        }
         // Leaving `use` alone lets the patch do without a source id.
-        for member in ["input", "output", "retry", "timeout_seconds"] {
-            set(&["steps", CALL, member], &steps[CALL][member]);
+        for member in CALL_MEMBERS {
+            self.set(&["steps", CALL, member], &steps[CALL][member]);
         }
-        let ids = [&steps, &base["steps"]]
-            .into_iter()
-            .filter_map(Value::as_object)
-            .flat_map(|steps| steps.keys());
-        for id in ids
-            .filter(|id| *id != CALL)
-            .collect::<indexmap::IndexSet<_>>()
-        {
-            set(&["steps", id], &steps[id]);
+        let both = [steps, old_steps].into_iter().filter_map(Value::as_object);
+        let ids: IndexSet<&String> = both.flat_map(Map::keys).collect();
+        for id in ids.into_iter().filter(|id| *id != CALL) {
+            self.set(&["steps", id], &steps[id]);
         }
-    } else {
-        set(&["steps"], &steps);
     }
-    set(&["routes"], &to_value(&draft.routes));
-    Patch(operations)
+
+    /// Null removes the member. A member that is right already needs no operation.
+    fn set(&mut self, keys: &[&str], value: &Value) {
+        let old = keys.iter().fold(self.base, |holder, key| &holder[key]);
+        if is_stored_as(value, old) {
+            return;
+        }
+        let path = PointerBuf::from_tokens(keys.iter().copied());
+        if value.is_null() {
+            return self
+                .operations
+                .push(PatchOperation::Remove(RemoveOperation { path }));
+        }
+        let value = match self.cut_after_lines {
+            Some(lines) => head(value, lines),
+            None => value.clone(),
+        };
+        self.operations
+            .push(PatchOperation::Add(AddOperation { path, value }));
+    }
+}
+
+fn calls_by_name(steps: &Value) -> bool {
+    steps[CALL].get("use").is_some()
 }
 
 /// Whether `stored` is `ours`, apart from the empty members that wf adds when it stores a draft.
-pub fn same(ours: &Value, stored: &Value) -> bool {
+pub fn is_stored_as(ours: &Value, stored: &Value) -> bool {
     match (ours, stored) {
         (Value::Object(ours), Value::Object(stored)) => {
-            let is_padding = |(key, value): (&String, &Value)| match key.as_str() {
-                "desc" | "retry" | "timeout_seconds" | "name" => value.is_null(),
-                "required" => value.as_array().is_some_and(Vec::is_empty),
-                "properties" => value.as_object().is_some_and(|members| members.is_empty()),
-                _ => false,
-            };
-            // Constants are data, in which an empty member counts.
-            let agrees = |key: &str, ours: &Value, stored: &Value| {
-                if matches!(key, "value" | "equals") {
-                    ours == stored
-                } else {
-                    same(ours, stored)
-                }
-            };
-            ours.iter().all(|(key, value)| {
+            let has_all = ours.iter().all(|(key, value)| {
                 stored
                     .get(key)
-                    .is_some_and(|stored| agrees(key, value, stored))
-            }) && stored
-                .iter()
-                .filter(|(key, _)| !ours.contains_key(*key))
-                .all(is_padding)
+                    .is_some_and(|stored| is_member_stored_as(key, value, stored))
+            });
+            has_all
+                && stored
+                    .iter()
+                    .all(|(key, value)| ours.contains_key(key) || is_padding(key, value))
         }
         (Value::Array(ours), Value::Array(stored)) => {
-            ours.len() == stored.len() && ours.iter().zip(stored).all(|(a, b)| same(a, b))
+            ours.len() == stored.len()
+                && ours
+                    .iter()
+                    .zip(stored)
+                    .all(|(ours, stored)| is_stored_as(ours, stored))
         }
         _ => ours == stored,
+    }
+}
+
+fn is_member_stored_as(key: &str, ours: &Value, stored: &Value) -> bool {
+    match key {
+        // Constants are data, in which an empty member counts.
+        "value" | "equals" => ours == stored,
+        _ => is_stored_as(ours, stored),
+    }
+}
+
+fn is_padding(key: &str, value: &Value) -> bool {
+    match key {
+        "desc" | "retry" | "timeout_seconds" | "name" => value.is_null(),
+        "required" => value.as_array().is_some_and(Vec::is_empty),
+        "properties" => value.as_object().is_some_and(Map::is_empty),
+        _ => false,
     }
 }
 

@@ -13,7 +13,7 @@ use crate::schema::FieldPath;
 pub struct LocalPath(pub FieldPath);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Root {
+pub enum Store {
     Input,
     State,
 }
@@ -22,7 +22,7 @@ pub enum Root {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct GraphPath {
-    pub root: Root,
+    pub store: Store,
     pub path: FieldPath,
 }
 
@@ -39,21 +39,25 @@ impl LocalPath {
 impl GraphPath {
     pub fn input() -> Self {
         Self {
-            root: Root::Input,
+            store: Store::Input,
             path: FieldPath::root(),
         }
     }
 
     pub fn state(name: &str) -> Self {
         Self {
-            root: Root::State,
+            store: Store::State,
             path: FieldPath::of(name),
         }
     }
 
+    pub fn child(&self, name: &str) -> Self {
+        self.join(&FieldPath::of(name))
+    }
+
     pub fn join(&self, rest: &FieldPath) -> Self {
         Self {
-            root: self.root,
+            store: self.store,
             path: self.path.join(rest),
         }
     }
@@ -71,7 +75,7 @@ impl Display for LocalPath {
 
 impl Display for GraphPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.path.under(if self.root == Root::Input {
+        f.write_str(&self.path.under(if self.store == Store::Input {
             "input"
         } else {
             "state"
@@ -109,11 +113,11 @@ impl TryFrom<String> for GraphPath {
     fn try_from(text: String) -> Result<Self> {
         match FieldPath::parse(&text)?.split_first() {
             Some(("input", path)) => Ok(Self {
-                root: Root::Input,
+                store: Store::Input,
                 path,
             }),
             Some(("state", path)) => Ok(Self {
-                root: Root::State,
+                store: Store::State,
                 path,
             }),
             _ => Err(problem!("the path {text} must start at input or state")),

@@ -1,19 +1,35 @@
 //! The first draft that wf makes for a capability: what is in it, and when wf cannot make one.
 
 use std::collections::HashSet;
+use std::fmt::{self, Display};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::Wrapper;
-use super::draft::{CALL, END, TOOL_ERROR};
-use super::helpers::Helper;
-use super::patch::{patch, same};
-use crate::capability::{Capability, ERROR, OK};
+use super::draft::{CALL, TOOL_ERROR};
+use crate::capability::{Capability, OK};
 use crate::json::text_at;
 use crate::schema::{is_bare, required};
 
+/// Why wf makes no scaffold for a capability. The whole draft still loads and runs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum NoScaffold {
+    /// The scaffold binds this field by a name that its paths do not quote.
+    OddName(String),
+    RecursiveOutput,
+}
+
+impl Display for NoScaffold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("wf cannot scaffold a tool ")?;
+        match self {
+            Self::OddName(name) => write!(f, "with a field named {name:?}"),
+            Self::RecursiveOutput => f.write_str("whose output schema contains itself"),
+        }
+    }
+}
+
 /// The draft that a patch will meet: the workspace's own, or what every wf version's scaffold has.
-pub fn base(capability: &Capability) -> Value {
+pub fn base_draft(capability: &Capability) -> Value {
     if let Some(workspace) = &capability.workspace {
         return workspace.draft.clone();
     }
@@ -21,138 +37,69 @@ pub fn base(capability: &Capability) -> Value {
     if capability.can_error() {
         steps[TOOL_ERROR] = json!({});
     }
-    json!({"input_schema": capability.input_schema, "outcomes": [OK], "output": [], "start": CALL, "steps": steps})
+    json!({
+        "input_schema": capability.input_schema,
+        "outcomes": [OK],
+        "output": [],
+        "start": CALL,
+        "steps": steps,
+    })
 }
 
-/// Why wf makes no scaffold for this capability, if it makes none.
-pub fn obstacle(capability: &Capability) -> Option<String> {
+pub fn no_scaffold(capability: &Capability) -> Option<NoScaffold> {
+    if capability.workspace.is_some() {
+        return None;
+    }
     let outputs = capability.output_schema["properties"]
         .as_object()
         .into_iter()
-        .flatten()
-        .filter(|(_, schema)| schema.is_object());
-    let mut bound = outputs
+        .flatten();
+    let mut bound_names = outputs
+        .filter(|(_, schema)| schema.is_object())
         .map(|(name, _)| name.as_str())
         .chain(required(&capability.input_schema));
-    if capability.workspace.is_some() {
-        None
-    } else if let Some(name) = bound.find(|name| !name.split('.').all(is_bare)) {
-        Some(format!(
-            "wf cannot scaffold a tool with a field named {name:?}"
-        ))
-    } else {
-        nests_itself(&capability.output_schema)
-            .then(|| "wf cannot scaffold a tool whose output schema contains itself".to_owned())
+    if let Some(name) = bound_names.find(|name| !name.split('.').all(is_bare)) {
+        return Some(NoScaffold::OddName(name.to_owned()));
     }
+    nests_itself(&capability.output_schema).then_some(NoScaffold::RecursiveOutput)
+}
+
+/// One move of a depth-first walk that keeps its own stack, since definitions can chain deeply.
+enum WalkStep<'a> {
+    Enter(&'a Value),
+    LeaveDefinition(&'a str),
 }
 
 /// Whether a definition leads back to itself through `properties` alone, the only way that wf follows.
 fn nests_itself(root: &Value) -> bool {
-    enum Visit<'a> {
-        Enter(&'a Value),
-        Leave(&'a str),
-    }
-    let (mut open, mut done) = (HashSet::new(), HashSet::new());
-    let mut pending = vec![Visit::Enter(root)];
-    while let Some(visit) = pending.pop() {
-        let mut schema = match visit {
-            Visit::Enter(schema) => schema,
-            Visit::Leave(name) => {
-                open.remove(name);
+    let mut on_the_path = HashSet::new();
+    let mut visited = HashSet::new();
+    let mut pending: Vec<WalkStep> = members_of(root).collect();
+    while let Some(step) = pending.pop() {
+        let schema = match step {
+            WalkStep::Enter(schema) => schema,
+            WalkStep::LeaveDefinition(name) => {
+                on_the_path.remove(name);
                 continue;
             }
         };
-        if let Some(name) = text_at(schema, "$ref")
-            .and_then(|to| to.strip_prefix("#/$defs/"))
-            .filter(|_| !std::ptr::eq(schema, root))
-        {
-            if open.contains(name) {
-                return true;
-            }
-            if !done.insert(name) {
-                continue;
-            }
-            open.insert(name);
-            pending.push(Visit::Leave(name));
-            schema = &root["$defs"][name];
+        let Some(name) = text_at(schema, "$ref").and_then(|to| to.strip_prefix("#/$defs/")) else {
+            pending.extend(members_of(schema));
+            continue;
+        };
+        if on_the_path.contains(name) {
+            return true;
         }
-        pending.extend(
-            schema["properties"]
-                .as_object()
-                .into_iter()
-                .flat_map(|members| members.values())
-                .map(Visit::Enter),
-        );
+        if visited.insert(name) {
+            on_the_path.insert(name);
+            pending.push(WalkStep::LeaveDefinition(name));
+            pending.extend(members_of(&root["$defs"][name]));
+        }
     }
     false
 }
 
-/// The parts of `draft` that someone changed from the scaffold and that the wrapper would replace.
-pub fn edits(wrapper: &Wrapper, capability: &Capability, draft: &Value) -> Vec<String> {
-    let patch = patch(wrapper, draft);
-    let replaced = patch
-        .iter()
-        .filter(|operation| !matches!(operation, json_patch::PatchOperation::Test(_)))
-        .map(|operation| operation.path().as_str());
-    replaced
-        .filter(|pointer| {
-            draft
-                .pointer(pointer)
-                .is_some_and(|old| !is_scaffold(capability, pointer, old))
-        })
-        .map(str::to_owned)
-        .collect()
-}
-
-fn is_scaffold(capability: &Capability, pointer: &str, value: &Value) -> bool {
-    let binds_by_name = |local: &str, graph: &str, root: &str| {
-        let is_plain = |binding: &Value| {
-            text_at(binding, graph)
-                .and_then(|path| path.strip_prefix(root))
-                .is_some_and(|name| binding[local] == name)
-        };
-        value
-            .as_array()
-            .is_some_and(|bindings| bindings.iter().all(is_plain))
-    };
-    let members = || value.as_object().into_iter().flatten();
-    match pointer {
-        "/name" => value
-            .as_str()
-            .is_some_and(|name| name.ends_with(&capability.name.replace(['.', '-'], "_"))),
-        "/input_schema" => same(&capability.input_schema, value),
-        "/state_schema" | "/output_schema" => {
-            let declared = &capability.output_schema["properties"];
-            value["properties"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .all(|(name, schema)| declared.get(name) == Some(schema))
-                && required(value).next().is_none()
-        }
-        "/outcomes" => *value == json!([OK]),
-        "/output" => *value == json!([]),
-        "/start" => value == CALL,
-        "/steps" => {
-            members().all(|(id, step)| is_scaffold(capability, &format!("/steps/{id}"), step))
-        }
-        "/steps/call" => {
-            value.get("use").is_some()
-                && ["input", "output"]
-                    .iter()
-                    .all(|key| is_scaffold(capability, &format!("/steps/call/{key}"), &value[key]))
-        }
-        "/steps/call/input" => binds_by_name("target", "path", "input."),
-        "/steps/call/output" => binds_by_name("source", "target", "state."),
-        "/steps/tool_error" => {
-            value["use"] == Helper::RuntimeError.name()
-                && value["input"][0]["value"] == "Capability call failed"
-        }
-        "/routes" => [
-            json!({CALL: {OK: END}}),
-            json!({CALL: {OK: END, ERROR: TOOL_ERROR}, TOOL_ERROR: {OK: END}}),
-        ]
-        .contains(value),
-        _ => value.is_null(),
-    }
+fn members_of(schema: &Value) -> impl Iterator<Item = WalkStep<'_>> {
+    let properties = schema["properties"].as_object().into_iter();
+    properties.flat_map(Map::values).map(WalkStep::Enter)
 }

@@ -20,6 +20,8 @@ pub struct State {
     pub diagnostics: Vec<Value>,
     /// Someone else writes just before the next patch arrives.
     pub is_raced: bool,
+    /// The tools are Python nodes that declare `ok` and `error`.
+    pub is_python: bool,
 }
 
 pub struct Wf {
@@ -104,8 +106,9 @@ impl State {
                 Some(json!({"capabilities": rows, "next_cursor": (start + 2 < self.tools.len()).then(|| (start + 2).to_string())}))
             }
             "capabilities.inspect" => self.tool(&params["qualified_name"]).map(|tool| {
-                json!({"name": params["qualified_name"], "outcomes": ["ok", "error"], "input_schema": tool["inputSchema"], "output_schema": tool["outputSchema"]})
+                json!({"name": params["qualified_name"], "source_id": "demo.x", "outcomes": ["ok", "error"], "input_schema": tool["inputSchema"], "output_schema": tool["outputSchema"]})
             }),
+            "sources.inspect" => Some(json!({"id": params["source_id"], "kind": if self.is_python { "python" } else { "connection" }})),
             "capabilities.call" => Some(json!({"outcome": "ok", "output": {"success": false, "message": params["payload"]["query"]}})),
             "drafts.validate" => Some(json!({"status": if self.diagnostics.is_empty() { "valid" } else { "invalid" }, "diagnostics": self.diagnostics})),
             "draft_workspaces.get" => self.describe(id, "valid"),

@@ -192,3 +192,14 @@ fn each_fault_names_the_server_and_the_cause() {
             .gives(2, &[&url, cause]);
     }
 }
+
+#[test]
+fn only_a_node_that_an_mcp_server_answers_for_is_warned_of_the_limits_on_mcp_results() {
+    let (home, wf) = (Home::new(), Wf::start());
+    let hints = ["hints", "--wf", &wf.url, "--tool", "send"];
+    has(&home.run(&hints).out, &["wf limit: "]);
+    wf.state().is_python = true;
+    let of_python = home.run(&hints).out;
+    has(&of_python, &["output.success"]);
+    assert!(!of_python.contains("wf limit"), "{of_python}");
+}

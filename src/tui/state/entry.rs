@@ -6,11 +6,11 @@ use serde_json::{Map, Value};
 
 use crate::capability::Workspace;
 use crate::hints::Subject;
-use crate::review::{Concern, Decision, Drift, Question, Review, Sample};
+use crate::review::{Decision, Drift, Question, Review, Sample};
 use crate::source::Origin;
 use crate::store::Held;
 use crate::tui::event::Stocked;
-use crate::wf::{Wrapper, changed_samples};
+use crate::wrapper::{Wrapper, changed_samples};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -65,7 +65,7 @@ pub struct Entry {
     pub arguments: Map<String, Value>,
     /// The workspace as last seen on wf, and whether this review wrote it.
     pub workspace: Option<(Workspace, bool)>,
-    pub diagnostics: Vec<(Concern, String)>,
+    pub diagnostics: Vec<crate::wf::Diagnostic>,
     pub state: State,
     /// The unanswered questions, and their number together with the changes to look at.
     pub waiting: Vec<Question>,
@@ -127,7 +127,7 @@ impl Entry {
         let changed = if review.samples.is_empty() {
             0
         } else {
-            changed_samples(review, subject, &Wrapper::new(review, subject)).len()
+            changed_samples(review, &Wrapper::new(review, subject)).len()
         };
 
         self.waiting = review.open_questions(subject);

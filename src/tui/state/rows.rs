@@ -1,9 +1,9 @@
 //! The rows of the Decisions pane.
 
 use super::Entry;
-use crate::capability::{Kind, Limit};
+use crate::capability::Kind;
 use crate::review::{Concern, Drift, Item, Question, Unreachable};
-use crate::wf::obstacle;
+use crate::wf::{Diagnostic, Limit, limits, no_scaffold};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Row {
@@ -107,13 +107,12 @@ pub fn standing_warnings(entry: &Entry) -> Vec<Warning> {
         title: limit.title(),
         text: format!("{} No wrapper can mend this.", limit.explanation()),
     };
-    let unscaffolded = obstacle(capability).map(|why| Warning {
+    let unscaffolded = no_scaffold(capability).map(|why| Warning {
         kind: WarningKind::Limit,
         title: "wf cannot scaffold this".to_owned(),
         text: format!("{why}, so saving also writes the whole draft."),
     });
-    capability
-        .limits(&entry.subject.outputs)
+    limits(&entry.subject)
         .into_iter()
         .map(limit)
         .chain(unscaffolded)
@@ -181,16 +180,21 @@ pub fn rows(entry: &Entry, changed_samples: Vec<Drift>, standing: &[Warning]) ->
             },
         )
     });
-    let rejected = entry.diagnostics.iter().map(|(concern, said)| {
-        (
-            concern.clone(),
-            Warning {
-                kind: WarningKind::Diagnostic,
-                title: format!("wf: {said}"),
-                text: said.clone(),
-            },
-        )
-    });
+    let rejected = entry.diagnostics.iter().map(
+        |Diagnostic {
+             concern,
+             message: said,
+         }| {
+            (
+                concern.clone(),
+                Warning {
+                    kind: WarningKind::Diagnostic,
+                    title: format!("wf: {said}"),
+                    text: said.clone(),
+                },
+            )
+        },
+    );
     for (concern, warning) in unreachable.chain(rejected) {
         let beside = rows
             .iter()

@@ -1,9 +1,9 @@
 //! The text of the live views.
 
 use super::{Entry, Text, Tone, Work};
-use crate::hints::sections;
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
-use crate::wf::{base, patch_head};
+use crate::wf::{Advice, WorkspaceRef, base_draft, patch_head};
+use crate::wrapper::{Section, SectionKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -46,7 +46,10 @@ impl Tab {
         match self {
             Self::Flow => {}
             Self::Patch => {
-                let operations = patch_head(&work.wrapper, &base(capability), wanted);
+                let Ok(lowered) = &work.wrapper.lowered else {
+                    return text;
+                };
+                let operations = patch_head(lowered, &base_draft(capability), wanted);
                 let heading = format!(
                     "{} operations{}",
                     operations.len(),
@@ -61,9 +64,10 @@ impl Tab {
                     &mut pretty_head(&to_value(operations), width, wanted).lines(),
                 );
             }
-            Self::Hints => sections(&entry.subject)
+            Self::Hints => Advice::new(&entry.subject, &WorkspaceRef::of(capability))
+                .topics()
                 .iter()
-                .for_each(|(heading, lines)| {
+                .for_each(|crate::wf::Topic { heading, lines }| {
                     section(heading, &mut lines.iter().map(String::as_str))
                 }),
             Self::Schema => {
@@ -81,13 +85,14 @@ impl Tab {
                 let Some((sample, run)) = work.sample() else {
                     return text;
                 };
-                for (heading, body) in
-                    run.sections(&entry.subject, &work.given, &sample.reply, width)
+                for Section { kind, text: body } in
+                    run.sections(capability, &work.given, &sample.reply, width)
                 {
-                    let tone = match heading {
-                        "outcome" => Tone::Good,
-                        "failed" | "cause" => Tone::Bad,
-                        "note" => Tone::Warning,
+                    let heading = kind.heading();
+                    let tone = match kind {
+                        SectionKind::Outcome => Tone::Good,
+                        SectionKind::Failed | SectionKind::Cause => Tone::Bad,
+                        SectionKind::Note => Tone::Warning,
                         _ => Tone::Plain,
                     };
                     let mut lines = body.lines().take(wanted).map(str::to_owned);

@@ -10,9 +10,10 @@ use serde_json::Value;
 use super::rows::{Warning, rows, standing_warnings};
 use super::tree::Tree;
 use super::{Cursor, Entry, Move, Row, Tab, Text};
+use crate::plan::{FlowLine, Given};
 use crate::review::{Arm, Output, Rule, Sample};
 use crate::schema::{FieldPath, Fill, example, validate};
-use crate::wf::{FlowLine, Given, Run, Wrapper, changed_samples, flow, run};
+use crate::wrapper::{Run, Wrapper, changed_samples};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Pane {
@@ -88,7 +89,7 @@ impl Work {
                 .members()
                 .map(|(name, _)| name.to_owned())
                 .collect(),
-            given: Given::Placeholder(Value::Null),
+            given: Given::MadeUp(Value::Null),
             samples: Vec::new(),
             text: Default::default(),
             warnings: standing_warnings(entry),
@@ -117,7 +118,7 @@ impl Work {
         let selected = self.row().cloned();
         self.rows = rows(
             entry,
-            changed_samples(review, subject, &self.wrapper),
+            changed_samples(review, &self.wrapper),
             &self.warnings,
         );
         // Rows come, go and move around the cursor, which stays with its own.
@@ -129,8 +130,8 @@ impl Work {
             .iter()
             .filter(|row| matches!(row, Row::Drift(_) | Row::Question(_)))
             .count();
-        self.flow = flow(&self.wrapper);
-        let kept = &self.wrapper.kept;
+        self.flow = self.wrapper.flow();
+        let kept = &self.wrapper.plan.outputs;
         self.kept_summary = if kept.is_empty() {
             "nothing".to_owned()
         } else {
@@ -145,9 +146,9 @@ impl Work {
             .map(|output| (output.source.clone(), output.clone()))
             .collect();
 
-        let typed = review.input_for(&entry.arguments.clone().into());
+        let typed = Value::from(self.wrapper.plan.inputs.input_for(&entry.arguments));
         self.given = if !entry.arguments.is_empty()
-            && validate(&self.wrapper.draft.input_schema, &typed).is_ok()
+            && validate(&self.wrapper.plan.inputs.schema, &typed).is_ok()
         {
             Given::Input(typed)
         } else {
@@ -157,7 +158,7 @@ impl Work {
                 .cloned()
                 .unwrap_or_default();
             arguments.extend(entry.arguments.clone());
-            Given::Placeholder(review.input_for(&arguments.into()))
+            Given::MadeUp(self.wrapper.plan.inputs.input_for(&arguments).into())
         };
         self.generated.take_if(|(_, rules)| *rules != review.rules);
         let (generated, _) = self
@@ -175,7 +176,7 @@ impl Work {
             .chain(supplied.cloned())
             .chain(generated.iter().cloned());
         let tried = |sample: Sample| {
-            let run = run(&self.wrapper.draft, subject, &self.given, &sample.reply);
+            let run = self.wrapper.run(&self.given, &sample.reply);
             (sample, run)
         };
         self.samples = samples.map(tried).collect();
@@ -244,7 +245,7 @@ impl Entry {
 
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
-        let live = rule.live_arms(&self.subject);
+        let live = rule.live_arms(crate::wf::possible_on_wf(&self.subject, &rule.source));
         rule.arms()
             .filter(|arm| {
                 matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some()

@@ -206,7 +206,7 @@ impl App {
                 Ask::Name,
                 "The wrapper's name",
                 "Empty for the name that wf gives it.",
-                work.wrapper.draft.name.clone(),
+                crate::wf::draft_name(&work.wrapper.plan),
             ),
             Setting::Retries => self.prompt(
                 Ask::Retries,

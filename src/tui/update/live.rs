@@ -156,7 +156,7 @@ impl App {
                 self.options.wf_url.clone(),
             );
         };
-        if export.wrapper().wf_name.is_none() {
+        if export.lowered().wf_name.is_none() {
             return self
                 .ask_for_source_id("The id of this server in wf", Some(Then::Send(sending)));
         }
@@ -182,13 +182,19 @@ impl App {
         };
         let known = known.filter(|(workspace, _)| workspace.id == workspace_id);
         let order = Order {
+            wf_name: export.review().capability.clone(),
             review: export.review().clone(),
             control_names: self.options.control_names.clone(),
-            workspace_id: Some(workspace_id),
-            replace_edits: sending.replace_edits
-                || known.as_ref().is_some_and(|(_, is_ours)| *is_ours),
-            seen: known.map(|(workspace, _)| (workspace.revision, Some(workspace.draft))),
-            publish: sending.artifact.clone(),
+            destination: crate::wf::Destination {
+                workspace_id: Some(workspace_id),
+                replace_edits: sending.replace_edits
+                    || known.as_ref().is_some_and(|(_, is_ours)| *is_ours),
+                last_seen: known.map(|(workspace, _)| crate::wf::LastSeen {
+                    revision: workspace.revision,
+                    draft: Some(workspace.draft),
+                }),
+                publish: sending.artifact.clone(),
+            },
         };
         self.ask(
             format!("Applying to {}", server.label),
@@ -198,8 +204,21 @@ impl App {
         );
     }
 
-    fn judged(&mut self, sending: Sending, verdict: Verdict) {
-        let (heading, details) = verdict.explain();
+    fn judged(&mut self, sending: Sending, verdict: Result<Verdict, crate::review::Blocked>) {
+        let verdict = match verdict {
+            Ok(verdict) => verdict,
+            Err(blocked) => {
+                let (heading, reasons) = blocked.explain();
+                return self.page(
+                    &format!("On this wf server, {heading}"),
+                    reasons
+                        .into_iter()
+                        .map(|reason| (Tone::Plain, reason))
+                        .collect(),
+                );
+            }
+        };
+        let (heading, details) = (verdict.heading(), verdict.details());
         let mut text: Vec<_> = details
             .into_iter()
             .map(|detail| (Tone::Plain, detail))
@@ -252,7 +271,6 @@ impl App {
                 );
                 self.page(&heading, text);
             }
-            Verdict::Blocked(_) => self.page(&heading, text),
         }
     }
 }

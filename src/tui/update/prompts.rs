@@ -10,7 +10,6 @@ use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input as Line, InputRequest};
 
 use super::samples::parse_reply;
-use crate::hints::check_id;
 use crate::json::{self, brief};
 use crate::problem::{Result, problem};
 use crate::review::{Arm, Case, Decision, Input, OnError, Output, check_name, check_pin};
@@ -18,6 +17,7 @@ use crate::schema::{JsonType, Types};
 use crate::source::Server;
 use crate::tui::event::Effect;
 use crate::tui::state::{App, Ask, Dialog, Entry, Move, Prompt, Sending, Work};
+use crate::wf::check_id;
 
 /// What a good answer does.
 type Outcome = Box<dyn FnOnce(&mut App)>;

@@ -8,7 +8,7 @@ use super::shaping::value_hint;
 use crate::capability::Reply;
 use crate::json::{self, FILE_WIDTH, compact, file_text, pretty, to_value};
 use crate::problem::Result;
-use crate::review::{Input, Origin, Pinned, Sample};
+use crate::review::{Origin, Pinned, Sample};
 use crate::schema::validate;
 use crate::source::{Request, Secrets};
 use crate::tui::event::Effect;
@@ -120,8 +120,7 @@ impl App {
             Ok(reply) => Arc::new(reply),
             Err(problem) => return self.complain(problem),
         };
-        let expect =
-            crate::wf::run(&work.wrapper.draft, &entry.subject, &work.given, &result).ending();
+        let expect = work.wrapper.run(&work.given, &result).ending();
         let pinned = Pinned {
             name: free_name(
                 &sample.name,
@@ -256,7 +255,7 @@ impl App {
 
     /// Always asks, whatever the server claims about the tool.
     fn ask_to_call(&mut self) {
-        let Some((_, entry)) = self.open() else {
+        let Some((work, entry)) = self.open() else {
             return;
         };
         let Some(server) = &self.catalog.server else {
@@ -266,14 +265,9 @@ impl App {
             );
         };
         let capability = &entry.subject.capability;
-        let mut arguments = entry.arguments.clone();
-        for (name, shaping) in &entry.review.inputs {
-            match shaping {
-                Input::Pin(value) => _ = arguments.insert(name.clone(), value.clone()),
-                Input::Hide => _ = arguments.shift_remove(name),
-                Input::Rename(_) => {}
-            }
-        }
+        let inputs = &work.wrapper.plan.inputs;
+        let arguments = inputs.arguments(&inputs.input_for(&entry.arguments));
+
         let shown = Value::from(arguments.clone());
         let claims = capability.annotations.as_deref().map_or(
             "The server says nothing about its effects.".to_owned(),

@@ -10,14 +10,14 @@ use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, Pane, State, Then, Tone};
-use crate::wf::{Export, obstacle};
+use crate::wf::Export;
 
 impl App {
     /// The open review's export, or else the cursor on what is in the way.
     pub(super) fn gate(&mut self) -> Option<Export> {
         let (_, entry) = self.open()?;
         let open = entry.open;
-        match Export::new(&entry.review, &entry.subject) {
+        match crate::wrapper::export(&entry.review, &entry.subject) {
             Ok(export) => return Some(export),
             Err(Blocked::Invalid(problem)) => self.complain(problem),
             Err(_) => {
@@ -78,8 +78,9 @@ impl App {
         let Some(export) = self.gate_and_ask(agreed, Then::Save { agreed: true }) else {
             return;
         };
-        if let Some(why) =
-            obstacle(export.capability()).filter(|_| export.wrapper().wf_name.is_none())
+        if let Some(why) = export
+            .no_scaffold()
+            .filter(|_| export.lowered().wf_name.is_none())
         {
             return self.ask_for_source_id(
                 &format!("{why}. A whole draft needs this server's id in wf"),
@@ -131,16 +132,18 @@ impl App {
             let saving = listing
                 .entry()
                 .ok_or("not fetched".to_owned())
-                .and_then(|entry| match Export::new(&entry.review, &entry.subject) {
-                    Err(Blocked::Invalid(problem)) => Err(problem.to_string()),
-                    Err(_) => Err(format!("{} open", entry.open)),
-                    Ok(export) if !export.replaced_edits().is_empty() => {
-                        Err("would replace edits; save it by itself".to_owned())
-                    }
-                    Ok(export) => self
-                        .saving(index, &export)
-                        .map_err(|_| "needs a source id; save it by itself".to_owned()),
-                });
+                .and_then(
+                    |entry| match crate::wrapper::export(&entry.review, &entry.subject) {
+                        Err(Blocked::Invalid(problem)) => Err(problem.to_string()),
+                        Err(_) => Err(format!("{} open", entry.open)),
+                        Ok(export) if !export.replaced_edits().is_empty() => {
+                            Err("would replace edits; save it by itself".to_owned())
+                        }
+                        Ok(export) => self
+                            .saving(index, &export)
+                            .map_err(|_| "needs a source id; save it by itself".to_owned()),
+                    },
+                );
             match saving {
                 Ok(saving) => savings.push(saving),
                 Err(why) => locked.push((Tone::Plain, format!("  {}: {why}", listing.name()))),

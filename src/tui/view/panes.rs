@@ -210,8 +210,13 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &Entry) -> String {
             format!("→ {}", review.default_outcome(&entry.subject.capability))
         }
         Setting::Name => review.name.clone().unwrap_or_else(|| {
-            if work.wrapper.wf_name.is_some() {
-                work.wrapper.draft.name.clone()
+            if entry
+                .subject
+                .capability
+                .wf_name(review.source_id.as_deref())
+                .is_some()
+            {
+                crate::wf::draft_name(&work.wrapper.plan)
             } else {
                 "as wf names it".to_owned()
             }

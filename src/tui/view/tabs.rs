@@ -49,7 +49,9 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
 fn flow(buffer: &mut Buffer, area: Rect, work: &Work) -> bool {
     let lines = work.flow.get(work.scroll..).unwrap_or_default();
     for (line, place) in lines.iter().zip(area.rows()) {
-        let is_on = work.sample().is_some_and(|(_, run)| line.is_on(run));
+        let is_on = work
+            .sample()
+            .is_some_and(|(_, run)| line.is_on(run.trace.as_ref()));
         let left = vec![
             span(Tone::Good, if is_on { "●" } else { " " }),
             span(Tone::Quiet, &line.rail),

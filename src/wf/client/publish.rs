@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Client, Fault};
-use crate::capability::Workspace;
+use super::{Client, RpcFailure};
+use crate::capability::{ArtifactVersion, Workspace};
 use crate::json::text_at;
-use crate::problem::{Result, problem};
+use crate::problem::{Problem, Result, problem};
 use crate::wf::Draft;
 
 /// How many taken versions past the newest listed one are looked at.
@@ -19,28 +19,40 @@ impl Client<'_> {
         artifact: &str,
         draft: &Draft,
     ) -> Result<String> {
-        let version = self.free_version(artifact).await?;
-        let params = json!({"workspace_id": workspace.id, "artifact_id": artifact, "version": version, "title": draft.name, "outcomes": draft.outcomes});
+        let saved = ArtifactVersion {
+            artifact_id: artifact.to_owned(),
+            version: self.free_version(artifact).await?,
+        };
+        let params = json!({
+            "workspace_id": workspace.id,
+            "artifact_id": artifact,
+            "version": saved.version,
+            "title": draft.name,
+            "outcomes": draft.outcomes,
+        });
         match self.rpc("draft_workspaces.create_wrapper", params).await {
             Ok(reply) if reply["saved"] == false || reply["status"] == "invalid" => {
-                return Err(problem!(
-                    "did not save the wrapper: {}",
-                    text_at(&reply["diagnostics"][0], "message").unwrap_or("no reason given")
-                ));
+                let reason =
+                    text_at(&reply["diagnostics"][0], "message").unwrap_or("no reason given");
+                return Err(problem!("did not save the wrapper: {reason}"));
             }
             Ok(_) => {}
-            Err(Fault::Lost(lost)) => match self.artifact(artifact, version).await {
-                Ok(Some(_)) => {}
-                Ok(None) => return Err(lost.next("Nothing is saved so far. Publish again.")),
-                Err(_) => {
-                    return Err(lost.next(format_args!(
-                        "Version {version} may have been saved: look before you publish again."
-                    )));
-                }
-            },
+            Err(RpcFailure::Lost(lost)) => self.look_after_publishing(&saved, lost).await?,
             Err(refusal) => return Err(refusal.into()),
         }
-        Ok(format!("workflow.{artifact}.v{version}"))
+        Ok(saved.name())
+    }
+
+    /// After a lost reply: succeeds if the wrapper was saved all the same.
+    async fn look_after_publishing(&self, saved: &ArtifactVersion, lost: Problem) -> Result<()> {
+        let version = saved.version;
+        match self.artifact(&saved.artifact_id, version).await {
+            Ok(Some(_)) => Ok(()),
+            Ok(None) => Err(lost.next("Nothing is saved so far. Publish again.")),
+            Err(_) => Err(lost.next(format_args!(
+                "Version {version} may have been saved: look before you publish again."
+            ))),
+        }
     }
 
     async fn artifact(&self, id: &str, version: u64) -> Result<Option<Value>> {

@@ -2,51 +2,81 @@
 
 use serde_json::Value;
 
-use super::Builder;
+use super::builder::Builder;
 use crate::review::{Arm, Concern, Rule};
 use crate::schema::JsonType;
-use crate::text::{slug, some_of};
+use crate::text::slug;
 use crate::wf::draft::{Choose, Clause, Condition, Match, MatchCase, Step, StepId, When};
-use crate::wf::flow::value_label;
+use crate::wf::paths::GraphPath;
+use crate::wf::presence::{is_certain, possible_on_wf};
+
+/// Where each arm of a rule leads. Arms that no result can take on wf are left out.
+#[derive(Default)]
+struct ArmTargets {
+    cases: Vec<MatchCase>,
+    otherwise: Option<StepId>,
+    absent: Option<StepId>,
+}
+
+/// The tests that a rule needs, in order.
+struct Branching {
+    /// Where an absent value leads, if it must be tested for before anything is compared.
+    if_absent: Option<StepId>,
+    cases: Vec<MatchCase>,
+    default: StepId,
+}
 
 impl Builder<'_> {
-    pub(super) fn rule(&mut self, rule: &Rule, next: StepId) -> StepId {
-        let live = rule.live_arms(self.subject);
-        let mut target = |arm| {
-            rule.outcome(arm)
-                .map_or_else(|| next.clone(), |outcome| self.end(outcome))
-        };
-        let mut cases: Vec<MatchCase> = Vec::new();
-        let (mut otherwise, mut absent) = (None, None);
-        for &arm in &live {
+    /// Adds the steps of all rules, and gives the first.
+    pub fn rules(&mut self) -> StepId {
+        let mut next = self.end(&self.plan.default_outcome);
+        for rule in self.plan.rules.iter().rev() {
+            next = self.rule(rule, next);
+        }
+        next
+    }
+
+    fn rule(&mut self, rule: &Rule, next: StepId) -> StepId {
+        let targets = self.targets(rule, &next);
+        let branching = self.branching(rule, targets, next);
+        if branching.if_absent.is_none() && branching.cases.is_empty() {
+            return branching.default;
+        }
+        let step = branching.into_step(self.state.locate(&rule.source));
+        let name = format!("route_{}", slug(&rule.source.joined("_")));
+        self.add(&name, step, Concern::Rule(rule.source.clone()))
+    }
+
+    fn targets(&mut self, rule: &Rule, next: &StepId) -> ArmTargets {
+        let mut targets = ArmTargets::default();
+        for arm in rule.live_arms(possible_on_wf(self.subject, &rule.source)) {
+            let then = match rule.outcome(arm) {
+                Some(outcome) => self.end(outcome),
+                None => next.clone(),
+            };
             match arm {
-                Arm::Case(n) => cases.push(MatchCase {
-                    equals: rule.cases[n].equals.clone(),
-                    then: target(arm),
-                }),
-                Arm::Otherwise => otherwise = Some(target(arm)),
-                Arm::Absent => absent = Some(target(arm)),
+                Arm::Case(position) => {
+                    let equals = rule.cases[position].equals.clone();
+                    targets.cases.push(MatchCase { equals, then });
+                }
+                Arm::Otherwise => targets.otherwise = Some(then),
+                Arm::Absent => targets.absent = Some(then),
             }
         }
+        targets
+    }
+
+    fn branching(&self, rule: &Rule, targets: ArmTargets, next: StepId) -> Branching {
+        let ArmTargets {
+            mut cases,
+            otherwise,
+            absent,
+        } = targets;
         // wf has checked the result against the schema, so where the cases cover it the last needs no test.
-        let default = otherwise
-            .or(cases.last().map(|case| case.then.clone()))
-            .or(absent.clone())
-            .unwrap_or(next);
-        let defaulted = cases
-            .iter()
-            .filter(|case| case.then == default)
-            .map(|case| value_label(&case.equals));
-        let absent_too = absent
-            .iter()
-            .filter(|then| **then == default)
-            .map(|_| "absent".to_owned());
-        let default_label = if live.contains(&Arm::Otherwise) {
-            "else".to_owned()
-        } else {
-            some_of(defaulted.chain(absent_too), 4)
-        };
+        let last_case = cases.last().map(|case| case.then.clone());
+        let default = otherwise.or(last_case).or(absent.clone()).unwrap_or(next);
         cases.retain(|case| case.then != default);
+
         let takes_null = self.subject.types_at(&rule.source).has(JsonType::Null);
         if let Some(then) = absent.clone().filter(|then| takes_null && *then != default) {
             cases.insert(
@@ -57,54 +87,53 @@ impl Builder<'_> {
                 },
             );
         }
-        let guard = absent.filter(|then| {
-            !self.subject.is_certain(&rule.source) && (*then != default || !cases.is_empty())
-        });
-        if guard.is_none() && cases.is_empty() {
-            return default;
+        // Comparing an absent value fails the run, so any comparison needs the test for absence too.
+        let matters = |then: &StepId| *then != default || !cases.is_empty();
+        let if_absent = absent
+            .filter(matters)
+            .filter(|_| !is_certain(self.subject, &rule.source));
+        Branching {
+            if_absent,
+            cases,
+            default,
         }
+    }
+}
 
-        let value = self.state.locate(&rule.source);
-        // `match` takes no list or object as a case.
-        let step = if guard.is_none()
-            && cases.len() > 1
-            && cases
-                .iter()
-                .all(|case| !case.equals.is_array() && !case.equals.is_object())
-        {
-            Step::Match(Match {
+impl Branching {
+    fn into_step(self, value: GraphPath) -> Step {
+        let Self {
+            if_absent,
+            cases,
+            default,
+        } = self;
+        if if_absent.is_none() && cases.len() > 1 && cases.iter().all(MatchCase::is_scalar) {
+            return Step::Match(Match {
                 value,
                 cases,
                 default,
-            })
-        } else {
-            let guard = guard.map(|then| Clause {
+            });
+        }
+        let mut clauses = Vec::new();
+        if let Some(then) = if_absent {
+            clauses.push(Clause {
                 test: Condition::absent(&value),
                 then,
             });
-            let tests = cases.into_iter().map(|case| Clause {
-                test: Condition::equals(&value, case.equals),
-                then: case.then,
+        }
+        for MatchCase { equals, then } in cases {
+            clauses.push(Clause {
+                test: Condition::equals(&value, equals),
+                then,
             });
-            match <[Clause; 1]>::try_from(guard.into_iter().chain(tests).collect::<Vec<_>>()) {
-                Ok([Clause { test, then }]) => Step::When(When {
-                    test,
-                    then,
-                    otherwise: default,
-                }),
-                Err(clauses) => Step::Choose(Choose { clauses, default }),
-            }
-        };
-        let name = format!("route_{}", slug(&rule.source.names().join("_")));
-        let id = self.add(
-            &name,
-            step,
-            Concern::Rule(rule.source.clone()),
-            rule.source.to_string(),
-        );
-        self.purposes
-            .entry(id.clone())
-            .and_modify(|purpose| purpose.default_label = default_label);
-        id
+        }
+        match <[Clause; 1]>::try_from(clauses) {
+            Ok([Clause { test, then }]) => Step::When(When {
+                test,
+                then,
+                otherwise: default,
+            }),
+            Err(clauses) => Step::Choose(Choose { clauses, default }),
+        }
     }
 }

@@ -13,17 +13,20 @@ use crate::review::Output;
 use crate::schema::FieldPath;
 use crate::wf::draft::Write;
 use crate::wf::paths::{GraphPath, LocalPath};
+use crate::wf::presence::{declares_at_top, is_certain};
 
-pub struct State<'a> {
+pub struct StateLayout<'a> {
     subject: &'a Subject,
     /// The wrapper's output names. wf returns a state field of such a name, so nothing else may have one.
     reserved: HashSet<&'a str>,
     declared: IndexSet<String>,
+    /// The call's output bindings.
     writes: Vec<Write>,
+    /// Where each bound part of the result is first stored.
     stored: HashMap<FieldPath, GraphPath>,
 }
 
-impl<'a> State<'a> {
+impl<'a> StateLayout<'a> {
     pub fn new(subject: &'a Subject, outputs: &'a [Output]) -> Self {
         Self {
             subject,
@@ -34,8 +37,8 @@ impl<'a> State<'a> {
         }
     }
 
-    /// A new private field.
-    pub fn declare(&mut self, name: &str) -> GraphPath {
+    /// A new field that wf does not return, named as close to `name` as is free.
+    pub fn declare_private(&mut self, name: &str) -> GraphPath {
         let mut name = name.to_owned();
         while self.reserved.contains(name.as_str()) || self.declared.contains(&name) {
             name.insert(0, '_');
@@ -51,51 +54,45 @@ impl<'a> State<'a> {
 
     /// Whether the call can bind the path by name, with no guard.
     pub fn can_bind(&self, path: &FieldPath) -> bool {
-        self.subject.is_certain(path)
-            && path
-                .names()
-                .first()
-                .is_none_or(|first| self.subject.capability.declares_at_top(first))
+        let is_declared = |name| declares_at_top(&self.subject.capability, name);
+        is_certain(self.subject, path) && path.first().is_none_or(is_declared)
     }
 
-    pub fn bind(&mut self, path: &FieldPath, target: GraphPath) -> GraphPath {
+    /// Has the call store this part of its result at `target`.
+    pub fn bind(&mut self, path: &FieldPath, target: GraphPath) {
         self.writes.push(Write {
             source: LocalPath(path.clone()),
             target: target.clone(),
         });
-        self.stored.entry(path.clone()).or_insert(target).clone()
+        self.stored.entry(path.clone()).or_insert(target);
     }
 
     /// Where later steps find this part of the result. It may be absent there.
     pub fn locate(&mut self, path: &FieldPath) -> GraphPath {
-        for depth in (0..=path.depth()).rev() {
-            if let Some(stored) = self.stored.get(&path.head(depth)) {
-                return path.names()[depth..]
-                    .iter()
-                    .fold(stored.clone(), |at, name| at.join(&FieldPath::of(name)));
+        for holder in path.ancestry() {
+            if let Some(stored) = self.stored.get(&holder) {
+                return stored.join(&path.tail(holder.depth()));
             }
         }
-        let holder = (1..=path.depth())
-            .rev()
-            .map(|depth| path.head(depth))
+        // The least that can be bound safely. The whole result always can.
+        let holder = path
+            .ancestry()
             .find(|holder| self.can_bind(holder))
             .unwrap_or_default();
-        let target = self.declare(holder.last().unwrap_or("_result"));
-        self.bind(&holder, target);
-        self.locate(path)
+        let target = self.declare_private(holder.last().unwrap_or("_result"));
+        self.bind(&holder, target.clone());
+        target.join(&path.tail(holder.depth()))
     }
 
-    /// The state schema, and the call's output bindings. The real types go in the output schema:
-    /// here recursion would crash wf, and most references would not resolve.
-    pub fn finish(self) -> (Value, Vec<Write>) {
-        let properties: Map<_, _> = self
-            .declared
-            .into_iter()
-            .map(|name| (name, json!({})))
-            .collect();
-        (
-            json!({"type": "object", "properties": properties}),
-            self.writes,
-        )
+    /// The state is left untyped, and the real types go in the output schema: here recursion
+    /// would crash wf, and most references would not resolve.
+    pub fn schema(&self) -> Value {
+        let untyped = |name: &String| (name.clone(), json!({}));
+        let properties: Map<String, Value> = self.declared.iter().map(untyped).collect();
+        json!({"type": "object", "properties": properties})
+    }
+
+    pub fn into_writes(self) -> Vec<Write> {
+        self.writes
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 
 use crate::json::{compare_numbers, equal, kind_of};
 use crate::schema::{FieldPath, validate_part};
-use crate::wf::draft::{Binding, Condition, Draft, Operand, Pair, Write};
-use crate::wf::paths::{GraphPath, Root};
+use crate::wf::draft::{Binding, Condition, Draft, Operand, Operands, Write};
+use crate::wf::paths::{GraphPath, Store};
 
 pub struct Memory<'a> {
     schema: &'a Value,
@@ -27,12 +27,11 @@ impl<'a> Memory<'a> {
         }
     }
 
-    fn find(&self, at: &GraphPath) -> Option<&Value> {
-        at.path.find(if at.root == Root::Input {
-            self.input
-        } else {
-            &self.state
-        })
+    fn find(&self, place: &GraphPath) -> Option<&Value> {
+        match place.store {
+            Store::Input => place.path.find(self.input),
+            Store::State => place.path.find(&self.state),
+        }
     }
 
     fn value<'v>(&'v self, operand: &'v Operand) -> Result<&'v Value, String> {
@@ -57,89 +56,90 @@ impl<'a> Memory<'a> {
 
     pub fn store(&mut self, writes: &[Write], output: &Value) -> Result<(), String> {
         for write in writes {
-            let value = write
-                .source
-                .0
-                .find(output)
-                .ok_or_else(|| format!("the output has no {}", write.source))?;
+            let Some(value) = write.source.0.find(output) else {
+                return Err(format!("the output has no {}", write.source));
+            };
             put(&mut self.state, &write.target.path, value.clone())?;
         }
-        for name in writes
-            .iter()
-            .filter_map(|write| write.target.path.names().first())
-        {
-            let schema = &self.schema["properties"][name];
-            if schema
-                .as_object()
-                .is_some_and(|keywords| !keywords.is_empty())
-            {
-                validate_part(self.schema, schema, &self.state[name]).map_err(|misfit| {
-                    format!("state.{name} does not fit the state schema: {misfit}")
-                })?;
-            }
-        }
-        Ok(())
+        let mut written = writes.iter().filter_map(|write| write.target.path.first());
+        written.try_for_each(|name| self.check_field(name))
     }
 
+    fn check_field(&self, name: &str) -> Result<(), String> {
+        let schema = &self.schema["properties"][name];
+        if schema.as_object().is_none_or(Map::is_empty) {
+            return Ok(());
+        }
+        validate_part(self.schema, schema, &self.state[name])
+            .map_err(|misfit| format!("state.{name} does not fit the state schema: {misfit}"))
+    }
+
+    /// The state fields that the schema names, where the state has them.
     pub fn fields_named_in(&self, schema: &Value) -> Value {
-        let names = schema["properties"]
+        let mut fields = Map::new();
+        for name in schema["properties"]
             .as_object()
             .into_iter()
-            .flat_map(Map::keys);
-        Value::Object(
-            names
-                .filter_map(|name| Some((name.clone(), self.state.get(name)?.clone())))
-                .collect(),
-        )
+            .flat_map(Map::keys)
+        {
+            if let Some(value) = self.state.get(name) {
+                fields.insert(name.clone(), value.clone());
+            }
+        }
+        fields.into()
     }
 
     pub fn holds(&self, condition: &Condition) -> Result<bool, String> {
-        let pair = |Pair { left, right }: &'_ Pair| {
-            Ok::<_, String>((self.value(left)?.clone(), self.value(right)?.clone()))
-        };
-        let ordered = |operands, test: fn(Ordering) -> bool| {
-            pair(operands).and_then(|(left, right)| order(&left, &right).map(test))
-        };
-        // Like wf, `and` and `or` evaluate every argument.
-        let each = |args: &[Condition]| {
-            args.iter()
-                .map(|arg| self.holds(arg))
-                .collect::<Result<Vec<_>, _>>()
-        };
-        match condition {
-            Condition::Eq(operands) => pair(operands).map(|(left, right)| equal(&left, &right)),
-            Condition::Ne(operands) => pair(operands).map(|(left, right)| !equal(&left, &right)),
-            Condition::Gt(operands) => ordered(operands, Ordering::is_gt),
-            Condition::Ge(operands) => ordered(operands, Ordering::is_ge),
-            Condition::Lt(operands) => ordered(operands, Ordering::is_lt),
-            Condition::Le(operands) => ordered(operands, Ordering::is_le),
-            Condition::Exists { path } => Ok(self.find(path).is_some()),
-            Condition::Not { arg } => self.holds(arg).map(|held| !held),
-            Condition::And { args } => each(args).map(|held| !held.contains(&false)),
-            Condition::Or { args } => each(args).map(|held| held.contains(&true)),
-        }
+        Ok(match condition {
+            Condition::Eq(operands) => self.are_equal(operands)?,
+            Condition::Ne(operands) => !self.are_equal(operands)?,
+            Condition::Gt(operands) => self.compare(operands)?.is_gt(),
+            Condition::Ge(operands) => self.compare(operands)?.is_ge(),
+            Condition::Lt(operands) => self.compare(operands)?.is_lt(),
+            Condition::Le(operands) => self.compare(operands)?.is_le(),
+            Condition::Exists { path } => self.find(path).is_some(),
+            Condition::Not { arg } => !self.holds(arg)?,
+            Condition::And { args } => !self.evaluate_all(args)?.contains(&false),
+            Condition::Or { args } => self.evaluate_all(args)?.contains(&true),
+        })
+    }
+
+    /// wf's `and` and `or` do not stop early, so any argument can fail the run.
+    fn evaluate_all(&self, args: &[Condition]) -> Result<Vec<bool>, String> {
+        args.iter().map(|arg| self.holds(arg)).collect()
+    }
+
+    fn are_equal(&self, operands: &Operands) -> Result<bool, String> {
+        Ok(equal(
+            self.value(&operands.left)?,
+            self.value(&operands.right)?,
+        ))
+    }
+
+    fn compare(&self, operands: &Operands) -> Result<Ordering, String> {
+        order(self.value(&operands.left)?, self.value(&operands.right)?)
     }
 }
 
+/// The defaults of a schema's fields, at any depth. A null default counts as none.
 fn defaults(schema: &Value) -> Map<String, Value> {
     let mut state = Map::new();
     for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-        state.extend(
-            field
-                .get("default")
-                .filter(|value| !value.is_null())
-                .map(|value| (name.clone(), value.clone())),
-        );
+        if !field["default"].is_null() {
+            state.insert(name.clone(), field["default"].clone());
+        }
         let inner = defaults(field);
-        if !inner.is_empty()
-            && let Value::Object(members) = state.entry(name).or_insert_with(|| Map::new().into())
-        {
+        if inner.is_empty() {
+            continue;
+        }
+        if let Value::Object(members) = state.entry(name).or_insert_with(|| Map::new().into()) {
             members.extend(inner);
         }
     }
     state
 }
 
+/// Writes the value, and makes the objects on the way to it.
 fn put(document: &mut Value, path: &FieldPath, value: Value) -> Result<(), String> {
     if path.is_root() && !value.is_object() {
         return Err(format!("`.` needs an object, not {}", kind_of(&value)));
@@ -155,6 +155,7 @@ fn put(document: &mut Value, path: &FieldPath, value: Value) -> Result<(), Strin
     Ok(())
 }
 
+/// Orders values as Python does, which refuses most pairs of different types.
 fn order(left: &Value, right: &Value) -> Result<Ordering, String> {
     match (left, right) {
         (Value::String(left), Value::String(right)) => Ok(left.cmp(right)),

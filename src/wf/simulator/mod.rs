@@ -5,150 +5,46 @@ mod memory;
 
 pub use lint::check_draft;
 use memory::Memory;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::draft::{Draft, Step, StepId};
+use super::handover::{Cause, Completion, Failure, hand_over};
 use super::helpers::Helper;
-use crate::capability::{Cause, Failure, OK, Reply};
+use crate::capability::{OK, Reply};
 use crate::hints::Subject;
-use crate::json::pretty;
-use crate::review::Ending;
-use crate::schema::{Fill, example, validate};
-use crate::text::visible;
+use crate::plan::Given;
+use crate::schema::validate;
 
 /// Besides one visit to each step, a run may take this many before it counts as a loop.
 const STEP_LIMIT: usize = 1000;
 
-/// The wrapper's input.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Given {
-    Input(Value),
-    /// Made up from the schema, so a misfit in it is nobody's fault and is not checked.
-    Placeholder(Value),
-}
-
-impl Given {
-    pub fn placeholder(draft: &Draft) -> Self {
-        Self::Placeholder(example(&draft.input_schema, Fill::Required, &[]).0)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Visit {
-    pub step: StepId,
-    pub next: Option<StepId>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Run {
-    pub steps: Vec<Visit>,
+pub struct Simulation {
+    /// The steps taken, in order.
+    pub steps: Vec<StepId>,
     /// What the capability was called with, if the run got that far.
     pub arguments: Option<Value>,
-    /// The outcome and the output.
-    pub result: Result<(String, Value), Failure>,
+    /// Whether wf handed the capability's result over to the steps after the call.
+    pub passed_the_call: bool,
+    pub result: Result<Completion, Failure>,
 }
 
-impl Run {
-    pub fn ending(&self) -> Ending {
-        self.result.as_ref().map_or(Ending::Fails, |(outcome, _)| {
-            Ending::Outcome(outcome.clone())
-        })
-    }
-
-    fn step_names(&self) -> Vec<&str> {
-        self.steps.iter().map(|visit| visit.step.as_str()).collect()
-    }
-
-    /// The run as text: headings, each with lines of JSON laid out for `width` or a sentence.
-    pub fn sections(
-        &self,
-        subject: &Subject,
-        given: &Given,
-        reply: &Reply,
-        width: usize,
-    ) -> Vec<(&'static str, String)> {
-        let mut sections = match &self.result {
-            Ok((outcome, output)) => {
-                vec![
-                    ("outcome", visible(outcome).into_owned()),
-                    ("output", pretty(output, width)),
-                ]
-            }
-            Err(Failure { cause, message }) => {
-                vec![
-                    ("failed", visible(message).into_owned()),
-                    ("cause", cause.name().to_owned()),
-                ]
-            }
-        };
-        sections.push((
-            "steps",
-            visible(&self.step_names().join(" → ")).into_owned(),
-        ));
-        let made_up = if matches!(given, Given::Placeholder(_)) {
-            " (made up)"
-        } else {
-            ""
-        };
-        sections.extend(
-            self.arguments
-                .as_ref()
-                .map(|arguments| ("arguments", pretty(arguments, width) + made_up)),
-        );
-        if subject.capability.hides_outcome(reply) {
-            let assumed = subject.capability.main_outcome();
-            sections.push((
-                "note",
-                visible(&format!(
-                    "wf does not report a saved wrapper's outcome, so this run assumes {assumed}."
-                ))
-                .into_owned(),
-            ));
-        }
-        for inner in reply.json_in_text() {
-            sections.push((
-                "note",
-                "A text block holds this JSON. wf cannot route on it or pick fields from it."
-                    .to_owned(),
-            ));
-            sections.push(("text", pretty(&inner, width)));
-        }
-        sections
-    }
-
-    pub fn to_json(&self) -> Value {
-        let mut json = match &self.result {
-            Ok((outcome, output)) => {
-                json!({"status": "completed", "outcome": outcome, "output": output})
-            }
-            Err(failure) => {
-                json!({"status": "failed", "error": failure.message, "cause": failure.cause})
-            }
-        };
-        if let Some(arguments) = &self.arguments {
-            json["arguments"] = arguments.clone();
-        }
-        json["steps"] = self.step_names().into();
-        json
-    }
-}
-
-pub fn run(draft: &Draft, subject: &Subject, given: &Given, reply: &Reply) -> Run {
-    let (Given::Input(input) | Given::Placeholder(input)) = given;
-    let checks_input = matches!(given, Given::Input(_));
+pub fn simulate(draft: &Draft, subject: &Subject, given: &Given, reply: &Reply) -> Simulation {
     let mut engine = Engine {
         draft,
         subject,
+        given,
         reply,
-        checks_input,
-        memory: Memory::new(draft, input),
+        memory: Memory::new(draft, given.value()),
         steps: Vec::new(),
         arguments: None,
+        passed_the_call: false,
     };
-    let result = engine.run(input);
-    Run {
+    let result = engine.run();
+    Simulation {
         steps: engine.steps,
         arguments: engine.arguments,
+        passed_the_call: engine.passed_the_call,
         result,
     }
 }
@@ -156,76 +52,69 @@ pub fn run(draft: &Draft, subject: &Subject, given: &Given, reply: &Reply) -> Ru
 struct Engine<'a> {
     draft: &'a Draft,
     subject: &'a Subject,
+    given: &'a Given,
     reply: &'a Reply,
-    checks_input: bool,
     memory: Memory<'a>,
-    steps: Vec<Visit>,
+    steps: Vec<StepId>,
     arguments: Option<Value>,
+    passed_the_call: bool,
 }
 
-fn in_step(id: &str) -> impl Fn(String) -> Failure {
-    move |message| Cause::Wrapper.fail(format!("step {id}: {message}"))
+fn step_fails(id: &str, why: impl std::fmt::Display) -> Failure {
+    Cause::Wrapper.fail(format!("step {id}: {why}"))
 }
 
 impl Engine<'_> {
-    fn run(&mut self, input: &Value) -> Result<(String, Value), Failure> {
+    fn run(&mut self) -> Result<Completion, Failure> {
         let draft = self.draft;
-        if self.checks_input {
-            validate(&draft.input_schema, input).map_err(|misfit| {
-                Cause::Sample.fail(format!(
-                    "the input does not fit the wrapper's input schema: {misfit}"
-                ))
-            })?;
-        }
+        self.given.check(&draft.input_schema).map_err(|misfit| {
+            Cause::Sample.fail(format!(
+                "the input does not fit the wrapper's input schema: {misfit}"
+            ))
+        })?;
         let mut id = draft.start.clone();
         for _ in 0..=STEP_LIMIT + draft.steps.len() {
-            self.steps.push(Visit {
-                step: id.clone(),
-                next: None,
-            });
+            self.steps.push(id.clone());
             if let Some(outcome) = draft.outcome_at(&id) {
-                return Ok((
-                    outcome.to_owned(),
-                    self.output()
-                        .map_err(|message| Cause::Wrapper.fail(message))?,
-                ));
+                return Ok(Completion {
+                    outcome: outcome.to_owned(),
+                    output: self.output().map_err(|why| Cause::Wrapper.fail(why))?,
+                });
             }
             id = self.step(&id)?;
-            if let Some(visit) = self.steps.last_mut() {
-                visit.next = Some(id.clone());
-            }
         }
         Err(Cause::Wrapper.fail(format!(
             "the draft loops: stopped at the step limit of {STEP_LIMIT}"
         )))
     }
 
+    /// Runs one step, and gives the next.
     fn step(&mut self, id: &str) -> Result<StepId, Failure> {
+        let fails = |why: String| step_fails(id, why);
         let step = self
             .draft
             .steps
             .get(id)
-            .ok_or_else(|| in_step(id)("no such step".to_owned()))?;
-        if let Some((clauses, default)) = step.branches() {
-            for clause in clauses {
-                if self.memory.holds(&clause.test).map_err(in_step(id))? {
+            .ok_or_else(|| step_fails(id, "no such step"))?;
+        if let Some(branches) = step.branches() {
+            for clause in branches.clauses {
+                if self.memory.holds(&clause.test).map_err(fails)? {
                     return Ok(clause.then);
                 }
             }
-            return Ok(default.clone());
+            return Ok(branches.default.clone());
         }
-        let (bindings, writes) = step.bindings().unwrap_or_default();
-        let input = self.memory.gather(bindings).map_err(in_step(id))?;
-        let (outcome, output) = match Helper::of(step) {
-            Some(helper) => (
-                OK.to_owned(),
-                helper
+        let input = self.memory.gather(step.inputs()).map_err(fails)?;
+        let Completion { outcome, output } = match Helper::of(step) {
+            Some(helper) => Completion {
+                outcome: OK.to_owned(),
+                output: helper
                     .call(input)
-                    .map_err(|problem| in_step(id)(problem.to_string()))?,
-            ),
-            None => self.call(id, step, input)?,
+                    .map_err(|problem| step_fails(id, problem))?,
+            },
+            None => self.call_capability(id, step, input)?,
         };
-        self.memory.store(writes, &output).map_err(in_step(id))?;
+        self.memory.store(step.writes(), &output).map_err(fails)?;
         let route = self
             .draft
             .routes
@@ -233,58 +122,60 @@ impl Engine<'_> {
             .and_then(|routes| routes.get(&outcome));
         route
             .cloned()
-            .ok_or_else(|| in_step(id)(format!("no route for the outcome {outcome}")))
+            .ok_or_else(|| fails(format!("no route for the outcome {outcome}")))
     }
 
-    fn call(
+    fn call_capability(
         &mut self,
         id: &str,
         step: &Step,
         arguments: Value,
-    ) -> Result<(String, Value), Failure> {
-        let capability = &self.subject.capability;
-        let boundary = match step {
-            Step::Subgraph(subgraph) => Some(subgraph),
-            _ => None,
+    ) -> Result<Completion, Failure> {
+        // A subgraph step has schemas of its own, which wf checks as well as the capability's.
+        let (step_input, step_output) = match step {
+            Step::Subgraph(subgraph) => (&*subgraph.input_schema, &*subgraph.output_schema),
+            _ => (&Value::Null, &Value::Null),
         };
-        for schema in boundary
-            .map(|step| &step.input_schema)
-            .into_iter()
-            .chain([&capability.input_schema])
-            .filter(|schema| self.checks_input && !schema.is_null())
-        {
-            validate(schema, &arguments).map_err(|misfit| {
-                in_step(id)(format!(
-                    "the arguments do not fit the input schema: {misfit}"
-                ))
-            })?;
+        if !self.given.is_made_up() {
+            for schema in [step_input, &self.subject.capability.input_schema] {
+                check_if_declared(schema, &arguments).map_err(|misfit| {
+                    step_fails(
+                        id,
+                        format!("the arguments do not fit the input schema: {misfit}"),
+                    )
+                })?;
+            }
         }
         self.arguments = Some(arguments);
-        let (outcome, output) = capability.hand_over(&self.subject.outputs, self.reply)?;
-        if let Some(schema) = boundary
-            .map(|step| &step.output_schema)
-            .filter(|schema| !schema.is_null())
-        {
-            validate(schema, &output).map_err(|misfit| {
-                in_step(id)(format!(
-                    "the result does not fit the step's output schema: {misfit}"
-                ))
-            })?;
-        }
-        Ok((outcome, output))
+        let completion = hand_over(self.subject, self.reply)?;
+        check_if_declared(step_output, &completion.output).map_err(|misfit| {
+            step_fails(
+                id,
+                format!("the result does not fit the step's output schema: {misfit}"),
+            )
+        })?;
+        self.passed_the_call = true;
+        Ok(completion)
     }
 
     fn output(&self) -> Result<Value, String> {
-        let output = match &self.draft.output[..] {
-            [] => self.memory.fields_named_in(&self.draft.output_schema),
-            bindings => self
-                .memory
-                .gather(bindings)
-                .map_err(|message| format!("the draft's output: {message}"))?,
+        let output = if self.draft.output.is_empty() {
+            self.memory.fields_named_in(&self.draft.output_schema)
+        } else {
+            let gathered = self.memory.gather(&self.draft.output);
+            gathered.map_err(|why| format!("the draft's output: {why}"))?
         };
         validate(&self.draft.output_schema, &output).map_err(|misfit| {
             format!("the output does not fit the wrapper's output schema: {misfit}")
         })?;
         Ok(output)
+    }
+}
+
+fn check_if_declared(schema: &Value, value: &Value) -> Result<(), crate::schema::Misfit> {
+    if schema.is_null() {
+        Ok(())
+    } else {
+        validate(schema, value)
     }
 }

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Capability, Reply};
-use crate::schema::{Fields, JsonType, Misfit, required, validate_part, validate_schema};
+use super::handover::survives_text_error;
+use crate::capability::Capability;
+use crate::hints::Subject;
+use crate::schema::{JsonType, Misfit, required, validate_part, validate_schema};
 use crate::text::some_of;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,55 +22,63 @@ pub enum Limit {
     NoSchema,
 }
 
-impl Capability {
-    /// Whether an error that carries only text gets as far as the wrapper's routes.
-    pub fn survives_text_error(&self, fields: &Fields) -> bool {
-        self.hand_over(fields, &Reply::text("error", true)).is_ok()
+/// The limits that the capability is exposed to. Only MCP tools meet any.
+pub fn limits(subject: &Subject) -> Vec<Limit> {
+    let capability = &subject.capability;
+    let mut limits = Vec::new();
+    if !capability.kind.is_mcp() {
+        return limits;
     }
+    let checked = validate_schema(&capability.input_schema)
+        .and_then(|()| validate_schema(&capability.output_schema));
+    if let Err(misfit) = checked {
+        limits.push(Limit::InvalidSchema(misfit));
+    }
+    let private = private_names(capability);
+    if !private.is_empty() {
+        limits.push(Limit::PrivateNames(private));
+    }
+    if !subject.outputs.root().node.types.has(JsonType::Object) {
+        limits.push(Limit::NotAnObject);
+    }
+    let unfillable = unfillable_fields(capability);
+    if !unfillable.is_empty() {
+        limits.push(Limit::AbsentFields(unfillable));
+    }
+    if !survives_text_error(subject) {
+        limits.push(Limit::TextError);
+    }
+    if capability.returns_raw_content() {
+        limits.push(Limit::NoSchema);
+    }
+    limits
+}
 
-    /// `fields` are the output's.
-    pub fn limits(&self, fields: &Fields) -> Vec<Limit> {
-        if !self.is_mcp() {
-            return Vec::new();
-        }
-        let [inputs, outputs] = [&self.input_schema, &self.output_schema]
-            .map(|schema| schema["properties"].as_object());
-        let private: Vec<_> = inputs
-            .into_iter()
-            .chain(outputs)
-            .flat_map(|members| members.keys())
-            .filter(|name| name.starts_with('_'))
-            .cloned()
-            .collect();
-        let needed: HashSet<&str> = required(&self.output_schema).collect();
-        let breaks = |(name, schema): &(&String, &Value)| {
-            !needed.contains(name.as_str())
-                && validate_part(&self.output_schema, schema, &schema["default"]).is_err()
-        };
-        // A projection does not say which fields are optional.
-        let knows_optional = !self.projected && !self.returns_raw_content();
-        let absent: Vec<_> = outputs
-            .filter(|_| knows_optional)
-            .into_iter()
-            .flatten()
-            .filter(breaks)
-            .map(|(name, _)| name.clone())
-            .collect();
-        [
-            [&self.input_schema, &self.output_schema]
-                .into_iter()
-                .find_map(|schema| validate_schema(schema).err())
-                .map(Limit::InvalidSchema),
-            (!private.is_empty()).then_some(Limit::PrivateNames(private)),
-            (!fields.root().node.types.has(JsonType::Object)).then_some(Limit::NotAnObject),
-            (!absent.is_empty()).then_some(Limit::AbsentFields(absent)),
-            (!self.survives_text_error(fields)).then_some(Limit::TextError),
-            self.returns_raw_content().then_some(Limit::NoSchema),
-        ]
-        .into_iter()
-        .flatten()
+fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    schema["properties"].as_object().into_iter().flatten()
+}
+
+fn private_names(capability: &Capability) -> Vec<String> {
+    properties(&capability.input_schema)
+        .chain(properties(&capability.output_schema))
+        .filter(|(name, _)| name.starts_with('_'))
+        .map(|(name, _)| name.clone())
         .collect()
+}
+
+/// The optional top-level fields whose default, or null, does not fit them.
+fn unfillable_fields(capability: &Capability) -> Vec<String> {
+    // A projection does not say which fields are optional, and raw content is always there.
+    if capability.projected || capability.returns_raw_content() {
+        return Vec::new();
     }
+    let schema = &capability.output_schema;
+    let needed: HashSet<&str> = required(schema).collect();
+    properties(schema)
+        .filter(|(name, _)| !needed.contains(name.as_str()))
+        .filter(|(_, field)| validate_part(schema, field, &field["default"]).is_err())
+        .map(|(name, _)| name.clone())
+        .collect()
 }
 
 impl Limit {

@@ -1,0 +1,122 @@
+//! The wrapper's input, and how it becomes the tool's arguments.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use crate::hints::Subject;
+use crate::review::{Input, Review};
+use crate::schema::{Fill, Misfit, Projection, example, validate};
+
+#[derive(Debug, Clone)]
+pub struct InputPlan {
+    /// What callers of the wrapper may send.
+    pub schema: Arc<Value>,
+    /// None if the input reaches the tool exactly as it is given.
+    pub mapping: Option<Mapping>,
+}
+
+/// Only the names listed here reach the tool, which is what keeps a caller from overriding a pin.
+#[derive(Debug, Clone)]
+pub struct Mapping {
+    /// The tool's name for each input, by the name that callers use.
+    pub passed: IndexMap<String, String>,
+    pub pinned: Map<String, Value>,
+    /// The tool's names of the inputs that are pinned, hidden or renamed.
+    pub changed: Vec<String>,
+}
+
+impl InputPlan {
+    pub(super) fn new(review: &Review, subject: &Subject) -> Self {
+        let original = &subject.capability.input_schema;
+        if review.inputs.is_empty() {
+            return Self {
+                schema: original.clone(),
+                mapping: None,
+            };
+        }
+        let mut schema = Projection::new(original, &subject.inputs);
+        let mut passed = IndexMap::new();
+        for (name, field) in subject.inputs.root().members() {
+            if let Some(exposed) = review.exposed(name) {
+                schema.keep(exposed, Some(field), field.required);
+                passed.insert(exposed.to_owned(), name.to_owned());
+            }
+        }
+        let mut pinned = Map::new();
+        for (name, shaping) in &review.inputs {
+            if let Input::Pin(value) = shaping {
+                pinned.insert(name.clone(), value.clone());
+            }
+        }
+        let changed = review.inputs.keys().cloned().collect();
+        Self {
+            schema: Arc::new(schema.finish()),
+            mapping: Some(Mapping {
+                passed,
+                pinned,
+                changed,
+            }),
+        }
+    }
+
+    /// What the tool is called with when the wrapper is given `input`.
+    pub fn arguments(&self, input: &Map<String, Value>) -> Map<String, Value> {
+        let Some(mapping) = &self.mapping else {
+            return input.clone();
+        };
+        let mut arguments = Map::new();
+        for (exposed, name) in &mapping.passed {
+            if let Some(value) = input.get(exposed) {
+                arguments.insert(name.clone(), value.clone());
+            }
+        }
+        arguments.extend(mapping.pinned.clone());
+        arguments
+    }
+
+    /// The wrapper's input that leads to these arguments, as far as callers can choose them.
+    pub fn input_for(&self, arguments: &Map<String, Value>) -> Map<String, Value> {
+        let Some(mapping) = &self.mapping else {
+            return arguments.clone();
+        };
+        let mut input = Map::new();
+        for (exposed, name) in &mapping.passed {
+            if let Some(value) = arguments.get(name) {
+                input.insert(exposed.clone(), value.clone());
+            }
+        }
+        input
+    }
+}
+
+/// The input of a dry run.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Given {
+    Input(Value),
+    /// Made up from the schema, so a misfit in it is nobody's fault and is not checked.
+    MadeUp(Value),
+}
+
+impl Given {
+    pub fn made_up_for(input_schema: &Value) -> Self {
+        Self::MadeUp(example(input_schema, Fill::Required, &[]).0)
+    }
+
+    pub fn value(&self) -> &Value {
+        let (Self::Input(value) | Self::MadeUp(value)) = self;
+        value
+    }
+
+    pub fn is_made_up(&self) -> bool {
+        matches!(self, Self::MadeUp(_))
+    }
+
+    pub fn check(&self, input_schema: &Value) -> Result<(), Misfit> {
+        match self {
+            Self::Input(value) => validate(input_schema, value),
+            Self::MadeUp(_) => Ok(()),
+        }
+    }
+}

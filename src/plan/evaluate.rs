@@ -1,0 +1,106 @@
+//! From a result to an outcome and an output.
+
+use serde_json::{Map, Value};
+
+use super::Plan;
+use super::reading::Reading;
+use crate::capability::{ERROR, Reply, joined_text};
+use crate::review::{Arm, Extract, OnError};
+use crate::schema::FieldPath;
+
+/// The message of a failed run whose message field is absent or null.
+pub const FALLBACK_MESSAGE: &str = "The tool reported an error.";
+
+/// What the wrapper makes of one result.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Evaluation {
+    pub finish: Finish,
+    pub output: Map<String, Value>,
+    pub trace: Trace,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Finish {
+    Outcome(String),
+    /// The review has an error fail the run, with this message.
+    Failure(String),
+}
+
+/// The way that a result took through the plan.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Trace {
+    /// The capability's own outcome.
+    pub call_outcome: String,
+    /// The arm taken in each rule that ran, in the rules' order.
+    pub arms: Vec<Arm>,
+}
+
+impl Plan {
+    pub fn evaluate(&self, reply: &Reply) -> Evaluation {
+        let capability = &self.subject.capability;
+        let reading = Reading::new(&self.subject, reply);
+        let call_outcome = reply.outcome(capability);
+        let mut arms = Vec::new();
+        let finish = if call_outcome == capability.main_outcome() {
+            Finish::Outcome(self.route(&reading, &mut arms).to_owned())
+        } else if call_outcome == ERROR {
+            self.handle_error(&reading)
+        } else {
+            Finish::Outcome(call_outcome.to_owned())
+        };
+        Evaluation {
+            finish,
+            output: self.output(&reading),
+            trace: Trace {
+                call_outcome: call_outcome.to_owned(),
+                arms,
+            },
+        }
+    }
+
+    /// Runs the rules until one names an outcome, and notes in `arms` the way through each.
+    fn route(&self, reading: &Reading, arms: &mut Vec<Arm>) -> &str {
+        for rule in &self.rules {
+            let arm = rule.arm_for(reading.get(&rule.source).as_deref());
+            arms.push(arm);
+            if let Some(outcome) = rule.outcome(arm) {
+                return outcome;
+            }
+        }
+        &self.default_outcome
+    }
+
+    fn handle_error(&self, reading: &Reading) -> Finish {
+        match &self.on_error {
+            OnError::Outcome(outcome) => Finish::Outcome(outcome.clone()),
+            OnError::Fail(message) => Finish::Failure(message.clone()),
+            OnError::FailWith(path) => {
+                let message = text_at(reading, path);
+                Finish::Failure(message.unwrap_or_else(|| FALLBACK_MESSAGE.to_owned()))
+            }
+        }
+    }
+
+    fn output(&self, reading: &Reading) -> Map<String, Value> {
+        let mut output = Map::new();
+        for kept in &self.outputs {
+            let value = match kept.extract {
+                Some(Extract::Text) => text_at(reading, &kept.source).map(Value::from),
+                None => reading.get(&kept.source).map(|value| value.into_owned()),
+            };
+            if let Some(value) = value {
+                output.insert(kept.name().to_owned(), value);
+            }
+        }
+        output
+    }
+}
+
+/// The string at the path, or the text of the content blocks there.
+fn text_at(reading: &Reading, path: &FieldPath) -> Option<String> {
+    match &*reading.get(path)? {
+        Value::String(text) => Some(text.clone()),
+        Value::Array(blocks) => Some(joined_text(blocks).unwrap_or_default()),
+        _ => None,
+    }
+}

@@ -1,0 +1,62 @@
+//! What a review means: how an input becomes the tool's arguments, and how a result becomes an
+//! outcome and an output. It is pure, and knows of no engine that might run it.
+
+mod arguments;
+mod evaluate;
+mod flow;
+mod reading;
+#[cfg(test)]
+mod tests;
+
+pub use arguments::{Given, InputPlan, Mapping};
+pub use evaluate::{Evaluation, FALLBACK_MESSAGE, Finish, Trace};
+pub use flow::FlowLine;
+
+use std::num::NonZeroU32;
+
+use crate::hints::Subject;
+use crate::review::{OnError, Output, Review, Rule};
+
+/// A review with every default spelled out, and without what only records a decision.
+/// An unfinished review has a plan too, to look at and to try.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub subject: Subject,
+    /// The name that the person gave the wrapper.
+    pub name: Option<String>,
+    pub source_id: Option<String>,
+    pub inputs: InputPlan,
+    pub retry: Option<u32>,
+    pub timeout_seconds: Option<NonZeroU32>,
+    /// They run in order, on the capability's main outcome.
+    pub rules: Vec<Rule>,
+    /// Where a call ends that no rule ends.
+    pub default_outcome: String,
+    /// Where a call ends when nothing is the matter.
+    pub usual_outcome: String,
+    pub on_error: OnError,
+    pub outputs: Vec<Output>,
+}
+
+impl Plan {
+    pub fn new(review: &Review, subject: &Subject) -> Self {
+        Self {
+            subject: subject.clone(),
+            name: review.name.clone(),
+            source_id: review.source_id.clone(),
+            inputs: InputPlan::new(review, subject),
+            retry: review.retry,
+            timeout_seconds: review.timeout_seconds,
+            rules: review.rules.clone(),
+            default_outcome: review.default_outcome(&subject.capability).to_owned(),
+            usual_outcome: review.usual_outcome(subject).to_owned(),
+            on_error: review.on_error.clone(),
+            outputs: review.kept(subject),
+        }
+    }
+
+    /// The capability's name, with the source id in front if there is one.
+    pub fn called_name(&self) -> String {
+        self.subject.capability.full_name(self.source_id.as_deref())
+    }
+}

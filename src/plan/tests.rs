@@ -1,0 +1,96 @@
+//! What a review means, case by case, with no engine involved.
+
+use serde_json::{Value, json};
+
+use super::{Finish, Plan};
+use crate::capability::Reply;
+use crate::review::Arm;
+use crate::review::testing::{review, subject};
+
+fn plan(output_fields: Value, decisions: Value) -> Plan {
+    let subject = subject(json!({"type": "object", "properties": output_fields}));
+    Plan::new(&review(decisions), &subject)
+}
+
+fn reply(result: Value) -> Reply {
+    Reply::try_from(result).unwrap()
+}
+
+fn outcome(plan: &Plan, structured: Value) -> Finish {
+    plan.evaluate(&reply(json!({"structuredContent": structured})))
+        .finish
+}
+
+fn named(outcome: &str) -> Finish {
+    Finish::Outcome(outcome.to_owned())
+}
+
+#[test]
+fn rules_run_in_order_until_one_names_an_outcome() {
+    let plan = plan(
+        json!({"ok": {"type": "boolean"}, "more": {"type": "boolean"}}),
+        json!({"default_outcome": "done", "rules": [
+            {"source": "output.ok", "cases": [{"equals": true}], "otherwise": "failure", "if_absent": "unsure"},
+            {"source": "output.more", "cases": [{"equals": true, "outcome": "has_more"}]},
+        ]}),
+    );
+    assert_eq!(
+        outcome(&plan, json!({"ok": false, "more": true})),
+        named("failure")
+    );
+    assert_eq!(outcome(&plan, json!({"more": true})), named("unsure"));
+    assert_eq!(
+        outcome(&plan, json!({"ok": true, "more": true})),
+        named("has_more")
+    );
+    let last = plan.evaluate(&reply(json!({"structuredContent": {"ok": true}})));
+    assert_eq!(last.finish, named("done"));
+    assert_eq!(last.trace.arms, [Arm::Case(0), Arm::Absent]);
+}
+
+#[test]
+fn an_absent_field_is_filled_in_only_with_what_fits_it() {
+    let fields = json!({
+        "count": {"type": "integer", "default": 3},
+        "cursor": {"type": "string"},
+        "note": {"type": "string", "nullable": true},
+        "odd": {"type": "integer", "default": "none"},
+    });
+    let evaluation = plan(fields, json!({})).evaluate(&reply(json!({"structuredContent": {}})));
+    assert_eq!(
+        Value::from(evaluation.output),
+        json!({"count": 3, "note": null})
+    );
+}
+
+#[test]
+fn an_error_skips_the_rules_and_can_fail_with_a_field() {
+    let rules = json!([{"source": "output.why", "otherwise": "never"}]);
+    let plan = plan(
+        json!({"why": {"type": "string"}}),
+        json!({"rules": rules, "on_error": {"fail_with": "output.why"}}),
+    );
+    let finish = |structured| {
+        plan.evaluate(&reply(
+            json!({"structuredContent": structured, "isError": true}),
+        ))
+        .finish
+    };
+    assert_eq!(
+        finish(json!({"why": "locked"})),
+        Finish::Failure("locked".into())
+    );
+    assert_eq!(
+        finish(json!({})),
+        Finish::Failure(super::FALLBACK_MESSAGE.into())
+    );
+}
+
+#[test]
+fn a_caller_reaches_only_the_inputs_that_are_passed_on() {
+    let inputs = json!({"query": {"rename": "q"}, "limit": {"pin": 5}});
+    let plan = plan(json!({}), json!({"inputs": inputs}));
+    let input = json!({"q": "x", "query": "y", "limit": 9, "other": 1});
+    let arguments = plan.inputs.arguments(input.as_object().unwrap());
+    assert_eq!(Value::from(arguments), json!({"query": "x", "limit": 5}));
+}

@@ -1,0 +1,89 @@
+//! What a rule can meet at a path, and so which of its arms a result can take.
+
+use serde_json::Value;
+
+use super::{Arm, Rule};
+use crate::hints::Subject;
+use crate::json::equal;
+use crate::schema::{FieldPath, JsonType, Types, validate_part};
+
+/// The values that results which fit the schema can have at one path.
+#[derive(Debug, Clone, Copy)]
+pub struct Possible<'a> {
+    pub types: Types,
+    /// Every value, where the schema lists them.
+    pub listed: Option<&'a [Value]>,
+    /// Whether it can be absent or null.
+    pub can_be_missing: bool,
+}
+
+/// What a review reads where a result leaves out the top-level field `name`: its default, or else
+/// null. If that does not fit the field, it stays absent.
+pub fn stand_in<'a>(subject: &'a Subject, name: &str) -> Option<&'a Value> {
+    let capability = &subject.capability;
+    // A saved wrapper leaves out what it does not have, and a default would undo that.
+    if capability.is_saved_wrapper() {
+        return None;
+    }
+    let schema = capability.output_schema["properties"].get(name)?;
+    let default = &schema["default"];
+    let fits = if default.is_null() {
+        subject.types_at(&FieldPath::of(name)).has(JsonType::Null)
+    } else {
+        validate_part(&capability.output_schema, schema, default).is_ok()
+    };
+    fits.then_some(default)
+}
+
+impl<'a> Possible<'a> {
+    pub fn at(subject: &'a Subject, path: &FieldPath) -> Self {
+        let types = subject.types_at(path);
+        let has_stand_in = || {
+            path.depth() == 1
+                && path
+                    .last()
+                    .is_some_and(|name| stand_in(subject, name).is_some())
+        };
+        let is_there = subject.is_required(path) || has_stand_in();
+        Self {
+            types,
+            listed: subject.declared(path).and_then(|field| field.node.values()),
+            can_be_missing: !is_there || types.has(JsonType::Null),
+        }
+    }
+
+    fn includes(self, value: &Value) -> bool {
+        match self.listed {
+            Some(listed) => listed.iter().any(|possible| equal(possible, value)),
+            // `true` equals 1, so it can stand for a number.
+            None => {
+                self.types.admits(value) || value.is_boolean() && self.types.has(JsonType::Integer)
+            }
+        }
+    }
+}
+
+impl Rule {
+    /// The arms that these values can take, in the rule's order.
+    pub fn live_arms(&self, possible: Possible) -> Vec<Arm> {
+        self.arms()
+            .filter(|arm| self.is_live(*arm, possible))
+            .collect()
+    }
+
+    fn is_live(&self, arm: Arm, possible: Possible) -> bool {
+        match arm {
+            Arm::Absent => possible.can_be_missing,
+            Arm::Otherwise => possible.listed.is_none_or(|listed| {
+                listed
+                    .iter()
+                    .any(|value| self.arm_for(Some(value)) == Arm::Otherwise)
+            }),
+            // A case on null, or on the value of an earlier case, is never taken.
+            Arm::Case(position) => {
+                let value = &self.cases[position].equals;
+                possible.includes(value) && self.arm_for(Some(value)) == arm
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! A small tool and its review, for unit tests.
+
+use serde_json::{Value, json};
+
+use super::Review;
+use crate::capability::read_one;
+use crate::hints::Subject;
+
+/// An MCP tool named `t`, with a required `query` and an optional `limit` of at most 50.
+pub fn tool(output_schema: Value) -> Value {
+    let input_schema = json!({
+        "type": "object",
+        "properties": {"query": {"type": "string"}, "limit": {"type": "integer", "maximum": 50}},
+        "required": ["query"],
+    });
+    json!({"name": "t", "inputSchema": input_schema, "outputSchema": output_schema})
+}
+
+pub fn subject_of(tool: Value) -> Subject {
+    Subject::new(read_one(tool).unwrap(), &[].into()).unwrap()
+}
+
+pub fn subject(output_schema: Value) -> Subject {
+    subject_of(tool(output_schema))
+}
+
+/// An object schema that requires all of these fields.
+pub fn object(fields: Value) -> Value {
+    let required: Vec<&String> = fields.as_object().unwrap().keys().collect();
+    json!({"type": "object", "properties": fields, "required": required})
+}
+
+/// A review of `t` with these keys.
+pub fn review(decisions: Value) -> Review {
+    let mut file = json!({"version": 1, "capability": "t"});
+    file.as_object_mut()
+        .unwrap()
+        .extend(decisions.as_object().unwrap().clone());
+    Review::from_json(file).unwrap()
+}

@@ -1,0 +1,53 @@
+//! The ids by which wf knows workspaces and artifacts.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::capability::Capability;
+use crate::json::to_value;
+use crate::problem::{Result, problem};
+use crate::schema::is_bare;
+use crate::text::slug;
+
+/// The revision of a workspace that has just been created.
+const FIRST_REVISION: u64 = 1;
+
+/// A workspace at one revision.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct WorkspaceRef {
+    pub workspace_id: String,
+    pub revision: u64,
+}
+
+/// Checks the id of a source, a workspace or an artifact.
+pub fn check_id(id: &str) -> Result<()> {
+    if id.split('.').all(is_bare) {
+        return Ok(());
+    }
+    Err(problem!(
+        "wf takes only letters, digits, _, - and inner dots in an id"
+    ))
+}
+
+impl WorkspaceRef {
+    /// The workspace that the capability came from, or else the one that `wf draft create` would make.
+    pub fn of(capability: &Capability) -> Self {
+        match &capability.workspace {
+            Some(workspace) => Self {
+                workspace_id: workspace.id.clone(),
+                revision: workspace.revision,
+            },
+            None => Self {
+                workspace_id: slug(&capability.name),
+                revision: FIRST_REVISION,
+            },
+        }
+    }
+
+    /// The parameters of `draft_workspaces.patch`.
+    pub fn request(&self, patch: Value) -> Value {
+        let mut request = to_value(self);
+        request["patch"] = patch;
+        request
+    }
+}

@@ -1,0 +1,68 @@
+//! What follows each outcome of the call.
+
+use super::builder::{Builder, Guarded};
+use super::gather::extract_text;
+use super::layout::OutputLayout;
+use crate::capability::ERROR;
+use crate::plan::FALLBACK_MESSAGE;
+use crate::review::{Concern, OnError};
+use crate::schema::FieldPath;
+use crate::wf::draft::{Binding, CALL, Routes, StepId, TOOL_ERROR};
+use crate::wf::helpers::Helper;
+use crate::wf::paths::LocalPath;
+use crate::wf::presence::can_be_missing;
+
+impl Builder<'_> {
+    /// Adds the steps that follow the call, and routes each of its outcomes to them.
+    pub fn route_the_call(&mut self, layout: &OutputLayout) {
+        let mut routes = Routes::new();
+        for outcome in self.subject.capability.call_outcomes() {
+            routes.insert(outcome.to_owned(), self.steps_after(outcome, layout));
+        }
+        self.routes.insert(CALL.to_owned(), routes);
+    }
+
+    fn steps_after(&mut self, call_outcome: &str, layout: &OutputLayout) -> StepId {
+        let after_gathering = if call_outcome == self.subject.capability.main_outcome() {
+            self.rules()
+        } else if call_outcome != ERROR {
+            self.end(call_outcome)
+        } else {
+            // A run that fails has no output to gather.
+            match &self.plan.on_error {
+                OnError::Outcome(outcome) => self.end(outcome),
+                OnError::Fail(message) => return self.fail_with_text(message),
+                OnError::FailWith(path) => return self.fail_with_field(path),
+            }
+        };
+        self.gather(layout, call_outcome, after_gathering)
+    }
+
+    fn fail(&mut self, message: Binding) -> StepId {
+        let step = Helper::RuntimeError.step(vec![message], Vec::new());
+        self.add(TOOL_ERROR, step, Concern::OnError)
+    }
+
+    fn fail_with_text(&mut self, message: &str) -> StepId {
+        self.fail(Binding::value("message", message))
+    }
+
+    fn fail_with_field(&mut self, path: &FieldPath) -> StepId {
+        let value = self.state.locate(path);
+        if self.subject.is_raw_content(path) {
+            let text = self.state.declare_private("_message");
+            let fail = self.fail(Binding::path(LocalPath::of("message"), text.clone()));
+            let read = extract_text(value, text);
+            return self.add_call("read_error_text", read, Concern::OnError, fail);
+        }
+        let fail = self.fail(Binding::path(LocalPath::of("message"), value.clone()));
+        if !can_be_missing(self.subject, path) {
+            return fail;
+        }
+        let ways = Guarded {
+            if_present: fail,
+            if_missing: self.fail_with_text(FALLBACK_MESSAGE),
+        };
+        self.add_guard("has_error_message", &value, Concern::OnError, ways)
+    }
+}

@@ -1,0 +1,144 @@
+//! For generated schemas, reviews and results: the draft, the plan and the manual all agree.
+
+mod generate;
+mod oracle;
+
+use generate::{Dice, Shape, review_file};
+use oracle::{stated, stated_arguments};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::{
+    Cause, Draft, Export, base_draft, check_draft, lower, lower_again, patch_head, simulate,
+};
+use crate::capability::Reply;
+use crate::hints::Subject;
+use crate::json::{pretty, to_value};
+use crate::plan::{Finish, Given, Plan};
+use crate::review::Review;
+use crate::review::testing::subject_of;
+
+const RESULTS_FOR_EACH_REVIEW: usize = 6;
+
+struct Scenario {
+    subject: Subject,
+    file: Value,
+    review: Review,
+    export: Export,
+}
+
+impl Scenario {
+    fn new(shape: &Shape, dice: &mut Dice) -> Self {
+        let input_schema =
+            json!({"type": "object", "properties": {"query": {"type": "string"}, "limit": {}}});
+        let subject = subject_of(
+            json!({"name": "t", "inputSchema": input_schema, "outputSchema": shape.document()}),
+        );
+        let file = review_file(&subject, shape, dice);
+        let mut review = Review::from_json(file.clone()).unwrap();
+        review.adopt(&subject.capability);
+        let export = crate::wrapper::export(&review, &subject).unwrap();
+        Self {
+            subject,
+            file,
+            review,
+            export,
+        }
+    }
+
+    /// What wf has after the exported patch is applied to its scaffold.
+    fn patched_scaffold(&self) -> Value {
+        let mut draft = json!({
+            "name": "demo_x_t",
+            "input_schema": self.subject.capability.input_schema,
+            "state_schema": {},
+            "output_schema": {},
+            "outcomes": ["ok"],
+            "output": [],
+            "start": "call",
+            "steps": {
+                "call": {"use": "demo.x.t", "input": [], "output": []},
+                "tool_error": {"use": "wf.std.runtime_error"},
+            },
+            "routes": {"call": {"ok": "__end__", "error": "tool_error"}, "tool_error": {"ok": "__end__"}},
+        });
+        let patch: json_patch::Patch = serde_json::from_value(self.export.patch()).unwrap();
+        json_patch::patch(&mut draft, &patch).unwrap();
+        draft
+    }
+}
+
+/// Whether the result leaves out a top-level field that takes neither a default nor null.
+fn is_beyond_wf(schema: &Value, result: &Value) -> bool {
+    let mut fields = schema["properties"].as_object().into_iter().flatten();
+    fields.any(|(name, field)| {
+        let can_be_filled = field == true || field.get("default").or(field.get("anyOf")).is_some();
+        result.get(name).is_none() && !can_be_filled
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 400,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn simulating_the_lowered_draft_equals_evaluating_the_plan(
+        shape in Shape::strategy(),
+        mut dice in Dice::strategy(),
+    ) {
+        let scenario = Scenario::new(&shape, &mut dice);
+        let draft = Draft::from_json(scenario.patched_scaffold()).unwrap();
+        let plan = Plan::new(&scenario.review, &scenario.subject);
+        // The last two are named like state fields, which wf overlays with the input.
+        let input = json!({"query": "q", "limit": "l", "_output": {"leak": 1}, "data": "leak"});
+        let arguments = stated_arguments(&scenario.file, &input);
+        prop_assert_eq!(&Value::from(plan.inputs.arguments(input.as_object().unwrap())), &arguments);
+
+        for _ in 0..RESULTS_FOR_EACH_REVIEW {
+            let result = shape.value(&mut dice);
+            let is_error = dice.roll(5) == 0;
+            let reply = Reply::Mcp { content: Vec::new(), structured: Some(result.clone()), is_error };
+            let simulated = simulate(&draft, &scenario.subject, &Given::Input(input.clone()), &reply);
+            prop_assert_eq!(simulated.arguments.as_ref(), Some(&arguments));
+            if is_beyond_wf(&shape.document(), &result) {
+                prop_assert_eq!(simulated.result.unwrap_err().cause, Cause::WfLimit);
+                continue;
+            }
+            let completion = simulated.result.unwrap();
+            let evaluated = plan.evaluate(&reply);
+            prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
+            prop_assert_eq!(&Value::from(evaluated.output), &completion.output);
+            prop_assert_eq!(
+                json!({"outcome": completion.outcome, "output": completion.output}),
+                stated(&scenario.file, &shape.document(), &result, is_error)
+            );
+        }
+    }
+
+    #[test]
+    fn the_patch_the_whole_draft_and_what_the_screen_shows_are_one_valid_draft(
+        shape in Shape::strategy(),
+        mut dice in Dice::strategy(),
+    ) {
+        let scenario = Scenario::new(&shape, &mut dice);
+        let Scenario { subject, review, export, .. } = &scenario;
+        let patched = scenario.patched_scaffold();
+        prop_assert_eq!(&patched, &export.draft().unwrap());
+        let draft = Draft::from_json(patched).unwrap();
+        prop_assert_eq!(check_draft(&draft, &subject.capability), Ok(()));
+
+        let preview = to_value(patch_head(export.lowered(), &base_draft(&subject.capability), 8));
+        prop_assert!(pretty(&preview, 40).lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
+
+        let mut on_screen = lower(&Plan::new(&Review::new(&subject.capability), subject)).unwrap();
+        for _ in 0..2 {
+            on_screen = lower_again(&Plan::new(review, subject), Some(&mut on_screen)).unwrap();
+            prop_assert_eq!(&on_screen.draft, &draft);
+        }
+    }
+}

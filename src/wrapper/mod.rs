@@ -1,0 +1,67 @@
+//! A review in the place where it runs. The screen and the commands both ask here what it does
+//! with a result, where it stands, and what may be exported.
+
+mod gate;
+mod run;
+
+pub use gate::{changed_samples, export};
+pub use run::{Run, Section, SectionKind};
+
+use crate::capability::Reply;
+use crate::hints::Subject;
+use crate::plan::{FlowLine, Given, Plan};
+use crate::review::{Arm, Review, Rule};
+use crate::wf::{self, Cause, Lowered, Unsayable};
+
+/// A plan and its draft. An unfinished review has one too, to look at and to try.
+#[derive(Debug, Clone)]
+pub struct Wrapper {
+    pub plan: Plan,
+    pub lowered: Result<Lowered, Unsayable>,
+}
+
+impl Wrapper {
+    pub fn new(review: &Review, subject: &Subject) -> Self {
+        let plan = Plan::new(review, subject);
+        Self {
+            lowered: wf::lower(&plan),
+            plan,
+        }
+    }
+
+    /// Becomes the wrapper of a changed review of the same capability.
+    pub fn update(&mut self, review: &Review, subject: &Subject) {
+        self.plan = Plan::new(review, subject);
+        let old = self.lowered.as_mut().ok();
+        self.lowered = wf::lower_again(&self.plan, old);
+    }
+
+    pub fn made_up_input(&self) -> Given {
+        Given::made_up_for(&self.plan.inputs.schema)
+    }
+
+    /// A dry run. It executes the draft, so that it meets wf's limits as a real run would.
+    pub fn run(&self, given: &Given, reply: &Reply) -> Run {
+        let lowered = match &self.lowered {
+            Ok(lowered) => lowered,
+            Err(unsayable) => return Run::failed(Cause::WfLimit.fail(unsayable.to_string())),
+        };
+        let simulation = wf::simulate(&lowered.draft, &self.plan.subject, given, reply);
+        let trace = simulation
+            .passed_the_call
+            .then(|| self.plan.evaluate(reply).trace);
+        Run {
+            trace,
+            ..Run::from(simulation)
+        }
+    }
+
+    /// The arms of a rule that a result can take.
+    pub fn live_arms(&self, rule: &Rule) -> Vec<Arm> {
+        rule.live_arms(wf::possible_on_wf(&self.plan.subject, &rule.source))
+    }
+
+    pub fn flow(&self) -> Vec<FlowLine> {
+        self.plan.flow(|rule| self.live_arms(rule))
+    }
+}
