@@ -1,14 +1,19 @@
 //! JSON as people save it, and as people read it.
 
+mod pretty;
 mod read;
+mod strict;
 mod write;
 
-pub use read::{MAX_BYTES, decode, is_lines, parse, parse_line, parse_stored, too_large, typed};
-pub use write::{FILE_WIDTH, brief, compact, file_text, head, pretty, pretty_head, to_value};
+use std::cmp::Ordering;
 
 use serde_json::Value;
 
-/// Equality as wf computes it: `1`, `1.0` and `true` are all the same.
+pub use pretty::{FILE_WIDTH, file_text, head, pretty, pretty_head};
+pub use read::{MAX_BYTES, decode, is_lines, parse, parse_line, parse_stored, too_large, typed};
+pub use write::{brief, compact, to_value};
+
+/// Equality by Python's rules: `1`, `1.0` and `true` are all the same.
 pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Array(a), Value::Array(b)) => {
@@ -19,20 +24,29 @@ pub fn equal(left: &Value, right: &Value) -> bool {
                 && a.iter()
                     .all(|(key, a)| b.get(key).is_some_and(|b| equal(a, b)))
         }
-        _ => left == right || compare_numbers(left, right).is_some_and(std::cmp::Ordering::is_eq),
+        _ => left == right || compare_numbers(left, right).is_some_and(Ordering::is_eq),
     }
 }
 
 /// Orders numbers and booleans. Integers are compared exactly, beyond what a float holds.
-pub fn compare_numbers(left: &Value, right: &Value) -> Option<std::cmp::Ordering> {
-    let whole = |value: &Value| match value {
+pub fn compare_numbers(left: &Value, right: &Value) -> Option<Ordering> {
+    if let (Some(left), Some(right)) = (as_integer(left), as_integer(right)) {
+        return Some(left.cmp(&right));
+    }
+    as_float(left)?.partial_cmp(&as_float(right)?)
+}
+
+fn as_integer(value: &Value) -> Option<i128> {
+    match value {
         Value::Bool(flag) => Some(i128::from(*flag)),
         other => other.as_number()?.as_i128(),
-    };
-    let float = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
-    match (whole(left), whole(right)) {
-        (Some(left), Some(right)) => Some(left.cmp(&right)),
-        _ => float(left)?.partial_cmp(&float(right)?),
+    }
+}
+
+fn as_float(value: &Value) -> Option<f64> {
+    match value {
+        Value::Bool(flag) => Some(f64::from(*flag)),
+        other => other.as_f64(),
     }
 }
 

@@ -1,21 +1,23 @@
 //! Bytes to values: comments and trailing commas pass; duplicate keys and deep nesting do not.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::errors::ParseErrorKind;
-use serde::de::{
-    self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess,
-    Visitor,
-};
-use serde_json::{Map, Value};
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
+use super::strict::{MAX_DEPTH, StrictValue};
 use crate::problem::{Problem, Result, problem};
 
-pub const MAX_BYTES: usize = 64 << 20;
-const MAX_DEPTH: usize = 128;
+const MIB: usize = 1 << 20;
+pub const MAX_BYTES: usize = 64 * MIB;
+/// A file of ours holds schemas and samples a few levels further in than they came.
+const MAX_STORED_DEPTH: usize = MAX_DEPTH + 8;
+/// How many lines are looked at to tell JSON Lines from one document.
+const LINES_SAMPLED: usize = 64;
 
+/// The parser's defaults are far looser than this, and would let a typing slip change the meaning.
 const OPTIONS: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -30,22 +32,20 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 pub fn too_large() -> Problem {
-    problem!("larger than the limit of {} MiB", MAX_BYTES >> 20)
+    problem!("larger than the limit of {} MiB", MAX_BYTES / MIB)
 }
 
+/// UTF-8, or whichever encoding a byte-order mark names.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let line = text
-            .lines()
-            .position(|line| line.contains(char::REPLACEMENT_CHARACTER))
-            .unwrap_or(0)
-            + 1;
-        return Err(problem!("not UTF-8 text")
-            .at(format_args!("line {line}"))
-            .next("Save it as UTF-8."));
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if !is_malformed {
+        return Ok(text);
     }
-    Ok(text)
+    let is_damaged = |line: &str| line.contains(char::REPLACEMENT_CHARACTER);
+    let line = text.lines().position(is_damaged).unwrap_or(0) + 1;
+    Err(problem!("not UTF-8 text")
+        .at(format_args!("line {line}"))
+        .next("Save it as UTF-8."))
 }
 
 pub fn parse(text: &str) -> Result<Value> {
@@ -57,154 +57,75 @@ pub fn parse_line(text: &str, line: usize) -> Result<Value> {
     parse_within::<MAX_DEPTH>(text, line)
 }
 
-/// Parses a file of ours, which holds schemas and samples a few levels further in than they came.
+/// Parses a file of ours.
 pub fn parse_stored(text: &str) -> Result<Value> {
-    parse_within::<{ MAX_DEPTH + 8 }>(text, 1)
+    parse_within::<MAX_STORED_DEPTH>(text, 1)
 }
 
 fn parse_within<const DEPTH: usize>(text: &str, first_line: usize) -> Result<Value> {
     if text.trim().is_empty() {
         return Err(problem!("empty").next("Check that whatever wrote it succeeded."));
     }
-    let parsed = jsonc_parser::parse_to_serde_value::<Strict<DEPTH>>(text, &OPTIONS);
-    parsed.map(|strict| strict.0).map_err(|error| {
-        let place = format!(
-            "line {}, column {}",
-            error.line_display() + first_line - 1,
-            error.column_display()
-        );
-        match error.kind() {
-            ParseErrorKind::Custom(cause) => Problem::new(cause),
-            ParseErrorKind::MultipleRootJsonValues => problem!("more text follows the JSON value")
-                .next("Remove it, or put several values in a list."),
-            kind => problem!("not valid JSON ({})", kind.to_string().to_lowercase())
-                .next("Correct it and try again."),
-        }
-        .at(place)
-    })
+    // Nearly all text is plain JSON, which serde_json reads faster. Whatever it turns down goes to
+    // the parser that knows comments, so all errors are worded alike. So does a negative zero,
+    // because serde_json alone reads `-0` as a float.
+    if let Ok(plain) = serde_json::from_str::<StrictValue<DEPTH>>(text)
+        && !plain.has_negative_zero
+    {
+        return Ok(plain.value);
+    }
+    match jsonc_parser::parse_to_serde_value::<StrictValue<DEPTH>>(text, &OPTIONS) {
+        Ok(parsed) => Ok(parsed.value),
+        Err(error) => Err(syntax_problem(error, first_line)),
+    }
+}
+
+fn syntax_problem(error: ParseError, first_line: usize) -> Problem {
+    let problem = match error.kind() {
+        ParseErrorKind::Custom(cause) => Problem::new(cause),
+        ParseErrorKind::MultipleRootJsonValues => problem!("more text follows the JSON value")
+            .next("Remove it, or put several values in a list."),
+        kind => problem!("not valid JSON ({})", kind.to_string().to_lowercase())
+            .next("Correct it and try again."),
+    };
+    let line = error.line_display() + first_line - 1;
+    let column = error.column_display();
+    problem
+        .at(format_args!("line {line}, column {column}"))
+        .because(error)
 }
 
 /// Whether this is JSON Lines: at least two lines, of which half or more are whole objects.
 pub fn is_lines(text: &str) -> bool {
-    let (mut all, mut whole) = (0, 0);
-    let lines = text
+    let lines: Vec<&str> = text
         .lines()
         .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with("//"));
-    for line in lines.take(64) {
-        if all == 0 && (line == "{" || line.ends_with('[')) {
-            return false;
-        }
-        all += 1;
-        whole += usize::from(line.starts_with('{') && line.ends_with('}'));
+        .filter(|line| !line.is_empty() && !line.starts_with("//"))
+        .take(LINES_SAMPLED)
+        .collect();
+    // One document can have an object on each line too, but its first line only opens it.
+    let opens_document = |line: &&str| *line == "{" || line.ends_with('[');
+    if lines.len() < 2 || lines.first().is_some_and(opens_document) {
+        return false;
     }
-    all > 1 && whole * 2 >= all
+    let objects = lines
+        .iter()
+        .filter(|line| line.starts_with('{') && line.ends_with('}'));
+    objects.count() * 2 >= lines.len()
 }
 
 /// Reads a value as `T`, naming the JSON path of whatever does not fit.
 pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let path = error.path().to_string();
-        Problem::new(error.inner()).at(if path == "." { "" } else { &path })
+        let problem = Problem::from_error(error.into_inner());
+        // A lone dot is the path of the whole value, which is no place worth naming.
+        if path == "." {
+            problem
+        } else {
+            problem.at(path)
+        }
     })
-}
-
-struct Strict<const DEPTH: usize>(Value);
-
-impl<'de, const DEPTH: usize> Deserialize<'de> for Strict<DEPTH> {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Level {
-            room: DEPTH,
-            members: &mut Vec::new(),
-        }
-        .deserialize(source)
-        .map(Self)
-    }
-}
-
-struct Level<'a> {
-    room: usize,
-    /// Members of the objects still open. Each map is then allocated once, at its final size.
-    members: &'a mut Vec<(String, Value)>,
-}
-
-impl Level<'_> {
-    fn inner_room<E: de::Error>(&self) -> Result<usize, E> {
-        let too_deep = || {
-            E::custom(format_args!(
-                "nested deeper than the limit of {MAX_DEPTH} levels"
-            ))
-        };
-        self.room.checked_sub(1).ok_or_else(too_deep)
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Level<'_> {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<Value, D::Error> {
-        source.deserialize_any(self)
-    }
-}
-
-macro_rules! scalars {
-    ($($method:ident: $kind:ty),*) => {$(
-        fn $method<E>(self, value: $kind) -> Result<Value, E> {
-            Ok(value.into())
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Level<'_> {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a JSON value")
-    }
-
-    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str, visit_string: String);
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        let room = self.inner_room()?;
-        let mut items = Vec::new();
-        while let Some(item) = source.next_element_seed(Level {
-            room,
-            members: self.members,
-        })? {
-            items.push(item);
-        }
-        items.shrink_to_fit();
-        Ok(Value::Array(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        let room = self.inner_room()?;
-        let start = self.members.len();
-        while let Some(key) = source.next_key::<String>()? {
-            let value = source.next_value_seed(Level {
-                room,
-                members: self.members,
-            })?;
-            self.members.push((key, value));
-        }
-        let mut object = Map::with_capacity(self.members.len() - start);
-        for (key, value) in self.members.drain(start..) {
-            match object.entry(key) {
-                serde_json::map::Entry::Vacant(slot) => _ = slot.insert(value),
-                serde_json::map::Entry::Occupied(slot) => {
-                    let key = slot.key();
-                    return Err(de::Error::custom(format_args!(
-                        "duplicate key {key:?} in this object. Keep one of them."
-                    )));
-                }
-            }
-        }
-        Ok(Value::Object(object))
-    }
 }
 
 #[cfg(test)]
@@ -219,6 +140,33 @@ mod tests {
             parse("// note\r\n{\"a\": [18446744073709551615, -9223372036854775808,], /* x */}")
                 .unwrap();
         assert_eq!(value, json!({"a": [u64::MAX, i64::MIN]}));
+    }
+
+    #[test]
+    fn a_comment_changes_no_value() {
+        let numbers = [
+            "-0",
+            "-0.0",
+            "1.0",
+            "1e2",
+            "0.1",
+            "2.2250738585072011e-308",
+            "18446744073709551616",
+            "-9223372036854775809",
+        ];
+        for text in numbers.into_iter().chain([r#""\ud83d\ude00\/""#]) {
+            let plain = parse(text).unwrap();
+            let commented = parse(&format!("/**/{text}")).unwrap();
+            assert_eq!(plain.to_string(), commented.to_string(), "{text}");
+        }
+    }
+
+    #[test]
+    fn errors_keep_their_source() {
+        use std::error::Error;
+        assert!(parse("{").unwrap_err().source().unwrap().is::<ParseError>());
+        let mistyped = typed::<bool>(json!(1)).unwrap_err();
+        assert!(mistyped.source().unwrap().is::<serde_json::Error>());
     }
 
     #[test]
