@@ -1,5 +1,6 @@
 //! What wf makes of a reply before any wrapper sees it.
 
+use json_patch::jsonptr::PointerBuf;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -98,7 +99,7 @@ impl Capability {
         validate(&self.output_schema, &output).map_err(|misfit| {
             match filled
                 .iter()
-                .find(|name| misfit.at == format!("/{}", crate::schema::pointer_step(name)))
+                .find(|name| misfit.at == PointerBuf::from_tokens([**name]))
             {
                 Some(name) => Cause::WfLimit.fail(format!(
                     "{name} is absent, and what wf fills in does not fit its schema: {}",
@@ -156,9 +157,8 @@ impl Capability {
 fn unfit(fields: &Fields, value: &Value, misfit: &Misfit) -> Failure {
     let path = misfit
         .at
-        .split('/')
-        .skip(1)
-        .fold(FieldPath::root(), |path, name| path.child(name));
+        .tokens()
+        .fold(FieldPath::root(), |path, step| path.child(&step.decoded()));
     let takes_null = fields
         .get(&path)
         .is_some_and(|field| field.node.types.has(JsonType::Null));

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::{Arm, Review, Rule};
 use crate::capability::{ERROR, Reply};
 use crate::hints::Subject;
-use crate::schema::{Fill, Want, Wish, example};
+use crate::schema::{FieldGoal, Fill, GoalValue, make_example};
 
 /// More outcomes than this get no generated sample of their own.
 const MAX_GENERATED: usize = 32;
@@ -55,18 +55,18 @@ impl Display for Ending {
 }
 
 impl Rule {
-    /// A wish for a value that takes one of these arms. Real values are preferred to missing ones.
-    fn wish(&self, arms: impl Iterator<Item = Arm>) -> Wish {
-        let wants = arms.map(|arm| match arm {
-            Arm::Case(n) => Want::Value(self.cases[n].equals.clone()),
+    /// The goal of a value that takes one of these arms. Real values are preferred to missing ones.
+    fn goal(&self, arms: impl Iterator<Item = Arm>) -> FieldGoal {
+        let accepts = arms.map(|arm| match arm {
+            Arm::Case(n) => GoalValue::Equal(self.cases[n].equals.clone()),
             Arm::Otherwise => {
-                Want::OtherThan(self.cases.iter().map(|case| case.equals.clone()).collect())
+                GoalValue::OtherThan(self.cases.iter().map(|case| case.equals.clone()).collect())
             }
-            Arm::Absent => Want::Missing,
+            Arm::Absent => GoalValue::Missing,
         });
-        Wish {
+        FieldGoal {
             path: self.source.clone(),
-            wants: wants.collect(),
+            accepts: accepts.collect(),
         }
     }
 }
@@ -118,8 +118,9 @@ impl Review {
                 else {
                     continue;
                 };
-                let wishes = [&passing[..], &[rule.wish([arm].into_iter())]].concat();
-                if let (output, true) = example(schema, Fill::Optional, &wishes) {
+                let goals = [&passing[..], &[rule.goal([arm].into_iter())]].concat();
+                let example = make_example(schema, Fill::Optional, &goals);
+                if example.meets_goals {
                     let name = match arm {
                         Arm::Case(_) => format!("{} = {}", rule.source, rule.label(arm)),
                         Arm::Otherwise => format!("{} set", rule.source),
@@ -133,25 +134,26 @@ impl Review {
                     };
                     samples.insert(
                         place,
-                        sample(&name, reply(capability.main_outcome(), output)),
+                        sample(&name, reply(capability.main_outcome(), example.value)),
                     );
                 }
             }
-            passing.push(rule.wish(live.into_iter().filter(|arm| rule.outcome(*arm).is_none())));
+            passing.push(rule.goal(live.into_iter().filter(|arm| rule.outcome(*arm).is_none())));
         }
-        let (typical, passes) = example(schema, Fill::Optional, &passing);
-        if passes || samples.is_empty() {
+        let example = make_example(schema, Fill::Optional, &passing);
+        let typical = example.value;
+        if example.meets_goals || samples.is_empty() {
             samples.insert(
                 0,
                 sample("typical", reply(capability.main_outcome(), typical.clone())),
             );
         }
-        let (least, _) = example(schema, Fill::Required, &[]);
+        let least = make_example(schema, Fill::Required, &[]).value;
         if least
             != if passing.is_empty() {
                 typical.clone()
             } else {
-                example(schema, Fill::Optional, &[]).0
+                make_example(schema, Fill::Optional, &[]).value
             }
         {
             samples.push(sample(

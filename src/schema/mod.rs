@@ -1,4 +1,9 @@
 //! A JSON Schema as a tree of fields, and the paths that name them.
+//!
+//! - `keywords` and `reference` know where subschemas live and what a `$ref` points to.
+//! - `reader` works out what each subschema allows, and `fields` turns that into a tree.
+//! - `project` writes a new schema out of chosen fields.
+//! - `validate` checks a value against a schema, and `example` makes a value that fits one.
 
 mod example;
 mod fields;
@@ -6,13 +11,13 @@ mod keywords;
 mod path;
 mod project;
 mod reader;
-mod scalar;
+mod reference;
 mod types;
 mod validate;
 
-pub use example::{Fill, Want, Wish, example};
-pub use fields::{Extent, Field, Fields, Node, Seen};
-pub use keywords::{pointer_step, required};
+pub use example::{FieldGoal, Fill, GoalValue, example, make_example};
+pub use fields::{Extent, Field, Fields, Node, ObjectId, Seen};
+pub use keywords::required;
 pub use path::{FieldPath, is_bare, is_spellable};
 pub use project::Projection;
 pub use types::{JsonType, Types};

@@ -1,12 +1,16 @@
 //! Builds a new object schema out of another schema's fields, with the definitions they need.
+//!
+//! The result is written into saved patches, so its key order and definition names must not change.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde_json::{Map, Value, json};
 
 use super::fields::{Field, Fields};
-use super::keywords::{Applies, applicator, follow};
+use super::keywords::{Applicator, Applies, DEFINITION_KEYWORDS};
 use super::path::is_bare;
-use super::reader::{Term, TermId};
+use super::reader::{Combination, Subschema, SubschemaId};
+use super::reference::{Referent, follow};
 use crate::text::slug;
 
 /// Unions of intersections of unions deeper than this are written as "anything".
@@ -17,11 +21,21 @@ pub struct Projection<'a> {
     fields: &'a Fields,
     properties: Map<String, Value>,
     required: Vec<String>,
-    /// By pointer into `root`: the keyword and the name that a definition gets, and its source.
-    definitions: IndexMap<String, (&'static str, String, &'a Value)>,
+    /// What the copied references lead to, by its place in `root`.
+    definitions: IndexMap<PointerBuf, CopiedDefinition<'a>>,
+}
+
+/// A subschema of the old document, and where it goes in the new one.
+#[derive(Clone)]
+struct CopiedDefinition<'a> {
+    source: &'a Value,
+    /// `$defs` or `definitions`.
+    keyword: &'static str,
+    name: String,
 }
 
 impl<'a> Projection<'a> {
+    /// `fields` must have been read from `root` with [`Extent::Everything`](super::Extent).
     pub fn new(root: &'a Value, fields: &'a Fields) -> Self {
         Self {
             root,
@@ -34,9 +48,10 @@ impl<'a> Projection<'a> {
 
     /// Adds a property with the field's own schema. One that is not declared can be anything.
     pub fn keep(&mut self, name: &str, field: Option<Field>, required: bool) {
-        let schema = field
-            .and_then(|field| field.node.term)
-            .map_or_else(|| json!({}), |term| self.term(term, 0));
+        let schema = match field.and_then(|field| field.node.subschema) {
+            Some(id) => self.write_subschema(id, 0),
+            None => anything(),
+        };
         self.add(name, schema, required);
     }
 
@@ -48,109 +63,129 @@ impl<'a> Projection<'a> {
     }
 
     pub fn finish(mut self) -> Value {
-        let mut schema = Map::new();
+        let mut schema = json!({});
         if let Some(dialect) = self.root.get("$schema") {
-            schema.insert("$schema".into(), dialect.clone());
+            schema["$schema"] = dialect.clone();
         }
-        schema.insert("type".into(), "object".into());
-        schema.insert(
-            "properties".into(),
-            std::mem::take(&mut self.properties).into(),
-        );
+        schema["type"] = "object".into();
+        schema["properties"] = std::mem::take(&mut self.properties).into();
         if !self.required.is_empty() {
-            schema.insert("required".into(), std::mem::take(&mut self.required).into());
+            schema["required"] = std::mem::take(&mut self.required).into();
         }
-        // Copying one definition can call for more.
-        let mut done = 0;
-        while let Some((_, (home, name, source))) = self.definitions.get_index(done) {
-            let (home, name, source) = (*home, name.clone(), *source);
-            schema.entry(home).or_insert_with(|| json!({}))[name] = self.copy(source);
-            done += 1;
+        // Copying one definition can call for more, so the list grows while it is walked.
+        let mut copied = 0;
+        while let Some((_, definition)) = self.definitions.get_index(copied) {
+            let CopiedDefinition {
+                source,
+                keyword,
+                name,
+            } = definition.clone();
+            schema[keyword][name] = self.copy(source);
+            copied += 1;
         }
-        schema.into()
+        schema
     }
 
-    fn term(&mut self, term: TermId, depth: usize) -> Value {
-        let (keyword, parts) = match &self.fields.terms[term] {
-            Term::At(pointer) => {
-                return self
-                    .root
-                    .pointer(pointer)
-                    .map_or_else(|| json!({}), |schema| self.copy(schema));
+    fn write_subschema(&mut self, id: SubschemaId, depth: usize) -> Value {
+        match self.fields.subschema(id) {
+            Some(Subschema::Written(pointer)) => match pointer.resolve(self.root) {
+                Ok(schema) => self.copy(schema),
+                Err(_) => anything(),
+            },
+            Some(Subschema::Combined(combination)) if depth <= MAX_COMBINED => {
+                self.write_combination(combination, depth)
             }
-            _ if depth > MAX_COMBINED => return json!({}),
-            Term::All(parts) => ("allOf", parts),
-            Term::Any(parts) => ("anyOf", parts),
-        };
-        let distinct: indexmap::IndexSet<Value> = parts
-            .iter()
-            .map(|&part| self.term(part, depth + 1))
-            .collect();
-        let mut distinct: Vec<Value> = distinct.into_iter().collect();
-        if distinct.len() == 1 {
-            distinct.remove(0)
-        } else {
-            Value::Object(Map::from_iter([(keyword.to_owned(), distinct.into())]))
+            _ => anything(),
         }
     }
 
-    /// A copy whose references point into the new document. A lost reference is left out.
-    fn copy(&mut self, schema: &Value) -> Value {
+    fn write_combination(&mut self, combination: &Combination, depth: usize) -> Value {
+        let mut distinct = IndexSet::new();
+        for &part in &combination.parts {
+            distinct.insert(self.write_subschema(part, depth + 1));
+        }
+        let mut parts = Vec::from_iter(distinct);
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        Value::from_iter([(combination.combinator.keyword(), parts)])
+    }
+
+    /// A copy whose references point into the new document.
+    fn copy(&mut self, schema: &'a Value) -> Value {
         let Value::Object(keywords) = schema else {
             return schema.clone();
         };
         let mut copy = Map::with_capacity(keywords.len());
         for (keyword, value) in keywords {
-            let value = match (keyword.as_str(), applicator(keyword)) {
-                ("$id" | "$schema" | "$anchor", _) => None,
-                ("$ref", _) => value
-                    .as_str()
-                    .and_then(|reference| self.define(reference))
-                    .map(Value::from),
-                (_, Some(holder)) if holder.applies == Applies::Never => None,
-                (_, Some(holder)) => Some(holder.map(value, |inner| self.copy(inner))),
-                (_, None) => Some(value.clone()),
-            };
-            copy.extend(value.map(|value| (keyword.clone(), value)));
+            if let Some(copied) = self.copy_keyword(keyword, value) {
+                copy.insert(keyword.clone(), copied);
+            }
         }
         copy.into()
     }
 
-    fn define(&mut self, reference: &str) -> Option<String> {
-        let (pointer, source) = follow(self.root, reference)?;
-        if !self.definitions.contains_key(&pointer) {
-            let own = ["$defs", "definitions"].into_iter().find_map(|home| {
-                let name = pointer
-                    .strip_prefix('/')?
-                    .strip_prefix(home)?
-                    .strip_prefix('/')?;
-                is_bare(name).then(|| (home, name.to_owned()))
-            });
-            // The dot keeps a made-up name apart from those that are kept.
-            let made_up = || {
-                (
-                    "$defs",
-                    format!(
-                        "{}.{}",
-                        slug(
-                            pointer
-                                .rsplit('/')
-                                .next()
-                                .filter(|last| !last.is_empty())
-                                .unwrap_or("root")
-                        ),
-                        self.definitions.len()
-                    ),
-                )
-            };
-            let (home, name) = own.unwrap_or_else(made_up);
-            self.definitions
-                .insert(pointer.clone(), (home, name, source));
+    /// Gives `None` for what is left out: lost references, and all that belongs to the old document.
+    fn copy_keyword(&mut self, keyword: &str, value: &'a Value) -> Option<Value> {
+        match keyword {
+            "$id" | "$schema" | "$anchor" => None,
+            "$ref" => self.redirect(value.as_str()?).map(Value::from),
+            _ => match Applicator::of(keyword) {
+                Some(applicator) if applicator.applies == Applies::Never => None,
+                Some(applicator) => Some(applicator.map(value, |inner| self.copy(inner))),
+                None => Some(value.clone()),
+            },
         }
-        self.definitions
-            .get(&pointer)
-            .map(|(home, name, _)| format!("#/{home}/{name}"))
     }
+
+    /// The reference as the new document spells it. Its target is noted for [`Self::finish`] to copy.
+    fn redirect(&mut self, reference: &'a str) -> Option<String> {
+        let referent = follow(self.root, reference)?;
+        let number = self.definitions.len();
+        let definition = self
+            .definitions
+            .entry(referent.pointer())
+            .or_insert_with_key(|pointer| {
+                CopiedDefinition::under_own_name(pointer, referent.schema)
+                    .unwrap_or_else(|| CopiedDefinition::under_new_name(&referent, number))
+            });
+        let pointer = PointerBuf::from_tokens([definition.keyword, definition.name.as_str()]);
+        Some(format!("#{pointer}"))
+    }
+}
+
+impl<'a> CopiedDefinition<'a> {
+    /// A top-level definition stays where it is, if its name needs no escaping in a reference.
+    fn under_own_name(pointer: &Pointer, source: &'a Value) -> Option<Self> {
+        if pointer.count() != 2 {
+            return None;
+        }
+        let holder = pointer.first()?;
+        let keyword = DEFINITION_KEYWORDS
+            .into_iter()
+            .find(|keyword| *keyword == holder.encoded())?;
+        let name = pointer.last()?.decoded().into_owned();
+        is_bare(&name).then_some(Self {
+            source,
+            keyword,
+            name,
+        })
+    }
+
+    /// The dot keeps a made-up name apart from the names that are kept, which have none.
+    fn under_new_name(referent: &Referent<'a>, number: usize) -> Self {
+        let stem = slug(referent.last_step().unwrap_or("root"));
+        Self {
+            source: referent.schema,
+            keyword: "$defs",
+            name: format!("{stem}.{number}"),
+        }
+    }
+}
+
+/// The schema that every value fits.
+fn anything() -> Value {
+    json!({})
 }
 
 #[cfg(test)]

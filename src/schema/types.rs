@@ -19,16 +19,36 @@ pub enum JsonType {
 }
 
 impl JsonType {
-    const ALL: [(Self, &str); 7] = [
-        (Self::Boolean, "boolean"),
-        (Self::Number, "number"),
-        (Self::Integer, "integer"),
-        (Self::String, "string"),
-        (Self::Array, "array"),
-        (Self::Object, "object"),
-        (Self::Null, "null"),
+    /// In the order in which a set of types is written.
+    const ALL: [Self; 7] = [
+        Self::Boolean,
+        Self::Number,
+        Self::Integer,
+        Self::String,
+        Self::Array,
+        Self::Object,
+        Self::Null,
     ];
 
+    /// As the `type` keyword spells it.
+    fn keyword(self) -> &'static str {
+        match self {
+            Self::Boolean => "boolean",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::String => "string",
+            Self::Array => "array",
+            Self::Object => "object",
+            Self::Null => "null",
+        }
+    }
+
+    /// Its place in a set of [`Types`].
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    /// As JSON Schema counts it, so `1.0` is an integer.
     pub fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::Null,
@@ -50,26 +70,26 @@ pub struct Types(u8);
 
 impl Types {
     pub const NONE: Self = Self(0);
-    pub const ANY: Self = Self(0x7f);
+    pub const ANY: Self = Self((1 << JsonType::ALL.len()) - 1);
 
     /// What a schema's `type` keyword allows; anything, if there is none.
     pub fn declared(schema: &Value) -> Self {
         schema.get("type").map_or(Self::ANY, Self::named)
     }
 
-    /// The types in the value of a `type` keyword.
+    /// The types in the value of a `type` keyword. A name that is not known rules nothing out.
     pub fn named(names: &Value) -> Self {
         match names {
             Value::Array(names) => names.iter().map(Self::named).fold(Self::NONE, BitOr::bitor),
             name => JsonType::ALL
-                .iter()
-                .find(|(_, known)| name == known)
-                .map_or(Self::ANY, |(kind, _)| (*kind).into()),
+                .into_iter()
+                .find(|kind| name == kind.keyword())
+                .map_or(Self::ANY, Self::from),
         }
     }
 
     pub fn has(self, kind: JsonType) -> bool {
-        self.0 & (1 << kind as u8) != 0
+        self.0 & kind.bit() != 0
     }
 
     pub fn admits(self, value: &Value) -> bool {
@@ -81,7 +101,7 @@ impl Types {
     }
 
     pub fn without_null(self) -> Self {
-        Self(self.0 & !Self::from(JsonType::Null).0)
+        Self(self.0 & !JsonType::Null.bit())
     }
 
     /// Whether a value that is not null must be of this type.
@@ -92,12 +112,10 @@ impl Types {
 
 impl From<JsonType> for Types {
     fn from(kind: JsonType) -> Self {
-        let integer = if kind == JsonType::Number {
-            1 << JsonType::Integer as u8
-        } else {
-            0
-        };
-        Self(1 << kind as u8 | integer)
+        match kind {
+            JsonType::Number => Self(kind.bit() | JsonType::Integer.bit()),
+            _ => Self(kind.bit()),
+        }
     }
 }
 
@@ -119,19 +137,17 @@ impl BitAnd for Types {
 
 impl Display for Types {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let implied = |kind| kind == JsonType::Integer && self.has(JsonType::Number);
-        let names = JsonType::ALL
-            .iter()
-            .filter(|(kind, _)| self.has(*kind) && !implied(*kind));
         match *self {
-            Self::ANY => f.write_str("any"),
-            Self::NONE => f.write_str("nothing"),
-            _ => f.write_str(
-                &names
-                    .map(|(_, name)| *name)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-            ),
+            Self::ANY => return f.write_str("any"),
+            Self::NONE => return f.write_str("nothing"),
+            _ => {}
         }
+        let is_implied = |kind| kind == JsonType::Integer && self.has(JsonType::Number);
+        let names: Vec<&str> = JsonType::ALL
+            .into_iter()
+            .filter(|kind| self.has(*kind) && !is_implied(*kind))
+            .map(JsonType::keyword)
+            .collect();
+        f.write_str(&names.join(" or "))
     }
 }

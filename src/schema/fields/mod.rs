@@ -1,24 +1,26 @@
 //! The fields of a schema, as a graph that is walked like a tree.
+//!
+//! References let many paths lead to one subschema, or even back to it, so the tree can be huge or
+//! endless. Each subschema is therefore one [`Node`], and a [`Field`] adds what depends on the path.
 
+mod build;
 mod seen;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use seen::Seen;
 use serde_json::Value;
 
-use super::path::{FieldPath, is_spellable};
-use super::reader::{Facts, Reader, Term, TermId};
+use super::path::FieldPath;
+use super::reader::{Subschema, SubschemaId};
 use super::types::{JsonType, Types};
 use crate::json::brief;
-use crate::problem::{Result, problem};
 use crate::text::some_of;
 
 const MAX_FIELDS: usize = 100_000;
-/// Merging visits a field once for each union or `allOf` around it.
-pub(super) const MAX_WORK: usize = 20 * MAX_FIELDS;
+/// How many listed values a field's summary shows.
+const SUMMARY_VALUES: usize = 8;
 
 /// How much of a schema to read. Listing a catalog needs far less than reviewing it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,16 +34,27 @@ pub enum Extent {
 
 #[derive(Debug, Clone)]
 pub struct Fields {
-    root: usize,
+    root: NodeId,
     nodes: Vec<Node>,
-    objects: Vec<BTreeMap<String, Member>>,
-    pub(super) terms: Vec<Term>,
+    objects: Vec<MemberMap>,
+    /// Empty unless everything was read.
+    subschemas: Vec<Subschema>,
     /// References that lead nowhere or to another document.
     pub lost_references: BTreeSet<String>,
-    /// Names that no wf path can spell. They are left out of the tree.
+    /// Names that no field path can spell. They are left out of the tree.
     pub unspellable: BTreeSet<String>,
 }
 
+#[derive(Debug, Clone, Copy)]
+struct NodeId(usize);
+
+/// Names one set of members. Several nodes can have the same one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ObjectId(usize);
+
+type MemberMap = BTreeMap<String, Member>;
+
+/// What one subschema allows, by whichever path it is reached.
 #[derive(Debug, Clone)]
 pub struct Node {
     pub types: Types,
@@ -49,18 +62,27 @@ pub struct Node {
     pub description: Option<Arc<str>>,
     /// Only the declared members are allowed.
     pub closed: bool,
-    lost: bool,
-    object: Option<usize>,
+    has_lost_reference: bool,
+    object: Option<ObjectId>,
     /// The object that this one was copied from to take seen members.
-    copy_of: Option<usize>,
-    items: Option<usize>,
+    copy_of: Option<ObjectId>,
+    items: ListItems,
     /// None for a field that only a sample showed.
-    pub(super) term: Option<TermId>,
+    pub(super) subschema: Option<SubschemaId>,
+}
+
+/// What a node says of the items of a list.
+#[derive(Debug, Clone, Copy)]
+enum ListItems {
+    Undeclared,
+    /// Declared, but beyond the [`Extent`] that was read.
+    Unread,
+    Read(NodeId),
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Member {
-    node: usize,
+    node: NodeId,
     required: bool,
 }
 
@@ -77,86 +99,10 @@ pub struct Field<'a> {
 }
 
 impl Fields {
-    pub fn read(schema: &Value, extent: Extent) -> Result<Self> {
-        let mut reader = Reader::new(schema);
-        let mut fields = Self {
-            root: 0,
-            nodes: Vec::new(),
-            objects: Vec::new(),
-            terms: Vec::new(),
-            lost_references: BTreeSet::new(),
-            unspellable: BTreeSet::new(),
-        };
-        // A node's index is its term's position here.
-        let mut queue = indexmap::IndexSet::from([0]);
-        let mut objects = HashMap::new();
-        let mut descriptions: HashMap<*const str, Arc<str>> = HashMap::new();
-        let mut expanded = 0;
-        while let Some(&term) = queue.get_index(fields.nodes.len()) {
-            let facts = if extent == Extent::Names && term != 0 {
-                Facts::of(Types::ANY)
-            } else {
-                reader.facts(term, 0)
-            };
-            let object = facts.object.as_ref().map(|object| {
-                *objects.entry(Rc::as_ptr(object)).or_insert_with(|| {
-                    let mut members = BTreeMap::new();
-                    for (&name, &term) in &object.members {
-                        if is_spellable(name) {
-                            let member = Member {
-                                node: queue.insert_full(term).0,
-                                required: object.required.contains(name),
-                            };
-                            members.insert(name.to_owned(), member);
-                        } else {
-                            fields.unspellable.insert(name.to_owned());
-                        }
-                    }
-                    expanded += members.len();
-                    fields.objects.push(members);
-                    fields.objects.len() - 1
-                })
-            });
-            if expanded > MAX_FIELDS || queue.len() > 2 * MAX_FIELDS || reader.work > MAX_WORK {
-                return Err(
-                    problem!("has more fields than the limit of 100,000").next("Trim the schema.")
-                );
-            }
-            fields.lost_references.extend(facts.lost.map(str::to_owned));
-            fields.nodes.push(Node {
-                types: facts.types,
-                values: facts.values,
-                description: facts
-                    .description
-                    .filter(|_| extent == Extent::Everything || facts.types.is(JsonType::Boolean))
-                    .map(|text| {
-                        descriptions
-                            .entry(text)
-                            .or_insert_with(|| text.into())
-                            .clone()
-                    }),
-                closed: facts.closed,
-                lost: facts.lost.is_some(),
-                object,
-                copy_of: None,
-                items: facts.items.map(|term| {
-                    if extent == Extent::Everything {
-                        queue.insert_full(term).0
-                    } else {
-                        0
-                    }
-                }),
-                term: Some(term),
-            });
-        }
-        fields.terms = reader.terms;
-        Ok(fields)
-    }
-
     pub fn root(&self) -> Field<'_> {
         Field {
             fields: self,
-            node: &self.nodes[self.root],
+            node: self.node(self.root),
             required: true,
             always: true,
             is_root: true,
@@ -171,14 +117,36 @@ impl Fields {
 
     /// The deepest known field on the way to `path`, and its depth.
     pub fn deepest(&self, path: &FieldPath) -> (Field<'_>, usize) {
-        let mut found = (self.root(), 0);
-        for name in path.names() {
-            match found.0.member(name) {
-                Some(member) => found = (member, found.1 + 1),
-                None => break,
+        let mut field = self.root();
+        for (depth, name) in path.names().iter().enumerate() {
+            match field.member(name) {
+                Some(member) => field = member,
+                None => return (field, depth),
             }
         }
-        found
+        (field, path.depth())
+    }
+
+    pub(super) fn subschema(&self, id: SubschemaId) -> Option<&Subschema> {
+        self.subschemas.get(id.index())
+    }
+
+    fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+
+    fn object(&self, id: ObjectId) -> &MemberMap {
+        &self.objects[id.0]
+    }
+
+    fn add_node(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        NodeId(self.nodes.len() - 1)
+    }
+
+    fn add_object(&mut self, members: MemberMap) -> ObjectId {
+        self.objects.push(members);
+        ObjectId(self.objects.len() - 1)
     }
 }
 
@@ -186,9 +154,11 @@ impl Node {
     /// Every value that the field can take, where the schema lists them. Null may be left out.
     pub fn values(&self) -> Option<&[Value]> {
         static BOOLEANS: [Value; 2] = [Value::Bool(true), Value::Bool(false)];
-        self.values
-            .as_deref()
-            .or(self.types.is(JsonType::Boolean).then_some(&BOOLEANS[..]))
+        match &self.values {
+            Some(listed) => Some(listed),
+            None if self.types.is(JsonType::Boolean) => Some(&BOOLEANS),
+            None => None,
+        }
     }
 
     fn is_open(&self) -> bool {
@@ -202,7 +172,7 @@ impl<'a> Field<'a> {
         let is_object = self.is_root || self.node.types == JsonType::Object.into();
         let always = self.always && is_object && member.required;
         Self {
-            node: &self.fields.nodes[member.node],
+            node: self.fields.node(member.node),
             required: member.required,
             always,
             is_root: false,
@@ -210,8 +180,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn object(self) -> Option<&'a BTreeMap<String, Member>> {
-        self.node.object.map(|object| &self.fields.objects[object])
+    fn object(self) -> Option<&'a MemberMap> {
+        self.node.object.map(|object| self.fields.object(object))
     }
 
     pub fn member(self, name: &str) -> Option<Self> {
@@ -231,17 +201,23 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(self) -> Option<Self> {
-        self.node.items.map(|node| {
-            self.reach(Member {
-                node,
-                required: true,
-            })
-        })
+        let ListItems::Read(node) = self.node.items else {
+            return None;
+        };
+        Some(self.reach(Member {
+            node,
+            required: true,
+        }))
     }
 
     /// Equal for two fields whose members come from the same schema.
-    pub fn identity(self) -> Option<usize> {
+    pub fn object_id(self) -> Option<ObjectId> {
         self.node.copy_of.or(self.node.object)
+    }
+
+    /// [`Self::object_id`] as a bare number.
+    pub fn identity(self) -> Option<usize> {
+        self.object_id().map(|id| id.0)
     }
 
     /// Whether it can be an object with members that are not declared.
@@ -251,14 +227,15 @@ impl<'a> Field<'a> {
 
     /// Whether only a sample showed it.
     pub fn is_seen(self) -> bool {
-        self.node.term.is_none()
+        self.node.subschema.is_none()
     }
 
     /// The types that the schema means: `properties` without a `type` means an object.
     pub fn types(self) -> Types {
+        let declares_items = !matches!(self.node.items, ListItems::Undeclared);
         match self.node.types {
             Types::ANY if self.member_count() > 0 => JsonType::Object.into(),
-            Types::ANY if self.node.items.is_some() => JsonType::Array.into(),
+            Types::ANY if declares_items => JsonType::Array.into(),
             types => types,
         }
     }
@@ -270,25 +247,24 @@ impl<'a> Field<'a> {
 
     /// `boolean`, `array of string`, `string or null`.
     pub fn type_name(self) -> String {
-        match self.items().map(Self::types) {
-            _ if self.node.lost && self.types() == Types::ANY => "unknown".to_owned(),
-            Some(item) if self.types() == JsonType::Array.into() && item != Types::ANY => {
-                format!("array of {item}")
-            }
-            _ => self.types().to_string(),
+        let types = self.types();
+        if types == Types::ANY && self.node.has_lost_reference {
+            return "unknown".to_owned();
         }
+        let item_types = self.items().map_or(Types::ANY, Self::types);
+        if types == JsonType::Array.into() && item_types != Types::ANY {
+            return format!("array of {item_types}");
+        }
+        types.to_string()
     }
 
     /// The type, the listed values, and whether it may be absent.
     pub fn summary(self) -> String {
         let mut summary = self.type_name();
-        if let Some(values) = self
-            .node
-            .values
-            .as_ref()
-            .filter(|_| !self.types().is(JsonType::Boolean))
+        if let Some(values) = &self.node.values
+            && !self.types().is(JsonType::Boolean)
         {
-            summary += &format!(" ({})", some_of(values.iter().map(brief), 8));
+            summary += &format!(" ({})", some_of(values.iter().map(brief), SUMMARY_VALUES));
         }
         if self.is_seen() {
             summary += ", seen in a sample";
