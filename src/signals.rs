@@ -1,17 +1,22 @@
 //! The signals that ask the program to stop.
 
+/// A shell reports death by a signal as this plus the signal's number.
+#[cfg(unix)]
+const SIGNAL_STATUS_BASE: u8 = 128;
+
 /// Calls `notify` with the shell's exit status for each such signal, in place of dying at once.
 #[cfg(unix)]
 pub fn watch(notify: impl Fn(u8) + Send + 'static) -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
     let mut signals =
         signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ])?;
-    // Catching SIGXFSZ turns a file size limit into a failed write, which is reported.
     std::thread::Builder::new().spawn(move || {
-        signals
-            .forever()
-            .filter(|signal| *signal != SIGXFSZ)
-            .for_each(|signal| notify(128 + signal as u8))
+        for signal in signals.forever() {
+            // Catching SIGXFSZ turns a file size limit into a failed write, which is reported.
+            if signal != SIGXFSZ {
+                notify(SIGNAL_STATUS_BASE + signal as u8);
+            }
+        }
     })?;
     Ok(())
 }

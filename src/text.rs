@@ -4,26 +4,35 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::hash::Hasher;
 
+use heck::ToSnakeCase;
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
+
+/// Names are compared by this many characters, because the cost grows with the square of it.
+const MAX_COMPARED: usize = 200;
+/// A fingerprint is the low 48 bits of the hash, which make twelve hexadecimal digits.
+const FINGERPRINT_MASK: u64 = 0xffff_ffff_ffff;
 
 /// Whether a terminal would act on this character, or show nothing for it.
 pub fn is_hidden(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_control();
     }
-    // Blank fillers and variation selectors count as letters and marks in Unicode.
-    // U+FE0F stays, because ordinary emoji are spelled with it.
-    let blank = matches!(c,
+    let is_invisible_category = matches!(
+        get_general_category(c),
+        Category::Control
+            | Category::Format
+            | Category::LineSeparator
+            | Category::ParagraphSeparator
+    );
+    is_invisible_category || is_blank_letter_or_mark(c)
+}
+
+/// Fillers and variation selectors show nothing, though Unicode counts them as letters and marks.
+/// U+FE0F is not among them, because ordinary emoji are spelled with it.
+fn is_blank_letter_or_mark(c: char) -> bool {
+    matches!(c,
         '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
-        | '\u{3164}' | '\u{ffa0}' | '\u{fe00}'..='\u{fe0e}' | '\u{e0000}'..='\u{e0fff}');
-    blank
-        || matches!(
-            get_general_category(c),
-            Category::Control
-                | Category::Format
-                | Category::LineSeparator
-                | Category::ParagraphSeparator
-        )
+        | '\u{3164}' | '\u{ffa0}' | '\u{fe00}'..='\u{fe0e}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 /// The text on one line, with each hidden character spelled out as `<U+202E>`.
@@ -72,24 +81,54 @@ pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> S
 
 /// `1 rule`, `2 rules`, `2 capabilities`.
 pub fn count(n: usize, noun: &str) -> String {
-    match (n, noun.strip_suffix("ty")) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{n} {stem}ties"),
-        (_, None) => format!("{n} {noun}s"),
+    if n == 1 {
+        return format!("1 {noun}");
+    }
+    match noun.strip_suffix("ty") {
+        Some(stem) => format!("{n} {stem}ties"),
+        None => format!("{n} {noun}s"),
     }
 }
 
-/// The name that is fewest typing slips away, and how many slips that is.
+/// The name that someone most likely meant to type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct NearestName<'a> {
+    pub name: &'a str,
+    /// How many characters were added, dropped, changed or swapped. Letter case does not count.
+    pub slips: usize,
+}
+
+/// The first of the names that are fewest typing slips away.
+pub fn nearest_name<'a>(
+    wanted: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<NearestName<'a>> {
+    let comparable = |name: &str| clip(name, MAX_COMPARED).to_lowercase();
+    let wanted = comparable(wanted);
+    let measure = |name| NearestName {
+        name,
+        slips: strsim::osa_distance(&wanted, &comparable(name)),
+    };
+    names.into_iter().map(measure).min_by_key(|near| near.slips)
+}
+
+/// [`nearest_name`] as a pair.
 pub fn nearest<'a>(
     wanted: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<(&'a str, usize)> {
-    let fold = |name: &str| clip(name, 200).to_lowercase();
-    let wanted = fold(wanted);
-    names
-        .into_iter()
-        .map(|name| (name, strsim::osa_distance(&wanted, &fold(name))))
-        .min_by_key(|(_, slips)| *slips)
+    nearest_name(wanted, names).map(|near| (near.name, near.slips))
+}
+
+/// `hasMore` as `has_more`. Most names are in snake case already, and those are not copied.
+pub fn snake_case(name: &str) -> Cow<'_, str> {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    let is_plain_word = |word: &str| !word.is_empty() && word.bytes().all(is_plain);
+    if name.split('_').all(is_plain_word) {
+        name.into()
+    } else {
+        name.to_snake_case().into()
+    }
 }
 
 /// A command line that a POSIX shell splits into exactly these words.
@@ -119,7 +158,7 @@ pub fn slug(text: &str) -> String {
 pub fn fingerprint(text: &str) -> String {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(text.as_bytes());
-    format!("{:012x}", hasher.finish() & 0xffff_ffff_ffff)
+    format!("{:012x}", hasher.finish() & FINGERPRINT_MASK)
 }
 
 #[cfg(test)]
@@ -139,6 +178,15 @@ mod tests {
     fn a_shell_reads_back_the_same_words() {
         let words = ["wf", "a b", "$(reboot)", "it's", "`x`;", ""];
         assert_eq!(shlex::split(&shell_line(words)).unwrap(), words);
+    }
+
+    #[test]
+    fn the_shortcut_to_snake_case_changes_no_name() {
+        for name in [
+            "", "_", "a", "a_1b", "_a", "a_", "a__b", "aB", "A", "a-b", "é_a",
+        ] {
+            assert_eq!(snake_case(name), name.to_snake_case(), "{name}");
+        }
     }
 
     #[test]
