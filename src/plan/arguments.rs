@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::hints::Subject;
 use crate::review::{Input, Review};
-use crate::schema::{Fill, Misfit, Projection, example, validate};
+use crate::schema::{Fill, Misfit, Projection, make_example, validate};
 
 #[derive(Debug, Clone)]
 pub struct InputPlan {
@@ -101,7 +101,7 @@ pub enum Given {
 
 impl Given {
     pub fn made_up_for(input_schema: &Value) -> Self {
-        Self::MadeUp(example(input_schema, Fill::Required, &[]).0)
+        Self::MadeUp(make_example(input_schema, Fill::Required, &[]).value)
     }
 
     pub fn value(&self) -> &Value {

@@ -214,8 +214,8 @@ impl<'a> Handover<'a> {
 }
 
 fn path_of(misfit: &Misfit) -> FieldPath {
-    let names = misfit.at.split('/').skip(1);
-    names.fold(FieldPath::root(), |path, name| path.child(name))
+    let names = misfit.at.tokens();
+    names.fold(FieldPath::root(), |path, name| path.child(&name.decoded()))
 }
 
 fn unfilled_output(reply: &Reply) -> Value {
