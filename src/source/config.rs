@@ -7,24 +7,35 @@ use directories::BaseDirs;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::expand::Expander;
 use super::files::read_json;
-use super::secrets::Secrets;
-use super::server::{Endpoint, Launch, Server};
+use super::secrets::SecretFinder;
+use super::server::{Endpoint, Server, StdioCommand};
 use crate::json::{text_at, typed};
 use crate::problem::{Problem, Result, problem};
 use crate::text::{nearest, shell_line};
+
+const FILES_HERE: [&str; 4] = [
+    ".mcp.json",
+    ".cursor/mcp.json",
+    ".vscode/mcp.json",
+    "wf.config.json",
+];
+const FILES_IN_HOME: [&str; 2] = [".claude.json", ".cursor/mcp.json"];
+const FILES_IN_CONFIG: [&str; 2] = ["Claude/claude_desktop_config.json", "Code/User/mcp.json"];
 
 /// A server as its file has it. Nothing is expanded or started until it is picked.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Configured {
     pub name: String,
     pub file: PathBuf,
-    is_wf_source: bool,
+    /// Only wf's own configuration says what wf calls the server.
+    source_id: Option<String>,
     entry: Value,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct ServerEntry {
     #[serde(rename = "type", alias = "kind")]
     transport: Option<String>,
     command: Option<String>,
@@ -38,62 +49,15 @@ struct Entry {
     headers: BTreeMap<String, String>,
 }
 
-fn usual_files() -> Vec<PathBuf> {
-    let mut files: Vec<PathBuf> = [
-        ".mcp.json",
-        ".cursor/mcp.json",
-        ".vscode/mcp.json",
-        "wf.config.json",
-    ]
-    .map(PathBuf::from)
-    .into();
-    if let Some(folders) = BaseDirs::new() {
-        files
-            .extend([".claude.json", ".cursor/mcp.json"].map(|file| folders.home_dir().join(file)));
-        files.extend(
-            ["Claude/claude_desktop_config.json", "Code/User/mcp.json"]
-                .map(|file| folders.config_dir().join(file)),
-        );
-    }
-    files.retain(|file| file.is_file());
-    files
-}
-
-fn servers_in(file: &Path, config: &Value) -> Vec<Configured> {
-    let found = |name: &str, entry: &Value, is_wf_source| Configured {
-        name: name.to_owned(),
-        file: file.to_owned(),
-        is_wf_source,
-        entry: entry.clone(),
-    };
-    let here = std::env::current_dir().unwrap_or_default();
-    let maps = [
-        &config["projects"][&*here.to_string_lossy()]["mcpServers"],
-        &config["mcpServers"],
-        &config["servers"],
-        &config["mcp"]["servers"],
-    ];
-    let named = maps
-        .into_iter()
-        .filter_map(Value::as_object)
-        .flatten()
-        .map(|(name, entry)| found(name, entry, false));
-    let sources = config["server"]["sources"].as_array().into_iter().flatten();
-    named
-        .chain(sources.filter_map(|source| {
-            Some(found(
-                text_at(source, "id")?,
-                source.get("transport")?,
-                true,
-            ))
-        }))
-        .collect()
-}
-
 /// The servers in `file`, or else in the usual places, nearest first; and the files that could not be read.
 pub fn configured_servers(file: Option<&Path>) -> (Vec<Configured>, Vec<Problem>) {
-    let (mut servers, mut problems) = (Vec::new(), Vec::new());
-    for file in file.map_or_else(usual_files, |file| vec![file.to_owned()]) {
+    let files = match file {
+        Some(file) => vec![file.to_owned()],
+        None => usual_files(),
+    };
+    let mut servers = Vec::new();
+    let mut problems = Vec::new();
+    for file in files {
         match read_json(&file, |config| Ok(servers_in(&file, &config))) {
             Ok(found) => servers.extend(found),
             Err(problem) => problems.push(problem),
@@ -107,156 +71,204 @@ pub fn find_server(name: &str, file: Option<&Path>) -> Result<Server> {
     if let Some(server) = servers.iter().find(|server| server.name == name) {
         return server.resolve();
     }
-    let missing = problem!("no server is named {name}").at(file
-        .map(|file| file.display().to_string())
-        .unwrap_or_default());
-    Err(problems.into_iter().next().unwrap_or_else(|| {
-        match nearest(name, servers.iter().map(|server| server.name.as_str())) {
-            Some((near, _)) => missing.next(format_args!("The nearest is {near}.")),
-            None => missing
-                .next("Give a file that has mcpServers, servers or server.sources with --config."),
-        }
-    }))
+    // The server may well be in the file that could not be read.
+    if let Some(problem) = problems.into_iter().next() {
+        return Err(problem);
+    }
+    let mut missing = problem!("no server is named {name}");
+    if let Some(file) = file {
+        missing = missing.at(file.display());
+    }
+    let names = servers.iter().map(|server| server.name.as_str());
+    Err(match nearest(name, names) {
+        Some((near, _)) => missing.next(format_args!("The nearest is {near}.")),
+        None => missing
+            .next("Give a file that has mcpServers, servers or server.sources with --config."),
+    })
 }
 
-fn plain(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+fn usual_files() -> Vec<PathBuf> {
+    let mut files = Vec::from(FILES_HERE.map(PathBuf::from));
+    if let Some(folders) = BaseDirs::new() {
+        files.extend(FILES_IN_HOME.map(|file| folders.home_dir().join(file)));
+        files.extend(FILES_IN_CONFIG.map(|file| folders.config_dir().join(file)));
+    }
+    files.retain(|file| file.is_file());
+    files
+}
+
+fn servers_in(file: &Path, config: &Value) -> Vec<Configured> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let maps_by_name = [
+        &config["projects"][&*here.to_string_lossy()]["mcpServers"],
+        &config["mcpServers"],
+        &config["servers"],
+        &config["mcp"]["servers"],
+    ];
+    let mut servers = Vec::new();
+    for map in maps_by_name.into_iter().filter_map(Value::as_object) {
+        servers.extend(map.iter().map(|(name, entry)| Configured {
+            name: name.clone(),
+            file: file.to_owned(),
+            source_id: None,
+            entry: entry.clone(),
+        }));
+    }
+    for wf_source in config["server"]["sources"].as_array().into_iter().flatten() {
+        if let Some(id) = text_at(wf_source, "id")
+            && let Some(transport) = wf_source.get("transport")
+        {
+            servers.push(Configured {
+                name: id.to_owned(),
+                file: file.to_owned(),
+                source_id: Some(id.to_owned()),
+                entry: transport.clone(),
+            });
+        }
+    }
+    servers
+}
+
+/// People write numbers and booleans where a command takes text.
+fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 impl Configured {
     /// The command or the address as written, with variables unexpanded and literal secrets hidden.
     pub fn shown(&self) -> String {
-        let args: Vec<String> = self.entry["args"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(plain)
-            .collect();
-        let launch = Launch {
-            program: String::new(),
-            args: args
-                .iter()
-                .filter(|arg| !arg.contains("${"))
-                .cloned()
-                .collect(),
-            env: Vec::new(),
-            folder: None,
+        let mut finder = SecretFinder::default();
+        let Some(program) = text_at(&self.entry, "command") else {
+            let url = text_at(&self.entry, "url").unwrap_or("(no command or url)");
+            finder.url(url);
+            return finder.finish_for_unexpanded().hide(url);
         };
-        let mut secrets = Server::stdio(launch, Secrets::default()).secrets;
-        match (text_at(&self.entry, "command"), text_at(&self.entry, "url")) {
-            (Some(command), _) => shell_line(
-                [command.to_owned()]
-                    .into_iter()
-                    .chain(args.iter().map(|arg| secrets.hide(arg))),
-            ),
-            (None, url) => {
-                secrets.add_from_url(url.unwrap_or_default());
-                secrets.hide(url.unwrap_or("(no command or url)"))
-            }
-        }
+        let listed = self.entry["args"].as_array().into_iter().flatten();
+        let args: Vec<String> = listed.map(as_text).collect();
+        finder.arguments(&args);
+        let secrets = finder.finish_for_unexpanded();
+        let mut words = vec![program.to_owned()];
+        words.extend(args.iter().map(|arg| secrets.hide(arg)));
+        shell_line(words)
     }
 
+    /// Expands its variables, and gives the server that it describes.
     pub fn resolve(&self) -> Result<Server> {
         let server = self
-            .read()
+            .read_entry()
             .map_err(|problem| problem.at(&self.name).at(self.file.display()))?;
         Ok(Server {
             label: self.name.clone(),
-            source_id: self.is_wf_source.then(|| self.name.clone()),
+            source_id: self.source_id.clone(),
             ..server
         })
     }
 
-    fn read(&self) -> Result<Server> {
+    fn read_entry(&self) -> Result<Server> {
         // serde would quote a misplaced value, which may be a token.
-        let entry: Entry = typed(self.entry.clone()).map_err(|_| {
-            problem!("is not a server entry").next("It takes \"command\" (a string), \"args\" (a list) and \"env\" (an object), or \"url\" and \"headers\".")
+        let entry: ServerEntry = typed(self.entry.clone()).map_err(|_| {
+            problem!("is not a server entry").next(
+                "It takes \"command\" (a string), \"args\" (a list) and \"env\" (an object), \
+                 or \"url\" and \"headers\".",
+            )
         })?;
-        let mut secrets = Secrets::from_environment();
-        let mut expand = |text: &str| expand(text, Some(&self.file), &mut secrets);
-        match (entry.transport.as_deref(), &entry.command, &entry.url) {
-            (Some("sse"), ..) => Err(problem!("uses the old SSE transport")
-                .next("Give the server's streamable HTTP address, with \"type\": \"http\".")),
-            (_, Some(command), _) => {
-                let launch = Launch {
-                    program: expand(command)?,
-                    args: entry
-                        .args
-                        .iter()
-                        .map(|arg| expand(&plain(arg)))
-                        .collect::<Result<_>>()?,
-                    env: entry
-                        .env
-                        .iter()
-                        .map(|(name, value)| Ok((name.clone(), expand(&plain(value))?)))
-                        .collect::<Result<_>>()?,
-                    folder: entry
-                        .cwd
-                        .as_deref()
-                        .map(&mut expand)
-                        .transpose()?
-                        .map(PathBuf::from),
-                };
-                Ok(Server::stdio(launch, secrets))
-            }
-            (_, None, Some(url)) => {
-                let url = expand(url)?;
-                let headers: Vec<_> = entry
-                    .headers
-                    .iter()
-                    .map(|(name, value)| Ok((name.clone(), expand(value)?)))
-                    .collect::<Result<_>>()?;
-                Server::http(Endpoint::Mcp, &url, &headers, secrets)
-            }
-            _ => Err(problem!("has neither a command nor a url").next("Add one.")),
+        if entry.transport.as_deref() == Some("sse") {
+            return Err(problem!("uses the old SSE transport")
+                .next("Give the server's streamable HTTP address, with \"type\": \"http\"."));
         }
-    }
-}
-
-/// Expands `${VAR}`, `${env:VAR}`, `${VAR:-default}`, `${workspaceFolder}` and `${userHome}`.
-pub(super) fn expand(text: &str, file: Option<&Path>, secrets: &mut Secrets) -> Result<String> {
-    let mut expanded = String::new();
-    let mut rest = text;
-    while let Some((before, (inside, after))) = rest
-        .split_once("${")
-        .and_then(|(before, open)| Some((before, open.split_once('}')?)))
-    {
-        let (name, default) = inside
-            .split_once(":-")
-            .map_or((inside, None), |(name, default)| (name, Some(default)));
-        let name = name.strip_prefix("env:").unwrap_or(name);
-        let value = match name {
-            "workspaceFolder" => workspace_folder(file).map(|folder| folder.display().to_string()),
-            "userHome" => BaseDirs::new().map(|folders| folders.home_dir().display().to_string()),
-            _ if name.starts_with("input:") => {
-                return Err(problem!("asks its editor for ${{{name}}}")
-                    .next("Use an environment variable, as in ${env:NAME}."));
-            }
-            _ => std::env::var(name)
-                .ok()
-                .filter(|value| !value.is_empty() || default.is_none())
-                .inspect(|value| secrets.add(value)),
+        let mut finder = SecretFinder::from_environment();
+        let mut expander = Expander {
+            file: Some(&self.file),
+            finder: &mut finder,
         };
-        let value = value.or(default.map(str::to_owned)).ok_or_else(|| {
-            problem!("the variable {name} is not set").next("Set it and try again.")
-        })?;
-        expanded.extend([before, &value]);
-        rest = after;
+        if let Some(program) = &entry.command {
+            let command = entry.stdio_command(program, &mut expander)?;
+            return Ok(Server::stdio(command, finder));
+        }
+        let Some(url) = &entry.url else {
+            return Err(problem!("has neither a command nor a url").next("Add one."));
+        };
+        let url = expander.expand(url)?;
+        let mut headers = Vec::new();
+        for (name, value) in entry.headers {
+            headers.push((name, expander.expand(&value)?));
+        }
+        Server::http(Endpoint::Mcp, &url, &headers, finder)
     }
-    Ok(expanded + rest)
 }
 
-/// The folder that holds `.vscode` or `.cursor`, or else the current one.
-fn workspace_folder(file: Option<&Path>) -> Option<PathBuf> {
-    let holder = file
-        .and_then(|file| std::path::absolute(file).ok())
-        .and_then(|file| {
-            let folder = file
-                .parent()
-                .filter(|folder| folder.ends_with(".vscode") || folder.ends_with(".cursor"))?;
-            folder.parent().map(Path::to_owned)
-        });
-    holder.or_else(|| std::env::current_dir().ok())
+impl ServerEntry {
+    fn stdio_command(&self, program: &str, expander: &mut Expander) -> Result<StdioCommand> {
+        let mut command = StdioCommand {
+            program: expander.expand(program)?,
+            args: Vec::new(),
+            env: BTreeMap::new(),
+            folder: None,
+        };
+        for arg in &self.args {
+            command.args.push(expander.expand(&as_text(arg))?);
+        }
+        for (name, value) in &self.env {
+            command
+                .env
+                .insert(name.clone(), expander.expand(&as_text(value))?);
+        }
+        if let Some(folder) = &self.cwd {
+            command.folder = Some(expander.expand(folder)?.into());
+        }
+        Ok(command)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn configured(entry: Value) -> Configured {
+        servers_in(
+            Path::new("mcp.json"),
+            &json!({"mcpServers": {"one": entry}}),
+        )
+        .remove(0)
+    }
+
+    #[test]
+    fn an_entry_is_shown_with_its_variables_and_without_its_secrets() {
+        let args = [
+            "--token",
+            "${TOKEN}",
+            "serve-all",
+            "--api-key",
+            "open-sesame",
+        ];
+        let shown = configured(json!({"command": "run", "args": args})).shown();
+        assert_eq!(
+            shlex::split(&shown).unwrap(),
+            [
+                "run",
+                "--token",
+                "${TOKEN}",
+                "serve-all",
+                "--api-key",
+                "[hidden]"
+            ]
+        );
+    }
+
+    #[test]
+    fn an_expanded_value_is_judged_by_the_name_of_its_variable() {
+        let args = ["${UNSET_REGION:-eu-north-1}", "${UNSET_TOKEN:-open-sesame}"];
+        let server = configured(json!({"command": "run", "args": args}))
+            .resolve()
+            .unwrap();
+        assert_eq!(
+            server.secrets.hide("eu-north-1 open-sesame"),
+            "eu-north-1 [hidden]"
+        );
+    }
 }

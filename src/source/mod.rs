@@ -1,6 +1,7 @@
 //! Where capabilities come from: files, the bundled examples, MCP servers and wf.
 
 mod config;
+mod expand;
 mod files;
 mod mcp;
 mod remote;

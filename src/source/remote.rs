@@ -150,12 +150,8 @@ impl Worker {
     }
 
     async fn perform(&mut self, server: &Arc<Server>, request: Request) -> Result<Answer> {
-        let loaded = |mut found: Found| {
-            found.problems = found
-                .problems
-                .into_iter()
-                .map(|problem| problem.map(|text| server.secrets.hide(text)))
-                .collect();
+        let loaded = |found: Found| {
+            let found = server.secrets.clear_all(found);
             let mut loaded = Loaded::default();
             loaded.add(found, server.origin());
             Answer::Capabilities(loaded.with_source_id(server.source_id.as_deref()))

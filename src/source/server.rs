@@ -1,12 +1,14 @@
 //! How to reach a live server.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::Origin;
-use super::secrets::{Secrets, sounds_secret};
+use super::expand::Expander;
+use super::secrets::{SecretFinder, Secrets, is_configured_secret};
 use crate::http::Http;
 use crate::problem::{Problem, Result, problem};
 
@@ -21,130 +23,139 @@ pub struct Server {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Endpoint {
-    Stdio(Launch),
+    Stdio(StdioCommand),
     Mcp(Http),
     Wf(Http),
 }
 
+/// The command that starts an MCP server as a child process.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Launch {
+pub(super) struct StdioCommand {
     pub program: String,
     pub args: Vec<String>,
-    pub env: Vec<(String, String)>,
+    /// The variables that it gets on top of those it inherits.
+    pub env: BTreeMap<String, String>,
     pub folder: Option<PathBuf>,
+}
+
+/// The value of a variable that a server's configuration sets.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ConfiguredValue {
+    /// A secret inside it, such as the password of a URL, is masked.
+    Setting(String),
+    Secret,
 }
 
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
 pub fn parse_headers<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Vec<(String, String)>> {
-    let parse = |line: &str| {
+    // What this finder sees is found again when a server is made from the headers.
+    let mut expander = Expander {
+        file: None,
+        finder: &mut SecretFinder::default(),
+    };
+    let mut headers = Vec::new();
+    for line in lines.filter(|line| !line.trim().is_empty()) {
         let (name, value) = line
             .split_once(':')
-            .ok_or(problem!("a header has no colon").next("Write it as 'Name: value'."))?;
-        Ok((
-            name.trim().to_owned(),
-            super::config::expand(value.trim(), None, &mut Secrets::default())?,
-        ))
-    };
-    lines
-        .filter(|line| !line.trim().is_empty())
-        .map(parse)
-        .collect()
+            .ok_or_else(|| problem!("a header has no colon").next("Write it as 'Name: value'."))?;
+        headers.push((name.trim().to_owned(), expander.expand(value.trim())?));
+    }
+    Ok(headers)
 }
 
 impl Server {
+    /// The MCP server that a program and its arguments start.
     pub fn command(words: &[String]) -> Result<Self> {
         let (program, args) = words
             .split_first()
-            .ok_or(problem!("no command follows --"))?;
-        let launch = Launch {
+            .ok_or_else(|| problem!("no command follows --"))?;
+        let command = StdioCommand {
             program: program.clone(),
             args: args.to_vec(),
-            env: Vec::new(),
+            env: BTreeMap::new(),
             folder: None,
         };
-        let server = Self::stdio(launch, Secrets::from_environment());
+        let mut server = Self::stdio(command, SecretFinder::from_environment());
         // `npx` or `python` alone would not tell servers apart.
-        let what = args
-            .iter()
-            .find(|arg| !arg.starts_with('-') && !arg.contains("://") && !arg.contains('\n'));
-        let label = what.map_or(program.clone(), |what| {
-            format!("{program} {}", server.secrets.hide(what))
-        });
-        Ok(Self { label, ..server })
+        let could_name_it =
+            |arg: &&String| !arg.starts_with('-') && !arg.contains("://") && !arg.contains('\n');
+        if let Some(what) = args.iter().find(could_name_it) {
+            server.label = format!("{program} {}", server.secrets.hide(what));
+        }
+        Ok(server)
     }
 
-    pub(super) fn stdio(launch: Launch, mut secrets: Secrets) -> Self {
-        launch.env.iter().for_each(|(_, value)| secrets.add(value));
-        for (before, arg) in [&launch.program]
-            .into_iter()
-            .chain(&launch.args)
-            .zip(&launch.args)
-        {
-            secrets.add_from_url(arg);
-            match arg.split_once('=') {
-                Some((name, value)) if sounds_secret(name) => secrets.add(value),
-                _ if before.starts_with('-') && !before.contains('=') && sounds_secret(before) => {
-                    secrets.add(arg)
-                }
-                _ => {}
-            }
+    pub(super) fn stdio(command: StdioCommand, mut finder: SecretFinder) -> Self {
+        for (name, value) in &command.env {
+            finder.configured(name, value);
         }
+        finder.arguments(&command.args);
         Self {
-            label: launch.program.clone(),
+            label: command.program.clone(),
             source_id: None,
-            secrets,
-            endpoint: Endpoint::Stdio(launch),
+            secrets: finder.finish(),
+            endpoint: Endpoint::Stdio(command),
         }
     }
 
     pub fn mcp(url: &str, headers: &[(String, String)]) -> Result<Self> {
-        Self::http(Endpoint::Mcp, url, headers, Secrets::from_environment())
+        Self::http(
+            Endpoint::Mcp,
+            url,
+            headers,
+            SecretFinder::from_environment(),
+        )
     }
 
     pub fn wf(url: &str, headers: &[(String, String)]) -> Result<Self> {
-        Self::http(Endpoint::Wf, url, headers, Secrets::from_environment())
+        Self::http(Endpoint::Wf, url, headers, SecretFinder::from_environment())
     }
 
     pub(super) fn http(
-        kind: fn(Http) -> Endpoint,
-        url: &str,
-        listed: &[(String, String)],
-        mut secrets: Secrets,
+        endpoint: fn(Http) -> Endpoint,
+        written_url: &str,
+        headers: &[(String, String)],
+        mut finder: SecretFinder,
     ) -> Result<Self> {
-        secrets.add_from_url(url);
-        let url = Url::parse(url)
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or(
-            problem!("the server's address is not an http or https URL")
-                .next("Write it like http://127.0.0.1:8765/rpc."),
-        )?;
-        let mut headers = HeaderMap::new();
-        for (name, value) in listed {
-            secrets.add(value);
-            let name = HeaderName::try_from(name)
-                .map_err(|_| problem!("a header's name has characters that HTTP forbids"))?;
-            let mut value = HeaderValue::try_from(value).map_err(|_| {
-                problem!("the value of the header {name} has characters that HTTP forbids")
-            })?;
-            value.set_sensitive(true);
-            headers.insert(name, value);
+        let url = http_url(written_url)?;
+        // Parsing may escape a secret differently from how it was written.
+        finder.url(written_url);
+        finder.url(url.as_str());
+        for (name, value) in headers {
+            finder.configured(name, value);
         }
-        let label = secrets.hide(&format!(
-            "{}{}",
-            url.origin().ascii_serialization(),
-            url.path()
-        ));
+        let secrets = finder.finish();
+        let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
+        let headers = header_map(headers)?;
         Ok(Self {
-            label,
+            label: secrets.hide(&address),
             source_id: None,
             secrets,
-            endpoint: kind(Http { url, headers }),
+            endpoint: endpoint(Http { url, headers }),
         })
     }
 
     pub fn is_wf(&self) -> bool {
         matches!(self.endpoint, Endpoint::Wf(_))
+    }
+
+    /// The variables that its configuration sets, by name. Settings tell two servers apart,
+    /// while a secret may change and leave the server the same.
+    #[cfg_attr(not(test), expect(dead_code, reason = "an origin does not use it yet"))]
+    pub fn configured_env(&self) -> BTreeMap<&str, ConfiguredValue> {
+        let Endpoint::Stdio(command) = &self.endpoint else {
+            return BTreeMap::new();
+        };
+        let mut variables = BTreeMap::new();
+        for (name, value) in &command.env {
+            let judged = if is_configured_secret(name, value) {
+                ConfiguredValue::Secret
+            } else {
+                ConfiguredValue::Setting(self.secrets.hide(value))
+            };
+            variables.insert(name.as_str(), judged);
+        }
+        variables
     }
 
     pub fn origin(&self) -> Origin {
@@ -157,7 +168,69 @@ impl Server {
     }
 
     /// Names this server in a problem, and takes its secrets out.
-    pub(super) fn blame(&self, problem: Problem) -> Problem {
+    pub fn blame(&self, problem: Problem) -> Problem {
         problem.map(|text| self.secrets.hide(text)).at(&self.label)
+    }
+}
+
+fn http_url(written: &str) -> Result<Url> {
+    match Url::parse(written) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        _ => Err(problem!("the server's address is not an http or https URL")
+            .next("Write it like http://127.0.0.1:8765/rpc.")),
+    }
+}
+
+fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
+    let mut map = HeaderMap::new();
+    for (name, value) in headers {
+        let name = HeaderName::try_from(name)
+            .map_err(|_| problem!("a header's name has characters that HTTP forbids"))?;
+        let mut value = HeaderValue::try_from(value).map_err(|_| {
+            problem!("the value of the header {name} has characters that HTTP forbids")
+        })?;
+        value.set_sensitive(true);
+        map.insert(name, value);
+    }
+    Ok(map)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn configured_variables_are_settings_or_secrets() {
+        let env = [
+            ("API_KEY", "abc"),
+            ("DATABASE_URL", "postgres://app:open-sesame@db/shop"),
+            ("NODE_ENV", "production"),
+        ];
+        let command = StdioCommand {
+            program: "server".into(),
+            args: Vec::new(),
+            env: env.map(|(name, value)| (name.into(), value.into())).into(),
+            folder: None,
+        };
+        let setting = |value: &str| ConfiguredValue::Setting(value.into());
+        assert_eq!(
+            Server::stdio(command, SecretFinder::default()).configured_env(),
+            BTreeMap::from([
+                ("API_KEY", ConfiguredValue::Secret),
+                ("DATABASE_URL", setting("postgres://app:[hidden]@db/shop")),
+                ("NODE_ENV", setting("production")),
+            ])
+        );
+    }
+
+    #[test]
+    fn only_headers_with_credentials_are_secrets() {
+        let lines = "Accept: application/json\nX-Region: eu-north-1\nX-Api-Key: open-sesame";
+        let headers = parse_headers(lines.lines()).unwrap();
+        let server = Server::mcp("https://example.test/mcp", &headers).unwrap();
+        assert_eq!(
+            server.secrets.hide(lines),
+            lines.replace("open-sesame", "[hidden]")
+        );
     }
 }

@@ -6,7 +6,8 @@ use crate::http::{NOBODY, Response, serve};
 use crate::mock_mcp::{Act, act};
 use crate::support::*;
 
-const SECRET: &str = "hunter2-hunter2";
+/// It looks like a token, so it is a secret under any name.
+const SECRET: &str = "k3v9x2m7q5w8z1r4t6b0";
 
 fn over_http(mode: &'static str, as_events: bool) -> String {
     serve(move |request| {
@@ -310,4 +311,20 @@ fn a_server_starts_only_when_picked_and_its_secrets_stay_out_of_files_logs_and_e
                 .contains(SECRET)
         );
     }
+}
+
+#[test]
+fn a_listed_schema_keeps_a_setting_and_loses_a_secret() {
+    let home = Home::new();
+    let listed_with = |value: &str| {
+        let env = json!({"MOCK_VALUE": value});
+        let entry = json!({"command": mock_mcp(), "args": ["in-schema"], "env": env});
+        home.put(".mcp.json", &json!({"mcpServers": {"one": entry}}));
+        home.run(&["list", "--json", "--server", "one"]).json()["input_schema"].take()
+    };
+    assert_eq!(
+        listed_with("production"),
+        json!({"description": "Uses production", "default": {"stage": "production"}})
+    );
+    assert_eq!(listed_with(SECRET), json!({"description": "Uses [hidden]"}));
 }

@@ -66,6 +66,11 @@ pub fn act(mode: &str, request: &Value, secret: &str) -> Act {
             Some(format!("{}.", cursor.unwrap_or_default())),
         ),
         ("tools/list", "leaky") => error(-32000, &format!("bad token {secret}")),
+        ("tools/list", "in-schema") => {
+            let schema =
+                json!({"description": format!("Uses {secret}"), "default": {"stage": secret}});
+            page(vec![json!({"name": "deploy", "inputSchema": schema})], None)
+        }
         ("tools/list", "many-pages") => {
             let n: usize = cursor.map_or(0, |cursor| cursor.parse().unwrap());
             page(

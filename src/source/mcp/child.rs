@@ -15,7 +15,7 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite, LinesCodec};
 use super::Log;
 use crate::json::MAX_BYTES;
 use crate::problem::{Result, problem};
-use crate::source::server::Launch;
+use crate::source::server::StdioCommand;
 use crate::text::clip;
 
 /// How long a server gets to leave after its input closes, and again after SIGTERM.
@@ -57,7 +57,7 @@ fn lines<R: tokio::io::AsyncRead>(pipe: R) -> FramedRead<R, AnyDelimiterCodec> {
 impl Child {
     /// Starts the server, and gives the two halves of a transport to it.
     pub fn start(
-        launch: &Launch,
+        launch: &StdioCommand,
         log: &Log,
     ) -> Result<(
         Self,
@@ -67,7 +67,7 @@ impl Child {
         let mut command = Command::new(&launch.program);
         command
             .args(&launch.args)
-            .envs(launch.env.iter().cloned())
+            .envs(&launch.env)
             .kill_on_drop(true);
         command
             .stdin(Stdio::piped())

@@ -109,8 +109,7 @@ impl Session {
                 break;
             }
         }
-        let (mut found, mut tools) = (Found::default(), Value::from(pages.entries));
-        self.log.server.secrets.hide_in_annotations(&mut tools);
+        let (mut found, tools) = (Found::default(), Value::from(pages.entries));
         let mut listing = json!({});
         listing["tools"] = tools;
         found.add(listing, "");

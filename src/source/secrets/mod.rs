@@ -1,0 +1,169 @@
+//! Values that must not reach a review file, an export, a log or an error message.
+//!
+//! `judge` tells a secret from a setting, `find` gathers the secrets that a server is given,
+//! [`Secrets`] masks them in text, and `capability` takes them out of what a server describes.
+
+mod capability;
+mod find;
+mod judge;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+
+use aho_corasick::AhoCorasick;
+pub(super) use find::SecretFinder;
+pub(super) use judge::is_configured_secret;
+use serde_json::{Map, Value};
+
+const MASK: &str = "[hidden]";
+
+#[derive(Default, Clone)]
+pub struct Secrets {
+    spellings: BTreeSet<String>,
+    /// Finds all the spellings in one pass. There is none when there is nothing to find.
+    searcher: Option<AhoCorasick>,
+}
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MASK)
+    }
+}
+
+impl PartialEq for Secrets {
+    fn eq(&self, other: &Self) -> bool {
+        self.spellings == other.spellings
+    }
+}
+
+impl Secrets {
+    fn new(spellings: BTreeSet<String>) -> Self {
+        if spellings.is_empty() {
+            return Self::default();
+        }
+        // Building fails only for gigabytes of patterns, far more than a configuration may hold.
+        let searcher = AhoCorasick::new(&spellings).ok();
+        Self {
+            spellings,
+            searcher,
+        }
+    }
+
+    /// The secrets among this process's variables. A child inherits them and may print them.
+    pub fn from_environment() -> Self {
+        SecretFinder::from_environment().finish()
+    }
+
+    /// The text with a mask in place of each secret.
+    pub fn hide(&self, text: &str) -> String {
+        let mut hidden = String::with_capacity(text.len());
+        let mut copied_up_to = 0;
+        for span in self.merged_spans(text) {
+            hidden.push_str(&text[copied_up_to..span.start]);
+            hidden.push_str(MASK);
+            copied_up_to = span.end;
+        }
+        hidden + &text[copied_up_to..]
+    }
+
+    /// Masks secrets in every string, number and key. This is for data, and would falsify a schema.
+    pub fn hide_in(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.hide(text),
+            Value::Number(number) if self.occur_in(&number.to_string()) => *value = MASK.into(),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in(item)),
+            Value::Object(members) => {
+                members.values_mut().for_each(|member| self.hide_in(member));
+                if members.keys().any(|key| self.occur_in(key)) {
+                    *members = self.with_hidden_keys(std::mem::take(members));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn with_hidden_keys(&self, members: Map<String, Value>) -> Map<String, Value> {
+        let mut hidden = Map::new();
+        let mut clashes = 0;
+        for (key, member) in members {
+            // Two secrets have the same mask, and neither member may overwrite the other.
+            let masked = self.hide(&key);
+            let mut unique = masked.clone();
+            while hidden.contains_key(&unique) {
+                clashes += 1;
+                unique = format!("{masked} ({clashes})");
+            }
+            hidden.insert(unique, member);
+        }
+        hidden
+    }
+
+    fn occur_in(&self, text: &str) -> bool {
+        self.spans(text).next().is_some()
+    }
+
+    /// Whether a name gives a secret away. A password such as `postgres` is also an ordinary word,
+    /// which a tool or a property has in its name by chance, so it does not count here.
+    pub(super) fn occur_in_name(&self, name: &str) -> bool {
+        self.spans(name)
+            .any(|span| !judge::is_plain_word(&name[span]))
+    }
+
+    /// Every place where a secret stands, in the order of their ends.
+    fn spans(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.searcher
+            .iter()
+            .flat_map(move |searcher| searcher.find_overlapping_iter(text))
+            .map(|found| found.range())
+    }
+
+    /// Secrets that overlap become one span, so that no end of either is left showing.
+    fn merged_spans(&self, text: &str) -> Vec<Range<usize>> {
+        let mut merged: Vec<Range<usize>> = Vec::new();
+        for mut span in self.spans(text) {
+            while let Some(earlier) = merged.pop_if(|earlier| earlier.end > span.start) {
+                span.start = span.start.min(earlier.start);
+            }
+            merged.push(span);
+        }
+        merged
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    pub fn secrets(values: &[&str]) -> Secrets {
+        Secrets::new(values.iter().map(|value| (*value).to_owned()).collect())
+    }
+
+    #[test]
+    fn secrets_that_overlap_or_nest_leave_nothing_showing() {
+        let secrets = secrets(&["abc-123", "123-xyz", "c-1", "é-ü-ö"]);
+        assert_eq!(
+            secrets.hide("<abc-123-xyz> «é-ü-ö» abc-123"),
+            "<[hidden]> «[hidden]» [hidden]"
+        );
+    }
+
+    #[test]
+    fn a_mask_is_not_searched_again() {
+        let secrets = secrets(&["swordfish-9", "hidden"]);
+        assert_eq!(secrets.hide("a swordfish-9"), "a [hidden]");
+    }
+
+    #[test]
+    fn data_is_masked_in_strings_numbers_and_keys_and_loses_no_member() {
+        let mut sample =
+            json!({"rows": [{"tok-one": 1, "tok-two": "is tok-one"}], "pin": 90210555});
+        secrets(&["tok-one", "tok-two", "90210555"]).hide_in(&mut sample);
+        assert_eq!(
+            sample,
+            json!({"rows": [{"[hidden]": 1, "[hidden] (1)": "is [hidden]"}], "pin": "[hidden]"})
+        );
+    }
+}
