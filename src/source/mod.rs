@@ -3,8 +3,9 @@
 mod config;
 mod expand;
 mod files;
-mod mcp;
+pub mod mcp;
 mod remote;
+mod runner;
 mod secrets;
 mod server;
 
@@ -15,6 +16,10 @@ pub use crate::wf::{Applied, Order, Summary, Verdict};
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_json, read_review, review_files};
 pub use remote::{Answer, JobId, Notice, Remote, Request};
+pub use runner::{
+    ApplyOrder, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
+    RequestHandle, RequestRunner, ServerListing, ServerRequest,
+};
 pub use secrets::Secrets;
 use serde::{Deserialize, Serialize};
 pub use server::{Server, parse_headers};

@@ -2,172 +2,215 @@
 
 use std::future::ready;
 use std::io;
-use std::process::Stdio;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::pin::Pin;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use futures::{Sink, SinkExt, Stream, StreamExt};
+use futures::stream::BoxStream;
+use futures::{Sink, SinkExt, StreamExt};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
-use tokio::process::{self, Command};
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::AsyncRead;
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite, LinesCodec};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-use super::Log;
+use super::failure::{LastLines, McpFailure};
+use super::log::ServerLog;
 use crate::json::MAX_BYTES;
-use crate::problem::{Result, problem};
 use crate::source::server::StdioCommand;
-use crate::text::clip;
 
 /// How long a server gets to leave after its input closes, and again after SIGTERM.
 const GRACE: Duration = Duration::from_secs(1);
+/// How long a failure waits for the exit status and the last lines, which come a moment later.
+const WAIT_FOR_CLUES: Duration = Duration::from_millis(400);
+
+type MessageSink = Pin<Box<dyn Sink<ClientJsonRpcMessage, Error = io::Error> + Send>>;
+
+pub(super) struct StartedChild {
+    pub outgoing: MessageSink,
+    pub incoming: BoxStream<'static, ServerJsonRpcMessage>,
+    pub observer: ChildObserver,
+}
 
 /// What a server did besides speaking MCP, for when it fails.
-#[derive(Default, Clone)]
-pub struct Clues {
-    pub oversized: bool,
-    pub last_stray_line: Option<String>,
-    pub last_stderr_line: Option<String>,
+#[derive(Default)]
+struct ChildClues {
+    status: Option<ExitStatus>,
+    sent_oversized_line: bool,
+    stderr_has_ended: bool,
+    last_lines: LastLines,
 }
 
-#[derive(Default, Clone)]
-struct Notebook(Arc<Mutex<Clues>>);
+#[derive(Clone)]
+pub(super) struct ChildObserver(watch::Receiver<ChildClues>);
 
-impl Notebook {
-    fn with<T>(&self, action: impl FnOnce(&mut Clues) -> T) -> T {
-        action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-}
-
-pub struct Child {
-    process: process::Child,
-    /// Its id, which is also its process group's, so that what `npx` starts is stopped too.
-    #[cfg(unix)]
-    group: Option<rustix::process::Pid>,
-    stderr: tokio::task::JoinHandle<()>,
-    notebook: Notebook,
-}
-
-fn lines<R: tokio::io::AsyncRead>(pipe: R) -> FramedRead<R, AnyDelimiterCodec> {
-    FramedRead::new(
-        pipe,
-        AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), MAX_BYTES),
-    )
-}
-
-impl Child {
-    /// Starts the server, and gives the two halves of a transport to it.
-    pub fn start(
-        launch: &StdioCommand,
-        log: &Log,
-    ) -> Result<(
-        Self,
-        impl Sink<ClientJsonRpcMessage, Error = io::Error> + Unpin + use<>,
-        impl Stream<Item = ServerJsonRpcMessage> + Unpin + use<>,
-    )> {
-        let mut command = Command::new(&launch.program);
-        command
-            .args(&launch.args)
-            .envs(&launch.env)
-            .kill_on_drop(true);
-        command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        if let Some(folder) = &launch.folder {
-            command.current_dir(folder);
-        }
-        #[cfg(unix)]
-        command.process_group(0);
-        let cannot_start = |why: &dyn std::fmt::Display| {
-            problem!("cannot start {}: {why}", launch.program)
-                .next("Check the command and your PATH.")
+impl ChildObserver {
+    /// Adds what the process did to a failure that the protocol alone cannot explain.
+    pub async fn explain(&self, failure: McpFailure) -> McpFailure {
+        let (McpFailure::Died { step, .. } | McpFailure::TimedOut { step, .. }) = failure else {
+            return failure;
         };
-        let mut process = command.spawn().map_err(|error| cannot_start(&error))?;
-        let (Some(stdin), Some(stdout), Some(stderr)) = (
-            process.stdin.take(),
-            process.stdout.take(),
-            process.stderr.take(),
-        ) else {
-            return Err(cannot_start(&"it has no pipes"));
-        };
+        let mut receiver = self.0.clone();
+        let is_over = |clues: &ChildClues| clues.status.is_some() && clues.stderr_has_ended;
+        _ = timeout(WAIT_FOR_CLUES, receiver.wait_for(is_over)).await;
 
-        let notebook = Notebook::default();
-        let (errors, error_log) = (notebook.clone(), log.clone());
-        let stderr = tokio::spawn(lines(stderr).for_each(move |line| {
-            if let Some(line) = line.ok().and_then(|line| error_log.write(&line)) {
-                errors.with(|clues| clues.last_stderr_line = Some(line));
-            }
-            ready(())
-        }));
-        let (sizes, strays, stray_log) = (notebook.clone(), notebook.clone(), log.clone());
-        let whole_lines = lines(stdout).take_while(move |line| {
-            sizes.with(|clues| clues.oversized = line.is_err());
-            ready(line.is_ok())
-        });
-        // A banner or other stray output is passed over.
-        let incoming = whole_lines.filter_map(move |line| {
-            let line = line.unwrap_or_default();
-            let message = serde_json::from_slice(&line).ok();
-            if let Some(stray) = message.is_none().then(|| stray_log.write(&line)).flatten() {
-                strays.with(|clues| clues.last_stray_line = Some(stray));
-            }
-            ready(message)
-        });
-        let outgoing = SinkExt::<String>::sink_map_err(
-            FramedWrite::new(stdin, LinesCodec::new()),
-            io::Error::other,
-        )
-        .with(|message: ClientJsonRpcMessage| {
-            ready(serde_json::to_string(&message).map_err(io::Error::from))
-        });
-        let child = Self {
-            #[cfg(unix)]
-            group: process
-                .id()
-                .and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)),
-            process,
-            stderr,
-            notebook,
-        };
-        Ok((child, outgoing, incoming))
-    }
-
-    /// How it ended, if it has, and what it said.
-    pub async fn clues(&mut self) -> (Option<std::process::ExitStatus>, Clues) {
-        let status = timeout(GRACE / 5, self.process.wait())
-            .await
-            .ok()
-            .and_then(Result::ok);
-        if status.is_some() && !self.stderr.is_finished() {
-            _ = timeout(GRACE / 5, &mut self.stderr).await;
-        }
-        let short = |line: Option<String>| line.map(|line| clip(&line, 200).into_owned());
-        let clues = self.notebook.with(|clues| clues.clone());
-        (
-            status,
-            Clues {
-                last_stray_line: short(clues.last_stray_line),
-                last_stderr_line: short(clues.last_stderr_line),
-                ..clues
+        let clues = receiver.borrow();
+        let last_lines = clues.last_lines.clone();
+        match failure {
+            _ if clues.sent_oversized_line => McpFailure::TooLarge,
+            McpFailure::TimedOut { after, .. } if clues.status.is_none() => McpFailure::TimedOut {
+                step,
+                after,
+                last_lines,
             },
-        )
+            _ => McpFailure::Died {
+                step,
+                status: clues.status,
+                last_lines,
+            },
+        }
+    }
+}
+
+/// Starts the server. A task among `keepers` owns the process, and ends it once `stop` is cancelled.
+pub(super) fn start(
+    command: &StdioCommand,
+    log: &ServerLog,
+    stop: CancellationToken,
+    keepers: &TaskTracker,
+) -> Result<StartedChild, McpFailure> {
+    let cannot_start = |reason: String| McpFailure::CannotStart {
+        program: command.program.clone(),
+        reason,
+    };
+    let mut process = spawn(command).map_err(|error| cannot_start(error.to_string()))?;
+    let (Some(stdin), Some(stdout), Some(stderr)) = (
+        process.stdin.take(),
+        process.stdout.take(),
+        process.stderr.take(),
+    ) else {
+        return Err(cannot_start("it has no pipes".to_owned()));
+    };
+    let (clues, observer) = watch::channel(ChildClues::default());
+    keepers.spawn(ProcessGroup::led_by(process).keep_until(stop, clues.clone()));
+    tokio::spawn(log_stderr(stderr, log.clone(), clues.clone()));
+    Ok(StartedChild {
+        outgoing: messages_to(stdin),
+        incoming: messages_from(stdout, log.clone(), clues),
+        observer: ChildObserver(observer),
+    })
+}
+
+fn spawn(command: &StdioCommand) -> io::Result<Child> {
+    let mut process = Command::new(&command.program);
+    process
+        .args(&command.args)
+        .envs(&command.env)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .kill_on_drop(true);
+    if let Some(folder) = &command.folder {
+        process.current_dir(folder);
+    }
+    #[cfg(unix)]
+    process.process_group(0);
+    process.spawn()
+}
+
+/// Lines as bytes, since a server may write what is not UTF-8. One past the limit is an error.
+fn lines<R: AsyncRead>(pipe: R) -> FramedRead<R, AnyDelimiterCodec> {
+    let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), MAX_BYTES);
+    FramedRead::new(pipe, codec)
+}
+
+async fn log_stderr(stderr: ChildStderr, log: ServerLog, clues: watch::Sender<ChildClues>) {
+    let mut lines = lines(stderr);
+    while let Some(line) = lines.next().await {
+        if let Some(logged) = line.ok().and_then(|line| log.write(&line)) {
+            clues.send_modify(|clues| clues.last_lines.stderr = Some(logged));
+        }
+    }
+    clues.send_modify(|clues| clues.stderr_has_ended = true);
+}
+
+fn messages_to(stdin: ChildStdin) -> MessageSink {
+    let lines = FramedWrite::new(stdin, LinesCodec::new());
+    let encode = |message: ClientJsonRpcMessage| {
+        ready(serde_json::to_string(&message).map_err(io::Error::from))
+    };
+    Box::pin(SinkExt::<String>::sink_map_err(lines, io::Error::other).with(encode))
+}
+
+fn messages_from(
+    stdout: ChildStdout,
+    log: ServerLog,
+    clues: watch::Sender<ChildClues>,
+) -> BoxStream<'static, ServerJsonRpcMessage> {
+    let messages = lines(stdout).filter_map(move |line| {
+        let Ok(line) = line else {
+            // The stream ends after an error, and the connection with it.
+            clues.send_modify(|clues| clues.sent_oversized_line = true);
+            return ready(None);
+        };
+        let message = serde_json::from_slice(&line).ok();
+        // A banner or other stray output is passed over.
+        if message.is_none()
+            && let Some(logged) = log.write(&line)
+        {
+            clues.send_modify(|clues| clues.last_lines.stray_stdout = Some(logged));
+        }
+        ready(message)
+    });
+    messages.fuse().boxed()
+}
+
+/// A child and all that it starts in turn, as `npx` starts the real server.
+struct ProcessGroup {
+    leader: Child,
+    /// The leader's id, which tokio forgets once the leader has exited.
+    #[cfg(unix)]
+    id: Option<Pid>,
+}
+
+impl ProcessGroup {
+    fn led_by(leader: Child) -> Self {
+        Self {
+            #[cfg(unix)]
+            id: leader
+                .id()
+                .and_then(|id| Pid::from_raw(id.try_into().ok()?)),
+            leader,
+        }
     }
 
-    /// The end that MCP asks for, once the input is closed: wait, then SIGTERM, then SIGKILL.
-    pub async fn stop(mut self) {
-        _ = timeout(GRACE, self.process.wait()).await;
-        #[cfg(unix)]
-        if self.signal(rustix::process::Signal::TERM) {
-            _ = timeout(GRACE, self.process.wait()).await;
-            self.signal(rustix::process::Signal::KILL);
+    async fn keep_until(mut self, stop: CancellationToken, clues: watch::Sender<ChildClues>) {
+        if let Some(status) = stop.run_until_cancelled(self.leader.wait()).await {
+            clues.send_modify(|clues| clues.status = status.ok());
+            // The server itself may outlive the program that launched it.
+            stop.cancelled().await;
         }
-        _ = self.process.kill().await;
+        // The end that MCP asks for, once the input is closed: wait, then SIGTERM, then SIGKILL.
+        if let Ok(status) = timeout(GRACE, self.leader.wait()).await {
+            clues.send_modify(|clues| clues.status = status.ok());
+        }
+        #[cfg(unix)]
+        if self.signal(Signal::TERM) {
+            _ = timeout(GRACE, self.leader.wait()).await;
+            self.signal(Signal::KILL);
+        }
+        _ = self.leader.kill().await;
     }
 
     /// False if nothing of the group is left.
     #[cfg(unix)]
-    fn signal(&self, signal: rustix::process::Signal) -> bool {
-        self.group
-            .is_some_and(|group| rustix::process::kill_process_group(group, signal).is_ok())
+    fn signal(&self, signal: Signal) -> bool {
+        self.id
+            .is_some_and(|id| kill_process_group(id, signal).is_ok())
     }
 }

@@ -1,286 +1,172 @@
-//! An MCP client over stdio or streamable HTTP.
+//! An MCP client over stdio or streamable HTTP, which takes several calls at once.
 
 mod child;
+mod failure;
+mod link;
+mod log;
+#[cfg(test)]
+pub(super) mod tests;
 
-use std::error::Error;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use child::Child;
+pub use failure::{McpFailure, McpStep};
+use futures::FutureExt;
+use futures::future::{BoxFuture, Shared, WeakShared};
+use link::{Connector, Link};
+pub use log::LogSink;
+use log::ServerLog;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ClientConfig, ClientRequest, Implementation,
-    ListToolsRequest, PaginatedRequestParams, ProtocolVersion,
+    CallToolRequestParams, CallToolResponse, ClientRequest, ListToolsRequest,
+    PaginatedRequestParams,
 };
-use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
-use rmcp::transport::StreamableHttpClientTransport;
-use rmcp::transport::streamable_http_client::{
-    StreamableHttpClientTransportConfig, StreamableHttpError,
-};
-use rmcp::{Peer, RoleClient, ServiceError};
-use serde_json::{Map, Value, json};
-use tokio::time::timeout;
+use serde_json::{Map, Value};
 
-use super::server::{Endpoint, Server};
-use crate::capability::Pages;
-use crate::capability::{Found, Reply};
-use crate::http::{http_client, root_cause, timed_out};
-use crate::json::{MAX_BYTES, to_value, too_large};
-use crate::problem::{Problem, Result, problem};
-use crate::text::clip;
-
-/// Takes a server's stderr and stray output, with its secrets hidden.
-#[derive(Clone)]
-pub struct Log {
-    pub server: Arc<Server>,
-    pub sink: Arc<dyn Fn(String) + Send + Sync>,
-}
-
-impl Log {
-    /// Gives the line as logged, unless it is blank.
-    fn write(&self, line: &[u8]) -> Option<String> {
-        let line = clip(
-            self.server
-                .secrets
-                .hide(&String::from_utf8_lossy(line))
-                .trim_end(),
-            2000,
-        )
-        .into_owned();
-        (!line.is_empty())
-            .then_some(line)
-            .inspect(|line| (self.sink)(line.clone()))
-    }
-}
+use super::server::Server;
+use crate::capability::{Found, Pages, Reply};
+use crate::json::to_value;
 
 /// A connection that is made when first needed, and made again if the server has gone.
-pub struct Session {
-    log: Log,
-    timeout: Duration,
-    child: Option<Child>,
-    service: Option<RunningService<RoleClient, ClientConfig>>,
+///
+/// Clones share it, and their calls run side by side. Dropping a call's future cancels only that
+/// call. Failures and listings have the server's secrets taken out; a tool's result is as it came.
+#[derive(Clone)]
+pub struct McpConnection {
+    connector: Arc<Connector>,
+    state: Arc<Mutex<LinkState>>,
 }
 
-enum Fault {
-    Silent,
-    Closed,
-    Other(Problem),
+type Connecting = BoxFuture<'static, Result<Arc<Link>, McpFailure>>;
+
+enum LinkState {
+    Unconnected,
+    /// The calls that wait share one attempt, and its failure too. Only they keep it going, so
+    /// when the last of them is dropped, the attempt and its child go with it.
+    Connecting(WeakShared<Connecting>),
+    Connected(Arc<Link>),
 }
 
-impl Session {
-    pub fn new(log: Log, timeout: Duration) -> Self {
+impl McpConnection {
+    /// Starts nothing yet. The timeout is for each handshake, each page and each call.
+    pub fn new(server: Arc<Server>, timeout: Duration, log: LogSink) -> Self {
+        let log = ServerLog {
+            secrets: server.secrets.clone(),
+            sink: log,
+        };
         Self {
-            log,
-            timeout,
-            child: None,
-            service: None,
+            connector: Arc::new(Connector::new(server, timeout, log)),
+            state: Arc::new(Mutex::new(LinkState::Unconnected)),
         }
     }
 
-    pub fn serves(&self, server: &Server) -> bool {
-        *self.log.server == *server
+    pub fn server(&self) -> &Server {
+        &self.connector.server
     }
 
-    pub fn is_connected(&self) -> bool {
-        self.service
-            .as_ref()
-            .is_some_and(|service| !service.is_transport_closed())
+    /// The tools of all pages, and a problem for each entry that is not a tool.
+    pub async fn list_tools(&self) -> Result<Found, McpFailure> {
+        let tools = self.while_open(self.all_pages()).await?;
+        let listing = Map::from_iter([("tools".to_owned(), Value::Array(tools))]);
+        let mut found = Found::default();
+        found.add(listing.into(), "");
+        Ok(self.server().secrets.clear_all(found))
     }
 
-    pub async fn close(&mut self) {
-        if let Some(mut service) = self.service.take() {
-            _ = service.close_with_timeout(Duration::from_secs(1)).await;
-        }
-        if let Some(child) = self.child.take() {
-            child.stop().await;
-        }
+    /// The server is told when the call is dropped or times out.
+    pub async fn call_tool(
+        &self,
+        name: String,
+        arguments: Map<String, Value>,
+    ) -> Result<Reply, McpFailure> {
+        let params = CallToolRequestParams::new(name).with_arguments(arguments);
+        self.while_open(async {
+            let link = self.link().await?;
+            match link
+                .answer(McpStep::CallTool, link.peer.call_tool_once(params))
+                .await?
+            {
+                CallToolResponse::Complete(result) => {
+                    Reply::try_from(to_value(result)).map_err(McpFailure::Unusable)
+                }
+                _ => Err(McpFailure::Unfinished),
+            }
+        })
+        .await
     }
 
-    pub async fn list(&mut self) -> Result<Found> {
-        let peer = self.peer().await?;
-        let (mut pages, mut cursor) = (Pages::default(), None);
+    /// Shuts down a server that it started, and waits for that. The calls under way, and any
+    /// later ones, fail with [`McpFailure::Closed`].
+    pub async fn close(&self) {
+        self.connector.close().await;
+    }
+
+    async fn all_pages(&self) -> Result<Vec<Value>, McpFailure> {
+        let link = self.link().await?;
+        let mut pages = Pages::default();
+        let mut cursor = None;
         loop {
             // rmcp's typed listing would fail a whole page for one odd tool.
-            let request = ClientRequest::ListToolsRequest(ListToolsRequest::with_param(
-                PaginatedRequestParams::default().with_cursor(cursor),
-            ));
-            let page = self.ask("tools/list", peer.send_request(request)).await?;
-            cursor = pages.add(to_value(page), "tools", "nextCursor")?;
+            let params = PaginatedRequestParams::default().with_cursor(cursor);
+            let request = ClientRequest::ListToolsRequest(ListToolsRequest::with_param(params));
+            let page = link
+                .answer(McpStep::ListTools, link.peer.send_request(request))
+                .await?;
+            cursor = pages
+                .add(to_value(page), "tools", "nextCursor")
+                .map_err(McpFailure::Unusable)?;
             if cursor.is_none() {
-                break;
+                return Ok(pages.entries);
             }
         }
-        let (mut found, tools) = (Found::default(), Value::from(pages.entries));
-        let mut listing = json!({});
-        listing["tools"] = tools;
-        found.add(listing, "");
-        Ok(found)
     }
 
-    pub async fn call(&mut self, tool: String, arguments: Map<String, Value>) -> Result<Reply> {
-        let peer = self.peer().await?;
-        match self
-            .ask(
-                "tools/call",
-                peer.call_tool_once(CallToolRequestParams::new(tool).with_arguments(arguments)),
-            )
-            .await?
-        {
-            CallToolResponse::Complete(result) => Reply::try_from(to_value(result)),
-            _ => Err(problem!("the tool asks for more input or runs as a task")
-                .next("Call it elsewhere and load its result as a sample.")),
+    /// Runs a request unless the connection is closed first, and takes the secrets out of its failure.
+    async fn while_open<T>(
+        &self,
+        request: impl Future<Output = Result<T, McpFailure>>,
+    ) -> Result<T, McpFailure> {
+        tokio::select! {
+            biased;
+            () = self.connector.closed.cancelled() => Err(McpFailure::Closed),
+            answer = request => answer.map_err(|failure| failure.without(&self.server().secrets)),
         }
     }
 
-    async fn ask<T>(
-        &mut self,
-        method: &str,
-        request: impl Future<Output = Result<T, ServiceError>>,
-    ) -> Result<T> {
-        let fault = match timeout(self.timeout, request).await {
-            Ok(Ok(answer)) => return Ok(answer),
-            Ok(Err(ServiceError::McpError(error))) => Fault::Other(problem!(
-                "refused {method}: {} (code {})",
-                error.message,
-                error.code.0
-            )),
-            Ok(Err(ServiceError::TransportClosed)) => Fault::Closed,
-            Ok(Err(ServiceError::TransportSend(error))) => transport_fault(&*error.error),
-            Ok(Err(error)) => Fault::Other(problem!("sent a bad answer to {method}: {error}")),
-            Err(_) => Fault::Silent,
-        };
-        Err(self.explain(fault, method).await)
-    }
-
-    async fn peer(&mut self) -> Result<Peer<RoleClient>> {
-        if !self.is_connected() {
-            let modern = ClientLifecycleMode::Auto {
-                preferred_versions: vec![ProtocolVersion::V_2026_07_28],
-                legacy_version: None,
-            };
-            // Some older servers exit on the probe for the newest protocol, or ignore it.
-            let connected = match self.connect(modern).await {
-                Err(Fault::Closed | Fault::Silent) => {
-                    self.connect(ClientLifecycleMode::Initialize).await
+    async fn link(&self) -> Result<Arc<Link>, McpFailure> {
+        let attempt = {
+            let mut state = self.state();
+            let under_way = match &*state {
+                LinkState::Connected(link) if link.is_alive() => return Ok(link.clone()),
+                LinkState::Connected(gone) => {
+                    gone.end();
+                    None
                 }
-                other => other,
+                LinkState::Connecting(attempt) => attempt.upgrade(),
+                LinkState::Unconnected => None,
             };
-            if let Err(fault) = connected {
-                return Err(self.explain(fault, "the MCP handshake").await);
-            }
-        }
-        self.service
-            .as_ref()
-            .map(|service| service.peer().clone())
-            .ok_or(problem!("is not connected"))
-    }
-
-    async fn connect(&mut self, lifecycle: ClientLifecycleMode) -> Result<(), Fault> {
-        self.close().await;
-        let client = ClientConfig::new(
-            Default::default(),
-            Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")),
-        )
-        .with_protocol_version(ProtocolVersion::V_2025_11_25);
-        let served = match &self.log.server.endpoint {
-            Endpoint::Stdio(launch) => {
-                let (child, outgoing, incoming) =
-                    Child::start(launch, &self.log).map_err(Fault::Other)?;
-                self.child = Some(child);
-                timeout(
-                    self.timeout,
-                    client.serve_with_lifecycle((outgoing, incoming), lifecycle),
-                )
-                .await
-            }
-            Endpoint::Mcp(http) | Endpoint::Wf(http) => {
-                let config = StreamableHttpClientTransportConfig::with_uri(http.url.as_str())
-                    .custom_headers(
-                        http.headers
-                            .iter()
-                            .map(|(name, value)| (name.clone(), value.clone()))
-                            .collect(),
-                    )
-                    .max_json_response_size(MAX_BYTES)
-                    .max_sse_event_size(MAX_BYTES);
-                let transport = StreamableHttpClientTransport::with_client(
-                    http_client().map_err(Fault::Other)?,
-                    config,
-                );
-                timeout(
-                    self.timeout,
-                    client.serve_with_lifecycle(transport, lifecycle),
-                )
-                .await
-            }
+            under_way.unwrap_or_else(|| self.start_connecting(&mut state))
         };
-        self.service = Some(
-            served
-                .map_err(|_| Fault::Silent)?
-                .map_err(handshake_fault)?,
-        );
-        Ok(())
+        attempt.await
     }
 
-    async fn explain(&mut self, fault: Fault, during: &str) -> Problem {
-        let (status, clues) = match (&fault, &mut self.child) {
-            (Fault::Silent | Fault::Closed, Some(child)) => child.clues().await,
-            _ => Default::default(),
+    fn start_connecting(&self, state: &mut LinkState) -> Shared<Connecting> {
+        let this = self.clone();
+        let connect = async move {
+            let connected = this.connector.connect().await.map(Arc::new);
+            *this.state() = match &connected {
+                Ok(link) => LinkState::Connected(link.clone()),
+                Err(_) => LinkState::Unconnected,
+            };
+            connected
         };
-        let stray = clues
-            .last_stray_line
-            .map(|line| format!("; it wrote {line:?}, which is not MCP"));
-        let said = stray
-            .into_iter()
-            .chain(
-                clues
-                    .last_stderr_line
-                    .map(|line| format!("; its last message was {line:?}")),
-            )
-            .collect::<String>();
-        match (fault, status) {
-            (Fault::Other(problem), _) => problem,
-            _ if clues.oversized => too_large().at("its reply"),
-            (_, Some(status)) => problem!("exited ({status}) during {during}{said}")
-                .next("Run the command by itself to see why."),
-            (Fault::Closed, None) => problem!("closed the connection during {during}{said}")
-                .next("Check that it is still running."),
-            (Fault::Silent, None) => timed_out(during, self.timeout).and(&said),
-        }
+        let attempt = connect.boxed().shared();
+        *state = attempt
+            .downgrade()
+            .map_or(LinkState::Unconnected, LinkState::Connecting);
+        attempt
     }
-}
 
-fn handshake_fault(error: ClientInitializeError) -> Fault {
-    match error {
-        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => handshake_fault(*fallback),
-        ClientInitializeError::ConnectionClosed(_) => Fault::Closed,
-        ClientInitializeError::TransportError { error, .. } => transport_fault(&*error.error),
-        other => Fault::Other(
-            problem!(
-                "failed the MCP handshake: {}",
-                clip(&other.to_string(), 300)
-            )
-            .next("Check that this is an MCP server."),
-        ),
+    fn state(&self) -> MutexGuard<'_, LinkState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-fn transport_fault(error: &(dyn Error + 'static)) -> Fault {
-    let advice = "Check the address, the headers and that the server is running.";
-    Fault::Other(
-        match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
-            None => return Fault::Closed,
-            Some(StreamableHttpError::Client(error)) if error.is_connect() => {
-                problem!("cannot connect: {}", root_cause(error)).next(advice)
-            }
-            Some(StreamableHttpError::Client(error)) => {
-                problem!("the request failed: {}", root_cause(error)).next(advice)
-            }
-            Some(StreamableHttpError::ResponseBodyTooLarge { .. }) => too_large().at("its reply"),
-            Some(
-                StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_),
-            ) => problem!("wants authorization (HTTP 401 or 403)")
-                .next("Pass a token with --header 'Authorization: Bearer ${TOKEN}'."),
-            Some(other) => problem!("did not answer as an MCP server: {other}").next(advice),
-        },
-    )
 }

@@ -1,0 +1,189 @@
+//! One transport to an MCP server, from its handshake until the server goes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::model::{ClientConfig, Implementation, ProtocolVersion};
+use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
+use rmcp::{Peer, RoleClient, ServiceError};
+use tokio::time::timeout;
+use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::task::TaskTracker;
+
+use super::child::{self, ChildObserver};
+use super::failure::{McpFailure, McpStep};
+use super::log::ServerLog;
+use crate::http::{Http, http_client};
+use crate::json::MAX_BYTES;
+use crate::source::server::{Endpoint, Server};
+
+/// How long an HTTP server gets to take note that its session is over.
+const WAIT_FOR_GOODBYE: Duration = Duration::from_secs(1);
+/// rmcp's own limit is so low that a few slow calls would make the others queue.
+const MOST_HTTP_REQUESTS: usize = 1024;
+
+type McpService = RunningService<RoleClient, ClientConfig>;
+
+/// Makes the links to one server, and answers for their ends.
+pub(super) struct Connector {
+    pub server: Arc<Server>,
+    /// How long a handshake or a request may take.
+    timeout: Duration,
+    log: ServerLog,
+    /// Cancelling it ends every link for good.
+    pub closed: CancellationToken,
+    /// A task for each link and each child, which lasts until that has ended.
+    keepers: TaskTracker,
+}
+
+/// Dropping it ends the transport, and stops the child if there is one.
+pub(super) struct Link {
+    pub peer: Peer<RoleClient>,
+    timeout: Duration,
+    child: Option<ChildObserver>,
+    ended: CancellationToken,
+    _end_on_drop: DropGuard,
+}
+
+impl Connector {
+    pub fn new(server: Arc<Server>, timeout: Duration, log: ServerLog) -> Self {
+        let keepers = TaskTracker::new();
+        // A closed tracker still takes tasks. It only lets `wait` return whenever there are none.
+        keepers.close();
+        Self {
+            server,
+            timeout,
+            log,
+            closed: CancellationToken::new(),
+            keepers,
+        }
+    }
+
+    pub async fn close(&self) {
+        self.closed.cancel();
+        self.keepers.wait().await;
+    }
+
+    /// The earlier links must have ended, since this waits until nothing is left of them.
+    pub async fn connect(&self) -> Result<Link, McpFailure> {
+        let newest_first = ClientLifecycleMode::Auto {
+            preferred_versions: vec![ProtocolVersion::V_2026_07_28],
+            legacy_version: None,
+        };
+        match self.connect_with(newest_first).await {
+            // Some older servers exit on the probe for the newest protocol, or ignore it.
+            Err(McpFailure::Died { .. } | McpFailure::TimedOut { .. }) => {
+                self.connect_with(ClientLifecycleMode::Initialize).await
+            }
+            other => other,
+        }
+    }
+
+    async fn connect_with(&self, lifecycle: ClientLifecycleMode) -> Result<Link, McpFailure> {
+        // An earlier child may still hold a port or a lock that the next one needs.
+        self.keepers.wait().await;
+        let ended = self.closed.child_token();
+        // This also stops the child if the handshake fails, or is dropped half way.
+        let end_on_drop = ended.clone().drop_guard();
+        let (service, child) = match &self.server.endpoint {
+            Endpoint::Stdio(command) => {
+                let child = child::start(command, &self.log, ended.clone(), &self.keepers)?;
+                match self
+                    .handshake((child.outgoing, child.incoming), lifecycle)
+                    .await
+                {
+                    Ok(service) => (service, Some(child.observer)),
+                    Err(failure) => return Err(child.observer.explain(failure).await),
+                }
+            }
+            Endpoint::Mcp(http) | Endpoint::Wf(http) => (
+                self.handshake(http_transport(http)?, lifecycle).await?,
+                None,
+            ),
+        };
+        let peer = service.peer().clone();
+        self.keepers.spawn(keep_until(service, ended.clone()));
+        Ok(Link {
+            peer,
+            timeout: self.timeout,
+            child,
+            ended,
+            _end_on_drop: end_on_drop,
+        })
+    }
+
+    async fn handshake<E, A>(
+        &self,
+        transport: impl IntoTransport<RoleClient, E, A>,
+        lifecycle: ClientLifecycleMode,
+    ) -> Result<McpService, McpFailure>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        let this_program = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        let client = ClientConfig::new(Default::default(), this_program)
+            .with_protocol_version(ProtocolVersion::V_2025_11_25);
+        match timeout(
+            self.timeout,
+            client.serve_with_lifecycle(transport, lifecycle),
+        )
+        .await
+        {
+            Ok(served) => served.map_err(McpFailure::of_handshake),
+            Err(_) => Err(McpFailure::timed_out(McpStep::Handshake, self.timeout)),
+        }
+    }
+}
+
+async fn keep_until(mut service: McpService, ended: CancellationToken) {
+    ended.cancelled().await;
+    _ = service.close_with_timeout(WAIT_FOR_GOODBYE).await;
+}
+
+fn http_transport(
+    http: &Http,
+) -> Result<StreamableHttpClientTransport<reqwest::Client>, McpFailure> {
+    let headers = http
+        .headers
+        .iter()
+        .map(|(name, value)| (name.clone(), value.clone()));
+    let config = StreamableHttpClientTransportConfig::with_uri(http.url.as_str())
+        .custom_headers(headers.collect())
+        .max_concurrent_requests(MOST_HTTP_REQUESTS)
+        .max_json_response_size(MAX_BYTES)
+        .max_sse_event_size(MAX_BYTES);
+    let client = http_client().map_err(McpFailure::Unusable)?;
+    Ok(StreamableHttpClientTransport::with_client(client, config))
+}
+
+impl Link {
+    pub fn is_alive(&self) -> bool {
+        !self.ended.is_cancelled() && !self.peer.is_transport_closed()
+    }
+
+    pub fn end(&self) {
+        self.ended.cancel();
+    }
+
+    /// Waits for the answer to a request. One that times out leaves the link to the others.
+    pub async fn answer<T>(
+        &self,
+        step: McpStep,
+        request: impl Future<Output = Result<T, ServiceError>>,
+    ) -> Result<T, McpFailure> {
+        let mut failure = match timeout(self.timeout, request).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(error)) => McpFailure::of_request(error, step),
+            Err(_) => McpFailure::timed_out(step, self.timeout),
+        };
+        if let Some(child) = &self.child {
+            failure = child.explain(failure).await;
+        }
+        if matches!(failure, McpFailure::Died { .. }) {
+            self.end();
+        }
+        Err(failure)
+    }
+}
