@@ -6,10 +6,12 @@ use serde_json::Value;
 
 use crate::capability::{MAX_CAPABILITIES, too_many};
 use crate::json::{brief, take};
-use crate::problem::{Result, problem};
+use crate::problem::{Problem, Result, problem};
 
 const MAX_PAGES: usize = 5_000;
+const REPORT_IT: &str = "Report this to the server's authors.";
 
+/// The entries of a listing, gathered page by page.
 #[derive(Default)]
 pub struct Pages {
     pub entries: Vec<Value>,
@@ -31,21 +33,30 @@ impl Pages {
             );
         };
         self.entries.extend(entries);
-        let endless = |why: &str| {
-            problem!("its pages never end: {why}").next("Report this to the server's authors.")
-        };
+        if self.entries.len() > MAX_CAPABILITIES {
+            return Err(too_many());
+        }
         match take(&mut page, cursor_key) {
-            _ if self.entries.len() > MAX_CAPABILITIES => Err(too_many()),
             Value::Null => Ok(None),
-            _ if self.cursors.len() >= MAX_PAGES => {
-                Err(endless("there are more than the limit of 5,000"))
-            }
-            Value::String(cursor) if self.cursors.insert(cursor.clone()) => Ok(Some(cursor)),
-            Value::String(_) => Err(endless("it sent the same cursor twice")),
-            other => Err(problem!(
-                "sent the cursor {}, which is not a string",
-                brief(&other)
-            )),
+            Value::String(cursor) => self.follow(cursor).map(Some),
+            other => Err(
+                problem!("sent the cursor {}, which is not a string", brief(&other))
+                    .next(REPORT_IT),
+            ),
         }
     }
+
+    fn follow(&mut self, cursor: String) -> Result<String> {
+        if self.cursors.len() >= MAX_PAGES {
+            return Err(endless("there are more than the limit of 5,000"));
+        }
+        if !self.cursors.insert(cursor.clone()) {
+            return Err(endless("it sent the same cursor twice"));
+        }
+        Ok(cursor)
+    }
+}
+
+fn endless(why: &str) -> Problem {
+    problem!("its pages never end: {why}").next(REPORT_IT)
 }

@@ -23,100 +23,97 @@ const EXAMPLES: [&str; 8] = [
     include_str!("../../assets/approve_expense.json"),
 ];
 
+/// The path that stands for standard input.
+pub(super) const STDIN: &str = "-";
+const JSON_EXTENSIONS: [&str; 4] = ["json", "jsonl", "jsonc", "ndjson"];
+const REVIEW_ENDING: &str = ".review.json";
 /// What wrapwright itself saves beside a source.
-const OWN_ENDINGS: [&str; 4] = [
-    ".review.json",
-    ".patch.json",
-    ".draft.json",
-    ".request.json",
-];
+const OWN_ENDINGS: [&str; 4] = [REVIEW_ENDING, ".patch.json", ".draft.json", ".request.json"];
 
 fn unreadable(error: io::Error) -> Problem {
     problem!("cannot be read: {error}").next("Check the path and its permissions.")
 }
 
-/// The bytes of a file, or of standard input for `-`.
+/// The bytes of a file, or of standard input.
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let (reader, size): (Box<dyn Read>, u64) = if path == "-" {
-        (Box::new(io::stdin()), 0)
-    } else {
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        (Box::new(file), size)
-    };
-    let too_large = || json::too_large().next("Split it into smaller files.");
-    let mut bytes = Vec::with_capacity(
-        usize::try_from(size)
-            .ok()
-            .filter(|size| *size <= MAX_BYTES)
-            .ok_or_else(too_large)?,
-    );
-    reader
-        .take(MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(unreadable)?;
-    if bytes.len() > MAX_BYTES {
-        Err(too_large())
-    } else {
-        Ok(bytes)
+    if path == STDIN {
+        return read_within_limit(io::stdin(), 0);
     }
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    read_within_limit(file, usize::try_from(size).unwrap_or(usize::MAX))
+}
+
+/// A pipe or a device has more than its stated size, so the limit is checked again afterwards.
+fn read_within_limit(reader: impl Read, stated_size: usize) -> Result<Vec<u8>> {
+    let too_large = || json::too_large().next("Split it into smaller files.");
+    if stated_size > MAX_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(stated_size);
+    let mut limited = reader.take(MAX_BYTES as u64 + 1);
+    limited.read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    Ok(bytes)
 }
 
 fn label(path: &Path) -> String {
-    if path == "-" {
+    if path == STDIN {
         Local::Stdin.label()
     } else {
         path.display().to_string()
     }
 }
 
-fn read_with<T>(
-    path: &Path,
-    parse: fn(&str) -> Result<Value>,
-    convert: impl FnOnce(Value) -> Result<T>,
-) -> Result<T> {
+/// Reads a file's text and parses it. Every problem names the file.
+fn read_with<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     read_bytes(path)
-        .and_then(|bytes| convert(parse(&json::decode(&bytes)?)?))
+        .and_then(|bytes| parse(&json::decode(&bytes)?))
         .map_err(|problem| problem.at(label(path)))
 }
 
 /// Reads one JSON file and converts it. Every problem names the file.
 pub fn read_json<T>(path: &Path, convert: impl FnOnce(Value) -> Result<T>) -> Result<T> {
-    read_with(path, json::parse, convert)
+    read_with(path, |text| convert(json::parse(text)?))
 }
 
 pub fn read_review(path: &Path) -> Result<Review> {
-    read_with(path, json::parse_stored, Review::from_json)
+    read_with(path, |text| Review::from_json(json::parse_stored(text)?))
 }
 
 /// The JSON files directly in a folder, sorted, without hidden ones.
 pub fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)
-        .and_then(Iterator::collect::<io::Result<Vec<_>>>)
-        .map_err(|error| unreadable(error).at(folder.display()))?;
-    let is_json = |path: &PathBuf| {
-        path.extension().is_some_and(|ending| {
-            ["json", "jsonl", "jsonc", "ndjson"]
-                .iter()
-                .any(|known| ending.eq_ignore_ascii_case(known))
-        })
-    };
-    let shown = entries
-        .iter()
-        .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<PathBuf> = shown
-        .map(fs::DirEntry::path)
-        .filter(is_json)
-        .filter(|path| path.is_file())
-        .collect();
+    let unreadable_folder = |error| unreadable(error).at(folder.display());
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(unreadable_folder)? {
+        let entry = entry.map_err(unreadable_folder)?;
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let path = entry.path();
+        if !is_hidden && has_json_extension(&path) && path.is_file() {
+            files.push(path);
+        }
+    }
     files.sort();
     Ok(files)
 }
 
-fn ends_with(path: &Path, ending: &str) -> bool {
+fn has_json_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    JSON_EXTENSIONS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
     path.as_os_str()
         .as_encoded_bytes()
         .ends_with(ending.as_bytes())
+}
+
+fn is_own_file(path: &Path) -> bool {
+    OWN_ENDINGS.iter().any(|ending| has_ending(path, ending))
 }
 
 /// The path itself, or for a folder the reviews in it.
@@ -124,17 +121,8 @@ pub fn review_files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let has_review_keys = |file: &Path| {
-        read_with(file, json::parse_stored, |value| {
-            Ok(value.get("capability").is_some() && value.get("version").is_some())
-        })
-    };
     let mut files = json_files(path)?;
-    files.retain(|file| {
-        ends_with(file, OWN_ENDINGS[0])
-            || !OWN_ENDINGS.iter().any(|ending| ends_with(file, ending))
-                && has_review_keys(file) == Ok(true)
-    });
+    files.retain(|file| is_review(file));
     if files.is_empty() {
         return Err(problem!("holds no reviews")
             .at(path.display())
@@ -143,68 +131,88 @@ pub fn review_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A file that is named as a review counts even if it is damaged, so that the damage is reported.
+/// One that a person named is known by its keys.
+fn is_review(file: &Path) -> bool {
+    if is_own_file(file) {
+        return has_ending(file, REVIEW_ENDING);
+    }
+    read_with(file, json::parse_stored)
+        .is_ok_and(|value| value.get("capability").is_some() && value.get("version").is_some())
+}
+
 fn capabilities_in(text: &str) -> Result<Found> {
     let mut found = Found::default();
-    if !json::is_lines(text) {
-        found.add(json::parse(text)?, "");
+    if json::is_lines(text) {
+        add_lines(text, &mut found);
     } else {
-        let lines = (1..)
-            .zip(text.lines())
-            .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with("//"));
-        for (number, line) in lines {
-            match json::parse_line(line, number) {
-                _ if found.is_full() => break,
-                Ok(value) => found.add(value, &format!("line {number}")),
-                Err(problem) => found.problems.push(problem),
-            }
-        }
+        found.add(json::parse(text)?, "");
     }
     if found.is_full() {
-        Err(too_many())
-    } else {
-        Ok(found)
+        return Err(too_many());
+    }
+    Ok(found)
+}
+
+/// In JSON Lines, a bad line costs only itself.
+fn add_lines(text: &str, found: &mut Found) {
+    for (number, line) in (1..).zip(text.lines()) {
+        if found.is_full() {
+            return;
+        }
+        if line.trim().is_empty() || line.trim_start().starts_with("//") {
+            continue;
+        }
+        match json::parse_line(line, number) {
+            Ok(value) => found.add(value, &format!("line {number}")),
+            Err(problem) => found.problems.push(problem),
+        }
     }
 }
 
 fn load_file(path: &Path, loaded: &mut Loaded) -> Result<()> {
-    let found = read_bytes(path)
-        .and_then(|bytes| capabilities_in(&json::decode(&bytes)?))
-        .map_err(|problem| problem.at(label(path)))?;
+    let found = read_with(path, capabilities_in)?;
+    // An origin is stored as JSON in order to open the file again, which rules out a pipe, and a
+    // path that is not UTF-8.
     let file = fs::canonicalize(path)
         .ok()
-        .filter(|file| path != "-" && file.is_file() && file.to_str().is_some());
+        .filter(|file| path != STDIN && file.is_file() && file.to_str().is_some());
     let origin = Origin::new(&label(path), &label(file.as_deref().unwrap_or(path)));
     loaded.add(found, Origin { file, ..origin });
     Ok(())
 }
 
-pub(super) fn load_path(path: &Path) -> Result<Loaded> {
-    let mut loaded = Loaded::default();
-    if path == "-" || !path.is_dir() {
-        load_file(path, &mut loaded)?;
-        return loaded.or_fail(&label(path));
-    }
-    for file in json_files(path)?
-        .iter()
-        .filter(|file| !OWN_ENDINGS.iter().any(|ending| ends_with(file, ending)))
-    {
-        if let Err(problem) = load_file(file, &mut loaded) {
+/// In a folder, a bad file costs only itself.
+fn load_folder(folder: &Path, loaded: &mut Loaded) -> Result<()> {
+    for file in json_files(folder)? {
+        if is_own_file(&file) {
+            continue;
+        }
+        if let Err(problem) = load_file(&file, loaded) {
             loaded.problems.push(problem);
         }
         if loaded.capabilities.len() > MAX_CAPABILITIES {
-            return Err(too_many().at(label(path)));
+            return Err(too_many().at(label(folder)));
         }
+    }
+    Ok(())
+}
+
+pub(super) fn load_path(path: &Path) -> Result<Loaded> {
+    let mut loaded = Loaded::default();
+    if path != STDIN && path.is_dir() {
+        load_folder(path, &mut loaded)?;
+    } else {
+        load_file(path, &mut loaded)?;
     }
     loaded.or_fail(&label(path))
 }
 
 pub(super) fn examples() -> Result<Loaded> {
-    let (mut loaded, label) = (Loaded::default(), Local::Examples.label());
+    let origin = Origin::new(&Local::Examples.label(), "bundled examples");
+    let mut loaded = Loaded::default();
     for text in EXAMPLES {
-        loaded.add(
-            capabilities_in(text)?,
-            Origin::new(&label, "bundled examples"),
-        );
+        loaded.add(capabilities_in(text)?, origin.clone());
     }
     Ok(loaded)
 }

@@ -1,4 +1,8 @@
 //! Where capabilities come from: files, the bundled examples, MCP servers and wf.
+//!
+//! `files` reads the local sources. A [`Server`] says how to reach a live one, and is made from
+//! arguments or by `config`. `mcp` is the async client, and `runner` puts it and wf's client at the
+//! service of code that is not async. `secrets` keeps credentials out of all that comes back.
 
 mod config;
 mod expand;
@@ -12,6 +16,8 @@ mod server;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use crate::wf::{Applied, Order, Summary, Verdict};
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_json, read_review, review_files};
@@ -21,7 +27,6 @@ pub use runner::{
     RequestHandle, RequestRunner, ServerListing, ServerRequest,
 };
 pub use secrets::Secrets;
-use serde::{Deserialize, Serialize};
 pub use server::{Server, parse_headers};
 
 use crate::capability::{Capability, Found, Kind};
@@ -73,7 +78,7 @@ impl Local {
         match self {
             Self::Examples => files::examples(),
             Self::Path(path) => files::load_path(path),
-            Self::Stdin => files::load_path("-".as_ref()),
+            Self::Stdin => files::load_path(files::STDIN.as_ref()),
         }
     }
 

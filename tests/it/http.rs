@@ -14,14 +14,17 @@ pub struct Request {
 
 pub enum Response {
     Json(Value),
+    /// A status, a content type and the body.
     Body(u16, &'static str, Vec<u8>),
+    /// No answer, until the client gives up.
     Hang,
     Close,
 }
 
 /// Gives the address. The server lasts as long as the test process.
 pub fn serve(respond: impl Fn(Request) -> Response + Send + Sync + 'static) -> String {
-    let (listener, respond) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(respond));
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let respond = Arc::new(respond);
     let url = format!("http://{}/rpc", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for stream in listener.incoming().flatten() {
@@ -35,27 +38,28 @@ pub fn serve(respond: impl Fn(Request) -> Response + Send + Sync + 'static) -> S
 /// An address on loopback where nothing listens.
 pub const NOBODY: &str = "http://127.0.0.1:1/rpc";
 
+fn read_request(reader: &mut impl BufRead) -> std::io::Result<Request> {
+    let mut head = String::new();
+    let mut length = 0;
+    for line in reader.by_ref().lines() {
+        let line = line?.to_lowercase();
+        if line.is_empty() {
+            break;
+        }
+        if let Some(stated) = line.strip_prefix("content-length: ") {
+            length = stated.parse().unwrap();
+        }
+        head.extend([&line, "\n"]);
+    }
+    let mut body = vec![0; length];
+    reader.read_exact(&mut body)?;
+    let body = serde_json::from_slice(&body).unwrap_or_default();
+    Ok(Request { head, body })
+}
+
 fn exchange(mut stream: TcpStream, respond: &dyn Fn(Request) -> Response) -> std::io::Result<()> {
     let mut reader = BufReader::new(stream.try_clone()?);
-    let head = reader
-        .by_ref()
-        .lines()
-        .map_while(Result::ok)
-        .take_while(|line| !line.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
-        .to_lowercase();
-    let mut body = vec![
-        0;
-        head.lines()
-            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok())
-            .unwrap_or(0)
-    ];
-    reader.read_exact(&mut body)?;
-    let (status, kind, body) = match respond(Request {
-        head,
-        body: serde_json::from_slice(&body).unwrap_or_default(),
-    }) {
+    let (status, kind, body) = match respond(read_request(&mut reader)?) {
         Response::Json(value) => (200, "application/json", value.to_string().into_bytes()),
         Response::Body(status, kind, body) => (status, kind, body),
         Response::Hang => return reader.read(&mut [0]).map(drop),

@@ -4,37 +4,35 @@ use serde_json::json;
 
 use crate::http::{NOBODY, Response, serve};
 use crate::mock_mcp::{Act, act};
+use crate::mock_wf::Wf;
 use crate::support::*;
 
 /// It looks like a token, so it is a secret under any name.
 const SECRET: &str = "k3v9x2m7q5w8z1r4t6b0";
 
-fn over_http(mode: &'static str, as_events: bool) -> String {
+/// How a mock over HTTP wraps its answers.
+#[derive(Clone, Copy, PartialEq)]
+enum Framing {
+    Json,
+    Events,
+}
+
+/// Starts a mock in this mode, and gives its address.
+fn over_http(mode: &'static str, framing: Framing) -> String {
     serve(move |request| {
         if !request.head.starts_with("post") {
             return Response::Body(405, "text/plain", Vec::new());
         }
-        let secret = request
-            .head
-            .lines()
-            .find_map(|line| line.strip_prefix("authorization: bearer "))
-            .unwrap_or_default();
-        match act(mode, &request.body, secret) {
-            Act::Answer(answer) if as_events => Response::Body(
-                200,
-                "text/event-stream",
-                format!("event: message\ndata: {answer}\n\n").into_bytes(),
-            ),
+        let mut headers = request.head.lines();
+        let token = headers.find_map(|line| line.strip_prefix("authorization: bearer "));
+        match act(mode, &request.body, token.unwrap_or_default()) {
+            Act::Answer(answer) if framing == Framing::Events => {
+                let event = format!("event: message\ndata: {answer}\n\n");
+                Response::Body(200, "text/event-stream", event.into_bytes())
+            }
             Act::Answer(answer) => Response::Json(answer),
-            Act::Raw(bytes) => Response::Body(
-                200,
-                if mode == "huge" {
-                    "application/json"
-                } else {
-                    "text/html"
-                },
-                bytes,
-            ),
+            Act::Raw(bytes) if mode == "huge" => Response::Body(200, "application/json", bytes),
+            Act::Raw(bytes) => Response::Body(200, "text/html", bytes),
             Act::Ignore => Response::Body(202, "text/plain", Vec::new()),
             Act::Hang => Response::Hang,
             Act::Die => Response::Close,
@@ -42,27 +40,34 @@ fn over_http(mode: &'static str, as_events: bool) -> String {
     })
 }
 
-/// The arguments for a server in this mode over each transport, and what names it in messages.
-fn transports(mode: &'static str) -> [([String; 3], String); 2] {
-    let url = over_http(mode, false);
-    [
-        (
-            ["--".into(), mock_mcp(), mode.into()],
-            format!("mock-mcp {mode}: "),
-        ),
-        (
-            ["--source-id=demo.x".into(), "--mcp".into(), url.clone()],
-            format!("{url}: "),
-        ),
-    ]
+/// A mock as the program is told of it.
+struct MockSource {
+    args: [String; 3],
+    /// What names it in messages.
+    name: String,
 }
 
-fn with<'a>(first: &[&'a str], source: &'a [String; 3]) -> Vec<&'a str> {
-    first
-        .iter()
-        .copied()
-        .chain(source.iter().map(String::as_str))
-        .collect()
+impl MockSource {
+    /// A server in this mode over stdio, and another over HTTP.
+    fn both(mode: &'static str) -> [Self; 2] {
+        let url = over_http(mode, Framing::Json);
+        [
+            Self {
+                args: ["--".into(), mock_mcp(), mode.into()],
+                name: format!("mock-mcp {mode}: "),
+            },
+            Self {
+                name: format!("{url}: "),
+                args: ["--source-id=demo.x".into(), "--mcp".into(), url],
+            },
+        ]
+    }
+
+    fn after<'a>(&'a self, first: &[&'a str]) -> Vec<&'a str> {
+        let mut args = first.to_vec();
+        args.extend(self.args.iter().map(String::as_str));
+        args
+    }
 }
 
 #[test]
@@ -74,14 +79,14 @@ fn every_protocol_revision_lists_all_pages_and_an_odd_tool_costs_only_itself() {
         "2025-11-25",
         "2026-07-28",
     ] {
-        for (source, _) in transports(mode) {
+        for source in MockSource::both(mode) {
             Home::new()
-                .run(&with(&["list"], &source))
+                .run(&source.after(&["list"]))
                 .gives(0, &["echo ", "second ", "odd has no inputSchema"]);
         }
     }
     Home::new()
-        .run(&["list", "--mcp", &over_http("2025-06-18", true)])
+        .run(&["list", "--mcp", &over_http("2025-06-18", Framing::Events)])
         .gives(0, &["second "]);
     Home::new()
         .run(&["list", "--", &mock_mcp(), "exits-on-probe"])
@@ -118,11 +123,11 @@ fn each_fault_names_the_server_and_the_cause() {
         ("huge", "20", ["limit of 64 MiB"; 2]),
     ];
     for (mode, timeout, causes) in faults {
-        for ((source, name), cause) in transports(mode).into_iter().zip(causes) {
+        for (source, cause) in MockSource::both(mode).into_iter().zip(causes) {
             assert_eq!(
                 Home::new()
-                    .run(&with(&["list", "--timeout", timeout], &source))
-                    .gives(2, &[&name, cause])
+                    .run(&source.after(&["list", "--timeout", timeout]))
+                    .gives(2, &[&source.name, cause])
                     .out,
                 ""
             );
@@ -207,16 +212,16 @@ fn a_tool_is_called_only_after_a_yes_and_its_reply_becomes_a_sample() {
 #[test]
 fn a_call_that_hangs_or_dies_costs_no_decision() {
     for mode in ["call-hangs", "call-dies"] {
-        for (source, name) in transports(mode) {
+        for source in MockSource::both(mode) {
             let home = Home::new();
-            let mut screen = home.open(&with(&["--tool", "echo"], &source));
+            let mut screen = home.open(&source.after(&["--tool", "echo"]));
             screen.resize(300, 50).wait().press("y t r e x enter r y");
             match mode {
                 "call-hangs" => has(
                     &screen.press("esc").screen(),
                     &["Cancelled", "1 of 1 decided"],
                 ),
-                _ => shows(&mut screen, "", &[&name, "1 of 1 decided"]),
+                _ => shows(&mut screen, "", &[&source.name, "1 of 1 decided"]),
             }
         }
     }
@@ -234,7 +239,7 @@ fn each_kind_of_configuration_is_read_and_variables_are_expanded() {
         ".vscode/mcp.json",
         format!(
             "// mine\n{{\"servers\": {{\"code\": {},}}}}",
-            json!({"type": "http", "url": over_http("usual", false)})
+            json!({"type": "http", "url": over_http("usual", Framing::Json)})
         ),
     );
     home.put("elsewhere.json", &json!({"server": {"sources": [{"id": "demo.wf", "transport": {"kind": "stdio", "command": "${env:MOCK_PROGRAM}", "args": ["usual"]}}]}}));
@@ -280,7 +285,7 @@ fn a_server_starts_only_when_picked_and_its_secrets_stay_out_of_files_logs_and_e
         "x[hidden]"
     );
 
-    let url = over_http("leaky", false);
+    let url = over_http("leaky", Framing::Json);
     let refusals = [
         home.run(&["list", "--server", "leaky", "--config", &config]),
         home.run_with(
@@ -327,4 +332,39 @@ fn a_listed_schema_keeps_a_setting_and_loses_a_secret() {
         json!({"description": "Uses production", "default": {"stage": "production"}})
     );
     assert_eq!(listed_with(SECRET), json!({"description": "Uses [hidden]"}));
+}
+
+#[test]
+fn a_token_that_a_server_prints_bare_is_known_from_a_header_argument_or_a_url_variable() {
+    // The mock says this value, which under its neutral name is no secret by itself.
+    const SAID: &str = "open-sesame";
+    let (home, mock) = (Home::new(), mock_mcp());
+    let header = format!("--header=Authorization: Bearer {SAID}");
+    let database = format!("postgres://app:{SAID}@db/shop");
+    for (argument, url, shown) in [
+        ("--verbose", "", SAID),
+        (&header, "", "[hidden]"),
+        ("--verbose", &database, "[hidden]"),
+    ] {
+        let args = ["list", "--", &mock, "leaky", "journal", argument];
+        home.run_with(&args, |command| {
+            command.env("MOCK_VALUE", SAID).env("DATABASE_URL", url)
+        })
+        .gives(2, &[&format!("bad token {shown} ")]);
+    }
+}
+
+#[test]
+fn capabilities_from_wf_lose_their_secrets_too() {
+    let wf = Wf::start();
+    let query = json!({"type": "string", "title": SECRET, "default": SECRET});
+    wf.state().tools[0]["inputSchema"]["properties"]["query"] = query;
+    let header = format!("X-Api-Key: {SECRET}");
+    let listed = Home::new().run(&[
+        "list", "--json", "--tool", "post", "--wf", &wf.url, "-H", &header,
+    ]);
+    assert_eq!(
+        listed.json()["input_schema"]["properties"]["query"],
+        json!({"type": "string", "title": "[hidden]"})
+    );
 }

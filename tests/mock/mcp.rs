@@ -2,8 +2,18 @@
 
 use serde_json::{Value, json};
 
+const NEWEST_REVISION: &str = "2026-07-28";
+const USUAL_REVISION: &str = "2025-06-18";
+const METHOD_NOT_FOUND: i32 = -32601;
+const SERVER_ERROR: i32 = -32000;
+const MORE_THAN_THE_SIZE_LIMIT: usize = (64 << 20) + 2;
+/// More pages than rmcp's own listing follows.
+const MANY_PAGES: usize = 70;
+
+/// What the transport is to do about a request.
 pub enum Act {
     Answer(Value),
+    /// Send these bytes in place of an answer.
     Raw(Vec<u8>),
     Ignore,
     Hang,
@@ -24,73 +34,114 @@ fn tool(name: &str) -> Value {
 }
 
 /// `secret` is what the server was given in its environment or headers.
+/// A mode that is a date is the protocol revision that the server speaks.
 pub fn act(mode: &str, request: &Value, secret: &str) -> Act {
-    let result = |result: Value| {
-        Act::Answer(json!({"jsonrpc": "2.0", "id": request["id"], "result": result}))
+    let Some(id) = request.get("id") else {
+        return Act::Ignore;
     };
-    let error = |code: i32, message: &str| {
-        Act::Answer(
-            json!({"jsonrpc": "2.0", "id": request["id"], "error": {"code": code, "message": message}}),
-        )
+    let exchange = Exchange {
+        mode,
+        id,
+        params: &request["params"],
+        secret,
     };
-    let cursor = request["params"]["cursor"].as_str();
-    let page = |tools: Vec<Value>, next: Option<String>| {
-        result(
-            json!({"resultType": "complete", "ttlMs": 0, "cacheScope": "private", "tools": tools, "nextCursor": next}),
-        )
-    };
-    match (request["method"].as_str().unwrap_or_default(), mode) {
-        _ if request.get("id").is_none() => Act::Ignore,
-        (_, "hang") => Act::Hang,
-        (_, "garbage") => Act::Raw(b"<html>not MCP</html>".into()),
-        ("server/discover", "exits-on-probe") => Act::Die,
-        ("server/discover", "2026-07-28") => result(
-            json!({"resultType": "complete", "ttlMs": 0, "cacheScope": "private", "supportedVersions": [mode], "capabilities": {"tools": {}}}),
-        ),
-        ("initialize", "2026-07-28") => error(-32601, "this server has no handshake"),
-        ("initialize", _) => {
-            let version = if mode.starts_with("20") {
-                mode
-            } else {
-                "2025-06-18"
-            };
-            result(
-                json!({"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": {"name": "mock", "version": "1"}}),
-            )
+    match request["method"].as_str().unwrap_or_default() {
+        _ if mode == "hang" => Act::Hang,
+        _ if mode == "garbage" => Act::Raw(b"<html>not MCP</html>".into()),
+        "server/discover" => exchange.discover(),
+        "initialize" => exchange.initialize(),
+        "tools/list" => exchange.list_tools(),
+        "tools/call" => exchange.call_tool(),
+        _ => exchange.error(METHOD_NOT_FOUND, "Method not found"),
+    }
+}
+
+struct Exchange<'a> {
+    mode: &'a str,
+    id: &'a Value,
+    params: &'a Value,
+    secret: &'a str,
+}
+
+impl Exchange<'_> {
+    fn discover(&self) -> Act {
+        match self.mode {
+            "exits-on-probe" => Act::Die,
+            NEWEST_REVISION => self.result(json!({
+                "resultType": "complete", "ttlMs": 0, "cacheScope": "private",
+                "supportedVersions": [NEWEST_REVISION], "capabilities": {"tools": {}},
+            })),
+            _ => self.error(METHOD_NOT_FOUND, "Method not found"),
         }
-        ("tools/list", "dies") if cursor.is_some() => Act::Die,
-        ("tools/list", "huge") => Act::Raw(vec![b' '; (64 << 20) + 2]),
-        ("tools/list", "same-cursor") => page(Vec::new(), Some("again".into())),
-        ("tools/list", "endless") => page(
-            vec![json!({}); 5000],
-            Some(format!("{}.", cursor.unwrap_or_default())),
-        ),
-        ("tools/list", "leaky") => error(-32000, &format!("bad token {secret}")),
-        ("tools/list", "in-schema") => {
-            let schema =
-                json!({"description": format!("Uses {secret}"), "default": {"stage": secret}});
-            page(vec![json!({"name": "deploy", "inputSchema": schema})], None)
+    }
+
+    fn initialize(&self) -> Act {
+        let revision = match self.mode {
+            NEWEST_REVISION => return self.error(METHOD_NOT_FOUND, "this server has no handshake"),
+            date if date.starts_with("20") => date,
+            _ => USUAL_REVISION,
+        };
+        self.result(json!({
+            "protocolVersion": revision, "capabilities": {"tools": {}},
+            "serverInfo": {"name": "mock", "version": "1"},
+        }))
+    }
+
+    fn list_tools(&self) -> Act {
+        let cursor = self.params["cursor"].as_str();
+        let secret = self.secret;
+        match self.mode {
+            "dies" if cursor.is_some() => Act::Die,
+            "huge" => Act::Raw(vec![b' '; MORE_THAN_THE_SIZE_LIMIT]),
+            "same-cursor" => self.page(Vec::new(), Some("again".into())),
+            "endless" => {
+                let next = format!("{}.", cursor.unwrap_or_default());
+                self.page(vec![json!({}); 5000], Some(next))
+            }
+            "leaky" => self.error(SERVER_ERROR, &format!("bad token {secret}")),
+            "in-schema" => {
+                let schema =
+                    json!({"description": format!("Uses {secret}"), "default": {"stage": secret}});
+                self.page(vec![json!({"name": "deploy", "inputSchema": schema})], None)
+            }
+            "many-pages" => {
+                let number: usize = cursor.map_or(1, |cursor| cursor.parse().unwrap());
+                let next = (number < MANY_PAGES).then(|| (number + 1).to_string());
+                self.page(vec![tool(&format!("tool_{number}"))], next)
+            }
+            // The second page has an empty cursor, and a tool without a schema.
+            _ if cursor.is_none() => self.page(vec![tool("echo")], Some(String::new())),
+            _ => self.page(vec![json!({"name": "odd"}), tool("second")], None),
         }
-        ("tools/list", "many-pages") => {
-            let n: usize = cursor.map_or(0, |cursor| cursor.parse().unwrap());
-            page(
-                vec![tool(&format!("tool_{n}"))],
-                (n < 69).then(|| (n + 1).to_string()),
-            )
+    }
+
+    fn call_tool(&self) -> Act {
+        let text = self.params["arguments"]["text"]
+            .as_str()
+            .unwrap_or_default();
+        match self.mode {
+            "call-hangs" => Act::Hang,
+            "call-dies" => Act::Die,
+            _ => self.result(json!({
+                "resultType": "complete", "content": [],
+                "structuredContent": {"success": text != "no", "echo": format!("{text}{}", self.secret)},
+            })),
         }
-        // The second page has an empty cursor, and a tool without a schema.
-        ("tools/list", _) if cursor.is_none() => page(vec![tool("echo")], Some(String::new())),
-        ("tools/list", _) => page(vec![json!({"name": "odd"}), tool("second")], None),
-        ("tools/call", "call-hangs") => Act::Hang,
-        ("tools/call", "call-dies") => Act::Die,
-        ("tools/call", _) => {
-            let text = request["params"]["arguments"]["text"]
-                .as_str()
-                .unwrap_or_default();
-            result(
-                json!({"resultType": "complete", "content": [], "structuredContent": {"success": text != "no", "echo": format!("{text}{secret}")}}),
-            )
-        }
-        _ => error(-32601, "Method not found"),
+    }
+
+    fn page(&self, tools: Vec<Value>, next: Option<String>) -> Act {
+        self.result(json!({
+            "resultType": "complete", "ttlMs": 0, "cacheScope": "private",
+            "tools": tools, "nextCursor": next,
+        }))
+    }
+
+    fn result(&self, result: Value) -> Act {
+        Act::Answer(json!({"jsonrpc": "2.0", "id": self.id, "result": result}))
+    }
+
+    fn error(&self, code: i32, message: &str) -> Act {
+        let error = json!({"code": code, "message": message});
+        Act::Answer(json!({"jsonrpc": "2.0", "id": self.id, "error": error}))
     }
 }

@@ -111,8 +111,13 @@ impl McpConnection {
             let page = link
                 .answer(McpStep::ListTools, link.peer.send_request(request))
                 .await?;
+            let mut page = to_value(page);
+            if !page["tools"].is_array() {
+                // The problem quotes the start of such a page, and may cut a secret in half.
+                self.server().secrets.hide_in(&mut page);
+            }
             cursor = pages
-                .add(to_value(page), "tools", "nextCursor")
+                .add(page, "tools", "nextCursor")
                 .map_err(McpFailure::Unusable)?;
             if cursor.is_none() {
                 return Ok(pages.entries);
