@@ -10,6 +10,8 @@ use super::judge::{is_configured_secret, is_evident_secret};
 
 /// Shorter values, such as `1` or `true`, would blot out ordinary words.
 const SHORTEST: usize = 6;
+/// In `Authorization:Bearer TOKEN` these stand where a value would, but are no secrets.
+const SCHEMES: [&str; 4] = ["bearer", "digest", "apikey", "api-key"];
 /// How far values inside values are followed: a password in a URL in a header in an option.
 const DEEPEST: usize = 6;
 /// What programs escape when they put a value into a URL.
@@ -101,7 +103,7 @@ impl SecretFinder {
     /// Adds a secret as it is, as JSON spells it, and as a URL does.
     fn add(&mut self, secret: &str) {
         let secret = secret.trim();
-        if secret.len() < SHORTEST {
+        if secret.len() < SHORTEST || SCHEMES.contains(&secret.to_ascii_lowercase().as_str()) {
             return;
         }
         let quoted = Value::from(secret).to_string();
@@ -270,7 +272,11 @@ mod tests {
             "https://example.test/mcp?region=north&api_key=open-sesame",
             "https://open-sesame@example.test/mcp",
         ] {
-            assert_eq!(in_arguments(line).hide("open-sesame"), "[hidden]", "{line}");
+            assert_eq!(
+                in_arguments(line).hide("Bearer: open-sesame"),
+                "Bearer: [hidden]",
+                "{line}"
+            );
         }
     }
 

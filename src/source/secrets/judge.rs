@@ -93,7 +93,6 @@ const TOKEN_PREFIXES: &[&str] = &[
     "xoxa-",
     "xapp-",
     "AKIA",
-    "ASIA",
     "AIza",
     "ya29.",
     "hf_",
@@ -294,7 +293,7 @@ mod tests {
 
     #[test]
     fn under_a_neutral_name_only_what_looks_like_a_token_is_a_secret() {
-        let settings = "production eu-central-1 application/json sk-SK America/Argentina/Cordoba \
+        let settings = "production ASIA-NORTHEAST1 application/json sk-SK America/Argentina/Cordoba \
             acme-billing-prod-481516 Large-Model-3.1-70B-Instruct 2031-04-05T06:07:08Z \
             /tmp/.tmpA1b2C3/x9Y8z7 C:\\Users\\Ann\\a1b2c3d4e5 @acme/server-files@1.2.3";
         for value in settings.split(' ') {
