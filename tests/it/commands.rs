@@ -25,24 +25,18 @@ fn candidates(name: &str, fields: Value) -> Vec<String> {
 fn the_examples_show_every_confidence_and_every_kind_of_decision() {
     let listed = Home::new().run(&["hints", ASSETS, "--json"]);
     assert_eq!(listed.out.lines().count(), 8);
-    listed.gives(
-        0,
-        &[
-            "\"high\"",
-            "\"medium\"",
-            "\"low\"",
-            "choose_output_fields",
-            "review_nested_output",
-        ],
-    );
-    listed.gives(
-        0,
-        &[
-            "confirm_boolean_outcomes",
-            "confirm_status_outcomes",
-            "choose_error_mapping",
-        ],
-    );
+    listed.exits(0).stdout_has(&[
+        "\"high\"",
+        "\"medium\"",
+        "\"low\"",
+        "choose_output_fields",
+        "review_nested_output",
+    ]);
+    listed.exits(0).stdout_has(&[
+        "confirm_boolean_outcomes",
+        "confirm_status_outcomes",
+        "choose_error_mapping",
+    ]);
 }
 
 #[test]
@@ -102,7 +96,7 @@ fn the_plain_patch_is_short_guarded_and_always_the_same() {
         &home.put("r.json", &plain_review("demo.mail.send")),
     ];
     let first = home.run(&args);
-    insta::assert_snapshot!(first.gives(0, &[]).out);
+    insta::assert_snapshot!(first.exits(0).out);
     assert_eq!(home.run(&args).out, first.out);
     let request = home
         .run(
@@ -131,12 +125,14 @@ fn without_a_source_id_the_patch_leaves_use_alone_and_a_draft_is_refused() {
     assert!(
         !home
             .run(&args)
-            .gives(0, &["/steps/call/input"])
+            .exits(0)
+            .stdout_has(&["/steps/call/input"])
             .out
             .contains("/use")
     );
     home.run(&[&args[..], &["--format", "draft"]].concat())
-        .gives(2, &["--source-id"]);
+        .exits(2)
+        .stderr_has(&["--source-id"]);
 }
 
 #[test]
@@ -149,13 +145,14 @@ fn an_open_decision_stops_every_format() {
     for format in ["patch", "request", "draft"] {
         let ran = home.run(&["export", &source, "--review", &review, "--format", format]);
         assert_eq!(
-            ran.gives(1, &["output.data.has_more", "output.data: keep"])
+            ran.exits(1)
+                .stderr_has(&["output.data.has_more", "output.data: keep"])
                 .out,
             ""
         );
     }
     home.run(&["export", &source, "--review", &review, "-o", "p.json"])
-        .gives(1, &[]);
+        .exits(1);
     assert_eq!(home.files("."), ["r.json", "t.json"]);
 }
 
@@ -208,7 +205,8 @@ fn a_faulty_review_is_refused_with_its_place_and_a_way_on() {
         review[key] = value;
         assert_eq!(
             home.run(&["export", &source, "--review", &home.put("r.json", &review)])
-                .gives(2, &["r.json: ", said])
+                .exits(2)
+                .stderr_has(&["r.json: ", said])
                 .out,
             ""
         );
@@ -235,14 +233,16 @@ fn edits_in_the_sources_draft_are_named_before_they_are_replaced() {
         "--format",
         "request",
     ])
-    .gives(0, &["\"w7\"", "\"revision\": 3", "exists"]);
+    .exits(0)
+    .stdout_has(&["\"w7\"", "\"revision\": 3", "exists"]);
 
     draft["steps"]["mine"] = json!({"end": {"outcome": "ok"}});
     draft["steps"]["call"]["input"] = json!([{"target": "query", "value": "fixed"}]);
     let args = ["export", &workspace(&draft), "--review", &review];
     assert_eq!(
         home.run(&args)
-            .gives(1, &["/steps/mine", "/steps/call/input", "--replace-edits"])
+            .exits(1)
+            .stderr_has(&["/steps/mine", "/steps/call/input", "--replace-edits"])
             .out,
         ""
     );
@@ -288,7 +288,8 @@ fn a_folder_of_reviews_exports_the_ready_and_names_the_rest() {
         &json!({"version": 1, "capability": "b"}),
     );
     home.run(&["export", &source, "--review", "reviews", "-o", "out"])
-        .gives(1, &["b.review.json: decisions are still open", "1 of 2"]);
+        .exits(1)
+        .stderr_has(&["b.review.json: decisions are still open", "1 of 2"]);
     assert_eq!(home.files("out"), ["a.patch.json"]);
 }
 
@@ -304,7 +305,8 @@ fn export_never_writes_over_its_own_input() {
         "-o",
         "./r.json",
     ])
-    .gives(2, &["is an input"]);
+    .exits(2)
+    .stderr_has(&["is an input"]);
     assert_eq!(home.get("r.json"), plain_review("send"));
 }
 
@@ -347,7 +349,7 @@ fn a_caller_cannot_override_a_pin() {
 fn a_failed_run_says_what_is_to_blame() {
     let cause = |tool: &Value, review: &Value, result| {
         tried(tool, review, result, json!({"query": "q"}))
-            .gives(1, &[])
+            .exits(1)
             .json()["cause"]
             .clone()
     };
@@ -368,7 +370,8 @@ fn a_failed_run_says_what_is_to_blame() {
     let error =
         json!({"structuredContent": {"success": false, "message": "no quota"}, "isError": true});
     tried(&tool, &review, error, json!({"query": "q"}))
-        .gives(1, &["\"wrapper\"", "fails the run with: no quota"]);
+        .exits(1)
+        .stdout_has(&["\"wrapper\"", "fails the run with: no quota"]);
     tool["outputSchema"]["required"] = json!(["success"]);
     assert_eq!(
         cause(
@@ -390,7 +393,7 @@ fn extracted_text_carries_an_errors_message_and_json_in_it_is_shown() {
         json!({"content": blocks, "isError": true}),
         json!({"url": "u", "text": "leak"}),
     );
-    let run = ran.gives(0, &["wf cannot route on it"]).json();
+    let run = ran.exits(0).stderr_has(&["wf cannot route on it"]).json();
     assert_eq!(
         (&run["outcome"], &run["output"]),
         (&json!("error"), &json!({"text": "{\"code\":404}\ngone"}))
@@ -441,36 +444,49 @@ fn a_draft_runs_as_wf_would_and_what_cannot_run_is_refused_by_name() {
         |test: Value, then| json!({"when": {"if": test, "then": then, "otherwise": "tool_error"}});
     let is_one = |path| json!({"op": "eq", "left": {"path": path}, "right": {"value": 1}});
     run(when(is_one("state.success"), "__end__"))
-        .gives(0, &["outcome    ok", "call → next → __end__"]);
+        .exits(0)
+        .stdout_has(&["outcome    ok", "call → next → __end__"]);
     run(when(
         json!({"op": "or", "args": [is_one("state.success"), is_one("state.message.x")]}),
         "__end__",
     ))
-    .gives(1, &["state.message.x is absent"]);
-    run(when(is_one("state.success"), "next")).gives(1, &["step limit"]);
+    .exits(1)
+    .stdout_has(&["state.message.x is absent"]);
+    run(when(is_one("state.success"), "next"))
+        .exits(1)
+        .stdout_has(&["step limit"]);
     run(when(is_one("state.other"), "__end__"))
-        .gives(2, &["steps.next: other is not declared by state_schema"]);
-    run(json!({"foreach": {}})).gives(2, &["steps.next", "`foreach`"]);
-    run(json!({"use": "wf.std.concat"})).gives(2, &["cannot call wf.std.concat"]);
+        .exits(2)
+        .stderr_has(&["steps.next: other is not declared by state_schema"]);
+    run(json!({"foreach": {}}))
+        .exits(2)
+        .stderr_has(&["steps.next", "`foreach`"]);
+    run(json!({"use": "wf.std.concat"}))
+        .exits(2)
+        .stderr_has(&["cannot call wf.std.concat"]);
 }
 
 #[test]
 fn without_a_terminal_the_screen_names_the_commands() {
     Home::new()
         .run(&[ASSETS])
-        .gives(2, &["list", "hints", "export"]);
+        .exits(2)
+        .stderr_has(&["list", "hints", "export"]);
 }
 
 #[test]
 fn help_completions_and_the_manual_cover_the_commands() {
     let home = Home::new();
     home.run(&["--version"])
-        .gives(0, &[env!("CARGO_PKG_VERSION")]);
-    home.run(&["--help"]).gives(0, &["Examples:"]);
+        .exits(0)
+        .stdout_has(&[env!("CARGO_PKG_VERSION")]);
+    home.run(&["--help"]).exits(0).stdout_has(&["Examples:"]);
     home.run(&["completions", "bash"])
-        .gives(0, &["--replace-edits"]);
+        .exits(0)
+        .stdout_has(&["--replace-edits"]);
     home.run(&["man"])
-        .gives(0, &[".TH wrapwright", ".SH \"EXPORT\"", "--publish"]);
+        .exits(0)
+        .stdout_has(&[".TH wrapwright", ".SH \"EXPORT\"", "--publish"]);
 }
 
 #[test]

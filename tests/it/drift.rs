@@ -129,7 +129,7 @@ fn each_kind_of_drift_fails_the_check_by_name_and_stops_the_export() {
         home.put("source.json", &tool);
         let first = home
             .run(&["check", "source.json", "out", "--json"])
-            .gives(1, &[])
+            .exits(1)
             .json()["drift"][0]
             .clone();
         assert_eq!(
@@ -137,10 +137,12 @@ fn each_kind_of_drift_fails_the_check_by_name_and_stops_the_export() {
             (&json!(kind), &json!(field))
         );
         home.run(&["check", "source.json", "out/job.review.json"])
-            .gives(1, &[field]);
+            .exits(1)
+            .stdout_has(&[field]);
         assert_eq!(
             home.run(&["export", "source.json", "--review", "out/job.review.json"])
-                .gives(1, &[field])
+                .exits(1)
+                .stderr_has(&[field])
                 .out,
             ""
         );
@@ -179,9 +181,10 @@ fn harmless_changes_are_no_drift() {
     for tool in harmless {
         home.put("source.json", &tool);
         home.run(&["check", "source.json", "out"])
-            .gives(0, &["ok "]);
+            .exits(0)
+            .stdout_has(&["ok "]);
         home.run(&["export", "source.json", "--review", "out/job.review.json"])
-            .gives(0, &[]);
+            .exits(0);
     }
 }
 
@@ -193,9 +196,11 @@ fn a_review_without_recorded_schemas_is_checked_as_far_as_it_can_be() {
         &tool("send", json!({"succes": {"type": "string"}})),
     );
     home.run(&["check", &source, &home.put("r.json", &plain_review("send"))])
-        .gives(1, &["output.success is gone"]);
+        .exits(1)
+        .stdout_has(&["output.success is gone"]);
     home.run(&["check", &source, &home.write("r.json", "{")])
-        .gives(2, &["r.json: line 1"]);
+        .exits(2)
+        .stderr_has(&["r.json: line 1"]);
 }
 
 #[test]
@@ -220,7 +225,7 @@ fn on_screen_only_the_affected_decision_reopens_and_stays_open_until_it_is_looke
         home.get("out/job.review.json")["rules"][0]["cases"],
         json!([{"equals": "failed", "outcome": "failed"}, {"equals": "queued", "outcome": "queued"}])
     );
-    home.run(&["check", "source.json", "out"]).gives(0, &[]);
+    home.run(&["check", "source.json", "out"]).exits(0);
 }
 
 #[test]

@@ -31,7 +31,9 @@ fn every_way_of_saving_a_file_gives_the_same_hints() {
             .into_bytes(),
     ];
     let expected = home.run(&["hints", &home.write("clean.json", &clean), "--json"]);
-    expected.gives(0, &["größe", "18446744073709551615"]);
+    expected
+        .exits(0)
+        .stdout_has(&["größe", "18446744073709551615"]);
     for bytes in variants {
         assert_eq!(
             home.run(&["hints", &home.write("my tools/ü.json", bytes), "--json"])
@@ -74,13 +76,15 @@ fn a_file_of_the_wrong_kind_is_named_with_its_cause() {
     for (bytes, said) in cases {
         assert_eq!(
             home.run(&["list", &home.write("bad.json", bytes)])
-                .gives(2, &["bad.json: ", said])
+                .exits(2)
+                .stderr_has(&["bad.json: ", said])
                 .out,
             ""
         );
     }
     home.run(&["list", "nowhere.json"])
-        .gives(2, &["nowhere.json: cannot be read"]);
+        .exits(2)
+        .stderr_has(&["nowhere.json: cannot be read"]);
 }
 
 #[test]
@@ -94,16 +98,9 @@ fn one_bad_line_or_file_costs_only_itself() {
     home.put("all/c.json", &plain("three"));
     home.put("all/three.review.json", &plain_review("three"));
     let ran = home.run(&["list", "all"]);
-    ran.gives(
-        0,
-        &[
-            "one",
-            "two",
-            "three",
-            "a.jsonl: line 2, column 2",
-            "b.json: line 1",
-        ],
-    );
+    ran.exits(0)
+        .stdout_has(&["one", "two", "three"])
+        .stderr_has(&["a.jsonl: line 2, column 2", "b.json: line 1"]);
     assert_eq!(ran.err.lines().count(), 2);
 }
 
@@ -115,12 +112,15 @@ fn each_limit_is_refused_by_name() {
         .set_len((64 << 20) + 1)
         .unwrap();
     home.run(&["list", "big.json"])
-        .gives(2, &["limit of 64 MiB"]);
+        .exits(2)
+        .stderr_has(&["limit of 64 MiB"]);
     home.run(&["list", &home.write("deep.json", "[".repeat(129))])
-        .gives(2, &["limit of 128"]);
+        .exits(2)
+        .stderr_has(&["limit of 128"]);
     let many = vec![r#"{"name":"t","inputSchema":{}}"#; 50_001].join(",");
     home.run(&["list", &home.write("many.json", format!("[{many}]"))])
-        .gives(2, &["limit of 50,000"]);
+        .exits(2)
+        .stderr_has(&["limit of 50,000"]);
     let wide: Map<_, _> = (0..100_001)
         .map(|n| (format!("f{n}"), json!(true)))
         .collect();
@@ -131,7 +131,8 @@ fn each_limit_is_refused_by_name() {
             &json!({"name": "t", "inputSchema": {"properties": wide}}),
         ),
     ])
-    .gives(2, &["limit of 100,000"]);
+    .exits(2)
+    .stderr_has(&["limit of 100,000"]);
 }
 
 #[test]

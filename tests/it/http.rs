@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::support::PATIENCE;
+
 pub struct Request {
     /// The request line and the headers, in lower case.
     pub head: String,
@@ -58,6 +60,8 @@ fn read_request(reader: &mut impl BufRead) -> std::io::Result<Request> {
 }
 
 fn exchange(mut stream: TcpStream, respond: &dyn Fn(Request) -> Response) -> std::io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
     let mut reader = BufReader::new(stream.try_clone()?);
     let (status, kind, body) = match respond(read_request(&mut reader)?) {
         Response::Json(value) => (200, "application/json", value.to_string().into_bytes()),

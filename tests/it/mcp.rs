@@ -82,15 +82,19 @@ fn every_protocol_revision_lists_all_pages_and_an_odd_tool_costs_only_itself() {
         for source in MockSource::both(mode) {
             Home::new()
                 .run(&source.after(&["list"]))
-                .gives(0, &["echo ", "second ", "odd has no inputSchema"]);
+                .exits(0)
+                .stdout_has(&["echo ", "second "])
+                .stderr_has(&["odd has no inputSchema"]);
         }
     }
     Home::new()
         .run(&["list", "--mcp", &over_http("2025-06-18", Framing::Events)])
-        .gives(0, &["second "]);
+        .exits(0)
+        .stdout_has(&["second "]);
     Home::new()
         .run(&["list", "--", &mock_mcp(), "exits-on-probe"])
-        .gives(0, &["second "]);
+        .exits(0)
+        .stdout_has(&["second "]);
     assert_eq!(
         Home::new()
             .run(&["list", "--", &mock_mcp(), "many-pages"])
@@ -127,7 +131,8 @@ fn each_fault_names_the_server_and_the_cause() {
             assert_eq!(
                 Home::new()
                     .run(&source.after(&["list", "--timeout", timeout]))
-                    .gives(2, &[&source.name, cause])
+                    .exits(2)
+                    .stderr_has(&[&source.name, cause])
                     .out,
                 ""
             );
@@ -135,10 +140,12 @@ fn each_fault_names_the_server_and_the_cause() {
     }
     Home::new()
         .run(&["list", "--", "no-such-program-anywhere"])
-        .gives(2, &["cannot start no-such-program-anywhere"]);
+        .exits(2)
+        .stderr_has(&["cannot start no-such-program-anywhere"]);
     Home::new()
         .run(&["list", "--mcp", NOBODY])
-        .gives(2, &[NOBODY, "cannot connect"]);
+        .exits(2)
+        .stderr_has(&[NOBODY, "cannot connect"]);
 }
 
 #[test]
@@ -163,11 +170,12 @@ fn a_listed_catalog_loads_again_and_serves_the_other_commands() {
     let review = home.put("r.json", &plain_review("demo.x.echo"));
     let live = home.run(&["export", "--review", &review, "--", &mock, "usual"]);
     assert_eq!(
-        live.gives(0, &["route_success"]).out,
+        live.exits(0).stdout_has(&["route_success"]).out,
         home.run(&["export", "kept.jsonl", "--review", &review]).out
     );
     home.run(&["check", &review, "--", &mock, "usual"])
-        .gives(0, &["ok "]);
+        .exits(0)
+        .stdout_has(&["ok "]);
 }
 
 #[test]
@@ -248,14 +256,17 @@ fn each_kind_of_configuration_is_read_and_variables_are_expanded() {
             command.env("MOCK_PROGRAM", &mock)
         })
     };
-    list(&["claude"]).gives(0, &["echo "]);
-    list(&["code"]).gives(0, &["echo "]);
-    list(&["demo.wf", "--config", "elsewhere.json"]).gives(0, &["demo.wf.echo "]);
-    list(&["unset"]).gives(
-        2,
-        &[".mcp.json: unset: the variable NO_SUCH_VARIABLE is not set"],
-    );
-    list(&["clade"]).gives(2, &["The nearest is claude"]);
+    list(&["claude"]).exits(0).stdout_has(&["echo "]);
+    list(&["code"]).exits(0).stdout_has(&["echo "]);
+    list(&["demo.wf", "--config", "elsewhere.json"])
+        .exits(0)
+        .stdout_has(&["demo.wf.echo "]);
+    list(&["unset"])
+        .exits(2)
+        .stderr_has(&[".mcp.json: unset: the variable NO_SUCH_VARIABLE is not set"]);
+    list(&["clade"])
+        .exits(2)
+        .stderr_has(&["The nearest is claude"]);
 }
 
 #[test]
@@ -311,7 +322,8 @@ fn a_server_starts_only_when_picked_and_its_secrets_stay_out_of_files_logs_and_e
     for refusal in refusals {
         assert!(
             !refusal
-                .gives(2, &["bad token [hidden]"])
+                .exits(2)
+                .stderr_has(&["bad token [hidden]"])
                 .err
                 .contains(SECRET)
         );
@@ -350,7 +362,8 @@ fn a_token_that_a_server_prints_bare_is_known_from_a_header_argument_or_a_url_va
         home.run_with(&args, |command| {
             command.env("MOCK_VALUE", SAID).env("DATABASE_URL", url)
         })
-        .gives(2, &[&format!("bad token {shown} ")]);
+        .exits(2)
+        .stderr_has(&[&format!("bad token {shown} ")]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use wrapwright::Headless;
 
 use crate::support::*;
 
@@ -13,6 +14,20 @@ const EXAMPLES: [&str; 6] = [
     "read_page",
     "approve_expense",
 ];
+
+/// More presses than there are tabs to go through, or changes to undo.
+const MOST_PRESSES: usize = 100;
+
+/// Presses a key until the screen shows the text, and gives how often that was.
+#[track_caller]
+fn press_until(screen: &mut Headless, key: &str, text: &str) -> usize {
+    for presses in 1..=MOST_PRESSES {
+        if screen.press(key).screen().contains(text) {
+            return presses;
+        }
+    }
+    panic!("{key} never led to {text:?}:\n{}", screen.screen());
+}
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -54,10 +69,10 @@ proptest! {
     fn undo_restores_the_patch_exactly_and_redo_the_change(name in prop::sample::select(&EXAMPLES[..]), keys in any_keys(25)) {
         let home = Home::new();
         let mut screen = home.open(&[&home.put("source.json", &example(name))]);
-        let patch = |screen: &mut wrapwright::Headless| {
+        let patch = |screen: &mut Headless| {
             screen.press("esc esc esc esc z");
-            while !screen.screen().contains("[Patch]") {
-                screen.press("tab");
+            if !screen.screen().contains("[Patch]") {
+                press_until(screen, "tab", "[Patch]");
             }
             let shown = screen.press("g").resize(104, 300).screen();
             screen.resize(80, 24).press("z");
@@ -65,10 +80,7 @@ proptest! {
         };
         let first = patch(&mut screen);
         let last = patch(screen.press(&keys.join(" ")));
-        let mut steps = 0;
-        while !screen.press("u").screen().contains("Nothing to undo") {
-            steps += 1;
-        }
+        let steps = press_until(&mut screen, "u", "Nothing to undo") - 1;
         prop_assert_eq!(patch(&mut screen), first);
         prop_assert_eq!(patch(screen.press(&"U ".repeat(steps))), last);
     }

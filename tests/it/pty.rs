@@ -12,8 +12,6 @@ use serde_json::{Map, json};
 
 use crate::support::*;
 
-const PATIENCE: Duration = Duration::from_secs(20);
-
 struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
@@ -52,10 +50,11 @@ impl Terminal {
         );
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 14];
-            while reader
-                .read(&mut buffer)
-                .is_ok_and(|read| read > 0 && sender.send(buffer[..read].to_vec()).is_ok())
-            {
+            // This ends when the terminal does, or the test that reads from it.
+            while let Ok(read @ 1..) = reader.read(&mut buffer) {
+                if sender.send(buffer[..read].to_vec()).is_err() {
+                    break;
+                }
             }
         });
         Self {
@@ -94,9 +93,10 @@ impl Terminal {
 
     #[track_caller]
     fn sees(&mut self, text: &str) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
         while !self.text().contains(text) {
             assert!(
-                self.take_output(PATIENCE),
+                Instant::now() < deadline && self.take_output(PATIENCE),
                 "never saw {text:?} in:\n{}",
                 self.text()
             );
@@ -113,14 +113,21 @@ impl Terminal {
         self
     }
 
+    /// Takes output until there has been none for this long, or the terminal has closed.
+    #[track_caller]
+    fn falls_silent(&mut self, silence: Duration) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.take_output(silence) {
+            assert!(Instant::now() < deadline, "it never stops drawing");
+        }
+    }
+
+    #[track_caller]
     fn ends(&mut self) -> u32 {
-        while self.take_output(PATIENCE) {}
-        self.child
-            .try_wait()
-            .unwrap()
-            .or_else(|| self.child.wait().ok())
-            .unwrap()
-            .exit_code()
+        let status = poll(|| self.child.try_wait().unwrap());
+        let status = status.unwrap_or_else(|| panic!("it never ended:\n{}", self.text()));
+        self.falls_silent(PATIENCE);
+        status.exit_code()
     }
 
     #[track_caller]
@@ -196,13 +203,8 @@ fn each_signal_restores_the_terminal_and_stops_a_server_that_will_not_leave() {
             &format!("exec \"$W\" -- '{}' hang journal", mock_mcp()),
         );
         terminal.sees("Listing");
-        let deadline = Instant::now() + PATIENCE;
-        while !std::fs::read_to_string(home.path("journal"))
-            .is_ok_and(|journal| journal.contains("discover"))
-            && Instant::now() < deadline
-        {
-            terminal.take_output(Duration::from_millis(20));
-        }
+        let journal = || std::fs::read_to_string(home.path("journal")).unwrap_or_default();
+        poll(|| journal().find("discover")).expect("the server was never asked");
         assert_eq!(terminal.signal(signal).ends(), 128 + signal.as_raw() as u32);
         terminal.is_restored();
         let server = home
@@ -219,7 +221,7 @@ fn each_signal_restores_the_terminal_and_stops_a_server_that_will_not_leave() {
 fn it_redraws_on_resize_and_not_when_idle_and_uses_no_colour_when_told() {
     let home = Home::new();
     let mut terminal = Terminal::on(&home, &plain("send"), "NO_COLOR=1");
-    while terminal.take_output(Duration::from_millis(200)) {}
+    terminal.falls_silent(Duration::from_millis(200));
     assert!(!terminal.take_output(Duration::from_millis(400)));
     let screen = terminal.parser.screen();
     let cells = (0..30).flat_map(|row| (0..120).filter_map(move |column| screen.cell(row, column)));
@@ -330,18 +332,21 @@ fn it_ends_when_its_terminal_goes_without_a_signal() {
         .into_iter()
         .for_each(|(name, value)| command.env(name, value));
     let mut child = pair.slave.spawn_command(command).unwrap();
-    let (mut reader, mut drawn) = (pair.master.try_clone_reader().unwrap(), Vec::new());
-    while !drawn.ends_with(b"quit") {
+    let mut reader = pair.master.try_clone_reader().unwrap();
+    // A read has no deadline of its own, so it is made on a thread that the test need not wait for.
+    let reading = std::thread::spawn(move || {
+        let mut drawn = Vec::new();
         let mut byte = [0];
-        reader.read_exact(&mut byte).unwrap();
-        drawn.extend(byte);
-    }
-    drop((reader, pair));
-    let deadline = Instant::now() + PATIENCE;
-    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    let status = child.try_wait().unwrap().map(|status| status.exit_code());
+        while !drawn.ends_with(b"quit") && reader.read_exact(&mut byte).is_ok() {
+            drawn.extend(byte);
+        }
+        drawn.ends_with(b"quit")
+    });
+    let has_drawn =
+        poll(|| reading.is_finished().then_some(())).is_some() && reading.join().unwrap();
+    drop(pair);
+    let status = poll(|| child.try_wait().unwrap());
     _ = child.kill();
-    assert_eq!(status, Some(129));
+    assert!(has_drawn, "it never drew its keys");
+    assert_eq!(status.map(|status| status.exit_code()), Some(129));
 }

@@ -16,7 +16,8 @@ fn program(name: &str) -> String {
 fn everything_is_listed_called_reviewed_and_tried() {
     let (home, server) = (Home::new(), program("everything"));
     home.run(&["list", "--", &server])
-        .gives(0, &["get-sum", "get-structured-content"]);
+        .exits(0)
+        .stdout_has(&["get-sum", "get-structured-content"]);
     let mut screen = home.open(&["--tool", "get-sum", "--", &server]);
     shows(
         screen.resize(200, 50).wait(),
@@ -52,7 +53,8 @@ fn filesystem_is_listed_called_reviewed_and_tried() {
         home.path("shared"),
     );
     home.run(&["list", "--", &server, &folder])
-        .gives(0, &["read_text_file"]);
+        .exits(0)
+        .stdout_has(&["read_text_file"]);
     let mut screen = home.open(&["--tool", "read_text_file", "--", &server, &folder]);
     shows(
         screen.resize(200, 50).wait(),
@@ -66,5 +68,6 @@ fn filesystem_is_listed_called_reviewed_and_tried() {
     );
     shows(&mut screen, "s", &["Saved"]);
     home.run(&["check", "out", "--", &server, &folder])
-        .gives(0, &["ok "]);
+        .exits(0)
+        .stdout_has(&["ok "]);
 }

@@ -2,14 +2,18 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 use wrapwright::Headless;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wrapwright");
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+/// How long a test waits for anything. Only one that has failed waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+const POLLING_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct Home(TempDir);
 
@@ -26,13 +30,39 @@ impl Ran {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON in {self:?}"))
     }
 
-    /// The exit status is this, and the output or the errors have each of these.
     #[track_caller]
-    pub fn gives(&self, status: i32, parts: &[&str]) -> &Self {
+    pub fn exits(&self, status: i32) -> &Self {
         assert_eq!(self.status, status, "{self:?}");
-        has(&format!("{}{}", self.out, self.err), parts);
         self
     }
+
+    #[track_caller]
+    pub fn stdout_has(&self, parts: &[&str]) -> &Self {
+        for part in parts {
+            assert!(self.out.contains(part), "no {part:?} on stdout of {self:?}");
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn stderr_has(&self, parts: &[&str]) -> &Self {
+        for part in parts {
+            assert!(self.err.contains(part), "no {part:?} on stderr of {self:?}");
+        }
+        self
+    }
+}
+
+/// Asks until there is an answer, or patience runs out.
+pub fn poll<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(answer) = ask() {
+            return Some(answer);
+        }
+        std::thread::sleep(POLLING_INTERVAL);
+    }
+    None
 }
 
 #[track_caller]
@@ -108,19 +138,28 @@ impl Home {
         args: &[&str],
         adjust: impl FnOnce(&mut Command) -> &mut Command,
     ) -> Ran {
-        let output = adjust(
-            Command::new(PROGRAM)
-                .args(args)
-                .current_dir(self.dir())
-                .envs(self.variables()),
-        )
-        .output()
-        .unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        // Files, unlike pipes, never make either side wait for the other.
+        let out = NamedTempFile::new().unwrap();
+        let err = NamedTempFile::new().unwrap();
+        let mut command = Command::new(PROGRAM);
+        command
+            .args(args)
+            .current_dir(self.dir())
+            .envs(self.variables())
+            .stdin(Stdio::null())
+            .stdout(out.reopen().unwrap())
+            .stderr(err.reopen().unwrap());
+        let mut child = adjust(&mut command).spawn().unwrap();
+        if poll(|| child.try_wait().unwrap()).is_none() {
+            child.kill().unwrap();
+        }
+        let Some(status) = child.wait().unwrap().code() else {
+            panic!("{args:?} did not end in time, or died of a signal");
+        };
         Ran {
-            status: output.status.code().unwrap(),
-            out: text(output.stdout),
-            err: text(output.stderr),
+            status,
+            out: fs::read_to_string(out).unwrap(),
+            err: fs::read_to_string(err).unwrap(),
         }
     }
 

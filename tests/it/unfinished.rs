@@ -81,7 +81,7 @@ fn files_of_format_1_open_whole() {
     let (source, review) = (fixture("tool.json"), fixture("everything.review.json"));
     let exported = home.run(&["export", &source, "--review", &review]);
     assert_eq!(
-        exported.gives(0, &[]).out,
+        exported.exits(0).out,
         std::fs::read_to_string(fixture("everything.patch.json"))
             .unwrap()
             .replace("\r\n", "\n")

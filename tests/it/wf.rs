@@ -75,7 +75,9 @@ fn one_sitting_goes_from_the_catalog_to_a_published_wrapper() {
 fn apply_is_behind_the_gate_and_validates_before_it_writes() {
     let (home, wf) = (Home::new(), Wf::start());
     wf.state().diagnostics = vec![json!({"step_id": "route_success_2", "message": "no good"})];
-    apply(&home, &wf, &[]).gives(1, &["the rule on output.success: no good"]);
+    apply(&home, &wf, &[])
+        .exits(1)
+        .stderr_has(&["the rule on output.success: no good"]);
     let mut screen = home.open(&["--wf", &wf.url, "--tool", "send"]);
     let shown = screen.wait().press("y A enter").wait().screen();
     let rows: Vec<_> = shown.lines().skip(2).collect();
@@ -88,7 +90,9 @@ fn apply_is_behind_the_gate_and_validates_before_it_writes() {
         "r.json",
         &json!({"version": 1, "capability": "demo.x.send"}),
     );
-    apply(&home, &wf, &[]).gives(1, &["decisions are still open"]);
+    apply(&home, &wf, &[])
+        .exits(1)
+        .stderr_has(&["decisions are still open"]);
     assert_eq!(
         (wf.count("drafts.validate"), wf.state().workspaces.len()),
         (2, 0)
@@ -103,18 +107,26 @@ fn publishing_never_takes_a_version_that_exists() {
         apply(&home, &wf, &["--publish", "mail", "--json"]).json(),
         json!({"workspace_id": "w", "revision": 2, "published": "workflow.mail.v3"})
     );
-    apply(&home, &wf, &[]).gives(0, &["revision 2"]);
+    apply(&home, &wf, &[]).exits(0).stdout_has(&["revision 2"]);
 }
 
 #[test]
 fn a_conflict_shows_what_changed_and_overwrites_nothing() {
     let (home, wf) = (Home::new(), Wf::start());
     wf.state().is_raced = true;
-    apply(&home, &wf, &["--publish", "mail"]).gives(1, &["Conflict", "added /steps/theirs"]);
-    apply(&home, &wf, &[]).gives(1, &["has edits", "/steps/theirs"]);
-    apply(&home, &wf, &["--revision", "1", "--replace-edits"]).gives(1, &["now at revision 2"]);
+    apply(&home, &wf, &["--publish", "mail"])
+        .exits(1)
+        .stderr_has(&["Conflict", "added /steps/theirs"]);
+    apply(&home, &wf, &[])
+        .exits(1)
+        .stderr_has(&["has edits", "/steps/theirs"]);
+    apply(&home, &wf, &["--revision", "1", "--replace-edits"])
+        .exits(1)
+        .stderr_has(&["now at revision 2"]);
     home.put("r.json", &plain_review("post"));
-    apply(&home, &wf, &["--replace-edits"]).gives(1, &["it wraps demo.x.send"]);
+    apply(&home, &wf, &["--replace-edits"])
+        .exits(1)
+        .stderr_has(&["it wraps demo.x.send"]);
     assert_eq!((wf.count("patch"), wf.count("create_wrapper")), (1, 0));
 }
 
@@ -122,7 +134,9 @@ fn a_conflict_shows_what_changed_and_overwrites_nothing() {
 fn a_write_whose_reply_was_lost_is_looked_up_and_not_repeated() {
     let (home, wf) = (Home::new(), Wf::start());
     wf.state().loses = vec!["create_from_capability", "patch", "create_wrapper"];
-    apply(&home, &wf, &["--publish", "mail"]).gives(0, &["revision 2", "workflow.mail.v1"]);
+    apply(&home, &wf, &["--publish", "mail"])
+        .exits(0)
+        .stdout_has(&["revision 2", "workflow.mail.v1"]);
     assert_eq!(
         [
             "create_from_capability",
@@ -140,7 +154,7 @@ fn what_wf_cannot_scaffold_goes_as_a_whole_draft() {
     let (home, wf) = (Home::new(), Wf::start());
     wf.state().tools[1]["outputSchema"]["properties"]["@odata.next"] =
         json!({"type": ["string", "null"]});
-    apply(&home, &wf, &[]).gives(0, &["revision 2"]);
+    apply(&home, &wf, &[]).exits(0).stdout_has(&["revision 2"]);
     assert_eq!(
         wf.state().workspaces["w"].1["steps"]["call"]["use"],
         "demo.x.send"
@@ -154,9 +168,12 @@ fn a_review_that_has_drifted_on_the_server_is_not_applied() {
     home.review(&plain("send")).press("y s");
     home.write("r.json", home.text("out/send.review.json"));
     wf.state().tools[1]["outputSchema"]["properties"]["message"]["type"] = json!("integer");
-    apply(&home, &wf, &[]).gives(1, &["output.message has another type"]);
+    apply(&home, &wf, &[])
+        .exits(1)
+        .stderr_has(&["output.message has another type"]);
     home.run(&["check", "--wf", &wf.url, "r.json"])
-        .gives(1, &["output.message"]);
+        .exits(1)
+        .stdout_has(&["output.message"]);
     assert!(wf.state().workspaces.is_empty());
 }
 
@@ -189,6 +206,7 @@ fn each_fault_names_the_server_and_the_cause() {
     for (url, timeout, cause) in faults {
         Home::new()
             .run(&["list", "--wf", &url, "--timeout", timeout])
-            .gives(2, &[&url, cause]);
+            .exits(2)
+            .stderr_has(&[&url, cause]);
     }
 }
