@@ -9,7 +9,7 @@ use super::load::Connection;
 use super::{Done, Out, blocked, refuse, tell};
 use crate::capability::{answers_to, pick};
 use crate::problem::problem;
-use crate::source::{Answer, Applied, Order, Request, Server, Verdict, read_review};
+use crate::source::{Answer, Applied, ApplyReview, Request, Server, Verdict, read_review};
 use crate::store::Settings;
 use crate::wf::{Destination, LastSeen};
 
@@ -58,7 +58,7 @@ pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
         }
     }
 
-    let order = Order {
+    let order = ApplyReview {
         wf_name: review.capability.clone(),
         review,
         control_names: settings.control_fields.clone().into(),

@@ -1,23 +1,32 @@
 //! Where capabilities come from: files, the bundled examples, MCP servers and wf.
+//!
+//! `files` reads the local sources. A [`Server`] says how to reach a live one, and is made from
+//! arguments or by `config`. `mcp` is the async client, and `runner` puts it and wf's client at the
+//! service of code that is not async. `secrets` keeps credentials out of all that comes back.
 
 mod config;
+mod expand;
 mod files;
-mod mcp;
-mod order;
+pub mod mcp;
 mod remote;
+mod runner;
 mod secrets;
 mod server;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use crate::wf::{Applied, Summary, Verdict};
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_json, read_review, review_files};
-pub use order::Order;
 pub use remote::{Answer, JobId, Notice, Remote, Request};
+pub use runner::{
+    ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
+    RequestHandle, RequestRunner, ServerListing, ServerRequest,
+};
 pub use secrets::Secrets;
-use serde::{Deserialize, Serialize};
 pub use server::{Server, parse_headers};
 
 use crate::capability::{Capability, Found, Kind};
@@ -69,7 +78,7 @@ impl Local {
         match self {
             Self::Examples => files::examples(),
             Self::Path(path) => files::load_path(path),
-            Self::Stdin => files::load_path("-".as_ref()),
+            Self::Stdin => files::load_path(files::STDIN.as_ref()),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::problem::{Problem, Result};
-use crate::source::{Answer, JobId, Order, Request, Server, Verdict};
+use crate::source::{Answer, ApplyReview, JobId, Request, Server, Verdict};
 use crate::text::slug;
 use crate::tui::event::{Arrival, Effect};
 use crate::tui::keys::Action;
@@ -181,7 +181,7 @@ impl App {
             );
         };
         let known = known.filter(|(workspace, _)| workspace.id == workspace_id);
-        let order = Order {
+        let order = ApplyReview {
             wf_name: export.review().capability.clone(),
             review: export.review().clone(),
             control_names: self.options.control_names.clone(),
