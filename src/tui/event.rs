@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::state::EntryIndex;
 use crate::capability::Reply;
 use crate::hints::Subject;
 use crate::problem::{Problem, Result};
@@ -15,13 +16,13 @@ pub enum Event {
     /// Turns the spinner. It comes only while a request is under way.
     Tick,
     Remote(Notice),
-    Started(Start),
-    Stocked(Stock, Arrival),
+    StartItemsFound(StartItems),
+    ReviewsFound(FoundReviews, Arrival),
     /// What is now on the shelf for an entry.
-    Kept(usize, Result<Box<Held>>),
+    Kept(EntryIndex, Result<Box<Held>>),
     /// Saving would replace these other files, so nothing was written.
     WouldReplace(Vec<PathBuf>, Vec<Saving>),
-    Saved(Vec<(Saving, Result<()>)>),
+    Saved(Vec<SaveAttempt>),
     SampleRead(String, Result<Reply>),
     /// The text as the editor left it.
     Edited(Result<String>),
@@ -30,17 +31,14 @@ pub enum Event {
 
 pub enum Effect {
     /// Look for recent reviews and configured servers.
-    Start,
+    FindStartItems,
     /// Find the unfinished and saved reviews of these capabilities.
-    Stock(Loaded, Arrival),
+    FindReviews(Loaded, Arrival),
     Resume(Box<Recent>),
     Keep(Box<Keeping>),
     /// Take a saved review off the shelf.
     Clear(Slot, Box<Held>),
-    Save {
-        savings: Vec<Saving>,
-        replace: bool,
-    },
+    Save(Vec<Saving>, Overwrite),
     ReadSample(PathBuf),
     Edit(String),
     Copy(String),
@@ -51,7 +49,7 @@ pub enum Effect {
 
 /// What the start screen lists besides the examples.
 #[derive(Default)]
-pub struct Start {
+pub struct StartItems {
     pub recent: Vec<Recent>,
     pub servers: Vec<Configured>,
     pub problems: Vec<Problem>,
@@ -64,18 +62,32 @@ pub enum Arrival {
         label: String,
         server: Option<Arc<Server>>,
     },
-    /// Into rows that had only a summary. With `open`, straight on to the review.
-    Schemas { open: bool },
+    /// Into rows that had only a summary.
+    Schemas(AfterFetch),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AfterFetch {
+    OpenReview,
+    StayInList,
+}
+
+/// Whether files or edits that are someone else's may be replaced.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overwrite {
+    AskFirst,
+    /// The person has seen what would be replaced, and said yes.
+    Agreed,
 }
 
 #[derive(Default)]
-pub struct Stock {
-    pub items: Vec<Stocked>,
+pub struct FoundReviews {
+    pub items: Vec<StartingReview>,
     pub problems: Vec<Problem>,
 }
 
 /// A capability, with the review that it starts from.
-pub struct Stocked {
+pub struct StartingReview {
     pub subject: Subject,
     pub origin: Arc<Origin>,
     pub stem: String,
@@ -85,17 +97,24 @@ pub struct Stocked {
     pub saved: Option<Review>,
 }
 
+/// A review to write to the shelf.
 pub struct Keeping {
-    pub index: usize,
+    pub index: EntryIndex,
     pub origin: Arc<Origin>,
     pub subject: Subject,
     pub held: Held,
     pub review: Review,
 }
 
+/// The files of one review, ready to write.
 #[derive(Debug, Clone)]
 pub struct Saving {
-    pub index: usize,
+    pub index: EntryIndex,
     pub bundle: Bundle,
     pub review: Review,
+}
+
+pub struct SaveAttempt {
+    pub saving: Saving,
+    pub result: Result<()>,
 }

@@ -10,14 +10,14 @@ use unicode_width::UnicodeWidthStr;
 use super::event::Event;
 use super::keys::Key;
 use super::perform::Host;
-use super::{BACKLOG, Launch, Message, Session};
+use super::{BACKLOG, Launch, Message, ReviewScreen};
 use crate::problem::{Result, problem};
 
 /// The review screen, drawn into memory. It reads and writes real files and talks to real servers.
 pub struct Headless {
     /// Dropped first, so that the network thread is never left waiting to send.
     messages: Receiver<Message>,
-    session: Session,
+    session: ReviewScreen,
     terminal: Terminal<TestBackend>,
 }
 
@@ -39,7 +39,7 @@ impl Headless {
         let Ok(terminal) = Terminal::new(TestBackend::new(0, 0));
         let mut screen = Self {
             messages,
-            session: Session::new(launch, sender)?,
+            session: ReviewScreen::new(launch, sender)?,
             terminal,
         };
         screen.resize(80, 24);
@@ -68,12 +68,8 @@ impl Headless {
 
     /// Waits until no request to a server is under way.
     pub fn wait(&mut self) -> &mut Self {
-        while let Some(Message::Remote(notice)) = self
-            .session
-            .app
-            .job
-            .as_ref()
-            .and_then(|_| self.messages.recv().ok())
+        while self.session.app.jobs.is_busy()
+            && let Ok(Message::Remote(notice)) = self.messages.recv()
         {
             self.send(Event::Remote(notice));
         }

@@ -65,7 +65,7 @@ impl Scope {
     }
 }
 
-pub struct Binding {
+pub struct KeyBinding {
     pub action: Action,
     pub scope: Scope,
     keys: &'static str,
@@ -80,8 +80,8 @@ macro_rules! table {
         pub enum Action { $($($action,)*)* }
 
         /// In the order of [`Action`].
-        pub const TABLE: &[Binding] = &[
-            $($(Binding { action: Action::$action, scope: Scope::$scope, keys: $keys, label: $label, help: $help },)*)*
+        pub const TABLE: &[KeyBinding] = &[
+            $($(KeyBinding { action: Action::$action, scope: Scope::$scope, keys: $keys, label: $label, help: $help },)*)*
         ];
     };
 }
@@ -189,7 +189,7 @@ table! {
 }
 
 impl Action {
-    pub fn binding(self) -> &'static Binding {
+    pub fn binding(self) -> &'static KeyBinding {
         &TABLE[self as usize]
     }
 

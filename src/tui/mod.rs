@@ -19,9 +19,9 @@ use std::time::Duration;
 use event::{Arrival, Effect, Event};
 pub use headless::Headless;
 pub use keys::Keymap;
-use perform::{Given, Host, Performer, fits};
+use perform::{GivenReview, Host, Performer, fits};
 use ratatui::layout::Rect;
-use state::{App, Catalog, Entry, Options, State};
+use state::{App, CatalogEntry, CatalogList, Options, Progress};
 pub use terminal::run;
 
 use crate::capability::{Reply, pick};
@@ -59,7 +59,7 @@ enum Message {
 }
 
 /// The state, and what carries out its effects.
-struct Session {
+struct ReviewScreen {
     app: App,
     performer: Performer,
 }
@@ -69,7 +69,7 @@ fn check_openable(
     loaded: &Loaded,
     label: &str,
     options: &Options,
-    given: Option<&Given>,
+    given: Option<&GivenReview>,
 ) -> Result<()> {
     let names = || {
         loaded
@@ -95,7 +95,7 @@ fn check_openable(
     Ok(())
 }
 
-impl Session {
+impl ReviewScreen {
     /// Reads a local source now, so that bad input is reported before the screen opens.
     fn new(launch: Launch, messages: SyncSender<Message>) -> Result<Self> {
         let Launch {
@@ -125,7 +125,7 @@ impl Session {
         let out_dir = out_dir.or(beside_review).unwrap_or_default();
         let given = review
             .map(|file| {
-                read_review(&file).map(|review| Given {
+                read_review(&file).map(|review| GivenReview {
                     review,
                     file,
                     stem: own_stem,
@@ -153,7 +153,7 @@ impl Session {
             Some(Source::Local(local)) => {
                 let loaded = local.load()?;
                 check_openable(&loaded, &local.label(), &app.options, given.as_ref())?;
-                app.effects.push(Effect::Stock(
+                app.effects.push(Effect::FindReviews(
                     loaded,
                     Arrival::Catalog {
                         label: local.label(),
@@ -162,7 +162,8 @@ impl Session {
                 ));
             }
             Some(Source::Live(server)) => {
-                app.catalog = Catalog::new(server.label.clone(), Some(server.clone()), Vec::new());
+                app.catalog =
+                    CatalogList::new(server.label.clone(), Some(server.clone()), Vec::new());
                 match workspace {
                     Some(id) => app.open_workspace(server, id),
                     None => app.connect(server),
@@ -217,8 +218,9 @@ impl Session {
 
     /// What was saved or applied, to print on exit.
     fn summary(&self) -> Vec<String> {
-        let is_behind =
-            |(_, entry): &(usize, &Entry)| entry.saved.is_some() && entry.state != State::Saved;
+        let is_behind = |(_, entry): &(_, &CatalogEntry)| {
+            entry.saved.is_some() && entry.progress != Progress::Saved
+        };
         let behind = some_of(
             self.app
                 .catalog

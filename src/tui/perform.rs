@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::event::{Arrival, Effect, Event, Keeping, Saving, Start, Stock, Stocked};
+use super::event::{
+    Arrival, Effect, Event, FoundReviews, Keeping, Overwrite, SaveAttempt, Saving, StartItems,
+    StartingReview,
+};
 use crate::capability::{Reply, answers_to};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
@@ -24,7 +27,7 @@ pub trait Host {
 }
 
 /// A review given on the command line.
-pub struct Given {
+pub struct GivenReview {
     pub review: Review,
     pub file: PathBuf,
     /// Save under this name, so that the file is updated.
@@ -36,7 +39,7 @@ pub struct Performer {
     pub out_dir: PathBuf,
     pub config: Option<PathBuf>,
     pub source_id: Option<String>,
-    pub given: Option<Given>,
+    pub given: Option<GivenReview>,
     pub control_names: ControlNames,
     pub timeout: Duration,
     pub notify: Arc<dyn Fn(Notice) + Send + Sync>,
@@ -48,19 +51,21 @@ pub struct Performer {
 impl Performer {
     pub fn perform(&mut self, effect: Effect, host: &mut dyn Host) -> Option<Event> {
         match effect {
-            Effect::Start => {
+            Effect::FindStartItems => {
                 let (servers, mut problems) = configured_servers(self.config.as_deref());
-                Some(Event::Started(Start {
+                Some(Event::StartItemsFound(StartItems {
                     recent: self.shelf.recent(RECENT, &mut problems),
                     servers,
                     problems,
                 }))
             }
-            Effect::Stock(loaded, arrival) => Some(Event::Stocked(self.stock(loaded), arrival)),
+            Effect::FindReviews(loaded, arrival) => {
+                Some(Event::ReviewsFound(self.find_reviews(loaded), arrival))
+            }
             Effect::Resume(recent) => {
                 let label = recent.origin.label.clone();
-                Some(Event::Stocked(
-                    self.stock(as_it_is_now(*recent)),
+                Some(Event::ReviewsFound(
+                    self.find_reviews(as_it_is_now(*recent)),
                     Arrival::Catalog {
                         label,
                         server: None,
@@ -84,22 +89,8 @@ impl Performer {
             }
             // What stays behind is a copy of what was saved, so a failure here loses nothing.
             Effect::Clear(slot, held) => self.shelf.clear(&slot, &held).ok().and(None),
-            Effect::Save { savings, replace } => Some(save(savings, replace)),
-            Effect::ReadSample(path) => {
-                let name = path
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned();
-                let read = if path.is_file() {
-                    read_json(&path, Reply::try_from)
-                } else {
-                    Err(problem!("is not a file")
-                        .at(path.display())
-                        .next("Check the path."))
-                };
-                Some(Event::SampleRead(name, read))
-            }
+            Effect::Save(savings, overwrite) => Some(save(savings, overwrite)),
+            Effect::ReadSample(path) => Some(read_sample(&path)),
             Effect::Edit(text) => Some(Event::Edited(host.edit(&text))),
             Effect::Copy(text) => host.copy(&text).err().map(Event::Failed),
             Effect::Ask(job, server, request) => match self.remote() {
@@ -129,7 +120,7 @@ impl Performer {
         Ok(self.remote.insert(remote))
     }
 
-    fn stock(&self, loaded: Loaded) -> Stock {
+    fn find_reviews(&self, loaded: Loaded) -> FoundReviews {
         let Loaded {
             capabilities,
             mut problems,
@@ -204,7 +195,7 @@ impl Performer {
             let held = shelved
                 .unwrap_or_else(|| Held::unshelved(review.clone()))
                 .after(beside.as_ref());
-            items.push(Stocked {
+            items.push(StartingReview {
                 saved: beside.filter(|_| is_there("patch")),
                 subject,
                 origin,
@@ -213,7 +204,7 @@ impl Performer {
                 held,
             });
         }
-        Stock { items, problems }
+        FoundReviews { items, problems }
     }
 }
 
@@ -262,18 +253,30 @@ fn as_it_is_now(recent: Recent) -> Loaded {
     }
 }
 
-fn save(savings: Vec<Saving>, replace: bool) -> Event {
+fn save(savings: Vec<Saving>, overwrite: Overwrite) -> Event {
     let files = savings.iter().flat_map(|saving| &saving.bundle.files);
     let others: Vec<PathBuf> = files
-        .filter(|file| !replace && file.would_replace_another())
+        .filter(|file| overwrite == Overwrite::AskFirst && file.would_replace_another())
         .map(|file| file.path.clone())
         .collect();
     if !others.is_empty() {
         return Event::WouldReplace(others, savings);
     }
     let write = |saving: Saving| {
-        let written = write_all(&saving.bundle.files);
-        (saving, written)
+        let result = write_all(&saving.bundle.files);
+        SaveAttempt { saving, result }
     };
     Event::Saved(savings.into_iter().map(write).collect())
+}
+
+fn read_sample(path: &std::path::Path) -> Event {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let read = if path.is_file() {
+        read_json(path, Reply::try_from)
+    } else {
+        Err(problem!("is not a file")
+            .at(path.display())
+            .next("Check the path."))
+    };
+    Event::SampleRead(name.into_owned(), read)
 }

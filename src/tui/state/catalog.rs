@@ -1,23 +1,30 @@
 //! The list of capabilities, and the start screen, which is that list with more in it.
 
+use std::collections::HashMap;
+use std::ops::Index;
 use std::sync::Arc;
 
-use super::{Cursor, Entry, Move, State, fuzzy};
+use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
+use crate::capability::pick;
 use crate::hints::Confidence;
-use crate::problem::Problem;
+use crate::problem::{Problem, Result};
 use crate::source::{Server, Summary};
-use crate::tui::event::Start;
+use crate::tui::event::StartItems;
+
+/// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EntryIndex(usize);
 
 pub enum Listing {
     /// A row of wf's catalog whose schemas have not been fetched.
     Summary(Summary),
-    Loaded(Box<Entry>),
+    Loaded(Box<CatalogEntry>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ListRow {
     Heading(&'static str),
-    Capability(usize),
+    Capability(EntryIndex),
     Recent(usize),
     Server(usize),
 }
@@ -27,23 +34,23 @@ pub enum Filter {
     #[default]
     All,
     NeedsAPerson,
-    State(State),
+    Progress(Progress),
     Confidence(Confidence),
 }
 
 #[derive(Default)]
-pub struct Catalog {
+pub struct CatalogList {
     pub label: String,
     pub server: Option<Arc<Server>>,
-    pub listings: Vec<Listing>,
-    pub start: Option<Start>,
+    listings: Vec<Listing>,
+    start: Option<StartItems>,
     pub problems: Vec<Problem>,
-    pub query: String,
-    pub filter: Filter,
-    pub rows: Vec<ListRow>,
+    query: String,
+    filter: Filter,
+    rows: Vec<ListRow>,
     pub cursor: Cursor,
-    /// How many entries are in each of [`State::ALL`].
-    tally: [usize; 5],
+    /// How many entries are in each of [`Progress::ALL`].
+    tally: [usize; Progress::ALL.len()],
 }
 
 impl Filter {
@@ -52,7 +59,7 @@ impl Filter {
             [Confidence::High, Confidence::Medium, Confidence::Low].map(Self::Confidence);
         [Self::All, Self::NeedsAPerson]
             .into_iter()
-            .chain(State::ALL.map(Self::State))
+            .chain(Progress::ALL.map(Self::Progress))
             .chain(confidences)
             .collect()
     }
@@ -61,7 +68,7 @@ impl Filter {
         match self {
             Self::All => "all".to_owned(),
             Self::NeedsAPerson => "needs a person".to_owned(),
-            Self::State(state) => state.name().to_owned(),
+            Self::Progress(progress) => progress.name().to_owned(),
             Self::Confidence(confidence) => format!("{} confidence", confidence.name()),
         }
     }
@@ -69,8 +76,8 @@ impl Filter {
     fn admits(self, listing: &Listing) -> bool {
         match self {
             Self::All => true,
-            Self::NeedsAPerson => listing.state().needs_a_person(),
-            Self::State(state) => listing.state() == state,
+            Self::NeedsAPerson => listing.progress().needs_a_person(),
+            Self::Progress(progress) => listing.progress() == progress,
             Self::Confidence(confidence) => listing
                 .entry()
                 .is_some_and(|entry| entry.subject.confidence() == confidence),
@@ -79,7 +86,7 @@ impl Filter {
 }
 
 impl Listing {
-    pub fn entry(&self) -> Option<&Entry> {
+    pub fn entry(&self) -> Option<&CatalogEntry> {
         match self {
             Self::Loaded(entry) => Some(entry),
             Self::Summary(_) => None,
@@ -93,12 +100,12 @@ impl Listing {
         }
     }
 
-    pub fn state(&self) -> State {
-        self.entry().map_or(State::New, |entry| entry.state)
+    pub fn progress(&self) -> Progress {
+        self.entry().map_or(Progress::New, |entry| entry.progress)
     }
 }
 
-impl Catalog {
+impl CatalogList {
     pub fn new(label: String, server: Option<Arc<Server>>, listings: Vec<Listing>) -> Self {
         let mut catalog = Self {
             label,
@@ -107,51 +114,101 @@ impl Catalog {
             ..Self::default()
         };
         catalog.recount();
-        catalog.list();
+        catalog.relist();
         catalog
     }
 
-    pub fn entry(&self, index: usize) -> Option<&Entry> {
-        self.listings.get(index)?.entry()
+    pub fn entry(&self, index: EntryIndex) -> Option<&CatalogEntry> {
+        self.listings.get(index.0)?.entry()
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        self.listings
-            .iter()
-            .enumerate()
+    pub fn len(&self) -> usize {
+        self.listings.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listings.is_empty()
+    }
+
+    pub fn listings(&self) -> impl Iterator<Item = (EntryIndex, &Listing)> {
+        (0..).map(EntryIndex).zip(&self.listings)
+    }
+
+    /// The listings whose schemas are here.
+    pub fn entries(&self) -> impl Iterator<Item = (EntryIndex, &CatalogEntry)> {
+        self.listings()
             .filter_map(|(index, listing)| Some((index, listing.entry()?)))
     }
 
+    /// The entries whose decisions could not be written to the shelf.
+    pub fn unkept(&self) -> impl Iterator<Item = EntryIndex> {
+        self.entries()
+            .filter(|(_, entry)| entry.is_unkept)
+            .map(|(index, _)| index)
+    }
+
+    /// The capability, if there is exactly one.
+    pub fn only(&self) -> Option<EntryIndex> {
+        (self.len() == 1).then_some(EntryIndex(0))
+    }
+
+    pub fn named(&self, name: &str) -> Result<EntryIndex> {
+        pick(name, self.listings.iter().map(Listing::name)).map(EntryIndex)
+    }
+
+    /// Puts fetched entries in place of their summaries, and gives the last of them.
+    pub fn fill_in(&mut self, fetched: impl Iterator<Item = Listing>) -> Option<EntryIndex> {
+        let mut by_name: HashMap<String, Listing> = fetched
+            .map(|listing| (listing.name().to_owned(), listing))
+            .collect();
+        let mut last = None;
+        for (index, listing) in self.listings.iter_mut().enumerate() {
+            if listing.entry().is_none()
+                && let Some(loaded) = by_name.remove(listing.name())
+            {
+                *listing = loaded;
+                last = Some(EntryIndex(index));
+            }
+        }
+        self.recount();
+        last
+    }
+
     /// Changes an entry, and then whatever follows from it.
-    pub fn change<T>(&mut self, index: usize, change: impl FnOnce(&mut Entry) -> T) -> Option<T> {
+    pub fn change<T>(
+        &mut self,
+        index: EntryIndex,
+        change: impl FnOnce(&mut CatalogEntry) -> T,
+    ) -> Option<T> {
         let entry = self.entry_mut(index)?;
-        let (before, result) = (entry.state, change(entry));
+        let (before, result) = (entry.progress, change(entry));
         entry.refresh();
-        let after = entry.state;
+        let after = entry.progress;
         self.tally[before as usize] -= 1;
         self.tally[after as usize] += 1;
         Some(result)
     }
 
-    /// For changes from which nothing follows.
-    pub fn entry_mut(&mut self, index: usize) -> Option<&mut Entry> {
-        match self.listings.get_mut(index)? {
+    /// Gives an entry for bookkeeping. Its review and samples must be changed through `change`,
+    /// which keeps its progress and the tally right.
+    pub fn entry_mut(&mut self, index: EntryIndex) -> Option<&mut CatalogEntry> {
+        match self.listings.get_mut(index.0)? {
             Listing::Loaded(entry) => Some(entry),
             Listing::Summary(_) => None,
         }
     }
 
-    pub fn recount(&mut self) {
-        self.tally = State::ALL.map(|state| {
+    fn recount(&mut self) {
+        self.tally = Progress::ALL.map(|progress| {
             self.listings
                 .iter()
-                .filter(|listing| listing.state() == state)
+                .filter(|listing| listing.progress() == progress)
                 .count()
         });
     }
 
-    pub fn count(&self, state: State) -> usize {
-        self.tally[state as usize]
+    pub fn count(&self, progress: Progress) -> usize {
+        self.tally[progress as usize]
     }
 
     pub fn is_wf(&self) -> bool {
@@ -168,70 +225,135 @@ impl Catalog {
         });
     }
 
-    pub fn select(&mut self, index: usize) {
+    pub fn select(&mut self, index: EntryIndex) {
         self.go(self
             .rows
             .iter()
             .position(|row| *row == ListRow::Capability(index))
-            .map_or(Move::By(0), Move::To));
+            .map_or(Move::STAY, Move::To));
     }
 
-    /// Works out the rows again, for the search and the filter.
-    pub fn list(&mut self) {
-        let matching = |names: Vec<&str>| {
-            if self.query.trim().is_empty() {
-                (0..names.len()).collect()
-            } else {
-                fuzzy(&self.query, &names)
-            }
-        };
-        let capabilities = matching(self.listings.iter().map(Listing::name).collect()).into_iter();
-        let capabilities = capabilities
-            .filter(|index| self.filter.admits(&self.listings[*index]))
+    pub fn rows(&self) -> &[ListRow] {
+        &self.rows
+    }
+
+    pub fn list_cursor(&mut self) -> ListCursor<'_> {
+        self.cursor.over(self.rows.len())
+    }
+
+    /// What else is listed, if this is the start screen.
+    pub fn start(&self) -> Option<&StartItems> {
+        self.start.as_ref()
+    }
+
+    pub fn set_start(&mut self, start: StartItems) {
+        self.start = Some(start);
+        self.relist();
+    }
+
+    pub fn query(&self) -> &str {
+        &self.query
+    }
+
+    pub fn search(&mut self, query: &str) {
+        if self.query != query {
+            query.clone_into(&mut self.query);
+            self.relist();
+            self.go(Move::FIRST);
+        }
+    }
+
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.filter = filter;
+        self.relist();
+    }
+
+    /// Whether a search or a filter may be hiding rows.
+    pub fn is_narrowed(&self) -> bool {
+        !self.query.is_empty() || self.filter != Filter::All
+    }
+
+    pub fn show_all(&mut self) {
+        self.query.clear();
+        self.set_filter(Filter::All);
+    }
+
+    /// Works out the rows again. `change` does not, because that would make a decision cost more in a long list.
+    pub fn relist(&mut self) {
+        let matching = self.matching(self.listings.iter().map(Listing::name));
+        let capabilities = matching
+            .map(EntryIndex)
+            .filter(|index| self.filter.admits(&self[*index]))
             .map(ListRow::Capability)
             .collect();
         self.rows = match &self.start {
             None => capabilities,
-            Some(start) => {
-                let recent = matching(
-                    start
-                        .recent
-                        .iter()
-                        .map(|recent| recent.capability.name.as_str())
-                        .collect(),
-                );
-                let servers = matching(
-                    start
-                        .servers
-                        .iter()
-                        .map(|server| server.name.as_str())
-                        .collect(),
-                );
-                let sections: [(_, Vec<_>); 3] = [
-                    (
-                        "Unfinished",
-                        recent.into_iter().map(ListRow::Recent).collect(),
-                    ),
-                    ("Examples", capabilities),
-                    (
-                        "Your MCP servers",
-                        servers.into_iter().map(ListRow::Server).collect(),
-                    ),
-                ];
-                let shown = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
-                shown
-                    .flat_map(|(heading, rows)| [ListRow::Heading(heading)].into_iter().chain(rows))
-                    .collect()
+            Some(start) => self.start_rows(start, capabilities),
+        };
+        self.go(Move::STAY);
+    }
+
+    fn start_rows(&self, start: &StartItems, examples: Vec<ListRow>) -> Vec<ListRow> {
+        let recent = self.matching(
+            start
+                .recent
+                .iter()
+                .map(|recent| recent.capability.name.as_str()),
+        );
+        let servers = self.matching(start.servers.iter().map(|server| server.name.as_str()));
+        let mut rows = Vec::new();
+        let mut section = |heading, members: Vec<ListRow>| {
+            if !members.is_empty() {
+                rows.push(ListRow::Heading(heading));
+                rows.extend(members);
             }
         };
-        self.go(Move::By(0));
+        section("Unfinished", recent.map(ListRow::Recent).collect());
+        section("Examples", examples);
+        section("Your MCP servers", servers.map(ListRow::Server).collect());
+        rows
+    }
+
+    /// The places of the names that the search finds, best first.
+    fn matching<'a>(&self, names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = usize> {
+        let names: Vec<&str> = names.collect();
+        let found = if self.query.trim().is_empty() {
+            (0..names.len()).collect()
+        } else {
+            fuzzy(&self.query, &names)
+        };
+        found.into_iter()
     }
 
     /// The next capability after `index` that needs a person, wrapping round.
-    pub fn next_needing_a_person(&self, index: usize) -> Option<usize> {
-        let len = self.listings.len();
-        (1..=len)
-            .map(|step| (index + step) % len)
-            .find(|next| self.listings[*next].state().needs_a_person())
+    pub fn needing_a_person_after(&self, index: EntryIndex) -> Option<EntryIndex> {
+        self.needing_a_person_from(index.0 + 1)
+    }
+
+    /// As `needing_a_person_after`, but the selected capability is the first to be considered.
+    pub fn needing_a_person_from_cursor(&self) -> Option<EntryIndex> {
+        match self.selected() {
+            Some(ListRow::Capability(index)) => self.needing_a_person_from(index.0),
+            _ => self.needing_a_person_from(0),
+        }
+    }
+
+    fn needing_a_person_from(&self, first: usize) -> Option<EntryIndex> {
+        (first..self.len())
+            .chain(0..first)
+            .map(EntryIndex)
+            .find(|index| self[*index].progress().needs_a_person())
+    }
+}
+
+impl Index<EntryIndex> for CatalogList {
+    type Output = Listing;
+
+    fn index(&self, index: EntryIndex) -> &Listing {
+        &self.listings[index.0]
     }
 }

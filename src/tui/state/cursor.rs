@@ -15,6 +15,15 @@ pub enum Move {
 }
 
 impl Move {
+    /// A place beyond the end of any list, with room left to add to it.
+    pub const FAR: usize = usize::MAX / 2;
+    pub const FIRST: Self = Self::To(0);
+    pub const LAST: Self = Self::To(Self::FAR);
+    pub const UP: Self = Self::By(-1);
+    pub const DOWN: Self = Self::By(1);
+    /// Moves only if the list has changed so that the cursor's row cannot be selected.
+    pub const STAY: Self = Self::By(0);
+
     /// Where this leads from `at`, in a list of `len`.
     pub fn from(self, at: usize, len: usize) -> usize {
         match self {
@@ -26,6 +35,10 @@ impl Move {
 }
 
 impl Cursor {
+    pub fn over(&mut self, len: usize) -> ListCursor<'_> {
+        ListCursor { cursor: self, len }
+    }
+
     /// Moves, passing over the rows that cannot be selected.
     pub fn go(&mut self, how: Move, len: usize, selectable: impl Fn(usize) -> bool) {
         let wanted = how.from(self.at, len);
@@ -39,12 +52,7 @@ impl Cursor {
         self.at = found.unwrap_or(0);
     }
 
-    /// Scrolls as little as keeps the cursor, and a row on each side of it, in view.
-    pub fn reveal(&mut self, len: usize, height: usize) {
-        self.at = self.at.min(len.saturating_sub(1));
-        self.top = self.window(len, height).start;
-    }
-
+    /// The rows that are in view.
     pub fn window(&self, len: usize, height: usize) -> Range<usize> {
         let margin = usize::from(height > 2);
         let top = self
@@ -53,5 +61,28 @@ impl Cursor {
             .max((self.at + margin + 1).saturating_sub(height))
             .min(len.saturating_sub(height));
         top..len.min(top + height)
+    }
+}
+
+/// A cursor together with the length of its list.
+pub struct ListCursor<'a> {
+    cursor: &'a mut Cursor,
+    len: usize,
+}
+
+impl ListCursor<'_> {
+    pub fn go(self, how: Move) {
+        self.cursor.go(how, self.len, |_| true);
+    }
+
+    /// Scrolls as little as keeps the cursor, and a row on each side of it, in view.
+    pub fn reveal(self, height: usize) {
+        self.cursor.at = self.cursor.at.min(self.len.saturating_sub(1));
+        self.cursor.top = self.cursor.window(self.len, height).start;
+    }
+
+    /// The row that is drawn on this line of a view of this height.
+    pub fn row_on_line(self, line: usize, height: usize) -> Option<usize> {
+        self.cursor.window(self.len, height).nth(line)
     }
 }

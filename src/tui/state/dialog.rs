@@ -2,30 +2,57 @@
 
 use tui_input::Input;
 
-use super::{Cursor, Filter, Text};
+use super::{Cursor, EntryIndex, Filter, Text};
 use crate::review::{Arm, Decision, Sample};
 use crate::schema::FieldPath;
 use crate::source::Request;
-use crate::tui::event::Saving;
+use crate::tui::event::{Overwrite, Saving};
 
 pub enum Dialog {
     Prompt(Prompt),
-    Menu {
-        title: &'static str,
-        choices: Vec<(String, Choice)>,
-        cursor: Cursor,
-    },
-    Share {
-        offers: Vec<Offer>,
-        cursor: Cursor,
-    },
-    /// Text to read. With `then`, a question to answer yes or no.
-    Page {
-        title: String,
-        text: Text,
-        scroll: usize,
-        then: Option<Then>,
-    },
+    Menu(Menu),
+    Share(ShareOffers),
+    Page(Page),
+}
+
+impl Dialog {
+    pub fn asks_to_quit(&self) -> bool {
+        matches!(self, Self::Page(page) if matches!(page.on_yes, Some(FollowUp::Quit)))
+    }
+}
+
+pub struct Menu {
+    pub title: &'static str,
+    pub items: Vec<MenuItem>,
+    pub cursor: Cursor,
+}
+
+pub struct MenuItem {
+    pub label: String,
+    pub choice: Choice,
+}
+
+impl MenuItem {
+    pub fn new(label: impl Into<String>, choice: Choice) -> Self {
+        Self {
+            label: label.into(),
+            choice,
+        }
+    }
+}
+
+pub struct ShareOffers {
+    pub offers: Vec<Offer>,
+    pub cursor: Cursor,
+}
+
+/// Text to read, or a question to answer yes or no.
+pub struct Page {
+    pub title: String,
+    pub text: Text,
+    pub scroll: usize,
+    /// Only a question has this.
+    pub on_yes: Option<FollowUp>,
 }
 
 pub struct Prompt {
@@ -39,6 +66,26 @@ pub struct Prompt {
     pub objection: Option<String>,
 }
 
+impl Prompt {
+    /// The text before the cursor, and the text after it.
+    pub fn split_at_cursor(&self) -> (&str, &str) {
+        let text = self.input.value();
+        let cursor = text.char_indices().nth(self.input.cursor());
+        text.split_at(cursor.map_or(text.len(), |(at, _)| at))
+    }
+
+    /// Puts pasted text at the cursor, or in place of the suggestion.
+    pub fn insert(&mut self, pasted: &str) {
+        if std::mem::take(&mut self.is_suggestion) {
+            self.input.reset();
+        }
+        let (before, after) = self.split_at_cursor();
+        let head = format!("{before}{pasted}");
+        self.input = Input::new(format!("{head}{after}")).with_cursor(head.chars().count());
+    }
+}
+
+/// What a prompt asks for.
 #[derive(Debug, Clone)]
 pub enum Ask {
     Search,
@@ -57,13 +104,20 @@ pub enum Ask {
     ErrorOutcome,
     ErrorMessage,
     /// With what was being done when it turned out to be needed.
-    SourceId(Option<Box<Then>>),
+    SourceId(Option<Box<FollowUp>>),
     SampleFile,
     SampleText,
     OpenWorkspace,
     WfUrl(Sending),
     Workspace(Sending),
     Artifact(Sending),
+}
+
+impl Ask {
+    /// A search is typed on the status line, and narrows its list at every key.
+    pub fn is_search(&self) -> bool {
+        matches!(self, Self::Search | Self::FindField)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -76,18 +130,10 @@ pub enum Choice {
 
 /// What a yes sets going.
 #[derive(Debug, Clone)]
-pub enum Then {
-    /// `agreed`: the person has seen which edits of the workspace it replaces.
-    Save {
-        agreed: bool,
-    },
-    Copy {
-        agreed: bool,
-    },
-    Write {
-        savings: Vec<Saving>,
-        replace: bool,
-    },
+pub enum FollowUp {
+    Save(Overwrite),
+    Copy(Overwrite),
+    Write(Vec<Saving>, Overwrite),
     PinSample(Sample),
     Call(Request),
     Send(Sending),
@@ -97,16 +143,23 @@ pub enum Then {
 /// A review on its way to wf. What is still missing is asked for, a piece at a time.
 #[derive(Debug, Clone)]
 pub struct Sending {
-    pub index: usize,
-    pub publishes: bool,
+    pub index: EntryIndex,
+    pub goal: SendGoal,
     pub artifact: Option<String>,
     pub workspace_id: Option<String>,
-    pub replace_edits: bool,
+    pub edits: Overwrite,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SendGoal {
+    Apply,
+    /// Apply it, and then save the wrapper at the next free version.
+    Publish,
 }
 
 /// A decision, and the entries that it could be applied to.
 pub struct Offer {
     pub decision: Decision,
-    pub targets: Vec<usize>,
+    pub targets: Vec<EntryIndex>,
     pub is_ticked: bool,
 }

@@ -6,14 +6,16 @@ use serde_json::{Map, Value};
 
 use crate::capability::Workspace;
 use crate::hints::Subject;
-use crate::review::{Concern, Decision, Drift, Question, Review, Sample};
+use crate::review::{Arm, Concern, Decision, Drift, Question, Review, Rule, Sample};
+use crate::schema::FieldPath;
 use crate::source::Origin;
 use crate::store::Held;
-use crate::tui::event::Stocked;
+use crate::tui::event::StartingReview;
 use crate::wf::{Wrapper, changed_samples};
 
+/// How far a review has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum State {
+pub enum Progress {
     New,
     InProgress,
     Ready,
@@ -21,7 +23,7 @@ pub enum State {
     Drifted,
 }
 
-impl State {
+impl Progress {
     pub const ALL: [Self; 5] = [
         Self::New,
         Self::InProgress,
@@ -45,7 +47,31 @@ impl State {
     }
 }
 
-pub struct Entry {
+/// A workspace as it was last seen on wf.
+#[derive(Clone)]
+pub struct KnownWorkspace {
+    pub workspace: Workspace,
+    /// This review wrote its draft, so replacing the draft loses nobody's edits.
+    pub is_ours: bool,
+}
+
+impl KnownWorkspace {
+    pub fn ours(workspace: Workspace) -> Self {
+        Self {
+            workspace,
+            is_ours: true,
+        }
+    }
+
+    pub fn theirs(workspace: Workspace) -> Self {
+        Self {
+            workspace,
+            is_ours: false,
+        }
+    }
+}
+
+pub struct CatalogEntry {
     /// As the schemas declare it.
     declared: Subject,
     /// With the fields that samples showed.
@@ -63,25 +89,25 @@ pub struct Entry {
     pub samples: Vec<Sample>,
     /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
-    /// The workspace as last seen on wf, and whether this review wrote it.
-    pub workspace: Option<(Workspace, bool)>,
+    pub workspace: Option<KnownWorkspace>,
     pub diagnostics: Vec<(Concern, String)>,
-    pub state: State,
-    /// The unanswered questions, and their number together with the changes to look at.
+    pub progress: Progress,
+    /// The unanswered questions.
     pub waiting: Vec<Question>,
+    /// How many questions and changes wait for the person.
     pub open: usize,
 }
 
-impl Entry {
+impl CatalogEntry {
     pub fn new(
-        Stocked {
+        StartingReview {
             subject,
             origin,
             stem,
             mut review,
             held,
             mut saved,
-        }: Stocked,
+        }: StartingReview,
     ) -> Self {
         review.adopt(&subject.capability);
         for review in saved.iter_mut().chain([&mut review]) {
@@ -92,7 +118,7 @@ impl Entry {
                 .capability
                 .workspace
                 .as_deref()
-                .map(|workspace| (workspace.clone(), false)),
+                .map(|workspace| KnownWorkspace::theirs(workspace.clone())),
             declared: subject.clone(),
             subject,
             origin,
@@ -105,7 +131,7 @@ impl Entry {
             samples: Vec::new(),
             arguments: Map::new(),
             diagnostics: Vec::new(),
-            state: State::New,
+            progress: Progress::New,
             waiting: Vec::new(),
             open: 0,
         };
@@ -118,6 +144,51 @@ impl Entry {
         let mut fresh = Review::new(&self.subject.capability);
         fresh.set_source_id(&self.subject.capability, self.review.source_id.clone());
         fresh
+    }
+
+    /// The rule on a field, or the one that confirming it would give.
+    pub fn rule_for(&self, path: &FieldPath) -> Rule {
+        let mut review = std::borrow::Cow::Borrowed(&self.review);
+        if review.rule_on(path).is_none() && self.subject.candidate(path).is_some() {
+            review
+                .to_mut()
+                .decide(&self.subject, &Decision::Confirm(path.clone()));
+        }
+        review.rule_on(path).map_or_else(
+            || Rule::blank(&self.subject, path.clone()),
+            |index| review.rules[index].clone(),
+        )
+    }
+
+    /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
+    pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
+        let live = rule.live_arms(&self.subject);
+        rule.arms()
+            .filter(|arm| {
+                matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some()
+            })
+            .collect()
+    }
+
+    /// Notes a decision for sharing, in place of earlier answers to the same question.
+    pub fn remember(&mut self, decision: Decision) {
+        self.made.retain(|made| {
+            made.is_routing() != decision.is_routing() || made.path() != decision.path()
+        });
+        self.made.push(decision);
+    }
+
+    pub fn reopen_route(&mut self, path: &FieldPath) {
+        self.review.reopen_route(&self.subject, path);
+        self.made
+            .retain(|made| !made.is_routing() || made.path() != path);
+    }
+
+    /// Takes back the decisions on this output and on all that is inside it.
+    pub fn reopen_output(&mut self, path: &FieldPath) {
+        self.review.reopen_output(path);
+        self.made
+            .retain(|made| made.is_routing() || !path.covers(made.path()));
     }
 
     /// Works out again what follows from the review and the samples.
@@ -133,19 +204,19 @@ impl Entry {
         self.waiting = review.open_questions(subject);
         self.open = Drift::distinct(&review.reopened).count() + changed + self.waiting.len();
         let is_outgrown = self.saved.as_ref().is_some_and(|saved| saved == review);
-        self.state = match self.open {
+        self.progress = match self.open {
             0 if self.saved.as_ref().is_some_and(|saved| {
                 review
                     .resolve(subject)
                     .is_ok_and(|ready| ready.review() == saved)
             }) =>
             {
-                State::Saved
+                Progress::Saved
             }
-            0 => State::Ready,
-            _ if !review.reopened.is_empty() || is_outgrown => State::Drifted,
-            _ if *review == self.fresh_review() => State::New,
-            _ => State::InProgress,
+            0 => Progress::Ready,
+            _ if !review.reopened.is_empty() || is_outgrown => Progress::Drifted,
+            _ if *review == self.fresh_review() => Progress::New,
+            _ => Progress::InProgress,
         };
     }
 }

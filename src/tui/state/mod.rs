@@ -2,25 +2,42 @@
 
 mod catalog;
 mod cursor;
+mod decisions;
 mod dialog;
 mod entry;
+mod history;
+mod inputs;
+mod jobs;
+mod kept;
+mod live_view;
+mod log;
 mod rows;
+mod samples;
 mod tabs;
+mod text;
 mod tree;
 mod work;
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use catalog::{Catalog, Filter, ListRow, Listing};
-pub use cursor::{Cursor, Move};
-pub use dialog::{Ask, Choice, Dialog, Offer, Prompt, Sending, Then};
-pub use entry::{Entry, State};
+pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
+pub use cursor::{Cursor, ListCursor, Move};
+pub use dialog::{
+    Ask, Choice, Dialog, FollowUp, Menu, MenuItem, Offer, Page, Prompt, SendGoal, Sending,
+    ShareOffers,
+};
+pub use entry::{CatalogEntry, KnownWorkspace, Progress};
+pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 use indexmap::IndexMap;
+pub use jobs::{Job, JobPurpose, Jobs};
+pub use live_view::LiveView;
+use log::ServerLog;
 use ratatui::layout::Rect;
-pub use rows::{Row, Setting, WarningKind};
+pub use rows::{DecisionRow, Setting, Warning, WarningKind};
+pub use samples::TriedSample;
 pub use tabs::Tab;
+pub use text::{Text, TextLine, Tone};
 pub use work::{Pane, Work};
 
 use super::event::Effect;
@@ -28,37 +45,21 @@ use super::keys::{Keymap, Scope};
 use crate::capability::Reply;
 use crate::hints::ControlNames;
 use crate::problem::Problem;
-use crate::review::{Decision, Review};
-use crate::source::{JobId, Server};
-
-/// How a piece of text is set. The words always say as much as the colour.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tone {
-    Plain,
-    Quiet,
-    Strong,
-    Good,
-    Warning,
-    Bad,
-}
-
-pub type Text = Vec<(Tone, String)>;
+use crate::source::Server;
 
 pub struct App {
     pub keymap: Keymap,
     pub options: Options,
     pub size: Rect,
-    pub catalog: Catalog,
+    pub catalog: CatalogList,
     /// The review that is open, if the list is not.
     pub work: Option<Work>,
     pub dialog: Option<Dialog>,
     /// Stays until the next key.
-    pub message: Option<(Tone, String)>,
-    pub undo: Vec<Step>,
-    pub redo: Vec<Step>,
-    pub job: Option<Job>,
-    pub jobs_started: JobId,
-    pub log: VecDeque<String>,
+    pub message: Option<TextLine>,
+    pub history: History,
+    pub jobs: Jobs,
+    pub log: ServerLog,
     /// A sample's text that did not parse, for the editor to open again.
     pub unparsed: Option<String>,
     /// To print on exit, by the file or workspace that it is about.
@@ -86,45 +87,19 @@ pub struct Options {
     pub source_id: String,
 }
 
-/// One undoable action: the decisions of each entry that it changed, and nothing derived from them.
-pub struct Step {
-    pub label: String,
-    /// The entry on which the person acted, and the row that they were on.
-    pub focus: (usize, usize),
-    pub reviews: Vec<(usize, Review, Vec<Decision>)>,
-}
-
-/// A request to a server that is under way.
-pub struct Job {
-    pub id: JobId,
-    pub label: String,
-    pub purpose: Purpose,
-    pub ticks: usize,
-}
-
-pub enum Purpose {
-    List(Arc<Server>),
-    Schemas { open: bool },
-    Workspace(Arc<Server>),
-    Call(usize),
-    Apply(Sending),
-}
-
 impl App {
     pub fn new(keymap: Keymap, options: Options, size: Rect) -> Self {
         Self {
             keymap,
             options,
             size,
-            catalog: Catalog::default(),
+            catalog: CatalogList::default(),
             work: None,
             dialog: None,
             message: None,
-            undo: Vec::new(),
-            redo: Vec::new(),
-            job: None,
-            jobs_started: 0,
-            log: VecDeque::new(),
+            history: History::default(),
+            jobs: Jobs::default(),
+            log: ServerLog::default(),
             unparsed: None,
             summary: IndexMap::new(),
             failure: None,
@@ -133,33 +108,32 @@ impl App {
     }
 
     /// The open review and its entry.
-    pub fn open(&self) -> Option<(&Work, &Entry)> {
+    pub fn open(&self) -> Option<(&Work, &CatalogEntry)> {
         let work = self.work.as_ref()?;
         Some((work, self.catalog.entry(work.index)?))
     }
 
+    /// As [`App::open`], for moving about in the review. Its decisions cannot be changed this way.
+    pub fn open_mut(&mut self) -> Option<(&mut Work, &CatalogEntry)> {
+        let work = self.work.as_mut()?;
+        let entry = self.catalog.entry(work.index)?;
+        Some((work, entry))
+    }
+
+    pub fn open_index(&self) -> Option<EntryIndex> {
+        self.work.as_ref().map(|work| work.index)
+    }
+
+    pub fn is_zoomed(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.view.is_zoomed)
+    }
+
     /// Whose keys apply, dialogs aside.
     pub fn scope(&self) -> Scope {
-        match self.work.as_ref().map(|work| &work.pane) {
-            None => Scope::List,
-            Some(Pane::Decisions) => Scope::Decisions,
-            Some(Pane::Outputs) => Scope::Outputs,
-            Some(Pane::Inputs) => Scope::Inputs,
-            Some(Pane::Rule(_)) => Scope::Rule,
-            Some(Pane::Samples) => Scope::Samples,
-            Some(Pane::Form) => Scope::Form,
-        }
+        self.work
+            .as_ref()
+            .map_or(Scope::List, |work| work.pane.scope())
     }
-}
-
-/// As [`App::open`], for changing the review's view while the rest of the app stays free to use.
-pub fn open_mut<'a>(
-    work: &'a mut Option<Work>,
-    catalog: &'a Catalog,
-) -> Option<(&'a mut Work, &'a Entry)> {
-    let work = work.as_mut()?;
-    let entry = catalog.entry(work.index)?;
-    Some((work, entry))
 }
 
 /// The indexes of the names that match, best first.

@@ -1,12 +1,13 @@
 //! The rows of the Decisions pane.
 
-use super::Entry;
-use crate::capability::{Kind, Limit};
+use super::CatalogEntry;
+use crate::capability::{Capability, Kind, Limit};
 use crate::review::{Concern, Drift, Item, Question, Unreachable};
+use crate::schema::FieldPath;
 use crate::wf::obstacle;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Row {
+pub enum DecisionRow {
     Drift(Drift),
     Question(Item),
     Warning(Warning),
@@ -41,6 +42,27 @@ pub enum WarningKind {
 }
 
 impl Setting {
+    /// In the order in which they are listed.
+    const ALL: [Self; 8] = [
+        Self::Outputs,
+        Self::Inputs,
+        Self::OnError,
+        Self::DefaultOutcome,
+        Self::Name,
+        Self::Retries,
+        Self::Timeout,
+        Self::SourceId,
+    ];
+
+    fn applies_to(self, capability: &Capability) -> bool {
+        match self {
+            Self::OnError => capability.can_error(),
+            Self::Retries | Self::Timeout => !capability.is_saved_wrapper(),
+            Self::SourceId => capability.kind == Kind::McpTool,
+            _ => true,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Outputs => "Outputs",
@@ -55,16 +77,32 @@ impl Setting {
     }
 }
 
-impl Row {
+impl DecisionRow {
+    pub fn question(&self) -> Option<&Question> {
+        match self {
+            Self::Question(item) => Some(&item.question),
+            _ => None,
+        }
+    }
+
+    pub fn takes_an_answer(&self) -> bool {
+        matches!(self, Self::Drift(_) | Self::Question(_))
+    }
+
     pub fn is_open(&self) -> bool {
-        matches!(
-            self,
-            Self::Drift(_)
-                | Self::Question(Item {
-                    resolved: false,
-                    ..
-                })
-        )
+        match self {
+            Self::Drift(_) => true,
+            Self::Question(item) => !item.resolved,
+            Self::Warning(_) | Self::Setting(_) | Self::Gap => false,
+        }
+    }
+
+    pub fn is_route_on(&self, path: &FieldPath) -> bool {
+        matches!(self.question(), Some(Question::Route(own)) if own == path)
+    }
+
+    pub fn is_diagnostic(&self) -> bool {
+        matches!(self, Self::Warning(warning) if warning.kind == WarningKind::Diagnostic)
     }
 
     /// Whether it is the same row, perhaps with another answer.
@@ -76,31 +114,21 @@ impl Row {
     }
 
     fn is_about(&self, concern: &Concern) -> bool {
-        match (self, concern) {
-            (
-                Self::Question(Item {
-                    question: Question::Route(own),
-                    ..
-                }),
-                Concern::Rule(path),
-            ) => own == path,
-            (
-                Self::Question(Item {
-                    question: Question::Keep(own),
-                    ..
-                }),
-                Concern::Output(path),
-            ) => own.covers(path),
-            (Self::Setting(Setting::Outputs), Concern::Output(_))
-            | (Self::Setting(Setting::Inputs), Concern::Input(_))
-            | (Self::Setting(Setting::OnError), Concern::OnError) => true,
+        match concern {
+            Concern::Rule(path) => self.is_route_on(path),
+            Concern::Output(path) => match self.question() {
+                Some(Question::Keep(own)) => own.covers(path),
+                _ => *self == Self::Setting(Setting::Outputs),
+            },
+            Concern::Input(_) => *self == Self::Setting(Setting::Inputs),
+            Concern::OnError => *self == Self::Setting(Setting::OnError),
             _ => false,
         }
     }
 }
 
 /// The warnings that no decision changes.
-pub fn standing_warnings(entry: &Entry) -> Vec<Warning> {
+pub fn standing_warnings(entry: &CatalogEntry) -> Vec<Warning> {
     let capability = &entry.subject.capability;
     let limit = |limit: Limit| Warning {
         kind: WarningKind::Limit,
@@ -120,88 +148,73 @@ pub fn standing_warnings(entry: &Entry) -> Vec<Warning> {
         .collect()
 }
 
-pub fn rows(entry: &Entry, changed_samples: Vec<Drift>, standing: &[Warning]) -> Vec<Row> {
+/// Lists the changes, the questions, the standing warnings and the settings, in that order.
+pub fn rows(
+    entry: &CatalogEntry,
+    changed_samples: Vec<Drift>,
+    standing: &[Warning],
+) -> Vec<DecisionRow> {
     let (review, subject) = (&entry.review, &entry.subject);
-    let capability = &subject.capability;
-    let drift = Drift::distinct(&review.reopened)
-        .cloned()
-        .chain(changed_samples)
-        .map(Row::Drift);
-    let questions = review.checklist(subject).into_iter().map(Row::Question);
-    let mut rows: Vec<Row> = drift
-        .chain(questions)
-        .chain(standing.iter().cloned().map(Row::Warning))
-        .collect();
-    if !rows.is_empty() {
-        rows.push(Row::Gap);
-    }
-    let applies = |setting: &Setting| match setting {
-        Setting::OnError => capability.can_error(),
-        Setting::Retries | Setting::Timeout => !capability.is_saved_wrapper(),
-        Setting::SourceId => capability.kind == Kind::McpTool,
-        _ => true,
-    };
-    use Setting::*;
+    let mut rows = Vec::new();
     rows.extend(
-        [
-            Outputs,
-            Inputs,
-            OnError,
-            DefaultOutcome,
-            Name,
-            Retries,
-            Timeout,
-            SourceId,
-        ]
-        .into_iter()
-        .filter(applies)
-        .map(Row::Setting),
+        Drift::distinct(&review.reopened)
+            .cloned()
+            .map(DecisionRow::Drift),
     );
-
-    let unreachable = review.unreachable(subject).into_iter().map(|found| {
-        let (concern, title) = match &found {
-            Unreachable::Rule(path) => (
-                Concern::Rule(path.clone()),
-                "This rule is never reached".to_owned(),
-            ),
-            Unreachable::Outcome {
-                source, outcome, ..
-            } => (
-                Concern::Rule(source.clone()),
-                format!("{outcome} is never reached"),
-            ),
-            Unreachable::Default(_) => (Concern::Call, "The default is never reached".to_owned()),
+    rows.extend(changed_samples.into_iter().map(DecisionRow::Drift));
+    rows.extend(
+        review
+            .checklist(subject)
+            .into_iter()
+            .map(DecisionRow::Question),
+    );
+    rows.extend(standing.iter().cloned().map(DecisionRow::Warning));
+    if !rows.is_empty() {
+        rows.push(DecisionRow::Gap);
+    }
+    for setting in Setting::ALL {
+        if setting.applies_to(&subject.capability) {
+            rows.push(DecisionRow::Setting(setting));
+        }
+    }
+    for found in review.unreachable(subject) {
+        insert_unreachable(&mut rows, &found);
+    }
+    for (concern, said) in &entry.diagnostics {
+        let warning = Warning {
+            kind: WarningKind::Diagnostic,
+            title: format!("wf: {said}"),
+            text: said.clone(),
         };
-        (
-            concern,
-            Warning {
-                kind: WarningKind::Unreachable,
-                title,
-                text: format!("{found}."),
-            },
-        )
-    });
-    let rejected = entry.diagnostics.iter().map(|(concern, said)| {
-        (
-            concern.clone(),
-            Warning {
-                kind: WarningKind::Diagnostic,
-                title: format!("wf: {said}"),
-                text: said.clone(),
-            },
-        )
-    });
-    for (concern, warning) in unreachable.chain(rejected) {
-        let beside = rows
-            .iter()
-            .position(|row| row.is_about(&concern))
-            .map(|row| row + 1);
-        rows.insert(
-            beside
-                .or(rows.iter().position(|row| *row == Row::Gap))
-                .unwrap_or(0),
-            Row::Warning(warning),
-        );
+        insert_warning(&mut rows, concern, warning);
     }
     rows
+}
+
+fn insert_unreachable(rows: &mut Vec<DecisionRow>, found: &Unreachable) {
+    let (concern, what) = match found {
+        Unreachable::Rule(path) => (Concern::Rule(path.clone()), "This rule"),
+        Unreachable::Outcome {
+            source, outcome, ..
+        } => (Concern::Rule(source.clone()), outcome.as_str()),
+        Unreachable::Default(_) => (Concern::Call, "The default"),
+    };
+    let warning = Warning {
+        kind: WarningKind::Unreachable,
+        title: format!("{what} is never reached"),
+        text: format!("{found}."),
+    };
+    insert_warning(rows, &concern, warning);
+}
+
+/// A warning goes under the row that it is about, or else above the settings.
+fn insert_warning(rows: &mut Vec<DecisionRow>, concern: &Concern, warning: Warning) {
+    let place = match rows.iter().position(|row| row.is_about(concern)) {
+        Some(row) => row + 1,
+        None => rows
+            .iter()
+            .position(|row| *row == DecisionRow::Gap)
+            .unwrap_or(0),
+    };
+    rows.insert(place, DecisionRow::Warning(warning));
 }

@@ -1,12 +1,16 @@
 //! The text of the live views.
 
-use super::{Entry, Text, Tone, Work};
+use serde_json::Value;
+
+use super::samples::SampleList;
+use super::{CatalogEntry, Text, TextLine, Tone};
 use crate::hints::sections;
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
-use crate::wf::{base, patch_head};
+use crate::wf::{Wrapper, base, patch_head};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
+    #[default]
     Flow,
     Patch,
     Hints,
@@ -32,79 +36,98 @@ impl Tab {
     }
 
     /// At least the first `wanted` lines, laid out for `width`. The flow is drawn from its own lines.
-    pub fn text(self, work: &Work, entry: &Entry, width: usize, wanted: usize) -> Text {
-        let (capability, width) = (&entry.subject.capability, width.min(FILE_WIDTH));
-        let mut text = Text::new();
-        let mut section = |heading: &str, lines: &mut dyn Iterator<Item = &str>| {
-            text.push((Tone::Strong, heading.to_owned()));
-            text.extend(
-                lines
-                    .take(wanted)
-                    .map(|line| (Tone::Plain, line.to_owned())),
-            );
+    pub fn text(self, source: &TabSource, width: usize, wanted: usize) -> Text {
+        let mut writer = TabWriter {
+            text: Text::new(),
+            width: width.min(FILE_WIDTH),
+            wanted,
         };
         match self {
             Self::Flow => {}
-            Self::Patch => {
-                let operations = patch_head(&work.wrapper, &base(capability), wanted);
-                let heading = format!(
-                    "{} operations{}",
-                    operations.len(),
-                    if entry.open > 0 {
-                        " so far; locked"
-                    } else {
-                        ""
-                    }
-                );
-                section(
-                    &heading,
-                    &mut pretty_head(&to_value(operations), width, wanted).lines(),
-                );
-            }
-            Self::Hints => sections(&entry.subject)
-                .iter()
-                .for_each(|(heading, lines)| {
-                    section(heading, &mut lines.iter().map(String::as_str))
-                }),
-            Self::Schema => {
-                section("Description", &mut capability.description.lines());
-                section(
-                    "Output schema",
-                    &mut pretty_head(&capability.output_schema, width, wanted).lines(),
-                );
-                section(
-                    "Input schema",
-                    &mut pretty_head(&capability.input_schema, width, wanted).lines(),
-                );
-            }
-            Self::Try => {
-                let Some((sample, run)) = work.sample() else {
-                    return text;
-                };
-                for (heading, body) in
-                    run.sections(&entry.subject, &work.given, &sample.reply, width)
-                {
-                    let tone = match heading {
-                        "outcome" => Tone::Good,
-                        "failed" | "cause" => Tone::Bad,
-                        "note" => Tone::Warning,
-                        _ => Tone::Plain,
-                    };
-                    let mut lines = body.lines().take(wanted).map(str::to_owned);
-                    text.push((
-                        tone,
-                        format!("{heading}: {}", lines.next().unwrap_or_default()),
-                    ));
-                    text.extend(lines.map(|line| (Tone::Plain, line)));
-                }
-                text.push((Tone::Strong, "The sample".to_owned()));
-                text.extend(
-                    pretty_head(&to_value(&sample.reply), width, wanted)
-                        .lines()
-                        .map(|line| (Tone::Quiet, line.to_owned())),
-                );
-            }
+            Self::Patch => writer.patch(source),
+            Self::Hints => writer.hints(source),
+            Self::Schema => writer.schema(source),
+            Self::Try => writer.dry_run(source),
         }
-        text
+        writer.text
+    }
+}
+
+/// What the tabs are made from.
+pub struct TabSource<'a> {
+    pub entry: &'a CatalogEntry,
+    pub wrapper: &'a Wrapper,
+    pub samples: &'a SampleList,
+}
+
+/// Writes no more than `wanted` lines of any section, since no more can be in view.
+struct TabWriter {
+    text: Text,
+    width: usize,
+    wanted: usize,
+}
+
+impl TabWriter {
+    fn section<'a>(&mut self, heading: &str, lines: impl Iterator<Item = &'a str>) {
+        self.text.push(TextLine::strong(heading));
+        self.text
+            .extend(lines.take(self.wanted).map(TextLine::plain));
+    }
+
+    fn json_section(&mut self, heading: &str, value: &Value) {
+        self.section(heading, pretty_head(value, self.width, self.wanted).lines());
+    }
+
+    fn patch(&mut self, source: &TabSource) {
+        let base = base(&source.entry.subject.capability);
+        let operations = patch_head(source.wrapper, &base, self.wanted);
+        let lock = if source.entry.open > 0 {
+            " so far; locked"
+        } else {
+            ""
+        };
+        let heading = format!("{} operations{lock}", operations.len());
+        self.json_section(&heading, &to_value(operations));
+    }
+
+    fn hints(&mut self, source: &TabSource) {
+        for (heading, lines) in &sections(&source.entry.subject) {
+            self.section(heading, lines.iter().map(String::as_str));
+        }
+    }
+
+    fn schema(&mut self, source: &TabSource) {
+        let capability = &source.entry.subject.capability;
+        self.section("Description", capability.description.lines());
+        self.json_section("Output schema", &capability.output_schema);
+        self.json_section("Input schema", &capability.input_schema);
+    }
+
+    fn dry_run(&mut self, source: &TabSource) {
+        let Some(tried) = source.samples.selected() else {
+            return;
+        };
+        let reply = &tried.sample.reply;
+        for (heading, body) in tried.run.sections(
+            &source.entry.subject,
+            source.samples.given(),
+            reply,
+            self.width,
+        ) {
+            let tone = match heading {
+                "outcome" => Tone::Good,
+                "failed" | "cause" => Tone::Bad,
+                "note" => Tone::Warning,
+                _ => Tone::Plain,
+            };
+            let mut lines = body.lines().take(self.wanted);
+            let first = lines.next().unwrap_or_default();
+            self.text
+                .push(TextLine::new(tone, format!("{heading}: {first}")));
+            self.text.extend(lines.map(TextLine::plain));
+        }
+        self.text.push(TextLine::strong("The sample"));
+        let sample = pretty_head(&to_value(reply), self.width, self.wanted);
+        self.text.extend(sample.lines().map(TextLine::quiet));
     }
 }

@@ -2,19 +2,22 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::{Cursor, fuzzy};
+use super::kept::ancestors;
+use super::{Cursor, ListCursor, fuzzy};
 use crate::schema::{FieldPath, Fields};
 
 /// How many fields a search looks through.
 const MAX_SEARCHED: usize = 100_000;
+/// How many objects deep a search goes.
+const MAX_SEARCH_DEPTH: usize = 12;
 /// Top-level objects start open if they have no more fields than this between them.
 const FITS_OPEN: usize = 40;
 
 #[derive(Default)]
 pub struct Tree {
     expanded: HashSet<FieldPath>,
-    pub query: String,
-    pub rows: Vec<FieldPath>,
+    query: String,
+    rows: Vec<FieldPath>,
     pub cursor: Cursor,
 }
 
@@ -49,27 +52,60 @@ impl Tree {
         !self.query.trim().is_empty()
     }
 
-    pub fn set_expanded(&mut self, fields: &Fields, path: &FieldPath, open: bool) {
-        _ = if open {
-            self.expanded.insert(path.clone())
-        } else {
-            self.expanded.remove(path)
-        };
+    pub fn query(&self) -> &str {
+        &self.query
+    }
+
+    pub fn rows(&self) -> &[FieldPath] {
+        &self.rows
+    }
+
+    pub fn list_cursor(&mut self) -> ListCursor<'_> {
+        self.cursor.over(self.rows.len())
+    }
+
+    pub fn search(&mut self, fields: &Fields, query: &str) {
+        if self.query != query {
+            query.clone_into(&mut self.query);
+            self.relist(fields);
+            self.cursor.at = 0;
+        }
+    }
+
+    /// Leaves the search, with the cursor still on the field that was found.
+    pub fn end_search(&mut self, fields: &Fields) {
+        let found = self.selected().cloned().unwrap_or_default();
+        self.reveal(fields, &found);
+    }
+
+    pub fn expand(&mut self, fields: &Fields, path: &FieldPath) {
+        self.expanded.insert(path.clone());
         self.reveal(fields, path);
     }
 
+    /// Closes an open object. From any other field, it goes to the parent.
+    pub fn collapse(&mut self, fields: &Fields, path: &FieldPath) {
+        let has_members = fields
+            .get(path)
+            .is_some_and(|field| field.member_count() > 0);
+        if has_members && self.expanded.remove(path) {
+            self.reveal(fields, path);
+        } else {
+            self.reveal(fields, &path.parent());
+        }
+    }
+
     /// Leaves any search, and puts the cursor on this field.
-    pub fn reveal(&mut self, fields: &Fields, path: &FieldPath) {
+    fn reveal(&mut self, fields: &Fields, path: &FieldPath) {
         self.query.clear();
-        self.expanded
-            .extend((0..path.depth()).map(|depth| path.head(depth)));
-        self.list(fields);
+        self.expanded.extend(ancestors(path));
+        self.relist(fields);
         self.cursor.at = self.rows.iter().position(|row| row == path).unwrap_or(0);
     }
 
-    pub fn list(&mut self, fields: &Fields) {
+    pub fn relist(&mut self, fields: &Fields) {
         self.rows = if self.is_searching() {
-            self.search(fields)
+            self.matches(fields)
         } else {
             self.unfolded(fields)
         };
@@ -91,35 +127,35 @@ impl Tree {
         rows
     }
 
-    /// Shallow fields first, and never into a schema that is already on the path.
-    fn search(&self, fields: &Fields) -> Vec<FieldPath> {
-        let mut paths = Vec::new();
-        let mut queue = VecDeque::from([(
-            FieldPath::root(),
-            fields.root(),
-            vec![fields.root().identity()],
-        )]);
-        while let Some((path, field, ancestors)) =
-            queue.pop_front().filter(|_| paths.len() < MAX_SEARCHED)
-        {
-            for (name, member) in field.members() {
-                if member.member_count() > 0
-                    && !ancestors.contains(&member.identity())
-                    && ancestors.len() < 12
-                {
-                    queue.push_back((
-                        path.child(name),
-                        member,
-                        [&ancestors[..], &[member.identity()]].concat(),
-                    ));
-                }
-                paths.push(path.child(name));
-            }
-        }
+    fn matches(&self, fields: &Fields) -> Vec<FieldPath> {
+        let paths = searchable_paths(fields);
         let names: Vec<String> = paths.iter().map(FieldPath::to_string).collect();
         fuzzy(&self.query, &names)
             .into_iter()
             .map(|index| paths[index].clone())
             .collect()
     }
+}
+
+/// Lists shallow fields first, and never goes into a schema that is already on the path.
+fn searchable_paths(fields: &Fields) -> Vec<FieldPath> {
+    let mut paths = Vec::new();
+    let root = fields.root();
+    let mut queue = VecDeque::from([(FieldPath::root(), root, vec![root.identity()])]);
+    while paths.len() < MAX_SEARCHED
+        && let Some((path, field, on_path)) = queue.pop_front()
+    {
+        for (name, member) in field.members() {
+            if member.member_count() > 0
+                && !on_path.contains(&member.identity())
+                && on_path.len() < MAX_SEARCH_DEPTH
+            {
+                let mut on_path = on_path.clone();
+                on_path.push(member.identity());
+                queue.push_back((path.child(name), member, on_path));
+            }
+            paths.push(path.child(name));
+        }
+    }
+    paths
 }

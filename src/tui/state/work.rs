@@ -3,16 +3,18 @@
 //! All that takes time in proportion to the schema is worked out here, once for each decision,
 //! so that moving and drawing cost the same at any size.
 
-use std::collections::{HashMap, HashSet};
-
-use serde_json::Value;
-
-use super::rows::{Warning, rows, standing_warnings};
+use super::decisions::DecisionList;
+use super::inputs::InputList;
+use super::kept::KeptOutputs;
+use super::live_view::LiveView;
+use super::samples::SampleList;
+use super::tabs::TabSource;
 use super::tree::Tree;
-use super::{Cursor, Entry, Move, Row, Tab, Text};
-use crate::review::{Arm, Output, Rule, Sample};
-use crate::schema::{FieldPath, Fill, example, validate};
-use crate::wf::{FlowLine, Given, Run, Wrapper, changed_samples, flow, run};
+use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Tab};
+use crate::review::Question;
+use crate::schema::FieldPath;
+use crate::tui::keys::Scope;
+use crate::wf::Wrapper;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Pane {
@@ -25,230 +27,150 @@ pub enum Pane {
     Form,
 }
 
+impl Pane {
+    /// Whose keys apply while it has the focus.
+    pub fn scope(&self) -> Scope {
+        match self {
+            Self::Decisions => Scope::Decisions,
+            Self::Outputs => Scope::Outputs,
+            Self::Inputs => Scope::Inputs,
+            Self::Rule(_) => Scope::Rule,
+            Self::Samples => Scope::Samples,
+            Self::Form => Scope::Form,
+        }
+    }
+
+    fn is_for_trying(&self) -> bool {
+        matches!(self, Self::Samples | Self::Form)
+    }
+}
+
 pub struct Work {
-    pub index: usize,
-    pub pane: Pane,
-    /// Where Esc leads from a rule.
-    pub came_from: Pane,
-    pub tab: Tab,
-    pub is_zoomed: bool,
-    pub scroll: usize,
-    pub decisions: Cursor,
-    /// For the inputs, the form or a rule, which are never open together.
-    pub inner: Cursor,
-    pub sample_cursor: Cursor,
-    pub tree: Tree,
+    pub index: EntryIndex,
+    pub wrapper: Wrapper,
+    pub kept: KeptOutputs,
     /// How many other capabilities its decisions could be shared with.
     pub shareable: usize,
 
-    pub wrapper: Wrapper,
-    pub rows: Vec<Row>,
-    pub questions: usize,
-    pub flow: Vec<FlowLine>,
-    pub kept: HashMap<FieldPath, Output>,
-    /// The objects that have something kept inside them.
-    pub holders: HashSet<FieldPath>,
-    pub kept_summary: String,
-    pub input_names: Vec<String>,
-    pub given: Given,
-    pub samples: Vec<(Sample, Run)>,
-    /// The view's text, and the tab, sample, width and line count that it was made for.
-    pub text: (Text, Option<(Tab, usize, usize, usize)>),
-    warnings: Vec<Warning>,
-    made_up_arguments: Value,
-    /// The generated samples, and the rules that they were made for.
-    generated: Option<(Vec<Sample>, Vec<Rule>)>,
+    pub pane: Pane,
+    came_from: Pane,
+    pub decisions: DecisionList,
+    pub tree: Tree,
+    pub inputs: InputList,
+    pub rule_cursor: Cursor,
+    pub samples: SampleList,
+    pub view: LiveView,
 }
 
 impl Work {
-    pub fn new(index: usize, entry: &Entry) -> Self {
+    pub fn new(index: EntryIndex, entry: &CatalogEntry) -> Self {
         let subject = &entry.subject;
         let mut work = Self {
             index,
+            wrapper: Wrapper::new(&entry.review, subject),
+            kept: KeptOutputs::default(),
+            shareable: 0,
             pane: Pane::Decisions,
             came_from: Pane::Decisions,
-            tab: Tab::Flow,
-            is_zoomed: false,
-            scroll: 0,
-            decisions: Cursor::default(),
-            inner: Cursor::default(),
-            sample_cursor: Cursor::default(),
+            decisions: DecisionList::new(entry),
             tree: Tree::new(&subject.outputs),
-            shareable: 0,
-            wrapper: Wrapper::new(&entry.review, subject),
-            rows: Vec::new(),
-            questions: 0,
-            flow: Vec::new(),
-            kept: HashMap::new(),
-            holders: HashSet::new(),
-            kept_summary: String::new(),
-            input_names: subject
-                .inputs
-                .root()
-                .members()
-                .map(|(name, _)| name.to_owned())
-                .collect(),
-            given: Given::Placeholder(Value::Null),
-            samples: Vec::new(),
-            text: Default::default(),
-            warnings: standing_warnings(entry),
-            generated: None,
-            made_up_arguments: example(&subject.capability.input_schema, Fill::Required, &[]).0,
+            inputs: InputList::new(&subject.inputs),
+            rule_cursor: Cursor::default(),
+            samples: SampleList::new(subject),
+            view: LiveView::default(),
         };
-        work.input_names.sort_by_key(|name| {
-            subject
-                .inputs
-                .root()
-                .member(name)
-                .is_some_and(|field| !field.required)
-        });
-        work.derive(entry);
-        work.go_to_open(0);
+        work.refresh_parts(entry);
+        work.decisions.go_to_first_open();
         work
     }
 
-    pub fn refresh(&mut self, entry: &Entry) {
+    /// Works out again all that follows from the entry's review, samples and arguments.
+    pub fn refresh(&mut self, entry: &CatalogEntry) {
         self.wrapper.update(&entry.review, &entry.subject);
-        self.derive(entry);
+        self.refresh_parts(entry);
     }
 
-    fn derive(&mut self, entry: &Entry) {
-        let (review, subject) = (&entry.review, &entry.subject);
-        let selected = self.row().cloned();
-        self.rows = rows(
-            entry,
-            changed_samples(review, subject, &self.wrapper),
-            &self.warnings,
-        );
-        // Rows come, go and move around the cursor, which stays with its own.
-        let same_row =
-            selected.and_then(|selected| self.rows.iter().position(|row| row.is_same(&selected)));
-        self.decisions.at = same_row.unwrap_or(self.decisions.at);
-        self.questions = self
-            .rows
-            .iter()
-            .filter(|row| matches!(row, Row::Drift(_) | Row::Question(_)))
-            .count();
-        self.flow = flow(&self.wrapper);
-        let kept = &self.wrapper.kept;
-        self.kept_summary = if kept.is_empty() {
-            "nothing".to_owned()
-        } else {
-            crate::text::some_of(kept.iter().map(Output::name), 12)
-        };
-        self.holders = kept
-            .iter()
-            .flat_map(|output| (0..output.source.depth()).map(|depth| output.source.head(depth)))
-            .collect();
-        self.kept = kept
-            .iter()
-            .map(|output| (output.source.clone(), output.clone()))
-            .collect();
-
-        let typed = review.input_for(&entry.arguments.clone().into());
-        self.given = if !entry.arguments.is_empty()
-            && validate(&self.wrapper.draft.input_schema, &typed).is_ok()
-        {
-            Given::Input(typed)
-        } else {
-            let mut arguments = self
-                .made_up_arguments
-                .as_object()
-                .cloned()
-                .unwrap_or_default();
-            arguments.extend(entry.arguments.clone());
-            Given::Placeholder(review.input_for(&arguments.into()))
-        };
-        self.generated.take_if(|(_, rules)| *rules != review.rules);
-        let (generated, _) = self
-            .generated
-            .get_or_insert_with(|| (review.generated_samples(subject), review.rules.clone()));
-        // A pinned sample stays among the supplied ones, so that undoing the pin does not lose it.
-        let supplied = entry.samples.iter().filter(|sample| {
-            review
-                .samples
-                .iter()
-                .all(|pinned| pinned.result != sample.reply)
-        });
-        let samples = review
-            .pinned_samples()
-            .chain(supplied.cloned())
-            .chain(generated.iter().cloned());
-        let tried = |sample: Sample| {
-            let run = run(&self.wrapper.draft, subject, &self.given, &sample.reply);
-            (sample, run)
-        };
-        self.samples = samples.map(tried).collect();
-        self.sample_cursor
-            .go(Move::By(0), self.samples.len(), |_| true);
+    fn refresh_parts(&mut self, entry: &CatalogEntry) {
+        self.kept = KeptOutputs::new(&self.wrapper.kept);
+        self.decisions.refresh(entry, &self.wrapper);
+        self.samples.refresh(entry, &self.wrapper);
+        self.view.refresh(&self.wrapper);
+        // The tree can be long, so it is listed only while it is shown.
         if self.pane == Pane::Outputs {
-            self.tree.list(&subject.outputs);
+            self.tree.relist(&entry.subject.outputs);
         }
-        self.text.1 = None;
-        self.go_to_row(Move::By(0));
     }
 
-    pub fn row(&self) -> Option<&Row> {
-        self.rows.get(self.decisions.at)
+    /// Makes the text for a view of this size.
+    pub fn prepare_view(&mut self, entry: &CatalogEntry, width: usize, height: usize) {
+        let source = TabSource {
+            entry,
+            wrapper: &self.wrapper,
+            samples: &self.samples,
+        };
+        self.view.prepare(&source, width, height);
     }
 
-    pub fn sample(&self) -> Option<&(Sample, Run)> {
-        self.samples.get(self.sample_cursor.at)
+    /// Gives a pane the focus.
+    pub fn show(&mut self, pane: Pane, entry: &CatalogEntry) {
+        let starts_trying = pane.is_for_trying() && !self.pane.is_for_trying();
+        let stops_trying = self.pane.is_for_trying() && !pane.is_for_trying();
+        if starts_trying {
+            self.view.show(Tab::Try);
+        } else if stops_trying && self.view.tab() == Tab::Try {
+            self.view.show(Tab::Flow);
+        }
+        if pane == Pane::Outputs {
+            self.open_tree(entry);
+        }
+        self.came_from = std::mem::replace(&mut self.pane, pane);
+        self.inputs.cursor = Cursor::default();
+        self.rule_cursor = Cursor::default();
+        self.view.is_zoomed = false;
     }
 
-    pub fn input_name(&self) -> Option<&String> {
-        self.input_names.get(self.inner.at)
+    /// From a question, the tree opens at the field that it asks about.
+    fn open_tree(&mut self, entry: &CatalogEntry) {
+        let fields = &entry.subject.outputs;
+        match self.decisions.selected().and_then(DecisionRow::question) {
+            Some(Question::Keep(path) | Question::Route(path)) if self.pane == Pane::Decisions => {
+                self.tree.expand(fields, path)
+            }
+            _ => self.tree.relist(fields),
+        }
     }
 
-    pub fn go_to_row(&mut self, how: Move) {
-        self.decisions
-            .go(how, self.rows.len(), |row| self.rows[row] != Row::Gap);
+    /// The pane that Esc leads to. From the decisions, it leads out of the review.
+    pub fn pane_behind(&self) -> Option<Pane> {
+        match self.pane {
+            Pane::Decisions => None,
+            Pane::Form => Some(Pane::Samples),
+            Pane::Rule(_) if self.came_from == Pane::Outputs => Some(Pane::Outputs),
+            _ => Some(Pane::Decisions),
+        }
     }
 
-    /// Goes to the first open row at or after `from`, wrapping round.
-    pub fn go_to_open(&mut self, from: usize) {
-        let len = self.rows.len();
-        let open = (0..len)
-            .map(|step| (from + step) % len)
-            .find(|row| self.rows[*row].is_open());
-        self.decisions.at = open.unwrap_or(self.decisions.at);
+    /// Moves in whatever has the focus.
+    pub fn go(&mut self, how: Move, entry: &CatalogEntry) {
+        if self.view.is_zoomed {
+            self.view.go(how);
+        } else if self.pane == Pane::Decisions {
+            // This list has a gap, which its own cursor passes over.
+            self.decisions.go(how);
+        } else {
+            self.focused_list(entry).go(how);
+        }
     }
 
-    /// The cursor of the pane that has the focus, and the number of its rows.
-    pub fn focus(&mut self, entry: &Entry) -> (&mut Cursor, usize) {
+    pub fn focused_list(&mut self, entry: &CatalogEntry) -> ListCursor<'_> {
         match &self.pane {
-            Pane::Decisions => (&mut self.decisions, self.rows.len()),
-            Pane::Outputs => (&mut self.tree.cursor, self.tree.rows.len()),
-            Pane::Inputs | Pane::Form => (&mut self.inner, self.input_names.len()),
-            Pane::Rule(path) => (&mut self.inner, entry.arms(&entry.rule_for(path)).len()),
-            Pane::Samples => (&mut self.sample_cursor, self.samples.len()),
+            Pane::Decisions => self.decisions.list_cursor(),
+            Pane::Outputs => self.tree.list_cursor(),
+            Pane::Inputs | Pane::Form => self.inputs.list_cursor(),
+            Pane::Rule(path) => self
+                .rule_cursor
+                .over(entry.arms(&entry.rule_for(path)).len()),
+            Pane::Samples => self.samples.list_cursor(),
         }
-    }
-}
-
-impl Entry {
-    /// The rule on a field, or the one that confirming it would give.
-    pub fn rule_for(&self, path: &FieldPath) -> Rule {
-        let mut review = std::borrow::Cow::Borrowed(&self.review);
-        if review.rule_on(path).is_none() && self.subject.candidate(path).is_some() {
-            review.to_mut().decide(
-                &self.subject,
-                &crate::review::Decision::Confirm(path.clone()),
-            );
-        }
-        review.rule_on(path).map_or_else(
-            || Rule::blank(&self.subject, path.clone()),
-            |index| review.rules[index].clone(),
-        )
-    }
-
-    /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
-    pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
-        let live = rule.live_arms(&self.subject);
-        rule.arms()
-            .filter(|arm| {
-                matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some()
-            })
-            .collect()
     }
 }

@@ -2,111 +2,98 @@
 
 use crate::review::OnError;
 use crate::tui::event::Effect;
-use crate::tui::keys::{Action, Key, Scope, TABLE};
-use crate::tui::state::{App, Ask, Choice, Dialog, Move, Text, Then, Tone};
-use crate::tui::view::{inside, last_top, page_area};
+use crate::tui::keys::{Action, Key, KeyBinding, Scope, TABLE};
+use crate::tui::state::{
+    App, Choice, Cursor, Dialog, FollowUp, Menu, MenuItem, Move, Page, ShareOffers, Text, TextLine,
+};
 
 impl App {
     pub(super) fn page(&mut self, title: &str, text: Text) {
-        self.dialog = Some(Dialog::Page {
+        self.open_page(title, text, None);
+    }
+
+    pub(super) fn question(&mut self, title: &str, text: Text, on_yes: FollowUp) {
+        self.open_page(title, text, Some(on_yes));
+    }
+
+    fn open_page(&mut self, title: &str, text: Text, on_yes: Option<FollowUp>) {
+        self.dialog = Some(Dialog::Page(Page {
             title: title.to_owned(),
             text,
             scroll: 0,
-            then: None,
-        });
+            on_yes,
+        }));
     }
 
-    pub(super) fn question(&mut self, title: &str, text: Text, then: Then) {
-        self.dialog = Some(Dialog::Page {
-            title: title.to_owned(),
-            text,
-            scroll: 0,
-            then: Some(then),
-        });
+    pub(super) fn menu(&mut self, title: &'static str, items: Vec<MenuItem>) {
+        self.dialog = Some(Dialog::Menu(Menu {
+            title,
+            items,
+            cursor: Cursor::default(),
+        }));
     }
 
-    /// How far the open page can scroll.
-    pub(super) fn last_page_top(&self) -> usize {
-        match &self.dialog {
-            Some(Dialog::Page { text, .. }) => last_top(text, inside(page_area(self.size, text))),
-            _ => 0,
+    /// The dialog is taken down first, since its answer may open another. One that stays is put back.
+    pub(super) fn on_dialog(&mut self, action: Action) {
+        let Some(dialog) = self.dialog.take() else {
+            return;
+        };
+        if matches!(action, Action::No | Action::Back) {
+            return;
+        }
+        match dialog {
+            Dialog::Page(page) => self.on_page(action, page),
+            Dialog::Menu(menu) => self.on_menu(action, menu),
+            Dialog::Share(share) => self.on_share_offers(action, share),
+            Dialog::Prompt(_) => self.dialog = Some(dialog),
         }
     }
 
-    pub(super) fn answer(&mut self, action: Action) {
-        match (self.dialog.take(), action) {
-            (_, Action::No | Action::Back) | (Some(Dialog::Page { then: None, .. }), _) => {}
-            (
-                Some(Dialog::Page {
-                    then: Some(then), ..
-                }),
-                Action::Yes,
-            ) => self.proceed(then),
-            (
-                Some(Dialog::Menu {
-                    mut choices,
-                    cursor,
-                    ..
-                }),
-                Action::Choose | Action::Yes,
-            ) => self.choose(choices.swap_remove(cursor.at).1),
-            (Some(Dialog::Share { offers, .. }), Action::Choose | Action::Yes) => {
-                self.share(&offers)
-            }
-            (Some(Dialog::Share { mut offers, cursor }), Action::Toggle) => {
-                offers[cursor.at].is_ticked ^= true;
-                self.dialog = Some(Dialog::Share { offers, cursor });
-            }
-            (unanswered, _) => self.dialog = unanswered,
+    /// A question waits for yes or no, while any action closes a page that is only to be read.
+    fn on_page(&mut self, action: Action, page: Page) {
+        match page.on_yes {
+            Some(follow_up) if action == Action::Yes => self.proceed(follow_up),
+            Some(_) => self.dialog = Some(Dialog::Page(page)),
+            None => {}
         }
     }
 
-    pub(super) fn proceed(&mut self, then: Then) {
-        match then {
-            Then::Save { agreed } => self.save(agreed),
-            Then::Copy { agreed } => self.copy(agreed),
-            Then::Write { savings, replace } => {
-                self.effects.push(Effect::Save { savings, replace })
+    fn on_menu(&mut self, action: Action, mut menu: Menu) {
+        match action {
+            Action::Choose | Action::Yes => {
+                self.choose(menu.items.swap_remove(menu.cursor.at).choice)
             }
-            Then::PinSample(sample) => self.pin_sample(&sample),
-            Then::Call(request) => self.call(request),
-            Then::Send(sending) => self.send(sending),
-            Then::Quit => self.effects.push(Effect::Quit),
+            _ => self.dialog = Some(Dialog::Menu(menu)),
+        }
+    }
+
+    fn on_share_offers(&mut self, action: Action, mut share: ShareOffers) {
+        match action {
+            Action::Choose | Action::Yes => return self.share(&share.offers),
+            Action::Toggle => share.offers[share.cursor.at].is_ticked ^= true,
+            _ => {}
+        }
+        self.dialog = Some(Dialog::Share(share));
+    }
+
+    pub(super) fn proceed(&mut self, follow_up: FollowUp) {
+        match follow_up {
+            FollowUp::Save(edits) => self.save(edits),
+            FollowUp::Copy(edits) => self.copy(edits),
+            FollowUp::Write(savings, files) => self.effects.push(Effect::Save(savings, files)),
+            FollowUp::PinSample(sample) => self.pin_sample(&sample),
+            FollowUp::Call(request) => self.call(request),
+            FollowUp::Send(sending) => self.send(sending),
+            FollowUp::Quit => self.effects.push(Effect::Quit),
         }
     }
 
     fn choose(&mut self, choice: Choice) {
-        let current = self.open().map(|(_, entry)| entry.review.on_error.clone());
-        match (choice, current) {
-            (Choice::Filter(filter), _) => {
-                self.catalog.filter = filter;
-                self.catalog.list();
-            }
-            (Choice::ErrorField(path), _) => self.set_on_error(OnError::FailWith(path)),
-            (Choice::ErrorOutcome, Some(OnError::Outcome(name))) => self.prompt(
-                Ask::ErrorOutcome,
-                "On error, end in",
-                "An outcome's name.",
-                name,
-            ),
-            (Choice::ErrorOutcome, _) => self.prompt(
-                Ask::ErrorOutcome,
-                "On error, end in",
-                "An outcome's name.",
-                crate::capability::ERROR,
-            ),
-            (Choice::ErrorMessage, Some(OnError::Fail(message))) => self.prompt(
-                Ask::ErrorMessage,
-                "On error, fail with",
-                "The run's error message.",
-                message,
-            ),
-            (Choice::ErrorMessage, _) => self.prompt(
-                Ask::ErrorMessage,
-                "On error, fail with",
-                "The run's error message.",
-                "",
-            ),
+        match choice {
+            Choice::Filter(filter) => self.catalog.set_filter(filter),
+            Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
+            Choice::ErrorOutcome => self.ask_for_error_outcome(),
+            Choice::ErrorMessage => self.ask_for_error_message(),
         }
     }
 
@@ -116,47 +103,30 @@ impl App {
         scopes.sort_by_key(|scope| !self.scope().includes(*scope));
         let mut text = Text::new();
         for scope in scopes {
-            text.push((Tone::Strong, scope.title().to_owned()));
-            text.extend(
-                TABLE
-                    .iter()
-                    .filter(|binding| binding.scope == scope)
-                    .map(|binding| {
-                        let keys: Vec<String> = self
-                            .keymap
-                            .keys(binding.action)
-                            .iter()
-                            .map(Key::to_string)
-                            .collect();
-                        (
-                            Tone::Plain,
-                            format!(" {:<13} {}", keys.join(" "), binding.help),
-                        )
-                    }),
-            );
+            text.push(TextLine::strong(scope.title()));
+            let bindings = TABLE.iter().filter(|binding| binding.scope == scope);
+            text.extend(bindings.map(|binding| self.help_line(binding)));
         }
         self.page("Keys", text);
     }
 
+    fn help_line(&self, binding: &KeyBinding) -> TextLine {
+        let keys = self.keymap.keys(binding.action);
+        let keys: Vec<String> = keys.iter().map(Key::to_string).collect();
+        TextLine::plain(format!(" {:<13} {}", keys.join(" "), binding.help))
+    }
+
     pub(super) fn show_log(&mut self) {
-        let problems = self
-            .catalog
-            .problems
-            .iter()
-            .map(|problem| (Tone::Warning, problem.to_string()));
-        let mut text: Text = self
-            .log
-            .iter()
-            .map(|line| (Tone::Plain, line.clone()))
-            .chain(problems)
-            .collect();
+        let mut text: Text = self.log.lines().map(TextLine::plain).collect();
+        for problem in &self.catalog.problems {
+            text.push(TextLine::warning(problem.to_string()));
+        }
         if text.is_empty() {
-            text.push((
-                Tone::Quiet,
-                "Everything loaded, and no server has written to stderr.".to_owned(),
+            text.push(TextLine::quiet(
+                "Everything loaded, and no server has written to stderr.",
             ));
         }
         self.page("Log", text);
-        self.go(Move::To(usize::MAX));
+        self.go(Move::LAST);
     }
 }

@@ -1,51 +1,54 @@
 //! Every change to a review goes through here, so that each can be undone and none is lost.
 
 use crate::hints::Subject;
-use crate::problem::Result;
-use crate::review::{Decision, Review, Rule};
+use crate::review::{Decision, Review};
 use crate::schema::FieldPath;
-use crate::store::Held;
-use crate::tui::event::{Effect, Keeping};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Dialog, Entry, Move, Pane, Step, Then, Tone, open_mut};
+use crate::tui::state::{
+    App, CatalogEntry, EntryIndex, HistoryDirection, Move, Pane, Snapshot, Tone, UndoStep,
+};
 
 impl App {
-    /// Changes several entries as one step.
+    /// Changes several entries as one step, which is taken from the open review.
     pub(super) fn change_many(
         &mut self,
         label: String,
-        indexes: &[usize],
-        mut change: impl FnMut(usize, &mut Entry),
+        indexes: &[EntryIndex],
+        mut change: impl FnMut(EntryIndex, &mut CatalogEntry),
     ) {
-        let focus = self
-            .work
-            .as_ref()
-            .map(|work| (work.index, work.decisions.at))
-            .unwrap_or_default();
-        let mut reviews = Vec::new();
+        let Some(work) = &self.work else { return };
+        let mut step = UndoStep {
+            label,
+            acted_on: work.index,
+            row: work.decisions.cursor.at,
+            snapshots: Vec::new(),
+        };
         for &index in indexes {
-            let before = self.catalog.change(index, |entry| {
-                let before = (index, entry.review.clone(), entry.made.clone());
+            self.catalog.change(index, |entry| {
+                let before = Snapshot::of(index, entry);
                 change(index, entry);
                 entry.review.note_seen(&entry.subject);
-                (entry.review != before.1).then_some(before)
+                if entry.review != before.review {
+                    step.snapshots.push(before);
+                }
             });
-            reviews.extend(before.flatten());
         }
-        if !reviews.is_empty() {
-            reviews.iter().for_each(|(index, ..)| self.changed(*index));
-            self.undo.push(Step {
-                label,
-                focus,
-                reviews,
-            });
-            self.redo.clear();
+        for snapshot in &step.snapshots {
+            self.review_changed(snapshot.index);
+        }
+        if !step.snapshots.is_empty() {
+            self.history.record(step);
         }
         self.refresh();
     }
 
-    pub(super) fn change_entry(&mut self, label: String, mut change: impl FnMut(&mut Entry)) {
-        if let Some(index) = self.work.as_ref().map(|work| work.index) {
+    /// Changes the open entry.
+    pub(super) fn change_entry(
+        &mut self,
+        label: String,
+        mut change: impl FnMut(&mut CatalogEntry),
+    ) {
+        if let Some(index) = self.open_index() {
             self.change_many(label, &[index], |_, entry| change(entry));
         }
     }
@@ -62,35 +65,27 @@ impl App {
     }
 
     pub(super) fn decide(&mut self, decision: &Decision) {
-        let mut lost_name = None;
+        let mut note = None;
         self.change_entry(decision.describe(), |entry| {
-            let usual = |entry: &Entry| entry.review.usual_outcome(&entry.subject).to_owned();
-            let is_typed = |rule: &&Rule| {
-                rule.source != *decision.path()
-                    && entry
-                        .made
-                        .iter()
-                        .any(|made| matches!(made, Decision::Route(edited) if edited.source == rule.source))
-            };
-            let (before, edited) =
-                (usual(entry), entry.review.rules.last().filter(is_typed).map(|rule| rule.source.clone()));
-            entry.review.decide(&entry.subject, decision);
-            entry.remember(decision.clone());
-            lost_name = edited.filter(|_| usual(entry) != before).map(|path| {
-                format!(
-                    "{path} now goes on to the next rule, so such a call ends in {} and not in {before}.",
-                    usual(entry)
-                )
-            });
-        });
-        if let Some(note) = lost_name {
+        let edited = edited_last_rule(entry).filter(|path| path != decision.path());
+        let before = entry.review.usual_outcome(&entry.subject).to_owned();
+        entry.review.decide(&entry.subject, decision);
+        entry.remember(decision.clone());
+        // A new rule after an edited one can take over an outcome that the person typed.
+        let after = entry.review.usual_outcome(&entry.subject);
+        if let Some(path) = edited && after != before {
+            note = Some(format!("{path} now goes on to the next rule, so such a call ends in {after} and not in {before}."));
+        }
+    });
+        if let Some(note) = note {
             self.say(Tone::Warning, note);
         }
     }
 
     pub(super) fn start_afresh(&mut self) {
         self.change_entry("start afresh".to_owned(), |entry| {
-            (entry.review, entry.made) = (entry.fresh_review(), Vec::new())
+            entry.review = entry.fresh_review();
+            entry.made.clear();
         });
         self.show(Pane::Decisions);
         self.go_to_first_open();
@@ -103,153 +98,57 @@ impl App {
         );
     }
 
-    /// Undoes or redoes.
-    pub(super) fn travel(&mut self, action: Action) {
-        let is_undo = action == Action::Undo;
-        let Some(mut step) = (if is_undo {
-            self.undo.pop()
-        } else {
-            self.redo.pop()
-        }) else {
-            return self.say(
-                Tone::Plain,
-                format_args!("Nothing to {}.", action.binding().label),
-            );
+    pub(super) fn undo_or_redo(&mut self, direction: HistoryDirection) {
+        let (verb, done) = match direction {
+            HistoryDirection::Undo => ("undo", "Undone"),
+            HistoryDirection::Redo => ("redo", "Redone"),
         };
-        for (index, review, made) in &mut step.reviews {
-            self.catalog.change(*index, |entry| {
-                std::mem::swap(&mut entry.review, review);
-                std::mem::swap(&mut entry.made, made);
-            });
-            self.changed(*index);
+        let Some(mut step) = self.history.take(direction) else {
+            return self.say(Tone::Plain, format_args!("Nothing to {verb}."));
+        };
+        for snapshot in &mut step.snapshots {
+            self.catalog
+                .change(snapshot.index, |entry| snapshot.swap_with(entry));
+            self.review_changed(snapshot.index);
         }
-        let (index, row) = step.focus;
-        match &self.work {
-            Some(work) if work.index != index => self.open_entry(index),
-            Some(_) => self.refresh(),
-            None => self.catalog.list(),
+        self.return_to(&step);
+        self.say(Tone::Plain, format_args!("{done}: {}", step.label));
+        self.history.keep_for_reversal(direction, step);
+    }
+
+    /// Shows where a step was taken, unless the person is in the list.
+    fn return_to(&mut self, step: &UndoStep) {
+        match self.open_index() {
+            Some(index) if index == step.acted_on => self.refresh(),
+            Some(_) => self.open_entry(step.acted_on),
+            None => self.catalog.relist(),
         }
         if let Some(work) = &mut self.work {
-            work.go_to_row(Move::To(row));
-        }
-        self.say(
-            Tone::Plain,
-            format_args!(
-                "{}: {}",
-                if is_undo { "Undone" } else { "Redone" },
-                step.label
-            ),
-        );
-        if is_undo {
-            self.redo.push(step)
-        } else {
-            self.undo.push(step)
+            work.decisions.go(Move::To(step.row));
         }
     }
 
-    fn changed(&mut self, index: usize) {
-        self.catalog
-            .entry_mut(index)
-            .into_iter()
-            .for_each(|entry| entry.diagnostics.clear());
+    fn review_changed(&mut self, index: EntryIndex) {
+        // wf's objections were to the review as it was sent.
+        if let Some(entry) = self.catalog.entry_mut(index) {
+            entry.diagnostics.clear();
+        }
         self.keep(index);
-    }
-
-    pub(super) fn keep(&mut self, index: usize) {
-        if let Some(Entry {
-            origin,
-            subject,
-            held,
-            review,
-            ..
-        }) = self.catalog.entry(index)
-        {
-            let keeping = Keeping {
-                index,
-                origin: origin.clone(),
-                subject: subject.clone(),
-                held: held.clone(),
-                review: review.clone(),
-            };
-            self.effects.push(Effect::Keep(Box::new(keeping)));
-        }
-    }
-
-    pub(super) fn kept(&mut self, index: usize, held: Result<Box<Held>>) {
-        let Some(entry) = self.catalog.entry_mut(index) else {
-            return;
-        };
-        let was_unkept = std::mem::replace(&mut entry.is_unkept, held.is_err());
-        match held {
-            Err(problem) => {
-                return self.complain(problem.next(
-                    "Your decisions are still on screen: make room there, or save before you quit.",
-                ));
-            }
-            Ok(held) => entry.held = *held,
-        }
-        if entry.held.review != entry.review {
-            // Undo must take back this copy's decisions only.
-            let joined = entry.held.review.clone();
-            let earlier = self
-                .undo
-                .iter_mut()
-                .chain(&mut self.redo)
-                .flat_map(|step| &mut step.reviews)
-                .filter(|(at, ..)| *at == index);
-            earlier.for_each(|(_, review, _)| {
-                *review = review.merge(&entry.review, &joined, &entry.subject)
-            });
-            self.catalog.change(index, |entry| entry.review = joined);
-            self.refresh();
-            self.say(
-                Tone::Warning,
-                "Another wrapwright is working on this too. Its decisions have been joined with yours.",
-            );
-        }
-        if was_unkept {
-            self.retry_unkept();
-        }
-    }
-
-    /// The shelf works again, so what it missed is written now.
-    fn retry_unkept(&mut self) {
-        let next = self
-            .catalog
-            .entries()
-            .find(|(_, entry)| entry.is_unkept)
-            .map(|(index, _)| index);
-        match (next, &self.dialog) {
-            (Some(index), _) => self.keep(index),
-            (
-                None,
-                Some(Dialog::Page {
-                    then: Some(Then::Quit),
-                    ..
-                }),
-            ) => self.effects.push(Effect::Quit),
-            _ => {}
-        }
     }
 
     /// Works out again what the open review shows.
     pub(super) fn refresh(&mut self) {
-        if let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) {
+        if let Some((work, entry)) = self.open_mut() {
             work.refresh(entry);
         }
         self.count_shareable();
     }
 }
 
-impl Entry {
-    /// Notes a decision for sharing, in place of earlier answers to the same question.
-    pub(super) fn remember(&mut self, decision: Decision) {
-        self.forget(decision.path(), decision.is_routing());
-        self.made.push(decision);
-    }
-
-    pub(super) fn forget(&mut self, path: &FieldPath, routing: bool) {
-        self.made
-            .retain(|made| made.is_routing() != routing || made.path() != path);
-    }
+/// The field of the last rule, if the person has edited that rule in this sitting.
+fn edited_last_rule(entry: &CatalogEntry) -> Option<FieldPath> {
+    let last = &entry.review.rules.last()?.source;
+    let is_its_edit =
+        |made: &Decision| matches!(made, Decision::Route(rule) if rule.source == *last);
+    entry.made.iter().any(is_its_edit).then(|| last.clone())
 }

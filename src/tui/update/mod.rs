@@ -1,51 +1,47 @@
 //! Changes the state for each event, and says what should be done. Nothing here does any I/O.
 
+mod answers;
+mod applying;
+mod arguments;
 mod browse;
 mod decisions;
 mod dialogs;
+mod drift;
 mod history;
+mod inputs;
 mod live;
+mod loading;
+mod mouse;
 mod navigate;
+mod outputs;
 mod prompts;
 mod rules;
 mod samples;
 mod saving;
-mod shaping;
+mod settings;
+mod shelf;
+
 mod sharing;
 
 use std::fmt::Display;
 
-use crossterm::event::{Event as Terminal, KeyEvent, KeyEventKind};
+use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 
-use super::event::{Effect, Event};
+use super::event::{Effect, Event, Overwrite};
 use super::keys::{Action, Scope};
-use super::state::{App, Dialog, Pane, Tab, Then, Tone};
+use super::state::{App, Dialog, HistoryDirection, Pane, SendGoal, TextLine, Tone};
 use crate::source::Notice;
-use crate::text::count;
-
-const LOG_LINES: usize = 2000;
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
         match event {
-            Event::Terminal(Terminal::Key(key)) if key.kind != KeyEventKind::Release => {
-                self.key(key)
-            }
-            Event::Terminal(Terminal::Mouse(mouse)) => self.mouse(mouse),
-            Event::Terminal(Terminal::Paste(text)) => self.paste(&text),
-            Event::Terminal(Terminal::Resize(width, height)) => {
-                self.size = Rect::new(0, 0, width, height)
-            }
-            Event::Terminal(_) => {}
-            Event::Tick => self.job.iter_mut().for_each(|job| job.ticks += 1),
+            Event::Terminal(event) => self.on_terminal(event),
+            Event::Tick => self.jobs.tick(),
             Event::Remote(Notice::Done(id, answer)) => self.answered(id, answer),
-            Event::Remote(Notice::Log(line)) => {
-                self.log.push_back(line);
-                self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
-            }
-            Event::Started(start) => self.started(start),
-            Event::Stocked(stock, arrival) => self.stocked(stock, arrival),
+            Event::Remote(Notice::Log(line)) => self.log.push(line),
+            Event::StartItemsFound(start) => self.show_start_items(start),
+            Event::ReviewsFound(found, arrival) => self.take_in(found, arrival),
             Event::Kept(index, held) => self.kept(index, held),
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
             Event::Saved(results) => self.saved(results),
@@ -56,28 +52,28 @@ impl App {
         std::mem::take(&mut self.effects)
     }
 
-    fn key(&mut self, key: KeyEvent) {
+    fn on_terminal(&mut self, event: TerminalEvent) {
+        match event {
+            TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => self.on_key(key),
+            TerminalEvent::Mouse(mouse) => self.on_mouse(mouse),
+            TerminalEvent::Paste(text) => self.on_paste(&text),
+            TerminalEvent::Resize(width, height) => self.size = Rect::new(0, 0, width, height),
+            _ => {}
+        }
+    }
+
+    fn on_key(&mut self, key: KeyEvent) {
         self.message = None;
         let scope = if self.dialog.is_some() {
             Scope::Dialog
         } else {
             self.scope()
         };
-        let action = self.keymap.action(scope, key.into());
-        match action {
-            Some(Action::Interrupt)
-                if matches!(
-                    self.dialog,
-                    Some(Dialog::Page {
-                        then: Some(Then::Quit),
-                        ..
-                    })
-                ) =>
-            {
-                self.effects.push(Effect::Quit)
-            }
+        match self.keymap.action(scope, key.into()) {
+            // A second interrupt does not ask again.
+            Some(Action::Interrupt) if self.is_asking_to_quit() => self.effects.push(Effect::Quit),
             Some(Action::Interrupt) => self.quit(),
-            _ if matches!(self.dialog, Some(Dialog::Prompt(_))) => self.prompt_key(key),
+            _ if matches!(self.dialog, Some(Dialog::Prompt(_))) => self.on_prompt_key(key),
             Some(action) => self.act(action),
             None => {}
         }
@@ -88,11 +84,11 @@ impl App {
             return self.go(how);
         }
         if self.dialog.is_some() {
-            return self.answer(action);
+            return self.on_dialog(action);
         }
         // The zoomed view hides the rows, and nothing is decided unseen.
         let scope = action.binding().scope;
-        if self.work.as_ref().is_some_and(|work| work.is_zoomed) && scope == self.scope() {
+        if self.is_zoomed() && scope == self.scope() {
             return self.act(Action::Zoom);
         }
         match scope {
@@ -107,27 +103,27 @@ impl App {
         }
     }
 
+    /// Carries out an action that belongs to no one pane.
     fn on_any(&mut self, action: Action) {
         match action {
-            Action::Save => self.save(false),
+            Action::Save => self.save(Overwrite::AskFirst),
             Action::SaveAll => self.save_all(),
-            Action::Copy => self.copy(false),
+            Action::Copy => self.copy(Overwrite::AskFirst),
             Action::Share => self.offer_to_share(),
-            Action::Apply | Action::Publish => self.start_sending(action == Action::Publish),
+            Action::Apply => self.start_sending(SendGoal::Apply),
+            Action::Publish => self.start_sending(SendGoal::Publish),
             Action::OpenOutputs => self.toggle(Pane::Outputs),
             Action::OpenInputs => self.toggle(Pane::Inputs),
             Action::OpenSamples => self.toggle(Pane::Samples),
-            Action::NextView | Action::PreviousView => {
-                self.show_tab(|tab| tab.step(if action == Action::NextView { 1 } else { -1 }))
-            }
-            Action::ViewDown | Action::ViewUp => self.scroll_view(
-                if action == Action::ViewDown { 1 } else { -1 }
-                    * (self.view_height() as isize / 2).max(1),
-            ),
-            Action::Zoom => self.work.iter_mut().for_each(|work| work.is_zoomed ^= true),
+            Action::NextView => self.step_tab(1),
+            Action::PreviousView => self.step_tab(-1),
+            Action::ViewDown => self.scroll_view(self.half_a_view()),
+            Action::ViewUp => self.scroll_view(-self.half_a_view()),
+            Action::Zoom => self.toggle_zoom(),
             Action::Afresh => self.start_afresh(),
             Action::Next => self.next_capability(),
-            Action::Undo | Action::Redo => self.travel(action),
+            Action::Undo => self.undo_or_redo(HistoryDirection::Undo),
+            Action::Redo => self.undo_or_redo(HistoryDirection::Redo),
             Action::Log => self.show_log(),
             Action::Help => self.show_help(),
             Action::Back => self.back(),
@@ -136,36 +132,8 @@ impl App {
         }
     }
 
-    fn show_tab(&mut self, choose: impl Fn(Tab) -> Tab) {
-        if let Some(work) = &mut self.work {
-            (work.tab, work.scroll) = (choose(work.tab), 0);
-        }
-    }
-
-    fn quit(&mut self) {
-        let unkept: Vec<usize> = self
-            .catalog
-            .entries()
-            .filter(|(_, entry)| entry.is_unkept)
-            .map(|(index, _)| index)
-            .collect();
-        if unkept.is_empty() {
-            return self.effects.push(Effect::Quit);
-        }
-        let text = format!(
-            "{} could not be written to the data folder, and would be lost. Make room there, or save.",
-            count(unkept.len(), "review")
-        );
-        self.question(
-            "Quit and lose decisions?",
-            vec![(Tone::Bad, text)],
-            Then::Quit,
-        );
-        self.keep(unkept[0]);
-    }
-
     fn say(&mut self, tone: Tone, text: impl Display) {
-        self.message = Some((tone, text.to_string()));
+        self.message = Some(TextLine::new(tone, text.to_string()));
     }
 
     fn complain(&mut self, problem: impl Display) {

@@ -1,115 +1,83 @@
-//! Moving about: cursors, panes, scrolling and the mouse.
+//! Moving about: cursors, panes, tabs and scrolling.
 
-use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::{Position, Rect};
-
-use crate::review::{Item, Question};
-use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{
-    App, Cursor, Dialog, Filter, Move, Pane, Purpose, Row, Tab, Tone, open_mut,
-};
-use crate::tui::view::{Areas, inside, tab_at};
+use crate::tui::state::{App, Dialog, Move, Pane, Tab};
+use crate::tui::view::{Areas, inside, last_top, page_area};
 
-const WHEEL_LINES: isize = 3;
+/// A page is the screen less this many rows, which are bars, borders and some overlap.
+const ROWS_OUTSIDE_A_PAGE: isize = 8;
 
 impl App {
     pub(super) fn movement(&self, action: Action) -> Option<Move> {
-        let page = (self.size.height as isize - 8).max(1);
+        let page = (self.size.height as isize - ROWS_OUTSIDE_A_PAGE).max(1);
         Some(match action {
-            Action::Down => Move::By(1),
-            Action::Up => Move::By(-1),
+            Action::Down => Move::DOWN,
+            Action::Up => Move::UP,
             Action::PageDown => Move::By(page),
             Action::PageUp => Move::By(-page),
-            Action::First => Move::To(0),
-            Action::Last => Move::To(usize::MAX / 2),
+            Action::First => Move::FIRST,
+            Action::Last => Move::LAST,
             _ => return None,
         })
     }
 
     /// Moves in whatever has the focus.
     pub(super) fn go(&mut self, how: Move) {
-        let last_top = self.last_page_top();
-        match (&mut self.dialog, &mut self.work) {
-            (Some(Dialog::Page { scroll, .. }), _) => *scroll = how.from(*scroll, last_top + 1),
-            (
-                Some(Dialog::Menu {
-                    choices, cursor, ..
-                }),
-                _,
-            ) => cursor.go(how, choices.len(), |_| true),
-            (Some(Dialog::Share { offers, cursor }), _) => cursor.go(how, offers.len(), |_| true),
-            (_, None) => self.catalog.go(how),
-            (_, Some(work)) if work.is_zoomed => {
-                work.scroll = how.from(work.scroll, usize::MAX / 2)
+        match &mut self.dialog {
+            Some(Dialog::Page(page)) => {
+                let last = last_top(&page.text, inside(page_area(self.size, &page.text)));
+                page.scroll = how.from(page.scroll, last + 1);
             }
-            (_, Some(work)) if work.pane == Pane::Decisions => work.go_to_row(how),
-            (_, Some(work)) => {
-                if let Some((cursor, len)) = self
-                    .catalog
-                    .entry(work.index)
-                    .map(|entry| work.focus(entry))
-                {
-                    cursor.go(how, len, |_| true);
-                }
-            }
+            Some(Dialog::Menu(menu)) => menu.cursor.over(menu.items.len()).go(how),
+            Some(Dialog::Share(share)) => share.cursor.over(share.offers.len()).go(how),
+            Some(Dialog::Prompt(_)) | None => match self.open_mut() {
+                Some((work, entry)) => work.go(how, entry),
+                None => self.catalog.go(how),
+            },
         }
     }
 
-    pub(super) fn view_height(&self) -> usize {
-        inside(Areas::of(self).view).height.into()
+    pub(super) fn half_a_view(&self) -> isize {
+        (inside(Areas::of(self).view).height as isize / 2).max(1)
     }
 
-    pub(super) fn scroll_view(&mut self, by: isize) {
+    pub(super) fn scroll_view(&mut self, lines: isize) {
         if let Some(work) = &mut self.work {
-            work.scroll = work.scroll.saturating_add_signed(by);
+            work.view.go(Move::By(lines));
+        }
+    }
+
+    pub(super) fn step_tab(&mut self, by: isize) {
+        if let Some(work) = &mut self.work {
+            work.view.show(work.view.tab().step(by));
+        }
+    }
+
+    pub(super) fn toggle_zoom(&mut self) {
+        if let Some(work) = &mut self.work {
+            work.view.is_zoomed = !work.view.is_zoomed;
         }
     }
 
     /// Brings scroll positions and the view's text up to date. Called once before each frame.
     pub fn settle(&mut self) {
         let areas = Areas::of(self);
-        let height = |area| usize::from(inside(area).height);
-        let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) else {
+        let Some((work, entry)) = self.open_mut() else {
             return self
                 .catalog
-                .cursor
-                .reveal(self.catalog.rows.len(), height(areas.list));
+                .list_cursor()
+                .reveal(inside(areas.list).height.into());
         };
-        let area = if work.pane == Pane::Samples {
-            areas.samples
-        } else {
-            areas.list
-        };
-        let (cursor, len) = work.focus(entry);
-        cursor.reveal(len, height(area));
+        let focused = inside(areas.of_pane(&work.pane));
+        work.focused_list(entry).reveal(focused.height.into());
 
-        let (width, wanted) = (
-            usize::from(inside(areas.view).width),
-            work.scroll.saturating_add(height(areas.view) + 1),
-        );
-        let sample = if work.tab == Tab::Try {
-            work.sample_cursor.at
-        } else {
-            0
+        let view = inside(areas.view);
+        work.prepare_view(entry, view.width.into(), view.height.into());
+        let last_top = match work.view.tab() {
+            Tab::Flow => work.view.flow().len().saturating_sub(view.height.into()),
+            _ => last_top(work.view.text(), view),
         };
-        if !work
-            .text
-            .1
-            .is_some_and(|(tab, for_sample, for_width, lines)| {
-                (tab, for_sample, for_width) == (work.tab, sample, width) && lines >= wanted
-            })
-        {
-            work.text = (
-                work.tab.text(work, entry, width, wanted),
-                Some((work.tab, sample, width, wanted)),
-            );
-        }
-        let last_top = match work.tab {
-            Tab::Flow => work.flow.len().saturating_sub(height(areas.view)),
-            _ => crate::tui::view::last_top(&work.text.0, inside(areas.view)),
-        };
-        work.scroll = work.scroll.min(last_top);
+        work.view.limit_scroll(last_top);
     }
 
     /// Opens a pane, or goes back to the decisions if it is open.
@@ -119,133 +87,36 @@ impl App {
     }
 
     pub(super) fn show(&mut self, pane: Pane) {
-        let Some((work, entry)) = open_mut(&mut self.work, &self.catalog) else {
+        if let Some((work, entry)) = self.open_mut() {
+            work.show(pane, entry);
+        }
+    }
+
+    /// Backs out of one thing, the innermost first.
+    pub(super) fn back(&mut self) {
+        if self.jobs.is_busy() {
+            self.cancel_job();
+        } else if self.work.is_some() {
+            self.back_in_review();
+        } else if self.catalog.is_narrowed() {
+            self.catalog.show_all();
+        } else {
+            self.go_to_start();
+        }
+    }
+
+    fn back_in_review(&mut self) {
+        let Some((work, entry)) = self.open_mut() else {
             return;
         };
-        let is_trying = |pane: &Pane| matches!(pane, Pane::Samples | Pane::Form);
-        match (is_trying(&work.pane), is_trying(&pane)) {
-            (false, true) => (work.tab, work.scroll) = (Tab::Try, 0),
-            (true, false) if work.tab == Tab::Try => (work.tab, work.scroll) = (Tab::Flow, 0),
-            _ => {}
-        }
-        if pane == Pane::Outputs {
-            match work.row().cloned() {
-                Some(Row::Question(Item {
-                    question: Question::Keep(path) | Question::Route(path),
-                    ..
-                })) if work.pane == Pane::Decisions => {
-                    work.tree.set_expanded(&entry.subject.outputs, &path, true);
-                }
-                _ => work.tree.list(&entry.subject.outputs),
-            }
-        }
-        work.came_from = std::mem::replace(&mut work.pane, pane);
-        (work.inner, work.is_zoomed) = (Cursor::default(), false);
-    }
-
-    pub(super) fn back(&mut self) {
-        if let Some(job) = self.job.take() {
-            self.effects.push(Effect::Cancel);
-            return match job.purpose {
-                Purpose::Apply(_) => self.say(
-                    Tone::Warning,
-                    "Cancelled. wf may have taken the write already; applying again looks first.",
-                ),
-                Purpose::Call(_) => self.say(
-                    Tone::Warning,
-                    "Cancelled. The tool may have run all the same.",
-                ),
-                _ => self.say(Tone::Plain, "Cancelled."),
-            };
-        }
-        let Some(work) = &mut self.work else {
-            if self.catalog.query.is_empty() && self.catalog.filter == Filter::All {
-                return self.go_to_start();
-            }
-            (self.catalog.query, self.catalog.filter) = Default::default();
-            return self.catalog.list();
-        };
-        match (
-            &work.pane,
-            work.tree.selected().cloned(),
-            self.catalog.entry(work.index),
-        ) {
-            _ if work.is_zoomed => work.is_zoomed = false,
-            (Pane::Outputs, selected, Some(entry)) if work.tree.is_searching() => work
-                .tree
-                .reveal(&entry.subject.outputs, &selected.unwrap_or_default()),
-            (Pane::Decisions, ..) => self.close(),
-            (Pane::Form, ..) => self.show(Pane::Samples),
-            (Pane::Rule(_), ..) if work.came_from == Pane::Outputs => self.show(Pane::Outputs),
-            _ => self.show(Pane::Decisions),
-        }
-    }
-
-    pub(super) fn mouse(&mut self, mouse: MouseEvent) {
-        let (areas, at) = (Areas::of(self), Position::new(mouse.column, mouse.row));
-        let by = match mouse.kind {
-            MouseEventKind::ScrollDown => 1,
-            MouseEventKind::ScrollUp => -1,
-            MouseEventKind::Down(MouseButton::Left) if self.dialog.is_none() => {
-                return self.click(&areas, at);
-            }
-            _ => return,
-        };
-        match &mut self.work {
-            Some(_) if self.dialog.is_none() && areas.view.contains(at) => {
-                self.scroll_view(by * WHEEL_LINES)
-            }
-            Some(work) if self.dialog.is_none() && areas.samples.contains(at) => work
-                .sample_cursor
-                .go(Move::By(by), work.samples.len(), |_| true),
-            _ => self.go(Move::By(by)),
-        }
-    }
-
-    /// A click selects a row or a view. In the list, a second click opens the row.
-    fn click(&mut self, areas: &Areas, at: Position) {
-        let row_in = |area: Rect, cursor: Cursor, len: usize| {
-            let area = inside(area);
-            area.contains(at)
-                .then(|| {
-                    cursor
-                        .window(len, area.height.into())
-                        .nth(usize::from(at.y - area.y))
-                })
-                .flatten()
-        };
-        self.message = None;
-        let Some(work) = &self.work else {
-            return match row_in(areas.list, self.catalog.cursor, self.catalog.rows.len()) {
-                Some(row) if row == self.catalog.cursor.at => self.on_list(Action::Open),
-                Some(row) => self.go(Move::To(row)),
-                None => {}
-            };
-        };
-        if let Some(tab) = tab_at(areas.view, at) {
-            return self.show_tab(|_| tab);
-        }
-        let area = if areas.samples.contains(at) {
-            areas.samples
+        if work.view.is_zoomed {
+            work.view.is_zoomed = false;
+        } else if work.pane == Pane::Outputs && work.tree.is_searching() {
+            work.tree.end_search(&entry.subject.outputs);
+        } else if let Some(pane) = work.pane_behind() {
+            work.show(pane, entry);
         } else {
-            areas.list
-        };
-        match (
-            area.contains(at),
-            area == areas.samples,
-            work.pane == Pane::Samples,
-        ) {
-            (false, ..) => return,
-            (_, true, false) => self.show(Pane::Samples),
-            (_, false, true) => self.show(Pane::Decisions),
-            _ => {}
-        }
-        let focus = self
-            .work
-            .as_mut()
-            .and_then(|work| Some(work.focus(self.catalog.entry(work.index)?)));
-        if let Some(row) = focus.and_then(|(cursor, len)| row_in(area, *cursor, len)) {
-            self.go(Move::To(row));
+            self.close();
         }
     }
 }

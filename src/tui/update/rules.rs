@@ -3,7 +3,7 @@
 use crate::review::{Arm, Decision, Rule};
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Pane, Tone};
+use crate::tui::state::{App, Ask, Move, Pane, Tone};
 
 impl App {
     pub(super) fn on_rule(&mut self, action: Action) {
@@ -15,54 +15,63 @@ impl App {
         };
         let rule = entry.rule_for(&path);
         let arms = entry.arms(&rule);
-        let (arm, above) = (
-            arms.get(work.inner.at).copied(),
-            work.inner
-                .at
-                .checked_sub(1)
-                .and_then(|row| arms.get(row).copied()),
-        );
-        match (action, arm) {
-            (Action::NameOutcome, Some(arm)) => self.ask_for_outcome(&rule, arm),
-            (Action::AddValue, _) => self.prompt(
-                Ask::NewValue(path.clone()),
-                format!("When {path} is"),
-                "Text as it is; anything else as JSON, like 0, true or [].",
-                "",
-            ),
-            (Action::RemoveValue, Some(Arm::Case(n))) => {
-                self.edit_rule(&path, |rule| _ = rule.cases.remove(n))
-            }
-            (Action::RemoveValue, Some(arm)) => {
-                self.edit_rule(&path, |rule| rule.set_outcome(arm, None))
-            }
-            (Action::Group, Some(arm)) => {
-                if let Some(above) = above {
-                    self.edit_rule(&path, |edited| {
-                        edited.set_outcome(arm, rule.outcome(above).map(str::to_owned))
-                    });
-                    self.act(Action::Down);
-                }
-            }
-            (Action::GroupAll, Some(arm)) => {
-                let outcome = rule.outcome(arm).map(str::to_owned);
-                self.edit_rule(&path, |rule| {
-                    rule.cases
-                        .iter_mut()
-                        .for_each(|case| case.outcome.clone_from(&outcome))
-                });
-            }
-            (Action::SwapValues, _) => self.swap(&path),
-            (Action::FinishRule, _) => {
-                if entry.review.rule_on(&path).is_none() && entry.subject.candidate(&path).is_some()
-                {
-                    self.decide(&Decision::Confirm(path));
-                }
-                self.show(Pane::Decisions);
-                self.advance();
-            }
+        let row = work.rule_cursor.at;
+        match action {
+            Action::AddValue => self.ask_for_value(&path),
+            Action::SwapValues => self.swap(&path),
+            Action::FinishRule => self.finish_rule(path),
+            _ if row >= arms.len() => {}
+            Action::NameOutcome => self.ask_for_outcome(&rule, arms[row]),
+            Action::RemoveValue => self.remove_arm(&path, arms[row]),
+            Action::Group if row > 0 => self.copy_outcome(&rule, arms[row - 1], arms[row]),
+            Action::GroupAll => self.give_all_cases(&path, rule.outcome(arms[row])),
             _ => {}
         }
+    }
+
+    pub(super) fn ask_for_value(&mut self, path: &FieldPath) {
+        self.prompt(
+            Ask::NewValue(path.clone()),
+            format!("When {path} is"),
+            "Text as it is; anything else as JSON, like 0, true or [].",
+            "",
+        );
+    }
+
+    /// Only a case can be removed. Any other arm is always there, and loses just its outcome.
+    fn remove_arm(&mut self, path: &FieldPath, arm: Arm) {
+        self.edit_rule(path, |rule| match arm {
+            Arm::Case(place) => _ = rule.cases.remove(place),
+            _ => rule.set_outcome(arm, None),
+        });
+    }
+
+    fn copy_outcome(&mut self, rule: &Rule, from: Arm, to: Arm) {
+        let outcome = rule.outcome(from).map(str::to_owned);
+        self.edit_rule(&rule.source, |edited| {
+            edited.set_outcome(to, outcome.clone())
+        });
+        self.go(Move::DOWN);
+    }
+
+    fn give_all_cases(&mut self, path: &FieldPath, outcome: Option<&str>) {
+        self.edit_rule(path, |rule| {
+            for case in &mut rule.cases {
+                case.outcome = outcome.map(str::to_owned);
+            }
+        });
+    }
+
+    /// Leaves the editor. A candidate that was not changed there is confirmed as it was shown.
+    fn finish_rule(&mut self, path: FieldPath) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        if entry.review.rule_on(&path).is_none() && entry.subject.candidate(&path).is_some() {
+            self.decide(&Decision::Confirm(path));
+        }
+        self.show(Pane::Decisions);
+        self.advance();
     }
 
     pub(super) fn ask_for_outcome(&mut self, rule: &Rule, arm: Arm) {
@@ -86,25 +95,25 @@ impl App {
                     .decide(&entry.subject, &Decision::Route(rule.clone()));
             }
             change(&mut rule);
-            entry
-                .review
-                .rules
-                .iter_mut()
-                .filter(|old| old.source == *path)
-                .take(1)
-                .for_each(|old| *old = rule.clone());
+            if let Some(place) = entry.review.rule_on(path) {
+                entry.review.rules[place] = rule.clone();
+            }
             entry.remember(Decision::Route(rule));
         });
-        self.select_route(path);
+        if let Some(work) = &mut self.work {
+            work.decisions.select(|row| row.is_route_on(path));
+        }
     }
 
     pub(super) fn swap(&mut self, path: &FieldPath) {
-        match self
-            .open()
-            .is_some_and(|(_, entry)| entry.rule_for(path).swap())
-        {
-            true => self.edit_rule(path, |rule| _ = rule.swap()),
-            false => self.say(Tone::Plain, "Only a rule on true and false can be swapped."),
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let can_swap = entry.rule_for(path).swap();
+        if can_swap {
+            self.edit_rule(path, |rule| _ = rule.swap());
+        } else {
+            self.say(Tone::Plain, "Only a rule on true and false can be swapped.");
         }
     }
 }

@@ -1,19 +1,21 @@
-//! Keys on samples and on the form of arguments.
+//! Keys on samples, and taking in new ones.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::shaping::value_hint;
 use crate::capability::Reply;
-use crate::json::{self, FILE_WIDTH, compact, file_text, pretty, to_value};
+use crate::json::{self, FILE_WIDTH, file_text, pretty, to_value};
 use crate::problem::Result;
-use crate::review::{Input, Origin, Pinned, Sample};
-use crate::schema::validate;
-use crate::source::{Request, Secrets};
+use crate::review::{Ending, Origin, Pinned, Sample};
+use crate::source::Secrets;
+use crate::text::count;
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Move, Pane, Text, Then, Tone};
+use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLine, Tone};
+
+/// JSON in a question is laid out narrower than in a file, so that it fits inside the box.
+const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
 
 pub(super) fn parse_reply(text: &str) -> Result<Reply> {
     Reply::try_from(json::parse(text)?)
@@ -21,85 +23,93 @@ pub(super) fn parse_reply(text: &str) -> Result<Reply> {
 
 impl App {
     pub(super) fn on_samples(&mut self, action: Action) {
-        let Some((work, _)) = self.open() else { return };
-        let at = work.sample_cursor.at;
-        match (
-            action,
-            work.sample()
-                .map(|(sample, run)| (sample.clone(), run.ending())),
-        ) {
-            (Action::LoadSample, _) => self.prompt(
+        match action {
+            Action::LoadSample => self.prompt(
                 Ask::SampleFile,
                 "Load a sample",
                 "The path of an MCP result or a wf call reply.",
                 "",
             ),
-            (Action::PasteSample, _) => self.prompt(
+            Action::PasteSample => self.prompt(
                 Ask::SampleText,
                 "Paste a sample",
                 "An MCP result or a wf call reply, as JSON.",
                 "",
             ),
-            (Action::Arguments, _) => self.show(Pane::Form),
-            (Action::EditSample, Some((sample, _))) => {
-                let text = self
-                    .unparsed
-                    .take()
-                    .unwrap_or_else(|| file_text(&to_value(&sample.reply)));
-                self.effects.push(Effect::Edit(text));
+            Action::Arguments => self.show(Pane::Form),
+            _ => self.on_selected_sample(action),
+        }
+    }
+
+    fn on_selected_sample(&mut self, action: Action) {
+        let Some(work) = &self.work else { return };
+        let Some(tried) = work.samples.selected() else {
+            return;
+        };
+        let sample = tried.sample.clone();
+        let place = work.samples.cursor.at;
+        match action {
+            Action::EditSample => self.open_in_editor(&sample),
+            Action::PinSample if sample.origin == Origin::Pinned => {
+                self.unpin_sample(&sample, place)
             }
-            (Action::PinSample | Action::RemoveSample, Some((sample, _)))
-                if sample.origin == Origin::Pinned =>
+            Action::PinSample => self.ask_to_pin(sample, tried.run.ending()),
+            Action::RemoveSample => self.remove_sample(work.index, &sample, place),
+            _ => {}
+        }
+    }
+
+    fn open_in_editor(&mut self, sample: &Sample) {
+        let unparsed = self.unparsed.take();
+        let text = unparsed.unwrap_or_else(|| file_text(&to_value(&sample.reply)));
+        self.effects.push(Effect::Edit(text));
+    }
+
+    /// Takes a sample out of the review file, and keeps it on screen as a supplied one.
+    fn unpin_sample(&mut self, sample: &Sample, place: usize) {
+        self.change_entry(format!("unpin {}", sample.name), |entry| {
+            entry.review.samples.remove(place);
+            if entry
+                .samples
+                .iter()
+                .all(|other| other.reply != sample.reply)
             {
-                self.change_entry(format!("unpin {}", sample.name), |entry| {
-                    entry.review.samples.remove(at);
-                    if action == Action::PinSample
-                        && entry
-                            .samples
-                            .iter()
-                            .all(|other| other.reply != sample.reply)
-                    {
-                        entry.samples.insert(
-                            0,
-                            Sample {
-                                origin: Origin::Supplied,
-                                ..sample.clone()
-                            },
-                        );
-                    }
-                });
+                let supplied = Sample {
+                    origin: Origin::Supplied,
+                    ..sample.clone()
+                };
+                entry.samples.insert(0, supplied);
             }
-            (Action::PinSample, Some((sample, ending))) => {
-                let mut text = vec![
-                    (
-                        Tone::Warning,
-                        "This whole result goes into the review file. Look for private data first."
-                            .to_owned(),
-                    ),
-                    (
-                        Tone::Plain,
-                        format!(
-                            "From then on, exports and `check` insist on this ending: {ending}."
-                        ),
-                    ),
-                ];
-                text.extend(json_text(&self.without_secrets(&sample.reply)));
-                self.question(
-                    &format!("Pin {}?", sample.name),
-                    text,
-                    Then::PinSample(sample),
-                );
+        });
+    }
+
+    fn remove_sample(&mut self, index: EntryIndex, sample: &Sample, place: usize) {
+        match sample.origin {
+            Origin::Pinned => self.change_entry(format!("unpin {}", sample.name), |entry| {
+                entry.review.samples.remove(place);
+            }),
+            Origin::Supplied => {
+                self.change_samples(index, |samples| samples.retain(|other| other != sample))
             }
-            (Action::RemoveSample, Some((sample, _))) if sample.origin == Origin::Supplied => self
-                .change_samples(work.index, |samples| {
-                    samples.retain(|other| *other != sample)
-                }),
-            (Action::RemoveSample, _) => self.say(
+            Origin::Generated => self.say(
                 Tone::Plain,
                 "Generated samples follow from the rules, and cannot be removed.",
             ),
-            _ => {}
         }
+    }
+
+    fn ask_to_pin(&mut self, sample: Sample, ending: Ending) {
+        let mut text = vec![
+            TextLine::warning(
+                "This whole result goes into the review file. Look for private data first.",
+            ),
+            TextLine::plain(format!(
+                "From then on, exports and `check` insist on this ending: {ending}."
+            )),
+        ];
+        text.extend(json_text(&self.without_secrets(&sample.reply)));
+        let title = format!("Pin {}?", sample.name);
+        self.question(&title, text, FollowUp::PinSample(sample));
     }
 
     fn without_secrets(&self, reply: &Reply) -> Value {
@@ -120,8 +130,13 @@ impl App {
             Ok(reply) => Arc::new(reply),
             Err(problem) => return self.complain(problem),
         };
-        let expect =
-            crate::wf::run(&work.wrapper.draft, &entry.subject, &work.given, &result).ending();
+        let expect = crate::wf::run(
+            &work.wrapper.draft,
+            &entry.subject,
+            work.samples.given(),
+            &result,
+        )
+        .ending();
         let pinned = Pinned {
             name: free_name(
                 &sample.name,
@@ -137,179 +152,78 @@ impl App {
         self.go(Move::To(place));
     }
 
-    fn change_samples(&mut self, index: usize, change: impl FnOnce(&mut Vec<Sample>)) {
+    fn change_samples(&mut self, index: EntryIndex, change: impl FnOnce(&mut Vec<Sample>)) {
         self.catalog
             .change(index, |entry| change(&mut entry.samples));
         self.refresh();
     }
 
+    /// Adds a sample to the open review, or says why it could not be read.
     pub(super) fn add_sample(&mut self, name: &str, reply: Result<Reply>) {
-        match (reply, self.work.as_ref().map(|work| work.index)) {
-            (Ok(reply), Some(index)) => self.add_sample_to(index, name, reply),
-            (Err(problem), _) => self.complain(problem),
-            _ => {}
-        }
-    }
-
-    pub(super) fn add_sample_to(&mut self, index: usize, name: &str, reply: Reply) {
-        let Some(entry) = self.catalog.entry(index) else {
-            return;
-        };
-        let (open_before, pinned) = (entry.open, entry.review.samples.len());
-        let name = free_name(name, entry.samples.iter().map(|sample| &sample.name));
-        self.change_samples(index, |samples| {
-            samples.insert(
-                0,
-                Sample {
-                    name: name.clone(),
-                    origin: Origin::Supplied,
-                    reply: Arc::new(reply),
-                },
-            )
-        });
-        if self.work.as_ref().is_some_and(|work| work.index == index) && self.dialog.is_none() {
-            self.show(Pane::Samples);
-            self.go(Move::To(pinned));
-        }
-        match self
-            .catalog
-            .entry(index)
-            .map_or(0, |entry| entry.open.saturating_sub(open_before))
-        {
-            0 => self.say(
-                Tone::Good,
-                format_args!("Added the sample {name}. It is not stored unless you pin it."),
-            ),
-            new => self.say(
-                Tone::Warning,
-                format_args!(
-                    "Added the sample {name}. Its fields raise {}.",
-                    crate::text::count(new, "new decision")
-                ),
-            ),
-        }
-    }
-
-    pub(super) fn edited(&mut self, text: Result<String>) {
-        match text.map(|text| (parse_reply(&text), text)) {
-            Ok((Ok(reply), _)) => self.add_sample("edited", Ok(reply)),
-            Ok((Err(problem), text)) => {
-                self.unparsed = Some(text);
-                self.complain(format_args!(
-                    "{} {} opens your text again.",
-                    problem.at("the edited sample"),
-                    self.keymap.first(Action::EditSample)
-                ));
+        match reply {
+            Ok(reply) => {
+                if let Some(index) = self.open_index() {
+                    self.add_sample_to(index, name, reply);
+                }
             }
             Err(problem) => self.complain(problem),
         }
     }
 
-    pub(super) fn on_form(&mut self, action: Action) {
-        let Some((work, entry)) = self.open() else {
+    pub(super) fn add_sample_to(&mut self, index: EntryIndex, name: &str, reply: Reply) {
+        let Some(entry) = self.catalog.entry(index) else {
             return;
         };
-        let selected = work
-            .input_name()
-            .and_then(|name| Some((name.clone(), entry.subject.inputs.root().member(name)?)));
-        match (action, selected) {
-            (Action::Call, _) => self.ask_to_call(),
-            (Action::RawArguments, _) => self.prompt(
-                Ask::Arguments,
-                "Arguments",
-                "A JSON object.",
-                compact(&entry.arguments),
-            ),
-            (_, Some((name, _))) if entry.review.exposed(&name).is_none() => self.say(
-                Tone::Plain,
-                format_args!("The wrapper pins or hides {name}."),
-            ),
-            (Action::SetArgument, Some((name, field))) => {
-                let current = entry.arguments.get(&name).map(compact).unwrap_or_default();
-                self.prompt(
-                    Ask::Argument(name.clone()),
-                    name,
-                    value_hint(field),
-                    current,
-                );
-            }
-            (Action::ClearArgument, Some((name, _))) => {
-                self.change_arguments(|arguments| _ = arguments.shift_remove(&name))
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn change_arguments(
-        &mut self,
-        change: impl FnOnce(&mut serde_json::Map<String, Value>),
-    ) {
-        if let Some(entry) = self
-            .work
-            .as_ref()
-            .and_then(|work| self.catalog.entry_mut(work.index))
-        {
-            change(&mut entry.arguments);
-        }
-        self.refresh();
-    }
-
-    /// Always asks, whatever the server claims about the tool.
-    fn ask_to_call(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
+        let open_before = entry.open;
+        // The newest supplied sample is listed straight after the pinned ones.
+        let place = entry.review.samples.len();
+        let name = free_name(name, entry.samples.iter().map(|sample| &sample.name));
+        let sample = Sample {
+            name: name.clone(),
+            origin: Origin::Supplied,
+            reply: Arc::new(reply),
         };
-        let Some(server) = &self.catalog.server else {
-            return self.say(
+        self.change_samples(index, |samples| samples.insert(0, sample));
+        if self.open_index() == Some(index) && self.dialog.is_none() {
+            self.show(Pane::Samples);
+            self.go(Move::To(place));
+        }
+        let open_after = self.catalog.entry(index).map_or(0, |entry| entry.open);
+        if open_after > open_before {
+            let raised = count(open_after - open_before, "new decision");
+            self.say(
                 Tone::Warning,
-                "Only a live source can be called. The dry run uses these arguments.",
+                format_args!("Added the sample {name}. Its fields raise {raised}."),
             );
+        } else {
+            self.say(
+                Tone::Good,
+                format_args!("Added the sample {name}. It is not stored unless you pin it."),
+            );
+        }
+    }
+
+    pub(super) fn edited(&mut self, text: Result<String>) {
+        let text = match text {
+            Ok(text) => text,
+            Err(problem) => return self.complain(problem),
         };
-        let capability = &entry.subject.capability;
-        let mut arguments = entry.arguments.clone();
-        for (name, shaping) in &entry.review.inputs {
-            match shaping {
-                Input::Pin(value) => _ = arguments.insert(name.clone(), value.clone()),
-                Input::Hide => _ = arguments.shift_remove(name),
-                Input::Rename(_) => {}
+        match parse_reply(&text) {
+            Ok(reply) => self.add_sample("edited", Ok(reply)),
+            Err(problem) => {
+                self.unparsed = Some(text);
+                let problem = problem.at("the edited sample");
+                let edit = self.keymap.first(Action::EditSample);
+                self.complain(format_args!("{problem} {edit} opens your text again."));
             }
         }
-        let shown = Value::from(arguments.clone());
-        let claims = capability.annotations.as_deref().map_or(
-            "The server says nothing about its effects.".to_owned(),
-            |claims| format!("The server claims, unverified: {}", compact(claims)),
-        );
-        let mut text = vec![
-            (
-                Tone::Warning,
-                format!("This really runs the tool on {}.", server.label),
-            ),
-            (Tone::Plain, claims),
-        ];
-        text.extend(
-            validate(&capability.input_schema, &shown)
-                .err()
-                .map(|misfit| {
-                    (
-                        Tone::Bad,
-                        format!("The arguments do not fit the schema: {misfit}"),
-                    )
-                }),
-        );
-        text.extend(json_text(&shown));
-        let name = capability.name.clone();
-        self.question(
-            &format!("Call {name}?"),
-            text,
-            Then::Call(Request::Call { name, arguments }),
-        );
     }
 }
 
-fn json_text(value: &Value) -> Text {
-    pretty(value, FILE_WIDTH * 2 / 3)
+pub(super) fn json_text(value: &Value) -> Text {
+    pretty(value, QUESTION_JSON_WIDTH)
         .lines()
-        .map(|line| (Tone::Plain, line.to_owned()))
+        .map(TextLine::plain)
         .collect()
 }
 

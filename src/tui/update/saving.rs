@@ -1,5 +1,6 @@
 //! Saving and copying, both behind the gate.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use crate::json::file_text;
@@ -7,10 +8,20 @@ use crate::problem::Result;
 use crate::review::Blocked;
 use crate::store::{Bundle, Held, Slot};
 use crate::text::{count, some_of};
-use crate::tui::event::{Effect, Saving};
+use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Pane, State, Then, Tone};
+use crate::tui::state::{App, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone};
 use crate::wf::{Export, obstacle};
+
+/// The question before saving everything names no more wrappers than this.
+const READY_NAMES_SHOWN: usize = 12;
+
+/// A review whose files have been written.
+struct SavedWrapper {
+    index: EntryIndex,
+    /// What was written, for the status line.
+    description: String,
+}
 
 impl App {
     /// The open review's export, or else the cursor on what is in the way.
@@ -36,71 +47,42 @@ impl App {
     }
 
     /// As `gate`, but first asks about edits that the patch would replace in the source's draft.
-    fn gate_and_ask(&mut self, agreed: bool, then: Then) -> Option<Export> {
+    fn gate_and_ask(&mut self, edits: Overwrite, on_yes: FollowUp) -> Option<Export> {
         let export = self.gate()?;
         let replaced = export.replaced_edits();
-        if agreed || replaced.is_empty() {
+        if edits == Overwrite::Agreed || replaced.is_empty() {
             return Some(export);
         }
-        let intro = (
-            Tone::Warning,
-            "The workspace's draft has been edited. This patch replaces:".to_owned(),
+        let text = warning_with_list(
+            "The workspace's draft has been edited. This patch replaces:",
+            replaced,
         );
-        self.question(
-            "Replace those edits?",
-            [intro]
-                .into_iter()
-                .chain(
-                    replaced
-                        .into_iter()
-                        .map(|part| (Tone::Plain, format!("  {part}"))),
-                )
-                .collect(),
-            then,
-        );
+        self.question("Replace those edits?", text, on_yes);
         None
     }
 
-    pub(super) fn ask_for_source_id(&mut self, why: &str, then: Option<Then>) {
-        let current = self
-            .open()
-            .and_then(|(_, entry)| entry.review.source_id.clone())
-            .unwrap_or_else(|| self.options.source_id.clone());
-        self.prompt(
-            Ask::SourceId(then.map(Box::new)),
-            "Source id",
-            format!("{why}, as in demo.personal."),
-            current,
-        );
-    }
-
-    pub(super) fn save(&mut self, agreed: bool) {
-        let Some(export) = self.gate_and_ask(agreed, Then::Save { agreed: true }) else {
+    pub(super) fn save(&mut self, edits: Overwrite) {
+        let Some(index) = self.open_index() else {
             return;
         };
-        if let Some(why) =
-            obstacle(export.capability()).filter(|_| export.wrapper().wf_name.is_none())
+        let Some(export) = self.gate_and_ask(edits, FollowUp::Save(Overwrite::Agreed)) else {
+            return;
+        };
+        if let Some(why) = obstacle(export.capability())
+            && export.wrapper().wf_name.is_none()
         {
-            return self.ask_for_source_id(
-                &format!("{why}. A whole draft needs this server's id in wf"),
-                Some(Then::Save { agreed }),
-            );
+            let why = format!("{why}. A whole draft needs this server's id in wf");
+            return self.ask_for_source_id(&why, Some(FollowUp::Save(edits)));
         }
-        match self
-            .work
-            .as_ref()
-            .map(|work| self.saving(work.index, &export))
-        {
-            Some(Ok(saving)) => self.effects.push(Effect::Save {
-                savings: vec![saving],
-                replace: false,
-            }),
-            Some(Err(problem)) => self.complain(problem),
-            None => {}
+        match self.saving(index, &export) {
+            Ok(saving) => self
+                .effects
+                .push(Effect::Save(vec![saving], Overwrite::AskFirst)),
+            Err(problem) => self.complain(problem),
         }
     }
 
-    fn saving(&self, index: usize, export: &Export) -> Result<Saving> {
+    fn saving(&self, index: EntryIndex, export: &Export) -> Result<Saving> {
         let stem = self.catalog.entry(index).map_or("", |entry| &entry.stem);
         Ok(Saving {
             index,
@@ -109,8 +91,8 @@ impl App {
         })
     }
 
-    pub(super) fn copy(&mut self, agreed: bool) {
-        if let Some(export) = self.gate_and_ask(agreed, Then::Copy { agreed: true }) {
+    pub(super) fn copy(&mut self, edits: Overwrite) {
+        if let Some(export) = self.gate_and_ask(edits, FollowUp::Copy(Overwrite::Agreed)) {
             self.say(
                 Tone::Good,
                 "Sent the patch to the terminal's clipboard (OSC 52).",
@@ -120,187 +102,141 @@ impl App {
     }
 
     pub(super) fn save_all(&mut self) {
-        let (mut savings, mut locked) = (Vec::new(), Vec::new());
-        for (index, listing) in self
-            .catalog
-            .listings
-            .iter()
-            .enumerate()
-            .filter(|(_, listing)| listing.state() != State::Saved)
-        {
-            let saving = listing
-                .entry()
-                .ok_or("not fetched".to_owned())
-                .and_then(|entry| match Export::new(&entry.review, &entry.subject) {
-                    Err(Blocked::Invalid(problem)) => Err(problem.to_string()),
-                    Err(_) => Err(format!("{} open", entry.open)),
-                    Ok(export) if !export.replaced_edits().is_empty() => {
-                        Err("would replace edits; save it by itself".to_owned())
-                    }
-                    Ok(export) => self
-                        .saving(index, &export)
-                        .map_err(|_| "needs a source id; save it by itself".to_owned()),
-                });
-            match saving {
+        let mut savings = Vec::new();
+        let mut locked = Vec::new();
+        for (index, listing) in self.catalog.listings() {
+            if listing.progress() == Progress::Saved {
+                continue;
+            }
+            match self.saving_without_questions(index) {
                 Ok(saving) => savings.push(saving),
-                Err(why) => locked.push((Tone::Plain, format!("  {}: {why}", listing.name()))),
+                Err(why) => locked.push(format!("{}: {why}", listing.name())),
             }
         }
-        let names = some_of(
-            savings
-                .iter()
-                .map(|saving| self.catalog.listings[saving.index].name()),
-            12,
-        );
-        let mut text = vec![(
-            Tone::Good,
-            format!(
-                "Ready: {}",
-                if savings.is_empty() { "none" } else { &names }
-            ),
-        )];
+        let mut text = vec![self.ready_line(&savings)];
         if !locked.is_empty() {
-            text.push((
-                Tone::Warning,
-                format!("Locked, and not saved ({}):", locked.len()),
-            ));
-            text.append(&mut locked);
+            let heading = format!("Locked, and not saved ({}):", locked.len());
+            text.extend(warning_with_list(&heading, locked));
         }
-        match savings.len() {
-            0 => self.page("Nothing new to save", text),
-            ready => self.question(
-                &format!("Save {}?", count(ready, "wrapper")),
-                text,
-                Then::Write {
-                    savings,
-                    replace: false,
-                },
-            ),
+        if savings.is_empty() {
+            return self.page("Nothing new to save", text);
         }
+        let title = format!("Save {}?", count(savings.len(), "wrapper"));
+        self.question(&title, text, FollowUp::Write(savings, Overwrite::AskFirst));
+    }
+
+    /// An entry's files, or else a few words on why it cannot be saved along with the others.
+    fn saving_without_questions(&self, index: EntryIndex) -> Result<Saving, String> {
+        let entry = self.catalog.entry(index).ok_or("not fetched")?;
+        let export = match Export::new(&entry.review, &entry.subject) {
+            Ok(export) => export,
+            Err(Blocked::Invalid(problem)) => return Err(problem.to_string()),
+            Err(_) => return Err(format!("{} open", entry.open)),
+        };
+        if !export.replaced_edits().is_empty() {
+            return Err("would replace edits; save it by itself".to_owned());
+        }
+        self.saving(index, &export)
+            .map_err(|_| "needs a source id; save it by itself".to_owned())
+    }
+
+    fn ready_line(&self, savings: &[Saving]) -> TextLine {
+        if savings.is_empty() {
+            return TextLine::good("Ready: none");
+        }
+        let names = savings
+            .iter()
+            .map(|saving| self.catalog[saving.index].name());
+        TextLine::good(format!("Ready: {}", some_of(names, READY_NAMES_SHOWN)))
     }
 
     pub(super) fn ask_to_replace(&mut self, files: &[PathBuf], savings: Vec<Saving>) {
-        let intro = (
-            Tone::Warning,
-            "These files exist, with other content:".to_owned(),
-        );
-        let text = [intro]
-            .into_iter()
-            .chain(
-                files
-                    .iter()
-                    .map(|file| (Tone::Plain, format!("  {}", file.display()))),
-            )
-            .collect();
-        self.question(
-            &format!("Replace {}?", count(files.len(), "file")),
-            text,
-            Then::Write {
-                savings,
-                replace: true,
-            },
-        );
+        let paths = files.iter().map(|file| file.display());
+        let text = warning_with_list("These files exist, with other content:", paths);
+        let title = format!("Replace {}?", count(files.len(), "file"));
+        self.question(&title, text, FollowUp::Write(savings, Overwrite::Agreed));
     }
 
-    pub(super) fn saved(&mut self, results: Vec<(Saving, Result<()>)>) {
-        let (mut written, mut failures) = (Vec::new(), Vec::new());
-        for (
-            Saving {
-                index,
-                bundle,
-                review,
-            },
-            result,
-        ) in results
-        {
-            if let Err(problem) = result {
-                failures.push(problem);
-                continue;
+    pub(super) fn saved(&mut self, attempts: Vec<SaveAttempt>) {
+        let mut written = Vec::new();
+        let mut failures = Vec::new();
+        for attempt in attempts {
+            match attempt.result {
+                Ok(()) => written.push(self.note_saved(attempt.saving)),
+                Err(problem) => failures.push(problem),
             }
-            let clear = self.catalog.change(index, |entry| {
-                (entry.saved, entry.is_unkept) = (Some(review), false);
-                let held = std::mem::replace(
-                    &mut entry.held,
-                    Held::unshelved(entry.review.clone()).after(entry.saved.as_ref()),
-                );
-                Effect::Clear(
-                    Slot::new(&entry.origin, &entry.subject.capability.name),
-                    Box::new(held),
-                )
-            });
-            self.effects.extend(clear);
-            let patch = bundle
-                .files
-                .first()
-                .map(|file| file.path.display().to_string())
-                .unwrap_or_default();
-            self.summary.insert(patch.clone(), bundle.summary());
-            written.push((
-                index,
-                patch
-                    + if bundle.obstacle.is_some() {
-                        " and the whole draft, since wf cannot scaffold it"
-                    } else {
-                        ""
-                    },
-            ));
         }
         if self.work.is_none() {
-            self.catalog.list();
+            self.catalog.relist();
         }
-        let what = if let [(_, only)] = &written[..] {
-            only.clone()
-        } else {
-            count(written.len(), "wrapper")
+        let only = written.first().filter(|_| written.len() == 1);
+        let what = match only {
+            Some(only) => only.description.clone(),
+            None => count(written.len(), "wrapper"),
         };
-        match failures.first() {
-            Some(problem) if written.is_empty() && failures.len() == 1 => {
-                self.complain(format_args!("Not saved. {problem}"))
-            }
-            Some(problem) => self.complain(format_args!(
+        match &failures[..] {
+            [] => self.move_on(&what, only.map(|only| only.index)),
+            [problem] if written.is_empty() => self.complain(format_args!("Not saved. {problem}")),
+            [problem, ..] => self.complain(format_args!(
                 "Saved {what}, but not {} more. {problem}",
                 failures.len()
             )),
-            None => self.move_on(
-                &what,
-                self.work
-                    .as_ref()
-                    .is_some_and(|work| written.len() == 1 && written[0].0 == work.index),
-            ),
         }
     }
 
-    fn move_on(&mut self, what: &str, finished_this_one: bool) {
-        let next = self
-            .work
-            .as_ref()
-            .filter(|_| finished_this_one && !self.options.stays)
-            .and_then(|work| self.catalog.next_needing_a_person(work.index));
-        let quit = format!(
-            "{} quits and prints the wf commands.",
-            self.keymap.first(Action::Quit)
-        );
-        match next {
-            Some(next) => {
-                self.say(
-                    Tone::Good,
-                    format!(
-                        "Saved {what}. Now on to {}.",
-                        self.catalog.listings[next].name()
-                    ),
-                );
-                self.open_entry(next);
+    /// Marks the entry as saved, and takes its review off the shelf.
+    fn note_saved(&mut self, saving: Saving) -> SavedWrapper {
+        let Saving {
+            index,
+            bundle,
+            review,
+        } = saving;
+        self.catalog.change(index, |entry| {
+            entry.saved = Some(review);
+            entry.is_unkept = false;
+            let unshelved = Held::unshelved(entry.review.clone()).after(entry.saved.as_ref());
+            let held = std::mem::replace(&mut entry.held, unshelved);
+            let slot = Slot::new(&entry.origin, &entry.subject.capability.name);
+            self.effects.push(Effect::Clear(slot, Box::new(held)));
+        });
+        let patch = bundle
+            .files
+            .first()
+            .map(|file| file.path.display().to_string());
+        let mut description = patch.unwrap_or_default();
+        self.summary.insert(description.clone(), bundle.summary());
+        if bundle.obstacle.is_some() {
+            description += " and the whole draft, since wf cannot scaffold it";
+        }
+        SavedWrapper { index, description }
+    }
+
+    /// Reports the save. If it finished the open review, the next one that needs a person is opened.
+    fn move_on(&mut self, what: &str, only_saved: Option<EntryIndex>) {
+        let finished =
+            only_saved.filter(|index| self.open_index() == Some(*index) && !self.options.stays);
+        let next = finished.and_then(|index| self.catalog.needing_a_person_after(index));
+        let advice = match next {
+            Some(next) => format!("Now on to {}.", self.catalog[next].name()),
+            None if finished.is_some() && self.catalog.count(Progress::Ready) > 0 => {
+                self.all_decided()
             }
-            None if self.catalog.count(State::Ready) > 0
-                && finished_this_one
-                && !self.options.stays =>
-            {
-                self.say(
-                    Tone::Good,
-                    format_args!("Saved {what}. {}", self.all_decided()),
-                )
-            }
-            None => self.say(Tone::Good, format_args!("Saved {what}. {quit}")),
+            None => format!(
+                "{} quits and prints the wf commands.",
+                self.keymap.first(Action::Quit)
+            ),
+        };
+        self.say(Tone::Good, format_args!("Saved {what}. {advice}"));
+        if let Some(next) = next {
+            self.open_entry(next);
         }
     }
+}
+
+fn warning_with_list(heading: &str, items: impl IntoIterator<Item = impl Display>) -> Text {
+    let mut text = vec![TextLine::warning(heading)];
+    for item in items {
+        text.push(TextLine::plain(format!("  {item}")));
+    }
+    text
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::review::Decision;
 use crate::text::count;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Cursor, Dialog, Offer, Tone};
+use crate::tui::state::{App, Cursor, Dialog, EntryIndex, Offer, ShareOffers, Tone};
 
 impl App {
     fn offers(&self) -> Vec<Offer> {
@@ -43,43 +43,38 @@ impl App {
     }
 
     pub(super) fn offer_to_share(&mut self) {
-        match self.offers() {
-            offers if offers.is_empty() => self.say(
+        let offers = self.offers();
+        if offers.is_empty() {
+            return self.say(
                 Tone::Plain,
                 "No other capability is waiting for a decision that you have just made here.",
-            ),
-            offers => {
-                self.dialog = Some(Dialog::Share {
-                    offers,
-                    cursor: Cursor::default(),
-                })
-            }
+            );
         }
+        self.dialog = Some(Dialog::Share(ShareOffers {
+            offers,
+            cursor: Cursor::default(),
+        }));
     }
 
     pub(super) fn share(&mut self, offers: &[Offer]) {
         let ticked: Vec<&Offer> = offers.iter().filter(|offer| offer.is_ticked).collect();
-        let mut by_entry: BTreeMap<usize, Vec<&Decision>> = BTreeMap::new();
+        let mut by_entry: BTreeMap<EntryIndex, Vec<&Decision>> = BTreeMap::new();
         for offer in &ticked {
-            offer
-                .targets
-                .iter()
-                .for_each(|index| by_entry.entry(*index).or_default().push(&offer.decision));
+            for index in &offer.targets {
+                by_entry.entry(*index).or_default().push(&offer.decision);
+            }
         }
         let what = format!(
             "{} with {}",
             count(ticked.len(), "decision"),
             count(by_entry.len(), "capability")
         );
-        self.change_many(
-            format!("share {what}"),
-            &by_entry.keys().copied().collect::<Vec<_>>(),
-            |index, entry| {
-                by_entry[&index]
-                    .iter()
-                    .for_each(|decision| entry.review.decide(&entry.subject, decision));
-            },
-        );
+        let indexes: Vec<EntryIndex> = by_entry.keys().copied().collect();
+        self.change_many(format!("share {what}"), &indexes, |index, entry| {
+            for decision in &by_entry[&index] {
+                entry.review.decide(&entry.subject, decision);
+            }
+        });
         self.say(
             Tone::Good,
             format_args!(

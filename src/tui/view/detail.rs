@@ -1,237 +1,204 @@
 //! The pane that explains the selected row.
 
-use super::panes::{destination, setting_value};
-use crate::review::{Concern, Drift, Input, Item, Origin, Question};
+use indexmap::IndexMap;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::decisions::setting_value;
+use super::paint::{self, Focus};
+use super::panes::destination;
+use crate::review::{Concern, Drift, DriftKind, Input, Origin, Question, Sample};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
-use crate::tui::keys::Action;
-use crate::tui::state::{App, Entry, Pane, Row, Setting, Text, Tone, WarningKind, Work};
+use crate::tui::keys::{Action, Keymap};
+use crate::tui::state::{
+    CatalogEntry, DecisionRow, Pane, Setting, Text, TextLine, Tone, Warning, WarningKind, Work,
+};
 
-/// A rule's values beyond this many are left to the rule editor.
-const ARMS_SHOWN: usize = 6;
+/// A rule's outcomes beyond this many are left to the rule editor.
+const OUTCOMES_SHOWN: usize = 6;
+const VALUES_SHOWN: usize = 4;
+const MEMBERS_SHOWN: usize = 6;
+/// The detail is made for every frame, so a huge object's members are not all counted.
+const MEMBERS_COUNTED: usize = 200;
+const LONGEST_DESCRIPTION: usize = 600;
 
-fn description(field: Option<Field>) -> Option<(Tone, String)> {
-    Some((
-        Tone::Plain,
-        format!(
-            "“{}”",
-            one_line(&clip(field?.node.description.as_deref()?, 600))
-        ),
-    ))
+#[derive(Default)]
+pub struct Detail {
+    pub title: String,
+    pub text: Text,
 }
 
-fn summary(field: Option<Field>) -> (Tone, String) {
-    (
-        Tone::Plain,
-        field.map_or("not declared by the schema".to_owned(), Field::summary),
-    )
-}
+impl Detail {
+    pub fn new(title: impl Into<String>, text: Text) -> Self {
+        Self {
+            title: title.into(),
+            text,
+        }
+    }
 
-/// A title and its text.
-pub fn of(app: &App, work: &Work, entry: &Entry) -> (String, Text) {
-    let key = |action| app.keymap.first(action);
-    match (&work.pane, work.row(), work.input_name()) {
-        (Pane::Rule(path), ..) => {
-            let field = entry.subject.outputs.get(path);
-            let standing = match entry.review.rule_on(path) {
-                Some(index) => {
-                    format!(
-                        "Rule {} of {}. The first value that matches counts.",
-                        index + 1,
-                        entry.review.rules.len()
-                    )
-                }
-                None => "Not a rule yet. Any change makes it one.".to_owned(),
-            };
-            (
-                path.source(),
-                [summary(field), (Tone::Quiet, standing)]
-                    .into_iter()
-                    .chain(description(field))
-                    .collect(),
-            )
-        }
-        (Pane::Outputs, ..) => work.tree.selected().map_or_else(Default::default, |path| {
-            (path.source(), output(path, work, entry))
-        }),
-        (Pane::Inputs | Pane::Form, _, Some(name)) => {
-            let field = entry.subject.inputs.root().member(name);
-            let standing = match entry.review.inputs.get(name) {
-                Some(Input::Pin(_)) => "Always sent with this value. No caller can change it.",
-                Some(Input::Hide) => "Never sent.",
-                Some(Input::Rename(_)) => "Callers give it under its new name.",
-                None => "Reaches the tool as the caller gives it.",
-            };
-            let standing = (work.pane == Pane::Inputs).then(|| (Tone::Quiet, standing.to_owned()));
-            (
-                FieldPath::of(name).under("input"),
-                [(
-                    Tone::Plain,
-                    summary(field).1.replace("may be absent", "optional"),
-                )]
-                .into_iter()
-                .chain(standing)
-                .chain(description(field))
-                .collect(),
-            )
-        }
-        (Pane::Samples, ..) => work.sample().map_or_else(Default::default, |(sample, _)| {
-            let origin = match sample.origin {
-                Origin::Generated => "Generated from the schema; not real data.",
-                Origin::Supplied => "Yours. It is not stored unless pinned.",
-                Origin::Pinned => "Pinned in the review file.",
-            };
-            (sample.name.clone(), vec![(Tone::Quiet, origin.to_owned())])
-        }),
-        (
-            Pane::Decisions,
-            Some(Row::Question(Item {
-                question: Question::Route(path),
-                ..
-            })),
-            _,
-        ) => (path.source(), route(path, entry)),
-        (
-            Pane::Decisions,
-            Some(Row::Question(Item {
-                question: Question::Keep(path),
-                ..
-            })),
-            _,
-        ) => {
-            let field = entry.subject.outputs.get(path);
-            let members = field
-                .map(|field| some_of(field.members().take(200).map(|(name, _)| name), 6))
-                .filter(|names| !names.is_empty());
-            let (yes, no, pick) = (key(Action::Confirm), key(Action::Reject), key(Action::Edit));
-            let choice = match &members {
-                _ if entry.subject.is_raw_content(path) => {
-                    format!(
-                        "{yes} returns the text blocks as one string, `text`. {no} returns nothing."
-                    )
-                }
-                _ if path.is_root() => format!(
-                    "The schema names no fields. {yes} returns it whole as `result`; {no} returns nothing. A sample ({}) can show its fields.",
-                    key(Action::OpenSamples)
-                ),
-                Some(_) => format!(
-                    "{yes} keeps it whole, {} keeps its fields, {pick} picks some, {no} drops it.",
-                    key(Action::Unwrap)
-                ),
-                None => format!("{yes} keeps it whole, {no} drops it."),
-            };
-            let text = [summary(field), (Tone::Strong, choice)]
-                .into_iter()
-                .chain(members.map(|names| (Tone::Quiet, format!("Holds {names}"))));
-            (path.source(), text.chain(description(field)).collect())
-        }
-        (Pane::Decisions, Some(Row::Drift(change)), _) => {
-            (change.field.clone(), drift(change, app, entry))
-        }
-        (Pane::Decisions, Some(Row::Warning(warning)), _) => {
-            let title = match warning.kind {
-                WarningKind::Limit => "A wf limit",
-                WarningKind::Unreachable => "Never reached",
-                WarningKind::Diagnostic => "wf rejects this",
-            };
-            (title.to_owned(), vec![(Tone::Plain, warning.text.clone())])
-        }
-        (Pane::Decisions, Some(Row::Setting(setting)), _) => (
-            setting.name().to_owned(),
-            vec![
-                (Tone::Strong, setting_value(*setting, work, entry)),
-                (Tone::Plain, about(*setting).to_owned()),
-            ],
-        ),
-        _ => Default::default(),
+    /// Puts the lines between an output field's summary and its description.
+    fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
+        let field = entry.subject.outputs.get(path);
+        let mut text = vec![TextLine::plain(summary(field))];
+        text.extend(lines);
+        text.extend(description(field));
+        Self::new(path.source(), text)
     }
 }
 
-fn route(path: &FieldPath, entry: &Entry) -> Text {
-    let (field, rule) = (entry.subject.outputs.get(path), entry.rule_for(path));
-    let mut groups: indexmap::IndexMap<String, Vec<String>> = indexmap::IndexMap::new();
+pub fn draw(buffer: &mut Buffer, area: Rect, detail: &Detail) {
+    let inner = paint::titled_frame(buffer, area, &detail.title, Focus::Elsewhere);
+    if paint::paragraph(buffer, inner, &detail.text) {
+        paint::footnote(buffer, area, "…");
+    }
+}
+
+pub fn of(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
+    let detail = match &work.pane {
+        Pane::Decisions => work
+            .decisions
+            .selected()
+            .map(|row| decision(row, keymap, work, entry)),
+        Pane::Outputs => work.tree.selected().map(|path| output(path, work, entry)),
+        Pane::Inputs | Pane::Form => work
+            .inputs
+            .selected()
+            .map(|name| input(name, &work.pane, entry)),
+        Pane::Rule(path) => Some(rule(path, entry)),
+        Pane::Samples => work.samples.selected().map(|tried| sample(&tried.sample)),
+    };
+    detail.unwrap_or_default()
+}
+
+fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
+    match row {
+        DecisionRow::Question(item) => match &item.question {
+            Question::Route(path) => route(path, entry),
+            Question::Keep(path) => keep(path, keymap, entry),
+        },
+        DecisionRow::Drift(change) => drift(change, keymap, entry),
+        DecisionRow::Warning(found) => warning(found),
+        DecisionRow::Setting(which) => setting(*which, work, entry),
+        DecisionRow::Gap => Detail::default(),
+    }
+}
+
+fn summary(field: Option<Field>) -> String {
+    field.map_or("not declared by the schema".to_owned(), Field::summary)
+}
+
+fn description(field: Option<Field>) -> Option<TextLine> {
+    let text = one_line(&clip(
+        field?.node.description.as_deref()?,
+        LONGEST_DESCRIPTION,
+    ));
+    Some(TextLine::plain(format!("“{text}”")))
+}
+
+fn route(path: &FieldPath, entry: &CatalogEntry) -> Detail {
+    let mut lines = Text::new();
+    let mut tone = Tone::Strong;
+    if entry.review.rejected.contains(path) {
+        lines.push(TextLine::strong("Not routed. Confirming would give:"));
+        tone = Tone::Quiet;
+    }
+    let groups = values_by_destination(path, entry);
+    for (destination, values) in groups.iter().take(OUTCOMES_SHOWN) {
+        let values = some_of(values, VALUES_SHOWN);
+        lines.push(TextLine::new(tone, format!("{values} {destination}")));
+    }
+    if groups.len() > OUTCOMES_SHOWN {
+        let more = groups.len() - OUTCOMES_SHOWN;
+        lines.push(TextLine::new(tone, format!("and {more} more")));
+    }
+    if let Some(candidate) = entry.subject.candidate(path) {
+        lines.push(TextLine::quiet(format!("Why: {}.", candidate.reason)));
+    }
+    Detail::of_output(path, entry, lines)
+}
+
+fn values_by_destination(path: &FieldPath, entry: &CatalogEntry) -> IndexMap<String, Vec<String>> {
+    let rule = entry.rule_for(path);
+    let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
     for arm in entry.arms(&rule) {
-        groups
-            .entry(destination(entry, &rule, arm).content.into_owned())
-            .or_default()
-            .push(rule.label(arm));
+        let destination = destination(entry, &rule, arm).content.into_owned();
+        groups.entry(destination).or_default().push(rule.label(arm));
     }
-    let tone = if entry.review.rejected.contains(path) {
-        Tone::Quiet
-    } else {
-        Tone::Strong
-    };
-    let mut text = vec![summary(field)];
-    text.extend(entry.review.rejected.contains(path).then(|| {
-        (
-            Tone::Strong,
-            "Not routed. Confirming would give:".to_owned(),
+    groups
+}
+
+fn keep(path: &FieldPath, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
+    let members = member_names(path, entry);
+    let yes = keymap.first(Action::Confirm);
+    let no = keymap.first(Action::Reject);
+    let choice = if entry.subject.is_raw_content(path) {
+        format!("{yes} returns the text blocks as one string, `text`. {no} returns nothing.")
+    } else if path.is_root() {
+        let samples = keymap.first(Action::OpenSamples);
+        format!(
+            "The schema names no fields. {yes} returns it whole as `result`; {no} returns nothing. A sample ({samples}) can show its fields."
         )
-    }));
-    text.extend(
-        groups
-            .iter()
-            .take(ARMS_SHOWN)
-            .map(|(outcome, values)| (tone, format!("{} {outcome}", some_of(values, 4)))),
-    );
-    text.extend(
-        groups
-            .len()
-            .checked_sub(ARMS_SHOWN)
-            .filter(|more| *more > 0)
-            .map(|more| (tone, format!("and {more} more"))),
-    );
-    text.extend(
-        entry
-            .subject
-            .candidate(path)
-            .map(|candidate| (Tone::Quiet, format!("Why: {}.", candidate.reason))),
-    );
-    text.extend(description(field));
-    text
-}
-
-fn output(path: &FieldPath, work: &Work, entry: &Entry) -> Text {
-    let field = entry.subject.outputs.get(path);
-    let holder = (0..path.depth()).find_map(|depth| work.kept.get(&path.head(depth)));
-    let standing = match (work.kept.get(path), holder) {
-        (Some(output), _) if output.extract.is_some() => {
-            format!("Its text is returned as {}.", output.name())
-        }
-        (Some(output), _) => format!("Returned as {}.", output.name()),
-        (None, Some(holder)) => format!("Returned inside {}.", holder.name()),
-        (None, None) if work.holders.contains(path) => {
-            "Some of its fields are returned.".to_owned()
-        }
-        (None, None) => "Not returned.".to_owned(),
+    } else if members.is_some() {
+        let unwrap = keymap.first(Action::Unwrap);
+        let pick = keymap.first(Action::Edit);
+        format!(
+            "{yes} keeps it whole, {unwrap} keeps its fields, {pick} picks some, {no} drops it."
+        )
+    } else {
+        format!("{yes} keeps it whole, {no} drops it.")
     };
-    [summary(field), (Tone::Strong, standing)]
-        .into_iter()
-        .chain(description(field))
-        .collect()
+    let mut lines = vec![TextLine::strong(choice)];
+    lines.extend(members.map(|names| TextLine::quiet(format!("Holds {names}"))));
+    Detail::of_output(path, entry, lines)
 }
 
-fn drift(change: &Drift, app: &App, entry: &Entry) -> Text {
-    let (yes, no) = (
-        app.keymap.first(Action::Confirm),
-        app.keymap.first(Action::Reject),
+fn member_names(path: &FieldPath, entry: &CatalogEntry) -> Option<String> {
+    let members = entry.subject.outputs.get(path)?.members();
+    let names = some_of(
+        members.take(MEMBERS_COUNTED).map(|(name, _)| name),
+        MEMBERS_SHOWN,
     );
+    (!names.is_empty()).then_some(names)
+}
+
+fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
+    let yes = keymap.first(Action::Confirm);
+    let no = keymap.first(Action::Reject);
     let choice = match &change.concern {
         Concern::Sample(_) => format!("{yes} expects the new ending; {no} unpins it."),
         Concern::Call => format!("{yes} passes the new outcomes through."),
         concern if entry.review.cannot_stand(&entry.subject, change) => {
             format!("{yes} takes back {concern}, which cannot stand.")
         }
-        Concern::Rule(_) if change.kind == crate::review::DriftKind::NewEnumValue => {
+        Concern::Rule(_) if change.kind == DriftKind::NewEnumValue => {
             format!("{yes} adds the new values to the rule; {no} takes the rule back.")
         }
         concern => format!("{yes} goes on with {concern}; {no} takes it back."),
     };
-    vec![
-        (Tone::Bad, format!("Before: {}", change.before)),
-        (Tone::Good, format!("Now: {}", change.after)),
-        (Tone::Strong, choice),
-    ]
+    let text = vec![
+        TextLine::bad(format!("Before: {}", change.before)),
+        TextLine::good(format!("Now: {}", change.after)),
+        TextLine::strong(choice),
+    ];
+    Detail::new(&change.field, text)
+}
+
+fn warning(warning: &Warning) -> Detail {
+    let title = match warning.kind {
+        WarningKind::Limit => "A wf limit",
+        WarningKind::Unreachable => "Never reached",
+        WarningKind::Diagnostic => "wf rejects this",
+    };
+    Detail::new(title, vec![TextLine::plain(&warning.text)])
+}
+
+fn setting(setting: Setting, work: &Work, entry: &CatalogEntry) -> Detail {
+    let text = vec![
+        TextLine::strong(setting_value(setting, work, entry)),
+        TextLine::plain(about(setting)),
+    ];
+    Detail::new(setting.name(), text)
 }
 
 fn about(setting: Setting) -> &'static str {
@@ -252,4 +219,57 @@ fn about(setting: Setting) -> &'static str {
             "wf calls this tool <source id>.<name>. With it, the patch refuses a workspace made for another tool."
         }
     }
+}
+
+fn output(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
+    let standing = match work.kept.get(path) {
+        Some(output) if output.extract.is_some() => {
+            format!("Its text is returned as {}.", output.name())
+        }
+        Some(output) => format!("Returned as {}.", output.name()),
+        None => match work.kept.around(path) {
+            Some(holder) => format!("Returned inside {}.", holder.name()),
+            None if work.kept.has_inside(path) => "Some of its fields are returned.".to_owned(),
+            None => "Not returned.".to_owned(),
+        },
+    };
+    Detail::of_output(path, entry, vec![TextLine::strong(standing)])
+}
+
+fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {
+    let field = entry.subject.inputs.root().member(name);
+    let mut text = vec![TextLine::plain(
+        summary(field).replace("may be absent", "optional"),
+    )];
+    if *pane == Pane::Inputs {
+        text.push(TextLine::quiet(match entry.review.inputs.get(name) {
+            Some(Input::Pin(_)) => "Always sent with this value. No caller can change it.",
+            Some(Input::Hide) => "Never sent.",
+            Some(Input::Rename(_)) => "Callers give it under its new name.",
+            None => "Reaches the tool as the caller gives it.",
+        }));
+    }
+    text.extend(description(field));
+    Detail::new(FieldPath::of(name).under("input"), text)
+}
+
+fn rule(path: &FieldPath, entry: &CatalogEntry) -> Detail {
+    let rules = entry.review.rules.len();
+    let standing = match entry.review.rule_on(path) {
+        Some(place) => format!(
+            "Rule {} of {rules}. The first value that matches counts.",
+            place + 1
+        ),
+        None => "Not a rule yet. Any change makes it one.".to_owned(),
+    };
+    Detail::of_output(path, entry, vec![TextLine::quiet(standing)])
+}
+
+fn sample(sample: &Sample) -> Detail {
+    let origin = match sample.origin {
+        Origin::Generated => "Generated from the schema; not real data.",
+        Origin::Supplied => "Yours. It is not stored unless pinned.",
+        Origin::Pinned => "Pinned in the review file.",
+    };
+    Detail::new(&sample.name, vec![TextLine::quiet(origin)])
 }

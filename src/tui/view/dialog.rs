@@ -1,186 +1,164 @@
 //! Prompts, menus and pages, drawn over the screen.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Constraint::{self, Fill, Length, Max};
+use ratatui::layout::{Layout, Margin, Position, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Span;
 use ratatui::widgets::{Clear, Widget};
 
 use super::Areas;
-use super::paint::{self, Row, span};
+use super::layout::Share;
+use super::paint::{self, BORDERS, Focus, SplitLine, span};
 use crate::text::{count, some_of};
-use crate::tui::state::{App, Ask, Dialog, Prompt, Text, Tone};
+use crate::tui::state::{App, Dialog, Menu, Offer, Page, Prompt, ShareOffers, TextLine, Tone};
 
-const WIDEST: u16 = 100;
+const WIDTH: Constraint = Max(100);
+/// A dialog keeps clear of the header, the footer and the sides of the screen.
+const CLEARANCE: Margin = Margin::new(1, 1);
+const TYPING_ROWS: u16 = 1;
+const MOST_NOTE_ROWS: u16 = 4;
+const MOST_OFFER_ROWS: Share = Share::ratio(1, 3);
+const TARGETS_NAMED: usize = 120;
+const SEARCH_MARK: &str = " /";
+/// Typed text scrolls to leave these columns for the cursor and an ellipsis.
+const ROOM_FOR_CURSOR: u16 = 2;
 
-fn columns(screen: Rect) -> u16 {
-    screen.width.saturating_sub(2).min(WIDEST)
+/// The columns that a dialog takes, at its greatest height.
+fn widest_box(screen: Rect) -> Rect {
+    screen.inner(CLEARANCE).centered_horizontally(WIDTH)
 }
 
-/// A box in the middle of the screen with this many rows inside, clear of the header and the footer.
+/// A box in the middle of the screen with this many rows inside, or as many as there is room for.
 fn centred(screen: Rect, rows: u16) -> Rect {
-    let (width, height) = (
-        columns(screen),
-        rows.saturating_add(2).min(screen.height.saturating_sub(2)),
-    );
-    Rect {
-        x: (screen.width - width) / 2,
-        y: (screen.height - height) / 2,
-        width,
-        height,
-    }
+    widest_box(screen).centered_vertically(Max(rows.saturating_add(BORDERS)))
 }
 
-pub fn page_area(screen: Rect, text: &Text) -> Rect {
-    centred(
-        screen,
-        paint::height(text, columns(screen).saturating_sub(2), screen.height),
-    )
+/// How many rows the text takes inside a dialog.
+fn rows_for(screen: Rect, text: &[TextLine]) -> u16 {
+    paint::height(text, paint::inside(widest_box(screen)).width, screen.height)
 }
 
-fn open(buffer: &mut Buffer, area: Rect, title: &str) -> Rect {
-    // A column more on each side, so that no half of a wide character is left at the edge.
+pub fn page_area(screen: Rect, text: &[TextLine]) -> Rect {
+    centred(screen, rows_for(screen, text))
+}
+
+/// Draws an empty box, and gives its inside.
+fn open_box(buffer: &mut Buffer, area: Rect, title: &str) -> Rect {
+    // A column more is cleared on each side, so that no half of a wide character is left at the edge.
     Clear.render(
-        Rect {
-            x: area.x.saturating_sub(1),
-            width: area.width + 2,
-            ..area
-        }
-        .intersection(buffer.area),
+        area.outer(Margin::new(1, 0)).intersection(buffer.area),
         buffer,
     );
-    paint::frame(buffer, area, &[span(Tone::Strong, title)], true)
+    paint::titled_frame(buffer, area, title, Focus::Here)
 }
 
 /// Gives the place for the terminal's cursor, if there is text to type.
 pub fn draw(buffer: &mut Buffer, areas: &Areas, app: &App, dialog: &Dialog) -> Option<Position> {
     match dialog {
-        Dialog::Prompt(prompt) if matches!(prompt.ask, Ask::Search | Ask::FindField) => {
-            Clear.render(areas.status, buffer);
-            paint::line(buffer, areas.status, &[span(Tone::Strong, " /")]);
-            return Some(typed(
-                buffer,
-                Rect {
-                    x: 2,
-                    width: areas.status.width - 2,
-                    ..areas.status
-                },
-                prompt,
-            ));
+        Dialog::Prompt(prompt) if prompt.ask.is_search() => {
+            return Some(draw_search(buffer, areas.status, prompt));
         }
-        Dialog::Prompt(prompt) => {
-            let note = vec![
-                prompt
-                    .objection
-                    .clone()
-                    .map_or((Tone::Quiet, prompt.hint.clone()), |objection| {
-                        (Tone::Bad, format!("✗ {objection}"))
-                    }),
-            ];
-            let inner = open(
-                buffer,
-                centred(app.size, 1 + paint::height(&note, columns(app.size) - 2, 4)),
-                &prompt.title,
-            );
-            paint::paragraph(
-                buffer,
-                Rect {
-                    y: inner.y + 1,
-                    height: inner.height - 1,
-                    ..inner
-                },
-                &note,
-            );
-            return Some(typed(buffer, inner, prompt));
-        }
-        Dialog::Menu {
-            title,
-            choices,
-            cursor,
-        } => {
-            let area = centred(app.size, choices.len() as u16);
-            open(buffer, area, title);
-            paint::list(buffer, area, *cursor, choices.len(), true, |row| Row {
-                left: vec![Span::raw(&choices[row].0)],
-                right: Vec::new(),
-            });
-        }
-        Dialog::Share { offers, cursor } => {
-            let names = offers
-                .get(cursor.at)
-                .into_iter()
-                .flat_map(|offer| &offer.targets)
-                .map(|index| app.catalog.listings[*index].name());
-            let which = vec![(Tone::Plain, some_of(names, 120))];
-            let rows = offers.len().min(usize::from(app.size.height) / 3) as u16;
-            let whole = centred(
-                app.size,
-                rows + 2 + paint::height(&which, columns(app.size) - 2, app.size.height),
-            );
-            let (upper, lower) = (
-                Rect {
-                    height: rows + 2,
-                    ..whole
-                },
-                Rect {
-                    y: whole.y + rows + 2,
-                    height: whole.height - rows - 2,
-                    ..whole
-                },
-            );
-            open(buffer, upper, "Make the same decisions elsewhere?");
-            paint::list(buffer, upper, *cursor, offers.len(), true, |row| Row {
-                left: vec![
-                    Span::raw(if offers[row].is_ticked {
-                        "[x] "
-                    } else {
-                        "[ ] "
-                    }),
-                    Span::raw(offers[row].decision.describe()),
-                ],
-                right: vec![Span::raw(count(offers[row].targets.len(), "capability"))],
-            });
-            let inner = open(buffer, lower, "Where the marked one is still open");
-            if paint::paragraph(buffer, inner, &which) {
-                paint::footnote(buffer, lower, "and more");
-            }
-        }
-        Dialog::Page {
-            title,
-            text,
-            scroll,
-            ..
-        } => {
-            let area = page_area(app.size, text);
-            let inner = open(buffer, area, title);
-            if paint::paragraph(buffer, inner, text.get(*scroll..).unwrap_or_default()) {
-                paint::footnote(buffer, area, "↓ more");
-            }
-        }
+        Dialog::Prompt(prompt) => return Some(draw_prompt(buffer, app.size, prompt)),
+        Dialog::Menu(menu) => draw_menu(buffer, app.size, menu),
+        Dialog::Share(share) => draw_share_offers(buffer, app, share),
+        Dialog::Page(page) => draw_page(buffer, app.size, page),
     }
     None
 }
 
-fn typed(buffer: &mut Buffer, area: Rect, prompt: &Prompt) -> Position {
-    let text = prompt.input.value();
-    let (before, after) = text.split_at(
-        text.char_indices()
-            .nth(prompt.input.cursor())
-            .map_or(text.len(), |(at, _)| at),
+fn draw_search(buffer: &mut Buffer, status: Rect, prompt: &Prompt) -> Position {
+    let [mark, typing] =
+        Layout::horizontal([Length(SEARCH_MARK.len() as u16), Fill(1)]).areas(status);
+    Clear.render(status, buffer);
+    paint::line(buffer, mark, &[span(Tone::Strong, SEARCH_MARK)]);
+    draw_typed(buffer, typing, prompt)
+}
+
+fn draw_prompt(buffer: &mut Buffer, screen: Rect, prompt: &Prompt) -> Position {
+    let note = [match &prompt.objection {
+        Some(objection) => TextLine::bad(format!("✗ {objection}")),
+        None => TextLine::quiet(&prompt.hint),
+    }];
+    let note_rows = rows_for(screen, &note).min(MOST_NOTE_ROWS);
+    let inner = open_box(
+        buffer,
+        centred(screen, TYPING_ROWS + note_rows),
+        &prompt.title,
     );
-    let before = Span::raw(paint::tail(before, area.width.saturating_sub(2)));
-    let x = area.x + paint::width(std::slice::from_ref(&before));
-    paint::line(
+    let [typing, below] = Layout::vertical([Length(TYPING_ROWS), Fill(1)]).areas(inner);
+    paint::paragraph(buffer, below, &note);
+    draw_typed(buffer, typing, prompt)
+}
+
+fn draw_typed(buffer: &mut Buffer, area: Rect, prompt: &Prompt) -> Position {
+    let (before, after) = prompt.split_at_cursor();
+    let mut before = Span::raw(paint::tail(
+        before,
+        area.width.saturating_sub(ROOM_FOR_CURSOR),
+    ));
+    if prompt.is_suggestion {
+        before = before.reversed();
+    }
+    let cursor = Position::new(area.x + paint::width(std::slice::from_ref(&before)), area.y);
+    paint::line(buffer, area, &[before, Span::raw(after)]);
+    cursor
+}
+
+fn draw_menu(buffer: &mut Buffer, screen: Rect, menu: &Menu) {
+    let area = centred(screen, menu.items.len() as u16);
+    open_box(buffer, area, menu.title);
+    let line = |row: usize| SplitLine::left(vec![Span::raw(&menu.items[row].label)]);
+    paint::list(
         buffer,
         area,
-        &[
-            if prompt.is_suggestion {
-                before.reversed()
-            } else {
-                before
-            },
-            Span::raw(after),
-        ],
+        menu.cursor,
+        menu.items.len(),
+        Focus::Here,
+        line,
     );
-    Position::new(x, area.y)
+}
+
+/// Draws the offers, and under them a second box that names the targets of the marked one.
+fn draw_share_offers(buffer: &mut Buffer, app: &App, share: &ShareOffers) {
+    let offers = &share.offers;
+    let targets = offers
+        .get(share.cursor.at)
+        .into_iter()
+        .flat_map(|offer| &offer.targets);
+    let names = targets.map(|index| app.catalog[*index].name());
+    let names = [TextLine::plain(some_of(names, TARGETS_NAMED))];
+
+    let offer_rows = offers.len().min(MOST_OFFER_ROWS.of(app.size.height).into()) as u16;
+    let upper_height = offer_rows + BORDERS;
+    let whole = centred(app.size, upper_height + rows_for(app.size, &names));
+    let [upper, lower] = Layout::vertical([Length(upper_height), Fill(1)]).areas(whole);
+
+    open_box(buffer, upper, "Make the same decisions elsewhere?");
+    let line = |row| offer_line(&offers[row]);
+    paint::list(buffer, upper, share.cursor, offers.len(), Focus::Here, line);
+    let inner = open_box(buffer, lower, "Where the marked one is still open");
+    if paint::paragraph(buffer, inner, &names) {
+        paint::footnote(buffer, lower, "and more");
+    }
+}
+
+fn offer_line(offer: &Offer) -> SplitLine<'static> {
+    let tick = if offer.is_ticked { "[x] " } else { "[ ] " };
+    SplitLine {
+        left: vec![Span::raw(tick), Span::raw(offer.decision.describe())],
+        right: vec![Span::raw(count(offer.targets.len(), "capability"))],
+    }
+}
+
+fn draw_page(buffer: &mut Buffer, screen: Rect, page: &Page) {
+    let area = page_area(screen, &page.text);
+    let inner = open_box(buffer, area, &page.title);
+    if paint::paragraph(
+        buffer,
+        inner,
+        page.text.get(page.scroll..).unwrap_or_default(),
+    ) {
+        paint::footnote(buffer, area, "↓ more");
+    }
 }

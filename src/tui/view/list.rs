@@ -1,194 +1,175 @@
 //! The catalog and the start screen.
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::Areas;
-use super::paint::{self, Row, badge, span};
+use super::detail::Detail;
+use super::paint::{self, Focus, SplitLine, badge, span};
 use crate::review::{Drift, Question};
+use crate::source::{Configured, Summary};
+use crate::store::Recent;
 use crate::text::{clip, count, one_line};
-use crate::tui::state::{App, Filter, ListRow, Listing, State, Text, Tone};
+use crate::tui::state::{
+    App, CatalogEntry, CatalogList, Filter, ListRow, Listing, Progress, Text, TextLine, Tone,
+};
 
 /// A preview names no more open decisions than this.
 const PREVIEWED: usize = 8;
+const LONGEST_DESCRIPTION: usize = 900;
+/// The widest badge and a space before it, so that what stands before the badges lines up.
+const BADGE_COLUMNS: usize = 9;
 
-fn tone_of(state: State) -> Tone {
-    match state {
-        State::New => Tone::Quiet,
-        State::InProgress => Tone::Warning,
-        State::Ready | State::Saved => Tone::Good,
-        State::Drifted => Tone::Bad,
+pub fn tone_of(progress: Progress) -> Tone {
+    match progress {
+        Progress::New => Tone::Quiet,
+        Progress::InProgress => Tone::Warning,
+        Progress::Ready | Progress::Saved => Tone::Good,
+        Progress::Drifted => Tone::Bad,
     }
 }
 
-pub fn draw(buffer: &mut Buffer, areas: &Areas, app: &App) {
-    let catalog = &app.catalog;
-    let mut right = Vec::new();
-    for state in [State::Drifted, State::InProgress, State::Ready]
-        .into_iter()
-        .filter(|state| catalog.count(*state) > 0)
-    {
-        right.extend([
-            span(
-                tone_of(state),
-                format!("{} {}", catalog.count(state), state.name()),
-            ),
-            Span::raw(" · "),
-        ]);
-    }
-    right.push(Span::raw(format!(
-        "{} of {} saved ",
-        catalog.count(State::Saved),
-        catalog.listings.len()
-    )));
-    let label = match catalog.start {
-        Some(_) => "pick something to wrap".to_owned(),
-        None => paint::tail(
-            &catalog.label,
-            areas.header.width.saturating_sub(paint::width(&right) + 14),
-        ),
-    };
-    Row {
-        left: vec![span(Tone::Strong, " wrapwright "), Span::raw(label)],
-        right,
-    }
-    .draw(buffer, areas.header);
-
-    let mut title = vec![span(
-        Tone::Strong,
-        if catalog.start.is_some() {
-            "Start"
-        } else {
-            "Capabilities"
-        },
-    )];
-    title.extend(
-        (catalog.filter != Filter::All).then(|| Span::raw(format!(" · {}", catalog.filter.name()))),
-    );
-    title.extend((!catalog.query.is_empty()).then(|| Span::raw(format!(" · /{}", catalog.query))));
-    title.push(span(Tone::Quiet, " · ○ open decisions"));
-    let inner = paint::frame(buffer, areas.list, &title, true);
-    if catalog.rows.is_empty() && !catalog.listings.is_empty() {
+pub fn draw(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
+    let inner = paint::frame(buffer, area, &title(catalog), Focus::Here);
+    let rows = catalog.rows();
+    if rows.is_empty() && !catalog.is_empty() {
         paint::line(buffer, inner, &[span(Tone::Quiet, " Nothing matches.")]);
     }
-    paint::list(
-        buffer,
-        areas.list,
-        catalog.cursor,
-        catalog.rows.len(),
-        true,
-        |row| match (catalog.rows[row], &catalog.start) {
-            (ListRow::Capability(index), _) => capability_row(&catalog.listings[index]),
-            (ListRow::Heading(heading), _) => Row {
-                left: vec![span(Tone::Strong, heading)],
-                right: Vec::new(),
-            },
-            (ListRow::Recent(n), Some(start)) => {
-                let origin = paint::tail(&start.recent[n].origin.label, inner.width / 2);
-                Row {
-                    left: vec![Span::raw(" "), Span::raw(&start.recent[n].capability.name)],
-                    right: vec![span(Tone::Quiet, origin)],
-                }
-            }
-            (ListRow::Server(n), Some(start)) => Row {
-                left: vec![Span::raw(" "), Span::raw(&start.servers[n].name)],
-                right: vec![span(Tone::Quiet, start.servers[n].shown())],
-            },
-            _ => Row::default(),
-        },
-    );
+    let line = |row| row_line(catalog, rows[row], inner.width);
+    paint::list(buffer, area, catalog.cursor, rows.len(), Focus::Here, line);
 }
 
-fn capability_row(listing: &Listing) -> Row<'_> {
-    let left = vec![Span::raw(" "), Span::raw(listing.name())];
+fn title(catalog: &CatalogList) -> Vec<Span<'static>> {
+    let name = match catalog.start() {
+        Some(_) => "Start",
+        None => "Capabilities",
+    };
+    let mut title = vec![span(Tone::Strong, name)];
+    if catalog.filter() != Filter::All {
+        title.push(Span::raw(format!(" · {}", catalog.filter().name())));
+    }
+    if !catalog.query().is_empty() {
+        title.push(Span::raw(format!(" · /{}", catalog.query())));
+    }
+    title.push(span(Tone::Quiet, " · ○ open decisions"));
+    title
+}
+
+fn row_line(catalog: &CatalogList, row: ListRow, columns: u16) -> SplitLine<'_> {
+    match (row, catalog.start()) {
+        (ListRow::Capability(index), _) => capability_line(&catalog[index]),
+        (ListRow::Heading(heading), _) => SplitLine::left(vec![span(Tone::Strong, heading)]),
+        (ListRow::Recent(n), Some(start)) => recent_line(&start.recent[n], columns),
+        (ListRow::Server(n), Some(start)) => server_line(&start.servers[n]),
+        _ => SplitLine::default(),
+    }
+}
+
+fn name_line(name: &str) -> SplitLine<'_> {
+    SplitLine::left(vec![Span::raw(" "), Span::raw(name)])
+}
+
+fn capability_line(listing: &Listing) -> SplitLine<'_> {
+    let mut line = name_line(listing.name());
     let Some(entry) = listing.entry() else {
-        return Row {
-            left,
-            right: Vec::new(),
-        };
+        return line;
     };
     let standing = match entry.open {
-        0 => entry.state.name().to_owned(),
-        open => format!("{} ○ {open}", entry.state.name()),
+        0 => entry.progress.name().to_owned(),
+        open => format!("{} ○ {open}", entry.progress.name()),
     };
     let badge = badge(entry.subject.confidence());
-    let padding = Span::raw(" ".repeat(9 - badge.width()));
-    Row {
-        left,
-        right: vec![span(tone_of(entry.state), standing), padding, badge],
+    let padding = Span::raw(" ".repeat(BADGE_COLUMNS - badge.width()));
+    line.right = vec![span(tone_of(entry.progress), standing), padding, badge];
+    line
+}
+
+fn recent_line(recent: &Recent, columns: u16) -> SplitLine<'_> {
+    let mut line = name_line(&recent.capability.name);
+    let origin = paint::tail(&recent.origin.label, columns / 2);
+    line.right.push(span(Tone::Quiet, origin));
+    line
+}
+
+fn server_line(server: &Configured) -> SplitLine<'_> {
+    let mut line = name_line(&server.name);
+    line.right.push(span(Tone::Quiet, server.shown()));
+    line
+}
+
+/// Describes the selected row, or says why there are no rows.
+pub fn preview(app: &App) -> Detail {
+    let catalog = &app.catalog;
+    match (catalog.selected(), catalog.start()) {
+        (Some(ListRow::Capability(index)), _) => listing_preview(&catalog[index]),
+        (Some(ListRow::Recent(n)), Some(start)) => recent_preview(&start.recent[n]),
+        (Some(ListRow::Server(n)), Some(start)) => server_preview(&start.servers[n]),
+        _ => match &app.failure {
+            Some(problem) => Detail::new("", vec![TextLine::bad(problem.to_string())]),
+            None => Detail::default(),
+        },
     }
 }
 
-pub fn preview(app: &App) -> (String, Text) {
-    let catalog = &app.catalog;
-    let prose = |text: &str| (Tone::Plain, one_line(&clip(text, 900)));
-    let gap = || (Tone::Plain, String::new());
-    match (catalog.selected(), &catalog.start) {
-        (Some(ListRow::Capability(index)), _) => {
-            let text = match &catalog.listings[index] {
-                Listing::Summary(summary) => vec![
-                    (
-                        Tone::Quiet,
-                        "Its schemas are fetched when you open it.".to_owned(),
-                    ),
-                    gap(),
-                    prose(&summary.description),
-                ],
-                Listing::Loaded(entry) => {
-                    let mut text = vec![(
-                        tone_of(entry.state),
-                        format!("{} open", count(entry.open, "decision")),
-                    )];
-                    text.extend(Drift::distinct(&entry.review.reopened).take(PREVIEWED).map(
-                        |drift| {
-                            (
-                                Tone::Bad,
-                                format!("Δ {} {}", drift.field, drift.kind.phrase()),
-                            )
-                        },
-                    ));
-                    text.extend(entry.waiting.iter().take(PREVIEWED).map(
-                        |question| match question {
-                            Question::Route(path) => (Tone::Plain, format!("○ Route on {path}?")),
-                            Question::Keep(path) => (Tone::Plain, format!("○ Keep {path}?")),
-                        },
-                    ));
-                    text.extend([gap(), prose(&entry.subject.capability.description)]);
-                    text
-                }
-            };
-            (catalog.listings[index].name().to_owned(), text)
-        }
-        (Some(ListRow::Recent(n)), Some(start)) => {
-            let recent = &start.recent[n];
-            (
-                recent.capability.name.clone(),
-                vec![
-                    (
-                        Tone::Plain,
-                        format!("An unfinished review, from {}.", recent.origin.label),
-                    ),
-                    gap(),
-                    prose(&recent.capability.description),
-                ],
-            )
-        }
-        (Some(ListRow::Server(n)), Some(start)) => {
-            let server = &start.servers[n];
-            let text = vec![
-                (Tone::Warning, "Opening it runs or contacts:".to_owned()),
-                (Tone::Strong, server.shown()),
-                gap(),
-                (Tone::Quiet, format!("From {}", server.file.display())),
-            ];
-            (server.name.clone(), text)
-        }
-        _ => (
-            String::new(),
-            app.failure
-                .iter()
-                .map(|problem| (Tone::Bad, problem.to_string()))
-                .collect(),
-        ),
+fn description(text: &str) -> TextLine {
+    TextLine::plain(one_line(&clip(text, LONGEST_DESCRIPTION)))
+}
+
+fn listing_preview(listing: &Listing) -> Detail {
+    let text = match listing {
+        Listing::Summary(summary) => summary_text(summary),
+        Listing::Loaded(entry) => entry_text(entry),
+    };
+    Detail::new(listing.name(), text)
+}
+
+fn summary_text(summary: &Summary) -> Text {
+    vec![
+        TextLine::quiet("Its schemas are fetched when you open it."),
+        TextLine::blank(),
+        description(&summary.description),
+    ]
+}
+
+fn entry_text(entry: &CatalogEntry) -> Text {
+    let open = format!("{} open", count(entry.open, "decision"));
+    let mut text = vec![TextLine::new(tone_of(entry.progress), open)];
+    for drift in Drift::distinct(&entry.review.reopened).take(PREVIEWED) {
+        text.push(TextLine::bad(format!(
+            "Δ {} {}",
+            drift.field,
+            drift.kind.phrase()
+        )));
     }
+    for question in entry.waiting.iter().take(PREVIEWED) {
+        text.push(TextLine::plain(match question {
+            Question::Route(path) => format!("○ Route on {path}?"),
+            Question::Keep(path) => format!("○ Keep {path}?"),
+        }));
+    }
+    text.push(TextLine::blank());
+    text.push(description(&entry.subject.capability.description));
+    text
+}
+
+fn recent_preview(recent: &Recent) -> Detail {
+    let text = vec![
+        TextLine::plain(format!(
+            "An unfinished review, from {}.",
+            recent.origin.label
+        )),
+        TextLine::blank(),
+        description(&recent.capability.description),
+    ];
+    Detail::new(&recent.capability.name, text)
+}
+
+fn server_preview(server: &Configured) -> Detail {
+    let text = vec![
+        TextLine::warning("Opening it runs or contacts:"),
+        TextLine::strong(server.shown()),
+        TextLine::blank(),
+        TextLine::quiet(format!("From {}", server.file.display())),
+    ];
+    Detail::new(&server.name, text)
 }

@@ -10,12 +10,34 @@ use ratatui::widgets::{Block, BorderType, Widget};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use super::layout::Share;
 use crate::hints::Confidence;
 use crate::text::{clip, visible};
-use crate::tui::state::{Cursor, Tone};
+use crate::tui::state::{Cursor, TextLine, Tone};
 
 /// No more of one line than this is ever shown.
 const LONGEST_LINE: usize = 4000;
+/// The cells that a box's two borders take, in either direction.
+pub const BORDERS: u16 = 2;
+/// When both sides of a line do not fit, the right side may take this much.
+pub const RIGHT_SIDE: Share = Share::percent(55);
+
+/// Whether the keys go to a box.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Here,
+    Elsewhere,
+}
+
+impl Focus {
+    pub fn here_if(condition: bool) -> Self {
+        if condition {
+            Self::Here
+        } else {
+            Self::Elsewhere
+        }
+    }
+}
 
 /// Only the terminal's own palette is used, and no yellow or white text, so light themes work too.
 pub fn style(tone: Tone) -> Style {
@@ -84,17 +106,29 @@ pub fn line(buffer: &mut Buffer, area: Rect, spans: &[Span]) {
 
 /// A row of a list: what it is on the left, and how it stands on the right.
 #[derive(Default)]
-pub struct Row<'a> {
+pub struct SplitLine<'a> {
     pub left: Vec<Span<'a>>,
     pub right: Vec<Span<'a>>,
 }
 
-impl Row<'_> {
+impl<'a> SplitLine<'a> {
+    pub fn left(left: Vec<Span<'a>>) -> Self {
+        Self {
+            left,
+            right: Vec::new(),
+        }
+    }
+
+    /// Whether the two sides fit in this many columns, with a space between them.
+    pub fn fits(&self, columns: u16) -> bool {
+        width(&self.left).saturating_add(width(&self.right)) < columns
+    }
+
     pub fn draw(&self, buffer: &mut Buffer, area: Rect) {
         let spare = area
             .width
             .saturating_sub(width(&self.left).saturating_add(1));
-        let right = width(&self.right).min(spare.max(area.width * 11 / 20));
+        let right = width(&self.right).min(spare.max(RIGHT_SIDE.of(area.width)));
         line(
             buffer,
             Rect {
@@ -116,11 +150,10 @@ impl Row<'_> {
 }
 
 /// A box with a title. The one with the focus has heavy lines, which shows without colour too.
-pub fn frame(buffer: &mut Buffer, area: Rect, title: &[Span], has_focus: bool) -> Rect {
-    let (kind, tone) = if has_focus {
-        (BorderType::Thick, Tone::Plain)
-    } else {
-        (BorderType::Rounded, Tone::Quiet)
+pub fn frame(buffer: &mut Buffer, area: Rect, title: &[Span], focus: Focus) -> Rect {
+    let (kind, tone) = match focus {
+        Focus::Here => (BorderType::Thick, Tone::Plain),
+        Focus::Elsewhere => (BorderType::Rounded, Tone::Quiet),
     };
     Block::bordered()
         .border_type(kind)
@@ -146,6 +179,10 @@ pub fn frame(buffer: &mut Buffer, area: Rect, title: &[Span], has_focus: bool) -
     inside(area)
 }
 
+pub fn titled_frame(buffer: &mut Buffer, area: Rect, title: &str, focus: Focus) -> Rect {
+    frame(buffer, area, &[span(Tone::Strong, title)], focus)
+}
+
 /// A note on the lower edge of a box.
 pub fn footnote(buffer: &mut Buffer, area: Rect, text: &str) {
     if area.height > 1 && area.width > 2 {
@@ -155,7 +192,7 @@ pub fn footnote(buffer: &mut Buffer, area: Rect, text: &str) {
             width: area.width - 2,
             height: 1,
         };
-        Row {
+        SplitLine {
             left: Vec::new(),
             right: vec![span(Tone::Quiet, format!(" {text} "))],
         }
@@ -169,8 +206,8 @@ pub fn list<'a>(
     area: Rect,
     cursor: Cursor,
     len: usize,
-    has_focus: bool,
-    row: impl Fn(usize) -> Row<'a>,
+    focus: Focus,
+    row: impl Fn(usize) -> SplitLine<'a>,
 ) {
     let inner = inside(area);
     for (index, place) in cursor.window(len, inner.height.into()).zip(inner.rows()) {
@@ -178,9 +215,10 @@ pub fn list<'a>(
         let mut row = row(index);
         row.left
             .insert(0, Span::raw(if is_selected { "▸" } else { " " }));
-        if is_selected && has_focus {
+        if is_selected && focus == Focus::Here {
             buffer.set_style(place, Style::new().reversed());
             for span in row.left.iter_mut().chain(&mut row.right) {
+                // A badge keeps its colours, and all else takes those of the bar.
                 span.style = if span.style.bg.is_some() {
                     span.style.not_reversed()
                 } else {
@@ -218,19 +256,19 @@ pub fn wrap(text: &str, columns: u16) -> Vec<String> {
 }
 
 /// How many rows the text takes, counted no further than `most`.
-pub fn height(text: &[(Tone, String)], columns: u16, most: u16) -> u16 {
+pub fn height(text: &[TextLine], columns: u16, most: u16) -> u16 {
     text.iter()
-        .flat_map(|(_, line)| wrap(line, columns))
+        .flat_map(|line| wrap(&line.text, columns))
         .take(most.into())
         .count() as u16
 }
 
 /// Draws wrapped text, and says whether there is more.
-pub fn paragraph(buffer: &mut Buffer, area: Rect, text: &[(Tone, String)]) -> bool {
-    let mut lines = text.iter().flat_map(|(tone, text)| {
-        wrap(text, area.width)
+pub fn paragraph(buffer: &mut Buffer, area: Rect, text: &[TextLine]) -> bool {
+    let mut lines = text.iter().flat_map(|whole| {
+        wrap(&whole.text, area.width)
             .into_iter()
-            .map(|part| span(*tone, part))
+            .map(|part| span(whole.tone, part))
     });
     area.rows()
         .zip(&mut lines)
@@ -239,10 +277,10 @@ pub fn paragraph(buffer: &mut Buffer, area: Rect, text: &[(Tone, String)]) -> bo
 }
 
 /// The furthest that text can be scrolled with its end still at the bottom.
-pub fn last_top(text: &[(Tone, String)], area: Rect) -> usize {
+pub fn last_top(text: &[TextLine], area: Rect) -> usize {
     let mut rows = 0;
-    let fitting = text.iter().rev().take_while(|(_, line)| {
-        rows += wrap(line, area.width).len();
+    let fitting = text.iter().rev().take_while(|line| {
+        rows += wrap(&line.text, area.width).len();
         rows <= area.height.into()
     });
     text.len().saturating_sub(fitting.count().max(1))

@@ -3,75 +3,98 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Stylize;
-use ratatui::text::Span;
 
-use super::paint::{self, Row, span};
+use super::paint::{self, Focus, SplitLine, span};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Tab, Tone, Work};
+use crate::tui::state::{App, LiveView, Tab, Tone, TriedSample};
+use crate::wf::FlowLine;
+
+/// The first tab's name starts after the box's corner and a space.
+const TITLE_INDENT: u16 = 2;
+/// Each name has a bracket or a space on both sides.
+const NAME_PADDING: u16 = 2;
+/// Outcomes line up in this column where there is room, and otherwise keep to the right edge.
+const OUTCOME_COLUMN: u16 = 18;
 
 /// The tab whose name is at this place on the view's upper edge.
 pub fn tab_at(view: Rect, at: Position) -> Option<Tab> {
-    let mut x = view.x + 2;
-    Tab::ALL
-        .into_iter()
-        .filter(|_| view.contains(at) && at.y == view.y)
-        .find(|tab| {
-            x += tab.name().len() as u16 + 2;
-            at.x < x
-        })
+    if !view.contains(at) || at.y != view.y {
+        return None;
+    }
+    let mut end = view.x + TITLE_INDENT;
+    for tab in Tab::ALL {
+        end += tab.name().len() as u16 + NAME_PADDING;
+        if at.x < end {
+            return Some(tab);
+        }
+    }
+    None
 }
 
-pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
+pub fn draw(
+    buffer: &mut Buffer,
+    area: Rect,
+    app: &App,
+    view: &LiveView,
+    sample: Option<&TriedSample>,
+) {
     let name = |tab: Tab| {
-        if tab == work.tab {
+        if tab == view.tab() {
             format!("[{}]", tab.name()).bold()
         } else {
             span(Tone::Quiet, format!(" {} ", tab.name()))
         }
     };
-    let inner = paint::frame(buffer, area, &Tab::ALL.map(name), work.is_zoomed);
-    let has_more = match work.tab {
-        Tab::Flow => flow(buffer, inner, work),
-        _ => paint::paragraph(
+    let inner = paint::frame(
+        buffer,
+        area,
+        &Tab::ALL.map(name),
+        Focus::here_if(view.is_zoomed),
+    );
+    let top = view.scroll();
+    let has_more = match view.tab() {
+        Tab::Flow => flow(
             buffer,
             inner,
-            work.text.0.get(work.scroll..).unwrap_or_default(),
+            view.flow().get(top..).unwrap_or_default(),
+            sample,
         ),
+        _ => paint::paragraph(buffer, inner, view.text().get(top..).unwrap_or_default()),
     };
-    if has_more || work.scroll > 0 {
+    if has_more || top > 0 {
         let [up, down, zoom] =
             [Action::ViewUp, Action::ViewDown, Action::Zoom].map(|action| app.keymap.first(action));
         paint::footnote(buffer, area, &format!("{up} {down} scroll · {zoom} zoom"));
     }
 }
 
-/// The steps that the selected sample takes are marked and bold.
-fn flow(buffer: &mut Buffer, area: Rect, work: &Work) -> bool {
-    let lines = work.flow.get(work.scroll..).unwrap_or_default();
-    for (line, place) in lines.iter().zip(area.rows()) {
-        let is_on = work.sample().is_some_and(|(_, run)| line.is_on(run));
-        let left = vec![
-            span(Tone::Good, if is_on { "●" } else { " " }),
-            span(Tone::Quiet, &line.rail),
-            span(if is_on { Tone::Strong } else { Tone::Plain }, &line.text),
-        ];
-        let right: Vec<Span> = line
-            .outcome
-            .iter()
-            .map(|outcome| span(Tone::Good, format!("──▶ {outcome}")))
-            .map(|outcome| if is_on { outcome.bold() } else { outcome })
-            .collect();
-        // Outcomes line up in a column where there is room, and otherwise keep to the right edge.
-        let wanted = (paint::width(&left) + 1)
-            .max(18)
-            .saturating_add(paint::width(&right));
-        Row { left, right }.draw(
-            buffer,
-            Rect {
-                width: place.width.min(wanted),
-                ..place
-            },
-        );
+/// Draws the lines that fit, and says whether there are more.
+fn flow(buffer: &mut Buffer, area: Rect, lines: &[FlowLine], sample: Option<&TriedSample>) -> bool {
+    for (line, mut place) in lines.iter().zip(area.rows()) {
+        let row = flow_row(line, sample);
+        let outcome_column = (paint::width(&row.left) + 1).max(OUTCOME_COLUMN);
+        place.width = place
+            .width
+            .min(outcome_column.saturating_add(paint::width(&row.right)));
+        row.draw(buffer, place);
     }
     lines.len() > area.height.into()
+}
+
+/// The steps that the selected sample takes are marked and bold.
+fn flow_row<'a>(line: &'a FlowLine, sample: Option<&TriedSample>) -> SplitLine<'a> {
+    let is_taken = sample.is_some_and(|tried| line.is_on(&tried.run));
+    let mut row = SplitLine::left(vec![
+        span(Tone::Good, if is_taken { "●" } else { " " }),
+        span(Tone::Quiet, &line.rail),
+        span(
+            if is_taken { Tone::Strong } else { Tone::Plain },
+            &line.text,
+        ),
+    ]);
+    if let Some(outcome) = &line.outcome {
+        let arrow = span(Tone::Good, format!("──▶ {outcome}"));
+        row.right.push(if is_taken { arrow.bold() } else { arrow });
+    }
+    row
 }

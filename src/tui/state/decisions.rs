@@ -1,0 +1,77 @@
+//! The Decisions pane: its rows, and the cursor among them.
+
+use super::rows::{Warning, rows, standing_warnings};
+use super::{CatalogEntry, Cursor, DecisionRow, ListCursor, Move};
+use crate::wf::{Wrapper, changed_samples};
+
+pub struct DecisionList {
+    rows: Vec<DecisionRow>,
+    pub cursor: Cursor,
+    questions: usize,
+    standing_warnings: Vec<Warning>,
+}
+
+impl DecisionList {
+    pub fn new(entry: &CatalogEntry) -> Self {
+        Self {
+            rows: Vec::new(),
+            cursor: Cursor::default(),
+            questions: 0,
+            standing_warnings: standing_warnings(entry),
+        }
+    }
+
+    pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
+        let selected = self.selected().cloned();
+        let changed = changed_samples(&entry.review, &entry.subject, wrapper);
+        self.rows = rows(entry, changed, &self.standing_warnings);
+        self.questions = self.rows.iter().filter(|row| row.takes_an_answer()).count();
+        // Rows come, go and move around the cursor, which stays with its own.
+        self.select(|row| {
+            selected
+                .as_ref()
+                .is_some_and(|selected| row.is_same(selected))
+        });
+    }
+
+    pub fn rows(&self) -> &[DecisionRow] {
+        &self.rows
+    }
+
+    /// How many rows take an answer, whether or not they have one.
+    pub fn questions(&self) -> usize {
+        self.questions
+    }
+
+    pub fn selected(&self) -> Option<&DecisionRow> {
+        self.rows.get(self.cursor.at)
+    }
+
+    pub fn list_cursor(&mut self) -> ListCursor<'_> {
+        self.cursor.over(self.rows.len())
+    }
+
+    pub fn go(&mut self, how: Move) {
+        self.cursor.go(how, self.rows.len(), |row| {
+            self.rows[row] != DecisionRow::Gap
+        });
+    }
+
+    /// Goes to the first row that is wanted, if there is one.
+    pub fn select(&mut self, is_wanted: impl Fn(&DecisionRow) -> bool) {
+        let found = self.rows.iter().position(is_wanted);
+        self.go(found.map_or(Move::STAY, Move::To));
+    }
+
+    pub fn go_to_first_open(&mut self) {
+        self.select(DecisionRow::is_open);
+    }
+
+    /// Goes to the first open row at or after the cursor, wrapping round.
+    pub fn go_to_next_open(&mut self) {
+        let mut onwards = (self.cursor.at..self.rows.len()).chain(0..self.cursor.at);
+        if let Some(open) = onwards.find(|row| self.rows[*row].is_open()) {
+            self.cursor.at = open;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The tool's inputs, as the Inputs pane and the form of arguments list them.
+
+use super::{Cursor, ListCursor};
+use crate::review::Review;
+use crate::schema::Fields;
+
+pub struct InputList {
+    names: Vec<String>,
+    pub cursor: Cursor,
+}
+
+impl InputList {
+    /// The required inputs come first, and otherwise the schema's order is kept.
+    pub fn new(inputs: &Fields) -> Self {
+        let mut members: Vec<_> = inputs.root().members().collect();
+        members.sort_by_key(|(_, field)| !field.required);
+        Self {
+            names: members
+                .into_iter()
+                .map(|(name, _)| name.to_owned())
+                .collect(),
+            cursor: Cursor::default(),
+        }
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn selected(&self) -> Option<&String> {
+        self.names.get(self.cursor.at)
+    }
+
+    pub fn list_cursor(&mut self) -> ListCursor<'_> {
+        self.cursor.over(self.names.len())
+    }
+
+    /// Whether callers give an input other than `input` under this name.
+    pub fn is_name_taken(&self, name: &str, input: &str, review: &Review) -> bool {
+        self.names
+            .iter()
+            .any(|other| other != input && review.exposed(other) == Some(name))
+    }
+}

@@ -1,0 +1,86 @@
+//! The view beside the decisions: which tab it shows, how far it is scrolled, and its text.
+
+use super::tabs::TabSource;
+use super::{Move, Tab, Text, TextLine};
+use crate::wf::{FlowLine, Wrapper, flow};
+
+#[derive(Default)]
+pub struct LiveView {
+    tab: Tab,
+    pub is_zoomed: bool,
+    scroll: usize,
+    flow: Vec<FlowLine>,
+    cached: Option<CachedText>,
+}
+
+/// The head of a tab's text. A whole patch or schema can be too long to make for every frame.
+struct CachedText {
+    key: TextKey,
+    /// How many lines were asked for. The text may end sooner.
+    lines: usize,
+    text: Text,
+}
+
+/// All that a tab's text depends on, apart from the review.
+#[derive(PartialEq, Eq)]
+struct TextKey {
+    tab: Tab,
+    /// Only the Try tab depends on the selected sample.
+    sample: Option<usize>,
+    width: usize,
+}
+
+impl LiveView {
+    pub fn refresh(&mut self, wrapper: &Wrapper) {
+        self.flow = flow(wrapper);
+        self.cached = None;
+    }
+
+    pub fn tab(&self) -> Tab {
+        self.tab
+    }
+
+    /// Shows a tab from its top.
+    pub fn show(&mut self, tab: Tab) {
+        self.tab = tab;
+        self.scroll = 0;
+    }
+
+    pub fn scroll(&self) -> usize {
+        self.scroll
+    }
+
+    /// The end is not known until the text is made, so `limit_scroll` follows before each frame.
+    pub fn go(&mut self, how: Move) {
+        self.scroll = how.from(self.scroll, Move::FAR);
+    }
+
+    pub fn limit_scroll(&mut self, last_top: usize) {
+        self.scroll = self.scroll.min(last_top);
+    }
+
+    pub fn flow(&self) -> &[FlowLine] {
+        &self.flow
+    }
+
+    /// The text as `prepare` left it.
+    pub fn text(&self) -> &[TextLine] {
+        self.cached.as_ref().map_or(&[], |cached| &cached.text)
+    }
+
+    /// Makes enough text to fill a view of this size, unless it is there already.
+    pub fn prepare(&mut self, source: &TabSource, width: usize, height: usize) {
+        let key = TextKey {
+            tab: self.tab,
+            sample: (self.tab == Tab::Try).then_some(source.samples.cursor.at),
+            width,
+        };
+        // The line beyond the bottom tells whether there is more.
+        let lines = self.scroll.saturating_add(height + 1);
+        let is_enough = |cached: &CachedText| cached.key == key && cached.lines >= lines;
+        if !self.cached.as_ref().is_some_and(is_enough) {
+            let text = self.tab.text(source, width, lines);
+            self.cached = Some(CachedText { key, lines, text });
+        }
+    }
+}

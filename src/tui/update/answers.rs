@@ -1,0 +1,274 @@
+//! What a typed answer means. Each is checked at every key, by the same code that later carries it out.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::samples::parse_reply;
+use crate::hints::check_id;
+use crate::json::{self, brief};
+use crate::problem::{Result, problem};
+use crate::review::{
+    Arm, Case, Decision, Extract, Input, OnError, Output, Review, check_name, check_pin,
+    outcome_named,
+};
+use crate::schema::{FieldPath, JsonType, Types};
+use crate::source::Server;
+use crate::tui::event::Effect;
+use crate::tui::state::{App, Ask, CatalogEntry, FollowUp, Move, Sending, Work};
+
+/// What a good answer does. It is dropped unused while the person is still typing.
+type OnAccept = Box<dyn FnOnce(&mut App)>;
+
+fn on_accept(action: impl FnOnce(&mut App) + 'static) -> Result<OnAccept> {
+    Ok(Box::new(action))
+}
+
+/// An answer that changes the open review, as one step with this label.
+fn edit_on_accept(label: &'static str, change: impl Fn(&mut Review) + 'static) -> Result<OnAccept> {
+    on_accept(move |app| app.edit(label, |review, _| change(review)))
+}
+
+impl App {
+    pub(super) fn interpret(&self, ask: &Ask, text: &str) -> Result<OnAccept> {
+        let open = || self.open().ok_or_else(|| problem!("no review is open"));
+        let entry = || open().map(|(_, entry)| entry);
+        match ask.clone() {
+            Ask::Search => on_accept(App::open_selected),
+            Ask::FindField => on_accept(|_| ()),
+            Ask::Outcome(path, arm) => outcome(text, path, arm),
+            Ask::NewValue(path) => new_value(text, path, entry()?),
+            Ask::OutputName(path) => output_name(text, path, open()?),
+            Ask::InputName(input) => input_name(text, input, open()?),
+            Ask::Pin(input) => pin(text, input, entry()?),
+            Ask::Argument(input) => argument(text, input, entry()?),
+            Ask::Arguments => arguments(text),
+            Ask::Name => wrapper_name(text),
+            Ask::DefaultOutcome => default_outcome(text, entry()?),
+            Ask::Retries => retries(text),
+            Ask::Timeout => timeout(text),
+            Ask::ErrorOutcome => error_handling(OnError::Outcome(name(text)?)),
+            Ask::ErrorMessage => error_handling(OnError::Fail(name(text)?)),
+            Ask::SourceId(follow_up) => source_id(text, follow_up),
+            Ask::SampleFile => sample_file(text),
+            Ask::SampleText => sample_text(text),
+            Ask::OpenWorkspace => workspace_to_open(text),
+            Ask::WfUrl(sending) => wf_url(text, sending),
+            Ask::Workspace(sending) => go_on_sending(Sending {
+                workspace_id: Some(id(text)?),
+                ..sending
+            }),
+            Ask::Artifact(sending) => go_on_sending(Sending {
+                artifact: Some(id(text)?),
+                ..sending
+            }),
+        }
+    }
+}
+
+fn outcome(text: &str, path: FieldPath, arm: Arm) -> Result<OnAccept> {
+    let outcome = optional(text, name)?;
+    on_accept(move |app| {
+        app.edit_rule(&path, |rule| rule.set_outcome(arm, outcome.clone()));
+        app.go(Move::DOWN);
+    })
+}
+
+fn new_value(text: &str, path: FieldPath, entry: &CatalogEntry) -> Result<OnAccept> {
+    let field = entry.subject.outputs.get(&path);
+    let types = field.map_or(Types::ANY, |field| field.node.types.without_null());
+    let equals = typed_value(text, types)?;
+    let rule = entry.rule_for(&path);
+    if equals.is_null() || rule.case_for(&equals).is_some() {
+        return Err(problem!("{} has a row already", brief(&equals)));
+    }
+    let place = rule.cases.len();
+    on_accept(move |app| {
+        let case = Case {
+            outcome: Some(outcome_named(&equals)),
+            equals,
+        };
+        app.edit_rule(&path, |rule| rule.cases.push(case.clone()));
+        app.go(Move::To(place));
+        if let Some((_, entry)) = app.open() {
+            app.ask_for_outcome(&entry.rule_for(&path), Arm::Case(place));
+        }
+    })
+}
+
+fn output_name(
+    text: &str,
+    path: FieldPath,
+    (work, entry): (&Work, &CatalogEntry),
+) -> Result<OnAccept> {
+    let name = name(text)?;
+    if let Some(other) = work.kept.other_named(&name, &path) {
+        return Err(problem!("{} is returned as {name} already", other.source));
+    }
+    let extract = match work.kept.get(&path) {
+        Some(output) => output.extract,
+        None => entry.subject.is_raw_content(&path).then_some(Extract::Text),
+    };
+    let output = Output {
+        source: path,
+        rename: Some(name),
+        extract,
+    };
+    on_accept(|app| app.decide(&Decision::Keep(output)))
+}
+
+fn input_name(
+    text: &str,
+    input: String,
+    (work, entry): (&Work, &CatalogEntry),
+) -> Result<OnAccept> {
+    let name = name(text)?;
+    if work.inputs.is_name_taken(&name, &input, &entry.review) {
+        return Err(problem!("another input is named {name} already"));
+    }
+    let shaping = (name != input).then_some(Input::Rename(name));
+    on_accept(move |app| app.shape_input(&input, shaping))
+}
+
+fn pin(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
+    let value = input_value(text, &input, entry)?;
+    on_accept(move |app| app.shape_input(&input, Some(Input::Pin(value))))
+}
+
+fn argument(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
+    let value = input_value(text, &input, entry)?;
+    on_accept(|app| {
+        app.change_arguments(|arguments| _ = arguments.insert(input, value));
+        app.go(Move::DOWN);
+    })
+}
+
+fn arguments(text: &str) -> Result<OnAccept> {
+    let typed = json::typed(json::parse(text)?)?;
+    on_accept(|app| app.change_arguments(|arguments| *arguments = typed))
+}
+
+fn wrapper_name(text: &str) -> Result<OnAccept> {
+    let name = optional(text, name)?;
+    edit_on_accept("name the wrapper", move |review| {
+        review.name.clone_from(&name)
+    })
+}
+
+fn default_outcome(text: &str, entry: &CatalogEntry) -> Result<OnAccept> {
+    let main_outcome = entry.subject.capability.main_outcome();
+    let outcome = optional(text, name)?.filter(|outcome| outcome != main_outcome);
+    edit_on_accept("set the default outcome", move |review| {
+        review.default_outcome.clone_from(&outcome)
+    })
+}
+
+fn retries(text: &str) -> Result<OnAccept> {
+    let retry = optional(text, |text| {
+        text.parse::<u32>()
+            .map_err(|_| problem!("expected a whole number"))
+    })?;
+    edit_on_accept("set the retries", move |review| review.retry = retry)
+}
+
+fn timeout(text: &str) -> Result<OnAccept> {
+    let seconds = optional(text, |text| {
+        text.parse::<NonZeroU32>()
+            .map_err(|_| problem!("expected a whole number above 0"))
+    })?;
+    edit_on_accept("set the timeout", move |review| {
+        review.timeout_seconds = seconds
+    })
+}
+
+fn error_handling(on_error: OnError) -> Result<OnAccept> {
+    on_accept(|app| app.set_on_error(on_error))
+}
+
+/// The id may be left empty, unless something is waiting for it.
+fn source_id(text: &str, follow_up: Option<Box<FollowUp>>) -> Result<OnAccept> {
+    let source_id = match follow_up {
+        Some(_) => Some(id(text)?),
+        None => optional(text, id)?,
+    };
+    on_accept(move |app| {
+        app.options.source_id = source_id.clone().unwrap_or_default();
+        app.edit("set the source id", |review, subject| {
+            review.set_source_id(&subject.capability, source_id.clone())
+        });
+        if let Some(follow_up) = follow_up {
+            app.proceed(*follow_up);
+        }
+    })
+}
+
+fn sample_file(text: &str) -> Result<OnAccept> {
+    // Terminals quote a path that is dragged in.
+    let typed = name(text.trim().trim_matches(['\'', '"']))?;
+    let path = match typed.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => PathBuf::from(typed),
+    };
+    on_accept(|app| app.effects.push(Effect::ReadSample(path)))
+}
+
+fn sample_text(text: &str) -> Result<OnAccept> {
+    let reply = parse_reply(text)?;
+    on_accept(|app| app.add_sample("pasted", Ok(reply)))
+}
+
+fn workspace_to_open(text: &str) -> Result<OnAccept> {
+    let id = id(text)?;
+    on_accept(|app| {
+        if let Some(server) = app.catalog.server.clone() {
+            app.open_workspace(server, id);
+        }
+    })
+}
+
+fn wf_url(text: &str, sending: Sending) -> Result<OnAccept> {
+    let server = Server::wf(text.trim(), &[])?;
+    on_accept(|app| {
+        app.options.wf = Some(Arc::new(server));
+        app.send(sending);
+    })
+}
+
+fn go_on_sending(sending: Sending) -> Result<OnAccept> {
+    on_accept(|app| app.send(sending))
+}
+
+fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
+    let field = entry.subject.inputs.root().member(input);
+    let value = typed_value(text, field.map_or(Types::ANY, |field| field.node.types))?;
+    check_pin(&entry.subject, input, &value)?;
+    Ok(value)
+}
+
+fn name(text: &str) -> Result<String> {
+    check_name(text).map(|()| text.trim().to_owned())
+}
+
+fn optional<T>(text: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    Some(text.trim())
+        .filter(|text| !text.is_empty())
+        .map(read)
+        .transpose()
+}
+
+fn id(text: &str) -> Result<String> {
+    check_id(text.trim()).map(|()| text.trim().to_owned())
+}
+
+/// JSON where that gives a value of the right type, and otherwise the text itself.
+fn typed_value(text: &str, types: Types) -> Result<Value> {
+    // The parser would take a leading slash for the start of a comment.
+    let is_path_like = text.trim_start().starts_with('/');
+    match json::parse(text).ok().filter(|_| !is_path_like) {
+        Some(value) if types.admits(&value) => Ok(value),
+        _ if types.has(JsonType::String) => Ok(text.into()),
+        _ => Err(problem!("expected {types}")),
+    }
+}

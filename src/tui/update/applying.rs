@@ -1,0 +1,164 @@
+//! Applying a review to wf: asking for what is missing, sending it, and showing wf's verdict.
+
+use std::sync::Arc;
+
+use crate::source::{Order, Request, Server, Verdict};
+use crate::text::slug;
+use crate::tui::event::Overwrite;
+use crate::tui::state::{
+    App, Ask, DecisionRow, EntryIndex, FollowUp, JobPurpose, KnownWorkspace, Pane, SendGoal,
+    Sending, Text, TextLine, Tone,
+};
+use crate::wf::{Export, artifact_id};
+
+impl App {
+    pub(super) fn start_sending(&mut self, goal: SendGoal) {
+        if let Some(index) = self.open_index() {
+            self.send(Sending {
+                index,
+                goal,
+                artifact: None,
+                workspace_id: None,
+                edits: Overwrite::AskFirst,
+            });
+        }
+    }
+
+    /// Asks for the next thing that is missing, or sends. Each answer leads back here.
+    pub(super) fn send(&mut self, sending: Sending) {
+        if self.open_index() != Some(sending.index) {
+            self.open_entry(sending.index);
+        }
+        let Some(export) = self.gate() else { return };
+        let Some(server) = self.wf_server() else {
+            return self.ask_for_wf_url(sending);
+        };
+        if export.wrapper().wf_name.is_none() {
+            self.ask_for_source_id("The id of this server in wf", Some(FollowUp::Send(sending)));
+        } else if sending.goal == SendGoal::Publish && sending.artifact.is_none() {
+            self.ask_for_artifact(sending, &export);
+        } else if sending.workspace_id.is_none() {
+            self.ask_for_workspace(sending, &export, &server);
+        } else {
+            let request = Request::Apply(Box::new(self.order(&sending, &export)));
+            let label = format!("Applying to {}", server.label);
+            self.ask(label, server, request, JobPurpose::Apply(sending));
+        }
+    }
+
+    /// The source if that is wf, and otherwise the server that the person last named.
+    fn wf_server(&self) -> Option<Arc<Server>> {
+        if self.catalog.is_wf() {
+            self.catalog.server.clone()
+        } else {
+            self.options.wf.clone()
+        }
+    }
+
+    fn known_workspace(&self, index: EntryIndex) -> Option<&KnownWorkspace> {
+        self.catalog.entry(index)?.workspace.as_ref()
+    }
+
+    fn ask_for_wf_url(&mut self, sending: Sending) {
+        self.prompt(
+            Ask::WfUrl(sending),
+            "The wf server",
+            "The address of wf-rpc-server.",
+            self.options.wf_url.clone(),
+        );
+    }
+
+    fn ask_for_artifact(&mut self, sending: Sending, export: &Export) {
+        self.prompt(
+            Ask::Artifact(sending),
+            "Publish as",
+            "The wrapper's id. It gets the next free version.",
+            artifact_id(export),
+        );
+    }
+
+    fn ask_for_workspace(&mut self, sending: Sending, export: &Export, server: &Server) {
+        let usual = match self.known_workspace(sending.index) {
+            Some(known) => known.workspace.id.clone(),
+            None => slug(&export.review().capability),
+        };
+        let hint = format!("On {}. It is created if need be.", server.label);
+        self.prompt(Ask::Workspace(sending), "Apply to workspace", hint, usual);
+    }
+
+    fn order(&self, sending: &Sending, export: &Export) -> Order {
+        let known = self
+            .known_workspace(sending.index)
+            .filter(|known| sending.workspace_id.as_ref() == Some(&known.workspace.id));
+        Order {
+            review: export.review().clone(),
+            control_names: self.options.control_names.clone(),
+            workspace_id: sending.workspace_id.clone(),
+            replace_edits: sending.edits == Overwrite::Agreed
+                || known.is_some_and(|known| known.is_ours),
+            seen: known.map(|known| {
+                (
+                    known.workspace.revision,
+                    Some(known.workspace.draft.clone()),
+                )
+            }),
+            publish: sending.artifact.clone(),
+        }
+    }
+
+    pub(super) fn judged(&mut self, sending: Sending, verdict: Verdict) {
+        let (heading, details) = verdict.explain();
+        let details: Text = details.into_iter().map(TextLine::plain).collect();
+        let Some(entry) = self.catalog.entry_mut(sending.index) else {
+            return;
+        };
+        match verdict {
+            Verdict::Applied(applied) => {
+                entry.workspace = Some(KnownWorkspace::ours(applied.workspace));
+                self.report_applied(&heading);
+            }
+            Verdict::Invalid(diagnostics) => {
+                entry.diagnostics = diagnostics;
+                self.show_diagnostics(sending.index, &heading);
+            }
+            Verdict::Edited { workspace, .. } => {
+                entry.workspace = Some(KnownWorkspace::theirs(workspace));
+                self.ask_to_replace_edits(sending, &heading, details);
+            }
+            Verdict::Conflict { workspace, .. } => {
+                entry.workspace = Some(KnownWorkspace::theirs(workspace));
+                self.report_conflict(&heading, details);
+            }
+            Verdict::Blocked(_) => self.page(&heading, details),
+        }
+    }
+
+    fn report_applied(&mut self, heading: &str) {
+        self.summary
+            .insert(heading.to_owned(), vec![format!("# {heading}")]);
+        self.say(Tone::Good, format_args!("{heading}."));
+    }
+
+    fn show_diagnostics(&mut self, index: EntryIndex, heading: &str) {
+        self.open_entry(index);
+        self.show(Pane::Decisions);
+        if let Some(work) = &mut self.work {
+            work.decisions.select(DecisionRow::is_diagnostic);
+        }
+        self.complain(format_args!(
+            "{heading}. Its reasons stand beside the decisions."
+        ));
+    }
+
+    fn ask_to_replace_edits(&mut self, mut sending: Sending, heading: &str, mut text: Text) {
+        text.insert(0, TextLine::warning(format!("{heading}:")));
+        sending.edits = Overwrite::Agreed;
+        self.question("Replace those edits?", text, FollowUp::Send(sending));
+    }
+
+    fn report_conflict(&mut self, heading: &str, mut text: Text) {
+        let note = "Nothing was overwritten. Applying again asks before it replaces this:";
+        text.insert(0, TextLine::warning(note));
+        self.page(heading, text);
+    }
+}

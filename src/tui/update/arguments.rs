@@ -1,0 +1,132 @@
+//! Keys in the form of arguments, and calling the tool with them.
+
+use serde_json::{Map, Value};
+
+use super::inputs::value_hint;
+use super::samples::json_text;
+use crate::json::compact;
+use crate::review::Input;
+use crate::schema::validate;
+use crate::source::Request;
+use crate::tui::keys::Action;
+use crate::tui::state::{App, Ask, CatalogEntry, FollowUp, JobPurpose, TextLine, Tone};
+
+impl App {
+    pub(super) fn on_form(&mut self, action: Action) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        match action {
+            Action::Call => self.ask_to_call(),
+            Action::RawArguments => self.prompt(
+                Ask::Arguments,
+                "Arguments",
+                "A JSON object.",
+                compact(&entry.arguments),
+            ),
+            _ => self.on_argument(action),
+        }
+    }
+
+    fn on_argument(&mut self, action: Action) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Some(name) = work.inputs.selected().cloned() else {
+            return;
+        };
+        let Some(field) = entry.subject.inputs.root().member(&name) else {
+            return;
+        };
+        if entry.review.exposed(&name).is_none() {
+            return self.say(
+                Tone::Plain,
+                format_args!("The wrapper pins or hides {name}."),
+            );
+        }
+        match action {
+            Action::SetArgument => {
+                let current = entry.arguments.get(&name).map(compact).unwrap_or_default();
+                self.prompt(
+                    Ask::Argument(name.clone()),
+                    name,
+                    value_hint(field),
+                    current,
+                );
+            }
+            Action::ClearArgument => {
+                self.change_arguments(|arguments| _ = arguments.shift_remove(&name))
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
+        if let Some(index) = self.open_index()
+            && let Some(entry) = self.catalog.entry_mut(index)
+        {
+            change(&mut entry.arguments);
+        }
+        self.refresh();
+    }
+
+    /// Always asks, whatever the server claims about the tool.
+    fn ask_to_call(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let Some(server) = &self.catalog.server else {
+            return self.say(
+                Tone::Warning,
+                "Only a live source can be called. The dry run uses these arguments.",
+            );
+        };
+        let capability = &entry.subject.capability;
+        let arguments = arguments_to_send(entry);
+        let shown = Value::from(arguments.clone());
+        let claims = match capability.annotations.as_deref() {
+            Some(claims) => format!("The server claims, unverified: {}", compact(claims)),
+            None => "The server says nothing about its effects.".to_owned(),
+        };
+        let mut text = vec![
+            TextLine::warning(format!("This really runs the tool on {}.", server.label)),
+            TextLine::plain(claims),
+        ];
+        if let Err(misfit) = validate(&capability.input_schema, &shown) {
+            text.push(TextLine::bad(format!(
+                "The arguments do not fit the schema: {misfit}"
+            )));
+        }
+        text.extend(json_text(&shown));
+        let name = capability.name.clone();
+        self.question(
+            &format!("Call {name}?"),
+            text,
+            FollowUp::Call(Request::Call { name, arguments }),
+        );
+    }
+
+    pub(super) fn call(&mut self, request: Request) {
+        if let (Some(server), Some((work, entry))) = (self.catalog.server.clone(), self.open()) {
+            self.ask(
+                format!("Calling {}", entry.subject.capability.name),
+                server,
+                request,
+                JobPurpose::Call(work.index),
+            );
+        }
+    }
+}
+
+/// The typed arguments, with the review's pins put in and its hidden inputs left out.
+fn arguments_to_send(entry: &CatalogEntry) -> Map<String, Value> {
+    let mut arguments = entry.arguments.clone();
+    for (name, shaping) in &entry.review.inputs {
+        match shaping {
+            Input::Pin(value) => _ = arguments.insert(name.clone(), value.clone()),
+            Input::Hide => _ = arguments.shift_remove(name),
+            Input::Rename(_) => {}
+        }
+    }
+    arguments
+}

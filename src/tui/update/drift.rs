@@ -1,0 +1,75 @@
+//! Keys on a row about a change to the capability, or to a pinned sample's ending.
+
+use crate::review::{Concern, Drift};
+use crate::tui::keys::Action;
+use crate::tui::state::{App, Move, Pane};
+
+impl App {
+    pub(super) fn on_drift(&mut self, action: Action, drift: &Drift) {
+        match action {
+            Action::Confirm => self.accept_drift(drift),
+            Action::Reject | Action::Reopen => self.withdraw_for_drift(drift),
+            Action::Edit => self.show_what_drifted(drift),
+            _ => {}
+        }
+    }
+
+    fn accept_drift(&mut self, drift: &Drift) {
+        match &drift.concern {
+            Concern::Sample(name) => self.expect_new_ending(name),
+            _ => self.edit(
+                format!("accept the change to {}", drift.field),
+                |review, subject| review.accept(subject, drift),
+            ),
+        }
+        self.go_to_first_open();
+    }
+
+    fn expect_new_ending(&mut self, name: &str) {
+        let (Some(work), Some(place)) = (&self.work, self.place_of_pinned(name)) else {
+            return;
+        };
+        let Some(tried) = work.samples.all().get(place) else {
+            return;
+        };
+        let ending = tried.run.ending();
+        self.edit(format!("expect {ending} of {name}"), |review, _| {
+            review.samples[place].expect = ending.clone()
+        });
+    }
+
+    fn withdraw_for_drift(&mut self, drift: &Drift) {
+        self.edit(format!("take back {}", drift.concern), |review, subject| {
+            review.withdraw(subject, drift)
+        });
+        self.go_to_first_open();
+    }
+
+    fn show_what_drifted(&mut self, drift: &Drift) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        match &drift.concern {
+            Concern::Sample(name) => {
+                if let Some(place) = self.place_of_pinned(name) {
+                    self.show(Pane::Samples);
+                    self.go(Move::To(place));
+                }
+            }
+            Concern::Rule(path) if !entry.review.cannot_stand(&entry.subject, drift) => {
+                self.show(Pane::Rule(path.clone()))
+            }
+            Concern::Input(_) => self.show(Pane::Inputs),
+            _ => self.show(Pane::Outputs),
+        }
+    }
+
+    fn place_of_pinned(&self, name: &str) -> Option<usize> {
+        let (_, entry) = self.open()?;
+        entry
+            .review
+            .samples
+            .iter()
+            .position(|pinned| pinned.name == name)
+    }
+}

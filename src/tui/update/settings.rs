@@ -1,0 +1,181 @@
+//! Keys on the settings at the foot of the Decisions pane.
+
+use crate::capability::ERROR;
+use crate::hints::Subject;
+use crate::review::{Decision, OnError};
+use crate::schema::{FieldPath, JsonType};
+use crate::tui::keys::Action;
+use crate::tui::state::{App, Ask, Choice, FollowUp, MenuItem, Pane, Setting, Tone};
+
+/// The menu of error handling offers no more fields than this. Any other can be picked in the output tree.
+const MESSAGE_FIELDS_OFFERED: usize = 8;
+
+impl App {
+    pub(super) fn on_setting(&mut self, action: Action, setting: Setting) {
+        match action {
+            Action::Edit => self.edit_setting(setting),
+            Action::Reopen => self.reset_setting(setting),
+            _ => {
+                let edit = self.keymap.first(Action::Edit);
+                self.say(
+                    Tone::Plain,
+                    format_args!("This needs no decision. {edit} changes it."),
+                );
+            }
+        }
+    }
+
+    fn edit_setting(&mut self, setting: Setting) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let review = &entry.review;
+        let number =
+            |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
+        match setting {
+            Setting::Outputs => self.show(Pane::Outputs),
+            Setting::Inputs => self.show(Pane::Inputs),
+            Setting::OnError => self.choose_error_handling(),
+            Setting::DefaultOutcome => {
+                let current = review.default_outcome(&entry.subject.capability).to_owned();
+                self.prompt(
+                    Ask::DefaultOutcome,
+                    "Default outcome",
+                    "Where a run ends when no rule ends it.",
+                    current,
+                );
+            }
+            Setting::Name => self.prompt(
+                Ask::Name,
+                "The wrapper's name",
+                "Empty for the name that wf gives it.",
+                work.wrapper.draft.name.clone(),
+            ),
+            Setting::Retries => self.prompt(
+                Ask::Retries,
+                "Retries",
+                "A whole number, or empty for none.",
+                number(review.retry),
+            ),
+            Setting::Timeout => self.prompt(
+                Ask::Timeout,
+                "Timeout",
+                "Whole seconds, or empty for none.",
+                number(review.timeout_seconds.map(Into::into)),
+            ),
+            Setting::SourceId => self.ask_for_source_id("The id of this server in wf", None),
+        }
+    }
+
+    fn reset_setting(&mut self, setting: Setting) {
+        self.change_entry(
+            format!("reset {}", setting.name().to_lowercase()),
+            |entry| {
+                let review = &mut entry.review;
+                match setting {
+                    Setting::Outputs => {
+                        review.reopen_output(&FieldPath::root());
+                        entry.made.retain(Decision::is_routing);
+                    }
+                    Setting::Inputs => review.inputs.clear(),
+                    Setting::OnError => review.on_error = OnError::default(),
+                    Setting::DefaultOutcome => review.default_outcome = None,
+                    Setting::Name => review.name = None,
+                    Setting::Retries => review.retry = None,
+                    Setting::Timeout => review.timeout_seconds = None,
+                    Setting::SourceId => review.set_source_id(&entry.subject.capability, None),
+                }
+            },
+        );
+    }
+
+    pub(super) fn ask_for_source_id(&mut self, why: &str, follow_up: Option<FollowUp>) {
+        let current = self
+            .open()
+            .and_then(|(_, entry)| entry.review.source_id.clone())
+            .unwrap_or_else(|| self.options.source_id.clone());
+        self.prompt(
+            Ask::SourceId(follow_up.map(Box::new)),
+            "Source id",
+            format!("{why}, as in demo.personal."),
+            current,
+        );
+    }
+
+    pub(super) fn set_on_error(&mut self, on_error: OnError) {
+        self.edit("change the error handling", |review, _| {
+            review.on_error = on_error.clone()
+        });
+    }
+
+    fn choose_error_handling(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let mut items = vec![
+            MenuItem::new("End in an outcome…", Choice::ErrorOutcome),
+            MenuItem::new("Fail the run with a fixed message…", Choice::ErrorMessage),
+        ];
+        for path in message_fields(&entry.subject) {
+            let label = format!("Fail the run with the text of {path}");
+            items.push(MenuItem::new(label, Choice::ErrorField(path)));
+        }
+        self.menu("When the tool reports an error", items);
+    }
+
+    pub(super) fn ask_for_error_outcome(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let current = match &entry.review.on_error {
+            OnError::Outcome(name) => name.clone(),
+            _ => ERROR.to_owned(),
+        };
+        self.prompt(
+            Ask::ErrorOutcome,
+            "On error, end in",
+            "An outcome's name.",
+            current,
+        );
+    }
+
+    pub(super) fn ask_for_error_message(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let current = match &entry.review.on_error {
+            OnError::Fail(message) => message.clone(),
+            _ => String::new(),
+        };
+        self.prompt(
+            Ask::ErrorMessage,
+            "On error, fail with",
+            "The run's error message.",
+            current,
+        );
+    }
+}
+
+/// The text fields in the top two levels, those that are named like a message first.
+fn message_fields(subject: &Subject) -> Vec<FieldPath> {
+    let mut paths = Vec::new();
+    for (name, field) in subject.outputs.root().members() {
+        let outer = FieldPath::of(name);
+        let inner = field
+            .members()
+            .map(|(name, member)| (outer.child(name), member));
+        for (path, field) in inner.chain([(outer.clone(), field)]) {
+            if field.types().is(JsonType::String) || subject.is_raw_content(&path) {
+                paths.push(path);
+            }
+        }
+    }
+    paths.sort_by_cached_key(|path| (!is_named_like_a_message(path), path.depth()));
+    paths.truncate(MESSAGE_FIELDS_OFFERED);
+    paths
+}
+
+fn is_named_like_a_message(path: &FieldPath) -> bool {
+    let name = path.to_string().to_lowercase();
+    name.contains("message") || name.contains("error")
+}

@@ -1,0 +1,90 @@
+//! Keeping unfinished work on the shelf, and not quitting while some of it could not be kept.
+
+use crate::problem::Result;
+use crate::store::Held;
+use crate::text::count;
+use crate::tui::event::{Effect, Keeping};
+use crate::tui::state::{App, Dialog, EntryIndex, FollowUp, TextLine, Tone};
+
+impl App {
+    pub(super) fn keep(&mut self, index: EntryIndex) {
+        let Some(entry) = self.catalog.entry(index) else {
+            return;
+        };
+        let keeping = Keeping {
+            index,
+            origin: entry.origin.clone(),
+            subject: entry.subject.clone(),
+            held: entry.held.clone(),
+            review: entry.review.clone(),
+        };
+        self.effects.push(Effect::Keep(Box::new(keeping)));
+    }
+
+    pub(super) fn kept(&mut self, index: EntryIndex, held: Result<Box<Held>>) {
+        let Some(entry) = self.catalog.entry_mut(index) else {
+            return;
+        };
+        let was_unkept = std::mem::replace(&mut entry.is_unkept, held.is_err());
+        match held {
+            Ok(held) => entry.held = *held,
+            Err(problem) => {
+                let advice =
+                    "Your decisions are still on screen: make room there, or save before you quit.";
+                return self.complain(problem.next(advice));
+            }
+        }
+        if entry.held.review != entry.review {
+            self.adopt_joined_review(index);
+        }
+        if was_unkept {
+            self.retry_unkept();
+        }
+    }
+
+    /// The shelf has joined another process's decisions with ours.
+    fn adopt_joined_review(&mut self, index: EntryIndex) {
+        let Some(entry) = self.catalog.entry(index) else {
+            return;
+        };
+        let joined = entry.held.review.clone();
+        // Undo must take back only our own decisions, so the others go into the history too.
+        for earlier in self.history.reviews_of(index) {
+            *earlier = earlier.merge(&entry.review, &joined, &entry.subject);
+        }
+        self.catalog.change(index, |entry| entry.review = joined);
+        self.refresh();
+        self.say(
+            Tone::Warning,
+            "Another wrapwright is working on this too. Its decisions have been joined with yours.",
+        );
+    }
+
+    /// The shelf works again, so what it missed is written, one entry after another.
+    fn retry_unkept(&mut self) {
+        let next = self.catalog.unkept().next();
+        match next {
+            Some(index) => self.keep(index),
+            None if self.is_asking_to_quit() => self.effects.push(Effect::Quit),
+            None => {}
+        }
+    }
+
+    pub(super) fn is_asking_to_quit(&self) -> bool {
+        self.dialog.as_ref().is_some_and(Dialog::asks_to_quit)
+    }
+
+    pub(super) fn quit(&mut self) {
+        let unkept: Vec<EntryIndex> = self.catalog.unkept().collect();
+        let Some(&first) = unkept.first() else {
+            return self.effects.push(Effect::Quit);
+        };
+        let warning = TextLine::bad(format!(
+            "{} could not be written to the data folder, and would be lost. Make room there, or save.",
+            count(unkept.len(), "review")
+        ));
+        self.question("Quit and lose decisions?", vec![warning], FollowUp::Quit);
+        // If the shelf works by now, this ends in quitting without an answer.
+        self.keep(first);
+    }
+}

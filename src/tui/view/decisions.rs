@@ -1,0 +1,143 @@
+//! How each row of the Decisions pane reads.
+
+use ratatui::text::Span;
+
+use super::paint::{SplitLine, badge, span};
+use crate::review::{Drift, Item, OnError, Question};
+use crate::schema::FieldPath;
+use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, Work};
+
+/// The sign at the start of a row.
+#[derive(Clone, Copy)]
+enum RowMark {
+    Open,
+    Yes,
+    No,
+    Changed,
+}
+
+impl RowMark {
+    fn before(self, text: String) -> SplitLine<'static> {
+        let mark = match self {
+            Self::Open => span(Tone::Strong, "○ "),
+            Self::Yes => span(Tone::Good, "✓ "),
+            Self::No => span(Tone::Quiet, "✗ "),
+            Self::Changed => span(Tone::Bad, "Δ "),
+        };
+        SplitLine::left(vec![mark, Span::raw(text)])
+    }
+}
+
+pub fn line(row: &DecisionRow, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
+    match row {
+        DecisionRow::Drift(drift) => drift_line(drift),
+        DecisionRow::Question(item) => question_line(item, work, entry),
+        DecisionRow::Warning(warning) => warning_line(warning),
+        DecisionRow::Setting(setting) => setting_line(*setting, work, entry),
+        DecisionRow::Gap => SplitLine::default(),
+    }
+}
+
+fn drift_line(drift: &Drift) -> SplitLine<'static> {
+    let field = drift.field.trim_start_matches("output.");
+    RowMark::Changed.before(format!("{field} {}", drift.kind.phrase()))
+}
+
+fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
+    match &item.question {
+        Question::Route(path) if item.resolved => decided_route(path, entry),
+        Question::Route(path) => open_route(path, entry),
+        Question::Keep(path) if item.resolved => decided_keep(path, work),
+        Question::Keep(path) => open_keep(path, entry),
+    }
+}
+
+fn open_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
+    let mut line = RowMark::Open.before(format!("Route on {path}?"));
+    if let Some(candidate) = entry.subject.candidate(path) {
+        line.right.push(badge(candidate.confidence));
+    }
+    line
+}
+
+fn decided_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
+    match entry.review.rule_on(path) {
+        Some(_) => RowMark::Yes.before(format!("Route on {path}")),
+        None => RowMark::No.before(format!("No route on {path}")),
+    }
+}
+
+fn open_keep(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
+    if entry.subject.is_raw_content(path) {
+        RowMark::Open.before(format!("Extract the text of {path}?"))
+    } else {
+        RowMark::Open.before(format!("Keep {path}?"))
+    }
+}
+
+fn decided_keep(path: &FieldPath, work: &Work) -> SplitLine<'static> {
+    let kept = match work.kept.get(path) {
+        Some(output) if output.extract.is_some() => format!("Extract the text of {path}"),
+        Some(_) => format!("Keep {path}"),
+        None if work.kept.has_inside(path) => format!("Keep fields of {path}"),
+        None if work.kept.contains(&FieldPath::root()) => format!("Keep {path} in the result"),
+        None => return RowMark::No.before(format!("Drop {path}")),
+    };
+    RowMark::Yes.before(kept)
+}
+
+fn warning_line(warning: &Warning) -> SplitLine<'static> {
+    SplitLine::left(vec![span(Tone::Warning, format!("! {}", warning.title))])
+}
+
+fn setting_line(setting: Setting, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
+    SplitLine::left(vec![
+        span(Tone::Quiet, format!("  {:<10}", setting.name())),
+        Span::raw(setting_value(setting, work, entry)),
+    ])
+}
+
+pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> String {
+    let review = &entry.review;
+    let or = |value: Option<String>, unset: &str| value.unwrap_or_else(|| unset.to_owned());
+    match setting {
+        Setting::Outputs => work.kept.summary().to_owned(),
+        Setting::Inputs => inputs_value(work, entry),
+        Setting::OnError => on_error_value(&review.on_error),
+        Setting::DefaultOutcome => {
+            format!("→ {}", review.default_outcome(&entry.subject.capability))
+        }
+        Setting::Name => name_value(work, entry),
+        Setting::Retries => or(review.retry.map(|retries| retries.to_string()), "none"),
+        Setting::Timeout => or(
+            review.timeout_seconds.map(|seconds| format!("{seconds} s")),
+            "none",
+        ),
+        Setting::SourceId => or(review.source_id.clone(), "not set"),
+    }
+}
+
+fn inputs_value(work: &Work, entry: &CatalogEntry) -> String {
+    let all = work.inputs.names().len();
+    match entry.review.inputs.len() {
+        _ if all == 0 => "none".to_owned(),
+        0 => format!("{all} passed on"),
+        shaped => format!("{shaped} changed, {} passed on", all.saturating_sub(shaped)),
+    }
+}
+
+fn on_error_value(on_error: &OnError) -> String {
+    match on_error {
+        OnError::Outcome(outcome) => format!("→ {outcome}"),
+        OnError::Fail(message) => format!("fail: {message}"),
+        OnError::FailWith(path) => format!("fail with {path}"),
+    }
+}
+
+fn name_value(work: &Work, entry: &CatalogEntry) -> String {
+    match &entry.review.name {
+        Some(name) => name.clone(),
+        None if work.wrapper.wf_name.is_some() => work.wrapper.draft.name.clone(),
+        None => "as wf names it".to_owned(),
+    }
+}

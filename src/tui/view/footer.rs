@@ -1,0 +1,192 @@
+//! The footer, which names the keys that work now. The most useful come first, and as many as fit are shown.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::Span;
+
+use super::paint::{self, span, width};
+use crate::review::{Item, Question};
+use crate::tui::keys::Action::{self, *};
+use crate::tui::state::{
+    App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, Work,
+};
+
+const ALWAYS: &[Action] = &[Help, Quit];
+const WHEN_ZOOMED: &[Action] = &[Zoom, NextView, Down, Up, Copy];
+const IN_OUTPUTS: &[Action] = &[
+    Back,
+    Keep,
+    Drop,
+    Rename,
+    UnwrapField,
+    AddRule,
+    FindField,
+    Expand,
+    Undo,
+    Save,
+];
+const IN_INPUTS: &[Action] = &[Back, Pin, Hide, RenameInput, PassOn, Undo, Save];
+const IN_RULE: &[Action] = &[
+    FinishRule,
+    NameOutcome,
+    AddValue,
+    Group,
+    GroupAll,
+    RemoveValue,
+    Back,
+    Undo,
+];
+const IN_SAMPLES: &[Action] = &[
+    Back,
+    Arguments,
+    LoadSample,
+    PasteSample,
+    EditSample,
+    PinSample,
+    Zoom,
+    NextView,
+];
+
+/// A key and its label.
+type KeyHint = [Span<'static>; 3];
+
+pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
+    let wanted = match &app.dialog {
+        Some(Dialog::Prompt(prompt)) => prompt_hints(prompt),
+        Some(Dialog::Page(page)) if page.on_yes.is_some() => hints(app, &[Yes, No]),
+        Some(Dialog::Page(_)) => hints(app, &[Back, Down, Up]),
+        Some(Dialog::Menu(_)) => hints(app, &[Choose, Back]),
+        Some(Dialog::Share(_)) => hints(app, &[Yes, No, Toggle]),
+        None => hints(app, &offered(app).0),
+    };
+    let always = match app.dialog {
+        Some(_) => Vec::new(),
+        None => hints(app, ALWAYS).concat(),
+    };
+    let mut room = area.width.saturating_sub(width(&always));
+    let mut spans = Vec::new();
+    for hint in wanted {
+        let Some(left) = room.checked_sub(width(&hint)) else {
+            break;
+        };
+        room = left;
+        spans.extend(hint);
+    }
+    spans.extend(always);
+    paint::line(buffer, area, &spans);
+}
+
+fn hint(key: String, label: &str) -> KeyHint {
+    [
+        Span::raw(" "),
+        key.bold(),
+        span(Tone::Quiet, format!(" {label} ")),
+    ]
+}
+
+fn hints(app: &App, actions: &[Action]) -> Vec<KeyHint> {
+    let hint_for = |action: &Action| hint(app.keymap.first(*action), action.binding().label);
+    actions.iter().map(hint_for).collect()
+}
+
+/// A prompt's keys are fixed, since any other key may be text.
+fn prompt_hints(prompt: &Prompt) -> Vec<KeyHint> {
+    let verb = match prompt.ask {
+        Ask::Search => "open",
+        _ => "accept",
+    };
+    vec![hint("enter".into(), verb), hint("esc".into(), "cancel")]
+}
+
+/// The actions to mention, in order.
+#[derive(Default)]
+struct OfferedActions(Vec<Action>);
+
+impl OfferedActions {
+    fn of(actions: &[Action]) -> Self {
+        Self(actions.to_vec())
+    }
+
+    fn then(mut self, actions: &[Action]) -> Self {
+        self.0.extend(actions);
+        self
+    }
+
+    fn then_if(self, applies: bool, action: Action) -> Self {
+        if applies { self.then(&[action]) } else { self }
+    }
+}
+
+fn offered(app: &App) -> OfferedActions {
+    let Some((work, entry)) = app.open() else {
+        return in_list(app);
+    };
+    match work.pane {
+        _ if work.view.is_zoomed => OfferedActions::of(WHEN_ZOOMED),
+        Pane::Decisions => in_decisions(app, work, entry),
+        Pane::Outputs => OfferedActions::of(IN_OUTPUTS),
+        Pane::Inputs => OfferedActions::of(IN_INPUTS),
+        Pane::Rule(_) => OfferedActions::of(IN_RULE),
+        Pane::Samples => OfferedActions::of(IN_SAMPLES),
+        Pane::Form => in_form(app),
+    }
+}
+
+fn in_list(app: &App) -> OfferedActions {
+    let catalog = &app.catalog;
+    if catalog.is_empty() {
+        return OfferedActions::of(&[Fetch, Log]);
+    }
+    let has_left_start = app.options.has_start && catalog.start().is_none();
+    OfferedActions::of(&[Open, Search, Filter])
+        .then_if(!catalog.query().is_empty() || has_left_start, Back)
+        .then_if(catalog.count(Progress::Ready) > 0, SaveAll)
+        .then_if(catalog.is_wf(), OpenWorkspace)
+        .then_if(catalog.is_wf(), Fetch)
+        .then(&[Next])
+        .then_if(!app.log.is_empty(), Log)
+}
+
+fn in_form(app: &App) -> OfferedActions {
+    OfferedActions::of(&[Back, SetArgument])
+        .then_if(app.catalog.server.is_some(), Call)
+        .then(&[RawArguments, ClearArgument])
+}
+
+fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
+    let is_done = entry.open == 0;
+    OfferedActions::default()
+        .then_if(is_done, Save)
+        .then_if(is_done && app.catalog.is_wf(), Publish)
+        .then_if(work.shareable > 0, Share)
+        .then(on_selected_row(work, entry))
+        .then_if(app.history.can_undo(), Undo)
+        .then_if(!is_done, Save)
+        .then(&[OpenSamples, NextView, OpenOutputs, OpenInputs])
+        .then_if(app.catalog.len() > 1, Back)
+        .then_if(entry.review.rules.len() > 1, RuleUp)
+        .then_if(is_done, Apply)
+        .then(&[Zoom])
+}
+
+fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
+    match work.decisions.selected() {
+        Some(DecisionRow::Question(item)) => on_question(item, entry),
+        Some(DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
+        Some(DecisionRow::Setting(_)) => &[Edit],
+        Some(DecisionRow::Warning(_) | DecisionRow::Gap) | None => &[],
+    }
+}
+
+fn on_question(item: &Item, entry: &CatalogEntry) -> &'static [Action] {
+    let is_object = |path| {
+        let field = entry.subject.outputs.get(path);
+        field.is_some_and(|field| field.member_count() > 0)
+    };
+    match &item.question {
+        Question::Route(_) if item.resolved => &[Edit, Reject, Swap],
+        Question::Keep(path) if is_object(path) => &[Confirm, Reject, Unwrap, Edit],
+        Question::Route(_) | Question::Keep(_) => &[Confirm, Reject, Edit],
+    }
+}
