@@ -49,15 +49,7 @@ impl Headless {
     /// Presses keys that are separated by spaces and named as in the settings, and draws a frame after
     /// each. A word that names no key is typed out. With no keys, it only draws.
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        let spelled = |word: &str| {
-            word.chars()
-                .filter_map(|c| Key::parse(c.encode_utf8(&mut [0; 4])).ok())
-                .collect()
-        };
-        for key in keys
-            .split_whitespace()
-            .flat_map(|word| Key::parse(word).map_or_else(|_| spelled(word), |key| vec![key]))
-        {
+        for key in keys.split_whitespace().flat_map(keys_of) {
             self.send(Event::Terminal(crossterm::event::Event::Key(key.event())));
         }
         if keys.is_empty() {
@@ -106,5 +98,16 @@ impl Headless {
     fn send(&mut self, event: Event) {
         self.session.handle(event, &mut NoTerminal);
         let Ok(_) = self.terminal.draw(|frame| self.session.draw(frame));
+    }
+}
+
+/// The key that a word names, or else a key for each of its characters.
+fn keys_of(word: &str) -> Vec<Key> {
+    match Key::parse(word) {
+        Ok(key) => vec![key],
+        Err(_) => word
+            .chars()
+            .filter_map(|character| Key::parse(&character.to_string()).ok())
+            .collect(),
     }
 }

@@ -21,7 +21,7 @@ pub use headless::Headless;
 pub use keys::Keymap;
 use perform::{GivenReview, Host, Performer, fits};
 use ratatui::layout::Rect;
-use state::{App, CatalogEntry, CatalogList, Options, Progress};
+use state::{App, CatalogList, Options, Progress};
 pub use terminal::run;
 
 use crate::capability::{Reply, pick};
@@ -33,6 +33,8 @@ use crate::text::some_of;
 
 /// How many messages can wait. A server's log lines beyond that are dropped.
 const BACKLOG: usize = 4096;
+/// The reminder on exit names no more unsaved reviews than this.
+const UNSAVED_NAMED: usize = 5;
 
 /// What the screen is opened on.
 pub struct Launch {
@@ -218,26 +220,19 @@ impl ReviewScreen {
 
     /// What was saved or applied, to print on exit.
     fn summary(&self) -> Vec<String> {
-        let is_behind = |(_, entry): &(_, &CatalogEntry)| {
-            entry.saved.is_some() && entry.progress != Progress::Saved
-        };
-        let behind = some_of(
-            self.app
-                .catalog
-                .entries()
-                .filter(is_behind)
-                .map(|(_, entry)| &entry.stem),
-            5,
-        );
-        let reminder = (!behind.is_empty()).then(|| {
-            format!("# The saved files are behind the review of {behind}. Open it again to save.")
-        });
-        self.app
-            .summary
-            .values()
-            .flatten()
-            .cloned()
-            .chain(reminder)
-            .collect()
+        let mut lines: Vec<String> = self.app.summary.values().flatten().cloned().collect();
+        let mut behind = Vec::new();
+        for (_, entry) in self.app.catalog.entries() {
+            if entry.saved.is_some() && entry.progress != Progress::Saved {
+                behind.push(&entry.stem);
+            }
+        }
+        if !behind.is_empty() {
+            let behind = some_of(behind, UNSAVED_NAMED);
+            lines.push(format!(
+                "# The saved files are behind the review of {behind}. Open it again to save."
+            ));
+        }
+        lines
     }
 }

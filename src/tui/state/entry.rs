@@ -17,7 +17,7 @@ use crate::wf::{Wrapper, changed_samples};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
     New,
-    InProgress,
+    Underway,
     Ready,
     Saved,
     Drifted,
@@ -26,7 +26,7 @@ pub enum Progress {
 impl Progress {
     pub const ALL: [Self; 5] = [
         Self::New,
-        Self::InProgress,
+        Self::Underway,
         Self::Ready,
         Self::Saved,
         Self::Drifted,
@@ -35,7 +35,7 @@ impl Progress {
     pub fn name(self) -> &'static str {
         match self {
             Self::New => "new",
-            Self::InProgress => "in progress",
+            Self::Underway => "in progress",
             Self::Ready => "ready",
             Self::Saved => "saved",
             Self::Drifted => "drifted",
@@ -99,16 +99,15 @@ pub struct CatalogEntry {
 }
 
 impl CatalogEntry {
-    pub fn new(
-        StartingReview {
+    pub fn new(start: StartingReview) -> Self {
+        let StartingReview {
             subject,
             origin,
             stem,
             mut review,
             held,
             mut saved,
-        }: StartingReview,
-    ) -> Self {
+        } = start;
         review.adopt(&subject.capability);
         for review in saved.iter_mut().chain([&mut review]) {
             review.rebase(&review.view(&subject, &[]));
@@ -216,7 +215,7 @@ impl CatalogEntry {
             0 => Progress::Ready,
             _ if !review.reopened.is_empty() || is_outgrown => Progress::Drifted,
             _ if *review == self.fresh_review() => Progress::New,
-            _ => Progress::InProgress,
+            _ => Progress::Underway,
         };
     }
 }

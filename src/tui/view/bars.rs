@@ -32,7 +32,7 @@ pub fn list_header(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
 
 fn tally(catalog: &CatalogList) -> Vec<Span<'static>> {
     let mut spans = Vec::new();
-    for progress in [Progress::Drifted, Progress::InProgress, Progress::Ready] {
+    for progress in [Progress::Drifted, Progress::Underway, Progress::Ready] {
         let number = catalog.count(progress);
         if number > 0 {
             spans.push(span(
@@ -87,7 +87,7 @@ fn standing(entry: &CatalogEntry) -> Span<'static> {
         Progress::Saved => span(Tone::Good, "saved"),
         Progress::Ready => span(Tone::Good, "ready to save"),
         Progress::Drifted => span(Tone::Bad, "drifted · save locked"),
-        Progress::New | Progress::InProgress => span(Tone::Warning, "save locked"),
+        Progress::New | Progress::Underway => span(Tone::Warning, "save locked"),
     }
 }
 

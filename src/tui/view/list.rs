@@ -23,7 +23,7 @@ const BADGE_COLUMNS: usize = 9;
 pub fn tone_of(progress: Progress) -> Tone {
     match progress {
         Progress::New => Tone::Quiet,
-        Progress::InProgress => Tone::Warning,
+        Progress::Underway => Tone::Warning,
         Progress::Ready | Progress::Saved => Tone::Good,
         Progress::Drifted => Tone::Bad,
     }

@@ -1,0 +1,133 @@
+//! The key table with the person's settings laid over it.
+
+use std::collections::BTreeMap;
+
+use super::{Action, Key, Scope, TABLE};
+use crate::problem::{Problem, Result, problem};
+use crate::text::nearest;
+
+/// The keys of each action, after the settings.
+#[derive(Debug, Clone)]
+pub struct Keymap(Vec<Vec<Key>>);
+
+impl Keymap {
+    pub fn new(chosen: &BTreeMap<String, Vec<String>>) -> Result<Self> {
+        let mut keymap = Self(Vec::new());
+        for binding in TABLE {
+            let keys = binding.keys.split(' ').map(Key::parse);
+            keymap.0.push(keys.collect::<Result<_>>()?);
+        }
+        for (name, listed) in chosen {
+            keymap
+                .rebind(name, listed)
+                .map_err(|problem| problem.at(format_args!("keys.{name}")))?;
+        }
+        keymap.check_for_clashes()?;
+        Ok(keymap)
+    }
+
+    fn rebind(&mut self, name: &str, listed: &[String]) -> Result<()> {
+        let action = action_named(name)?;
+        if listed.is_empty() {
+            return Err(problem!("has no key").next("Give it one, or remove the entry."));
+        }
+        let keys = listed.iter().map(|key| Key::parse(key));
+        self.0[action as usize] = keys.collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// Two actions may share a key only if they never work in the same place.
+    fn check_for_clashes(&self) -> Result<()> {
+        for (place, first) in TABLE.iter().enumerate() {
+            for second in &TABLE[place + 1..] {
+                if !first.scope.includes(second.scope) && !second.scope.includes(first.scope) {
+                    continue;
+                }
+                let is_shared = |key: &&Key| self.keys(second.action).contains(key);
+                if let Some(key) = self.keys(first.action).iter().find(is_shared) {
+                    return Err(clash(*key, first.action, second.action));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn keys(&self, action: Action) -> &[Key] {
+        &self.0[action as usize]
+    }
+
+    /// The key to mention for an action.
+    pub fn first(&self, action: Action) -> String {
+        self.keys(action)
+            .first()
+            .map(Key::to_string)
+            .unwrap_or_default()
+    }
+
+    pub fn action(&self, scope: Scope, key: Key) -> Option<Action> {
+        TABLE
+            .iter()
+            .find(|binding| {
+                scope.includes(binding.scope) && self.keys(binding.action).contains(&key)
+            })
+            .map(|binding| binding.action)
+    }
+}
+
+fn action_named(name: &str) -> Result<Action> {
+    let names: Vec<String> = TABLE.iter().map(|binding| binding.action.name()).collect();
+    if let Some(place) = names.iter().position(|known| known == name) {
+        return Ok(TABLE[place].action);
+    }
+    let (near, _) = nearest(name, names.iter().map(String::as_str)).unwrap_or_default();
+    Err(problem!("there is no such action").next(format_args!("The nearest is {near}.")))
+}
+
+fn clash(key: Key, first: Action, second: Action) -> Problem {
+    problem!(
+        "{key} would mean both {} and {}",
+        first.name(),
+        second.name()
+    )
+    .at("keys")
+    .next("Give one of them another key.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_this_key_table() {
+        let keymap = Keymap::new(&BTreeMap::new()).unwrap();
+        let mut expected = String::new();
+        for scope in Scope::ALL {
+            expected += &format!(
+                "\n## {}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n",
+                scope.title()
+            );
+            for binding in TABLE.iter().filter(|binding| binding.scope == scope) {
+                let keys: Vec<_> = keymap
+                    .keys(binding.action)
+                    .iter()
+                    .map(|key| format!("`{key}`"))
+                    .collect();
+                expected += &format!(
+                    "| {} | {} | `{}` |\n",
+                    keys.join(" "),
+                    binding.help,
+                    binding.action.name()
+                );
+            }
+        }
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md"))
+            .unwrap()
+            .replace("\r\n", "\n");
+        assert!(
+            manual
+                .find("\n## ")
+                .is_some_and(|start| manual[start..] == expected),
+            "docs/keys.md should end with:\n{expected}"
+        );
+    }
+}

@@ -1,0 +1,165 @@
+//! Drawing a frame, waiting for messages, and handling them, until the screen ends.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use color_eyre::eyre::WrapErr;
+use crossterm::event;
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::style::Color;
+
+use super::host::TerminalHost;
+use super::{HUNG_UP, INTERRUPTED, input, screen, take};
+use crate::source::Notice;
+use crate::tui::event::Event;
+use crate::tui::{BACKLOG, Message, ReviewScreen};
+
+/// A frame fits in this, and so reaches the terminal in one write.
+const FRAME_BUFFER_BYTES: usize = 1 << 16;
+const SPINNER_STEP: Duration = Duration::from_millis(100);
+
+/// Takes over the terminal and runs the screen until it ends. Gives the exit status.
+pub(super) fn drive(
+    session: &mut ReviewScreen,
+    sender: SyncSender<Message>,
+    messages: Receiver<Message>,
+) -> color_eyre::Result<u8> {
+    let on_signal = sender.clone();
+    crate::signals::watch(move |status| _ = on_signal.send(Message::Stop(status)))
+        .wrap_err("cannot watch for signals")?;
+    take().wrap_err("cannot take over the terminal")?;
+    let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BUFFER_BYTES, screen()));
+    let mut terminal = Terminal::new(backend).wrap_err("cannot measure the terminal")?;
+    #[cfg(unix)]
+    input::watch_for_hangup(sender.clone())?;
+    let mut event_loop = EventLoop {
+        session,
+        messages,
+        resume_reading: input::read(sender)?,
+        host: TerminalHost { was_lent: false },
+        has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        needs_drawing: true,
+        last_tick: Instant::now(),
+    };
+    match event_loop.run(&mut terminal)? {
+        LoopEnd::Quit => Ok(0),
+        LoopEnd::Stopped(status) => {
+            // The terminal may be gone. Dropping it would try to show the cursor, and panic while reporting that it cannot.
+            std::mem::forget(terminal);
+            Ok(status)
+        }
+    }
+}
+
+type RealTerminal = Terminal<CrosstermBackend<BufWriter<Box<dyn Write>>>>;
+
+enum LoopEnd {
+    Quit,
+    /// A signal came, or the terminal is gone. Holds the exit status.
+    Stopped(u8),
+}
+
+struct EventLoop<'a> {
+    session: &'a mut ReviewScreen,
+    messages: Receiver<Message>,
+    /// Tells the reader of the keyboard that its last batch has been handled.
+    resume_reading: mpsc::Sender<()>,
+    host: TerminalHost,
+    has_colour: bool,
+    needs_drawing: bool,
+    last_tick: Instant,
+}
+
+impl EventLoop<'_> {
+    fn run(&mut self, terminal: &mut RealTerminal) -> io::Result<LoopEnd> {
+        self.session.resize(terminal.size()?, &mut self.host);
+        while !self.session.performer.has_quit {
+            if std::mem::take(&mut self.host.was_lent) {
+                terminal.resize(self.session.app.size)?;
+            }
+            if std::mem::take(&mut self.needs_drawing) && self.draw(terminal).is_err() {
+                return Ok(LoopEnd::Stopped(HUNG_UP));
+            }
+            self.session.performer.shelf.sync();
+            if let ControlFlow::Break(end) = self.handle_messages() {
+                return Ok(end);
+            }
+        }
+        Ok(LoopEnd::Quit)
+    }
+
+    fn draw(&mut self, terminal: &mut RealTerminal) -> io::Result<()> {
+        terminal.draw(|frame| {
+            self.session.draw(frame);
+            if !self.has_colour {
+                for cell in &mut frame.buffer_mut().content {
+                    cell.set_fg(Color::Reset).set_bg(Color::Reset);
+                }
+            }
+        })?;
+        Ok(())
+    }
+
+    /// Waits for a message, and then handles all that have come, so that a burst costs one frame.
+    fn handle_messages(&mut self) -> ControlFlow<LoopEnd> {
+        let first = self.wait();
+        self.turn_spinner();
+        if let Some(message) = first {
+            self.handle(message)?;
+        }
+        for _ in 0..BACKLOG {
+            let Ok(message) = self.messages.try_recv() else {
+                break;
+            };
+            self.handle(message)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Only the spinner needs a timer, so an idle screen does not wake.
+    fn wait(&self) -> Option<Message> {
+        if !self.session.app.jobs.is_busy() {
+            return self.messages.recv().ok();
+        }
+        let until_tick = SPINNER_STEP.saturating_sub(self.last_tick.elapsed());
+        self.messages.recv_timeout(until_tick).ok()
+    }
+
+    fn turn_spinner(&mut self) {
+        if self.session.app.jobs.is_busy() && self.last_tick.elapsed() >= SPINNER_STEP {
+            self.last_tick = Instant::now();
+            self.needs_drawing = true;
+            self.session.handle(Event::Tick, &mut self.host);
+        }
+    }
+
+    fn handle(&mut self, message: Message) -> ControlFlow<LoopEnd> {
+        match message {
+            // Ctrl-C in the editor reaches this process too, and was not meant for it.
+            Message::Stop(INTERRUPTED) if self.host.was_lent => {}
+            Message::Stop(status) => return ControlFlow::Break(LoopEnd::Stopped(status)),
+            Message::Remote(notice) => {
+                self.needs_drawing |= matches!(notice, Notice::Done(..));
+                self.session.handle(Event::Remote(notice), &mut self.host);
+            }
+            Message::Input(events) => self.handle_input(events),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn handle_input(&mut self, events: Vec<event::Event>) {
+        for event in events {
+            let is_hover = event
+                .as_mouse_event()
+                .is_some_and(|mouse| mouse.kind == event::MouseEventKind::Moved);
+            if !is_hover && !self.session.performer.has_quit {
+                self.session.handle(Event::Terminal(event), &mut self.host);
+                self.needs_drawing = true;
+            }
+        }
+        _ = self.resume_reading.send(());
+    }
+}

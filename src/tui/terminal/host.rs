@@ -1,0 +1,90 @@
+//! The clipboard and the editor, which need the real terminal.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::Command;
+
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::execute;
+use tempfile::TempPath;
+
+use super::{give_back, screen, take};
+use crate::problem::{Problem, Result, problem};
+use crate::tui::perform::Host;
+
+const USUAL_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
+pub struct TerminalHost {
+    /// An editor has had the screen, so all of it must be drawn again.
+    pub was_lent: bool,
+}
+
+impl Host for TerminalHost {
+    fn copy(&mut self, text: &str) -> Result<()> {
+        execute!(screen(), CopyToClipboard::to_clipboard_from(text))
+            .map_err(|error| problem!("cannot copy: {error}"))
+    }
+
+    fn edit(&mut self, text: &str) -> Result<String> {
+        let editor = Editor::from_environment();
+        let file = scratch_file(text)
+            .map_err(|error| problem!("cannot write a file for the editor: {error}"))?;
+        let mut command = editor.command(&file)?;
+
+        give_back();
+        let status = command.status();
+        self.was_lent = true;
+        take().map_err(|error| problem!("cannot take the terminal back: {error}"))?;
+
+        let status =
+            status.map_err(|error| editor.failed(format_args!("cannot be started: {error}")))?;
+        if !status.success() {
+            return Err(editor.failed(format_args!("ended with {status}")));
+        }
+        let bytes = std::fs::read(&file)
+            .map_err(|error| editor.failed(format_args!("left no file: {error}")))?;
+        Ok(crate::json::decode(&bytes)?.into_owned())
+    }
+}
+
+/// The command line of the person's editor.
+struct Editor(String);
+
+impl Editor {
+    fn from_environment() -> Self {
+        let variable = |name| std::env::var(name).ok().filter(|line| !line.is_empty());
+        let chosen = variable("VISUAL").or_else(|| variable("EDITOR"));
+        Self(chosen.unwrap_or_else(|| USUAL_EDITOR.to_owned()))
+    }
+
+    /// The editor is given the terminal even when this process's input or output is piped.
+    fn command(&self, file: &Path) -> Result<Command> {
+        let words = shlex::split(&self.0).unwrap_or_default();
+        let Some((program, args)) = words.split_first() else {
+            return Err(self.failed("is not a command"));
+        };
+        let mut command = Command::new(program);
+        command.args(args).arg(file);
+        if !io::stdout().is_terminal() {
+            command.stdout(io::stderr());
+        }
+        #[cfg(unix)]
+        if !io::stdin().is_terminal()
+            && let Ok(keyboard) = std::fs::File::open("/dev/tty")
+        {
+            command.stdin(keyboard);
+        }
+        Ok(command)
+    }
+
+    fn failed(&self, why: impl Display) -> Problem {
+        problem!("the editor {} {why}", self.0).next("Nothing has changed. Check $EDITOR.")
+    }
+}
+
+fn scratch_file(text: &str) -> io::Result<TempPath> {
+    let mut file = tempfile::Builder::new().suffix(".json").tempfile()?;
+    file.write_all(text.as_bytes())?;
+    Ok(file.into_temp_path())
+}
