@@ -15,7 +15,7 @@ mod reference;
 mod types;
 mod validate;
 
-pub use example::{FieldGoal, Fill, GoalValue, example, make_example};
+pub use example::{FieldGoal, Fill, GoalValue, make_example};
 pub use fields::{Extent, Field, Fields, Node, ObjectId, Seen};
 pub use keywords::required;
 pub use path::{FieldPath, is_bare, is_spellable};

@@ -13,7 +13,7 @@ use super::secrets::SecretFinder;
 use super::server::{Endpoint, Server, StdioCommand};
 use crate::json::{text_at, typed};
 use crate::problem::{Problem, Result, problem};
-use crate::text::{nearest, shell_line};
+use crate::text::{nearest_name, shell_line};
 
 const FILES_HERE: [&str; 4] = [
     ".mcp.json",
@@ -80,8 +80,8 @@ pub fn find_server(name: &str, file: Option<&Path>) -> Result<Server> {
         missing = missing.at(file.display());
     }
     let names = servers.iter().map(|server| server.name.as_str());
-    Err(match nearest(name, names) {
-        Some((near, _)) => missing.next(format_args!("The nearest is {near}.")),
+    Err(match nearest_name(name, names) {
+        Some(near) => missing.next(format_args!("The nearest is {}.", near.name)),
         None => missing
             .next("Give a file that has mcpServers, servers or server.sources with --config."),
     })

@@ -10,14 +10,14 @@ use unicode_width::UnicodeWidthStr;
 use super::event::Event;
 use super::keys::Key;
 use super::perform::Host;
-use super::{BACKLOG, Launch, Message, Session};
+use super::{BACKLOG, Launch, Message, ReviewScreen};
 use crate::problem::{Result, problem};
 
 /// The review screen, drawn into memory. It reads and writes real files and talks to real servers.
 pub struct Headless {
     /// Dropped first, so that the network thread is never left waiting to send.
     messages: Receiver<Message>,
-    session: Session,
+    session: ReviewScreen,
     terminal: Terminal<TestBackend>,
 }
 
@@ -39,7 +39,7 @@ impl Headless {
         let Ok(terminal) = Terminal::new(TestBackend::new(0, 0));
         let mut screen = Self {
             messages,
-            session: Session::new(launch, sender)?,
+            session: ReviewScreen::new(launch, sender)?,
             terminal,
         };
         screen.resize(80, 24);
@@ -49,15 +49,7 @@ impl Headless {
     /// Presses keys that are separated by spaces and named as in the settings, and draws a frame after
     /// each. A word that names no key is typed out. With no keys, it only draws.
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        let spelled = |word: &str| {
-            word.chars()
-                .filter_map(|c| Key::parse(c.encode_utf8(&mut [0; 4])).ok())
-                .collect()
-        };
-        for key in keys
-            .split_whitespace()
-            .flat_map(|word| Key::parse(word).map_or_else(|_| spelled(word), |key| vec![key]))
-        {
+        for key in keys.split_whitespace().flat_map(keys_of) {
             self.send(Event::Terminal(crossterm::event::Event::Key(key.event())));
         }
         if keys.is_empty() {
@@ -68,12 +60,8 @@ impl Headless {
 
     /// Waits until no request to a server is under way.
     pub fn wait(&mut self) -> &mut Self {
-        while let Some(Message::Remote(notice)) = self
-            .session
-            .app
-            .job
-            .as_ref()
-            .and_then(|_| self.messages.recv().ok())
+        while self.session.app.jobs.is_busy()
+            && let Ok(Message::Remote(notice)) = self.messages.recv()
         {
             self.send(Event::Remote(notice));
         }
@@ -110,5 +98,16 @@ impl Headless {
     fn send(&mut self, event: Event) {
         self.session.handle(event, &mut NoTerminal);
         let Ok(_) = self.terminal.draw(|frame| self.session.draw(frame));
+    }
+}
+
+/// The key that a word names, or else a key for each of its characters.
+fn keys_of(word: &str) -> Vec<Key> {
+    match Key::parse(word) {
+        Ok(key) => vec![key],
+        Err(_) => word
+            .chars()
+            .filter_map(|character| Key::parse(&character.to_string()).ok())
+            .collect(),
     }
 }

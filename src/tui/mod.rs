@@ -19,9 +19,9 @@ use std::time::Duration;
 use event::{Arrival, Effect, Event};
 pub use headless::Headless;
 pub use keys::Keymap;
-use perform::{Given, Host, Performer, fits};
+use perform::{GivenReview, Host, Performer, fits};
 use ratatui::layout::Rect;
-use state::{App, Catalog, Entry, Options, State};
+use state::{App, CatalogList, Options, Progress};
 pub use terminal::run;
 
 use crate::capability::{Reply, pick};
@@ -33,6 +33,8 @@ use crate::text::some_of;
 
 /// How many messages can wait. A server's log lines beyond that are dropped.
 const BACKLOG: usize = 4096;
+/// The reminder on exit names no more unsaved reviews than this.
+const UNSAVED_NAMED: usize = 5;
 
 /// What the screen is opened on.
 pub struct Launch {
@@ -59,7 +61,7 @@ enum Message {
 }
 
 /// The state, and what carries out its effects.
-struct Session {
+struct ReviewScreen {
     app: App,
     performer: Performer,
 }
@@ -69,7 +71,7 @@ fn check_openable(
     loaded: &Loaded,
     label: &str,
     options: &Options,
-    given: Option<&Given>,
+    given: Option<&GivenReview>,
 ) -> Result<()> {
     let names = || {
         loaded
@@ -95,7 +97,7 @@ fn check_openable(
     Ok(())
 }
 
-impl Session {
+impl ReviewScreen {
     /// Reads a local source now, so that bad input is reported before the screen opens.
     fn new(launch: Launch, messages: SyncSender<Message>) -> Result<Self> {
         let Launch {
@@ -125,7 +127,7 @@ impl Session {
         let out_dir = out_dir.or(beside_review).unwrap_or_default();
         let given = review
             .map(|file| {
-                read_review(&file).map(|review| Given {
+                read_review(&file).map(|review| GivenReview {
                     review,
                     file,
                     stem: own_stem,
@@ -153,7 +155,7 @@ impl Session {
             Some(Source::Local(local)) => {
                 let loaded = local.load()?;
                 check_openable(&loaded, &local.label(), &app.options, given.as_ref())?;
-                app.effects.push(Effect::Stock(
+                app.effects.push(Effect::FindReviews(
                     loaded,
                     Arrival::Catalog {
                         label: local.label(),
@@ -162,7 +164,8 @@ impl Session {
                 ));
             }
             Some(Source::Live(server)) => {
-                app.catalog = Catalog::new(server.label.clone(), Some(server.clone()), Vec::new());
+                app.catalog =
+                    CatalogList::new(server.label.clone(), Some(server.clone()), Vec::new());
                 match workspace {
                     Some(id) => app.open_workspace(server, id),
                     None => app.connect(server),
@@ -217,25 +220,19 @@ impl Session {
 
     /// What was saved or applied, to print on exit.
     fn summary(&self) -> Vec<String> {
-        let is_behind =
-            |(_, entry): &(usize, &Entry)| entry.saved.is_some() && entry.state != State::Saved;
-        let behind = some_of(
-            self.app
-                .catalog
-                .entries()
-                .filter(is_behind)
-                .map(|(_, entry)| &entry.stem),
-            5,
-        );
-        let reminder = (!behind.is_empty()).then(|| {
-            format!("# The saved files are behind the review of {behind}. Open it again to save.")
-        });
-        self.app
-            .summary
-            .values()
-            .flatten()
-            .cloned()
-            .chain(reminder)
-            .collect()
+        let mut lines: Vec<String> = self.app.summary.values().flatten().cloned().collect();
+        let mut behind = Vec::new();
+        for (_, entry) in self.app.catalog.entries() {
+            if entry.saved.is_some() && entry.progress != Progress::Saved {
+                behind.push(&entry.stem);
+            }
+        }
+        if !behind.is_empty() {
+            let behind = some_of(behind, UNSAVED_NAMED);
+            lines.push(format!(
+                "# The saved files are behind the review of {behind}. Open it again to save."
+            ));
+        }
+        lines
     }
 }

@@ -32,12 +32,6 @@ pub fn make_example(schema: &Value, fill: Fill, goals: &[FieldGoal]) -> Example 
     }
 }
 
-/// [`make_example`] as a pair.
-pub fn example(schema: &Value, fill: Fill, goals: &[FieldGoal]) -> (Value, bool) {
-    let Example { value, meets_goals } = make_example(schema, fill, goals);
-    (value, meets_goals)
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;

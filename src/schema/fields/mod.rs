@@ -215,11 +215,6 @@ impl<'a> Field<'a> {
         self.node.copy_of.or(self.node.object)
     }
 
-    /// [`Self::object_id`] as a bare number.
-    pub fn identity(self) -> Option<usize> {
-        self.object_id().map(|id| id.0)
-    }
-
     /// Whether it can be an object with members that are not declared.
     pub fn is_open(self) -> bool {
         self.node.is_open()

@@ -1,13 +1,6 @@
 //! The one key table. Dispatch, the footer, the help and the settings all read it.
 
-use std::collections::BTreeMap;
-use std::fmt::{self, Display};
-
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use heck::ToSnakeCase;
-
-use crate::problem::{Result, problem};
-use crate::text::nearest;
 
 /// Where a key applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,10 +58,11 @@ impl Scope {
     }
 }
 
-pub struct Binding {
+pub struct KeyBinding {
     pub action: Action,
     pub scope: Scope,
-    keys: &'static str,
+    /// The default keys, separated by spaces.
+    pub(super) keys: &'static str,
     /// For the footer.
     pub label: &'static str,
     pub help: &'static str,
@@ -80,8 +74,8 @@ macro_rules! table {
         pub enum Action { $($($action,)*)* }
 
         /// In the order of [`Action`].
-        pub const TABLE: &[Binding] = &[
-            $($(Binding { action: Action::$action, scope: Scope::$scope, keys: $keys, label: $label, help: $help },)*)*
+        pub const TABLE: &[KeyBinding] = &[
+            $($(KeyBinding { action: Action::$action, scope: Scope::$scope, keys: $keys, label: $label, help: $help },)*)*
         ];
     };
 }
@@ -189,226 +183,12 @@ table! {
 }
 
 impl Action {
-    pub fn binding(self) -> &'static Binding {
+    pub fn binding(self) -> &'static KeyBinding {
         &TABLE[self as usize]
     }
 
     /// As the settings file names it.
     pub fn name(self) -> String {
         format!("{self:?}").to_snake_case()
-    }
-}
-
-const NAMED: [(&str, KeyCode); 15] = [
-    ("enter", KeyCode::Enter),
-    ("esc", KeyCode::Esc),
-    ("space", KeyCode::Char(' ')),
-    ("tab", KeyCode::Tab),
-    ("backtab", KeyCode::BackTab),
-    ("backspace", KeyCode::Backspace),
-    ("delete", KeyCode::Delete),
-    ("up", KeyCode::Up),
-    ("down", KeyCode::Down),
-    ("left", KeyCode::Left),
-    ("right", KeyCode::Right),
-    ("home", KeyCode::Home),
-    ("end", KeyCode::End),
-    ("pageup", KeyCode::PageUp),
-    ("pagedown", KeyCode::PageDown),
-];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Key {
-    code: KeyCode,
-    modifiers: KeyModifiers,
-}
-
-impl Key {
-    /// `y`, `enter`, `ctrl-r`, `alt-x` or `f5`.
-    pub fn parse(text: &str) -> Result<Self> {
-        let prefixes = [
-            ("ctrl-", KeyModifiers::CONTROL),
-            ("alt-", KeyModifiers::ALT),
-            ("", KeyModifiers::NONE),
-        ];
-        let (name, modifiers) = prefixes
-            .into_iter()
-            .find_map(|(prefix, modifiers)| Some((text.strip_prefix(prefix)?, modifiers)))
-            .unwrap_or((text, KeyModifiers::NONE));
-        let function = || {
-            name.strip_prefix('f')?
-                .parse()
-                .ok()
-                .filter(|n| (1..=12).contains(n))
-                .map(KeyCode::F)
-        };
-        let code = name
-            .parse()
-            .ok()
-            .map(KeyCode::Char)
-            .or(NAMED
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, code)| *code))
-            .or_else(function);
-        let unknown = || {
-            problem!("{text:?} is not a key")
-                .next("Write one character, or a name such as enter, space, f5 or ctrl-r.")
-        };
-        Ok(Self {
-            code: code.ok_or_else(unknown)?,
-            modifiers,
-        })
-    }
-
-    pub fn event(self) -> KeyEvent {
-        KeyEvent::new(self.code, self.modifiers)
-    }
-}
-
-impl From<KeyEvent> for Key {
-    fn from(event: KeyEvent) -> Self {
-        // Shift is already in the character.
-        Self {
-            code: event.code,
-            modifiers: event.modifiers - KeyModifiers::SHIFT,
-        }
-    }
-}
-
-impl Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.modifiers {
-            KeyModifiers::CONTROL => "ctrl-",
-            KeyModifiers::ALT => "alt-",
-            _ => "",
-        })?;
-        match NAMED.iter().find(|(_, code)| *code == self.code) {
-            Some((name, _)) => f.write_str(name),
-            None => write!(f, "{}", self.code),
-        }
-    }
-}
-
-/// The keys of each action, after the settings.
-#[derive(Debug, Clone)]
-pub struct Keymap(Vec<Vec<Key>>);
-
-impl Keymap {
-    pub fn new(chosen: &BTreeMap<String, Vec<String>>) -> Result<Self> {
-        let mut keys: Vec<Vec<Key>> = TABLE
-            .iter()
-            .map(|binding| binding.keys.split(' ').map(Key::parse).collect())
-            .collect::<Result<_>>()?;
-        for (name, listed) in chosen {
-            let here = |problem: crate::problem::Problem| problem.at(format_args!("keys.{name}"));
-            let names: Vec<String> = TABLE.iter().map(|binding| binding.action.name()).collect();
-            let Some(index) = names.iter().position(|known| known == name) else {
-                let near = nearest(name, names.iter().map(String::as_str))
-                    .unwrap_or_default()
-                    .0;
-                return Err(here(
-                    problem!("there is no such action")
-                        .next(format_args!("The nearest is {near}.")),
-                ));
-            };
-            if listed.is_empty() {
-                return Err(here(
-                    problem!("has no key").next("Give it one, or remove the entry."),
-                ));
-            }
-            keys[index] = listed
-                .iter()
-                .map(|key| Key::parse(key))
-                .collect::<Result<_>>()
-                .map_err(here)?;
-        }
-        let keymap = Self(keys);
-        keymap.clash().map_or(Ok(keymap), |(key, a, b)| {
-            Err(
-                problem!("{key} would mean both {} and {}", a.name(), b.name())
-                    .at("keys")
-                    .next("Give one of them another key."),
-            )
-        })
-    }
-
-    fn clash(&self) -> Option<(Key, Action, Action)> {
-        let pairs = TABLE
-            .iter()
-            .enumerate()
-            .flat_map(|(n, a)| TABLE[n + 1..].iter().map(move |b| (a, b)));
-        let mut overlapping =
-            pairs.filter(|(a, b)| a.scope.includes(b.scope) || b.scope.includes(a.scope));
-        overlapping.find_map(|(a, b)| {
-            Some((
-                *self
-                    .keys(a.action)
-                    .iter()
-                    .find(|key| self.keys(b.action).contains(key))?,
-                a.action,
-                b.action,
-            ))
-        })
-    }
-
-    pub fn keys(&self, action: Action) -> &[Key] {
-        &self.0[action as usize]
-    }
-
-    /// The key to mention for an action.
-    pub fn first(&self, action: Action) -> String {
-        self.keys(action)
-            .first()
-            .map(Key::to_string)
-            .unwrap_or_default()
-    }
-
-    pub fn action(&self, scope: Scope, key: Key) -> Option<Action> {
-        TABLE
-            .iter()
-            .find(|binding| {
-                scope.includes(binding.scope) && self.keys(binding.action).contains(&key)
-            })
-            .map(|binding| binding.action)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_manual_has_this_key_table() {
-        let keymap = Keymap::new(&BTreeMap::new()).unwrap();
-        let mut expected = String::new();
-        for scope in Scope::ALL {
-            expected += &format!(
-                "\n## {}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n",
-                scope.title()
-            );
-            for binding in TABLE.iter().filter(|binding| binding.scope == scope) {
-                let keys: Vec<_> = keymap
-                    .keys(binding.action)
-                    .iter()
-                    .map(|key| format!("`{key}`"))
-                    .collect();
-                expected += &format!(
-                    "| {} | {} | `{}` |\n",
-                    keys.join(" "),
-                    binding.help,
-                    binding.action.name()
-                );
-            }
-        }
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md"))
-            .unwrap()
-            .replace("\r\n", "\n");
-        assert!(
-            manual
-                .find("\n## ")
-                .is_some_and(|start| manual[start..] == expected),
-            "docs/keys.md should end with:\n{expected}"
-        );
     }
 }
