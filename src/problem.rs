@@ -50,6 +50,12 @@ impl Problem {
         self
     }
 
+    /// For a person who is looking at the place already.
+    pub fn without_place(mut self) -> Self {
+        self.places.clear();
+        self
+    }
+
     /// Adds to the cause.
     pub fn and(mut self, more: &str) -> Self {
         self.cause.push_str(more);

@@ -79,6 +79,17 @@ pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> S
     }
 }
 
+/// The name itself, or else the first of `name 2`, `name 3` and so on that is not taken.
+pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut free = name.to_owned();
+    let mut number = 1;
+    while is_taken(&free) {
+        number += 1;
+        free = format!("{name} {number}");
+    }
+    free
+}
+
 /// `1 rule`, `2 rules`, `2 capabilities`.
 pub fn count(n: usize, noun: &str) -> String {
     if n == 1 {
@@ -110,14 +121,6 @@ pub fn nearest_name<'a>(
         slips: strsim::osa_distance(&wanted, &comparable(name)),
     };
     names.into_iter().map(measure).min_by_key(|near| near.slips)
-}
-
-/// [`nearest_name`] as a pair.
-pub fn nearest<'a>(
-    wanted: &str,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Option<(&'a str, usize)> {
-    nearest_name(wanted, names).map(|near| (near.name, near.slips))
 }
 
 /// `hasMore` as `has_more`. Most names are in snake case already, and those are not copied.

@@ -151,11 +151,11 @@ pub fn pick<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> R
             let missing = problem!("no capability is named {wanted}");
             let last = |name: &'a str| name.rsplit('.').next().unwrap_or(name);
             Err(
-                match crate::text::nearest(
+                match crate::text::nearest_name(
                     wanted.rsplit('.').next().unwrap_or(wanted),
                     names.map(last),
                 ) {
-                    Some((name, _)) => missing.next(format_args!(
+                    Some(crate::text::NearestName { name, .. }) => missing.next(format_args!(
                         "The nearest is {name}; `wrapwright list` shows them all."
                     )),
                     None => missing,

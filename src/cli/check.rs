@@ -8,11 +8,11 @@ use super::args::SourceArgs;
 use super::load::Catalog;
 use super::{Done, Out, Stop, tell};
 use crate::problem::{Result, problem};
-use crate::review::{Concern, Drift, DriftKind, Question, Review};
+use crate::review::{Drift, Review};
 use crate::source::{read_review, review_files};
 use crate::store::Settings;
 use crate::text::count;
-use crate::wrapper::{Wrapper, changed_samples};
+use crate::wrapper::judge;
 
 pub fn run(
     mut source: SourceArgs,
@@ -69,9 +69,7 @@ pub fn run(
         drifted += usize::from(!drift.is_empty());
         let status = if drift.is_empty() { "ok" } else { "drifted" };
         if json {
-            let found = drift.iter().map(
-                |drift| json!({"kind": drift.kind, "field": drift.field, "before": drift.before, "after": drift.after}),
-            );
+            let found = drift.iter().map(Drift::report);
             out.json_line(&json!({"review": file.display().to_string(), "capability": capability, "status": status, "drift": found.collect::<Vec<_>>()}))?;
         } else {
             out.line(format_args!("{status:<8} {}", file.display()))?;
@@ -101,32 +99,10 @@ fn find_drift(catalog: &Catalog, mut review: Review, file: &Path) -> Result<Vec<
         return Ok(vec![review.gone()]);
     }
     let subject = catalog.subject_of(&mut review, file)?;
-    let subject = review.view(&subject, &[]);
-    review.rebase(&subject);
-    let mut drift = std::mem::take(&mut review.reopened);
-    if drift.is_empty() {
-        drift = review.misfits(&subject);
+    match judge(&review, &subject) {
+        Ok(_) => Ok(Vec::new()),
+        Err(blocked) => blocked
+            .as_drift()
+            .map_err(|problem| problem.at(file.display())),
     }
-    if drift.is_empty() {
-        review
-            .check(&subject)
-            .map_err(|problem| problem.at(file.display()))?;
-    }
-    drift.extend(review.open_questions(&subject).iter().map(|question| {
-        let (concern, path, now) = match question {
-            Question::Route(path) => (
-                Concern::Rule(path.clone()),
-                path,
-                "a candidate without a rule",
-            ),
-            Question::Keep(path) => (
-                Concern::Output(path.clone()),
-                path,
-                "neither kept nor dropped",
-            ),
-        };
-        DriftKind::OpenDecision.of(&concern, path.source(), "nothing to decide", now)
-    }));
-    drift.extend(changed_samples(&review, &Wrapper::new(&review, &subject)));
-    Ok(Drift::distinct(&drift).cloned().collect())
 }

@@ -15,7 +15,7 @@ use crate::problem::{Result, problem};
 use crate::source::{read_json, read_review};
 use crate::store::Settings;
 use crate::wf::{Draft, check_draft, simulate};
-use crate::wrapper::{Run, Section, SectionKind, Wrapper};
+use crate::wrapper::{Run, Section, SectionKind, Wrapper, judge};
 
 /// A run, and what its report needs to know of it.
 struct Tried {
@@ -93,9 +93,14 @@ fn try_review(
     let mut review = read_review(file)?;
     let catalog = Catalog::load(&args.source, &[&review.capability], None, settings)?;
     let subject = catalog.subject_of(&mut review, file)?;
-    let ready = review.resolve(&subject).map_err(|why| blocked(file, why))?;
-    warn_of_doubts(&review, ready.subject(), file);
-    let wrapper = Wrapper::new(ready.review(), ready.subject());
+    if let Err(why) = judge(&review, &subject)
+        && !why.is_only_by_samples()
+    {
+        return Err(blocked(file, why));
+    }
+    warn_of_doubts(&review, &subject, file);
+    review.rebase(&subject);
+    let wrapper = Wrapper::new(&review, &subject);
     let given = input.unwrap_or_else(|| wrapper.made_up_input());
     Ok(Tried {
         run: wrapper.run(&given, reply),

@@ -17,7 +17,7 @@ use crate::wf::Export;
 /// Takes the review in `file` through the gate, and warns of what looks unintended in it.
 fn resolve(catalog: &Catalog, mut review: Review, file: &Path, args: &ExportArgs) -> Done<Export> {
     if review.reviewed.is_some() && !catalog.has(&review.capability) {
-        return Err(blocked(file, Blocked::Drifted(vec![review.gone()])));
+        return Err(blocked(file, Blocked::gone(&review)));
     }
     let subject = catalog.subject_of(&mut review, file)?;
     let export = crate::wrapper::export(&review, &subject).map_err(|why| blocked(file, why))?;

@@ -172,7 +172,7 @@ impl Catalog {
             .named(&review.capability)
             .map_err(|problem| problem.at(file.display()))?;
         review.adopt(capability);
-        self.subject(capability)
+        Ok(review.view(&self.subject(capability)?, &[]))
     }
 }
 

@@ -118,11 +118,13 @@ fn refuse(heading: impl Display, reasons: &[impl Display]) -> Stop {
 
 /// Says why the review in `file` cannot be used.
 fn blocked(file: &Path, why: Blocked) -> Stop {
-    if let Blocked::Invalid(problem) = why {
-        return Stop::Bad(problem.at(file.display()));
+    if let Some(fault) = why.fault {
+        return Stop::Bad(fault.problem.at(file.display()));
     }
-    let (heading, reasons) = why.explain();
-    let stop = refuse(format_args!("{}: {heading}", file.display()), &reasons);
+    let stop = refuse(
+        format_args!("{}: {}", file.display(), why.heading()),
+        &why.reasons(),
+    );
     tell("Open the source with --review to settle this on screen.");
     stop
 }

@@ -158,7 +158,7 @@ impl Subject {
 
     /// Whether this is the list of content blocks of a tool without an output schema.
     pub fn is_raw_content(&self, path: &FieldPath) -> bool {
-        self.capability.returns_raw_content() && path.names() == [CONTENT]
+        self.capability.returns_raw_content() && path.depth() == 1 && path.first() == Some(CONTENT)
     }
 
     /// Whether the field lies inside an error field.

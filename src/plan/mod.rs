@@ -9,7 +9,9 @@ mod reading;
 mod tests;
 
 pub use arguments::{Given, InputPlan, Mapping};
-pub use evaluate::{Evaluation, FALLBACK_MESSAGE, Finish, Trace};
+#[cfg(test)]
+pub use evaluate::Finish;
+pub use evaluate::{FALLBACK_MESSAGE, Trace};
 pub use flow::FlowLine;
 
 use std::num::NonZeroU32;

@@ -45,14 +45,14 @@ impl<'a> Reading<'a> {
 
     /// The value at the path, unless it is absent.
     pub fn get(&self, path: &FieldPath) -> Option<Cow<'_, Value>> {
-        let Some((first, rest)) = path.split_first() else {
+        let Some(first) = path.first() else {
             return self.whole();
         };
         let top = match self.output.as_object()?.get(first) {
             Some(sent) => sent,
             None => stand_in(self.subject, first)?,
         };
-        rest.find(top).map(Cow::Borrowed)
+        path.tail(1).find(top).map(Cow::Borrowed)
     }
 
     fn whole(&self) -> Option<Cow<'_, Value>> {

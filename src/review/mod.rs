@@ -1,16 +1,24 @@
-//! The person's decisions, the checklist of those still open, and the gate before any export.
+//! The person's decisions, the checklist of those still open, drift, and the one judgement of
+//! where a review stands.
 
 mod checklist;
-mod compare;
+mod concern;
 mod decide;
+mod doubts;
 mod drift;
 mod faults;
-mod gate;
+mod file;
+mod generate;
 mod merge;
+mod order;
+mod outputs;
 mod possible;
+mod propose;
 mod reach;
 mod rule;
 mod samples;
+mod share;
+mod standing;
 #[cfg(test)]
 pub mod testing;
 
@@ -19,30 +27,27 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 pub use checklist::{Item, Question};
+pub use concern::Concern;
 pub use decide::Decision;
-pub use drift::{Concern, Drift, DriftKind};
-pub use faults::{check_name, check_pin};
-pub use gate::{Blocked, Ready};
+pub use drift::{Change, Drift, DriftKind, Place};
+pub use faults::{can_be_a_message, check_argument, check_name};
+pub use merge::Merge;
+pub use outputs::{Extract, Output};
 pub use possible::{Possible, stand_in};
 pub use reach::Unreachable;
 pub use rule::{Arm, Case, Rule, outcome_named};
-pub use samples::{Ending, Origin, Pinned, Sample};
+pub use samples::{Ending, Pinned, Sample, SampleKind};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+pub use standing::{Blocked, Ready, Runtime};
 
 use crate::capability::{Capability, ERROR, Kind, prefix_of};
-use crate::hints::Subject;
-use crate::json::{to_value, typed};
-use crate::problem::{Result, problem};
-use crate::schema::{FieldPath, JsonType, Seen};
+use crate::schema::{FieldPath, Seen};
 
-const VERSION: u64 = 1;
-
-/// The review file. See `docs/review-file.md`.
+/// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Review {
-    version: u64,
     pub capability: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_id: Option<String>,
@@ -79,22 +84,6 @@ pub struct Review {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Output {
-    pub source: FieldPath,
-    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
-    pub rename: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub extract: Option<Extract>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Extract {
-    Text,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OnError {
     Outcome(String),
@@ -121,29 +110,25 @@ pub struct Reviewed {
     pub output_schema: Arc<Value>,
 }
 
-impl Default for OnError {
-    fn default() -> Self {
-        Self::Outcome(ERROR.to_owned())
+/// A path that a review names, and the key of the file that it stands under.
+struct Mention<'a> {
+    key: &'static str,
+    path: &'a FieldPath,
+}
+
+impl OnError {
+    /// The outcome in which an error ends, unless it fails the run.
+    pub fn outcome(&self) -> Option<&str> {
+        match self {
+            Self::Outcome(outcome) => Some(outcome),
+            Self::Fail(_) | Self::FailWith(_) => None,
+        }
     }
 }
 
-impl Output {
-    pub fn whole(source: FieldPath) -> Self {
-        Self {
-            source,
-            rename: None,
-            extract: None,
-        }
-    }
-
-    /// Its name in the wrapper's output.
-    pub fn name(&self) -> &str {
-        let unnamed = if self.extract.is_some() {
-            Some("text")
-        } else {
-            self.source.last()
-        };
-        self.rename.as_deref().or(unnamed).unwrap_or("result")
+impl Default for OnError {
+    fn default() -> Self {
+        Self::Outcome(ERROR.to_owned())
     }
 }
 
@@ -161,7 +146,6 @@ impl Review {
     /// A review with nothing decided.
     pub fn new(capability: &Capability) -> Self {
         Self {
-            version: VERSION,
             capability: capability.full_name(None),
             source_id: capability.source_id.clone(),
             name: None,
@@ -179,28 +163,6 @@ impl Review {
             reopened: Vec::new(),
             reviewed: Some(Reviewed::of(capability)),
         }
-    }
-
-    pub fn from_json(value: Value) -> Result<Self> {
-        match value.get("version").map(Value::as_u64) {
-            Some(Some(VERSION)) => typed(value),
-            Some(Some(newer)) if newer > VERSION => Err(problem!(
-                "a newer wrapwright wrote this review (format {newer})"
-            )
-            .next("Upgrade wrapwright to open it.")),
-            _ if value.is_array() => Err(problem!(
-                "this is a list, perhaps a patch, and not a review"
-            )
-            .next("Give the .review.json file.")),
-            _ => Err(
-                problem!("this is not a review: it lacks \"version\": {VERSION}")
-                    .next("Give a .review.json file."),
-            ),
-        }
-    }
-
-    pub fn to_json(&self) -> Value {
-        to_value(self)
     }
 
     /// Without the schemas reviewed.
@@ -227,38 +189,6 @@ impl Review {
         self.capability = capability.full_name(self.source_id.as_deref());
     }
 
-    /// The subject with the undeclared fields that this review knows of.
-    pub fn view(&self, subject: &Subject, more: &[Sample]) -> Subject {
-        let mut seen = self.seen.clone();
-        let replies = self
-            .samples
-            .iter()
-            .map(|pinned| &*pinned.result)
-            .chain(more.iter().map(|sample| &*sample.reply));
-        // wf fails on structured content from a tool without a schema, so no field of it is usable.
-        for value in replies
-            .filter_map(|reply| reply.structured())
-            .filter(|_| !subject.capability.returns_raw_content())
-        {
-            subject.outputs.observe(value, &mut seen);
-        }
-        subject.with_seen(&seen)
-    }
-
-    /// The wrapper's outputs: those listed, or else the top-level scalars.
-    pub fn kept(&self, subject: &Subject) -> Vec<Output> {
-        self.outputs.clone().unwrap_or_else(|| {
-            let scalars = subject
-                .top_level()
-                .filter(|(_, field)| !field.is_nested())
-                .map(|(name, _)| FieldPath::of(name));
-            scalars
-                .filter(|path| !self.dropped.contains(path))
-                .map(Output::whole)
-                .collect()
-        })
-    }
-
     pub fn default_outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {
         self.default_outcome
             .as_deref()
@@ -278,48 +208,20 @@ impl Review {
         }
     }
 
-    /// The fields whose values the wrapper reads, apart from its outputs.
-    pub fn routed(&self) -> impl Iterator<Item = &FieldPath> {
+    /// Every output path that the file names.
+    fn mentions(&self) -> impl Iterator<Item = Mention<'_>> {
+        let under = |key| move |path| Mention { key, path };
         let message = match &self.on_error {
             OnError::FailWith(path) => Some(path),
-            _ => None,
+            OnError::Outcome(_) | OnError::Fail(_) => None,
         };
-        self.rules.iter().map(|rule| &rule.source).chain(message)
-    }
-
-    /// Every output path that the file names, with the key that it stands under.
-    fn mentions(&self) -> impl Iterator<Item = (&'static str, &FieldPath)> {
-        let routed = self.routed().enumerate().map(|(n, path)| {
-            (
-                if n < self.rules.len() {
-                    "rules"
-                } else {
-                    "on_error"
-                },
-                path,
-            )
-        });
-        let outputs = self
-            .outputs
-            .iter()
-            .flatten()
-            .map(|output| ("outputs", &output.source));
-        routed
-            .chain(outputs)
-            .chain(self.rejected.iter().map(|path| ("rejected", path)))
-            .chain(self.dropped.iter().map(|path| ("dropped", path)))
-    }
-
-    /// Records the type of each undeclared field that a decision names, and forgets the others.
-    pub fn note_seen(&mut self, subject: &Subject) {
-        use JsonType::{Array, Boolean, Number, Object, String};
-        let seen = self.mentions().filter_map(|(_, path)| {
-            let field = subject.outputs.get(path).filter(|field| field.is_seen())?;
-            let kind = [Boolean, Number, String, Array, Object]
-                .into_iter()
-                .find(|kind| field.node.types.is(*kind));
-            Some((path.clone(), kind.unwrap_or(JsonType::Null)))
-        });
-        self.seen = seen.collect();
+        let ruled = self.rules.iter().map(|rule| &rule.source);
+        let kept = self.outputs.iter().flatten().map(|output| &output.source);
+        ruled
+            .map(under("rules"))
+            .chain(message.map(under("on_error")))
+            .chain(kept.map(under("outputs")))
+            .chain(self.rejected.iter().map(under("rejected")))
+            .chain(self.dropped.iter().map(under("dropped")))
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Review;
 use crate::capability::read_one;
 use crate::hints::Subject;
+use crate::schema::FieldPath;
 
 /// An MCP tool named `t`, with a required `query` and an optional `limit` of at most 50.
 pub fn tool(output_schema: Value) -> Value {
@@ -37,4 +38,9 @@ pub fn review(decisions: Value) -> Review {
         .unwrap()
         .extend(decisions.as_object().unwrap().clone());
     Review::from_json(file).unwrap()
+}
+
+/// The output field spelled `a.b`.
+pub fn path(text: &str) -> FieldPath {
+    FieldPath::parse(text).unwrap()
 }

@@ -16,7 +16,7 @@ mod types;
 mod validate;
 
 pub use example::{FieldGoal, Fill, GoalValue, make_example};
-pub use fields::{Extent, Field, Fields, Node, ObjectId, Seen};
+pub use fields::{Extent, Field, Fields, Node, ObjectId, Outline, Seen};
 pub use keywords::required;
 pub use path::{FieldPath, is_bare, is_spellable};
 pub use project::Projection;

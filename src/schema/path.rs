@@ -1,4 +1,4 @@
-//! Field paths, spelled as wf spells them: TOML dotted keys.
+//! Field paths, spelled as TOML dotted keys.
 
 use std::fmt::{self, Display};
 
@@ -7,9 +7,18 @@ use serde_json::Value;
 
 use crate::problem::{Result, problem};
 
-/// A route through nested objects. In files it is written from `output`.
+/// A route through nested objects and lists. In files it is written from `output`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldPath(Vec<String>);
+pub struct FieldPath {
+    segments: Vec<Segment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Segment {
+    Member(String),
+    /// Every item of a list, written `[]`. No path picks out one of them.
+    Items,
+}
 
 /// Whether a name needs no quotes.
 pub fn is_bare(name: &str) -> bool {
@@ -20,9 +29,18 @@ fn is_bare_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 
-/// Whether wf can write the name in a path at all.
+/// Whether the name can be written in a path at all.
 pub fn is_spellable(name: &str) -> bool {
     !name.trim().is_empty() && !name.chars().any(|c| c.is_ascii_control())
+}
+
+impl Segment {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Member(name) => Some(name),
+            Self::Items => None,
+        }
+    }
 }
 
 impl FieldPath {
@@ -31,95 +49,95 @@ impl FieldPath {
     }
 
     pub fn of(name: &str) -> Self {
-        Self(vec![name.to_owned()])
+        Self::root().child(name)
     }
 
+    /// Parses `a.b`, which has no root.
     pub fn parse(text: &str) -> Result<Self> {
-        let bad = |why: &str| problem!("{text:?} is not a field path: {why}");
-        let mut names = Vec::new();
-        let mut rest = text;
-        loop {
-            let (name, after) = split_name(rest.trim_start_matches(' '))
-                .ok_or_else(|| bad("a name is missing or badly quoted"))?;
-            if !is_spellable(&name) {
-                return Err(bad("wf cannot spell a blank name or a control character"));
-            }
-            names.push(name);
-            rest = after.trim_start_matches(' ');
-            match rest.strip_prefix('.') {
-                Some(after) => rest = after,
-                None if rest.is_empty() => return Ok(Self(names)),
-                None if rest.starts_with('[') => return Err(bad("wf cannot reach into a list")),
-                None => {
-                    return Err(bad(
-                        "a name with other characters than A-Z, 0-9, _ and - needs double quotes",
-                    ));
-                }
-            }
-        }
+        let segments =
+            parse_segments(text).map_err(|why| problem!("{text:?} is not a field path: {why}"))?;
+        Ok(Self { segments })
     }
 
     /// Parses `output` or `output.…`.
-    pub fn parse_output(text: &str) -> Result<Self> {
-        match Self::parse(text)?.split_first() {
-            Some(("output", rest)) => Ok(rest),
+    pub fn parse_source(text: &str) -> Result<Self> {
+        let whole = Self::parse(text)?;
+        match whole.first() {
+            Some("output") => Ok(whole.tail(1)),
             _ => Err(problem!("{text:?} does not start at the result")
                 .next(format_args!("Write output.{text}"))),
         }
     }
 
-    pub fn names(&self) -> &[String] {
-        &self.0
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// The names of the members on the way.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.segments.iter().filter_map(Segment::name)
     }
 
     pub fn depth(&self) -> usize {
-        self.0.len()
+        self.segments.len()
     }
 
     pub fn is_root(&self) -> bool {
-        self.0.is_empty()
+        self.segments.is_empty()
+    }
+
+    /// Whether it leads into a list, and so to any number of values.
+    pub fn is_in_list(&self) -> bool {
+        self.segments.contains(&Segment::Items)
+    }
+
+    pub fn name_at(&self, position: usize) -> Option<&str> {
+        self.segments.get(position)?.name()
     }
 
     pub fn first(&self) -> Option<&str> {
-        self.0.first().map(String::as_str)
+        self.name_at(0)
+    }
+
+    pub fn last(&self) -> Option<&str> {
+        self.segments.last()?.name()
     }
 
     /// The names with `separator` between them, and none of them quoted.
     pub fn joined(&self, separator: &str) -> String {
-        self.0.join(separator)
-    }
-
-    /// What is left after the first `depth` names.
-    pub fn tail(&self, depth: usize) -> Self {
-        Self(self.0.iter().skip(depth).cloned().collect())
-    }
-
-    /// This path and each one that holds it, from the inside out. The root comes last.
-    pub fn ancestry(&self) -> impl DoubleEndedIterator<Item = Self> {
-        (0..=self.depth()).rev().map(|depth| self.head(depth))
-    }
-
-    pub fn last(&self) -> Option<&str> {
-        self.0.last().map(String::as_str)
-    }
-
-    pub fn split_first(&self) -> Option<(&str, Self)> {
-        self.0
-            .split_first()
-            .map(|(first, rest)| (first.as_str(), Self(rest.to_vec())))
+        self.names().collect::<Vec<_>>().join(separator)
     }
 
     pub fn child(&self, name: &str) -> Self {
-        Self([&self.0[..], &[name.to_owned()]].concat())
+        self.with(&[Segment::Member(name.to_owned())])
+    }
+
+    pub fn items(&self) -> Self {
+        self.with(&[Segment::Items])
     }
 
     pub fn join(&self, rest: &Self) -> Self {
-        Self([&self.0[..], &rest.0[..]].concat())
+        self.with(&rest.segments)
     }
 
-    /// The first `depth` names.
+    fn with(&self, more: &[Segment]) -> Self {
+        Self {
+            segments: [&self.segments, more].concat(),
+        }
+    }
+
+    /// The first `depth` segments.
     pub fn head(&self, depth: usize) -> Self {
-        Self(self.0.iter().take(depth).cloned().collect())
+        Self {
+            segments: self.segments.iter().take(depth).cloned().collect(),
+        }
+    }
+
+    /// What is left after the first `depth` segments.
+    pub fn tail(&self, depth: usize) -> Self {
+        Self {
+            segments: self.segments.iter().skip(depth).cloned().collect(),
+        }
     }
 
     /// The root is its own parent.
@@ -127,24 +145,44 @@ impl FieldPath {
         self.head(self.depth().saturating_sub(1))
     }
 
-    /// Whether `other` is this field or lies inside it.
-    pub fn covers(&self, other: &Self) -> bool {
-        other.0.starts_with(&self.0)
+    /// This path and each one that holds it, from the inside out. The root comes last.
+    pub fn ancestry(&self) -> impl DoubleEndedIterator<Item = Self> {
+        (0..=self.depth()).rev().map(|depth| self.head(depth))
     }
 
+    /// The paths that hold this one, from the root inwards.
+    pub fn holders(&self) -> impl DoubleEndedIterator<Item = Self> {
+        (0..self.depth()).map(|depth| self.head(depth))
+    }
+
+    /// Whether `other` is this field or lies inside it.
+    pub fn covers(&self, other: &Self) -> bool {
+        other.segments.starts_with(&self.segments)
+    }
+
+    /// Whether either covers the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.covers(other) || other.covers(self)
+    }
+
+    /// The one value at this path. A path into a list has none.
     pub fn find<'a>(&self, value: &'a Value) -> Option<&'a Value> {
-        self.0
-            .iter()
-            .try_fold(value, |at, name| at.as_object()?.get(name))
+        let mut segments = self.segments.iter();
+        segments.try_fold(value, |holder, segment| {
+            holder.as_object()?.get(segment.name()?)
+        })
     }
 
     /// `root.a.b`, or just `root`.
     pub fn under(&self, root: &str) -> String {
-        if self.is_root() {
-            root.to_owned()
-        } else {
-            format!("{root}.{self}")
+        let mut text = root.to_owned();
+        for segment in &self.segments {
+            if !text.is_empty() && *segment != Segment::Items {
+                text.push('.');
+            }
+            text += &segment.to_string();
         }
+        text
     }
 
     /// `output.a.b`.
@@ -153,24 +191,58 @@ impl FieldPath {
     }
 }
 
+fn parse_segments(text: &str) -> Result<Vec<Segment>, &'static str> {
+    let mut segments = Vec::new();
+    let mut rest = text;
+    loop {
+        let (name, after) =
+            split_name(rest.trim_start_matches(' ')).ok_or("a name is missing or badly quoted")?;
+        if !is_spellable(&name) {
+            return Err("a name cannot be blank or hold a control character");
+        }
+        segments.push(Segment::Member(name));
+        rest = after.trim_start_matches(' ');
+        while let Some(after) = rest.strip_prefix("[]") {
+            segments.push(Segment::Items);
+            rest = after;
+        }
+        match rest.strip_prefix('.') {
+            Some(after) => rest = after,
+            None if rest.is_empty() => return Ok(segments),
+            None if rest.starts_with('[') => return Err("a path cannot pick one item of a list"),
+            None => {
+                return Err(
+                    "a name with other characters than A-Z, 0-9, _ and - needs double quotes",
+                );
+            }
+        }
+    }
+}
+
+/// The name at the start of the text, and what follows it.
 fn split_name(text: &str) -> Option<(String, &str)> {
     if let Some(literal) = text.strip_prefix('\'') {
-        return literal
-            .split_once('\'')
-            .map(|(name, rest)| (name.to_owned(), rest));
+        let (name, rest) = literal.split_once('\'')?;
+        return Some((name.to_owned(), rest));
     }
     if text.starts_with('"') {
-        let mut escaped = false;
-        let (end, _) = text.char_indices().skip(1).find(|&(_, c)| {
-            let closes = c == '"' && !escaped;
-            escaped = c == '\\' && !escaped;
-            closes
-        })?;
-        let (quoted, rest) = text.split_at(end + 1);
-        return Some((serde_json::from_str(quoted).ok()?, rest));
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+        let name = strings.next()?.ok()?;
+        return Some((name, text.get(strings.byte_offset()..)?));
     }
-    let (name, rest) = text.split_at(text.find(|c| !is_bare_char(c)).unwrap_or(text.len()));
+    let end = text.find(|c| !is_bare_char(c)).unwrap_or(text.len());
+    let (name, rest) = text.split_at(end);
     (!name.is_empty()).then(|| (name.to_owned(), rest))
+}
+
+impl Display for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Member(name) if is_bare(name) => f.write_str(name),
+            Self::Member(name) => write!(f, "{}", Value::from(name.as_str())),
+            Self::Items => f.write_str("[]"),
+        }
+    }
 }
 
 /// `a.b`, without a root.
@@ -179,17 +251,7 @@ impl Display for FieldPath {
         if self.is_root() {
             return f.write_str("the whole result");
         }
-        for (n, name) in self.0.iter().enumerate() {
-            if n > 0 {
-                f.write_str(".")?;
-            }
-            if is_bare(name) {
-                f.write_str(name)?
-            } else {
-                write!(f, "{}", Value::from(name.as_str()))?
-            }
-        }
-        Ok(())
+        f.write_str(&self.under(""))
     }
 }
 
@@ -201,7 +263,7 @@ impl Serialize for FieldPath {
 
 impl<'de> Deserialize<'de> for FieldPath {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Self::parse_output(&String::deserialize(source)?).map_err(de::Error::custom)
+        Self::parse_source(&String::deserialize(source)?).map_err(de::Error::custom)
     }
 }
 
@@ -213,9 +275,10 @@ mod tests {
     fn odd_names_are_quoted_and_read_back() {
         let path = FieldPath::of("@odata.next")
             .child("a-1")
+            .items()
             .child("say \"é\\\"");
-        assert_eq!(path.source(), r#"output."@odata.next".a-1."say \"é\\\"""#);
-        assert_eq!(FieldPath::parse_output(&path.source()).unwrap(), path);
+        assert_eq!(path.source(), r#"output."@odata.next".a-1[]."say \"é\\\"""#);
+        assert_eq!(FieldPath::parse_source(&path.source()).unwrap(), path);
         assert_eq!(
             FieldPath::parse("a . 'b.c'").unwrap(),
             FieldPath::of("a").child("b.c")
@@ -223,11 +286,12 @@ mod tests {
     }
 
     #[test]
-    fn what_wf_cannot_spell_is_refused() {
-        for text in [
+    fn what_cannot_be_spelled_is_refused() {
+        let texts = [
             "", "a.", ".a", "a..b", "a[0]", "a b", "\"\"", "\" \"", "\"\\n\"", "\"a", "'a", "é",
             "\"a\\",
-        ] {
+        ];
+        for text in texts {
             assert!(FieldPath::parse(text).is_err(), "{text}");
         }
     }

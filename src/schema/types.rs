@@ -65,8 +65,42 @@ impl JsonType {
 }
 
 /// A set of types. A set with `number` also has `integer`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "TypeNames", into = "TypeNames")]
 pub struct Types(u8);
+
+/// A set of types as the `type` keyword writes it.
+#[derive(Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "the name of a JSON type, or a list of such names"
+)]
+enum TypeNames {
+    One(JsonType),
+    Several(Vec<JsonType>),
+}
+
+impl From<TypeNames> for Types {
+    fn from(names: TypeNames) -> Self {
+        match names {
+            TypeNames::One(kind) => kind.into(),
+            TypeNames::Several(kinds) => kinds
+                .into_iter()
+                .map(Self::from)
+                .fold(Self::NONE, BitOr::bitor),
+        }
+    }
+}
+
+impl From<Types> for TypeNames {
+    fn from(types: Types) -> Self {
+        let kinds: Vec<JsonType> = types.listed().collect();
+        match kinds[..] {
+            [only] => Self::One(only),
+            _ => Self::Several(kinds),
+        }
+    }
+}
 
 impl Types {
     pub const NONE: Self = Self(0);
@@ -90,6 +124,14 @@ impl Types {
 
     pub fn has(self, kind: JsonType) -> bool {
         self.0 & kind.bit() != 0
+    }
+
+    /// Each type of the set, without `integer` where `number` implies it.
+    fn listed(self) -> impl Iterator<Item = JsonType> {
+        let is_implied = move |kind| kind == JsonType::Integer && self.has(JsonType::Number);
+        JsonType::ALL
+            .into_iter()
+            .filter(move |kind| self.has(*kind) && !is_implied(*kind))
     }
 
     pub fn admits(self, value: &Value) -> bool {
@@ -142,12 +184,7 @@ impl Display for Types {
             Self::NONE => return f.write_str("nothing"),
             _ => {}
         }
-        let is_implied = |kind| kind == JsonType::Integer && self.has(JsonType::Number);
-        let names: Vec<&str> = JsonType::ALL
-            .into_iter()
-            .filter(|kind| self.has(*kind) && !is_implied(*kind))
-            .map(JsonType::keyword)
-            .collect();
+        let names: Vec<&str> = self.listed().map(JsonType::keyword).collect();
         f.write_str(&names.join(" or "))
     }
 }

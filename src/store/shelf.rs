@@ -29,7 +29,7 @@ struct Record<O, R> {
     /// Without its schemas and outcomes, which the review has.
     capability: Value,
     /// See [`Held::since`].
-    since: Option<Review>,
+    since: Option<R>,
     review: R,
 }
 
@@ -107,7 +107,13 @@ impl Held {
         if since == saved.decisions() {
             self.review.clone()
         } else {
-            self.review.merge(&since, saved, subject)
+            crate::review::Merge {
+                base: &since,
+                earlier: saved,
+                later: &self.review,
+                subject,
+            }
+            .joined()
         }
     }
 }
@@ -127,6 +133,7 @@ fn parse(bytes: &[u8]) -> Result<Record<Origin, Review>> {
                 since,
                 ..
             } = typed(value)?;
+            let since = since.map(Review::from_json).transpose()?;
             Ok(Record {
                 format,
                 origin,
@@ -281,7 +288,13 @@ impl Shelf {
         let (path, kept) = self.locked(|folder| {
             let (path, stored) = find(folder, slot, Some(held), &mut Vec::new())?;
             let review = match stored.filter(|stored| stored.review != held.review) {
-                Some(theirs) => review.merge(&held.review, &theirs.review, subject),
+                Some(theirs) => crate::review::Merge {
+                    base: &held.review,
+                    earlier: &theirs.review,
+                    later: review,
+                    subject,
+                }
+                .joined(),
                 None => review.clone(),
             };
             let capability = subject.capability.identity_json();
@@ -289,8 +302,8 @@ impl Shelf {
                 format: FORMAT,
                 origin,
                 capability,
-                since: held.since.clone(),
-                review: review.decisions(),
+                since: held.since.as_ref().map(Review::to_json),
+                review: review.decisions().to_json(),
             })?;
             // The review is the record's last member, so its schemas go in before the two closing braces.
             let text = [

@@ -221,8 +221,10 @@ fn usable(file: &std::path::Path, subject: &Subject) -> Result<Review> {
 
 /// Drift can be settled on screen. A review that was never right cannot.
 pub fn fits(review: Review, subject: &Subject) -> Result<Review, Problem> {
-    match review.resolve(subject) {
-        Err(crate::review::Blocked::Invalid(problem)) => Err(problem),
+    match crate::wrapper::judge(&review, &review.view(subject, &[])) {
+        Err(crate::review::Blocked {
+            fault: Some(fault), ..
+        }) => Err(fault.problem),
         _ => Ok(review),
     }
 }

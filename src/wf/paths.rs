@@ -102,7 +102,7 @@ impl TryFrom<String> for LocalPath {
         if text == "." {
             Ok(Self::whole())
         } else {
-            FieldPath::parse(&text).map(Self)
+            parse_names(&text).map(Self)
         }
     }
 }
@@ -111,16 +111,25 @@ impl TryFrom<String> for GraphPath {
     type Error = Problem;
 
     fn try_from(text: String) -> Result<Self> {
-        match FieldPath::parse(&text)?.split_first() {
-            Some(("input", path)) => Ok(Self {
-                store: Store::Input,
-                path,
-            }),
-            Some(("state", path)) => Ok(Self {
-                store: Store::State,
-                path,
-            }),
-            _ => Err(problem!("the path {text} must start at input or state")),
-        }
+        let whole = parse_names(&text)?;
+        let store = match whole.first() {
+            Some("input") => Store::Input,
+            Some("state") => Store::State,
+            _ => return Err(problem!("the path {text} must start at input or state")),
+        };
+        Ok(Self {
+            store,
+            path: whole.tail(1),
+        })
     }
+}
+
+fn parse_names(text: &str) -> Result<FieldPath> {
+    let path = FieldPath::parse(text)?;
+    if path.is_in_list() {
+        return Err(problem!(
+            "{text:?} is not a path of wf's, which cannot reach into a list"
+        ));
+    }
+    Ok(path)
 }

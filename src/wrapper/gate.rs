@@ -1,39 +1,36 @@
-//! The one way from a review to something that may be exported.
+//! Where a review stands, and the one way from there to something that may be exported.
 
 use super::Wrapper;
 use crate::hints::Subject;
-use crate::review::{Blocked, Concern, Drift, DriftKind, Review};
-use crate::wf::Export;
+use crate::plan::Plan;
+use crate::problem::Problem;
+use crate::review::{Blocked, Ending, Ready, Review, Runtime};
+use crate::wf::{Export, unsayable};
 
-/// The pinned samples that no longer end as the review expects.
-pub fn changed_samples(review: &Review, wrapper: &Wrapper) -> Vec<Drift> {
-    let mut changed = Vec::new();
-    for pinned in &review.samples {
-        let ending = wrapper
-            .run(&wrapper.made_up_input(), &pinned.result)
-            .ending();
-        if ending != pinned.expect {
-            changed.push(DriftKind::SampleChanged.of(
-                &Concern::Sample(pinned.name.clone()),
-                format!("sample {}", pinned.name),
-                pinned.expect.to_string(),
-                ending.to_string(),
-            ));
-        }
+/// Answers for the place that a review runs on, without running anything real.
+struct DryRuns;
+
+impl Runtime for DryRuns {
+    fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem> {
+        unsayable(&Plan::new(review, subject)).map(|reason| reason.problem())
     }
-    changed
+
+    fn endings(&self, review: &Review, subject: &Subject) -> Vec<Ending> {
+        let wrapper = Wrapper::new(review, subject);
+        let given = wrapper.made_up_input();
+        let samples = review.samples.iter();
+        samples
+            .map(|pinned| wrapper.run(&given, &pinned.result).ending())
+            .collect()
+    }
 }
 
+/// `subject` has the fields that samples showed: see [`Review::view`].
+pub fn judge(review: &Review, subject: &Subject) -> Result<Ready, Blocked> {
+    review.judge(subject, &DryRuns)
+}
+
+/// `subject` is as for [`judge`].
 pub fn export(review: &Review, subject: &Subject) -> Result<Export, Blocked> {
-    let ready = review.resolve(subject)?;
-    let changed = changed_samples(
-        ready.review(),
-        &Wrapper::new(ready.review(), ready.subject()),
-    );
-    let export = Export::new(ready).map_err(|unsayable| Blocked::Invalid(unsayable.problem()))?;
-    if changed.is_empty() {
-        Ok(export)
-    } else {
-        Err(Blocked::Drifted(changed))
-    }
+    Export::new(judge(review, subject)?).map_err(|reason| Blocked::by_fault(reason.problem()))
 }

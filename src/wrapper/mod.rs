@@ -4,7 +4,7 @@
 mod gate;
 mod run;
 
-pub use gate::{changed_samples, export};
+pub use gate::{export, judge};
 pub use run::{Run, Section, SectionKind};
 
 use crate::capability::Reply;

@@ -174,7 +174,7 @@ fn a_faulty_review_is_refused_with_its_place_and_a_way_on() {
         (
             "outputs",
             json!([{"source": "output.message", "as": "x"}, {"source": "output.success", "as": "x"}]),
-            "outputs[1]: two outputs are named x",
+            "outputs[1]: message is returned as x already",
         ),
         (
             "outputs",
@@ -198,7 +198,7 @@ fn a_faulty_review_is_refused_with_its_place_and_a_way_on() {
         ),
         ("inputs", json!({"qery": "hide"}), "The nearest is query"),
         ("rejcted", json!([]), "unknown field `rejcted`"),
-        ("version", json!(2), "a newer wrapwright"),
+        ("version", json!(3), "a newer wrapwright"),
     ];
     for (key, value, said) in faults {
         let mut review = plain_review("send");

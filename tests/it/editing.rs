@@ -113,11 +113,7 @@ fn inputs_and_settings_reach_the_draft() {
     let home = Home::new();
     let mut screen = home.review(&example("search_tickets"));
     shows(&mut screen, "y y y i n", &["The tool requires query"]);
-    shows(
-        &mut screen,
-        "e cursor",
-        &["another input is named cursor already"],
-    );
+    shows(&mut screen, "e cursor", &["two inputs are named cursor"]);
     shows(
         &mut screen,
         "esc e q enter j n j p 500",

@@ -64,7 +64,7 @@ impl<'g> ExamplePlace<'g> {
 
     /// The member through which the goal's path goes on, unless it ends here.
     fn next_name(&self, goal: &'g FieldGoal) -> Option<&'g str> {
-        goal.path.names().get(self.depth).map(String::as_str)
+        goal.path.name_at(self.depth)
     }
 
     /// The members that some goal names or lies inside.
@@ -109,7 +109,7 @@ impl<'g> ExamplePlace<'g> {
 
     fn is_met(&self, goal: &FieldGoal, value: Option<&Value>) -> bool {
         let mut found = value;
-        for name in &goal.path.names()[self.depth..] {
+        for name in goal.path.names().skip(self.depth) {
             found = found.and_then(|holder| holder.get(name));
         }
         goal.accepts

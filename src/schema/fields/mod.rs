@@ -4,23 +4,21 @@
 //! endless. Each subschema is therefore one [`Node`], and a [`Field`] adds what depends on the path.
 
 mod build;
+mod outline;
 mod seen;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use outline::Outline;
 pub use seen::Seen;
 use serde_json::Value;
 
-use super::path::FieldPath;
+use super::path::{FieldPath, Segment};
 use super::reader::{Subschema, SubschemaId};
 use super::types::{JsonType, Types};
-use crate::json::brief;
-use crate::text::some_of;
 
 const MAX_FIELDS: usize = 100_000;
-/// How many listed values a field's summary shows.
-const SUMMARY_VALUES: usize = 8;
 
 /// How much of a schema to read. Listing a catalog needs far less than reviewing it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,21 +108,19 @@ impl Fields {
     }
 
     pub fn get(&self, path: &FieldPath) -> Option<Field<'_>> {
-        path.names()
-            .iter()
-            .try_fold(self.root(), |field, name| field.member(name))
+        path.segments().iter().try_fold(self.root(), Field::inner)
     }
 
-    /// The deepest known field on the way to `path`, and its depth.
-    pub fn deepest(&self, path: &FieldPath) -> (Field<'_>, usize) {
+    /// As much of `path` as leads to a known field.
+    pub fn known_part(&self, path: &FieldPath) -> FieldPath {
         let mut field = self.root();
-        for (depth, name) in path.names().iter().enumerate() {
-            match field.member(name) {
-                Some(member) => field = member,
-                None => return (field, depth),
+        for (depth, segment) in path.segments().iter().enumerate() {
+            match field.inner(segment) {
+                Some(inner) => field = inner,
+                None => return path.head(depth),
             }
         }
-        (field, path.depth())
+        path.clone()
     }
 
     pub(super) fn subschema(&self, id: SubschemaId) -> Option<&Subschema> {
@@ -188,6 +184,13 @@ impl<'a> Field<'a> {
         self.object()?.get(name).map(|&member| self.reach(member))
     }
 
+    fn inner(self, segment: &Segment) -> Option<Self> {
+        match segment {
+            Segment::Member(name) => self.member(name),
+            Segment::Items => self.items(),
+        }
+    }
+
     /// Sorted by name.
     pub fn members(self) -> impl DoubleEndedIterator<Item = (&'a str, Self)> {
         self.object()
@@ -238,36 +241,6 @@ impl<'a> Field<'a> {
     pub fn is_nested(self) -> bool {
         let types = self.types();
         types != Types::ANY && (types.has(JsonType::Object) || types.has(JsonType::Array))
-    }
-
-    /// `boolean`, `array of string`, `string or null`.
-    pub fn type_name(self) -> String {
-        let types = self.types();
-        if types == Types::ANY && self.node.has_lost_reference {
-            return "unknown".to_owned();
-        }
-        let item_types = self.items().map_or(Types::ANY, Self::types);
-        if types == JsonType::Array.into() && item_types != Types::ANY {
-            return format!("array of {item_types}");
-        }
-        types.to_string()
-    }
-
-    /// The type, the listed values, and whether it may be absent.
-    pub fn summary(self) -> String {
-        let mut summary = self.type_name();
-        if let Some(values) = &self.node.values
-            && !self.types().is(JsonType::Boolean)
-        {
-            summary += &format!(" ({})", some_of(values.iter().map(brief), SUMMARY_VALUES));
-        }
-        if self.is_seen() {
-            summary += ", seen in a sample";
-        }
-        if !self.always {
-            summary += ", may be absent";
-        }
-        summary
     }
 }
 

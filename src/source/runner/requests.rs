@@ -113,10 +113,10 @@ impl ServerRequest for ApplyReview {
         let wf = client.wf()?;
         let secrets = &client.server.secrets;
         let Some(capability) = wf.capability(&self.wf_name).await? else {
-            return Ok(Err(Blocked::Drifted(vec![self.review.gone()])));
+            return Ok(Err(Blocked::gone(&self.review)));
         };
         let subject = Subject::new(secrets.clear(capability)?, &self.control_names)?;
-        let export = match wrapper::export(&self.review, &subject) {
+        let export = match wrapper::export(&self.review, &self.review.view(&subject, &[])) {
             Ok(export) => export,
             Err(blocked) => return Ok(Err(blocked)),
         };

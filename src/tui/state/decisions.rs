@@ -2,7 +2,6 @@
 
 use super::rows::{Warning, rows, standing_warnings};
 use super::{CatalogEntry, Cursor, DecisionRow, ListCursor, Move};
-use crate::wrapper::{Wrapper, changed_samples};
 
 pub struct DecisionList {
     rows: Vec<DecisionRow>,
@@ -21,10 +20,9 @@ impl DecisionList {
         }
     }
 
-    pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
+    pub fn refresh(&mut self, entry: &CatalogEntry) {
         let selected = self.selected().cloned();
-        let changed = changed_samples(&entry.review, wrapper);
-        self.rows = rows(entry, changed, &self.standing_warnings);
+        self.rows = rows(entry, &self.standing_warnings);
         self.questions = self.rows.iter().filter(|row| row.takes_an_answer()).count();
         // Rows come, go and move around the cursor, which stays with its own.
         self.select(|row| {

@@ -6,13 +6,13 @@ use serde_json::{Map, Value};
 
 use crate::capability::Workspace;
 use crate::hints::Subject;
-use crate::review::{Arm, Decision, Drift, Question, Review, Rule, Sample};
+use crate::review::{Arm, Blocked, Decision, Review, Rule, Sample};
 use crate::schema::FieldPath;
 use crate::source::Origin;
 use crate::store::Held;
 use crate::tui::event::StartingReview;
 use crate::wf::{Diagnostic, possible_on_wf};
-use crate::wrapper::{Wrapper, changed_samples};
+use crate::wrapper::judge;
 
 /// How far a review has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,10 +93,8 @@ pub struct CatalogEntry {
     pub workspace: Option<KnownWorkspace>,
     pub diagnostics: Vec<Diagnostic>,
     pub progress: Progress,
-    /// The unanswered questions.
-    pub waiting: Vec<Question>,
-    /// How many questions and changes wait for the person.
-    pub open: usize,
+    /// What keeps it from being saved. Empty if nothing does.
+    pub blocked: Blocked,
 }
 
 impl CatalogEntry {
@@ -132,8 +130,7 @@ impl CatalogEntry {
             arguments: Map::new(),
             diagnostics: Vec::new(),
             progress: Progress::New,
-            waiting: Vec::new(),
-            open: 0,
+            blocked: Blocked::default(),
         };
         entry.refresh();
         entry
@@ -191,32 +188,31 @@ impl CatalogEntry {
             .retain(|made| made.is_routing() || !path.covers(made.path()));
     }
 
+    /// How many questions and changes wait for the person.
+    pub fn open(&self) -> usize {
+        self.blocked.decisions()
+    }
+
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
         self.subject = self.review.view(&self.declared, &self.samples);
-        let (review, subject) = (&self.review, &self.subject);
-        let changed = if review.samples.is_empty() {
-            0
-        } else {
-            changed_samples(review, &Wrapper::new(review, subject)).len()
+        let standing = judge(&self.review, &self.subject);
+        self.progress = match &standing {
+            Ok(ready) if self.saved.as_ref() == Some(ready.review()) => Progress::Saved,
+            Ok(_) => Progress::Ready,
+            Err(blocked) => self.progress_while(blocked),
         };
+        self.blocked = standing.err().unwrap_or_default();
+    }
 
-        self.waiting = review.open_questions(subject);
-        self.open = Drift::distinct(&review.reopened).count() + changed + self.waiting.len();
-        let is_outgrown = self.saved.as_ref().is_some_and(|saved| saved == review);
-        self.progress = match self.open {
-            0 if self.saved.as_ref().is_some_and(|saved| {
-                review
-                    .resolve(subject)
-                    .is_ok_and(|ready| ready.review() == saved)
-            }) =>
-            {
-                Progress::Saved
-            }
-            0 => Progress::Ready,
-            _ if !review.reopened.is_empty() || is_outgrown => Progress::Drifted,
-            _ if *review == self.fresh_review() => Progress::New,
-            _ => Progress::Underway,
-        };
+    fn progress_while(&self, blocked: &Blocked) -> Progress {
+        // A saved review that nobody has touched is blocked only if the capability has changed.
+        if !blocked.drift.is_empty() || self.saved.as_ref() == Some(&self.review) {
+            Progress::Drifted
+        } else if self.review == self.fresh_review() {
+            Progress::New
+        } else {
+            Progress::Underway
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! The tool's inputs, as the Inputs pane and the form of arguments list them.
 
 use super::{Cursor, ListCursor};
-use crate::review::Review;
 use crate::schema::Fields;
 
 pub struct InputList {
@@ -33,12 +32,5 @@ impl InputList {
 
     pub fn list_cursor(&mut self) -> ListCursor<'_> {
         self.cursor.over(self.names.len())
-    }
-
-    /// Whether callers give an input other than `input` under this name.
-    pub fn is_name_taken(&self, name: &str, input: &str, review: &Review) -> bool {
-        self.names
-            .iter()
-            .any(|other| other != input && review.exposed(other) == Some(name))
     }
 }

@@ -16,16 +16,11 @@ pub struct KeptOutputs {
     summary: String,
 }
 
-/// The objects around a field, outermost first.
-pub fn ancestors(path: &FieldPath) -> impl Iterator<Item = FieldPath> {
-    (0..path.depth()).map(|depth| path.head(depth))
-}
-
 impl KeptOutputs {
     pub fn new(outputs: &[Output]) -> Self {
         let mut kept = Self::default();
         for output in outputs {
-            kept.holders.extend(ancestors(&output.source));
+            kept.holders.extend(output.source.holders());
             kept.by_source.insert(output.source.clone(), output.clone());
         }
         kept.summary = if outputs.is_empty() {
@@ -51,14 +46,7 @@ impl KeptOutputs {
 
     /// The kept object that this field is returned in.
     pub fn around(&self, path: &FieldPath) -> Option<&Output> {
-        ancestors(path).find_map(|ancestor| self.get(&ancestor))
-    }
-
-    /// A field other than `path` that is returned under this name.
-    pub fn other_named(&self, name: &str, path: &FieldPath) -> Option<&Output> {
-        self.by_source
-            .values()
-            .find(|output| output.source != *path && output.name() == name)
+        path.holders().find_map(|ancestor| self.get(&ancestor))
     }
 
     pub fn summary(&self) -> &str {

@@ -148,19 +148,15 @@ pub fn standing_warnings(entry: &CatalogEntry) -> Vec<Warning> {
 }
 
 /// Lists the changes, the questions, the standing warnings and the settings, in that order.
-pub fn rows(
-    entry: &CatalogEntry,
-    changed_samples: Vec<Drift>,
-    standing: &[Warning],
-) -> Vec<DecisionRow> {
+pub fn rows(entry: &CatalogEntry, standing: &[Warning]) -> Vec<DecisionRow> {
     let (review, subject) = (&entry.review, &entry.subject);
     let mut rows = Vec::new();
-    rows.extend(
-        Drift::distinct(&review.reopened)
-            .cloned()
-            .map(DecisionRow::Drift),
-    );
-    rows.extend(changed_samples.into_iter().map(DecisionRow::Drift));
+    let changes = entry
+        .blocked
+        .drift
+        .iter()
+        .chain(&entry.blocked.changed_samples);
+    rows.extend(changes.cloned().map(DecisionRow::Drift));
     rows.extend(
         review
             .checklist(subject)

@@ -85,7 +85,7 @@ impl TabWriter {
         };
         let base = base_draft(&source.entry.subject.capability);
         let operations = patch_head(lowered, &base, self.wanted);
-        let lock = if source.entry.open > 0 {
+        let lock = if source.entry.open() > 0 {
             " so far; locked"
         } else {
             ""

@@ -2,7 +2,6 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::kept::ancestors;
 use super::{Cursor, ListCursor, fuzzy};
 use crate::schema::{FieldPath, Fields};
 
@@ -98,7 +97,7 @@ impl Tree {
     /// Leaves any search, and puts the cursor on this field.
     fn reveal(&mut self, fields: &Fields, path: &FieldPath) {
         self.query.clear();
-        self.expanded.extend(ancestors(path));
+        self.expanded.extend(path.holders());
         self.relist(fields);
         self.cursor.at = self.rows.iter().position(|row| row == path).unwrap_or(0);
     }

@@ -92,7 +92,7 @@ impl Work {
 
     fn refresh_parts(&mut self, entry: &CatalogEntry) {
         self.kept = KeptOutputs::new(&self.wrapper.plan.outputs);
-        self.decisions.refresh(entry, &self.wrapper);
+        self.decisions.refresh(entry);
         self.samples.refresh(entry, &self.wrapper);
         self.view.refresh(&self.wrapper);
         // The tree can be long, so it is listed only while it is shown.

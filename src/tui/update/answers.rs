@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::samples::parse_reply;
 use crate::json::{self, brief};
-use crate::problem::{Result, problem};
+use crate::problem::{Problem, Result, problem};
 use crate::review::{
-    Arm, Case, Decision, Extract, Input, OnError, Output, Review, check_name, check_pin,
+    Arm, Case, Decision, Extract, Input, OnError, Output, Review, check_argument, check_name,
     outcome_named,
 };
 use crate::schema::{FieldPath, JsonType, Types};
@@ -41,7 +41,9 @@ impl App {
             Ask::Outcome(path, arm) => outcome(text, path, arm),
             Ask::NewValue(path) => new_value(text, path, entry()?),
             Ask::OutputName(path) => output_name(text, path, open()?),
-            Ask::InputName(input) => input_name(text, input, open()?),
+            Ask::InputName(input) => {
+                shaped_input(input, Input::Rename(text.trim().to_owned()), entry()?)
+            }
             Ask::Pin(input) => pin(text, input, entry()?),
             Ask::Argument(input) => argument(text, input, entry()?),
             Ask::Arguments => arguments(text),
@@ -104,9 +106,9 @@ fn output_name(
     (work, entry): (&Work, &CatalogEntry),
 ) -> Result<OnAccept> {
     let name = name(text)?;
-    if let Some(other) = work.kept.other_named(&name, &path) {
-        return Err(problem!("{} is returned as {name} already", other.source));
-    }
+    entry
+        .review
+        .check_output_name(&entry.subject, &path, &name)?;
     let extract = match work.kept.get(&path) {
         Some(output) => output.extract,
         None => entry.subject.is_raw_content(&path).then_some(Extract::Text),
@@ -119,26 +121,22 @@ fn output_name(
     on_accept(|app| app.decide(&Decision::Keep(output)))
 }
 
-fn input_name(
-    text: &str,
-    input: String,
-    (work, entry): (&Work, &CatalogEntry),
-) -> Result<OnAccept> {
-    let name = name(text)?;
-    if work.inputs.is_name_taken(&name, &input, &entry.review) {
-        return Err(problem!("another input is named {name} already"));
+fn shaped_input(input: String, shaping: Input, entry: &CatalogEntry) -> Result<OnAccept> {
+    if let Some(fault) = entry.review.input_fault(&entry.subject, &input, &shaping) {
+        return Err(Problem::new(fault));
     }
-    let shaping = (name != input).then_some(Input::Rename(name));
-    on_accept(move |app| app.shape_input(&input, shaping))
+    let is_as_given = shaping == Input::Rename(input.clone());
+    on_accept(move |app| app.shape_input(&input, (!is_as_given).then_some(shaping)))
 }
 
 fn pin(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
     let value = input_value(text, &input, entry)?;
-    on_accept(move |app| app.shape_input(&input, Some(Input::Pin(value))))
+    shaped_input(input, Input::Pin(value), entry)
 }
 
 fn argument(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
     let value = input_value(text, &input, entry)?;
+    check_argument(&entry.subject, &input, &value)?;
     on_accept(|app| {
         app.change_arguments(|arguments| _ = arguments.insert(input, value));
         app.go(Move::DOWN);
@@ -242,9 +240,7 @@ fn go_on_sending(sending: Sending) -> Result<OnAccept> {
 
 fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
     let field = entry.subject.inputs.root().member(input);
-    let value = typed_value(text, field.map_or(Types::ANY, |field| field.node.types))?;
-    check_pin(&entry.subject, input, &value)?;
-    Ok(value)
+    typed_value(text, field.map_or(Types::ANY, |field| field.node.types))
 }
 
 fn name(text: &str) -> Result<String> {

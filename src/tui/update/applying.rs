@@ -111,8 +111,8 @@ impl App {
     }
 
     pub(super) fn blocked_on_wf(&mut self, blocked: &Blocked) {
-        let (heading, reasons) = blocked.explain();
-        let text = reasons.into_iter().map(TextLine::plain).collect();
+        let heading = blocked.heading();
+        let text = blocked.reasons().into_iter().map(TextLine::plain).collect();
         self.page(&format!("On this wf server, {heading}"), text);
     }
 

@@ -18,7 +18,7 @@ impl App {
         match &drift.concern {
             Concern::Sample(name) => self.expect_new_ending(name),
             _ => self.edit(
-                format!("accept the change to {}", drift.field),
+                format!("accept the change to {}", drift.place),
                 |review, subject| review.accept(subject, drift),
             ),
         }

@@ -1,6 +1,7 @@
 //! Keys in the list of inputs.
 
 use crate::json::compact;
+use crate::problem::Problem;
 use crate::review::{Concern, Input};
 use crate::schema::{Field, JsonType};
 use crate::tui::keys::Action;
@@ -62,16 +63,14 @@ impl App {
     }
 
     fn pass_on(&mut self, name: &str) {
-        let Some((work, entry)) = self.open() else {
+        let Some((_, entry)) = self.open() else {
             return;
         };
-        if work.inputs.is_name_taken(name, name, &entry.review) {
-            self.say(
-                Tone::Warning,
-                format_args!("Another input is now named {name}. Rename one of them."),
-            );
-        } else {
-            self.shape_input(name, None);
+        // Another input may have been given this one's name meanwhile.
+        let own_name = Input::Rename(name.to_owned());
+        match entry.review.input_fault(&entry.subject, name, &own_name) {
+            Some(fault) => self.say(Tone::Warning, Problem::from(fault)),
+            None => self.shape_input(name, None),
         }
     }
 

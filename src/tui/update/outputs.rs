@@ -1,6 +1,6 @@
 //! Keys in the output tree.
 
-use crate::review::{Decision, Extract, OnError, Output, Review};
+use crate::review::{Decision, Extract, OnError, Output, Review, can_be_a_message};
 use crate::schema::{FieldPath, JsonType};
 use crate::text::some_of;
 use crate::tui::keys::Action;
@@ -121,7 +121,7 @@ impl App {
         let subject = &entry.subject;
         if !subject.capability.can_error() {
             self.say(Tone::Plain, "This capability has no error outcome.");
-        } else if subject.is_raw_content(&path) || subject.types_at(&path).has(JsonType::String) {
+        } else if can_be_a_message(subject, &path) {
             self.set_on_error(OnError::FailWith(path));
         } else {
             self.say(Tone::Plain, "A message has to be text.");

@@ -7,9 +7,9 @@ use serde_json::Value;
 use crate::capability::Reply;
 use crate::json::{self, FILE_WIDTH, file_text, pretty, to_value};
 use crate::problem::Result;
-use crate::review::{Ending, Origin, Pinned, Sample};
+use crate::review::{Ending, Pinned, Sample, SampleKind};
 use crate::source::Secrets;
-use crate::text::count;
+use crate::text::{count, free_name};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLine, Tone};
@@ -50,7 +50,7 @@ impl App {
         let place = work.samples.cursor.at;
         match action {
             Action::EditSample => self.open_in_editor(&sample),
-            Action::PinSample if sample.origin == Origin::Pinned => {
+            Action::PinSample if sample.kind == SampleKind::Pinned => {
                 self.unpin_sample(&sample, place)
             }
             Action::PinSample => self.ask_to_pin(sample, tried.run.ending()),
@@ -75,7 +75,7 @@ impl App {
                 .all(|other| other.reply != sample.reply)
             {
                 let supplied = Sample {
-                    origin: Origin::Supplied,
+                    kind: SampleKind::Supplied,
                     ..sample.clone()
                 };
                 entry.samples.insert(0, supplied);
@@ -84,14 +84,14 @@ impl App {
     }
 
     fn remove_sample(&mut self, index: EntryIndex, sample: &Sample, place: usize) {
-        match sample.origin {
-            Origin::Pinned => self.change_entry(format!("unpin {}", sample.name), |entry| {
+        match sample.kind {
+            SampleKind::Pinned => self.change_entry(format!("unpin {}", sample.name), |entry| {
                 entry.review.samples.remove(place);
             }),
-            Origin::Supplied => {
+            SampleKind::Supplied => {
                 self.change_samples(index, |samples| samples.retain(|other| other != sample))
             }
-            Origin::Generated => self.say(
+            SampleKind::Generated => self.say(
                 Tone::Plain,
                 "Generated samples follow from the rules, and cannot be removed.",
             ),
@@ -132,10 +132,13 @@ impl App {
         };
         let expect = work.wrapper.run(work.samples.given(), &result).ending();
         let pinned = Pinned {
-            name: free_name(
-                &sample.name,
-                entry.review.samples.iter().map(|pinned| &pinned.name),
-            ),
+            name: free_name(&sample.name, |name| {
+                entry
+                    .review
+                    .samples
+                    .iter()
+                    .any(|pinned| pinned.name == name)
+            }),
             expect,
             result,
         };
@@ -168,13 +171,15 @@ impl App {
         let Some(entry) = self.catalog.entry(index) else {
             return;
         };
-        let open_before = entry.open;
+        let open_before = entry.open();
         // The newest supplied sample is listed straight after the pinned ones.
         let place = entry.review.samples.len();
-        let name = free_name(name, entry.samples.iter().map(|sample| &sample.name));
+        let name = free_name(name, |name| {
+            entry.samples.iter().any(|sample| sample.name == name)
+        });
         let sample = Sample {
             name: name.clone(),
-            origin: Origin::Supplied,
+            kind: SampleKind::Supplied,
             reply: Arc::new(reply),
         };
         self.change_samples(index, |samples| samples.insert(0, sample));
@@ -182,7 +187,7 @@ impl App {
             self.show(Pane::Samples);
             self.go(Move::To(place));
         }
-        let open_after = self.catalog.entry(index).map_or(0, |entry| entry.open);
+        let open_after = self.catalog.entry(index).map_or(0, |entry| entry.open());
         if open_after > open_before {
             let raised = count(open_after - open_before, "new decision");
             self.say(
@@ -219,13 +224,4 @@ pub(super) fn json_text(value: &Value) -> Text {
         .lines()
         .map(TextLine::plain)
         .collect()
-}
-
-fn free_name<'a>(name: &str, taken: impl Iterator<Item = &'a String> + Clone) -> String {
-    let mut names = [name.to_owned()]
-        .into_iter()
-        .chain((2..).map(|n| format!("{name} {n}")));
-    names
-        .find(|name| taken.clone().all(|other| other != name))
-        .unwrap_or_default()
 }

@@ -27,10 +27,12 @@ impl App {
     /// The open review's export, or else the cursor on what is in the way.
     pub(super) fn gate(&mut self) -> Option<Export> {
         let (_, entry) = self.open()?;
-        let open = entry.open;
+        let open = entry.open();
         match crate::wrapper::export(&entry.review, &entry.subject) {
             Ok(export) => return Some(export),
-            Err(Blocked::Invalid(problem)) => self.complain(problem),
+            Err(Blocked {
+                fault: Some(fault), ..
+            }) => self.complain(fault.problem),
             Err(_) => {
                 self.show(Pane::Decisions);
                 self.go_to_first_open();
@@ -130,8 +132,10 @@ impl App {
         let entry = self.catalog.entry(index).ok_or("not fetched")?;
         let export = match crate::wrapper::export(&entry.review, &entry.subject) {
             Ok(export) => export,
-            Err(Blocked::Invalid(problem)) => return Err(problem.to_string()),
-            Err(_) => return Err(format!("{} open", entry.open)),
+            Err(Blocked {
+                fault: Some(fault), ..
+            }) => return Err(fault.problem.to_string()),
+            Err(_) => return Err(format!("{} open", entry.open())),
         };
         if !export.replaced_edits().is_empty() {
             return Err("would replace edits; save it by itself".to_owned());

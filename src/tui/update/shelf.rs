@@ -1,6 +1,7 @@
 //! Keeping unfinished work on the shelf, and not quitting while some of it could not be kept.
 
 use crate::problem::Result;
+use crate::review::Merge;
 use crate::store::Held;
 use crate::text::count;
 use crate::tui::event::{Effect, Keeping};
@@ -49,8 +50,14 @@ impl App {
         };
         let joined = entry.held.review.clone();
         // Undo must take back only our own decisions, so the others go into the history too.
-        for earlier in self.history.reviews_of(index) {
-            *earlier = earlier.merge(&entry.review, &joined, &entry.subject);
+        for snapshot in self.history.reviews_of(index) {
+            *snapshot = Merge {
+                base: &entry.review,
+                earlier: &joined,
+                later: snapshot,
+                subject: &entry.subject,
+            }
+            .joined();
         }
         self.catalog.change(index, |entry| entry.review = joined);
         self.refresh();

@@ -55,7 +55,7 @@ pub fn review_header(
     entry: &CatalogEntry,
 ) {
     let questions = work.decisions.questions();
-    let decided = questions.saturating_sub(entry.open);
+    let decided = questions.saturating_sub(entry.open());
     let mut line = SplitLine {
         left: vec![Span::raw(" "), span(Tone::Strong, &entry.review.capability)],
         right: vec![

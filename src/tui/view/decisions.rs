@@ -39,8 +39,7 @@ pub fn line(row: &DecisionRow, work: &Work, entry: &CatalogEntry) -> SplitLine<'
 }
 
 fn drift_line(drift: &Drift) -> SplitLine<'static> {
-    let field = drift.field.trim_start_matches("output.");
-    RowMark::Changed.before(format!("{field} {}", drift.kind.phrase()))
+    RowMark::Changed.before(drift.headline())
 }
 
 fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::decisions::setting_value;
 use super::paint::{self, Focus};
 use super::panes::destination;
-use crate::review::{Concern, Drift, DriftKind, Input, Origin, Question, Sample};
+use crate::review::{Concern, Drift, DriftKind, Input, Question, Sample, SampleKind};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
@@ -171,17 +171,17 @@ fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
         concern if entry.review.cannot_stand(&entry.subject, change) => {
             format!("{yes} takes back {concern}, which cannot stand.")
         }
-        Concern::Rule(_) if change.kind == DriftKind::NewEnumValue => {
+        Concern::Rule(_) if change.kind() == DriftKind::NewEnumValue => {
             format!("{yes} adds the new values to the rule; {no} takes the rule back.")
         }
         concern => format!("{yes} goes on with {concern}; {no} takes it back."),
     };
     let text = vec![
-        TextLine::bad(format!("Before: {}", change.before)),
-        TextLine::good(format!("Now: {}", change.after)),
+        TextLine::bad(format!("Before: {}", change.before())),
+        TextLine::good(format!("Now: {}", change.after())),
         TextLine::strong(choice),
     ];
-    Detail::new(&change.field, text)
+    Detail::new(change.place.to_string(), text)
 }
 
 fn warning(warning: &Warning) -> Detail {
@@ -266,10 +266,10 @@ fn rule(path: &FieldPath, entry: &CatalogEntry) -> Detail {
 }
 
 fn sample(sample: &Sample) -> Detail {
-    let origin = match sample.origin {
-        Origin::Generated => "Generated from the schema; not real data.",
-        Origin::Supplied => "Yours. It is not stored unless pinned.",
-        Origin::Pinned => "Pinned in the review file.",
+    let origin = match sample.kind {
+        SampleKind::Generated => "Generated from the schema; not real data.",
+        SampleKind::Supplied => "Yours. It is not stored unless pinned.",
+        SampleKind::Pinned => "Pinned in the review file.",
     };
     Detail::new(&sample.name, vec![TextLine::quiet(origin)])
 }

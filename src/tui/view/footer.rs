@@ -155,7 +155,7 @@ fn in_form(app: &App) -> OfferedActions {
 }
 
 fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
-    let is_done = entry.open == 0;
+    let is_done = entry.open() == 0;
     OfferedActions::default()
         .then_if(is_done, Save)
         .then_if(is_done && app.catalog.is_wf(), Publish)

@@ -6,7 +6,7 @@ use ratatui::text::Span;
 
 use super::detail::Detail;
 use super::paint::{self, Focus, SplitLine, badge, span};
-use crate::review::{Drift, Question};
+use crate::review::Question;
 use crate::source::{Configured, Summary};
 use crate::store::Recent;
 use crate::text::{clip, count, one_line};
@@ -74,7 +74,7 @@ fn capability_line(listing: &Listing) -> SplitLine<'_> {
     let Some(entry) = listing.entry() else {
         return line;
     };
-    let standing = match entry.open {
+    let standing = match entry.open() {
         0 => entry.progress.name().to_owned(),
         open => format!("{} ○ {open}", entry.progress.name()),
     };
@@ -132,16 +132,16 @@ fn summary_text(summary: &Summary) -> Text {
 }
 
 fn entry_text(entry: &CatalogEntry) -> Text {
-    let open = format!("{} open", count(entry.open, "decision"));
+    let open = format!("{} open", count(entry.open(), "decision"));
     let mut text = vec![TextLine::new(tone_of(entry.progress), open)];
-    for drift in Drift::distinct(&entry.review.reopened).take(PREVIEWED) {
+    for drift in entry.blocked.drift.iter().take(PREVIEWED) {
         text.push(TextLine::bad(format!(
             "Δ {} {}",
-            drift.field,
-            drift.kind.phrase()
+            drift.place,
+            drift.kind().phrase()
         )));
     }
-    for question in entry.waiting.iter().take(PREVIEWED) {
+    for question in entry.blocked.open.iter().take(PREVIEWED) {
         text.push(TextLine::plain(match question {
             Question::Route(path) => format!("○ Route on {path}?"),
             Question::Keep(path) => format!("○ Keep {path}?"),

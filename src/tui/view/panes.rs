@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use super::paint::{self, Focus, SplitLine, span};
 use super::{Areas, decisions, outputs};
 use crate::json::brief;
-use crate::review::{Arm, Ending, Input, Origin, Rule};
+use crate::review::{Arm, Ending, Input, Rule, SampleKind};
 use crate::schema::FieldPath;
 use crate::tui::state::{CatalogEntry, Pane, Tone, TriedSample, Work};
 
@@ -112,7 +112,9 @@ fn draw_rule(buffer: &mut Buffer, area: Rect, path: &FieldPath, work: &Work, ent
 pub fn destination(entry: &CatalogEntry, rule: &Rule, arm: Arm) -> Span<'static> {
     match rule.outcome(arm) {
         Some(outcome) => span(Tone::Good, format!("→ {outcome}")),
-        None if entry.review.is_followed(&entry.subject, rule) => span(Tone::Quiet, "→ next rule"),
+        None if entry.review.is_followed(&entry.subject, &rule.source) => {
+            span(Tone::Quiet, "→ next rule")
+        }
         None => span(
             Tone::Quiet,
             format!(
@@ -143,10 +145,10 @@ fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
 }
 
 fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
-    let mark = match tried.sample.origin {
-        Origin::Generated => span(Tone::Quiet, "~ "),
-        Origin::Supplied => Span::raw("+ "),
-        Origin::Pinned => span(Tone::Strong, "pinned "),
+    let mark = match tried.sample.kind {
+        SampleKind::Generated => span(Tone::Quiet, "~ "),
+        SampleKind::Supplied => Span::raw("+ "),
+        SampleKind::Pinned => span(Tone::Strong, "pinned "),
     };
     let ending = tried.run.ending();
     let tone = match ending {

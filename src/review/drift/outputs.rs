@@ -1,0 +1,214 @@
+//! Compares a routed or kept field as it was with what it is now.
+
+use std::collections::HashSet;
+
+use super::{Change, Drift, Place};
+use crate::capability::CONTENT;
+use crate::hints::Subject;
+use crate::review::Concern;
+use crate::review::faults::allows;
+use crate::schema::{Field, FieldPath, JsonType, Node};
+
+/// What has changed in the field at `path` that bears on `concern`.
+pub fn field_drift(
+    then: &Subject,
+    now: &Subject,
+    concern: Concern,
+    path: &FieldPath,
+) -> Vec<Drift> {
+    let mut comparison = Comparison {
+        then,
+        now,
+        concern,
+        visited: HashSet::new(),
+        found: Vec::new(),
+    };
+    comparison.start_at(path);
+    comparison.found
+}
+
+struct Comparison<'a> {
+    then: &'a Subject,
+    now: &'a Subject,
+    concern: Concern,
+    /// The pairs of nodes compared so far. A recursive schema would otherwise never end.
+    visited: HashSet<(*const Node, *const Node)>,
+    found: Vec<Drift>,
+}
+
+/// One field in both schemas.
+struct FieldPair<'a> {
+    path: FieldPath,
+    before: Field<'a>,
+    after: Field<'a>,
+}
+
+impl<'a> Comparison<'a> {
+    fn note(&mut self, path: &FieldPath, change: Change) {
+        self.found.push(Drift {
+            concern: self.concern.clone(),
+            place: Place::Field(path.clone()),
+            change,
+        });
+    }
+
+    fn pair_at(&self, path: FieldPath) -> Option<FieldPair<'a>> {
+        Some(FieldPair {
+            before: self.then.declared(&path)?,
+            after: self.now.declared(&path)?,
+            path,
+        })
+    }
+
+    fn start_at(&mut self, path: &FieldPath) {
+        // A projection has its own root and leaves out raw content, which is no change in the tool.
+        if self.now.capability.projected
+            && (path.is_root()
+                || *path == FieldPath::of(CONTENT) && self.now.declared(path).is_none())
+        {
+            return;
+        }
+        let Some(pair) = self.pair_at(path.clone()) else {
+            return self.note_if_gone(path);
+        };
+        match self.first_newly_optional(path) {
+            Some(optional) => self.note(&optional.path, optional.as_optional()),
+            None => self.walk(pair),
+        }
+    }
+
+    fn note_if_gone(&mut self, path: &FieldPath) {
+        if self.now.declared(path).is_some() {
+            return;
+        }
+        let before = self.then.declared(path).map(Field::outline);
+        let is_newly_ruled_out = || allows(self.then, path) && !allows(self.now, path);
+        if before.is_some() || is_newly_ruled_out() {
+            self.note(path, Change::Gone { before });
+        }
+    }
+
+    /// A field is missing whenever an object on the way to it is.
+    fn first_newly_optional(&self, path: &FieldPath) -> Option<FieldPair<'a>> {
+        let mut on_the_way = path
+            .ancestry()
+            .rev()
+            .skip(1)
+            .filter_map(|step| self.pair_at(step));
+        on_the_way.find(|pair| {
+            // A projection does not say which top-level fields are required.
+            let knows_required = !self.now.capability.projected || pair.path.depth() > 1;
+            pair.newly_takes_null() || knows_required && pair.is_newly_omissible()
+        })
+    }
+
+    fn walk(&mut self, first: FieldPair<'a>) {
+        let mut pending = vec![first];
+        while let Some(pair) = pending.pop() {
+            if !self.visited.insert((pair.before.node, pair.after.node)) {
+                continue;
+            }
+            if let Some(retyped) = pair.retyped() {
+                self.note(&pair.path, retyped);
+                continue;
+            }
+            if let Some(new_values) = pair.new_values() {
+                self.note(&pair.path, new_values);
+            }
+            // A rule looks at the value as a whole, while a kept field promises all that is in it.
+            if matches!(self.concern, Concern::Output(_)) {
+                pending.extend(self.compare_members(&pair));
+                pending.extend(pair.items());
+            }
+        }
+    }
+
+    /// Notes the members that came, went or turned optional, and gives the others to look into.
+    fn compare_members(&mut self, holder: &FieldPair<'a>) -> Vec<FieldPair<'a>> {
+        let mut still_there = Vec::new();
+        for (name, before) in holder.before.members() {
+            let path = holder.path.child(name);
+            let Some(after) = holder.after.member(name).filter(|after| !after.is_seen()) else {
+                self.note(
+                    &path,
+                    Change::Gone {
+                        before: Some(before.outline()),
+                    },
+                );
+                continue;
+            };
+            let pair = FieldPair {
+                path,
+                before,
+                after,
+            };
+            if pair.newly_takes_null() || pair.is_newly_omissible() {
+                self.note(&pair.path, pair.as_optional());
+            } else {
+                still_there.push(pair);
+            }
+        }
+        // The saved wrapper's output schema is as closed as the old one, so it would refuse a new member.
+        for (name, after) in holder.after.members() {
+            if holder.before.node.closed && holder.before.member(name).is_none() {
+                self.note(
+                    &holder.path.child(name),
+                    Change::Added {
+                        after: after.outline(),
+                    },
+                );
+            }
+        }
+        still_there
+    }
+}
+
+impl FieldPair<'_> {
+    fn is_newly_omissible(&self) -> bool {
+        self.before.required && !self.after.required
+    }
+
+    fn newly_takes_null(&self) -> bool {
+        self.after.node.types.has(JsonType::Null) && !self.before.node.types.has(JsonType::Null)
+    }
+
+    fn as_optional(&self) -> Change {
+        Change::Optional {
+            before: self.before.outline(),
+            after: self.after.outline(),
+        }
+    }
+
+    /// A narrower type is no change: every value that can come now could come before.
+    fn retyped(&self) -> Option<Change> {
+        let before = self.before.node.types.without_null();
+        let after = self.after.node.types.without_null();
+        (!before.includes(after)).then(|| Change::Retyped {
+            before: self.before.outline(),
+            after: self.after.outline(),
+        })
+    }
+
+    fn new_values(&self) -> Option<Change> {
+        let before = self.before.node.values()?;
+        let after = self.after.node.values();
+        let known: HashSet<_> = before.iter().collect();
+        let has_new = after.is_none_or(|after| {
+            after
+                .iter()
+                .any(|value| !value.is_null() && !known.contains(value))
+        });
+        has_new.then(|| Change::NewValues {
+            before: before.to_vec(),
+            after: after.map(<[_]>::to_vec),
+        })
+    }
+
+    fn items(&self) -> Option<Self> {
+        Some(Self {
+            path: self.path.items(),
+            before: self.before.items()?,
+            after: self.after.items()?,
+        })
+    }
+}

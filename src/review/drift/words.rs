@@ -1,0 +1,123 @@
+//! Drift in words. Nothing reads them but a person.
+
+use std::fmt::{self, Display};
+
+use serde_json::{Value, json};
+
+use super::{Change, Drift, DriftKind, Place};
+use crate::json::brief;
+use crate::review::Concern;
+use crate::schema::{FieldPath, Outline};
+
+const NOT_THERE: &str = "not there";
+
+impl DriftKind {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::CapabilityGone | Self::FieldGone => "is gone",
+            Self::OutcomesChanged => "have changed",
+            Self::FieldRetyped => "has another type",
+            Self::FieldOptional => "is newly optional",
+            Self::FieldAdded => "is new in a kept object that allowed no more fields",
+            Self::NewEnumValue => "has a new value",
+            Self::InputRequired => "is newly required",
+            Self::PinUnfit => "no longer takes its pinned value",
+            Self::NameTaken => "is renamed to the name of a new input",
+            Self::OpenDecision => "needs a decision",
+            Self::SampleChanged => "ends differently",
+        }
+    }
+}
+
+impl Drift {
+    pub fn before(&self) -> String {
+        match &self.change {
+            Change::CapabilityGone => "reviewed".to_owned(),
+            Change::Outcomes { before, .. } => before.join(", "),
+            Change::Gone { before } => or_else(before.as_ref(), "in the review"),
+            Change::Retyped { before, .. } | Change::Optional { before, .. } => before.to_string(),
+            Change::Added { .. } => NOT_THERE.to_owned(),
+            Change::NewValues { before, .. } => listed(before),
+            Change::Required { before, .. } => or_else(before.as_ref(), NOT_THERE),
+            Change::PinUnfit { pinned, .. } => format!("pinned to {}", brief(pinned)),
+            Change::NameTaken { name } => format!("renamed to {name}"),
+            Change::Undecided => "nothing to decide".to_owned(),
+            Change::Ending { before, .. } => before.to_string(),
+            Change::Worded { before, .. } => before.clone(),
+        }
+    }
+
+    pub fn after(&self) -> String {
+        match &self.change {
+            Change::CapabilityGone => "nothing has this name".to_owned(),
+            Change::Outcomes { after, .. } => after.join(", "),
+            Change::Gone { before: Some(_) } => NOT_THERE.to_owned(),
+            Change::Gone { before: None } => "not in the schema".to_owned(),
+            Change::Retyped { after, .. }
+            | Change::Optional { after, .. }
+            | Change::Added { after }
+            | Change::Required { after, .. }
+            | Change::PinUnfit { after, .. } => after.to_string(),
+            Change::NewValues { after, .. } => {
+                after.as_deref().map_or("any value".to_owned(), listed)
+            }
+            Change::NameTaken { name } => format!("the tool has its own {name}"),
+            Change::Undecided => match self.concern {
+                Concern::Output(_) => "neither kept nor dropped".to_owned(),
+                _ => "a candidate without a rule".to_owned(),
+            },
+            Change::Ending { after, .. } => after.to_string(),
+            Change::Worded { after, .. } => after.clone(),
+        }
+    }
+
+    /// As `check --json` prints it.
+    pub fn report(&self) -> Value {
+        json!({
+            "kind": self.kind(),
+            "field": self.place.to_string(),
+            "before": self.before(),
+            "after": self.after(),
+        })
+    }
+
+    /// `status has a new value`, for a narrow row.
+    pub fn headline(&self) -> String {
+        match &self.place {
+            Place::Field(path) => format!("{path} {}", self.kind().phrase()),
+            other => format!("{other} {}", self.kind().phrase()),
+        }
+    }
+}
+
+fn or_else(outline: Option<&Outline>, words: &str) -> String {
+    outline.map_or(words.to_owned(), Outline::to_string)
+}
+
+fn listed(values: &[Value]) -> String {
+    values.iter().map(brief).collect::<Vec<_>>().join(", ")
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Capability(name) => f.write_str(name),
+            Self::Outcomes => f.write_str("the outcomes"),
+            Self::Field(path) => f.write_str(&path.source()),
+            Self::Input(name) => f.write_str(&FieldPath::of(name).under("input")),
+            Self::Sample(name) => write!(f, "sample {name}"),
+        }
+    }
+}
+
+impl Display for Drift {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (before, after) = (self.before(), self.after());
+        write!(
+            f,
+            "{} {} (before: {before}; now: {after})",
+            self.place,
+            self.kind().phrase()
+        )
+    }
+}

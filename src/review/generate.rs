@@ -1,0 +1,162 @@
+//! Results generated from the schema: one for each outcome, one with optional fields left out, and errors.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Arm, Possible, Review, Rule, Sample, SampleKind};
+use crate::capability::{ERROR, Reply};
+use crate::hints::Subject;
+use crate::schema::{FieldGoal, Fill, GoalValue, make_example};
+
+/// More outcomes than this get no generated sample of their own.
+const MAX_GENERATED: usize = 32;
+
+impl Review {
+    pub fn generated_samples(&self, subject: &Subject) -> Vec<Sample> {
+        let mut generator = Generator {
+            subject,
+            usual_outcome: self.usual_outcome(subject),
+            samples: Vec::new(),
+            reached: HashSet::new(),
+            to_pass: Vec::new(),
+        };
+        if subject.capability.returns_raw_content() {
+            generator
+                .samples
+                .push(generated("text", Reply::success_text("Some text.")));
+        } else {
+            for rule in &self.rules {
+                generator.add_for_rule(rule);
+            }
+            generator.add_the_rest();
+        }
+        if subject.capability.kind.is_mcp() {
+            let error = Reply::error_text("Something went wrong.");
+            generator.samples.push(generated("text-only error", error));
+        }
+        generator.samples
+    }
+}
+
+fn generated(name: &str, reply: Reply) -> Sample {
+    Sample {
+        name: name.to_owned(),
+        kind: SampleKind::Generated,
+        reply: Arc::new(reply),
+    }
+}
+
+struct Generator<'a> {
+    subject: &'a Subject,
+    usual_outcome: &'a str,
+    /// The sample of a call with nothing the matter comes first.
+    samples: Vec<Sample>,
+    reached: HashSet<&'a str>,
+    /// What a result must be like to get past the rules so far.
+    to_pass: Vec<FieldGoal>,
+}
+
+impl<'a> Generator<'a> {
+    fn add_for_rule(&mut self, rule: &'a Rule) {
+        let mut passing = Vec::new();
+        for arm in rule.live_arms(Possible::at(self.subject, &rule.source)) {
+            match rule.outcome(arm) {
+                Some(outcome) => self.add_for_arm(rule, arm, outcome),
+                None => passing.push(arm),
+            }
+        }
+        self.to_pass.push(goal(rule, &passing));
+    }
+
+    fn add_for_arm(&mut self, rule: &Rule, arm: Arm, outcome: &'a str) {
+        if self.reached.contains(outcome) || self.reached.len() >= MAX_GENERATED {
+            return;
+        }
+        let goals = [&self.to_pass[..], &[goal(rule, &[arm])]].concat();
+        let example = make_example(self.schema(), Fill::Optional, &goals);
+        if !example.meets_goals {
+            return;
+        }
+        let name = match arm {
+            Arm::Case(_) => format!("{} = {}", rule.source, rule.label(arm)),
+            Arm::Otherwise => format!("{} set", rule.source),
+            Arm::Absent => format!("{} absent", rule.source),
+        };
+        self.reached.insert(outcome);
+        let place = if outcome == self.usual_outcome {
+            0
+        } else {
+            self.samples.len()
+        };
+        self.samples
+            .insert(place, self.success(&name, example.value));
+    }
+
+    /// The result that passes every rule, the smallest one, and one for each other declared outcome.
+    fn add_the_rest(&mut self) {
+        let typical = make_example(self.schema(), Fill::Optional, &self.to_pass);
+        if typical.meets_goals || self.samples.is_empty() {
+            self.samples
+                .insert(0, self.success("typical", typical.value.clone()));
+        }
+        let least = make_example(self.schema(), Fill::Required, &[]).value;
+        let has_optional_fields = if self.to_pass.is_empty() {
+            least != typical.value
+        } else {
+            least != make_example(self.schema(), Fill::Optional, &[]).value
+        };
+        if has_optional_fields {
+            self.samples.push(self.success("optional left out", least));
+        }
+        let capability = &self.subject.capability;
+        let others = capability
+            .outcomes
+            .iter()
+            .filter(|outcome| *outcome != capability.main_outcome());
+        for outcome in others.take(MAX_GENERATED) {
+            let reply = self.reply(outcome, typical.value.clone());
+            self.samples
+                .push(generated(&format!("{outcome} with data"), reply));
+        }
+    }
+
+    fn schema(&self) -> &'a Value {
+        &self.subject.capability.output_schema
+    }
+
+    fn success(&self, name: &str, output: Value) -> Sample {
+        generated(
+            name,
+            self.reply(self.subject.capability.main_outcome(), output),
+        )
+    }
+
+    fn reply(&self, outcome: &str, output: Value) -> Reply {
+        if !self.subject.capability.kind.is_mcp() {
+            let outcome = outcome.to_owned();
+            return Reply::Wf { outcome, output };
+        }
+        Reply::Mcp {
+            content: Vec::new(),
+            structured: Some(output),
+            is_error: outcome == ERROR,
+        }
+    }
+}
+
+/// A value that takes one of these arms. Real values are preferred to missing ones.
+fn goal(rule: &Rule, arms: &[Arm]) -> FieldGoal {
+    let value_for = |arm: &Arm| match *arm {
+        Arm::Case(position) => GoalValue::Equal(rule.cases[position].equals.clone()),
+        Arm::Otherwise => {
+            GoalValue::OtherThan(rule.cases.iter().map(|case| case.equals.clone()).collect())
+        }
+        Arm::Absent => GoalValue::Missing,
+    };
+    FieldGoal {
+        path: rule.source.clone(),
+        accepts: arms.iter().map(value_for).collect(),
+    }
+}

@@ -1,0 +1,156 @@
+//! The rule that is proposed for a candidate, and which of its arms say that nothing is the matter.
+
+use serde_json::{Value, json};
+
+use super::{Arm, Case, Possible, Rule, outcome_named};
+use crate::hints::{Candidate, Meaning, Subject};
+use crate::schema::{Field, FieldPath, JsonType};
+
+/// An arm that says "carry on", with the outcome that it gets when no rule follows.
+struct CalmArm {
+    arm: Arm,
+    outcome: Option<String>,
+}
+
+impl Rule {
+    /// What confirming the candidate gives, with every value mapped.
+    pub fn proposed(subject: &Subject, candidate: &Candidate) -> Self {
+        let source = &candidate.source;
+        let mut rule = Self::on(source.clone());
+        match &candidate.meaning {
+            Meaning::Flag {
+                when_true,
+                when_false,
+                ..
+            } => {
+                rule.cases = vec![
+                    Case::ending(true.into(), when_true),
+                    Case::ending(false.into(), when_false),
+                ];
+                // A missing flag counts as false, unless it is missing because there is no error.
+                if Possible::at(subject, source).can_be_missing && !subject.is_in_error(source) {
+                    rule.if_absent = Some(when_false.clone());
+                }
+            }
+            Meaning::Status { values, .. } => {
+                for value in values.iter().map(|value| Value::from(value.as_str())) {
+                    let outcome = outcome_named(&value);
+                    rule.cases.push(Case::ending(value, &outcome));
+                }
+            }
+            Meaning::Error => {
+                rule.cases = empty_values(subject, source)
+                    .into_iter()
+                    .map(Case::passing)
+                    .collect();
+                rule.otherwise = Some("failure".into());
+            }
+        }
+        rule
+    }
+
+    /// A start for a field that was not proposed: its likely values, none of them routed yet.
+    pub fn blank(subject: &Subject, source: FieldPath) -> Self {
+        let likely = subject
+            .outputs
+            .get(&source)
+            .map(likely_values)
+            .unwrap_or_default();
+        Self {
+            cases: likely.into_iter().map(Case::passing).collect(),
+            ..Self::on(source)
+        }
+    }
+
+    /// The outcome that this rule gives a call with nothing the matter.
+    pub(super) fn calm_outcome(&self, subject: &Subject) -> Option<&str> {
+        self.outcome(self.calm_arms(subject).first()?.arm)
+    }
+
+    /// Lets the carry-on values through to the rules that follow, unless some value gets through already.
+    pub(super) fn let_through(&mut self, subject: &Subject) {
+        if self.cases.iter().all(|case| case.outcome.is_some()) {
+            for calm in self.calm_arms(subject) {
+                self.set_outcome(calm.arm, None);
+            }
+        }
+    }
+
+    /// Gives the carry-on values their proposed outcomes again.
+    pub(super) fn map_every_value(&mut self, subject: &Subject) {
+        for calm in self.calm_arms(subject) {
+            if self.outcome(calm.arm).is_none() {
+                self.set_outcome(calm.arm, calm.outcome);
+            }
+        }
+    }
+
+    fn calm_arms(&self, subject: &Subject) -> Vec<CalmArm> {
+        let Some(candidate) = subject.candidate(&self.source) else {
+            return Vec::new();
+        };
+        let proposed = Self::proposed(subject, candidate);
+        match &candidate.meaning {
+            Meaning::Flag { carry_on, .. } => self.calm_arms_of_flag(&proposed, *carry_on),
+            Meaning::Status { carry_on, .. } => {
+                let values = carry_on.iter().map(|value| Value::from(value.as_str()));
+                let calm_arm = |value: Value| {
+                    Some(CalmArm {
+                        arm: Arm::Case(self.case_for(&value)?),
+                        outcome: proposed.outcome_for(&value).map(str::to_owned),
+                    })
+                };
+                values.filter_map(calm_arm).collect()
+            }
+            Meaning::Error => Vec::new(),
+        }
+    }
+
+    fn calm_arms_of_flag(&self, proposed: &Self, carry_on: bool) -> Vec<CalmArm> {
+        let (calm, alarming) = (Value::from(carry_on), Value::from(!carry_on));
+        let calm_outcome = proposed.outcome_for(&calm);
+        let has_case_ending_in = |value: &Value, outcome: Option<&str>| {
+            self.case_for(value).is_some() && self.outcome_for(value) == outcome
+        };
+        // The person may have said that true means the opposite of what was proposed.
+        let is_swapped = has_case_ending_in(&calm, proposed.outcome_for(&alarming))
+            || has_case_ending_in(&alarming, calm_outcome);
+        let calm_value = if is_swapped { &alarming } else { &calm };
+
+        let mut arms = Vec::from_iter(self.case_for(calm_value).map(Arm::Case));
+        if proposed.if_absent.as_deref() == calm_outcome {
+            arms.push(Arm::Absent);
+        }
+        let with_outcome = |arm| CalmArm {
+            arm,
+            outcome: calm_outcome.map(str::to_owned),
+        };
+        arms.into_iter().map(with_outcome).collect()
+    }
+}
+
+/// The values with which an error field of this type says that there is no error.
+fn empty_values(subject: &Subject, source: &FieldPath) -> Vec<Value> {
+    let types = subject.types_at(source);
+    let mut values = vec![json!(""), json!([]), json!({}), json!(false)];
+    // 0 equals false, so one case serves both.
+    if !types.has(JsonType::Boolean) {
+        values.push(json!(0));
+    }
+    values.retain(|value| types.admits(value));
+    values
+}
+
+fn likely_values(field: Field) -> Vec<Value> {
+    let types = field.types();
+    match field.node.values() {
+        Some(values) => values
+            .iter()
+            .filter(|value| !value.is_null())
+            .cloned()
+            .collect(),
+        None if types.is(JsonType::Array) => vec![json!([])],
+        None if types.is(JsonType::Integer) || types.is(JsonType::Number) => vec![json!(0)],
+        None => Vec::new(),
+    }
+}
