@@ -1,13 +1,12 @@
 //! wrapwright turns an MCP tool or a workflow node into a wrapper for the wf engine.
 //!
 //! ```text
-//! source ─▶ capability ─▶ hints ─▶ review ─▶ draft ─▶ patch
-//!                                              └─▶ dry run
+//! source ─▶ capability ─▶ hints ─▶ review ─▶ plan ─▶ wf draft ─▶ patch
 //! ```
 //!
-//! The modules follow that flow, and each imports only from those before it: `schema`, `capability`,
-//! `hints`, `review`, `draft`, then `source` and `store`, then the two faces, `cli` and `tui`.
-//! `json`, `text`, `problem` and `signals` serve them all.
+//! Each module imports only from those before it: `schema`, `capability`, `hints`, `review`, `plan`,
+//! `wf`, `wrapper`, then `source` and `store`, then the two faces, `cli` and `tui`. `json`, `text`,
+//! `problem`, `http` and `signals` serve them all. `docs/architecture.md` says what each is for.
 //!
 //! The product is the program. The library offers only [`run`], and [`Headless`] to script the screen.
 
@@ -33,12 +32,14 @@ mod wrapper;
 use std::path::Path;
 use std::process::ExitCode;
 
+use capability::Reply;
 use clap::Parser;
-use cli::{Cli, Done, Out, Stop};
+use cli::{Cli, Done, Out, ScreenArgs, Stop};
 use problem::Result;
-use store::{Folders, Settings};
+use source::read_json;
+use store::{Folders, GivenReview, Library, Settings};
 pub use tui::Headless;
-use tui::{Keymap, Launch};
+use tui::{Keymap, Launch, Opening, Options};
 
 /// Runs the program on this process's arguments.
 pub fn run() -> ExitCode {
@@ -47,58 +48,71 @@ pub fn run() -> ExitCode {
         .into()
 }
 
-fn dispatch(mut cli: Cli) -> Done {
+fn dispatch(cli: Cli) -> Done {
     let folders = Folders::of_user();
-    if let Some(command) = cli.command.take() {
-        return cli::run(command, &settings(&folders)?.0);
+    let configuration = Configuration::load(&folders)?;
+    match cli.command {
+        Some(command) => cli::run(command, &configuration.settings),
+        None => open_screen(launch(cli.screen, configuration, &folders)?),
     }
-    let ended = tui::run(launch(cli, folders)?)?;
+}
+
+fn open_screen(launch: Launch) -> Done {
+    let ended = tui::run(launch)?;
     ended.problems.iter().for_each(cli::warn);
     let mut out = Out::new();
-    let printed = ended
-        .summary
-        .iter()
-        .try_for_each(|line| out.line(line))
-        .and_then(|()| out.finish());
+    let printed = ended.summary.iter().try_for_each(|line| out.line(line));
     match ended.status? {
-        0 => printed,
+        0 => printed.and(out.finish()),
         status => Err(Stop::Interrupted(status)),
     }
 }
 
-/// Keys are checked for every command, so that a mistake in them is never passed over.
-fn settings(folders: &Folders) -> Result<(Settings, Keymap)> {
-    let settings = Settings::load(folders)?;
-    let keymap =
-        Keymap::new(&settings.keys).map_err(|problem| problem.at(settings.file.display()))?;
-    Ok((settings, keymap))
+/// The settings file. Its keys are checked for every command, so that a mistake in them is never passed over.
+struct Configuration {
+    settings: Settings,
+    keymap: Keymap,
 }
 
-fn launch(cli: Cli, folders: Folders) -> Result<Launch> {
-    let (settings, keymap) = settings(&folders)?;
-    let source = cli.source.source(&settings)?;
-    let Cli {
-        review,
-        result,
-        out_dir,
-        workspace,
-        source: args,
-        ..
-    } = cli;
-    let (tool, source_id, timeout) = (args.common.tool, args.common.source_id, args.common.timeout);
+impl Configuration {
+    fn load(folders: &Folders) -> Result<Self> {
+        let settings = Settings::load(folders)?;
+        let keymap =
+            Keymap::new(&settings.keys).map_err(|problem| problem.at(settings.file.display()))?;
+        Ok(Self { settings, keymap })
+    }
+}
+
+/// Validates the screen's arguments, once, and reads the files that they name.
+fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> Result<Launch> {
+    let Configuration { settings, keymap } = configuration;
+    let source = args.source.source(&settings)?;
+    let given = args.review.as_deref().map(GivenReview::read).transpose()?;
+    let sample = args
+        .result
+        .map(|file| read_json(&file, Reply::try_from))
+        .transpose()?;
+    let options = Options {
+        has_start: source.is_none(),
+        stays: args.source.common.tool.is_some() || given.is_some(),
+        control_names: settings.control_names(),
+        wf_url: settings.wf_url().to_owned(),
+        wf_headers: args.source.wf_headers()?,
+        source_id: args.source.common.source_id,
+        config: args.source.config,
+        timeout: args.source.common.timeout,
+    };
     Ok(Launch {
         source,
-        tool,
-        review,
-        result,
-        workspace,
-        out_dir,
-        config: args.config,
-        source_id,
-        timeout,
+        workspace: args.workspace,
+        opening: Opening {
+            tool: args.source.common.tool,
+            reviewed_name: given.as_ref().map(|given| given.review.capability.clone()),
+            sample,
+        },
+        library: Library::new(folders, args.out_dir, given, settings.control_names()),
+        options,
         keymap,
-        settings,
-        folders,
     })
 }
 
@@ -109,9 +123,11 @@ impl Headless {
     /// # Errors
     /// The message that the program would print for bad usage or input.
     pub fn open(args: &[&str], home: Option<&Path>) -> std::result::Result<Self, String> {
-        let cli = Cli::try_parse_from([env!("CARGO_PKG_NAME")].iter().chain(args))
-            .map_err(|error| error.to_string())?;
-        launch(cli, home.map(Folders::under).unwrap_or_default())
+        let words = [env!("CARGO_PKG_NAME")].iter().chain(args);
+        let cli = Cli::try_parse_from(words).map_err(|error| error.to_string())?;
+        let folders = home.map(Folders::under).unwrap_or_default();
+        Configuration::load(&folders)
+            .and_then(|configuration| launch(cli.screen, configuration, &folders))
             .and_then(Self::launch)
             .map_err(|problem| problem.to_string())
     }

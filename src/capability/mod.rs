@@ -1,6 +1,8 @@
-//! What can be wrapped, and the JSON shapes it comes in.
+//! What can be wrapped, what tells one such thing from another, and the JSON shapes it comes in.
 
 mod kind;
+mod name;
+mod origin;
 mod pages;
 mod reply;
 mod shapes;
@@ -9,13 +11,16 @@ mod workspace;
 use std::sync::{Arc, LazyLock};
 
 pub use kind::{ArtifactVersion, Kind, Provider};
+pub use name::{
+    Likeness, Prefix, ToolName, WrittenName, answers_to, matches_several, nearest_to_typed,
+    no_such_capability, pick, prefix_of,
+};
+pub use origin::{Address, Origin, OriginStamp, ServerAddress, Tool};
 pub use pages::Pages;
 pub use reply::{Reply, joined_text};
 use serde_json::{Value, json};
 pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unwrap_rpc};
 pub use workspace::Workspace;
-
-use crate::problem::{Result, problem};
 
 pub const OK: &str = "ok";
 pub const ERROR: &str = "error";
@@ -36,7 +41,7 @@ pub struct Capability {
     pub output_schema: Arc<Value>,
     pub outcomes: Vec<String>,
     pub kind: Kind,
-    /// The wf source that serves an MCP tool, where known.
+    /// The wf source that serves it, where known.
     pub source_id: Option<String>,
     /// An MCP server's claims about the tool, such as `readOnlyHint`.
     pub annotations: Option<Box<Value>>,
@@ -105,6 +110,8 @@ impl Capability {
         let mut json = json!({"name": self.full_name(None), "description": self.description});
         if self.kind == Kind::McpTool {
             json["kind"] = shapes::MCP_TOOL.into();
+        }
+        if self.kind == Kind::McpTool || self.source_id.is_some() {
             json["source_id"] = self.source_id.clone().into();
         }
         if let Kind::Node(provider @ (Provider::Mcp | Provider::Code)) = self.kind {
@@ -117,77 +124,5 @@ impl Capability {
             json["projected"] = true.into();
         }
         json
-    }
-}
-
-/// What stands before `.name` in `full`.
-pub fn prefix_of<'a>(full: &'a str, name: &str) -> Option<&'a str> {
-    full.strip_suffix(name)?
-        .strip_suffix('.')
-        .filter(|prefix| !prefix.is_empty())
-}
-
-/// The index of the name that `wanted` means, with or without a source id on either side.
-pub fn pick<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    let matching = |test: &dyn Fn(&str) -> bool| {
-        names
-            .clone()
-            .enumerate()
-            .filter(|(_, name)| test(name))
-            .collect::<Vec<_>>()
-    };
-    let mut found = matching(&|name| name == wanted);
-    if found.is_empty() {
-        found = matching(&|name| prefix_of(wanted, name).is_some());
-        let longest = found.iter().map(|(_, name)| name.len()).max();
-        found.retain(|(_, name)| Some(name.len()) == longest);
-    }
-    if found.is_empty() {
-        found = matching(&|name| prefix_of(name, wanted).is_some());
-    }
-    match found[..] {
-        [(index, _)] => Ok(index),
-        [] => {
-            let missing = problem!("no capability is named {wanted}");
-            let last = |name: &'a str| name.rsplit('.').next().unwrap_or(name);
-            Err(
-                match crate::text::nearest_name(
-                    wanted.rsplit('.').next().unwrap_or(wanted),
-                    names.map(last),
-                ) {
-                    Some(crate::text::NearestName { name, .. }) => missing.next(format_args!(
-                        "The nearest is {name}; `wrapwright list` shows them all."
-                    )),
-                    None => missing,
-                },
-            )
-        }
-        _ => {
-            let names = crate::text::some_of(found.iter().map(|(_, name)| name), 5);
-            Err(problem!("{wanted} matches several capabilities ({names})")
-                .next("Give the full name, or the one file that has it."))
-        }
-    }
-}
-
-/// Whether `wanted` could mean this name.
-pub fn answers_to(name: &str, wanted: &str) -> bool {
-    name == wanted || prefix_of(wanted, name).is_some() || prefix_of(name, wanted).is_some()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_match_with_or_without_the_prefix() {
-        let names = ["search", "files.search", "demo.x.read", "other.x.read"];
-        let picked =
-            |wanted| pick(wanted, names.into_iter()).map_err(|problem| problem.to_string());
-        assert_eq!(picked("search"), Ok(0));
-        assert_eq!(picked("demo.personal.files.search"), Ok(1));
-        assert_eq!(picked("demo.x.read"), Ok(2));
-        assert!(picked("read").unwrap_err().contains("several"));
-        assert!(picked("serch").unwrap_err().contains("nearest is search"));
     }
 }

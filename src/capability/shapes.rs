@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::{ArtifactVersion, Capability, ERROR, Kind, OK, Provider, RAW_CONTENT, Workspace};
+use super::{
+    ArtifactVersion, Capability, ERROR, Kind, OK, Provider, RAW_CONTENT, ToolName, Workspace,
+};
 use crate::json::{brief, kind_of, take, text_at, typed};
 use crate::problem::{Problem, Result, problem};
 
@@ -127,6 +129,12 @@ fn read_node(mut value: Value) -> Result<Capability> {
         Some(saved) => Kind::SavedWrapper(saved),
         None => Kind::Node(provider_of(&mut value, &node)),
     };
+    if !node.is_saved_wrapper() {
+        let stated = text_at(&value, "source_id");
+        node.source_id = ToolName::of_node(&node.name, stated)
+            .source_id
+            .map(str::to_owned);
+    }
     Ok(node)
 }
 

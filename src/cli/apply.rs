@@ -5,87 +5,117 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::args::ApplyArgs;
-use super::load::Connection;
+use super::connection::Connection;
 use super::{Done, Out, blocked, refuse, tell};
-use crate::capability::{answers_to, pick};
-use crate::problem::problem;
-use crate::source::{Answer, Applied, ApplyReview, Request, Server, Verdict, read_review};
+use crate::capability::{Likeness, Prefix, ToolName, answers_to, matches_several};
+use crate::problem::{Result, problem};
+use crate::review::Review;
+use crate::source::{ApplyReview, ListCapabilities, Server, ServerListing, read_review};
 use crate::store::Settings;
-use crate::wf::{Destination, LastSeen};
+use crate::wf::{Destination, LastSeen, Summary, Verdict};
 
 pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
-    let mut review = read_review(&args.review)?;
-    if let Some(tool) = args
-        .common
-        .tool
-        .as_ref()
-        .filter(|tool| !answers_to(&review.capability, tool))
+    let review = read_review(&args.review)?;
+    if let Some(tool) = &args.common.tool
+        && !answers_to(&review.capability, tool)
     {
-        return Err(
-            problem!("is a review of {}, not of {tool}", review.capability)
-                .at(args.review.display())
-                .into(),
-        );
+        let problem = problem!("is a review of {}, not of {tool}", review.capability);
+        return Err(problem.at(args.review.display()).into());
     }
-    let server = Arc::new(Server::wf(
-        args.wf.as_deref().unwrap_or(settings.wf_url()),
-        &args.common.headers()?,
-    )?);
+    let url = args.wf.as_deref().unwrap_or(settings.wf_url());
+    let server = Arc::new(Server::wf(url, &args.common.headers()?)?);
     let connection = Connection::open(server.clone(), args.common.timeout)?;
-    if let Some(id) = &args.common.source_id {
-        let own = review.source_id.as_ref().unwrap_or(id);
-        let tool = review
-            .capability
-            .strip_prefix(&format!("{own}."))
-            .unwrap_or(&review.capability);
-        review.capability = format!("{id}.{tool}");
-    } else if let (None, Answer::Summaries(rows)) =
-        (&review.source_id, connection.ask(Request::List)?)
-    {
-        // A review made without a source id finds its tool by name, if only one source has it.
-        let names: Vec<&str> = rows
-            .iter()
-            .map(|row| row.name.as_str())
-            .filter(|name| answers_to(name, &review.capability))
-            .collect();
-        if !names.is_empty() {
-            let index = pick(&review.capability, names.iter().copied()).map_err(|problem| {
-                problem
-                    .at(&server.label)
-                    .next("Choose one with --source-id.")
-            })?;
-            review.capability = names[index].to_owned();
+    let source_id = args.common.source_id.as_deref();
+    let wf_name = match stated_wf_name(&review, source_id) {
+        Some(name) => name,
+        None => {
+            let ServerListing::Summaries(rows) = connection.ask(ListCapabilities)? else {
+                return Err(problem!("is no wf server").at(&server.label).into());
+            };
+            find_wf_name(&review, source_id, &rows).map_err(|problem| problem.at(&server.label))?
         }
-    }
-
-    let order = ApplyReview {
-        wf_name: review.capability.clone(),
+    };
+    let request = ApplyReview {
         review,
-        control_names: settings.control_fields.clone().into(),
-        destination: Destination {
-            workspace_id: args.workspace.id,
-            last_seen: args.workspace.revision.map(|revision| LastSeen {
-                revision,
-                draft: None,
-            }),
-            replace_edits: args.replace_edits,
-            publish: args.publish,
-        },
+        wf_name,
+        control_names: settings.control_names(),
+        destination: destination(&args),
     };
-    let Answer::Applied(verdict) = connection.ask(Request::Apply(Box::new(order)))? else {
-        return Ok(());
-    };
-    let verdict = (*verdict).map_err(|why| blocked(&args.review, why))?;
-    let (heading, reasons) = (verdict.heading(), verdict.details());
-    match verdict {
-        Verdict::Applied(Applied { workspace, published }) if args.json => out
-            .json_line(&json!({"workspace_id": workspace.id, "revision": workspace.revision, "published": published})),
-        Verdict::Applied(_) => out.line(heading),
+    let verdict = connection
+        .ask(request)?
+        .map_err(|why| blocked(&args.review, why))?;
+    report(&verdict, &args, out)
+}
 
-        Verdict::Invalid(_) => Err(refuse(heading, &reasons)),
+/// The capability's name in wf, if the review says which part of its name is the tool's own.
+fn stated_wf_name(review: &Review, source_id: Option<&str>) -> Option<String> {
+    let written = review.written_name();
+    let (own_source_id, own_name) = match written.prefix {
+        Prefix::Stated(stated) => {
+            let own_name = written.text.strip_prefix(&format!("{stated}."));
+            (Some(stated), own_name.unwrap_or(written.text))
+        }
+        Prefix::Nothing => (None, written.text),
+        Prefix::WfSource | Prefix::Anything => return None,
+    };
+    Some(format!("{}.{own_name}", source_id.or(own_source_id)?))
+}
+
+/// Looks the tool up by its name. If wf has none like it, that is the name to report as gone.
+fn find_wf_name(review: &Review, source_id: Option<&str>, rows: &[Summary]) -> Result<String> {
+    let likeness = |row: &Summary| -> Option<Likeness> {
+        let name = ToolName {
+            // Giving a source id is asking for the tool of that source, whichever the review was made on.
+            is_source_id_chosen: source_id.is_some(),
+            ..ToolName::of_node(&row.name, source_id.or(row.source_id.as_deref()))
+        };
+        let is_of_the_source = source_id.is_none() || name.source_id == source_id;
+        review
+            .written_name()
+            .likeness(name)
+            .filter(|_| is_of_the_source)
+    };
+    let best = rows.iter().filter_map(likeness).max();
+    let fitting = rows
+        .iter()
+        .filter(|row| best.is_some() && likeness(row) == best);
+    match fitting.map(|row| row.name.as_str()).collect::<Vec<_>>()[..] {
+        [] => Ok(source_id.map_or(review.capability.clone(), |id| {
+            format!("{id}.{}", review.capability)
+        })),
+        [only] => Ok(only.to_owned()),
+        ref several => Err(matches_several(&review.capability, several.iter())
+            .next("Choose one with --source-id.")),
+    }
+}
+
+fn destination(args: &ApplyArgs) -> Destination {
+    let last_seen = |revision| LastSeen {
+        revision,
+        draft: None,
+    };
+    Destination {
+        workspace_id: args.workspace.id.clone(),
+        last_seen: args.workspace.revision.map(last_seen),
+        replace_edits: args.replace_edits,
+        publish: args.publish.clone(),
+    }
+}
+
+fn report(verdict: &Verdict, args: &ApplyArgs, out: &mut Out) -> Done {
+    match verdict {
+        Verdict::Applied(applied) if args.json => out.json_line(&json!({
+            "workspace_id": applied.workspace.id,
+            "revision": applied.workspace.revision,
+            "published": applied.published,
+        })),
+        Verdict::Applied(_) => out.line(verdict.heading()),
+        Verdict::Invalid(_) => Err(refuse(verdict.heading(), &verdict.details())),
         Verdict::Edited { .. } | Verdict::Conflict { .. } => {
-            let stop = refuse(heading, &reasons);
-            tell("Nothing was overwritten. Choose another --workspace, or look it over and add --replace-edits.");
+            let stop = refuse(verdict.heading(), &verdict.details());
+            tell(
+                "Nothing was overwritten. Choose another --workspace, or look it over and add --replace-edits.",
+            );
             Err(stop)
         }
     }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::args::SourceArgs;
-use super::load::Catalog;
+use super::args::CheckArgs;
+use super::load::{Catalog, Matcher, Wanted};
 use super::{Done, Out, Stop, tell};
 use crate::problem::{Result, problem};
 use crate::review::{Drift, Review};
@@ -14,95 +14,127 @@ use crate::store::Settings;
 use crate::text::count;
 use crate::wrapper::judge;
 
-pub fn run(
-    mut source: SourceArgs,
-    mut paths: Vec<PathBuf>,
-    json: bool,
-    settings: &Settings,
-    out: &mut Out,
-) -> Done {
-    // With a live source, the first path is a review too.
-    if source.is_live() {
-        paths.splice(..0, source.path.take());
-    }
-    if paths.is_empty() {
-        return Err(problem!("no review is given")
-            .next("Name review files or folders, after the source or before `--`.")
-            .into());
-    }
-    let files: Vec<PathBuf> = paths
-        .iter()
-        .map(|path| review_files(path))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
+/// What was found for one review.
+struct Checked {
+    capability: String,
+    drift: Vec<Drift>,
+}
+
+#[derive(Default)]
+struct Tally {
+    checked: usize,
+    drifted: usize,
+    unreadable: usize,
+}
+
+pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
+    let files = files_to_check(&mut args)?;
     let reviews: Vec<Result<Review>> = files.iter().map(|file| read_review(file)).collect();
-    let wanted: Vec<&str> = reviews
+    let names: Vec<&str> = reviews
         .iter()
         .flatten()
         .map(|review| review.capability.as_str())
         .collect();
-    let catalog = Catalog::load(&source, &wanted, None, settings)?;
+    let catalog = Catalog::load(&args.source, Wanted::Named(&names), settings)?;
+    let matcher = catalog.matcher();
 
-    let (mut checked, mut drifted, mut unreadable) = (0, 0, 0);
+    let mut tally = Tally::default();
     for (file, review) in files.iter().zip(reviews) {
-        if source.common.tool.is_some()
-            && review
-                .as_ref()
-                .is_ok_and(|review| !catalog.has(&review.capability))
-        {
-            continue;
-        }
-        let (capability, drift) = match review.and_then(|review| {
-            Ok((
-                review.capability.clone(),
-                find_drift(&catalog, review, file)?,
-            ))
-        }) {
-            Ok(found) => found,
+        match review.and_then(|review| check(&review, file, &matcher, &args)) {
+            Ok(None) => {}
+            Ok(Some(checked)) => {
+                tally.checked += 1;
+                tally.drifted += usize::from(!checked.drift.is_empty());
+                checked.print(file, &args, out)?;
+            }
             Err(problem) => {
                 tell(format_args!("error: {problem}"));
-                unreadable += 1;
-                continue;
+                tally.unreadable += 1;
             }
-        };
-        checked += 1;
-        drifted += usize::from(!drift.is_empty());
-        let status = if drift.is_empty() { "ok" } else { "drifted" };
-        if json {
-            let found = drift.iter().map(Drift::report);
-            out.json_line(&json!({"review": file.display().to_string(), "capability": capability, "status": status, "drift": found.collect::<Vec<_>>()}))?;
-        } else {
-            out.line(format_args!("{status:<8} {}", file.display()))?;
-            drift
-                .iter()
-                .try_for_each(|drift| out.line(format_args!("  {drift}")))?;
         }
     }
-    match (unreadable, drifted, checked) {
-        (0, 0, 0) => Err(problem!("none of the reviews is of that tool")
-            .next("Check --tool.")
-            .into()),
-        (0, 0, _) => Ok(()),
-        (0, ..) => {
-            tell(format_args!(
-                "{drifted} of {} drifted. Open the source with --review to settle the changes.",
-                count(checked, "review")
-            ));
-            Err(Stop::No)
+    tally.conclude()
+}
+
+fn files_to_check(args: &mut CheckArgs) -> Result<Vec<PathBuf>> {
+    let mut paths = args.reviews.clone();
+    // With a live source, the first path is a review too.
+    if args.source.is_live() {
+        paths.splice(..0, args.source.path.take());
+    }
+    if paths.is_empty() {
+        return Err(problem!("no review is given")
+            .next("Name review files or folders, after the source or before `--`."));
+    }
+    let mut files = Vec::new();
+    for path in &paths {
+        files.extend(review_files(path)?);
+    }
+    Ok(files)
+}
+
+/// None for a review of another tool than the one asked for.
+fn check(
+    review: &Review,
+    file: &Path,
+    matcher: &Matcher,
+    args: &CheckArgs,
+) -> Result<Option<Checked>> {
+    let drift = match matcher.find(review, file)? {
+        None if args.source.common.tool.is_some() => return Ok(None),
+        None => vec![review.gone()],
+        Some(matched) => match judge(&matched.review, &matched.subject) {
+            Ok(_) => Vec::new(),
+            Err(blocked) => blocked
+                .as_drift()
+                .map_err(|problem| problem.at(file.display()))?,
+        },
+    };
+    let capability = review.capability.clone();
+    Ok(Some(Checked { capability, drift }))
+}
+
+impl Checked {
+    fn print(&self, file: &Path, args: &CheckArgs, out: &mut Out) -> Done {
+        let status = if self.drift.is_empty() {
+            "ok"
+        } else {
+            "drifted"
+        };
+        if args.json {
+            return out.json_line(&json!({
+                "review": file.display().to_string(),
+                "capability": self.capability,
+                "status": status,
+                "drift": self.drift.iter().map(Drift::report).collect::<Value>(),
+            }));
         }
-        _ => Err(problem!("{} could not be checked", count(unreadable, "review")).into()),
+        out.line(format_args!("{status:<8} {}", file.display()))?;
+        self.drift
+            .iter()
+            .try_for_each(|drift| out.line(format_args!("  {drift}")))
     }
 }
 
-fn find_drift(catalog: &Catalog, mut review: Review, file: &Path) -> Result<Vec<Drift>> {
-    if !catalog.has(&review.capability) {
-        return Ok(vec![review.gone()]);
-    }
-    let subject = catalog.subject_of(&mut review, file)?;
-    match judge(&review, &subject) {
-        Ok(_) => Ok(Vec::new()),
-        Err(blocked) => blocked
-            .as_drift()
-            .map_err(|problem| problem.at(file.display())),
+impl Tally {
+    fn conclude(&self) -> Done {
+        if self.unreadable > 0 {
+            return Err(
+                problem!("{} could not be checked", count(self.unreadable, "review")).into(),
+            );
+        }
+        if self.checked == 0 {
+            return Err(problem!("none of the reviews is of that tool")
+                .next("Check --tool.")
+                .into());
+        }
+        if self.drifted > 0 {
+            let (drifted, checked) = (self.drifted, count(self.checked, "review"));
+            tell(format_args!(
+                "{drifted} of {checked} drifted. Open the source with --review to settle the changes."
+            ));
+            return Err(Stop::No);
+        }
+        Ok(())
     }
 }

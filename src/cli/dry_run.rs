@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::args::TryArgs;
-use super::load::Catalog;
+use super::load::{Catalog, Wanted};
 use super::{Done, Out, Stop, blocked, warn, warn_of_doubts};
-use crate::capability::{Capability, Reply};
+use crate::capability::{Capability, Reply, answers_to};
 use crate::json::{FILE_WIDTH, kind_of};
 use crate::plan::Given;
 use crate::problem::{Result, problem};
@@ -90,21 +90,24 @@ fn try_review(
     args: &TryArgs,
     settings: &Settings,
 ) -> Done<Tried> {
-    let mut review = read_review(file)?;
-    let catalog = Catalog::load(&args.source, &[&review.capability], None, settings)?;
-    let subject = catalog.subject_of(&mut review, file)?;
-    if let Err(why) = judge(&review, &subject)
+    let review = read_review(file)?;
+    let catalog = Catalog::load(&args.source, Wanted::Named(&[&review.capability]), settings)?;
+    let matcher = catalog.matcher();
+    let mut matched = matcher
+        .find(&review, file)?
+        .ok_or_else(|| matcher.not_found(&review, file))?;
+    if let Err(why) = judge(&matched.review, &matched.subject)
         && !why.is_only_by_samples()
     {
         return Err(blocked(file, why));
     }
-    warn_of_doubts(&review, &subject, file);
-    review.rebase(&subject);
-    let wrapper = Wrapper::new(&review, &subject);
+    warn_of_doubts(&matched, file);
+    matched.review.rebase(&matched.subject);
+    let wrapper = Wrapper::new(&matched.review, &matched.subject);
     let given = input.unwrap_or_else(|| wrapper.made_up_input());
     Ok(Tried {
         run: wrapper.run(&given, reply),
-        capability: subject.capability,
+        capability: matched.subject.capability,
         given,
     })
 }
@@ -119,7 +122,7 @@ fn try_draft(
     let draft = read_json(file, Draft::from_json)?;
     let called = draft.called();
     let wanted: Vec<&str> = called.iter().map(String::as_str).collect();
-    let catalog = Catalog::load(&args.source, &wanted, None, settings)?;
+    let catalog = Catalog::load(&args.source, Wanted::Named(&wanted), settings)?;
     let capability =
         called_capability(&catalog, &called).map_err(|problem| problem.at(file.display()))?;
     check_draft(&draft, capability).map_err(|problem| problem.at(file.display()))?;
@@ -133,15 +136,17 @@ fn try_draft(
 
 /// The capability whose reply is at hand: the source's only one, or the first that the draft calls.
 fn called_capability<'a>(catalog: &'a Catalog, called: &[String]) -> Result<&'a Arc<Capability>> {
-    if let [only] = catalog.capabilities() {
-        return Ok(only);
+    if let [only] = catalog.tools() {
+        return Ok(&only.capability);
     }
-    match called
-        .iter()
-        .find(|name| catalog.has(name))
-        .or(called.first())
-    {
-        Some(name) => catalog.named(name),
+    let is_in_source = |name: &&String| {
+        catalog
+            .tools()
+            .iter()
+            .any(|tool| answers_to(&tool.capability.name, name))
+    };
+    match called.iter().find(is_in_source).or(called.first()) {
+        Some(name) => Ok(&catalog.named(name)?.capability),
         None => Err(problem!("calls no capability").next("Pick one with --tool.")),
     }
 }

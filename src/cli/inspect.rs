@@ -3,111 +3,108 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::args::{SourceArgs, WorkspaceArgs};
-use super::load::Catalog;
+use super::args::{HintsArgs, ListArgs};
+use super::load::{Catalog, Wanted};
 use super::{Done, Out};
 use crate::capability::Capability;
-use crate::hints::{ControlNames, Subject};
+use crate::hints::{ControlNames, Overview, Subject};
 use crate::json::to_value;
 use crate::store::Settings;
 use crate::text::{clip, one_line, visible};
-use crate::wf::{Advice, Topic, WorkspaceRef};
+use crate::wf::Advice;
 
+/// A longer name pushes its own row out, and not all the others.
 const WIDEST_NAME_COLUMN: usize = 48;
+const DESCRIPTION_IN_A_ROW: usize = 60;
+/// Descriptions can be huge, so only this much of one is looked at for a row.
+const DESCRIPTION_READ: usize = 200;
+const DESCRIPTION_IN_HINTS: usize = 300;
 
 #[derive(Serialize)]
 struct HintsRow<'a> {
     #[serde(flatten)]
-    capability: serde_json::Value,
+    capability: Value,
     #[serde(flatten)]
     advice: Advice<'a>,
 }
 
-impl WorkspaceArgs {
-    pub fn or_that_of(&self, capability: &Capability) -> WorkspaceRef {
-        let own = WorkspaceRef::of(capability);
-        WorkspaceRef {
-            workspace_id: self.id.clone().unwrap_or(own.workspace_id),
-            revision: self.revision.unwrap_or(own.revision),
-        }
-    }
-}
-
-pub fn list(source: &SourceArgs, json: bool, settings: &Settings, out: &mut Out) -> Done {
-    let catalog = Catalog::load(source, &[], None, settings)?;
-    let name = |capability: &Capability| visible(&capability.full_name(None)).into_owned();
-    let column = catalog
-        .capabilities()
+pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
+    let catalog = Catalog::load(&args.source, Wanted::Everything, settings)?;
+    let widths = catalog
+        .tools()
         .iter()
-        .map(|capability| name(capability).width())
+        .map(|tool| shown_name(&tool.capability).width());
+    let name_column = widths
         .filter(|width| *width <= WIDEST_NAME_COLUMN)
         .max()
         .unwrap_or(0);
-    catalog.each(Subject::summary, |capability, (confidence, open)| {
-        if json {
-            let mut row = capability.to_json();
-            row["confidence"] = to_value(confidence);
-            row["open_decisions"] = open.into();
-            return out.json_line(&row);
+    catalog.each(Overview::of, |capability, overview| {
+        if !args.json {
+            return out.line(list_row(capability, overview, name_column).trim_end());
         }
-        let name = name(capability);
-        let padding = " ".repeat(column.saturating_sub(name.width()));
-        let about = one_line(&clip(capability.description.trim_start(), 200));
-        out.line(
-            format!(
-                "{name}{padding}  {:<6}  {open:>2} open  {}",
-                confidence.name(),
-                clip(&about, 60)
-            )
-            .trim_end(),
-        )
+        let mut row = capability.to_json();
+        row["confidence"] = to_value(overview.confidence);
+        row["open_decisions"] = overview.decisions.into();
+        out.json_line(&row)
     })
 }
 
-pub fn hints(
-    source: &SourceArgs,
-    workspace: &WorkspaceArgs,
-    json: bool,
-    settings: &Settings,
-    out: &mut Out,
-) -> Done {
-    let catalog = Catalog::load(source, &[], None, settings)?;
+fn shown_name(capability: &Capability) -> String {
+    visible(&capability.full_name(None)).into_owned()
+}
+
+fn list_row(capability: &Capability, overview: Overview, name_column: usize) -> String {
+    let name = shown_name(capability);
+    let padding = " ".repeat(name_column.saturating_sub(name.width()));
+    let about = one_line(&clip(capability.description.trim_start(), DESCRIPTION_READ));
+    format!(
+        "{name}{padding}  {:<6}  {:>2} open  {}",
+        overview.confidence.name(),
+        overview.decisions,
+        clip(&about, DESCRIPTION_IN_A_ROW)
+    )
+}
+
+pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
+    let catalog = Catalog::load(&args.source, Wanted::Everything, settings)?;
     let read = |capability: &Arc<Capability>, names: &ControlNames| {
         Subject::new(capability.clone(), names)
     };
     let mut is_first = true;
     catalog.each(read, |capability, subject| {
-        let advice = Advice::new(&subject, &workspace.or_that_of(capability));
-        if json {
+        let advice = Advice::new(&subject, &args.workspace.or_that_of(capability));
+        if args.json {
             let capability = capability.to_json();
             return out.json_line(&HintsRow { capability, advice });
         }
         if !std::mem::take(&mut is_first) {
             out.line("")?;
         }
-        readable(&subject, advice, out)
+        print_hints(&subject, advice, out)
     })
 }
 
-fn readable(subject: &Subject, advice: Advice, out: &mut Out) -> Done {
+fn print_hints(subject: &Subject, advice: Advice, out: &mut Out) -> Done {
+    let capability = &subject.capability;
     out.line(format_args!(
         "{}  ({} confidence)",
-        subject.capability.full_name(None),
+        capability.full_name(None),
         subject.confidence().name()
     ))?;
-    if !subject.capability.description.is_empty() {
+    if !capability.description.is_empty() {
         out.line(format_args!(
             "  {}",
-            clip(&one_line(&subject.capability.description), 300)
+            clip(&one_line(&capability.description), DESCRIPTION_IN_HINTS)
         ))?;
     }
-    for Topic { heading, lines } in advice.topics() {
-        out.line(format_args!("  {heading}"))?;
-        lines
-            .iter()
-            .try_for_each(|line| out.line(format_args!("    {line}")))?;
+    for topic in advice.topics() {
+        out.line(format_args!("  {}", topic.heading))?;
+        for line in &topic.lines {
+            out.line(format_args!("    {line}"))?;
+        }
     }
     Ok(())
 }

@@ -1,164 +1,83 @@
-//! Loads a command's source, waiting for a server where there is one.
+//! Loads a command's source, and finds each review's tool in it.
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::Arc;
 
 use super::args::SourceArgs;
-use super::{Done, Stop, warn};
-use crate::capability::{Capability, answers_to, pick};
+use super::connection::Connection;
+use super::{Done, warn};
+use crate::capability::{Capability, Tool, answers_to, no_such_capability, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
-use crate::source::{Answer, Loaded, Notice, Remote, Request, Server, Source};
-use crate::store::Settings;
+use crate::source::{
+    InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Server, ServerListing, Source,
+};
+use crate::store::{Settings, ToolIndex};
 
-/// A server to put requests to, one after another. A signal ends the wait, and the server is shut down.
-pub struct Connection {
-    server: Arc<Server>,
-    remote: Remote,
-    answers: mpsc::Receiver<Done<Answer>>,
-}
-
-impl Connection {
-    pub fn open(server: Arc<Server>, timeout: Duration) -> Result<Self> {
-        let (sender, answers) = mpsc::channel();
-        let on_signal = sender.clone();
-        // Once the connection is gone there is nothing to tidy, and a signal means what it always does.
-        let interrupt = move |status| {
-            on_signal
-                .send(Err(Stop::Interrupted(status)))
-                .unwrap_or_else(|_| std::process::exit(status.into()))
-        };
-        crate::signals::watch(interrupt).map_err(Problem::new)?;
-        let remote = Remote::start(timeout, move |notice| {
-            if let Notice::Done(_, answer) = notice {
-                _ = sender.send(answer.map_err(Stop::Bad));
-            }
-        })?;
-        Ok(Self {
-            server,
-            remote,
-            answers,
-        })
-    }
-
-    pub fn ask(&self, request: Request) -> Done<Answer> {
-        self.remote.send(0, self.server.clone(), request);
-        self.answers
-            .recv()
-            .map_err(|_| problem!("the network thread stopped"))?
-    }
+/// How much of a wf server's catalog a command needs. Each schema costs a request there.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    Everything,
+    /// The capabilities that these names could mean.
+    Named(&'a [&'a str]),
+    /// The capability that this workspace wraps.
+    Workspace(&'a str),
 }
 
 /// The capabilities of a source.
 pub struct Catalog {
     label: String,
-    capabilities: Vec<Arc<Capability>>,
+    tools: Vec<Tool>,
     control_names: ControlNames,
 }
 
+/// A review, tied to its capability.
+pub struct Matched {
+    pub review: Review,
+    /// With the fields that the review's samples show.
+    pub subject: Subject,
+}
+
 impl Catalog {
-    /// From wf, fetches only the schemas of `wanted`, unless that is empty. `--tool` narrows any source.
-    pub fn load(
-        args: &SourceArgs,
-        wanted: &[&str],
-        workspace: Option<&str>,
-        settings: &Settings,
-    ) -> Done<Self> {
-        let no_source = problem!("no source is given")
-            .next("Give a file, a folder, -, --mcp URL, --server NAME, --wf URL or -- COMMAND.");
-        let source = args.source(settings)?.ok_or(no_source)?;
-        let tool = args.common.tool.as_deref();
+    /// `--tool` narrows any source to one capability.
+    pub fn load(args: &SourceArgs, wanted: Wanted, settings: &Settings) -> Done<Self> {
+        let Some(source) = args.source(settings)? else {
+            let problem = problem!("no source is given");
+            return Err(problem
+                .next("Give a file, a folder, -, --mcp URL, --server NAME, --wf URL or -- COMMAND.")
+                .into());
+        };
         let loaded = match &source {
             Source::Local(local) => local.load()?,
-            Source::Live(server) => {
-                let connection = Connection::open(server.clone(), args.common.timeout)?;
-                let first = workspace
-                    .filter(|_| server.is_wf())
-                    .map_or(Request::List, |id| Request::OpenWorkspace(id.to_owned()));
-                let mut answer = connection.ask(first)?;
-                if let Answer::Summaries(rows) = answer {
-                    let mut names: Vec<String> = rows.into_iter().map(|row| row.name).collect();
-                    match tool {
-                        Some(tool) => {
-                            names = vec![
-                                names.swap_remove(
-                                    pick(tool, names.iter().map(String::as_str))
-                                        .map_err(|problem| problem.at(&server.label))?,
-                                ),
-                            ]
-                        }
-                        None => names.retain(|name| {
-                            wanted.is_empty()
-                                || wanted.iter().any(|wanted| answers_to(name, wanted))
-                        }),
-                    }
-                    answer = connection.ask(Request::Inspect(names))?;
-                }
-                match answer {
-                    Answer::Capabilities(loaded) if loaded.problems.is_empty() => loaded,
-                    Answer::Capabilities(loaded) => loaded.or_fail(&server.label)?,
-                    _ => Loaded::default(),
-                }
-            }
+            Source::Live(server) => load_live(server, args, wanted)?,
         };
-        let Loaded {
-            capabilities,
-            problems,
-        } = loaded.with_source_id(args.common.source_id.as_deref());
+        let Loaded { tools, problems } = loaded.with_source_id(args.common.source_id.as_deref());
         problems.iter().for_each(warn);
-        let capabilities = capabilities
-            .into_iter()
-            .map(|(capability, _)| Arc::new(capability))
-            .collect();
         let mut catalog = Self {
             label: source.label(),
-            capabilities,
-            control_names: settings.control_fields.clone().into(),
+            tools,
+            control_names: settings.control_names(),
         };
-        if let Some(tool) = tool {
-            catalog.capabilities = vec![catalog.named(tool)?.clone()];
+        if let Some(typed) = &args.common.tool {
+            catalog.tools = vec![catalog.named(typed)?.clone()];
         }
         Ok(catalog)
     }
 
-    pub fn named(&self, name: &str) -> Result<&Arc<Capability>> {
-        let index = pick(
-            name,
-            self.capabilities
-                .iter()
-                .map(|capability| capability.name.as_str()),
-        );
-        Ok(&self.capabilities[index.map_err(|problem| problem.at(&self.label))?])
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.capabilities
+    /// The tool that a name typed by a person means.
+    pub fn named(&self, typed: &str) -> Result<&Tool> {
+        let names: Vec<&str> = self
+            .tools
             .iter()
-            .any(|capability| answers_to(&capability.name, name))
+            .map(|tool| tool.capability.name.as_str())
+            .collect();
+        let position = pick(typed, &names).map_err(|problem| problem.at(&self.label))?;
+        Ok(&self.tools[position])
     }
 
-    /// Visits what `read` makes of each capability. One that is past a limit is reported, and is an error only if it is alone.
-    pub fn each<T>(
-        &self,
-        read: impl Fn(&Arc<Capability>, &ControlNames) -> Result<T>,
-        mut visit: impl FnMut(&Capability, T) -> Done,
-    ) -> Done {
-        self.capabilities.iter().try_for_each(|capability| {
-            match read(capability, &self.control_names).map_err(|problem| problem.at(&self.label)) {
-                Ok(read) => visit(capability, read),
-                Err(problem) if self.capabilities.len() == 1 => Err(problem.into()),
-                Err(problem) => {
-                    warn(problem);
-                    Ok(())
-                }
-            }
-        })
-    }
-
-    pub fn capabilities(&self) -> &[Arc<Capability>] {
-        &self.capabilities
+    pub fn tools(&self) -> &[Tool] {
+        &self.tools
     }
 
     pub fn subject(&self, capability: &Arc<Capability>) -> Result<Subject> {
@@ -166,19 +85,103 @@ impl Catalog {
             .map_err(|problem| problem.at(&self.label))
     }
 
-    /// The capability that the review in `file` is of. The review is tied to it.
-    pub fn subject_of(&self, review: &mut Review, file: &Path) -> Result<Subject> {
-        let capability = self
-            .named(&review.capability)
-            .map_err(|problem| problem.at(file.display()))?;
-        review.adopt(capability);
-        Ok(review.view(&self.subject(capability)?, &[]))
+    pub fn matcher(&self) -> Matcher<'_> {
+        Matcher {
+            catalog: self,
+            index: ToolIndex::new(&self.tools),
+        }
+    }
+
+    /// Visits what `read` makes of each capability. One that is past a limit is reported, and is
+    /// an error only if it is alone.
+    pub fn each<T>(
+        &self,
+        read: impl Fn(&Arc<Capability>, &ControlNames) -> Result<T>,
+        mut visit: impl FnMut(&Capability, T) -> Done,
+    ) -> Done {
+        for Tool { capability, .. } in &self.tools {
+            match read(capability, &self.control_names).map_err(|problem| problem.at(&self.label)) {
+                Ok(read) => visit(capability, read)?,
+                Err(problem) if self.tools.len() == 1 => return Err(problem.into()),
+                Err(problem) => warn(problem),
+            }
+        }
+        Ok(())
     }
 }
 
 /// The process is about to end, and freeing a large catalog piece by piece takes as long as listing it.
 impl Drop for Catalog {
     fn drop(&mut self) {
-        std::mem::forget(std::mem::take(&mut self.capabilities));
+        std::mem::forget(std::mem::take(&mut self.tools));
     }
+}
+
+/// Finds the tools of any number of reviews.
+pub struct Matcher<'a> {
+    catalog: &'a Catalog,
+    index: ToolIndex<'a>,
+}
+
+impl Matcher<'_> {
+    /// None if the source does not have the tool of the review in `file`.
+    pub fn find(&self, review: &Review, file: &Path) -> Result<Option<Matched>> {
+        let in_source = |problem: Problem| problem.at(&self.catalog.label).at(file.display());
+        let Some(position) = self.index.tool_of(review, file).map_err(in_source)? else {
+            return Ok(None);
+        };
+        let capability = &self.catalog.tools[position].capability;
+        let review = review.clone().adopted_by(capability);
+        let subject = review.view(&self.catalog.subject(capability)?, &[]);
+        Ok(Some(Matched { review, subject }))
+    }
+
+    /// Says that the source does not have the tool, and what it has that is near.
+    pub fn not_found(&self, review: &Review, file: &Path) -> Problem {
+        let names = self
+            .catalog
+            .tools
+            .iter()
+            .map(|tool| tool.capability.name.as_str());
+        no_such_capability(&review.capability, names)
+            .at(&self.catalog.label)
+            .at(file.display())
+    }
+}
+
+fn load_live(server: &Arc<Server>, args: &SourceArgs, wanted: Wanted) -> Done<Loaded> {
+    let connection = Connection::open(server.clone(), args.common.timeout)?;
+    let loaded = match wanted {
+        Wanted::Workspace(id) if server.is_wf() => {
+            connection.ask(OpenWorkspace { id: id.to_owned() })?
+        }
+        _ => match connection.ask(ListCapabilities)? {
+            ServerListing::Tools(loaded) => loaded,
+            ServerListing::Summaries(rows) => {
+                let listed = rows.into_iter().map(|row| row.name).collect();
+                let names = names_to_fetch(listed, args, wanted)
+                    .map_err(|problem| problem.at(&server.label))?;
+                connection.ask(InspectCapabilities { names })?
+            }
+        },
+    };
+    // An empty catalog is an answer, unless it is empty because nothing in it could be read.
+    if loaded.problems.is_empty() {
+        return Ok(loaded);
+    }
+    Ok(loaded.or_fail(&server.label)?)
+}
+
+fn names_to_fetch(
+    mut listed: Vec<String>,
+    args: &SourceArgs,
+    wanted: Wanted,
+) -> Result<Vec<String>> {
+    if let Some(typed) = &args.common.tool {
+        return Ok(vec![listed.swap_remove(pick(typed, &listed)?)]);
+    }
+    if let Wanted::Named(wanted) = wanted {
+        listed.retain(|name| wanted.iter().any(|wanted| answers_to(name, wanted)));
+    }
+    Ok(listed)
 }

@@ -49,52 +49,71 @@ pub struct Subject {
     control_names: ControlNames,
 }
 
+/// How much of each schema to read.
+#[derive(Clone, Copy)]
+struct Extents {
+    input: Extent,
+    output: Extent,
+}
+
+impl Extents {
+    const EVERYTHING: Self = Self {
+        input: Extent::Everything,
+        output: Extent::Everything,
+    };
+    /// As little as tells the confidence and the candidates.
+    const OVERVIEW: Self = Self {
+        input: Extent::Names,
+        output: Extent::Objects,
+    };
+}
+
+/// What a catalog says of a capability. It costs far less than a [`Subject`].
+#[derive(Debug, Clone, Copy)]
+pub struct Overview {
+    pub confidence: Confidence,
+    /// How many decisions a new review has open.
+    pub decisions: usize,
+}
+
+impl Overview {
+    pub fn of(capability: &Arc<Capability>, control_names: &ControlNames) -> Result<Self> {
+        let subject = Subject::read(capability.clone(), control_names, Extents::OVERVIEW)?;
+        let about_outputs = subject.nested().count() + usize::from(subject.is_untyped());
+        Ok(Self {
+            confidence: subject.confidence(),
+            decisions: subject.candidates.len() + about_outputs,
+        })
+    }
+}
+
 impl Subject {
     pub fn new(
         capability: impl Into<Arc<Capability>>,
         control_names: &ControlNames,
     ) -> Result<Self> {
-        Self::read(capability.into(), control_names, [Extent::Everything; 2])
-    }
-
-    /// The confidence, and how many decisions a new review has open, from as little reading as tells them.
-    pub fn summary(
-        capability: &Arc<Capability>,
-        control_names: &ControlNames,
-    ) -> Result<(Confidence, usize)> {
-        let outline = Self::read(
-            capability.clone(),
-            control_names,
-            [Extent::Names, Extent::Objects],
-        )?;
-        Ok((
-            outline.confidence(),
-            outline.candidates.len() + outline.nested().count() + usize::from(outline.is_untyped()),
-        ))
+        Self::read(capability.into(), control_names, Extents::EVERYTHING)
     }
 
     fn read(
         capability: Arc<Capability>,
         control_names: &ControlNames,
-        [of_input, of_output]: [Extent; 2],
+        extents: Extents,
     ) -> Result<Self> {
-        let read = |schema, extent, which| {
-            Fields::read(schema, extent)
+        let read = |schema, extent, which: &str| {
+            let fields = Fields::read(schema, extent);
+            fields
                 .map(Arc::new)
                 .map_err(|problem| problem.at(which).at(&capability.name))
         };
-        let (inputs, outputs) = (
-            read(&capability.input_schema, of_input, "input schema")?,
-            read(&capability.output_schema, of_output, "output schema")?,
-        );
-        Ok(Self {
+        let subject = Self {
+            inputs: read(&capability.input_schema, extents.input, "input schema")?,
+            outputs: read(&capability.output_schema, extents.output, "output schema")?,
             capability,
-            inputs,
-            outputs,
             candidates: Vec::new(),
             control_names: control_names.clone(),
-        }
-        .surveyed())
+        };
+        Ok(subject.surveyed())
     }
 
     fn surveyed(self) -> Self {

@@ -10,7 +10,10 @@ use std::cmp::Ordering;
 use serde_json::Value;
 
 pub use pretty::{FILE_WIDTH, file_text, head, pretty, pretty_head};
-pub use read::{MAX_BYTES, decode, is_lines, parse, parse_line, parse_stored, too_large, typed};
+pub use read::{
+    MAX_BYTES, check_stored_depth, decode, is_lines, parse, parse_line, parse_stored, too_large,
+    typed,
+};
 pub use write::{brief, compact, to_value};
 
 /// Equality by Python's rules: `1`, `1.0` and `true` are all the same.

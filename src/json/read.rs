@@ -62,6 +62,24 @@ pub fn parse_stored(text: &str) -> Result<Value> {
     parse_within::<MAX_STORED_DEPTH>(text, 1)
 }
 
+/// Fails if [`parse_stored`] would refuse the value's text for its nesting.
+pub fn check_stored_depth(value: &Value) -> Result<()> {
+    if depth(value) > MAX_STORED_DEPTH {
+        return Err(problem!(
+            "nested deeper than the limit of {MAX_DEPTH} levels"
+        ));
+    }
+    Ok(())
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
 fn parse_within<const DEPTH: usize>(text: &str, first_line: usize) -> Result<Value> {
     if text.trim().is_empty() {
         return Err(problem!("empty").next("Check that whatever wrote it succeeded."));

@@ -41,7 +41,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use standing::{Blocked, Ready, Runtime};
 
-use crate::capability::{Capability, ERROR, Kind, prefix_of};
+use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
 use crate::schema::{FieldPath, Seen};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
@@ -79,6 +79,9 @@ pub struct Review {
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reopened: Vec<Drift>,
+    /// Where the capability came from when the review was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<OriginStamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviewed: Option<Reviewed>,
 }
@@ -161,6 +164,7 @@ impl Review {
             seen: Seen::new(),
             samples: Vec::new(),
             reopened: Vec::new(),
+            origin: None,
             reviewed: Some(Reviewed::of(capability)),
         }
     }
@@ -173,6 +177,22 @@ impl Review {
         }
     }
 
+    /// The name of its capability, and how far that can be taken at its word.
+    pub fn written_name(&self) -> WrittenName<'_> {
+        let prefix = match (&self.source_id, &self.origin, &self.reviewed) {
+            (Some(source_id), ..) => Prefix::Stated(source_id),
+            // A review that records its origin also records any source id.
+            (None, Some(_), _) => Prefix::Nothing,
+            // Format 1 saved the name of a node of wf's in one piece.
+            (None, None, Some(_)) => Prefix::WfSource,
+            (None, None, None) => Prefix::Anything,
+        };
+        WrittenName {
+            text: &self.capability,
+            prefix,
+        }
+    }
+
     /// Ties a loaded review to the capability that it matched. A source id on the capability wins.
     pub fn adopt(&mut self, capability: &Capability) {
         let named = prefix_of(&self.capability, &capability.name).map(str::to_owned);
@@ -182,10 +202,21 @@ impl Review {
             .or(self.source_id.take())
             .or(named);
         self.set_source_id(capability, source_id);
+        // It has served its purpose, and is no decision. Saving writes it anew.
+        self.origin = None;
     }
 
+    pub fn adopted_by(mut self, capability: &Capability) -> Self {
+        self.adopt(capability);
+        self
+    }
+
+    /// Only an MCP tool's source id can be chosen.
     pub fn set_source_id(&mut self, capability: &Capability, source_id: Option<String>) {
-        self.source_id = source_id.filter(|_| capability.kind == Kind::McpTool);
+        self.source_id = match capability.kind {
+            Kind::McpTool => source_id,
+            Kind::Node(_) | Kind::SavedWrapper(_) => capability.source_id.clone(),
+        };
         self.capability = capability.full_name(self.source_id.as_deref());
     }
 

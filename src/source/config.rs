@@ -163,6 +163,7 @@ impl Configured {
         Ok(Server {
             label: self.name.clone(),
             source_id: self.source_id.clone(),
+            entry: Some(self.name.clone()),
             ..server
         })
     }

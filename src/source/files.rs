@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Loaded, Local, Origin};
+use super::{Loaded, Local};
+use crate::capability::{Address, Origin};
 use crate::capability::{Found, MAX_CAPABILITIES, too_many};
 use crate::json::{self, MAX_BYTES};
 use crate::problem::{Problem, Result, problem};
@@ -177,8 +178,11 @@ fn load_file(path: &Path, loaded: &mut Loaded) -> Result<()> {
     let file = fs::canonicalize(path)
         .ok()
         .filter(|file| path != STDIN && file.is_file() && file.to_str().is_some());
-    let origin = Origin::new(&label(path), &label(file.as_deref().unwrap_or(path)));
-    loaded.add(found, Origin { file, ..origin });
+    let origin = Origin {
+        label: label(path),
+        address: file.map_or(Address::Unknown, Address::File),
+    };
+    loaded.add(found, origin);
     Ok(())
 }
 
@@ -191,7 +195,7 @@ fn load_folder(folder: &Path, loaded: &mut Loaded) -> Result<()> {
         if let Err(problem) = load_file(&file, loaded) {
             loaded.problems.push(problem);
         }
-        if loaded.capabilities.len() > MAX_CAPABILITIES {
+        if loaded.tools.len() > MAX_CAPABILITIES {
             return Err(too_many().at(label(folder)));
         }
     }
@@ -209,7 +213,10 @@ pub(super) fn load_path(path: &Path) -> Result<Loaded> {
 }
 
 pub(super) fn examples() -> Result<Loaded> {
-    let origin = Origin::new(&Local::Examples.label(), "bundled examples");
+    let origin = Origin {
+        label: Local::Examples.label(),
+        address: Address::Examples,
+    };
     let mut loaded = Loaded::default();
     for text in EXAMPLES {
         loaded.add(capabilities_in(text)?, origin.clone());

@@ -4,11 +4,11 @@
 //! arguments or by `config`. `mcp` is the async client, and `runner` puts it and wf's client at the
 //! service of code that is not async. `secrets` keeps credentials out of all that comes back.
 
+mod address;
 mod config;
 mod expand;
 mod files;
-pub mod mcp;
-mod remote;
+mod mcp;
 mod runner;
 mod secrets;
 mod server;
@@ -16,12 +16,8 @@ mod server;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-pub use crate::wf::{Applied, Summary, Verdict};
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_json, read_review, review_files};
-pub use remote::{Answer, JobId, Notice, Remote, Request};
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, ServerListing, ServerRequest,
@@ -29,9 +25,8 @@ pub use runner::{
 pub use secrets::Secrets;
 pub use server::{Server, parse_headers};
 
-use crate::capability::{Capability, Found, Kind};
+use crate::capability::{Found, Kind, Origin, Tool};
 use crate::problem::{Problem, Result, problem};
-use crate::text::fingerprint;
 
 #[derive(Debug, Clone)]
 pub enum Source {
@@ -47,30 +42,11 @@ pub enum Local {
     Stdin,
 }
 
-/// Tells apart capabilities of one name from different places. It holds nothing secret.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Origin {
-    pub key: String,
-    pub label: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file: Option<PathBuf>,
-}
-
 #[derive(Debug, Default)]
 pub struct Loaded {
-    pub capabilities: Vec<(Capability, Arc<Origin>)>,
+    pub tools: Vec<Tool>,
     /// Entries that were left out.
     pub problems: Vec<Problem>,
-}
-
-impl Origin {
-    pub fn new(label: &str, identity: &str) -> Self {
-        Self {
-            key: fingerprint(identity),
-            label: label.to_owned(),
-            file: None,
-        }
-    }
 }
 
 impl Local {
@@ -102,40 +78,40 @@ impl Source {
 
 impl Loaded {
     pub fn add(&mut self, found: Found, origin: Origin) {
-        self.problems.extend(
-            found
-                .problems
-                .into_iter()
-                .map(|problem| problem.at(&origin.label)),
-        );
         let origin = Arc::new(origin);
-        self.capabilities.extend(
-            found
-                .capabilities
-                .into_iter()
-                .map(|capability| (capability, origin.clone())),
-        );
-    }
-
-    /// Fails if nothing loaded, with the first reason.
-    pub fn or_fail(mut self, label: &str) -> Result<Self> {
-        match (self.capabilities.is_empty(), self.problems.is_empty()) {
-            (false, _) => Ok(self),
-            (true, false) => Err(self.problems.swap_remove(0)),
-            (true, true) => Err(problem!("holds no capabilities")
-                .at(label)
-                .next("Give a source with at least one tool.")),
+        for problem in found.problems {
+            self.problems.push(problem.at(&origin.label));
+        }
+        for capability in found.capabilities {
+            self.tools.push(Tool {
+                origin: origin.clone(),
+                capability: Arc::new(capability),
+            });
         }
     }
 
-    /// Sets the source id of each MCP tool.
+    /// Fails if nothing loaded, with the first reason.
+    pub fn or_fail(self, label: &str) -> Result<Self> {
+        if !self.tools.is_empty() {
+            return Ok(self);
+        }
+        let empty = || {
+            problem!("holds no capabilities")
+                .at(label)
+                .next("Give a source with at least one tool.")
+        };
+        Err(self.problems.into_iter().next().unwrap_or_else(empty))
+    }
+
+    /// Sets the source id of each MCP tool, if one is given.
     pub fn with_source_id(mut self, source_id: Option<&str>) -> Self {
-        for (capability, _) in self
-            .capabilities
-            .iter_mut()
-            .filter(|(capability, _)| capability.kind == Kind::McpTool && source_id.is_some())
-        {
-            capability.source_id = source_id.map(str::to_owned);
+        let Some(source_id) = source_id else {
+            return self;
+        };
+        for tool in &mut self.tools {
+            if tool.capability.kind == Kind::McpTool {
+                Arc::make_mut(&mut tool.capability).source_id = Some(source_id.to_owned());
+            }
         }
         self
     }

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
-use super::Origin;
 use super::expand::Expander;
-use super::secrets::{SecretFinder, Secrets, is_configured_secret};
+use super::secrets::{SecretFinder, Secrets};
 use crate::http::Http;
 use crate::problem::{Problem, Result, problem};
 
@@ -17,6 +16,8 @@ pub struct Server {
     /// Names it in messages, so it holds nothing secret.
     pub label: String,
     pub source_id: Option<String>,
+    /// Its name in the configuration that it came from.
+    pub(super) entry: Option<String>,
     pub secrets: Secrets,
     pub(super) endpoint: Endpoint,
 }
@@ -36,14 +37,6 @@ pub(super) struct StdioCommand {
     /// The variables that it gets on top of those it inherits.
     pub env: BTreeMap<String, String>,
     pub folder: Option<PathBuf>,
-}
-
-/// The value of a variable that a server's configuration sets.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ConfiguredValue {
-    /// A secret inside it, such as the password of a URL, is masked.
-    Setting(String),
-    Secret,
 }
 
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
@@ -93,6 +86,7 @@ impl Server {
         Self {
             label: command.program.clone(),
             source_id: None,
+            entry: None,
             secrets: finder.finish(),
             endpoint: Endpoint::Stdio(command),
         }
@@ -130,6 +124,7 @@ impl Server {
         Ok(Self {
             label: secrets.hide(&address),
             source_id: None,
+            entry: None,
             secrets,
             endpoint: endpoint(Http { url, headers }),
         })
@@ -137,34 +132,6 @@ impl Server {
 
     pub fn is_wf(&self) -> bool {
         matches!(self.endpoint, Endpoint::Wf(_))
-    }
-
-    /// The variables that its configuration sets, by name. Settings tell two servers apart,
-    /// while a secret may change and leave the server the same.
-    #[cfg_attr(not(test), expect(dead_code, reason = "an origin does not use it yet"))]
-    pub fn configured_env(&self) -> BTreeMap<&str, ConfiguredValue> {
-        let Endpoint::Stdio(command) = &self.endpoint else {
-            return BTreeMap::new();
-        };
-        let mut variables = BTreeMap::new();
-        for (name, value) in &command.env {
-            let judged = if is_configured_secret(name, value) {
-                ConfiguredValue::Secret
-            } else {
-                ConfiguredValue::Setting(self.secrets.hide(value))
-            };
-            variables.insert(name.as_str(), judged);
-        }
-        variables
-    }
-
-    pub fn origin(&self) -> Origin {
-        // Without secrets, so that unfinished work is found again after a token changes.
-        let identity = match &self.endpoint {
-            Endpoint::Stdio(launch) => format!("{} {}", launch.program, launch.args.join(" ")),
-            Endpoint::Mcp(http) | Endpoint::Wf(http) => http.url.to_string(),
-        };
-        Origin::new(&self.label, &self.secrets.hide(&identity))
     }
 
     /// Names this server in a problem, and takes its secrets out.
@@ -198,30 +165,6 @@ fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn configured_variables_are_settings_or_secrets() {
-        let env = [
-            ("API_KEY", "abc"),
-            ("DATABASE_URL", "postgres://app:open-sesame@db/shop"),
-            ("NODE_ENV", "production"),
-        ];
-        let command = StdioCommand {
-            program: "server".into(),
-            args: Vec::new(),
-            env: env.map(|(name, value)| (name.into(), value.into())).into(),
-            folder: None,
-        };
-        let setting = |value: &str| ConfiguredValue::Setting(value.into());
-        assert_eq!(
-            Server::stdio(command, SecretFinder::default()).configured_env(),
-            BTreeMap::from([
-                ("API_KEY", ConfiguredValue::Secret),
-                ("DATABASE_URL", setting("postgres://app:[hidden]@db/shop")),
-                ("NODE_ENV", setting("production")),
-            ])
-        );
-    }
 
     #[test]
     fn only_headers_with_credentials_are_secrets() {

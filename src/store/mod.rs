@@ -1,14 +1,24 @@
-//! What is written to disk and read back: saved files, unfinished work and settings.
+//! What is written to disk and read back: saved files, unfinished work and settings, and which
+//! tool each review belongs to.
 
+mod home;
+mod keep;
+mod owner;
+mod pairing;
+mod record;
 mod save;
 mod settings;
 mod shelf;
 
 use std::path::{Path, PathBuf};
 
-pub use save::{Bundle, File, file_stem, write_all};
+pub use home::Home;
+use home::file_stem;
+pub use keep::Tracking;
+pub use owner::ToolIndex;
+pub use pairing::{GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed};
+pub use save::{Bundle, JsonFile, readable_text, write_all};
 pub use settings::Settings;
-pub use shelf::{Held, Recent, Shelf, Slot};
 
 /// The platform's folders for this program. Either is missing where the user has no home.
 #[derive(Debug, Clone, Default)]

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::Folders;
+use crate::hints::ControlNames;
 use crate::json::typed;
 use crate::problem::Result;
 use crate::source::{Server, read_json};
@@ -15,7 +17,7 @@ use crate::source::{Server, read_json};
 pub struct Settings {
     /// Keys by action name, in place of that action's own.
     pub keys: BTreeMap<String, Vec<String>>,
-    pub control_fields: Vec<String>,
+    control_fields: Vec<String>,
     wf_url: Option<String>,
     #[serde(skip)]
     pub file: PathBuf,
@@ -23,23 +25,28 @@ pub struct Settings {
 
 impl Settings {
     pub fn load(folders: &Folders) -> Result<Self> {
-        let Some(file) = folders
+        let file = folders
             .config
             .as_ref()
-            .map(|folder| folder.join("settings.json"))
-            .filter(|file| file.exists())
-        else {
-            return Ok(Self::default());
-        };
-        read_json(&file, |value| {
-            let settings: Self =
-                typed(value).map_err(|problem| problem.next("Correct or remove it."))?;
-            Server::wf(settings.wf_url(), &[]).map_err(|problem| problem.at("wf_url"))?;
-            Ok(Self {
+            .map(|folder| folder.join("settings.json"));
+        match file.filter(|file| file.exists()) {
+            Some(file) => Ok(Self {
                 file: file.clone(),
-                ..settings
-            })
-        })
+                ..read_json(&file, Self::from_json)?
+            }),
+            None => Ok(Self::default()),
+        }
+    }
+
+    fn from_json(value: Value) -> Result<Self> {
+        let settings: Self =
+            typed(value).map_err(|problem| problem.next("Correct or remove it."))?;
+        Server::wf(settings.wf_url(), &[]).map_err(|problem| problem.at("wf_url"))?;
+        Ok(settings)
+    }
+
+    pub fn control_names(&self) -> ControlNames {
+        self.control_fields.as_slice().into()
     }
 
     pub fn wf_url(&self) -> &str {

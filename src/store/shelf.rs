@@ -1,187 +1,82 @@
-//! Keeps unfinished reviews in the data folder, one file for each capability.
+//! The files of unfinished reviews, in the data folder.
 //!
 //! A write goes to a temporary file that is then renamed, under a lock that all running copies
-//! share. A file that cannot be understood is never touched: work goes on in a numbered one beside it.
+//! share. A file that cannot be understood is never touched: work goes on in another beside it.
+//! A file's name says only which tool name it is about. Whose it is, is written inside.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
+use super::record::Record;
 use super::{Folders, file_stem};
-use crate::capability::{Capability, read_one};
-use crate::hints::Subject;
-use crate::json::{self, take, to_value, typed};
+use crate::json::compact;
 use crate::problem::{Problem, Result, problem};
-use crate::review::{Review, Reviewed};
-use crate::source::{Origin, json_files};
-
-const FORMAT: u64 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Record<O, R> {
-    format: u64,
-    origin: O,
-    /// Without its schemas and outcomes, which the review has.
-    capability: Value,
-    /// See [`Held::since`].
-    since: Option<R>,
-    review: R,
-}
-
-/// Where one capability's unfinished review goes.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Slot(String);
-
-/// A review as this copy last read or wrote it. A difference on disk is another copy's work.
-#[derive(Debug, Clone)]
-pub struct Held {
-    pub review: Review,
-    /// The decisions of the saved review that this work went on from. If the saved one differs now, it has news.
-    pub since: Option<Review>,
-    text: Option<Arc<Vec<u8>>>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Recent {
-    pub origin: Origin,
-    /// As it was last seen.
-    pub capability: Capability,
-}
+use crate::review::Reviewed;
+use crate::source::json_files;
+use crate::text::fingerprint;
 
 pub struct Shelf {
     folder: Option<PathBuf>,
     /// Files written and not yet forced to disk.
     unsynced: Vec<PathBuf>,
-    /// The schemas last written, and their text. They are most of a file and change least.
-    schemas: (Option<Reviewed>, Vec<u8>),
+    last_schemas: Option<WrittenSchemas>,
 }
 
-impl Slot {
-    pub fn new(origin: &Origin, name: &str) -> Self {
-        // The digest of the name keeps `Get` and `get` apart on file systems that do not.
-        Self(format!(
-            "{}-{}",
-            file_stem(name),
-            crate::text::fingerprint(&format!("{}{name}", origin.key))
-        ))
-    }
-
-    fn file_name(&self, number: usize) -> String {
-        if number == 1 {
-            format!("{}.json", self.0)
-        } else {
-            format!("{}.{number}.json", self.0)
-        }
-    }
+struct WrittenSchemas {
+    reviewed: Option<Reviewed>,
+    text: Box<RawValue>,
 }
 
-impl Held {
-    /// A review that is not on the shelf.
-    pub fn unshelved(review: Review) -> Self {
-        Self {
-            review,
-            since: None,
-            text: None,
-        }
-    }
-
-    /// Notes the saved review that there now is.
-    pub fn after(self, saved: Option<&Review>) -> Self {
-        Self {
-            since: saved.map(Review::decisions),
-            ..self
-        }
-    }
-
-    /// The review, joined with whatever was saved since this work began.
-    pub fn joined_with(&self, saved: &Review, subject: &Subject) -> Review {
-        let since = self
-            .since
-            .clone()
-            .unwrap_or_else(|| Review::new(&subject.capability).decisions());
-        if since == saved.decisions() {
-            self.review.clone()
-        } else {
-            crate::review::Merge {
-                base: &since,
-                earlier: saved,
-                later: &self.review,
-                subject,
-            }
-            .joined()
-        }
-    }
+/// A record, and the file that holds it.
+#[derive(Debug, Clone)]
+pub struct Shelved {
+    pub file: PathBuf,
+    pub record: Record,
 }
 
-fn parse(bytes: &[u8]) -> Result<Record<Origin, Review>> {
-    let mut value = json::parse_stored(&json::decode(bytes)?)?;
-    match value["format"].as_u64() {
-        Some(newer) if newer > FORMAT => {
-            Err(problem!("a newer wrapwright wrote this (format {newer})"))
-        }
-        _ => {
-            let review = Review::from_json(take(&mut value, "review"))?;
-            let Record::<Origin, Value> {
-                format,
-                origin,
-                capability,
-                since,
-                ..
-            } = typed(value)?;
-            let since = since.map(Review::from_json).transpose()?;
-            Ok(Record {
-                format,
-                origin,
-                capability,
-                review,
-                since,
-            })
-        }
-    }
+/// The shelf's files by the stem of their tool's name, from one look into the folder.
+pub struct ShelfIndex(HashMap<String, Vec<PathBuf>>);
+
+/// Holds off other running copies until it is dropped.
+pub struct ShelfLock {
+    _file: File,
 }
 
-fn left_alone(problem: Problem, path: &Path) -> Problem {
-    problem
-        .at(path.display())
-        .next("This unfinished review is left as it is.")
-}
-
-/// The first of a slot's files that is free or readable, and what it holds.
-fn find(
-    folder: &Path,
-    slot: &Slot,
-    known: Option<&Held>,
-    problems: &mut Vec<Problem>,
-) -> io::Result<(PathBuf, Option<Held>)> {
-    let mut number = 0;
-    loop {
-        number += 1;
-        let path = folder.join(slot.file_name(number));
-        let text = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok((path, None)),
-            read => read?,
+impl Shelved {
+    fn read(file: &Path) -> Result<Self> {
+        let record = fs::read(file)
+            .map_err(Problem::from_error)
+            .and_then(|bytes| Record::parse(&bytes));
+        let left_alone = |problem: Problem| {
+            problem
+                .at(file.display())
+                .next("This unfinished review is left as it is.")
         };
-        if let Some(known) = known.filter(|known| known.text.as_deref() == Some(&text)) {
-            return Ok((path, Some(Held::unshelved(known.review.clone()))));
+        Ok(Self {
+            file: file.to_owned(),
+            record: record.map_err(left_alone)?,
+        })
+    }
+}
+
+impl ShelfIndex {
+    /// The records about a tool of this name, from any origin.
+    pub fn named(&self, tool_name: &str, problems: &mut Vec<Problem>) -> Vec<Shelved> {
+        if self.0.is_empty() {
+            return Vec::new();
         }
-        match parse(&text) {
-            Ok(record) => {
-                return Ok((
-                    path,
-                    Some(Held {
-                        review: record.review,
-                        since: record.since,
-                        text: Some(Arc::new(text)),
-                    }),
-                ));
-            }
-            Err(problem) => problems.push(left_alone(problem, &path)),
-        }
+        let files = self.0.get(&file_stem(tool_name)).into_iter().flatten();
+        files
+            .filter_map(|file| {
+                Shelved::read(file)
+                    .map_err(|problem| problems.push(problem))
+                    .ok()
+            })
+            .collect()
     }
 }
 
@@ -190,189 +85,130 @@ impl Shelf {
         Self {
             folder: folders.data.as_ref().map(|data| data.join("unfinished")),
             unsynced: Vec::new(),
-            schemas: (None, b"null".into()),
+            last_schemas: None,
         }
     }
 
-    /// A look-up for many capabilities, which reads the folder once.
-    pub fn reader(&self) -> impl Fn(&Slot, &mut Vec<Problem>) -> Option<Held> {
-        let entries = self
-            .folder
-            .iter()
-            .flat_map(fs::read_dir)
-            .flatten()
-            .flatten();
-        let names: HashSet<String> = entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect();
-        move |slot, problems| {
-            let folder = self
-                .folder
-                .as_ref()
-                .filter(|_| !names.is_empty() && names.contains(&slot.file_name(1)))?;
-            let found = find(folder, slot, None, problems);
-            found
-                .map_err(|error| {
-                    problems.push(left_alone(
-                        Problem::new(error),
-                        &folder.join(slot.file_name(1)),
-                    ))
-                })
-                .ok()?
-                .1
-        }
+    fn files(&self) -> Vec<PathBuf> {
+        let files = self.folder.as_deref().map(json_files);
+        files.and_then(Result::ok).unwrap_or_default()
     }
 
-    /// The newest unfinished reviews.
-    pub fn recent(&self, most: usize, problems: &mut Vec<Problem>) -> Vec<Recent> {
-        let mut files = self
-            .folder
-            .as_deref()
-            .and_then(|folder| json_files(folder).ok())
-            .unwrap_or_default();
-        files.sort_by_cached_key(|file| {
-            std::cmp::Reverse(
-                fs::metadata(file)
-                    .and_then(|metadata| metadata.modified())
-                    .ok(),
-            )
-        });
-        let read = |file: &PathBuf| {
-            let Record {
-                origin,
-                mut capability,
-                review,
-                ..
-            } = parse(&fs::read(file).map_err(Problem::new)?)?;
-            if let (Some(described), Value::Object(reviewed)) =
-                (capability.as_object_mut(), to_value(&review.reviewed))
-            {
-                described.extend(reviewed);
+    pub fn index(&self) -> ShelfIndex {
+        let mut by_stem: HashMap<String, Vec<PathBuf>> = HashMap::new();
+        for file in self.files() {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            if let Some((stem, _digest)) = name.rsplit_once('-') {
+                by_stem
+                    .entry(stem.to_owned())
+                    .or_default()
+                    .push(file.clone());
             }
-            // The path as it was typed may have been relative to another folder.
-            let label = origin
-                .file
-                .as_ref()
-                .map_or(origin.label.clone(), |file| file.display().to_string());
-            Ok(Recent {
-                origin: Origin { label, ..origin },
-                capability: read_one(capability)?,
-            })
+        }
+        ShelfIndex(by_stem)
+    }
+
+    /// Every record, the newest first. Each is read only when it is asked for.
+    pub fn newest_first(&self) -> impl Iterator<Item = Result<Shelved>> {
+        let mut files = self.files();
+        let modified = |file: &PathBuf| {
+            fs::metadata(file)
+                .and_then(|metadata| metadata.modified())
+                .ok()
         };
-        files
-            .iter()
-            .filter_map(|file| {
-                read(file)
-                    .map_err(|problem| problems.push(left_alone(problem, file)))
-                    .ok()
-            })
-            .take(most)
-            .collect()
+        files.sort_by_cached_key(|file| std::cmp::Reverse(modified(file)));
+        files.into_iter().map(|file| Shelved::read(&file))
     }
 
-    /// Stores `review`, joined with whatever another copy has stored since `held`. Gives what is now stored.
-    pub fn keep(
-        &mut self,
-        origin: &Origin,
-        subject: &Subject,
-        held: &Held,
-        review: &Review,
-    ) -> Result<Held> {
-        let slot = &Slot::new(origin, &subject.capability.name);
-        if self.schemas.0 != review.reviewed {
-            self.schemas = (
-                review.reviewed.clone(),
-                json::compact(&review.reviewed).into_bytes(),
-            );
-        }
-        let (path, kept) = self.locked(|folder| {
-            let (path, stored) = find(folder, slot, Some(held), &mut Vec::new())?;
-            let review = match stored.filter(|stored| stored.review != held.review) {
-                Some(theirs) => crate::review::Merge {
-                    base: &held.review,
-                    earlier: &theirs.review,
-                    later: review,
-                    subject,
-                }
-                .joined(),
-                None => review.clone(),
-            };
-            let capability = subject.capability.identity_json();
-            let record = serde_json::to_vec(&Record {
-                format: FORMAT,
-                origin,
-                capability,
-                since: held.since.as_ref().map(Review::to_json),
-                review: review.decisions().to_json(),
-            })?;
-            // The review is the record's last member, so its schemas go in before the two closing braces.
-            let text = [
-                &record[..record.len() - 2],
-                br#","reviewed":"#,
-                &self.schemas.1,
-                b"}}",
-            ]
-            .concat();
-            let temporary = folder.join(".writing");
-            fs::write(&temporary, &text)
-                .and_then(|()| fs::rename(&temporary, &path))
-                .inspect_err(|_| _ = fs::remove_file(&temporary))?;
-            Ok((
-                path,
-                Held {
-                    review,
-                    since: held.since.clone(),
-                    text: Some(Arc::new(text)),
-                },
-            ))
-        })?;
-        self.unsynced.push(path);
-        Ok(kept)
-    }
-
-    /// Removes the file, unless another copy has added to it.
-    pub fn clear(&mut self, slot: &Slot, held: &Held) -> Result<()> {
-        self.locked(
-            |folder| match find(folder, slot, Some(held), &mut Vec::new())? {
-                (path, Some(stored)) if stored.review == held.review => fs::remove_file(path),
-                _ => Ok(()),
-            },
-        )
-    }
-
-    /// Forces recent writes to disk, on another thread. They already outlive the process; this is for power loss.
-    pub fn sync(&mut self) {
-        let files = std::mem::take(&mut self.unsynced);
-        if !files.is_empty() {
-            let sync = move || {
-                files.iter().for_each(|file| {
-                    _ = File::options()
-                        .append(true)
-                        .open(file)
-                        .and_then(|file| file.sync_all())
-                })
-            };
-            _ = std::thread::Builder::new().spawn(sync);
-        }
-    }
-
-    fn locked<T>(&self, action: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
-        let folder = self.folder.as_deref().ok_or(problem!(
-            "there is no home folder to keep unfinished work in"
-        ))?;
-        let run = || {
+    pub fn lock(&self) -> Result<ShelfLock> {
+        let folder = self.folder()?;
+        let lock = || {
             let mut builder = DirBuilder::new();
             // Pinned samples can hold private data.
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
             builder.recursive(true).create(folder)?;
-            let lock = File::options()
+            let file = File::options()
                 .create(true)
                 .append(true)
                 .open(folder.join(".lock"))?;
-            lock.lock()?;
-            action(folder)
+            file.lock()?;
+            Ok(ShelfLock { _file: file })
         };
-        run().map_err(|error| problem!("cannot keep unfinished work: {error}").at(folder.display()))
+        lock().map_err(|error| cannot_keep(folder, error))
     }
+
+    /// A name for a new record that no file has.
+    pub fn free_file(&self, tool_name: &str, record: &Record, _: &ShelfLock) -> Result<PathBuf> {
+        // The digest of the name keeps `Get` and `get` apart on file systems that do not.
+        let digest = fingerprint(&compact(&(&record.heading.origin.address, tool_name)));
+        let name = format!("{}-{digest}", file_stem(tool_name));
+        let mut file = self.folder()?.join(format!("{name}.json"));
+        let mut number = 1;
+        while file.exists() {
+            number += 1;
+            file.set_file_name(format!("{name}.{number}.json"));
+        }
+        Ok(file)
+    }
+
+    /// Gives the bytes written.
+    pub fn write(&mut self, file: &Path, record: &Record, _: &ShelfLock) -> Result<Vec<u8>> {
+        let folder = self.folder()?.to_owned();
+        let temporary = folder.join(".writing");
+        let mut write = || {
+            let bytes = record.to_bytes(self.schemas_text(&record.review.reviewed)?)?;
+            fs::write(&temporary, &bytes)?;
+            fs::rename(&temporary, file)?;
+            Ok(bytes)
+        };
+        let bytes = write().map_err(|error| {
+            _ = fs::remove_file(&temporary);
+            cannot_keep(&folder, error)
+        })?;
+        self.unsynced.push(file.to_owned());
+        Ok(bytes)
+    }
+
+    fn schemas_text(&mut self, reviewed: &Option<Reviewed>) -> serde_json::Result<&RawValue> {
+        let written = match self
+            .last_schemas
+            .take()
+            .filter(|last| last.reviewed == *reviewed)
+        {
+            Some(unchanged) => unchanged,
+            None => WrittenSchemas {
+                text: to_raw_value(reviewed)?,
+                reviewed: reviewed.clone(),
+            },
+        };
+        Ok(&self.last_schemas.insert(written).text)
+    }
+
+    /// Forces recent writes to disk, on another thread. They already outlive the process; this is for power loss.
+    pub fn sync(&mut self) {
+        let files = std::mem::take(&mut self.unsynced);
+        if files.is_empty() {
+            return;
+        }
+        _ = std::thread::Builder::new().spawn(move || {
+            for file in files {
+                _ = File::options()
+                    .append(true)
+                    .open(file)
+                    .and_then(|file| file.sync_all());
+            }
+        });
+    }
+
+    fn folder(&self) -> Result<&Path> {
+        let folder = self.folder.as_deref();
+        folder.ok_or_else(|| problem!("there is no home folder to keep unfinished work in"))
+    }
+}
+
+fn cannot_keep(folder: &Path, error: io::Error) -> Problem {
+    problem!("cannot keep unfinished work: {error}")
+        .because(error)
+        .at(folder.display())
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::requests::{JobId, Notice, Request};
 use super::state::EntryIndex;
 use crate::capability::Reply;
 use crate::hints::Subject;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
-use crate::source::{Configured, JobId, Loaded, Notice, Origin, Request, Server};
-use crate::store::{Bundle, Held, Recent, Slot};
+use crate::source::{Configured, Loaded, Server};
+use crate::store::{Bundle, Paired, Pairings, Recent, Tracking, Unclaimed};
 
 pub enum Event {
     Terminal(crossterm::event::Event),
@@ -17,9 +18,10 @@ pub enum Event {
     Tick,
     Remote(Notice),
     StartItemsFound(StartItems),
-    ReviewsFound(FoundReviews, Arrival),
+    ReviewsFound(Pairings, Arrival),
+    Claimed(EntryIndex, Result<Box<Paired>>),
     /// What is now on the shelf for an entry.
-    Kept(EntryIndex, Result<Box<Held>>),
+    Kept(EntryIndex, Result<Box<Tracking>>),
     /// Saving would replace these other files, so nothing was written.
     WouldReplace(Vec<PathBuf>, Vec<Saving>),
     Saved(Vec<SaveAttempt>),
@@ -36,8 +38,7 @@ pub enum Effect {
     FindReviews(Loaded, Arrival),
     Resume(Box<Recent>),
     Keep(Box<Keeping>),
-    /// Take a saved review off the shelf.
-    Clear(Slot, Box<Held>),
+    Claim(Box<Claiming>),
     Save(Vec<Saving>, Overwrite),
     ReadSample(PathBuf),
     Edit(String),
@@ -80,41 +81,35 @@ pub enum Overwrite {
     Agreed,
 }
 
-#[derive(Default)]
-pub struct FoundReviews {
-    pub items: Vec<StartingReview>,
-    pub problems: Vec<Problem>,
-}
-
-/// A capability, with the review that it starts from.
-pub struct StartingReview {
-    pub subject: Subject,
-    pub origin: Arc<Origin>,
-    pub stem: String,
-    pub review: Review,
-    pub held: Held,
-    /// The review beside its saved patch.
-    pub saved: Option<Review>,
-}
-
 /// A review to write to the shelf.
+#[derive(Debug, Clone)]
 pub struct Keeping {
     pub index: EntryIndex,
-    pub origin: Arc<Origin>,
+    pub tracking: Tracking,
     pub subject: Subject,
-    pub held: Held,
     pub review: Review,
+}
+
+/// A review that the person has said is this entry's.
+pub struct Claiming {
+    pub index: EntryIndex,
+    pub unclaimed: Unclaimed,
+    pub tracking: Tracking,
+    pub subject: Subject,
 }
 
 /// The files of one review, ready to write.
 #[derive(Debug, Clone)]
 pub struct Saving {
-    pub index: EntryIndex,
+    /// The review as it is on screen.
+    pub work: Keeping,
     pub bundle: Bundle,
+    /// The review as it is saved.
     pub review: Review,
 }
 
 pub struct SaveAttempt {
     pub saving: Saving,
-    pub result: Result<()>,
+    /// Where the work stands once its files are written.
+    pub result: Result<Tracking>,
 }

@@ -1,23 +1,18 @@
 //! Performs effects. Everything that the screen does to the outside world happens here or in the host.
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::mpsc::SyncSender;
 
-use super::event::{
-    Arrival, Effect, Event, FoundReviews, Keeping, Overwrite, SaveAttempt, Saving, StartItems,
-    StartingReview,
-};
-use crate::capability::{Reply, answers_to};
-use crate::hints::{ControlNames, Subject};
-use crate::problem::{Problem, Result, problem};
-use crate::review::Review;
-use crate::source::{
-    Loaded, Local, Notice, Origin, Remote, configured_servers, json_files, read_json, read_review,
-};
-use crate::store::{Bundle, Held, Recent, Shelf, Slot, file_stem, write_all};
+use super::event::{Arrival, Effect, Event, Keeping, Overwrite, SaveAttempt, Saving, StartItems};
+use super::requests::{JobId, Notice, Request, Requester};
+use super::{Message, Options};
+use crate::capability::{Reply, Tool};
+use crate::problem::{Result, problem};
+use crate::source::{Loaded, Local, Server, configured_servers, read_json};
+use crate::store::{Library, Recent, write_all};
 
+/// How many unfinished reviews the start screen lists.
 const RECENT: usize = 6;
 
 /// What only a terminal can do.
@@ -26,82 +21,52 @@ pub trait Host {
     fn edit(&mut self, text: &str) -> Result<String>;
 }
 
-/// A review given on the command line.
-pub struct GivenReview {
-    pub review: Review,
-    pub file: PathBuf,
-    /// Save under this name, so that the file is updated.
-    pub stem: Option<String>,
-}
-
 pub struct Performer {
-    pub shelf: Shelf,
-    pub out_dir: PathBuf,
-    pub config: Option<PathBuf>,
-    pub source_id: Option<String>,
-    pub given: Option<GivenReview>,
-    pub control_names: ControlNames,
-    pub timeout: Duration,
-    pub notify: Arc<dyn Fn(Notice) + Send + Sync>,
+    pub library: Library,
+    options: Arc<Options>,
+    messages: SyncSender<Message>,
     /// Started by the first request.
-    pub remote: Option<Remote>,
+    requester: Option<Requester>,
     pub has_quit: bool,
 }
 
 impl Performer {
+    pub(super) fn new(
+        library: Library,
+        options: Arc<Options>,
+        messages: SyncSender<Message>,
+    ) -> Self {
+        Self {
+            library,
+            options,
+            messages,
+            requester: None,
+            has_quit: false,
+        }
+    }
+
     pub fn perform(&mut self, effect: Effect, host: &mut dyn Host) -> Option<Event> {
         match effect {
-            Effect::FindStartItems => {
-                let (servers, mut problems) = configured_servers(self.config.as_deref());
-                Some(Event::StartItemsFound(StartItems {
-                    recent: self.shelf.recent(RECENT, &mut problems),
-                    servers,
-                    problems,
-                }))
+            Effect::FindStartItems => Some(self.find_start_items()),
+            Effect::FindReviews(loaded, arrival) => Some(self.find_reviews(loaded, arrival)),
+            Effect::Resume(recent) => Some(self.resume(&recent)),
+            Effect::Claim(claiming) => {
+                let claimed = claiming
+                    .unclaimed
+                    .claim(&claiming.tracking, &claiming.subject);
+                Some(Event::Claimed(claiming.index, claimed.map(Box::new)))
             }
-            Effect::FindReviews(loaded, arrival) => {
-                Some(Event::ReviewsFound(self.find_reviews(loaded), arrival))
-            }
-            Effect::Resume(recent) => {
-                let label = recent.origin.label.clone();
-                Some(Event::ReviewsFound(
-                    self.find_reviews(as_it_is_now(*recent)),
-                    Arrival::Catalog {
-                        label,
-                        server: None,
-                    },
-                ))
-            }
-            Effect::Keep(keeping) => {
-                let Keeping {
-                    index,
-                    origin,
-                    subject,
-                    held,
-                    review,
-                } = *keeping;
-                Some(Event::Kept(
-                    index,
-                    self.shelf
-                        .keep(&origin, &subject, &held, &review)
-                        .map(Box::new),
-                ))
-            }
-            // What stays behind is a copy of what was saved, so a failure here loses nothing.
-            Effect::Clear(slot, held) => self.shelf.clear(&slot, &held).ok().and(None),
-            Effect::Save(savings, overwrite) => Some(save(savings, overwrite)),
+            Effect::Keep(keeping) => Some(self.keep(*keeping)),
+            Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite)),
             Effect::ReadSample(path) => Some(read_sample(&path)),
             Effect::Edit(text) => Some(Event::Edited(host.edit(&text))),
             Effect::Copy(text) => host.copy(&text).err().map(Event::Failed),
-            Effect::Ask(job, server, request) => match self.remote() {
-                Ok(remote) => {
-                    remote.send(job, server, request);
-                    None
-                }
-                Err(problem) => Some(Event::Remote(Notice::Done(job, Err(problem)))),
-            },
+            Effect::Ask(job, server, request) => {
+                let failure = self.ask(job, server, request).err()?;
+                Some(Event::Remote(Notice::Done(job, Err(failure))))
+            }
             Effect::Cancel => {
-                self.remote.iter().for_each(Remote::cancel);
+                self.requester.as_mut()?.cancel();
                 None
             }
             Effect::Quit => {
@@ -111,168 +76,125 @@ impl Performer {
         }
     }
 
-    fn remote(&mut self) -> Result<&Remote> {
-        let notify = self.notify.clone();
-        let remote = self.remote.take().map_or_else(
-            || Remote::start(self.timeout, move |notice| notify(notice)),
-            Ok,
-        )?;
-        Ok(self.remote.insert(remote))
+    fn ask(&mut self, job: JobId, server: Arc<Server>, request: Request) -> Result<()> {
+        let requester = match self.requester.take() {
+            Some(running) => running,
+            None => Requester::new(self.options.timeout, self.messages.clone())?,
+        };
+        self.requester.insert(requester).send(job, server, request);
+        Ok(())
     }
 
-    fn find_reviews(&self, loaded: Loaded) -> FoundReviews {
-        let Loaded {
-            capabilities,
-            mut problems,
-        } = loaded.with_source_id(self.source_id.as_deref());
-        let on_shelf = self.shelf.reader();
-        let out_dir = PathBuf::from(".").join(&self.out_dir);
-        let in_out_dir: HashSet<_> = json_files(&out_dir)
-            .unwrap_or_default()
-            .iter()
-            .filter_map(|file| file.file_name().map(ToOwned::to_owned))
-            .collect();
-        let mut stems: HashMap<String, usize> = HashMap::new();
-        let mut items = Vec::with_capacity(capabilities.len());
-        let given = self.given.as_ref().and_then(|given| {
-            let index = crate::capability::pick(
-                &given.review.capability,
-                capabilities
-                    .iter()
-                    .map(|(capability, _)| capability.name.as_str()),
-            );
-            Some((index.ok()?, given))
-        });
-        for (index, (capability, mut origin)) in capabilities.into_iter().enumerate() {
-            let subject = match Subject::new(capability, &self.control_names) {
-                Ok(subject) => subject,
-                Err(problem) => {
-                    problems.push(problem.at(&origin.label));
-                    continue;
-                }
-            };
-            let name = &subject.capability.name;
-            let given = given.filter(|(at, _)| *at == index).map(|(_, given)| given);
-            // Several servers can have a tool of one name, and some file systems ignore case.
-            let mut stem = given
-                .and_then(|given| given.stem.clone())
-                .unwrap_or_else(|| file_stem(name));
-            let uses = stems
-                .entry(stem.to_lowercase())
-                .and_modify(|uses| *uses += 1)
-                .or_insert(1);
-            if *uses > 1 {
-                stem = format!("{stem}~{uses}");
-            }
-            let is_there = |ending| {
-                !in_out_dir.is_empty()
-                    && in_out_dir.contains(std::ffi::OsStr::new(&format!("{stem}.{ending}.json")))
-            };
-            let beside = is_there("review")
-                .then(|| usable(&Bundle::review_path(&self.out_dir, &stem), &subject));
-            let beside =
-                beside.and_then(|read| read.map_err(|problem| problems.push(problem)).ok());
-            let start = match given {
-                Some(given) => {
-                    // Work on a given file is shelved apart, so that neither it nor other unfinished work hides the other.
-                    let identity = format!("{}{}", origin.key, given.review.to_json());
-                    origin = Arc::new(Origin {
-                        key: crate::text::fingerprint(&identity),
-                        ..Origin::clone(&origin)
-                    });
-                    fits(given.review.clone(), &subject)
-                        .map_err(|problem| problems.push(problem.at(given.file.display())))
-                        .ok()
-                }
-                None => beside.clone(),
-            };
-            let shelved = on_shelf(&Slot::new(&origin, name), &mut problems);
-            let review = match (&shelved, &beside) {
-                (Some(held), Some(saved)) if given.is_none() => held.joined_with(saved, &subject),
-                (Some(held), _) => held.review.clone(),
-                (None, _) => start.unwrap_or_else(|| Review::new(&subject.capability)),
-            };
-            let held = shelved
-                .unwrap_or_else(|| Held::unshelved(review.clone()))
-                .after(beside.as_ref());
-            items.push(StartingReview {
-                saved: beside.filter(|_| is_there("patch")),
-                subject,
-                origin,
-                stem,
-                review,
-                held,
-            });
+    fn find_start_items(&self) -> Event {
+        let (servers, mut problems) = configured_servers(self.options.config.as_deref());
+        let recent = self.library.recent(RECENT, &mut problems);
+        Event::StartItemsFound(StartItems {
+            recent,
+            servers,
+            problems,
+        })
+    }
+
+    fn find_reviews(&mut self, loaded: Loaded, arrival: Arrival) -> Event {
+        if matches!(arrival, Arrival::Catalog { .. }) {
+            self.library.start_catalog();
         }
-        FoundReviews { items, problems }
+        let loaded = loaded.with_source_id(self.options.source_id.as_deref());
+        let mut pairings = self.library.pair(&loaded.tools);
+        pairings.problems.splice(..0, loaded.problems);
+        Event::ReviewsFound(pairings, arrival)
     }
-}
 
-fn usable(file: &std::path::Path, subject: &Subject) -> Result<Review> {
-    let review = read_review(file)?;
-    if !answers_to(&subject.capability.name, &review.capability) {
-        return Err(
-            problem!("is a review of {}, so it was not opened", review.capability)
-                .at(file.display()),
-        );
-    }
-    fits(review, subject).map_err(|problem| problem.at(file.display()))
-}
-
-/// Drift can be settled on screen. A review that was never right cannot.
-pub fn fits(review: Review, subject: &Subject) -> Result<Review, Problem> {
-    match crate::wrapper::judge(&review, &review.view(subject, &[])) {
-        Err(crate::review::Blocked {
-            fault: Some(fault), ..
-        }) => Err(fault.problem),
-        _ => Ok(review),
-    }
-}
-
-/// A recent review's capability from its file, or as it was last seen if that cannot be had.
-fn as_it_is_now(recent: Recent) -> Loaded {
-    let Recent {
-        origin,
-        capability: last_seen,
-    } = recent;
-    let in_file = origin
-        .file
-        .clone()
-        .and_then(|file| Local::Path(file).load().ok())
-        .into_iter()
-        .flat_map(|loaded| loaded.capabilities);
-    let now = in_file
-        .map(|(capability, _)| capability)
-        .find(|capability| capability.name == last_seen.name);
-    let problems = now.is_none().then(|| {
-        problem!("{} is opened as it was last seen", last_seen.name)
-            .at(&origin.label)
+    fn resume(&mut self, recent: &Recent) -> Event {
+        let last_seen = &recent.tool;
+        let now = as_it_is_now(last_seen);
+        let stale = now.is_none().then(|| {
+            problem!(
+                "{} is opened as it was last seen",
+                last_seen.capability.name
+            )
+            .at(&last_seen.origin.label)
             .next("Open its source to see changes.")
-    });
-    Loaded {
-        capabilities: vec![(now.unwrap_or(last_seen), Arc::new(origin))],
-        problems: problems.into_iter().collect(),
+        });
+        let mut pairings = self
+            .library
+            .resume(recent, now.unwrap_or_else(|| last_seen.clone()));
+        pairings.problems.extend(stale);
+        let label = last_seen.origin.label.clone();
+        Event::ReviewsFound(
+            pairings,
+            Arrival::Catalog {
+                label,
+                server: None,
+            },
+        )
     }
-}
 
-fn save(savings: Vec<Saving>, overwrite: Overwrite) -> Event {
-    let files = savings.iter().flat_map(|saving| &saving.bundle.files);
-    let others: Vec<PathBuf> = files
-        .filter(|file| overwrite == Overwrite::AskFirst && file.would_replace_another())
-        .map(|file| file.path.clone())
-        .collect();
-    if !others.is_empty() {
-        return Event::WouldReplace(others, savings);
+    fn keep(&mut self, keeping: Keeping) -> Event {
+        let kept = self
+            .library
+            .shelf
+            .keep(keeping.tracking, &keeping.review, &keeping.subject);
+        Event::Kept(keeping.index, kept.map(Box::new))
     }
-    let write = |saving: Saving| {
-        let result = write_all(&saving.bundle.files);
+
+    fn save(&mut self, savings: Vec<Saving>, overwrite: Overwrite) -> Event {
+        // Another copy may have given a later answer, which must be seen before anything is saved.
+        for work in savings.iter().map(|saving| &saving.work) {
+            if self
+                .library
+                .shelf
+                .has_news(&work.tracking, &work.review, &work.subject)
+            {
+                return self.keep(work.clone());
+            }
+        }
+        if overwrite == Overwrite::AskFirst {
+            let files = savings.iter().flat_map(|saving| &saving.bundle.files);
+            let others: Vec<PathBuf> = files
+                .filter(|file| file.would_replace_another())
+                .map(|file| file.path.clone())
+                .collect();
+            if !others.is_empty() {
+                return Event::WouldReplace(others, savings);
+            }
+        }
+        Event::Saved(
+            savings
+                .into_iter()
+                .map(|saving| self.write(saving))
+                .collect(),
+        )
+    }
+
+    fn write(&mut self, saving: Saving) -> SaveAttempt {
+        let work = &saving.work;
+        let finish = |()| {
+            self.library
+                .shelf
+                .finish(work.tracking.clone(), &work.review, &saving.review)
+        };
+        let result = write_all(&saving.bundle.files).map(finish);
         SaveAttempt { saving, result }
-    };
-    Event::Saved(savings.into_iter().map(write).collect())
+    }
 }
 
-fn read_sample(path: &std::path::Path) -> Event {
+/// The tool from its file. A server is not started just to resume a review.
+fn as_it_is_now(last_seen: &Tool) -> Option<Tool> {
+    let loaded = Local::Path(last_seen.origin.file()?.to_owned())
+        .load()
+        .ok()?;
+    let tools = loaded
+        .with_source_id(last_seen.capability.source_id.as_deref())
+        .tools;
+    tools
+        .into_iter()
+        .find(|tool| tool.capability.name == last_seen.capability.name)
+}
+
+fn read_sample(path: &Path) -> Event {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    // Reading a pipe or a terminal would block the screen.
     let read = if path.is_file() {
         read_json(path, Reply::try_from)
     } else {

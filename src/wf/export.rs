@@ -7,7 +7,6 @@ use super::{
     Lowered, NoScaffold, Unsayable, base_draft, lower, no_scaffold, patch, replaced_edits,
 };
 use crate::capability::Capability;
-use crate::hints::Subject;
 use crate::json::to_value;
 use crate::plan::Plan;
 use crate::problem::{Result, problem};
@@ -24,10 +23,6 @@ impl Export {
     pub fn new(ready: Ready) -> Result<Self, Unsayable> {
         let lowered = lower(&Plan::new(ready.review(), ready.subject()))?;
         Ok(Self { ready, lowered })
-    }
-
-    pub fn subject(&self) -> &Subject {
-        self.ready.subject()
     }
 
     pub fn capability(&self) -> &Capability {

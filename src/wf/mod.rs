@@ -21,8 +21,8 @@ mod simulator;
 #[cfg(test)]
 mod tests;
 
-pub use advice::{Advice, Topic};
-pub use client::{Applied, Client, Destination, Diagnostic, LastSeen, Summary, Verdict};
+pub use advice::Advice;
+pub use client::{Client, Destination, Diagnostic, LastSeen, Summary, Verdict};
 pub use commands::{WrapperFile, artifact_id, wf_commands};
 pub use draft::Draft;
 use edits::replaced_edits;

@@ -116,7 +116,8 @@ impl ServerRequest for ApplyReview {
             return Ok(Err(Blocked::gone(&self.review)));
         };
         let subject = Subject::new(secrets.clear(capability)?, &self.control_names)?;
-        let export = match wrapper::export(&self.review, &self.review.view(&subject, &[])) {
+        let review = self.review.adopted_by(&subject.capability);
+        let export = match wrapper::export(&review, &review.view(&subject, &[])) {
             Ok(export) => export,
             Err(blocked) => return Ok(Err(blocked)),
         };

@@ -146,6 +146,7 @@ table! {
         Copy "c" "copy" "Copy the patch to the clipboard";
         Apply "A" "apply" "Apply it to a wf server";
         Publish "P" "publish" "Apply it and save the wrapper at the next free version";
+        TakeOver "T" "take over" "Take a review that was saved for this tool from another source";
         Afresh "R" "afresh" "Start this review afresh";
     }
     List {

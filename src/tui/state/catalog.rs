@@ -5,11 +5,12 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
-use crate::capability::pick;
+use crate::capability::{matches_several, nearest_to_typed};
 use crate::hints::Confidence;
 use crate::problem::{Problem, Result};
-use crate::source::{Server, Summary};
+use crate::source::Server;
 use crate::tui::event::StartItems;
+use crate::wf::Summary;
 
 /// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,26 +153,63 @@ impl CatalogList {
         (self.len() == 1).then_some(EntryIndex(0))
     }
 
-    pub fn named(&self, name: &str) -> Result<EntryIndex> {
-        pick(name, self.listings.iter().map(Listing::name)).map(EntryIndex)
+    /// The first of the listings that a typed name means. A tool can have several wrappers, and twins.
+    pub fn named(&self, typed: &str) -> Result<EntryIndex> {
+        let names: Vec<&str> = self.listings.iter().map(Listing::name).collect();
+        let found = nearest_to_typed(typed, &names)?;
+        if found
+            .iter()
+            .any(|position| names[*position] != names[found[0]])
+        {
+            return Err(matches_several(
+                typed,
+                found.iter().map(|position| names[*position]),
+            ));
+        }
+        Ok(EntryIndex(found[0]))
     }
 
-    /// Puts fetched entries in place of their summaries, and gives the last of them.
-    pub fn fill_in(&mut self, fetched: impl Iterator<Item = Listing>) -> Option<EntryIndex> {
-        let mut by_name: HashMap<String, Listing> = fetched
-            .map(|listing| (listing.name().to_owned(), listing))
+    /// The listing at this position of those that the catalog was made from.
+    pub fn at(&self, position: usize) -> Option<EntryIndex> {
+        (position < self.len()).then_some(EntryIndex(position))
+    }
+
+    /// Once an entry has taken a review over, no entry is offered that file.
+    pub fn withdraw_offers_like(&mut self, index: EntryIndex) {
+        let taken = self
+            .entry(index)
+            .and_then(|entry| Some(entry.unclaimed.as_ref()?.file.clone()));
+        for listing in &mut self.listings {
+            if let Listing::Loaded(entry) = listing {
+                entry
+                    .unclaimed
+                    .take_if(|unclaimed| Some(&unclaimed.file) == taken.as_ref());
+            }
+        }
+    }
+
+    /// Puts fetched entries in place of their summaries, and gives their indexes in the order
+    /// fetched. A capability's further wrappers go at the end, so that no index changes.
+    pub fn fill_in(&mut self, fetched: impl Iterator<Item = Listing>) -> Vec<EntryIndex> {
+        let unfetched = self
+            .listings()
+            .filter(|(_, listing)| listing.entry().is_none());
+        let mut places: HashMap<String, EntryIndex> = unfetched
+            .map(|(index, listing)| (listing.name().to_owned(), index))
             .collect();
-        let mut last = None;
-        for (index, listing) in self.listings.iter_mut().enumerate() {
-            if listing.entry().is_none()
-                && let Some(loaded) = by_name.remove(listing.name())
-            {
-                *listing = loaded;
-                last = Some(EntryIndex(index));
+        let mut indexes = Vec::new();
+        for listing in fetched {
+            if let Some(index) = places.remove(listing.name()) {
+                self.listings[index.0] = listing;
+                indexes.push(index);
+            } else {
+                indexes.push(EntryIndex(self.len()));
+                self.listings.push(listing);
             }
         }
         self.recount();
-        last
+        self.relist();
+        indexes
     }
 
     /// Changes an entry, and then whatever follows from it.
@@ -302,7 +340,7 @@ impl CatalogList {
             start
                 .recent
                 .iter()
-                .map(|recent| recent.capability.name.as_str()),
+                .map(|recent| recent.tool.capability.name.as_str()),
         );
         let servers = self.matching(start.servers.iter().map(|server| server.name.as_str()));
         let mut rows = Vec::new();

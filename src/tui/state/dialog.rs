@@ -5,7 +5,7 @@ use tui_input::Input;
 use super::{Cursor, EntryIndex, Filter, Text};
 use crate::review::{Arm, Decision, Sample};
 use crate::schema::FieldPath;
-use crate::source::Request;
+use crate::source::CallCapability;
 use crate::tui::event::{Overwrite, Saving};
 
 pub enum Dialog {
@@ -135,7 +135,8 @@ pub enum FollowUp {
     Copy(Overwrite),
     Write(Vec<Saving>, Overwrite),
     PinSample(Sample),
-    Call(Request),
+    Call(CallCapability),
+    TakeOver,
     Send(Sending),
     Quit,
 }

@@ -1,16 +1,14 @@
 //! One capability of the catalog, with its review.
 
-use std::sync::Arc;
-
 use serde_json::{Map, Value};
 
+use super::EntryIndex;
 use crate::capability::Workspace;
 use crate::hints::Subject;
 use crate::review::{Arm, Blocked, Decision, Review, Rule, Sample};
 use crate::schema::FieldPath;
-use crate::source::Origin;
-use crate::store::Held;
-use crate::tui::event::StartingReview;
+use crate::store::{Paired, Saved, Tracking, Unclaimed};
+use crate::tui::event::Keeping;
 use crate::wf::{Diagnostic, possible_on_wf};
 use crate::wrapper::judge;
 
@@ -77,15 +75,15 @@ pub struct CatalogEntry {
     declared: Subject,
     /// With the fields that samples showed.
     pub subject: Subject,
-    pub origin: Arc<Origin>,
-    pub stem: String,
+
     pub review: Review,
     /// The decisions made on it in this sitting, which can be offered to others.
     pub made: Vec<Decision>,
-    pub held: Held,
+    pub tracking: Tracking,
     /// The last write to the shelf failed.
     pub is_unkept: bool,
-    pub saved: Option<Review>,
+    pub saved: Option<Saved>,
+    pub unclaimed: Option<Unclaimed>,
     /// Samples that are not pinned. They are never written anywhere.
     pub samples: Vec<Sample>,
     /// For the tool, as typed into the form.
@@ -98,42 +96,61 @@ pub struct CatalogEntry {
 }
 
 impl CatalogEntry {
-    pub fn new(start: StartingReview) -> Self {
-        let StartingReview {
+    pub fn new(paired: Paired) -> Self {
+        let Paired {
             subject,
-            origin,
-            stem,
-            mut review,
-            held,
+            mut tracking,
             mut saved,
-        } = start;
-        review.adopt(&subject.capability);
-        for review in saved.iter_mut().chain([&mut review]) {
+            unclaimed,
+        } = paired;
+        let saved_review = saved.as_mut().map(|saved| &mut saved.review);
+        for review in saved_review.into_iter().chain([&mut tracking.review]) {
             review.rebase(&review.view(&subject, &[]));
         }
+        let workspace = subject.capability.workspace.as_deref().cloned();
         let mut entry = Self {
-            workspace: subject
-                .capability
-                .workspace
-                .as_deref()
-                .map(|workspace| KnownWorkspace::theirs(workspace.clone())),
             declared: subject.clone(),
             subject,
-            origin,
-            stem,
-            review,
+            review: tracking.review.clone(),
             made: Vec::new(),
-            held,
+            tracking,
             is_unkept: false,
             saved,
+            unclaimed,
             samples: Vec::new(),
             arguments: Map::new(),
+            workspace: workspace.map(KnownWorkspace::theirs),
             diagnostics: Vec::new(),
             progress: Progress::New,
             blocked: Blocked::default(),
         };
         entry.refresh();
         entry
+    }
+
+    /// Goes on from another review of the same tool, with the samples and arguments of this sitting.
+    pub fn start_from(&mut self, other: Self) {
+        *self = Self {
+            declared: self.declared.clone(),
+            samples: std::mem::take(&mut self.samples),
+            arguments: std::mem::take(&mut self.arguments),
+            ..other
+        };
+    }
+
+    pub fn keeping(&self, index: EntryIndex) -> Keeping {
+        Keeping {
+            index,
+            tracking: self.tracking.clone(),
+            subject: self.subject.clone(),
+            review: self.review.clone(),
+        }
+    }
+
+    fn is_saved_as(&self, review: &Review) -> bool {
+        self.saved
+            .as_ref()
+            .is_some_and(|saved| saved.review == *review)
     }
 
     /// A review with nothing decided, but the source id kept.
@@ -197,8 +214,9 @@ impl CatalogEntry {
     pub fn refresh(&mut self) {
         self.subject = self.review.view(&self.declared, &self.samples);
         let standing = judge(&self.review, &self.subject);
+        let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {
-            Ok(ready) if self.saved.as_ref() == Some(ready.review()) => Progress::Saved,
+            Ok(ready) if has_its_patch && self.is_saved_as(ready.review()) => Progress::Saved,
             Ok(_) => Progress::Ready,
             Err(blocked) => self.progress_while(blocked),
         };
@@ -207,7 +225,7 @@ impl CatalogEntry {
 
     fn progress_while(&self, blocked: &Blocked) -> Progress {
         // A saved review that nobody has touched is blocked only if the capability has changed.
-        if !blocked.drift.is_empty() || self.saved.as_ref() == Some(&self.review) {
+        if !blocked.drift.is_empty() || self.is_saved_as(&self.review) {
             Progress::Drifted
         } else if self.review == self.fresh_review() {
             Progress::New

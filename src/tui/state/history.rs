@@ -55,6 +55,17 @@ impl History {
         self.redo.clear();
     }
 
+    /// For an entry whose review has been replaced by another file's.
+    pub fn forget(&mut self, index: EntryIndex) {
+        for steps in [&mut self.undo, &mut self.redo] {
+            steps.retain(|step| {
+                step.snapshots
+                    .iter()
+                    .all(|snapshot| snapshot.index != index)
+            });
+        }
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.undo.is_empty()
     }

@@ -1,10 +1,6 @@
 //! The request to a server that is under way. There is at most one, and the newest wins.
 
-use std::sync::Arc;
-
-use super::{EntryIndex, Sending};
-use crate::source::{JobId, Server};
-use crate::tui::event::AfterFetch;
+use crate::tui::requests::JobId;
 
 #[derive(Default)]
 pub struct Jobs {
@@ -15,25 +11,16 @@ pub struct Jobs {
 pub struct Job {
     id: JobId,
     pub label: String,
-    pub purpose: JobPurpose,
+    pub side_effect: Option<SideEffect>,
     /// How far the spinner has turned.
     pub ticks: usize,
 }
 
-/// What the answer is wanted for.
-pub enum JobPurpose {
-    List(Arc<Server>),
-    Schemas(AfterFetch),
-    Workspace(Arc<Server>),
-    Call(EntryIndex),
-    Apply(Sending),
-}
-
-impl Job {
-    /// Whether it can change something on the server.
-    pub fn has_side_effects(&self) -> bool {
-        matches!(self.purpose, JobPurpose::Call(_) | JobPurpose::Apply(_))
-    }
+/// What a request can change on its server.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SideEffect {
+    RunsTool,
+    WritesWorkspace,
 }
 
 impl Jobs {
@@ -46,12 +33,12 @@ impl Jobs {
     }
 
     /// Starts a job in place of the current one.
-    pub fn start(&mut self, label: String, purpose: JobPurpose) -> JobId {
-        self.last_id += 1;
+    pub fn start(&mut self, label: String, side_effect: Option<SideEffect>) -> JobId {
+        self.last_id = self.last_id.next();
         self.current = Some(Job {
             id: self.last_id,
             label,
-            purpose,
+            side_effect,
             ticks: 0,
         });
         self.last_id

@@ -18,7 +18,6 @@ mod text;
 mod tree;
 mod work;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
@@ -30,7 +29,7 @@ pub use dialog::{
 pub use entry::{CatalogEntry, KnownWorkspace, Progress};
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 use indexmap::IndexMap;
-pub use jobs::{Job, JobPurpose, Jobs};
+pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
 use log::ServerLog;
 use ratatui::layout::Rect;
@@ -42,14 +41,15 @@ pub use work::{Pane, Work};
 
 use super::event::Effect;
 use super::keys::{Keymap, Scope};
-use crate::capability::Reply;
-use crate::hints::ControlNames;
+use super::{Opening, Options};
 use crate::problem::Problem;
 use crate::source::Server;
 
 pub struct App {
     pub keymap: Keymap,
-    pub options: Options,
+    pub options: Arc<Options>,
+    pub opening: Opening,
+    pub last_answers: LastAnswers,
     pub size: Rect,
     pub catalog: CatalogList,
     /// The review that is open, if the list is not.
@@ -69,30 +69,22 @@ pub struct App {
     pub effects: Vec<Effect>,
 }
 
-pub struct Options {
-    pub out_dir: PathBuf,
-    /// The capability to go straight to.
-    pub tool: Option<String>,
-    /// Whether the person named one capability, so that saving it does not move on to the next.
-    pub stays: bool,
-    /// For the first review that is opened.
-    pub sample: Option<Reply>,
-    /// Whether the person came without a source, and so has a start screen to go back to.
-    pub has_start: bool,
-    pub control_names: ControlNames,
-    pub wf_url: String,
+/// What the person last typed, so that it need not be asked again.
+#[derive(Default)]
+pub struct LastAnswers {
     /// Where a review is applied when its source is not wf.
     pub wf: Option<Arc<Server>>,
-    /// The last source id that was typed.
-    pub source_id: String,
+    pub source_id: Option<String>,
 }
 
 impl App {
-    pub fn new(keymap: Keymap, options: Options, size: Rect) -> Self {
+    pub fn new(keymap: Keymap, options: Arc<Options>, opening: Opening) -> Self {
         Self {
             keymap,
             options,
-            size,
+            opening,
+            last_answers: LastAnswers::default(),
+            size: Rect::default(),
             catalog: CatalogList::default(),
             work: None,
             dialog: None,

@@ -13,8 +13,8 @@ use ratatui::style::Color;
 
 use super::host::TerminalHost;
 use super::{HUNG_UP, INTERRUPTED, input, screen, take};
-use crate::source::Notice;
 use crate::tui::event::Event;
+use crate::tui::requests::Notice;
 use crate::tui::{BACKLOG, Message, ReviewScreen};
 
 /// A frame fits in this, and so reaches the terminal in one write.
@@ -83,7 +83,7 @@ impl EventLoop<'_> {
             if std::mem::take(&mut self.needs_drawing) && self.draw(terminal).is_err() {
                 return Ok(LoopEnd::Stopped(HUNG_UP));
             }
-            self.session.performer.shelf.sync();
+            self.session.performer.library.shelf.sync();
             if let ControlFlow::Break(end) = self.handle_messages() {
                 return Ok(end);
             }

@@ -15,6 +15,7 @@ use crate::review::{
 };
 use crate::schema::{FieldPath, JsonType, Types};
 use crate::source::Server;
+use crate::tui::Options;
 use crate::tui::event::Effect;
 use crate::tui::state::{App, Ask, CatalogEntry, FollowUp, Move, Sending, Work};
 use crate::wf::check_id;
@@ -57,7 +58,7 @@ impl App {
             Ask::SampleFile => sample_file(text),
             Ask::SampleText => sample_text(text),
             Ask::OpenWorkspace => workspace_to_open(text),
-            Ask::WfUrl(sending) => wf_url(text, sending),
+            Ask::WfUrl(sending) => wf_url(text, sending, &self.options),
             Ask::Workspace(sending) => go_on_sending(Sending {
                 workspace_id: Some(id(text)?),
                 ..sending
@@ -192,7 +193,7 @@ fn source_id(text: &str, follow_up: Option<Box<FollowUp>>) -> Result<OnAccept> {
         None => optional(text, id)?,
     };
     on_accept(move |app| {
-        app.options.source_id = source_id.clone().unwrap_or_default();
+        app.last_answers.source_id.clone_from(&source_id);
         app.edit("set the source id", |review, subject| {
             review.set_source_id(&subject.capability, source_id.clone())
         });
@@ -226,10 +227,10 @@ fn workspace_to_open(text: &str) -> Result<OnAccept> {
     })
 }
 
-fn wf_url(text: &str, sending: Sending) -> Result<OnAccept> {
-    let server = Server::wf(text.trim(), &[])?;
+fn wf_url(text: &str, sending: Sending, options: &Options) -> Result<OnAccept> {
+    let server = Server::wf(text.trim(), &options.wf_headers)?;
     on_accept(|app| {
-        app.options.wf = Some(Arc::new(server));
+        app.last_answers.wf = Some(Arc::new(server));
         app.send(sending);
     })
 }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use crate::review::Blocked;
-use crate::source::{ApplyReview, Request, Server, Verdict};
+use crate::source::{ApplyReview, Server};
 use crate::text::slug;
 use crate::tui::event::Overwrite;
+use crate::tui::requests::Request;
 use crate::tui::state::{
-    App, Ask, DecisionRow, EntryIndex, FollowUp, JobPurpose, KnownWorkspace, Pane, SendGoal,
-    Sending, Text, TextLine, Tone,
+    App, Ask, DecisionRow, EntryIndex, FollowUp, KnownWorkspace, Pane, SendGoal, Sending, Text,
+    TextLine, Tone,
 };
+use crate::wf::Verdict;
 use crate::wf::{Destination, Export, LastSeen, artifact_id};
 
 impl App {
@@ -41,9 +43,9 @@ impl App {
         } else if sending.workspace_id.is_none() {
             self.ask_for_workspace(sending, &export, &server);
         } else {
-            let request = Request::Apply(Box::new(self.apply_request(&sending, &export)));
+            let request = Request::Apply(Box::new(self.apply_request(&sending, &export)), sending);
             let label = format!("Applying to {}", server.label);
-            self.ask(label, server, request, JobPurpose::Apply(sending));
+            self.ask(label, server, request);
         }
     }
 
@@ -52,7 +54,7 @@ impl App {
         if self.catalog.is_wf() {
             self.catalog.server.clone()
         } else {
-            self.options.wf.clone()
+            self.last_answers.wf.clone()
         }
     }
 

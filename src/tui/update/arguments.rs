@@ -6,9 +6,10 @@ use super::inputs::value_hint;
 use super::samples::json_text;
 use crate::json::compact;
 use crate::schema::validate;
-use crate::source::Request;
+use crate::source::CallCapability;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, FollowUp, JobPurpose, TextLine, Tone};
+use crate::tui::requests::Request;
+use crate::tui::state::{App, Ask, FollowUp, TextLine, Tone};
 
 impl App {
     pub(super) fn on_form(&mut self, action: Action) {
@@ -103,17 +104,16 @@ impl App {
         self.question(
             &format!("Call {name}?"),
             text,
-            FollowUp::Call(Request::Call { name, arguments }),
+            FollowUp::Call(CallCapability { name, arguments }),
         );
     }
 
-    pub(super) fn call(&mut self, request: Request) {
+    pub(super) fn call(&mut self, request: CallCapability) {
         if let (Some(server), Some((work, entry))) = (self.catalog.server.clone(), self.open()) {
             self.ask(
                 format!("Calling {}", entry.subject.capability.name),
                 server,
-                request,
-                JobPurpose::Call(work.index),
+                Request::Call(request, work.index),
             );
         }
     }

@@ -73,7 +73,8 @@ impl App {
         }
         self.work = Some(work);
         self.count_shareable();
-        if let Some(reply) = self.options.sample.take() {
+        self.mention_unclaimed();
+        if let Some(reply) = self.opening.sample.take() {
             self.add_sample_to(index, "result", reply);
             self.show(Pane::Decisions);
             self.advance();

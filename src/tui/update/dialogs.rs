@@ -83,6 +83,7 @@ impl App {
             FollowUp::Write(savings, files) => self.effects.push(Effect::Save(savings, files)),
             FollowUp::PinSample(sample) => self.pin_sample(&sample),
             FollowUp::Call(request) => self.call(request),
+            FollowUp::TakeOver => self.take_over(),
             FollowUp::Send(sending) => self.send(sending),
             FollowUp::Quit => self.effects.push(Effect::Quit),
         }

@@ -3,23 +3,16 @@
 use std::sync::Arc;
 
 use crate::problem::{Problem, Result};
-use crate::source::{Answer, JobId, Request, Server};
+use crate::source::{OpenWorkspace, Server, ServerListing};
 use crate::tui::event::{Arrival, Effect};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogList, JobPurpose, Listing, Tone};
+use crate::tui::requests::{Answer, JobId, Request};
+use crate::tui::state::{App, CatalogList, Listing, SideEffect, Tone};
 
 impl App {
-    pub(super) fn ask(
-        &mut self,
-        label: String,
-        server: Arc<Server>,
-        request: Request,
-        purpose: JobPurpose,
-    ) {
+    pub(super) fn ask(&mut self, label: String, server: Arc<Server>, request: Request) {
         // A newer listing may replace an older one, but a call or a write must not vanish unreported.
-        if let Some(job) = self.jobs.current()
-            && job.has_side_effects()
-        {
+        if let Some(job) = self.jobs.current().filter(|job| job.side_effect.is_some()) {
             let cancel = self.keymap.first(Action::Back);
             let note = format!(
                 "{} is still under way. Wait, or cancel it with {cancel}.",
@@ -27,7 +20,12 @@ impl App {
             );
             return self.say(Tone::Warning, note);
         }
-        let id = self.jobs.start(label, purpose);
+        let side_effect = match request {
+            Request::Call(..) => Some(SideEffect::RunsTool),
+            Request::Apply(..) => Some(SideEffect::WritesWorkspace),
+            Request::List | Request::OpenWorkspace(_) | Request::Fetch(..) => None,
+        };
+        let id = self.jobs.start(label, side_effect);
         self.effects.push(Effect::Ask(id, server, request));
     }
 
@@ -36,78 +34,62 @@ impl App {
             return;
         };
         self.effects.push(Effect::Cancel);
-        match job.purpose {
-            JobPurpose::Apply(_) => self.say(
+        match job.side_effect {
+            Some(SideEffect::WritesWorkspace) => self.say(
                 Tone::Warning,
                 "Cancelled. wf may have taken the write already; applying again looks first.",
             ),
-            JobPurpose::Call(_) => self.say(
+            Some(SideEffect::RunsTool) => self.say(
                 Tone::Warning,
                 "Cancelled. The tool may have run all the same.",
             ),
-            _ => self.say(Tone::Plain, "Cancelled."),
+            None => self.say(Tone::Plain, "Cancelled."),
         }
     }
 
     pub fn connect(&mut self, server: Arc<Server>) {
-        self.ask(
-            format!("Listing {}", server.label),
-            server.clone(),
-            Request::List,
-            JobPurpose::List(server),
-        );
+        self.ask(format!("Listing {}", server.label), server, Request::List);
     }
 
     pub fn open_workspace(&mut self, server: Arc<Server>, id: String) {
-        self.ask(
-            format!("Opening workspace {id}"),
-            server.clone(),
-            Request::OpenWorkspace(id),
-            JobPurpose::Workspace(server),
-        );
+        let label = format!("Opening workspace {id}");
+        self.ask(label, server, Request::OpenWorkspace(OpenWorkspace { id }));
     }
 
     pub(super) fn answered(&mut self, id: JobId, answer: Result<Answer>) {
         // An answer to a request that was cancelled or replaced is dropped.
-        let Some(job) = self.jobs.finish(id) else {
+        if self.jobs.finish(id).is_none() {
             return;
-        };
-        match (job.purpose, answer) {
-            (_, Err(problem)) => self.failed(problem),
-            (JobPurpose::List(server), Ok(Answer::Summaries(rows))) => {
-                self.replace_catalog(
-                    CatalogList::new(
-                        server.label.clone(),
-                        Some(server),
-                        rows.into_iter().map(Listing::Summary).collect(),
-                    ),
-                    Vec::new(),
-                );
-            }
-            (
-                JobPurpose::List(server) | JobPurpose::Workspace(server),
-                Ok(Answer::Capabilities(loaded)),
-            ) => match loaded.or_fail(&server.label) {
-                Ok(loaded) => self.effects.push(Effect::FindReviews(
-                    loaded,
-                    Arrival::Catalog {
-                        label: server.label.clone(),
-                        server: Some(server),
-                    },
-                )),
-                Err(problem) => self.failed(problem),
-            },
-            (JobPurpose::Schemas(after), Ok(Answer::Capabilities(loaded))) => self
+        }
+        match answer {
+            Ok(Answer::Listed(server, listing)) => self.listed(server, listing),
+            Ok(Answer::Fetched(loaded, after)) => self
                 .effects
                 .push(Effect::FindReviews(loaded, Arrival::Schemas(after))),
-            (JobPurpose::Call(index), Ok(Answer::Called(reply))) => {
-                self.add_sample_to(index, "live reply", reply)
-            }
-            (JobPurpose::Apply(sending), Ok(Answer::Applied(verdict))) => match *verdict {
+            Ok(Answer::Called(reply, index)) => self.add_sample_to(index, "live reply", reply),
+            Ok(Answer::Applied(verdict, sending)) => match *verdict {
                 Ok(verdict) => self.judged(sending, verdict),
                 Err(blocked) => self.blocked_on_wf(&blocked),
             },
-            _ => {}
+            Err(problem) => self.failed(problem),
+        }
+    }
+
+    fn listed(&mut self, server: Arc<Server>, listing: ServerListing) {
+        let label = server.label.clone();
+        let server = Some(server);
+        match listing {
+            ServerListing::Summaries(rows) => {
+                let listings = rows.into_iter().map(Listing::Summary).collect();
+                self.replace_catalog(CatalogList::new(label, server, listings), Vec::new(), None);
+            }
+            ServerListing::Tools(loaded) => match loaded.or_fail(&label) {
+                Ok(loaded) => self.effects.push(Effect::FindReviews(
+                    loaded,
+                    Arrival::Catalog { label, server },
+                )),
+                Err(problem) => self.failed(problem),
+            },
         }
     }
 

@@ -1,11 +1,14 @@
 //! What arrives in the list: a new catalog, fetched schemas, and the start screen.
 
-use crate::problem::Problem;
-use crate::source::{Local, Request};
+use crate::capability::Address;
+use crate::problem::{Problem, Result, problem};
+use crate::source::{InspectCapabilities, Local};
+use crate::store::Pairings;
 use crate::text::some_of;
-use crate::tui::event::{AfterFetch, Arrival, Effect, FoundReviews, StartItems};
+use crate::tui::event::{AfterFetch, Arrival, Effect, StartItems};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, CatalogList, History, JobPurpose, Listing, Move, Tone};
+use crate::tui::requests::Request;
+use crate::tui::state::{App, CatalogEntry, CatalogList, EntryIndex, History, Listing, Move, Tone};
 
 impl App {
     pub(super) fn fetch_all(&mut self) {
@@ -31,8 +34,7 @@ impl App {
                 self.ask(
                     label,
                     server,
-                    Request::Inspect(names),
-                    JobPurpose::Schemas(after),
+                    Request::Fetch(InspectCapabilities { names }, after),
                 );
             }
             _ => self.say(Tone::Plain, "Every schema is here already."),
@@ -64,11 +66,9 @@ impl App {
 
     pub(super) fn show_start_items(&mut self, mut start: StartItems) {
         // An unfinished example shows its state in its own row.
-        start.recent.retain(|recent| {
-            self.catalog
-                .entries()
-                .all(|(_, entry)| entry.origin.key != recent.origin.key)
-        });
+        start
+            .recent
+            .retain(|recent| recent.tool.origin.address != Address::Examples);
         self.note_problems(std::mem::take(&mut start.problems));
         self.catalog.set_start(start);
         if self.work.is_none() {
@@ -76,28 +76,41 @@ impl App {
         }
     }
 
-    pub(super) fn take_in(&mut self, found: FoundReviews, arrival: Arrival) {
-        let entries = found.items.into_iter().map(CatalogEntry::new);
-        let listings = entries.map(|entry| Listing::Loaded(Box::new(entry)));
+    pub(super) fn take_in(&mut self, pairings: Pairings, arrival: Arrival) {
+        let Pairings {
+            paired,
+            chosen,
+            problems,
+        } = pairings;
+        let listings = paired
+            .into_iter()
+            .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired))));
         match arrival {
             Arrival::Catalog { label, server } => {
                 let catalog = CatalogList::new(label, server, listings.collect());
-                self.replace_catalog(catalog, found.problems);
+                let chosen = chosen.and_then(|position| catalog.at(position));
+                self.replace_catalog(catalog, problems, chosen);
             }
             Arrival::Schemas(after) => {
-                let last = self.catalog.fill_in(listings);
-                self.note_problems(found.problems);
-                if let Some(index) = last
+                let indexes = self.catalog.fill_in(listings);
+                self.note_problems(problems);
+                if let Some(index) = indexes.get(chosen.unwrap_or(0))
                     && after == AfterFetch::OpenReview
                     && self.dialog.is_none()
                 {
-                    self.open_entry(index);
+                    self.open_entry(*index);
                 }
             }
         }
     }
 
-    pub(super) fn replace_catalog(&mut self, catalog: CatalogList, problems: Vec<Problem>) {
+    /// `chosen` is the review that the person named or resumed.
+    pub(super) fn replace_catalog(
+        &mut self,
+        catalog: CatalogList,
+        problems: Vec<Problem>,
+        chosen: Option<EntryIndex>,
+    ) {
         if !self.may_leave_catalog() {
             return;
         }
@@ -108,14 +121,33 @@ impl App {
         self.dialog = None;
         self.history = History::default();
         self.note_problems(problems);
+        match self.first_to_open(chosen) {
+            Ok(Some(index)) => self.open_entry(index),
+            Ok(None) => {}
+            Err(problem) => self.complain(problem),
+        }
+    }
 
-        if let Some(tool) = self.options.tool.take() {
-            match self.catalog.named(&tool) {
-                Ok(index) => self.open_entry(index),
-                Err(problem) => self.complain(problem),
-            }
-        } else if let Some(only) = self.catalog.only() {
-            self.open_entry(only);
+    fn first_to_open(&mut self, chosen: Option<EntryIndex>) -> Result<Option<EntryIndex>> {
+        let typed = self
+            .opening
+            .tool
+            .take()
+            .map(|tool| self.catalog.named(&tool))
+            .transpose()?;
+        let reviewed_name = self.opening.reviewed_name.take();
+        let is_as_typed = |chosen: &EntryIndex| {
+            typed.is_none_or(|typed| self.catalog[typed].name() == self.catalog[*chosen].name())
+        };
+        if let Some(index) = chosen.filter(is_as_typed).or(typed) {
+            return Ok(Some(index));
+        }
+        match reviewed_name {
+            // wf's catalog has only names so far, and fetching this one pairs it with the review.
+            Some(name) if self.catalog.is_wf() => self.catalog.named(&name).map(Some),
+            Some(name) => Err(problem!("the review of {name} was not opened")
+                .next("Check that this source has that tool.")),
+            None => Ok(self.catalog.only()),
         }
     }
 

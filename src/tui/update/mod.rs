@@ -4,6 +4,7 @@ mod answers;
 mod applying;
 mod arguments;
 mod browse;
+mod claim;
 mod decisions;
 mod dialogs;
 mod drift;
@@ -30,8 +31,8 @@ use ratatui::layout::Rect;
 
 use super::event::{Effect, Event, Overwrite};
 use super::keys::{Action, Scope};
+use super::requests::Notice;
 use super::state::{App, Dialog, HistoryDirection, Pane, SendGoal, TextLine, Tone};
-use crate::source::Notice;
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -42,7 +43,8 @@ impl App {
             Event::Remote(Notice::Log(line)) => self.log.push(line),
             Event::StartItemsFound(start) => self.show_start_items(start),
             Event::ReviewsFound(found, arrival) => self.take_in(found, arrival),
-            Event::Kept(index, held) => self.kept(index, held),
+            Event::Claimed(index, paired) => self.claimed(index, paired),
+            Event::Kept(index, tracking) => self.kept(index, tracking),
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
             Event::Saved(results) => self.saved(results),
             Event::SampleRead(name, reply) => self.add_sample(&name, reply),
@@ -120,6 +122,7 @@ impl App {
             Action::ViewDown => self.scroll_view(self.half_a_view()),
             Action::ViewUp => self.scroll_view(-self.half_a_view()),
             Action::Zoom => self.toggle_zoom(),
+            Action::TakeOver => self.take_over(),
             Action::Afresh => self.start_afresh(),
             Action::Next => self.next_capability(),
             Action::Undo => self.undo_or_redo(HistoryDirection::Undo),

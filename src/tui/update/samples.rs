@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::capability::Reply;
-use crate::json::{self, FILE_WIDTH, file_text, pretty, to_value};
+use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
 use crate::review::{Ending, Pinned, Sample, SampleKind};
 use crate::source::Secrets;
+use crate::store::readable_text;
 use crate::text::{count, free_name};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
@@ -16,6 +17,7 @@ use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLi
 
 /// JSON in a question is laid out narrower than in a file, so that it fits inside the box.
 const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
+const QUESTION_JSON_LINES: usize = 5000;
 
 pub(super) fn parse_reply(text: &str) -> Result<Reply> {
     Reply::try_from(json::parse(text)?)
@@ -143,6 +145,15 @@ impl App {
             result,
         };
         let place = entry.review.samples.len();
+        let mut with_it = entry.review.clone();
+        with_it.samples.push(pinned.clone());
+        if let Err(problem) = readable_text(&with_it.to_json()) {
+            return self.complain(
+                problem
+                    .at("with this sample, the review file")
+                    .next("Pin a smaller one."),
+            );
+        }
         self.edit(format!("pin {}", pinned.name), |review, _| {
             review.samples.push(pinned.clone())
         });
@@ -219,9 +230,19 @@ impl App {
     }
 }
 
+/// A result can be many megabytes, and nobody reads that far in a question.
 pub(super) fn json_text(value: &Value) -> Text {
-    pretty(value, QUESTION_JSON_WIDTH)
-        .lines()
+    let shown = pretty_head(value, QUESTION_JSON_WIDTH, QUESTION_JSON_LINES + 1);
+    let mut lines = shown.lines();
+    let mut text: Text = lines
+        .by_ref()
+        .take(QUESTION_JSON_LINES)
         .map(TextLine::plain)
-        .collect()
+        .collect();
+    text.extend(
+        lines
+            .next()
+            .map(|_| TextLine::warning("… and more, which is not shown.")),
+    );
+    text
 }

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use crate::json::file_text;
-use crate::problem::Result;
+use crate::problem::{Result, problem};
 use crate::review::Blocked;
-use crate::store::{Bundle, Held, Slot};
+use crate::store::{Bundle, Saved, Tracking};
 use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
 use crate::tui::keys::Action;
@@ -85,10 +85,14 @@ impl App {
     }
 
     fn saving(&self, index: EntryIndex, export: &Export) -> Result<Saving> {
-        let stem = self.catalog.entry(index).map_or("", |entry| &entry.stem);
+        let entry = self
+            .catalog
+            .entry(index)
+            .ok_or_else(|| problem!("its schemas are not fetched"))?;
+        let tracking = &entry.tracking;
         Ok(Saving {
-            index,
-            bundle: Bundle::new(export, &self.options.out_dir, stem)?,
+            work: entry.keeping(index),
+            bundle: Bundle::new(export, &tracking.home, &tracking.tool.origin)?,
             review: export.review().clone(),
         })
     }
@@ -140,8 +144,11 @@ impl App {
         if !export.replaced_edits().is_empty() {
             return Err("would replace edits; save it by itself".to_owned());
         }
+        if export.no_scaffold().is_some() && export.lowered().wf_name.is_none() {
+            return Err("needs a source id; save it by itself".to_owned());
+        }
         self.saving(index, &export)
-            .map_err(|_| "needs a source id; save it by itself".to_owned())
+            .map_err(|problem| problem.to_string())
     }
 
     fn ready_line(&self, savings: &[Saving]) -> TextLine {
@@ -150,7 +157,7 @@ impl App {
         }
         let names = savings
             .iter()
-            .map(|saving| self.catalog[saving.index].name());
+            .map(|saving| self.catalog[saving.work.index].name());
         TextLine::good(format!("Ready: {}", some_of(names, READY_NAMES_SHOWN)))
     }
 
@@ -166,7 +173,7 @@ impl App {
         let mut failures = Vec::new();
         for attempt in attempts {
             match attempt.result {
-                Ok(()) => written.push(self.note_saved(attempt.saving)),
+                Ok(tracking) => written.push(self.note_saved(attempt.saving, tracking)),
                 Err(problem) => failures.push(problem),
             }
         }
@@ -188,31 +195,29 @@ impl App {
         }
     }
 
-    /// Marks the entry as saved, and takes its review off the shelf.
-    fn note_saved(&mut self, saving: Saving) -> SavedWrapper {
+    fn note_saved(&mut self, saving: Saving, tracking: Tracking) -> SavedWrapper {
         let Saving {
-            index,
+            work,
             bundle,
             review,
         } = saving;
-        self.catalog.change(index, |entry| {
-            entry.saved = Some(review);
+        let mut description = tracking.home.file("patch").display().to_string();
+        self.catalog.change(work.index, |entry| {
+            entry.saved = Some(Saved {
+                review,
+                has_its_patch: true,
+            });
             entry.is_unkept = false;
-            let unshelved = Held::unshelved(entry.review.clone()).after(entry.saved.as_ref());
-            let held = std::mem::replace(&mut entry.held, unshelved);
-            let slot = Slot::new(&entry.origin, &entry.subject.capability.name);
-            self.effects.push(Effect::Clear(slot, Box::new(held)));
+            entry.tracking = tracking;
         });
-        let patch = bundle
-            .files
-            .first()
-            .map(|file| file.path.display().to_string());
-        let mut description = patch.unwrap_or_default();
         self.summary.insert(description.clone(), bundle.summary());
-        if bundle.obstacle.is_some() {
+        if bundle.no_scaffold.is_some() {
             description += " and the whole draft, since wf cannot scaffold it";
         }
-        SavedWrapper { index, description }
+        SavedWrapper {
+            index: work.index,
+            description,
+        }
     }
 
     /// Reports the save. If it finished the open review, the next one that needs a person is opened.

@@ -93,7 +93,8 @@ impl App {
         let current = self
             .open()
             .and_then(|(_, entry)| entry.review.source_id.clone())
-            .unwrap_or_else(|| self.options.source_id.clone());
+            .or_else(|| self.last_answers.source_id.clone())
+            .unwrap_or_default();
         self.prompt(
             Ask::SourceId(follow_up.map(Box::new)),
             "Source id",

@@ -2,40 +2,33 @@
 
 use crate::problem::Result;
 use crate::review::Merge;
-use crate::store::Held;
+use crate::store::Tracking;
 use crate::text::count;
-use crate::tui::event::{Effect, Keeping};
+use crate::tui::event::Effect;
 use crate::tui::state::{App, Dialog, EntryIndex, FollowUp, TextLine, Tone};
 
 impl App {
     pub(super) fn keep(&mut self, index: EntryIndex) {
-        let Some(entry) = self.catalog.entry(index) else {
-            return;
-        };
-        let keeping = Keeping {
-            index,
-            origin: entry.origin.clone(),
-            subject: entry.subject.clone(),
-            held: entry.held.clone(),
-            review: entry.review.clone(),
-        };
-        self.effects.push(Effect::Keep(Box::new(keeping)));
+        if let Some(entry) = self.catalog.entry(index) {
+            self.effects
+                .push(Effect::Keep(Box::new(entry.keeping(index))));
+        }
     }
 
-    pub(super) fn kept(&mut self, index: EntryIndex, held: Result<Box<Held>>) {
+    pub(super) fn kept(&mut self, index: EntryIndex, tracking: Result<Box<Tracking>>) {
         let Some(entry) = self.catalog.entry_mut(index) else {
             return;
         };
-        let was_unkept = std::mem::replace(&mut entry.is_unkept, held.is_err());
-        match held {
-            Ok(held) => entry.held = *held,
+        let was_unkept = std::mem::replace(&mut entry.is_unkept, tracking.is_err());
+        match tracking {
+            Ok(tracking) => entry.tracking = *tracking,
             Err(problem) => {
                 let advice =
                     "Your decisions are still on screen: make room there, or save before you quit.";
                 return self.complain(problem.next(advice));
             }
         }
-        if entry.held.review != entry.review {
+        if entry.tracking.review != entry.review {
             self.adopt_joined_review(index);
         }
         if was_unkept {
@@ -48,7 +41,7 @@ impl App {
         let Some(entry) = self.catalog.entry(index) else {
             return;
         };
-        let joined = entry.held.review.clone();
+        let joined = entry.tracking.review.clone();
         // Undo must take back only our own decisions, so the others go into the history too.
         for snapshot in self.history.reviews_of(index) {
             *snapshot = Merge {
@@ -63,7 +56,7 @@ impl App {
         self.refresh();
         self.say(
             Tone::Warning,
-            "Another wrapwright is working on this too. Its decisions have been joined with yours.",
+            "Another wrapwright or an editor has changed this review too. Those decisions have been joined with yours.",
         );
     }
 

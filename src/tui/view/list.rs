@@ -7,12 +7,13 @@ use ratatui::text::Span;
 use super::detail::Detail;
 use super::paint::{self, Focus, SplitLine, badge, span};
 use crate::review::Question;
-use crate::source::{Configured, Summary};
+use crate::source::Configured;
 use crate::store::Recent;
 use crate::text::{clip, count, one_line};
 use crate::tui::state::{
     App, CatalogEntry, CatalogList, Filter, ListRow, Listing, Progress, Text, TextLine, Tone,
 };
+use crate::wf::Summary;
 
 /// A preview names no more open decisions than this.
 const PREVIEWED: usize = 8;
@@ -85,8 +86,8 @@ fn capability_line(listing: &Listing) -> SplitLine<'_> {
 }
 
 fn recent_line(recent: &Recent, columns: u16) -> SplitLine<'_> {
-    let mut line = name_line(&recent.capability.name);
-    let origin = paint::tail(&recent.origin.label, columns / 2);
+    let mut line = name_line(&recent.tool.capability.name);
+    let origin = paint::tail(&recent.tool.origin.label, columns / 2);
     line.right.push(span(Tone::Quiet, origin));
     line
 }
@@ -156,12 +157,12 @@ fn recent_preview(recent: &Recent) -> Detail {
     let text = vec![
         TextLine::plain(format!(
             "An unfinished review, from {}.",
-            recent.origin.label
+            recent.tool.origin.label
         )),
         TextLine::blank(),
-        description(&recent.capability.description),
+        description(&recent.tool.capability.description),
     ];
-    Detail::new(&recent.capability.name, text)
+    Detail::new(&recent.tool.capability.name, text)
 }
 
 fn server_preview(server: &Configured) -> Detail {

@@ -18,6 +18,7 @@ const PARALLEL_REQUESTS: usize = 8;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Summary {
     pub name: String,
+    pub source_id: Option<String>,
     pub description: String,
 }
 
@@ -41,6 +42,7 @@ impl Client<'_> {
         let summary = |row: &Value| {
             Some(Summary {
                 name: text_at(row, "name")?.to_owned(),
+                source_id: text_at(row, "source_id").map(str::to_owned),
                 description: text_at(row, "description").unwrap_or_default().to_owned(),
             })
         };

@@ -1,0 +1,212 @@
+//! The command line.
+
+mod source;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+pub use source::{CommonArgs, SourceArgs};
+
+use crate::capability::Capability;
+use crate::problem::Result;
+use crate::wf::WorkspaceRef;
+
+const EXAMPLES: &str = "\
+Examples:
+  wrapwright                                    try it on the bundled examples
+  wrapwright tools.json --tool search           review one tool from a file
+  wrapwright -- npx -y @modelcontextprotocol/server-everything
+  wrapwright --server github                    a server from your MCP configuration
+  wrapwright --wf http://127.0.0.1:8765/rpc     review, apply and publish on wf
+  wrapwright export tools.json --review search.review.json
+  wrapwright try tools.json --review search.review.json --result reply.json
+  wrapwright check tools.json wrappers/         in CI: do the reviews still fit?
+
+Exit status: 0 done; 1 the answer is no (open decisions, drift, a failed run,
+a conflict); 2 bad usage or input.";
+
+/// Turn an MCP tool or a workflow node into a wf wrapper, a few keys at a time.
+///
+/// Without a command, opens the review screen. It saves NAME.patch.json and NAME.review.json once
+/// every decision is made.
+#[derive(Debug, Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub screen: ScreenArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// List capabilities with their confidence and open decisions
+    List(ListArgs),
+    /// Show what the schemas suggest
+    Hints(HintsArgs),
+    /// Turn a resolved review, or a folder of them, into a patch
+    Export(ExportArgs),
+    /// Run a wrapper on a recorded result, as wf would
+    Try(TryArgs),
+    /// Check that saved reviews still fit their capabilities
+    #[command(mut_arg("path", |arg| arg.index(1)), mut_arg("reviews", |arg| arg.index(2)), mut_arg("program", |arg| arg.index(3)))]
+    Check(CheckArgs),
+    /// Send a resolved review to a wf server
+    Apply(ApplyArgs),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct ScreenArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// Start from this review
+    #[arg(long, value_name = "FILE")]
+    pub review: Option<PathBuf>,
+    /// Start with this result as a sample
+    #[arg(long, value_name = "FILE")]
+    pub result: Option<PathBuf>,
+    /// Where to save [default: here, or beside --review]
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+    /// With --wf: open this draft workspace
+    #[arg(long, value_name = "ID", requires = "wf")]
+    pub workspace: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct ListArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// One JSON line for each capability; the output loads again as a source
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct HintsArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    #[command(flatten)]
+    pub workspace: WorkspaceArgs,
+    /// One JSON line for each capability
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// Review files, or folders of them
+    #[arg(value_name = "REVIEW")]
+    pub reviews: Vec<PathBuf>,
+    /// One JSON line for each review
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct ExportArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// A review file, or a folder of them
+    #[arg(long, value_name = "FILE")]
+    pub review: PathBuf,
+    #[arg(long, value_enum, default_value = "patch")]
+    pub format: ExportFormat,
+    #[command(flatten)]
+    pub workspace: WorkspaceArgs,
+    /// Write to this file; for a folder of reviews, into this folder [default: beside them]
+    #[arg(short, long, value_name = "FILE", visible_alias = "out-dir")]
+    pub output: Option<PathBuf>,
+    /// Go ahead although the source's draft has edits that the patch replaces
+    #[arg(long)]
+    pub replace_edits: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ExportFormat {
+    /// The RFC 6902 array
+    Patch,
+    /// The patch with its workspace and revision
+    Request,
+    /// The whole draft
+    Draft,
+}
+
+#[derive(Debug, Args)]
+pub struct TryArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// Run the draft that this review exports
+    #[arg(
+        long,
+        value_name = "FILE",
+        required_unless_present = "draft",
+        conflicts_with = "draft"
+    )]
+    pub review: Option<PathBuf>,
+    /// Run this draft
+    #[arg(long, value_name = "FILE")]
+    pub draft: Option<PathBuf>,
+    /// An MCP result, or a reply of wf's capabilities.call
+    #[arg(long, value_name = "FILE")]
+    pub result: PathBuf,
+    /// The wrapper's input [default: made up from its schema]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Print the run as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct ApplyArgs {
+    /// The wf server [default: from the settings]
+    #[arg(long, value_name = "URL")]
+    pub wf: Option<String>,
+    /// The review to apply
+    #[arg(long, value_name = "FILE")]
+    pub review: PathBuf,
+    #[command(flatten)]
+    pub workspace: WorkspaceArgs,
+    /// Also save the wrapper, at the next free version
+    #[arg(long, value_name = "ARTIFACT", value_parser = parse_id)]
+    pub publish: Option<String>,
+    /// Go ahead although the workspace has edits that the patch replaces
+    #[arg(long)]
+    pub replace_edits: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: CommonArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct WorkspaceArgs {
+    /// The draft workspace [default: the source's, or one named after the capability]
+    #[arg(long = "workspace", value_name = "ID", value_parser = parse_id)]
+    pub id: Option<String>,
+    /// The workspace's revision
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub revision: Option<u64>,
+}
+
+fn parse_id(id: &str) -> Result<String> {
+    crate::wf::check_id(id).map(|()| id.to_owned())
+}
+
+impl WorkspaceArgs {
+    pub fn or_that_of(&self, capability: &Capability) -> WorkspaceRef {
+        let own = WorkspaceRef::of(capability);
+        WorkspaceRef {
+            workspace_id: self.id.clone().unwrap_or(own.workspace_id),
+            revision: self.revision.unwrap_or(own.revision),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The arguments that name a source, and their validation into one.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::parse_id;
+use crate::problem::{Result, problem};
+use crate::source::{Local, Server, Source, find_server, parse_headers};
+use crate::store::Settings;
+
+/// One day.
+const LONGEST_TIMEOUT_SECONDS: f64 = 86_400.0;
+
+#[derive(Debug, Args)]
+pub struct SourceArgs {
+    /// A JSON file, a folder of them, or - for standard input
+    #[arg(value_name = "SOURCE")]
+    pub path: Option<PathBuf>,
+    /// An MCP server over streamable HTTP
+    #[arg(
+        long,
+        value_name = "URL",
+        group = "live",
+        help_heading = "Live sources"
+    )]
+    mcp: Option<String>,
+    /// An MCP server from the configuration of Claude, Cursor, VS Code or wf
+    #[arg(
+        long,
+        value_name = "NAME",
+        group = "live",
+        help_heading = "Live sources"
+    )]
+    server: Option<String>,
+    /// The configuration to read [default: the usual places]
+    #[arg(long, value_name = "FILE", help_heading = "Live sources")]
+    pub config: Option<PathBuf>,
+    /// A wf server [without a URL: the one in the settings]
+    #[arg(long, value_name = "URL", group = "live", num_args = 0..=1, help_heading = "Live sources")]
+    wf: Option<Option<String>>,
+    #[command(flatten)]
+    pub common: CommonArgs,
+    /// An MCP server to start and talk to over stdio
+    #[arg(last = true, value_name = "COMMAND", group = "live")]
+    program: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct CommonArgs {
+    /// Only this capability
+    #[arg(long, value_name = "NAME")]
+    pub tool: Option<String>,
+    /// The wf source that serves the MCP tools, as in demo.personal
+    #[arg(long, value_name = "ID", value_parser = parse_id)]
+    pub source_id: Option<String>,
+    /// An HTTP header; ${VAR} is expanded. Also read from WRAPWRIGHT_HEADERS, one a line
+    #[arg(
+        long,
+        short = 'H',
+        value_name = "NAME: VALUE",
+        help_heading = "Live sources"
+    )]
+    header: Vec<String>,
+    /// How long to wait for each answer from a server
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds, help_heading = "Live sources")]
+    pub timeout: Duration,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration> {
+    match text.strip_suffix('s').unwrap_or(text).parse() {
+        Ok(seconds) if seconds > 0.0 && seconds <= LONGEST_TIMEOUT_SECONDS => {
+            Ok(Duration::from_secs_f64(seconds))
+        }
+        _ => Err(problem!(
+            "expected a number of seconds, above 0 and up to {LONGEST_TIMEOUT_SECONDS}"
+        )),
+    }
+}
+
+impl CommonArgs {
+    pub fn headers(&self) -> Result<Vec<(String, String)>> {
+        let from_environment = std::env::var("WRAPWRIGHT_HEADERS").unwrap_or_default();
+        parse_headers(
+            from_environment
+                .lines()
+                .chain(self.header.iter().map(String::as_str)),
+        )
+    }
+}
+
+impl SourceArgs {
+    pub fn is_live(&self) -> bool {
+        self.mcp.is_some() || self.server.is_some() || self.wf.is_some() || !self.program.is_empty()
+    }
+
+    /// The headers for a wf server. Those given beside `--mcp` are that server's, and go to no other.
+    pub fn wf_headers(&self) -> Result<Vec<(String, String)>> {
+        if self.mcp.is_some() {
+            return Ok(Vec::new());
+        }
+        self.common.headers()
+    }
+
+    /// None if no source is given.
+    pub fn source(&self, settings: &Settings) -> Result<Option<Source>> {
+        let Some(path) = &self.path else {
+            return Ok(self
+                .live_server(settings)?
+                .map(|server| Source::Live(Arc::new(server))));
+        };
+        if self.is_live() {
+            return Err(problem!("is given beside a live source")
+                .at(path.display())
+                .next("Give one source."));
+        }
+        let local = if path == "-" {
+            Local::Stdin
+        } else {
+            Local::Path(path.clone())
+        };
+        Ok(Some(Source::Local(local)))
+    }
+
+    fn live_server(&self, settings: &Settings) -> Result<Option<Server>> {
+        let server = if let Some(url) = &self.mcp {
+            Server::mcp(url, &self.common.headers()?)
+        } else if let Some(name) = &self.server {
+            find_server(name, self.config.as_deref())
+        } else if let Some(url) = &self.wf {
+            Server::wf(
+                url.as_deref().unwrap_or(settings.wf_url()),
+                &self.wf_headers()?,
+            )
+        } else if !self.program.is_empty() {
+            Server::command(&self.program)
+        } else {
+            return Ok(None);
+        };
+        server.map(Some)
+    }
+}

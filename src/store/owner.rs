@@ -1,0 +1,183 @@
+//! Which tool a review is of. The screen and the commands both ask here.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::home::canonical_folder_of;
+use crate::capability::{Kind, Likeness, OriginStamp, Tool, matches_several};
+use crate::problem::Result;
+use crate::review::{Review, Reviewed};
+
+/// The tools of one source, by name. A tool is known by its position in the list.
+pub struct ToolIndex<'a> {
+    tools: &'a [Tool],
+    by_own_name: HashMap<&'a str, Vec<usize>>,
+}
+
+/// Whose a saved review is that nobody named.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Ownership {
+    Of(usize),
+    /// It could be of any of these, and does not say which.
+    InDoubt(Vec<usize>),
+    /// It was saved for a tool of the same name as these, but from somewhere else.
+    Elsewhere(Vec<usize>),
+}
+
+/// A saved review, and where it lies.
+struct Sought<'a> {
+    review: &'a Review,
+    /// None if the review does not say where it was saved from.
+    stamp: Option<&'a OriginStamp>,
+    folder: &'a Path,
+}
+
+impl<'a> ToolIndex<'a> {
+    pub fn new(tools: &'a [Tool]) -> Self {
+        let mut by_own_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (position, tool) in tools.iter().enumerate() {
+            by_own_name
+                .entry(tool.capability.tool_name().own)
+                .or_default()
+                .push(position);
+        }
+        Self { tools, by_own_name }
+    }
+
+    /// The tool of a review that a person named. Naming it vouches for it, so where it was saved
+    /// from only tells twins apart. None if its tool is gone.
+    pub fn tool_of(&self, review: &Review, file: &Path) -> Result<Option<usize>> {
+        let folder = canonical_folder_of(file);
+        let sought = Sought::new(review, &folder);
+        let mut found = self.named_like(review, Likeness::OtherSource);
+        let from_there = self.filtered(&found, |tool| sought.is_from(tool));
+        if !from_there.is_empty() || self.has_lost_it(&sought) {
+            found = from_there;
+        }
+        match self.told_apart_by_schemas(review, found)[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            ref twins => {
+                let described = twins
+                    .iter()
+                    .map(|position| describe(&self.tools[*position]));
+                Err(matches_several(&review.capability, described))
+            }
+        }
+    }
+
+    /// For a review that lies in the folder that is saved to, which is canonical.
+    pub fn ownership(&self, review: &Review, folder: &Path) -> Ownership {
+        let sought = Sought::new(review, folder);
+        let found = self.named_like(review, Likeness::AfterPrefix { own_length: 0 });
+        let mut owners = self.filtered(&found, |tool| sought.is_from(tool));
+        if owners.is_empty() && !self.has_lost_it(&sought) {
+            owners = self.filtered(&found, |tool| sought.may_be_from(tool));
+        }
+        match self.told_apart_by_schemas(review, owners)[..] {
+            [] => Ownership::Elsewhere(found),
+            [only] => Ownership::Of(only),
+            ref twins => Ownership::InDoubt(twins.to_vec()),
+        }
+    }
+
+    /// The tools whose names fit best, if they fit at least as well as `least`.
+    fn named_like(&self, review: &Review, least: Likeness) -> Vec<usize> {
+        let written = review.written_name();
+        let with_such_a_name: Vec<&usize> = written
+            .endings()
+            .filter_map(|own| self.by_own_name.get(own))
+            .flatten()
+            .collect();
+        let rate =
+            |position: &usize| written.likeness(self.tools[*position].capability.tool_name());
+        let best = with_such_a_name
+            .iter()
+            .copied()
+            .filter_map(rate)
+            .max()
+            .filter(|best| *best >= least);
+        with_such_a_name
+            .into_iter()
+            .filter(|position| best.is_some() && rate(position) == best)
+            .copied()
+            .collect()
+    }
+
+    /// Whether this source is the one that the review was saved from, so that a twin in another
+    /// of its files must not stand in for a tool that has gone.
+    fn has_lost_it(&self, sought: &Sought) -> bool {
+        let (Some(first), Some(last)) = (self.tools.first(), self.tools.last()) else {
+            return false;
+        };
+        let is_a_folder_of_files = first.origin != last.origin;
+        let saved_from = sought.stamp.and_then(|stamp| stamp.place(sought.folder));
+        is_a_folder_of_files
+            && saved_from.is_some_and(|file| {
+                Some(&*canonical_folder_of(&file)) == first.origin.file().and_then(Path::parent)
+            })
+    }
+
+    /// Of twins, the one whose schemas are those reviewed. If there is not just one, all of them.
+    fn told_apart_by_schemas(&self, review: &Review, twins: Vec<usize>) -> Vec<usize> {
+        if twins.len() < 2 {
+            return twins;
+        }
+        let unchanged = self.filtered(&twins, |tool| {
+            review.reviewed == Some(Reviewed::of(&tool.capability))
+        });
+        if unchanged.len() == 1 {
+            unchanged
+        } else {
+            twins
+        }
+    }
+
+    fn filtered(&self, positions: &[usize], test: impl Fn(&Tool) -> bool) -> Vec<usize> {
+        positions
+            .iter()
+            .copied()
+            .filter(|position| test(&self.tools[*position]))
+            .collect()
+    }
+}
+
+impl<'a> Sought<'a> {
+    fn new(review: &'a Review, folder: &'a Path) -> Self {
+        let stamp = review.origin.as_ref().filter(|stamp| stamp.is_known());
+        Self {
+            review,
+            stamp,
+            folder,
+        }
+    }
+
+    fn is_from(&self, tool: &Tool) -> bool {
+        self.stamp
+            .is_some_and(|stamp| stamp.is_of(&tool.origin, self.folder))
+    }
+
+    /// For a tool with a fitting name that the review does not name as its own.
+    fn may_be_from(&self, tool: &Tool) -> bool {
+        let name = tool.capability.tool_name();
+        let is_same_name = self.review.written_name().likeness(name) == Some(Likeness::Same);
+        // A source id names one server, however that is reached.
+        if is_same_name && name.source_id.is_some() {
+            return true;
+        }
+        match self.stamp {
+            // Several of wf's sources can have a node of one name, and they are not all at hand.
+            None => is_same_name || tool.capability.kind == Kind::McpTool,
+            Some(stamp) => {
+                let has_moved = stamp
+                    .place(self.folder)
+                    .is_some_and(|place| !place.exists());
+                has_moved && stamp.is_like(&tool.origin)
+            }
+        }
+    }
+}
+
+fn describe(tool: &Tool) -> String {
+    format!("{} in {}", tool.capability.tool_name(), tool.origin.label)
+}

@@ -1,0 +1,304 @@
+//! Pairs tools with their saved and unfinished reviews.
+//!
+//! Each saved review of a tool is one wrapper, and so is unfinished work that goes on from none of
+//! them. A tool with neither gets a new review. Files are paired by what they say, never by their names.
+
+mod files;
+mod wrappers;
+
+use std::path::{Path, PathBuf};
+
+use files::{SavedFiles, SavedReview};
+use wrappers::ToolWrappers;
+
+use super::home::{Stems, canonical_file};
+use super::shelf::{Shelf, Shelved};
+use super::{Folders, Home, ToolIndex, Tracking};
+use crate::capability::{Tool, no_such_capability};
+use crate::hints::{ControlNames, Subject};
+use crate::problem::{Problem, Result};
+use crate::review::Review;
+use crate::source::read_review;
+
+/// A review file that a person named.
+pub struct GivenReview {
+    pub review: Review,
+    pub file: PathBuf,
+}
+
+/// A tool, and the review that it starts from.
+pub struct Paired {
+    pub subject: Subject,
+    pub tracking: Tracking,
+    pub saved: Option<Saved>,
+    /// A review that may be this tool's, if it has none of its own.
+    pub unclaimed: Option<Unclaimed>,
+}
+
+/// The review in a wrapper's home.
+#[derive(Debug, Clone)]
+pub struct Saved {
+    pub review: Review,
+    /// Whether the files beside it are the ones that it builds.
+    pub has_its_patch: bool,
+}
+
+/// A review that only a person can give to a tool.
+#[derive(Debug, Clone)]
+pub struct Unclaimed {
+    pub file: PathBuf,
+    pub why: WhyUnclaimed,
+    found: UnclaimedFile,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum WhyUnclaimed {
+    /// The file does not say whose it is.
+    OwnerInDoubt,
+    /// It was saved for the tool of this name somewhere else.
+    SavedFrom(String),
+}
+
+#[derive(Debug, Clone)]
+enum UnclaimedFile {
+    Saved(Box<SavedReview>),
+    Unfinished(Box<Shelved>),
+}
+
+#[derive(Default)]
+pub struct Pairings {
+    pub paired: Vec<Paired>,
+    /// The position in `paired` of the review that was named or resumed.
+    pub chosen: Option<usize>,
+    pub problems: Vec<Problem>,
+}
+
+/// Unfinished work, for the start screen.
+#[derive(Debug, Clone)]
+pub struct Recent {
+    /// As it was last seen.
+    pub tool: Tool,
+    shelved: Shelved,
+}
+
+/// The reviews on disk, as one run of the screen sees them.
+pub struct Library {
+    pub shelf: Shelf,
+    /// None unless the person gave one.
+    out_dir: Option<PathBuf>,
+    given: Option<GivenReview>,
+    control_names: ControlNames,
+    /// The stems of the catalog on screen, whose tools may arrive a few at a time.
+    stems: Stems,
+}
+
+impl GivenReview {
+    pub fn read(file: &Path) -> Result<Self> {
+        Ok(Self {
+            review: read_review(file)?,
+            file: file.to_owned(),
+        })
+    }
+
+    /// The position of its tool, or why none of these is.
+    fn tool_among(&self, tools: &[Tool]) -> Result<usize> {
+        let names = tools.iter().map(|tool| tool.capability.name.as_str());
+        let found = ToolIndex::new(tools).tool_of(&self.review, &self.file)?;
+        found.ok_or_else(|| no_such_capability(&self.review.capability, names))
+    }
+
+    /// Fails if it cannot be opened on any of these tools.
+    fn check(&self, tools: &[Tool], control_names: &ControlNames) -> Result<()> {
+        let check = || {
+            let capability = tools[self.tool_among(tools)?].capability.clone();
+            files::usable(&self.review, &Subject::new(capability, control_names)?)
+        };
+        check()
+            .map(drop)
+            .map_err(|problem| problem.at(self.file.display()))
+    }
+}
+
+impl Library {
+    pub fn new(
+        folders: &Folders,
+        out_dir: Option<PathBuf>,
+        given: Option<GivenReview>,
+        control_names: ControlNames,
+    ) -> Self {
+        Self {
+            shelf: Shelf::new(folders),
+            out_dir,
+            given,
+            control_names,
+            stems: Stems::default(),
+        }
+    }
+
+    /// Fails if the review that the person named cannot be opened on any of these tools.
+    pub fn check_given(&self, tools: &[Tool]) -> Result<()> {
+        self.given
+            .as_ref()
+            .map_or(Ok(()), |given| given.check(tools, &self.control_names))
+    }
+
+    /// Call it before the tools of another catalog are paired.
+    pub fn start_catalog(&mut self) {
+        self.stems = Stems::default();
+    }
+
+    pub fn pair(&mut self, tools: &[Tool]) -> Pairings {
+        let given_home = self
+            .given
+            .as_ref()
+            .and_then(|given| Home::of_review(&given.file));
+        let beside_given = given_home.map(|home| home.folder().to_owned());
+        let folder = self.out_dir.clone().or(beside_given).unwrap_or_default();
+        self.pair_in(&Home::new(&folder, ""), tools, None)
+    }
+
+    /// Goes on with unfinished work, which is saved where it was going to be unless the person gave a folder.
+    pub fn resume(&mut self, recent: &Recent, tool: Tool) -> Pairings {
+        let recorded = recent
+            .shelved
+            .record
+            .heading
+            .home
+            .as_ref()
+            .map(|home| home.folder().to_owned());
+        let folder = self.out_dir.clone().or(recorded).unwrap_or_default();
+        self.start_catalog();
+        self.pair_in(&Home::new(&folder, ""), &[tool], Some(&recent.shelved.file))
+    }
+
+    /// `folder` is a home without a stem. `resumed` is a shelf file that the person picked.
+    fn pair_in(&mut self, folder: &Home, tools: &[Tool], resumed: Option<&Path>) -> Pairings {
+        let mut pairings = Pairings::default();
+        let mut saved = SavedFiles::read(folder, tools, &mut self.stems, &mut pairings.problems);
+        let given_to = self
+            .given
+            .as_ref()
+            .and_then(|given| given.tool_among(tools).ok());
+        let shelf = self.shelf.index();
+
+        let mut all = Vec::new();
+        for (position, tool) in tools.iter().enumerate() {
+            let subject = match Subject::new(tool.capability.clone(), &self.control_names) {
+                Ok(subject) => subject,
+                Err(problem) => {
+                    pairings.problems.push(problem.at(&tool.origin.label));
+                    continue;
+                }
+            };
+            let mut wrappers =
+                ToolWrappers::new(tool, subject, folder, saved.unclaimed_for(position));
+            wrappers.add_saved(saved.take_owned_by(position), &mut pairings.problems);
+            if let Some(given) = self.given.as_ref().filter(|_| given_to == Some(position)) {
+                let own_home = Home::of_review(&given.file).filter(|_| self.out_dir.is_none());
+                wrappers.add_given(given, own_home, &mut pairings.problems);
+            }
+            let records = shelf.named(&tool.capability.name, &mut pairings.problems);
+            wrappers.add_unfinished(records, resumed, &mut self.stems);
+            all.push(wrappers);
+        }
+        // New stems are handed out last, so that none takes the place of work that is under way.
+        for wrappers in all {
+            pairings.paired.extend(wrappers.finish(&mut self.stems));
+        }
+        pairings.withdraw_claimed();
+        pairings.chosen = self.chosen(&pairings.paired, resumed);
+        pairings
+    }
+
+    fn chosen(&self, paired: &[Paired], resumed: Option<&Path>) -> Option<usize> {
+        let given_file = self.given.as_ref().map(|given| canonical_file(&given.file));
+        paired
+            .iter()
+            .map(|paired| &paired.tracking)
+            .position(|tracking| match resumed {
+                Some(file) => tracking.shelf_file.as_deref() == Some(file),
+                None => given_file.is_some() && tracking.given_file == given_file,
+            })
+    }
+
+    /// The newest unfinished reviews.
+    pub fn recent(&self, most: usize, problems: &mut Vec<Problem>) -> Vec<Recent> {
+        let recent = self
+            .shelf
+            .newest_first()
+            .map(|shelved| Recent::of(shelved?));
+        recent
+            .filter_map(|read| read.map_err(|problem| problems.push(problem)).ok())
+            .take(most)
+            .collect()
+    }
+}
+
+impl Pairings {
+    /// A file that some work goes on from is offered to no other tool.
+    fn withdraw_claimed(&mut self) {
+        let claimed: Vec<PathBuf> = self
+            .paired
+            .iter()
+            .filter_map(|paired| paired.tracking.given_file.clone())
+            .collect();
+        for paired in &mut self.paired {
+            paired
+                .unclaimed
+                .take_if(|unclaimed| claimed.contains(&canonical_file(&unclaimed.file)));
+        }
+    }
+}
+
+impl Recent {
+    fn of(shelved: Shelved) -> Result<Self> {
+        let capability = shelved
+            .record
+            .capability()
+            .map_err(|problem| problem.at(shelved.file.display()))?;
+        let mut origin = shelved.record.heading.origin.clone();
+        // The path as it was typed may have been relative to another folder.
+        if let Some(file) = origin.file() {
+            origin.label = file.display().to_string();
+        }
+        let tool = Tool {
+            origin: origin.into(),
+            capability: capability.into(),
+        };
+        Ok(Self { tool, shelved })
+    }
+}
+
+impl Unclaimed {
+    /// Gives the review to the tool of `tracking`, in place of its new one.
+    pub fn claim(self, tracking: &Tracking, subject: &Subject) -> Result<Paired> {
+        let (mut tracking, saved) = match self.found {
+            UnclaimedFile::Saved(found) => {
+                let saved = found.for_tool(subject)?;
+                let mut claimed = Tracking::new(&tracking.tool, found.home, saved.review.clone());
+                // Until it is saved again, the file itself does not say that it is this tool's.
+                claimed.given_file = Some(claimed.home.canonical_review_file());
+                claimed.since = Some(saved.review.decisions());
+                (
+                    claimed,
+                    Some(Saved {
+                        has_its_patch: false,
+                        ..saved
+                    }),
+                )
+            }
+            UnclaimedFile::Unfinished(shelved) => {
+                let mut claimed = tracking.clone();
+                claimed.resume(*shelved);
+                (claimed, None)
+            }
+        };
+        tracking.review.adopt(&subject.capability);
+        Ok(Paired {
+            subject: subject.clone(),
+            tracking,
+            saved,
+            unclaimed: None,
+        })
+    }
+}

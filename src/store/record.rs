@@ -1,0 +1,155 @@
+//! One unfinished review as it is stored, in each format that has been released.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::Home;
+use crate::capability::{
+    Address, Capability, Likeness, Origin, Prefix, Tool, WrittenName, read_one,
+};
+use crate::json::{self, take, text_at, to_value, typed};
+use crate::problem::{Result, problem};
+use crate::review::Review;
+
+/// The format that is written.
+const FORMAT: u64 = 2;
+
+#[derive(Debug, Clone)]
+pub struct Record {
+    pub heading: RecordHeading,
+    /// The decisions of the file that this work went on from. If that differs now, it has news.
+    pub since: Option<Review>,
+    pub review: Review,
+}
+
+/// Whose work it is, and where it is saved to.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RecordHeading {
+    pub origin: Origin,
+    /// Without its schemas and outcomes, which the review has.
+    pub capability: Value,
+    /// Format 1 did not record it.
+    pub home: Option<Home>,
+    /// The review file that the person named, by its canonical path.
+    pub given_file: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct FormatOneHeading {
+    origin: FormatOneOrigin,
+    capability: Value,
+}
+
+/// It also has a digest, which left out a server's folder and variables and so proves nothing.
+#[derive(Deserialize)]
+struct FormatOneOrigin {
+    label: String,
+    file: Option<PathBuf>,
+}
+
+impl From<FormatOneHeading> for RecordHeading {
+    fn from(old: FormatOneHeading) -> Self {
+        let FormatOneOrigin { label, file } = old.origin;
+        let address = match file {
+            Some(file) => Address::File(file),
+            None if label == "examples" => Address::Examples,
+            None => Address::Unknown,
+        };
+        Self {
+            origin: Origin { label, address },
+            capability: old.capability,
+            home: None,
+            given_file: None,
+        }
+    }
+}
+
+impl Record {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut value = json::parse_stored(&json::decode(bytes)?)?;
+        let format = value["format"].as_u64();
+        if let Some(newer) = format.filter(|format| *format > FORMAT) {
+            return Err(problem!("a newer wrapwright wrote this (format {newer})"));
+        }
+        let mut review = Review::from_json(take(&mut value, "review"))?;
+        let since = Some(take(&mut value, "since")).filter(|since| !since.is_null());
+        let heading = if format == Some(FORMAT) {
+            review.reviewed = typed(take(&mut value, "reviewed"))?;
+            typed(value)?
+        } else {
+            typed::<FormatOneHeading>(value)?.into()
+        };
+        Ok(Self {
+            heading,
+            since: since.map(Review::from_json).transpose()?,
+            review,
+        })
+    }
+
+    /// `reviewed` is the text of the review's schemas. They are most of a record and seldom
+    /// change, so the caller keeps that text from one decision to the next.
+    pub fn to_bytes(&self, reviewed: &RawValue) -> serde_json::Result<Vec<u8>> {
+        #[derive(Serialize)]
+        struct Written<'a> {
+            format: u64,
+            #[serde(flatten)]
+            heading: &'a RecordHeading,
+            since: Option<Value>,
+            review: Value,
+            reviewed: &'a RawValue,
+        }
+        serde_json::to_vec(&Written {
+            format: FORMAT,
+            heading: &self.heading,
+            since: self.since.as_ref().map(Review::to_json),
+            review: self.review.decisions().to_json(),
+            reviewed,
+        })
+    }
+
+    /// The capability as it was last seen.
+    pub fn capability(&self) -> Result<Capability> {
+        let mut described = self.heading.capability.clone();
+        if let (Some(described), Value::Object(reviewed)) =
+            (described.as_object_mut(), to_value(&self.review.reviewed))
+        {
+            described.extend(reviewed);
+        }
+        read_one(described)
+    }
+}
+
+impl RecordHeading {
+    /// The review file that the work goes on from, where that was recorded.
+    pub fn base_file(&self) -> Option<PathBuf> {
+        self.given_file
+            .clone()
+            .or_else(|| Some(self.home.as_ref()?.canonical_review_file()))
+    }
+
+    /// Whether the work is known to be on this tool.
+    pub fn is_of(&self, tool: &Tool) -> bool {
+        self.origin.address != Address::Unknown
+            && self.origin.address == tool.origin.address
+            && self.is_named_like(tool)
+    }
+
+    /// Whether the work may be on this tool, though the record cannot prove it.
+    pub fn may_be_of(&self, tool: &Tool) -> bool {
+        self.origin.address == Address::Unknown
+            && self.origin.label == tool.origin.label
+            && self.is_named_like(tool)
+    }
+
+    /// A source id can be given one day and left out the next, but two ids are two servers.
+    fn is_named_like(&self, tool: &Tool) -> bool {
+        let written = WrittenName {
+            text: text_at(&self.capability, "name").unwrap_or_default(),
+            prefix: text_at(&self.capability, "source_id").map_or(Prefix::Nothing, Prefix::Stated),
+        };
+        written.likeness(tool.capability.tool_name()) >= Some(Likeness::SameOwnName)
+    }
+}

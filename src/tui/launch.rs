@@ -1,0 +1,46 @@
+//! What the screen is opened on. The arguments are validated into these types once, and moved from here.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Keymap;
+use crate::capability::Reply;
+use crate::hints::ControlNames;
+use crate::source::Source;
+use crate::store::Library;
+
+pub struct Launch {
+    /// None for the start screen.
+    pub source: Option<Source>,
+    /// A draft workspace to open, on a wf source.
+    pub workspace: Option<String>,
+    pub opening: Opening,
+    pub options: Options,
+    pub library: Library,
+    pub keymap: Keymap,
+}
+
+/// What is to happen once the source has loaded. Each part is used once.
+#[derive(Default)]
+pub struct Opening {
+    /// The capability to go straight to.
+    pub tool: Option<String>,
+    /// The name in the review that the person gave.
+    pub reviewed_name: Option<String>,
+    /// For the first review that is opened.
+    pub sample: Option<Reply>,
+}
+
+/// What holds for as long as the screen is open.
+pub struct Options {
+    /// Whether the person came without a source, and so has a start screen to go back to.
+    pub has_start: bool,
+    /// Whether the person named one capability, so that saving it does not move on to the next.
+    pub stays: bool,
+    pub control_names: ControlNames,
+    pub wf_url: String,
+    pub wf_headers: Vec<(String, String)>,
+    pub source_id: Option<String>,
+    pub config: Option<PathBuf>,
+    pub timeout: Duration,
+}

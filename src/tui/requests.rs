@@ -1,0 +1,114 @@
+//! What the screen asks of servers. Each request carries what its answer is for, and the types
+//! see to it that an answer can only come back as the kind that was asked.
+
+use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
+use std::time::Duration;
+
+use super::Message;
+use super::event::AfterFetch;
+use super::state::{EntryIndex, Sending};
+use crate::capability::Reply;
+use crate::problem::Result;
+use crate::review::Blocked;
+use crate::source::{
+    ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace,
+    RequestHandle, RequestRunner, Server, ServerListing, ServerRequest,
+};
+use crate::wf::Verdict;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct JobId(u64);
+
+pub enum Request {
+    List,
+    OpenWorkspace(OpenWorkspace),
+    Fetch(InspectCapabilities, AfterFetch),
+    Call(CallCapability, EntryIndex),
+    Apply(Box<ApplyReview>, Sending),
+}
+
+pub enum Answer {
+    Listed(Arc<Server>, ServerListing),
+    Fetched(Loaded, AfterFetch),
+    Called(Reply, EntryIndex),
+    Applied(Box<Result<Verdict, Blocked>>, Sending),
+}
+
+pub enum Notice {
+    Done(JobId, Result<Answer>),
+    /// A line of a server's standard error.
+    Log(String),
+}
+
+/// Dropping it shuts down any server that it started, and waits for that.
+pub struct Requester {
+    runner: RequestRunner,
+    messages: SyncSender<Message>,
+    newest: Option<RequestHandle>,
+}
+
+impl JobId {
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl Requester {
+    pub(super) fn new(timeout: Duration, messages: SyncSender<Message>) -> Result<Self> {
+        let log = messages.clone();
+        // A server that writes faster than the screen draws loses lines, and never holds it up.
+        let on_log = move |line| _ = log.try_send(Message::Remote(Notice::Log(line)));
+        Ok(Self {
+            runner: RequestRunner::new(timeout, on_log)?,
+            messages,
+            newest: None,
+        })
+    }
+
+    /// The newest request wins: one still under way is cancelled.
+    pub fn send(&mut self, job: JobId, server: Arc<Server>, request: Request) {
+        self.cancel();
+        if !server.is_wf() {
+            self.runner.disconnect_all_but(&server);
+        }
+        let asked = server.clone();
+        self.newest = Some(match request {
+            Request::List => self.start(job, server, ListCapabilities, |listing| {
+                Answer::Listed(asked, listing)
+            }),
+            Request::OpenWorkspace(open) => self.start(job, server, open, |loaded| {
+                Answer::Listed(asked, ServerListing::Tools(loaded))
+            }),
+            Request::Fetch(inspect, after) => self.start(job, server, inspect, move |loaded| {
+                Answer::Fetched(loaded, after)
+            }),
+            Request::Call(call, index) => {
+                self.start(job, server, call, move |reply| Answer::Called(reply, index))
+            }
+            Request::Apply(apply, sending) => self.start(job, server, *apply, |verdict| {
+                Answer::Applied(Box::new(verdict), sending)
+            }),
+        });
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some(request) = self.newest.take() {
+            request.cancel();
+        }
+    }
+
+    fn start<R: ServerRequest>(
+        &self,
+        job: JobId,
+        server: Arc<Server>,
+        request: R,
+        label: impl FnOnce(R::Answer) -> Answer + Send + 'static,
+    ) -> RequestHandle {
+        let messages = self.messages.clone();
+        let deliver = move |answer: Result<R::Answer>| {
+            _ = messages.send(Message::Remote(Notice::Done(job, answer.map(label))));
+        };
+        self.runner.start(server, request, deliver)
+    }
+}
