@@ -18,6 +18,8 @@ mod cli;
 mod hints;
 mod http;
 mod json;
+mod matching;
+mod parse;
 mod plan;
 mod problem;
 mod review;

@@ -1,0 +1,326 @@
+//! The test that a case of a rule puts to a value.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+
+use regex::{Regex, RegexBuilder};
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Number, Value};
+
+use crate::json;
+use crate::problem::{Problem, Result, problem};
+use crate::text::{clip, visible};
+
+/// A search takes time in proportion to the text and to the compiled pattern, so that is limited.
+const MAX_COMPILED_MIB: usize = 2;
+/// How many characters of a pattern a label quotes.
+const BRIEF_PATTERN_LENGTH: usize = 60;
+const TEST_KEYS: &str = "equals, starts_with, contains, matches, lt, le, gt or ge";
+
+/// Written as one key, such as `{"starts_with": "Error"}`.
+///
+/// A case holds it under `#[serde(flatten)]`. The test then gets every key that the case does not
+/// know and refuses all but its own, so the case must not have `deny_unknown_fields`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Test {
+    Equals(Value),
+    StartsWith(String),
+    Contains(String),
+    Matches(Pattern),
+    Lt(Number),
+    Le(Number),
+    Gt(Number),
+    Ge(Number),
+}
+
+impl Test {
+    /// A value of another type than the test is meant for does not match.
+    pub fn holds(&self, value: &Value) -> bool {
+        match self {
+            Self::Equals(expected) => json::equal(expected, value),
+            Self::StartsWith(_) | Self::Contains(_) | Self::Matches(_) => {
+                value.as_str().is_some_and(|text| self.holds_for_text(text))
+            }
+            Self::Lt(bound) => compare(value, bound).is_some_and(Ordering::is_lt),
+            Self::Le(bound) => compare(value, bound).is_some_and(Ordering::is_le),
+            Self::Gt(bound) => compare(value, bound).is_some_and(Ordering::is_gt),
+            Self::Ge(bound) => compare(value, bound).is_some_and(Ordering::is_ge),
+        }
+    }
+
+    /// [`Self::holds`] for a string that is not in a `Value`.
+    pub fn holds_for_text(&self, text: &str) -> bool {
+        match self {
+            Self::Equals(expected) => expected.as_str() == Some(text),
+            Self::StartsWith(start) => text.starts_with(start),
+            Self::Contains(part) => text.contains(part),
+            Self::Matches(pattern) => pattern.is_found_in(text),
+            Self::Lt(_) | Self::Le(_) | Self::Gt(_) | Self::Ge(_) => false,
+        }
+    }
+
+    fn from_entry(key: &str, operand: Value) -> Result<Self> {
+        let test = match key {
+            "equals" => Ok(Self::Equals(operand)),
+            "starts_with" => string_operand(operand).map(Self::StartsWith),
+            "contains" => string_operand(operand).map(Self::Contains),
+            "matches" => pattern_operand(operand).map(Self::Matches),
+            "lt" => number_operand(operand).map(Self::Lt),
+            "le" => number_operand(operand).map(Self::Le),
+            "gt" => number_operand(operand).map(Self::Gt),
+            "ge" => number_operand(operand).map(Self::Ge),
+            _ => {
+                return Err(problem!("unknown field `{key}`")
+                    .next(format_args!("A case's test is one of {TEST_KEYS}.")));
+            }
+        };
+        test.map_err(|problem| problem.at(key))
+    }
+}
+
+fn compare(value: &Value, bound: &Number) -> Option<Ordering> {
+    // `compare_numbers` would take a boolean for 0 or 1.
+    if !value.is_number() {
+        return None;
+    }
+    json::compare_numbers(value, &Value::Number(bound.clone()))
+}
+
+fn string_operand(operand: Value) -> Result<String> {
+    match operand {
+        Value::String(text) => Ok(text),
+        other => Err(problem!("is {}, not a string", json::kind_of(&other))
+            .next("Write the text in quotes.")),
+    }
+}
+
+fn pattern_operand(operand: Value) -> Result<Pattern> {
+    Pattern::new(&string_operand(operand)?)
+}
+
+fn number_operand(operand: Value) -> Result<Number> {
+    match operand {
+        Value::Number(number) => Ok(number),
+        other => Err(problem!("is {}, not a number", json::kind_of(&other))
+            .next("Write a number, without quotes.")),
+    }
+}
+
+/// A short form for the screen, safe to print.
+impl Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let quoted = |text: &str| json::brief(&Value::from(text));
+        match self {
+            Self::Equals(expected) => f.write_str(&json::brief(expected)),
+            Self::StartsWith(start) => write!(f, "starts with {}", quoted(start)),
+            Self::Contains(part) => write!(f, "contains {}", quoted(part)),
+            Self::Matches(pattern) => {
+                let brief = clip(pattern.as_str(), BRIEF_PATTERN_LENGTH);
+                write!(f, "matches /{}/", visible(&brief))
+            }
+            Self::Lt(bound) => write!(f, "< {bound}"),
+            Self::Le(bound) => write!(f, "≤ {bound}"),
+            Self::Gt(bound) => write!(f, "> {bound}"),
+            Self::Ge(bound) => write!(f, "≥ {bound}"),
+        }
+    }
+}
+
+/// A derived reader would take the first test of a flattened case and pass over the other keys.
+impl<'de> Deserialize<'de> for Test {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_map(TestVisitor)
+    }
+}
+
+struct TestVisitor;
+
+impl<'de> Visitor<'de> for TestVisitor {
+    type Value = Test;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "an object with one of {TEST_KEYS}")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Test, A::Error> {
+        let Some((key, operand)) = entries.next_entry::<String, Value>()? else {
+            return Err(de::Error::custom(format_args!(
+                "the case has no test. Add one of {TEST_KEYS}."
+            )));
+        };
+        let test = Test::from_entry(&key, operand).map_err(de::Error::custom)?;
+        let Some((other_key, operand)) = entries.next_entry::<String, Value>()? else {
+            return Ok(test);
+        };
+        // A misspelt key is reported as such, and not as a second test.
+        Test::from_entry(&other_key, operand).map_err(de::Error::custom)?;
+        Err(de::Error::custom(format_args!(
+            "the case has two tests, `{key}` and `{other_key}`. Keep one of them."
+        )))
+    }
+}
+
+/// A regular expression that is searched for in linear time. Patterns are equal if their texts are.
+#[derive(Debug, Clone)]
+pub struct Pattern(Regex);
+
+impl Pattern {
+    pub fn new(text: &str) -> Result<Self> {
+        let built = RegexBuilder::new(text)
+            .size_limit(MAX_COMPILED_MIB << 20)
+            .build();
+        match built {
+            Ok(regex) => Ok(Self(regex)),
+            Err(error @ regex::Error::CompiledTooBig(_)) => Err(problem!(
+                "the pattern compiles to more than the limit of {MAX_COMPILED_MIB} MiB"
+            )
+            .next("Shorten it, or lower its repeat counts.")
+            .because(error)),
+            Err(error) => Err(pattern_problem(text)
+                .next("Correct the pattern.")
+                .because(error)),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    pub fn is_found_in(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+}
+
+/// The regex crate draws its error over several lines. Its parser gives the place and the cause apart.
+fn pattern_problem(text: &str) -> Problem {
+    let (cause, span) = match regex_syntax::parse(text) {
+        Err(regex_syntax::Error::Parse(error)) => (error.kind().to_string(), *error.span()),
+        Err(regex_syntax::Error::Translate(error)) => (error.kind().to_string(), *error.span()),
+        _ => return problem!("not a regular expression"),
+    };
+    let problem = Problem::new(cause).at(format_args!("column {}", span.start.column));
+    match span.start.line {
+        1 => problem,
+        line => problem.at(format_args!("line {line}")),
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Pattern {}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, target: S) -> Result<S::Ok, S::Error> {
+        target.serialize_str(self.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[derive(Debug, Serialize, Deserialize)]
+    struct FlattenedCase {
+        #[serde(flatten)]
+        test: Test,
+        outcome: String,
+    }
+
+    fn test(written: Value) -> Test {
+        json::typed(written).unwrap()
+    }
+
+    #[test]
+    fn a_case_reads_and_writes_each_test_as_one_key() {
+        for written in [
+            r#"{"equals":null,"outcome":"x"}"#,
+            r#"{"equals":{"a":[18446744073709551615]},"outcome":"x"}"#,
+            r#"{"starts_with":"Error","outcome":"x"}"#,
+            r#"{"contains":"oops","outcome":"x"}"#,
+            r#"{"matches":"^a+$","outcome":"x"}"#,
+            r#"{"lt":-1,"outcome":"x"}"#,
+            r#"{"le":0.5,"outcome":"x"}"#,
+            r#"{"gt":9007199254740993,"outcome":"x"}"#,
+            r#"{"ge":400,"outcome":"x"}"#,
+        ] {
+            let case: FlattenedCase = json::typed(json::parse(written).unwrap()).unwrap();
+            assert_eq!(json::compact(&case), written);
+        }
+    }
+
+    #[test]
+    fn a_faulty_case_is_refused_with_its_cause() {
+        for (mut case, cause) in [
+            (json!({}), "has no test"),
+            (json!({"lt": 1, "gt": 0}), "two tests, `lt` and `gt`"),
+            (json!({"equal": 1}), "unknown field `equal`"),
+            (json!({"equals": 1, "note": ""}), "unknown field `note`"),
+            (json!({"ge": "4"}), "ge: is a string, not a number"),
+            (json!({"contains": null}), "contains: is null, not a string"),
+            (
+                json!({"matches": "é(b"}),
+                "matches: column 2: unclosed group",
+            ),
+            (json!({"matches": "a\n(b"}), "line 2: column 1"),
+            (json!({"matches": "a(?=b)"}), "column 2: look-around"),
+            (json!({"matches": "(a{999}){999}"}), "limit of 2 MiB"),
+        ] {
+            case["outcome"] = json!("x");
+            let said = json::typed::<FlattenedCase>(case).unwrap_err().to_string();
+            assert!(said.contains(cause), "{said}");
+        }
+    }
+
+    #[test]
+    fn text_tests_hold_only_for_strings() {
+        for written in [
+            json!({"starts_with": "40"}),
+            json!({"contains": "04"}),
+            json!({"matches": "0[0-9]"}),
+        ] {
+            let test = test(written);
+            assert!(test.holds(&json!("404")), "{test}");
+            for other in [json!("140"), json!(404), json!(["404"])] {
+                assert!(!test.holds(&other), "{test} on {other}");
+            }
+        }
+    }
+
+    #[test]
+    fn comparisons_are_exact_and_hold_only_for_numbers() {
+        let bound = 1_u64 << 53;
+        for (key, expected) in [
+            ("lt", [true, false, false]),
+            ("le", [true, true, false]),
+            ("gt", [false, false, true]),
+            ("ge", [false, true, true]),
+        ] {
+            let test = test(json!({key: bound}));
+            let held = [bound - 1, bound, bound + 1].map(|number| test.holds(&json!(number)));
+            assert_eq!(held, expected, "{test}");
+        }
+        let positive = test(json!({"gt": 0}));
+        assert!(positive.holds(&json!(0.5)));
+        assert!(!positive.holds(&json!(true)));
+        assert!(!positive.holds(&json!("1")));
+        assert!(test(json!({"equals": 1})).holds(&json!(1.0)));
+    }
+
+    #[test]
+    fn labels_are_short_and_show_hidden_characters() {
+        let label = |written| test(written).to_string();
+        assert_eq!(label(json!({"equals": "x"})), r#""x""#);
+        assert_eq!(label(json!({"starts_with": "E"})), r#"starts with "E""#);
+        assert_eq!(label(json!({"contains": "\n"})), r#"contains "\n""#);
+        assert_eq!(label(json!({"matches": "\u{202e}"})), "matches /<U+202E>/");
+        assert_eq!(label(json!({"ge": 400})), "≥ 400");
+    }
+}

@@ -1,0 +1,203 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+
+use super::*;
+
+#[track_caller]
+fn reads(format: Format, text: &str, expected: Value) {
+    assert_eq!(format.parse(text), Some(expected), "{text}");
+}
+
+#[track_caller]
+fn refuses(format: Format, texts: &[&str]) {
+    for text in texts {
+        assert_eq!(format.parse(text), None, "{text}");
+    }
+}
+
+#[test]
+fn json_is_one_strict_value() {
+    reads(Format::Json, "\u{feff} 7\n", json!(7));
+    refuses(Format::Json, &["", "[1,]", "{} {}", "[1] // one"]);
+}
+
+#[test]
+fn json_lines_takes_an_item_a_line_or_a_block() {
+    let text = "{\n  \"a\": 1\n}\r\n\n[2]\n3";
+    reads(Format::JsonLines, text, json!([{"a": 1}, [2], 3]));
+    reads(Format::JsonLines, "\n", json!([]));
+    refuses(Format::JsonLines, &["1 2", "{}{}", "{}\nand so on"]);
+}
+
+#[test]
+fn a_fenced_block_wins_over_brackets_before_it() {
+    for text in [
+        "See [1]:\n```json\n\"```\"\n```",
+        "See [1]: ```JSON\r\n\"```\"\r\n```\r\nBye",
+        "```sh\n[2]\n```\n```\nwords\n```\n```x```\n````\n\"```\"\n````",
+    ] {
+        reads(Format::JsonInProse, text, json!("```"));
+    }
+}
+
+#[test]
+fn brackets_of_the_prose_are_stepped_over() {
+    for prose in [
+        "[INFO]",
+        "[2031-01-02]",
+        "{é}",
+        "in [0, 5)",
+        "{ or",
+        "[[x]]",
+    ] {
+        let text = format!("{prose} gave {{\"a\": \"]\"}} and [2]");
+        reads(Format::JsonInProse, &text, json!({"a": "]"}));
+    }
+}
+
+#[test]
+fn a_piece_of_damaged_data_is_not_the_answer() {
+    let damaged = [
+        r#"Rows: [{"a": 1}, {"a": 2}, {"a"#,
+        r#"Row: {"a": NaN, "b": "\"}", "c": [1]}"#,
+        "Row: {'a': [1]}",
+    ];
+    refuses(Format::JsonInProse, &damaged);
+}
+
+#[test]
+fn python_collections_become_lists_and_objects() {
+    let text = "{'a': [(), (1,), (2), {3, 4}, set(), {}], 'b': (None, True, False,),}";
+    let expected = json!({"a": [[], [1], 2, [3, 4], [], {}], "b": [null, true, false]});
+    reads(Format::Python, text, expected);
+}
+
+#[test]
+fn python_keys_are_written_as_json_dumps_does() {
+    let text = "{1: 0, None: 0, False: 0, 2.50: 0, 1e16: 0, 1e-5: 0, 99999999999999999999: 0}";
+    let expected = json!({
+        "1": 0, "null": 0, "false": 0, "2.5": 0, "1e+16": 0, "1e-05": 0, "99999999999999999999": 0
+    });
+    reads(Format::Python, text, expected);
+}
+
+#[test]
+fn python_strings_and_numbers_are_read_in_every_spelling() {
+    for (text, expected) in [
+        (r#"'it\'s "\\\n\t\x00\101\q'"#, json!("it's \"\\\n\t\0A\\q")),
+        (r"u'\xe9\u20ac\U0001f600\udc80'", json!("é€😀\u{fffd}")),
+        (r"[b'\xc3\xa9', b'\xff', Rb'\n']", json!(["é", "ÿ", "\\n"])),
+        ("('one '\n \"\"\"t\"w\no\"\"\")", json!("one t\"w\no")),
+        ("[-0x1F, 1_000, .5, -1e+3]", json!([-31, 1000, 0.5, -1e3])),
+    ] {
+        reads(Format::Python, text, expected);
+    }
+}
+
+#[test]
+fn python_that_is_no_literal_does_not_parse() {
+    let code = ["[abs(1)]", "f'{1}'", "1+2", "--1", "[x]", "Nones", "nan"];
+    let broken = ["", "[,]", "[1 2]", "{1: 2, 3}", "'a\nb'", r"'\x+1'", "07"];
+    let beyond_json = ["1j", "1e999", "{(1, 2): 3}"];
+    refuses(Format::Python, &[&code[..], &broken, &beyond_json].concat());
+}
+
+#[test]
+fn yaml_scalars_follow_the_core_schema() {
+    let text = "# note\n1.10: [~, no, True, '1', !!str 2, 0x1f, 007, -1.5, .inf]\nb: |\n  x\nc:\n";
+    let list = json!([null, "no", true, "1", "2", 31, "007", -1.5, ".inf"]);
+    let expected = json!({"1.10": list, "b": "x\n", "c": null});
+    reads(Format::Yaml, text, expected);
+}
+
+#[test]
+fn yaml_is_one_mapping_or_list() {
+    let texts = [
+        "",
+        "words",
+        "a: 1\n---\nb: 2",
+        "a: 1\na: 2",
+        "[1]: 2",
+        "a: 1\0b",
+    ];
+    refuses(Format::Yaml, &texts);
+}
+
+#[test]
+fn yaml_aliases_are_copied_within_limits() {
+    reads(Format::Yaml, "- &a [1]\n- *a", json!([[1], [1]]));
+    let mut doubling = "- &n0 [x]\n".to_owned();
+    let mut deepening = doubling.clone();
+    for n in 0..TOO_DEEP {
+        doubling += &format!("- &n{} [*n{n}, *n{n}]\n", n + 1);
+        deepening += &format!("- &n{} [*n{n}]\n", n + 1);
+    }
+    refuses(Format::Yaml, &[&doubling, &deepening, "&a [*a]"]);
+}
+
+#[test]
+fn wide_integers_stay_exact() {
+    let wide = json!([u64::MAX, i64::MIN]);
+    for format in Format::ALL {
+        let parsed = format.parse(&wide.to_string()).unwrap();
+        assert!(parsed == wide || parsed == json!([wide]), "{format:?}");
+    }
+}
+
+#[test]
+fn text_stops_parsing_at_the_limits() {
+    let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+    let too_large = format!("[]{}", " ".repeat(MAX_TEXT_BYTES));
+    for format in Format::ALL {
+        assert!(format.parse(&nested(TOO_DEEP - 1)).is_some(), "{format:?}");
+        assert!(format.parse(&too_large).is_none(), "{format:?}");
+        refuses(format, &[&nested(TOO_DEEP), &nested(50_000)]);
+        for opener in ["(", "{\"a\":[", "- ", "? "] {
+            assert!(format.parse(&opener.repeat(50_000)).is_none(), "{opener}");
+        }
+    }
+}
+
+/// Values whose JSON is Python and YAML too.
+fn common_value() -> impl Strategy<Value = Value> {
+    let text = "[ -~é\n]{0,6}";
+    let scalar = prop_oneof![
+        any::<i64>().prop_map(Value::from),
+        (-1e30..1e30).prop_map(Value::from),
+        text.prop_map(Value::from),
+    ];
+    scalar.prop_recursive(4, 24, 4, move |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+            prop::collection::btree_map(text, inner, 0..4).prop_map(Value::from_iter),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_format_reads_back_what_was_written(item in common_value()) {
+        let list = json!([item]);
+        reads(Format::JsonLines, &format!("{item:#}\n{item}"), json!([item, item]));
+        reads(Format::JsonInProse, &format!("[note] {list:#} [end]"), list.clone());
+        for format in [Format::Json, Format::Python, Format::Yaml] {
+            reads(format, &format!("{list:#}"), list.clone());
+        }
+    }
+
+    #[test]
+    fn a_list_that_is_cut_short_never_parses(item in common_value(), cut: prop::sample::Index) {
+        let text = json!([item]).to_string();
+        let end = text.floor_char_boundary(1 + cut.index(text.len() - 1));
+        for format in Format::ALL {
+            refuses(format, &[&text[..end]]);
+        }
+    }
+}
