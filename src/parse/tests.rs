@@ -80,6 +80,8 @@ fn python_keys_are_written_as_json_dumps_does() {
         "1": 0, "null": 0, "false": 0, "2.5": 0, "1e+16": 0, "1e-05": 0, "99999999999999999999": 0
     });
     reads(Format::Python, text, expected);
+    let tie = json!({"900000000000000.2": 0});
+    reads(Format::Python, "{900000000000000.25: 0}", tie);
 }
 
 #[test]

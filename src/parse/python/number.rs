@@ -77,7 +77,8 @@ pub fn as_key(number: &Number, written: &str) -> String {
     // Rust turns to an exponent where Python does, but gives it no plus sign and no padding.
     let printed = format!("{float:?}");
     let Some((mantissa, exponent)) = printed.split_once('e') else {
-        return printed;
+        // serde_json rounds a tie in the last digit to even, as Python does.
+        return number.to_string();
     };
     match exponent.strip_prefix('-') {
         Some(digits) => format!("{mantissa}e-{digits:0>2}"),
