@@ -191,6 +191,11 @@ impl Pattern {
     pub fn is_found_in(&self, text: &str) -> bool {
         self.0.is_match(text)
     }
+
+    /// Where the first group ends in the text, if the pattern has one and is found.
+    pub fn end_of_first_group(&self, text: &str) -> Option<usize> {
+        Some(self.0.captures(text)?.get(1)?.end())
+    }
 }
 
 /// The regex crate draws its error over several lines. Its parser gives the place and the cause apart.

@@ -2,6 +2,7 @@
 //! All of it is advice. Nothing here routes anything.
 
 mod candidates;
+pub mod evidence;
 mod flags;
 mod report;
 mod statuses;

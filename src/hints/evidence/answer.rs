@@ -1,0 +1,152 @@
+//! What one reply is, judged by itself.
+
+use serde_json::Value;
+
+use super::formats::ParseChoice;
+use super::text_form::{self, FormattedData};
+use super::{fields, wording};
+use crate::capability::{CONTENT, ERROR, Reply, joined_text};
+use crate::json;
+use crate::matching::Test;
+
+pub struct JudgedReply<'a> {
+    pub text: Option<String>,
+    pub structured: Option<&'a Value>,
+    /// The data that the reply has only as text.
+    pub spelled: Option<SpelledData>,
+    /// Whether the reply calls itself an error.
+    pub is_flagged: bool,
+    pub kind: AnswerKind,
+}
+
+pub struct SpelledData {
+    pub choice: ParseChoice,
+    pub value: Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AnswerKind {
+    Data,
+    DataFailure,
+    Prose,
+    ProseFailure,
+    /// No text, or a notice such as "No results found".
+    Empty,
+}
+
+impl<'a> JudgedReply<'a> {
+    pub fn of(reply: &'a Reply) -> Self {
+        let text = joined_text(reply.blocks());
+        let (structured, is_flagged) = match reply {
+            Reply::Mcp { is_error, .. } => (reply.structured(), *is_error),
+            // wf puts the blocks where a structured result would be, if there is none.
+            Reply::Wf { outcome, output } => {
+                let has_blocks = output[CONTENT].is_array();
+                ((!has_blocks).then_some(output), outcome == ERROR)
+            }
+        };
+        let spelled =
+            spelled_in_text(text.as_deref(), structured).or_else(|| spelled_in_field(structured?));
+        let kind = match (&spelled, structured) {
+            (Some(data), _) => kind_of_data(&data.value),
+            (None, Some(value)) if !wraps_text(value, text.as_deref()) => kind_of_data(value),
+            (None, _) => kind_of_prose(text.as_deref().unwrap_or_default()),
+        };
+        Self {
+            text,
+            structured,
+            spelled,
+            is_flagged,
+            kind,
+        }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.is_flagged
+            || matches!(
+                self.kind,
+                AnswerKind::DataFailure | AnswerKind::ProseFailure
+            )
+            || self.structured.is_some_and(fields::reports_failure)
+    }
+
+    /// Whether only the wording tells that the call failed.
+    pub fn fails_in_prose(&self) -> bool {
+        !self.is_flagged && self.kind == AnswerKind::ProseFailure
+    }
+
+    pub fn answers_in_text(&self) -> bool {
+        let is_prose = !matches!(self.kind, AnswerKind::Data | AnswerKind::DataFailure);
+        self.text.is_some() && !self.is_flagged && (is_prose || self.spelled.is_some())
+    }
+
+    pub fn text_passes(&self, test: &Test) -> bool {
+        let text = self.text.as_deref();
+        text.is_some_and(|text| test.holds_for_text(text))
+    }
+
+    pub fn parsed_by(&self, choice: &ParseChoice) -> Option<Value> {
+        let source = match &choice.field {
+            Some(name) => json::text_at(self.structured?, name)?,
+            None => self.text.as_deref()?,
+        };
+        choice.format.parse(source)
+    }
+}
+
+fn kind_of_data(value: &Value) -> AnswerKind {
+    if fields::reports_failure(value) {
+        AnswerKind::DataFailure
+    } else {
+        AnswerKind::Data
+    }
+}
+
+fn kind_of_prose(prose: &str) -> AnswerKind {
+    if wording::failure_test_for(prose).is_some() {
+        AnswerKind::ProseFailure
+    } else if wording::is_empty_notice(prose) {
+        AnswerKind::Empty
+    } else {
+        AnswerKind::Prose
+    }
+}
+
+fn spelled_in_text(text: Option<&str>, structured: Option<&Value>) -> Option<SpelledData> {
+    let FormattedData { format, value } = text_form::recognise(text?)?;
+    if structured.is_some_and(|structured| has_same_data(structured, &value)) {
+        return None;
+    }
+    let field = None;
+    let choice = ParseChoice { field, format };
+    Some(SpelledData { choice, value })
+}
+
+fn spelled_in_field(structured: &Value) -> Option<SpelledData> {
+    structured.as_object()?.iter().find_map(|(name, member)| {
+        let FormattedData { format, value } = text_form::recognise(member.as_str()?)?;
+        let field = Some(name.clone());
+        let choice = ParseChoice { field, format };
+        Some(SpelledData { choice, value })
+    })
+}
+
+/// A result must be an object, so frameworks wrap a list in one. They also send each item as a
+/// block, which makes a list of one look like its item.
+fn has_same_data(structured: &Value, spelled: &Value) -> bool {
+    let is_same = |value: &Value| json::equal(value, spelled);
+    let is_or_lists_same = |member: &Value| match member.as_array().map(Vec::as_slice) {
+        Some([item]) if is_same(item) => true,
+        _ => is_same(member),
+    };
+    let members = structured.as_object();
+    is_same(structured) || members.is_some_and(|members| members.values().any(is_or_lists_same))
+}
+
+/// Whether the structured result is only the text again, as in `{"result": "Saved."}`.
+fn wraps_text(structured: &Value, text: Option<&str>) -> bool {
+    let (Some(members), Some(text)) = (structured.as_object(), text) else {
+        return false;
+    };
+    members.len() == 1 && members.values().all(|member| member == text)
+}

@@ -1,0 +1,269 @@
+//! The fields of parsed or undeclared data that say how a call went.
+//!
+//! The methods here look at what `parse` makes of each reply, or without one at its structured result.
+
+use std::borrow::Cow;
+
+use heck::ToTitleCase;
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Map, Value};
+
+use super::answer::JudgedReply;
+use super::formats::ParseChoice;
+use super::{Learned, ResultEvidence, status_words, wording, words};
+use crate::capability::ERROR;
+use crate::json;
+use crate::matching::Test;
+use crate::schema::FieldPath;
+use crate::text::{count, snake_case, some_of};
+
+/// A status further in than this is about some part of the answer.
+const MAX_STATUS_DEPTH: usize = 3;
+/// A value of more words than this is a message.
+const MAX_STATUS_WORDS: usize = 3;
+const VALUES_QUOTED: usize = 4;
+
+/// A string field that acts as a status.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SeenStatus {
+    pub path: FieldPath,
+    /// The values in this tool's samples.
+    pub values: Vec<String>,
+    /// The values that mean failure: this tool's, the other tools', and the usual ones where the
+    /// status is seen to speak of the call. It is empty if nothing suggests any.
+    pub bad: Vec<String>,
+}
+
+/// A top-level field that reports a failure when the test holds. Successes may lack it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FailureField {
+    pub name: String,
+    pub test: Test,
+}
+
+/// Whether the data says that the call failed, as opposed to holding something that did.
+pub fn reports_failure(data: &Value) -> bool {
+    match data {
+        Value::Object(members) => {
+            let statuses = statuses_in(data);
+            let is_failed = |status: &StatusSighting| {
+                status.path.depth() == 1 && is_one_of(status.value, words::CALL_FAILED)
+            };
+            has_error_object(members)
+                || !failure_fields_in(members).is_empty()
+                || statuses.iter().any(is_failed)
+        }
+        // A tool that must return a list puts its error into one.
+        Value::Array(items) => match items.as_slice() {
+            [only @ Value::Object(members)] => members.len() == 1 && reports_failure(only),
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+/// Beside `success: true`, or in a stored record, an error is part of the data.
+fn error_is_about_call(members: &Map<String, Value>) -> bool {
+    let says_success =
+        |(name, value): (&String, &Value)| *value == true && is_one_of(name, words::SUCCESS_FLAGS);
+    !is_record(members) && !members.iter().any(says_success)
+}
+
+/// No test of a case can ask for "any object", so this is no [`FailureField`].
+fn has_error_object(members: &Map<String, Value>) -> bool {
+    let error = members.get(ERROR).and_then(Value::as_object);
+    error.is_some_and(|error| !error.is_empty()) && error_is_about_call(members)
+}
+
+fn failure_fields_in(members: &Map<String, Value>) -> Vec<FailureField> {
+    let may_have_error = error_is_about_call(members);
+    let mut found = Vec::new();
+    for (name, value) in members {
+        let is_named = |names| is_one_of(name, names);
+        let is_error = may_have_error && is_named(words::ERROR_FIELDS);
+        let test = match value {
+            Value::Bool(false) if is_named(words::SUCCESS_FLAGS) => Test::Equals(value.clone()),
+            Value::Bool(true) if is_error => Test::Equals(value.clone()),
+            Value::String(text) if is_error && !text.trim().is_empty() => {
+                wording::NOT_BLANK.clone()
+            }
+            Value::Number(_) if is_named(words::EXIT_CODES) && *value != 0 => Test::Gt(0.into()),
+            Value::String(text) if members.len() == 1 && is_named(words::MESSAGE_FIELDS) => {
+                match wording::failure_test_for(text) {
+                    Some(test) => test.clone(),
+                    None => continue,
+                }
+            }
+            _ => continue,
+        };
+        let name = name.clone();
+        found.push(FailureField { name, test });
+    }
+    found
+}
+
+fn is_one_of(name: &str, snake_names: &[&str]) -> bool {
+    snake_names.contains(&&*snake_case(name))
+}
+
+fn is_record(members: &Map<String, Value>) -> bool {
+    let mut names = members.keys();
+    names.any(|name| is_one_of(name, words::RECORD_FIELDS))
+}
+
+struct StatusSighting<'v> {
+    path: FieldPath,
+    value: &'v str,
+}
+
+fn statuses_in(data: &Value) -> Vec<StatusSighting<'_>> {
+    let mut found = Vec::new();
+    collect_statuses(data, &FieldPath::root(), &mut found);
+    found
+}
+
+fn collect_statuses<'v>(value: &'v Value, path: &FieldPath, found: &mut Vec<StatusSighting<'v>>) {
+    let Some(members) = value.as_object() else {
+        return;
+    };
+    let in_record = is_record(members);
+    for (name, member) in members {
+        if let Some(value) = member.as_str()
+            && is_status(name, value)
+            // An order can be cancelled and a job can fail, but only a call is "ok" or an "error".
+            && (!in_record || is_one_of(value, words::CALL_SUCCEEDED) || is_one_of(value, &[ERROR]))
+        {
+            let path = path.child(name);
+            found.push(StatusSighting { path, value });
+        } else if member.is_object() && !in_record && path.depth() + 1 < MAX_STATUS_DEPTH {
+            collect_statuses(member, &path.child(name), found);
+        }
+    }
+}
+
+fn is_status(name: &str, value: &str) -> bool {
+    let name = snake_case(name);
+    let last_word = name.rsplit('_').next().unwrap_or_default();
+    status_words::STATUS_ENDINGS.contains(&last_word)
+        && value.split_whitespace().nth(MAX_STATUS_WORDS).is_none()
+}
+
+fn has_word(value: &str, words: &[&str]) -> bool {
+    let value = format!("_{}_", snake_case(value));
+    words
+        .iter()
+        .any(|word| value.contains(&format!("_{word}_")))
+}
+
+fn is_bad(value: &str) -> bool {
+    has_word(value, status_words::BAD)
+        || (has_word(value, status_words::GOOD) && has_word(value, status_words::NEGATIONS))
+}
+
+fn data_of<'a>(reply: &JudgedReply<'a>, parse: Option<&ParseChoice>) -> Option<Cow<'a, Value>> {
+    match parse {
+        Some(choice) => reply.parsed_by(choice).map(Cow::Owned),
+        None => reply.structured.map(Cow::Borrowed),
+    }
+}
+
+fn status_values(
+    replies: &[JudgedReply],
+    parse: Option<&ParseChoice>,
+) -> IndexMap<FieldPath, IndexSet<String>> {
+    let mut values: IndexMap<_, IndexSet<_>> = IndexMap::new();
+    for data in replies.iter().filter_map(|reply| data_of(reply, parse)) {
+        for StatusSighting { path, value } in statuses_in(&data) {
+            values.entry(path).or_default().insert(value.to_owned());
+        }
+    }
+    values
+}
+
+/// The words for failure that go with a value such as `ok`, in the same letter case.
+fn usual_bad_values(values: &IndexSet<String>) -> Vec<String> {
+    let mut values = values.iter();
+    let Some(good) = values.find(|value| is_one_of(value, words::CALL_SUCCEEDED)) else {
+        return Vec::new();
+    };
+    let in_same_case = |word: &&str| {
+        if !good.contains(char::is_lowercase) {
+            word.to_uppercase()
+        } else if good.starts_with(char::is_uppercase) {
+            word.to_title_case()
+        } else {
+            (*word).to_owned()
+        }
+    };
+    words::CALL_FAILED.iter().map(in_same_case).collect()
+}
+
+impl ResultEvidence<'_> {
+    /// The string fields outside lists that act as a status in this tool's samples.
+    pub fn statuses(&self, parse: Option<&ParseChoice>) -> Vec<Learned<SeenStatus>> {
+        let of_others = status_values(&self.others, parse);
+        let mut learned = Vec::new();
+        for (path, values) in status_values(&self.own, parse) {
+            let is_known = |value: &String| is_bad(value) || has_word(value, status_words::GOOD);
+            if !values.iter().any(is_known) {
+                continue;
+            }
+            let seen = values
+                .iter()
+                .chain(of_others.get(&path).into_iter().flatten());
+            let mut bad: IndexSet<String> = seen.filter(|value| is_bad(value)).cloned().collect();
+            bad.extend(usual_bad_values(&values));
+            let quoted = values
+                .iter()
+                .map(|value| json::brief(&value.as_str().into()));
+            let evidence = format!("a status, seen as {}", some_of(quoted, VALUES_QUOTED));
+            let proposal = SeenStatus {
+                path,
+                values: values.into_iter().collect(),
+                bad: bad.into_iter().collect(),
+            };
+            learned.push(Learned { proposal, evidence });
+        }
+        learned
+    }
+
+    /// The fields by which the server's tools report a failure. This tool's samples may show none of
+    /// them, and no test holds for one that went well.
+    pub fn failure_fields(&self, parse: Option<&ParseChoice>) -> Vec<Learned<FailureField>> {
+        let mut sightings: Vec<FailureField> = Vec::new();
+        for data in self.all().filter_map(|reply| data_of(reply, parse)) {
+            sightings.extend(data.as_object().map(failure_fields_in).unwrap_or_default());
+        }
+        let successes = self.successful_data(parse);
+        let mut learned: Vec<Learned<FailureField>> = Vec::new();
+        for field in &sightings {
+            let is_repeated = learned.iter().any(|known| known.proposal == *field);
+            let holds = |data: &Cow<Value>| field.test.holds(&data[&field.name]);
+            if is_repeated || successes.iter().any(holds) {
+                continue;
+            }
+            let times = sightings.iter().filter(|other| *other == field).count();
+            learned.push(Learned {
+                proposal: field.clone(),
+                evidence: format!("this server reports {} so", count(times, "failure")),
+            });
+        }
+        learned
+    }
+
+    /// Whether a call can go well without this field. It can, unless samples show otherwise.
+    pub fn successes_can_lack(&self, parse: Option<&ParseChoice>, path: &FieldPath) -> bool {
+        let has_field = |reply: &JudgedReply| {
+            data_of(reply, parse).is_some_and(|data| path.find(&data).is_some())
+        };
+        let mut successes = self.own.iter().filter(|reply| !reply.failed()).peekable();
+        successes.peek().is_none() || !successes.all(has_field)
+    }
+
+    fn successful_data(&self, parse: Option<&ParseChoice>) -> Vec<Cow<'_, Value>> {
+        let successes = self.own.iter().filter(|reply| !reply.failed());
+        successes
+            .filter_map(|reply| data_of(reply, parse))
+            .collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! Proposes how to parse a tool's text, and whether text that does not parse is a failure.
+
+use std::cmp::Reverse;
+
+use serde_json::Value;
+
+use super::answer::{AnswerKind, JudgedReply};
+use super::text_form::is_collection;
+use super::{Learned, ResultEvidence};
+use crate::parse::Format;
+use crate::text::count;
+
+/// A format is borrowed from the other tools if it reads at least one of this many of their samples.
+const BORROWED_ONE_IN: usize = 3;
+/// Prose happens to fit YAML or to hold JSON, so these need at least one of this many samples.
+const LOOSE_FORMAT_ONE_IN: usize = 2;
+/// How many samples show that a tool keeps to data, where only other tools are seen to fail in prose.
+const SAMPLES_OF_A_HABIT: usize = 2;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ParseChoice {
+    /// A top-level string field of the structured result, or `None` for the text.
+    pub field: Option<String>,
+    pub format: Format,
+}
+
+/// How many of some replies a choice reads.
+struct FormatTally {
+    choice: ParseChoice,
+    read: usize,
+    total: usize,
+}
+
+impl FormatTally {
+    /// Tries each choice that some reply was written for. Of those that read the most, the strictest
+    /// wins.
+    fn best(replies: &[&JudgedReply]) -> Option<Self> {
+        let mut tallies: Vec<Self> = Vec::new();
+        for data in replies.iter().filter_map(|reply| reply.spelled.as_ref()) {
+            if tallies.iter().any(|tally| tally.choice == data.choice) {
+                continue;
+            }
+            let read = replies.iter().filter(|reply| reads(&data.choice, reply));
+            tallies.push(Self {
+                choice: data.choice.clone(),
+                read: read.count(),
+                total: replies.len(),
+            });
+        }
+        let rank = |tally: &Self| (Reverse(tally.read), is_loose(tally.choice.format));
+        tallies.into_iter().min_by_key(rank)
+    }
+
+    fn reads_one_in(&self, share: usize) -> bool {
+        self.read * share >= self.total
+    }
+
+    fn learned(self, whose: &str) -> Learned<ParseChoice> {
+        let samples = count(self.total, "sample");
+        let verb = if self.read == 1 { "parses" } else { "parse" };
+        let format = match self.choice.format {
+            Format::Python => "a Python literal",
+            other => other.name(),
+        };
+        Learned {
+            evidence: format!("{} of {samples}{whose} {verb} as {format}", self.read),
+            proposal: self.choice,
+        }
+    }
+}
+
+fn is_loose(format: Format) -> bool {
+    matches!(format, Format::Yaml | Format::JsonInProse)
+}
+
+/// Only a reply that was written as data counts, whatever else the format would take.
+fn reads(choice: &ParseChoice, reply: &JudgedReply) -> bool {
+    reply.spelled.as_ref().is_some_and(|data| {
+        data.choice == *choice || reply.parsed_by(choice).is_some_and(|v| is_collection(&v))
+    })
+}
+
+/// The replies that show what form the answers take. A failure in prose or an empty notice does not.
+fn telling<'r, 'a>(replies: &'r [JudgedReply<'a>]) -> Vec<&'r JudgedReply<'a>> {
+    let tells = |reply: &&JudgedReply| !reply.failed() && reply.kind != AnswerKind::Empty;
+    replies.iter().filter(tells).collect()
+}
+
+impl ResultEvidence<'_> {
+    /// The source and the format in which the successful samples are an object or a list.
+    pub fn parse(&self) -> Option<Learned<ParseChoice>> {
+        let mut own = telling(&self.own);
+        if own.is_empty() {
+            // A tool that fails in data is likely to succeed in the same format.
+            let fails_in_data =
+                |reply: &&JudgedReply| !reply.is_flagged && reply.kind == AnswerKind::DataFailure;
+            own = self.own.iter().filter(fails_in_data).collect();
+        }
+        if own.is_empty() {
+            let borrowed = FormatTally::best(&telling(&self.others))?;
+            let is_habit = borrowed.reads_one_in(BORROWED_ONE_IN);
+            return is_habit.then(|| borrowed.learned(" of other tools"));
+        }
+        let mut tally = FormatTally::best(&own)?;
+        if is_loose(tally.choice.format) && !tally.reads_one_in(LOOSE_FORMAT_ONE_IN) {
+            return None;
+        }
+        if tally.choice.format == Format::Json && self.is_python_without_strings(&own) {
+            tally.choice.format = Format::Python;
+        }
+        Some(tally.learned(""))
+    }
+
+    /// `[]` and `[1, 2]` are both JSON and Python, so the server's other tools settle it.
+    fn is_python_without_strings(&self, own: &[&JudgedReply]) -> bool {
+        let is_ambiguous = |reply: &&JudgedReply| {
+            let text = reply.text.as_deref().unwrap_or_default();
+            reply.spelled.is_none() || (!text.contains('"') && Format::Python.parse(text).is_some())
+        };
+        own.iter().all(is_ambiguous)
+            && FormatTally::best(&telling(&self.others))
+                .is_some_and(|tally| tally.choice.format == Format::Python)
+    }
+
+    /// The evidence that an answer which does not parse is a failure, if there is any.
+    pub fn unparsed_is_failure(&self, choice: &ParseChoice) -> Option<String> {
+        // An empty list sent as a block an item has no text at all, and so does not parse.
+        if choice.format == Format::JsonLines {
+            return None;
+        }
+        let successes = self.own.iter().filter(|reply| !reply.failed());
+        let parsed: Option<Vec<Value>> = successes.map(|reply| reply.parsed_by(choice)).collect();
+        let in_data = parsed?.len();
+        let in_prose = |replies: &[JudgedReply]| {
+            let failures = replies.iter().filter(|reply| reply.fails_in_prose());
+            failures.count()
+        };
+        let own = in_prose(&self.own);
+        if own > 0 && in_data > 0 {
+            let failures = count(own, "failure");
+            return Some(format!("the samples are data, but for {failures} in prose"));
+        }
+        // A server that says "No results" for one tool is likely to say it for this one too.
+        let sends_notices = self.all().any(|reply| reply.kind == AnswerKind::Empty);
+        let others = in_prose(&self.others);
+        (others > 0 && in_data >= SAMPLES_OF_A_HABIT && !sends_notices).then(|| {
+            let failures = count(others, "failure");
+            format!("the samples are data, and other tools show {failures} in prose")
+        })
+    }
+}
