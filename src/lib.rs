@@ -17,6 +17,8 @@ mod cli;
 mod hints;
 mod http;
 mod json;
+mod matching;
+mod parse;
 mod plan;
 mod problem;
 mod review;
