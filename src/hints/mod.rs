@@ -2,15 +2,17 @@
 //! All of it is advice. Nothing here routes anything.
 
 mod candidates;
+mod codes;
 mod flags;
 mod report;
 mod statuses;
 
 use std::sync::Arc;
 
-pub use candidates::{Candidate, CandidateKind, Meaning, Role};
+pub use candidates::{Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
 pub use report::{Hints, MissingKind};
 use serde::Serialize;
+pub use statuses::status_outcomes;
 
 use crate::capability::{CONTENT, Capability};
 use crate::problem::Result;

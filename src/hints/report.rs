@@ -100,6 +100,37 @@ fn output_map(subject: &Subject) -> IndexMap<String, String> {
     map
 }
 
+/// A missing decision that is raised once, however many candidates call for it.
+struct RoutingQuestion {
+    kind: MissingKind,
+    raised_by: &'static [CandidateKind],
+    /// The message, up to the fields that it names.
+    opening: &'static str,
+}
+
+const QUESTIONS: &[RoutingQuestion] = &[
+    RoutingQuestion {
+        kind: MissingKind::ConfirmBooleanOutcomes,
+        raised_by: &[CandidateKind::BooleanControlField],
+        opening: "Confirm or reject routing on",
+    },
+    RoutingQuestion {
+        kind: MissingKind::ConfirmStatusOutcomes,
+        raised_by: &[
+            CandidateKind::StatusEnumField,
+            CandidateKind::StatusCodeField,
+        ],
+        opening: "Confirm or reject an outcome for each value of",
+    },
+    RoutingQuestion {
+        kind: MissingKind::ChooseErrorMapping,
+        raised_by: &[CandidateKind::ErrorField],
+        opening: "Choose what happens when there is an error in",
+    },
+];
+
+const MAX_SOURCES_NAMED: usize = 8;
+
 fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
     let mut missing = Vec::new();
     let mut add = |kind, message| missing.push(MissingDecision { kind, message });
@@ -120,30 +151,15 @@ fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
             format!("{choice} {}.", path.source()),
         );
     }
-    for (raised_by, kind, question) in [
-        (
-            CandidateKind::BooleanControlField,
-            MissingKind::ConfirmBooleanOutcomes,
-            "Confirm or reject routing on",
-        ),
-        (
-            CandidateKind::StatusEnumField,
-            MissingKind::ConfirmStatusOutcomes,
-            "Confirm or reject an outcome for each value of",
-        ),
-        (
-            CandidateKind::ErrorField,
-            MissingKind::ChooseErrorMapping,
-            "Choose what happens when there is an error in",
-        ),
-    ] {
-        let sources = subject
-            .candidates
-            .iter()
-            .filter(|candidate| candidate.kind() == raised_by);
-        let sources = some_of(sources.map(|candidate| candidate.source.source()), 8);
+    for question in QUESTIONS {
+        let candidates = subject.candidates.iter();
+        let raising = candidates.filter(|candidate| question.raised_by.contains(&candidate.kind()));
+        let sources = some_of(
+            raising.map(|candidate| candidate.source.source()),
+            MAX_SOURCES_NAMED,
+        );
         if !sources.is_empty() {
-            add(kind, format!("{question} {sources}."));
+            add(question.kind, format!("{} {sources}.", question.opening));
         }
     }
     missing

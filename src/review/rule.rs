@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Possible, Review};
-use crate::hints::{Candidate, Meaning, Role, Subject};
+use crate::hints::{Candidate, CodeKind, Edition, Meaning, Role, Subject, status_outcomes};
 use crate::json::{brief, equal};
 use crate::schema::{FieldPath, JsonType};
 
@@ -72,15 +72,29 @@ impl Rule {
             Meaning::Status { values, .. } => {
                 let cases = values
                     .iter()
-                    .map(|value| {
-                        case(
-                            value.as_str().into(),
-                            &outcome_named(&value.as_str().into()),
-                        )
-                    })
+                    .zip(status_outcomes(values))
+                    .map(|(value, outcome)| case(value.as_str().into(), &outcome))
                     .collect();
                 Self {
                     cases,
+                    ..Self::on(source.clone())
+                }
+            }
+            Meaning::Code(kind) => {
+                // A case can only test equality, so the codes that pass are listed.
+                let passing: &[u16] = match kind {
+                    CodeKind::ZeroIsSuccess => &[0],
+                    CodeKind::Http => &[
+                        200, 201, 202, 203, 204, 205, 206, 207, 301, 302, 303, 304, 307, 308,
+                    ],
+                };
+                let pass = |code: &u16| Case {
+                    equals: json!(code),
+                    outcome: None,
+                };
+                Self {
+                    cases: passing.iter().map(pass).collect(),
+                    otherwise: Some("failure".into()),
                     ..Self::on(source.clone())
                 }
             }
@@ -239,13 +253,14 @@ impl Rule {
                     .map(|arm| (arm, calm.clone()))
                     .collect()
             }
-            Meaning::Status { carry_on, .. } => {
+            Meaning::Status { .. } => {
+                let carry_on = candidate.meaning.carry_on_in(Edition::Second);
                 let values = carry_on.iter().map(|value| Value::from(value.as_str()));
                 values
                     .filter_map(|value| Some((Arm::Case(self.case_for(&value)?), name_of(&value))))
                     .collect()
             }
-            Meaning::Error => Vec::new(),
+            Meaning::Code(_) | Meaning::Error => Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The program from the outside: its commands, its screen, a real terminal and live servers.
 
+mod candidates;
 mod catalog;
 mod commands;
 mod drift;

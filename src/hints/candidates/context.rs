@@ -1,14 +1,26 @@
 //! A field together with what its surroundings say about it.
 
-use super::{Candidate, Meaning, Role};
+use super::{Candidate, Edition, Meaning, Role};
 use crate::hints::{Confidence, Subject};
 use crate::schema::{Field, FieldPath};
+use crate::text::snake_case;
 
 /// How much the evidence for a candidate counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strength {
     Strong,
     Weak,
+}
+
+/// What kind of object holds a field, as the second edition sees it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// The result, or an object that wraps it or reports on the call.
+    Result,
+    /// A record, such as a user or a file, that is itself the result.
+    ReturnedRecord,
+    /// Any other object.
+    Detail,
 }
 
 /// A field that may become a candidate.
@@ -19,7 +31,10 @@ pub struct FieldInContext<'a> {
     pub field: Field<'a>,
     pub name: &'a str,
     pub snake_name: &'a str,
-    /// The parent is the result or an envelope, and not a record such as a user or a file.
+    /// The edition whose evidence is being tried.
+    pub edition: Edition,
+    pub place: Place,
+    /// The first edition takes the parent for the result or an envelope, and not for a record.
     pub describes_call: bool,
     /// It lies inside an error field, so it is there only when something went wrong.
     pub is_in_error: bool,
@@ -28,6 +43,21 @@ pub struct FieldInContext<'a> {
 impl FieldInContext<'_> {
     pub fn is_top_level(&self) -> bool {
         self.parent_path.is_root()
+    }
+
+    pub fn last_word(&self) -> &str {
+        self.snake_name.rsplit('_').next().unwrap_or_default()
+    }
+
+    /// Whether the tool has an input of the same name, which the field may only repeat.
+    pub fn is_echo(&self) -> bool {
+        self.subject.inputs.root().member(self.name).is_some()
+    }
+
+    /// Whether the parent has a member with one of these names, which are in snake case.
+    pub fn stands_beside(&self, names: &[&str]) -> bool {
+        let mut members = self.parent.members();
+        members.any(|(name, _)| names.contains(&snake_case(name).as_ref()))
     }
 
     /// Strong evidence gives medium confidence at the top level. All else gives low.
@@ -53,6 +83,7 @@ impl FieldInContext<'_> {
             role,
             confidence,
             reason,
+            since: self.edition,
         }
     }
 }

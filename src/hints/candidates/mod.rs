@@ -1,10 +1,11 @@
 //! The output fields that an author might route on.
 
 mod context;
+mod first_words;
 mod search;
-mod words;
+mod second_words;
 
-pub(super) use context::{FieldInContext, Strength};
+pub(super) use context::{FieldInContext, Place, Strength};
 pub(super) use search::find;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,7 +22,27 @@ use crate::schema::FieldPath;
 pub enum CandidateKind {
     BooleanControlField,
     StatusEnumField,
+    StatusCodeField,
     ErrorField,
+}
+
+/// A generation of the evidence for candidates.
+///
+/// A review answers to the edition that it was written with, so better hints never reopen it. An
+/// edition only adds: every earlier candidate keeps its kind, its meaning and its role.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edition {
+    First,
+    Second,
+}
+
+/// The convention by which a number says how a call went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CodeKind {
+    /// 0 is success and all else is failure, as with the exit code of a process.
+    ZeroIsSuccess,
+    /// 400 and above is failure.
+    Http,
 }
 
 /// What a candidate is about. Rules are proposed in this order.
@@ -47,11 +68,33 @@ pub enum Meaning {
     },
     Status {
         values: Vec<String>,
-        /// The values that say that nothing is the matter.
+        /// The values that read as good. There may be none.
         carry_on: Vec<String>,
+        /// The values that carry on in the first edition. The order of the outcomes that its
+        /// reviews export depends on them. Empty if that edition does not find the candidate.
+        first_carry_on: Vec<String>,
     },
+    Code(CodeKind),
     /// Any value at all says that something went wrong.
     Error,
+}
+
+impl Meaning {
+    /// The values of a status that say that nothing is the matter. Other meanings have none.
+    pub fn carry_on_in(&self, edition: Edition) -> &[String] {
+        let Self::Status {
+            carry_on,
+            first_carry_on,
+            ..
+        } = self
+        else {
+            return &[];
+        };
+        match edition {
+            Edition::First => first_carry_on,
+            Edition::Second => carry_on,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,6 +104,8 @@ pub struct Candidate {
     pub role: Role,
     pub confidence: Confidence,
     pub reason: String,
+    /// The earliest edition that finds it.
+    pub since: Edition,
 }
 
 impl Candidate {
@@ -68,6 +113,7 @@ impl Candidate {
         match self.meaning {
             Meaning::Flag { .. } => CandidateKind::BooleanControlField,
             Meaning::Status { .. } => CandidateKind::StatusEnumField,
+            Meaning::Code(_) => CandidateKind::StatusCodeField,
             Meaning::Error => CandidateKind::ErrorField,
         }
     }
@@ -88,7 +134,7 @@ impl Candidate {
                 }
             }
             Meaning::Status { values, .. } => values.iter().map(String::as_str).collect(),
-            Meaning::Error => vec!["failure", "ok"],
+            Meaning::Code(_) | Meaning::Error => vec!["failure", "ok"],
         }
     }
 
@@ -101,5 +147,51 @@ impl Candidate {
             "reason": self.reason,
             "automatic": false,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::capability::read_one;
+    use crate::hints::Subject;
+
+    fn candidate(name: &str, field: Value) -> Candidate {
+        let output = json!({"type": "object", "properties": {name: field}, "required": [name]});
+        let tool = json!({"name": "t", "inputSchema": {"type": "object"}, "outputSchema": output});
+        let mut subject = Subject::new(read_one(tool).unwrap(), &[].into()).unwrap();
+        subject.candidates.remove(0)
+    }
+
+    #[test]
+    fn a_candidate_belongs_to_the_first_edition_that_finds_it() {
+        let since = |name, field| candidate(name, field).since;
+        assert_eq!(since("saved", json!({"type": "boolean"})), Edition::First);
+        assert_eq!(since("mailed", json!({"type": "boolean"})), Edition::Second);
+        assert_eq!(since("rc", json!({"type": "integer"})), Edition::Second);
+    }
+
+    #[test]
+    fn later_evidence_leaves_an_earlier_candidate_as_it_is() {
+        let error = candidate("error_type", json!({"enum": ["fatal", "minor"]}));
+        assert_eq!(
+            (error.meaning, error.since),
+            (Meaning::Error, Edition::First)
+        );
+        let status = candidate("status", json!({"enum": ["ok", "crashed"]}));
+        assert_eq!(
+            (status.role, status.since),
+            (Role::Attention, Edition::First)
+        );
+    }
+
+    #[test]
+    fn each_edition_has_its_own_carry_on_values() {
+        let status = candidate("status", json!({"enum": ["odd", "excellent", "failed"]}));
+        assert_eq!(
+            status.meaning.carry_on_in(Edition::First),
+            ["odd", "excellent"]
+        );
+        assert_eq!(status.meaning.carry_on_in(Edition::Second), ["excellent"]);
     }
 }

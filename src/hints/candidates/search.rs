@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 
 use fnv::FnvHashMap;
 
-use super::words::{ENVELOPES, ERROR_NAMES, LESSER_ERROR_NAMES};
-use super::{Candidate, FieldInContext, Meaning, Role, Strength};
-use crate::hints::{Subject, flags, statuses};
+use super::first_words::{ENVELOPES, ERROR_NAMES, LESSER_ERROR_NAMES};
+use super::second_words::REPORT_ENDINGS;
+use super::{Candidate, Edition, FieldInContext, Meaning, Place, Role, Strength};
+use crate::hints::{Subject, codes, flags, statuses};
 use crate::schema::{Field, FieldPath, JsonType, ObjectId, Types};
 use crate::text::snake_case;
 
@@ -24,6 +25,7 @@ pub fn find(subject: &Subject) -> Vec<Candidate> {
         field: subject.outputs.root(),
         ancestors: Vec::new(),
         is_envelope: true,
+        is_report: true,
         is_in_error: false,
     };
     let mut search = CandidateSearch {
@@ -53,6 +55,8 @@ struct ObjectToSearch<'a> {
     ancestors: Vec<Option<ObjectId>>,
     /// It is the result, or only envelopes lie on the way to it.
     is_envelope: bool,
+    /// The same by the second edition, which knows more names for an envelope.
+    is_report: bool,
     /// It is an error field or lies inside one.
     is_in_error: bool,
 }
@@ -67,6 +71,11 @@ impl NamedField<'_> {
     fn is_called(&self, names: &[&str]) -> bool {
         names.contains(&self.snake_name.as_ref())
     }
+
+    fn is_named_as_report(&self) -> bool {
+        let last_word = self.snake_name.rsplit('_').next().unwrap_or_default();
+        self.is_called(ENVELOPES) || REPORT_ENDINGS.contains(&last_word)
+    }
 }
 
 impl<'a> CandidateSearch<'a> {
@@ -79,6 +88,13 @@ impl<'a> CandidateSearch<'a> {
         } else {
             LESSER_ERROR_NAMES
         };
+        let place = if !object.is_report {
+            Place::Detail
+        } else if is_record {
+            Place::ReturnedRecord
+        } else {
+            Place::Result
+        };
         for member in &members {
             let context = FieldInContext {
                 subject: self.subject,
@@ -87,10 +103,12 @@ impl<'a> CandidateSearch<'a> {
                 field: member.field,
                 name: member.name,
                 snake_name: &member.snake_name,
+                edition: Edition::First,
+                place,
                 describes_call: object.is_envelope && !is_record,
                 is_in_error: object.is_in_error,
             };
-            self.found.extend(judge(&context, error_names));
+            self.found.extend(judge(context, error_names));
             self.enqueue(object, member);
         }
     }
@@ -111,6 +129,7 @@ impl<'a> CandidateSearch<'a> {
             field: member.field,
             ancestors,
             is_envelope: parent.is_envelope && member.is_called(ENVELOPES),
+            is_report: parent.is_report && member.is_named_as_report(),
             is_in_error: parent.is_in_error || member.is_called(ERROR_NAMES),
         });
     }
@@ -136,7 +155,18 @@ fn named_members(object: Field<'_>) -> Vec<NamedField<'_>> {
     members
 }
 
-fn judge(context: &FieldInContext, error_names: &[&str]) -> Option<Candidate> {
+/// The first edition goes first, so that what it finds keeps its meaning.
+fn judge(mut context: FieldInContext, error_names: &[&str]) -> Option<Candidate> {
+    if let Some(candidate) = judge_by_first_edition(&context, error_names) {
+        return Some(candidate);
+    }
+    context.edition = Edition::Second;
+    flags::judge(&context)
+        .or_else(|| statuses::judge(&context))
+        .or_else(|| codes::judge(&context))
+}
+
+fn judge_by_first_edition(context: &FieldInContext, error_names: &[&str]) -> Option<Candidate> {
     if context.field.types().is(JsonType::Boolean) {
         return flags::judge(context);
     }

@@ -114,6 +114,7 @@ pub const WAITING: FlagReading = FlagReading {
     role: Role::Attention,
 };
 
+/// Something worth knowing that is no failure, such as `empty` or `already_exists`.
 pub const EMPTY: FlagReading = FlagReading {
     when_true: OwnName,
     when_false: AllClear("ok"),

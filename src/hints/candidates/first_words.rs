@@ -1,4 +1,7 @@
-//! The field names that the search for candidates knows, in snake case.
+//! The field names that the first edition's search knows, in snake case.
+//!
+//! They are frozen. A review that was written with the first edition's hints has to decide every
+//! candidate that these words find, so a word added here would reopen it.
 
 /// Names of objects that wrap or describe a result, as opposed to things in it.
 pub const ENVELOPES: &[&str] = &[

@@ -1,4 +1,7 @@
-//! The words by which a status and its values are known, in snake case.
+//! The words by which the first edition knows a status and its values, in snake case.
+//!
+//! They are frozen. A review that was written with the first edition's hints has to decide every
+//! candidate that these words find, so a word added here would reopen it.
 
 /// Last words of a name that make an enum a status, if any of its values is a known word.
 pub const STATUS_ENDINGS: &[&str] = &[

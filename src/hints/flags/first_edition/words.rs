@@ -1,24 +1,13 @@
-//! The names and phrases by which a flag is known. In each list, the first match wins.
+//! The names and phrases by which the first edition knows a flag. In each list, the first match wins.
+//!
+//! They are frozen. A review that was written with the first edition's hints has to decide every
+//! candidate that these words find, so a word added here would reopen it.
 
-use super::reading::{
-    APPROVED, CUT_SHORT, EMPTY, FAILED, FOUND, FlagReading, HOLDS, LAST_PAGE, MORE, REJECTED,
-    RETRYABLE, SUCCESS, TROUBLE, VALID, WAITING,
+use crate::hints::flags::reading::{
+    APPROVED, CUT_SHORT, EMPTY, FAILED, FOUND, HOLDS, LAST_PAGE, MORE, REJECTED, RETRYABLE,
+    SUCCESS, TROUBLE, VALID, WAITING,
 };
-
-/// Words or phrases that are all read alike.
-pub struct Synonyms {
-    pub reading: FlagReading,
-    pub words: &'static [&'static str],
-}
-
-/// Names that are all read alike, and about the same thing.
-pub struct NameFamily {
-    /// Completes "a name that speaks of".
-    pub topic: &'static str,
-    pub reading: FlagReading,
-    /// In snake case and without an auxiliary. A `*` at either end stands for any further words.
-    pub patterns: &'static [&'static str],
-}
+use crate::hints::flags::{NameFamily, Synonyms};
 
 /// Beginnings that add nothing to a name: `was_found` says what `found` does.
 pub const AUXILIARIES: &[&str] = &["is_", "was_", "has_", "have_", "had_", "did_", "are_"];

@@ -1,0 +1,114 @@
+//! The values of an enum, and what each says about how things went.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::{first_words, second_words};
+use crate::hints::Edition;
+use crate::schema::{Field, JsonType};
+use crate::text::snake_case;
+
+/// The distinct strings of an enum, in the schema's order.
+pub struct StatusValues<'a>(IndexMap<&'a str, Sentiment>);
+
+impl<'a> StatusValues<'a> {
+    /// Gives `None` unless the field is a choice between two or more strings.
+    pub fn of(field: Field<'a>, edition: Edition) -> Option<Self> {
+        if !field.types().is(JsonType::String) {
+            return None;
+        }
+        let strings = field.node.values()?.iter().filter_map(Value::as_str);
+        let values: IndexMap<_, _> = strings
+            .map(|value| (value, Sentiment::of(value, edition)))
+            .collect();
+        (values.len() >= 2).then_some(Self(values))
+    }
+
+    pub fn has(&self, wanted: Sentiment) -> bool {
+        self.0.values().any(|sentiment| *sentiment == wanted)
+    }
+
+    pub fn are_all_neutral(&self) -> bool {
+        self.0
+            .values()
+            .all(|sentiment| *sentiment == Sentiment::Neutral)
+    }
+
+    pub fn all(&self) -> Vec<String> {
+        self.0.keys().map(|value| (*value).to_owned()).collect()
+    }
+
+    pub fn with(&self, wanted: Sentiment) -> Vec<String> {
+        let matching = self.0.iter().filter(|(_, sentiment)| **sentiment == wanted);
+        matching.map(|(value, _)| (*value).to_owned()).collect()
+    }
+}
+
+/// What one value of a status says about how things went.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sentiment {
+    Good,
+    Bad,
+    Unfinished,
+    Neutral,
+}
+
+impl Sentiment {
+    /// Finds the words anywhere in a value, so that `JOB_STATE_FAILED` is bad. The worst news
+    /// wins, so that `completed_with_error` is bad too.
+    pub fn of(value: &str, edition: Edition) -> Self {
+        let value = snake_case(value);
+        let has_any = |words: &[&str]| words.iter().any(|word| contains_word(&value, word));
+        let has_later = |words: &[&str]| edition >= Edition::Second && has_any(words);
+        let is_bad = has_any(first_words::BAD)
+            || has_later(second_words::BAD)
+            || edition >= Edition::Second && says_not_done(&value);
+        if edition >= Edition::Second && denies_a_fault(&value) {
+            Self::Good
+        } else if is_bad {
+            Self::Bad
+        } else if has_any(first_words::UNFINISHED) || has_later(second_words::UNFINISHED) {
+            Self::Unfinished
+        } else if !has_any(first_words::GOOD) && !has_later(second_words::GOOD) {
+            Self::Neutral
+        } else if has_any(first_words::NEGATIONS) {
+            Self::Bad
+        } else {
+            Self::Good
+        }
+    }
+}
+
+/// Finds `unconfirmed` and `not_supported`.
+fn says_not_done(snake_value: &str) -> bool {
+    let is_harmless = |word| second_words::HARMLESS_NEGATIVES.contains(&word);
+    match snake_value.strip_prefix("not_") {
+        Some(rest) => rest.ends_with("ed") && !is_harmless(rest),
+        None => {
+            snake_value.starts_with("un")
+                && snake_value.ends_with("ed")
+                && !is_harmless(snake_value)
+        }
+    }
+}
+
+fn denies_a_fault(snake_value: &str) -> bool {
+    let denied = snake_value.strip_prefix("no_");
+    denied.is_some_and(|fault| second_words::FAULTS.contains(&fault))
+}
+
+/// Whether `word`, which may be several words, stands whole in the text: `ok` is not in `broken`.
+fn contains_word(snake_text: &str, word: &str) -> bool {
+    let mut rest = snake_text;
+    loop {
+        if let Some(after) = rest.strip_prefix(word)
+            && (after.is_empty() || after.starts_with('_'))
+        {
+            return true;
+        }
+        match rest.split_once('_') {
+            Some((_, later_words)) => rest = later_words,
+            None => return false,
+        }
+    }
+}
