@@ -61,6 +61,56 @@ impl Test {
         }
     }
 
+    /// The value that it asks for, if it asks for just one.
+    pub fn equal_to(&self) -> Option<&Value> {
+        match self {
+            Self::Equals(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The bound of a comparison of numbers.
+    pub fn bound(&self) -> Option<&Number> {
+        match self {
+            Self::Lt(bound) | Self::Le(bound) | Self::Gt(bound) | Self::Ge(bound) => Some(bound),
+            _ => None,
+        }
+    }
+
+    /// Whether `wider` is sure to hold wherever this one does. False where that is hard to tell.
+    pub fn implies(&self, wider: &Self) -> bool {
+        use Test::{Contains, Equals, Ge, Gt, Le, Lt, StartsWith};
+        let is_within = |bound: &Number| wider.holds(&bound.clone().into());
+        match (self, wider) {
+            (Equals(value), _) => wider.holds(value),
+            (StartsWith(text), StartsWith(_) | Contains(_)) | (Contains(text), Contains(_)) => {
+                wider.holds_for_text(text)
+            }
+            (Lt(bound) | Le(bound), Lt(_) | Le(_)) | (Gt(bound) | Ge(bound), Gt(_) | Ge(_)) => {
+                self == wider || is_within(bound)
+            }
+            _ => self == wider,
+        }
+    }
+
+    /// Values at the edge of what it holds for, on either side of it. A pattern has none.
+    pub fn edge_values(&self) -> Vec<Value> {
+        match self {
+            Self::Equals(value) => vec![value.clone()],
+            Self::StartsWith(text) | Self::Contains(text) => vec![text.as_str().into()],
+            Self::Matches(_) => Vec::new(),
+            Self::Lt(bound) | Self::Le(bound) | Self::Gt(bound) | Self::Ge(bound) => {
+                // A float that is too large for an integer saturates, which still is an example.
+                let near = bound.as_f64().unwrap_or_default().round() as i64;
+                vec![
+                    bound.clone().into(),
+                    near.saturating_add(1).into(),
+                    near.saturating_sub(1).into(),
+                ]
+            }
+        }
+    }
+
     fn from_entry(key: &str, operand: Value) -> Result<Self> {
         let test = match key {
             "equals" => Ok(Self::Equals(operand)),

@@ -1,5 +1,6 @@
 //! What can be wrapped, what tells one such thing from another, and the JSON shapes it comes in.
 
+mod calls;
 mod kind;
 mod name;
 mod origin;
@@ -10,6 +11,7 @@ mod workspace;
 
 use std::sync::{Arc, LazyLock};
 
+pub use calls::RecordedCall;
 pub use kind::{ArtifactVersion, Kind, Provider};
 pub use name::{
     Likeness, Prefix, ToolName, WrittenName, answers_to, matches_several, nearest_to_typed,

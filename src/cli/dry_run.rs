@@ -8,12 +8,13 @@ use serde_json::Value;
 use super::args::TryArgs;
 use super::load::{Catalog, Wanted};
 use super::{Done, Out, Stop, blocked, warn, warn_of_doubts};
-use crate::capability::{Capability, Reply, answers_to};
+use crate::capability::{Capability, RecordedCall, Reply, answers_to};
 use crate::json::{FILE_WIDTH, kind_of};
 use crate::plan::Given;
 use crate::problem::{Result, problem};
-use crate::source::{read_json, read_review};
+use crate::source::{read_calls, read_json, read_review};
 use crate::store::Settings;
+use crate::text::count;
 use crate::wf::{Draft, check_draft, simulate};
 use crate::wrapper::{Run, Section, SectionKind, Wrapper, judge};
 
@@ -25,7 +26,7 @@ struct Tried {
 }
 
 pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
-    let reply = read_json(&args.result, Reply::try_from)?;
+    let reply = only_reply(&args.result)?;
     let input = args
         .input
         .as_deref()
@@ -60,6 +61,18 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
         Ok(())
     } else {
         Err(Stop::No)
+    }
+}
+
+fn only_reply(file: &Path) -> Result<Arc<Reply>> {
+    match <[RecordedCall; 1]>::try_from(read_calls(file)?) {
+        Ok([call]) => Ok(call.reply),
+        Err(calls) => Err(problem!(
+            "has {}, and a dry run is of one",
+            count(calls.len(), "result")
+        )
+        .at(file.display())
+        .next("Give a file with one result, or open them all on the screen with --result.")),
     }
 }
 

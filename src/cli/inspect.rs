@@ -9,11 +9,14 @@ use unicode_width::UnicodeWidthStr;
 use super::args::{HintsArgs, ListArgs};
 use super::load::{Catalog, Wanted};
 use super::{Done, Out};
-use crate::capability::Capability;
+use crate::capability::{Capability, RecordedCall, Reply};
 use crate::hints::{ControlNames, Overview, Subject};
 use crate::json::to_value;
+use crate::problem::problem;
+use crate::review::Proposals;
+use crate::source::read_calls;
 use crate::store::Settings;
-use crate::text::{clip, one_line, visible};
+use crate::text::{clip, count, one_line, visible};
 use crate::wf::Advice;
 
 /// A longer name pushes its own row out, and not all the others.
@@ -29,6 +32,7 @@ struct HintsRow<'a> {
     capability: Value,
     #[serde(flatten)]
     advice: Advice<'a>,
+    proposals: &'a Proposals,
 }
 
 pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
@@ -73,18 +77,88 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     let read = |capability: &Arc<Capability>, names: &ControlNames| {
         Subject::new(capability.clone(), names)
     };
+    let calls = recorded_calls(args, &catalog)?;
     let mut is_first = true;
     catalog.each(read, |capability, subject| {
+        let (own, others): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.is_of(capability));
+        let (proposals, learned) = Proposals::new(&subject, &replies(&own), &replies(&others));
         let advice = Advice::new(&subject, &args.workspace.or_that_of(capability));
         if args.json {
             let capability = capability.to_json();
-            return out.json_line(&HintsRow { capability, advice });
+            return out.json_line(&HintsRow {
+                capability,
+                advice,
+                proposals: &proposals,
+            });
         }
         if !std::mem::take(&mut is_first) {
             out.line("")?;
         }
-        print_hints(&subject, advice, out)
+        print_hints(&subject, advice, out)?;
+        if calls.is_empty() {
+            return Ok(());
+        }
+        print_proposals(&proposals, &learned, own.len(), out)
     })
+}
+
+fn recorded_calls(args: &HintsArgs, catalog: &Catalog) -> Done<Vec<RecordedCall>> {
+    let mut calls = Vec::new();
+    for file in &args.result {
+        let read = read_calls(file)?;
+        if catalog.tools().len() > 1 && read.iter().any(|call| call.tool.is_none()) {
+            let problem = problem!("a bare result does not say which tool gave it");
+            return Err(problem
+                .at(file.display())
+                .next("Pick the tool with --tool.")
+                .into());
+        }
+        calls.extend(read);
+    }
+    Ok(calls)
+}
+
+fn replies<'a>(calls: &[&'a RecordedCall]) -> Vec<&'a Reply> {
+    calls.iter().map(|call| &*call.reply).collect()
+}
+
+/// `learned` is the subject in which the proposals were found.
+fn print_proposals(
+    proposals: &Proposals,
+    learned: &Subject,
+    own_results: usize,
+    out: &mut Out,
+) -> Done {
+    out.line(format_args!(
+        "  Proposals, from {} of this tool",
+        count(own_results, "result")
+    ))?;
+    if let (Some(parse), Some(why)) = (&proposals.parse, &learned.proposed_parse) {
+        out.line(format_args!(
+            "    parse {} as {}: {}",
+            parse.source.source(),
+            parse.format.name(),
+            why.evidence
+        ))?;
+    }
+    for rule in &proposals.rules {
+        let reason = learned
+            .candidate(&rule.source)
+            .map_or("", |candidate| &candidate.reason);
+        out.line(format_args!(
+            "    route on {}: {reason}",
+            rule.source.source()
+        ))?;
+        for arm in rule.arms() {
+            if let Some(outcome) = rule.outcome(arm) {
+                out.line(format_args!("      {} → {outcome}", rule.label(arm)))?;
+            }
+        }
+    }
+    if proposals.parse.is_none() && proposals.rules.is_empty() {
+        out.line("    none")?;
+    }
+    Ok(())
 }
 
 fn print_hints(subject: &Subject, advice: Advice, out: &mut Out) -> Done {

@@ -2,20 +2,24 @@
 //! All of it is advice. Nothing here routes anything.
 
 mod candidates;
+mod codes;
 pub mod evidence;
 mod flags;
+mod learned;
 mod report;
 mod statuses;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-pub use candidates::{Candidate, CandidateKind, Meaning, Role};
+pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
 pub use report::{Hints, MissingKind};
 use serde::Serialize;
+pub use statuses::{is_bad_news, status_outcomes};
 
+use self::evidence::{Learned, ParseChoice};
 use crate::capability::{CONTENT, Capability};
 use crate::problem::Result;
-use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Types};
+use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Start, Types};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -45,10 +49,20 @@ pub struct Subject {
     pub inputs: Arc<Fields>,
     /// The declared output fields, and those that samples showed.
     pub outputs: Arc<Fields>,
+    /// The fields that samples showed in the parsed text. None if the review parses nothing.
+    pub parsed: Option<Arc<Fields>>,
     /// Sorted by path.
     pub candidates: Vec<Candidate>,
+    /// How the samples in view would parse.
+    pub proposed_parse: Option<Learned<ParseChoice>>,
+    /// Whether samples are in view that the review does not keep. Only then must what samples
+    /// suggest be decided, for a saved review must stand without them.
+    pub has_fresh_samples: bool,
     control_names: ControlNames,
 }
+
+static TEXT_FIELDS: LazyLock<Fields> =
+    LazyLock::new(|| Fields::undeclared(JsonType::String.into()));
 
 /// How much of each schema to read.
 #[derive(Clone, Copy)]
@@ -111,7 +125,10 @@ impl Subject {
             inputs: read(&capability.input_schema, extents.input, "input schema")?,
             outputs: read(&capability.output_schema, extents.output, "output schema")?,
             capability,
+            parsed: None,
             candidates: Vec::new(),
+            proposed_parse: None,
+            has_fresh_samples: false,
             control_names: control_names.clone(),
         };
         Ok(subject.surveyed())
@@ -125,16 +142,35 @@ impl Subject {
     }
 
     /// The same capability, with fields that samples showed and the candidates among them.
-    pub fn with_seen(&self, seen: &Seen) -> Self {
-        if seen.is_empty() {
-            self.clone()
-        } else {
-            Self {
-                outputs: Arc::new(self.outputs.with_seen(seen)),
-                ..self.clone()
-            }
-            .surveyed()
+    pub fn with_seen(&self, seen: &Seen, has_parse: bool) -> Self {
+        let mut subject = self.clone();
+        if seen.is_empty() && !has_parse {
+            return subject;
         }
+        if seen.keys().any(|path| path.start() == Start::Output) {
+            subject.outputs = Arc::new(self.outputs.with_seen(Start::Output, seen));
+        }
+        if has_parse {
+            let types = seen.get(&Start::Parsed.whole()).copied();
+            let bare = Fields::undeclared(types.unwrap_or(Types::ANY));
+            subject.parsed = Some(Arc::new(bare.with_seen(Start::Parsed, seen)));
+        }
+        subject.surveyed()
+    }
+
+    /// The tree of fields that paths from this start lead into.
+    pub fn fields(&self, start: Start) -> Option<&Fields> {
+        match start {
+            Start::Output => Some(&self.outputs),
+            Start::Text => self.capability.kind.may_be_mcp().then_some(&*TEXT_FIELDS),
+            Start::Parsed => self.parsed.as_deref(),
+            Start::Item => None,
+        }
+    }
+
+    /// The field at the path, whether it is declared or only seen.
+    pub fn field(&self, path: &FieldPath) -> Option<Field<'_>> {
+        self.fields(path.start())?.get(path)
     }
 
     pub fn candidate(&self, path: &FieldPath) -> Option<&Candidate> {
@@ -178,7 +214,7 @@ impl Subject {
 
     /// Whether this is the list of content blocks of a tool without an output schema.
     pub fn is_raw_content(&self, path: &FieldPath) -> bool {
-        self.capability.returns_raw_content() && path.depth() == 1 && path.first() == Some(CONTENT)
+        self.capability.returns_raw_content() && path.top_level_name() == Some(CONTENT)
     }
 
     /// Whether the field lies inside an error field.
@@ -205,7 +241,7 @@ impl Subject {
 
     /// The field as the schema declares it. What a sample showed is no promise, so it does not count.
     pub fn declared(&self, path: &FieldPath) -> Option<Field<'_>> {
-        self.outputs.get(path).filter(|field| !field.is_seen())
+        self.field(path).filter(|field| !field.is_seen())
     }
 
     /// Whether every result that fits the schema has the path.
@@ -216,7 +252,11 @@ impl Subject {
     /// The types that a rule or an output can meet at the path.
     pub fn types_at(&self, path: &FieldPath) -> Types {
         match self.declared(path) {
-            _ if path.is_root() => JsonType::Object.into(),
+            // A schema need not say that a result is an object, for it is unless the schema rules that out.
+            Some(root) if path.is_root() && root.node.types.has(JsonType::Object) => {
+                JsonType::Object.into()
+            }
+            None if path.is_whole(Start::Text) => JsonType::String.into(),
             Some(field) => field.node.types,
             None => Types::ANY,
         }

@@ -1,11 +1,11 @@
 //! From a result to an outcome and an output.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::Plan;
-use super::reading::Reading;
+use super::gather::Gathered;
 use crate::capability::{ERROR, Reply, joined_text};
-use crate::review::{Arm, Extract, OnError};
+use crate::review::{Arm, OnError, Reading};
 use crate::schema::FieldPath;
 
 /// The message of a failed run whose message field is absent or null.
@@ -15,7 +15,7 @@ pub const FALLBACK_MESSAGE: &str = "The tool reported an error.";
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evaluation {
     pub finish: Finish,
-    pub output: Map<String, Value>,
+    pub gathered: Gathered,
     pub trace: Trace,
 }
 
@@ -38,7 +38,7 @@ pub struct Trace {
 impl Plan {
     pub fn evaluate(&self, reply: &Reply) -> Evaluation {
         let capability = &self.subject.capability;
-        let reading = Reading::new(&self.subject, reply);
+        let reading = Reading::new(&self.subject, self.parse.as_ref(), reply);
         let call_outcome = reply.outcome(capability);
         let mut arms = Vec::new();
         let finish = if call_outcome == capability.main_outcome() {
@@ -50,7 +50,7 @@ impl Plan {
         };
         Evaluation {
             finish,
-            output: self.output(&reading),
+            gathered: self.gather(&reading),
             trace: Trace {
                 call_outcome: call_outcome.to_owned(),
                 arms,
@@ -80,25 +80,15 @@ impl Plan {
             }
         }
     }
-
-    fn output(&self, reading: &Reading) -> Map<String, Value> {
-        let mut output = Map::new();
-        for kept in &self.outputs {
-            let value = match kept.extract {
-                Some(Extract::Text) => text_at(reading, &kept.source).map(Value::from),
-                None => reading.get(&kept.source).map(|value| value.into_owned()),
-            };
-            if let Some(value) = value {
-                output.insert(kept.name().to_owned(), value);
-            }
-        }
-        output
-    }
 }
 
 /// The string at the path, or the text of the content blocks there.
 fn text_at(reading: &Reading, path: &FieldPath) -> Option<String> {
-    match &*reading.get(path)? {
+    text_of(&*reading.get(path)?)
+}
+
+pub(super) fn text_of(value: &Value) -> Option<String> {
+    match value {
         Value::String(text) => Some(text.clone()),
         Value::Array(blocks) => Some(joined_text(blocks).unwrap_or_default()),
         _ => None,

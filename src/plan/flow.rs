@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use super::{Plan, Trace};
 use crate::capability::ERROR;
-use crate::json::brief;
+use crate::matching::Test;
 use crate::review::{Arm, OnError, Rule};
+use crate::schema::Start;
 use crate::text::{clip, some_of};
 
 /// A line names no more inputs or values than this.
@@ -96,7 +97,7 @@ impl Plan {
             lines.push(lane(fork.mark, (*outcome).to_owned(), ending));
             if is_main {
                 lines.extend(self.rule_lines(fork.rail, &live_arms));
-            } else if ending.is_none() {
+            } else if *outcome == ERROR && self.on_error.outcome().is_none() {
                 lines.push(lane(fork.rail, self.failure_text(), None));
             }
         }
@@ -139,7 +140,8 @@ impl Plan {
         match &self.on_error {
             _ if outcome != ERROR => Some(outcome),
             OnError::Outcome(renamed) => Some(renamed),
-            OnError::Fail(_) | OnError::FailWith(_) => None,
+            // A served wrapper cannot fail a run, so it gives the message with an error.
+            OnError::Fail(_) | OnError::FailWith(_) => (!self.runs_on.is_wf()).then_some(ERROR),
         }
     }
 
@@ -154,6 +156,14 @@ impl Plan {
     /// The rules, as far as any result gets.
     fn rule_lines(&self, rail: &str, live_arms: &impl Fn(&Rule) -> Vec<Arm>) -> Vec<FlowLine> {
         let mut lines = Vec::new();
+        if let Some(parse) = &self.parse {
+            lines.push(FlowLine {
+                rail: rail.to_owned(),
+                text: format!("parse {} as {}", parse.source, parse.format.name()),
+                outcome: None,
+                place: Waypoint::Lane(self.subject.capability.main_outcome().to_owned()),
+            });
+        }
         for (position, rule) in self.rules.iter().enumerate() {
             lines.push(FlowLine {
                 rail: rail.to_owned(),
@@ -197,18 +207,19 @@ impl Plan {
 
 fn arms_text(rule: &Rule, arms: &[Arm]) -> String {
     let label = |arm: &Arm| match *arm {
-        Arm::Case(position) => value_label(&rule.cases[position].equals),
+        Arm::Case(position) => test_label(&rule.cases[position].test),
         Arm::Otherwise if rule.cases.is_empty() => "set".to_owned(),
         Arm::Otherwise => "else".to_owned(),
+        Arm::Absent if rule.source.is_whole(Start::Parsed) => "does not parse".to_owned(),
         Arm::Absent => "absent".to_owned(),
     };
     some_of(arms.iter().map(label), NAMED_IN_A_LINE)
 }
 
 /// A string without its quotes, where it can do without.
-fn value_label(value: &Value) -> String {
-    match value.as_str() {
+fn test_label(test: &Test) -> String {
+    match test.equal_to().and_then(Value::as_str) {
         Some(text) if !text.trim().is_empty() => clip(text, LONGEST_VALUE).into_owned(),
-        _ => brief(value),
+        _ => test.to_string(),
     }
 }

@@ -1,13 +1,15 @@
 //! What a review means: how an input becomes the tool's arguments, and how a result becomes an
 //! outcome and an output. It is pure, and knows of no engine that might run it.
 
+mod answer;
 mod arguments;
 mod evaluate;
 mod flow;
-mod reading;
+mod gather;
 #[cfg(test)]
 mod tests;
 
+pub use answer::Answer;
 pub use arguments::{Given, InputPlan, Mapping};
 #[cfg(test)]
 pub use evaluate::Finish;
@@ -16,8 +18,9 @@ pub use flow::FlowLine;
 
 use std::num::NonZeroU32;
 
+use crate::capability::ERROR;
 use crate::hints::Subject;
-use crate::review::{OnError, Output, Review, Rule};
+use crate::review::{OnError, Output, Parse, Review, Rule, RunsOn};
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.
@@ -27,6 +30,8 @@ pub struct Plan {
     /// The name that the person gave the wrapper.
     pub name: Option<String>,
     pub source_id: Option<String>,
+    pub runs_on: RunsOn,
+    pub parse: Option<Parse>,
     pub inputs: InputPlan,
     pub retry: Option<u32>,
     pub timeout_seconds: Option<NonZeroU32>,
@@ -37,12 +42,20 @@ pub struct Plan {
     /// Where a call ends when nothing is the matter.
     pub usual_outcome: String,
     pub on_error: OnError,
+    /// The outcomes that a caller sees as errors.
+    pub failures: Vec<String>,
     pub outputs: Vec<Output>,
 }
 
 impl Plan {
     pub fn new(review: &Review, subject: &Subject) -> Self {
+        let mut failures = review.listed_failures();
+        failures.push(ERROR.to_owned());
+        failures.extend(review.on_error.outcome().map(str::to_owned));
         Self {
+            runs_on: review.runs_on,
+            parse: review.parse.clone(),
+            failures,
             subject: subject.clone(),
             name: review.name.clone(),
             source_id: review.source_id.clone(),

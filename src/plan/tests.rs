@@ -58,7 +58,7 @@ fn an_absent_field_is_filled_in_only_with_what_fits_it() {
     });
     let evaluation = plan(fields, json!({})).evaluate(&reply(json!({"structuredContent": {}})));
     assert_eq!(
-        Value::from(evaluation.output),
+        Value::from(evaluation.gathered.output),
         json!({"count": 3, "note": null})
     );
 }

@@ -6,11 +6,13 @@ use indexmap::IndexSet;
 
 use super::order::rank;
 use super::{Change, Concern, Drift, Place, Review};
-use crate::hints::Subject;
-use crate::schema::FieldPath;
+use crate::hints::{Basis, Candidate, Edition, Subject};
+use crate::schema::{FieldPath, Start};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Question {
+    /// Read data out of the text?
+    Parse,
     /// Route on this field? A rule on a field that was not proposed is listed too.
     Route(FieldPath),
     /// Keep or drop this top-level object or list? The root stands for a result without declared fields.
@@ -21,12 +23,21 @@ pub enum Question {
 pub struct Item {
     pub question: Question,
     pub resolved: bool,
+    /// It may stay open: the review is older than the hint, or the samples behind it are its own.
+    pub is_optional: bool,
+}
+
+impl Item {
+    pub fn is_in_the_way(&self) -> bool {
+        !self.resolved && !self.is_optional
+    }
 }
 
 impl Question {
     /// An open question in a review that was saved, which therefore is new.
     pub(super) fn as_drift(&self) -> Drift {
         let (concern, path) = match self {
+            Self::Parse => (Concern::Parse, &Start::Parsed.whole()),
             Self::Route(path) => (Concern::Rule(path.clone()), path),
             Self::Keep(path) => (Concern::Output(path.clone()), path),
         };
@@ -42,6 +53,10 @@ impl Question {
 impl Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (path, how) = match self {
+            Self::Parse => (
+                &Start::Parsed.whole(),
+                r#"give the review a "parse", or list it in "dropped""#,
+            ),
             Self::Route(path) => (path, r#"give it a rule, or list it in "rejected""#),
             Self::Keep(path) if path.is_root() => (
                 path,
@@ -57,9 +72,10 @@ impl Display for Question {
 }
 
 impl Review {
-    /// Routing questions first, then those about outputs.
+    /// Parsing first, then routing, then the questions about outputs.
     pub fn checklist(&self, subject: &Subject) -> Vec<Item> {
-        let mut items = self.routing_items(subject);
+        let mut items = Vec::from_iter(self.parse_item(subject));
+        items.extend(self.routing_items(subject));
         items.extend(self.output_items(subject));
         items
     }
@@ -68,8 +84,30 @@ impl Review {
         let open = self
             .checklist(subject)
             .into_iter()
-            .filter(|item| !item.resolved);
+            .filter(Item::is_in_the_way);
         open.map(|item| item.question).collect()
+    }
+
+    /// Whether what samples suggest must be decided.
+    fn answers_to_samples(&self, subject: &Subject) -> bool {
+        subject.has_fresh_samples && self.hints >= Edition::Second
+    }
+
+    fn must_decide(&self, subject: &Subject, candidate: &Candidate) -> bool {
+        match candidate.basis {
+            Basis::Fields => candidate.since <= self.hints,
+            Basis::Samples => self.answers_to_samples(subject),
+        }
+    }
+
+    fn parse_item(&self, subject: &Subject) -> Option<Item> {
+        let resolved = self.parse.is_some() || self.declines_parse();
+        let learned = subject.proposed_parse.as_ref();
+        (resolved || learned.is_some()).then(|| Item {
+            question: Question::Parse,
+            resolved,
+            is_optional: !self.answers_to_samples(subject),
+        })
     }
 
     /// Each question stands where its rule is proposed to go, so that answering it moves no row.
@@ -92,6 +130,9 @@ impl Review {
             items.push(Item {
                 question: Question::Route(path.clone()),
                 resolved: has_rule || self.rejected.contains(path),
+                is_optional: subject
+                    .candidate(path)
+                    .is_some_and(|candidate| !self.must_decide(subject, candidate)),
             });
         }
         items
@@ -102,13 +143,26 @@ impl Review {
             return vec![Item {
                 question: Question::Keep(FieldPath::root()),
                 resolved: self.outputs.is_some(),
+                is_optional: false,
             }];
         }
         let outputs = self.outputs.iter().flatten();
         let reached: IndexSet<FieldPath> = outputs.map(|output| output.source.head(1)).collect();
         let keeps_everything = reached.contains(&FieldPath::root());
+        // The text is what raw content holds. A review that reads it and lists its outputs has chosen.
+        let reads_text = self
+            .uses()
+            .iter()
+            .any(|used| used.path.start() != Start::Output);
+        let keeps_text = reached.iter().any(|path| path.start() != Start::Output);
+        let has_chosen_text =
+            keeps_text || reads_text && self.outputs.as_ref().is_some_and(Vec::is_empty);
         let item = |path: FieldPath| Item {
-            resolved: keeps_everything || reached.contains(&path) || self.dropped.contains(&path),
+            resolved: keeps_everything
+                || reached.contains(&path)
+                || self.dropped.contains(&path)
+                || has_chosen_text && subject.is_raw_content(&path),
+            is_optional: false,
             question: Question::Keep(path),
         };
         subject.nested().map(item).collect()

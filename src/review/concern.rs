@@ -10,6 +10,7 @@ use crate::schema::FieldPath;
 #[serde(rename_all = "snake_case")]
 pub enum Concern {
     Call,
+    Parse,
     Rule(FieldPath),
     Output(FieldPath),
     Input(String),
@@ -21,6 +22,7 @@ impl Display for Concern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Call => f.write_str("the call"),
+            Self::Parse => f.write_str("parsing"),
             Self::Rule(path) => write!(f, "the rule on {}", path.source()),
             Self::Output(path) => write!(f, "keeping {}", path.source()),
             Self::Input(name) => write!(f, "the input {name}"),

@@ -67,7 +67,9 @@ impl Review {
 
     fn confirm(&mut self, subject: &Subject, path: &FieldPath) {
         if let Some(candidate) = subject.candidate(path) {
-            self.put_rule(subject, Rule::proposed(subject, candidate));
+            let rule = Rule::proposed(subject, candidate);
+            self.list_failures_of(&rule, &candidate.meaning);
+            self.put_rule(subject, rule);
         }
     }
 

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use super::Review;
 use crate::hints::Subject;
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 
 impl Review {
     /// A warning for each.
     pub fn doubts(&self, subject: &Subject) -> Vec<String> {
         let mut doubts = Vec::new();
         for mention in self.mentions() {
-            if subject.outputs.get(mention.path).is_none() {
+            if mention.path.start() == Start::Output && subject.field(&mention.path).is_none() {
                 doubts.push(format!(
                     "{}: the schema does not declare {}, so it may never be there",
                     mention.key,

@@ -5,11 +5,11 @@ use std::fmt::{self, Display};
 
 use serde_json::{Value, json};
 
-use super::{Input, OnError, Output, Review};
+use super::{Input, OnError, Output, Review, RunsOn};
 use crate::capability::CONTENT;
 use crate::hints::Subject;
 use crate::problem::{Problem, Result, problem};
-use crate::schema::{FieldPath, JsonType, Projection, is_spellable, validate};
+use crate::schema::{FieldPath, JsonType, Projection, Start, is_spellable, validate};
 use crate::text::{NearestName, nearest_name};
 
 /// A name is taken for a slip of the keys if it is at most this many edits from a declared one.
@@ -78,12 +78,31 @@ pub fn can_be_a_message(subject: &Subject, path: &FieldPath) -> bool {
 }
 
 /// Whether a review may name this path.
-pub(super) fn allows(subject: &Subject, path: &FieldPath) -> bool {
-    check_path(subject, path).is_ok()
+pub(super) fn allows(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> bool {
+    check_path(subject, runs_on, path).is_ok()
 }
 
 /// Refuses a path that the schema rules out, or that is a slip of the keys away from a declared one.
-fn check_path(subject: &Subject, path: &FieldPath) -> Result<()> {
+fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()> {
+    match path.start() {
+        Start::Output => check_output_path(subject, runs_on, path),
+        Start::Text if subject.fields(Start::Text).is_none() => {
+            Err(problem!("only an MCP tool answers in text").next("Name a field of output."))
+        }
+        Start::Text if path.depth() > 0 => Err(problem!(
+            "text is a string and has no field {}",
+            path.tail(0)
+        )
+        .next("Add \"parse\", and start the path at parsed.")),
+        Start::Item => Err(
+            problem!("{path} starts at item, but stands outside \"each\"")
+                .next("Start it at output, text or parsed."),
+        ),
+        Start::Text | Start::Parsed => Ok(()),
+    }
+}
+
+fn check_output_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()> {
     let known = subject.outputs.known_part(path);
     let (Some(holder), Some(name)) = (subject.outputs.get(&known), path.name_at(known.depth()))
     else {
@@ -92,8 +111,9 @@ fn check_path(subject: &Subject, path: &FieldPath) -> Result<()> {
     let nearest = nearest_name(name, holder.members().map(|(name, _)| name));
     let is_slip =
         nearest.as_ref().is_some_and(|near| is_slip(name, near)) && *path != FieldPath::of(CONTENT);
-    let is_closed =
-        !holder.is_open() || known.is_root() && subject.capability.returns_raw_content();
+    // On wf, a tool without a schema has nothing but its content blocks.
+    let has_only_blocks = runs_on.is_wf() && subject.capability.returns_raw_content();
+    let is_closed = !holder.is_open() || known.is_root() && has_only_blocks;
     if !is_closed && !is_slip {
         return Ok(());
     }
@@ -111,6 +131,62 @@ fn check_path(subject: &Subject, path: &FieldPath) -> Result<()> {
     Err(problem!("the output schema has no field {}", path.source()).next(advice))
 }
 
+/// `list` is the one whose items these outputs are of, and `key` is where they stand in the file.
+fn check_outputs_in(
+    subject: &Subject,
+    outputs: &[Output],
+    list: Option<&FieldPath>,
+    key: &str,
+) -> Result<()> {
+    let mut sources_by_name = HashMap::new();
+    for (position, output) in outputs.iter().enumerate() {
+        let key = format!("{key}[{position}]");
+        let name = output.name();
+        if let Some(other) = sources_by_name.insert(name, &output.source) {
+            let problem = problem!("{other} is returned as {name} already");
+            return Err(problem.at(key).next("Choose another name."));
+        }
+        let path = check_output(subject, output, list).map_err(|problem| problem.at(&key))?;
+        if let Some(each) = &output.each {
+            check_outputs_in(subject, each, Some(&path), &format!("{key}.each"))?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives the output's source from the top of the result.
+fn check_output(subject: &Subject, output: &Output, list: Option<&FieldPath>) -> Result<FieldPath> {
+    check_name(output.name())?;
+    let source = &output.source;
+    if source.is_in_list() {
+        return Err(problem!("{} leads into a list", source.source())
+            .next("Name the list, and its fields under \"each\"."));
+    }
+    let path = match list {
+        Some(list) if source.start() == Start::Item => list.items().join(source),
+        Some(_) => {
+            return Err(problem!("{} does not start at the item", source.source())
+                .next("Inside \"each\", write item.NAME."));
+        }
+        None => source.clone(),
+    };
+    let trims = output.each.is_some() || output.limit.is_some();
+    if output.extract.is_some() && (trims || !subject.can_hold_blocks(&path)) {
+        let why = if trims {
+            "is trimmed as a list, so its text cannot be extracted"
+        } else {
+            "is not a list of content blocks"
+        };
+        return Err(problem!("{} {why}", path.source()).next("Remove \"extract\"."));
+    }
+    if trims && !subject.types_at(&path).has(JsonType::Array) {
+        return Err(
+            problem!("{} is not a list", path.source()).next("Remove \"each\" and \"limit\".")
+        );
+    }
+    Ok(path)
+}
+
 fn is_slip(name: &str, nearest: &NearestName) -> bool {
     nearest.slips <= MOST_SLIPS && nearest.slips * LETTERS_FOR_A_SLIP <= name.len()
 }
@@ -119,6 +195,7 @@ impl Review {
     /// The first thing that the review says and the capability rules out.
     pub(super) fn check(&self, subject: &Subject) -> Result<()> {
         self.check_paths(subject)?;
+        self.check_parse(subject)?;
         self.check_names()?;
         self.check_outputs(subject)?;
         for (name, shaping) in &self.inputs {
@@ -158,13 +235,27 @@ impl Review {
         }
     }
 
+    pub(super) fn allows(&self, subject: &Subject, path: &FieldPath) -> bool {
+        allows(subject, self.runs_on, path)
+    }
+
     fn check_paths(&self, subject: &Subject) -> Result<()> {
         for mention in self.mentions() {
-            if mention.path.is_in_list() {
-                let problem = problem!("{} leads into a list", mention.path.source());
-                return Err(problem.at(mention.key).next("Name the list itself."));
+            check_path(subject, self.runs_on, &mention.path)
+                .map_err(|problem| problem.at(mention.key))?;
+        }
+        for used in self.uses() {
+            if used.path.start() == Start::Parsed && self.parse.is_none() {
+                let problem = problem!("{} is read, but nothing is parsed", used.path);
+                return Err(problem
+                    .at(used.key)
+                    .next(r#"Add "parse": {"source": "text", "as": "json"}, or another format."#));
             }
-            check_path(subject, mention.path).map_err(|problem| problem.at(mention.key))?;
+            // Outputs reach into lists through `each`, and are checked with it.
+            if used.path.is_in_list() && used.key != "outputs" {
+                let problem = problem!("{} leads into a list", used.path.source());
+                return Err(problem.at(used.key).next("Name the list itself."));
+            }
         }
         Ok(())
     }
@@ -183,27 +274,19 @@ impl Review {
         check("name", self.name.as_deref())?;
         check("source_id", self.source_id.as_deref())?;
         check("default_outcome", self.default_outcome.as_deref())?;
+        for outcome in self.failures.iter().flatten() {
+            check("failures", Some(outcome))?;
+        }
         check("on_error", self.on_error.outcome())
     }
 
     fn check_outputs(&self, subject: &Subject) -> Result<()> {
-        let mut sources_by_name = HashMap::new();
-        for (position, output) in self.outputs.iter().flatten().enumerate() {
-            let here = |problem: Problem| problem.at(format_args!("outputs[{position}]"));
-            let name = output.name();
-            check_name(name).map_err(here)?;
-            if let Some(other) = sources_by_name.insert(name, &output.source) {
-                return Err(here(
-                    problem!("{other} is returned as {name} already").next("Choose another name."),
-                ));
-            }
-            if output.extract.is_some() && !subject.can_hold_blocks(&output.source) {
-                let problem =
-                    problem!("{} is not a list of content blocks", output.source.source());
-                return Err(here(problem.next("Remove \"extract\".")));
-            }
-        }
-        Ok(())
+        check_outputs_in(
+            subject,
+            self.outputs.as_deref().unwrap_or_default(),
+            None,
+            "outputs",
+        )
     }
 
     /// What would be wrong with the outputs if the field at `path` were returned as `name`.

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Change, Concern, Drift, DriftKind, Place, Review};
+use crate::hints::Edition;
 use crate::json::{self, to_value, typed};
 use crate::problem::{Result, problem};
 use crate::schema::FieldPath;
@@ -47,11 +48,39 @@ impl Review {
     }
 }
 
+impl Review {
+    /// A key that says what format 1 could not. The first release would refuse such a file.
+    fn key_of_format_2(&self) -> Option<&'static str> {
+        let mut cases = self.rules.iter().flat_map(|rule| &rule.cases);
+        let mut outputs = self.outputs.iter().flatten();
+        let newer = [
+            ("description", self.description.is_some()),
+            ("runs_on", !self.runs_on.is_wf()),
+            ("parse", self.parse.is_some()),
+            ("failures", self.failures.is_some()),
+            ("rules", cases.any(|case| case.test.equal_to().is_none())),
+            (
+                "outputs",
+                outputs.any(|output| output.each.is_some() || output.limit.is_some()),
+            ),
+        ];
+        newer
+            .into_iter()
+            .find_map(|(key, is_used)| is_used.then_some(key))
+    }
+}
+
 fn from_format_1(mut keys: Map<String, Value>) -> Result<Review> {
     let reopened = keys.shift_remove("reopened").unwrap_or_default();
     let reopened: Option<Vec<WordedDrift>> =
         typed(reopened).map_err(|problem| problem.at("reopened"))?;
     let mut review: Review = typed(keys.into())?;
+    if let Some(key) = review.key_of_format_2() {
+        return Err(problem!("format 1 has no such thing")
+            .at(key)
+            .next("Write \"version\": 2."));
+    }
+    review.hints = Edition::First;
     review.reopened = reopened
         .into_iter()
         .flatten()
@@ -77,7 +106,7 @@ impl WordedDrift {
             Concern::Call => Place::Outcomes,
             Concern::Input(name) => Place::Input(name.clone()),
             Concern::Sample(name) => Place::Sample(name.clone()),
-            Concern::Rule(_) | Concern::Output(_) | Concern::OnError => {
+            Concern::Parse | Concern::Rule(_) | Concern::Output(_) | Concern::OnError => {
                 Place::Field(FieldPath::parse_source(&self.field).unwrap_or_default())
             }
         };

@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::{Arm, Possible, Review, Rule, Sample, SampleKind};
 use crate::capability::{ERROR, Reply};
 use crate::hints::Subject;
-use crate::schema::{FieldGoal, Fill, GoalValue, make_example};
+use crate::matching::Test;
+use crate::schema::{FieldGoal, Fill, GoalValue, Start, make_example};
 
 /// More outcomes than this get no generated sample of their own.
 const MAX_GENERATED: usize = 32;
@@ -22,16 +23,18 @@ impl Review {
             reached: HashSet::new(),
             to_pass: Vec::new(),
         };
-        if subject.capability.returns_raw_content() {
-            generator
-                .samples
-                .push(generated("text", Reply::success_text("Some text.")));
-        } else {
-            for rule in &self.rules {
+        // A made-up string field would never parse, so the schema's examples would say nothing.
+        if !subject.capability.returns_raw_content() && self.parse.is_none() {
+            for rule in self
+                .rules
+                .iter()
+                .filter(|rule| rule.source.start() == Start::Output)
+            {
                 generator.add_for_rule(rule);
             }
             generator.add_the_rest();
         }
+        generator.samples.extend(self.generated_texts(subject));
         if subject.capability.kind.is_mcp() {
             let error = Reply::error_text("Something went wrong.");
             generator.samples.push(generated("text-only error", error));
@@ -40,7 +43,7 @@ impl Review {
     }
 }
 
-fn generated(name: &str, reply: Reply) -> Sample {
+pub(super) fn generated(name: &str, reply: Reply) -> Sample {
     Sample {
         name: name.to_owned(),
         kind: SampleKind::Generated,
@@ -80,7 +83,7 @@ impl<'a> Generator<'a> {
             return;
         }
         let name = match arm {
-            Arm::Case(_) => format!("{} = {}", rule.source, rule.label(arm)),
+            Arm::Case(position) => case_name(rule, position),
             Arm::Otherwise => format!("{} set", rule.source),
             Arm::Absent => format!("{} absent", rule.source),
         };
@@ -146,17 +149,42 @@ impl<'a> Generator<'a> {
     }
 }
 
+/// `success = false`, `status ≥ 400`.
+pub(super) fn case_name(rule: &Rule, position: usize) -> String {
+    match &rule.cases[position].test {
+        test @ Test::Equals(_) => format!("{} = {test}", rule.source),
+        test => format!("{} {test}", rule.source),
+    }
+}
+
+/// Values near the rule's tests that take this arm.
+pub(super) fn values_taking(rule: &Rule, arm: Arm) -> impl Iterator<Item = Value> {
+    let edges = rule.cases.iter().flat_map(|case| case.test.edge_values());
+    edges.filter(move |value| rule.arm_for(Some(value)) == arm)
+}
+
 /// A value that takes one of these arms. Real values are preferred to missing ones.
 fn goal(rule: &Rule, arms: &[Arm]) -> FieldGoal {
-    let value_for = |arm: &Arm| match *arm {
-        Arm::Case(position) => GoalValue::Equal(rule.cases[position].equals.clone()),
-        Arm::Otherwise => {
-            GoalValue::OtherThan(rule.cases.iter().map(|case| case.equals.clone()).collect())
+    let mut accepts = Vec::new();
+    for &arm in arms {
+        match arm {
+            Arm::Case(position) => match rule.cases[position].test.equal_to() {
+                Some(value) => accepts.push(GoalValue::Equal(value.clone())),
+                None => accepts.extend(values_taking(rule, arm).map(GoalValue::Equal)),
+            },
+            // No single value can be named for a range to differ from.
+            Arm::Otherwise if rule.cases.iter().any(|case| case.test.bound().is_some()) => {
+                accepts.extend(values_taking(rule, arm).map(GoalValue::Equal));
+            }
+            Arm::Otherwise => {
+                let named = rule.cases.iter().flat_map(|case| case.test.edge_values());
+                accepts.push(GoalValue::OtherThan(named.collect()));
+            }
+            Arm::Absent => accepts.push(GoalValue::Missing),
         }
-        Arm::Absent => GoalValue::Missing,
-    };
+    }
     FieldGoal {
         path: rule.source.clone(),
-        accepts: arms.iter().map(value_for).collect(),
+        accepts,
     }
 }

@@ -9,12 +9,16 @@ mod drift;
 mod faults;
 mod file;
 mod generate;
+mod generate_text;
+mod learn;
 mod merge;
 mod order;
 mod outputs;
+mod parse;
 mod possible;
 mod propose;
 mod reach;
+mod reading;
 mod rule;
 mod samples;
 mod share;
@@ -31,10 +35,14 @@ pub use concern::Concern;
 pub use decide::Decision;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use faults::{can_be_a_message, check_argument, check_name};
+pub use learn::Proposals;
 pub use merge::Merge;
-pub use outputs::{Extract, Output};
+pub use outputs::{Extract, Output, kept_fields};
+pub use parse::Parse;
 pub use possible::{Possible, stand_in};
+pub use propose::FAILURE;
 pub use reach::Unreachable;
+pub use reading::Reading;
 pub use rule::{Arm, Case, Rule, outcome_named};
 pub use samples::{Ending, Pinned, Sample, SampleKind};
 use serde::{Deserialize, Serialize};
@@ -42,7 +50,11 @@ use serde_json::Value;
 pub use standing::{Blocked, Ready, Runtime};
 
 use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
+use crate::hints::Edition;
 use crate::schema::{FieldPath, Seen};
+
+/// The outcomes that are errors to a caller, unless the review lists its own.
+const USUAL_FAILURES: [&str; 2] = [FAILURE, "failed"];
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,12 +65,20 @@ pub struct Review {
     pub source_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(default, skip_serializing_if = "RunsOn::is_wf")]
+    pub runs_on: RunsOn,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parse: Option<Parse>,
     #[serde(default)]
     pub rules: Vec<Rule>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub rejected: BTreeSet<FieldPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failures: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outputs: Option<Vec<Output>>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -79,11 +99,32 @@ pub struct Review {
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reopened: Vec<Drift>,
+    /// The edition of the hints whose questions it must answer. Later ones are only offered.
+    #[serde(default, skip_serializing_if = "Edition::is_default")]
+    pub hints: Edition,
+    /// The tool's description when the review was first saved, which a server cannot change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool_description: Option<String>,
     /// Where the capability came from when the review was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<OriginStamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviewed: Option<Reviewed>,
+}
+
+/// The place where a wrapper runs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunsOn {
+    #[default]
+    Wf,
+    Serve,
+}
+
+impl RunsOn {
+    pub fn is_wf(&self) -> bool {
+        *self == Self::Wf
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,9 +155,9 @@ pub struct Reviewed {
 }
 
 /// A path that a review names, and the key of the file that it stands under.
-struct Mention<'a> {
+struct Mention {
     key: &'static str,
-    path: &'a FieldPath,
+    path: FieldPath,
 }
 
 impl OnError {
@@ -152,9 +193,13 @@ impl Review {
             capability: capability.full_name(None),
             source_id: capability.source_id.clone(),
             name: None,
+            description: None,
+            runs_on: RunsOn::default(),
+            parse: None,
             rules: Vec::new(),
             rejected: BTreeSet::new(),
             default_outcome: None,
+            failures: None,
             outputs: None,
             dropped: BTreeSet::new(),
             on_error: OnError::default(),
@@ -164,15 +209,18 @@ impl Review {
             seen: Seen::new(),
             samples: Vec::new(),
             reopened: Vec::new(),
+            hints: Edition::LATEST,
+            tool_description: None,
             origin: None,
             reviewed: Some(Reviewed::of(capability)),
         }
     }
 
-    /// Without the schemas reviewed.
+    /// Without what it records of the capability.
     pub fn decisions(&self) -> Self {
         Self {
             reviewed: None,
+            tool_description: None,
             ..self.clone()
         }
     }
@@ -226,6 +274,25 @@ impl Review {
             .unwrap_or(capability.main_outcome())
     }
 
+    /// The outcomes that are errors to a caller, beside those that always are.
+    pub fn listed_failures(&self) -> Vec<String> {
+        let usual = || USUAL_FAILURES.map(str::to_owned).into();
+        self.failures.clone().unwrap_or_else(usual)
+    }
+
+    /// Whether a caller sees this outcome as an error.
+    pub fn is_failure(&self, outcome: &str) -> bool {
+        self.is_always_a_failure(outcome)
+            || self
+                .listed_failures()
+                .iter()
+                .any(|listed| listed == outcome)
+    }
+
+    pub fn is_always_a_failure(&self, outcome: &str) -> bool {
+        outcome == ERROR || self.on_error.outcome() == Some(outcome)
+    }
+
     pub fn rule_on(&self, path: &FieldPath) -> Option<usize> {
         self.rules.iter().position(|rule| rule.source == *path)
     }
@@ -239,20 +306,39 @@ impl Review {
         }
     }
 
-    /// Every output path that the file names.
-    fn mentions(&self) -> impl Iterator<Item = Mention<'_>> {
-        let under = |key| move |path| Mention { key, path };
-        let message = match &self.on_error {
-            OnError::FailWith(path) => Some(path),
-            OnError::Outcome(_) | OnError::Fail(_) => None,
+    /// Every path into a result that the file names. Those inside `each` are given from the top.
+    fn mentions(&self) -> impl Iterator<Item = Mention> {
+        let turned_down = [("rejected", &self.rejected), ("dropped", &self.dropped)];
+        let unused = turned_down.into_iter().flat_map(|(key, paths)| {
+            paths.iter().map(move |path| Mention {
+                key,
+                path: path.clone(),
+            })
+        });
+        self.uses().into_iter().chain(unused)
+    }
+
+    /// The mentions of what the wrapper reads.
+    fn uses(&self) -> Vec<Mention> {
+        let mut uses = Vec::new();
+        let mut add = |key, path: &FieldPath| {
+            uses.push(Mention {
+                key,
+                path: path.clone(),
+            })
         };
-        let ruled = self.rules.iter().map(|rule| &rule.source);
-        let kept = self.outputs.iter().flatten().map(|output| &output.source);
-        ruled
-            .map(under("rules"))
-            .chain(message.map(under("on_error")))
-            .chain(kept.map(under("outputs")))
-            .chain(self.rejected.iter().map(under("rejected")))
-            .chain(self.dropped.iter().map(under("dropped")))
+        if let Some(parse) = &self.parse {
+            add("parse", &parse.source);
+        }
+        for rule in &self.rules {
+            add("rules", &rule.source);
+        }
+        if let OnError::FailWith(path) = &self.on_error {
+            add("on_error", path);
+        }
+        for kept in kept_fields(self.outputs.as_deref().unwrap_or_default()) {
+            add("outputs", &kept.path);
+        }
+        uses
     }
 }

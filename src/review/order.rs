@@ -5,11 +5,13 @@ use std::collections::HashMap;
 
 use super::{Review, Rule};
 use crate::hints::{Role, Subject};
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 
 /// Where a rule is proposed to go. Earlier variants run first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
+    /// About the text, or whether it parses. A failure in prose has no fields to ask about.
+    Wording,
     /// Says whether to try again, which refines a failure and so must be asked before it.
     Retry { depth: usize },
     /// Lies inside an error field. The innermost goes first, or the rule around it would end every run.
@@ -26,6 +28,7 @@ pub(super) fn rank(subject: &Subject, path: &FieldPath) -> Rank {
         .map_or(Role::Attention, |candidate| candidate.role);
     let depth = path.depth();
     match role {
+        _ if is_about_wording(path) => Rank::Wording,
         _ if subject.is_in_error(path) => Rank::InsideError {
             depth: Reverse(depth),
             role,
@@ -36,11 +39,18 @@ pub(super) fn rank(subject: &Subject, path: &FieldPath) -> Rank {
     }
 }
 
+fn is_about_wording(path: &FieldPath) -> bool {
+    path.is_whole(Start::Text) || path.is_whole(Start::Parsed)
+}
+
 /// The position at which a new rule on `source` is proposed. A field goes before the one that holds it.
 fn place_for(subject: &Subject, rules: &[Rule], source: &FieldPath) -> usize {
     let own_key = (rank(subject, source), source);
     let runs_later = |old: &Rule| {
-        if old.source.overlaps(source) {
+        if old.source.overlaps(source)
+            && !is_about_wording(source)
+            && !is_about_wording(&old.source)
+        {
             return old.source.covers(source);
         }
         (rank(subject, &old.source), &old.source) > own_key
@@ -121,7 +131,7 @@ impl Review {
         let named = self
             .rules
             .last()
-            .and_then(|last| last.calm_outcome(subject));
+            .and_then(|last| last.calm_outcome(subject, self.hints));
         named.unwrap_or(self.default_outcome(&subject.capability))
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use crate::hints::Subject;
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +16,49 @@ pub struct Output {
     pub rename: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extract: Option<Extract>,
+    /// How many of a list's first items are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<usize>,
+    /// The fields that are kept of each item of a list. Their sources start at `item`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each: Option<Vec<Output>>,
+}
+
+/// An output at any depth of `each`.
+pub struct KeptField<'a> {
+    /// Its source from the top of the result, such as `parsed[].id`.
+    pub path: FieldPath,
+    pub output: &'a Output,
+}
+
+/// Every output, each followed by those of its items.
+pub fn kept_fields(outputs: &[Output]) -> Vec<KeptField<'_>> {
+    let mut fields = Vec::new();
+    for output in outputs {
+        fields.push(KeptField {
+            path: output.source.clone(),
+            output,
+        });
+        for inner in kept_fields(output.each.as_deref().unwrap_or_default()) {
+            let path = output.source.items().join(&inner.path);
+            fields.push(KeptField { path, ..inner });
+        }
+    }
+    fields
+}
+
+/// Removes the output whose source, from here, is `path`. A list that loses its last field goes too.
+fn remove_output(outputs: &mut Vec<Output>, path: &FieldPath) {
+    outputs.retain_mut(|output| {
+        let items = output.source.items();
+        match &mut output.each {
+            Some(each) if items.covers(path) => {
+                remove_output(each, &path.tail(items.depth()).starting_at(Start::Item));
+                !each.is_empty()
+            }
+            _ => output.source != *path,
+        }
+    });
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +73,8 @@ impl Output {
             source,
             rename: None,
             extract: None,
+            limit: None,
+            each: None,
         }
     }
 
@@ -38,13 +83,15 @@ impl Output {
         match (&self.rename, self.extract) {
             (Some(name), _) => name,
             (None, Some(Extract::Text)) => "text",
-            (None, None) => self.source.last().unwrap_or("result"),
+            (None, None) if self.source.is_root() => "result",
+            (None, None) => self.source.last().unwrap_or(self.source.start().name()),
         }
     }
 
     /// Writes its name out, as a saved review has it.
     pub(super) fn spell_out(&mut self) {
         self.rename = Some(self.name().to_owned());
+        self.each.iter_mut().flatten().for_each(Self::spell_out);
     }
 
     /// Takes its own name if that is free, or else its whole path, or else a number.
@@ -89,8 +136,7 @@ impl Review {
             .collect();
         let mut members = Vec::new();
         for (name, _) in subject
-            .outputs
-            .get(path)
+            .field(path)
             .into_iter()
             .flat_map(|field| field.members())
         {
@@ -121,6 +167,13 @@ impl Review {
         self.dropped.retain(|dropped| !path.covers(dropped));
         if !path.is_root() {
             self.dropped.insert(path.clone());
+        }
+    }
+
+    /// Stops returning one field, which may lie inside a list, and decides nothing else.
+    pub(super) fn take_back_output(&mut self, path: &FieldPath) {
+        if let Some(outputs) = &mut self.outputs {
+            remove_output(outputs, path);
         }
     }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Arm, Rule};
 use crate::hints::Subject;
-use crate::json::equal;
+use crate::matching::Test;
 use crate::schema::{FieldPath, JsonType, Types, validate_part};
 
 /// The values that results which fit the schema can have at one path.
@@ -39,10 +39,8 @@ impl<'a> Possible<'a> {
     pub fn at(subject: &'a Subject, path: &FieldPath) -> Self {
         let types = subject.types_at(path);
         let has_stand_in = || {
-            path.depth() == 1
-                && path
-                    .last()
-                    .is_some_and(|name| stand_in(subject, name).is_some())
+            path.top_level_name()
+                .is_some_and(|name| stand_in(subject, name).is_some())
         };
         let is_there = subject.is_required(path) || has_stand_in();
         Self {
@@ -52,12 +50,20 @@ impl<'a> Possible<'a> {
         }
     }
 
-    fn includes(self, value: &Value) -> bool {
-        match self.listed {
-            Some(listed) => listed.iter().any(|possible| equal(possible, value)),
+    fn may_pass(self, test: &Test) -> bool {
+        if let Some(listed) = self.listed {
+            return listed.iter().any(|value| test.holds(value));
+        }
+        match test {
             // `true` equals 1, so it can stand for a number.
-            None => {
+            Test::Equals(value) => {
                 self.types.admits(value) || value.is_boolean() && self.types.has(JsonType::Integer)
+            }
+            Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => {
+                self.types.has(JsonType::String)
+            }
+            Test::Lt(_) | Test::Le(_) | Test::Gt(_) | Test::Ge(_) => {
+                self.types.has(JsonType::Integer)
             }
         }
     }
@@ -79,10 +85,13 @@ impl Rule {
                     .iter()
                     .any(|value| self.arm_for(Some(value)) == Arm::Otherwise)
             }),
-            // A case on null, or on the value of an earlier case, is never taken.
+            // A case on null, or one that an earlier case covers, is never taken.
             Arm::Case(position) => {
-                let value = &self.cases[position].equals;
-                possible.includes(value) && self.arm_for(Some(value)) == arm
+                let test = &self.cases[position].test;
+                let mut earlier = self.cases[..position].iter();
+                test.equal_to() != Some(&Value::Null)
+                    && !earlier.any(|case| test.implies(&case.test))
+                    && possible.may_pass(test)
             }
         }
     }

@@ -2,9 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Arm, Case, Possible, Rule, outcome_named};
-use crate::hints::{Candidate, Meaning, Subject};
-use crate::schema::{Field, FieldPath, JsonType};
+use super::{Arm, Case, Possible, Rule};
+use crate::hints::{Candidate, CodeKind, Edition, Meaning, Role, Subject, status_outcomes};
+use crate::matching::Test;
+use crate::schema::{Field, FieldPath, JsonType, Start};
+
+/// The outcome that is proposed for whatever says that a call went wrong.
+pub const FAILURE: &str = "failure";
+const FIRST_HTTP_FAILURE: u16 = 400;
 
 /// An arm that says "carry on", with the outcome that it gets when no rule follows.
 struct CalmArm {
@@ -28,22 +33,37 @@ impl Rule {
                     Case::ending(false.into(), when_false),
                 ];
                 // A missing flag counts as false, unless it is missing because there is no error.
-                if Possible::at(subject, source).can_be_missing && !subject.is_in_error(source) {
+                // A flag that only samples show may well be sent only with a failure.
+                let would_condemn =
+                    subject.declared(source).is_none() && candidate.role <= Role::Error;
+                if Possible::at(subject, source).can_be_missing
+                    && !subject.is_in_error(source)
+                    && !would_condemn
+                {
                     rule.if_absent = Some(when_false.clone());
                 }
             }
             Meaning::Status { values, .. } => {
-                for value in values.iter().map(|value| Value::from(value.as_str())) {
-                    let outcome = outcome_named(&value);
-                    rule.cases.push(Case::ending(value, &outcome));
+                for (value, outcome) in values.iter().zip(status_outcomes(values)) {
+                    rule.cases
+                        .push(Case::ending(value.as_str().into(), &outcome));
                 }
             }
+            Meaning::Code(CodeKind::ZeroIsSuccess) => {
+                rule.cases = vec![Case::passing(0.into())];
+                rule.otherwise = Some(FAILURE.into());
+            }
+            Meaning::Code(CodeKind::Http) => {
+                rule.cases = vec![failing(Test::Ge(FIRST_HTTP_FAILURE.into()))]
+            }
+            Meaning::FailsIf(tests) => rule.cases = tests.iter().cloned().map(failing).collect(),
+            Meaning::FailsIfAbsent => rule.if_absent = Some(FAILURE.into()),
             Meaning::Error => {
                 rule.cases = empty_values(subject, source)
                     .into_iter()
                     .map(Case::passing)
                     .collect();
-                rule.otherwise = Some("failure".into());
+                rule.otherwise = Some(FAILURE.into());
             }
         }
         rule
@@ -52,8 +72,7 @@ impl Rule {
     /// A start for a field that was not proposed: its likely values, none of them routed yet.
     pub fn blank(subject: &Subject, source: FieldPath) -> Self {
         let likely = subject
-            .outputs
-            .get(&source)
+            .field(&source)
             .map(likely_values)
             .unwrap_or_default();
         Self {
@@ -63,14 +82,14 @@ impl Rule {
     }
 
     /// The outcome that this rule gives a call with nothing the matter.
-    pub(super) fn calm_outcome(&self, subject: &Subject) -> Option<&str> {
-        self.outcome(self.calm_arms(subject).first()?.arm)
+    pub(super) fn calm_outcome(&self, subject: &Subject, edition: Edition) -> Option<&str> {
+        self.outcome(self.calm_arms(subject, edition).first()?.arm)
     }
 
     /// Lets the carry-on values through to the rules that follow, unless some value gets through already.
     pub(super) fn let_through(&mut self, subject: &Subject) {
         if self.cases.iter().all(|case| case.outcome.is_some()) {
-            for calm in self.calm_arms(subject) {
+            for calm in self.calm_arms(subject, Edition::LATEST) {
                 self.set_outcome(calm.arm, None);
             }
         }
@@ -78,21 +97,25 @@ impl Rule {
 
     /// Gives the carry-on values their proposed outcomes again.
     pub(super) fn map_every_value(&mut self, subject: &Subject) {
-        for calm in self.calm_arms(subject) {
+        for calm in self.calm_arms(subject, Edition::LATEST) {
             if self.outcome(calm.arm).is_none() {
                 self.set_outcome(calm.arm, calm.outcome);
             }
         }
     }
 
-    fn calm_arms(&self, subject: &Subject) -> Vec<CalmArm> {
-        let Some(candidate) = subject.candidate(&self.source) else {
+    fn calm_arms(&self, subject: &Subject, edition: Edition) -> Vec<CalmArm> {
+        let Some(candidate) = subject
+            .candidate(&self.source)
+            .filter(|candidate| candidate.since <= edition)
+        else {
             return Vec::new();
         };
         let proposed = Self::proposed(subject, candidate);
         match &candidate.meaning {
             Meaning::Flag { carry_on, .. } => self.calm_arms_of_flag(&proposed, *carry_on),
-            Meaning::Status { carry_on, .. } => {
+            Meaning::Status { .. } => {
+                let carry_on = candidate.meaning.carry_on_in(edition);
                 let values = carry_on.iter().map(|value| Value::from(value.as_str()));
                 let calm_arm = |value: Value| {
                     Some(CalmArm {
@@ -102,7 +125,9 @@ impl Rule {
                 };
                 values.filter_map(calm_arm).collect()
             }
-            Meaning::Error => Vec::new(),
+            Meaning::Code(_) | Meaning::Error | Meaning::FailsIf(_) | Meaning::FailsIfAbsent => {
+                Vec::new()
+            }
         }
     }
 
@@ -129,9 +154,19 @@ impl Rule {
     }
 }
 
+fn failing(test: Test) -> Case {
+    Case {
+        test,
+        outcome: Some(FAILURE.to_owned()),
+    }
+}
+
 /// The values with which an error field of this type says that there is no error.
 fn empty_values(subject: &Subject, source: &FieldPath) -> Vec<Value> {
-    let types = subject.types_at(source);
+    let types = match subject.field(source) {
+        Some(field) if source.start() == Start::Parsed => field.types(),
+        _ => subject.types_at(source),
+    };
     let mut values = vec![json!(""), json!([]), json!({}), json!(false)];
     // 0 equals false, so one case serves both.
     if !types.has(JsonType::Boolean) {

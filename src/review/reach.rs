@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use super::{Arm, Possible, Review, Rule};
 use crate::hints::Subject;
+use crate::matching::Test;
 use crate::schema::FieldPath;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -112,14 +113,25 @@ fn gets_past(before: &Rule, rule: &Rule, arm: Arm) -> bool {
         let inner = rule.source.tail(before.source.depth());
         return arm == Arm::Absent
             || before.passes(Arm::Otherwise)
-            || let_through.any(|case| inner.find(&case.equals).is_some());
+            || let_through.any(|case| {
+                case.test
+                    .equal_to()
+                    .is_some_and(|value| inner.find(value).is_some())
+            });
     }
     match arm {
         Arm::Absent => before.passes(Arm::Absent),
-        Arm::Case(position) => before.outcome_for(&rule.cases[position].equals).is_none(),
+        Arm::Case(position) => match &rule.cases[position].test {
+            Test::Equals(value) => before.outcome_for(value).is_none(),
+            test => {
+                let covering = before.cases.iter().find(|case| test.implies(&case.test));
+                let_through.next().is_some() || covering.is_none() && before.passes(Arm::Otherwise)
+            }
+        },
         Arm::Otherwise => {
             before.passes(Arm::Otherwise)
-                || let_through.any(|case| rule.case_for(&case.equals).is_none())
+                || let_through
+                    .any(|case| !rule.cases.iter().any(|own| case.test.implies(&own.test)))
         }
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json::{brief, equal};
-use crate::schema::FieldPath;
+use crate::matching::Test;
+use crate::schema::{FieldPath, Start};
 
 /// Wherever an outcome is `None`, the next rule runs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,9 +20,9 @@ pub struct Rule {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Case {
-    pub equals: Value,
+    #[serde(flatten)]
+    pub test: Test,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
 }
@@ -38,7 +38,7 @@ pub enum Arm {
 impl Case {
     pub fn ending(equals: Value, outcome: &str) -> Self {
         Self {
-            equals,
+            test: Test::Equals(equals),
             outcome: Some(outcome.to_owned()),
         }
     }
@@ -46,7 +46,7 @@ impl Case {
     /// A case that lets its value through to the next rule.
     pub fn passing(equals: Value) -> Self {
         Self {
-            equals,
+            test: Test::Equals(equals),
             outcome: None,
         }
     }
@@ -93,10 +93,12 @@ impl Rule {
             Arm::Case(n) => self
                 .cases
                 .get(n)
-                .map(|case| brief(&case.equals))
+                .map(|case| case.test.to_string())
                 .unwrap_or_default(),
             Arm::Otherwise if self.cases.is_empty() => "any value".to_owned(),
             Arm::Otherwise => "anything else".to_owned(),
+            Arm::Absent if self.source.is_whole(Start::Parsed) => "does not parse".to_owned(),
+            Arm::Absent if self.source.is_whole(Start::Text) => "no text".to_owned(),
             Arm::Absent => "absent or null".to_owned(),
         }
     }
@@ -110,9 +112,7 @@ impl Rule {
     }
 
     pub fn case_for(&self, value: &Value) -> Option<usize> {
-        self.cases
-            .iter()
-            .position(|case| equal(&case.equals, value))
+        self.cases.iter().position(|case| case.test.holds(value))
     }
 
     /// The outcome that a value ends in here.
@@ -122,11 +122,14 @@ impl Rule {
 
     /// Exchanges the outcomes of true and false. False if the rule is not on a flag.
     pub fn swap(&mut self) -> bool {
-        let is_on_a_flag =
-            !self.cases.is_empty() && self.cases.iter().all(|case| case.equals.is_boolean());
+        let is_on_a_flag = !self.cases.is_empty()
+            && self
+                .cases
+                .iter()
+                .all(|case| case.test.equal_to().is_some_and(Value::is_boolean));
         if is_on_a_flag {
             let swapped = |flag: bool| Case {
-                equals: flag.into(),
+                test: Test::Equals(flag.into()),
                 outcome: self.outcome_for(&Value::Bool(!flag)).map(str::to_owned),
             };
             self.cases = vec![swapped(true), swapped(false)];

@@ -1,4 +1,4 @@
-//! Results to try a wrapper on, and the fields that they show.
+//! Results to try a wrapper on.
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use crate::capability::Reply;
-use crate::hints::Subject;
-use crate::schema::{JsonType, Seen};
 
 /// A sample kept in the review file, with how it must end.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,37 +55,5 @@ impl Review {
             kind: SampleKind::Pinned,
             reply: pinned.result.clone(),
         })
-    }
-
-    /// The subject with the undeclared fields that this review records, and that samples show.
-    pub fn view(&self, declared: &Subject, supplied: &[Sample]) -> Subject {
-        let mut seen = self.seen.clone();
-        // A tool without a schema has only its content blocks to be routed on.
-        if !declared.capability.returns_raw_content() {
-            let pinned = self.samples.iter().map(|pinned| &pinned.result);
-            let replies = pinned.chain(supplied.iter().map(|sample| &sample.reply));
-            for value in replies.filter_map(|reply| reply.structured()) {
-                declared.outputs.observe(value, &mut seen);
-            }
-        }
-        declared.with_seen(&seen)
-    }
-
-    /// Records the type of each undeclared field that a decision names, and forgets the others.
-    pub fn note_seen(&mut self, subject: &Subject) {
-        use JsonType::{Array, Boolean, Null, Number, Object, String};
-        let mut seen = Seen::new();
-        for mention in self.mentions() {
-            if let Some(field) = subject
-                .outputs
-                .get(mention.path)
-                .filter(|field| field.is_seen())
-            {
-                let mut kinds = [Boolean, Number, String, Array, Object].into_iter();
-                let kind = kinds.find(|kind| field.node.types.is(*kind));
-                seen.insert(mention.path.clone(), kind.unwrap_or(Null));
-            }
-        }
-        self.seen = seen;
     }
 }

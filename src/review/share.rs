@@ -10,7 +10,7 @@ impl Decision {
     /// Whether `to` has the same field as `from`, and its `review` has not decided on it.
     pub fn carries_over(&self, from: &Subject, to: &Subject, review: &Review) -> bool {
         let path = self.path();
-        let (Some(ours), Some(theirs)) = (from.outputs.get(path), to.outputs.get(path)) else {
+        let (Some(ours), Some(theirs)) = (from.field(path), to.field(path)) else {
             return false;
         };
         if !is_same_field(ours, theirs) || from.is_raw_content(path) != to.is_raw_content(path) {
@@ -50,7 +50,7 @@ impl Review {
     fn has_shaped(&self, path: &FieldPath, field: Field) -> bool {
         // A top-level scalar is kept by default, so being kept under its own name is no decision.
         let is_kept_by_default = |output: &Output| {
-            path.depth() == 1
+            path.top_level_name().is_some()
                 && !field.is_nested()
                 && output.source == *path
                 && Some(output.name()) == path.last()

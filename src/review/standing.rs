@@ -1,9 +1,9 @@
 //! The one judgement of where a review stands. The gate, `check` and the screen all show its answer.
 
-use super::faults::allows;
 use super::{Change, Concern, Drift, Ending, Output, Place, Question, Review};
-use crate::hints::Subject;
+use crate::hints::{Edition, Subject};
 use crate::problem::Problem;
+use crate::schema::Start;
 
 /// What the judgement must ask of the place where a wrapper runs.
 pub trait Runtime {
@@ -61,6 +61,14 @@ impl Review {
             return Err(blocked);
         }
         review.spell_out_outputs(subject);
+        let description = &subject.capability.description;
+        // A review that the first release saved must still be the same when it is opened.
+        if review.hints > Edition::First || !review.runs_on.is_wf() {
+            review
+                .tool_description
+                .get_or_insert_with(|| description.clone());
+            review.note_seen(subject);
+        }
         Ok(Ready {
             subject: subject.clone(),
             review,
@@ -72,9 +80,9 @@ impl Review {
             .check(subject)
             .err()
             .or_else(|| runtime.refusal(self, subject))?;
-        let ruled_out = self
-            .mentions()
-            .filter(|mention| !allows(subject, mention.path));
+        let ruled_out = self.mentions().filter(|mention| {
+            mention.path.start() == Start::Output && !self.allows(subject, &mention.path)
+        });
         let gone = ruled_out.map(|mention| Drift {
             concern: Concern::Output(mention.path.clone()),
             place: Place::Field(mention.path.clone()),

@@ -16,9 +16,9 @@ mod types;
 mod validate;
 
 pub use example::{FieldGoal, Fill, GoalValue, make_example};
-pub use fields::{Extent, Field, Fields, Node, ObjectId, Outline, Seen};
+pub use fields::{Extent, Field, Fields, Node, ObjectId, Outline, Seen, WrongType};
 pub use keywords::required;
-pub use path::{FieldPath, is_bare, is_spellable};
+pub use path::{FieldPath, Start, is_bare, is_spellable};
 pub use project::Projection;
 pub use types::{JsonType, Types};
 pub use validate::{Misfit, validate, validate_part, validate_schema};

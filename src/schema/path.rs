@@ -7,10 +7,46 @@ use serde_json::Value;
 
 use crate::problem::{Result, problem};
 
-/// A route through nested objects and lists. In files it is written from `output`.
+/// A route through nested objects and lists. In files it is written with its start in front.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FieldPath {
+    start: Start,
     segments: Vec<Segment>,
+}
+
+/// The part of a result at which a path starts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Start {
+    /// The structured result. Paths that are about no result, such as an input's, start here too.
+    #[default]
+    Output,
+    /// The text blocks, joined with newlines.
+    Text,
+    /// What the review's `parse` makes of its source.
+    Parsed,
+    /// One item of a list, inside `each`.
+    Item,
+}
+
+impl Start {
+    const ALL: [Self; 4] = [Self::Output, Self::Text, Self::Parsed, Self::Item];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Output => "output",
+            Self::Text => "text",
+            Self::Parsed => "parsed",
+            Self::Item => "item",
+        }
+    }
+
+    /// The path to all that is there.
+    pub fn whole(self) -> FieldPath {
+        FieldPath {
+            start: self,
+            segments: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,15 +92,16 @@ impl FieldPath {
     pub fn parse(text: &str) -> Result<Self> {
         let segments =
             parse_segments(text).map_err(|why| problem!("{text:?} is not a field path: {why}"))?;
-        Ok(Self { segments })
+        Ok(Self::root().with(&segments))
     }
 
-    /// Parses `output` or `output.…`.
+    /// Parses a path with its start: `output.a`, `text`, `parsed[].b`.
     pub fn parse_source(text: &str) -> Result<Self> {
         let whole = Self::parse(text)?;
-        match whole.first() {
-            Some("output") => Ok(whole.tail(1)),
-            _ => Err(problem!("{text:?} does not start at the result")
+        let is_named = |start: &Start| whole.first() == Some(start.name());
+        match Start::ALL.into_iter().find(is_named) {
+            Some(start) => Ok(whole.tail(1).starting_at(start)),
+            None => Err(problem!("{text:?} does not start at the result")
                 .next(format_args!("Write output.{text}"))),
         }
     }
@@ -82,8 +119,28 @@ impl FieldPath {
         self.segments.len()
     }
 
+    pub fn start(&self) -> Start {
+        self.start
+    }
+
+    /// Whether it is the whole structured result.
     pub fn is_root(&self) -> bool {
-        self.segments.is_empty()
+        self.is_whole(Start::Output)
+    }
+
+    pub fn is_whole(&self, start: Start) -> bool {
+        self.start == start && self.segments.is_empty()
+    }
+
+    /// The field's name, if it is a member of the structured result itself.
+    pub fn top_level_name(&self) -> Option<&str> {
+        let is_top_level = self.start == Start::Output && self.depth() == 1;
+        self.first().filter(|_| is_top_level)
+    }
+
+    /// The same route from another start.
+    pub fn starting_at(self, start: Start) -> Self {
+        Self { start, ..self }
     }
 
     /// Whether it leads into a list, and so to any number of values.
@@ -122,6 +179,7 @@ impl FieldPath {
 
     fn with(&self, more: &[Segment]) -> Self {
         Self {
+            start: self.start,
             segments: [&self.segments, more].concat(),
         }
     }
@@ -129,13 +187,15 @@ impl FieldPath {
     /// The first `depth` segments.
     pub fn head(&self, depth: usize) -> Self {
         Self {
+            start: self.start,
             segments: self.segments.iter().take(depth).cloned().collect(),
         }
     }
 
-    /// What is left after the first `depth` segments.
+    /// What is left after the first `depth` segments, without the start.
     pub fn tail(&self, depth: usize) -> Self {
         Self {
+            start: Start::default(),
             segments: self.segments.iter().skip(depth).cloned().collect(),
         }
     }
@@ -157,7 +217,7 @@ impl FieldPath {
 
     /// Whether `other` is this field or lies inside it.
     pub fn covers(&self, other: &Self) -> bool {
-        other.segments.starts_with(&self.segments)
+        self.start == other.start && other.segments.starts_with(&self.segments)
     }
 
     /// Whether either covers the other.
@@ -187,7 +247,7 @@ impl FieldPath {
 
     /// `output.a.b`.
     pub fn source(&self) -> String {
-        self.under("output")
+        self.under(self.start.name())
     }
 }
 
@@ -245,13 +305,14 @@ impl Display for Segment {
     }
 }
 
-/// `a.b`, without a root.
+/// `a.b` for a field of the structured result, and otherwise with its start.
 impl Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_root() {
-            return f.write_str("the whole result");
+        match self.start {
+            Start::Output if self.is_root() => f.write_str("the whole result"),
+            Start::Output => f.write_str(&self.under("")),
+            Start::Text | Start::Parsed | Start::Item => f.write_str(&self.source()),
         }
-        f.write_str(&self.under(""))
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Loaded, Local};
-use crate::capability::{Address, Origin};
+use crate::capability::{Address, Origin, RecordedCall};
 use crate::capability::{Found, MAX_CAPABILITIES, too_many};
 use crate::json::{self, MAX_BYTES};
 use crate::problem::{Problem, Result, problem};
@@ -78,6 +78,11 @@ fn read_with<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T>
 /// Reads one JSON file and converts it. Every problem names the file.
 pub fn read_json<T>(path: &Path, convert: impl FnOnce(Value) -> Result<T>) -> Result<T> {
     read_with(path, |text| convert(json::parse(text)?))
+}
+
+/// One result, or recorded calls.
+pub fn read_calls(path: &Path) -> Result<Vec<RecordedCall>> {
+    read_with(path, RecordedCall::read_all)
 }
 
 pub fn read_review(path: &Path) -> Result<Review> {

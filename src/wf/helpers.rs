@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::draft::{Binding, Call, Step, Write};
-use crate::json::{text_at, typed};
+use crate::json::{equal, text_at, typed};
 use crate::problem::{Result, problem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,15 +14,17 @@ pub enum Helper {
     ProjectFields,
     /// Keeps only the members that it renames.
     RenameFields,
+    FilterItems,
     ExtractText,
     RuntimeError,
 }
 
 impl Helper {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Constant,
         Self::ProjectFields,
         Self::RenameFields,
+        Self::FilterItems,
         Self::ExtractText,
         Self::RuntimeError,
     ];
@@ -32,6 +34,7 @@ impl Helper {
             Self::Constant => "wf.std.constant",
             Self::ProjectFields => "wf.std.project_fields",
             Self::RenameFields => "wf.std.rename_fields",
+            Self::FilterItems => "wf.std.filter_items",
             Self::ExtractText => "wf.recipes.extract_text_content",
             Self::RuntimeError => "wf.std.runtime_error",
         }
@@ -53,6 +56,7 @@ impl Helper {
             Self::Constant => &["value"],
             Self::ProjectFields => &["mapping", "fields"],
             Self::RenameFields => &["mapping", "renames"],
+            Self::FilterItems => &["items", "key", "value"],
             Self::ExtractText => &["content", "separator"],
             Self::RuntimeError => &["message", "details"],
         }
@@ -62,6 +66,7 @@ impl Helper {
         match self {
             Self::Constant => &["value"],
             Self::ProjectFields | Self::RenameFields => &["mapping"],
+            Self::FilterItems => &["items"],
             Self::ExtractText => &["text"],
             Self::RuntimeError => &[],
         }
@@ -84,6 +89,7 @@ impl Helper {
             Self::Constant => typed(input).map(constant),
             Self::ProjectFields => typed(input).map(project_fields),
             Self::RenameFields => typed(input).map(rename_fields),
+            Self::FilterItems => typed(input).map(filter_items),
             Self::ExtractText => typed(input).and_then(extract_text),
             Self::RuntimeError => {
                 let message = text_at(&input, "message").unwrap_or("a message that is not text");
@@ -130,6 +136,21 @@ fn rename_fields(input: RenameInput) -> Value {
         }
     }
     json!({"mapping": renamed})
+}
+
+#[derive(Deserialize)]
+struct FilterInput {
+    items: Vec<Map<String, Value>>,
+    key: String,
+    value: Value,
+}
+
+fn filter_items(mut input: FilterInput) -> Value {
+    let has_value = |item: &Map<String, Value>| {
+        equal(item.get(&input.key).unwrap_or(&Value::Null), &input.value)
+    };
+    input.items.retain(has_value);
+    json!({"items": input.items})
 }
 
 #[derive(Deserialize)]

@@ -24,9 +24,8 @@ fn is_filled_in(capability: &Capability, path: &FieldPath) -> bool {
     // A saved wrapper's result is handed over as it is, and a projection may list fields that the tool does not.
     let fills = !capability.is_saved_wrapper() && !capability.projected;
     fills
-        && path.depth() == 1
         && path
-            .last()
+            .top_level_name()
             .is_some_and(|name| declares_at_top(capability, name))
 }
 

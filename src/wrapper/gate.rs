@@ -3,8 +3,8 @@
 use super::Wrapper;
 use crate::hints::Subject;
 use crate::plan::Plan;
-use crate::problem::Problem;
-use crate::review::{Blocked, Ending, Ready, Review, Runtime};
+use crate::problem::{Problem, problem};
+use crate::review::{Blocked, Ending, Ready, Review, RunsOn, Runtime};
 use crate::wf::{Export, unsayable};
 
 /// Answers for the place that a review runs on, without running anything real.
@@ -12,7 +12,17 @@ struct DryRuns;
 
 impl Runtime for DryRuns {
     fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem> {
-        unsayable(&Plan::new(review, subject)).map(|reason| reason.problem())
+        match review.runs_on {
+            RunsOn::Wf => unsayable(&Plan::new(review, subject)).map(|reason| reason.problem()),
+            RunsOn::Serve => (!can_be_served(subject)).then(|| {
+                problem!(
+                    "serve stands in front of an MCP server, and {} is no MCP tool",
+                    subject.capability.name
+                )
+                .at("runs_on")
+                .next("Set it to \"wf\".")
+            }),
+        }
     }
 
     fn endings(&self, review: &Review, subject: &Subject) -> Vec<Ending> {
@@ -23,6 +33,10 @@ impl Runtime for DryRuns {
             .map(|pinned| wrapper.run(&given, &pinned.result).ending())
             .collect()
     }
+}
+
+pub fn can_be_served(subject: &Subject) -> bool {
+    subject.capability.kind.may_be_mcp()
 }
 
 /// `subject` has the fields that samples showed: see [`Review::view`].

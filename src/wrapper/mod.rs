@@ -4,13 +4,13 @@
 mod gate;
 mod run;
 
-pub use gate::{export, judge};
+pub use gate::{can_be_served, export, judge};
 pub use run::{Run, Section, SectionKind};
 
 use crate::capability::Reply;
 use crate::hints::Subject;
 use crate::plan::{FlowLine, Given, Plan};
-use crate::review::{Arm, Review, Rule};
+use crate::review::{Arm, Possible, Review, Rule, RunsOn};
 use crate::wf::{self, Cause, Lowered, Unsayable};
 
 /// A plan and its draft. An unfinished review has one too, to look at and to try.
@@ -40,8 +40,29 @@ impl Wrapper {
         Given::made_up_for(&self.plan.inputs.schema)
     }
 
-    /// A dry run. It executes the draft, so that it meets wf's limits as a real run would.
+    /// A dry run, in the place where the review runs.
     pub fn run(&self, given: &Given, reply: &Reply) -> Run {
+        match self.plan.runs_on {
+            RunsOn::Wf => self.run_on_wf(given, reply),
+            RunsOn::Serve => self.run_served(given, reply),
+        }
+    }
+
+    fn run_served(&self, given: &Given, reply: &Reply) -> Run {
+        let arguments = match self.plan.admit(given) {
+            Ok(arguments) => arguments,
+            Err(refusal) => return Run::from(*refusal),
+        };
+        let evaluation = self.plan.evaluate(reply);
+        Run {
+            arguments: Some(arguments.into()),
+            trace: Some(evaluation.trace.clone()),
+            ..Run::from(self.plan.answer(evaluation, reply))
+        }
+    }
+
+    /// It executes the draft, so that it meets wf's limits as a real run would.
+    fn run_on_wf(&self, given: &Given, reply: &Reply) -> Run {
         let lowered = match &self.lowered {
             Ok(lowered) => lowered,
             Err(unsayable) => return Run::failed(Cause::WfLimit.fail(unsayable.to_string())),
@@ -56,12 +77,16 @@ impl Wrapper {
         }
     }
 
-    /// The arms of a rule that a result can take.
-    pub fn live_arms(&self, rule: &Rule) -> Vec<Arm> {
-        rule.live_arms(wf::possible_on_wf(&self.plan.subject, &rule.source))
-    }
-
     pub fn flow(&self) -> Vec<FlowLine> {
-        self.plan.flow(|rule| self.live_arms(rule))
+        self.plan
+            .flow(|rule| live_arms(rule, &self.plan.subject, self.plan.runs_on))
     }
+}
+
+/// The arms of a rule that a result can take.
+pub fn live_arms(rule: &Rule, subject: &Subject, runs_on: RunsOn) -> Vec<Arm> {
+    rule.live_arms(match runs_on {
+        RunsOn::Wf => wf::possible_on_wf(subject, &rule.source),
+        RunsOn::Serve => Possible::at(subject, &rule.source),
+    })
 }

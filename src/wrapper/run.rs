@@ -1,12 +1,14 @@
 //! A dry run, and how it is reported.
 
+use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::capability::{Capability, Reply};
-use crate::json::pretty;
-use crate::plan::{Given, Trace};
+use crate::json::{pretty, to_value};
+use crate::plan::{Answer, Given, Trace};
 use crate::review::Ending;
-use crate::text::visible;
+use crate::text::{count, visible};
 use crate::wf::{Completion, Failure, Simulation};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +20,18 @@ pub struct Run {
     /// The way through the plan. None if the run failed before any routing, or was of a bare draft.
     pub trace: Option<Trace>,
     pub result: Result<Completion, Failure>,
+    /// None for a run on wf.
+    pub served: Option<Served>,
+}
+
+/// What a served wrapper says beside its outcome and output.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Served {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub omitted: IndexMap<String, usize>,
+    pub is_error: bool,
 }
 
 /// One part of a run's report. Its text is safe to print, and may have several lines.
@@ -30,6 +44,8 @@ pub struct Section {
 pub enum SectionKind {
     Outcome,
     Output,
+    Message,
+    Omitted,
     Failed,
     Cause,
     Steps,
@@ -44,6 +60,8 @@ impl SectionKind {
         match self {
             Self::Outcome => "outcome",
             Self::Output => "output",
+            Self::Message => "message",
+            Self::Omitted => "omitted",
             Self::Failed => "failed",
             Self::Cause => "cause",
             Self::Steps => "steps",
@@ -75,7 +93,42 @@ impl From<Simulation> for Run {
             arguments: simulation.arguments,
             trace: None,
             result: simulation.result,
+            served: None,
         }
+    }
+}
+
+impl From<Answer> for Run {
+    fn from(answer: Answer) -> Self {
+        Self {
+            steps: Vec::new(),
+            arguments: None,
+            trace: None,
+            result: Ok(Completion {
+                outcome: answer.outcome,
+                output: answer.output.into(),
+            }),
+            served: Some(Served {
+                message: answer.message,
+                omitted: answer.omitted,
+                is_error: answer.is_error,
+            }),
+        }
+    }
+}
+
+impl Served {
+    fn sections(&self) -> Vec<Section> {
+        let mut sections = Vec::from_iter(
+            self.message
+                .as_deref()
+                .map(|message| SectionKind::Message.says(message)),
+        );
+        for (list, items) in &self.omitted {
+            sections
+                .push(SectionKind::Omitted.says(&format!("{} of {list}", count(*items, "item"))));
+        }
+        sections
     }
 }
 
@@ -87,6 +140,7 @@ impl Run {
             arguments: None,
             trace: None,
             result: Err(failure),
+            served: None,
         }
     }
 
@@ -115,7 +169,16 @@ impl Run {
                 SectionKind::Cause.says(failure.cause.name()),
             ],
         };
-        sections.push(SectionKind::Steps.says(&self.steps.join(" → ")));
+        match &self.served {
+            Some(served) => {
+                if served.is_error {
+                    sections[0].text += " (an error to the caller)";
+                }
+                // Before the output, which can be long.
+                sections.splice(1..1, served.sections());
+            }
+            None => sections.push(SectionKind::Steps.says(&self.steps.join(" → "))),
+        }
         if let Some(arguments) = &self.arguments {
             let mut section = SectionKind::Arguments.shows(arguments, width);
             if given.is_made_up() {
@@ -123,7 +186,9 @@ impl Run {
             }
             sections.push(section);
         }
-        sections.extend(notes_on(reply, capability, width));
+        if self.served.is_none() {
+            sections.extend(notes_on(reply, capability, width));
+        }
         sections
     }
 
@@ -139,7 +204,10 @@ impl Run {
         if let Some(arguments) = &self.arguments {
             json["arguments"] = arguments.clone();
         }
-        json["steps"] = self.steps.clone().into();
+        match (self.served.as_ref().map(to_value), json.as_object_mut()) {
+            (Some(Value::Object(served)), Some(keys)) => keys.extend(served),
+            _ => json["steps"] = self.steps.clone().into(),
+        }
         json
     }
 }
@@ -153,7 +221,7 @@ fn notes_on(reply: &Reply, capability: &Capability, width: usize) -> Vec<Section
         )));
     }
     for inner in reply.json_in_text() {
-        let note = "A text block holds this JSON. wf cannot route on it or pick fields from it.";
+        let note = "A text block holds this JSON. wf cannot route on it or pick fields from it, but serve can parse it.";
         notes.push(SectionKind::Note.says(note));
         notes.push(SectionKind::Text.shows(&inner, width));
     }

@@ -92,6 +92,9 @@ pub struct HintsArgs {
     pub source: SourceArgs,
     #[command(flatten)]
     pub workspace: WorkspaceArgs,
+    /// A real result, or JSON Lines of calls, to learn from
+    #[arg(long, value_name = "FILE")]
+    pub result: Vec<PathBuf>,
     /// One JSON line for each capability
     #[arg(long)]
     pub json: bool,

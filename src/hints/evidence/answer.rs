@@ -8,6 +8,7 @@ use super::{fields, wording};
 use crate::capability::{CONTENT, ERROR, Reply, joined_text};
 use crate::json;
 use crate::matching::Test;
+use crate::schema::{FieldPath, is_spellable};
 
 pub struct JudgedReply<'a> {
     pub text: Option<String>,
@@ -87,7 +88,7 @@ impl<'a> JudgedReply<'a> {
 
     pub fn parsed_by(&self, choice: &ParseChoice) -> Option<Value> {
         let source = match &choice.field {
-            Some(name) => json::text_at(self.structured?, name)?,
+            Some(path) => path.find(self.structured?)?.as_str()?,
             None => self.text.as_deref()?,
         };
         choice.format.parse(source)
@@ -124,8 +125,9 @@ fn spelled_in_text(text: Option<&str>, structured: Option<&Value>) -> Option<Spe
 
 fn spelled_in_field(structured: &Value) -> Option<SpelledData> {
     structured.as_object()?.iter().find_map(|(name, member)| {
-        let FormattedData { format, value } = text_form::recognise(member.as_str()?)?;
-        let field = Some(name.clone());
+        let FormattedData { format, value } =
+            text_form::recognise(member.as_str().filter(|_| is_spellable(name))?)?;
+        let field = Some(FieldPath::of(name));
         let choice = ParseChoice { field, format };
         Some(SpelledData { choice, value })
     })

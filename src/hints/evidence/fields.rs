@@ -251,15 +251,6 @@ impl ResultEvidence<'_> {
         learned
     }
 
-    /// Whether a call can go well without this field. It can, unless samples show otherwise.
-    pub fn successes_can_lack(&self, parse: Option<&ParseChoice>, path: &FieldPath) -> bool {
-        let has_field = |reply: &JudgedReply| {
-            data_of(reply, parse).is_some_and(|data| path.find(&data).is_some())
-        };
-        let mut successes = self.own.iter().filter(|reply| !reply.failed()).peekable();
-        successes.peek().is_none() || !successes.all(has_field)
-    }
-
     fn successful_data(&self, parse: Option<&ParseChoice>) -> Vec<Cow<'_, Value>> {
         let successes = self.own.iter().filter(|reply| !reply.failed());
         successes

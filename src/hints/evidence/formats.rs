@@ -8,6 +8,7 @@ use super::answer::{AnswerKind, JudgedReply};
 use super::text_form::is_collection;
 use super::{Learned, ResultEvidence};
 use crate::parse::Format;
+use crate::schema::FieldPath;
 use crate::text::count;
 
 /// A format is borrowed from the other tools if it reads at least one of this many of their samples.
@@ -19,8 +20,8 @@ const SAMPLES_OF_A_HABIT: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ParseChoice {
-    /// A top-level string field of the structured result, or `None` for the text.
-    pub field: Option<String>,
+    /// A string field of the structured result, or `None` for the text.
+    pub field: Option<FieldPath>,
     pub format: Format,
 }
 

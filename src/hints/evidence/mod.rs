@@ -6,8 +6,6 @@
 mod answer;
 mod fields;
 mod formats;
-#[path = "../statuses/words.rs"]
-mod status_words;
 #[cfg(test)]
 mod tests;
 mod text_form;
@@ -15,10 +13,10 @@ mod wording;
 mod words;
 
 use answer::JudgedReply;
-pub use fields::{FailureField, SeenStatus};
 pub use formats::ParseChoice;
 use serde_json::Value;
 
+use super::statuses::first_words as status_words;
 use crate::capability::Reply;
 
 /// A proposal, with the reason for it as a short sentence that is safe to print.

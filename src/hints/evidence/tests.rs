@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use super::fields::FailureField;
 use super::*;
 use crate::matching::Test;
 use crate::parse::Format;
@@ -106,7 +107,7 @@ fn data_that_is_structured_already_is_not_parsed() {
     let wrapped = json!({"result": "[1]"});
     assert_eq!(choice(structured("[1]", wrapped.clone())), Some(JSON_TEXT));
     let in_field = choice(structured(&wrapped.to_string(), wrapped)).unwrap();
-    assert_eq!(in_field.field.as_deref(), Some("result"));
+    assert_eq!(in_field.field, Some(FieldPath::of("result")));
 }
 
 #[test]
@@ -216,7 +217,7 @@ fn a_status_has_the_bad_values_of_the_whole_server() {
     let [Learned { proposal, .. }] = learned.as_slice() else {
         panic!("{learned:?}");
     };
-    assert_eq!(proposal.path.names(), ["meta", "status"]);
+    assert_eq!(proposal.path.to_string(), "meta.status");
     assert_eq!(proposal.values, ["OK"]);
     assert_eq!(proposal.bad, ["NOT_FOUND", "ERROR", "FAILED", "FAILURE"]);
 }
@@ -229,13 +230,4 @@ fn a_field_that_reports_failure_is_learned_from_other_tools() {
     assert_eq!(name, "error");
     assert!(test.holds(&json!("hot")) && !test.holds(&json!("")));
     assert_eq!(fields(r#"{"id": 1, "error": "cracked"}"#), []);
-}
-
-#[test]
-fn successes_can_lack_a_flag_unless_all_have_it() {
-    let path = FieldPath::of("success");
-    let can_lack = |own: &[&str]| ask(own, &[], |e| e.successes_can_lack(Some(&JSON_TEXT), &path));
-    assert!(!can_lack(&[r#"{"success": true}"#, r#"{"error": "cold"}"#]));
-    assert!(can_lack(&[r#"{"success": true}"#, r#"{"heat": 900}"#]));
-    assert!(can_lack(&[r#"{"success": false}"#]));
 }

@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Concern, Ending, OnError, Review, Reviewed};
+use super::{Concern, Ending, OnError, Review, Reviewed, kept_fields};
 use crate::capability::Capability;
 use crate::hints::Subject;
 use crate::schema::{FieldPath, Outline};
@@ -198,8 +198,14 @@ impl Review {
         if let OnError::FailWith(path) = &self.on_error {
             compare(Concern::OnError, path);
         }
-        for output in self.kept(then) {
-            compare(Concern::Output(output.source.clone()), &output.source);
+        if let Some(parse) = &self.parse {
+            compare(Concern::Parse, &parse.source);
+        }
+        // A list whose fields are picked promises only those.
+        for kept in kept_fields(&self.kept(then)) {
+            if kept.output.each.is_none() {
+                compare(Concern::Output(kept.path.clone()), &kept.path);
+            }
         }
         drift.extend(self.input_drift(then, now));
         drift

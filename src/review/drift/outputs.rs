@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{Change, Drift, Place};
 use crate::capability::CONTENT;
 use crate::hints::Subject;
-use crate::review::Concern;
 use crate::review::faults::allows;
+use crate::review::{Concern, RunsOn};
 use crate::schema::{Field, FieldPath, JsonType, Node};
 
 /// What has changed in the field at `path` that bears on `concern`.
@@ -82,7 +82,8 @@ impl<'a> Comparison<'a> {
             return;
         }
         let before = self.then.declared(path).map(Field::outline);
-        let is_newly_ruled_out = || allows(self.then, path) && !allows(self.now, path);
+        let is_newly_ruled_out =
+            || allows(self.then, RunsOn::Wf, path) && !allows(self.now, RunsOn::Wf, path);
         if before.is_some() || is_newly_ruled_out() {
             self.note(path, Change::Gone { before });
         }

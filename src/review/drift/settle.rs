@@ -48,10 +48,7 @@ impl Review {
                     .otherwise
                     .clone()
                     .unwrap_or_else(|| outcome_named(value));
-                rule.cases.push(Case {
-                    equals: value.clone(),
-                    outcome: Some(outcome),
-                });
+                rule.cases.push(Case::ending(value.clone(), &outcome));
             }
         }
     }
@@ -76,6 +73,7 @@ impl Review {
                 OnError::FailWith(path) => is_gone || !can_be_a_message(now, path),
                 OnError::Outcome(_) | OnError::Fail(_) => false,
             },
+            Concern::Parse => self.check_parse(now).is_err(),
             Concern::Call | Concern::Sample(_) => false,
         }
     }
@@ -84,11 +82,8 @@ impl Review {
     pub fn withdraw(&mut self, now: &Subject, drift: &Drift) {
         match &drift.concern {
             Concern::Rule(path) => self.reopen_route(now, path),
-            Concern::Output(path) => {
-                if let Some(outputs) = &mut self.outputs {
-                    outputs.retain(|output| output.source != *path);
-                }
-            }
+            Concern::Output(path) => self.take_back_output(path),
+            Concern::Parse => self.set_parse(now, None),
             Concern::Input(name) => _ = self.inputs.remove(name),
             Concern::OnError => self.on_error = OnError::default(),
             Concern::Sample(name) => self.samples.retain(|pinned| pinned.name != *name),
@@ -99,8 +94,9 @@ impl Review {
 
     /// A field that was turned down and has since gone needs no decision any more.
     pub(super) fn forget_what_is_gone(&mut self, now: &Subject) {
-        self.rejected.retain(|path| allows(now, path));
-        self.dropped.retain(|path| allows(now, path));
+        let runs_on = self.runs_on;
+        self.rejected.retain(|path| allows(now, runs_on, path));
+        self.dropped.retain(|path| allows(now, runs_on, path));
         let is_declared = |name: &str| now.inputs.root().member(name).is_some();
         self.inputs
             .retain(|name, shaping| *shaping != Input::Hide || is_declared(name));

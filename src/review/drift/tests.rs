@@ -182,7 +182,7 @@ fn accepting_new_values_gives_a_case_to_each_and_to_no_old_one() {
     let values: Vec<&Value> = review.rules[0]
         .cases
         .iter()
-        .map(|case| &case.equals)
+        .map(|case| case.test.equal_to().unwrap())
         .collect();
     assert_eq!(json!(values), json!([10, 1, 2]));
 }

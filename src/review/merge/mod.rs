@@ -10,7 +10,7 @@ mod tests;
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Pinned, Review};
+use super::{Pinned, Review, RunsOn};
 use crate::hints::Subject;
 use crate::text::free_name;
 
@@ -29,6 +29,10 @@ impl Merge<'_> {
             capability: self.pick(|review| &review.capability),
             source_id: self.pick(|review| &review.source_id),
             name: self.pick(|review| &review.name),
+            description: self.pick(|review| &review.description),
+            runs_on: self.pick(|review| &review.runs_on),
+            parse: self.pick(|review| &review.parse),
+            failures: self.pick(|review| &review.failures),
             default_outcome: self.pick(|review| &review.default_outcome),
             on_error: self.pick(|review| &review.on_error),
             retry: self.pick(|review| &review.retry),
@@ -42,6 +46,7 @@ impl Merge<'_> {
         self.join_routing(&mut joined);
         self.join_outputs(&mut joined);
         self.settle_input_names(&mut joined);
+        self.keep_what_is_needed(&mut joined);
         joined
     }
 
@@ -95,6 +100,19 @@ impl Merge<'_> {
             }
         }
         joined
+    }
+
+    /// One side may have stopped parsing, or gone back to wf, while the other built on it.
+    fn keep_what_is_needed(&self, joined: &mut Review) {
+        let sides = [self.later, self.earlier];
+        if joined.parse.is_none() && joined.reads_parsed() {
+            joined.parse = sides.iter().find_map(|side| side.parse.clone());
+        }
+        let went_on_with_serve =
+            |side: &&Review| side.runs_on == RunsOn::Serve && *side != self.base;
+        if sides.iter().any(went_on_with_serve) {
+            joined.runs_on = RunsOn::Serve;
+        }
     }
 
     /// Each side may have renamed another input to the same name. The earlier one is then taken back.

@@ -4,12 +4,14 @@
 //! endless. Each subschema is therefore one [`Node`], and a [`Field`] adds what depends on the path.
 
 mod build;
+mod fit;
 mod outline;
 mod seen;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use fit::WrongType;
 pub use outline::Outline;
 pub use seen::Seen;
 use serde_json::Value;
@@ -249,6 +251,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::schema::Start;
 
     fn summary(fields: &Fields, path: &str) -> String {
         fields
@@ -302,10 +305,11 @@ mod tests {
         let fields = Fields::read(&schema, Extent::Everything).unwrap();
         let mut seen = Seen::new();
         fields.observe(
+            Start::Output,
             &json!({"a": {"id": 1, "page": {"more": true}}, "shut": {"x": 1}}),
             &mut seen,
         );
-        let fields = fields.with_seen(&seen);
+        let fields = fields.with_seen(Start::Output, &seen);
         assert_eq!(
             summary(&fields, "a.page.more"),
             "boolean, seen in a sample, may be absent"

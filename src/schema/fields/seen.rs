@@ -1,62 +1,43 @@
 //! Adds the fields that samples show to those that a schema declares.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::Value;
 
 use super::{Field, Fields, ListItems, MAX_FIELDS, Member, MemberMap, Node, NodeId};
-use crate::schema::{FieldPath, JsonType, Types, is_spellable};
+use crate::schema::path::Segment;
+use crate::schema::{FieldPath, JsonType, Start, Types, is_spellable};
 
-/// Fields that a schema leaves open and a sample showed.
-pub type Seen = BTreeMap<FieldPath, JsonType>;
-
-/// A part of a sample whose members are yet to be looked at.
-struct SamplePart<'a> {
-    path: FieldPath,
-    value: &'a Value,
-    /// What the schema declares at this path.
-    declared: Option<Field<'a>>,
-}
+/// Fields that a schema leaves open and a sample showed. Null stands for a type that is unknown.
+pub type Seen = BTreeMap<FieldPath, Types>;
 
 impl Fields {
-    /// Adds to `seen` the members of `value` that the schema allows without declaring them.
-    pub fn observe(&self, value: &Value, seen: &mut Seen) {
-        let mut pending = vec![SamplePart {
-            path: FieldPath::root(),
-            value,
-            declared: Some(self.root()),
-        }];
-        while let Some(parent) = pending.pop() {
-            let Value::Object(members) = parent.value else {
-                continue;
-            };
-            let is_open = parent.declared.is_none_or(Field::is_open);
-            for (name, value) in members.iter().filter(|(name, _)| is_spellable(name)) {
-                let path = parent.path.child(name);
-                let member = parent.declared.and_then(|field| field.member(name));
-                let declared = member.filter(|member| !member.is_seen());
-                if declared.is_none() {
-                    if !is_open || seen.len() >= MAX_FIELDS {
-                        continue;
-                    }
-                    note_type(seen, &path, value);
-                }
-                pending.push(SamplePart {
-                    path,
-                    value,
-                    declared,
-                });
-            }
-        }
+    /// A tree with nothing declared, to which seen fields can be added.
+    pub fn undeclared(types: Types) -> Self {
+        let mut fields = Self {
+            root: NodeId(0),
+            nodes: Vec::new(),
+            objects: Vec::new(),
+            subschemas: Vec::new(),
+            lost_references: BTreeSet::new(),
+            unspellable: BTreeSet::new(),
+        };
+        fields.root = fields.add_seen_node(types);
+        fields
     }
 
-    /// These fields and the seen ones, which are all optional.
-    pub fn with_seen(&self, seen: &Seen) -> Self {
+    /// Adds to `seen` what `value` has that the schema allows without declaring it.
+    pub fn observe(&self, start: Start, value: &Value, seen: &mut Seen) {
+        observe_at(&start.whole(), &[value], Some(self.root()), seen);
+    }
+
+    /// These fields and those seen at `start`, which are all optional.
+    pub fn with_seen(&self, start: Start, seen: &Seen) -> Self {
         let mut fields = self.clone();
         fields.root = fields.copy_node(fields.root);
         let mut unshared = HashMap::new();
-        for (path, kind) in seen {
-            fields.add_seen(path, *kind, &mut unshared);
+        for (path, types) in seen.iter().filter(|(path, _)| path.start() == start) {
+            fields.add_seen(path, *types, &mut unshared);
         }
         fields
     }
@@ -66,22 +47,26 @@ impl Fields {
     fn add_seen(
         &mut self,
         path: &FieldPath,
-        kind: JsonType,
+        types: Types,
         unshared: &mut HashMap<FieldPath, NodeId>,
     ) {
         let mut parent = self.root;
-        for (depth, name) in (1..).zip(path.names()) {
+        for (depth, segment) in (1..).zip(path.segments()) {
             let so_far = path.head(depth);
             if let Some(&node) = unshared.get(&so_far) {
                 parent = node;
                 continue;
             }
-            let kind = if depth == path.depth() {
-                kind
-            } else {
-                JsonType::Object
+            let types = match path.segments().get(depth) {
+                None => types,
+                Some(Segment::Member(_)) => JsonType::Object.into(),
+                Some(Segment::Items) => JsonType::Array.into(),
             };
-            let Some(node) = self.unshare_member(parent, name, kind) else {
+            let node = match segment {
+                Segment::Member(name) => self.unshare_member(parent, name, types),
+                Segment::Items => self.unshare_items(parent, types),
+            };
+            let Some(node) = node else {
                 return;
             };
             unshared.insert(so_far, node);
@@ -89,9 +74,9 @@ impl Fields {
         }
     }
 
-    /// Gives the member a node of its own: a copy if it is declared, or else a new one of this
-    /// type. Gives `None` if the parent allows no such member.
-    fn unshare_member(&mut self, parent: NodeId, name: &str, kind: JsonType) -> Option<NodeId> {
+    /// Gives the member a node of its own: a copy if it is declared, or else a new one of these
+    /// types. Gives `None` if the parent allows no such member.
+    fn unshare_member(&mut self, parent: NodeId, name: &str, types: Types) -> Option<NodeId> {
         let object = self.node(parent).object?;
         let member = match self.object(object).get(name).copied() {
             Some(declared) => Member {
@@ -99,13 +84,26 @@ impl Fields {
                 ..declared
             },
             None if self.node(parent).is_open() => Member {
-                node: self.add_seen_node(kind),
+                node: self.add_seen_node(types),
                 required: false,
             },
             None => return None,
         };
         self.objects[object.0].insert(name.to_owned(), member);
         Some(member.node)
+    }
+
+    /// The same for the items of a list.
+    fn unshare_items(&mut self, list: NodeId, types: Types) -> Option<NodeId> {
+        let node = match self.node(list).items {
+            ListItems::Read(declared) => self.copy_node(declared),
+            ListItems::Undeclared if self.node(list).types.has(JsonType::Array) => {
+                self.add_seen_node(types)
+            }
+            ListItems::Undeclared | ListItems::Unread => return None,
+        };
+        self.nodes[list.0].items = ListItems::Read(node);
+        Some(node)
     }
 
     /// A copy with members of its own.
@@ -120,12 +118,13 @@ impl Fields {
         })
     }
 
-    fn add_seen_node(&mut self, kind: JsonType) -> NodeId {
-        // One sample proves little: a null may stand for anything, and a whole number for any number.
-        let types = match kind {
-            JsonType::Null => Types::ANY,
-            JsonType::Integer => JsonType::Number.into(),
-            kind => kind.into(),
+    fn add_seen_node(&mut self, shown: Types) -> NodeId {
+        // Samples prove little: a null may stand for anything, and a whole number for any number.
+        let types = match shown.without_null() {
+            Types::NONE => Types::ANY,
+            _ if shown == Types::ANY => shown,
+            types if types.has(JsonType::Integer) => types | JsonType::Number.into(),
+            types => types,
         };
         let object = self.add_object(MemberMap::new());
         self.add_node(Node {
@@ -142,10 +141,40 @@ impl Fields {
     }
 }
 
-/// A null says nothing of a field's type, so it does not replace what another sample showed.
-fn note_type(seen: &mut Seen, path: &FieldPath, value: &Value) {
-    let kind = seen.entry(path.clone()).or_insert(JsonType::Null);
-    if !value.is_null() {
-        *kind = JsonType::of(value);
+/// Looks at all the values that lie at one path together, so that a long list costs one path for
+/// each of its fields, and not one for each item.
+fn observe_at(path: &FieldPath, values: &[&Value], field: Option<Field>, seen: &mut Seen) {
+    let declared = field.filter(|field| !field.is_seen());
+    if values.is_empty() || seen.len() >= MAX_FIELDS {
+        return;
+    }
+    if declared.is_none() {
+        let types = seen.entry(path.clone()).or_insert(Types::NONE);
+        for value in values {
+            *types = *types | JsonType::of(value).into();
+        }
+    }
+    let mut members: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
+    for (name, member) in values
+        .iter()
+        .filter_map(|value| value.as_object())
+        .flatten()
+    {
+        members.entry(name).or_default().push(member);
+    }
+    let is_open = declared.is_none_or(Field::is_open);
+    for (name, values) in members {
+        let member = declared.and_then(|field| field.member(name));
+        if is_spellable(name) && (is_open || member.is_some()) {
+            observe_at(&path.child(name), &values, member, seen);
+        }
+    }
+    if declared.is_none_or(|field| field.node.types.has(JsonType::Array)) {
+        let items: Vec<&Value> = values
+            .iter()
+            .filter_map(|value| value.as_array())
+            .flatten()
+            .collect();
+        observe_at(&path.items(), &items, declared.and_then(Field::items), seen);
     }
 }

@@ -3,7 +3,7 @@
 use tui_input::Input;
 
 use super::{Cursor, EntryIndex, Filter, Text};
-use crate::review::{Arm, Decision, Sample};
+use crate::review::{Arm, Decision, Parse, Sample};
 use crate::schema::FieldPath;
 use crate::source::CallCapability;
 use crate::tui::event::{Overwrite, Saving};
@@ -126,6 +126,7 @@ pub enum Choice {
     ErrorOutcome,
     ErrorMessage,
     ErrorField(FieldPath),
+    Parse(Parse),
 }
 
 /// What a yes sets going.

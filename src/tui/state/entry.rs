@@ -3,14 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::EntryIndex;
-use crate::capability::Workspace;
+use crate::capability::{Reply, Workspace};
 use crate::hints::Subject;
-use crate::review::{Arm, Blocked, Decision, Review, Rule, Sample};
+use crate::review::{Arm, Blocked, Decision, Parse, Review, Rule, Sample};
 use crate::schema::FieldPath;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
 use crate::tui::event::Keeping;
-use crate::wf::{Diagnostic, possible_on_wf};
-use crate::wrapper::judge;
+use crate::wf::Diagnostic;
+use crate::wrapper::{judge, live_arms};
 
 /// How far a review has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -174,9 +174,26 @@ impl CatalogEntry {
         )
     }
 
+    /// How the review parses, or else how it is proposed to.
+    pub fn parse_in_view(&self) -> Option<Parse> {
+        let proposed = self.subject.proposed_parse.as_ref();
+        self.review
+            .parse
+            .clone()
+            .or(proposed.map(|learned| Parse::from(&learned.proposal)))
+    }
+
+    /// The pinned and the supplied samples.
+    pub fn real_replies(&self) -> Vec<&Reply> {
+        let pinned = self.review.samples.iter().map(|pinned| &*pinned.result);
+        pinned
+            .chain(self.samples.iter().map(|sample| &*sample.reply))
+            .collect()
+    }
+
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
-        let live = rule.live_arms(possible_on_wf(&self.subject, &rule.source));
+        let live = live_arms(rule, &self.subject, self.review.runs_on);
         rule.arms()
             .filter(|arm| {
                 matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some()

@@ -85,14 +85,15 @@ impl DecisionRow {
         }
     }
 
+    /// Whether it counts among the decisions. An offer does so only once it is answered.
     pub fn takes_an_answer(&self) -> bool {
-        matches!(self, Self::Drift(_) | Self::Question(_))
+        self.is_open() || matches!(self, Self::Question(item) if item.resolved)
     }
 
     pub fn is_open(&self) -> bool {
         match self {
             Self::Drift(_) => true,
-            Self::Question(item) => !item.resolved,
+            Self::Question(item) => item.is_in_the_way(),
             Self::Warning(_) | Self::Setting(_) | Self::Gap => false,
         }
     }

@@ -80,7 +80,7 @@ fn outcome(text: &str, path: FieldPath, arm: Arm) -> Result<OnAccept> {
 }
 
 fn new_value(text: &str, path: FieldPath, entry: &CatalogEntry) -> Result<OnAccept> {
-    let field = entry.subject.outputs.get(&path);
+    let field = entry.subject.field(&path);
     let types = field.map_or(Types::ANY, |field| field.node.types.without_null());
     let equals = typed_value(text, types)?;
     let rule = entry.rule_for(&path);
@@ -89,10 +89,7 @@ fn new_value(text: &str, path: FieldPath, entry: &CatalogEntry) -> Result<OnAcce
     }
     let place = rule.cases.len();
     on_accept(move |app| {
-        let case = Case {
-            outcome: Some(outcome_named(&equals)),
-            equals,
-        };
+        let case = Case::ending(equals.clone(), &outcome_named(&equals));
         app.edit_rule(&path, |rule| rule.cases.push(case.clone()));
         app.go(Move::To(place));
         if let Some((_, entry)) = app.open() {
@@ -115,9 +112,9 @@ fn output_name(
         None => entry.subject.is_raw_content(&path).then_some(Extract::Text),
     };
     let output = Output {
-        source: path,
         rename: Some(name),
         extract,
+        ..Output::whole(path)
     };
     on_accept(|app| app.decide(&Decision::Keep(output)))
 }

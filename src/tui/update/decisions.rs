@@ -16,6 +16,7 @@ impl App {
         };
         match row {
             DecisionRow::Question(item) => match item.question {
+                Question::Parse => self.on_parse(action),
                 Question::Route(path) => self.on_route(action, path),
                 Question::Keep(path) => self.on_keep(action, path),
             },

@@ -23,10 +23,12 @@ impl App {
             row: work.decisions.cursor.at,
             snapshots: Vec::new(),
         };
+        let mut switched = None;
         for &index in indexes {
             self.catalog.change(index, |entry| {
                 let before = Snapshot::of(index, entry);
                 change(index, entry);
+                switched = entry.switch_if_needed().or(switched.take());
                 entry.review.note_seen(&entry.subject);
                 if entry.review != before.review {
                     step.snapshots.push(before);
@@ -40,6 +42,9 @@ impl App {
             self.history.record(step);
         }
         self.refresh();
+        if let Some(reason) = switched {
+            self.say_switched(&reason);
+        }
     }
 
     /// Changes the open entry.

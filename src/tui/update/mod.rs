@@ -15,8 +15,10 @@ mod loading;
 mod mouse;
 mod navigate;
 mod outputs;
+mod parsing;
 mod prompts;
 mod rules;
+mod runs_on;
 mod samples;
 mod saving;
 mod settings;
@@ -123,6 +125,7 @@ impl App {
             Action::ViewUp => self.scroll_view(-self.half_a_view()),
             Action::Zoom => self.toggle_zoom(),
             Action::TakeOver => self.take_over(),
+            Action::SwitchRunsOn => self.switch_runs_on(),
             Action::Afresh => self.start_afresh(),
             Action::Next => self.next_capability(),
             Action::Undo => self.undo_or_redo(HistoryDirection::Undo),

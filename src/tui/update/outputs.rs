@@ -111,6 +111,8 @@ impl App {
             source: path,
             rename: None,
             extract,
+            limit: None,
+            each: None,
         }));
     }
 

@@ -11,15 +11,26 @@ use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, Work}
 #[derive(Clone, Copy)]
 enum RowMark {
     Open,
+    /// Open, but it need not be answered.
+    Offered,
     Yes,
     No,
     Changed,
 }
 
 impl RowMark {
+    fn of_open(item: &Item) -> Self {
+        if item.is_optional {
+            Self::Offered
+        } else {
+            Self::Open
+        }
+    }
+
     fn before(self, text: String) -> SplitLine<'static> {
         let mark = match self {
             Self::Open => span(Tone::Strong, "○ "),
+            Self::Offered => span(Tone::Quiet, "+ "),
             Self::Yes => span(Tone::Good, "✓ "),
             Self::No => span(Tone::Quiet, "✗ "),
             Self::Changed => span(Tone::Bad, "Δ "),
@@ -44,15 +55,33 @@ fn drift_line(drift: &Drift) -> SplitLine<'static> {
 
 fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
     match &item.question {
+        Question::Parse => parse_line(item, entry),
         Question::Route(path) if item.resolved => decided_route(path, entry),
-        Question::Route(path) => open_route(path, entry),
+        Question::Route(path) => open_route(item, path, entry),
         Question::Keep(path) if item.resolved => decided_keep(path, work),
         Question::Keep(path) => open_keep(path, entry),
     }
 }
 
-fn open_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
-    let mut line = RowMark::Open.before(format!("Route on {path}?"));
+fn parse_line(item: &Item, entry: &CatalogEntry) -> SplitLine<'static> {
+    match entry
+        .parse_in_view()
+        .filter(|_| !entry.review.declines_parse())
+    {
+        None => RowMark::No.before("No parsing".to_owned()),
+        Some(parse) => {
+            let words = format!("Parse {} as {}", parse.source, parse.format.name());
+            if item.resolved {
+                RowMark::Yes.before(words)
+            } else {
+                RowMark::of_open(item).before(words + "?")
+            }
+        }
+    }
+}
+
+fn open_route(item: &Item, path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
+    let mut line = RowMark::of_open(item).before(format!("Route on {path}?"));
     if let Some(candidate) = entry.subject.candidate(path) {
         line.right.push(badge(candidate.confidence));
     }

@@ -39,7 +39,7 @@ impl Detail {
 
     /// Puts the lines between an output field's summary and its description.
     fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
-        let field = entry.subject.outputs.get(path);
+        let field = entry.subject.field(path);
         let mut text = vec![TextLine::plain(summary(field))];
         text.extend(lines);
         text.extend(description(field));
@@ -74,6 +74,7 @@ pub fn of(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
 fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     match row {
         DecisionRow::Question(item) => match &item.question {
+            Question::Parse => parse(keymap, entry),
             Question::Route(path) => route(path, entry),
             Question::Keep(path) => keep(path, keymap, entry),
         },
@@ -94,6 +95,23 @@ fn description(field: Option<Field>) -> Option<TextLine> {
         LONGEST_DESCRIPTION,
     ));
     Some(TextLine::plain(format!("“{text}”")))
+}
+
+fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
+    let choice = format!(
+        "{} reads it as data, to route on and to pick fields from; {} takes another format; {} leaves it as text.",
+        keymap.first(Action::Confirm),
+        keymap.first(Action::Edit),
+        keymap.first(Action::Reject),
+    );
+    let mut text = vec![TextLine::strong(choice)];
+    if let Some(learned) = &entry.subject.proposed_parse {
+        text.push(TextLine::quiet(format!("Why: {}.", learned.evidence)));
+    }
+    text.push(TextLine::quiet(
+        "wf cannot parse, so a wrapper that does runs on serve.",
+    ));
+    Detail::new("Parsing", text)
 }
 
 fn route(path: &FieldPath, entry: &CatalogEntry) -> Detail {
@@ -154,7 +172,7 @@ fn keep(path: &FieldPath, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
 }
 
 fn member_names(path: &FieldPath, entry: &CatalogEntry) -> Option<String> {
-    let members = entry.subject.outputs.get(path)?.members();
+    let members = entry.subject.field(path)?.members();
     let names = some_of(
         members.take(MEMBERS_COUNTED).map(|(name, _)| name),
         MEMBERS_SHOWN,

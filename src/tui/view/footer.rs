@@ -181,12 +181,12 @@ fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
 
 fn on_question(item: &Item, entry: &CatalogEntry) -> &'static [Action] {
     let is_object = |path| {
-        let field = entry.subject.outputs.get(path);
+        let field = entry.subject.field(path);
         field.is_some_and(|field| field.member_count() > 0)
     };
     match &item.question {
         Question::Route(_) if item.resolved => &[Edit, Reject, Swap],
         Question::Keep(path) if is_object(path) => &[Confirm, Reject, Unwrap, Edit],
-        Question::Route(_) | Question::Keep(_) => &[Confirm, Reject, Edit],
+        Question::Parse | Question::Route(_) | Question::Keep(_) => &[Confirm, Reject, Edit],
     }
 }

@@ -144,6 +144,7 @@ fn entry_text(entry: &CatalogEntry) -> Text {
     }
     for question in entry.blocked.open.iter().take(PREVIEWED) {
         text.push(TextLine::plain(match question {
+            Question::Parse => "○ Parse the text?".to_owned(),
             Question::Route(path) => format!("○ Route on {path}?"),
             Question::Keep(path) => format!("○ Keep {path}?"),
         }));

@@ -3,6 +3,7 @@
 use super::builder::{Builder, Guarded};
 use super::gather::extract_text;
 use super::layout::OutputLayout;
+use super::text::TextLayout;
 use crate::capability::ERROR;
 use crate::plan::FALLBACK_MESSAGE;
 use crate::review::{Concern, OnError};
@@ -14,10 +15,14 @@ use crate::wf::presence::can_be_missing;
 
 impl Builder<'_> {
     /// Adds the steps that follow the call, and routes each of its outcomes to them.
-    pub fn route_the_call(&mut self, layout: &OutputLayout) {
+    pub fn route_the_call(&mut self, layout: &OutputLayout, text: Option<&TextLayout>) {
         let mut routes = Routes::new();
         for outcome in self.subject.capability.call_outcomes() {
-            routes.insert(outcome.to_owned(), self.steps_after(outcome, layout));
+            let mut first = self.steps_after(outcome, layout);
+            if let Some(text) = text {
+                first = self.read_text(text, outcome, first);
+            }
+            routes.insert(outcome.to_owned(), first);
         }
         self.routes.insert(CALL.to_owned(), routes);
     }

@@ -119,7 +119,7 @@ impl<'a> OutputLayout<'a> {
 /// name, so a field that is kept twice counts once.
 fn most_siblings<'a>(values: &[&'a Output]) -> IndexMap<&'a FieldPath, &'a Output> {
     let mut by_parent: IndexMap<FieldPath, IndexMap<&FieldPath, &Output>> = IndexMap::new();
-    for &output in values.iter().filter(|output| !output.source.is_root()) {
+    for &output in values.iter().filter(|output| output.source.depth() > 0) {
         let siblings = by_parent.entry(output.source.parent()).or_default();
         siblings.entry(&output.source).or_insert(output);
     }

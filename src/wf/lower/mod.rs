@@ -12,6 +12,7 @@ mod order;
 mod output_schema;
 mod rules;
 mod state;
+mod text;
 mod unsayable;
 
 use std::collections::HashMap;
@@ -21,6 +22,7 @@ use builder::Builder;
 use layout::OutputLayout;
 use output_schema::{Reusable, output_schema};
 use state::StateLayout;
+use text::TextLayout;
 pub use unsayable::{Unsayable, unsayable};
 
 use super::draft::{Binding, CALL, Call, Draft, Step, StepId, Subgraph, Write};
@@ -59,14 +61,18 @@ pub fn lower_again(plan: &Plan, old: Option<&mut Lowered>) -> Result<Lowered, Un
 }
 
 fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsayable> {
+    if !plan.runs_on.is_wf() {
+        return Err(Unsayable::Served);
+    }
     if let Some(reason) = unsayable(plan) {
         return Err(reason);
     }
     let capability = &plan.subject.capability;
     let mut state = StateLayout::new(&plan.subject, &plan.outputs);
     let layout = OutputLayout::new(&mut state, &plan.subject, &plan.outputs);
+    let text = TextLayout::new(&mut state, plan);
     let mut builder = Builder::new(plan, state);
-    builder.route_the_call(&layout);
+    builder.route_the_call(&layout, text.as_ref());
     let entry = builder.prepare_arguments();
 
     let state_schema = builder.state.schema();

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::hints::Subject;
 use crate::review::Output;
-use crate::schema::{FieldPath, Projection};
+use crate::schema::{FieldPath, Projection, Start};
 use crate::wf::presence::{can_be_missing, is_certain, may_be_error_blocks};
 
 /// The schemas of kept fields, taken out of a draft that is being replaced. Copying a large
@@ -44,7 +44,7 @@ pub fn output_schema(subject: &Subject, outputs: &[Output], mut reusable: Reusab
     let mut projection = Projection::new(&subject.capability.output_schema, &subject.outputs);
     for output in outputs {
         let source = &output.source;
-        if output.extract.is_some() {
+        if output.extract.is_some() || source.is_whole(Start::Text) {
             let text = json!({"type": "string", "description": "The result's text blocks, joined by newlines."});
             projection.add(output.name(), text, !can_be_missing(subject, source));
             continue;

@@ -1,19 +1,27 @@
 //! One deciding step for each rule, in the plainest form that is right.
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::builder::Builder;
+use crate::matching::Test;
 use crate::review::{Arm, Concern, Rule};
-use crate::schema::JsonType;
+use crate::schema::{JsonType, Start};
 use crate::text::slug;
-use crate::wf::draft::{Choose, Clause, Condition, Match, MatchCase, Step, StepId, When};
+use crate::wf::draft::{
+    Choose, Clause, Condition, Match, MatchCase, Operand, Operands, Step, StepId, When,
+};
 use crate::wf::paths::GraphPath;
 use crate::wf::presence::{is_certain, possible_on_wf};
+
+struct Branch {
+    test: Test,
+    then: StepId,
+}
 
 /// Where each arm of a rule leads. Arms that no result can take on wf are left out.
 #[derive(Default)]
 struct ArmTargets {
-    cases: Vec<MatchCase>,
+    cases: Vec<Branch>,
     otherwise: Option<StepId>,
     absent: Option<StepId>,
 }
@@ -22,7 +30,7 @@ struct ArmTargets {
 struct Branching {
     /// Where an absent value leads, if it must be tested for before anything is compared.
     if_absent: Option<StepId>,
-    cases: Vec<MatchCase>,
+    cases: Vec<Branch>,
     default: StepId,
 }
 
@@ -43,7 +51,10 @@ impl Builder<'_> {
             return branching.default;
         }
         let step = branching.into_step(self.state.locate(&rule.source));
-        let name = format!("route_{}", slug(&rule.source.joined("_")));
+        let name = match rule.source.start() {
+            Start::Text => "route_text".to_owned(),
+            _ => format!("route_{}", slug(&rule.source.joined("_"))),
+        };
         self.add(&name, step, Concern::Rule(rule.source.clone()))
     }
 
@@ -56,8 +67,8 @@ impl Builder<'_> {
             };
             match arm {
                 Arm::Case(position) => {
-                    let equals = rule.cases[position].equals.clone();
-                    targets.cases.push(MatchCase { equals, then });
+                    let test = rule.cases[position].test.clone();
+                    targets.cases.push(Branch { test, then });
                 }
                 Arm::Otherwise => targets.otherwise = Some(then),
                 Arm::Absent => targets.absent = Some(then),
@@ -75,17 +86,20 @@ impl Builder<'_> {
         // wf has checked the result against the schema, so where the cases cover it the last needs no test.
         let last_case = cases.last().map(|case| case.then.clone());
         let default = otherwise.or(last_case).or(absent.clone()).unwrap_or(next);
-        cases.retain(|case| case.then != default);
+        // Ranges can overlap, so a case that leads to the default may have to shield later ones.
+        let compares = cases.iter().any(|case| case.test.bound().is_some());
+        if compares {
+            while cases.pop_if(|case| case.then == default).is_some() {}
+        } else {
+            cases.retain(|case| case.then != default);
+        }
 
         let takes_null = self.subject.types_at(&rule.source).has(JsonType::Null);
-        if let Some(then) = absent.clone().filter(|then| takes_null && *then != default) {
-            cases.insert(
-                0,
-                MatchCase {
-                    equals: Value::Null,
-                    then,
-                },
-            );
+        // wf cannot order a null against a number, and fails the run.
+        let needs_null_test = |then: &StepId| takes_null && (*then != default || compares);
+        if let Some(then) = absent.clone().filter(needs_null_test) {
+            let test = Test::Equals(Value::Null);
+            cases.insert(0, Branch { test, then });
         }
         // Comparing an absent value fails the run, so any comparison needs the test for absence too.
         let matters = |then: &StepId| *then != default || !cases.is_empty();
@@ -100,6 +114,31 @@ impl Builder<'_> {
     }
 }
 
+impl Branch {
+    fn as_scalar_case(&self) -> Option<MatchCase> {
+        let case = MatchCase {
+            equals: self.test.equal_to()?.clone(),
+            then: self.then.clone(),
+        };
+        case.is_scalar().then_some(case)
+    }
+}
+
+fn condition(value: &GraphPath, test: Test) -> Option<Condition> {
+    let against = |bound: Number| Operands {
+        left: Operand::Path(value.clone()),
+        right: Operand::Value(bound.into()),
+    };
+    match test {
+        Test::Equals(expected) => Some(Condition::equals(value, expected)),
+        Test::Lt(bound) => Some(Condition::Lt(against(bound))),
+        Test::Le(bound) => Some(Condition::Le(against(bound))),
+        Test::Gt(bound) => Some(Condition::Gt(against(bound))),
+        Test::Ge(bound) => Some(Condition::Ge(against(bound))),
+        Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => None,
+    }
+}
+
 impl Branching {
     fn into_step(self, value: GraphPath) -> Step {
         let Self {
@@ -107,7 +146,8 @@ impl Branching {
             cases,
             default,
         } = self;
-        if if_absent.is_none() && cases.len() > 1 && cases.iter().all(MatchCase::is_scalar) {
+        let scalars: Option<Vec<MatchCase>> = cases.iter().map(Branch::as_scalar_case).collect();
+        if let Some(cases) = scalars.filter(|cases| if_absent.is_none() && cases.len() > 1) {
             return Step::Match(Match {
                 value,
                 cases,
@@ -121,11 +161,9 @@ impl Branching {
                 then,
             });
         }
-        for MatchCase { equals, then } in cases {
-            clauses.push(Clause {
-                test: Condition::equals(&value, equals),
-                then,
-            });
+        for Branch { test, then } in cases {
+            // A plan with a test that wf lacks is never lowered.
+            clauses.extend(condition(&value, test).map(|test| Clause { test, then }));
         }
         match <[Clause; 1]>::try_from(clauses) {
             Ok([Clause { test, then }]) => Step::When(When {

@@ -64,7 +64,12 @@ impl<'a> StateLayout<'a> {
             source: LocalPath(path.clone()),
             target: target.clone(),
         });
-        self.stored.entry(path.clone()).or_insert(target);
+        self.note_stored(path.clone(), target);
+    }
+
+    /// Tells later steps where this part of the result is.
+    pub fn note_stored(&mut self, path: FieldPath, place: GraphPath) {
+        self.stored.entry(path).or_insert(place);
     }
 
     /// Where later steps find this part of the result. It may be absent there.

@@ -2,40 +2,147 @@
 
 use std::fmt::{self, Display};
 
+use crate::capability::CONTENT;
+use crate::hints::Subject;
+use crate::matching::Test;
 use crate::plan::Plan;
 use crate::problem::Problem;
+use crate::review::{OnError, Rule};
+use crate::schema::{FieldPath, JsonType, Start, Types};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unsayable {
+    /// The review has chosen `serve`, whose meaning is not wf's where wf would fail.
+    Served,
     /// Retries or a timeout on a saved wrapper.
     RepeatedSubgraph,
+    Parsing,
+    /// A test of a part of a string, in the rule on this field.
+    TextSearch(FieldPath),
+    /// A comparison of a field that may not be a number.
+    LooseComparison(FieldPath),
+    /// `each` or `limit` on this list.
+    TrimmedList(FieldPath),
+    /// The text of a tool that has an output schema.
+    TextBesideStructure,
+    /// A structured member of a tool that has no output schema.
+    StructureBesideText(FieldPath),
 }
 
 /// The first thing in the plan that wf cannot say. It is much cheaper than lowering.
 pub fn unsayable(plan: &Plan) -> Option<Unsayable> {
+    let subject = &plan.subject;
     let repeats = plan.retry.is_some() || plan.timeout_seconds.is_some();
-    let is_saved_wrapper = plan.subject.capability.is_saved_wrapper();
-    (repeats && is_saved_wrapper).then_some(Unsayable::RepeatedSubgraph)
+    if repeats && subject.capability.is_saved_wrapper() {
+        return Some(Unsayable::RepeatedSubgraph);
+    }
+    if plan.parse.is_some() {
+        return Some(Unsayable::Parsing);
+    }
+    for rule in &plan.rules {
+        if let Some(reason) =
+            unreadable(subject, &rule.source).or_else(|| untestable(subject, rule))
+        {
+            return Some(reason);
+        }
+    }
+    for output in &plan.outputs {
+        if output.each.is_some() || output.limit.is_some() {
+            return Some(Unsayable::TrimmedList(output.source.clone()));
+        }
+        if let Some(reason) = unreadable(subject, &output.source) {
+            return Some(reason);
+        }
+    }
+    match &plan.on_error {
+        OnError::FailWith(path) => unreadable(subject, path),
+        OnError::Outcome(_) | OnError::Fail(_) => None,
+    }
+}
+
+/// wf hands over either the structured result or the content blocks, and never both.
+fn unreadable(subject: &Subject, path: &FieldPath) -> Option<Unsayable> {
+    let has_blocks = subject.capability.returns_raw_content();
+    match path.start() {
+        Start::Output => (has_blocks && path.first().is_some_and(|name| name != CONTENT))
+            .then(|| Unsayable::StructureBesideText(path.clone())),
+        Start::Text => (!has_blocks).then_some(Unsayable::TextBesideStructure),
+        Start::Parsed => Some(Unsayable::Parsing),
+        Start::Item => Some(Unsayable::TrimmedList(path.clone())),
+    }
+}
+
+fn untestable(subject: &Subject, rule: &Rule) -> Option<Unsayable> {
+    let numbers = Types::from(JsonType::Number);
+    let is_a_number = numbers.includes(subject.types_at(&rule.source).without_null());
+    rule.cases.iter().find_map(|case| match case.test {
+        Test::Equals(_) => None,
+        Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => {
+            Some(Unsayable::TextSearch(rule.source.clone()))
+        }
+        Test::Lt(_) | Test::Le(_) | Test::Gt(_) | Test::Ge(_) => {
+            (!is_a_number).then(|| Unsayable::LooseComparison(rule.source.clone()))
+        }
+    })
 }
 
 impl Unsayable {
+    /// Whether a review that runs on `serve` can say it.
+    pub fn is_served(&self) -> bool {
+        *self != Self::RepeatedSubgraph
+    }
+
     /// As a fault in the review file.
     pub fn problem(&self) -> Problem {
+        let key = match self {
+            Self::Served => {
+                return Problem::new(self)
+                    .at("runs_on")
+                    .next("To get a patch, set it to \"wf\", if wf can say the rest.");
+            }
+            Self::RepeatedSubgraph => {
+                return Problem::new(self)
+                    .at("retry")
+                    .next("Remove \"retry\" and \"timeout_seconds\".");
+            }
+            Self::Parsing => "parse",
+            Self::TextSearch(_) | Self::LooseComparison(_) => "rules",
+            Self::TrimmedList(_) => "outputs",
+            Self::TextBesideStructure | Self::StructureBesideText(_) => "runs_on",
+        };
+        Problem::new(self)
+            .at(key)
+            .next("Write \"runs_on\": \"serve\" in a review of version 2.")
+    }
+
+    /// A clause about wf, in which "it" is wf.
+    pub fn because(&self) -> String {
         match self {
-            Self::RepeatedSubgraph => Problem::new(self)
-                .at("retry")
-                .next("Remove \"retry\" and \"timeout_seconds\"."),
+            Self::Served => "the review runs on serve, which has no wf draft".to_owned(),
+            Self::RepeatedSubgraph => "it has no retries or timeout for a saved wrapper".to_owned(),
+            Self::Parsing => "it cannot parse text".to_owned(),
+            Self::TextSearch(path) => format!("it cannot search in {path}"),
+            Self::LooseComparison(path) => {
+                format!(
+                    "a comparison fails the run if {path} is no number, and the schema does not promise one"
+                )
+            }
+            Self::TrimmedList(path) => format!("it cannot reach into the list {path}"),
+            Self::TextBesideStructure => {
+                "it drops the text of a tool that has an output schema".to_owned()
+            }
+            Self::StructureBesideText(path) => {
+                format!("it cannot read {path} of a tool that has no output schema")
+            }
         }
     }
 }
 
 impl Display for Unsayable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("wf cannot say this, because ")?;
-        match self {
-            Self::RepeatedSubgraph => {
-                f.write_str("it has no retries or timeout for a saved wrapper")
-            }
+        if *self != Self::Served {
+            f.write_str("wf cannot say this, because ")?;
         }
+        f.write_str(&self.because())
     }
 }

@@ -112,7 +112,7 @@ proptest! {
             let completion = simulated.result.unwrap();
             let evaluated = plan.evaluate(&reply);
             prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
-            prop_assert_eq!(&Value::from(evaluated.output), &completion.output);
+            prop_assert_eq!(&Value::from(evaluated.gathered.output), &completion.output);
             prop_assert_eq!(
                 json!({"outcome": completion.outcome, "output": completion.output}),
                 stated(&scenario.file, &shape.document(), &result, is_error)

@@ -1,0 +1,84 @@
+//! Turns what real results suggest into candidates, beside those that the fields raise.
+
+use super::evidence::{Learned, ParseChoice, ResultEvidence};
+use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
+use crate::matching::Test;
+use crate::schema::{FieldPath, Start};
+
+impl Subject {
+    /// `parse` is how the review parses its text, if it does.
+    pub fn learn(&mut self, evidence: &ResultEvidence, parse: Option<&ParseChoice>) {
+        self.proposed_parse = evidence.parse();
+        if self.fields(Start::Text).is_some() {
+            self.learn_wording(evidence.failure_tests());
+        }
+        self.learn_fields(evidence, None);
+        if let Some(choice) = parse {
+            if let Some(reason) = evidence.unparsed_is_failure(choice) {
+                self.add_learned(Start::Parsed.whole(), Meaning::FailsIfAbsent, reason);
+            }
+            self.learn_fields(evidence, parse);
+        }
+    }
+
+    /// All the wordings make one rule, so that they are one decision.
+    fn learn_wording(&mut self, wordings: Vec<Learned<Test>>) {
+        if wordings.is_empty() {
+            return;
+        }
+        let reasons: Vec<&str> = wordings.iter().map(|learned| &*learned.evidence).collect();
+        let reason = reasons.join("; ");
+        let tests = wordings.into_iter().map(|learned| learned.proposal);
+        self.add_learned(
+            Start::Text.whole(),
+            Meaning::FailsIf(tests.collect()),
+            reason,
+        );
+    }
+
+    /// The fields of the parsed text, or without `parse` those of the structured result.
+    fn learn_fields(&mut self, evidence: &ResultEvidence, parse: Option<&ParseChoice>) {
+        let start = parse.map_or(Start::Output, |_| Start::Parsed);
+        for Learned { proposal, evidence } in evidence.statuses(parse) {
+            let tests: Vec<Test> = proposal
+                .bad
+                .into_iter()
+                .map(|value| Test::Equals(value.into()))
+                .collect();
+            if !tests.is_empty() {
+                self.add_learned(
+                    proposal.path.starting_at(start),
+                    Meaning::FailsIf(tests),
+                    evidence,
+                );
+            }
+        }
+        for Learned { proposal, evidence } in evidence.failure_fields(parse) {
+            let source = start.whole().child(&proposal.name);
+            self.add_learned(source, Meaning::FailsIf(vec![proposal.test]), evidence);
+        }
+    }
+
+    /// A field that is a candidate already stays as it is.
+    fn add_learned(&mut self, source: FieldPath, meaning: Meaning, reason: String) {
+        // Another tool's results may show a field that this one's schema does not have.
+        if source.start() == Start::Output && self.field(&source).is_none() {
+            return;
+        }
+        let place = self
+            .candidates
+            .binary_search_by(|candidate| candidate.source.cmp(&source));
+        if let Err(position) = place {
+            let candidate = Candidate {
+                source,
+                meaning,
+                role: Role::Failure,
+                confidence: Confidence::Medium,
+                reason,
+                since: Edition::Second,
+                basis: Basis::Samples,
+            };
+            self.candidates.insert(position, candidate);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What a served wrapper answers. Unlike a run on wf, it always has an outcome.
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use super::evaluate::{Evaluation, FALLBACK_MESSAGE, Finish};
+use super::{Given, Plan};
+use crate::capability::{ERROR, Reply, joined_text};
+use crate::json::compact;
+use crate::schema::{Types, WrongType};
+use crate::text::clip;
+
+/// How many characters of the tool's own words a failure carries.
+const LONGEST_MESSAGE: usize = 2000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer {
+    pub outcome: String,
+    pub output: Map<String, Value>,
+    /// It comes with a failure.
+    pub message: Option<String>,
+    pub omitted: IndexMap<String, usize>,
+    pub is_error: bool,
+}
+
+impl Answer {
+    pub fn error(message: &str) -> Self {
+        Self {
+            outcome: ERROR.to_owned(),
+            output: Map::new(),
+            message: Some(clip(message, LONGEST_MESSAGE).into_owned()),
+            omitted: IndexMap::new(),
+            is_error: true,
+        }
+    }
+}
+
+impl Plan {
+    /// The arguments for the tool, or the answer that is given in place of calling it.
+    pub fn admit(&self, given: &Given) -> Result<Map<String, Value>, Box<Answer>> {
+        let refuse =
+            |why: String| Box::new(Answer::error(&format!("The arguments do not fit: {why}.")));
+        given
+            .check(&self.inputs.schema)
+            .map_err(|misfit| refuse(misfit.to_string()))?;
+        let input = given.value().as_object().cloned().unwrap_or_default();
+        if let Some(mapping) = &self.inputs.mapping {
+            let is_smuggled =
+                |name: &&String| input.contains_key(*name) && !mapping.passed.contains_key(*name);
+            if let Some(name) = mapping.changed.iter().find(is_smuggled) {
+                return Err(refuse(format!("{name} is not an input of this wrapper")));
+            }
+        }
+        Ok(self.inputs.arguments(&input))
+    }
+
+    /// `evaluation` is that of `reply`.
+    pub fn answer(&self, evaluation: Evaluation, reply: &Reply) -> Answer {
+        let gathered = evaluation.gathered;
+        let outcome = match evaluation.finish {
+            Finish::Outcome(outcome) => outcome,
+            Finish::Failure(message) => return Answer::error(&message),
+        };
+        let is_error = self.failures.contains(&outcome);
+        // A failure often has another shape, and its own words say more than a complaint about that.
+        if let Some(wrong) = gathered.wrong_type.filter(|_| !is_error) {
+            return Answer::error(&complaint(&wrong));
+        }
+        Answer {
+            outcome,
+            output: gathered.output,
+            message: is_error.then(|| clip(&own_words(reply), LONGEST_MESSAGE).into_owned()),
+            omitted: gathered.omitted,
+            is_error,
+        }
+    }
+}
+
+fn complaint(wrong: &WrongType) -> String {
+    format!(
+        "The tool sent {} as {}, where {} is expected.",
+        wrong.at.source(),
+        Types::from(wrong.found),
+        wrong.allowed
+    )
+}
+
+fn own_words(reply: &Reply) -> String {
+    joined_text(reply.blocks())
+        .or_else(|| reply.structured().map(compact))
+        .unwrap_or_else(|| FALLBACK_MESSAGE.to_owned())
+}

@@ -1,0 +1,75 @@
+//! Results generated for the rules on text and on what is parsed from it.
+
+use serde_json::{Value, json};
+
+use super::generate::{case_name, generated, values_taking};
+use super::{Arm, Review, Rule, Sample};
+use crate::capability::Reply;
+use crate::hints::Subject;
+use crate::json::compact;
+use crate::schema::{FieldPath, Start};
+
+const PLAIN_TEXT: &str = "Some text.";
+
+impl Review {
+    /// Plain text, and a text for each case that ends in an outcome and has an obvious example.
+    pub(super) fn generated_texts(&self, subject: &Subject) -> Vec<Sample> {
+        let mut samples = Vec::new();
+        if subject.capability.returns_raw_content() || self.parse.is_some() {
+            let name = if self.parse.is_some() {
+                "prose"
+            } else {
+                "text"
+            };
+            samples.push(generated(name, self.reply_saying(PLAIN_TEXT)));
+        }
+        for rule in &self.rules {
+            for (position, case) in rule.cases.iter().enumerate() {
+                let mut values = values_taking(rule, Arm::Case(position));
+                let text = values.find_map(|value| self.text_with(rule, value));
+                if let Some(text) = text.filter(|_| case.outcome.is_some()) {
+                    samples.push(generated(
+                        &case_name(rule, position),
+                        self.reply_saying(&text),
+                    ));
+                }
+            }
+        }
+        samples
+    }
+
+    /// A text in which the rule finds this value.
+    fn text_with(&self, rule: &Rule, value: Value) -> Option<String> {
+        match rule.source.start() {
+            Start::Text => value.as_str().map(str::to_owned),
+            Start::Parsed => {
+                let data = nested(&rule.source, value);
+                let text = compact(&data);
+                // Most formats read JSON as it is. Where one does not, there is no example.
+                (self.parse.as_ref()?.format.parse(&text)? == data).then_some(text)
+            }
+            Start::Output | Start::Item => None,
+        }
+    }
+
+    /// A result with this text, which is also in the field that is parsed, if one is.
+    fn reply_saying(&self, text: &str) -> Reply {
+        let mut reply = Reply::success_text(text);
+        let source = self.parse.as_ref().map(|parse| &parse.source);
+        if let Some(field) = source.filter(|source| source.start() == Start::Output)
+            && let Reply::Mcp { structured, .. } = &mut reply
+        {
+            *structured = Some(nested(field, text.into()));
+        }
+        reply
+    }
+}
+
+/// The least document that has `value` at the path.
+fn nested(path: &FieldPath, value: Value) -> Value {
+    let names: Vec<&str> = path.names().collect();
+    names
+        .iter()
+        .rev()
+        .fold(value, |inner, name| json!({*name: inner}))
+}

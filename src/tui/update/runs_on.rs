@@ -1,0 +1,59 @@
+//! Switching a review between wf and `serve`.
+
+use crate::plan::Plan;
+use crate::review::RunsOn;
+use crate::tui::state::{App, CatalogEntry, Tone};
+use crate::wf::{Unsayable, unsayable};
+use crate::wrapper::can_be_served;
+
+impl CatalogEntry {
+    /// What wf could not say if the review ran there.
+    fn beyond_wf(&self) -> Option<Unsayable> {
+        unsayable(&Plan::new(&self.review, &self.subject)).filter(Unsayable::is_served)
+    }
+
+    /// Switches to `serve` if a decision needs it, and gives the reason.
+    pub(super) fn switch_if_needed(&mut self) -> Option<Unsayable> {
+        if !self.review.runs_on.is_wf() || !can_be_served(&self.subject) {
+            return None;
+        }
+        let reason = self.beyond_wf()?;
+        self.review.runs_on = RunsOn::Serve;
+        Some(reason)
+    }
+}
+
+impl App {
+    pub(super) fn say_switched(&mut self, reason: &Unsayable) {
+        self.say(
+            Tone::Warning,
+            format_args!(
+                "This wrapper now runs on serve: wf cannot say it, because {}.",
+                reason.because()
+            ),
+        );
+    }
+
+    pub(super) fn switch_runs_on(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let (to, said) = match entry.review.runs_on {
+            RunsOn::Wf if !can_be_served(&entry.subject) => {
+                return self.say(Tone::Plain, "Only an MCP tool can run on serve.");
+            }
+            RunsOn::Wf => (
+                RunsOn::Serve,
+                "It runs on serve, where wf's limits do not reach it.",
+            ),
+            RunsOn::Serve => match entry.beyond_wf() {
+                Some(reason) => {
+                    return self.say(Tone::Warning, format_args!("It stays on serve: {reason}."));
+                }
+                None => (RunsOn::Wf, "It runs on wf."),
+            },
+        };
+        self.edit("change where it runs", |review, _| review.runs_on = to);
+        self.say(Tone::Plain, said);
+    }
+}
