@@ -6,6 +6,10 @@ use super::{Action, Key, Scope, TABLE};
 use crate::problem::{Problem, Result, problem};
 use crate::text::nearest_name;
 
+/// Actions that the first release did not have. Settings that were written for it may use their
+/// keys for something else, and must still load.
+const LATER_ACTIONS: [Action; 1] = [Action::TakeOver];
+
 /// The keys of each action, after the settings.
 #[derive(Debug, Clone)]
 pub struct Keymap(Vec<Vec<Key>>);
@@ -22,8 +26,24 @@ impl Keymap {
                 .rebind(name, listed)
                 .map_err(|problem| problem.at(format_args!("keys.{name}")))?;
         }
+        for action in LATER_ACTIONS {
+            if !chosen.contains_key(&action.name()) {
+                keymap.give_way(action);
+            }
+        }
         keymap.check_for_clashes()?;
         Ok(keymap)
+    }
+
+    /// Takes from an action the keys that others have in the same place.
+    fn give_way(&mut self, action: Action) {
+        let scope = TABLE[action as usize].scope;
+        for other in TABLE.iter().filter(|other| other.action != action) {
+            if scope.includes(other.scope) || other.scope.includes(scope) {
+                let taken = self.keys(other.action).to_vec();
+                self.0[action as usize].retain(|key| !taken.contains(key));
+            }
+        }
     }
 
     fn rebind(&mut self, name: &str, listed: &[String]) -> Result<()> {
@@ -58,10 +78,10 @@ impl Keymap {
 
     /// The key to mention for an action.
     pub fn first(&self, action: Action) -> String {
-        self.keys(action)
-            .first()
-            .map(Key::to_string)
-            .unwrap_or_default()
+        self.keys(action).first().map_or_else(
+            || format!("a key for {} in the settings", action.name()),
+            Key::to_string,
+        )
     }
 
     pub fn action(&self, scope: Scope, key: Key) -> Option<Action> {
