@@ -107,7 +107,9 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
         workspace: args.workspace,
         opening: Opening {
             tool: args.source.common.tool,
-            reviewed_name: given.as_ref().map(|given| given.review.capability.clone()),
+            reviewed_name: given
+                .as_ref()
+                .map(|given| given.review.written_name().in_full()),
             sample,
         },
         library: Library::new(folders, args.out_dir, given, settings.control_names()),

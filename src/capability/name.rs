@@ -101,6 +101,16 @@ impl<'a> WrittenName<'a> {
         [self.text].into_iter().chain(after_dots)
     }
 
+    /// With the source id in front, where that is stated beside the name.
+    pub fn in_full(self) -> String {
+        match self.prefix {
+            Prefix::Stated(source_id) if without_prefix(self.text, source_id).is_none() => {
+                format!("{source_id}.{}", self.text)
+            }
+            _ => self.text.to_owned(),
+        }
+    }
+
     pub fn likeness(self, name: ToolName) -> Option<Likeness> {
         let prefix = prefix_of(self.text, name.own);
         if prefix.is_none() && self.text != name.own {

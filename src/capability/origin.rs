@@ -22,6 +22,9 @@ pub struct Origin {
     /// Names it in messages.
     pub label: String,
     pub address: Address,
+    /// Whether the person named its folder, and not the file itself.
+    #[serde(skip)]
+    pub is_found_in_folder: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +87,14 @@ impl Address {
 }
 
 impl Origin {
+    pub fn new(label: String, address: Address) -> Self {
+        Self {
+            label,
+            address,
+            is_found_in_folder: false,
+        }
+    }
+
     pub fn file(&self) -> Option<&Path> {
         match &self.address {
             Address::File(file) => Some(file),

@@ -50,15 +50,12 @@ pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
 /// The capability's name in wf, if the review says which part of its name is the tool's own.
 fn stated_wf_name(review: &Review, source_id: Option<&str>) -> Option<String> {
     let written = review.written_name();
-    let (own_source_id, own_name) = match written.prefix {
-        Prefix::Stated(stated) => {
-            let own_name = written.text.strip_prefix(&format!("{stated}."));
-            (Some(stated), own_name.unwrap_or(written.text))
-        }
-        Prefix::Nothing => (None, written.text),
-        Prefix::WfSource | Prefix::Anything => return None,
+    let Prefix::Stated(stated) = written.prefix else {
+        return None;
     };
-    Some(format!("{}.{own_name}", source_id.or(own_source_id)?))
+    let full_name = written.in_full();
+    let dot_and_own_name = full_name.strip_prefix(stated)?;
+    Some(format!("{}{dot_and_own_name}", source_id.unwrap_or(stated)))
 }
 
 /// Looks the tool up by its name. If wf has none like it, that is the name to report as gone.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::args::SourceArgs;
 use super::connection::Connection;
 use super::{Done, warn};
-use crate::capability::{Capability, Tool, answers_to, no_such_capability, pick};
+use crate::capability::{Capability, Tool, answers_to, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
@@ -60,9 +60,26 @@ impl Catalog {
             control_names: settings.control_names(),
         };
         if let Some(typed) = &args.common.tool {
-            catalog.tools = vec![catalog.named(typed)?.clone()];
+            catalog.tools = match wanted {
+                Wanted::Named(_) => catalog.twins_named(typed)?,
+                _ => vec![catalog.named(typed)?.clone()],
+            };
         }
         Ok(catalog)
+    }
+
+    /// The tool that a typed name means, with any others of just that name. A review tells them apart.
+    fn twins_named(&self, typed: &str) -> Result<Vec<Tool>> {
+        let mut names: Vec<&str> = self
+            .tools
+            .iter()
+            .map(|tool| tool.capability.name.as_str())
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        let position = pick(typed, &names).map_err(|problem| problem.at(&self.label))?;
+        let has_that_name = |tool: &&Tool| tool.capability.name == names[position];
+        Ok(self.tools.iter().filter(has_that_name).cloned().collect())
     }
 
     /// The tool that a name typed by a person means.
@@ -138,12 +155,8 @@ impl Matcher<'_> {
 
     /// Says that the source does not have the tool, and what it has that is near.
     pub fn not_found(&self, review: &Review, file: &Path) -> Problem {
-        let names = self
-            .catalog
-            .tools
-            .iter()
-            .map(|tool| tool.capability.name.as_str());
-        no_such_capability(&review.capability, names)
+        self.index
+            .not_found(review)
             .at(&self.catalog.label)
             .at(file.display())
     }

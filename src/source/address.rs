@@ -19,10 +19,7 @@ impl Server {
             entry: self.entry.clone(),
             folder: self.folder(),
         };
-        Origin {
-            label: self.label.clone(),
-            address: Address::Server(address),
-        }
+        Origin::new(self.label.clone(), Address::Server(address))
     }
 
     fn words(&self) -> Vec<String> {

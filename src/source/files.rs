@@ -171,19 +171,13 @@ fn add_lines(text: &str, found: &mut Found) {
     }
 }
 
-fn load_file(path: &Path, loaded: &mut Loaded) -> Result<()> {
-    let found = read_with(path, capabilities_in)?;
+fn origin_of(path: &Path) -> Origin {
     // An origin is stored as JSON in order to open the file again, which rules out a pipe, and a
     // path that is not UTF-8.
     let file = fs::canonicalize(path)
         .ok()
         .filter(|file| path != STDIN && file.is_file() && file.to_str().is_some());
-    let origin = Origin {
-        label: label(path),
-        address: file.map_or(Address::Unknown, Address::File),
-    };
-    loaded.add(found, origin);
-    Ok(())
+    Origin::new(label(path), file.map_or(Address::Unknown, Address::File))
 }
 
 /// In a folder, a bad file costs only itself.
@@ -192,8 +186,13 @@ fn load_folder(folder: &Path, loaded: &mut Loaded) -> Result<()> {
         if is_own_file(&file) {
             continue;
         }
-        if let Err(problem) = load_file(&file, loaded) {
-            loaded.problems.push(problem);
+        let origin = Origin {
+            is_found_in_folder: true,
+            ..origin_of(&file)
+        };
+        match read_with(&file, capabilities_in) {
+            Ok(found) => loaded.add(found, origin),
+            Err(problem) => loaded.problems.push(problem),
         }
         if loaded.tools.len() > MAX_CAPABILITIES {
             return Err(too_many().at(label(folder)));
@@ -207,16 +206,13 @@ pub(super) fn load_path(path: &Path) -> Result<Loaded> {
     if path != STDIN && path.is_dir() {
         load_folder(path, &mut loaded)?;
     } else {
-        load_file(path, &mut loaded)?;
+        loaded.add(read_with(path, capabilities_in)?, origin_of(path));
     }
     loaded.or_fail(&label(path))
 }
 
 pub(super) fn examples() -> Result<Loaded> {
-    let origin = Origin {
-        label: Local::Examples.label(),
-        address: Address::Examples,
-    };
+    let origin = Origin::new(Local::Examples.label(), Address::Examples);
     let mut loaded = Loaded::default();
     for text in EXAMPLES {
         loaded.add(capabilities_in(text)?, origin.clone());

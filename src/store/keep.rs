@@ -5,13 +5,14 @@
 //! and that is how the later of two answers is known.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Home;
 use super::owner::{Ownership, ToolIndex};
+use super::pairing::usable;
 use super::record::{Record, RecordHeading};
-use super::shelf::{Shelf, Shelved};
+use super::shelf::{Shelf, ShelfFile, Shelved};
 use crate::capability::Tool;
 use crate::hints::Subject;
 use crate::json;
@@ -29,10 +30,9 @@ pub struct Tracking {
     pub review: Review,
     /// The decisions in the file that the work goes on from.
     pub(super) since: Option<Review>,
-    pub(super) shelf_file: Option<PathBuf>,
-    /// What was last read or written, so that an unchanged file need not be parsed at each decision.
-    pub(super) shelf_bytes: Option<Arc<[u8]>>,
-    pub(super) base_bytes: Option<Arc<[u8]>>,
+    pub(super) shelf_file: Option<ShelfFile>,
+    /// That file as it was last read, so that it need not be parsed at each decision.
+    base_bytes: Option<Arc<[u8]>>,
 }
 
 impl Tracking {
@@ -44,8 +44,15 @@ impl Tracking {
             review,
             since: None,
             shelf_file: None,
-            shelf_bytes: None,
             base_bytes: None,
+        }
+    }
+
+    /// For work that goes on from a review which is on disk.
+    pub(super) fn starting_from(tool: &Tool, home: Home, review: &Review) -> Self {
+        Self {
+            since: Some(review.decisions()),
+            ..Self::new(tool, home, review.clone())
         }
     }
 
@@ -58,15 +65,18 @@ impl Tracking {
 
     /// Goes on from a record, in place of the review that it had.
     pub(super) fn resume(&mut self, shelved: Shelved) {
-        self.review = shelved.record.review;
-        self.since = shelved.record.since;
+        let capability = &self.tool.capability;
+        self.review = shelved.record.review.adopted_by(capability);
+        self.since = shelved
+            .record
+            .since
+            .map(|since| since.adopted_by(capability));
         self.shelf_file = Some(shelved.file);
-        self.shelf_bytes = None;
         self.base_bytes = None;
     }
 
     /// Takes in what has changed in the base file since the work last looked.
-    pub(super) fn catch_up_with(&mut self, base: &Review, subject: &Subject) {
+    fn catch_up_with(&mut self, base: &Review, subject: &Subject) {
         let base = base.decisions();
         if self.since.as_ref() != Some(&base) {
             let fresh = || Review::new(&subject.capability).decisions();
@@ -84,8 +94,10 @@ impl Tracking {
         self.since = Some(base);
     }
 
-    fn look_at_base_file(&mut self, subject: &Subject) {
-        let Ok(bytes) = fs::read(self.base_file()) else {
+    pub(super) fn look_at_base_file(&mut self, subject: &Subject) {
+        // A review can be given through a pipe, and reading that again would wait for ever.
+        let file = Some(self.base_file()).filter(|file| file.is_file());
+        let Some(bytes) = file.and_then(|file| fs::read(file).ok()) else {
             return;
         };
         if self.base_bytes.as_deref() == Some(&bytes) {
@@ -95,8 +107,9 @@ impl Tracking {
         let read = json::decode(&bytes)
             .and_then(|text| json::parse_stored(&text))
             .and_then(Review::from_json);
-        if let Some(base) = read.ok().filter(|base| self.goes_on_from(base)) {
-            self.catch_up_with(&base.adopted_by(&self.tool.capability), subject);
+        let own = read.ok().filter(|base| self.goes_on_from(base));
+        if let Some(base) = own.and_then(|base| usable(&base, subject).ok()) {
+            self.catch_up_with(&base, subject);
         }
         self.base_bytes = Some(bytes.into());
     }
@@ -110,29 +123,47 @@ impl Tracking {
     }
 
     fn look_at_shelf(&mut self, shelf: &Shelf) {
-        let on_disk = self
+        if self
             .shelf_file
             .as_ref()
-            .and_then(|file| fs::read(file).ok());
-        if on_disk.is_some() && on_disk.as_deref() == self.shelf_bytes.as_deref() {
+            .is_some_and(ShelfFile::is_unchanged)
+        {
             return;
         }
         // Damaged files were reported when the review was opened.
         let records = shelf
             .index()
             .named(&self.tool.capability.name, &mut Vec::new());
-        match records.into_iter().find(|shelved| self.is_kept_in(shelved)) {
-            Some(shelved) => self.resume(shelved),
-            None => self.shelf_file = None,
+        if let Some(shelved) = records.into_iter().find(|shelved| self.is_kept_in(shelved)) {
+            return self.resume(shelved);
+        }
+        let saved_file = self.home.canonical_review_file();
+        let last_seen = self.shelf_file.take();
+        if last_seen.is_some_and(|file| file.has_given_way_to(&saved_file)) {
+            // The copy that saved took this work in first. So all that differs in its file is a
+            // later answer, even one that went back to what the file had before.
+            self.given_file = self.given_file.take().filter(|file| *file == saved_file);
+            self.since = Some(self.review.decisions());
+            self.base_bytes = None;
         }
     }
 
+    /// The path alone does not say so: a name that was freed can be taken by other work on the same tool.
     fn is_kept_in(&self, shelved: &Shelved) -> bool {
         let heading = &shelved.record.heading;
-        let is_own_file = self.shelf_file.as_ref() == Some(&shelved.file);
-        // A name that has been freed can be taken by other work on the same tool.
-        let is_from_before = is_own_file && self.shelf_bytes.is_none();
-        is_from_before || heading.is_of(&self.tool) && heading.base_file() == Some(self.base_file())
+        let is_own_file = self.is_shelved_at(&shelved.file.path);
+        let is_of_tool = heading.is_of(&self.tool) || is_own_file && heading.may_be_of(&self.tool);
+        let has_same_base = match heading.base_file() {
+            Some(file) => file == self.base_file(),
+            None => is_own_file,
+        };
+        is_of_tool && has_same_base
+    }
+
+    pub(super) fn is_shelved_at(&self, path: &Path) -> bool {
+        self.shelf_file
+            .as_ref()
+            .is_some_and(|file| file.path == path)
     }
 
     fn record(&self) -> Record {
@@ -141,7 +172,11 @@ impl Tracking {
                 origin: (*self.tool.origin).clone(),
                 capability: self.tool.capability.identity_json(),
                 home: Some(self.home.clone()),
-                given_file: self.given_file.clone(),
+                // JSON cannot hold a path that is not UTF-8.
+                given_file: self
+                    .given_file
+                    .clone()
+                    .filter(|file| file.to_str().is_some()),
             },
             since: self.since.clone(),
             review: self.review.clone(),
@@ -179,11 +214,10 @@ impl Shelf {
         tracking.join(review, subject, self);
         let record = tracking.record();
         let file = match tracking.shelf_file.take() {
-            Some(file) => file,
+            Some(file) => file.path,
             None => self.free_file(&tracking.tool.capability.name, &record, &lock)?,
         };
-        tracking.shelf_bytes = Some(self.write(&file, &record, &lock)?.into());
-        tracking.shelf_file = Some(file);
+        tracking.shelf_file = Some(self.write(&file, &record, &lock)?);
         Ok(tracking)
     }
 
@@ -196,18 +230,14 @@ impl Shelf {
 
     /// After `review` was written to its home as `saved`: takes its work off the shelf, unless
     /// another copy has added to that.
-    pub fn finish(&mut self, mut tracking: Tracking, review: &Review, saved: &Review) -> Tracking {
-        // What stays behind is a copy of what was saved, so a failure here loses nothing.
-        if let Ok(_lock) = self.lock() {
-            let held = tracking.review.decisions();
-            tracking.look_at_shelf(self);
-            if let Some(file) = tracking
-                .shelf_file
-                .as_ref()
-                .filter(|_| tracking.review.decisions() == held)
-            {
-                _ = fs::remove_file(file);
-            }
+    pub fn finish(&self, mut tracking: Tracking, review: &Review, saved: &Review) -> Tracking {
+        // Another copy may have shelved the very same decisions, and those are saved too.
+        let held = tracking.review.decisions();
+        tracking.look_at_shelf(self);
+        if let Some(file) = &tracking.shelf_file
+            && tracking.review.decisions() == held
+        {
+            self.remove(file);
         }
         Tracking {
             since: Some(saved.decisions()),

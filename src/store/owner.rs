@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::home::canonical_folder_of;
-use crate::capability::{Kind, Likeness, OriginStamp, Tool, matches_several};
-use crate::problem::Result;
+use crate::capability::{Kind, Likeness, OriginStamp, Tool, matches_several, no_such_capability};
+use crate::problem::{Problem, Result, problem};
 use crate::review::{Review, Reviewed};
 
 /// The tools of one source, by name. A tool is known by its position in the list.
@@ -66,6 +66,19 @@ impl<'a> ToolIndex<'a> {
         }
     }
 
+    /// Says that the review's tool is not among these, and what is that comes near.
+    pub fn not_found(&self, review: &Review) -> Problem {
+        let namesakes = self.named_like(review, Likeness::OtherSource);
+        if let (Some(stamp), Some(position)) = (&review.origin, namesakes.first()) {
+            let other_file = &self.tools[*position].origin.label;
+            return problem!("{} is gone from {}", review.capability, stamp.label).next(
+                format_args!("If it has moved to {other_file}, give that file as the source."),
+            );
+        }
+        let names = self.tools.iter().map(|tool| tool.capability.name.as_str());
+        no_such_capability(&review.capability, names)
+    }
+
     /// For a review that lies in the folder that is saved to, which is canonical.
     pub fn ownership(&self, review: &Review, folder: &Path) -> Ownership {
         let sought = Sought::new(review, folder);
@@ -79,6 +92,17 @@ impl<'a> ToolIndex<'a> {
             [only] => Ownership::Of(only),
             ref twins => Ownership::InDoubt(twins.to_vec()),
         }
+    }
+
+    /// One file or server can list a name twice. Unfinished work then goes to only one of the two.
+    pub fn is_first_choice_for(&self, review: &Review, position: usize) -> bool {
+        let tool = &self.tools[position];
+        let namesakes = &self.by_own_name[tool.capability.tool_name().own];
+        let twins = self.filtered(namesakes, |other| {
+            other.origin == tool.origin
+                && other.capability.tool_name() == tool.capability.tool_name()
+        });
+        self.told_apart_by_schemas(review, twins).first() == Some(&position)
     }
 
     /// The tools whose names fit best, if they fit at least as well as `least`.
@@ -107,15 +131,17 @@ impl<'a> ToolIndex<'a> {
     /// Whether this source is the one that the review was saved from, so that a twin in another
     /// of its files must not stand in for a tool that has gone.
     fn has_lost_it(&self, sought: &Sought) -> bool {
-        let (Some(first), Some(last)) = (self.tools.first(), self.tools.last()) else {
+        let Some(first) = self
+            .tools
+            .first()
+            .filter(|tool| tool.origin.is_found_in_folder)
+        else {
             return false;
         };
-        let is_a_folder_of_files = first.origin != last.origin;
         let saved_from = sought.stamp.and_then(|stamp| stamp.place(sought.folder));
-        is_a_folder_of_files
-            && saved_from.is_some_and(|file| {
-                Some(&*canonical_folder_of(&file)) == first.origin.file().and_then(Path::parent)
-            })
+        saved_from.is_some_and(|file| {
+            Some(&*canonical_folder_of(&file)) == first.origin.file().and_then(Path::parent)
+        })
     }
 
     /// Of twins, the one whose schemas are those reviewed. If there is not just one, all of them.

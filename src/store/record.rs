@@ -59,7 +59,7 @@ impl From<FormatOneHeading> for RecordHeading {
             None => Address::Unknown,
         };
         Self {
-            origin: Origin { label, address },
+            origin: Origin::new(label, address),
             capability: old.capability,
             home: None,
             given_file: None,

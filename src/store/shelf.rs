@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -34,8 +36,16 @@ struct WrittenSchemas {
 /// A record, and the file that holds it.
 #[derive(Debug, Clone)]
 pub struct Shelved {
-    pub file: PathBuf,
+    pub file: ShelfFile,
     pub record: Record,
+}
+
+/// A file of the shelf, as it was when this copy last read or wrote it.
+#[derive(Debug, Clone)]
+pub struct ShelfFile {
+    pub path: PathBuf,
+    bytes: Arc<[u8]>,
+    written_at: Option<SystemTime>,
 }
 
 /// The shelf's files by the stem of their tool's name, from one look into the folder.
@@ -46,19 +56,39 @@ pub struct ShelfLock {
     _file: File,
 }
 
+impl ShelfFile {
+    fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        Self {
+            path: path.to_owned(),
+            bytes: bytes.into(),
+            written_at: written_at(path),
+        }
+    }
+
+    /// Comparing the bytes spares parsing the file at each decision.
+    pub fn is_unchanged(&self) -> bool {
+        fs::read(&self.path).is_ok_and(|bytes| *bytes == *self.bytes)
+    }
+
+    /// Whether it is gone, and `saved` has been written since: that is what saving leaves behind.
+    pub fn has_given_way_to(&self, saved: &Path) -> bool {
+        !self.path.exists() && self.written_at.is_some() && written_at(saved) >= self.written_at
+    }
+}
+
 impl Shelved {
     fn read(file: &Path) -> Result<Self> {
-        let record = fs::read(file)
-            .map_err(Problem::from_error)
-            .and_then(|bytes| Record::parse(&bytes));
-        let left_alone = |problem: Problem| {
+        let read = || {
+            let bytes = fs::read(file).map_err(Problem::from_error)?;
+            Ok(Self {
+                record: Record::parse(&bytes)?,
+                file: ShelfFile::new(file, bytes),
+            })
+        };
+        read().map_err(|problem: Problem| {
             problem
                 .at(file.display())
                 .next("This unfinished review is left as it is.")
-        };
-        Ok(Self {
-            file: file.to_owned(),
-            record: record.map_err(left_alone)?,
         })
     }
 }
@@ -111,12 +141,7 @@ impl Shelf {
     /// Every record, the newest first. Each is read only when it is asked for.
     pub fn newest_first(&self) -> impl Iterator<Item = Result<Shelved>> {
         let mut files = self.files();
-        let modified = |file: &PathBuf| {
-            fs::metadata(file)
-                .and_then(|metadata| metadata.modified())
-                .ok()
-        };
-        files.sort_by_cached_key(|file| std::cmp::Reverse(modified(file)));
+        files.sort_by_cached_key(|file| std::cmp::Reverse(written_at(file)));
         files.into_iter().map(|file| Shelved::read(&file))
     }
 
@@ -152,8 +177,7 @@ impl Shelf {
         Ok(file)
     }
 
-    /// Gives the bytes written.
-    pub fn write(&mut self, file: &Path, record: &Record, _: &ShelfLock) -> Result<Vec<u8>> {
+    pub fn write(&mut self, file: &Path, record: &Record, _: &ShelfLock) -> Result<ShelfFile> {
         let folder = self.folder()?.to_owned();
         let temporary = folder.join(".writing");
         let mut write = || {
@@ -167,7 +191,16 @@ impl Shelf {
             cannot_keep(&folder, error)
         })?;
         self.unsynced.push(file.to_owned());
-        Ok(bytes)
+        Ok(ShelfFile::new(file, bytes))
+    }
+
+    /// Removes a file, unless another copy has added to it. A file that stays by a failure loses nothing.
+    pub fn remove(&self, file: &ShelfFile) {
+        if let Ok(_lock) = self.lock()
+            && file.is_unchanged()
+        {
+            _ = fs::remove_file(&file.path);
+        }
     }
 
     fn schemas_text(&mut self, reviewed: &Option<Reviewed>) -> serde_json::Result<&RawValue> {
@@ -205,6 +238,10 @@ impl Shelf {
         let folder = self.folder.as_deref();
         folder.ok_or_else(|| problem!("there is no home folder to keep unfinished work in"))
     }
+}
+
+fn written_at(file: &Path) -> Option<SystemTime> {
+    fs::metadata(file).ok()?.modified().ok()
 }
 
 fn cannot_keep(folder: &Path, error: io::Error) -> Problem {

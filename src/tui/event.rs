@@ -24,6 +24,8 @@ pub enum Event {
     Kept(EntryIndex, Result<Box<Tracking>>),
     /// Saving would replace these other files, so nothing was written.
     WouldReplace(Vec<PathBuf>, Vec<Saving>),
+    /// The files with other content that saving all would replace.
+    ReplacedFound(Vec<PathBuf>, SaveAll),
     Saved(Vec<SaveAttempt>),
     SampleRead(String, Result<Reply>),
     /// The text as the editor left it.
@@ -39,6 +41,8 @@ pub enum Effect {
     Resume(Box<Recent>),
     Keep(Box<Keeping>),
     Claim(Box<Claiming>),
+    /// Look what saving all would replace, so that one question covers everything.
+    FindReplaced(SaveAll),
     Save(Vec<Saving>, Overwrite),
     ReadSample(PathBuf),
     Edit(String),
@@ -106,6 +110,13 @@ pub struct Saving {
     pub bundle: Bundle,
     /// The review as it is saved.
     pub review: Review,
+}
+
+/// The reviews that are not saved as they stand.
+pub struct SaveAll {
+    pub ready: Vec<Saving>,
+    /// A line for each of the others: its name, and what is in its way.
+    pub locked: Vec<String>,
 }
 
 pub struct SaveAttempt {

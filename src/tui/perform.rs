@@ -51,12 +51,13 @@ impl Performer {
             Effect::FindReviews(loaded, arrival) => Some(self.find_reviews(loaded, arrival)),
             Effect::Resume(recent) => Some(self.resume(&recent)),
             Effect::Claim(claiming) => {
-                let claimed = claiming
-                    .unclaimed
-                    .claim(&claiming.tracking, &claiming.subject);
+                let claimed =
+                    self.library
+                        .claim(claiming.unclaimed, &claiming.tracking, &claiming.subject);
                 Some(Event::Claimed(claiming.index, claimed.map(Box::new)))
             }
             Effect::Keep(keeping) => Some(self.keep(*keeping)),
+            Effect::FindReplaced(all) => Some(Event::ReplacedFound(replaced_by(&all.ready), all)),
             Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite)),
             Effect::ReadSample(path) => Some(read_sample(&path)),
             Effect::Edit(text) => Some(Event::Edited(host.edit(&text))),
@@ -150,11 +151,7 @@ impl Performer {
             }
         }
         if overwrite == Overwrite::AskFirst {
-            let files = savings.iter().flat_map(|saving| &saving.bundle.files);
-            let others: Vec<PathBuf> = files
-                .filter(|file| file.would_replace_another())
-                .map(|file| file.path.clone())
-                .collect();
+            let others = replaced_by(&savings);
             if !others.is_empty() {
                 return Event::WouldReplace(others, savings);
             }
@@ -177,6 +174,15 @@ impl Performer {
         let result = write_all(&saving.bundle.files).map(finish);
         SaveAttempt { saving, result }
     }
+}
+
+/// The files that exist with other content.
+fn replaced_by(savings: &[Saving]) -> Vec<PathBuf> {
+    let files = savings.iter().flat_map(|saving| &saving.bundle.files);
+    files
+        .filter(|file| file.would_replace_another())
+        .map(|file| file.path.clone())
+        .collect()
 }
 
 /// The tool from its file. A server is not started just to resume a review.

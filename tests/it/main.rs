@@ -5,7 +5,9 @@ mod commands;
 mod drift;
 mod editing;
 mod files;
+mod format_1;
 mod http;
+mod identity;
 mod mcp;
 #[path = "../mock/mcp.rs"]
 mod mock_mcp;
@@ -14,6 +16,7 @@ mod properties;
 #[cfg(unix)]
 mod pty;
 mod reference_servers;
+mod resume;
 mod screen;
 mod support;
 mod unfinished;

@@ -15,6 +15,10 @@ pub struct State {
     pub workspaces: BTreeMap<String, (u64, Value)>,
     pub artifacts: Vec<(String, u64)>,
     pub calls: Vec<String>,
+    /// The request line and the headers of each call.
+    pub heads: Vec<String>,
+    /// Names that are listed besides the tools, and cannot be inspected.
+    pub other_names: Vec<&'static str>,
     /// Methods that take effect, and whose reply is then lost.
     pub loses: Vec<&'static str>,
     pub diagnostics: Vec<Value>,
@@ -46,6 +50,7 @@ impl Wf {
                 .1
                 .to_owned();
             state.calls.push(method.clone());
+            state.heads.push(request.head);
             match state.answer(&method, &request.body["params"]) {
                 _ if state.loses.iter().any(|lost| method.ends_with(lost)) => Response::Close,
                 Some(result) => {
@@ -85,6 +90,16 @@ impl State {
             .find(|tool| name.as_str().unwrap().strip_prefix("demo.x.") == tool["name"].as_str())
     }
 
+    fn listed_names(&self) -> Vec<String> {
+        let of_tools = self
+            .tools
+            .iter()
+            .map(|tool| format!("demo.x.{}", tool["name"].as_str().unwrap()));
+        of_tools
+            .chain(self.other_names.iter().map(|name| name.to_string()))
+            .collect()
+    }
+
     fn describe(&self, id: &str, status: &str) -> Option<Value> {
         self.workspaces.get(id).map(
             |(revision, draft)| json!({"workspace_id": id, "revision": revision, "status": status, "draft": draft}),
@@ -102,8 +117,9 @@ impl State {
         match method {
             "capabilities.list" => {
                 let start = params["cursor"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
-                let rows: Vec<_> = self.tools.iter().skip(start).take(2).map(|tool| json!({"name": format!("demo.x.{}", tool["name"].as_str().unwrap())})).collect();
-                Some(json!({"capabilities": rows, "next_cursor": (start + 2 < self.tools.len()).then(|| (start + 2).to_string())}))
+                let names = self.listed_names();
+                let rows: Vec<_> = names.iter().skip(start).take(2).map(|name| json!({"name": name})).collect();
+                Some(json!({"capabilities": rows, "next_cursor": (start + 2 < names.len()).then(|| (start + 2).to_string())}))
             }
             "capabilities.inspect" => self.tool(&params["qualified_name"]).map(|tool| {
                 json!({"name": params["qualified_name"], "source_id": "demo.x", "outcomes": ["ok", "error"], "input_schema": tool["inputSchema"], "output_schema": tool["outputSchema"]})

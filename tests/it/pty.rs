@@ -350,3 +350,34 @@ fn it_ends_when_its_terminal_goes_without_a_signal() {
     assert!(has_drawn, "it never drew its keys");
     assert_eq!(status.map(|status| status.exit_code()), Some(129));
 }
+
+#[test]
+fn one_command_in_two_projects_is_two_servers() {
+    let home = Home::new();
+    let open_in = |project: &str| {
+        let line = format!(
+            "mkdir -p {project}; cd {project}; exec \"$W\" --tool echo -- '{}' usual",
+            mock_mcp()
+        );
+        Terminal::run(&home, &line)
+    };
+    open_in("a")
+        .sees("0 of 1 decided")
+        .types("n")
+        .sees("1 of 1 decided")
+        .types("q")
+        .ends();
+    open_in("b").sees("0 of 1 decided").types("q").ends();
+    open_in("a").sees("No route on success").types("q").ends();
+}
+
+#[test]
+fn a_review_that_came_through_a_pipe_is_not_read_again() {
+    let home = Home::new();
+    home.put("t.json", &paged("send"));
+    home.put("r.json", &plain_review("send"));
+    let line = "mkfifo pipe; cat r.json > pipe & exec \"$W\" t.json --review pipe";
+    let mut terminal = Terminal::run(&home, line);
+    terminal.sees("1 of 2 decided").types("ns").sees("Saved");
+    assert_eq!(terminal.types("q").ends(), 0);
+}

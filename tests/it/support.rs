@@ -11,6 +11,9 @@ use wrapwright::Headless;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wrapwright");
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-1");
+/// Where a screen opened by [`Home`] keeps unfinished work.
+pub const SHELF: &str = "data/unfinished";
 /// How long a test waits for anything. Only one that has failed waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 const POLLING_INTERVAL: Duration = Duration::from_millis(2);
@@ -69,6 +72,13 @@ pub fn poll<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
 pub fn has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn lacks(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(!text.contains(part), "{part:?} in:\n{text}");
     }
 }
 
@@ -172,6 +182,36 @@ impl Home {
         .unwrap()
     }
 
+    /// A wide screen, saving into `out`, once any server has answered.
+    pub fn open_wide(&self, args: &[&str]) -> Headless {
+        self.open_as_given(&[&["--out-dir", &self.path("out")], args].concat())
+    }
+
+    /// The same with no folder to save into, unless `args` has one.
+    pub fn open_as_given(&self, args: &[&str]) -> Headless {
+        let mut screen = Headless::open(args, Some(self.dir())).unwrap();
+        screen.resize(300, 50).wait();
+        screen
+    }
+
+    /// The start screen, without the servers of whoever runs the tests.
+    pub fn open_start(&self, args: &[&str]) -> Headless {
+        let config = self.put("no-servers.json", &json!({}));
+        self.open_as_given(&[&["--config", &config], args].concat())
+    }
+
+    /// Edits a file, as a person would.
+    #[track_caller]
+    pub fn replace_in(&self, name: &str, old: &str, new: &str) {
+        let text = self.text(name);
+        has(&text, &[old]);
+        self.write(name, text.replace(old, new));
+    }
+
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).unwrap();
+    }
+
     /// A wide screen on these capabilities, so that messages do not wrap.
     pub fn review(&self, source: &Value) -> Headless {
         let mut screen = self.open(&[&self.put("source.json", source)]);
@@ -199,6 +239,14 @@ pub fn plain(name: &str) -> Value {
     tool(
         name,
         json!({"success": {"type": "boolean"}, "message": {"type": "string"}}),
+    )
+}
+
+/// A tool with a decision about `success`, and then one about `has_more`.
+pub fn paged(name: &str) -> Value {
+    tool(
+        name,
+        json!({"success": {"type": "boolean"}, "has_more": {"type": "boolean"}}),
     )
 }
 

@@ -4,8 +4,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const SHELF: &str = "data/unfinished";
-
 #[test]
 fn work_resumes_is_listed_at_the_start_and_can_begin_afresh() {
     let (home, tool) = (Home::new(), example("search_tickets"));
@@ -71,36 +69,6 @@ fn a_shelf_that_cannot_be_written_is_reported_and_caught_up_later() {
     std::fs::remove_file(obstacle).unwrap();
     screen.press("n y");
     shows(&mut home.review(&tool), "", &["2 of 3 decided"]);
-}
-
-/// These files are as the first release wrote them. They must open for ever: add others, never edit these.
-#[test]
-fn files_of_format_1_open_whole() {
-    let home = Home::new();
-    let fixture = |name| format!("{}/tests/it/format-1/{name}", env!("CARGO_MANIFEST_DIR"));
-    let (source, review) = (fixture("tool.json"), fixture("everything.review.json"));
-    let exported = home.run(&["export", &source, "--review", &review]);
-    assert_eq!(
-        exported.exits(0).out,
-        std::fs::read_to_string(fixture("everything.patch.json"))
-            .unwrap()
-            .replace("\r\n", "\n")
-    );
-
-    for file in std::fs::read_dir(fixture("unfinished"))
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        home.write(
-            &format!("{SHELF}/{}", file.file_name().display()),
-            std::fs::read(file.path()).unwrap(),
-        );
-    }
-    shows(
-        &mut home.open(&["--config", &home.put("none.json", &json!({}))]),
-        "enter",
-        &["✗ No route on success"],
-    );
 }
 
 #[test]

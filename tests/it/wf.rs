@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::http::{NOBODY, Response, serve};
+use crate::mock_mcp::{Act, act};
 use crate::mock_wf::Wf;
 use crate::support::*;
 
@@ -220,4 +221,99 @@ fn only_a_node_that_an_mcp_server_answers_for_is_warned_of_the_limits_on_mcp_res
     let of_python = home.run(&hints).out;
     has(&of_python, &["output.success"]);
     assert!(!of_python.contains("wf limit"), "{of_python}");
+}
+
+#[test]
+fn a_source_id_beside_a_bare_name_picks_the_tool_of_that_source() {
+    let (home, wf) = (Home::new(), Wf::start());
+    wf.state().other_names = vec!["other.y.send"];
+    apply(&home, &wf, &[])
+        .exits(2)
+        .stderr_has(&["demo.x.send", "other.y.send", "--source-id"]);
+    apply(&home, &wf, &["--source-id", "demo.x"]).exits(0);
+
+    let mut review = plain_review("send");
+    review["source_id"] = json!("demo.x");
+    let file = home.put("r.json", &review);
+    wf.state().workspaces.clear();
+    apply(&home, &wf, &[]).exits(0).stdout_has(&["revision 2"]);
+    assert_eq!(
+        wf.state().workspaces["w"].1["steps"]["call"]["use"],
+        "demo.x.send"
+    );
+    apply(&home, &wf, &["--source-id", "gone.z"])
+        .exits(1)
+        .stderr_has(&["gone"]);
+    shows(
+        &mut home.open_wide(&["--wf", &wf.url, "--review", &file]),
+        "",
+        &["demo.x.send", "1 of 1 decided"],
+    );
+}
+
+#[test]
+fn a_source_id_that_a_nodes_name_already_has_is_not_put_in_front_again() {
+    let (home, wf) = (Home::new(), Wf::start());
+    let tool = plain("send");
+    let node = json!({
+        "name": "demo.x.send", "outcomes": ["ok", "error"],
+        "input_schema": tool["inputSchema"], "output_schema": tool["outputSchema"],
+    });
+    home.review(&node).press("y s");
+    home.write("r.json", home.text("out/demo.x.send.review.json"));
+    apply(&home, &wf, &["--source-id", "demo.x"]).exits(0);
+}
+
+#[test]
+fn a_vanished_tool_is_not_applied_to_one_whose_name_ends_alike() {
+    let (home, wf) = (Home::new(), Wf::start());
+    home.review(&plain("mail.send")).press("y s");
+    home.write("r.json", home.text("out/mail.send.review.json"));
+    for more in [&[][..], &["--source-id", "demo.x"]] {
+        apply(&home, &wf, more).exits(1).stderr_has(&["gone"]);
+    }
+    assert!(wf.state().workspaces.is_empty());
+}
+
+#[test]
+fn applying_from_the_screen_sends_the_headers() {
+    let (home, wf) = (Home::new(), Wf::start());
+    let source = home.put("source.json", &plain("send"));
+    let mut screen = home.open_wide(&[&source, "--source-id", "demo.x", "-H", "X-Team: blue"]);
+    shows(
+        &mut screen,
+        &format!("y A {} enter enter", wf.url),
+        &["revision 2"],
+    );
+    let heads = wf.state().heads.clone();
+    assert!(!heads.is_empty());
+    for head in heads {
+        has(&head, &["x-team: blue"]);
+    }
+}
+
+#[test]
+fn the_headers_of_an_mcp_server_do_not_go_to_wf() {
+    let (home, wf) = (Home::new(), Wf::start());
+    wf.state().tools.clear();
+    let mcp = serve(|request| match act("usual", &request.body, "") {
+        Act::Answer(answer) => Response::Json(answer),
+        _ => Response::Body(202, "text/plain", Vec::new()),
+    });
+    let mut screen = home.open_wide(&[
+        "--mcp",
+        &mcp,
+        "--tool",
+        "echo",
+        "--source-id",
+        "demo.x",
+        "-H",
+        "X-Team: blue",
+    ]);
+    shows(
+        &mut screen,
+        &format!("y A {} enter enter", wf.url),
+        &["On this wf server"],
+    );
+    lacks(&wf.state().heads.concat(), &["x-team"]);
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Saved, Unclaimed, UnclaimedFile, WhyUnclaimed};
-use crate::capability::Tool;
 use crate::hints::Subject;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
@@ -33,11 +32,10 @@ impl SavedFiles {
     /// Takes the stem of every review that can be read, whoever it belongs to.
     pub fn read(
         folder: &Home,
-        tools: &[Tool],
+        index: &ToolIndex,
         stems: &mut Stems,
         problems: &mut Vec<Problem>,
     ) -> Self {
-        let index = ToolIndex::new(tools);
         let mut files = Self::default();
         for file in json_files(&Path::new(".").join(folder.folder())).unwrap_or_default() {
             let name = file.file_name().unwrap_or_default().to_string_lossy();

@@ -8,13 +8,14 @@ mod wrappers;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use files::usable;
 use files::{SavedFiles, SavedReview};
-use wrappers::ToolWrappers;
+use wrappers::{SaveFolder, ToolWrappers};
 
 use super::home::{Stems, canonical_file};
 use super::shelf::{Shelf, Shelved};
 use super::{Folders, Home, ToolIndex, Tracking};
-use crate::capability::{Tool, no_such_capability};
+use crate::capability::Tool;
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result};
 use crate::review::Review;
@@ -31,7 +32,7 @@ pub struct Paired {
     pub subject: Subject,
     pub tracking: Tracking,
     pub saved: Option<Saved>,
-    /// A review that may be this tool's, if it has none of its own.
+    /// A review that may be this tool's, if it has no saved one of its own.
     pub unclaimed: Option<Unclaimed>,
 }
 
@@ -102,16 +103,16 @@ impl GivenReview {
 
     /// The position of its tool, or why none of these is.
     fn tool_among(&self, tools: &[Tool]) -> Result<usize> {
-        let names = tools.iter().map(|tool| tool.capability.name.as_str());
-        let found = ToolIndex::new(tools).tool_of(&self.review, &self.file)?;
-        found.ok_or_else(|| no_such_capability(&self.review.capability, names))
+        let index = ToolIndex::new(tools);
+        let found = index.tool_of(&self.review, &self.file)?;
+        found.ok_or_else(|| index.not_found(&self.review))
     }
 
     /// Fails if it cannot be opened on any of these tools.
     fn check(&self, tools: &[Tool], control_names: &ControlNames) -> Result<()> {
         let check = || {
             let capability = tools[self.tool_among(tools)?].capability.clone();
-            files::usable(&self.review, &Subject::new(capability, control_names)?)
+            usable(&self.review, &Subject::new(capability, control_names)?)
         };
         check()
             .map(drop)
@@ -168,18 +169,28 @@ impl Library {
             .map(|home| home.folder().to_owned());
         let folder = self.out_dir.clone().or(recorded).unwrap_or_default();
         self.start_catalog();
-        self.pair_in(&Home::new(&folder, ""), &[tool], Some(&recent.shelved.file))
+        self.pair_in(
+            &Home::new(&folder, ""),
+            &[tool],
+            Some(&recent.shelved.file.path),
+        )
     }
 
     /// `folder` is a home without a stem. `resumed` is a shelf file that the person picked.
     fn pair_in(&mut self, folder: &Home, tools: &[Tool], resumed: Option<&Path>) -> Pairings {
         let mut pairings = Pairings::default();
-        let mut saved = SavedFiles::read(folder, tools, &mut self.stems, &mut pairings.problems);
+        let index = ToolIndex::new(tools);
+        let mut saved = SavedFiles::read(folder, &index, &mut self.stems, &mut pairings.problems);
         let given_to = self
             .given
             .as_ref()
             .and_then(|given| given.tool_among(tools).ok());
         let shelf = self.shelf.index();
+
+        let save_folder = SaveFolder {
+            home: folder,
+            is_given: self.out_dir.is_some(),
+        };
 
         let mut all = Vec::new();
         for (position, tool) in tools.iter().enumerate() {
@@ -191,13 +202,14 @@ impl Library {
                 }
             };
             let mut wrappers =
-                ToolWrappers::new(tool, subject, folder, saved.unclaimed_for(position));
+                ToolWrappers::new(tool, subject, save_folder, saved.unclaimed_for(position));
             wrappers.add_saved(saved.take_owned_by(position), &mut pairings.problems);
             if let Some(given) = self.given.as_ref().filter(|_| given_to == Some(position)) {
                 let own_home = Home::of_review(&given.file).filter(|_| self.out_dir.is_none());
                 wrappers.add_given(given, own_home, &mut pairings.problems);
             }
-            let records = shelf.named(&tool.capability.name, &mut pairings.problems);
+            let mut records = shelf.named(&tool.capability.name, &mut pairings.problems);
+            records.retain(|shelved| index.is_first_choice_for(&shelved.record.review, position));
             wrappers.add_unfinished(records, resumed, &mut self.stems);
             all.push(wrappers);
         }
@@ -216,9 +228,24 @@ impl Library {
             .iter()
             .map(|paired| &paired.tracking)
             .position(|tracking| match resumed {
-                Some(file) => tracking.shelf_file.as_deref() == Some(file),
+                Some(file) => tracking.is_shelved_at(file),
                 None => given_file.is_some() && tracking.given_file == given_file,
             })
+    }
+
+    /// Gives a review to the tool of `tracking`, in place of its new one.
+    pub fn claim(
+        &self,
+        unclaimed: Unclaimed,
+        tracking: &Tracking,
+        subject: &Subject,
+    ) -> Result<Paired> {
+        let paired = unclaimed.paired_with(tracking, subject)?;
+        // Decisions that were made and then cleared have left a record, which would come back as a second wrapper.
+        if let Some(file) = &tracking.shelf_file {
+            self.shelf.remove(file);
+        }
+        Ok(paired)
     }
 
     /// The newest unfinished reviews.
@@ -255,7 +282,7 @@ impl Recent {
         let capability = shelved
             .record
             .capability()
-            .map_err(|problem| problem.at(shelved.file.display()))?;
+            .map_err(|problem| problem.at(shelved.file.path.display()))?;
         let mut origin = shelved.record.heading.origin.clone();
         // The path as it was typed may have been relative to another folder.
         if let Some(file) = origin.file() {
@@ -270,15 +297,14 @@ impl Recent {
 }
 
 impl Unclaimed {
-    /// Gives the review to the tool of `tracking`, in place of its new one.
-    pub fn claim(self, tracking: &Tracking, subject: &Subject) -> Result<Paired> {
-        let (mut tracking, saved) = match self.found {
+    fn paired_with(self, tracking: &Tracking, subject: &Subject) -> Result<Paired> {
+        let (tracking, saved) = match self.found {
             UnclaimedFile::Saved(found) => {
                 let saved = found.for_tool(subject)?;
-                let mut claimed = Tracking::new(&tracking.tool, found.home, saved.review.clone());
+                let mut claimed =
+                    Tracking::starting_from(&tracking.tool, found.home, &saved.review);
                 // Until it is saved again, the file itself does not say that it is this tool's.
                 claimed.given_file = Some(claimed.home.canonical_review_file());
-                claimed.since = Some(saved.review.decisions());
                 (
                     claimed,
                     Some(Saved {
@@ -293,7 +319,6 @@ impl Unclaimed {
                 (claimed, None)
             }
         };
-        tracking.review.adopt(&subject.capability);
         Ok(Paired {
             subject: subject.clone(),
             tracking,

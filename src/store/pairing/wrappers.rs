@@ -9,19 +9,28 @@ use crate::hints::Subject;
 use crate::json::text_at;
 use crate::problem::Problem;
 use crate::review::{Review, Reviewed};
-use crate::source::read_review;
 use crate::store::home::{Stems, canonical_file};
-use crate::store::record::Record;
+use crate::store::record::{Record, RecordHeading};
 use crate::store::shelf::Shelved;
 use crate::store::{Home, Tracking, file_stem};
 
 pub struct ToolWrappers<'a> {
     tool: &'a Tool,
     subject: Subject,
-    /// The folder that is saved to, as a home without a stem.
-    folder: &'a Home,
+    folder: SaveFolder<'a>,
     found: Vec<FoundWrapper>,
+    /// The stems of this tool's saved reviews that have a mistake in them, and so were not opened.
+    faulty_stems: Vec<String>,
     unclaimed: Option<Unclaimed>,
+}
+
+/// The folder that is saved to.
+#[derive(Clone, Copy)]
+pub struct SaveFolder<'a> {
+    /// As a home without a stem.
+    pub home: &'a Home,
+    /// Whether the person gave it, so that it overrules where unfinished work was going to be saved.
+    pub is_given: bool,
 }
 
 struct FoundWrapper {
@@ -34,7 +43,7 @@ impl<'a> ToolWrappers<'a> {
     pub fn new(
         tool: &'a Tool,
         subject: Subject,
-        folder: &'a Home,
+        folder: SaveFolder<'a>,
         unclaimed: Option<Unclaimed>,
     ) -> Self {
         Self {
@@ -42,6 +51,7 @@ impl<'a> ToolWrappers<'a> {
             subject,
             folder,
             found: Vec::new(),
+            faulty_stems: Vec::new(),
             unclaimed,
         }
     }
@@ -50,10 +60,13 @@ impl<'a> ToolWrappers<'a> {
         for file in files {
             match file.for_tool(&self.subject) {
                 Ok(saved) => self.found.push(FoundWrapper {
-                    tracking: self.starting_from(&saved.review, file.home),
+                    tracking: Tracking::starting_from(self.tool, file.home, &saved.review),
                     saved: Some(saved),
                 }),
-                Err(problem) => problems.push(problem),
+                Err(problem) => {
+                    problems.push(problem);
+                    self.faulty_stems.push(file.home.stem);
+                }
             }
         }
     }
@@ -88,9 +101,9 @@ impl<'a> ToolWrappers<'a> {
                 };
                 (home, itself.for_tool(&self.subject).ok())
             }
-            (None, None) => (self.folder.clone(), None),
+            (None, None) => (self.folder.home.clone(), None),
         };
-        let mut tracking = self.starting_from(&review, home);
+        let mut tracking = Tracking::starting_from(self.tool, home, &review);
         tracking.given_file = Some(file);
         self.found.insert(0, FoundWrapper { tracking, saved });
     }
@@ -107,13 +120,13 @@ impl<'a> ToolWrappers<'a> {
             let heading = &shelved.record.heading;
             let may_be_own = heading.may_be_of(self.tool);
             if heading.is_of(self.tool)
-                || resumed == Some(&shelved.file)
+                || resumed == Some(&shelved.file.path)
                 || may_be_own && self.fits_exactly(&shelved.record)
             {
                 own.push(shelved);
             } else if may_be_own {
                 self.unclaimed = Some(Unclaimed {
-                    file: shelved.file.clone(),
+                    file: shelved.file.path.clone(),
                     why: WhyUnclaimed::OwnerInDoubt,
                     found: UnclaimedFile::Unfinished(Box::new(shelved)),
                 });
@@ -146,14 +159,9 @@ impl<'a> ToolWrappers<'a> {
         let tracking = &mut self.found[position].tracking;
         tracking.given_file = tracking.given_file.take().or(heading.given_file);
         tracking.resume(shelved);
-        tracking.review.adopt(&self.tool.capability);
         // A stem that is yet to be handed out has no file.
         if !tracking.home.stem.is_empty() || tracking.given_file.is_some() {
-            let base =
-                read_review(&tracking.base_file()).and_then(|base| usable(&base, &self.subject));
-            if let Ok(base) = base {
-                tracking.catch_up_with(&base, &self.subject);
-            }
+            tracking.look_at_base_file(&self.subject);
         }
     }
 
@@ -180,7 +188,7 @@ impl<'a> ToolWrappers<'a> {
     /// For work that goes on from no file at hand: the saved wrapper that it would replace, or a new one.
     fn place_for(&mut self, record: &Record, stems: &mut Stems) -> usize {
         let heading = &record.heading;
-        let is_here = |home: &&Home| home.canonical_folder() == self.folder.canonical_folder();
+        let is_here = |home: &&Home| home.canonical_folder() == self.folder.home.canonical_folder();
         let recorded_stem = heading
             .home
             .as_ref()
@@ -193,23 +201,24 @@ impl<'a> ToolWrappers<'a> {
                 && Some(&*tracking.home.stem) == recorded_stem
         };
         let replaced = match (&heading.given_file, recorded_stem) {
-            (None, None) => self.position_named_like(&record.review),
+            // The work may have given the wrapper another name than the one that it is saved with.
+            (None, None) => (record.since.as_ref())
+                .and_then(|since| self.position_named_like(since))
+                .or_else(|| self.position_named_like(&record.review)),
             _ => self.found.iter().position(has_that_home),
         };
         if let Some(position) = replaced {
             return position;
         }
-        let home = match (&heading.given_file, &heading.home) {
+        let home = match (&heading.home, recorded_stem) {
+            (_, Some(stem)) if self.may_take(stem, heading, stems) => {
+                self.folder.home.with_stem(stem)
+            }
             // Work on a named file is saved where it was going to be.
-            (Some(_), Some(home)) => {
-                recorded_stem.inspect(|stem| _ = stems.take(stem));
+            (Some(home), None) if heading.given_file.is_some() && !self.folder.is_given => {
                 home.clone()
             }
-            _ => self.folder.with_stem(
-                recorded_stem
-                    .filter(|stem| stems.take(stem))
-                    .unwrap_or_default(),
-            ),
+            _ => self.folder.home.clone(),
         };
         self.found.push(FoundWrapper {
             tracking: Tracking::new(self.tool, home, record.review.clone()),
@@ -218,22 +227,28 @@ impl<'a> ToolWrappers<'a> {
         self.found.len() - 1
     }
 
-    fn starting_from(&self, review: &Review, home: Home) -> Tracking {
-        Tracking {
-            since: Some(review.decisions()),
-            ..Tracking::new(self.tool, home, review.clone())
-        }
+    /// Whether work can keep the stem that it had here. Another tool may have been saved under it meanwhile.
+    fn may_take(&mut self, stem: &str, heading: &RecordHeading, stems: &mut Stems) -> bool {
+        let file = self.folder.home.with_stem(stem).canonical_review_file();
+        let faulty = self.faulty_stems.iter().position(|faulty| faulty == stem);
+        let is_own_faulty = faulty
+            .map(|place| self.faulty_stems.remove(place))
+            .is_some();
+        stems.take(stem) || is_own_faulty || heading.given_file == Some(file)
     }
 
     pub fn finish(mut self, stems: &mut Stems) -> Vec<Paired> {
-        let mut unclaimed = None;
+        let has_a_file =
+            |found: &FoundWrapper| found.saved.is_some() || found.tracking.given_file.is_some();
+        let mut unclaimed = self
+            .unclaimed
+            .filter(|_| !self.found.iter().any(has_a_file));
         if self.found.is_empty() {
             let review = Review::new(&self.tool.capability);
             self.found.push(FoundWrapper {
-                tracking: Tracking::new(self.tool, self.folder.clone(), review),
+                tracking: Tracking::new(self.tool, self.folder.home.clone(), review),
                 saved: None,
             });
-            unclaimed = self.unclaimed;
         }
         let mut paired = Vec::new();
         for FoundWrapper {

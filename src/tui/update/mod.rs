@@ -46,6 +46,7 @@ impl App {
             Event::Claimed(index, paired) => self.claimed(index, paired),
             Event::Kept(index, tracking) => self.kept(index, tracking),
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
+            Event::ReplacedFound(files, all) => self.ask_to_save_all(all, &files),
             Event::Saved(results) => self.saved(results),
             Event::SampleRead(name, reply) => self.add_sample(&name, reply),
             Event::Edited(text) => self.edited(text),

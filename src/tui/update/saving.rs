@@ -8,7 +8,7 @@ use crate::problem::{Result, problem};
 use crate::review::Blocked;
 use crate::store::{Bundle, Saved, Tracking};
 use crate::text::{count, some_of};
-use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
+use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone};
 use crate::wf::Export;
@@ -108,27 +108,43 @@ impl App {
     }
 
     pub(super) fn save_all(&mut self) {
-        let mut savings = Vec::new();
+        let mut ready = Vec::new();
         let mut locked = Vec::new();
         for (index, listing) in self.catalog.listings() {
             if listing.progress() == Progress::Saved {
                 continue;
             }
             match self.saving_without_questions(index) {
-                Ok(saving) => savings.push(saving),
+                Ok(saving) => ready.push(saving),
                 Err(why) => locked.push(format!("{}: {why}", listing.name())),
             }
         }
-        let mut text = vec![self.ready_line(&savings)];
+        self.effects
+            .push(Effect::FindReplaced(SaveAll { ready, locked }));
+    }
+
+    pub(super) fn ask_to_save_all(&mut self, all: SaveAll, replaced: &[PathBuf]) {
+        let SaveAll { ready, locked } = all;
+        let mut title = format!("Save {}", count(ready.len(), "wrapper"));
+        let mut text = vec![self.ready_line(&ready)];
+        let mut overwrite = Overwrite::AskFirst;
+        if !replaced.is_empty() {
+            title += &format!(" and replace {}", count(replaced.len(), "file"));
+            text.extend(replaced_files_text(replaced));
+            overwrite = Overwrite::Agreed;
+        }
         if !locked.is_empty() {
             let heading = format!("Locked, and not saved ({}):", locked.len());
             text.extend(warning_with_list(&heading, locked));
         }
-        if savings.is_empty() {
+        if ready.is_empty() {
             return self.page("Nothing new to save", text);
         }
-        let title = format!("Save {}?", count(savings.len(), "wrapper"));
-        self.question(&title, text, FollowUp::Write(savings, Overwrite::AskFirst));
+        self.question(
+            &format!("{title}?"),
+            text,
+            FollowUp::Write(ready, overwrite),
+        );
     }
 
     /// An entry's files, or else a few words on why it cannot be saved along with the others.
@@ -162,8 +178,7 @@ impl App {
     }
 
     pub(super) fn ask_to_replace(&mut self, files: &[PathBuf], savings: Vec<Saving>) {
-        let paths = files.iter().map(|file| file.display());
-        let text = warning_with_list("These files exist, with other content:", paths);
+        let text = replaced_files_text(files);
         let title = format!("Replace {}?", count(files.len(), "file"));
         self.question(&title, text, FollowUp::Write(savings, Overwrite::Agreed));
     }
@@ -240,6 +255,11 @@ impl App {
             self.open_entry(next);
         }
     }
+}
+
+fn replaced_files_text(files: &[PathBuf]) -> Text {
+    let paths = files.iter().map(|file| file.display());
+    warning_with_list("These files exist, with other content:", paths)
 }
 
 fn warning_with_list(heading: &str, items: impl IntoIterator<Item = impl Display>) -> Text {
