@@ -15,6 +15,7 @@ mod mock_wf;
 mod properties;
 #[cfg(unix)]
 mod pty;
+mod recorded;
 mod reference_servers;
 mod resume;
 mod screen;
