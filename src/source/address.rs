@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use super::secrets::is_configured_secret;
+use super::secrets::is_evident_secret;
 use super::server::{Endpoint, Server};
 use crate::capability::{Address, Origin, ServerAddress};
 
@@ -13,7 +13,7 @@ impl Server {
             words: self
                 .words()
                 .iter()
-                .map(|word| self.secrets.hide(word))
+                .map(|word| self.secrets.hide_in_address(word))
                 .collect(),
             settings: self.settings(),
             entry: self.entry.clone(),
@@ -24,7 +24,9 @@ impl Server {
 
     fn words(&self) -> Vec<String> {
         match &self.endpoint {
-            Endpoint::Stdio(command) => [&[command.program.clone()], &command.args[..]].concat(),
+            Endpoint::Stdio(command) => {
+                [std::slice::from_ref(&command.program), &command.args].concat()
+            }
             Endpoint::Mcp(http) | Endpoint::Wf(http) => vec![http.url.to_string()],
         }
     }
@@ -45,9 +47,9 @@ impl Server {
                     .collect()
             }
         };
-        given.retain(|name, value| !is_configured_secret(name, value));
+        given.retain(|name, value| !is_evident_secret(name, value));
         for value in given.values_mut() {
-            *value = self.secrets.hide(value);
+            *value = self.secrets.hide_in_address(value);
         }
         given
     }
@@ -101,5 +103,22 @@ mod tests {
             !stored.contains("first-key") && !stored.contains("open-sesame"),
             "{stored}"
         );
+    }
+
+    #[test]
+    fn an_id_that_looks_like_a_token_tells_servers_apart_and_is_not_stored() {
+        let ids = [
+            "5d41402a-bc4b-4a76-b971-9d911017c592",
+            "7c211433-f020-41ab-a7f2-0c5e3b9a6d18",
+        ];
+        let of_url = |url: String| Server::mcp(&url, &[]).unwrap().origin().address;
+        let in_variable = ids.map(|id| address(&[("WORKSPACE_ID", id)], "."));
+        let in_path = ids.map(|id| of_url(format!("https://example.test/{id}/mcp")));
+        for [one, other] in [in_variable, in_path] {
+            assert_ne!(one, other);
+            assert!(!crate::json::compact(&one).contains(ids[0]));
+        }
+        let [one, other] = ids.map(|id| of_url(format!("https://example.test/mcp?token={id}")));
+        assert_eq!(one, other);
     }
 }

@@ -24,6 +24,10 @@ const ESCAPED_IN_URLS: &AsciiSet = &NON_ALPHANUMERIC
 #[derive(Default)]
 pub struct SecretFinder {
     spellings: BTreeSet<String>,
+    /// The values that a name or a known prefix marks as secrets.
+    evident: BTreeSet<String>,
+    /// The values that were taken for secrets only because they look random.
+    random: BTreeSet<String>,
 }
 
 impl SecretFinder {
@@ -64,7 +68,10 @@ impl SecretFinder {
     }
 
     pub fn finish(self) -> Secrets {
-        Secrets::new(self.spellings)
+        Secrets {
+            possible_ids: &self.random - &self.evident,
+            ..Secrets::new(self.spellings)
+        }
     }
 
     /// For text whose variables are not expanded, where `${TOKEN}` gives nothing away.
@@ -129,9 +136,22 @@ struct ValueSearch<'a> {
 }
 
 impl ValueSearch<'_> {
+    /// Whether the value is a secret. The finder notes on what grounds.
+    fn judge(&mut self, name: &str, value: &str) -> bool {
+        if !(self.is_secret)(name, value) {
+            return false;
+        }
+        if is_evident_secret(name, value) {
+            self.finder.evident.insert(value.to_owned());
+        } else {
+            self.finder.random.insert(value.to_owned());
+        }
+        true
+    }
+
     fn named(&mut self, name: &str, value: &str) {
         let value = value.trim().trim_matches(['"', '\'']);
-        if (self.is_secret)(name, value) {
+        if self.judge(name, value) {
             self.finder.add_with_parts(value);
         }
         if self.depth < DEEPEST {
@@ -218,7 +238,7 @@ impl ValueSearch<'_> {
     }
 
     fn url_part(&mut self, name: &str, escaped: &str) {
-        if (self.is_secret)(name, &percent_decode_str(escaped).decode_utf8_lossy()) {
+        if self.judge(name, &percent_decode_str(escaped).decode_utf8_lossy()) {
             self.finder.add_from_url(escaped);
             // In a query, a plus stands for a space.
             self.finder.add_from_url(&escaped.replace('+', " "));

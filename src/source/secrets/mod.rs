@@ -13,16 +13,22 @@ use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 pub(super) use find::SecretFinder;
-pub(super) use judge::is_configured_secret;
+pub(super) use judge::is_evident_secret;
 use serde_json::{Map, Value};
 
+use crate::text::fingerprint;
+
 const MASK: &str = "[hidden]";
+/// Enough to tell a person's servers apart, and too little to work a token out from.
+const ID_DIGEST_LENGTH: usize = 4;
 
 #[derive(Default, Clone)]
 pub struct Secrets {
     spellings: BTreeSet<String>,
     /// Finds all the spellings in one pass. There is none when there is nothing to find.
     searcher: Option<AhoCorasick>,
+    /// The secrets that only look random. Each may as well be the id of a project or an account.
+    possible_ids: BTreeSet<String>,
 }
 
 impl fmt::Debug for Secrets {
@@ -47,6 +53,7 @@ impl Secrets {
         Self {
             spellings,
             searcher,
+            possible_ids: BTreeSet::new(),
         }
     }
 
@@ -57,11 +64,26 @@ impl Secrets {
 
     /// The text with a mask in place of each secret.
     pub fn hide(&self, text: &str) -> String {
+        self.replace(text, |_| MASK.to_owned())
+    }
+
+    /// As `hide`, but a secret that may be an id leaves a short digest, so that two of them differ.
+    pub(super) fn hide_in_address(&self, text: &str) -> String {
+        self.replace(text, |secret| {
+            if self.possible_ids.contains(secret) {
+                format!("{MASK}{}", &fingerprint(secret)[..ID_DIGEST_LENGTH])
+            } else {
+                MASK.to_owned()
+            }
+        })
+    }
+
+    fn replace(&self, text: &str, mask: impl Fn(&str) -> String) -> String {
         let mut hidden = String::with_capacity(text.len());
         let mut copied_up_to = 0;
         for span in self.merged_spans(text) {
             hidden.push_str(&text[copied_up_to..span.start]);
-            hidden.push_str(MASK);
+            hidden.push_str(&mask(&text[span.clone()]));
             copied_up_to = span.end;
         }
         hidden + &text[copied_up_to..]
