@@ -317,3 +317,23 @@ fn the_headers_of_an_mcp_server_do_not_go_to_wf() {
     );
     lacks(&wf.state().heads.concat(), &["x-team"]);
 }
+
+#[test]
+fn tools_that_are_fetched_one_at_a_time_get_their_saved_and_unfinished_reviews() {
+    let (home, wf) = (Home::new(), Wf::start());
+    let open = |tool| home.open_wide(&["--wf", &wf.url, "--tool", tool]);
+    shows(&mut open("post"), "n s", &["Saved"]);
+    open("send").press("y");
+    let mut screen = home.open_wide(&["--wf", &wf.url]);
+    shows(&mut screen, "enter", &["✗ No route on success", "· saved"]);
+    shows(
+        &mut screen,
+        "esc j enter",
+        &["✓ Route on success", "ready to save"],
+    );
+    shows(
+        &mut screen,
+        "s",
+        &["demo.x.send.patch.json", "0 of 1 decided"],
+    );
+}
