@@ -6,7 +6,9 @@ mod commands;
 mod drift;
 mod editing;
 mod files;
+mod format_1;
 mod http;
+mod identity;
 mod mcp;
 #[path = "../mock/mcp.rs"]
 mod mock_mcp;
@@ -14,7 +16,9 @@ mod mock_wf;
 mod properties;
 #[cfg(unix)]
 mod pty;
+mod recorded;
 mod reference_servers;
+mod resume;
 mod screen;
 mod support;
 mod unfinished;
