@@ -71,6 +71,16 @@ impl Applicator {
             one => rewrite(one),
         }
     }
+
+    /// The subschemas in the keyword's value.
+    pub fn subschemas(self, value: &mut Value) -> impl Iterator<Item = &mut Value> {
+        let subschemas: Vec<&mut Value> = match (self.holds, value) {
+            (Holds::ByName, Value::Object(named)) => named.values_mut().collect(),
+            (_, Value::Array(list)) => list.iter_mut().collect(),
+            (_, one) => vec![one],
+        };
+        subschemas.into_iter()
+    }
 }
 
 /// The list under a keyword such as `allOf`. It is empty if the keyword is absent or holds no list.

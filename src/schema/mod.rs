@@ -2,13 +2,14 @@
 //!
 //! - `keywords` and `reference` know where subschemas live and what a `$ref` points to.
 //! - `reader` works out what each subschema allows, and `fields` turns that into a tree.
-//! - `project` writes a new schema out of chosen fields.
+//! - `project` writes a new schema out of chosen fields, and `portable` one that every client takes.
 //! - `validate` checks a value against a schema, and `example` makes a value that fits one.
 
 mod example;
 mod fields;
 mod keywords;
 mod path;
+mod portable;
 mod project;
 mod reader;
 mod reference;
@@ -19,6 +20,7 @@ pub use example::{FieldGoal, Fill, GoalValue, make_example};
 pub use fields::{Extent, Field, Fields, Node, ObjectId, Outline, Seen, WrongType};
 pub use keywords::required;
 pub use path::{FieldPath, Start, is_bare, is_spellable};
+pub use portable::{for_clients, self_contained};
 pub use project::Projection;
 pub use types::{JsonType, Types};
 pub use validate::{Misfit, validate, validate_part, validate_schema};

@@ -6,6 +6,7 @@
 mod build;
 mod fit;
 mod outline;
+mod promise;
 mod seen;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -33,6 +33,8 @@ pub struct Misfit {
     /// The place in the value.
     pub at: PointerBuf,
     pub cause: String,
+    /// Nothing is known to be wrong with the value: the schema could not be applied.
+    pub is_the_schemas_fault: bool,
 }
 
 impl Misfit {
@@ -40,6 +42,7 @@ impl Misfit {
         Self {
             at: PointerBuf::root(),
             cause: format!("the schema cannot be used: {why}"),
+            is_the_schemas_fault: true,
         }
     }
 }
@@ -51,6 +54,7 @@ impl From<&ValidationError<'_>> for Misfit {
         Self {
             at: PointerBuf::parse(error.instance_path().as_str()).unwrap_or_default(),
             cause: clip(&message, MAX_CAUSE).into_owned(),
+            is_the_schemas_fault: false,
         }
     }
 }
