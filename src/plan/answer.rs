@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::evaluate::{Evaluation, FALLBACK_MESSAGE, Finish};
 use super::{Given, Plan};
 use crate::capability::{ERROR, Reply, joined_text};
-use crate::json::compact;
+use crate::json::{compact, to_value};
 use crate::schema::{Types, WrongType};
 use crate::text::clip;
 
@@ -33,6 +33,20 @@ impl Answer {
             is_error: true,
         }
     }
+
+    /// As the structured content of a served tool's result.
+    pub fn into_json(self) -> Value {
+        let mut members = Map::new();
+        members.insert("outcome".to_owned(), self.outcome.into());
+        members.insert("output".to_owned(), self.output.into());
+        if let Some(message) = self.message {
+            members.insert("message".to_owned(), message.into());
+        }
+        if !self.omitted.is_empty() {
+            members.insert("omitted".to_owned(), to_value(self.omitted));
+        }
+        members.into()
+    }
 }
 
 impl Plan {
@@ -40,9 +54,6 @@ impl Plan {
     pub fn admit(&self, given: &Given) -> Result<Map<String, Value>, Box<Answer>> {
         let refuse =
             |why: String| Box::new(Answer::error(&format!("The arguments do not fit: {why}.")));
-        given
-            .check(&self.inputs.schema)
-            .map_err(|misfit| refuse(misfit.to_string()))?;
         let input = given.value().as_object().cloned().unwrap_or_default();
         if let Some(mapping) = &self.inputs.mapping {
             let is_smuggled =
@@ -51,6 +62,9 @@ impl Plan {
                 return Err(refuse(format!("{name} is not an input of this wrapper")));
             }
         }
+        self.inputs
+            .check_as_meant(given)
+            .map_err(|misfit| refuse(misfit.to_string()))?;
         Ok(self.inputs.arguments(&input))
     }
 

@@ -1,13 +1,13 @@
 //! The wrapper's input, and how it becomes the tool's arguments.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use crate::hints::Subject;
 use crate::review::{Input, Review};
-use crate::schema::{Fill, Misfit, Projection, make_example, validate};
+use crate::schema::{Fill, Misfit, Projection, make_example, self_contained, validate};
 
 #[derive(Debug, Clone)]
 pub struct InputPlan {
@@ -15,6 +15,8 @@ pub struct InputPlan {
     pub schema: Arc<Value>,
     /// None if the input reaches the tool exactly as it is given.
     pub mapping: Option<Mapping>,
+    /// The schema as its author means it. It is made when `serve` first checks an input.
+    meant: OnceLock<Value>,
 }
 
 /// Only the names listed here reach the tool, which is what keeps a caller from overriding a pin.
@@ -34,6 +36,7 @@ impl InputPlan {
             return Self {
                 schema: original.clone(),
                 mapping: None,
+                meant: OnceLock::new(),
             };
         }
         let mut schema = Projection::new(original, &subject.inputs);
@@ -53,11 +56,20 @@ impl InputPlan {
         let changed = review.inputs.keys().cloned().collect();
         Self {
             schema: Arc::new(schema.finish()),
+            meant: OnceLock::new(),
             mapping: Some(Mapping {
                 passed,
                 pinned,
                 changed,
             }),
+        }
+    }
+
+    /// Checks an input as `serve` does. Where the schema cannot judge it, the tool must.
+    pub(super) fn check_as_meant(&self, given: &Given) -> Result<(), Misfit> {
+        match given.check(self.meant.get_or_init(|| self_contained(&self.schema))) {
+            Err(misfit) if misfit.is_the_schemas_fault => Ok(()),
+            checked => checked,
         }
     }
 

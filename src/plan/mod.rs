@@ -6,6 +6,7 @@ mod arguments;
 mod evaluate;
 mod flow;
 mod gather;
+mod served;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +16,11 @@ pub use arguments::{Given, InputPlan, Mapping};
 pub use evaluate::Finish;
 pub use evaluate::{FALLBACK_MESSAGE, Trace};
 pub use flow::FlowLine;
+pub use served::served_name;
 
 use std::num::NonZeroU32;
+
+use serde_json::Value;
 
 use crate::capability::ERROR;
 use crate::hints::Subject;
@@ -29,6 +33,9 @@ pub struct Plan {
     pub subject: Subject,
     /// The name that the person gave the wrapper.
     pub name: Option<String>,
+    /// What a client is told of it, and of how safe it is to call. Both are as they were reviewed.
+    pub description: String,
+    pub annotations: Option<Box<Value>>,
     pub source_id: Option<String>,
     pub runs_on: RunsOn,
     pub parse: Option<Parse>,
@@ -52,7 +59,10 @@ impl Plan {
         let mut failures = review.listed_failures();
         failures.push(ERROR.to_owned());
         failures.extend(review.on_error.outcome().map(str::to_owned));
+        let claims = review.tool_claims(&subject.capability);
         Self {
+            description: review.description.clone().unwrap_or(claims.description),
+            annotations: claims.annotations,
             runs_on: review.runs_on,
             parse: review.parse.clone(),
             failures,

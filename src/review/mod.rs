@@ -105,6 +105,9 @@ pub struct Review {
     /// The tool's description when the review was first saved, which a server cannot change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool_description: Option<String>,
+    /// Its annotations at the same moment, such as `readOnlyHint`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool_annotations: Option<Box<Value>>,
     /// Where the capability came from when the review was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<OriginStamp>,
@@ -154,6 +157,22 @@ pub struct Reviewed {
     pub output_schema: Arc<Value>,
 }
 
+/// What a server says about a tool, beside its schemas.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolClaims {
+    pub description: String,
+    pub annotations: Option<Box<Value>>,
+}
+
+impl ToolClaims {
+    pub fn of(capability: &Capability) -> Self {
+        Self {
+            description: capability.description.clone(),
+            annotations: capability.annotations.clone(),
+        }
+    }
+}
+
 /// A path that a review names, and the key of the file that it stands under.
 struct Mention {
     key: &'static str,
@@ -184,6 +203,16 @@ impl Reviewed {
             output_schema: capability.output_schema.clone(),
         }
     }
+
+    /// The capability with these schemas in place of its own.
+    pub fn restored(&self, capability: &Capability) -> Capability {
+        Capability {
+            outcomes: self.outcomes.clone(),
+            input_schema: self.input_schema.clone(),
+            output_schema: self.output_schema.clone(),
+            ..capability.clone()
+        }
+    }
 }
 
 impl Review {
@@ -211,6 +240,7 @@ impl Review {
             reopened: Vec::new(),
             hints: Edition::LATEST,
             tool_description: None,
+            tool_annotations: None,
             origin: None,
             reviewed: Some(Reviewed::of(capability)),
         }
@@ -221,8 +251,27 @@ impl Review {
         Self {
             reviewed: None,
             tool_description: None,
+            tool_annotations: None,
             ..self.clone()
         }
+    }
+
+    /// As the review records them, or else as the tool makes them now.
+    pub fn tool_claims(&self, capability: &Capability) -> ToolClaims {
+        let Some(description) = &self.tool_description else {
+            return ToolClaims::of(capability);
+        };
+        ToolClaims {
+            description: description.clone(),
+            annotations: self.tool_annotations.clone(),
+        }
+    }
+
+    /// Claims that are recorded already stay as they are.
+    pub fn record_tool_claims(&mut self, capability: &Capability) {
+        let claims = self.tool_claims(capability);
+        self.tool_description = Some(claims.description);
+        self.tool_annotations = claims.annotations;
     }
 
     /// The name of its capability, and how far that can be taken at its word.
@@ -239,6 +288,15 @@ impl Review {
             text: &self.capability,
             prefix,
         }
+    }
+
+    /// The name of its capability without the source id, as far as the review states one.
+    pub fn own_name(&self) -> &str {
+        let source_id = self.source_id.as_deref().unwrap_or_default();
+        self.capability
+            .strip_prefix(source_id)
+            .and_then(|rest| rest.strip_prefix('.'))
+            .unwrap_or(&self.capability)
     }
 
     /// Ties a loaded review to the capability that it matched. A source id on the capability wins.

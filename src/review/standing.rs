@@ -61,12 +61,9 @@ impl Review {
             return Err(blocked);
         }
         review.spell_out_outputs(subject);
-        let description = &subject.capability.description;
         // A review that the first release saved must still be the same when it is opened.
         if review.hints > Edition::First || !review.runs_on.is_wf() {
-            review
-                .tool_description
-                .get_or_insert_with(|| description.clone());
+            review.record_tool_claims(&subject.capability);
             review.note_seen(subject);
         }
         Ok(Ready {

@@ -1,0 +1,121 @@
+//! A wrapper as an MCP tool: what a client is told about it. Every [`Answer`](super::Answer) fits.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::Plan;
+use crate::capability::ERROR;
+use crate::review::Output;
+use crate::schema::{FieldPath, Start, for_clients};
+
+/// The longest name that every client takes.
+const LONGEST_NAME: usize = 64;
+
+/// It is written as an entry of `tools/list`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ServedTool {
+    pub name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    pub input_schema: Arc<Value>,
+    pub output_schema: Arc<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotations: Option<Box<Value>>,
+}
+
+/// The name with `_` for each character that some client refuses, and cut to length.
+pub fn served_name(wanted: &str) -> String {
+    let allowed = |c: char| {
+        if c.is_ascii_alphanumeric() || c == '-' {
+            c
+        } else {
+            '_'
+        }
+    };
+    wanted.chars().map(allowed).take(LONGEST_NAME).collect()
+}
+
+impl Plan {
+    pub fn served_name(&self) -> String {
+        let own = self.subject.capability.tool_name().own;
+        served_name(self.name.as_deref().unwrap_or(own))
+    }
+
+    pub fn served_tool(&self) -> ServedTool {
+        ServedTool {
+            name: self.served_name(),
+            description: self.description.clone(),
+            input_schema: Arc::new(for_clients(&self.inputs.schema)),
+            output_schema: Arc::new(self.answer_schema()),
+            annotations: self.annotations.clone(),
+        }
+    }
+
+    /// wf fills in null for a member that is absent, so the optional ones allow it.
+    fn answer_schema(&self) -> Value {
+        json!({
+            "type": "object",
+            "properties": {
+                "outcome": {"type": "string", "enum": self.served_outcomes()},
+                "output": self.kept_schema(&self.outputs, None),
+                "message": {"type": ["string", "null"], "description": "Why it failed."},
+                "omitted": {
+                    "type": ["object", "null"],
+                    "description": "How many items were left out of each list.",
+                    "additionalProperties": {"type": "integer"},
+                },
+            },
+            "required": ["outcome", "output"],
+        })
+    }
+
+    /// The usual outcome comes first. A result need not fit the tool's schema, so an arm counts
+    /// even where that schema rules it out.
+    fn served_outcomes(&self) -> IndexSet<&str> {
+        let mut outcomes = IndexSet::new();
+        let mut reaches_default = true;
+        for rule in &self.rules {
+            outcomes.extend(rule.arms().filter_map(|arm| rule.outcome(arm)));
+            reaches_default &= rule.arms().any(|arm| rule.outcome(arm).is_none());
+        }
+        outcomes.extend(reaches_default.then_some(self.default_outcome.as_str()));
+        outcomes.extend(self.on_error.outcome());
+        outcomes.insert(ERROR);
+        outcomes.sort_by_key(|outcome| *outcome != self.usual_outcome);
+        outcomes
+    }
+
+    /// `list` is the list whose items these are the fields of. None is required, because a value
+    /// that is absent is left out.
+    fn kept_schema(&self, outputs: &[Output], list: Option<&FieldPath>) -> Value {
+        let mut properties = Map::new();
+        for output in outputs {
+            let path = match list {
+                Some(list) => list.items().join(&output.source),
+                None => output.source.clone(),
+            };
+            properties.insert(output.name().to_owned(), self.field_schema(output, &path));
+        }
+        json!({"type": "object", "properties": properties})
+    }
+
+    fn field_schema(&self, output: &Output, path: &FieldPath) -> Value {
+        if output.extract.is_some() || path.is_whole(Start::Text) {
+            return json!({"type": "string"});
+        }
+        let field = self.subject.field(path);
+        let Some(each) = &output.each else {
+            return field.map_or_else(|| json!({}), |field| field.promised_schema());
+        };
+        let mut schema = json!({"type": "array"});
+        if let Some(description) = field.and_then(|field| field.node.description.as_deref()) {
+            schema["description"] = description.into();
+        }
+        schema["items"] = self.kept_schema(each, Some(path));
+        schema
+    }
+}
