@@ -8,9 +8,12 @@ use super::args::ApplyArgs;
 use super::connection::Connection;
 use super::{Done, Out, blocked, refuse, tell};
 use crate::capability::{Likeness, Prefix, ToolName, answers_to, matches_several};
+use crate::plan::served_name;
 use crate::problem::{Result, problem};
 use crate::review::Review;
-use crate::source::{ApplyReview, ListCapabilities, Server, ServerListing, read_review};
+use crate::source::{
+    ApplyReview, ListCapabilities, Server, ServerListing, read_review, serve_arguments,
+};
 use crate::store::Settings;
 use crate::wf::{Destination, LastSeen, Summary, Verdict};
 
@@ -26,13 +29,14 @@ pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
     let server = Arc::new(Server::wf(url, &args.common.headers()?)?);
     let connection = Connection::open(server.clone(), args.common.timeout)?;
     let source_id = args.common.source_id.as_deref();
-    let wf_name = match stated_wf_name(&review, source_id) {
+    let called = called_by_wf(&review);
+    let wf_name = match stated_wf_name(&called, source_id) {
         Some(name) => name,
         None => {
             let ServerListing::Summaries(rows) = connection.ask(ListCapabilities)? else {
                 return Err(problem!("is no wf server").at(&server.label).into());
             };
-            find_wf_name(&review, source_id, &rows).map_err(|problem| problem.at(&server.label))?
+            find_wf_name(&called, source_id, &rows).map_err(|problem| problem.at(&server.label))?
         }
     };
     let request = ApplyReview {
@@ -40,11 +44,24 @@ pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
         wf_name,
         control_names: settings.control_names(),
         destination: destination(&args),
+        serve_arguments: serve_arguments(&args.review, None),
     };
     let verdict = connection
         .ask(request)?
         .map_err(|why| blocked(&args.review, why))?;
     report(&verdict, &args, out)
+}
+
+/// The review, under the name of what its draft calls. For `serve` that is the served tool.
+fn called_by_wf(review: &Review) -> Review {
+    let mut called = review.clone();
+    if !review.runs_on.is_wf() {
+        called.capability = served_name(review.name.as_deref().unwrap_or(review.own_name()));
+        // Without these, any source of wf's may have it.
+        called.origin = None;
+        called.reviewed = None;
+    }
+    called
 }
 
 /// The capability's name in wf, if the review says which part of its name is the tool's own.
@@ -107,7 +124,9 @@ fn report(verdict: &Verdict, args: &ApplyArgs, out: &mut Out) -> Done {
             "published": applied.published,
         })),
         Verdict::Applied(_) => out.line(verdict.heading()),
-        Verdict::Invalid(_) => Err(refuse(verdict.heading(), &verdict.details())),
+        Verdict::Invalid(_) | Verdict::Unserved(_) => {
+            Err(refuse(verdict.heading(), &verdict.details()))
+        }
         Verdict::Edited { .. } | Verdict::Conflict { .. } => {
             let stop = refuse(verdict.heading(), &verdict.details());
             tell(

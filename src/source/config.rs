@@ -164,6 +164,7 @@ impl Configured {
             label: self.name.clone(),
             source_id: self.source_id.clone(),
             entry: Some(self.name.clone()),
+            config: Some(self.file.clone()),
             ..server
         })
     }

@@ -8,6 +8,7 @@ mod address;
 mod config;
 mod expand;
 mod files;
+mod invocation;
 mod mcp;
 mod runner;
 mod secrets;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub use config::{Configured, configured_servers, find_server};
 pub use files::{json_files, read_calls, read_json, read_review, review_files};
+pub use invocation::serve_arguments;
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, ServerListing, ServerRequest,

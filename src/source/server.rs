@@ -18,6 +18,8 @@ pub struct Server {
     pub source_id: Option<String>,
     /// Its name in the configuration that it came from.
     pub(super) entry: Option<String>,
+    /// The file of that configuration.
+    pub(super) config: Option<PathBuf>,
     pub secrets: Secrets,
     pub(super) endpoint: Endpoint,
 }
@@ -87,6 +89,7 @@ impl Server {
             label: command.program.clone(),
             source_id: None,
             entry: None,
+            config: None,
             secrets: finder.finish(),
             endpoint: Endpoint::Stdio(command),
         }
@@ -125,6 +128,7 @@ impl Server {
             label: secrets.hide(&address),
             source_id: None,
             entry: None,
+            config: None,
             secrets,
             endpoint: endpoint(Http { url, headers }),
         })

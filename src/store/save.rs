@@ -11,7 +11,7 @@ use super::Home;
 use crate::capability::Origin;
 use crate::json::{self, MAX_BYTES, file_text};
 use crate::problem::{Problem, Result, problem};
-use crate::review::Review;
+use crate::review::{Review, RunsOn};
 use crate::text::visible;
 use crate::wf::{Export, NoScaffold, WrapperFile, wf_commands};
 
@@ -108,6 +108,7 @@ pub struct Bundle {
     pub no_scaffold: Option<NoScaffold>,
     commands: Vec<String>,
     has_placeholder: bool,
+    runs_on: RunsOn,
 }
 
 impl Bundle {
@@ -133,6 +134,7 @@ impl Bundle {
             files,
             no_scaffold,
             commands,
+            runs_on: export.review().runs_on,
             has_placeholder: export.lowered().wf_name.is_none(),
         })
     }
@@ -159,6 +161,11 @@ impl Bundle {
         let mut notes = vec![format!("Saved {}", paths.join(", "))];
         if let Some(why) = &self.no_scaffold {
             notes.push(format!("{why}, so load the whole draft."));
+        }
+        if !self.runs_on.is_wf() {
+            notes.push(
+                "It runs on serve. For wf, make `wrapwright serve` the source first.".to_owned(),
+            );
         }
         if self.has_placeholder {
             notes.push("Replace SOURCE_ID with the id of this server in wf.".to_owned());

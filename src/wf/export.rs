@@ -1,11 +1,13 @@
 //! Everything that may leave the program for wf, behind the gate.
 
+use std::sync::Arc;
+
 use json_patch::jsonptr::PointerBuf;
 use serde_json::Value;
 
-use super::{
-    Lowered, NoScaffold, Unsayable, base_draft, lower, no_scaffold, patch, replaced_edits,
-};
+use super::patch::is_stored_as;
+use super::served::{lower_served, served_capability, served_outcomes};
+use super::{Lowered, NoScaffold, base_draft, lower, no_scaffold, patch, replaced_edits};
 use crate::capability::Capability;
 use crate::json::to_value;
 use crate::plan::Plan;
@@ -15,22 +17,58 @@ use crate::review::{Ready, Review};
 /// The draft of a review that is ready. Nothing else can be saved, printed, copied or applied.
 #[derive(Debug, Clone)]
 pub struct Export {
-    ready: Ready,
+    review: Review,
+    called: Arc<Capability>,
     lowered: Lowered,
 }
 
 impl Export {
-    pub fn new(ready: Ready) -> Result<Self, Unsayable> {
-        let lowered = lower(&Plan::new(ready.review(), ready.subject()))?;
-        Ok(Self { ready, lowered })
+    pub fn new(ready: Ready) -> Result<Self> {
+        let plan = Plan::new(ready.review(), ready.subject());
+        let review = ready.review().clone();
+        if !review.runs_on.is_wf() {
+            return Self::around(review, served_capability(&plan));
+        }
+        Ok(Self {
+            lowered: lower(&plan).map_err(|reason| reason.problem())?,
+            called: plan.subject.capability,
+            review,
+        })
     }
 
+    /// For a review that runs on `serve`, and the tool that wf lists for it. wf has only the
+    /// served tool to show, and that it is served proves that the review passed the gate.
+    pub fn of_listed(review: Review, listed: Capability) -> Result<Self> {
+        let outcomes = served_outcomes(&listed)?;
+        let rules = review.rules.iter();
+        let mut named = rules.flat_map(|rule| rule.arms().filter_map(|arm| rule.outcome(arm)));
+        if let Some(lacking) = named.find(|name| !outcomes.iter().any(|listed| listed == name)) {
+            return Err(problem!("{} has no outcome {lacking}", listed.name));
+        }
+        Self::around(review, listed)
+    }
+
+    /// Whether wf lists the served tool as this review makes it.
+    pub fn is_listed_as(&self, listed: &Capability) -> bool {
+        is_stored_as(&self.called.input_schema, &listed.input_schema)
+            && is_stored_as(&self.called.output_schema, &listed.output_schema)
+    }
+
+    fn around(review: Review, served: Capability) -> Result<Self> {
+        Ok(Self {
+            lowered: lower_served(&review, &served)?,
+            called: Arc::new(served),
+            review,
+        })
+    }
+
+    /// What the draft calls: the capability itself, or the tool that `serve` makes of it.
     pub fn capability(&self) -> &Capability {
-        &self.ready.subject().capability
+        &self.called
     }
 
     pub fn review(&self) -> &Review {
-        self.ready.review()
+        &self.review
     }
 
     pub fn lowered(&self) -> &Lowered {

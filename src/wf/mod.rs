@@ -17,9 +17,11 @@ mod patch;
 mod paths;
 mod presence;
 mod scaffold;
+mod served;
 mod simulator;
 #[cfg(test)]
 mod tests;
+mod unserved;
 
 pub use advice::Advice;
 pub use client::{Client, Destination, Diagnostic, LastSeen, Summary, Verdict};
@@ -34,4 +36,6 @@ pub use lower::{Lowered, Unsayable, draft_name, lower, lower_again, unsayable};
 pub use patch::{patch, patch_head};
 pub use presence::possible_on_wf;
 pub use scaffold::{NoScaffold, base_draft, no_scaffold};
+pub use served::{lower_served, served_capability, served_outcomes};
 pub use simulator::{Simulation, check_draft, simulate};
+pub use unserved::{Shortfall, Unserved};

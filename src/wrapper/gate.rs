@@ -46,5 +46,5 @@ pub fn judge(review: &Review, subject: &Subject) -> Result<Ready, Blocked> {
 
 /// `subject` is as for [`judge`].
 pub fn export(review: &Review, subject: &Subject) -> Result<Export, Blocked> {
-    Export::new(judge(review, subject)?).map_err(|reason| Blocked::by_fault(reason.problem()))
+    Export::new(judge(review, subject)?).map_err(Blocked::by_fault)
 }

@@ -17,14 +17,15 @@ use crate::wf::{self, Cause, Lowered, Unsayable};
 #[derive(Debug, Clone)]
 pub struct Wrapper {
     pub plan: Plan,
-    pub lowered: Result<Lowered, Unsayable>,
+    /// None if it runs on `serve`, where no draft is needed to try it.
+    pub lowered: Option<Result<Lowered, Unsayable>>,
 }
 
 impl Wrapper {
     pub fn new(review: &Review, subject: &Subject) -> Self {
         let plan = Plan::new(review, subject);
         Self {
-            lowered: wf::lower(&plan),
+            lowered: plan.runs_on.is_wf().then(|| wf::lower(&plan)),
             plan,
         }
     }
@@ -32,8 +33,9 @@ impl Wrapper {
     /// Becomes the wrapper of a changed review of the same capability.
     pub fn update(&mut self, review: &Review, subject: &Subject) {
         self.plan = Plan::new(review, subject);
-        let old = self.lowered.as_mut().ok();
-        self.lowered = wf::lower_again(&self.plan, old);
+        let old = self.lowered.as_mut().and_then(|old| old.as_mut().ok());
+        let is_for_wf = self.plan.runs_on.is_wf();
+        self.lowered = is_for_wf.then(|| wf::lower_again(&self.plan, old));
     }
 
     pub fn made_up_input(&self) -> Given {
@@ -42,9 +44,10 @@ impl Wrapper {
 
     /// A dry run, in the place where the review runs.
     pub fn run(&self, given: &Given, reply: &Reply) -> Run {
-        match self.plan.runs_on {
-            RunsOn::Wf => self.run_on_wf(given, reply),
-            RunsOn::Serve => self.run_served(given, reply),
+        match &self.lowered {
+            Some(Ok(lowered)) => self.run_on_wf(lowered, given, reply),
+            Some(Err(unsayable)) => Run::failed(Cause::WfLimit.fail(unsayable.to_string())),
+            None => self.run_served(given, reply),
         }
     }
 
@@ -62,11 +65,7 @@ impl Wrapper {
     }
 
     /// It executes the draft, so that it meets wf's limits as a real run would.
-    fn run_on_wf(&self, given: &Given, reply: &Reply) -> Run {
-        let lowered = match &self.lowered {
-            Ok(lowered) => lowered,
-            Err(unsayable) => return Run::failed(Cause::WfLimit.fail(unsayable.to_string())),
-        };
+    fn run_on_wf(&self, lowered: &Lowered, given: &Given, reply: &Reply) -> Run {
         let simulation = wf::simulate(&lowered.draft, &self.plan.subject, given, reply);
         let trace = simulation
             .passed_the_call

@@ -1,15 +1,16 @@
 //! Talks to servers on a thread of its own, so that code which is not async never has to wait.
 
+mod apply;
 mod requests;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+pub use apply::ApplyReview;
 use futures::future::{AbortHandle, Abortable};
 pub use requests::{
-    ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
-    ServerListing,
+    CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace, ServerListing,
 };
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::LocalSet;

@@ -4,12 +4,9 @@ use serde_json::{Map, Value};
 
 use super::{ServerClient, ServerProtocol, ServerRequest};
 use crate::capability::{Found, Reply};
-use crate::hints::{ControlNames, Subject};
 use crate::problem::Result;
-use crate::review::{Blocked, Review};
-use crate::source::{Loaded, Secrets, Server};
-use crate::wf::{Destination, Summary, Verdict};
-use crate::wrapper;
+use crate::source::{Loaded, Server};
+use crate::wf::Summary;
 
 #[derive(Debug, Clone)]
 pub struct ListCapabilities;
@@ -39,16 +36,6 @@ pub struct InspectCapabilities {
 #[derive(Debug, Clone)]
 pub struct OpenWorkspace {
     pub id: String,
-}
-
-/// Writes a wrapper into a workspace of wf.
-#[derive(Debug, Clone)]
-pub struct ApplyReview {
-    pub review: Review,
-    /// The name that the server knows the capability by.
-    pub wf_name: String,
-    pub control_names: ControlNames,
-    pub destination: Destination,
 }
 
 impl ServerRequest for ListCapabilities {
@@ -102,37 +89,6 @@ impl ServerRequest for OpenWorkspace {
             problems: Vec::new(),
         };
         Ok(loaded_from(&client.server, found))
-    }
-}
-
-/// The review goes through the gate again, on the schemas that this server has now.
-impl ServerRequest for ApplyReview {
-    type Answer = Result<Verdict, Blocked>;
-
-    async fn perform(self, client: &ServerClient) -> Result<Self::Answer> {
-        let wf = client.wf()?;
-        let secrets = &client.server.secrets;
-        let Some(capability) = wf.capability(&self.wf_name).await? else {
-            return Ok(Err(Blocked::gone(&self.review)));
-        };
-        let subject = Subject::new(secrets.clear(capability)?, &self.control_names)?;
-        let review = self.review.adopted_by(&subject.capability);
-        let export = match wrapper::export(&review, &review.view(&subject, &[])) {
-            Ok(export) => export,
-            Err(blocked) => return Ok(Err(blocked)),
-        };
-        let mut verdict = wf.apply(&export, &self.destination).await?;
-        hide_in_diagnostics(&mut verdict, secrets);
-        Ok(Ok(verdict))
-    }
-}
-
-/// wf's diagnostics are its own words, and may quote anything.
-fn hide_in_diagnostics(verdict: &mut Verdict, secrets: &Secrets) {
-    if let Verdict::Invalid(diagnostics) = verdict {
-        for diagnostic in diagnostics {
-            diagnostic.message = secrets.hide(&diagnostic.message);
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::text::nearest_name;
 
 /// Actions that the first release did not have. Settings that were written for it may use their
 /// keys for something else, and must still load.
-const LATER_ACTIONS: [Action; 1] = [Action::TakeOver];
+const LATER_ACTIONS: [Action; 2] = [Action::TakeOver, Action::SwitchRunsOn];
 
 /// The keys of each action, after the settings.
 #[derive(Debug, Clone)]

@@ -4,9 +4,13 @@ use serde_json::Value;
 
 use super::samples::SampleList;
 use super::{CatalogEntry, Text, TextLine, Tone};
+use crate::capability::Capability;
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
-use crate::wf::{Advice, WorkspaceRef, base_draft, patch_head};
-use crate::wrapper::{SectionKind, Wrapper};
+use crate::plan::Plan;
+use crate::wf::{
+    Advice, Lowered, WorkspaceRef, base_draft, lower_served, patch_head, served_capability,
+};
+use crate::wrapper::{SectionKind, Wrapper, can_be_served};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -79,12 +83,25 @@ impl TabWriter {
     }
 
     fn patch(&mut self, source: &TabSource) {
-        let lowered = match &source.wrapper.lowered {
-            Ok(lowered) => lowered,
-            Err(unsayable) => return self.text.push(TextLine::bad(format!("{unsayable}."))),
-        };
-        let base = base_draft(&source.entry.subject.capability);
-        let operations = patch_head(lowered, &base, self.wanted);
+        match &source.wrapper.lowered {
+            Some(Ok(lowered)) => self.operations(source, lowered, &source.entry.subject.capability),
+            Some(Err(unsayable)) => self.text.push(TextLine::bad(format!("{unsayable}."))),
+            None => self.served_patch(source),
+        }
+    }
+
+    fn served_patch(&mut self, source: &TabSource) {
+        let served = served_capability(&source.wrapper.plan);
+        let note = format!("For wf, with serve as the source of {}.", served.name);
+        self.text.push(TextLine::quiet(note));
+        match lower_served(&source.entry.review, &served) {
+            Ok(lowered) => self.operations(source, &lowered, &served),
+            Err(problem) => self.text.push(TextLine::bad(problem.to_string())),
+        }
+    }
+
+    fn operations(&mut self, source: &TabSource, lowered: &Lowered, called: &Capability) {
+        let operations = patch_head(lowered, &base_draft(called), self.wanted);
         let lock = if source.entry.open() > 0 {
             " so far; locked"
         } else {
@@ -102,10 +119,25 @@ impl TabWriter {
     }
 
     fn schema(&mut self, source: &TabSource) {
+        // Any wrapper of an MCP tool can be served, but the first lines go to where it runs.
+        let plan = &source.wrapper.plan;
+        if !plan.runs_on.is_wf() {
+            self.served_tool(plan);
+        }
         let capability = &source.entry.subject.capability;
         self.section("Description", capability.description.lines());
         self.json_section("Output schema", &capability.output_schema);
         self.json_section("Input schema", &capability.input_schema);
+        if plan.runs_on.is_wf() && can_be_served(&plan.subject) {
+            self.served_tool(plan);
+        }
+    }
+
+    fn served_tool(&mut self, plan: &Plan) {
+        self.json_section(
+            "As a client of serve sees it",
+            &to_value(plan.served_tool()),
+        );
     }
 
     fn dry_run(&mut self, source: &TabSource) {

@@ -83,7 +83,11 @@ impl App {
     fn ask_for_workspace(&mut self, sending: Sending, export: &Export, server: &Server) {
         let usual = match self.known_workspace(sending.index) {
             Some(known) => known.workspace.id.clone(),
-            None => slug(&export.review().capability),
+            None => slug(
+                &export
+                    .capability()
+                    .full_name(export.review().source_id.as_deref()),
+            ),
         };
         let hint = format!("On {}. It is created if need be.", server.label);
         self.prompt(Ask::Workspace(sending), "Apply to workspace", hint, usual);
@@ -106,7 +110,8 @@ impl App {
         };
         ApplyReview {
             review: export.review().clone(),
-            wf_name: export.review().capability.clone(),
+            wf_name: export.lowered().wf_name.clone().unwrap_or_default(),
+            serve_arguments: self.serve_arguments(sending.index),
             control_names: self.options.control_names.clone(),
             destination,
         }
@@ -133,6 +138,7 @@ impl App {
                 entry.diagnostics = diagnostics;
                 self.show_diagnostics(sending.index, &heading);
             }
+            Verdict::Unserved(_) => self.page(&heading, details),
             Verdict::Edited { workspace, .. } => {
                 entry.workspace = Some(KnownWorkspace::theirs(workspace));
                 self.ask_to_replace_edits(sending, &heading, details);

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use crate::json::file_text;
 use crate::problem::{Result, problem};
 use crate::review::Blocked;
+use crate::source::serve_arguments;
 use crate::store::{Bundle, Saved, Tracking};
-use crate::text::{count, some_of};
+use crate::text::{count, shell_line, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone};
 use crate::wf::Export;
+use crate::wrapper::can_be_served;
 
 /// The question before saving everything names no more wrappers than this.
 const READY_NAMES_SHOWN: usize = 12;
@@ -226,6 +228,7 @@ impl App {
             entry.tracking = tracking;
         });
         self.summary.insert(description.clone(), bundle.summary());
+        self.note_how_to_serve(work.index);
         if bundle.no_scaffold.is_some() {
             description += " and the whole draft, since wf cannot scaffold it";
         }
@@ -233,6 +236,30 @@ impl App {
             index: work.index,
             description,
         }
+    }
+
+    /// One command serves a whole folder, so it is printed once, after all that was saved.
+    fn note_how_to_serve(&mut self, index: EntryIndex) {
+        let entry = self.catalog.entry(index);
+        if !entry.is_some_and(|entry| can_be_served(&entry.subject)) {
+            return;
+        }
+        let mut words = self.serve_arguments(index);
+        words.insert(1, "--print-config".to_owned());
+        words.insert(0, env!("CARGO_PKG_NAME").to_owned());
+        let command = shell_line(words);
+        let heading = "# For an MCP client, this prints the entry to paste into its configuration:";
+        self.summary.shift_remove(&command);
+        self.summary
+            .insert(command.clone(), vec![heading.to_owned(), command]);
+    }
+
+    /// The arguments that serve the folder in which this entry is saved.
+    pub(super) fn serve_arguments(&self, index: EntryIndex) -> Vec<String> {
+        let entry = self.catalog.entry(index);
+        let folder = entry.map(|entry| entry.tracking.home.canonical_folder());
+        let server = self.catalog.server.as_deref();
+        serve_arguments(folder.unwrap_or(".".as_ref()), server)
     }
 
     /// Reports the save. If it finished the open review, the next one that needs a person is opened.
@@ -246,7 +273,7 @@ impl App {
                 self.all_decided()
             }
             None => format!(
-                "{} quits and prints the wf commands.",
+                "{} quits and prints how to use it.",
                 self.keymap.first(Action::Quit)
             ),
         };

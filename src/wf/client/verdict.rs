@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::capability::Workspace;
 use crate::json::text_at;
 use crate::review::Concern;
-use crate::wf::Lowered;
+use crate::wf::{Lowered, Unserved};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Applied {
@@ -27,6 +27,7 @@ pub struct Diagnostic {
 pub enum Verdict {
     Applied(Applied),
     Invalid(Vec<Diagnostic>),
+    Unserved(Unserved),
     /// The workspace has edits that the wrapper would replace.
     Edited {
         workspace: Workspace,
@@ -75,6 +76,7 @@ impl Verdict {
                 }
             }
             Self::Invalid(_) => "wf rejects the draft".to_owned(),
+            Self::Unserved(unserved) => unserved.heading(),
             Self::Edited { workspace, .. } => {
                 format!(
                     "Workspace {} has edits that this would replace",
@@ -97,6 +99,7 @@ impl Verdict {
                 let line = |found: &Diagnostic| format!("{}: {}", found.concern, found.message);
                 diagnostics.iter().map(line).collect()
             }
+            Self::Unserved(unserved) => unserved.advice(),
             Self::Edited { replaced, .. } => replaced.iter().map(PointerBuf::to_string).collect(),
             Self::Conflict { changes, .. } => changes.clone(),
         }

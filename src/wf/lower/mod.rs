@@ -41,7 +41,8 @@ pub struct Lowered {
     pub wf_name: Option<String>,
     /// Whether the person chose the draft's name.
     pub is_named: bool,
-    outputs: Vec<Output>,
+    /// The outputs whose schemas [`lower_again`] may take over.
+    pub(super) outputs: Vec<Output>,
 }
 
 pub fn lower(plan: &Plan) -> Result<Lowered, Unsayable> {
@@ -61,9 +62,6 @@ pub fn lower_again(plan: &Plan, old: Option<&mut Lowered>) -> Result<Lowered, Un
 }
 
 fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsayable> {
-    if !plan.runs_on.is_wf() {
-        return Err(Unsayable::Served);
-    }
     if let Some(reason) = unsayable(plan) {
         return Err(reason);
     }

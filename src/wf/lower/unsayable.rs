@@ -12,8 +12,6 @@ use crate::schema::{FieldPath, JsonType, Start, Types};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unsayable {
-    /// The review has chosen `serve`, whose meaning is not wf's where wf would fail.
-    Served,
     /// Retries or a timeout on a saved wrapper.
     RepeatedSubgraph,
     Parsing,
@@ -95,11 +93,6 @@ impl Unsayable {
     /// As a fault in the review file.
     pub fn problem(&self) -> Problem {
         let key = match self {
-            Self::Served => {
-                return Problem::new(self)
-                    .at("runs_on")
-                    .next("To get a patch, set it to \"wf\", if wf can say the rest.");
-            }
             Self::RepeatedSubgraph => {
                 return Problem::new(self)
                     .at("retry")
@@ -118,7 +111,6 @@ impl Unsayable {
     /// A clause about wf, in which "it" is wf.
     pub fn because(&self) -> String {
         match self {
-            Self::Served => "the review runs on serve, which has no wf draft".to_owned(),
             Self::RepeatedSubgraph => "it has no retries or timeout for a saved wrapper".to_owned(),
             Self::Parsing => "it cannot parse text".to_owned(),
             Self::TextSearch(path) => format!("it cannot search in {path}"),
@@ -140,9 +132,6 @@ impl Unsayable {
 
 impl Display for Unsayable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self != Self::Served {
-            f.write_str("wf cannot say this, because ")?;
-        }
-        f.write_str(&self.because())
+        write!(f, "wf cannot say this, because {}", self.because())
     }
 }

@@ -1,0 +1,97 @@
+//! The request that writes a wrapper into a workspace of wf.
+
+use super::{ServerClient, ServerRequest};
+use crate::capability::{Capability, Kind};
+use crate::hints::{ControlNames, Subject};
+use crate::problem::Result;
+use crate::review::{Blocked, Review};
+use crate::source::Secrets;
+use crate::wf::{Destination, Export, Shortfall, Unserved, Verdict, served_outcomes};
+use crate::wrapper;
+
+#[derive(Debug, Clone)]
+pub struct ApplyReview {
+    pub review: Review,
+    /// The name that the server knows the capability by, or the tool that `serve` makes of it.
+    pub wf_name: String,
+    pub control_names: ControlNames,
+    pub destination: Destination,
+    /// The arguments with which wf would start this program to serve the review.
+    pub serve_arguments: Vec<String>,
+}
+
+/// Why nothing is sent to wf.
+enum Obstacle {
+    Review(Blocked),
+    Serving(Shortfall),
+}
+
+/// The review goes through the gate again, on the schemas that this server has now.
+impl ServerRequest for ApplyReview {
+    type Answer = Result<Verdict, Blocked>;
+
+    async fn perform(self, client: &ServerClient) -> Result<Self::Answer> {
+        let wf = client.wf()?;
+        let secrets = &client.server.secrets;
+        let listed = wf.capability(&self.wf_name).await?;
+        let export = match listed.map(|listed| secrets.clear(listed)).transpose()? {
+            Some(listed) if self.review.runs_on.is_wf() => {
+                self.export(listed)?.map_err(Obstacle::Review)
+            }
+            Some(listed) => self.export_served(listed)?,
+            None if self.review.runs_on.is_wf() => {
+                Err(Obstacle::Review(Blocked::gone(&self.review)))
+            }
+            None => Err(Obstacle::Serving(Shortfall::NotListed)),
+        };
+        let mut verdict = match export {
+            Ok(export) => wf.apply(&export, &self.destination).await?,
+            Err(Obstacle::Review(blocked)) => return Ok(Err(blocked)),
+            Err(Obstacle::Serving(shortfall)) => Verdict::Unserved(Unserved {
+                wf_name: self.wf_name,
+                shortfall,
+                serve_arguments: self.serve_arguments,
+            }),
+        };
+        hide_in_diagnostics(&mut verdict, secrets);
+        Ok(Ok(verdict))
+    }
+}
+
+impl ApplyReview {
+    fn export(&self, capability: Capability) -> Result<Result<Export, Blocked>> {
+        let subject = Subject::new(capability, &self.control_names)?;
+        let review = self.review.clone().adopted_by(&subject.capability);
+        Ok(wrapper::export(&review, &review.view(&subject, &[])))
+    }
+
+    /// wf does not show the tool behind `serve`, so the gate uses the schemas that were reviewed.
+    fn export_served(&self, listed: Capability) -> Result<Result<Export, Obstacle>> {
+        if served_outcomes(&listed).is_err() {
+            return Ok(Err(Obstacle::Serving(Shortfall::NotThroughServe)));
+        }
+        let stale = || Obstacle::Serving(Shortfall::Stale);
+        if let Some(reviewed) = &self.review.reviewed {
+            let behind = Capability {
+                name: self.review.own_name().to_owned(),
+                kind: Kind::McpTool,
+                ..reviewed.restored(&listed)
+            };
+            match self.export(behind)? {
+                Ok(export) if export.is_listed_as(&listed) => {}
+                Ok(_) => return Ok(Err(stale())),
+                Err(blocked) => return Ok(Err(Obstacle::Review(blocked))),
+            }
+        }
+        Ok(Export::of_listed(self.review.clone(), listed).map_err(|_| stale()))
+    }
+}
+
+/// wf's diagnostics are its own words, and may quote anything.
+fn hide_in_diagnostics(verdict: &mut Verdict, secrets: &Secrets) {
+    if let Verdict::Invalid(diagnostics) = verdict {
+        for diagnostic in diagnostics {
+            diagnostic.message = secrets.hide(&diagnostic.message);
+        }
+    }
+}

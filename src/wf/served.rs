@@ -1,0 +1,174 @@
+//! The draft around a tool that `serve` offers. All that the review decides happens in `serve`,
+//! so the draft only passes the input on, routes on `outcome`, and returns `output`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::Lowered;
+use super::draft::{
+    Binding, CALL, Call, Draft, End, Match, MatchCase, Routes, Step, StepId, Write,
+};
+use super::helpers::Helper;
+use super::paths::{GraphPath, LocalPath};
+use crate::capability::{Capability, ERROR, Kind, OK};
+use crate::json::typed;
+use crate::plan::Plan;
+use crate::problem::{Result, problem};
+use crate::review::{Concern, Review};
+use crate::text::slug;
+
+const ROUTE: &str = "route";
+const OUTCOME: &str = "outcome";
+const OUTPUT: &str = "output";
+const MESSAGE: &str = "message";
+
+/// The served tool, as wf will list it.
+pub fn served_capability(plan: &Plan) -> Capability {
+    let tool = plan.served_tool();
+    Capability {
+        name: tool.name,
+        description: tool.description,
+        input_schema: tool.input_schema,
+        output_schema: tool.output_schema,
+        outcomes: vec![OK.to_owned(), ERROR.to_owned()],
+        kind: Kind::McpTool,
+        source_id: (plan.source_id.clone()).or_else(|| plan.subject.capability.source_id.clone()),
+        annotations: tool.annotations,
+        projected: false,
+        workspace: None,
+    }
+}
+
+/// The outcomes that a served tool's schema lists. Fails for any other tool.
+pub fn served_outcomes(served: &Capability) -> Result<Vec<String>> {
+    let members = &served.output_schema["properties"];
+    typed::<Vec<String>>(members[OUTCOME]["enum"].clone())
+        .ok()
+        .filter(|outcomes| !outcomes.is_empty() && members[OUTPUT]["properties"].is_object())
+        .ok_or_else(|| problem!("{} is not a tool that serve offers", served.name))
+}
+
+/// `served` is the tool that `serve` makes of the review.
+pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
+    let outcomes = served_outcomes(served)?;
+    let mut output_schema = served.output_schema["properties"][OUTPUT].clone();
+    // wf has no other place for the words of a failure. A kept field of that name comes first.
+    let adds_message = output_schema["properties"].get(MESSAGE).is_none();
+    if adds_message {
+        output_schema["properties"][MESSAGE] = served.output_schema["properties"][MESSAGE].clone();
+    }
+
+    let mut steps = ServedSteps::calling(served);
+    let mut cases = Vec::new();
+    for outcome in &outcomes {
+        let mut first = steps.add_end(outcome);
+        if adds_message && review.is_failure(outcome) {
+            first = steps.add_message(outcome, first);
+        }
+        cases.push(MatchCase {
+            equals: outcome.as_str().into(),
+            then: first,
+        });
+    }
+    steps.add_route(cases);
+
+    let scaffold_name = || served.full_name(None).replace(['.', '-'], "_");
+    let draft = Draft {
+        name: review.name.clone().unwrap_or_else(scaffold_name),
+        input_schema: served.input_schema.clone(),
+        state_schema: state_schema(),
+        output_schema: Arc::new(output_schema),
+        outcomes,
+        output: vec![Binding::path(LocalPath::whole(), stored(OUTPUT))],
+        start: CALL.to_owned(),
+        steps: steps.steps,
+        routes: steps.routes,
+    };
+    Ok(Lowered {
+        draft,
+        concerns: HashMap::from([(CALL.to_owned(), Concern::Call)]),
+        wf_name: served.wf_name(None),
+        is_named: review.name.is_some(),
+        outputs: Vec::new(),
+    })
+}
+
+/// wf lays the input over the state, but the call writes each of these whole before it is read.
+fn stored(member: &str) -> GraphPath {
+    GraphPath::state(&format!("_{member}"))
+}
+
+fn state_schema() -> Value {
+    json!({"type": "object", "properties": {"_outcome": {}, "_output": {}, "_message": {}}})
+}
+
+struct ServedSteps {
+    steps: IndexMap<StepId, Step>,
+    routes: IndexMap<StepId, Routes>,
+}
+
+impl ServedSteps {
+    fn calling(served: &Capability) -> Self {
+        let store = |member| Write {
+            source: LocalPath::of(member),
+            target: stored(member),
+        };
+        let call = Step::Call(Call {
+            capability: served.full_name(None),
+            input: vec![Binding::path(LocalPath::whole(), GraphPath::input())],
+            output: [OUTCOME, OUTPUT, MESSAGE].map(store).into(),
+            desc: None,
+            retry: None,
+            timeout_seconds: None,
+        });
+        let both_ways = [OK, ERROR].map(|outcome| (outcome.to_owned(), ROUTE.to_owned()));
+        Self {
+            steps: IndexMap::from([(CALL.to_owned(), call)]),
+            routes: IndexMap::from([(CALL.to_owned(), both_ways.into())]),
+        }
+    }
+
+    fn add(&mut self, wanted_id: &str, step: Step) -> StepId {
+        let mut id = wanted_id.to_owned();
+        // Two outcomes can have one slug. No slug has a dash.
+        if self.steps.contains_key(&id) {
+            id = format!("{id}-{}", self.steps.len());
+        }
+        self.steps.insert(id.clone(), step);
+        id
+    }
+
+    fn add_end(&mut self, outcome: &str) -> StepId {
+        let end = Step::End(End {
+            outcome: outcome.to_owned(),
+        });
+        self.add(&format!("end_{}", slug(outcome)), end)
+    }
+
+    fn add_message(&mut self, outcome: &str, next: StepId) -> StepId {
+        let input = Binding::path(LocalPath::of("value"), stored(MESSAGE));
+        let write = Write {
+            source: LocalPath::of("value"),
+            target: stored(OUTPUT).child(MESSAGE),
+        };
+        let step = Helper::Constant.step(vec![input], vec![write]);
+        let id = self.add(&format!("explain_{}", slug(outcome)), step);
+        let onward = Routes::from([(OK.to_owned(), next)]);
+        self.routes.insert(id.clone(), onward);
+        id
+    }
+
+    /// The last case becomes the default. `serve` lists `error` last.
+    fn add_route(&mut self, mut cases: Vec<MatchCase>) {
+        let Some(last) = cases.pop() else { return };
+        let route = Step::Match(Match {
+            value: stored(OUTCOME),
+            cases,
+            default: last.then,
+        });
+        self.steps.shift_insert(1, ROUTE.to_owned(), route);
+    }
+}
