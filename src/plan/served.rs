@@ -39,6 +39,23 @@ pub fn served_name(wanted: &str) -> String {
     wanted.chars().map(allowed).take(LONGEST_NAME).collect()
 }
 
+/// A client refuses a whole list over one hint of the wrong type.
+fn known_annotations(given: &Value) -> Box<Value> {
+    let is_known = |(name, value): &(&String, &Value)| match name.as_str() {
+        "title" => value.is_string(),
+        "readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint" => {
+            value.is_boolean()
+        }
+        _ => false,
+    };
+    let known = given.as_object().into_iter().flatten().filter(is_known);
+    Box::new(
+        known
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect(),
+    )
+}
+
 impl Plan {
     pub fn served_name(&self) -> String {
         let own = self.subject.capability.tool_name().own;
@@ -51,7 +68,7 @@ impl Plan {
             description: self.description.clone(),
             input_schema: Arc::new(for_clients(&self.inputs.schema)),
             output_schema: Arc::new(self.answer_schema()),
-            annotations: self.annotations.clone(),
+            annotations: self.annotations.as_deref().map(known_annotations),
         }
     }
 
