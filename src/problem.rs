@@ -56,6 +56,13 @@ impl Problem {
         self
     }
 
+    /// The places and the cause, for a reader who cannot take the next step.
+    pub fn cause_in_place(&self) -> String {
+        let mut parts = self.places.clone();
+        parts.push(self.cause.clone());
+        parts.join(": ")
+    }
+
     /// Adds to the cause.
     pub fn and(mut self, more: &str) -> Self {
         self.cause.push_str(more);

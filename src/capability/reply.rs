@@ -41,6 +41,14 @@ impl Reply {
         }
     }
 
+    /// What a server answered to `tools/call`.
+    pub fn from_mcp_result(result: Value) -> Result<Self> {
+        if !result.is_object() {
+            return Err(wrong("the result", &result, "an object"));
+        }
+        read_mcp_result(result)
+    }
+
     /// Which of the capability's outcomes the call had.
     pub fn outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {
         match self {

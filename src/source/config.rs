@@ -11,6 +11,7 @@ use super::expand::Expander;
 use super::files::read_json;
 use super::secrets::SecretFinder;
 use super::server::{Endpoint, Server, StdioCommand};
+use super::written::{WrittenEndpoint, WrittenServer};
 use crate::json::{text_at, typed};
 use crate::problem::{Problem, Result, problem};
 use crate::text::{nearest_name, shell_line};
@@ -66,10 +67,10 @@ pub fn configured_servers(file: Option<&Path>) -> (Vec<Configured>, Vec<Problem>
     (servers, problems)
 }
 
-pub fn find_server(name: &str, file: Option<&Path>) -> Result<Server> {
+pub fn find_configured(name: &str, file: Option<&Path>) -> Result<Configured> {
     let (servers, problems) = configured_servers(file);
     if let Some(server) = servers.iter().find(|server| server.name == name) {
-        return server.resolve();
+        return Ok(server.clone());
     }
     // The server may well be in the file that could not be read.
     if let Some(problem) = problems.into_iter().next() {
@@ -169,7 +170,27 @@ impl Configured {
         })
     }
 
-    fn read_entry(&self) -> Result<Server> {
+    pub fn as_written(&self) -> Result<WrittenServer> {
+        let in_place = |problem: Problem| problem.at(&self.name).at(self.file.display());
+        let entry = self.typed_entry().map_err(in_place)?;
+        let endpoint = match (&entry.command, entry.url.clone()) {
+            (Some(program), _) => {
+                WrittenEndpoint::Command(entry.stdio_command(program, |text| Ok(text.to_owned()))?)
+            }
+            (None, Some(url)) => {
+                let headers = entry.headers.iter();
+                let headers = headers
+                    .map(|(name, value)| format!("{name}: {value}"))
+                    .collect();
+                WrittenEndpoint::Url { url, headers }
+            }
+            (None, None) => return Err(in_place(no_endpoint())),
+        };
+        let entry = Some(self.name.clone());
+        Ok(WrittenServer { entry, endpoint })
+    }
+
+    fn typed_entry(&self) -> Result<ServerEntry> {
         // serde would quote a misplaced value, which may be a token.
         let entry: ServerEntry = typed(self.entry.clone()).map_err(|_| {
             problem!("is not a server entry").next(
@@ -181,17 +202,22 @@ impl Configured {
             return Err(problem!("uses the old SSE transport")
                 .next("Give the server's streamable HTTP address, with \"type\": \"http\"."));
         }
+        Ok(entry)
+    }
+
+    fn read_entry(&self) -> Result<Server> {
+        let entry = self.typed_entry()?;
         let mut finder = SecretFinder::from_environment();
         let mut expander = Expander {
             file: Some(&self.file),
             finder: &mut finder,
         };
         if let Some(program) = &entry.command {
-            let command = entry.stdio_command(program, &mut expander)?;
+            let command = entry.stdio_command(program, |text| expander.expand(text))?;
             return Ok(Server::stdio(command, finder));
         }
         let Some(url) = &entry.url else {
-            return Err(problem!("has neither a command nor a url").next("Add one."));
+            return Err(no_endpoint());
         };
         let url = expander.expand(url)?;
         let mut headers = Vec::new();
@@ -202,24 +228,30 @@ impl Configured {
     }
 }
 
+fn no_endpoint() -> Problem {
+    problem!("has neither a command nor a url").next("Add one.")
+}
+
 impl ServerEntry {
-    fn stdio_command(&self, program: &str, expander: &mut Expander) -> Result<StdioCommand> {
+    fn stdio_command(
+        &self,
+        program: &str,
+        mut expand: impl FnMut(&str) -> Result<String>,
+    ) -> Result<StdioCommand> {
         let mut command = StdioCommand {
-            program: expander.expand(program)?,
+            program: expand(program)?,
             args: Vec::new(),
             env: BTreeMap::new(),
             folder: None,
         };
         for arg in &self.args {
-            command.args.push(expander.expand(&as_text(arg))?);
+            command.args.push(expand(&as_text(arg))?);
         }
         for (name, value) in &self.env {
-            command
-                .env
-                .insert(name.clone(), expander.expand(&as_text(value))?);
+            command.env.insert(name.clone(), expand(&as_text(value))?);
         }
         if let Some(folder) = &self.cwd {
-            command.folder = Some(expander.expand(folder)?.into());
+            command.folder = Some(expand(folder)?.into());
         }
         Ok(command)
     }

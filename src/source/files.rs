@@ -69,7 +69,7 @@ fn label(path: &Path) -> String {
 }
 
 /// Reads a file's text and parses it. Every problem names the file.
-fn read_with<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+pub fn read_with<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     read_bytes(path)
         .and_then(|bytes| parse(&json::decode(&bytes)?))
         .map_err(|problem| problem.at(label(path)))
@@ -139,7 +139,7 @@ pub fn review_files(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// A file that is named as a review counts even if it is damaged, so that the damage is reported.
 /// One that a person named is known by its keys.
-fn is_review(file: &Path) -> bool {
+pub fn is_review(file: &Path) -> bool {
     if is_own_file(file) {
         return has_ending(file, REVIEW_ENDING);
     }

@@ -1,11 +1,19 @@
-//! The command line that serves reviews in front of a server, for a person to copy.
+//! How `serve` is started and reached, for all that tells a person so.
 
 use std::path::Path;
 
 use super::server::{Endpoint, Server};
 
+pub const SERVE_PATH: &str = "/mcp";
+/// Holds the token that clients of `serve` must show. No server that is started may see it.
+pub const SERVE_TOKEN_VARIABLE: &str = "WRAPWRIGHT_SERVE_TOKEN";
 /// Stands for a server that is not known, because the tools came from a file or from wf.
 const UNKNOWN_SERVER: [&str; 2] = ["--", "SERVER_COMMAND"];
+
+pub fn serve_token() -> Option<String> {
+    let token = std::env::var(SERVE_TOKEN_VARIABLE).ok()?;
+    Some(token.trim().to_owned()).filter(|token| !token.is_empty())
+}
 
 /// The arguments after the program's name. Secrets in them are hidden.
 pub fn serve_arguments(reviews: &Path, server: Option<&Server>) -> Vec<String> {
@@ -15,7 +23,7 @@ pub fn serve_arguments(reviews: &Path, server: Option<&Server>) -> Vec<String> {
     words
 }
 
-pub(super) fn absolute(path: &Path) -> String {
+pub fn absolute(path: &Path) -> String {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     absolute.to_string_lossy().into_owned()
 }

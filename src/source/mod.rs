@@ -13,19 +13,27 @@ mod mcp;
 mod runner;
 mod secrets;
 mod server;
+mod written;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use config::{Configured, configured_servers, find_server};
-pub use files::{json_files, read_calls, read_json, read_review, review_files};
-pub use invocation::serve_arguments;
+pub use config::{Configured, configured_servers, find_configured};
+pub use files::{
+    is_review, json_files, read_calls, read_json, read_review, read_with, review_files,
+};
+pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments, serve_token};
+pub use mcp::{
+    CallEnd, CallEvent, CallRequest, CallerId, ClientProfile, Era, InputWanted, McpConnection,
+    McpFailure, McpSession, OpenCall, Patience, PipeLine, pipe_lines,
+};
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, ServerListing, ServerRequest,
 };
 pub use secrets::Secrets;
-pub use server::{Server, parse_headers};
+pub use server::{Server, leads_back, parse_headers};
+pub use written::{PortableServer, WrittenServer};
 
 use crate::capability::{Found, Kind, Origin, Tool};
 use crate::problem::{Problem, Result, problem};

@@ -1,7 +1,7 @@
 //! How to reach a live server.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
@@ -39,6 +39,23 @@ pub(super) struct StdioCommand {
     /// The variables that it gets on top of those it inherits.
     pub env: BTreeMap<String, String>,
     pub folder: Option<PathBuf>,
+}
+
+impl StdioCommand {
+    /// Whether it is this program's `serve`, if perhaps behind another such as `env`.
+    pub fn is_serve(&self) -> bool {
+        let words = [std::slice::from_ref(&self.program), &self.args].concat();
+        words.windows(2).any(|pair| {
+            let program = Path::new(&pair[0]).file_stem().unwrap_or_default();
+            program == env!("CARGO_PKG_NAME") && pair[1] == "serve"
+        })
+    }
+}
+
+/// For a server that `serve` cannot stand in front of, because it is that very `serve`.
+pub fn leads_back() -> Problem {
+    problem!("leads back to serve itself")
+        .next("Name the real server: its command after --, or an entry of its own.")
 }
 
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
@@ -136,6 +153,29 @@ impl Server {
 
     pub fn is_wf(&self) -> bool {
         matches!(self.endpoint, Endpoint::Wf(_))
+    }
+
+    /// Where it is reached, unless it is started as a command.
+    pub fn url(&self) -> Option<&Url> {
+        match &self.endpoint {
+            Endpoint::Stdio(_) => None,
+            Endpoint::Mcp(http) | Endpoint::Wf(http) => Some(&http.url),
+        }
+    }
+
+    /// Whether it is an entry of a configuration in which `serve` has taken the server's place.
+    pub fn is_an_entry_for_serve(&self) -> bool {
+        self.entry.is_some()
+            && matches!(&self.endpoint, Endpoint::Stdio(command) if command.is_serve())
+    }
+
+    /// Has its command run with this variable, and in `folder` if one is given.
+    pub fn started_with(mut self, variable: &str, value: String, folder: Option<PathBuf>) -> Self {
+        if let Endpoint::Stdio(command) = &mut self.endpoint {
+            command.env.insert(variable.to_owned(), value);
+            command.folder = folder.or(command.folder.take());
+        }
+        self
     }
 
     /// Names this server in a problem, and takes its secrets out.

@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::Args;
 
 use super::parse_id;
-use crate::problem::{Result, problem};
-use crate::source::{Local, Server, Source, find_server, parse_headers};
+use crate::problem::{Problem, Result, problem};
+use crate::source::{Local, Server, Source, WrittenServer, find_configured, parse_headers};
 use crate::store::Settings;
 
 /// One day.
@@ -80,14 +80,25 @@ fn parse_seconds(text: &str) -> Result<Duration> {
     }
 }
 
+fn no_mcp_server() -> Problem {
+    problem!("serve stands in front of a running MCP server, and none is given")
+        .next("Give -- COMMAND, --mcp URL or --server NAME.")
+}
+
 impl CommonArgs {
     pub fn headers(&self) -> Result<Vec<(String, String)>> {
+        parse_headers(self.header_lines().iter().map(String::as_str))
+    }
+
+    fn header_lines(&self) -> Vec<String> {
         let from_environment = std::env::var("WRAPWRIGHT_HEADERS").unwrap_or_default();
-        parse_headers(
-            from_environment
-                .lines()
-                .chain(self.header.iter().map(String::as_str)),
-        )
+        let lines = from_environment
+            .lines()
+            .filter(|line| !line.trim().is_empty());
+        lines
+            .map(str::to_owned)
+            .chain(self.header.iter().cloned())
+            .collect()
     }
 }
 
@@ -124,11 +135,32 @@ impl SourceArgs {
         Ok(Some(Source::Local(local)))
     }
 
+    /// For `serve`, which stands in front of nothing else.
+    pub fn mcp_server(&self, settings: &Settings) -> Result<Server> {
+        match self.source(settings)? {
+            Some(Source::Live(server)) if !server.is_wf() => Ok(Arc::unwrap_or_clone(server)),
+            _ => Err(no_mcp_server()),
+        }
+    }
+
+    /// The same, without expanding any variable.
+    pub fn written_server(&self) -> Result<WrittenServer> {
+        if let Some(url) = &self.mcp {
+            Ok(WrittenServer::url(url.clone(), self.common.header_lines()))
+        } else if let Some(name) = &self.server {
+            find_configured(name, self.config.as_deref())?.as_written()
+        } else if let Some((program, args)) = self.program.split_first() {
+            Ok(WrittenServer::command(program.clone(), args.to_vec()))
+        } else {
+            Err(no_mcp_server())
+        }
+    }
+
     fn live_server(&self, settings: &Settings) -> Result<Option<Server>> {
         let server = if let Some(url) = &self.mcp {
             Server::mcp(url, &self.common.headers()?)
         } else if let Some(name) = &self.server {
-            find_server(name, self.config.as_deref())
+            find_configured(name, self.config.as_deref())?.resolve()
         } else if let Some(url) = &self.wf {
             Server::wf(
                 url.as_deref().unwrap_or(settings.wf_url()),

@@ -8,20 +8,25 @@ use std::time::Duration;
 
 use futures::stream::BoxStream;
 use futures::{Sink, SinkExt, StreamExt};
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, CustomResult, RequestId, ServerJsonRpcMessage, ServerResult,
+};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::io::AsyncRead;
+use serde::Deserialize;
+use serde_json::Value;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
 use tokio::time::timeout;
-use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite, LinesCodec};
+use tokio_util::codec::{FramedWrite, LinesCodec};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::failure::{LastLines, McpFailure};
+use super::lines::{PipeLine, pipe_lines};
 use super::log::ServerLog;
 use crate::json::MAX_BYTES;
+use crate::source::SERVE_TOKEN_VARIABLE;
 use crate::source::server::StdioCommand;
 
 /// How long a server gets to leave after its input closes, and again after SIGTERM.
@@ -110,6 +115,7 @@ fn spawn(command: &StdioCommand) -> io::Result<Child> {
     let mut process = Command::new(&command.program);
     process
         .args(&command.args)
+        .env_remove(SERVE_TOKEN_VARIABLE)
         .envs(&command.env)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -123,16 +129,10 @@ fn spawn(command: &StdioCommand) -> io::Result<Child> {
     process.spawn()
 }
 
-/// Lines as bytes, since a server may write what is not UTF-8. One past the limit is an error.
-fn lines<R: AsyncRead>(pipe: R) -> FramedRead<R, AnyDelimiterCodec> {
-    let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), MAX_BYTES);
-    FramedRead::new(pipe, codec)
-}
-
 async fn log_stderr(stderr: ChildStderr, log: ServerLog, clues: watch::Sender<ChildClues>) {
-    let mut lines = lines(stderr);
-    while let Some(line) = lines.next().await {
-        if let Some(logged) = line.ok().and_then(|line| log.write(&line)) {
+    let mut lines = pipe_lines(stderr, MAX_BYTES);
+    while let Some(PipeLine::Whole(line) | PipeLine::TooLong(line)) = lines.next().await {
+        if let Some(logged) = log.write(&line) {
             clues.send_modify(|clues| clues.last_lines.stderr = Some(logged));
         }
     }
@@ -152,22 +152,45 @@ fn messages_from(
     log: ServerLog,
     clues: watch::Sender<ChildClues>,
 ) -> BoxStream<'static, ServerJsonRpcMessage> {
-    let messages = lines(stdout).filter_map(move |line| {
-        let Ok(line) = line else {
-            // The stream ends after an error, and the connection with it.
+    let read = move |(): &mut (), line| {
+        let PipeLine::Whole(line) = line else {
+            // The stream ends here, and the connection with it.
             clues.send_modify(|clues| clues.sent_oversized_line = true);
             return ready(None);
         };
-        let message = serde_json::from_slice(&line).ok();
+        let message = read_message(&line);
         // A banner or other stray output is passed over.
         if message.is_none()
             && let Some(logged) = log.write(&line)
         {
             clues.send_modify(|clues| clues.last_lines.stray_stdout = Some(logged));
         }
-        ready(message)
-    });
-    messages.fuse().boxed()
+        ready(Some(message))
+    };
+    let messages = pipe_lines(stdout, MAX_BYTES).scan((), read);
+    messages.filter_map(ready).fuse().boxed()
+}
+
+#[derive(Deserialize)]
+struct Response {
+    id: RequestId,
+    result: Value,
+}
+
+/// A tool's result and a list of tools stay plain JSON. rmcp would try each of its twenty kinds of
+/// result on a copy of them, which takes several times as long as reading them.
+fn read_message(line: &[u8]) -> Option<ServerJsonRpcMessage> {
+    const MARKS: [&str; 3] = ["content", "structuredContent", "tools"];
+    if let Ok(Response { id, result }) = serde_json::from_slice(line)
+        && MARKS.iter().any(|key| result.get(key).is_some())
+        && result
+            .get("resultType")
+            .is_none_or(|kind| kind == "complete")
+    {
+        let result = ServerResult::CustomResult(CustomResult(result));
+        return Some(ServerJsonRpcMessage::response(result, id));
+    }
+    serde_json::from_slice(line).ok()
 }
 
 /// A child and all that it starts in turn, as `npx` starts the real server.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use rmcp::ServiceError;
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
+use serde_json::Value;
 
 use crate::http::{root_cause, timed_out};
 use crate::json::too_large;
@@ -47,6 +48,7 @@ pub enum McpFailure {
         step: McpStep,
         code: i32,
         message: String,
+        data: Option<Box<Value>>,
     },
     /// The server exited, or closed the connection. The next request connects again.
     Died {
@@ -66,6 +68,10 @@ pub enum McpFailure {
     },
     /// The tool asks for more input, or runs as a task.
     Unfinished,
+    /// The tool asked for input, and the client gave none.
+    Unanswered {
+        reason: String,
+    },
     /// A check of ours failed, such as the one for pages that never end.
     Unusable(Problem),
     /// The connection was closed from this side.
@@ -88,6 +94,27 @@ pub struct LastLines {
 }
 
 impl McpFailure {
+    pub fn bad_result(reason: &impl fmt::Display) -> Self {
+        Self::BadAnswer {
+            step: McpStep::CallTool,
+            reason: reason.to_string(),
+        }
+    }
+
+    /// Whether the same request could well succeed the next time.
+    pub fn may_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::CannotStart { .. }
+                | Self::CannotConnect { .. }
+                | Self::RequestBroke { .. }
+                | Self::NotMcp { .. }
+                | Self::Refused { .. }
+                | Self::Died { .. }
+                | Self::TimedOut { .. }
+        )
+    }
+
     pub(super) fn timed_out(step: McpStep, after: Duration) -> Self {
         Self::TimedOut {
             step,
@@ -110,6 +137,7 @@ impl McpFailure {
                 step,
                 code: error.code.0,
                 message: error.message.into_owned(),
+                data: error.data.map(Box::new),
             },
             ServiceError::TransportClosed => Self::died(step),
             ServiceError::TransportSend(error) => Self::of_transport(&*error.error, step),
@@ -164,8 +192,12 @@ impl McpFailure {
             | Self::RequestBroke { reason: text }
             | Self::NotMcp { reason: text }
             | Self::BadHandshake { reason: text }
-            | Self::BadAnswer { reason: text, .. }
-            | Self::Refused { message: text, .. } => *text = secrets.hide(text),
+            | Self::Unanswered { reason: text }
+            | Self::BadAnswer { reason: text, .. } => *text = secrets.hide(text),
+            Self::Refused { message, data, .. } => {
+                *message = secrets.hide(message);
+                data.iter_mut().for_each(|data| secrets.hide_in(data));
+            }
             Self::Unusable(problem) => *problem = problem.clone().map(|text| secrets.hide(text)),
             // Their lines come from the log, which hides secrets.
             Self::Died { .. } | Self::TimedOut { .. } => {}
@@ -203,6 +235,7 @@ impl From<McpFailure> for Problem {
                 step,
                 code,
                 message,
+                ..
             } => problem!("refused {step}: {message} (code {code})"),
             McpFailure::Died {
                 step,
@@ -225,6 +258,7 @@ impl From<McpFailure> for Problem {
             }
             McpFailure::Unfinished => problem!("the tool asks for more input or runs as a task")
                 .next("Call it elsewhere and load its result as a sample."),
+            McpFailure::Unanswered { reason } => problem!("the tool asks for input: {reason}"),
             McpFailure::Unusable(problem) => problem,
             McpFailure::Closed => problem!("is not connected any more"),
         }

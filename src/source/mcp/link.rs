@@ -3,18 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rmcp::model::{ClientConfig, Implementation, ProtocolVersion};
+use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
 use rmcp::{Peer, RoleClient, ServiceError};
-use tokio::time::timeout;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 
 use super::child::{self, ChildObserver};
 use super::failure::{McpFailure, McpStep};
 use super::log::ServerLog;
+use super::relay::{ClientProfile, Era, Relay};
 use crate::http::{Http, http_client};
 use crate::json::MAX_BYTES;
 use crate::source::server::{Endpoint, Server};
@@ -23,15 +25,20 @@ use crate::source::server::{Endpoint, Server};
 const WAIT_FOR_GOODBYE: Duration = Duration::from_secs(1);
 /// rmcp's own limit is so low that a few slow calls would make the others queue.
 const MOST_HTTP_REQUESTS: usize = 1024;
+/// How long to wait before asking again for news of the tools, when a server has stopped sending it.
+const PAUSE_BEFORE_LISTENING: Duration = Duration::from_secs(5);
 
-type McpService = RunningService<RoleClient, ClientConfig>;
+type McpService = RunningService<RoleClient, Relay>;
 
 /// Makes the links to one server, and answers for their ends.
 pub(super) struct Connector {
     pub server: Arc<Server>,
     /// How long a handshake or a request may take.
-    timeout: Duration,
+    pub timeout: Duration,
     log: ServerLog,
+    profile: ClientProfile,
+    /// Counts the times that the tools may have changed: each new link, and each announcement.
+    pub tools_version: watch::Sender<u64>,
     /// Cancelling it ends every link for good.
     pub closed: CancellationToken,
     /// A task for each link and each child, which lasts until that has ended.
@@ -41,6 +48,7 @@ pub(super) struct Connector {
 /// Dropping it ends the transport, and stops the child if there is one.
 pub(super) struct Link {
     pub peer: Peer<RoleClient>,
+    pub relay: Relay,
     timeout: Duration,
     child: Option<ChildObserver>,
     ended: CancellationToken,
@@ -48,7 +56,12 @@ pub(super) struct Link {
 }
 
 impl Connector {
-    pub fn new(server: Arc<Server>, timeout: Duration, log: ServerLog) -> Self {
+    pub fn new(
+        server: Arc<Server>,
+        timeout: Duration,
+        log: ServerLog,
+        profile: ClientProfile,
+    ) -> Self {
         let keepers = TaskTracker::new();
         // A closed tracker still takes tasks. It only lets `wait` return whenever there are none.
         keepers.close();
@@ -56,6 +69,8 @@ impl Connector {
             server,
             timeout,
             log,
+            profile,
+            tools_version: watch::Sender::new(0),
             closed: CancellationToken::new(),
             keepers,
         }
@@ -72,6 +87,15 @@ impl Connector {
             preferred_versions: vec![ProtocolVersion::V_2026_07_28],
             legacy_version: None,
         };
+        if self.profile.era == Era::Sessions {
+            return match self.connect_with(ClientLifecycleMode::Initialize).await {
+                // The newest servers have no handshake.
+                Err(McpFailure::BadHandshake { .. } | McpFailure::NotMcp { .. }) => {
+                    self.connect_with(newest_first).await
+                }
+                other => other,
+            };
+        }
         match self.connect_with(newest_first).await {
             // Some older servers exit on the probe for the newest protocol, or ignore it.
             Err(McpFailure::Died { .. } | McpFailure::TimedOut { .. }) => {
@@ -104,9 +128,16 @@ impl Connector {
             ),
         };
         let peer = service.peer().clone();
+        let relay = service.service().clone();
+        relay.note_tools_changed();
         self.keepers.spawn(keep_until(service, ended.clone()));
+        if self.profile.follows_tool_changes {
+            let following = follow_tool_changes(peer.clone(), relay.clone());
+            tokio::spawn(ended.clone().run_until_cancelled_owned(following));
+        }
         Ok(Link {
             peer,
+            relay,
             timeout: self.timeout,
             child,
             ended,
@@ -122,9 +153,11 @@ impl Connector {
     where
         E: std::error::Error + Send + Sync + 'static,
     {
-        let this_program = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-        let client = ClientConfig::new(Default::default(), this_program)
-            .with_protocol_version(ProtocolVersion::V_2025_11_25);
+        let client = Relay::new(
+            self.profile.clone(),
+            self.log.clone(),
+            self.tools_version.clone(),
+        );
         match timeout(
             self.timeout,
             client.serve_with_lifecycle(transport, lifecycle),
@@ -140,6 +173,37 @@ impl Connector {
 async fn keep_until(mut service: McpService, ended: CancellationToken) {
     ended.cancelled().await;
     _ = service.close_with_timeout(WAIT_FOR_GOODBYE).await;
+}
+
+/// A server with sessions announces changes unasked. One without does so only to a subscriber.
+async fn follow_tool_changes(peer: Peer<RoleClient>, relay: Relay) {
+    let must_subscribe = peer.peer_info().is_some_and(|server| {
+        let tools = server.capabilities.tools.as_ref();
+        Era::of(&server.protocol_version) == Era::Stateless
+            && tools.is_some_and(|tools| tools.list_changed == Some(true))
+    });
+    if !must_subscribe {
+        return;
+    }
+    let mut wanted = SubscriptionFilter::default();
+    wanted.tools_list_changed = Some(true);
+    let mut was_interrupted = false;
+    loop {
+        match peer.listen(wanted.clone()).await {
+            Ok(mut news) => {
+                if was_interrupted {
+                    relay.note_tools_changed();
+                }
+                while let Ok(Some(_)) = news.next().await {
+                    relay.note_tools_changed();
+                }
+            }
+            Err(ServiceError::McpError(_) | ServiceError::TransportClosed) => return,
+            Err(_) => {}
+        }
+        was_interrupted = true;
+        sleep(PAUSE_BEFORE_LISTENING).await;
+    }
 }
 
 fn http_transport(
@@ -159,8 +223,10 @@ fn http_transport(
 }
 
 impl Link {
-    pub fn is_alive(&self) -> bool {
-        !self.ended.is_cancelled() && !self.peer.is_transport_closed()
+    pub fn is_usable(&self) -> bool {
+        !self.ended.is_cancelled()
+            && !self.peer.is_transport_closed()
+            && !self.relay.calls().is_due_for_restart()
     }
 
     pub fn end(&self) {
@@ -173,17 +239,22 @@ impl Link {
         step: McpStep,
         request: impl Future<Output = Result<T, ServiceError>>,
     ) -> Result<T, McpFailure> {
-        let mut failure = match timeout(self.timeout, request).await {
+        let failure = match timeout(self.timeout, request).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(error)) => McpFailure::of_request(error, step),
             Err(_) => McpFailure::timed_out(step, self.timeout),
         };
+        Err(self.explain(failure).await)
+    }
+
+    /// Adds what is known of the child, and ends the link if the server has died.
+    pub async fn explain(&self, mut failure: McpFailure) -> McpFailure {
         if let Some(child) = &self.child {
             failure = child.explain(failure).await;
         }
         if matches!(failure, McpFailure::Died { .. }) {
             self.end();
         }
-        Err(failure)
+        failure
     }
 }

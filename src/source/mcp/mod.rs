@@ -1,26 +1,33 @@
 //! An MCP client over stdio or streamable HTTP, which takes several calls at once.
 
+mod call;
 mod child;
 mod failure;
+mod lines;
 mod link;
 mod log;
+mod relay;
 #[cfg(test)]
 pub(super) mod tests;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+pub use call::{CallEnd, CallRequest, OpenCall, Patience};
 pub use failure::{McpFailure, McpStep};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
+pub use lines::{PipeLine, pipe_lines};
 use link::{Connector, Link};
 pub use log::LogSink;
 use log::ServerLog;
+pub use relay::{CallEvent, CallerId, ClientProfile, Era, InputWanted};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ClientRequest, ListToolsRequest,
-    PaginatedRequestParams,
+    CallToolRequestParams, ClientRequest, ListToolsRequest, PaginatedRequestParams,
+    RequestMetaObject, ServerResult,
 };
 use serde_json::{Map, Value};
+use tokio::sync::watch;
 
 use super::server::Server;
 use crate::capability::{Found, Pages, Reply};
@@ -36,6 +43,12 @@ pub struct McpConnection {
     state: Arc<Mutex<LinkState>>,
 }
 
+/// One run of the server, from a handshake until the server goes.
+pub struct McpSession {
+    connection: McpConnection,
+    link: Arc<Link>,
+}
+
 type Connecting = BoxFuture<'static, Result<Arc<Link>, McpFailure>>;
 
 enum LinkState {
@@ -49,12 +62,21 @@ enum LinkState {
 impl McpConnection {
     /// Starts nothing yet. The timeout is for each handshake, each page and each call.
     pub fn new(server: Arc<Server>, timeout: Duration, log: LogSink) -> Self {
+        Self::acting_as(ClientProfile::default(), server, timeout, log)
+    }
+
+    pub fn acting_as(
+        profile: ClientProfile,
+        server: Arc<Server>,
+        timeout: Duration,
+        log: LogSink,
+    ) -> Self {
         let log = ServerLog {
             secrets: server.secrets.clone(),
             sink: log,
         };
         Self {
-            connector: Arc::new(Connector::new(server, timeout, log)),
+            connector: Arc::new(Connector::new(server, timeout, log, profile)),
             state: Arc::new(Mutex::new(LinkState::Unconnected)),
         }
     }
@@ -65,11 +87,45 @@ impl McpConnection {
 
     /// The tools of all pages, and a problem for each entry that is not a tool.
     pub async fn list_tools(&self) -> Result<Found, McpFailure> {
-        let tools = self.while_open(self.all_pages()).await?;
-        let listing = Map::from_iter([("tools".to_owned(), Value::Array(tools))]);
+        Ok(self.read_tools(self.list_entries().await?))
+    }
+
+    /// The entries of all pages, as the server sent them.
+    pub async fn list_entries(&self) -> Result<Vec<Value>, McpFailure> {
+        self.while_open(self.all_pages()).await
+    }
+
+    pub fn read_tools(&self, entries: Vec<Value>) -> Found {
+        let listing = Map::from_iter([("tools".to_owned(), Value::Array(entries))]);
         let mut found = Found::default();
         found.add(listing.into(), "");
-        Ok(self.server().secrets.clear_all(found))
+        self.server().secrets.clear_all(found)
+    }
+
+    /// A number that goes up whenever the tools may have changed.
+    pub fn tools_version(&self) -> watch::Receiver<u64> {
+        self.connector.tools_version.subscribe()
+    }
+
+    /// Connects, or connects again, if need be.
+    pub async fn session(&self) -> Result<McpSession, McpFailure> {
+        Ok(McpSession {
+            link: self.while_open(self.link()).await?,
+            connection: self.clone(),
+        })
+    }
+
+    /// A server that is not running will ask for the roots when it starts.
+    pub async fn announce_new_roots(&self) {
+        if self.is_connected()
+            && let Ok(link) = self.link().await
+        {
+            _ = link.peer.notify_roots_list_changed().await;
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        matches!(&*self.state(), LinkState::Connected(link) if link.is_usable())
     }
 
     /// The server is told when the call is dropped or times out.
@@ -78,20 +134,23 @@ impl McpConnection {
         name: String,
         arguments: Map<String, Value>,
     ) -> Result<Reply, McpFailure> {
-        let params = CallToolRequestParams::new(name).with_arguments(arguments);
-        self.while_open(async {
-            let link = self.link().await?;
-            match link
-                .answer(McpStep::CallTool, link.peer.call_tool_once(params))
-                .await?
-            {
-                CallToolResponse::Complete(result) => {
-                    Reply::try_from(to_value(result)).map_err(McpFailure::Unusable)
-                }
-                _ => Err(McpFailure::Unfinished),
-            }
+        let request = CallRequest {
+            params: CallToolRequestParams::new(name).with_arguments(arguments),
+            meta: RequestMetaObject::new(),
+            caller: CallerId::default(),
+            patience: Patience::InAll(self.connector.timeout),
+        };
+        let call = self.session().await?.start_call(request).await?;
+        match call.end().await? {
+            CallEnd::Result(result) => self.read_reply(result),
+            CallEnd::NeedsInput(_) => Err(McpFailure::Unfinished),
+        }
+    }
+
+    pub fn read_reply(&self, result: Value) -> Result<Reply, McpFailure> {
+        Reply::from_mcp_result(result).map_err(|problem| {
+            McpFailure::bad_result(&problem.cause_in_place()).without(&self.server().secrets)
         })
-        .await
     }
 
     /// Shuts down a server that it started, and waits for that. The calls under way, and any
@@ -111,7 +170,10 @@ impl McpConnection {
             let page = link
                 .answer(McpStep::ListTools, link.peer.send_request(request))
                 .await?;
-            let mut page = to_value(page);
+            let mut page = match page {
+                ServerResult::CustomResult(plain) => plain.0,
+                typed => to_value(typed),
+            };
             if !page["tools"].is_array() {
                 // The problem quotes the start of such a page, and may cut a secret in half.
                 self.server().secrets.hide_in(&mut page);
@@ -141,7 +203,7 @@ impl McpConnection {
         let attempt = {
             let mut state = self.state();
             let under_way = match &*state {
-                LinkState::Connected(link) if link.is_alive() => return Ok(link.clone()),
+                LinkState::Connected(link) if link.is_usable() => return Ok(link.clone()),
                 LinkState::Connected(gone) => {
                     gone.end();
                     None
@@ -173,5 +235,22 @@ impl McpConnection {
 
     fn state(&self) -> MutexGuard<'_, LinkState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl McpSession {
+    pub fn era(&self) -> Era {
+        let server = self.link.peer.peer_info();
+        server.map_or(Era::Sessions, |server| Era::of(&server.protocol_version))
+    }
+
+    /// What the server wants a model to know about its tools.
+    pub fn instructions(&self) -> Option<String> {
+        self.link.peer.peer_info()?.instructions.clone()
+    }
+
+    pub async fn start_call(&self, request: CallRequest) -> Result<OpenCall, McpFailure> {
+        let started = OpenCall::start(self.connection.clone(), self.link.clone(), request);
+        self.connection.while_open(started).await
     }
 }

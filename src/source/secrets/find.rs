@@ -67,6 +67,22 @@ impl SecretFinder {
         }
     }
 
+    /// Looks at the arguments of a call. Most are data, so looking random is not enough here.
+    pub fn call_arguments(&mut self, name: &str, value: &Value) {
+        match value {
+            Value::String(text) => self.inherited(name, text),
+            Value::Array(items) => items
+                .iter()
+                .for_each(|item| self.call_arguments(name, item)),
+            Value::Object(members) => {
+                members
+                    .iter()
+                    .for_each(|(name, member)| self.call_arguments(name, member));
+            }
+            _ => {}
+        }
+    }
+
     pub fn finish(self) -> Secrets {
         Secrets {
             possible_ids: &self.random - &self.evident,

@@ -7,6 +7,7 @@ mod capability;
 mod find;
 mod judge;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
@@ -62,6 +63,17 @@ impl Secrets {
         SecretFinder::from_environment().finish()
     }
 
+    /// These, and the arguments of a call whose names mark them as secrets.
+    pub fn and_those_in(&self, arguments: &Value) -> Cow<'_, Self> {
+        let mut finder = SecretFinder::default();
+        finder.call_arguments("", arguments);
+        let found = finder.finish().spellings;
+        if found.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self::new(&self.spellings | &found))
+    }
+
     /// The text with a mask in place of each secret.
     pub fn hide(&self, text: &str) -> String {
         self.replace(text, |_| MASK.to_owned())
@@ -78,7 +90,7 @@ impl Secrets {
         })
     }
 
-    fn replace(&self, text: &str, mask: impl Fn(&str) -> String) -> String {
+    pub(super) fn replace(&self, text: &str, mut mask: impl FnMut(&str) -> String) -> String {
         let mut hidden = String::with_capacity(text.len());
         let mut copied_up_to = 0;
         for span in self.merged_spans(text) {
