@@ -1,11 +1,13 @@
-//! wrapwright turns an MCP tool or a workflow node into a wrapper for the wf engine.
+//! wrapwright turns an MCP tool or a workflow node into a wrapper, for the wf engine or any MCP client.
 //!
 //! ```text
-//! source ─▶ capability ─▶ hints ─▶ review ─▶ plan ─▶ wf draft ─▶ patch
+//! source ─▶ capability ─▶ hints ─▶ review ─▶ plan ─┬─▶ wf draft ─▶ patch
+//!                                                └─▶ served tool
 //! ```
 //!
 //! Each module imports only from those before it: `schema`, `capability`, `hints`, `review`, `plan`,
-//! `wf`, `wrapper`, then `source` and `store`, then the two faces, `cli` and `tui`. `json`, `text`,
+//! `wf`, `wrapper`, then `source` and `store`, then the three faces, `cli`, `tui` and `serve`.
+//! `json`, `text`, `parse`, `matching`,
 //! `problem`, `http` and `signals` serve them all. `docs/architecture.md` says what each is for.
 //!
 //! The product is the program. The library offers only [`run`], and [`Headless`] to script the screen.
@@ -23,6 +25,7 @@ mod plan;
 mod problem;
 mod review;
 mod schema;
+mod serve;
 mod signals;
 mod source;
 mod store;
@@ -36,8 +39,9 @@ use std::process::ExitCode;
 
 use capability::Reply;
 use clap::Parser;
-use cli::{Cli, Done, Out, ScreenArgs, Stop};
+use cli::{Cli, Command, Done, Out, ScreenArgs, ServeArgs, Stop};
 use problem::Result;
+use serve::{HttpOptions, ServeEnd, ServeOptions, ToolChoice};
 use source::read_json;
 use store::{Folders, GivenReview, Library, Settings};
 pub use tui::Headless;
@@ -54,8 +58,35 @@ fn dispatch(cli: Cli) -> Done {
     let folders = Folders::of_user();
     let configuration = Configuration::load(&folders)?;
     match cli.command {
+        Some(Command::Serve(args)) if !args.print_config => serve(args, &configuration.settings),
         Some(command) => cli::run(command, &configuration.settings),
         None => open_screen(launch(cli.screen, configuration, &folders)?),
+    }
+}
+
+fn serve(args: ServeArgs, settings: &Settings) -> Done {
+    let options = ServeOptions {
+        server: args.source.mcp_server(settings)?,
+        folder: args.cwd,
+        reviews: args.review,
+        choice: ToolChoice {
+            passes_through: args.pass_through,
+            only: args.source.common.tool,
+            source_id: args.source.common.source_id,
+            control_names: settings.control_names(),
+        },
+        record: args.record,
+        http: args.http.map(|address| HttpOptions {
+            address,
+            hosts: args.allow_host,
+            token: source::serve_token(),
+        }),
+        timeout: args.source.common.timeout,
+    };
+    match serve::run(options)? {
+        ServeEnd::ClientLeft => Ok(()),
+        ServeEnd::Signal(status) => Err(Stop::Interrupted(status)),
+        ServeEnd::NothingToServe => Err(Stop::No),
     }
 }
 

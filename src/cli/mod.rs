@@ -3,6 +3,7 @@
 mod apply;
 mod args;
 mod check;
+mod client_config;
 mod connection;
 mod dry_run;
 mod export;
@@ -13,7 +14,7 @@ mod output;
 
 use std::path::Path;
 
-pub use args::{Cli, Command, ScreenArgs};
+pub use args::{Cli, Command, ScreenArgs, ServeArgs};
 use load::Matched;
 pub use output::{Done, Out, Stop, warn};
 use output::{refuse, tell};
@@ -30,6 +31,8 @@ pub fn run(command: Command, settings: &Settings) -> Done {
         Command::Try(args) => dry_run::run(&args, settings, &mut out),
         Command::Check(args) => check::run(args, settings, &mut out),
         Command::Apply(args) => apply::run(args, settings, &mut out),
+        // Serving itself is a face of its own.
+        Command::Serve(args) => client_config::print(&args, &mut out),
         Command::Completions { shell } => manual::completions(shell, out.raw()).map_err(Stop::from),
         Command::Man => manual::page(out.raw()).map_err(Stop::from),
     };

@@ -1,10 +1,12 @@
 //! The command line.
 
+mod serve;
 mod source;
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+pub use serve::{SERVE_TIMEOUT_SECONDS, ServeArgs};
 pub use source::{CommonArgs, SourceArgs};
 
 use crate::capability::Capability;
@@ -20,12 +22,13 @@ Examples:
   wrapwright --wf http://127.0.0.1:8765/rpc     review, apply and publish on wf
   wrapwright export tools.json --review search.review.json
   wrapwright try tools.json --review search.review.json --result reply.json
+  wrapwright serve --review wrappers/ --print-config -- npx -y some-server
   wrapwright check tools.json wrappers/         in CI: do the reviews still fit?
 
 Exit status: 0 done; 1 the answer is no (open decisions, drift, a failed run,
 a conflict); 2 bad usage or input.";
 
-/// Turn an MCP tool or a workflow node into a wf wrapper, a few keys at a time.
+/// Turn an MCP tool or a workflow node into a clean wrapper, a few keys at a time.
 ///
 /// Without a command, opens the review screen. It saves NAME.patch.json and NAME.review.json once
 /// every decision is made.
@@ -46,13 +49,21 @@ pub enum Command {
     Hints(HintsArgs),
     /// Turn a resolved review, or a folder of them, into a patch
     Export(ExportArgs),
-    /// Run a wrapper on a recorded result, as wf would
+    /// Run a wrapper on a recorded result, as wf or serve would
     Try(TryArgs),
     /// Check that saved reviews still fit their capabilities
     #[command(mut_arg("path", |arg| arg.index(1)), mut_arg("reviews", |arg| arg.index(2)), mut_arg("program", |arg| arg.index(3)))]
     Check(CheckArgs),
     /// Send a resolved review to a wf server
     Apply(ApplyArgs),
+    /// Offer reviewed wrappers as MCP tools, in front of their server
+    #[command(
+        mut_arg("timeout", |arg| arg.default_value(SERVE_TIMEOUT_SECONDS)),
+        mut_arg("wf", |arg| arg.hide(true)),
+        mut_arg("path", |arg| arg.index(1).hide(true)),
+        mut_arg("program", |arg| arg.index(2))
+    )]
+    Serve(ServeArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

@@ -1,0 +1,50 @@
+//! The arguments of `serve`.
+
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::SourceArgs;
+use crate::problem::{Result, problem};
+
+/// Longer than for other commands: the client decides how long a call is worth waiting for.
+pub const SERVE_TIMEOUT_SECONDS: &str = "300";
+
+#[derive(Debug, Args)]
+pub struct ServeArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// A review file, or a folder of them; may be repeated
+    #[arg(long, value_name = "FILE", required_unless_present = "pass_through")]
+    pub review: Vec<PathBuf>,
+    /// Also offer the tools that have no review, as they are
+    #[arg(long)]
+    pub pass_through: bool,
+    /// Add each call of the server to this file, to review from with --result
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Serve over HTTP at /mcp, as in 127.0.0.1:8900 [default: over stdio]
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
+    pub http: Option<SocketAddr>,
+    /// With --http: a name that clients reach it by; may be repeated
+    #[arg(long, value_name = "HOST", requires = "http")]
+    pub allow_host: Vec<String>,
+    /// Run the server's command in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Live sources")]
+    pub cwd: Option<PathBuf>,
+    /// Print the entry for an MCP client's configuration, and start nothing
+    #[arg(long)]
+    pub print_config: bool,
+}
+
+/// A port alone is one of loopback.
+fn parse_address(text: &str) -> Result<SocketAddr> {
+    if let Ok(port) = text.trim_start_matches(':').parse() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    let found = text.to_socket_addrs().into_iter().flatten();
+    found
+        .min_by_key(SocketAddr::is_ipv6)
+        .ok_or_else(|| problem!("expected a port, or an address and a port such as 127.0.0.1:8900"))
+}

@@ -1,0 +1,195 @@
+//! Clients over streamable HTTP.
+
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::combinators::BoxBody;
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, Response, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use subtle::ConstantTimeEq;
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
+
+use super::LONGEST_REQUEST;
+use super::handler::{Front, Handler};
+use crate::problem::{Result, problem};
+use crate::source::{SERVE_PATH, SERVE_TOKEN_VARIABLE};
+
+const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
+const MOST_SESSIONS: usize = 4096;
+/// A client that keeps no stream open can be quiet for this long, and still have its session.
+const LONGEST_SILENCE: Duration = Duration::from_secs(3600);
+/// Accepting fails while the process has no file descriptor to spare.
+const AFTER_A_FAILED_ACCEPT: Duration = Duration::from_millis(100);
+
+type HttpResponse = Response<BoxBody<Bytes, Infallible>>;
+
+pub struct HttpOptions {
+    pub address: SocketAddr,
+    /// The names that clients reach it by, beside its address and those of loopback.
+    pub hosts: Vec<String>,
+    /// The bearer token that clients must show.
+    pub token: Option<String>,
+}
+
+pub struct HttpDoor {
+    listener: TcpListener,
+    address: SocketAddr,
+    config: StreamableHttpServerConfig,
+    token: Option<String>,
+}
+
+/// Turns away what must not reach the protocol.
+struct Doorkeeper {
+    mcp: StreamableHttpService<Handler, LocalSessionManager>,
+    sessions: Arc<LocalSessionManager>,
+    token: Option<String>,
+}
+
+impl HttpDoor {
+    pub async fn bind(options: &HttpOptions) -> Result<Self> {
+        let wanted = options.address;
+        if !wanted.ip().is_loopback() && options.token.is_none() {
+            return Err(problem!(
+                "is not a loopback address, so anyone on the network could call the tools"
+            )
+            .at(wanted)
+            .next(format_args!(
+                "Set a bearer token in {SERVE_TOKEN_VARIABLE}, or listen on 127.0.0.1."
+            )));
+        }
+        let cannot_listen = |error| {
+            problem!("cannot listen: {error}")
+                .at(wanted)
+                .next("Choose another port or address.")
+        };
+        let listener = TcpListener::bind(wanted).await.map_err(cannot_listen)?;
+        Ok(Self {
+            address: listener.local_addr().map_err(cannot_listen)?,
+            listener,
+            config: config(options),
+            token: options.token.clone(),
+        })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}{SERVE_PATH}", self.address)
+    }
+
+    /// It never ends by itself.
+    pub async fn serve(self, front: Arc<Front>) {
+        let mut sessions = LocalSessionManager::default();
+        sessions.session_config.keep_alive = Some(LONGEST_SILENCE);
+        let sessions = Arc::new(sessions);
+        let new_handler = move || Ok(Handler::new(front.clone(), CancellationToken::new()));
+        let doorkeeper = Arc::new(Doorkeeper {
+            mcp: StreamableHttpService::new(new_handler, sessions.clone(), self.config),
+            sessions,
+            token: self.token,
+        });
+        loop {
+            match self.listener.accept().await {
+                Ok((stream, _)) => _ = tokio::spawn(doorkeeper.clone().converse(stream)),
+                Err(_) => tokio::time::sleep(AFTER_A_FAILED_ACCEPT).await,
+            }
+        }
+    }
+}
+
+/// A web page can make a browser call a loopback address, but not with these hosts as its origin.
+fn config(options: &HttpOptions) -> StreamableHttpServerConfig {
+    let mut hosts: Vec<String> = LOOPBACK_HOSTS.map(str::to_owned).into();
+    hosts.push(match options.address {
+        SocketAddr::V4(address) => address.ip().to_string(),
+        SocketAddr::V6(address) => format!("[{}]", address.ip()),
+    });
+    hosts.extend(options.hosts.iter().cloned());
+    let origins = hosts
+        .iter()
+        .flat_map(|host| ["http", "https"].map(|scheme| format!("{scheme}://{host}:*")));
+    StreamableHttpServerConfig::default()
+        .with_allowed_origins(origins)
+        .with_allowed_hosts(hosts)
+        .enforce_origin_validation()
+        .with_json_response(true)
+        .with_max_request_body_bytes(LONGEST_REQUEST)
+}
+
+impl Doorkeeper {
+    async fn converse(self: Arc<Self>, stream: TcpStream) {
+        // An answer is several small writes, and each would wait for the last to be acknowledged.
+        _ = stream.set_nodelay(true);
+        let respond =
+            service_fn(|request| async { Ok::<_, Infallible>(self.respond(request).await) });
+        _ = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .serve_connection(TokioIo::new(stream), respond)
+            .await;
+    }
+
+    async fn respond(&self, request: Request<Incoming>) -> HttpResponse {
+        if request.uri().path().trim_end_matches('/') != SERVE_PATH {
+            return plain(StatusCode::NOT_FOUND, "MCP is served at /mcp.");
+        }
+        if !self.is_authorized(&request) {
+            let mut refusal = plain(
+                StatusCode::UNAUTHORIZED,
+                "The bearer token is missing or wrong.",
+            );
+            refusal
+                .headers_mut()
+                .insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            return refusal;
+        }
+        if may_open_a_session(&request)
+            && self.sessions.sessions.read().await.len() >= MOST_SESSIONS
+        {
+            return plain(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The limit of sessions is reached.",
+            );
+        }
+        self.mcp.handle(request).await
+    }
+
+    fn is_authorized(&self, request: &Request<Incoming>) -> bool {
+        let Some(token) = &self.token else {
+            return true;
+        };
+        let header = request
+            .headers()
+            .get(AUTHORIZATION)
+            .and_then(|value| value.to_str().ok());
+        header
+            .and_then(|value| value.split_once(' '))
+            .is_some_and(|(scheme, shown)| {
+                scheme.eq_ignore_ascii_case("bearer")
+                    && shown.trim().as_bytes().ct_eq(token.as_bytes()).into()
+            })
+    }
+}
+
+/// A request of the newest revision names its method in a header, and opens none.
+fn may_open_a_session(request: &Request<Incoming>) -> bool {
+    let headers = request.headers();
+    request.method() == Method::POST
+        && !headers.contains_key("mcp-session-id")
+        && headers
+            .get("mcp-method")
+            .is_none_or(|method| method == "initialize")
+}
+
+fn plain(status: StatusCode, text: &'static str) -> HttpResponse {
+    let mut response = Response::new(Full::from(text).boxed());
+    *response.status_mut() = status;
+    response
+}
