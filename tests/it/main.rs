@@ -20,6 +20,7 @@ mod recorded;
 mod reference_servers;
 mod resume;
 mod screen;
+mod serve;
 mod support;
 mod unfinished;
 mod wf;

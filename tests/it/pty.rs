@@ -381,3 +381,21 @@ fn a_review_that_came_through_a_pipe_is_not_read_again() {
     terminal.sees("1 of 2 decided").types("ns").sees("Saved");
     assert_eq!(terminal.types("q").ends(), 0);
 }
+
+#[test]
+fn leaving_shows_the_command_that_prints_the_entry_for_a_client() {
+    let home = Home::new();
+    let line = format!("exec \"$W\" --tool echo -- {} normal", mock_mcp());
+    let mut terminal = Terminal::run(&home, &line);
+    terminal.sees("y confirm").types("yWs").sees("Saved");
+    assert_eq!(terminal.types("q").ends(), 0);
+    has(&home.text("echo.patch.json"), &["state._outcome"]);
+
+    let printed = String::from_utf8_lossy(&terminal.raw).into_owned();
+    let command = printed
+        .lines()
+        .find_map(|line| line.strip_prefix("wrapwright "));
+    let words = shlex::split(command.unwrap().trim()).unwrap();
+    let entry = home.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
+    entry.exits(0).stdout_has(&["mcpServers", "mock-mcp"]);
+}

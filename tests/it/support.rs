@@ -275,11 +275,15 @@ pub fn scaffold(name: &str, tool: &Value) -> Value {
     })
 }
 
-/// `cargo test` builds it, as an example.
 pub fn mock_mcp() -> String {
+    built_example("mock-mcp")
+}
+
+/// `cargo test` builds these.
+pub fn built_example(name: &str) -> String {
     let path = Path::new(PROGRAM)
         .with_file_name("examples")
-        .join(format!("mock-mcp{}", std::env::consts::EXE_SUFFIX));
+        .join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     assert!(path.exists(), "run `cargo build --examples` first");
     path.to_str().unwrap().to_owned()
 }
