@@ -98,6 +98,7 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
         has_start: source.is_none(),
         stays: args.source.common.tool.is_some() || given.is_some(),
         control_names: settings.control_names(),
+        runs_on: settings.runs_on,
         wf_url: settings.wf_url().to_owned(),
         wf_headers: args.source.wf_headers()?,
         source_id: args.source.common.source_id,

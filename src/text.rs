@@ -101,6 +101,15 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
+/// `640 B`, `1.2 kB`, `3.4 MB`.
+pub fn byte_size(bytes: usize) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} B"),
+        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
 /// The name that someone most likely meant to type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct NearestName<'a> {

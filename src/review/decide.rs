@@ -1,15 +1,17 @@
 //! The decisions that can be made about one field.
 
-use super::{Extract, Output, Review, Rule};
+use super::{Concern, Output, Parse, Review, Rule};
 use crate::hints::Subject;
 use crate::schema::FieldPath;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {
+    Parse(Parse),
     /// Route on a candidate as proposed.
     Confirm(FieldPath),
     Route(Rule),
     Reject(FieldPath),
+    /// Its source is given from the top of the result, and may lead into lists.
     Keep(Output),
     /// Keep each member of an object in place of the object.
     Unwrap(FieldPath),
@@ -17,31 +19,49 @@ pub enum Decision {
 }
 
 impl Decision {
-    /// Keeps the field as the checklist proposes: raw content as text, anything else whole.
+    /// Keeps the field as the checklist proposes.
     pub fn keep(subject: &Subject, source: FieldPath) -> Self {
-        Self::Keep(Output {
-            extract: subject.is_raw_content(&source).then_some(Extract::Text),
-            ..Output::whole(source)
-        })
+        Self::Keep(Output::proposed(subject, source))
     }
 
     pub fn path(&self) -> &FieldPath {
         match self {
-            Self::Route(Rule { source, .. }) | Self::Keep(Output { source, .. }) => source,
+            Self::Parse(Parse { source, .. })
+            | Self::Route(Rule { source, .. })
+            | Self::Keep(Output { source, .. }) => source,
             Self::Confirm(path) | Self::Reject(path) | Self::Unwrap(path) | Self::Drop(path) => {
                 path
             }
         }
     }
 
-    /// Whether it is about routing, and not about outputs.
-    pub fn is_routing(&self) -> bool {
-        matches!(self, Self::Confirm(_) | Self::Route(_) | Self::Reject(_))
+    /// The question that it answers.
+    pub fn concern(&self) -> Concern {
+        let path = self.path().clone();
+        match self {
+            Self::Parse(_) => Concern::Parse,
+            Self::Confirm(_) | Self::Route(_) | Self::Reject(_) => Concern::Rule(path),
+            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) => Concern::Output(path),
+        }
+    }
+
+    pub fn is_about_outputs(&self) -> bool {
+        matches!(self, Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_))
     }
 
     /// `route on success`, `keep data`.
     pub fn describe(&self) -> String {
         let verb = match self {
+            Self::Parse(parse) => {
+                return format!("parse {} as {}", parse.source, parse.format.name());
+            }
+            Self::Keep(Output {
+                source,
+                limit: Some(limit),
+                ..
+            }) => {
+                return format!("keep the first {limit} of {source}");
+            }
             Self::Confirm(_) | Self::Route(_) => "route on",
             Self::Reject(_) => "do not route on",
             Self::Keep(output) if output.extract.is_some() => "extract the text of",
@@ -56,6 +76,7 @@ impl Decision {
 impl Review {
     pub fn decide(&mut self, subject: &Subject, decision: &Decision) {
         match decision {
+            Decision::Parse(parse) => self.set_parse(subject, Some(parse.clone())),
             Decision::Confirm(path) => self.confirm(subject, path),
             Decision::Route(rule) => self.put_rule(subject, rule.clone()),
             Decision::Reject(path) => self.reject(subject, path),

@@ -34,6 +34,9 @@ impl Review {
                 ));
             }
         }
+        for outcome in self.unknown_failures(subject) {
+            doubts.push(format!("failures: {outcome} is no outcome of this wrapper"));
+        }
         doubts.extend(self.unreachable(subject).iter().map(ToString::to_string));
         doubts
     }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use serde_json::{Value, json};
 
+use super::items::as_written;
 use super::{Input, OnError, Output, Review, RunsOn};
 use crate::capability::CONTENT;
 use crate::hints::Subject;
@@ -143,8 +144,7 @@ fn check_outputs_in(
         let key = format!("{key}[{position}]");
         let name = output.name();
         if let Some(other) = sources_by_name.insert(name, &output.source) {
-            let problem = problem!("{other} is returned as {name} already");
-            return Err(problem.at(key).next("Choose another name."));
+            return Err(name_clash(other, name).at(key));
         }
         let path = check_output(subject, output, list).map_err(|problem| problem.at(&key))?;
         if let Some(each) = &output.each {
@@ -152,6 +152,10 @@ fn check_outputs_in(
         }
     }
     Ok(())
+}
+
+fn name_clash(other: &FieldPath, name: &str) -> Problem {
+    problem!("{other} is returned as {name} already").next("Choose another name.")
 }
 
 /// Gives the output's source from the top of the result.
@@ -170,7 +174,13 @@ fn check_output(subject: &Subject, output: &Output, list: Option<&FieldPath>) ->
         }
         None => source.clone(),
     };
-    let trims = output.each.is_some() || output.limit.is_some();
+    if output.each.as_ref().is_some_and(Vec::is_empty) {
+        return Err(
+            problem!("\"each\" names no field, so every item would be empty")
+                .next("List the fields to keep, or remove it."),
+        );
+    }
+    let trims = output.trims();
     if output.extract.is_some() && (trims || !subject.can_hold_blocks(&path)) {
         let why = if trims {
             "is trimmed as a list, so its text cannot be extracted"
@@ -289,21 +299,24 @@ impl Review {
         )
     }
 
-    /// What would be wrong with the outputs if the field at `path` were returned as `name`.
+    /// What would be wrong with returning the field at `path` as `name`, beside the other outputs.
     pub fn check_output_name(&self, subject: &Subject, path: &FieldPath, name: &str) -> Result<()> {
-        let mut outputs = self.kept(subject);
-        outputs.retain(|output| output.source != *path);
-        outputs.push(Output {
+        check_name(name)?;
+        // The fields that are kept beside it can be more than are now, as in a list that was whole.
+        let mut renamed = self.decisions();
+        let output = Output {
             rename: Some(name.to_owned()),
-            ..Output::whole(path.clone())
-        });
-        let renamed = Self {
-            outputs: Some(outputs),
-            ..self.decisions()
+            ..self
+                .output_at(subject, path)
+                .unwrap_or_else(|| Output::whole(path.clone()))
         };
-        renamed
-            .check_outputs(subject)
-            .map_err(Problem::without_place)
+        renamed.make_room_for(subject, &output);
+        let source = as_written(path);
+        let mut others = renamed.outputs_beside(subject, path).iter();
+        match others.find(|other| other.source != source && other.name() == name) {
+            Some(other) => Err(name_clash(&other.source, name)),
+            None => Ok(()),
+        }
     }
 
     fn check_routing(&self, subject: &Subject) -> Result<()> {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::{Decision, Parse, Reading, Review, Rule, RunsOn, Sample};
-use crate::capability::{ERROR, Reply};
+use crate::capability::Reply;
 use crate::hints::evidence::ResultEvidence;
-use crate::hints::{Confidence, Meaning, Subject, is_bad_news};
+use crate::hints::{Confidence, Subject};
 use crate::schema::{Fields, JsonType, Seen, Start, Types};
 
 /// All that the schema and some results suggest, written as in a review.
@@ -104,33 +104,6 @@ impl Review {
             }
         }
         self.seen = seen;
-    }
-
-    /// Adds the outcomes of a confirmed candidate that are bad news to the review's failures.
-    pub(super) fn list_failures_of(&mut self, rule: &Rule, meaning: &Meaning) {
-        let Meaning::Status { .. } = meaning else {
-            return;
-        };
-        for case in &rule.cases {
-            let value = case.test.equal_to().and_then(|value| value.as_str());
-            if let Some(outcome) = case
-                .outcome
-                .as_ref()
-                .filter(|_| value.is_some_and(is_bad_news))
-                && !self.is_failure(outcome)
-            {
-                self.set_failure(outcome, true);
-            }
-        }
-    }
-
-    pub fn set_failure(&mut self, outcome: &str, is_failure: bool) {
-        let mut failures = self.listed_failures();
-        failures.retain(|listed| listed != outcome);
-        if is_failure && outcome != ERROR {
-            failures.push(outcome.to_owned());
-        }
-        self.failures = Some(failures);
     }
 }
 

@@ -3,13 +3,16 @@
 
 mod checklist;
 mod concern;
+mod content;
 mod decide;
 mod doubts;
 mod drift;
+mod failures;
 mod faults;
 mod file;
 mod generate;
 mod generate_text;
+mod items;
 mod learn;
 mod merge;
 mod order;
@@ -50,11 +53,8 @@ use serde_json::Value;
 pub use standing::{Blocked, Ready, Runtime};
 
 use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
-use crate::hints::Edition;
+use crate::hints::{Edition, Subject};
 use crate::schema::{FieldPath, Seen};
-
-/// The outcomes that are errors to a caller, unless the review lists its own.
-const USUAL_FAILURES: [&str; 2] = [FAILURE, "failed"];
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -122,6 +122,13 @@ pub enum RunsOn {
 }
 
 impl RunsOn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wf => "wf",
+            Self::Serve => "serve",
+        }
+    }
+
     pub fn is_wf(&self) -> bool {
         *self == Self::Wf
     }
@@ -274,23 +281,10 @@ impl Review {
             .unwrap_or(capability.main_outcome())
     }
 
-    /// The outcomes that are errors to a caller, beside those that always are.
-    pub fn listed_failures(&self) -> Vec<String> {
-        let usual = || USUAL_FAILURES.map(str::to_owned).into();
-        self.failures.clone().unwrap_or_else(usual)
-    }
-
-    /// Whether a caller sees this outcome as an error.
-    pub fn is_failure(&self, outcome: &str) -> bool {
-        self.is_always_a_failure(outcome)
-            || self
-                .listed_failures()
-                .iter()
-                .any(|listed| listed == outcome)
-    }
-
-    pub fn is_always_a_failure(&self, outcome: &str) -> bool {
-        outcome == ERROR || self.on_error.outcome() == Some(outcome)
+    /// The tool's description as it was reviewed.
+    pub fn tool_description<'a>(&'a self, subject: &'a Subject) -> &'a str {
+        let saved = self.tool_description.as_deref();
+        saved.unwrap_or(&subject.capability.description)
     }
 
     pub fn rule_on(&self, path: &FieldPath) -> Option<usize> {

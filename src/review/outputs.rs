@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Review;
+use super::items::as_written;
 use crate::hints::Subject;
 use crate::schema::{FieldPath, Start};
 
@@ -29,6 +30,21 @@ pub struct KeptField<'a> {
     /// Its source from the top of the result, such as `parsed[].id`.
     pub path: FieldPath,
     pub output: &'a Output,
+}
+
+impl KeptField<'_> {
+    /// The output as a decision has it, with its source given from the top of the result.
+    pub fn with_whole_path(&self) -> Output {
+        Output {
+            source: self.path.clone(),
+            ..self.output.clone()
+        }
+    }
+}
+
+pub(super) fn names_of(outputs: &[Output]) -> HashSet<String> {
+    let names = outputs.iter().map(|output| output.name().to_owned());
+    names.collect()
 }
 
 /// Every output, each followed by those of its items.
@@ -78,6 +94,11 @@ impl Output {
         }
     }
 
+    /// Whether it returns less than all of a list.
+    pub fn trims(&self) -> bool {
+        self.each.is_some() || self.limit.is_some()
+    }
+
     /// Its name in the wrapper's output.
     pub fn name(&self) -> &str {
         match (&self.rename, self.extract) {
@@ -119,21 +140,32 @@ impl Review {
             .collect()
     }
 
+    /// The output that returns this field, with its source given from the top of the result.
+    pub fn output_at(&self, subject: &Subject, path: &FieldPath) -> Option<Output> {
+        let outputs = self.kept(subject);
+        let mut fields = kept_fields(&outputs).into_iter();
+        fields
+            .find(|kept| kept.path == *path)
+            .map(|kept| kept.with_whole_path())
+    }
+
+    /// The output's source is given from the top of the result, and may lead into lists.
     pub(super) fn keep_output(&mut self, subject: &Subject, output: &Output) {
         let path = &output.source;
         self.dropped.retain(|dropped| !dropped.overlaps(path));
-        self.replace_outputs(subject, |old| old.source == *path, vec![output.clone()]);
+        self.make_room_for(subject, output);
+        self.replace_outputs(subject, path, |old| old == path, vec![output.clone()]);
     }
 
     /// Members that were kept or dropped by themselves stay as they were decided.
     pub(super) fn unwrap_output(&mut self, subject: &Subject, path: &FieldPath) {
         self.dropped.retain(|dropped| !dropped.covers(path));
+        if path.is_in_list() {
+            self.take_apart_around(subject, path);
+        }
         let kept = self.kept(subject);
-        let decided: HashSet<&FieldPath> = kept
-            .iter()
-            .map(|output| &output.source)
-            .chain(&self.dropped)
-            .collect();
+        let mut decided: HashSet<FieldPath> = self.dropped.iter().cloned().collect();
+        decided.extend(kept_fields(&kept).into_iter().map(|kept| kept.path));
         let mut members = Vec::new();
         for (name, _) in subject
             .field(path)
@@ -145,24 +177,19 @@ impl Review {
                 members.push(Output::whole(member));
             }
         }
-        self.replace_outputs(subject, |old| old.source == *path, members);
+        self.replace_outputs(subject, path, |old| old == path, members);
     }
 
     /// An output is a field whole, so a kept object that holds the dropped field is unwrapped first.
     pub(super) fn drop_output(&mut self, subject: &Subject, path: &FieldPath) {
-        for holder in path.holders() {
-            if self
-                .outputs
-                .iter()
-                .flatten()
-                .any(|output| output.source == holder)
-            {
-                self.unwrap_output(subject, &holder);
-            }
+        self.take_apart_around(subject, path);
+        // `each` names all that is kept of an item, so nothing needs to be listed as dropped.
+        if path.is_in_list() {
+            return self.take_back_within(path);
         }
         // Without a list, `dropped` alone takes a scalar out of those kept by default.
         if self.outputs.is_some() || path.is_root() {
-            self.replace_outputs(subject, |old| path.covers(&old.source), Vec::new());
+            self.replace_outputs(subject, path, |old| path.covers(old), Vec::new());
         }
         self.dropped.retain(|dropped| !path.covers(dropped));
         if !path.is_root() {
@@ -187,24 +214,28 @@ impl Review {
         }
     }
 
-    /// Puts `new` where the first output that goes was, each under a name that is free.
-    fn replace_outputs(
+    /// Among the outputs that `path` would stand beside, puts `new` where the first that goes was,
+    /// each under a name that is free. All sources are given from the top of the result.
+    pub(super) fn replace_outputs(
         &mut self,
         subject: &Subject,
-        goes: impl Fn(&Output) -> bool,
+        path: &FieldPath,
+        goes: impl Fn(&FieldPath) -> bool,
         mut new: Vec<Output>,
     ) {
-        let mut outputs = self.kept(subject);
-        let place = outputs.iter().position(&goes).unwrap_or(outputs.len());
+        let items = path.in_list().map(|inside| inside.list.items());
+        let goes = |output: &Output| match &items {
+            Some(items) => goes(&items.join(&output.source)),
+            None => goes(&output.source),
+        };
+        let outputs = self.outputs_beside(subject, path);
+        let place = outputs.iter().position(goes).unwrap_or(outputs.len());
         outputs.retain(|output| !goes(output));
-        let mut taken = outputs
-            .iter()
-            .map(|output| output.name().to_owned())
-            .collect();
+        let mut taken = names_of(outputs);
         for output in &mut new {
+            output.source = as_written(&output.source);
             output.take_free_name(&mut taken);
         }
         outputs.splice(place..place, new);
-        self.outputs = Some(outputs);
     }
 }

@@ -53,9 +53,12 @@ impl Review {
     pub fn set_parse(&mut self, subject: &Subject, parse: Option<Parse>) {
         let parsed = Start::Parsed.whole();
         self.dropped.remove(&parsed);
-        self.parse = parse;
+        let old = std::mem::replace(&mut self.parse, parse);
         if self.parse.is_some() {
             return;
+        }
+        if let Some(old) = old {
+            self.keep_source_for_parsed(subject, &old.source);
         }
         self.reorder(subject, |rules| {
             rules.retain(|rule| !parsed.covers(&rule.source))

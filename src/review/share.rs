@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Decision, Output, Review};
+use super::{Case, Decision, Output, Review, kept_fields};
+use crate::capability::CONTENT;
 use crate::hints::Subject;
-use crate::schema::{Field, FieldPath};
+use crate::schema::{Field, FieldPath, Start};
 
 impl Decision {
     /// Whether `to` has the same field as `from`, and its `review` has not decided on it.
@@ -16,16 +17,53 @@ impl Decision {
         if !is_same_field(ours, theirs) || from.is_raw_content(path) != to.is_raw_content(path) {
             return false;
         }
+        // Beside a structured result, the text is only a copy of it or a remark on it.
+        let answers_alike =
+            from.capability.returns_raw_content() == to.capability.returns_raw_content();
+        if path.start() == Start::Text && !answers_alike {
+            return false;
+        }
+        if self.needs_serve() && !to.capability.kind.may_be_mcp() {
+            return false;
+        }
         match self {
+            Self::Parse(parse) => {
+                let proposed = to.proposed_parse.as_ref();
+                proposed.is_some_and(|learned| learned.proposal == parse.choice())
+                    && review.parse.is_none()
+                    && !review.declines_parse()
+            }
             Self::Confirm(_) | Self::Reject(_) => {
                 to.candidate(path).is_some() && !review.has_routed(path)
             }
             Self::Route(_) => !review.has_routed(path),
             _ if path.is_root() => from.is_untyped() && to.is_untyped() && review.outputs.is_none(),
-            Self::Unwrap(_) => theirs.member_count() > 0 && !review.has_shaped(path, theirs),
-            Self::Keep(_) | Self::Drop(_) => !review.has_shaped(path, theirs),
+            _ if review.has_shaped(path, theirs) || review.has_chosen_content(to, path) => false,
+            Self::Unwrap(_) => theirs.member_count() > 0,
+            Self::Keep(output) => has_all_picked(output, from, to),
+            Self::Drop(_) => true,
         }
     }
+
+    /// Whether it reaches into a list or searches in a string.
+    fn needs_serve(&self) -> bool {
+        let searches = |case: &Case| case.test.equal_to().is_none() && case.test.bound().is_none();
+        match self {
+            Self::Route(rule) => rule.cases.iter().any(searches),
+            Self::Keep(output) if output.trims() => true,
+            _ => self.path().is_in_list(),
+        }
+    }
+}
+
+/// Whether `to` has each field that the output picks from a list's items.
+fn has_all_picked(output: &Output, from: &Subject, to: &Subject) -> bool {
+    kept_fields(std::slice::from_ref(output))
+        .iter()
+        .all(|kept| {
+            let both = from.field(&kept.path).zip(to.field(&kept.path));
+            both.is_some_and(|(ours, theirs)| is_same_field(ours, theirs))
+        })
 }
 
 /// The same type and the same values, null aside.
@@ -44,6 +82,18 @@ fn is_same_field(one: Field, other: Field) -> bool {
 impl Review {
     fn has_routed(&self, path: &FieldPath) -> bool {
         self.rule_on(path).is_some() || self.rejected.contains(path)
+    }
+
+    /// Whether `path` is one form of raw content, and the review keeps another or drops it.
+    fn has_chosen_content(&self, subject: &Subject, path: &FieldPath) -> bool {
+        let is_content = |path: &FieldPath| {
+            subject.is_raw_content(path)
+                || subject.capability.returns_raw_content() && path.start() != Start::Output
+        };
+        let mut outputs = self.outputs.iter().flatten();
+        is_content(path)
+            && (self.dropped.contains(&FieldPath::of(CONTENT))
+                || outputs.any(|output| is_content(&output.source)))
     }
 
     /// Whether the field, something in it or something around it was kept or dropped.

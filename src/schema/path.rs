@@ -56,6 +56,14 @@ pub enum Segment {
     Items,
 }
 
+/// A path, parted at the innermost list that it leads into.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InList {
+    pub list: FieldPath,
+    /// It starts at the item.
+    pub rest: FieldPath,
+}
+
 /// Whether a name needs no quotes.
 pub fn is_bare(name: &str) -> bool {
     !name.is_empty() && name.chars().all(is_bare_char)
@@ -146,6 +154,15 @@ impl FieldPath {
     /// Whether it leads into a list, and so to any number of values.
     pub fn is_in_list(&self) -> bool {
         self.segments.contains(&Segment::Items)
+    }
+
+    pub fn in_list(&self) -> Option<InList> {
+        let is_items = |segment: &Segment| *segment == Segment::Items;
+        let depth = self.segments.iter().rposition(is_items)?;
+        Some(InList {
+            list: self.head(depth),
+            rest: self.tail(depth + 1).starting_at(Start::Item),
+        })
     }
 
     pub fn name_at(&self, position: usize) -> Option<&str> {

@@ -56,6 +56,11 @@ impl Tracking {
         }
     }
 
+    /// Whether nothing on disk says anything of this review yet.
+    pub fn is_new(&self) -> bool {
+        self.since.is_none() && self.shelf_file.is_none()
+    }
+
     /// The review file that the work goes on from. It need not exist.
     pub(super) fn base_file(&self) -> PathBuf {
         self.given_file
@@ -77,6 +82,12 @@ impl Tracking {
 
     /// Takes in what has changed in the base file since the work last looked.
     fn catch_up_with(&mut self, base: &Review, subject: &Subject) {
+        // Work that was begun before the file was saved does not have what saving wrote down.
+        if self.review.tool_description.is_none() {
+            self.review
+                .tool_description
+                .clone_from(&base.tool_description);
+        }
         let base = base.decisions();
         if self.since.as_ref() != Some(&base) {
             let fresh = || Review::new(&subject.capability).decisions();

@@ -10,6 +10,7 @@ use super::Folders;
 use crate::hints::ControlNames;
 use crate::json::typed;
 use crate::problem::Result;
+use crate::review::RunsOn;
 use crate::source::{Server, read_json};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -19,6 +20,8 @@ pub struct Settings {
     pub keys: BTreeMap<String, Vec<String>>,
     control_fields: Vec<String>,
     wf_url: Option<String>,
+    /// Where a new review of an MCP tool runs.
+    pub runs_on: RunsOn,
     #[serde(skip)]
     pub file: PathBuf,
 }

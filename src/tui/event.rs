@@ -20,6 +20,8 @@ pub enum Event {
     StartItemsFound(StartItems),
     ReviewsFound(Pairings, Arrival),
     Claimed(EntryIndex, Result<Box<Paired>>),
+    /// One more wrapper for this entry's tool.
+    Started(EntryIndex, Box<Paired>),
     /// What is now on the shelf for an entry.
     Kept(EntryIndex, Result<Box<Tracking>>),
     /// Saving would replace these other files, so nothing was written.
@@ -41,6 +43,7 @@ pub enum Effect {
     Resume(Box<Recent>),
     Keep(Box<Keeping>),
     Claim(Box<Claiming>),
+    StartAnother(Box<Starting>),
     /// Look what saving all would replace, so that one question covers everything.
     FindReplaced(SaveAll),
     Save(Vec<Saving>, Overwrite),
@@ -100,6 +103,15 @@ pub struct Claiming {
     pub unclaimed: Unclaimed,
     pub tracking: Tracking,
     pub subject: Subject,
+}
+
+/// One more wrapper for a tool, which needs a place for its files.
+pub struct Starting {
+    /// An entry that wraps the tool already.
+    pub beside: EntryIndex,
+    pub tracking: Tracking,
+    pub subject: Subject,
+    pub name: String,
 }
 
 /// The files of one review, ready to write.

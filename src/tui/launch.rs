@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Keymap;
 use crate::capability::Reply;
 use crate::hints::ControlNames;
+use crate::review::RunsOn;
 use crate::source::Source;
 use crate::store::Library;
 
@@ -38,6 +39,8 @@ pub struct Options {
     /// Whether the person named one capability, so that saving it does not move on to the next.
     pub stays: bool,
     pub control_names: ControlNames,
+    /// Where a new review runs, if its capability can.
+    pub runs_on: RunsOn,
     pub wf_url: String,
     pub wf_headers: Vec<(String, String)>,
     pub source_id: Option<String>,

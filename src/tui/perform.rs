@@ -56,6 +56,12 @@ impl Performer {
                         .claim(claiming.unclaimed, &claiming.tracking, &claiming.subject);
                 Some(Event::Claimed(claiming.index, claimed.map(Box::new)))
             }
+            Effect::StartAnother(starting) => {
+                let paired =
+                    self.library
+                        .start_another(&starting.tracking, starting.subject, starting.name);
+                Some(Event::Started(starting.beside, Box::new(paired)))
+            }
             Effect::Keep(keeping) => Some(self.keep(*keeping)),
             Effect::FindReplaced(all) => Some(Event::ReplacedFound(replaced_by(&all.ready), all)),
             Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite)),

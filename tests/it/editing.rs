@@ -119,7 +119,7 @@ fn inputs_and_settings_reach_the_draft() {
         "esc e q enter j n j p 500",
         &["greater than the maximum of 100"],
     );
-    screen.press("backspace enter esc G e help.desk enter k e 9 enter k e 2 enter k e find enter k e fine enter k e j enter boom enter s");
+    screen.press("backspace enter esc G e help.desk enter k e 9 enter k e 2 enter k k e find enter k k k k e fine enter k e j enter boom enter s");
     let draft = home
         .run(&[
             "export",

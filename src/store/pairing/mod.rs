@@ -14,7 +14,7 @@ use wrappers::{SaveFolder, ToolWrappers};
 
 use super::home::{Stems, canonical_file};
 use super::shelf::{Shelf, Shelved};
-use super::{Folders, Home, ToolIndex, Tracking};
+use super::{Folders, Home, ToolIndex, Tracking, file_stem};
 use crate::capability::Tool;
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result};
@@ -248,6 +248,23 @@ impl Library {
         Ok(paired)
     }
 
+    /// A new review of the tool that `beside` is about, with files of its own in the same folder.
+    pub fn start_another(&mut self, beside: &Tracking, subject: Subject, name: String) -> Paired {
+        let home = beside
+            .home
+            .with_stem(&self.stems.take_free(&file_stem(&name)));
+        let review = Review {
+            name: Some(name),
+            ..Review::new(&subject.capability)
+        };
+        Paired {
+            subject,
+            tracking: Tracking::new(&beside.tool, home, review),
+            saved: None,
+            unclaimed: None,
+        }
+    }
+
     /// The newest unfinished reviews.
     pub fn recent(&self, most: usize, problems: &mut Vec<Problem>) -> Vec<Recent> {
         let recent = self
@@ -278,6 +295,10 @@ impl Pairings {
 }
 
 impl Recent {
+    pub fn review(&self) -> &Review {
+        &self.shelved.record.review
+    }
+
     fn of(shelved: Shelved) -> Result<Self> {
         let capability = shelved
             .record

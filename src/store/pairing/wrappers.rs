@@ -250,6 +250,7 @@ impl<'a> ToolWrappers<'a> {
                 saved: None,
             });
         }
+        let has_several = self.found.len() > 1;
         let mut paired = Vec::new();
         for FoundWrapper {
             mut tracking,
@@ -257,7 +258,9 @@ impl<'a> ToolWrappers<'a> {
         } in self.found
         {
             if tracking.home.stem.is_empty() {
-                tracking.home.stem = stems.take_free(&file_stem(&self.tool.capability.name));
+                let own_name = tracking.review.name.as_ref().filter(|_| has_several);
+                let name = own_name.unwrap_or(&self.tool.capability.name);
+                tracking.home.stem = stems.take_free(&file_stem(name));
             }
             paired.push(Paired {
                 subject: self.subject.clone(),

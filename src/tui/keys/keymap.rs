@@ -8,7 +8,14 @@ use crate::text::nearest_name;
 
 /// Actions that the first release did not have. Settings that were written for it may use their
 /// keys for something else, and must still load.
-const LATER_ACTIONS: [Action; 1] = [Action::TakeOver];
+const LATER_ACTIONS: &[Action] = &[
+    Action::TakeOver,
+    Action::SwitchRunsOn,
+    Action::RenameOutput,
+    Action::Limit,
+    Action::ParseField,
+    Action::AnotherWrapper,
+];
 
 /// The keys of each action, after the settings.
 #[derive(Debug, Clone)]
@@ -26,7 +33,7 @@ impl Keymap {
                 .rebind(name, listed)
                 .map_err(|problem| problem.at(format_args!("keys.{name}")))?;
         }
-        for action in LATER_ACTIONS {
+        for &action in LATER_ACTIONS {
             if !chosen.contains_key(&action.name()) {
                 keymap.give_way(action);
             }

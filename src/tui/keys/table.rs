@@ -87,19 +87,22 @@ table! {
         Edit "e enter" "edit" "Edit the rule, the outputs or the setting";
         Swap "x" "swap" "Swap the outcomes of true and false";
         Unwrap "w" "unwrap" "Keep an envelope's fields in place of the envelope";
+        RenameOutput "r" "rename" "Keep the field under another name";
         RuleUp "K" "move up" "Run this rule earlier";
         RuleDown "J" "move down" "Run this rule later";
         Reopen "d delete" "reopen" "Take the decision back, or reset the setting";
     }
     Outputs {
-        Keep "y space" "keep" "Keep the field";
+        Keep "y space" "keep" "Keep the field; in a list, keep only the fields that are ticked";
         Drop "n" "drop" "Drop the field";
         Rename "e" "rename" "Keep the field under another name";
         UnwrapField "w" "unwrap" "Keep an object's fields in place of the object";
+        Limit "#" "limit" "Keep only the first items of a list";
+        ParseField "p" "parse" "Read data out of the text or the string";
         AddRule "r" "rule" "Route on the field";
         Extract "x" "text" "Switch between content blocks and their text";
         FailWith "m" "message" "On error, fail the run with this field as the message";
-        Expand "l right enter" "open" "Show an object's fields";
+        Expand "l right enter" "open" "Show the fields of an object, or of a list's items";
         Collapse "h left" "close" "Hide them, or go to the parent";
         FindField "/" "search" "Search all fields";
     }
@@ -159,6 +162,7 @@ table! {
     }
     Screens {
         Next "N" "next" "Go to the next capability that needs a person";
+        AnotherWrapper "C" "another" "Start another wrapper for this tool";
         SaveAll "S" "save all" "Save every capability that is ready";
         Undo "u" "undo" "Undo";
         Redo "U ctrl-r" "redo" "Redo";

@@ -1,13 +1,15 @@
 //! The Decisions pane: its rows, and the cursor among them.
 
-use super::rows::{Warning, rows, standing_warnings};
+use super::rows::rows;
+use super::warnings::{Warning, wf_limit_warnings};
 use super::{CatalogEntry, Cursor, DecisionRow, ListCursor, Move};
 
 pub struct DecisionList {
     rows: Vec<DecisionRow>,
     pub cursor: Cursor,
     questions: usize,
-    standing_warnings: Vec<Warning>,
+    /// Finding them takes as long as the schema is, so it is done once.
+    wf_limits: Vec<Warning>,
 }
 
 impl DecisionList {
@@ -16,13 +18,13 @@ impl DecisionList {
             rows: Vec::new(),
             cursor: Cursor::default(),
             questions: 0,
-            standing_warnings: standing_warnings(entry),
+            wf_limits: wf_limit_warnings(entry),
         }
     }
 
     pub fn refresh(&mut self, entry: &CatalogEntry) {
         let selected = self.selected().cloned();
-        self.rows = rows(entry, &self.standing_warnings);
+        self.rows = rows(entry, &self.wf_limits);
         self.questions = self.rows.iter().filter(|row| row.takes_an_answer()).count();
         // Rows come, go and move around the cursor, which stays with its own.
         self.select(|row| {

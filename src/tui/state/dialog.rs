@@ -27,6 +27,14 @@ pub struct Menu {
     pub cursor: Cursor,
 }
 
+impl Menu {
+    /// Whether its entries are ticked one by one while it stays open.
+    pub fn has_ticks(&self) -> bool {
+        let is_ticked = |item: &MenuItem| matches!(item.choice, Choice::Failure(_));
+        self.items.first().is_some_and(is_ticked)
+    }
+}
+
 pub struct MenuItem {
     pub label: String,
     pub choice: Choice,
@@ -93,11 +101,15 @@ pub enum Ask {
     Outcome(FieldPath, Arm),
     NewValue(FieldPath),
     OutputName(FieldPath),
+    Limit(FieldPath),
     InputName(String),
     Pin(String),
     Argument(String),
     Arguments,
     Name,
+    /// The name of one more wrapper for this entry's tool.
+    AnotherWrapper(EntryIndex),
+    Description,
     DefaultOutcome,
     Retries,
     Timeout,
@@ -127,6 +139,8 @@ pub enum Choice {
     ErrorMessage,
     ErrorField(FieldPath),
     Parse(Parse),
+    /// Ticks or unticks an outcome as a failure.
+    Failure(String),
 }
 
 /// What a yes sets going.

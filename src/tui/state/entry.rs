@@ -1,16 +1,20 @@
 //! One capability of the catalog, with its review.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use super::EntryIndex;
 use crate::capability::{Reply, Workspace};
 use crate::hints::Subject;
-use crate::review::{Arm, Blocked, Decision, Parse, Review, Rule, Sample};
-use crate::schema::FieldPath;
+use crate::review::{
+    Arm, Blocked, Concern, Decision, Parse, Review, Rule, RunsOn, Sample, SampleKind,
+};
+use crate::schema::{FieldPath, Start};
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
 use crate::tui::event::Keeping;
 use crate::wf::Diagnostic;
-use crate::wrapper::{judge, live_arms};
+use crate::wrapper::{can_be_served, judge, live_arms};
 
 /// How far a review has got.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,6 +80,8 @@ pub struct CatalogEntry {
     /// With the fields that samples showed.
     pub subject: Subject,
 
+    /// Where it runs before anything is decided.
+    first_place: RunsOn,
     pub review: Review,
     /// The decisions made on it in this sitting, which can be offered to others.
     pub made: Vec<Decision>,
@@ -95,8 +101,17 @@ pub struct CatalogEntry {
     pub blocked: Blocked,
 }
 
+/// `read_query › open_orders`, or the tool's name alone for a wrapper that has no other.
+pub fn wrapper_label<'a>(tool_name: &'a str, review: &Review) -> Cow<'a, str> {
+    match review.name.as_deref().filter(|name| *name != tool_name) {
+        Some(name) => format!("{tool_name} › {name}").into(),
+        None => tool_name.into(),
+    }
+}
+
 impl CatalogEntry {
-    pub fn new(paired: Paired) -> Self {
+    /// `usual_place` is where the person has new reviews run.
+    pub fn new(paired: Paired, usual_place: RunsOn) -> Self {
         let Paired {
             subject,
             mut tracking,
@@ -108,7 +123,16 @@ impl CatalogEntry {
             review.rebase(&review.view(&subject, &[]));
         }
         let workspace = subject.capability.workspace.as_deref().cloned();
+        let first_place = if can_be_served(&subject) {
+            usual_place
+        } else {
+            RunsOn::Wf
+        };
+        if tracking.is_new() {
+            tracking.review.runs_on = first_place;
+        }
         let mut entry = Self {
+            first_place,
             declared: subject.clone(),
             subject,
             review: tracking.review.clone(),
@@ -138,6 +162,47 @@ impl CatalogEntry {
         };
     }
 
+    /// Its tool's name, and its own if it has one.
+    pub fn label(&self) -> Cow<'_, str> {
+        wrapper_label(&self.subject.capability.name, &self.review)
+    }
+
+    /// The name that tells it from the other wrappers of its server.
+    pub fn wrapper_name(&self) -> &str {
+        let name = self.review.name.as_deref();
+        name.unwrap_or(&self.subject.capability.name)
+    }
+
+    pub fn declared(&self) -> &Subject {
+        &self.declared
+    }
+
+    /// Takes what another wrapper knows of the tool that both wrap, and none of its decisions.
+    pub fn learn_from(&mut self, other: &Self) {
+        let source_id = other.review.source_id.clone();
+        self.review
+            .set_source_id(&self.subject.capability, source_id);
+        self.arguments.clone_from(&other.arguments);
+        self.samples.clone_from(&other.samples);
+        for pinned in other.review.pinned_samples() {
+            if self
+                .samples
+                .iter()
+                .all(|sample| sample.reply != pinned.reply)
+            {
+                self.samples.push(Sample {
+                    kind: SampleKind::Supplied,
+                    ..pinned
+                });
+            }
+        }
+        self.refresh();
+    }
+
+    pub fn first_place(&self) -> RunsOn {
+        self.first_place
+    }
+
     pub fn keeping(&self, index: EntryIndex) -> Keeping {
         Keeping {
             index,
@@ -157,12 +222,13 @@ impl CatalogEntry {
     pub fn fresh_review(&self) -> Review {
         let mut fresh = Review::new(&self.subject.capability);
         fresh.set_source_id(&self.subject.capability, self.review.source_id.clone());
+        fresh.runs_on = self.first_place;
         fresh
     }
 
     /// The rule on a field, or the one that confirming it would give.
     pub fn rule_for(&self, path: &FieldPath) -> Rule {
-        let mut review = std::borrow::Cow::Borrowed(&self.review);
+        let mut review = Cow::Borrowed(&self.review);
         if review.rule_on(path).is_none() && self.subject.candidate(path).is_some() {
             review
                 .to_mut()
@@ -201,25 +267,52 @@ impl CatalogEntry {
             .collect()
     }
 
+    pub fn decide(&mut self, decision: &Decision) {
+        self.review.decide(&self.subject, decision);
+        if let Decision::Parse(_) = decision {
+            // What the samples parse to says what the data should be called.
+            self.refresh();
+            self.review.keep_parsed_for_its_source(&self.subject);
+        }
+    }
+
     /// Notes a decision for sharing, in place of earlier answers to the same question.
     pub fn remember(&mut self, decision: Decision) {
-        self.made.retain(|made| {
-            made.is_routing() != decision.is_routing() || made.path() != decision.path()
-        });
+        let (concern, items) = (decision.concern(), decision.path().items());
+        // A decision about a list says what is kept of its items too.
+        let is_outdated = |made: &Decision| {
+            made.concern() == concern || decision.is_about_outputs() && items.covers(made.path())
+        };
+        self.made.retain(|made| !is_outdated(made));
         self.made.push(decision);
+    }
+
+    /// Takes back the parse, and with it all that was decided about the parsed text.
+    pub fn reopen_parse(&mut self) {
+        self.review.set_parse(&self.subject, None);
+        self.made.retain(|made| {
+            made.concern() != Concern::Parse && made.path().start() != Start::Parsed
+        });
     }
 
     pub fn reopen_route(&mut self, path: &FieldPath) {
         self.review.reopen_route(&self.subject, path);
         self.made
-            .retain(|made| !made.is_routing() || made.path() != path);
+            .retain(|made| made.concern() != Concern::Rule(path.clone()));
     }
 
     /// Takes back the decisions on this output and on all that is inside it.
     pub fn reopen_output(&mut self, path: &FieldPath) {
-        self.review.reopen_output(path);
+        let is_content = self.subject.is_raw_content(path);
+        if is_content {
+            self.review.reopen_content();
+        } else {
+            self.review.reopen_output(path);
+        }
+        let is_taken_back =
+            |field: &FieldPath| path.covers(field) || is_content && field.start() != Start::Output;
         self.made
-            .retain(|made| made.is_routing() || !path.covers(made.path()));
+            .retain(|made| !made.is_about_outputs() || !is_taken_back(made.path()));
     }
 
     /// How many questions and changes wait for the person.

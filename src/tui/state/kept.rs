@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::review::Output;
+use crate::hints::Subject;
+use crate::review::{Output, kept_fields};
 use crate::schema::FieldPath;
 use crate::text::some_of;
 
@@ -10,8 +11,9 @@ const NAMES_IN_SUMMARY: usize = 12;
 
 #[derive(Default)]
 pub struct KeptOutputs {
+    /// Sources are given from the top of the result, also those inside lists.
     by_source: HashMap<FieldPath, Output>,
-    /// The objects that have something kept inside them.
+    /// The objects and lists that have something kept inside them.
     holders: HashSet<FieldPath>,
     summary: String,
 }
@@ -19,9 +21,10 @@ pub struct KeptOutputs {
 impl KeptOutputs {
     pub fn new(outputs: &[Output]) -> Self {
         let mut kept = Self::default();
-        for output in outputs {
-            kept.holders.extend(output.source.holders());
-            kept.by_source.insert(output.source.clone(), output.clone());
+        for field in kept_fields(outputs) {
+            kept.holders.extend(field.path.holders());
+            kept.by_source
+                .insert(field.path.clone(), field.with_whole_path());
         }
         kept.summary = if outputs.is_empty() {
             "nothing".to_owned()
@@ -35,8 +38,19 @@ impl KeptOutputs {
         self.by_source.get(path)
     }
 
+    /// The output that returns this field, or else the one that keeping it would give.
+    pub fn or_proposed(&self, subject: &Subject, path: &FieldPath) -> Output {
+        let kept = self.get(path).cloned();
+        kept.unwrap_or_else(|| Output::proposed(subject, path.clone()))
+    }
+
     pub fn contains(&self, path: &FieldPath) -> bool {
         self.by_source.contains_key(path)
+    }
+
+    /// Whether all of the field is kept, or of a list, all of each item.
+    pub fn is_whole(&self, path: &FieldPath) -> bool {
+        self.get(path).is_some_and(|output| output.each.is_none())
     }
 
     /// Whether something inside this object is kept.
@@ -44,9 +58,9 @@ impl KeptOutputs {
         self.holders.contains(path)
     }
 
-    /// The kept object that this field is returned in.
+    /// The object or list that is kept whole, and that this field is returned in.
     pub fn around(&self, path: &FieldPath) -> Option<&Output> {
-        path.holders().find_map(|ancestor| self.get(&ancestor))
+        self.get(&path.holders().find(|holder| self.is_whole(holder))?)
     }
 
     pub fn summary(&self) -> &str {

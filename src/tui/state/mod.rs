@@ -13,9 +13,11 @@ mod live_view;
 mod log;
 mod rows;
 mod samples;
+mod size;
 mod tabs;
 mod text;
 mod tree;
+mod warnings;
 mod work;
 
 use std::sync::Arc;
@@ -26,17 +28,19 @@ pub use dialog::{
     Ask, Choice, Dialog, FollowUp, Menu, MenuItem, Offer, Page, Prompt, SendGoal, Sending,
     ShareOffers,
 };
-pub use entry::{CatalogEntry, KnownWorkspace, Progress};
+pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 use indexmap::IndexMap;
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
 use log::ServerLog;
 use ratatui::layout::Rect;
-pub use rows::{DecisionRow, Setting, Warning, WarningKind};
+pub use rows::{DecisionRow, Setting};
 pub use samples::TriedSample;
 pub use tabs::Tab;
 pub use text::{Text, TextLine, Tone};
+pub use tree::holder_of_children;
+pub use warnings::{Warning, WarningKind};
 pub use work::{Pane, Work};
 
 use super::event::Effect;

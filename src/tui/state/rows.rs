@@ -1,10 +1,12 @@
 //! The rows of the Decisions pane.
 
-use super::CatalogEntry;
-use crate::capability::{Capability, Kind};
+use super::warnings::retry_warning;
+use super::{CatalogEntry, Warning, WarningKind};
+use crate::capability::Kind;
 use crate::review::{Concern, Drift, Item, Question, Unreachable};
 use crate::schema::FieldPath;
-use crate::wf::{Diagnostic, Limit, limits, no_scaffold};
+use crate::wf::Diagnostic;
+use crate::wrapper::can_be_served;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum DecisionRow {
@@ -15,51 +17,53 @@ pub enum DecisionRow {
     Gap,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Warning {
-    pub kind: WarningKind,
-    pub title: String,
-    pub text: String,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
     Outputs,
     Inputs,
     OnError,
     DefaultOutcome,
+    RunsOn,
+    Parse,
+    Failures,
     Name,
+    Description,
     Retries,
     Timeout,
     SourceId,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WarningKind {
-    Limit,
-    Unreachable,
-    Diagnostic,
-}
-
 impl Setting {
     /// In the order in which they are listed.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 12] = [
         Self::Outputs,
         Self::Inputs,
         Self::OnError,
         Self::DefaultOutcome,
+        Self::RunsOn,
+        Self::Parse,
+        Self::Failures,
         Self::Name,
+        Self::Description,
         Self::Retries,
         Self::Timeout,
         Self::SourceId,
     ];
 
-    fn applies_to(self, capability: &Capability) -> bool {
+    fn applies_to(self, entry: &CatalogEntry) -> bool {
+        let capability = &entry.subject.capability;
         match self {
             Self::OnError => capability.can_error(),
             Self::Retries | Self::Timeout => !capability.is_saved_wrapper(),
             Self::SourceId => capability.kind == Kind::McpTool,
-            _ => true,
+            Self::RunsOn | Self::Failures | Self::Description => can_be_served(&entry.subject),
+            // Where parsing is proposed or decided, it is a question.
+            Self::Parse => {
+                can_be_served(&entry.subject)
+                    && entry.parse_in_view().is_none()
+                    && !entry.review.declines_parse()
+            }
+            Self::Outputs | Self::Inputs | Self::DefaultOutcome | Self::Name => true,
         }
     }
 
@@ -69,7 +73,11 @@ impl Setting {
             Self::Inputs => "Inputs",
             Self::OnError => "On error",
             Self::DefaultOutcome => "Default",
+            Self::RunsOn => "Runs on",
+            Self::Parse => "Parse",
+            Self::Failures => "Failures",
             Self::Name => "Name",
+            Self::Description => "Description",
             Self::Retries => "Retries",
             Self::Timeout => "Timeout",
             Self::SourceId => "Source id",
@@ -128,28 +136,8 @@ impl DecisionRow {
     }
 }
 
-/// The warnings that no decision changes.
-pub fn standing_warnings(entry: &CatalogEntry) -> Vec<Warning> {
-    let capability = &entry.subject.capability;
-    let limit = |limit: Limit| Warning {
-        kind: WarningKind::Limit,
-        title: limit.title(),
-        text: format!("{} No wrapper can mend this.", limit.explanation()),
-    };
-    let unscaffolded = no_scaffold(capability).map(|why| Warning {
-        kind: WarningKind::Limit,
-        title: "wf cannot scaffold this".to_owned(),
-        text: format!("{why}, so saving also writes the whole draft."),
-    });
-    limits(&entry.subject)
-        .into_iter()
-        .map(limit)
-        .chain(unscaffolded)
-        .collect()
-}
-
-/// Lists the changes, the questions, the standing warnings and the settings, in that order.
-pub fn rows(entry: &CatalogEntry, standing: &[Warning]) -> Vec<DecisionRow> {
+/// Lists the changes, the questions, the warnings and the settings, in that order.
+pub fn rows(entry: &CatalogEntry, wf_limits: &[Warning]) -> Vec<DecisionRow> {
     let (review, subject) = (&entry.review, &entry.subject);
     let mut rows = Vec::new();
     let changes = entry
@@ -164,12 +152,15 @@ pub fn rows(entry: &CatalogEntry, standing: &[Warning]) -> Vec<DecisionRow> {
             .into_iter()
             .map(DecisionRow::Question),
     );
-    rows.extend(standing.iter().cloned().map(DecisionRow::Warning));
+    if review.runs_on.is_wf() {
+        rows.extend(wf_limits.iter().cloned().map(DecisionRow::Warning));
+    }
+    rows.extend(retry_warning(entry).map(DecisionRow::Warning));
     if !rows.is_empty() {
         rows.push(DecisionRow::Gap);
     }
     for setting in Setting::ALL {
-        if setting.applies_to(&subject.capability) {
+        if setting.applies_to(entry) {
             rows.push(DecisionRow::Setting(setting));
         }
     }

@@ -1,9 +1,10 @@
-//! The output tree. Objects open on demand, so a recursive schema goes as deep as someone looks.
+//! The output tree. Objects and lists open on demand, so a recursive schema goes as deep as someone looks.
 
 use std::collections::{HashSet, VecDeque};
 
 use super::{Cursor, ListCursor, fuzzy};
-use crate::schema::{FieldPath, Fields};
+use crate::hints::Subject;
+use crate::schema::{Field, FieldPath, Start};
 
 /// How many fields a search looks through.
 const MAX_SEARCHED: usize = 100_000;
@@ -11,6 +12,9 @@ const MAX_SEARCHED: usize = 100_000;
 const MAX_SEARCH_DEPTH: usize = 12;
 /// Top-level objects start open if they have no more fields than this between them.
 const FITS_OPEN: usize = 40;
+/// How many lists in lists are looked through for fields. A schema can nest them without end.
+const MAX_LIST_NESTING: usize = 4;
+const ROOTS: [Start; 3] = [Start::Output, Start::Text, Start::Parsed];
 
 #[derive(Default)]
 pub struct Tree {
@@ -21,7 +25,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(fields: &Fields) -> Self {
+    pub fn new(subject: &Subject) -> Self {
+        let fields = &subject.outputs;
         let is_small = fields
             .root()
             .members()
@@ -34,7 +39,7 @@ impl Tree {
             .filter(|(_, field)| is_small && field.member_count() > 0)
             .map(|(name, _)| FieldPath::of(name));
         Self {
-            expanded: objects.chain([FieldPath::root()]).collect(),
+            expanded: objects.chain(ROOTS.map(Start::whole)).collect(),
             ..Self::default()
         }
     }
@@ -63,71 +68,64 @@ impl Tree {
         self.cursor.over(self.rows.len())
     }
 
-    pub fn search(&mut self, fields: &Fields, query: &str) {
+    pub fn search(&mut self, subject: &Subject, query: &str) {
         if self.query != query {
             query.clone_into(&mut self.query);
-            self.relist(fields);
+            self.relist(subject);
             self.cursor.at = 0;
         }
     }
 
     /// Leaves the search, with the cursor still on the field that was found.
-    pub fn end_search(&mut self, fields: &Fields) {
+    pub fn end_search(&mut self, subject: &Subject) {
         let found = self.selected().cloned().unwrap_or_default();
-        self.reveal(fields, &found);
+        self.reveal(subject, &found);
     }
 
-    pub fn expand(&mut self, fields: &Fields, path: &FieldPath) {
+    pub fn expand(&mut self, subject: &Subject, path: &FieldPath) {
         self.expanded.insert(path.clone());
-        self.reveal(fields, path);
+        self.reveal(subject, path);
     }
 
-    /// Closes an open object. From any other field, it goes to the parent.
-    pub fn collapse(&mut self, fields: &Fields, path: &FieldPath) {
-        let has_members = fields
-            .get(path)
-            .is_some_and(|field| field.member_count() > 0);
-        if has_members && self.expanded.remove(path) {
-            self.reveal(fields, path);
+    /// Closes an open object or list. From any other field, it goes to the parent.
+    pub fn collapse(&mut self, subject: &Subject, path: &FieldPath) {
+        if holder_of_children(subject, path).is_some() && self.expanded.remove(path) {
+            self.reveal(subject, path);
         } else {
-            self.reveal(fields, &path.parent());
+            self.reveal(subject, &row_above(path));
         }
     }
 
     /// Leaves any search, and puts the cursor on this field.
-    fn reveal(&mut self, fields: &Fields, path: &FieldPath) {
+    fn reveal(&mut self, subject: &Subject, path: &FieldPath) {
         self.query.clear();
         self.expanded.extend(path.holders());
-        self.relist(fields);
+        self.relist(subject);
         self.cursor.at = self.rows.iter().position(|row| row == path).unwrap_or(0);
     }
 
-    pub fn relist(&mut self, fields: &Fields) {
+    pub fn relist(&mut self, subject: &Subject) {
         self.rows = if self.is_searching() {
-            self.matches(fields)
+            self.matches(subject)
         } else {
-            self.unfolded(fields)
+            self.unfolded(subject)
         };
     }
 
-    fn unfolded(&self, fields: &Fields) -> Vec<FieldPath> {
-        let (mut rows, mut pending) = (Vec::new(), vec![(FieldPath::root(), fields.root())]);
-        while let Some((path, field)) = pending.pop() {
-            if field.member_count() > 0 && self.is_expanded(&path) {
-                pending.extend(
-                    field
-                        .members()
-                        .rev()
-                        .map(|(name, member)| (path.child(name), member)),
-                );
+    fn unfolded(&self, subject: &Subject) -> Vec<FieldPath> {
+        let mut rows = Vec::new();
+        let mut pending: Vec<Branch> = roots(subject).rev().collect();
+        while let Some(branch) = pending.pop() {
+            if self.is_expanded(&branch.path) {
+                pending.extend(branch.children().into_iter().rev());
             }
-            rows.push(path);
+            rows.push(branch.path);
         }
         rows
     }
 
-    fn matches(&self, fields: &Fields) -> Vec<FieldPath> {
-        let paths = searchable_paths(fields);
+    fn matches(&self, subject: &Subject) -> Vec<FieldPath> {
+        let paths: Vec<FieldPath> = roots(subject).flat_map(searchable_paths).collect();
         let names: Vec<String> = paths.iter().map(FieldPath::to_string).collect();
         fuzzy(&self.query, &names)
             .into_iter()
@@ -136,24 +134,86 @@ impl Tree {
     }
 }
 
-/// Lists shallow fields first, and never goes into a schema that is already on the path.
-fn searchable_paths(fields: &Fields) -> Vec<FieldPath> {
-    let mut paths = Vec::new();
-    let root = fields.root();
-    let mut queue = VecDeque::from([(FieldPath::root(), root, vec![root.object_id()])]);
-    while paths.len() < MAX_SEARCHED
-        && let Some((path, field, on_path)) = queue.pop_front()
-    {
-        for (name, member) in field.members() {
-            if member.member_count() > 0
-                && !on_path.contains(&member.object_id())
-                && on_path.len() < MAX_SEARCH_DEPTH
-            {
-                let mut on_path = on_path.clone();
-                on_path.push(member.object_id());
-                queue.push_back((path.child(name), member, on_path));
+/// A field, and the path that leads to it.
+#[derive(Clone)]
+struct Branch<'a> {
+    path: FieldPath,
+    field: Field<'a>,
+}
+
+impl<'a> Branch<'a> {
+    /// The object whose fields are listed under this one: itself, or the items of its list.
+    fn holder_of_children(&self) -> Option<Self> {
+        let mut holder = self.clone();
+        for _ in 0..=MAX_LIST_NESTING {
+            if holder.field.member_count() > 0 {
+                return Some(holder);
             }
-            paths.push(path.child(name));
+            holder = Self {
+                field: holder.field.items()?,
+                path: holder.path.items(),
+            };
+        }
+        None
+    }
+
+    fn children(&self) -> Vec<Self> {
+        let Some(holder) = self.holder_of_children() else {
+            return Vec::new();
+        };
+        let child = |(name, field)| Self {
+            path: holder.path.child(name),
+            field,
+        };
+        holder.field.members().map(child).collect()
+    }
+}
+
+/// The object whose fields are listed under the one at `path`: itself, or the items of its list.
+pub fn holder_of_children(subject: &Subject, path: &FieldPath) -> Option<FieldPath> {
+    let branch = Branch {
+        field: subject.field(path)?,
+        path: path.clone(),
+    };
+    Some(branch.holder_of_children()?.path)
+}
+
+fn roots(subject: &Subject) -> impl DoubleEndedIterator<Item = Branch<'_>> {
+    let root = |start: Start| {
+        Some(Branch {
+            field: subject.fields(start)?.root(),
+            path: start.whole(),
+        })
+    };
+    ROOTS.into_iter().filter_map(root)
+}
+
+/// The items of a list have no row of their own, so their fields stand right under the list.
+fn row_above(path: &FieldPath) -> FieldPath {
+    let is_a_row = |holder: &FieldPath| holder.depth() == 0 || holder.last().is_some();
+    let above = path.holders().rev().find(is_a_row);
+    above.unwrap_or_else(|| path.clone())
+}
+
+/// Lists shallow fields first, and never goes into a schema that is already on the path.
+fn searchable_paths(root: Branch) -> Vec<FieldPath> {
+    let mut paths = Vec::from_iter((!root.path.is_root()).then(|| root.path.clone()));
+    let mut queue = VecDeque::from([(root, Vec::new())]);
+    while paths.len() < MAX_SEARCHED
+        && let Some((branch, mut on_path)) = queue.pop_front()
+    {
+        let Some(holder) = branch.holder_of_children() else {
+            continue;
+        };
+        if on_path.contains(&holder.field.object_id()) || on_path.len() >= MAX_SEARCH_DEPTH {
+            continue;
+        }
+        on_path.push(holder.field.object_id());
+        for child in holder.children() {
+            paths.push(child.path.clone());
+            if child.field.is_nested() {
+                queue.push_back((child, on_path.clone()));
+            }
         }
     }
     paths

@@ -8,11 +8,12 @@ use super::inputs::InputList;
 use super::kept::KeptOutputs;
 use super::live_view::LiveView;
 use super::samples::SampleList;
+use super::size::SizeInView;
 use super::tabs::TabSource;
 use super::tree::Tree;
-use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Tab};
+use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Setting, Tab};
 use crate::review::Question;
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 use crate::tui::keys::Scope;
 use crate::wrapper::Wrapper;
 
@@ -59,6 +60,7 @@ pub struct Work {
     pub inputs: InputList,
     pub rule_cursor: Cursor,
     pub samples: SampleList,
+    pub size: SizeInView,
     pub view: LiveView,
 }
 
@@ -73,10 +75,11 @@ impl Work {
             pane: Pane::Decisions,
             came_from: Pane::Decisions,
             decisions: DecisionList::new(entry),
-            tree: Tree::new(&subject.outputs),
+            tree: Tree::new(subject),
             inputs: InputList::new(&subject.inputs),
             rule_cursor: Cursor::default(),
             samples: SampleList::new(subject),
+            size: SizeInView::default(),
             view: LiveView::default(),
         };
         work.refresh_parts(entry);
@@ -94,10 +97,11 @@ impl Work {
         self.kept = KeptOutputs::new(&self.wrapper.plan.outputs);
         self.decisions.refresh(entry);
         self.samples.refresh(entry, &self.wrapper);
+        self.size = SizeInView::default();
         self.view.refresh(&self.wrapper);
         // The tree can be long, so it is listed only while it is shown.
         if self.pane == Pane::Outputs {
-            self.tree.relist(&entry.subject.outputs);
+            self.tree.relist(&entry.subject);
         }
     }
 
@@ -109,6 +113,17 @@ impl Work {
             samples: &self.samples,
         };
         self.view.prepare(&source, width, height);
+    }
+
+    /// Measures the sample in view, if the person is looking at what the wrapper returns.
+    pub fn prepare_size(&mut self) {
+        let row = self.decisions.selected();
+        if self.pane == Pane::Outputs
+            || row == Some(&DecisionRow::Setting(Setting::Outputs))
+            || matches!(row.and_then(DecisionRow::question), Some(Question::Keep(_)))
+        {
+            self.size.prepare(&self.samples);
+        }
     }
 
     /// Gives a pane the focus.
@@ -131,12 +146,17 @@ impl Work {
 
     /// From a question, the tree opens at the field that it asks about.
     fn open_tree(&mut self, entry: &CatalogEntry) {
-        let fields = &entry.subject.outputs;
-        match self.decisions.selected().and_then(DecisionRow::question) {
-            Some(Question::Keep(path) | Question::Route(path)) if self.pane == Pane::Decisions => {
-                self.tree.expand(fields, path)
-            }
-            _ => self.tree.relist(fields),
+        let subject = &entry.subject;
+        let question = self.decisions.selected().and_then(DecisionRow::question);
+        let asked_about = match question.filter(|_| self.pane == Pane::Decisions) {
+            Some(Question::Keep(path)) => Some(entry.review.field_to_keep(subject, path)),
+            Some(Question::Route(path)) => Some(path.clone()),
+            Some(Question::Parse) => subject.parsed.as_ref().map(|_| Start::Parsed.whole()),
+            None => None,
+        };
+        match asked_about {
+            Some(path) => self.tree.expand(subject, &path),
+            None => self.tree.relist(subject),
         }
     }
 

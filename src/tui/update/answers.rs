@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -10,14 +11,14 @@ use super::samples::parse_reply;
 use crate::json::{self, brief};
 use crate::problem::{Problem, Result, problem};
 use crate::review::{
-    Arm, Case, Decision, Extract, Input, OnError, Output, Review, check_argument, check_name,
-    outcome_named,
+    Arm, Case, Decision, Input, OnError, Output, Review, check_argument, check_name, outcome_named,
 };
 use crate::schema::{FieldPath, JsonType, Types};
 use crate::source::Server;
+use crate::text::one_line;
 use crate::tui::Options;
 use crate::tui::event::Effect;
-use crate::tui::state::{App, Ask, CatalogEntry, FollowUp, Move, Sending, Work};
+use crate::tui::state::{App, Ask, CatalogEntry, FollowUp, Move, Pane, Sending, Work};
 use crate::wf::check_id;
 
 /// What a good answer does. It is dropped unused while the person is still typing.
@@ -42,13 +43,19 @@ impl App {
             Ask::Outcome(path, arm) => outcome(text, path, arm),
             Ask::NewValue(path) => new_value(text, path, entry()?),
             Ask::OutputName(path) => output_name(text, path, open()?),
+            Ask::Limit(list) => limit(text, list, open()?),
             Ask::InputName(input) => {
                 shaped_input(input, Input::Rename(text.trim().to_owned()), entry()?)
             }
             Ask::Pin(input) => pin(text, input, entry()?),
             Ask::Argument(input) => argument(text, input, entry()?),
             Ask::Arguments => arguments(text),
-            Ask::Name => wrapper_name(text),
+            Ask::Name => wrapper_name(text, self),
+            Ask::AnotherWrapper(index) => {
+                let name = self.name_for_another(index, text)?;
+                on_accept(move |app| app.start_another(index, name))
+            }
+            Ask::Description => description(text, entry()?),
             Ask::DefaultOutcome => default_outcome(text, entry()?),
             Ask::Retries => retries(text),
             Ask::Timeout => timeout(text),
@@ -107,16 +114,49 @@ fn output_name(
     entry
         .review
         .check_output_name(&entry.subject, &path, &name)?;
-    let extract = match work.kept.get(&path) {
-        Some(output) => output.extract,
-        None => entry.subject.is_raw_content(&path).then_some(Extract::Text),
-    };
     let output = Output {
         rename: Some(name),
-        extract,
-        ..Output::whole(path)
+        ..work.kept.or_proposed(&entry.subject, &path)
     };
-    on_accept(|app| app.decide(&Decision::Keep(output)))
+    on_accept(|app| {
+        app.shape_output(Decision::Keep(output));
+        if app
+            .work
+            .as_ref()
+            .is_some_and(|work| work.pane == Pane::Decisions)
+        {
+            app.advance();
+        }
+    })
+}
+
+fn limit(text: &str, list: FieldPath, (work, entry): (&Work, &CatalogEntry)) -> Result<OnAccept> {
+    let limit = optional(text, whole_number)?;
+    let kept = work.kept.or_proposed(&entry.subject, &list);
+    if limit == kept.limit {
+        return on_accept(|_| ());
+    }
+    let output = Output {
+        limit,
+        extract: None,
+        ..kept
+    };
+    on_accept(|app| app.shape_output(Decision::Keep(output)))
+}
+
+fn description(text: &str, entry: &CatalogEntry) -> Result<OnAccept> {
+    // The prompt starts with the tool's own on one line, and to accept that is to change nothing.
+    let of_tool = one_line(entry.review.tool_description(&entry.subject));
+    let description =
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty() && *text != of_tool);
+    edit_on_accept("describe the wrapper", move |review| {
+        review.description.clone_from(&description)
+    })
+}
+
+fn whole_number<T: FromStr>(text: &str) -> Result<T> {
+    text.parse()
+        .map_err(|_| problem!("expected a whole number"))
 }
 
 fn shaped_input(input: String, shaping: Input, entry: &CatalogEntry) -> Result<OnAccept> {
@@ -146,8 +186,9 @@ fn arguments(text: &str) -> Result<OnAccept> {
     on_accept(|app| app.change_arguments(|arguments| *arguments = typed))
 }
 
-fn wrapper_name(text: &str) -> Result<OnAccept> {
+fn wrapper_name(text: &str, app: &App) -> Result<OnAccept> {
     let name = optional(text, name)?;
+    app.check_new_name(name.as_deref())?;
     edit_on_accept("name the wrapper", move |review| {
         review.name.clone_from(&name)
     })
@@ -162,10 +203,7 @@ fn default_outcome(text: &str, entry: &CatalogEntry) -> Result<OnAccept> {
 }
 
 fn retries(text: &str) -> Result<OnAccept> {
-    let retry = optional(text, |text| {
-        text.parse::<u32>()
-            .map_err(|_| problem!("expected a whole number"))
-    })?;
+    let retry = optional(text, whole_number)?;
     edit_on_accept("set the retries", move |review| review.retry = retry)
 }
 

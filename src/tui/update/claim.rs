@@ -75,8 +75,9 @@ impl App {
             Err(problem) => return self.complain(problem),
         };
         self.catalog.withdraw_offers_like(index);
+        let claimed = CatalogEntry::new(*paired, self.options.runs_on);
         self.catalog
-            .change(index, |entry| entry.start_from(CatalogEntry::new(*paired)));
+            .change(index, |entry| entry.start_from(claimed));
         self.history.forget(index);
         // The shelf is what records whose it is, until it is saved.
         self.keep(index);

@@ -3,7 +3,8 @@
 use crate::review::{Decision, Question};
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, DecisionRow, Pane, Tone};
+use crate::tui::state::{App, DecisionRow, Pane, Tone, Warning, WarningKind};
+use crate::wrapper::can_be_served;
 
 impl App {
     pub(super) fn on_decisions(&mut self, action: Action) {
@@ -22,9 +23,8 @@ impl App {
             },
             DecisionRow::Drift(drift) => self.on_drift(action, &drift),
             DecisionRow::Setting(setting) => self.on_setting(action, setting),
-            DecisionRow::Warning(_) | DecisionRow::Gap => {
-                self.say(Tone::Plain, "This is a warning, with nothing to decide.")
-            }
+            DecisionRow::Warning(warning) => self.on_warning(&warning),
+            DecisionRow::Gap => {}
         }
     }
 
@@ -62,6 +62,10 @@ impl App {
             Action::Reopen => {
                 self.change_entry(format!("reopen {path}"), |entry| entry.reopen_route(&path))
             }
+            Action::RenameOutput => self.say(
+                Tone::Plain,
+                "That key is for outputs, and this row is about a rule.",
+            ),
             _ => self.say(Tone::Plain, "Only an object can be unwrapped."),
         }
     }
@@ -95,13 +99,15 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
+        let field = entry.review.field_to_keep(&entry.subject, &path);
         match action {
-            Action::Confirm if work.kept.contains(&path) => self.advance(),
-            Action::Confirm => self.decide_and_advance(&Decision::keep(&entry.subject, path)),
-            Action::Reject => self.decide_and_advance(&Decision::Drop(path)),
+            Action::Confirm if work.kept.contains(&field) => self.advance(),
+            Action::Confirm => self.decide_and_advance(&Decision::keep(&entry.subject, field)),
+            Action::Reject => self.drop_in_every_form(path),
             Action::Edit => self.show(Pane::Outputs),
+            Action::RenameOutput => self.ask_for_output_name(field),
             Action::Unwrap => {
-                if self.unwrap(path) {
+                if self.unwrap(field) {
                     self.advance();
                 }
             }
@@ -113,5 +119,32 @@ impl App {
                 "That key is for rules, and this row is about an output.",
             ),
         }
+    }
+
+    /// Raw content may be kept as its text or as the parsed data, and a no is to all of them.
+    fn drop_in_every_form(&mut self, path: FieldPath) {
+        let decision = Decision::Drop(path.clone());
+        self.change_entry(decision.describe(), |entry| {
+            if entry.subject.is_raw_content(&path) {
+                entry.reopen_output(&path);
+            }
+            entry.decide(&decision);
+            entry.remember(decision.clone());
+        });
+        self.advance();
+    }
+
+    fn on_warning(&mut self, warning: &Warning) {
+        let is_servable = self
+            .open()
+            .is_some_and(|(_, entry)| can_be_served(&entry.subject));
+        let mut note = "This is a warning, with nothing to decide.".to_owned();
+        if warning.kind == WarningKind::Limit && is_servable {
+            note += &format!(
+                " {} switches to serve.",
+                self.keymap.first(Action::SwitchRunsOn)
+            );
+        }
+        self.say(Tone::Plain, note);
     }
 }

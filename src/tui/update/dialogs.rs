@@ -60,6 +60,7 @@ impl App {
 
     fn on_menu(&mut self, action: Action, mut menu: Menu) {
         match action {
+            Action::Toggle if menu.has_ticks() => self.on_menu(Action::Choose, menu),
             Action::Choose | Action::Yes => {
                 self.choose(menu.items.swap_remove(menu.cursor.at).choice)
             }
@@ -94,6 +95,7 @@ impl App {
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
+            Choice::Failure(outcome) => self.toggle_failure(&outcome),
             Choice::ErrorOutcome => self.ask_for_error_outcome(),
             Choice::ErrorMessage => self.ask_for_error_message(),
         }

@@ -23,12 +23,18 @@ impl App {
             row: work.decisions.cursor.at,
             snapshots: Vec::new(),
         };
+        let rule_in_editor = match &work.pane {
+            Pane::Rule(path) if indexes == [work.index] => Some(path.clone()),
+            _ => None,
+        };
+        let mut renamed_failures = Vec::new();
         let mut switched = None;
         for &index in indexes {
             self.catalog.change(index, |entry| {
                 let before = Snapshot::of(index, entry);
                 change(index, entry);
                 switched = entry.switch_if_needed().or(switched.take());
+                renamed_failures = entry.update_failures(&before.review, rule_in_editor.as_ref());
                 entry.review.note_seen(&entry.subject);
                 if entry.review != before.review {
                     step.snapshots.push(before);
@@ -42,6 +48,7 @@ impl App {
             self.history.record(step);
         }
         self.refresh();
+        self.say_still_failures(&renamed_failures);
         if let Some(reason) = switched {
             self.say_switched(&reason);
         }
@@ -74,7 +81,7 @@ impl App {
         self.change_entry(decision.describe(), |entry| {
         let edited = edited_last_rule(entry).filter(|path| path != decision.path());
         let before = entry.review.usual_outcome(&entry.subject).to_owned();
-        entry.review.decide(&entry.subject, decision);
+        entry.decide(decision);
         entry.remember(decision.clone());
         // A new rule after an edited one can take over an outcome that the person typed.
         let after = entry.review.usual_outcome(&entry.subject);
@@ -88,8 +95,15 @@ impl App {
     }
 
     pub(super) fn start_afresh(&mut self) {
+        let index = self.open_index();
+        let is_one_of_several = index.is_some_and(|index| self.catalog.has_other_wrappers(index));
         self.change_entry("start afresh".to_owned(), |entry| {
-            entry.review = entry.fresh_review();
+            // Its name is what tells it from the tool's other wrappers.
+            let name = entry.review.name.take().filter(|_| is_one_of_several);
+            entry.review = Review {
+                name,
+                ..entry.fresh_review()
+            };
             entry.made.clear();
         });
         self.show(Pane::Decisions);

@@ -82,9 +82,10 @@ impl App {
             chosen,
             problems,
         } = pairings;
+        let runs_on = self.options.runs_on;
         let listings = paired
             .into_iter()
-            .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired))));
+            .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, runs_on))));
         match arrival {
             Arrival::Catalog { label, server } => {
                 let catalog = CatalogList::new(label, server, listings.collect());

@@ -8,6 +8,7 @@ mod claim;
 mod decisions;
 mod dialogs;
 mod drift;
+mod failures;
 mod history;
 mod inputs;
 mod live;
@@ -22,9 +23,9 @@ mod runs_on;
 mod samples;
 mod saving;
 mod settings;
-mod shelf;
-
 mod sharing;
+mod shelf;
+mod wrappers;
 
 use std::fmt::Display;
 
@@ -46,6 +47,7 @@ impl App {
             Event::StartItemsFound(start) => self.show_start_items(start),
             Event::ReviewsFound(found, arrival) => self.take_in(found, arrival),
             Event::Claimed(index, paired) => self.claimed(index, paired),
+            Event::Started(beside, paired) => self.started_another(beside, *paired),
             Event::Kept(index, tracking) => self.kept(index, tracking),
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
             Event::ReplacedFound(files, all) => self.ask_to_save_all(all, &files),
@@ -128,6 +130,7 @@ impl App {
             Action::TakeOver => self.take_over(),
             Action::SwitchRunsOn => self.switch_runs_on(),
             Action::Afresh => self.start_afresh(),
+            Action::AnotherWrapper => self.ask_for_another_wrapper(),
             Action::Next => self.next_capability(),
             Action::Undo => self.undo_or_redo(HistoryDirection::Undo),
             Action::Redo => self.undo_or_redo(HistoryDirection::Redo),

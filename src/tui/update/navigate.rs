@@ -61,6 +61,10 @@ impl App {
 
     /// Brings scroll positions and the view's text up to date. Called once before each frame.
     pub fn settle(&mut self) {
+        // The detail shows the size, and the areas depend on the detail.
+        if let Some(work) = &mut self.work {
+            work.prepare_size();
+        }
         let areas = Areas::of(self);
         let Some((work, entry)) = self.open_mut() else {
             return self
@@ -112,7 +116,7 @@ impl App {
         if work.view.is_zoomed {
             work.view.is_zoomed = false;
         } else if work.pane == Pane::Outputs && work.tree.is_searching() {
-            work.tree.end_search(&entry.subject.outputs);
+            work.tree.end_search(&entry.subject);
         } else if let Some(pane) = work.pane_behind() {
             work.show(pane, entry);
         } else {

@@ -1,10 +1,12 @@
 //! Keys in the output tree.
 
+use crate::hints::Subject;
 use crate::review::{Decision, Extract, OnError, Output, Review, can_be_a_message};
 use crate::schema::{FieldPath, JsonType};
 use crate::text::some_of;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Move, Pane, Tone};
+use crate::tui::state::{App, Ask, Move, Pane, Tone, holder_of_children};
+use crate::wrapper::can_be_served;
 
 /// The note after unwrapping names no more renamed fields than this.
 const RENAMES_SHOWN: usize = 3;
@@ -21,15 +23,25 @@ impl App {
         let Some(path) = work.tree.selected().cloned() else {
             return;
         };
+        let changes_what_is_kept = !matches!(action, Action::Expand | Action::Collapse);
+        let trims_a_list = path.is_in_list() && changes_what_is_kept || action == Action::Limit;
+        if trims_a_list && !can_be_served(&entry.subject) {
+            return self.say(
+                Tone::Plain,
+                "wf cannot reach into a list, and only an MCP tool can run on serve.",
+            );
+        }
         match action {
-            Action::Expand => work.tree.expand(&entry.subject.outputs, &path),
-            Action::Collapse => work.tree.collapse(&entry.subject.outputs, &path),
+            Action::Expand => work.tree.expand(&entry.subject, &path),
+            Action::Collapse => work.tree.collapse(&entry.subject, &path),
             Action::Keep => self.keep_field(path),
             Action::Drop => self.drop_field(path),
             Action::Rename => self.ask_for_output_name(path),
             Action::UnwrapField => _ = self.unwrap(path),
             Action::AddRule => self.route_on(path),
             Action::Extract => self.toggle_extract(path),
+            Action::Limit => self.ask_for_limit(path),
+            Action::ParseField => self.parse_field(path),
             Action::FailWith => self.fail_with(path),
             _ => {}
         }
@@ -39,36 +51,84 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        // Keeping it again would lose a name that it has been given.
-        if !work.kept.contains(&path) {
-            self.decide(&Decision::keep(&entry.subject, path));
+        match work.kept.get(&path) {
+            // Keeping it again would lose a name that it has been given.
+            Some(kept) if kept.each.is_none() => {}
+            Some(list) => self.shape_output(Decision::Keep(Output {
+                each: None,
+                ..list.clone()
+            })),
+            None => self.shape_output(Decision::keep(&entry.subject, path)),
         }
         self.go(Move::DOWN);
     }
 
     fn drop_field(&mut self, path: FieldPath) {
-        let Some(work) = &self.work else { return };
-        let holder = work.kept.around(&path).map(|output| output.source.clone());
-        self.decide(&Decision::Drop(path.clone()));
-        if let Some(holder) = holder {
-            let note = format!(
-                "wf cannot take a field out of an object, so {holder} is now unwrapped, without {path}."
-            );
-            self.say(Tone::Warning, note);
-        }
+        self.shape_output(Decision::Drop(path));
         self.go(Move::DOWN);
     }
 
-    fn ask_for_output_name(&mut self, path: FieldPath) {
-        let Some(work) = &self.work else { return };
-        let whole = Output::whole(path.clone());
-        let current = work.kept.get(&path).unwrap_or(&whole).name().to_owned();
+    /// Makes the decision, and says so if it took apart an object that was kept whole.
+    pub(super) fn shape_output(&mut self, decision: Decision) {
+        let path = decision.path();
+        let around = self.work.as_ref().and_then(|work| work.kept.around(path));
+        let holder = around.map(|output| output.source.clone());
+        self.decide(&decision);
+        let is_unwrapped = |holder: &FieldPath| {
+            let work = self.work.as_ref();
+            work.is_some_and(|work| !work.kept.contains(holder) && work.kept.has_inside(holder))
+        };
+        let Some(holder) = holder.filter(is_unwrapped) else {
+            return;
+        };
+        let mut note = match decision {
+            Decision::Drop(_) => format!(
+                "An object is returned whole, so {holder} is now unwrapped, without {path}."
+            ),
+            _ => format!("An object is returned whole, so {holder} is now unwrapped."),
+        };
+        // The same decision may have moved the wrapper to serve.
+        if let Some(earlier) = self.message.take() {
+            note = format!("{note} {}", earlier.text);
+        }
+        self.say(Tone::Warning, note);
+    }
+
+    pub(super) fn ask_for_output_name(&mut self, path: FieldPath) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let current = work
+            .kept
+            .or_proposed(&entry.subject, &path)
+            .name()
+            .to_owned();
         let title = format!("Return {path} as");
+        let hint = if path.is_in_list() {
+            "Its name in each item."
+        } else {
+            "Its name in the wrapper's output."
+        };
+        self.prompt(Ask::OutputName(path), title, hint, current);
+    }
+
+    fn ask_for_limit(&mut self, path: FieldPath) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        // From one of an item's fields, the limit is that of the list around it.
+        let list = match path.in_list() {
+            _ if is_list(&entry.subject, &path) => path,
+            Some(inside) => inside.list,
+            None => return self.say(Tone::Plain, "Only a list can have a limit."),
+        };
+        let limit = work.kept.get(&list).and_then(|output| output.limit);
+        let title = format!("Most items of {list} to return");
         self.prompt(
-            Ask::OutputName(path),
+            Ask::Limit(list),
             title,
-            "Its name in the wrapper's output.",
-            current,
+            "A whole number, or empty for all. The caller is told how many were left out.",
+            limit.map(|limit| limit.to_string()).unwrap_or_default(),
         );
     }
 
@@ -79,7 +139,10 @@ impl App {
         if path.is_root() {
             return self.say(Tone::Plain, "Pick a field to route on.");
         }
-        let types = match entry.subject.outputs.get(&path) {
+        if path.is_in_list() {
+            return self.say(Tone::Plain, "A rule looks at one value, and a list has many. Route on the list itself, as for when it is empty.");
+        }
+        let types = match entry.subject.field(&path) {
             Some(field) => field.node.types,
             None => entry.subject.types_at(&path),
         };
@@ -97,7 +160,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        if !entry.subject.can_hold_blocks(&path) {
+        if !entry.subject.can_hold_blocks(&path) || !is_list(&entry.subject, &path) {
             return self.say(
                 Tone::Plain,
                 "Only a list of content blocks has text to extract.",
@@ -108,11 +171,8 @@ impl App {
             None => Some(Extract::Text),
         };
         self.decide(&Decision::Keep(Output {
-            source: path,
-            rename: None,
             extract,
-            limit: None,
-            each: None,
+            ..Output::whole(path)
         }));
     }
 
@@ -123,6 +183,8 @@ impl App {
         let subject = &entry.subject;
         if !subject.capability.can_error() {
             self.say(Tone::Plain, "This capability has no error outcome.");
+        } else if path.is_in_list() {
+            self.say(Tone::Plain, "A message is one value, and a list has many.");
         } else if can_be_a_message(subject, &path) {
             self.set_on_error(OnError::FailWith(path));
         } else {
@@ -132,10 +194,19 @@ impl App {
 
     /// False, with the reason shown, if the field has no known members.
     pub(super) fn unwrap(&mut self, path: FieldPath) -> bool {
-        let field = self
+        let holder = self
             .open()
-            .and_then(|(_, entry)| entry.subject.outputs.get(&path));
-        if field.is_none_or(|field| field.member_count() == 0) {
+            .and_then(|(_, entry)| holder_of_children(&entry.subject, &path));
+        if holder.as_ref().is_some_and(|holder| *holder != path) {
+            self.say(
+                Tone::Plain,
+                format_args!(
+                    "{path} is a list, and cannot be unwrapped. Open it to pick its items' fields."
+                ),
+            );
+            return false;
+        }
+        if holder.is_none() {
             let samples = self.keymap.first(Action::OpenSamples);
             let note = format!(
                 "No fields are known in {path}. If it is an object, a sample ({samples}) can show them."
@@ -155,6 +226,11 @@ impl App {
         }
         true
     }
+}
+
+fn is_list(subject: &Subject, path: &FieldPath) -> bool {
+    let field = subject.field(path);
+    field.is_some_and(|field| field.types().has(JsonType::Array))
 }
 
 /// Names the members of an unwrapped object that are not returned under their own names.

@@ -1,11 +1,12 @@
-//! Keys on the row that asks how the text is parsed.
+//! Keys on the row that asks how the text is parsed, and the menu of formats.
 
 use crate::parse::Format;
-use crate::review::Parse;
+use crate::review::{Decision, Parse};
 use crate::schema::{FieldPath, JsonType, Start};
 use crate::text::count;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Choice, MenuItem, Tone};
+use crate::tui::state::{App, CatalogEntry, Choice, MenuItem, Pane, Tone};
+use crate::wrapper::can_be_served;
 
 impl App {
     pub(super) fn on_parse(&mut self, action: Action) {
@@ -20,14 +21,15 @@ impl App {
             },
             Action::Edit => self.choose_parse(),
             Action::Reject => {
-                self.edit("do not parse", |review, subject| {
-                    review.decline_parse(subject)
+                self.change_entry("do not parse".to_owned(), |entry| {
+                    entry.reopen_parse();
+                    entry.review.decline_parse(&entry.subject);
                 });
                 self.advance();
             }
-            Action::Reopen => self.edit("reopen parsing", |review, subject| {
-                review.set_parse(subject, None)
-            }),
+            Action::Reopen => {
+                self.change_entry("reopen parsing".to_owned(), CatalogEntry::reopen_parse)
+            }
             _ => self.say(
                 Tone::Plain,
                 "That key is for rules and outputs, and this row is about parsing.",
@@ -36,21 +38,56 @@ impl App {
     }
 
     pub(super) fn set_parse(&mut self, parse: Parse) {
-        let label = format!("parse {} as {}", parse.source, parse.format.name());
-        self.edit(label, |review, subject| {
-            review.set_parse(subject, Some(parse.clone()))
-        });
-        self.go_to_first_open();
+        self.decide(&Decision::Parse(parse));
+        let Some((work, entry)) = self.open_mut() else {
+            return;
+        };
+        work.decisions.go_to_first_open();
+        if work.pane == Pane::Outputs {
+            work.tree.expand(&entry.subject, &Start::Parsed.whole());
+        }
+    }
+
+    pub(super) fn choose_parse(&mut self) {
+        if let Some((_, entry)) = self.open() {
+            self.choose_parse_of(text_sources(entry));
+        }
+    }
+
+    /// From the output tree, where any string can be picked.
+    pub(super) fn parse_field(&mut self, path: FieldPath) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let subject = &entry.subject;
+        let is_text = subject
+            .field(&path)
+            .is_some_and(|field| field.types().has(JsonType::String));
+        if !can_be_served(subject) {
+            self.say(
+                Tone::Plain,
+                "wf cannot parse, and only an MCP tool can run on serve.",
+            );
+        } else if path.start() == Start::Parsed || subject.is_raw_content(&path) {
+            self.choose_parse();
+        } else if is_text && !path.is_in_list() && !path.is_root() {
+            self.choose_parse_of(vec![path]);
+        } else {
+            self.say(
+                Tone::Plain,
+                "Only the text, or a string that is in no list, can be parsed.",
+            );
+        }
     }
 
     /// Offers each format for each source, with how many real samples it reads.
-    pub(super) fn choose_parse(&mut self) {
+    fn choose_parse_of(&mut self, sources: Vec<FieldPath>) {
         let Some((_, entry)) = self.open() else {
             return;
         };
         let replies = entry.real_replies();
         let mut choices = Vec::new();
-        for source in text_sources(entry) {
+        for source in sources {
             for format in Format::ALL {
                 let parse = Parse {
                     source: source.clone(),

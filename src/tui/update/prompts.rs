@@ -107,7 +107,7 @@ impl App {
             Ask::Search => self.catalog.search(query),
             Ask::FindField => {
                 if let Some((work, entry)) = self.open_mut() {
-                    work.tree.search(&entry.subject.outputs, query);
+                    work.tree.search(&entry.subject, query);
                 }
             }
             _ => {}

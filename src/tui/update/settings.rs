@@ -2,8 +2,9 @@
 
 use crate::capability::ERROR;
 use crate::hints::Subject;
-use crate::review::{Decision, OnError};
+use crate::review::OnError;
 use crate::schema::{FieldPath, JsonType};
+use crate::text::one_line;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, Choice, FollowUp, MenuItem, Pane, Setting, Tone};
 
@@ -45,6 +46,18 @@ impl App {
                     current,
                 );
             }
+            Setting::RunsOn => self.switch_runs_on(),
+            Setting::Parse => self.choose_parse(),
+            Setting::Failures => self.choose_failures(),
+            Setting::Description => {
+                let of_tool = || one_line(review.tool_description(&entry.subject));
+                self.prompt(
+                    Ask::Description,
+                    "The wrapper's description",
+                    "What a model is told of the served tool. Empty for the tool's own.",
+                    review.description.clone().unwrap_or_else(of_tool),
+                );
+            }
             Setting::Name => self.prompt(
                 Ask::Name,
                 "The wrapper's name",
@@ -68,18 +81,29 @@ impl App {
     }
 
     fn reset_setting(&mut self, setting: Setting) {
+        if setting == Setting::Name
+            && let Err(problem) = self.check_new_name(None)
+        {
+            return self.say(Tone::Warning, problem);
+        }
         self.change_entry(
             format!("reset {}", setting.name().to_lowercase()),
             |entry| {
+                let first_place = entry.first_place();
                 let review = &mut entry.review;
                 match setting {
                     Setting::Outputs => {
                         review.reopen_output(&FieldPath::root());
-                        entry.made.retain(Decision::is_routing);
+                        entry.made.retain(|made| !made.is_about_outputs());
                     }
                     Setting::Inputs => review.inputs.clear(),
                     Setting::OnError => review.on_error = OnError::default(),
                     Setting::DefaultOutcome => review.default_outcome = None,
+                    Setting::RunsOn => review.runs_on = first_place,
+                    // Its row is there only while nothing is parsed.
+                    Setting::Parse => {}
+                    Setting::Failures => review.failures = None,
+                    Setting::Description => review.description = None,
                     Setting::Name => review.name = None,
                     Setting::Retries => review.retry = None,
                     Setting::Timeout => review.timeout_seconds = None,

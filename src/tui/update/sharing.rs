@@ -56,6 +56,15 @@ impl App {
         }));
     }
 
+    fn count_served(&self, indexes: &[EntryIndex]) -> usize {
+        let entries = indexes
+            .iter()
+            .filter_map(|index| self.catalog.entry(*index));
+        entries
+            .filter(|entry| !entry.review.runs_on.is_wf())
+            .count()
+    }
+
     pub(super) fn share(&mut self, offers: &[Offer]) {
         let ticked: Vec<&Offer> = offers.iter().filter(|offer| offer.is_ticked).collect();
         let mut by_entry: BTreeMap<EntryIndex, Vec<&Decision>> = BTreeMap::new();
@@ -70,15 +79,20 @@ impl App {
             count(by_entry.len(), "capability")
         );
         let indexes: Vec<EntryIndex> = by_entry.keys().copied().collect();
+        let served_before = self.count_served(&indexes);
         self.change_many(format!("share {what}"), &indexes, |index, entry| {
             for decision in &by_entry[&index] {
-                entry.review.decide(&entry.subject, decision);
+                entry.decide(decision);
             }
         });
+        let moved = match self.count_served(&indexes) - served_before {
+            0 => String::new(),
+            moved => format!(", which moves {moved} of them to serve"),
+        };
         self.say(
             Tone::Good,
             format_args!(
-                "Shared {what}. {} takes it all back.",
+                "Shared {what}{moved}. {} takes it all back.",
                 self.keymap.first(Action::Undo)
             ),
         );

@@ -9,7 +9,7 @@ use super::paint::{self, RIGHT_SIDE, SplitLine, badge, span, width};
 use crate::text::count;
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, CatalogEntry, CatalogList, Job, Progress, Text, TextLine, Tone, Work,
+    App, CatalogEntry, CatalogList, Job, Progress, Text, TextLine, Tone, Work, wrapper_label,
 };
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
@@ -57,7 +57,13 @@ pub fn review_header(
     let questions = work.decisions.questions();
     let decided = questions.saturating_sub(entry.open());
     let mut line = SplitLine {
-        left: vec![Span::raw(" "), span(Tone::Strong, &entry.review.capability)],
+        left: vec![
+            Span::raw(" "),
+            span(
+                Tone::Strong,
+                wrapper_label(&entry.review.capability, &entry.review),
+            ),
+        ],
         right: vec![
             badge(entry.subject.confidence()),
             Span::raw(format!(" {decided} of {questions} decided · ")),

@@ -2,10 +2,15 @@
 
 use ratatui::text::Span;
 
+use super::outputs::shaping;
 use super::paint::{SplitLine, badge, span};
-use crate::review::{Drift, Item, OnError, Question};
+use crate::review::{Drift, Item, OnError, Output, Question};
 use crate::schema::FieldPath;
+use crate::text::{clip, count, one_line, some_of};
 use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, Work};
+
+const FAILURES_SHOWN: usize = 8;
+const LONGEST_DESCRIPTION: usize = 300;
 
 /// The sign at the start of a row.
 #[derive(Clone, Copy)]
@@ -58,7 +63,7 @@ fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'s
         Question::Parse => parse_line(item, entry),
         Question::Route(path) if item.resolved => decided_route(path, entry),
         Question::Route(path) => open_route(item, path, entry),
-        Question::Keep(path) if item.resolved => decided_keep(path, work),
+        Question::Keep(path) if item.resolved => decided_keep(path, work, entry),
         Question::Keep(path) => open_keep(path, entry),
     }
 }
@@ -96,18 +101,30 @@ fn decided_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
 }
 
 fn open_keep(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
-    if entry.subject.is_raw_content(path) {
-        RowMark::Open.before(format!("Extract the text of {path}?"))
-    } else {
-        RowMark::Open.before(format!("Keep {path}?"))
+    let subject = &entry.subject;
+    let field = entry.review.field_to_keep(subject, path);
+    RowMark::Open.before(keeping(&Output::proposed(subject, field)) + "?")
+}
+
+fn keeping(output: &Output) -> String {
+    let path = &output.source;
+    match &output.each {
+        _ if output.extract.is_some() => format!("Extract the text of {path}"),
+        _ if path.is_root() => format!("Keep {path}"),
+        Some(each) => format!(
+            "Keep {} of {path}{}",
+            count(each.len(), "field"),
+            shaping(output)
+        ),
+        None => format!("Keep {path}{}", shaping(output)),
     }
 }
 
-fn decided_keep(path: &FieldPath, work: &Work) -> SplitLine<'static> {
-    let kept = match work.kept.get(path) {
-        Some(output) if output.extract.is_some() => format!("Extract the text of {path}"),
-        Some(_) => format!("Keep {path}"),
-        None if work.kept.has_inside(path) => format!("Keep fields of {path}"),
+fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
+    let field = entry.review.field_to_keep(&entry.subject, path);
+    let kept = match work.kept.get(&field) {
+        Some(output) => keeping(output),
+        None if work.kept.has_inside(&field) => format!("Keep fields of {field}"),
         None if work.kept.contains(&FieldPath::root()) => format!("Keep {path} in the result"),
         None => return RowMark::No.before(format!("Drop {path}")),
     };
@@ -120,7 +137,7 @@ fn warning_line(warning: &Warning) -> SplitLine<'static> {
 
 fn setting_line(setting: Setting, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
     SplitLine::left(vec![
-        span(Tone::Quiet, format!("  {:<10}", setting.name())),
+        span(Tone::Quiet, format!("  {:<12}", setting.name())),
         Span::raw(setting_value(setting, work, entry)),
     ])
 }
@@ -135,6 +152,13 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
         Setting::DefaultOutcome => {
             format!("→ {}", review.default_outcome(&entry.subject.capability))
         }
+        Setting::RunsOn => review.runs_on.name().to_owned(),
+        Setting::Parse => "nothing".to_owned(),
+        Setting::Failures => failures_value(entry),
+        Setting::Description => match &review.description {
+            Some(own) => one_line(&clip(own, LONGEST_DESCRIPTION)),
+            None => "the tool's own".to_owned(),
+        },
         Setting::Name => name_value(work, entry),
         Setting::Retries => or(review.retry.map(|retries| retries.to_string()), "none"),
         Setting::Timeout => or(
@@ -143,6 +167,15 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
         ),
         Setting::SourceId => or(review.source_id.clone(), "not set"),
     }
+}
+
+fn failures_value(entry: &CatalogEntry) -> String {
+    let mut failures = entry.review.named_outcomes(&entry.subject);
+    failures.retain(|outcome| entry.review.is_failure(outcome));
+    if failures.is_empty() {
+        return "none".to_owned();
+    }
+    some_of(failures, FAILURES_SHOWN)
 }
 
 fn inputs_value(work: &Work, entry: &CatalogEntry) -> String {

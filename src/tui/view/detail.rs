@@ -4,23 +4,18 @@ use indexmap::IndexMap;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::decisions::setting_value;
 use super::paint::{self, Focus};
 use super::panes::destination;
+use super::{output_detail, setting_detail};
 use crate::review::{Concern, Drift, DriftKind, Input, Question, Sample, SampleKind};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
-use crate::tui::state::{
-    CatalogEntry, DecisionRow, Pane, Setting, Text, TextLine, Tone, Warning, WarningKind, Work,
-};
+use crate::tui::state::{CatalogEntry, DecisionRow, Pane, Text, TextLine, Tone, Work};
 
 /// A rule's outcomes beyond this many are left to the rule editor.
 const OUTCOMES_SHOWN: usize = 6;
 const VALUES_SHOWN: usize = 4;
-const MEMBERS_SHOWN: usize = 6;
-/// The detail is made for every frame, so a huge object's members are not all counted.
-const MEMBERS_COUNTED: usize = 200;
 const LONGEST_DESCRIPTION: usize = 600;
 
 #[derive(Default)]
@@ -38,7 +33,7 @@ impl Detail {
     }
 
     /// Puts the lines between an output field's summary and its description.
-    fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
+    pub(super) fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
         let field = entry.subject.field(path);
         let mut text = vec![TextLine::plain(summary(field))];
         text.extend(lines);
@@ -60,7 +55,10 @@ pub fn of(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
             .decisions
             .selected()
             .map(|row| decision(row, keymap, work, entry)),
-        Pane::Outputs => work.tree.selected().map(|path| output(path, work, entry)),
+        Pane::Outputs => work
+            .tree
+            .selected()
+            .map(|path| output_detail::field(path, keymap, work, entry)),
         Pane::Inputs | Pane::Form => work
             .inputs
             .selected()
@@ -76,11 +74,11 @@ fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntr
         DecisionRow::Question(item) => match &item.question {
             Question::Parse => parse(keymap, entry),
             Question::Route(path) => route(path, entry),
-            Question::Keep(path) => keep(path, keymap, entry),
+            Question::Keep(path) => output_detail::question(path, keymap, work, entry),
         },
         DecisionRow::Drift(change) => drift(change, keymap, entry),
-        DecisionRow::Warning(found) => warning(found),
-        DecisionRow::Setting(which) => setting(*which, work, entry),
+        DecisionRow::Warning(found) => setting_detail::warning(found, keymap, entry),
+        DecisionRow::Setting(which) => setting_detail::setting(*which, keymap, work, entry),
         DecisionRow::Gap => Detail::default(),
     }
 }
@@ -146,40 +144,6 @@ fn values_by_destination(path: &FieldPath, entry: &CatalogEntry) -> IndexMap<Str
     groups
 }
 
-fn keep(path: &FieldPath, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
-    let members = member_names(path, entry);
-    let yes = keymap.first(Action::Confirm);
-    let no = keymap.first(Action::Reject);
-    let choice = if entry.subject.is_raw_content(path) {
-        format!("{yes} returns the text blocks as one string, `text`. {no} returns nothing.")
-    } else if path.is_root() {
-        let samples = keymap.first(Action::OpenSamples);
-        format!(
-            "The schema names no fields. {yes} returns it whole as `result`; {no} returns nothing. A sample ({samples}) can show its fields."
-        )
-    } else if members.is_some() {
-        let unwrap = keymap.first(Action::Unwrap);
-        let pick = keymap.first(Action::Edit);
-        format!(
-            "{yes} keeps it whole, {unwrap} keeps its fields, {pick} picks some, {no} drops it."
-        )
-    } else {
-        format!("{yes} keeps it whole, {no} drops it.")
-    };
-    let mut lines = vec![TextLine::strong(choice)];
-    lines.extend(members.map(|names| TextLine::quiet(format!("Holds {names}"))));
-    Detail::of_output(path, entry, lines)
-}
-
-fn member_names(path: &FieldPath, entry: &CatalogEntry) -> Option<String> {
-    let members = entry.subject.field(path)?.members();
-    let names = some_of(
-        members.take(MEMBERS_COUNTED).map(|(name, _)| name),
-        MEMBERS_SHOWN,
-    );
-    (!names.is_empty()).then_some(names)
-}
-
 fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let yes = keymap.first(Action::Confirm);
     let no = keymap.first(Action::Reject);
@@ -200,58 +164,6 @@ fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
         TextLine::strong(choice),
     ];
     Detail::new(change.place.to_string(), text)
-}
-
-fn warning(warning: &Warning) -> Detail {
-    let title = match warning.kind {
-        WarningKind::Limit => "A wf limit",
-        WarningKind::Unreachable => "Never reached",
-        WarningKind::Diagnostic => "wf rejects this",
-    };
-    Detail::new(title, vec![TextLine::plain(&warning.text)])
-}
-
-fn setting(setting: Setting, work: &Work, entry: &CatalogEntry) -> Detail {
-    let text = vec![
-        TextLine::strong(setting_value(setting, work, entry)),
-        TextLine::plain(about(setting)),
-    ];
-    Detail::new(setting.name(), text)
-}
-
-fn about(setting: Setting) -> &'static str {
-    match setting {
-        Setting::Outputs => {
-            "What the wrapper returns, with every outcome. Top-level scalars are kept unless you drop them."
-        }
-        Setting::Inputs => "An input reaches the tool as given, unless you pin, hide or rename it.",
-        Setting::OnError => {
-            "When the tool reports an error: end in an outcome, or fail the run with a message."
-        }
-        Setting::DefaultOutcome => "Where a successful call ends when no rule ends it.",
-        Setting::Name => "The draft's name, and the id suggested for the saved wrapper.",
-        Setting::Retries | Setting::Timeout => {
-            "Stored on the call step. wf accepts it, but does not act on it yet."
-        }
-        Setting::SourceId => {
-            "wf calls this tool <source id>.<name>. With it, the patch refuses a workspace made for another tool."
-        }
-    }
-}
-
-fn output(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
-    let standing = match work.kept.get(path) {
-        Some(output) if output.extract.is_some() => {
-            format!("Its text is returned as {}.", output.name())
-        }
-        Some(output) => format!("Returned as {}.", output.name()),
-        None => match work.kept.around(path) {
-            Some(holder) => format!("Returned inside {}.", holder.name()),
-            None if work.kept.has_inside(path) => "Some of its fields are returned.".to_owned(),
-            None => "Not returned.".to_owned(),
-        },
-    };
-    Detail::of_output(path, entry, vec![TextLine::strong(standing)])
 }
 
 fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {

@@ -126,7 +126,7 @@ fn draw_share_offers(buffer: &mut Buffer, app: &App, share: &ShareOffers) {
         .get(share.cursor.at)
         .into_iter()
         .flat_map(|offer| &offer.targets);
-    let names = targets.map(|index| app.catalog[*index].name());
+    let names = targets.map(|index| app.catalog[*index].label());
     let names = [TextLine::plain(some_of(names, TARGETS_NAMED))];
 
     let offer_rows = offers.len().min(MOST_OFFER_ROWS.of(app.size.height).into()) as u16;

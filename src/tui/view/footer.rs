@@ -7,25 +7,16 @@ use ratatui::text::Span;
 
 use super::paint::{self, span, width};
 use crate::review::{Item, Question};
+use crate::schema::{Field, JsonType, Types};
 use crate::tui::keys::Action::{self, *};
 use crate::tui::state::{
-    App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, Work,
+    App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, WarningKind, Work,
+    holder_of_children,
 };
+use crate::wrapper::can_be_served;
 
 const ALWAYS: &[Action] = &[Help, Quit];
 const WHEN_ZOOMED: &[Action] = &[Zoom, NextView, Down, Up, Copy];
-const IN_OUTPUTS: &[Action] = &[
-    Back,
-    Keep,
-    Drop,
-    Rename,
-    UnwrapField,
-    AddRule,
-    FindField,
-    Expand,
-    Undo,
-    Save,
-];
 const IN_INPUTS: &[Action] = &[Back, Pin, Hide, RenameInput, PassOn, Undo, Save];
 const IN_RULE: &[Action] = &[
     FinishRule,
@@ -56,6 +47,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
         Some(Dialog::Prompt(prompt)) => prompt_hints(prompt),
         Some(Dialog::Page(page)) if page.on_yes.is_some() => hints(app, &[Yes, No]),
         Some(Dialog::Page(_)) => hints(app, &[Back, Down, Up]),
+        Some(Dialog::Menu(menu)) if menu.has_ticks() => hints(app, &[Toggle, Back]),
         Some(Dialog::Menu(_)) => hints(app, &[Choose, Back]),
         Some(Dialog::Share(_)) => hints(app, &[Yes, No, Toggle]),
         None => hints(app, &offered(app).0),
@@ -125,7 +117,7 @@ fn offered(app: &App) -> OfferedActions {
     match work.pane {
         _ if work.view.is_zoomed => OfferedActions::of(WHEN_ZOOMED),
         Pane::Decisions => in_decisions(app, work, entry),
-        Pane::Outputs => OfferedActions::of(IN_OUTPUTS),
+        Pane::Outputs => in_outputs(work, entry),
         Pane::Inputs => OfferedActions::of(IN_INPUTS),
         Pane::Rule(_) => OfferedActions::of(IN_RULE),
         Pane::Samples => OfferedActions::of(IN_SAMPLES),
@@ -146,6 +138,31 @@ fn in_list(app: &App) -> OfferedActions {
         .then_if(catalog.is_wf(), Fetch)
         .then(&[Next])
         .then_if(!app.log.is_empty(), Log)
+        .then(&[AnotherWrapper])
+}
+
+fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
+    let subject = &entry.subject;
+    let Some(path) = work.tree.selected() else {
+        return OfferedActions::of(&[Back, FindField]);
+    };
+    let types = subject.field(path).map_or(Types::ANY, Field::types);
+    let holder = holder_of_children(subject, path);
+    let is_servable = can_be_served(subject);
+    OfferedActions::of(&[Back, Keep, Drop, Rename])
+        .then_if(holder.is_some() && !work.tree.is_expanded(path), Expand)
+        .then_if(
+            is_servable && (types.is(JsonType::Array) || path.is_in_list()),
+            Limit,
+        )
+        .then_if(holder.as_ref() == Some(path), UnwrapField)
+        .then_if(!path.is_in_list(), AddRule)
+        .then(&[FindField])
+        .then_if(
+            is_servable && types.is(JsonType::String) && !path.is_in_list(),
+            ParseField,
+        )
+        .then(&[Undo, Save])
 }
 
 fn in_form(app: &App) -> OfferedActions {
@@ -167,7 +184,7 @@ fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions 
         .then_if(app.catalog.len() > 1, Back)
         .then_if(entry.review.rules.len() > 1, RuleUp)
         .then_if(is_done, Apply)
-        .then(&[Zoom])
+        .then(&[Zoom, AnotherWrapper])
 }
 
 fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
@@ -175,6 +192,11 @@ fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
         Some(DecisionRow::Question(item)) => on_question(item, entry),
         Some(DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
         Some(DecisionRow::Setting(_)) => &[Edit],
+        Some(DecisionRow::Warning(warning))
+            if warning.kind == WarningKind::Limit && can_be_served(&entry.subject) =>
+        {
+            &[SwitchRunsOn]
+        }
         Some(DecisionRow::Warning(_) | DecisionRow::Gap) | None => &[],
     }
 }
@@ -184,8 +206,11 @@ fn on_question(item: &Item, entry: &CatalogEntry) -> &'static [Action] {
         let field = entry.subject.field(path);
         field.is_some_and(|field| field.member_count() > 0)
     };
+    let is_parsed_content =
+        |path| entry.review.parse.is_some() && entry.subject.is_raw_content(path);
     match &item.question {
         Question::Route(_) if item.resolved => &[Edit, Reject, Swap],
+        Question::Keep(path) if is_parsed_content(path) => &[Confirm, RenameOutput, Edit, Reject],
         Question::Keep(path) if is_object(path) => &[Confirm, Reject, Unwrap, Edit],
         Question::Parse | Question::Route(_) | Question::Keep(_) => &[Confirm, Reject, Edit],
     }

@@ -1,5 +1,7 @@
 //! The catalog and the start screen.
 
+use std::borrow::Cow;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
@@ -12,6 +14,7 @@ use crate::store::Recent;
 use crate::text::{clip, count, one_line};
 use crate::tui::state::{
     App, CatalogEntry, CatalogList, Filter, ListRow, Listing, Progress, Text, TextLine, Tone,
+    wrapper_label,
 };
 use crate::wf::Summary;
 
@@ -66,12 +69,12 @@ fn row_line(catalog: &CatalogList, row: ListRow, columns: u16) -> SplitLine<'_> 
     }
 }
 
-fn name_line(name: &str) -> SplitLine<'_> {
+fn name_line<'a>(name: impl Into<Cow<'a, str>>) -> SplitLine<'a> {
     SplitLine::left(vec![Span::raw(" "), Span::raw(name)])
 }
 
 fn capability_line(listing: &Listing) -> SplitLine<'_> {
-    let mut line = name_line(listing.name());
+    let mut line = name_line(listing.label());
     let Some(entry) = listing.entry() else {
         return line;
     };
@@ -86,7 +89,7 @@ fn capability_line(listing: &Listing) -> SplitLine<'_> {
 }
 
 fn recent_line(recent: &Recent, columns: u16) -> SplitLine<'_> {
-    let mut line = name_line(&recent.tool.capability.name);
+    let mut line = name_line(wrapper_label(&recent.tool.capability.name, recent.review()));
     let origin = paint::tail(&recent.tool.origin.label, columns / 2);
     line.right.push(span(Tone::Quiet, origin));
     line
@@ -121,7 +124,7 @@ fn listing_preview(listing: &Listing) -> Detail {
         Listing::Summary(summary) => summary_text(summary),
         Listing::Loaded(entry) => entry_text(entry),
     };
-    Detail::new(listing.name(), text)
+    Detail::new(listing.label(), text)
 }
 
 fn summary_text(summary: &Summary) -> Text {
@@ -150,7 +153,10 @@ fn entry_text(entry: &CatalogEntry) -> Text {
         }));
     }
     text.push(TextLine::blank());
-    text.push(description(&entry.subject.capability.description));
+    let own = entry.review.description.as_deref();
+    text.push(description(
+        own.unwrap_or(&entry.subject.capability.description),
+    ));
     text
 }
 

@@ -7,9 +7,11 @@ mod dialog;
 mod footer;
 mod layout;
 mod list;
+mod output_detail;
 mod outputs;
 mod paint;
 mod panes;
+mod setting_detail;
 mod tabs;
 
 pub use dialog::page_area;

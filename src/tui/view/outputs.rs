@@ -3,8 +3,9 @@
 use ratatui::text::Span;
 
 use super::paint::{SplitLine, span};
-use crate::schema::{Field, FieldPath};
-use crate::tui::state::{CatalogEntry, Tone, Work};
+use crate::review::Output;
+use crate::schema::{Field, FieldPath, Start};
+use crate::tui::state::{CatalogEntry, Tone, Work, holder_of_children};
 
 /// Deeper fields are not indented further, so that their names stay in view.
 const DEEPEST_INDENT: usize = 8;
@@ -15,26 +16,27 @@ pub fn line(
     entry: &CatalogEntry,
     columns: u16,
 ) -> SplitLine<'static> {
-    let Some(field) = entry.subject.outputs.get(path) else {
+    let Some(field) = entry.subject.field(path) else {
         return SplitLine::default();
     };
     let mut line = SplitLine::left(vec![tick(path, work), Span::raw(name(path, work))]);
-    if !field.always {
+    if may_be_absent(path, field) {
         line.left.push(span(Tone::Warning, "?"));
     }
-    if field.member_count() > 0 && !work.tree.is_expanded(path) {
-        line.left.push(span(Tone::Quiet, " {…}"));
-    }
-    if let Some(output) = work.kept.get(path)
-        && Some(output.name()) != path.last()
+    if let Some(holder) = holder_of_children(&entry.subject, path)
+        && !work.tree.is_expanded(path)
     {
-        line.left
-            .push(span(Tone::Good, format!(" as {}", output.name())));
+        let folded = if holder == *path { " {…}" } else { " […]" };
+        line.left.push(span(Tone::Quiet, folded));
+    }
+    if let Some(output) = work.kept.get(path) {
+        line.left.push(span(Tone::Good, shaping(output)));
     }
     if entry.review.rule_on(path).is_some() {
         line.right.push(span(Tone::Warning, "rule "));
     }
-    if field.is_seen() {
+    // All that is parsed is known from samples alone.
+    if field.is_seen() && path.start() == Start::Output {
         line.right.push(span(Tone::Warning, "seen "));
     }
     line.right.push(span(Tone::Quiet, short_type(field)));
@@ -46,7 +48,7 @@ pub fn line(
 }
 
 fn tick(path: &FieldPath, work: &Work) -> Span<'static> {
-    if work.kept.contains(path) {
+    if work.kept.is_whole(path) {
         span(Tone::Good, "[x] ")
     } else if work.kept.around(path).is_some() {
         span(Tone::Good, " ·  ")
@@ -57,12 +59,41 @@ fn tick(path: &FieldPath, work: &Work) -> Span<'static> {
     }
 }
 
+/// In a list, what counts is whether an item has the field.
+fn may_be_absent(path: &FieldPath, field: Field) -> bool {
+    match path.start() {
+        Start::Output if path.is_in_list() => !field.required,
+        Start::Output => !field.always,
+        // All of these may be absent, so a mark would say nothing.
+        Start::Text | Start::Parsed | Start::Item => false,
+    }
+}
+
 fn name(path: &FieldPath, work: &Work) -> String {
+    // The fields of the structured result stand beside its root, and those of the parsed text under theirs.
+    let depth = path.names().count();
+    let indent = match path.start() {
+        Start::Output => depth.saturating_sub(1),
+        _ => depth,
+    };
     match path.last() {
         Some(_) if work.tree.is_searching() => path.to_string(),
-        Some(name) => "  ".repeat((path.depth() - 1).min(DEEPEST_INDENT)) + name,
-        None => "(whole result)".to_owned(),
+        Some(name) => "  ".repeat(indent.min(DEEPEST_INDENT)) + name,
+        None if path.is_root() => "(whole result)".to_owned(),
+        None => format!("({})", path.start().name()),
     }
+}
+
+/// ` as rows, first 50`, or as much of that as there is to say.
+pub fn shaping(output: &Output) -> String {
+    let mut words = String::new();
+    if Some(output.name()) != output.source.last() {
+        words += &format!(" as {}", output.name());
+    }
+    if let Some(limit) = output.limit {
+        words += &format!(", first {limit}");
+    }
+    words
 }
 
 /// The type's name, without what a list holds.

@@ -1,19 +1,24 @@
 //! The list of capabilities, and the start screen, which is that list with more in it.
 
+mod filter;
+mod wrappers;
+
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
+pub use filter::Filter;
+
+use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy, wrapper_label};
 use crate::capability::{matches_several, nearest_to_typed};
-use crate::hints::Confidence;
 use crate::problem::{Problem, Result};
 use crate::source::Server;
 use crate::tui::event::StartItems;
 use crate::wf::Summary;
 
 /// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntryIndex(usize);
 
 pub enum Listing {
@@ -30,20 +35,13 @@ pub enum ListRow {
     Server(usize),
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Filter {
-    #[default]
-    All,
-    NeedsAPerson,
-    Progress(Progress),
-    Confidence(Confidence),
-}
-
 #[derive(Default)]
 pub struct CatalogList {
     pub label: String,
     pub server: Option<Arc<Server>>,
     listings: Vec<Listing>,
+    /// A wrapper that was started in this sitting is last among the listings, and is shown after this one.
+    shown_after: HashMap<EntryIndex, EntryIndex>,
     start: Option<StartItems>,
     pub problems: Vec<Problem>,
     query: String,
@@ -52,38 +50,6 @@ pub struct CatalogList {
     pub cursor: Cursor,
     /// How many entries are in each of [`Progress::ALL`].
     tally: [usize; Progress::ALL.len()],
-}
-
-impl Filter {
-    pub fn all() -> Vec<Self> {
-        let confidences =
-            [Confidence::High, Confidence::Medium, Confidence::Low].map(Self::Confidence);
-        [Self::All, Self::NeedsAPerson]
-            .into_iter()
-            .chain(Progress::ALL.map(Self::Progress))
-            .chain(confidences)
-            .collect()
-    }
-
-    pub fn name(self) -> String {
-        match self {
-            Self::All => "all".to_owned(),
-            Self::NeedsAPerson => "needs a person".to_owned(),
-            Self::Progress(progress) => progress.name().to_owned(),
-            Self::Confidence(confidence) => format!("{} confidence", confidence.name()),
-        }
-    }
-
-    fn admits(self, listing: &Listing) -> bool {
-        match self {
-            Self::All => true,
-            Self::NeedsAPerson => listing.progress().needs_a_person(),
-            Self::Progress(progress) => listing.progress() == progress,
-            Self::Confidence(confidence) => listing
-                .entry()
-                .is_some_and(|entry| entry.subject.confidence() == confidence),
-        }
-    }
 }
 
 impl Listing {
@@ -99,6 +65,11 @@ impl Listing {
             Self::Loaded(entry) => &entry.subject.capability.name,
             Self::Summary(summary) => &summary.name,
         }
+    }
+
+    /// Its name, and that of its wrapper.
+    pub fn label(&self) -> Cow<'_, str> {
+        self.entry().map_or(self.name().into(), CatalogEntry::label)
     }
 
     pub fn progress(&self) -> Progress {
@@ -322,9 +293,13 @@ impl CatalogList {
 
     /// Works out the rows again. `change` does not, because that would make a decision cost more in a long list.
     pub fn relist(&mut self) {
-        let matching = self.matching(self.listings.iter().map(Listing::name));
-        let capabilities = matching
-            .map(EntryIndex)
+        let labels = self.listings.iter().map(Listing::label);
+        let mut found: Vec<EntryIndex> = self.matching(labels).map(EntryIndex).collect();
+        if self.query.trim().is_empty() {
+            found.sort_by_key(|index| self.place_in_list(*index));
+        }
+        let capabilities = found
+            .into_iter()
             .filter(|index| self.filter.admits(&self[*index]))
             .map(ListRow::Capability)
             .collect();
@@ -340,7 +315,7 @@ impl CatalogList {
             start
                 .recent
                 .iter()
-                .map(|recent| recent.tool.capability.name.as_str()),
+                .map(|recent| wrapper_label(&recent.tool.capability.name, recent.review())),
         );
         let servers = self.matching(start.servers.iter().map(|server| server.name.as_str()));
         let mut rows = Vec::new();
@@ -357,8 +332,11 @@ impl CatalogList {
     }
 
     /// The places of the names that the search finds, best first.
-    fn matching<'a>(&self, names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = usize> {
-        let names: Vec<&str> = names.collect();
+    fn matching<S: AsRef<str>>(
+        &self,
+        names: impl Iterator<Item = S>,
+    ) -> impl Iterator<Item = usize> {
+        let names: Vec<S> = names.collect();
         let found = if self.query.trim().is_empty() {
             (0..names.len()).collect()
         } else {

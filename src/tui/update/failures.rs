@@ -1,0 +1,77 @@
+//! The menu in which outcomes are ticked as failures, and keeping that list true.
+
+use crate::review::Review;
+use crate::schema::FieldPath;
+use crate::tui::state::{App, CatalogEntry, Choice, MenuItem, Move, Tone};
+
+impl CatalogEntry {
+    /// Keeps the list of failures in step with the outcomes, and gives the new names of failures.
+    /// Only in the rule editor is another outcome for the same values taken as a new name.
+    pub(super) fn update_failures(
+        &mut self,
+        before: &Review,
+        rule_in_editor: Option<&FieldPath>,
+    ) -> Vec<String> {
+        let (review, subject) = (&mut self.review, &self.subject);
+        review.forget_failures_gone_since(before, subject);
+        match rule_in_editor {
+            Some(path) => review.follow_renamed_failures(before, subject, path),
+            None => Vec::new(),
+        }
+    }
+}
+
+impl App {
+    pub(super) fn choose_failures(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let review = &entry.review;
+        let item = |outcome: &str| {
+            let label = match review.is_failure(outcome) {
+                true if review.is_always_a_failure(outcome) => format!("[x] {outcome} (always)"),
+                true => format!("[x] {outcome}"),
+                false => format!("[ ] {outcome}"),
+            };
+            MenuItem::new(label, Choice::Failure(outcome.to_owned()))
+        };
+        let outcomes = review.named_outcomes(&entry.subject);
+        let items = outcomes.into_iter().map(item).collect();
+        self.menu("Outcomes that a caller sees as errors", items);
+    }
+
+    /// The menu then opens again, with the cursor where it was.
+    pub(super) fn toggle_failure(&mut self, outcome: &str) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let review = &entry.review;
+        let place = review.named_outcomes(&entry.subject).get_index_of(outcome);
+        if review.is_always_a_failure(outcome) {
+            self.say(
+                Tone::Plain,
+                format_args!("The tool's own errors end in {outcome}, so it is always a failure."),
+            );
+        } else {
+            self.edit(format!("change whether {outcome} fails"), |review, _| {
+                review.set_failure(outcome, !review.is_failure(outcome))
+            });
+        }
+        self.choose_failures();
+        self.go(place.map_or(Move::STAY, Move::To));
+    }
+
+    /// `renamed` are the new names of failures.
+    pub(super) fn say_still_failures(&mut self, renamed: &[String]) {
+        // On wf, a failure is an outcome like any other.
+        let is_served = self
+            .open()
+            .is_some_and(|(_, entry)| !entry.review.runs_on.is_wf());
+        if let Some(name) = renamed.first().filter(|_| is_served) {
+            self.say(
+                Tone::Plain,
+                format_args!("{name} is an error to a caller, as it was under its old name. The Failures row changes that."),
+            );
+        }
+    }
+}

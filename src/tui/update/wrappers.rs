@@ -1,0 +1,101 @@
+//! Several wrappers for one tool, which their names tell apart.
+
+use crate::problem::{Problem, Result, problem};
+use crate::schema::is_bare;
+use crate::store::Paired;
+use crate::tui::event::{Effect, Starting};
+use crate::tui::state::{App, Ask, CatalogEntry, EntryIndex, ListRow, Tone};
+
+/// The name is also that of a served tool, and MCP clients take no longer one.
+const LONGEST_NAME: usize = 64;
+
+impl App {
+    pub(super) fn ask_for_another_wrapper(&mut self) {
+        let selected = match self.catalog.selected() {
+            Some(ListRow::Capability(index)) => Some(index),
+            _ => None,
+        };
+        let index = self.open_index().or(selected);
+        let Some((index, entry)) =
+            index.and_then(|index| Some((index, self.catalog.entry(index)?)))
+        else {
+            return self.say(Tone::Plain, "Open a capability first.");
+        };
+        let title = format!("Another wrapper for {}", entry.subject.capability.name);
+        self.prompt(
+            Ask::AnotherWrapper(index),
+            title,
+            "Its name, which its files get too.",
+            "",
+        );
+    }
+
+    pub(super) fn name_for_another(&self, index: EntryIndex, text: &str) -> Result<String> {
+        let name = text.trim();
+        if !is_bare(name) || name.len() > LONGEST_NAME {
+            return Err(problem!(
+                "expected 1 to {LONGEST_NAME} of A-Z, a-z, 0-9, _ and -"
+            ));
+        }
+        let mut neighbours = self.catalog.of_same_origin(index);
+        match neighbours.find(|(_, other)| other.wrapper_name() == name) {
+            Some((_, other)) => Err(name_is_taken(other)),
+            None => Ok(name.to_owned()),
+        }
+    }
+
+    /// Whether the open review can be given this name, or have none.
+    pub(super) fn check_new_name(&self, name: Option<&str>) -> Result<()> {
+        let Some((work, entry)) = self.open() else {
+            return Ok(());
+        };
+        let name = name.unwrap_or(&entry.subject.capability.name);
+        let mut others = self
+            .catalog
+            .of_same_origin(work.index)
+            .filter(|(index, _)| *index != work.index);
+        match others.find(|(_, other)| other.wrapper_name() == name) {
+            Some((_, other)) if name != entry.wrapper_name() => Err(name_is_taken(other)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn start_another(&mut self, index: EntryIndex, name: String) {
+        if let Some(entry) = self.catalog.entry(index) {
+            self.effects.push(Effect::StartAnother(Box::new(Starting {
+                beside: index,
+                tracking: entry.tracking.clone(),
+                subject: entry.declared().clone(),
+                name,
+            })));
+        }
+    }
+
+    pub(super) fn started_another(&mut self, beside: EntryIndex, paired: Paired) {
+        let Some(first) = self.catalog.entry(beside) else {
+            return;
+        };
+        let mut entry = CatalogEntry::new(paired, self.options.runs_on);
+        entry.learn_from(first);
+        let file = entry.tracking.home.file("review");
+        let index = self.catalog.add_beside(beside, entry);
+        self.keep(index);
+        self.say(
+            Tone::Good,
+            format_args!(
+                "Started another wrapper. It will be saved as {}.",
+                file.display()
+            ),
+        );
+        self.open_entry(index);
+    }
+}
+
+fn name_is_taken(other: &CatalogEntry) -> Problem {
+    let tool = &other.subject.capability.name;
+    problem!(
+        "a wrapper of {tool} is named {} already",
+        other.wrapper_name()
+    )
+    .next("Choose another name.")
+}

@@ -1,0 +1,152 @@
+//! What the detail pane says about keeping a field.
+
+use super::detail::Detail;
+use crate::hints::Subject;
+use crate::review::{Output, SampleKind};
+use crate::schema::{FieldPath, JsonType, Start};
+use crate::text::{byte_size, clip, some_of};
+use crate::tui::keys::{Action, Keymap};
+use crate::tui::state::{CatalogEntry, TextLine, Work, holder_of_children};
+use crate::wrapper::can_be_served;
+
+const MEMBERS_SHOWN: usize = 6;
+/// The detail is made for every frame, so a huge object's members are not all counted.
+const MEMBERS_COUNTED: usize = 200;
+const LONGEST_SAMPLE_NAME: usize = 40;
+
+/// For a row of the checklist.
+pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
+    let subject = &entry.subject;
+    let field = entry.review.field_to_keep(subject, path);
+    let mut lines = vec![TextLine::strong(choices(&field, keymap, work, subject))];
+    lines.extend(size(work));
+    lines.extend(member_names(&field, subject).map(TextLine::quiet));
+    Detail::of_output(&field, entry, lines)
+}
+
+fn choices(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> String {
+    let [yes, no, pick, unwrap, rename] = [
+        Action::Confirm,
+        Action::Reject,
+        Action::Edit,
+        Action::Unwrap,
+        Action::RenameOutput,
+    ]
+    .map(|action| keymap.first(action));
+    let name = work.kept.or_proposed(subject, path).name().to_owned();
+    match holder_of_children(subject, path) {
+        _ if subject.is_raw_content(path) => {
+            format!("{yes} returns the text blocks as one string, `{name}`. {no} returns nothing.")
+        }
+        _ if path.is_root() => {
+            let samples = keymap.first(Action::OpenSamples);
+            format!(
+                "The schema names no fields. {yes} returns it whole as `{name}`; {no} returns nothing. A sample ({samples}) can show its fields."
+            )
+        }
+        Some(_) if path.start() == Start::Parsed => format!(
+            "{yes} returns the data as `{name}`, {rename} under another name; {pick} picks fields; {no} returns nothing."
+        ),
+        Some(holder) if holder == *path => format!(
+            "{yes} keeps it whole, {unwrap} keeps its fields, {pick} picks some, {no} drops it."
+        ),
+        Some(_) if can_be_served(subject) => format!(
+            "{yes} keeps it whole, {pick} picks its items' fields or sets a limit, {no} drops it."
+        ),
+        _ => format!("{yes} keeps it whole, {no} drops it."),
+    }
+}
+
+fn member_names(path: &FieldPath, subject: &Subject) -> Option<String> {
+    let holder = holder_of_children(subject, path)?;
+    let members = subject.field(&holder)?.members().take(MEMBERS_COUNTED);
+    let names = some_of(members.map(|(name, _)| name), MEMBERS_SHOWN);
+    Some(if holder == *path {
+        format!("Holds {names}")
+    } else {
+        format!("Each item holds {names}")
+    })
+}
+
+/// For a row of the output tree.
+pub fn field(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
+    let mut lines = vec![TextLine::strong(standing(path, work))];
+    lines.extend(size(work));
+    lines.extend(advice(path, keymap, work, &entry.subject).map(TextLine::quiet));
+    Detail::of_output(path, entry, lines)
+}
+
+fn standing(path: &FieldPath, work: &Work) -> String {
+    match (work.kept.get(path), work.kept.around(path)) {
+        (Some(output), _) => returned(output),
+        (None, Some(holder)) => format!("Returned inside {}.", holder.name()),
+        _ if work.kept.has_inside(path) => "Some of its fields are returned.".to_owned(),
+        _ => "Not returned.".to_owned(),
+    }
+}
+
+fn returned(output: &Output) -> String {
+    let name = output.name();
+    if output.extract.is_some() {
+        return format!("Its text is returned as {name}.");
+    }
+    let mut words = format!("Returned as {name}");
+    if output.source.is_in_list() {
+        words += " in each item";
+    }
+    if let Some(limit) = output.limit {
+        words += &format!(", up to {limit} items");
+    }
+    if let Some(each) = &output.each {
+        let names = some_of(each.iter().map(Output::name), MEMBERS_SHOWN);
+        words += &format!(", each with {names}");
+    }
+    words + "."
+}
+
+/// What the row is, or what can be done with it, where the tree does not show that.
+fn advice(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> Option<String> {
+    let key = |action| keymap.first(action);
+    if path.is_whole(Start::Text) {
+        let parse = key(Action::ParseField);
+        return Some(format!(
+            "The text blocks, joined with newlines. {parse} reads data out of them."
+        ));
+    }
+    if !can_be_served(subject) {
+        return None;
+    }
+    let has_children = holder_of_children(subject, path).is_some();
+    let is_list = subject.field(path)?.types().is(JsonType::Array);
+    let limit = key(Action::Limit);
+    match path.in_list() {
+        _ if is_list && has_children && !work.tree.is_expanded(path) => Some(format!(
+            "{} opens its items' fields; {limit} sets a limit.",
+            key(Action::Expand)
+        )),
+        _ if is_list => Some(format!("{limit} sets a limit.")),
+        Some(inside) if work.kept.is_whole(&inside.list) => Some(format!(
+            "{} keeps only this of each item; {} all but this.",
+            key(Action::Keep),
+            key(Action::Drop)
+        )),
+        None if path.is_whole(Start::Parsed) && !has_children => Some(format!(
+            "A sample ({}) can show its fields.",
+            key(Action::OpenSamples)
+        )),
+        _ => None,
+    }
+}
+
+/// `Size: 48.2 kB → 1.1 kB, for open tasks.`
+pub fn size(work: &Work) -> Option<TextLine> {
+    let (size, sample) = (work.size.get()?, &work.samples.selected()?.sample);
+    let (before, after) = (byte_size(size.before), byte_size(size.after?));
+    let of = match sample.kind {
+        SampleKind::Generated => "a generated sample".into(),
+        SampleKind::Supplied | SampleKind::Pinned => clip(&sample.name, LONGEST_SAMPLE_NAME),
+    };
+    Some(TextLine::good(format!(
+        "Size: {before} → {after}, for {of}."
+    )))
+}

@@ -1,0 +1,95 @@
+//! What the detail pane says about a setting or a warning.
+
+use super::decisions::setting_value;
+use super::detail::Detail;
+use super::output_detail::size;
+use crate::review::RunsOn;
+use crate::text::{clip, one_line};
+use crate::tui::keys::{Action, Keymap};
+use crate::tui::state::{CatalogEntry, Setting, TextLine, Warning, WarningKind, Work};
+use crate::wrapper::can_be_served;
+
+const LONGEST_DESCRIPTION: usize = 600;
+
+pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
+    let title = match warning.kind {
+        WarningKind::Limit => "A wf limit",
+        WarningKind::Retry => "Retries",
+        WarningKind::Unreachable => "Never reached",
+        WarningKind::Diagnostic => "wf rejects this",
+    };
+    let mut text = Vec::new();
+    if warning.kind == WarningKind::Limit && can_be_served(&entry.subject) {
+        let switch = keymap.first(Action::SwitchRunsOn);
+        text.push(TextLine::strong(format!(
+            "{switch} switches to serve, which has no such limit."
+        )));
+    }
+    text.push(TextLine::plain(&warning.text));
+    Detail::new(title, text)
+}
+
+pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
+    let review = &entry.review;
+    let mut text = vec![
+        TextLine::strong(setting_value(setting, work, entry)),
+        TextLine::plain(about(setting, review.runs_on)),
+    ];
+    match setting {
+        Setting::Outputs => text.extend(size(work)),
+        Setting::Name => text.push(TextLine::quiet(format!(
+            "{} starts another wrapper for this tool.",
+            keymap.first(Action::AnotherWrapper)
+        ))),
+        Setting::Description if review.description.is_none() => {
+            let own = clip(review.tool_description(&entry.subject), LONGEST_DESCRIPTION);
+            text.push(TextLine::quiet(format!("“{}”", one_line(&own))));
+        }
+        _ => {}
+    }
+    Detail::new(setting.name(), text)
+}
+
+fn about(setting: Setting, runs_on: RunsOn) -> &'static str {
+    use RunsOn::{Serve, Wf};
+    match (setting, runs_on) {
+        (Setting::Outputs, _) => {
+            "What the wrapper returns, with every outcome. Top-level scalars are kept unless you drop them."
+        }
+        (Setting::Inputs, _) => {
+            "An input reaches the tool as given, unless you pin, hide or rename it."
+        }
+        (Setting::OnError, _) => {
+            "When the tool reports an error: end in an outcome, or fail the run with a message."
+        }
+        (Setting::DefaultOutcome, _) => "Where a successful call ends when no rule ends it.",
+        (Setting::RunsOn, Wf) => {
+            "wf runs the wrapper as a draft. On serve it could also parse text, search in it and trim lists, and would meet none of wf's limits."
+        }
+        (Setting::RunsOn, Serve) => {
+            "wrapwright serves the wrapper as an MCP tool, to wf or to any other client."
+        }
+        (Setting::Parse, _) => {
+            "Reads JSON, a Python literal or YAML out of the text or a string field, to route on and to pick fields from. It needs serve."
+        }
+        (Setting::Failures, Wf) => {
+            "The outcomes that a caller would see as errors on serve. wf treats all outcomes alike."
+        }
+        (Setting::Failures, Serve) => {
+            "The outcomes that a caller sees as errors, with the tool's own words as the message."
+        }
+        (Setting::Name, Wf) => "The draft's name, and the id suggested for the saved wrapper.",
+        (Setting::Name, Serve) => "The name of the served tool.",
+        (Setting::Description, _) => "What a model is told of the wrapper when it is served.",
+        (Setting::Retries | Setting::Timeout, Wf) => {
+            "Stored on the call step. wf accepts it, but does not act on it yet."
+        }
+        (Setting::Retries, Serve) => {
+            "How often a call is repeated when the server fails, dies or times out. A result is never a reason to."
+        }
+        (Setting::Timeout, Serve) => "How long a call may take before it ends in error.",
+        (Setting::SourceId, _) => {
+            "wf calls this tool <source id>.<name>. With it, the patch refuses a workspace made for another tool."
+        }
+    }
+}
