@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::hints::status_outcomes;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
@@ -138,11 +139,10 @@ impl Rule {
     }
 }
 
-/// An outcome name for a value: a string as it stands, where it can.
+/// An outcome name for a value. A string is named as the value of a status would be.
 pub fn outcome_named(value: &Value) -> String {
     match value {
-        Value::String(text) if super::check_name(text).is_ok() => text.clone(),
-        Value::String(text) if !text.trim().is_empty() => crate::text::slug(text),
+        Value::String(text) => status_outcomes(std::slice::from_ref(text)).concat(),
         Value::Bool(_) | Value::Number(_) => format!("is_{value}"),
         _ => "empty".to_owned(),
     }

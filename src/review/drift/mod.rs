@@ -12,7 +12,8 @@ use std::collections::{BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Concern, Ending, OnError, Review, Reviewed, kept_fields};
+use self::outputs::{Reliance, Versions};
+use super::{Concern, Ending, OnError, Output, Review, Reviewed, kept_fields};
 use crate::capability::Capability;
 use crate::hints::Subject;
 use crate::schema::{FieldPath, Outline};
@@ -188,9 +189,14 @@ impl Review {
     }
 
     fn drift_between(&self, then: &Subject, now: &Subject) -> Vec<Drift> {
+        let versions = Versions {
+            then,
+            now,
+            runs_on: self.runs_on,
+        };
         let mut drift = Vec::from_iter(outcomes_drift(&then.capability, &now.capability));
         let mut compare = |concern: Concern, path: &FieldPath| {
-            drift.extend(outputs::field_drift(then, now, concern, path));
+            drift.extend(versions.field_drift(concern, path, Reliance::OnTheValue));
         };
         for rule in &self.rules {
             compare(Concern::Rule(rule.source.clone()), &rule.source);
@@ -201,15 +207,38 @@ impl Review {
         if let Some(parse) = &self.parse {
             compare(Concern::Parse, &parse.source);
         }
-        // A list whose fields are picked promises only those.
-        for kept in kept_fields(&self.kept(then)) {
-            if kept.output.each.is_none() {
-                compare(Concern::Output(kept.path.clone()), &kept.path);
-            }
-        }
+        drift.extend(outputs_drift(&self.kept(then), versions));
         drift.extend(self.input_drift(then, now));
         drift
     }
+}
+
+fn outputs_drift(outputs: &[Output], versions: Versions) -> Vec<Drift> {
+    let mut drift = Vec::new();
+    // What is picked from a list that is lost is lost with it, and needs no row of its own.
+    let mut lost_list: Option<FieldPath> = None;
+    for kept in kept_fields(outputs) {
+        let path = kept.path;
+        if lost_list.as_ref().is_some_and(|list| list.covers(&path)) {
+            continue;
+        }
+        // A list whose fields are picked promises only those.
+        let reliance = match kept.output.each {
+            Some(_) => Reliance::OnTheValue,
+            None => Reliance::OnAllInside,
+        };
+        let found = versions.field_drift(Concern::Output(path.clone()), &path, reliance);
+        let is_no_list = versions.now.declared(&path.items()).is_none();
+        let loses_it = |drift: &Drift| match drift.kind() {
+            DriftKind::FieldGone => true,
+            kind => kind == DriftKind::FieldRetyped && is_no_list,
+        };
+        if reliance == Reliance::OnTheValue && found.iter().any(loses_it) {
+            lost_list = Some(path);
+        }
+        drift.extend(found);
+    }
+    drift
 }
 
 fn outcomes_drift(then: &Capability, now: &Capability) -> Option<Drift> {

@@ -7,30 +7,48 @@ use crate::capability::CONTENT;
 use crate::hints::Subject;
 use crate::review::faults::allows;
 use crate::review::{Concern, RunsOn};
-use crate::schema::{Field, FieldPath, JsonType, Node};
+use crate::schema::{Field, FieldPath, JsonType, Node, Start};
 
-/// What has changed in the field at `path` that bears on `concern`.
-pub fn field_drift(
-    then: &Subject,
-    now: &Subject,
-    concern: Concern,
-    path: &FieldPath,
-) -> Vec<Drift> {
-    let mut comparison = Comparison {
-        then,
-        now,
-        concern,
-        visited: HashSet::new(),
-        found: Vec::new(),
-    };
-    comparison.start_at(path);
-    comparison.found
+/// A capability as it was reviewed and as it is now.
+#[derive(Clone, Copy)]
+pub struct Versions<'a> {
+    pub then: &'a Subject,
+    pub now: &'a Subject,
+    pub runs_on: RunsOn,
+}
+
+/// How much of a field a decision depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reliance {
+    /// As a rule does, which looks at the value as a whole.
+    OnTheValue,
+    /// As a field that is kept whole does, which promises all that is in it.
+    OnAllInside,
+}
+
+impl Versions<'_> {
+    /// What has changed in the field at `path` that bears on `concern`.
+    pub fn field_drift(self, concern: Concern, path: &FieldPath, reliance: Reliance) -> Vec<Drift> {
+        let mut comparison = Comparison {
+            then: self.then,
+            now: self.now,
+            runs_on: self.runs_on,
+            concern,
+            reliance,
+            visited: HashSet::new(),
+            found: Vec::new(),
+        };
+        comparison.start_at(path);
+        comparison.found
+    }
 }
 
 struct Comparison<'a> {
     then: &'a Subject,
     now: &'a Subject,
+    runs_on: RunsOn,
     concern: Concern,
+    reliance: Reliance,
     /// The pairs of nodes compared so far. A recursive schema would otherwise never end.
     visited: HashSet<(*const Node, *const Node)>,
     found: Vec<Drift>,
@@ -61,6 +79,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn start_at(&mut self, path: &FieldPath) {
+        if path.start() == Start::Text {
+            return self.note_if_text_is_lost();
+        }
         // A projection has its own root and leaves out raw content, which is no change in the tool.
         if self.now.capability.projected
             && (path.is_root()
@@ -77,13 +98,26 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// wf hands over the content blocks only of a tool that has no output schema.
+    fn note_if_text_is_lost(&mut self) {
+        let now = &self.now.capability;
+        let has_gained_a_schema = self.then.capability.returns_raw_content()
+            && !now.returns_raw_content()
+            && !now.projected;
+        if has_gained_a_schema && self.runs_on.is_wf() {
+            let content = FieldPath::of(CONTENT);
+            let before = self.then.declared(&content).map(Field::outline);
+            self.note(&content, Change::Gone { before });
+        }
+    }
+
     fn note_if_gone(&mut self, path: &FieldPath) {
         if self.now.declared(path).is_some() {
             return;
         }
         let before = self.then.declared(path).map(Field::outline);
         let is_newly_ruled_out =
-            || allows(self.then, RunsOn::Wf, path) && !allows(self.now, RunsOn::Wf, path);
+            || allows(self.then, self.runs_on, path) && !allows(self.now, self.runs_on, path);
         if before.is_some() || is_newly_ruled_out() {
             self.note(path, Change::Gone { before });
         }
@@ -116,8 +150,7 @@ impl<'a> Comparison<'a> {
             if let Some(new_values) = pair.new_values() {
                 self.note(&pair.path, new_values);
             }
-            // A rule looks at the value as a whole, while a kept field promises all that is in it.
-            if matches!(self.concern, Concern::Output(_)) {
+            if self.reliance == Reliance::OnAllInside {
                 pending.extend(self.compare_members(&pair));
                 pending.extend(pair.items());
             }

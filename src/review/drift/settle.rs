@@ -5,10 +5,22 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Change, Drift, DriftKind, Place};
-use crate::hints::Subject;
+use crate::hints::{Subject, status_outcomes};
 use crate::review::faults::{allows, can_be_a_message};
-use crate::review::{Case, Concern, Input, OnError, Review, outcome_named};
-use crate::schema::FieldPath;
+use crate::review::{Case, Concern, Input, OnError, Output, Review, Rule, outcome_named};
+use crate::schema::{FieldPath, JsonType};
+
+/// An outcome for each value. Strings are named together, so that `A+` and `A-` stay apart.
+fn outcomes_named(values: &[Value]) -> Vec<String> {
+    let strings = values.iter().filter_map(Value::as_str);
+    let strings: Vec<String> = strings.map(str::to_owned).collect();
+    let mut of_strings = status_outcomes(&strings).into_iter();
+    let name = |value: &Value| {
+        let of_string = value.as_str().and_then(|_| of_strings.next());
+        of_string.unwrap_or_else(|| outcome_named(value))
+    };
+    values.iter().map(name).collect()
+}
 
 impl Review {
     /// Keeps each decision that the change affects, adjusted to it, or takes it back where it cannot stand.
@@ -39,17 +51,22 @@ impl Review {
             .declared(path)
             .and_then(|field| field.node.values())
             .unwrap_or_default();
+        let mut named = Rule::on(path.clone());
         for rule in self.rules.iter_mut().filter(|rule| rule.source == *path) {
-            for value in values {
+            for (value, own_name) in values.iter().zip(outcomes_named(values)) {
                 if value.is_null() || old_values.contains(value) || rule.case_for(value).is_some() {
                     continue;
                 }
-                let outcome = rule
-                    .otherwise
-                    .clone()
-                    .unwrap_or_else(|| outcome_named(value));
-                rule.cases.push(Case::ending(value.clone(), &outcome));
+                let outcome = rule.otherwise.as_ref().unwrap_or(&own_name);
+                let case = Case::ending(value.clone(), outcome);
+                if rule.otherwise.is_none() {
+                    named.cases.push(case.clone());
+                }
+                rule.cases.push(case);
             }
+        }
+        if let Some(candidate) = now.candidate(path) {
+            self.list_failures_of(&named, &candidate.meaning);
         }
     }
 
@@ -59,11 +76,12 @@ impl Review {
         match &drift.concern {
             Concern::Rule(path) => is_gone && drift.place == Place::Field(path.clone()),
             Concern::Output(path) => {
-                let mut outputs = self.outputs.iter().flatten();
-                let extracts =
-                    outputs.any(|output| output.source == *path && output.extract.is_some());
-                let has_no_blocks = extracts && !now.can_hold_blocks(path);
-                drift.place == Place::Field(path.clone()) && (is_gone || has_no_blocks)
+                let is_unfit = |output: Output| {
+                    output.extract.is_some() && !now.can_hold_blocks(path)
+                        || output.trims() && !now.types_at(path).has(JsonType::Array)
+                };
+                drift.place == Place::Field(path.clone())
+                    && (is_gone || self.output_at(now, path).is_some_and(is_unfit))
             }
             Concern::Input(name) => {
                 let shaping = self.inputs.get(name);
@@ -73,7 +91,7 @@ impl Review {
                 OnError::FailWith(path) => is_gone || !can_be_a_message(now, path),
                 OnError::Outcome(_) | OnError::Fail(_) => false,
             },
-            Concern::Parse => self.check_parse(now).is_err(),
+            Concern::Parse => is_gone || self.check_parse(now).is_err(),
             Concern::Call | Concern::Sample(_) => false,
         }
     }

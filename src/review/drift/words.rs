@@ -64,6 +64,7 @@ impl Drift {
             Change::NameTaken { name } => format!("the tool has its own {name}"),
             Change::Undecided => match self.concern {
                 Concern::Output(_) => "neither kept nor dropped".to_owned(),
+                Concern::Parse => "neither parsed nor left as text".to_owned(),
                 _ => "a candidate without a rule".to_owned(),
             },
             Change::Ending { after, .. } => after.to_string(),
