@@ -105,7 +105,11 @@ impl Record {
             format: FORMAT,
             heading: &self.heading,
             since: self.since.as_ref().map(Review::to_json),
-            review: self.review.decisions().to_json(),
+            review: Review {
+                reviewed: None,
+                ..self.review.clone()
+            }
+            .to_json(),
             reviewed,
         })
     }

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Pinned, Review, RunsOn};
 use crate::hints::Subject;
+use crate::schema::Start;
 use crate::text::free_name;
 
 pub struct Merge<'a> {
@@ -20,6 +21,17 @@ pub struct Merge<'a> {
     pub earlier: &'a Review,
     pub later: &'a Review,
     pub subject: &'a Subject,
+}
+
+/// The members that either side added, and those that neither removed. The later side's come first.
+fn joined_members<T: PartialEq + Clone>(base: &[T], earlier: &[T], later: &[T]) -> Vec<T> {
+    let of_later = later
+        .iter()
+        .filter(|member| !base.contains(member) || earlier.contains(member));
+    let of_earlier = earlier
+        .iter()
+        .filter(|member| !base.contains(member) && !later.contains(member));
+    of_later.chain(of_earlier).cloned().collect()
 }
 
 impl Merge<'_> {
@@ -32,7 +44,6 @@ impl Merge<'_> {
             description: self.pick(|review| &review.description),
             runs_on: self.pick(|review| &review.runs_on),
             parse: self.pick(|review| &review.parse),
-            failures: self.pick(|review| &review.failures),
             default_outcome: self.pick(|review| &review.default_outcome),
             on_error: self.pick(|review| &review.on_error),
             retry: self.pick(|review| &review.retry),
@@ -41,12 +52,18 @@ impl Merge<'_> {
             seen: self.pick_by_key(|review| &review.seen),
             samples: self.samples(),
             reopened: self.pick_members(|review| &review.reopened),
+            hints: self.pick(|review| &review.hints),
+            // Only a saved review has it, and work that goes on from one must not lose it.
+            tool_description: (self.later.tool_description.clone())
+                .or_else(|| self.earlier.tool_description.clone()),
             ..self.later.clone()
         };
         self.join_routing(&mut joined);
         self.join_outputs(&mut joined);
         self.settle_input_names(&mut joined);
-        self.keep_what_is_needed(&mut joined);
+        self.join_failures(&mut joined);
+        self.join_parsing(&mut joined);
+        self.stay_on_serve_if_built_on(&mut joined);
         joined
     }
 
@@ -76,16 +93,8 @@ impl Merge<'_> {
         joined
     }
 
-    /// The members that either side added, and those that neither removed. The later side's come first.
     fn pick_members<T: PartialEq + Clone>(&self, part: impl Fn(&Review) -> &Vec<T>) -> Vec<T> {
-        let (base, earlier, later) = (part(self.base), part(self.earlier), part(self.later));
-        let of_later = later
-            .iter()
-            .filter(|member| !base.contains(member) || earlier.contains(member));
-        let of_earlier = earlier
-            .iter()
-            .filter(|member| !base.contains(member) && !later.contains(member));
-        of_later.chain(of_earlier).cloned().collect()
+        joined_members(part(self.base), part(self.earlier), part(self.later))
     }
 
     /// Two sides can pin different results under one name, or one result with different endings.
@@ -102,15 +111,48 @@ impl Merge<'_> {
         joined
     }
 
-    /// One side may have stopped parsing, or gone back to wf, while the other built on it.
-    fn keep_what_is_needed(&self, joined: &mut Review) {
-        let sides = [self.later, self.earlier];
+    /// Whether an outcome is a failure is a question of its own.
+    fn join_failures(&self, joined: &mut Review) {
+        if self.earlier.failures == self.base.failures || self.later.failures == self.base.failures
+        {
+            joined.failures = self.pick(|review| &review.failures);
+            return;
+        }
+        let [base, earlier, later] =
+            [self.base, self.earlier, self.later].map(Review::listed_failures);
+        joined.list_failures(joined_members(&base, &earlier, &later));
+    }
+
+    /// Parsing and declining to are two answers to one question, under two keys. A side that only
+    /// took its answer back gives way to one that built on the parsed text.
+    fn join_parsing(&self, joined: &mut Review) {
+        let is_answered_later = self.later.parse != self.base.parse
+            || self.later.declines_parse() != self.base.declines_parse();
+        if is_answered_later && self.later.declines_parse() {
+            // What is kept in place of the parsed data depends on what it was parsed from.
+            joined.parse.clone_from(&self.earlier.parse);
+            return joined.decline_parse(self.subject);
+        }
         if joined.parse.is_none() && joined.reads_parsed() {
+            let sides = [self.later, self.earlier];
             joined.parse = sides.iter().find_map(|side| side.parse.clone());
         }
-        let went_on_with_serve =
-            |side: &&Review| side.runs_on == RunsOn::Serve && *side != self.base;
-        if sides.iter().any(went_on_with_serve) {
+        if joined.parse.is_some() && self.earlier.declines_parse() {
+            joined.dropped.remove(&Start::Parsed.whole());
+        }
+    }
+
+    /// One side may have gone back to wf while the other decided what wf may not be able to say.
+    fn stay_on_serve_if_built_on(&self, joined: &mut Review) {
+        let base = self.base;
+        let builds_on_serve = |side: &Review| {
+            side.runs_on == RunsOn::Serve
+                && (side.parse != base.parse
+                    || side.rules != base.rules
+                    || side.outputs != base.outputs
+                    || side.on_error != base.on_error)
+        };
+        if builds_on_serve(self.earlier) || builds_on_serve(self.later) {
             joined.runs_on = RunsOn::Serve;
         }
     }
