@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Review, Rule};
-use crate::hints::{Role, Subject};
+use super::{Possible, Review, Rule};
+use crate::hints::{Meaning, Role, Subject};
 use crate::schema::{FieldPath, Start};
 
 /// Where a rule is proposed to go. Earlier variants run first.
@@ -20,6 +20,8 @@ pub(super) enum Rank {
     Failure { depth: usize, role: Role },
     /// What is left of a call that went well: something to attend to, and then paging.
     Rest { role: Role, depth: usize },
+    /// A status that is always there and never reads as good ends every run, so no rule can follow it.
+    Final { depth: usize },
 }
 
 pub(super) fn rank(subject: &Subject, path: &FieldPath) -> Rank {
@@ -33,10 +35,17 @@ pub(super) fn rank(subject: &Subject, path: &FieldPath) -> Rank {
             depth: Reverse(depth),
             role,
         },
+        _ if ends_every_run(subject, path) => Rank::Final { depth },
         Role::Retry => Rank::Retry { depth },
         Role::Success | Role::Failure | Role::Error => Rank::Failure { depth, role },
         Role::Attention | Role::Paging => Rank::Rest { role, depth },
     }
+}
+
+fn ends_every_run(subject: &Subject, path: &FieldPath) -> bool {
+    let meaning = subject.candidate(path).map(|candidate| &candidate.meaning);
+    matches!(meaning, Some(Meaning::Status { carry_on, .. }) if carry_on.is_empty())
+        && !Possible::at(subject, path).can_be_missing
 }
 
 fn is_about_wording(path: &FieldPath) -> bool {
