@@ -3,14 +3,24 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Change, Concern, Drift, DriftKind, Place, Review};
+use super::{Change, Concern, Drift, DriftKind, Output, Place, Review};
 use crate::hints::Edition;
 use crate::json::{self, to_value, typed};
-use crate::problem::{Result, problem};
-use crate::schema::FieldPath;
+use crate::problem::{Problem, Result, problem};
+use crate::schema::{FieldPath, Start};
 
 /// The format that is written.
 const FORMAT: u64 = 2;
+/// The first release would refuse a file with one of these, so it must not pass for format 1.
+const KEYS_OF_FORMAT_2: &[&str] = &[
+    "description",
+    "runs_on",
+    "parse",
+    "failures",
+    "hints",
+    "tool_description",
+    "origin",
+];
 
 impl Review {
     pub fn from_json(value: Value) -> Result<Self> {
@@ -49,24 +59,19 @@ impl Review {
 }
 
 impl Review {
-    /// A key that says what format 1 could not. The first release would refuse such a file.
-    fn key_of_format_2(&self) -> Option<&'static str> {
+    /// What the review says, under a key that format 1 has, and format 1 could not.
+    fn beyond_format_1(&self) -> Option<Problem> {
         let mut cases = self.rules.iter().flat_map(|rule| &rule.cases);
-        let mut outputs = self.outputs.iter().flatten();
-        let newer = [
-            ("description", self.description.is_some()),
-            ("runs_on", !self.runs_on.is_wf()),
-            ("parse", self.parse.is_some()),
-            ("failures", self.failures.is_some()),
-            ("rules", cases.any(|case| case.test.equal_to().is_none())),
-            (
-                "outputs",
-                outputs.any(|output| output.each.is_some() || output.limit.is_some()),
-            ),
-        ];
-        newer
-            .into_iter()
-            .find_map(|(key, is_used)| is_used.then_some(key))
+        if cases.any(|case| case.test.equal_to().is_none()) {
+            return Some(problem!("format 1 has no other test than \"equals\"").at("rules"));
+        }
+        if self.outputs.iter().flatten().any(Output::trims) {
+            return Some(problem!("format 1 has no \"each\" or \"limit\"").at("outputs"));
+        }
+        let mut mentions = self.mentions();
+        let mention = mentions.find(|mention| mention.path.start() != Start::Output)?;
+        let start = mention.path.start().name();
+        Some(problem!("format 1 has no path that starts at {start}").at(mention.key))
     }
 }
 
@@ -74,11 +79,13 @@ fn from_format_1(mut keys: Map<String, Value>) -> Result<Review> {
     let reopened = keys.shift_remove("reopened").unwrap_or_default();
     let reopened: Option<Vec<WordedDrift>> =
         typed(reopened).map_err(|problem| problem.at("reopened"))?;
+    let upgrade = |problem: Problem| problem.next("Write \"version\": 2.");
+    if let Some(key) = KEYS_OF_FORMAT_2.iter().find(|key| keys.contains_key(**key)) {
+        return Err(upgrade(problem!("format 1 has no such key").at(key)));
+    }
     let mut review: Review = typed(keys.into())?;
-    if let Some(key) = review.key_of_format_2() {
-        return Err(problem!("format 1 has no such thing")
-            .at(key)
-            .next("Write \"version\": 2."));
+    if let Some(problem) = review.beyond_format_1() {
+        return Err(upgrade(problem));
     }
     review.hints = Edition::First;
     review.reopened = reopened
