@@ -40,6 +40,23 @@ pub fn review(decisions: Value) -> Review {
     Review::from_json(file).unwrap()
 }
 
+/// The same in format 2, for `serve` unless the keys say otherwise.
+pub fn served_review(decisions: Value) -> Review {
+    let mut keys = json!({"version": 2, "runs_on": "serve"});
+    json_patch::merge(&mut keys, &decisions);
+    review(keys)
+}
+
+/// A tool `t` without an output schema.
+pub fn text_subject() -> Subject {
+    subject_of(tool(Value::Null))
+}
+
+/// The field spelled with its start, as in `parsed[].id`.
+pub fn source(text: &str) -> FieldPath {
+    FieldPath::parse_source(text).unwrap()
+}
+
 /// The output field spelled `a.b`.
 pub fn path(text: &str) -> FieldPath {
     FieldPath::parse(text).unwrap()

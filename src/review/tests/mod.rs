@@ -1,0 +1,78 @@
+//! What format 2 adds, through each thing that is done with a review.
+
+mod drift;
+mod failures;
+mod file;
+mod lists;
+mod merging;
+mod reach;
+mod sharing;
+mod text;
+
+use serde_json::{Value, json};
+
+use super::testing::{object, served_review, source, subject};
+use super::{Decision, Output, Review, Sample, SampleKind, kept_fields};
+use crate::capability::Reply;
+use crate::hints::Subject;
+
+fn list_of(fields: Value) -> Value {
+    json!({"type": "array", "items": object(fields)})
+}
+
+/// A result with a list of `tasks`, each of which has an object and a list of its own.
+fn tasks_schema() -> Value {
+    let string = json!({"type": "string"});
+    object(json!({"tasks": list_of(json!({
+        "id": {"type": "integer"},
+        "owner": object(json!({"id": string, "name": string})),
+        "tags": list_of(json!({"color": string, "label": string})),
+    }))}))
+}
+
+fn tasks() -> Subject {
+    subject(tasks_schema())
+}
+
+fn keep(path: &str) -> Decision {
+    Decision::Keep(Output::whole(source(path)))
+}
+
+fn drop_field(path: &str) -> Decision {
+    Decision::Drop(source(path))
+}
+
+fn limit(path: &str, most: usize) -> Decision {
+    Decision::Keep(Output {
+        limit: Some(most),
+        ..Output::whole(source(path))
+    })
+}
+
+fn decided(subject: &Subject, decisions: &[Decision]) -> Review {
+    let mut review = served_review(json!({}));
+    for decision in decisions {
+        review.decide(subject, decision);
+    }
+    review
+}
+
+/// Each output that is not taken apart any further, with its name unless that is its own.
+fn leaves(review: &Review) -> Vec<String> {
+    let fields = kept_fields(review.outputs.as_deref().unwrap_or_default());
+    let leaves = fields.iter().filter(|kept| kept.output.each.is_none());
+    leaves
+        .map(|kept| match kept.output.name() {
+            name if Some(name) == kept.path.last() => kept.path.to_string(),
+            name => format!("{} as {name}", kept.path),
+        })
+        .collect()
+}
+
+fn saying(text: &str) -> Sample {
+    Sample {
+        name: "sample".to_owned(),
+        kind: SampleKind::Supplied,
+        reply: Reply::success_text(text).into(),
+    }
+}
