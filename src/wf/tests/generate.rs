@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::hints::Subject;
 use crate::json::to_value;
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, JsonType, Start, Types};
 
 /// Names that raise candidates, clash with private or input names, or need quoting.
 const NAMES: [&str; 9] = [
@@ -63,6 +63,7 @@ fn leaves() -> Vec<Shape> {
             json!(["ok", "failed", "queued"]),
         ),
         leaf(json!({"type": "integer", "default": 7}), json!([0, 1, 5])),
+        leaf(json!({"type": "number"}), json!([-1, 0.5, 5, 5.0, 1e3])),
         leaf(json!({"$ref": "#/definitions/list"}), json!([[], [1]])),
         leaf(json!(true), json!([null, {}, "ok", 0, {"x": 1}])),
     ]
@@ -160,21 +161,61 @@ fn outcome(dice: &mut Dice) -> Option<&'static str> {
     ])
 }
 
-fn rule(paths: &[FieldPath], dice: &mut Dice) -> Value {
-    let values = json!([true, false, "", "ok", "failed", 0, 5, [], {}]);
-    let mut cases = Vec::new();
-    for _ in 0..dice.roll(4) {
-        cases.push(
-            json!({"equals": dice.pick(values.as_array().unwrap()), "outcome": outcome(dice)}),
-        );
+/// wf compares only what the schema promises to be a number or null.
+fn case(types: Types, dice: &mut Dice) -> Value {
+    let is_a_number = Types::from(JsonType::Number).includes(types.without_null());
+    if is_a_number && dice.roll(4) > 0 {
+        let bound = dice.pick(&[json!(0), json!(0.5), json!(1), json!(5), json!(7)]);
+        let comparison = dice.pick(&["lt", "le", "gt", "ge"]);
+        return json!({comparison: bound, "outcome": outcome(dice)});
     }
-    json!({"source": dice.pick(paths), "cases": cases, "if_absent": outcome(dice), "otherwise": outcome(dice)})
+    let values = json!([true, false, "", "ok", "failed", "ok\nok", 0, 5, [], {}]);
+    json!({"equals": dice.pick(values.as_array().unwrap()), "outcome": outcome(dice)})
+}
+
+fn rule(subject: &Subject, paths: &[FieldPath], dice: &mut Dice) -> Value {
+    let source = dice.pick(paths);
+    let types = subject.types_at(&source);
+    let cases: Vec<Value> = (0..dice.roll(4)).map(|_| case(types, dice)).collect();
+    json!({"source": source, "cases": cases, "if_absent": outcome(dice), "otherwise": outcome(dice)})
+}
+
+/// Content blocks, among which there may be no text, or only an empty one.
+pub fn blocks(dice: &mut Dice) -> Vec<Value> {
+    let text = |text| json!({"type": "text", "text": text});
+    let image = json!({"type": "image", "data": "", "mimeType": "image/png"});
+    let choices = [text("ok"), text("ok"), text(""), text("failed"), image];
+    (0..dice.roll(3)).map(|_| dice.pick(&choices)).collect()
+}
+
+/// A review file, with nothing left open, that routes on the text of a tool without a schema or keeps it.
+pub fn text_review_file(subject: &Subject, dice: &mut Dice) -> Value {
+    let text = [Start::Text.whole()];
+    let rules: Vec<Value> = (0..dice.roll(3))
+        .map(|_| rule(subject, &text, dice))
+        .collect();
+    let names = ["text", "_said", "query"].into_iter().skip(dice.roll(3));
+    let outputs: Vec<Value> = names
+        .take(dice.roll(3))
+        .map(|name| json!({"source": "text", "as": name}))
+        .collect();
+    json!({
+        "version": 2,
+        "capability": "demo.x.t",
+        "rules": rules,
+        "default_outcome": outcome(dice),
+        "outputs": outputs,
+        "dropped": ["output.content"],
+        "on_error": {"outcome": "trouble"},
+    })
 }
 
 /// A review file with nothing left open.
 pub fn review_file(subject: &Subject, shape: &Shape, dice: &mut Dice) -> Value {
     let mut paths = shape.paths(&FieldPath::root());
-    let rules: Vec<Value> = (0..dice.roll(4)).map(|_| rule(&paths, dice)).collect();
+    let rules: Vec<Value> = (0..dice.roll(4))
+        .map(|_| rule(subject, &paths, dice))
+        .collect();
     let candidates = subject
         .candidates
         .iter()
@@ -198,7 +239,7 @@ pub fn review_file(subject: &Subject, shape: &Shape, dice: &mut Dice) -> Value {
         json!({"query": {"rename": "limit"}, "limit": "hide"}),
     ]);
     json!({
-        "version": 1,
+        "version": 2,
         "capability": "demo.x.t",
         "rules": rules,
         "rejected": rejected,

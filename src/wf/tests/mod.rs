@@ -3,8 +3,8 @@
 mod generate;
 mod oracle;
 
-use generate::{Dice, Shape, review_file};
-use oracle::{stated, stated_arguments};
+use generate::{Dice, Shape, blocks, review_file, text_review_file};
+use oracle::{stated, stated_arguments, stated_for_text};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -36,6 +36,17 @@ impl Scenario {
             json!({"name": "t", "inputSchema": input_schema, "outputSchema": shape.document()}),
         );
         let file = review_file(&subject, shape, dice);
+        Self::reviewed(subject, file)
+    }
+
+    /// For a tool that has no output schema.
+    fn of_text(dice: &mut Dice) -> Self {
+        let subject = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let file = text_review_file(&subject, dice);
+        Self::reviewed(subject, file)
+    }
+
+    fn reviewed(subject: Subject, file: Value) -> Self {
         let mut review = Review::from_json(file.clone()).unwrap();
         review.adopt(&subject.capability);
         let export = crate::wrapper::export(&review, &subject).unwrap();
@@ -117,6 +128,26 @@ proptest! {
                 json!({"outcome": completion.outcome, "output": completion.output}),
                 stated(&scenario.file, &shape.document(), &result, is_error)
             );
+        }
+    }
+
+    #[test]
+    fn the_same_holds_for_the_text(mut dice in Dice::strategy()) {
+        let scenario = Scenario::of_text(&mut dice);
+        let draft = Draft::from_json(scenario.patched_scaffold()).unwrap();
+        prop_assert_eq!(check_draft(&draft, &scenario.subject.capability), Ok(()));
+        let plan = Plan::new(&scenario.review, &scenario.subject);
+        let input = Given::Input(json!({"_said": {"text": "leak"}, "text": "leak", "query": "q"}));
+
+        for _ in 0..RESULTS_FOR_EACH_REVIEW {
+            let (content, is_error) = (blocks(&mut dice), dice.roll(5) == 0);
+            let expected = stated_for_text(&scenario.file, &content, is_error);
+            let reply = Reply::Mcp { content, structured: None, is_error };
+            let completion = simulate(&draft, &scenario.subject, &input, &reply).result.unwrap();
+            let evaluated = plan.evaluate(&reply);
+            prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
+            prop_assert_eq!(&Value::from(evaluated.gathered.output), &completion.output);
+            prop_assert_eq!(json!({"outcome": completion.outcome, "output": completion.output}), expected);
         }
     }
 
