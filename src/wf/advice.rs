@@ -64,9 +64,7 @@ fn notes_on_wf(subject: &Subject) -> Vec<String> {
         return vec![note.to_owned()];
     }
     let limits = limits(subject).into_iter();
-    limits
-        .map(|limit| format!("wf limit: {}", limit.explanation()))
-        .collect()
+    limits.map(|limit| limit.note()).collect()
 }
 
 fn next_action_lines(next: &NextActions) -> Vec<String> {

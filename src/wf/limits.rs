@@ -1,4 +1,4 @@
-//! The limits of wf that a capability is exposed to and that no wrapper can mend.
+//! The limits of wf that a capability is exposed to and that no draft can mend. `serve` has none of them.
 
 use std::collections::HashSet;
 
@@ -91,6 +91,14 @@ impl Limit {
             Self::TextError => "Fails on a text-only error".to_owned(),
             Self::NoSchema => "Fails on structured content".to_owned(),
         }
+    }
+
+    /// For a command's output, with the way round.
+    pub fn note(&self) -> String {
+        format!(
+            "wf limit: {} A review with \"runs_on\": \"serve\" has no such limit.",
+            self.explanation()
+        )
     }
 
     pub fn explanation(&self) -> String {
