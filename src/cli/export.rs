@@ -33,8 +33,14 @@ pub fn run(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done {
         .no_scaffold()
         .filter(|_| args.format != ExportFormat::Draft)
     {
+        let is_mcp_on_wf = export.review().runs_on.is_wf() && export.capability().kind.is_mcp();
+        let way_round = if is_mcp_on_wf {
+            ", or give the review \"runs_on\": \"serve\""
+        } else {
+            ""
+        };
         warn(format_args!(
-            "{why}, so this patch has nothing to apply to. Export with --format draft and use `wf draft import`."
+            "{why}, so this patch has nothing to apply to. Export with --format draft and use `wf draft import`{way_round}."
         ));
     }
     let document = document(&export, args)?;

@@ -19,6 +19,7 @@ const KEYS_OF_FORMAT_2: &[&str] = &[
     "failures",
     "hints",
     "tool_description",
+    "tool_annotations",
     "origin",
 ];
 

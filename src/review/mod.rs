@@ -55,7 +55,7 @@ use serde_json::Value;
 pub use standing::{Blocked, Ready, Runtime};
 
 use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
-use crate::hints::{Edition, Subject};
+use crate::hints::Edition;
 use crate::schema::{FieldPath, Seen};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
@@ -283,6 +283,14 @@ impl Review {
         self.tool_annotations = claims.annotations;
     }
 
+    /// Only a saved review records claims, and work that goes on from one must not lose them.
+    pub fn inherit_tool_claims(&mut self, other: &Self) {
+        if self.tool_description.is_none() {
+            self.tool_description.clone_from(&other.tool_description);
+            self.tool_annotations.clone_from(&other.tool_annotations);
+        }
+    }
+
     /// The name of its capability, and how far that can be taken at its word.
     pub fn written_name(&self) -> WrittenName<'_> {
         let prefix = match (&self.source_id, &self.origin, &self.reviewed) {
@@ -339,12 +347,6 @@ impl Review {
         self.default_outcome
             .as_deref()
             .unwrap_or(capability.main_outcome())
-    }
-
-    /// The tool's description as it was reviewed.
-    pub fn tool_description<'a>(&'a self, subject: &'a Subject) -> &'a str {
-        let saved = self.tool_description.as_deref();
-        saved.unwrap_or(&subject.capability.description)
     }
 
     pub fn rule_on(&self, path: &FieldPath) -> Option<usize> {

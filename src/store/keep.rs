@@ -83,11 +83,7 @@ impl Tracking {
     /// Takes in what has changed in the base file since the work last looked.
     fn catch_up_with(&mut self, base: &Review, subject: &Subject) {
         // Work that was begun before the file was saved does not have what saving wrote down.
-        if self.review.tool_description.is_none() {
-            self.review
-                .tool_description
-                .clone_from(&base.tool_description);
-        }
+        self.review.inherit_tool_claims(base);
         let base = base.decisions();
         if self.since.as_ref() != Some(&base) {
             let fresh = || Review::new(&subject.capability).decisions();

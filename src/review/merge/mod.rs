@@ -53,11 +53,9 @@ impl Merge<'_> {
             samples: self.samples(),
             reopened: self.pick_members(|review| &review.reopened),
             hints: self.pick(|review| &review.hints),
-            // Only a saved review has it, and work that goes on from one must not lose it.
-            tool_description: (self.later.tool_description.clone())
-                .or_else(|| self.earlier.tool_description.clone()),
             ..self.later.clone()
         };
+        joined.inherit_tool_claims(self.earlier);
         self.join_routing(&mut joined);
         self.join_outputs(&mut joined);
         self.settle_input_names(&mut joined);

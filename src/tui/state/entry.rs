@@ -8,7 +8,7 @@ use super::EntryIndex;
 use crate::capability::{Reply, Workspace};
 use crate::hints::Subject;
 use crate::review::{
-    Arm, Blocked, Concern, Decision, Parse, Review, Rule, RunsOn, Sample, SampleKind,
+    Arm, Blocked, Concern, Decision, Parse, Review, Rule, RunsOn, Sample, SampleKind, ToolClaims,
 };
 use crate::schema::{FieldPath, Start};
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -171,6 +171,10 @@ impl CatalogEntry {
     pub fn wrapper_name(&self) -> &str {
         let name = self.review.name.as_deref();
         name.unwrap_or(&self.subject.capability.name)
+    }
+
+    pub fn tool_claims(&self) -> ToolClaims {
+        self.review.tool_claims(&self.subject.capability)
     }
 
     pub fn declared(&self) -> &Subject {

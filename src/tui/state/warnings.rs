@@ -44,7 +44,7 @@ pub fn wf_limit_warnings(entry: &CatalogEntry) -> Vec<Warning> {
 pub fn retry_warning(entry: &CatalogEntry) -> Option<Warning> {
     let review = &entry.review;
     let repeats = !review.runs_on.is_wf() && review.retry.is_some_and(|retries| retries > 0);
-    let annotations = entry.subject.capability.annotations.as_deref();
+    let annotations = entry.tool_claims().annotations;
     let is_harmless = annotations
         .is_some_and(|claims| CLAIMS_OF_NO_HARM.iter().any(|claim| claims[claim] == true));
     (repeats && !is_harmless).then(|| Warning {

@@ -146,7 +146,7 @@ fn limit(text: &str, list: FieldPath, (work, entry): (&Work, &CatalogEntry)) -> 
 
 fn description(text: &str, entry: &CatalogEntry) -> Result<OnAccept> {
     // The prompt starts with the tool's own on one line, and to accept that is to change nothing.
-    let of_tool = one_line(entry.review.tool_description(&entry.subject));
+    let of_tool = one_line(&entry.tool_claims().description);
     let description =
         Some(text.trim().to_owned()).filter(|text| !text.is_empty() && *text != of_tool);
     edit_on_accept("describe the wrapper", move |review| {

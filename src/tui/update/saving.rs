@@ -118,7 +118,7 @@ impl App {
             }
             match self.saving_without_questions(index) {
                 Ok(saving) => ready.push(saving),
-                Err(why) => locked.push(format!("{}: {why}", listing.name())),
+                Err(why) => locked.push(format!("{}: {why}", listing.label())),
             }
         }
         self.effects
@@ -175,7 +175,7 @@ impl App {
         }
         let names = savings
             .iter()
-            .map(|saving| self.catalog[saving.work.index].name());
+            .map(|saving| self.catalog[saving.work.index].label());
         TextLine::good(format!("Ready: {}", some_of(names, READY_NAMES_SHOWN)))
     }
 
@@ -268,7 +268,7 @@ impl App {
             only_saved.filter(|index| self.open_index() == Some(*index) && !self.options.stays);
         let next = finished.and_then(|index| self.catalog.needing_a_person_after(index));
         let advice = match next {
-            Some(next) => format!("Now on to {}.", self.catalog[next].name()),
+            Some(next) => format!("Now on to {}.", self.catalog[next].label()),
             None if finished.is_some() && self.catalog.count(Progress::Ready) > 0 => {
                 self.all_decided()
             }

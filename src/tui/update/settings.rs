@@ -50,7 +50,7 @@ impl App {
             Setting::Parse => self.choose_parse(),
             Setting::Failures => self.choose_failures(),
             Setting::Description => {
-                let of_tool = || one_line(review.tool_description(&entry.subject));
+                let of_tool = || one_line(&entry.tool_claims().description);
                 self.prompt(
                     Ask::Description,
                     "The wrapper's description",
@@ -58,6 +58,12 @@ impl App {
                     review.description.clone().unwrap_or_else(of_tool),
                 );
             }
+            Setting::Name if !review.runs_on.is_wf() => self.prompt(
+                Ask::Name,
+                "The wrapper's name",
+                "Empty for the tool's own.",
+                entry.wrapper_name().to_owned(),
+            ),
             Setting::Name => self.prompt(
                 Ask::Name,
                 "The wrapper's name",

@@ -1,13 +1,10 @@
 //! Several wrappers for one tool, which their names tell apart.
 
+use crate::plan::served_name;
 use crate::problem::{Problem, Result, problem};
-use crate::schema::is_bare;
 use crate::store::Paired;
 use crate::tui::event::{Effect, Starting};
 use crate::tui::state::{App, Ask, CatalogEntry, EntryIndex, ListRow, Tone};
-
-/// The name is also that of a served tool, and MCP clients take no longer one.
-const LONGEST_NAME: usize = 64;
 
 impl App {
     pub(super) fn ask_for_another_wrapper(&mut self) {
@@ -32,16 +29,12 @@ impl App {
 
     pub(super) fn name_for_another(&self, index: EntryIndex, text: &str) -> Result<String> {
         let name = text.trim();
-        if !is_bare(name) || name.len() > LONGEST_NAME {
-            return Err(problem!(
-                "expected 1 to {LONGEST_NAME} of A-Z, a-z, 0-9, _ and -"
-            ));
+        // It may become the name of a served tool, and MCP clients take only these.
+        if name.is_empty() || served_name(name) != name {
+            return Err(problem!("expected 1 to 64 of A-Z, a-z, 0-9, _ and -"));
         }
-        let mut neighbours = self.catalog.of_same_origin(index);
-        match neighbours.find(|(_, other)| other.wrapper_name() == name) {
-            Some((_, other)) => Err(name_is_taken(other)),
-            None => Ok(name.to_owned()),
-        }
+        self.check_name_is_free(name, index, None)?;
+        Ok(name.to_owned())
     }
 
     /// Whether the open review can be given this name, or have none.
@@ -50,14 +43,25 @@ impl App {
             return Ok(());
         };
         let name = name.unwrap_or(&entry.subject.capability.name);
-        let mut others = self
-            .catalog
-            .of_same_origin(work.index)
-            .filter(|(index, _)| *index != work.index);
-        match others.find(|(_, other)| other.wrapper_name() == name) {
-            Some((_, other)) if name != entry.wrapper_name() => Err(name_is_taken(other)),
-            _ => Ok(()),
+        if name == entry.wrapper_name() {
+            return Ok(());
         }
+        self.check_name_is_free(name, work.index, Some(work.index))
+    }
+
+    /// One `serve` offers all wrappers of a server, so no two of them may be served under one name.
+    fn check_name_is_free(
+        &self,
+        name: &str,
+        beside: EntryIndex,
+        renamed: Option<EntryIndex>,
+    ) -> Result<()> {
+        let served = served_name(name);
+        let mut neighbours = self.catalog.of_same_origin(beside);
+        let clash = neighbours.find(|(index, other)| {
+            Some(*index) != renamed && served_name(other.wrapper_name()) == served
+        });
+        clash.map_or(Ok(()), |(_, other)| Err(name_is_taken(other)))
     }
 
     pub(super) fn start_another(&mut self, index: EntryIndex, name: String) {

@@ -109,8 +109,7 @@ fn open_keep(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
 fn keeping(output: &Output) -> String {
     let path = &output.source;
     match &output.each {
-        _ if output.extract.is_some() => format!("Extract the text of {path}"),
-        _ if path.is_root() => format!("Keep {path}"),
+        _ if output.extract.is_some() => format!("Extract the text of {path}{}", shaping(output)),
         Some(each) => format!(
             "Keep {} of {path}{}",
             count(each.len(), "field"),
@@ -202,7 +201,9 @@ fn name_value(work: &Work, entry: &CatalogEntry) -> String {
         .capability
         .wf_name(plan.source_id.as_deref())
         .is_some();
-    if plan.name.is_some() || has_wf_name {
+    if !plan.runs_on.is_wf() {
+        entry.wrapper_name().to_owned()
+    } else if plan.name.is_some() || has_wf_name {
         crate::wf::draft_name(plan)
     } else {
         "as wf names it".to_owned()

@@ -18,13 +18,25 @@ const LONGEST_SAMPLE_NAME: usize = 40;
 pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     let subject = &entry.subject;
     let field = entry.review.field_to_keep(subject, path);
-    let mut lines = vec![TextLine::strong(choices(&field, keymap, work, subject))];
+    let mut lines = match work.kept.get(&field) {
+        Some(output) => vec![
+            TextLine::strong(returned(output)),
+            TextLine::plain(changes(keymap)),
+        ],
+        None => vec![TextLine::strong(choices(&field, keymap, subject))],
+    };
     lines.extend(size(work));
     lines.extend(member_names(&field, subject).map(TextLine::quiet));
     Detail::of_output(&field, entry, lines)
 }
 
-fn choices(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> String {
+fn changes(keymap: &Keymap) -> String {
+    let [pick, rename, no] =
+        [Action::Edit, Action::RenameOutput, Action::Reject].map(|action| keymap.first(action));
+    format!("{pick} shapes it, {rename} renames it, {no} drops it.")
+}
+
+fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
     let [yes, no, pick, unwrap, rename] = [
         Action::Confirm,
         Action::Reject,
@@ -33,7 +45,7 @@ fn choices(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) ->
         Action::RenameOutput,
     ]
     .map(|action| keymap.first(action));
-    let name = work.kept.or_proposed(subject, path).name().to_owned();
+    let name = Output::proposed(subject, path.clone()).name().to_owned();
     match holder_of_children(subject, path) {
         _ if subject.is_raw_content(path) => {
             format!("{yes} returns the text blocks as one string, `{name}`. {no} returns nothing.")
@@ -138,7 +150,7 @@ fn advice(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> 
     }
 }
 
-/// `Size: 48.2 kB → 1.1 kB, for open tasks.`
+/// `Result 48.2 kB → output 1.1 kB, for open tasks.`
 pub fn size(work: &Work) -> Option<TextLine> {
     let (size, sample) = (work.size.get()?, &work.samples.selected()?.sample);
     let (before, after) = (byte_size(size.before), byte_size(size.after?));
@@ -147,6 +159,6 @@ pub fn size(work: &Work) -> Option<TextLine> {
         SampleKind::Supplied | SampleKind::Pinned => clip(&sample.name, LONGEST_SAMPLE_NAME),
     };
     Some(TextLine::good(format!(
-        "Size: {before} → {after}, for {of}."
+        "Result {before} → output {after}, for {of}."
     )))
 }

@@ -30,7 +30,7 @@ pub fn line(
         line.left.push(span(Tone::Quiet, folded));
     }
     if let Some(output) = work.kept.get(path) {
-        line.left.push(span(Tone::Good, shaping(output)));
+        line.left.push(span(Tone::Good, shaping_in_tree(output)));
     }
     if entry.review.rule_on(path).is_some() {
         line.right.push(span(Tone::Warning, "rule "));
@@ -84,10 +84,23 @@ fn name(path: &FieldPath, work: &Work) -> String {
     }
 }
 
+/// The tree has no other place to say that a row is returned under a name that it does not show.
+fn shaping_in_tree(output: &Output) -> String {
+    let words = shaping(output);
+    if words.is_empty() && (output.extract.is_some() || output.source.is_root()) {
+        return format!(" as {}", output.name());
+    }
+    words
+}
+
 /// ` as rows, first 50`, or as much of that as there is to say.
 pub fn shaping(output: &Output) -> String {
     let mut words = String::new();
-    if Some(output.name()) != output.source.last() {
+    let unnamed = Output {
+        extract: output.extract,
+        ..Output::whole(output.source.clone())
+    };
+    if output.name() != unnamed.name() {
         words += &format!(" as {}", output.name());
     }
     if let Some(limit) = output.limit {

@@ -42,7 +42,8 @@ pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEn
             keymap.first(Action::AnotherWrapper)
         ))),
         Setting::Description if review.description.is_none() => {
-            let own = clip(review.tool_description(&entry.subject), LONGEST_DESCRIPTION);
+            let claims = entry.tool_claims();
+            let own = clip(&claims.description, LONGEST_DESCRIPTION);
             text.push(TextLine::quiet(format!("“{}”", one_line(&own))));
         }
         _ => {}
