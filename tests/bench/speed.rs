@@ -2,6 +2,8 @@
 //!
 //! `BENCH_SOURCE` and `BENCH_TOOL` name the tool for the decision benchmarks. By default it is a bundled one.
 
+mod text;
+
 use divan::Bencher;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;

@@ -1,0 +1,120 @@
+//! Parsing and matching, as the screen does them when a decision runs the wrapper on a sample.
+//! Each row at 1 MB should take about ten times as long as the same row at 100 kB.
+
+use std::fmt::{self, Display};
+
+use divan::Bencher;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::open;
+
+const KILOBYTES: [usize; 2] = [100, 1000];
+
+/// One way for a tool to write a list of records.
+#[derive(Clone, Copy)]
+struct Writing {
+    format: &'static str,
+    opening: &'static str,
+    record: &'static str,
+    closing: &'static str,
+}
+
+const WRITINGS: [Writing; 5] = [
+    Writing {
+        format: "json",
+        opening: "[",
+        record: r#"{"id": 17, "name": "Ada Lovelace"}, "#,
+        closing: "{}]",
+    },
+    Writing {
+        format: "json_lines",
+        opening: "",
+        record: "{\"id\": 17, \"name\": \"Ada Lovelace\"}\n",
+        closing: "",
+    },
+    Writing {
+        format: "json_in_prose",
+        opening: "Found [these] rows: [",
+        record: r#"{"id": 17, "name": "Ada Lovelace"}, "#,
+        closing: "{}] and no more.",
+    },
+    Writing {
+        format: "python",
+        opening: "[",
+        record: "{'id': 17, 'name': 'Ada Lovelace'}, ",
+        closing: "]",
+    },
+    Writing {
+        format: "yaml",
+        opening: "",
+        record: "- id: 17\n  name: Ada Lovelace\n",
+        closing: "",
+    },
+];
+
+impl Display for Writing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.format)
+    }
+}
+
+fn repeated(part: &str, kilobytes: usize) -> String {
+    part.repeat(kilobytes * 1000 / part.len())
+}
+
+/// Times a decision and its undoing in turn, on a review with these keys and with the text as its
+/// sample. The sample must end in `measured`, or else the work in question was not done.
+fn decide(bencher: Bencher, keys: Value, text: &str) {
+    let home = TempDir::new().unwrap();
+    let put = |name: &str, value: &Value| {
+        let file = home.path().join(name);
+        std::fs::write(&file, value.to_string()).unwrap();
+        file.to_str().unwrap().to_owned()
+    };
+    let mut review = json!({"version": 2, "capability": "t", "runs_on": "serve", "outputs": []});
+    json_patch::merge(&mut review, &keys);
+    let tool = put("tool.json", &json!({"name": "t", "inputSchema": {}}));
+    let review = put("start.json", &review);
+    let result = put(
+        "result.json",
+        &json!({"content": [{"type": "text", "text": text}]}),
+    );
+    let mut screen = open(&home, &[&tool, "--review", &review, "--result", &result]);
+    let shown = screen.press("G k e 9 enter").screen();
+    let is_measured = |line: &str| line.starts_with("│▸") && line.contains("→ measured");
+    assert!(shown.lines().any(is_measured), "{shown}");
+    let mut keys = ["u", "U"].into_iter().cycle();
+    bencher.bench_local(|| _ = screen.press(keys.next().unwrap()));
+}
+
+#[divan::bench(args = WRITINGS, consts = KILOBYTES, sample_count = 20)]
+fn parsing<const KB: usize>(bencher: Bencher, writing: Writing) {
+    let text = [
+        writing.opening,
+        &repeated(writing.record, KB),
+        writing.closing,
+    ]
+    .concat();
+    let keys = json!({
+        "parse": {"source": "text", "as": writing.format},
+        "rules": [{"source": "parsed", "otherwise": "measured"}],
+    });
+    decide(bencher, keys, &text);
+}
+
+/// The text fails each test only at its end. A backtracking search for the pattern would never finish.
+#[divan::bench(args = ["contains", "matches"], consts = KILOBYTES, sample_count = 20)]
+fn matching<const KB: usize>(bencher: Bencher, test: &str) {
+    let operand = if test == "matches" {
+        r"^(\w+\s?)*$"
+    } else {
+        "ab ab ba"
+    };
+    let rule = json!({"source": "text", "cases": [{test: operand, "outcome": "found"}], "otherwise": "measured"});
+    decide(
+        bencher,
+        json!({"rules": [rule]}),
+        &(repeated("ab ", KB) + "!"),
+    );
+}
