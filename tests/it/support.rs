@@ -12,6 +12,7 @@ use wrapwright::Headless;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wrapwright");
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-1");
+pub const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-2");
 /// Where a screen opened by [`Home`] keeps unfinished work.
 pub const SHELF: &str = "data/unfinished";
 /// How long a test waits for anything. Only one that has failed waits this long.
@@ -210,6 +211,16 @@ impl Home {
 
     pub fn remove(&self, name: &str) {
         fs::remove_file(self.path(name)).unwrap();
+    }
+
+    /// A wide screen on one of the tools that the files of format 2 are about, with a text as its sample.
+    pub fn open_tool(&self, name: &str, text: Option<&str>) -> Headless {
+        let tools = format!("{FORMAT_2}/tools.json");
+        let result = json!({"content": [{"type": "text", "text": text}]});
+        let sample = self.put("sample.json", &result);
+        let mut args = vec![&*tools, "--tool", name];
+        args.extend(text.iter().flat_map(|_| ["--result", &sample]));
+        self.open_wide(&args)
     }
 
     /// A wide screen on these capabilities, so that messages do not wrap.

@@ -1,0 +1,136 @@
+//! Files as this format's first release wrote them. They must open for ever: add others, never edit these.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The folder that stands in the unfinished work for the one that held the project.
+const PROJECT: &str = "/project";
+
+/// The tools, and a copy of these folders of the fixture under the names that [`Home`] uses.
+fn project(folders: &[&str]) -> Home {
+    let home = Home::new();
+    let place = json!(home.dir().canonicalize().unwrap()).to_string();
+    home.write(
+        "tools.json",
+        fs::read(format!("{FORMAT_2}/tools.json")).unwrap(),
+    );
+    for folder in folders {
+        let target = if *folder == "unfinished" {
+            SHELF
+        } else {
+            folder
+        };
+        for entry in fs::read_dir(format!("{FORMAT_2}/{folder}")).unwrap() {
+            let entry = entry.unwrap();
+            let text = fs::read_to_string(entry.path()).unwrap();
+            let name = format!("{target}/{}", entry.file_name().display());
+            home.write(&name, text.replace(PROJECT, place.trim_matches('"')));
+        }
+    }
+    home
+}
+
+fn tried(home: &Home, wrapper: &str, result: Value) -> Value {
+    let review = format!("out/{wrapper}.review.json");
+    let result = home.put("result.json", &result);
+    let ran = home.run(&[
+        "try",
+        "tools.json",
+        "--review",
+        &review,
+        "--result",
+        &result,
+        "--json",
+    ]);
+    let mut ending = ran.exits(0).json();
+    ending
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| ["outcome", "output", "omitted", "is_error"].contains(&key.as_str()));
+    ending
+}
+
+#[test]
+fn saved_files_of_format_2_count_as_saved_and_build_the_same_patches() {
+    let home = project(&["out"]);
+    home.run(&["check", "tools.json", "out"]).exits(0);
+    shows(
+        &mut home.open_wide(&[&home.path("tools.json")]),
+        "",
+        &["5 of 5 saved"],
+    );
+    home.run(&["export", "tools.json", "--review", "out", "-o", "again"])
+        .exits(0);
+    let patches = home.files("again");
+    assert_eq!(patches.len(), 5);
+    for patch in patches {
+        assert_eq!(
+            home.get(&format!("again/{patch}")),
+            home.get(&format!("out/{patch}"))
+        );
+    }
+}
+
+#[test]
+fn they_mean_what_they_meant() {
+    let home = project(&["out"]);
+    let saying = |text| json!({"content": [{"type": "text", "text": text}]});
+    assert_eq!(
+        tried(
+            &home,
+            "people",
+            saying("[{'name': 'Ada', 'id': 1}, {'name': 'Bo'}, {'name': 'Cy'}]")
+        ),
+        json!({"outcome": "rows", "output": {"rows": [{"who": "Ada"}, {"who": "Bo"}]}, "omitted": {"rows": 1}, "is_error": false})
+    );
+    assert_eq!(
+        tried(&home, "people", saying("Database error: locked")),
+        json!({"outcome": "refused", "output": {}, "is_error": true})
+    );
+    assert_eq!(
+        tried(&home, "run_sql", saying("[]")),
+        json!({"outcome": "no_rows", "output": {"text": "[]"}})
+    );
+}
+
+#[test]
+fn unfinished_work_of_format_2_is_resumed_with_its_drift() {
+    let home = project(&["out", "unfinished"]);
+    let mut screen = home.open_wide(&[&home.path("tools.json"), "--tool", "find_issues"]);
+    shows(
+        &mut screen,
+        "",
+        &["Δ issues[].id has another type", "first 7"],
+    );
+    shows(&mut screen, "y s y", &["Saved"]);
+    assert_eq!(
+        home.get("out/find_issues.review.json")["outputs"][0]["limit"],
+        7
+    );
+}
+
+#[test]
+fn better_hints_are_offered_to_an_older_review_and_never_reopen_it() {
+    let home = project(&[]);
+    let older = json!({"version": 1, "capability": "probe_url", "dropped": ["output.tls"]});
+    let file = home.put("older.json", &older);
+    let export = || home.run(&["export", "tools.json", "--review", "older.json"]);
+    let patch = export().exits(0).out.clone();
+
+    let mut screen = home.open_wide(&[&home.path("tools.json"), "--review", &file]);
+    shows(
+        &mut screen,
+        "",
+        &["+ Route on status_code?", "ready to save"],
+    );
+    shows(&mut screen, "s", &["Saved"]);
+    assert_eq!(home.get("out/probe_url.review.json")["hints"], "first");
+    assert_eq!(home.text("out/probe_url.patch.json"), patch);
+    home.run(&["check", "tools.json", "out"]).exits(0);
+
+    home.replace_in("older.json", r#""version":1"#, r#""version":2"#);
+    export().exits(1).stderr_has(&["output.status_code"]);
+}
