@@ -3,13 +3,16 @@
 
 mod checklist;
 mod concern;
+mod content;
 mod decide;
 mod doubts;
 mod drift;
+mod failures;
 mod faults;
 mod file;
 mod generate;
 mod generate_text;
+mod items;
 mod learn;
 mod merge;
 mod order;
@@ -25,6 +28,8 @@ mod share;
 mod standing;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -52,9 +57,6 @@ pub use standing::{Blocked, Ready, Runtime};
 use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
 use crate::hints::Edition;
 use crate::schema::{FieldPath, Seen};
-
-/// The outcomes that are errors to a caller, unless the review lists its own.
-const USUAL_FAILURES: [&str; 2] = [FAILURE, "failed"];
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -125,6 +127,13 @@ pub enum RunsOn {
 }
 
 impl RunsOn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Wf => "wf",
+            Self::Serve => "serve",
+        }
+    }
+
     pub fn is_wf(&self) -> bool {
         *self == Self::Wf
     }
@@ -274,6 +283,14 @@ impl Review {
         self.tool_annotations = claims.annotations;
     }
 
+    /// Only a saved review records claims, and work that goes on from one must not lose them.
+    pub fn inherit_tool_claims(&mut self, other: &Self) {
+        if self.tool_description.is_none() {
+            self.tool_description.clone_from(&other.tool_description);
+            self.tool_annotations.clone_from(&other.tool_annotations);
+        }
+    }
+
     /// The name of its capability, and how far that can be taken at its word.
     pub fn written_name(&self) -> WrittenName<'_> {
         let prefix = match (&self.source_id, &self.origin, &self.reviewed) {
@@ -330,25 +347,6 @@ impl Review {
         self.default_outcome
             .as_deref()
             .unwrap_or(capability.main_outcome())
-    }
-
-    /// The outcomes that are errors to a caller, beside those that always are.
-    pub fn listed_failures(&self) -> Vec<String> {
-        let usual = || USUAL_FAILURES.map(str::to_owned).into();
-        self.failures.clone().unwrap_or_else(usual)
-    }
-
-    /// Whether a caller sees this outcome as an error.
-    pub fn is_failure(&self, outcome: &str) -> bool {
-        self.is_always_a_failure(outcome)
-            || self
-                .listed_failures()
-                .iter()
-                .any(|listed| listed == outcome)
-    }
-
-    pub fn is_always_a_failure(&self, outcome: &str) -> bool {
-        outcome == ERROR || self.on_error.outcome() == Some(outcome)
     }
 
     pub fn rule_on(&self, path: &FieldPath) -> Option<usize> {
