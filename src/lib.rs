@@ -34,11 +34,10 @@ mod wrapper;
 use std::path::Path;
 use std::process::ExitCode;
 
-use capability::Reply;
 use clap::Parser;
 use cli::{Cli, Done, Out, ScreenArgs, Stop};
 use problem::Result;
-use source::read_json;
+use source::read_calls;
 use store::{Folders, GivenReview, Library, Settings};
 pub use tui::Headless;
 use tui::{Keymap, Launch, Opening, Options};
@@ -90,10 +89,7 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
     let Configuration { settings, keymap } = configuration;
     let source = args.source.source(&settings)?;
     let given = args.review.as_deref().map(GivenReview::read).transpose()?;
-    let sample = args
-        .result
-        .map(|file| read_json(&file, Reply::try_from))
-        .transpose()?;
+    let calls = args.result.as_deref().map(read_calls).transpose()?;
     let options = Options {
         has_start: source.is_none(),
         stays: args.source.common.tool.is_some() || given.is_some(),
@@ -112,7 +108,7 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
             reviewed_name: given
                 .as_ref()
                 .map(|given| given.review.written_name().in_full()),
-            sample,
+            calls: calls.unwrap_or_default(),
         },
         library: Library::new(folders, args.out_dir, given, settings.control_names()),
         options,

@@ -17,6 +17,14 @@ pub struct RecordedCall {
 }
 
 impl RecordedCall {
+    pub fn bare(reply: Reply) -> Self {
+        Self {
+            tool: None,
+            arguments: None,
+            reply: Arc::new(reply),
+        }
+    }
+
     /// Reads one result or call, a list of them, or JSON Lines of them.
     pub fn read_all(text: &str) -> Result<Vec<Self>> {
         if text.trim().is_empty() {
@@ -45,11 +53,7 @@ impl RecordedCall {
 
     fn read(mut value: Value) -> Result<Self> {
         if !is_call(&value) {
-            return Ok(Self {
-                tool: None,
-                arguments: None,
-                reply: Arc::new(Reply::try_from(value)?),
-            });
+            return Reply::try_from(value).map(Self::bare);
         }
         let Value::String(tool) = take(&mut value, "tool") else {
             return Err(problem!("is not a string")

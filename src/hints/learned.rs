@@ -1,5 +1,7 @@
 //! Turns what real results suggest into candidates, beside those that the fields raise.
 
+use indexmap::IndexSet;
+
 use super::evidence::{Learned, ParseChoice, ResultEvidence};
 use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
 use crate::matching::Test;
@@ -9,6 +11,9 @@ impl Subject {
     /// `parse` is how the review parses its text, if it does.
     pub fn learn(&mut self, evidence: &ResultEvidence, parse: Option<&ParseChoice>) {
         self.proposed_parse = evidence.parse();
+        // Without a schema the structured result is no promise, and wf does not hand it over.
+        self.is_parse_needless =
+            !self.capability.returns_raw_content() && evidence.text_repeats_structure();
         if self.fields(Start::Text).is_some() {
             self.learn_wording(evidence.failure_tests());
         }
@@ -26,8 +31,8 @@ impl Subject {
         if wordings.is_empty() {
             return;
         }
-        let reasons: Vec<&str> = wordings.iter().map(|learned| &*learned.evidence).collect();
-        let reason = reasons.join("; ");
+        let reasons: IndexSet<&str> = wordings.iter().map(|learned| &*learned.evidence).collect();
+        let reason = Vec::from_iter(reasons).join("; ");
         let tests = wordings.into_iter().map(|learned| learned.proposal);
         self.add_learned(
             Start::Text.whole(),

@@ -1,6 +1,7 @@
 //! What a capability's schemas suggest: candidates, missing decisions and confidence.
 //! All of it is advice. Nothing here routes anything.
 
+mod badge;
 mod candidates;
 mod codes;
 pub mod evidence;
@@ -14,7 +15,7 @@ use std::sync::{Arc, LazyLock};
 pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
 pub use report::{Hints, MissingKind};
 use serde::Serialize;
-pub use statuses::{is_bad_news, status_outcomes};
+pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 
 use self::evidence::{Learned, ParseChoice};
 use crate::capability::{CONTENT, Capability};
@@ -55,6 +56,8 @@ pub struct Subject {
     pub candidates: Vec<Candidate>,
     /// How the samples in view would parse.
     pub proposed_parse: Option<Learned<ParseChoice>>,
+    /// Whether the text only repeats a structured result, so that parsing it is merely offered.
+    pub is_parse_needless: bool,
     /// Whether samples are in view that the review does not keep. Only then must what samples
     /// suggest be decided, for a saved review must stand without them.
     pub has_fresh_samples: bool,
@@ -128,6 +131,7 @@ impl Subject {
             parsed: None,
             candidates: Vec::new(),
             proposed_parse: None,
+            is_parse_needless: false,
             has_fresh_samples: false,
             control_names: control_names.clone(),
         };
@@ -200,16 +204,7 @@ impl Subject {
     }
 
     pub fn confidence(&self) -> Confidence {
-        if self.inputs.root().member_count() == 0
-            || self.is_untyped()
-            || self.nested().next().is_some()
-        {
-            Confidence::Low
-        } else if self.candidates.is_empty() {
-            Confidence::High
-        } else {
-            Confidence::Medium
-        }
+        self.badge_reason().confidence()
     }
 
     /// Whether this is the list of content blocks of a tool without an output schema.

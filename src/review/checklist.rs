@@ -106,7 +106,7 @@ impl Review {
         (resolved || learned.is_some()).then(|| Item {
             question: Question::Parse,
             resolved,
-            is_optional: !self.answers_to_samples(subject),
+            is_optional: !self.answers_to_samples(subject) || subject.is_parse_needless,
         })
     }
 

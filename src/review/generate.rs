@@ -47,6 +47,7 @@ pub(super) fn generated(name: &str, reply: Reply) -> Sample {
     Sample {
         name: name.to_owned(),
         kind: SampleKind::Generated,
+        arguments: None,
         reply: Arc::new(reply),
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Decision, Parse, Reading, Review, Rule, RunsOn, Sample};
 use crate::capability::{ERROR, Reply};
 use crate::hints::evidence::ResultEvidence;
-use crate::hints::{Confidence, Meaning, Subject, is_bad_news};
+use crate::hints::{Basis, Candidate, Confidence, Meaning, Subject, is_bad_news};
 use crate::schema::{Fields, JsonType, Seen, Start, Types};
 
 /// All that the schema and some results suggest, written as in a review.
@@ -41,8 +41,27 @@ impl Review {
         let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
         subject.learn(&evidence, self.parse.as_ref().map(Parse::choice).as_ref());
         subject.has_fresh_samples = !supplied.is_empty();
-        self.trust_what_goes_both_ways(&mut subject, &own);
+        self.weigh_candidates(&mut subject, &own);
         subject
+    }
+
+    /// As [`Self::view_among`], but with the proposed format taken where that question is open.
+    pub fn view_as_if_parsed(
+        &self,
+        declared: &Subject,
+        supplied: &[&Reply],
+        others: &[&Reply],
+    ) -> Subject {
+        let subject = self.view_among(declared, supplied, others);
+        let is_open = self.parse.is_none() && !self.declines_parse() && !subject.is_parse_needless;
+        let Some(learned) = subject.proposed_parse.as_ref().filter(|_| is_open) else {
+            return subject;
+        };
+        let parsing = Self {
+            parse: Some(Parse::from(&learned.proposal)),
+            ..self.clone()
+        };
+        parsing.view_among(declared, supplied, others)
     }
 
     fn seen_in(&self, declared: &Subject, replies: &[&Reply]) -> Seen {
@@ -62,8 +81,9 @@ impl Review {
         seen
     }
 
-    /// A candidate whose rule sends real results different ways is no guess any more.
-    fn trust_what_goes_both_ways(&self, subject: &mut Subject, replies: &[&Reply]) {
+    /// Holds each candidate against the real results. One whose rule sends them different ways is
+    /// no guess any more, and one that rests on samples goes if they speak against it.
+    fn weigh_candidates(&self, subject: &mut Subject, replies: &[&Reply]) {
         let main_outcome = subject.capability.main_outcome();
         let routed = replies
             .iter()
@@ -71,21 +91,46 @@ impl Review {
         let readings: Vec<_> = routed
             .map(|reply| Reading::new(subject, self.parse.as_ref(), reply))
             .collect();
-        let mut goes_both_ways = Vec::new();
+        let good: Vec<&Reading> = readings
+            .iter()
+            .filter(|reading| !reading.looks_like_failure())
+            .collect();
+        let mut kept = Vec::new();
         for candidate in &subject.candidates {
             let rule = Rule::proposed(subject, candidate);
-            let outcome_of = |reading: &Reading| {
-                rule.outcome(rule.arm_for(reading.get(&rule.source).as_deref()))
-            };
+            if self.is_refuted(subject, candidate, &rule, &good) {
+                continue;
+            }
+            let outcome_of = |reading: &Reading| rule.outcome(reading.arm_in(&rule));
             let outcomes: HashSet<Option<&str>> = readings.iter().map(outcome_of).collect();
-            goes_both_ways.push(outcomes.len() > 1);
-        }
-        drop(readings);
-        for (candidate, is_proven) in subject.candidates.iter_mut().zip(goes_both_ways) {
-            if is_proven {
+            let mut candidate = candidate.clone();
+            if outcomes.len() > 1 {
                 candidate.confidence = Confidence::High;
             }
+            kept.push(candidate);
         }
+        subject.candidates = kept;
+    }
+
+    /// Whether a candidate that rests on samples would make a failure of one that went well, or only
+    /// repeats a candidate of the structured result. One that was decided stays, with its row.
+    fn is_refuted(
+        &self,
+        subject: &Subject,
+        candidate: &Candidate,
+        proposed: &Rule,
+        good: &[&Reading],
+    ) -> bool {
+        let source = &candidate.source;
+        if candidate.basis != Basis::Samples || !self.has_open_proposal(subject, source) {
+            return false;
+        }
+        let condemns = |reading: &&Reading| {
+            let outcome = proposed.outcome(reading.arm_in(proposed));
+            outcome.is_some_and(|outcome| self.is_failure(outcome))
+        };
+        let twin = source.clone().starting_at(Start::Output);
+        good.iter().any(condemns) || twin != *source && subject.candidate(&twin).is_some()
     }
 
     /// Records the type of each undeclared field that a decision names, and forgets the others.

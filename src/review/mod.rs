@@ -23,6 +23,7 @@ mod rule;
 mod samples;
 mod share;
 mod standing;
+mod teach;
 #[cfg(test)]
 pub mod testing;
 
@@ -44,10 +45,11 @@ pub use propose::FAILURE;
 pub use reach::Unreachable;
 pub use reading::Reading;
 pub use rule::{Arm, Case, Rule, outcome_named};
-pub use samples::{Ending, Pinned, Sample, SampleKind};
+pub use samples::{Ending, Pinned, Sample, SampleKind, name_from_arguments};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use standing::{Blocked, Ready, Runtime};
+pub use teach::{Lesson, NamedSample};
 
 use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
 use crate::hints::Edition;

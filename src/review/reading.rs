@@ -5,9 +5,10 @@ use std::cell::OnceCell;
 
 use serde_json::{Value, json};
 
-use super::{Parse, stand_in};
+use super::{Arm, Parse, Rule, stand_in};
 use crate::capability::{CONTENT, ERROR, Reply, joined_text};
 use crate::hints::Subject;
+use crate::hints::evidence::looks_like_failure;
 use crate::schema::{FieldPath, Start};
 
 /// Each part is worked out when it is first asked for, since most wrappers read only one.
@@ -42,6 +43,16 @@ impl<'a> Reading<'a> {
             Start::Item => None,
         };
         found.map(Cow::Borrowed)
+    }
+
+    /// The arm of the rule that the reply takes, if it gets that far.
+    pub fn arm_in(&self, rule: &Rule) -> Arm {
+        rule.arm_for(self.get(&rule.source).as_deref())
+    }
+
+    /// Whether the reply says that the call failed, whatever the rules make of it.
+    pub fn looks_like_failure(&self) -> bool {
+        looks_like_failure(self.reply, self.parsed())
     }
 
     fn text(&self) -> Option<&Value> {

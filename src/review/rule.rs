@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::hints::evidence::wording_in_words;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
@@ -36,6 +37,11 @@ pub enum Arm {
 }
 
 impl Case {
+    /// Its test, in words where that is one of the proposed patterns.
+    pub fn label(&self) -> String {
+        wording_in_words(&self.test).map_or_else(|| self.test.to_string(), str::to_owned)
+    }
+
     pub fn ending(equals: Value, outcome: &str) -> Self {
         Self {
             test: Test::Equals(equals),
@@ -90,11 +96,7 @@ impl Rule {
 
     pub fn label(&self, arm: Arm) -> String {
         match arm {
-            Arm::Case(n) => self
-                .cases
-                .get(n)
-                .map(|case| case.test.to_string())
-                .unwrap_or_default(),
+            Arm::Case(n) => self.cases.get(n).map(Case::label).unwrap_or_default(),
             Arm::Otherwise if self.cases.is_empty() => "any value".to_owned(),
             Arm::Otherwise => "anything else".to_owned(),
             Arm::Absent if self.source.is_whole(Start::Parsed) => "does not parse".to_owned(),

@@ -4,9 +4,14 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::Review;
 use crate::capability::Reply;
+use crate::json::compact;
+use crate::text::{clip, one_line, visible};
+
+const LONGEST_NAME: usize = 80;
 
 /// A sample kept in the review file, with how it must end.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +41,8 @@ pub enum SampleKind {
 pub struct Sample {
     pub name: String,
     pub kind: SampleKind,
+    /// What the tool was called with, where that is known.
+    pub arguments: Option<Arc<Map<String, Value>>>,
     pub reply: Arc<Reply>,
 }
 
@@ -48,11 +55,37 @@ impl Display for Ending {
     }
 }
 
+/// A name for the reply to these arguments. A list has room only for the start of a name, so the
+/// arguments in which the `other` calls differ come first.
+pub fn name_from_arguments(
+    arguments: &Map<String, Value>,
+    others: &[&Map<String, Value>],
+) -> String {
+    let mut entries: Vec<_> = arguments.iter().collect();
+    entries.sort_by_key(|(name, value)| others.iter().all(|other| other.get(*name) == Some(value)));
+    let spell = |value: &Value| match value.as_str() {
+        Some(text) if !text.trim().is_empty() => one_line(&clip(text, 2 * LONGEST_NAME)),
+        _ => compact(value),
+    };
+    let name = match entries[..] {
+        [] => "no arguments".to_owned(),
+        [(_, value @ Value::String(_))] => spell(value),
+        _ => {
+            let pairs = entries
+                .iter()
+                .map(|(name, value)| format!("{name}={}", spell(value)));
+            pairs.collect::<Vec<_>>().join(" ")
+        }
+    };
+    visible(&clip(&name, LONGEST_NAME)).into_owned()
+}
+
 impl Review {
     pub fn pinned_samples(&self) -> impl Iterator<Item = Sample> {
         self.samples.iter().map(|pinned| Sample {
             name: pinned.name.clone(),
             kind: SampleKind::Pinned,
+            arguments: None,
             reply: pinned.result.clone(),
         })
     }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Loaded, Local};
-use crate::capability::{Address, Origin, RecordedCall};
+use crate::capability::{Address, Origin, RecordedCall, Tool};
 use crate::capability::{Found, MAX_CAPABILITIES, too_many};
 use crate::json::{self, MAX_BYTES};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 
-const EXAMPLES: [&str; 8] = [
+const EXAMPLES: [&str; 9] = [
     include_str!("../../assets/archive_message.json"),
     include_str!("../../assets/convert_currency.json"),
     include_str!("../../assets/deploy_status.json"),
@@ -22,7 +22,10 @@ const EXAMPLES: [&str; 8] = [
     include_str!("../../assets/read_page.json"),
     include_str!("../../assets/run_report.json"),
     include_str!("../../assets/approve_expense.json"),
+    include_str!("../../assets/find_books.json"),
 ];
+/// Real results for the example that answers in text, so that it can be learned without a server.
+const EXAMPLE_CALLS: &str = include_str!("../../assets/calls/find_books.jsonl");
 
 /// The path that stands for standard input.
 pub(super) const STDIN: &str = "-";
@@ -214,6 +217,16 @@ pub(super) fn load_path(path: &Path) -> Result<Loaded> {
         loaded.add(read_with(path, capabilities_in)?, origin_of(path));
     }
     loaded.or_fail(&label(path))
+}
+
+/// The calls that come with a bundled example. No other tool has any.
+pub fn bundled_calls(tool: &Tool) -> Vec<RecordedCall> {
+    if tool.origin.address != Address::Examples {
+        return Vec::new();
+    }
+    let mut calls = RecordedCall::read_all(EXAMPLE_CALLS).unwrap_or_default();
+    calls.retain(|call| call.is_of(&tool.capability));
+    calls
 }
 
 pub(super) fn examples() -> Result<Loaded> {

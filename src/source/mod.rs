@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use config::{Configured, configured_servers, find_server};
-pub use files::{json_files, read_calls, read_json, read_review, review_files};
+pub use files::{bundled_calls, json_files, read_calls, read_json, read_review, review_files};
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, ServerListing, ServerRequest,

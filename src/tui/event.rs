@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::requests::{JobId, Notice, Request};
 use super::state::EntryIndex;
-use crate::capability::Reply;
+use crate::capability::RecordedCall;
 use crate::hints::Subject;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
@@ -27,7 +27,7 @@ pub enum Event {
     /// The files with other content that saving all would replace.
     ReplacedFound(Vec<PathBuf>, SaveAll),
     Saved(Vec<SaveAttempt>),
-    SampleRead(String, Result<Reply>),
+    SampleRead(String, Result<Vec<RecordedCall>>),
     /// The text as the editor left it.
     Edited(Result<String>),
     Failed(Problem),

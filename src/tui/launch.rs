@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Keymap;
-use crate::capability::Reply;
+use crate::capability::RecordedCall;
 use crate::hints::ControlNames;
 use crate::source::Source;
 use crate::store::Library;
@@ -20,15 +20,16 @@ pub struct Launch {
     pub keymap: Keymap,
 }
 
-/// What is to happen once the source has loaded. Each part is used once.
+/// What is to happen once the source has loaded.
 #[derive(Default)]
 pub struct Opening {
     /// The capability to go straight to.
     pub tool: Option<String>,
     /// The name in the review that the person gave.
     pub reviewed_name: Option<String>,
-    /// For the first review that is opened.
-    pub sample: Option<Reply>,
+    /// A bare result is for the first review that is opened. Calls that name their tool stay, for
+    /// every list that is loaded.
+    pub calls: Vec<RecordedCall>,
 }
 
 /// What holds for as long as the screen is open.

@@ -7,9 +7,9 @@ use std::sync::mpsc::SyncSender;
 use super::event::{Arrival, Effect, Event, Keeping, Overwrite, SaveAttempt, Saving, StartItems};
 use super::requests::{JobId, Notice, Request, Requester};
 use super::{Message, Options};
-use crate::capability::{Reply, Tool};
+use crate::capability::Tool;
 use crate::problem::{Result, problem};
-use crate::source::{Loaded, Local, Server, configured_servers, read_json};
+use crate::source::{Loaded, Local, Server, configured_servers, read_calls};
 use crate::store::{Library, Recent, write_all};
 
 /// How many unfinished reviews the start screen lists.
@@ -202,7 +202,7 @@ fn read_sample(path: &Path) -> Event {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     // Reading a pipe or a terminal would block the screen.
     let read = if path.is_file() {
-        read_json(path, Reply::try_from)
+        read_calls(path)
     } else {
         Err(problem!("is not a file")
             .at(path.display())

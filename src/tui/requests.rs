@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Message;
 use super::event::AfterFetch;
 use super::state::{EntryIndex, Sending};
-use crate::capability::Reply;
+use crate::capability::RecordedCall;
 use crate::problem::Result;
 use crate::review::Blocked;
 use crate::source::{
@@ -31,7 +31,7 @@ pub enum Request {
 pub enum Answer {
     Listed(Arc<Server>, ServerListing),
     Fetched(Loaded, AfterFetch),
-    Called(Reply, EntryIndex),
+    Called(RecordedCall, EntryIndex),
     Applied(Box<Result<Verdict, Blocked>>, Sending),
 }
 
@@ -84,7 +84,18 @@ impl Requester {
                 Answer::Fetched(loaded, after)
             }),
             Request::Call(call, index) => {
-                self.start(job, server, call, move |reply| Answer::Called(reply, index))
+                let (tool, arguments) = (Some(call.name.clone()), Some(call.arguments.clone()));
+                self.start(job, server, call, move |reply| {
+                    let reply = Arc::new(reply);
+                    Answer::Called(
+                        RecordedCall {
+                            tool,
+                            arguments,
+                            reply,
+                        },
+                        index,
+                    )
+                })
             }
             Request::Apply(apply, sending) => self.start(job, server, *apply, |verdict| {
                 Answer::Applied(Box::new(verdict), sending)

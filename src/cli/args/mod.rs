@@ -66,7 +66,7 @@ pub struct ScreenArgs {
     /// Start from this review
     #[arg(long, value_name = "FILE")]
     pub review: Option<PathBuf>,
-    /// Start with this result as a sample
+    /// Start with this result, or these JSON Lines of calls, as samples
     #[arg(long, value_name = "FILE")]
     pub result: Option<PathBuf>,
     /// Where to save [default: here, or beside --review]

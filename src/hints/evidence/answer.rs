@@ -13,7 +13,7 @@ use crate::schema::{FieldPath, is_spellable};
 pub struct JudgedReply<'a> {
     pub text: Option<String>,
     pub structured: Option<&'a Value>,
-    /// The data that the reply has only as text.
+    /// The data that the reply has as text.
     pub spelled: Option<SpelledData>,
     /// Whether the reply calls itself an error.
     pub is_flagged: bool,
@@ -23,6 +23,8 @@ pub struct JudgedReply<'a> {
 pub struct SpelledData {
     pub choice: ParseChoice,
     pub value: Value,
+    /// The structured result has the same data.
+    pub is_repeat: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,8 +48,10 @@ impl<'a> JudgedReply<'a> {
                 ((!has_blocks).then_some(output), outcome == ERROR)
             }
         };
-        let spelled =
-            spelled_in_text(text.as_deref(), structured).or_else(|| spelled_in_field(structured?));
+        let spelled = match spelled_in_text(text.as_deref(), structured) {
+            Some(data) if !data.is_repeat => Some(data),
+            repeat => structured.and_then(spelled_in_field).or(repeat),
+        };
         let kind = match (&spelled, structured) {
             (Some(data), _) => kind_of_data(&data.value),
             (None, Some(value)) if !wraps_text(value, text.as_deref()) => kind_of_data(value),
@@ -78,7 +82,11 @@ impl<'a> JudgedReply<'a> {
 
     pub fn answers_in_text(&self) -> bool {
         let is_prose = !matches!(self.kind, AnswerKind::Data | AnswerKind::DataFailure);
-        self.text.is_some() && !self.is_flagged && (is_prose || self.spelled.is_some())
+        self.text.is_some() && !self.is_flagged && (is_prose || self.has_data_only_in_text())
+    }
+
+    pub fn has_data_only_in_text(&self) -> bool {
+        self.spelled.as_ref().is_some_and(|data| !data.is_repeat)
     }
 
     pub fn text_passes(&self, test: &Test) -> bool {
@@ -115,12 +123,14 @@ fn kind_of_prose(prose: &str) -> AnswerKind {
 
 fn spelled_in_text(text: Option<&str>, structured: Option<&Value>) -> Option<SpelledData> {
     let FormattedData { format, value } = text_form::recognise(text?)?;
-    if structured.is_some_and(|structured| has_same_data(structured, &value)) {
-        return None;
-    }
+    let is_repeat = structured.is_some_and(|structured| has_same_data(structured, &value));
     let field = None;
     let choice = ParseChoice { field, format };
-    Some(SpelledData { choice, value })
+    Some(SpelledData {
+        choice,
+        value,
+        is_repeat,
+    })
 }
 
 fn spelled_in_field(structured: &Value) -> Option<SpelledData> {
@@ -129,7 +139,11 @@ fn spelled_in_field(structured: &Value) -> Option<SpelledData> {
             text_form::recognise(member.as_str().filter(|_| is_spellable(name))?)?;
         let field = Some(FieldPath::of(name));
         let choice = ParseChoice { field, format };
-        Some(SpelledData { choice, value })
+        Some(SpelledData {
+            choice,
+            value,
+            is_repeat: false,
+        })
     })
 }
 

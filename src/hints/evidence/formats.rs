@@ -112,6 +112,12 @@ impl ResultEvidence<'_> {
         Some(tally.learned(""))
     }
 
+    /// Whether parsing would give nothing that the structured results do not have.
+    pub fn text_repeats_structure(&self) -> bool {
+        let has_structure = self.own.iter().any(|reply| reply.structured.is_some());
+        has_structure && !self.own.iter().any(JudgedReply::has_data_only_in_text)
+    }
+
     /// `[]` and `[1, 2]` are both JSON and Python, so the server's other tools settle it.
     fn is_python_without_strings(&self, own: &[&JudgedReply]) -> bool {
         let is_ambiguous = |reply: &&JudgedReply| {

@@ -15,6 +15,7 @@ mod words;
 use answer::JudgedReply;
 pub use formats::ParseChoice;
 use serde_json::Value;
+pub use wording::{is_empty_notice, wording_in_words};
 
 use super::statuses::first_words as status_words;
 use crate::capability::Reply;

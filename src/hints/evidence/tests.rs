@@ -94,7 +94,7 @@ fn other_tools_settle_only_what_the_tool_leaves_open() {
 }
 
 #[test]
-fn data_that_is_structured_already_is_not_parsed() {
+fn text_is_known_to_repeat_the_structured_data() {
     let choice = |reply| Some(ResultEvidence::new([&reply], []).parse()?.proposal);
     let item = json!({"a": 1});
     for same in [
@@ -102,7 +102,9 @@ fn data_that_is_structured_already_is_not_parsed() {
         json!({"result": item}),
         json!({"result": [item]}),
     ] {
-        assert_eq!(choice(structured(r#"{"a": 1}"#, same)), None);
+        let reply = structured(r#"{"a": 1}"#, same);
+        assert!(ResultEvidence::new([&reply], []).text_repeats_structure());
+        assert_eq!(choice(reply), Some(JSON_TEXT));
     }
     let wrapped = json!({"result": "[1]"});
     assert_eq!(choice(structured("[1]", wrapped.clone())), Some(JSON_TEXT));

@@ -14,6 +14,8 @@ use crate::text::count;
 /// Each is a row that a person must read, and the general patterns cover most of the rest.
 const MOST_LEARNED_OPENINGS: usize = 3;
 
+const COMMON_WORDING: &str = "many servers word failures so, and no good sample is";
+
 struct FailureWording {
     description: &'static str,
     test: Test,
@@ -36,7 +38,8 @@ static DATA_WORDING: LazyLock<FailureWording> =
     LazyLock::new(|| FailureWording::of(&words::ERROR_OBJECT));
 static EMPTY_NOTICE: LazyLock<Pattern> = LazyLock::new(|| built_in(words::EMPTY_NOTICE));
 static SUCCESS_OPENING: LazyLock<Pattern> = LazyLock::new(|| built_in(words::SUCCESS_OPENING));
-pub static NOT_BLANK: LazyLock<Test> = LazyLock::new(|| Test::Matches(built_in(r"\S")));
+pub static NOT_BLANK: LazyLock<Test> =
+    LazyLock::new(|| Test::Matches(built_in(words::NOT_BLANK.pattern)));
 
 fn built_in(pattern: &str) -> Pattern {
     Pattern::new(pattern).expect("a built-in pattern is valid")
@@ -49,6 +52,17 @@ pub fn failure_test_for(prose: &str) -> Option<&'static Test> {
     }
     let mut tests = PROSE_WORDINGS.iter().map(|wording| &wording.test);
     tests.find(|test| test.holds_for_text(prose))
+}
+
+/// What a built-in pattern says, for nobody should have to read one.
+pub fn wording_in_words(test: &Test) -> Option<&'static str> {
+    let Test::Matches(pattern) = test else {
+        return None;
+    };
+    let others = [&words::COMPLAINT, &words::ERROR_OBJECT, &words::NOT_BLANK];
+    let mut sources = words::FAILURE_OPENINGS.iter().chain(others);
+    let source = sources.find(|source| source.pattern == pattern.as_str())?;
+    Some(source.description)
 }
 
 pub fn is_empty_notice(prose: &str) -> bool {
@@ -71,15 +85,15 @@ impl ResultEvidence<'_> {
             return Vec::new();
         }
         let mut learned = self.opening_tests();
-        let answers_in_data = self.all().any(|reply| reply.spelled.is_some());
+        let answers_in_data = self.all().any(JudgedReply::has_data_only_in_text);
         let for_data = answers_in_data.then(|| &*DATA_WORDING);
         for FailureWording { description, test } in PROSE_WORDINGS.iter().chain(for_data) {
             if !self.spares_successes(test) {
                 continue;
             }
             let evidence = match self.sightings(test) {
-                Some(sightings) => format!("an answer that {description}: {sightings}"),
-                None => format!("an answer that {description}: common, though no sample does"),
+                Some(sightings) => format!("an answer {description} in {sightings}"),
+                None => COMMON_WORDING.to_owned(),
             };
             let proposal = test.clone();
             learned.push(Learned { proposal, evidence });
@@ -118,7 +132,7 @@ impl ResultEvidence<'_> {
         let mut learned = Vec::new();
         for proposal in tests {
             if let Some(sightings) = self.sightings(&proposal) {
-                let evidence = format!("this server opens a failure so: {sightings}");
+                let evidence = format!("a failure {proposal} in {sightings}");
                 learned.push(Learned { proposal, evidence });
             }
         }

@@ -12,7 +12,7 @@ pub struct WordingSource {
 /// In these, the first group is the opening that the server is likely to use again.
 pub const FAILURE_OPENINGS: &[WordingSource] = &[
     WordingSource {
-        description: "opens with an error label",
+        description: "has an error label",
         pattern: concat!(
             r"(?is)^[\s#*⚠️]*(❌|🚫|⛔|\[error\]|traceback \(|fatal:|",
             r"(?:[a-z0-9]+ ){0,3}[a-z0-9_.]*(?:error|exception)(?:\**:| \(| \d{3}| -\d| occurred)|",
@@ -21,7 +21,7 @@ pub const FAILURE_OPENINGS: &[WordingSource] = &[
         ),
     },
     WordingSource {
-        description: "opens with words of failure",
+        description: "opens like a failure",
         pattern: concat!(
             r"(?is)^[\s*⚠️]*((?:failed|unable) to |failed:|could(?: not|n't) |can(?:not|'t) |",
             r"(?:invalid|unknown|unsupported) |missing (?:required|param|arg)|no such |",
@@ -34,7 +34,7 @@ pub const FAILURE_OPENINGS: &[WordingSource] = &[
 /// A few words, with anything in quotes passed over whole, and then the complaint. A colon or a
 /// comma ends the search, because what follows one is often the user's own text.
 pub const COMPLAINT: WordingSource = WordingSource {
-    description: "says that something is missing or refused",
+    description: "says missing or refused",
     pattern: concat!(
         r#"(?is)^(?:(?:'[^']*'|"[^"]*"|id:|[^\s'"]*[^\s'":,.]) ){1,8}"#,
         r"(?:not found|(?:does not|doesn't) exist|already exists|(?:is|are) required|",
@@ -46,12 +46,17 @@ pub const COMPLAINT: WordingSource = WordingSource {
 
 /// Only the first member counts, since no pattern can tell how deep a later one lies.
 pub const ERROR_OBJECT: WordingSource = WordingSource {
-    description: "is an object that opens with an error",
+    description: "is an error object",
     pattern: concat!(
         r#"(?i)^\s*(?:\{\s*["'](?:error["']:\s*(?:["'][^"']|\{\s*["']|true)|"#,
         r#"(?:success|ok)["']:\s*false|status["']:\s*["']error["'])|"#,
         r#"\[\s*\{\s*"error":\s*"[^"]+"\s*\}\s*\]\s*$)"#,
     ),
+};
+
+pub const NOT_BLANK: WordingSource = WordingSource {
+    description: "is not blank",
+    pattern: r"\S",
 };
 
 /// An answer that found nothing, which is no failure.

@@ -9,10 +9,33 @@ pub use outcomes::status_outcomes;
 use values::{Sentiment, StatusValues};
 
 use super::candidates::{Candidate, Edition, FieldInContext, Meaning, Place, Role, Strength};
+use crate::text::snake_case;
 
 /// Whether a status with this value says that something went wrong.
 pub fn is_bad_news(value: &str) -> bool {
     Sentiment::of(value, Edition::LATEST) == Sentiment::Bad
+}
+
+pub fn is_good_news(value: &str) -> bool {
+    Sentiment::of(value, Edition::LATEST) == Sentiment::Good
+}
+
+/// Whether an outcome's name says that the call itself went wrong. Much bad news, such as
+/// `rejected` or `not_found`, is a proper answer.
+pub fn names_a_failure(outcome: &str) -> bool {
+    const STEMS: [&str; 8] = [
+        "error",
+        "fail",
+        "fatal",
+        "crash",
+        "exception",
+        "timeout",
+        "forbidden",
+        "unauthori",
+    ];
+    let name = snake_case(outcome);
+    let has_stem = |word: &str| STEMS.iter().any(|stem| word.starts_with(stem));
+    name.split('_').any(has_stem) && !is_good_news(outcome)
 }
 
 pub(super) fn judge(context: &FieldInContext) -> Option<Candidate> {

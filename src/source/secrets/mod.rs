@@ -89,6 +89,22 @@ impl Secrets {
         hidden + &text[copied_up_to..]
     }
 
+    /// As `hide_in`, and an argument that is a secret by its name is masked too, for nothing else
+    /// knows of what a person types.
+    pub fn hide_in_arguments(&self, arguments: &Map<String, Value>) -> Map<String, Value> {
+        let mut hidden = arguments.clone();
+        for (name, value) in &mut hidden {
+            if value
+                .as_str()
+                .is_some_and(|text| is_evident_secret(name, text))
+            {
+                *value = MASK.into();
+            }
+            self.hide_in(value);
+        }
+        hidden
+    }
+
     /// Masks secrets in every string, number and key. This is for data, and would falsify a schema.
     pub fn hide_in(&self, value: &mut Value) {
         match value {

@@ -8,7 +8,15 @@ use crate::text::nearest_name;
 
 /// Actions that the first release did not have. Settings that were written for it may use their
 /// keys for something else, and must still load.
-const LATER_ACTIONS: [Action; 1] = [Action::TakeOver];
+const LATER_ACTIONS: &[Action] = &[
+    Action::TakeOver,
+    Action::ChangeTest,
+    Action::CaseUp,
+    Action::CaseDown,
+    Action::NameSample,
+    Action::ToggleFailure,
+    Action::QuickCall,
+];
 
 /// The keys of each action, after the settings.
 #[derive(Debug, Clone)]
@@ -26,7 +34,7 @@ impl Keymap {
                 .rebind(name, listed)
                 .map_err(|problem| problem.at(format_args!("keys.{name}")))?;
         }
-        for action in LATER_ACTIONS {
+        for &action in LATER_ACTIONS {
             if !chosen.contains_key(&action.name()) {
                 keymap.give_way(action);
             }

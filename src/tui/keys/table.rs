@@ -111,15 +111,20 @@ table! {
     }
     Rule {
         NameOutcome "e enter" "outcome" "Name the outcome; with no name, the next rule runs";
-        AddValue "+" "add value" "Add a value to route on";
+        AddValue "+" "add test" "Add a value or a test to route on; Tab there picks the kind";
+        ChangeTest "m" "change test" "Change the value or the test of this row";
         RemoveValue "n d" "remove" "Remove the value, or its outcome";
         Group "=" "as above" "Give it the outcome of the row above";
         GroupAll "*" "all" "Give every value the outcome of this row";
         SwapValues "x" "swap" "Swap the outcomes of true and false";
+        CaseUp "K" "move up" "Try this test earlier";
+        CaseDown "J" "move down" "Try this test later";
         FinishRule "y" "done" "Take the rule as shown";
     }
     Samples {
-        LoadSample "l" "load" "Load a result from a file";
+        NameSample "n" "name outcome" "Say which outcome it should have, and pick a rule that gives it that";
+        ToggleFailure "f" "failure" "Count its outcome as an error to a caller, or stop";
+        LoadSample "l" "load" "Load a result, or recorded calls, from a file";
         PasteSample "v" "paste" "Paste a result";
         EditSample "e enter" "edit" "Edit a copy in $EDITOR";
         PinSample "p" "pin" "Keep it in the review file with its outcome, or stop";
@@ -138,6 +143,7 @@ table! {
         OpenOutputs "o" "outputs" "Shape the outputs, or add a rule on any field";
         OpenInputs "i" "inputs" "Pin, hide or rename inputs";
         OpenSamples "t" "try" "Try the wrapper on samples";
+        QuickCall "C" "call" "Call the tool with one argument changed, after asking";
         NextView "tab" "view" "Next view: Flow, Patch, Hints, Schema, Try";
         PreviousView "backtab" "view" "Previous view";
         ViewDown "] ctrl-d" "scroll" "Scroll the view down";

@@ -2,8 +2,8 @@
 
 use tui_input::Input;
 
-use super::{Cursor, EntryIndex, Filter, Text};
-use crate::review::{Arm, Decision, Parse, Sample};
+use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
+use crate::review::{Arm, Decision, Lesson, Parse, Sample};
 use crate::schema::FieldPath;
 use crate::source::CallCapability;
 use crate::tui::event::{Overwrite, Saving};
@@ -29,6 +29,8 @@ pub struct Menu {
 
 pub struct MenuItem {
     pub label: String,
+    /// Shown under the menu while the item is marked.
+    pub note: Option<String>,
     pub choice: Choice,
 }
 
@@ -36,6 +38,7 @@ impl MenuItem {
     pub fn new(label: impl Into<String>, choice: Choice) -> Self {
         Self {
             label: label.into(),
+            note: None,
             choice,
         }
     }
@@ -64,6 +67,8 @@ pub struct Prompt {
     pub is_suggestion: bool,
     /// What is wrong with the text so far.
     pub objection: Option<String>,
+    /// What the text so far would do.
+    pub preview: Option<TextLine>,
 }
 
 impl Prompt {
@@ -91,7 +96,10 @@ pub enum Ask {
     Search,
     FindField,
     Outcome(FieldPath, Arm),
-    NewValue(FieldPath),
+    Case(CaseDraft),
+    SampleOutcome(Sample),
+    /// An argument on the way to a call.
+    CallArgument(String),
     OutputName(FieldPath),
     InputName(String),
     Pin(String),
@@ -127,6 +135,7 @@ pub enum Choice {
     ErrorMessage,
     ErrorField(FieldPath),
     Parse(Parse),
+    Lesson(Sample, Box<Lesson>),
 }
 
 /// What a yes sets going.

@@ -3,10 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::EntryIndex;
+use super::results::{NamedOutcome, SharedCalls};
 use crate::capability::{Reply, Workspace};
 use crate::hints::Subject;
 use crate::review::{Arm, Blocked, Decision, Parse, Review, Rule, Sample};
 use crate::schema::FieldPath;
+use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
 use crate::tui::event::Keeping;
 use crate::wf::Diagnostic;
@@ -72,7 +74,7 @@ impl KnownWorkspace {
 
 pub struct CatalogEntry {
     /// As the schemas declare it.
-    declared: Subject,
+    pub(super) declared: Subject,
     /// With the fields that samples showed.
     pub subject: Subject,
 
@@ -86,6 +88,9 @@ pub struct CatalogEntry {
     pub unclaimed: Option<Unclaimed>,
     /// Samples that are not pinned. They are never written anywhere.
     pub samples: Vec<Sample>,
+    /// The outcomes that samples were given in this sitting.
+    pub(super) named: Vec<NamedOutcome>,
+    pub(super) shared_calls: SharedCalls,
     /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
     pub workspace: Option<KnownWorkspace>,
@@ -118,12 +123,15 @@ impl CatalogEntry {
             saved,
             unclaimed,
             samples: Vec::new(),
+            named: Vec::new(),
+            shared_calls: SharedCalls::default(),
             arguments: Map::new(),
             workspace: workspace.map(KnownWorkspace::theirs),
             diagnostics: Vec::new(),
             progress: Progress::New,
             blocked: Blocked::default(),
         };
+        entry.add_samples(&bundled_calls(&entry.tracking.tool), "result");
         entry.refresh();
         entry
     }
@@ -133,6 +141,7 @@ impl CatalogEntry {
         *self = Self {
             declared: self.declared.clone(),
             samples: std::mem::take(&mut self.samples),
+            shared_calls: std::mem::take(&mut self.shared_calls),
             arguments: std::mem::take(&mut self.arguments),
             ..other
         };
@@ -229,7 +238,8 @@ impl CatalogEntry {
 
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
-        self.subject = self.review.view(&self.declared, &self.samples);
+        let (own, others) = (self.supplied_replies(), self.shared_calls.other_replies());
+        self.subject = self.review.view_among(&self.declared, &own, &others);
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {

@@ -1,5 +1,6 @@
 //! What undo and redo can bring back.
 
+use super::results::NamedOutcome;
 use super::{CatalogEntry, EntryIndex};
 use crate::review::{Decision, Review};
 
@@ -30,6 +31,7 @@ pub struct Snapshot {
     pub index: EntryIndex,
     pub review: Review,
     made: Vec<Decision>,
+    named: Vec<NamedOutcome>,
 }
 
 impl Snapshot {
@@ -38,13 +40,19 @@ impl Snapshot {
             index,
             review: entry.review.clone(),
             made: entry.made.clone(),
+            named: entry.named.clone(),
         }
+    }
+
+    pub fn differs_from(&self, entry: &CatalogEntry) -> bool {
+        self.review != entry.review || self.named != entry.named
     }
 
     /// Swapping leaves the entry's decisions in the snapshot, so that one step serves both undo and redo.
     pub fn swap_with(&mut self, entry: &mut CatalogEntry) {
         std::mem::swap(&mut entry.review, &mut self.review);
         std::mem::swap(&mut entry.made, &mut self.made);
+        std::mem::swap(&mut entry.named, &mut self.named);
     }
 }
 

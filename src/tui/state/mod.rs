@@ -1,5 +1,6 @@
 //! Everything that is on screen, and what undo can bring back.
 
+mod case_draft;
 mod catalog;
 mod cursor;
 mod decisions;
@@ -11,6 +12,7 @@ mod jobs;
 mod kept;
 mod live_view;
 mod log;
+mod results;
 mod rows;
 mod samples;
 mod tabs;
@@ -20,6 +22,7 @@ mod work;
 
 use std::sync::Arc;
 
+pub use case_draft::{CaseDraft, TestKind, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
 pub use cursor::{Cursor, ListCursor, Move};
 pub use dialog::{
@@ -34,7 +37,7 @@ pub use live_view::LiveView;
 use log::ServerLog;
 use ratatui::layout::Rect;
 pub use rows::{DecisionRow, Setting, Warning, WarningKind};
-pub use samples::TriedSample;
+pub use samples::{SampleDoubt, SampleList, TriedSample};
 pub use tabs::Tab;
 pub use text::{Text, TextLine, Tone};
 pub use work::{Pane, Work};
@@ -42,6 +45,7 @@ pub use work::{Pane, Work};
 use super::event::Effect;
 use super::keys::{Keymap, Scope};
 use super::{Opening, Options};
+use crate::capability::RecordedCall;
 use crate::problem::Problem;
 use crate::source::Server;
 
@@ -52,6 +56,8 @@ pub struct App {
     pub last_answers: LastAnswers,
     pub size: Rect,
     pub catalog: CatalogList,
+    /// The recorded and the live calls of the list's tools. They are never written anywhere.
+    pub calls: Vec<RecordedCall>,
     /// The review that is open, if the list is not.
     pub work: Option<Work>,
     pub dialog: Option<Dialog>,
@@ -86,6 +92,7 @@ impl App {
             last_answers: LastAnswers::default(),
             size: Rect::default(),
             catalog: CatalogList::default(),
+            calls: Vec::new(),
             work: None,
             dialog: None,
             message: None,

@@ -1,19 +1,27 @@
 //! The samples of the open review, each with its dry run.
 
-use serde_json::Value;
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+use serde_json::{Map, Value};
 
 use super::{CatalogEntry, Cursor, ListCursor, Move};
+use crate::capability::joined_text;
 use crate::hints::Subject;
+use crate::json::compact;
 use crate::plan::Given;
-use crate::review::{Rule, Sample};
-use crate::schema::{Fill, make_example, validate};
+use crate::review::{Arm, Ending, Parse, Reading, Rule, Sample, SampleKind};
+use crate::schema::{FieldPath, Fill, make_example, validate};
+use crate::text::{clip, one_line};
 use crate::wrapper::{Run, Wrapper};
+
+/// Enough of an answer to know which it is. The Try view has the rest.
+const EXCERPT_LENGTH: usize = 110;
 
 pub struct SampleList {
     /// The pinned samples come first, so a place among them is the same place in the review.
     tried: Vec<TriedSample>,
     pub cursor: Cursor,
-    given: Given,
     /// These stand in for the required arguments that the person has not typed.
     made_up_arguments: Value,
     generated: Option<GeneratedSamples>,
@@ -21,13 +29,77 @@ pub struct SampleList {
 
 pub struct TriedSample {
     pub sample: Sample,
+    /// The input of its dry run.
+    pub given: Given,
     pub run: Run,
+    /// The outcome that it was named or pinned with.
+    pub named: Option<String>,
+    pub doubt: Option<SampleDoubt>,
+    /// The start of a real result, on one line.
+    pub excerpt: String,
+    /// For a real result, the arm that it takes in each rule and in each proposed one.
+    arms: HashMap<FieldPath, Arm>,
 }
 
-/// Generating is slow for a large schema, so it is done again only when the rules change.
+/// Why a real result may be ending in the wrong outcome.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SampleDoubt {
+    /// It looks like a failure, and its outcome is none.
+    MissedFailure,
+    /// It ends elsewhere than it was named.
+    Strayed,
+}
+
+/// A wrapper's outcomes, by what has been seen to end in each.
+#[derive(Default)]
+pub struct OutcomeEvidence<'a> {
+    pub real: Vec<&'a str>,
+    pub only_generated: Vec<&'a str>,
+    pub unreached: Vec<&'a str>,
+}
+
+/// Generating is slow for a large schema, so it is done again only when the routing changes.
 struct GeneratedSamples {
     samples: Vec<Sample>,
     for_rules: Vec<Rule>,
+    for_parse: Option<Parse>,
+}
+
+impl TriedSample {
+    pub fn is_real(&self) -> bool {
+        self.sample.kind != SampleKind::Generated
+    }
+
+    pub fn outcome(&self) -> Option<&str> {
+        let completion = self.run.result.as_ref().ok()?;
+        Some(&completion.outcome)
+    }
+
+    /// None if no rule runs on it, or the field has neither a rule nor a proposal.
+    pub fn arm_on(&self, source: &FieldPath) -> Option<Arm> {
+        self.arms.get(source).copied()
+    }
+
+    /// Notes what the review makes of a real result, beside its run.
+    fn examine(&mut self, entry: &CatalogEntry, rules: &[Rule]) {
+        let (review, subject) = (&entry.review, &entry.subject);
+        let reply = &self.sample.reply;
+        let reading = Reading::new(subject, review.parse.as_ref(), reply);
+        if reply.outcome(&subject.capability) == subject.capability.main_outcome() {
+            let arm_in = |rule: &Rule| (rule.source.clone(), reading.arm_in(rule));
+            self.arms = rules.iter().map(arm_in).collect();
+        }
+        let said = joined_text(reply.blocks()).or_else(|| reply.structured().map(compact));
+        self.excerpt = one_line(&clip(&said.unwrap_or_default(), EXCERPT_LENGTH));
+        self.named = entry.named_outcome(reply).map(str::to_owned);
+        self.doubt = match (&self.named, self.run.ending()) {
+            (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
+            (None, Ending::Outcome(outcome)) if !review.is_failure(&outcome) => reading
+                .looks_like_failure()
+                .then_some(SampleDoubt::MissedFailure),
+            (None, _) => None,
+        };
+    }
 }
 
 impl SampleList {
@@ -35,7 +107,6 @@ impl SampleList {
         Self {
             tried: Vec::new(),
             cursor: Cursor::default(),
-            given: Given::MadeUp(Value::Null),
             made_up_arguments: make_example(&subject.capability.input_schema, Fill::Required, &[])
                 .value,
             generated: None,
@@ -44,66 +115,72 @@ impl SampleList {
 
     /// Lists the samples again, and runs the wrapper on each.
     pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
-        self.given = self.input_for(entry, wrapper);
-        let mut samples: Vec<Sample> = entry.review.pinned_samples().collect();
-        // A pinned sample stays among the supplied ones, so that undoing the pin does not lose it.
-        let is_pinned = |sample: &Sample| {
-            entry
-                .review
-                .samples
-                .iter()
-                .any(|pinned| pinned.result == sample.reply)
+        let typed = self.input_for(&entry.arguments, wrapper);
+        let mut samples = entry.real_samples();
+        let rules = if samples.is_empty() {
+            Vec::new()
+        } else {
+            rules_and_proposals(entry)
         };
-        samples.extend(
-            entry
-                .samples
-                .iter()
-                .filter(|sample| !is_pinned(sample))
-                .cloned(),
-        );
         samples.extend_from_slice(self.generated_for(entry));
 
         self.tried.clear();
         for sample in samples {
-            let run = wrapper.run(&self.given, &sample.reply);
-            self.tried.push(TriedSample { sample, run });
+            let given = match &sample.arguments {
+                Some(arguments) => self.input_for(arguments, wrapper),
+                None => typed.clone(),
+            };
+            let mut tried = TriedSample {
+                run: wrapper.run(&given, &sample.reply),
+                sample,
+                given,
+                named: None,
+                doubt: None,
+                excerpt: String::new(),
+                arms: HashMap::new(),
+            };
+            if tried.is_real() {
+                tried.examine(entry, &rules);
+            }
+            self.tried.push(tried);
         }
         self.list_cursor().go(Move::STAY);
     }
 
-    /// The typed arguments if they are enough for a run, and otherwise made-up ones beneath them.
-    fn input_for(&self, entry: &CatalogEntry, wrapper: &Wrapper) -> Given {
-        let typed = Value::from(wrapper.plan.inputs.input_for(&entry.arguments));
-        if !entry.arguments.is_empty() && validate(&wrapper.plan.inputs.schema, &typed).is_ok() {
-            return Given::Input(typed);
+    /// The arguments if they are enough for a run, and otherwise made-up ones beneath them.
+    fn input_for(&self, known: &Map<String, Value>, wrapper: &Wrapper) -> Given {
+        let input = Value::from(wrapper.plan.inputs.input_for(known));
+        if !known.is_empty() && validate(&wrapper.plan.inputs.schema, &input).is_ok() {
+            return Given::Input(input);
         }
         let mut arguments = self
             .made_up_arguments
             .as_object()
             .cloned()
             .unwrap_or_default();
-        arguments.extend(entry.arguments.clone());
+        arguments.extend(known.clone());
         Given::MadeUp(wrapper.plan.inputs.input_for(&arguments).into())
     }
 
     fn generated_for(&mut self, entry: &CatalogEntry) -> &[Sample] {
         let review = &entry.review;
-        self.generated
-            .take_if(|generated| generated.for_rules != review.rules);
+        self.generated.take_if(|generated| {
+            generated.for_rules != review.rules || generated.for_parse != review.parse
+        });
         let generated = self.generated.get_or_insert_with(|| GeneratedSamples {
             samples: review.generated_samples(&entry.subject),
             for_rules: review.rules.clone(),
+            for_parse: review.parse.clone(),
         });
         &generated.samples
     }
 
-    /// The input that the dry runs were given.
-    pub fn given(&self) -> &Given {
-        &self.given
-    }
-
     pub fn all(&self) -> &[TriedSample] {
         &self.tried
+    }
+
+    pub fn real(&self) -> impl Iterator<Item = &TriedSample> {
+        self.tried.iter().take_while(|tried| tried.is_real())
     }
 
     pub fn selected(&self) -> Option<&TriedSample> {
@@ -113,4 +190,39 @@ impl SampleList {
     pub fn list_cursor(&mut self) -> ListCursor<'_> {
         self.cursor.over(self.tried.len())
     }
+
+    /// Goes to the first real result without a name at or after the cursor, wrapping round.
+    pub fn go_to_next_unnamed(&mut self) {
+        let mut onwards = (self.cursor.at..self.tried.len()).chain(0..self.cursor.at);
+        let is_unnamed = |tried: &TriedSample| tried.is_real() && tried.named.is_none();
+        if let Some(place) = onwards.find(|place| is_unnamed(&self.tried[*place])) {
+            self.cursor.at = place;
+        }
+    }
+
+    /// Sorts the outcomes by what has reached them.
+    pub fn evidence_for<'a>(&self, outcomes: impl Iterator<Item = &'a str>) -> OutcomeEvidence<'a> {
+        let mut evidence = OutcomeEvidence::default();
+        for outcome in outcomes.collect::<IndexSet<_>>() {
+            // The real results are listed first.
+            let mut all = self.tried.iter();
+            match all.find(|tried| tried.outcome() == Some(outcome)) {
+                Some(tried) if tried.is_real() => evidence.real.push(outcome),
+                Some(_) => evidence.only_generated.push(outcome),
+                None => evidence.unreached.push(outcome),
+            }
+        }
+        evidence
+    }
+}
+
+/// The review's rules, and the proposed ones for fields that have none.
+fn rules_and_proposals(entry: &CatalogEntry) -> Vec<Rule> {
+    let (review, subject) = (&entry.review, &entry.subject);
+    let unruled = subject
+        .candidates
+        .iter()
+        .filter(|candidate| review.rule_on(&candidate.source).is_none());
+    let proposed = unruled.map(|candidate| Rule::proposed(subject, candidate));
+    review.rules.iter().cloned().chain(proposed).collect()
 }

@@ -5,8 +5,11 @@ use serde_json::Value;
 use super::samples::SampleList;
 use super::{CatalogEntry, Text, TextLine, Tone};
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
+use crate::text::some_of;
 use crate::wf::{Advice, WorkspaceRef, base_draft, patch_head};
 use crate::wrapper::{SectionKind, Wrapper};
+
+const OUTCOMES_NAMED: usize = 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -96,9 +99,34 @@ impl TabWriter {
 
     fn hints(&mut self, source: &TabSource) {
         let subject = &source.entry.subject;
+        let badge = format!("Why it is {}", subject.confidence().name().to_uppercase());
+        self.section(&badge, subject.badge_explained().lines());
+        self.evidence(source);
         for topic in Advice::new(subject, &WorkspaceRef::of(&subject.capability)).topics() {
             self.section(topic.heading, topic.lines.iter().map(String::as_str));
         }
+    }
+
+    fn evidence(&mut self, source: &TabSource) {
+        let flow = source.wrapper.flow();
+        let outcomes = flow.iter().filter_map(|line| line.outcome.as_deref());
+        let evidence = source.samples.evidence_for(outcomes);
+        self.text
+            .push(TextLine::strong("Outcomes, and what reached them"));
+        let mut list = |tone, what: &str, outcomes: &[&str]| {
+            if !outcomes.is_empty() {
+                let outcomes = some_of(outcomes, OUTCOMES_NAMED);
+                self.text
+                    .push(TextLine::new(tone, format!("{what}: {outcomes}")));
+            }
+        };
+        list(Tone::Good, "A real result", &evidence.real);
+        list(
+            Tone::Warning,
+            "Only a generated one",
+            &evidence.only_generated,
+        );
+        list(Tone::Warning, "No sample", &evidence.unreached);
     }
 
     fn schema(&mut self, source: &TabSource) {
@@ -115,7 +143,7 @@ impl TabWriter {
         let reply = &tried.sample.reply;
         for section in tried.run.sections(
             &source.entry.subject.capability,
-            source.samples.given(),
+            &tried.given,
             reply,
             self.width,
         ) {

@@ -59,6 +59,8 @@ pub struct Work {
     pub inputs: InputList,
     pub rule_cursor: Cursor,
     pub samples: SampleList,
+    /// The argument that was last changed for a call, which is likely to be changed next.
+    pub last_argument: Option<String>,
     pub view: LiveView,
 }
 
@@ -77,6 +79,7 @@ impl Work {
             inputs: InputList::new(&subject.inputs),
             rule_cursor: Cursor::default(),
             samples: SampleList::new(subject),
+            last_argument: None,
             view: LiveView::default(),
         };
         work.refresh_parts(entry);

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::samples::parse_reply;
-use crate::json::{self, brief};
+use super::calls::parse_calls;
+use super::cases::case_answer;
+use super::quick_call::call_argument_answer;
+use super::teaching::sample_outcome_answer;
+use crate::json;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{
-    Arm, Case, Decision, Extract, Input, OnError, Output, Review, check_argument, check_name,
-    outcome_named,
+    Arm, Decision, Extract, Input, OnError, Output, Review, check_argument, check_name,
 };
 use crate::schema::{FieldPath, JsonType, Types};
 use crate::source::Server;
@@ -21,9 +23,9 @@ use crate::tui::state::{App, Ask, CatalogEntry, FollowUp, Move, Sending, Work};
 use crate::wf::check_id;
 
 /// What a good answer does. It is dropped unused while the person is still typing.
-type OnAccept = Box<dyn FnOnce(&mut App)>;
+pub(super) type OnAccept = Box<dyn FnOnce(&mut App)>;
 
-fn on_accept(action: impl FnOnce(&mut App) + 'static) -> Result<OnAccept> {
+pub(super) fn on_accept(action: impl FnOnce(&mut App) + 'static) -> Result<OnAccept> {
     Ok(Box::new(action))
 }
 
@@ -40,7 +42,9 @@ impl App {
             Ask::Search => on_accept(App::open_selected),
             Ask::FindField => on_accept(|_| ()),
             Ask::Outcome(path, arm) => outcome(text, path, arm),
-            Ask::NewValue(path) => new_value(text, path, entry()?),
+            Ask::Case(draft) => case_answer(text, draft, entry()?),
+            Ask::SampleOutcome(sample) => sample_outcome_answer(text, sample),
+            Ask::CallArgument(input) => call_argument_answer(text, input, entry()?),
             Ask::OutputName(path) => output_name(text, path, open()?),
             Ask::InputName(input) => {
                 shaped_input(input, Input::Rename(text.trim().to_owned()), entry()?)
@@ -79,25 +83,6 @@ fn outcome(text: &str, path: FieldPath, arm: Arm) -> Result<OnAccept> {
     })
 }
 
-fn new_value(text: &str, path: FieldPath, entry: &CatalogEntry) -> Result<OnAccept> {
-    let field = entry.subject.field(&path);
-    let types = field.map_or(Types::ANY, |field| field.node.types.without_null());
-    let equals = typed_value(text, types)?;
-    let rule = entry.rule_for(&path);
-    if equals.is_null() || rule.case_for(&equals).is_some() {
-        return Err(problem!("{} has a row already", brief(&equals)));
-    }
-    let place = rule.cases.len();
-    on_accept(move |app| {
-        let case = Case::ending(equals.clone(), &outcome_named(&equals));
-        app.edit_rule(&path, |rule| rule.cases.push(case.clone()));
-        app.go(Move::To(place));
-        if let Some((_, entry)) = app.open() {
-            app.ask_for_outcome(&entry.rule_for(&path), Arm::Case(place));
-        }
-    })
-}
-
 fn output_name(
     text: &str,
     path: FieldPath,
@@ -132,9 +117,14 @@ fn pin(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
     shaped_input(input, Input::Pin(value), entry)
 }
 
+pub(super) fn checked_argument(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
+    let value = input_value(text, input, entry)?;
+    check_argument(&entry.subject, input, &value)?;
+    Ok(value)
+}
+
 fn argument(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
-    let value = input_value(text, &input, entry)?;
-    check_argument(&entry.subject, &input, &value)?;
+    let value = checked_argument(text, &input, entry)?;
     on_accept(|app| {
         app.change_arguments(|arguments| _ = arguments.insert(input, value));
         app.go(Move::DOWN);
@@ -211,8 +201,8 @@ fn sample_file(text: &str) -> Result<OnAccept> {
 }
 
 fn sample_text(text: &str) -> Result<OnAccept> {
-    let reply = parse_reply(text)?;
-    on_accept(|app| app.add_sample("pasted", Ok(reply)))
+    let calls = parse_calls(text)?;
+    on_accept(|app| app.add_calls("pasted", Ok(calls)))
 }
 
 fn workspace_to_open(text: &str) -> Result<OnAccept> {
@@ -257,7 +247,7 @@ fn id(text: &str) -> Result<String> {
 }
 
 /// JSON where that gives a value of the right type, and otherwise the text itself.
-fn typed_value(text: &str, types: Types) -> Result<Value> {
+pub(super) fn typed_value(text: &str, types: Types) -> Result<Value> {
     // The parser would take a leading slash for the start of a comment.
     let is_path_like = text.trim_start().starts_with('/');
     match json::parse(text).ok().filter(|_| !is_path_like) {

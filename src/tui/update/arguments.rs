@@ -71,7 +71,7 @@ impl App {
     }
 
     /// Always asks, whatever the server claims about the tool.
-    fn ask_to_call(&mut self) {
+    pub(super) fn ask_to_call(&mut self) {
         let Some((work, entry)) = self.open() else {
             return;
         };

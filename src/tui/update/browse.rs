@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::tui::event::{AfterFetch, Effect};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, Ask, CatalogEntry, Choice, EntryIndex, Filter, ListRow, MenuItem, Pane, Progress,
-    TextLine, Tone, Work,
+    App, Ask, CatalogEntry, Choice, EntryIndex, Filter, ListRow, MenuItem, Progress, TextLine,
+    Tone, Work,
 };
 
 impl App {
@@ -60,6 +60,7 @@ impl App {
     /// Opens a review. If its schemas are not here yet, it opens when they arrive.
     pub(super) fn open_entry(&mut self, index: EntryIndex) {
         self.catalog.select(index);
+        self.catch_up_on_calls(index);
         let Some(entry) = self.catalog.entry(index) else {
             let name = self.catalog[index].name().to_owned();
             return self.fetch(vec![name], AfterFetch::OpenReview);
@@ -74,11 +75,7 @@ impl App {
         self.work = Some(work);
         self.count_shareable();
         self.mention_unclaimed();
-        if let Some(reply) = self.opening.sample.take() {
-            self.add_sample_to(index, "result", reply);
-            self.show(Pane::Decisions);
-            self.advance();
-        }
+        self.take_opening_results(index);
     }
 
     /// Says where a review's decisions came from, unless they may have been made in this sitting.

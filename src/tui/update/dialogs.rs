@@ -94,6 +94,7 @@ impl App {
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
+            Choice::Lesson(sample, lesson) => self.take_lesson(&sample, &lesson),
             Choice::ErrorOutcome => self.ask_for_error_outcome(),
             Choice::ErrorMessage => self.ask_for_error_message(),
         }

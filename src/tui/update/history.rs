@@ -30,7 +30,7 @@ impl App {
                 change(index, entry);
                 switched = entry.switch_if_needed().or(switched.take());
                 entry.review.note_seen(&entry.subject);
-                if entry.review != before.review {
+                if before.differs_from(entry) {
                     step.snapshots.push(before);
                 }
             });

@@ -66,7 +66,7 @@ impl App {
             Ok(Answer::Fetched(loaded, after)) => self
                 .effects
                 .push(Effect::FindReviews(loaded, Arrival::Schemas(after))),
-            Ok(Answer::Called(reply, index)) => self.add_sample_to(index, "live reply", reply),
+            Ok(Answer::Called(call, index)) => self.add_calls_to(index, "result", vec![call]),
             Ok(Answer::Applied(verdict, sending)) => match *verdict {
                 Ok(verdict) => self.judged(sending, verdict),
                 Err(blocked) => self.blocked_on_wf(&blocked),

@@ -120,6 +120,7 @@ impl App {
         self.work = None;
         self.dialog = None;
         self.history = History::default();
+        self.start_calls_afresh();
         self.note_problems(problems);
         match self.first_to_open(chosen) {
             Ok(Some(index)) => self.open_entry(index),

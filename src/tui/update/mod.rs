@@ -4,6 +4,8 @@ mod answers;
 mod applying;
 mod arguments;
 mod browse;
+mod calls;
+mod cases;
 mod claim;
 mod decisions;
 mod dialogs;
@@ -17,6 +19,7 @@ mod navigate;
 mod outputs;
 mod parsing;
 mod prompts;
+mod quick_call;
 mod rules;
 mod runs_on;
 mod samples;
@@ -25,6 +28,7 @@ mod settings;
 mod shelf;
 
 mod sharing;
+mod teaching;
 
 use std::fmt::Display;
 
@@ -50,7 +54,7 @@ impl App {
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
             Event::ReplacedFound(files, all) => self.ask_to_save_all(all, &files),
             Event::Saved(results) => self.saved(results),
-            Event::SampleRead(name, reply) => self.add_sample(&name, reply),
+            Event::SampleRead(name, calls) => self.add_calls(&name, calls),
             Event::Edited(text) => self.edited(text),
             Event::Failed(problem) => self.complain(problem),
         }
@@ -120,6 +124,7 @@ impl App {
             Action::OpenOutputs => self.toggle(Pane::Outputs),
             Action::OpenInputs => self.toggle(Pane::Inputs),
             Action::OpenSamples => self.toggle(Pane::Samples),
+            Action::QuickCall => self.start_quick_call(),
             Action::NextView => self.step_tab(1),
             Action::PreviousView => self.step_tab(-1),
             Action::ViewDown => self.scroll_view(self.half_a_view()),

@@ -4,8 +4,8 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
-use super::samples::parse_reply;
-use crate::tui::state::{App, Ask, Dialog, Move, Prompt};
+use super::calls::parse_calls;
+use crate::tui::state::{App, Ask, Dialog, Move, Prompt, TextLine};
 
 impl App {
     pub(super) fn prompt(
@@ -17,6 +17,7 @@ impl App {
     ) {
         let input = Input::new(suggestion.into());
         self.dialog = Some(Dialog::Prompt(Prompt {
+            preview: self.preview(&ask, input.value()),
             ask,
             title: title.into(),
             hint: hint.into(),
@@ -34,8 +35,26 @@ impl App {
             KeyCode::Esc => self.search(&prompt.ask, ""),
             KeyCode::Up if prompt.ask.is_search() => self.move_among_matches(prompt, Move::UP),
             KeyCode::Down if prompt.ask.is_search() => self.move_among_matches(prompt, Move::DOWN),
+            KeyCode::Tab => self.step_prompt(prompt, 1),
+            KeyCode::BackTab => self.step_prompt(prompt, -1),
             _ if is_line_break(key) => self.submit(prompt),
             _ => self.type_key(prompt, key),
+        }
+    }
+
+    /// Goes to another form of the same question, if it has any.
+    fn step_prompt(&mut self, mut prompt: Prompt, by: isize) {
+        if let Ask::CallArgument(name) = prompt.ask.clone() {
+            return self.step_call_argument(prompt, &name, by);
+        }
+        self.step_test_kind(&mut prompt, by);
+        self.text_changed(prompt);
+    }
+
+    fn preview(&self, ask: &Ask, text: &str) -> Option<TextLine> {
+        match ask {
+            Ask::Case(draft) => self.matches_so_far(draft, text),
+            _ => None,
         }
     }
 
@@ -74,6 +93,7 @@ impl App {
             Err(problem) if !text.is_empty() => Some(problem.to_string()),
             _ => None,
         };
+        prompt.preview = self.preview(&prompt.ask, text);
         self.search(&prompt.ask, text);
         self.dialog = Some(Dialog::Prompt(prompt));
     }
@@ -96,8 +116,8 @@ impl App {
 
     fn paste_sample(&mut self, text: &str) {
         if self.work.is_some() {
-            let reply = parse_reply(text).map_err(|problem| problem.at("the pasted sample"));
-            self.add_sample("pasted", reply);
+            let calls = parse_calls(text).map_err(|problem| problem.at("the pasted sample"));
+            self.add_calls("pasted", calls);
         }
     }
 

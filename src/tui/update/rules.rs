@@ -22,20 +22,14 @@ impl App {
             Action::FinishRule => self.finish_rule(path),
             _ if row >= arms.len() => {}
             Action::NameOutcome => self.ask_for_outcome(&rule, arms[row]),
+            Action::ChangeTest => self.ask_to_change_test(&rule, arms[row]),
+            Action::CaseUp => self.move_case(&rule, arms[row], -1),
+            Action::CaseDown => self.move_case(&rule, arms[row], 1),
             Action::RemoveValue => self.remove_arm(&path, arms[row]),
             Action::Group if row > 0 => self.copy_outcome(&rule, arms[row - 1], arms[row]),
             Action::GroupAll => self.give_all_cases(&path, rule.outcome(arms[row])),
             _ => {}
         }
-    }
-
-    pub(super) fn ask_for_value(&mut self, path: &FieldPath) {
-        self.prompt(
-            Ask::NewValue(path.clone()),
-            format!("When {path} is"),
-            "Text as it is; anything else as JSON, like 0, true or [].",
-            "",
-        );
     }
 
     /// Only a case can be removed. Any other arm is always there, and loses just its outcome.
@@ -75,7 +69,12 @@ impl App {
     }
 
     pub(super) fn ask_for_outcome(&mut self, rule: &Rule, arm: Arm) {
-        let title = format!("Outcome when {} is {}", rule.source, rule.label(arm));
+        let title = match arm {
+            Arm::Case(place) if rule.cases[place].test.equal_to().is_none() => {
+                format!("Outcome when {} {}", rule.source, rule.label(arm))
+            }
+            _ => format!("Outcome when {} is {}", rule.source, rule.label(arm)),
+        };
         let hint = "Values with one outcome are grouped. Empty lets the next rule run.";
         self.prompt(
             Ask::Outcome(rule.source.clone(), arm),

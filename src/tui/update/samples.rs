@@ -7,10 +7,10 @@ use serde_json::Value;
 use crate::capability::Reply;
 use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
-use crate::review::{Ending, Pinned, Sample, SampleKind};
+use crate::review::{Ending, Pinned, Sample, SampleKind, name_from_arguments};
 use crate::source::Secrets;
 use crate::store::readable_text;
-use crate::text::{count, free_name};
+use crate::text::free_name;
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLine, Tone};
@@ -19,7 +19,7 @@ use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLi
 const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
 const QUESTION_JSON_LINES: usize = 5000;
 
-pub(super) fn parse_reply(text: &str) -> Result<Reply> {
+fn parse_reply(text: &str) -> Result<Reply> {
     Reply::try_from(json::parse(text)?)
 }
 
@@ -29,15 +29,17 @@ impl App {
             Action::LoadSample => self.prompt(
                 Ask::SampleFile,
                 "Load a sample",
-                "The path of an MCP result or a wf call reply.",
+                "The path of a result, or of JSON Lines of calls with tool, arguments and result.",
                 "",
             ),
             Action::PasteSample => self.prompt(
                 Ask::SampleText,
                 "Paste a sample",
-                "An MCP result or a wf call reply, as JSON.",
+                "An MCP result, a wf call reply, or recorded calls, as JSON.",
                 "",
             ),
+            Action::NameSample => self.ask_for_sample_outcome(),
+            Action::ToggleFailure => self.toggle_failure_of_sample(),
             Action::Arguments => self.show(Pane::Form),
             _ => self.on_selected_sample(action),
         }
@@ -110,18 +112,31 @@ impl App {
             )),
         ];
         text.extend(json_text(&self.without_secrets(&sample.reply)));
-        let title = format!("Pin {}?", sample.name);
+        let title = format!("Pin {}?", self.name_without_secrets(&sample));
         self.question(&title, text, FollowUp::PinSample(sample));
     }
 
     fn without_secrets(&self, reply: &Reply) -> Value {
         let mut value = to_value(reply);
-        self.catalog
-            .server
-            .as_ref()
-            .map_or_else(Secrets::from_environment, |server| server.secrets.clone())
-            .hide_in(&mut value);
+        self.secrets().hide_in(&mut value);
         value
+    }
+
+    fn secrets(&self) -> Secrets {
+        let server = self.catalog.server.as_ref();
+        server.map_or_else(Secrets::from_environment, |server| server.secrets.clone())
+    }
+
+    /// A sample is named by its arguments, and its name goes into the review file.
+    fn name_without_secrets(&self, sample: &Sample) -> String {
+        let Some(arguments) = sample.arguments.as_deref() else {
+            return sample.name.clone();
+        };
+        let hidden = self.secrets().hide_in_arguments(arguments);
+        if hidden == *arguments {
+            return sample.name.clone();
+        }
+        name_from_arguments(&hidden, &[])
     }
 
     pub(super) fn pin_sample(&mut self, sample: &Sample) {
@@ -132,9 +147,10 @@ impl App {
             Ok(reply) => Arc::new(reply),
             Err(problem) => return self.complain(problem),
         };
-        let expect = work.wrapper.run(work.samples.given(), &result).ending();
+        let given = work.wrapper.made_up_input();
+        let expect = work.wrapper.run(&given, &result).ending();
         let pinned = Pinned {
-            name: free_name(&sample.name, |name| {
+            name: free_name(&self.name_without_secrets(sample), |name| {
                 entry
                     .review
                     .samples
@@ -166,60 +182,13 @@ impl App {
         self.refresh();
     }
 
-    /// Adds a sample to the open review, or says why it could not be read.
-    pub(super) fn add_sample(&mut self, name: &str, reply: Result<Reply>) {
-        match reply {
-            Ok(reply) => {
-                if let Some(index) = self.open_index() {
-                    self.add_sample_to(index, name, reply);
-                }
-            }
-            Err(problem) => self.complain(problem),
-        }
-    }
-
-    pub(super) fn add_sample_to(&mut self, index: EntryIndex, name: &str, reply: Reply) {
-        let Some(entry) = self.catalog.entry(index) else {
-            return;
-        };
-        let open_before = entry.open();
-        // The newest supplied sample is listed straight after the pinned ones.
-        let place = entry.review.samples.len();
-        let name = free_name(name, |name| {
-            entry.samples.iter().any(|sample| sample.name == name)
-        });
-        let sample = Sample {
-            name: name.clone(),
-            kind: SampleKind::Supplied,
-            reply: Arc::new(reply),
-        };
-        self.change_samples(index, |samples| samples.insert(0, sample));
-        if self.open_index() == Some(index) && self.dialog.is_none() {
-            self.show(Pane::Samples);
-            self.go(Move::To(place));
-        }
-        let open_after = self.catalog.entry(index).map_or(0, |entry| entry.open());
-        if open_after > open_before {
-            let raised = count(open_after - open_before, "new decision");
-            self.say(
-                Tone::Warning,
-                format_args!("Added the sample {name}. Its fields raise {raised}."),
-            );
-        } else {
-            self.say(
-                Tone::Good,
-                format_args!("Added the sample {name}. It is not stored unless you pin it."),
-            );
-        }
-    }
-
     pub(super) fn edited(&mut self, text: Result<String>) {
         let text = match text {
             Ok(text) => text,
             Err(problem) => return self.complain(problem),
         };
         match parse_reply(&text) {
-            Ok(reply) => self.add_sample("edited", Ok(reply)),
+            Ok(reply) => self.add_reply("edited", reply),
             Err(problem) => {
                 self.unparsed = Some(text);
                 let problem = problem.at("the edited sample");

@@ -4,6 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
+use super::evidence::standing_note;
 use super::list::tone_of;
 use super::paint::{self, RIGHT_SIDE, SplitLine, badge, span, width};
 use crate::text::count;
@@ -74,6 +75,12 @@ pub fn review_header(
             line.left.pop();
         }
     }
+    let reason = entry.subject.badge_reason().in_brief();
+    line.right
+        .insert(0, span(Tone::Quiet, format!("{reason} ")));
+    if !line.fits(area.width) {
+        line.right.remove(0);
+    }
     // On a narrow screen, whether it can be saved matters most.
     if !line.fits(area.width) && width(&line.right) > RIGHT_SIDE.of(area.width) {
         line.right = vec![standing(entry), Span::raw(" ")];
@@ -94,7 +101,12 @@ fn standing(entry: &CatalogEntry) -> Span<'static> {
 pub fn status(app: &App) -> Text {
     let mut text = Text::new();
     text.extend(app.jobs.current().map(|job| job_line(app, job)));
-    text.extend(app.message.clone().or_else(|| offer_to_share(app)));
+    text.extend(
+        app.message
+            .clone()
+            .or_else(|| offer_to_share(app))
+            .or_else(|| standing_note(app)),
+    );
     text
 }
 

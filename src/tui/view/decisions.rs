@@ -4,7 +4,7 @@ use ratatui::text::Span;
 
 use super::paint::{SplitLine, badge, span};
 use crate::review::{Drift, Item, OnError, Question};
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, Work};
 
 /// The sign at the start of a row.
@@ -81,7 +81,14 @@ fn parse_line(item: &Item, entry: &CatalogEntry) -> SplitLine<'static> {
 }
 
 fn open_route(item: &Item, path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
-    let mut line = RowMark::of_open(item).before(format!("Route on {path}?"));
+    let question = if path.is_whole(Start::Text) {
+        "Catch failures in text?".to_owned()
+    } else if path.is_whole(Start::Parsed) {
+        "Fail unless it parses?".to_owned()
+    } else {
+        format!("Route on {path}?")
+    };
+    let mut line = RowMark::of_open(item).before(question);
     if let Some(candidate) = entry.subject.candidate(path) {
         line.right.push(badge(candidate.confidence));
     }

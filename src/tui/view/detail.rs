@@ -5,9 +5,10 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::decisions::setting_value;
+use super::evidence;
 use super::paint::{self, Focus};
 use super::panes::destination;
-use crate::review::{Concern, Drift, DriftKind, Input, Question, Sample, SampleKind};
+use crate::review::{Concern, Drift, DriftKind, Input, Question};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
@@ -65,19 +66,28 @@ pub fn of(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
             .inputs
             .selected()
             .map(|name| input(name, &work.pane, entry)),
-        Pane::Rule(path) => Some(rule(path, entry)),
-        Pane::Samples => work.samples.selected().map(|tried| sample(&tried.sample)),
+        Pane::Rule(path) => Some(rule(path, work, entry)),
+        Pane::Samples => work
+            .samples
+            .selected()
+            .map(|tried| evidence::sample(tried, keymap, entry)),
     };
     detail.unwrap_or_default()
 }
 
 fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     match row {
-        DecisionRow::Question(item) => match &item.question {
-            Question::Parse => parse(keymap, entry),
-            Question::Route(path) => route(path, entry),
-            Question::Keep(path) => keep(path, keymap, entry),
-        },
+        DecisionRow::Question(item) => {
+            let mut detail = match &item.question {
+                Question::Parse => parse(keymap, entry),
+                Question::Route(path) => route(path, work, entry),
+                Question::Keep(path) => keep(path, keymap, entry),
+            };
+            detail
+                .text
+                .splice(..0, evidence::why_only_offered(item, entry));
+            detail
+        }
         DecisionRow::Drift(change) => drift(change, keymap, entry),
         DecisionRow::Warning(found) => warning(found),
         DecisionRow::Setting(which) => setting(*which, work, entry),
@@ -114,7 +124,7 @@ fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     Detail::new("Parsing", text)
 }
 
-fn route(path: &FieldPath, entry: &CatalogEntry) -> Detail {
+fn route(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
     let mut lines = Text::new();
     let mut tone = Tone::Strong;
     if entry.review.rejected.contains(path) {
@@ -130,6 +140,7 @@ fn route(path: &FieldPath, entry: &CatalogEntry) -> Detail {
         let more = groups.len() - OUTCOMES_SHOWN;
         lines.push(TextLine::new(tone, format!("and {more} more")));
     }
+    lines.extend(evidence::of_rule(&entry.rule_for(path), work));
     if let Some(candidate) = entry.subject.candidate(path) {
         lines.push(TextLine::quiet(format!("Why: {}.", candidate.reason)));
     }
@@ -271,7 +282,7 @@ fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {
     Detail::new(FieldPath::of(name).under("input"), text)
 }
 
-fn rule(path: &FieldPath, entry: &CatalogEntry) -> Detail {
+fn rule(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
     let rules = entry.review.rules.len();
     let standing = match entry.review.rule_on(path) {
         Some(place) => format!(
@@ -280,14 +291,10 @@ fn rule(path: &FieldPath, entry: &CatalogEntry) -> Detail {
         ),
         None => "Not a rule yet. Any change makes it one.".to_owned(),
     };
-    Detail::of_output(path, entry, vec![TextLine::quiet(standing)])
-}
-
-fn sample(sample: &Sample) -> Detail {
-    let origin = match sample.kind {
-        SampleKind::Generated => "Generated from the schema; not real data.",
-        SampleKind::Supplied => "Yours. It is not stored unless pinned.",
-        SampleKind::Pinned => "Pinned in the review file.",
-    };
-    Detail::new(&sample.name, vec![TextLine::quiet(origin)])
+    let mut lines = vec![TextLine::quiet(standing)];
+    let rule = entry.rule_for(path);
+    if let Some(arm) = entry.arms(&rule).get(work.rule_cursor.at) {
+        lines.extend(evidence::of_arm(&rule, *arm, work));
+    }
+    Detail::of_output(path, entry, lines)
 }

@@ -11,7 +11,9 @@ use super::Areas;
 use super::layout::Share;
 use super::paint::{self, BORDERS, Focus, SplitLine, span};
 use crate::text::{count, some_of};
-use crate::tui::state::{App, Dialog, Menu, Offer, Page, Prompt, ShareOffers, TextLine, Tone};
+use crate::tui::state::{
+    App, Dialog, Menu, MenuItem, Offer, Page, Prompt, ShareOffers, TextLine, Tone,
+};
 
 const WIDTH: Constraint = Max(100);
 /// A dialog keeps clear of the header, the footer and the sides of the screen.
@@ -76,10 +78,13 @@ fn draw_search(buffer: &mut Buffer, status: Rect, prompt: &Prompt) -> Position {
 }
 
 fn draw_prompt(buffer: &mut Buffer, screen: Rect, prompt: &Prompt) -> Position {
-    let note = [match &prompt.objection {
-        Some(objection) => TextLine::bad(format!("✗ {objection}")),
-        None => TextLine::quiet(&prompt.hint),
-    }];
+    let note = match &prompt.objection {
+        Some(objection) => vec![TextLine::bad(format!("✗ {objection}"))],
+        None => [TextLine::quiet(&prompt.hint)]
+            .into_iter()
+            .chain(prompt.preview.clone())
+            .collect(),
+    };
     let note_rows = rows_for(screen, &note).min(MOST_NOTE_ROWS);
     let inner = open_box(
         buffer,
@@ -106,7 +111,25 @@ fn draw_typed(buffer: &mut Buffer, area: Rect, prompt: &Prompt) -> Position {
 }
 
 fn draw_menu(buffer: &mut Buffer, screen: Rect, menu: &Menu) {
-    let area = centred(screen, menu.items.len() as u16);
+    // There is room for the longest note, so that the box keeps its size as the cursor moves.
+    let note_of = |item: &MenuItem| Vec::from_iter(item.note.as_ref().map(TextLine::plain));
+    let note_heights = menu
+        .items
+        .iter()
+        .map(|item| rows_for(screen, &note_of(item)));
+    let note_height = match note_heights.max().unwrap_or_default() {
+        0 => 0,
+        rows => rows.min(MOST_NOTE_ROWS) + BORDERS,
+    };
+    let whole = centred(
+        screen,
+        (menu.items.len() as u16).saturating_add(note_height),
+    );
+    let [area, below] = Layout::vertical([Fill(1), Length(note_height)]).areas(whole);
+    if let Some(item) = menu.items.get(menu.cursor.at).filter(|_| note_height > 0) {
+        let inner = open_box(buffer, below, "What else the marked one does");
+        paint::paragraph(buffer, inner, &note_of(item));
+    }
     open_box(buffer, area, menu.title);
     let line = |row: usize| SplitLine::left(vec![Span::raw(&menu.items[row].label)]);
     paint::list(

@@ -31,19 +31,21 @@ const IN_RULE: &[Action] = &[
     FinishRule,
     NameOutcome,
     AddValue,
+    ChangeTest,
+    RemoveValue,
     Group,
     GroupAll,
-    RemoveValue,
+    CaseUp,
     Back,
     Undo,
 ];
 const IN_SAMPLES: &[Action] = &[
-    Back,
-    Arguments,
     LoadSample,
-    PasteSample,
-    EditSample,
     PinSample,
+    PasteSample,
+    Arguments,
+    EditSample,
+    ToggleFailure,
     Zoom,
     NextView,
 ];
@@ -96,7 +98,13 @@ fn prompt_hints(prompt: &Prompt) -> Vec<KeyHint> {
         Ask::Search => "open",
         _ => "accept",
     };
-    vec![hint("enter".into(), verb), hint("esc".into(), "cancel")]
+    let mut hints = vec![hint("enter".into(), verb), hint("esc".into(), "cancel")];
+    match prompt.ask {
+        Ask::Case(_) => hints.push(hint("tab".into(), "another kind of test")),
+        Ask::CallArgument(_) => hints.push(hint("tab".into(), "another argument")),
+        _ => {}
+    }
+    hints
 }
 
 /// The actions to mention, in order.
@@ -128,7 +136,7 @@ fn offered(app: &App) -> OfferedActions {
         Pane::Outputs => OfferedActions::of(IN_OUTPUTS),
         Pane::Inputs => OfferedActions::of(IN_INPUTS),
         Pane::Rule(_) => OfferedActions::of(IN_RULE),
-        Pane::Samples => OfferedActions::of(IN_SAMPLES),
+        Pane::Samples => in_samples(app, work),
         Pane::Form => in_form(app),
     }
 }
@@ -146,6 +154,14 @@ fn in_list(app: &App) -> OfferedActions {
         .then_if(catalog.is_wf(), Fetch)
         .then(&[Next])
         .then_if(!app.log.is_empty(), Log)
+}
+
+fn in_samples(app: &App, work: &Work) -> OfferedActions {
+    let is_real = work.samples.selected().is_some_and(|tried| tried.is_real());
+    OfferedActions::of(&[Back])
+        .then_if(is_real, NameSample)
+        .then_if(app.catalog.server.is_some(), QuickCall)
+        .then(IN_SAMPLES)
 }
 
 fn in_form(app: &App) -> OfferedActions {

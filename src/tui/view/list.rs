@@ -149,6 +149,9 @@ fn entry_text(entry: &CatalogEntry) -> Text {
             Question::Keep(path) => format!("○ Keep {path}?"),
         }));
     }
+    let badge = entry.subject.confidence().name().to_uppercase();
+    let reason = entry.subject.badge_explained();
+    text.push(TextLine::quiet(format!("{badge}: {reason}")));
     text.push(TextLine::blank());
     text.push(description(&entry.subject.capability.description));
     text

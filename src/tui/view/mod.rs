@@ -4,6 +4,7 @@ mod bars;
 mod decisions;
 mod detail;
 mod dialog;
+mod evidence;
 mod footer;
 mod layout;
 mod list;
@@ -33,7 +34,7 @@ pub fn draw(app: &App, frame: &mut Frame) {
         Some((work, entry)) => {
             bars::review_header(buffer, areas.header, app, work, entry);
             panes::draw(buffer, &areas, work, entry);
-            tabs::draw(buffer, areas.view, app, &work.view, work.samples.selected());
+            tabs::draw(buffer, areas.view, app, &work.view, &work.samples);
         }
         None => {
             bars::list_header(buffer, areas.header, &app.catalog);

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::paint::{self, Focus, SplitLine, span};
-use super::{Areas, decisions, outputs};
+use super::{Areas, decisions, evidence, outputs};
 use crate::json::brief;
 use crate::review::{Arm, Ending, Input, Rule, SampleKind};
 use crate::schema::FieldPath;
@@ -94,9 +94,16 @@ fn draw_rule(buffer: &mut Buffer, area: Rect, path: &FieldPath, work: &Work, ent
     paint::titled_frame(buffer, area, &format!("Rule on {path}"), Focus::Here);
     let rule = entry.rule_for(path);
     let arms = entry.arms(&rule);
-    let line = |row| SplitLine {
-        left: vec![Span::raw(rule.label(arms[row]))],
-        right: vec![destination(entry, &rule, arms[row])],
+    let line = |row: usize| {
+        let mut right = vec![destination(entry, &rule, arms[row])];
+        let taken = evidence::taking(&rule, arms[row], work).len();
+        if taken > 0 {
+            right.insert(0, span(Tone::Quiet, format!("{taken}× ")));
+        }
+        SplitLine {
+            left: vec![Span::raw(rule.label(arms[row]))],
+            right,
+        }
     };
     paint::list(
         buffer,
@@ -146,6 +153,8 @@ fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
 
 fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
     let mark = match tried.sample.kind {
+        SampleKind::Supplied if tried.doubt.is_some() => span(Tone::Warning, "! "),
+        SampleKind::Supplied if tried.named.is_some() => span(Tone::Good, "✓ "),
         SampleKind::Generated => span(Tone::Quiet, "~ "),
         SampleKind::Supplied => Span::raw("+ "),
         SampleKind::Pinned => span(Tone::Strong, "pinned "),
@@ -153,6 +162,7 @@ fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
     let ending = tried.run.ending();
     let tone = match ending {
         Ending::Fails => Tone::Bad,
+        _ if tried.doubt.is_some() => Tone::Warning,
         _ => Tone::Good,
     };
     SplitLine {

@@ -7,7 +7,7 @@ use ratatui::style::Stylize;
 use super::paint::{self, Focus, SplitLine, span};
 use crate::plan::FlowLine;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, LiveView, Tab, Tone, TriedSample};
+use crate::tui::state::{App, LiveView, SampleList, Tab, Tone};
 
 /// The first tab's name starts after the box's corner and a space.
 const TITLE_INDENT: u16 = 2;
@@ -31,13 +31,7 @@ pub fn tab_at(view: Rect, at: Position) -> Option<Tab> {
     None
 }
 
-pub fn draw(
-    buffer: &mut Buffer,
-    area: Rect,
-    app: &App,
-    view: &LiveView,
-    sample: Option<&TriedSample>,
-) {
+pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, view: &LiveView, samples: &SampleList) {
     let name = |tab: Tab| {
         if tab == view.tab() {
             format!("[{}]", tab.name()).bold()
@@ -57,7 +51,7 @@ pub fn draw(
             buffer,
             inner,
             view.flow().get(top..).unwrap_or_default(),
-            sample,
+            samples,
         ),
         _ => paint::paragraph(buffer, inner, view.text().get(top..).unwrap_or_default()),
     };
@@ -65,13 +59,15 @@ pub fn draw(
         let [up, down, zoom] =
             [Action::ViewUp, Action::ViewDown, Action::Zoom].map(|action| app.keymap.first(action));
         paint::footnote(buffer, area, &format!("{up} {down} scroll · {zoom} zoom"));
+    } else if view.tab() == Tab::Flow && samples.real().next().is_some() {
+        paint::footnote(buffer, area, "✓ reached by a real result");
     }
 }
 
 /// Draws the lines that fit, and says whether there are more.
-fn flow(buffer: &mut Buffer, area: Rect, lines: &[FlowLine], sample: Option<&TriedSample>) -> bool {
+fn flow(buffer: &mut Buffer, area: Rect, lines: &[FlowLine], samples: &SampleList) -> bool {
     for (line, mut place) in lines.iter().zip(area.rows()) {
-        let row = flow_row(line, sample);
+        let row = flow_row(line, samples);
         let outcome_column = (paint::width(&row.left) + 1).max(OUTCOME_COLUMN);
         place.width = place
             .width
@@ -81,9 +77,12 @@ fn flow(buffer: &mut Buffer, area: Rect, lines: &[FlowLine], sample: Option<&Tri
     lines.len() > area.height.into()
 }
 
-/// The steps that the selected sample takes are marked and bold.
-fn flow_row<'a>(line: &'a FlowLine, sample: Option<&TriedSample>) -> SplitLine<'a> {
-    let is_taken = sample.is_some_and(|tried| line.is_on(tried.run.trace.as_ref()));
+/// The steps that the selected sample takes are marked and bold, and an outcome has a tick once a
+/// real result has reached it.
+fn flow_row<'a>(line: &'a FlowLine, samples: &SampleList) -> SplitLine<'a> {
+    let is_taken = samples
+        .selected()
+        .is_some_and(|tried| line.is_on(tried.run.trace.as_ref()));
     let mut row = SplitLine::left(vec![
         span(Tone::Good, if is_taken { "●" } else { " " }),
         span(Tone::Quiet, &line.rail),
@@ -95,6 +94,9 @@ fn flow_row<'a>(line: &'a FlowLine, sample: Option<&TriedSample>) -> SplitLine<'
     if let Some(outcome) = &line.outcome {
         let arrow = span(Tone::Good, format!("──▶ {outcome}"));
         row.right.push(if is_taken { arrow.bold() } else { arrow });
+        if samples.real().any(|tried| tried.outcome() == Some(outcome)) {
+            row.right.push(span(Tone::Good, " ✓"));
+        }
     }
     row
 }

@@ -1,0 +1,189 @@
+//! The small changes to a review from which a lesson is chosen, and how each is made.
+
+use std::fmt::{self, Display};
+
+use super::example::{Example, Way};
+use super::signs::{Condition, Sign};
+use crate::hints::Subject;
+use crate::review::{Arm, Case, Decision, OnError, Review, Rule};
+use crate::schema::{FieldPath, Start};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Adjustment {
+    /// Where the tool's own errors end.
+    OnError,
+    /// Where a result ends that no rule ends.
+    Default,
+    /// The arm that ends the sample now, in the rule on this field.
+    Arm { source: FieldPath, label: String },
+    /// The rule that is proposed for this field.
+    Proposal(FieldPath),
+    /// A sign of the sample itself.
+    Sign(Sign),
+    /// A sign of the samples that end with it now. They keep their outcome, and all else that
+    /// ended there gets the new one.
+    Inverse { sign: Sign, kept: String },
+}
+
+/// An adjustment with the outcome that it is for, in words.
+pub struct Described<'a> {
+    pub adjustment: &'a Adjustment,
+    pub outcome: &'a str,
+}
+
+impl Adjustment {
+    /// The field whose rule it changes.
+    pub fn source(&self) -> Option<&FieldPath> {
+        match self {
+            Self::OnError | Self::Default => None,
+            Self::Arm { source, .. } | Self::Proposal(source) => Some(source),
+            Self::Sign(sign) | Self::Inverse { sign, .. } => Some(&sign.source),
+        }
+    }
+}
+
+impl Display for Described<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let outcome = self.outcome;
+        match self.adjustment {
+            Adjustment::OnError => write!(f, "any error that the tool reports → {outcome}"),
+            Adjustment::Default => write!(f, "whatever no rule ends → {outcome}"),
+            Adjustment::Arm { source, label } => write!(f, "{source}: {label} → {outcome}"),
+            Adjustment::Proposal(source) if source.is_whole(Start::Text) => {
+                write!(f, "text worded as a failure → {outcome}")
+            }
+            Adjustment::Proposal(source) => {
+                write!(f, "the proposed rule on {source} → {outcome}")
+            }
+            Adjustment::Sign(sign) => write!(f, "{sign} → {outcome}"),
+            Adjustment::Inverse { sign, kept } => write!(f, "{sign} → {kept}, else → {outcome}"),
+        }
+    }
+}
+
+impl Display for Sign {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let source = &self.source;
+        let is_parsed = source.is_whole(Start::Parsed);
+        match &self.condition {
+            Condition::Holds(test) if test.equal_to().is_some() => write!(f, "{source} is {test}"),
+            Condition::Holds(test) => write!(f, "{source} {test}"),
+            Condition::IsAbsent if is_parsed => f.write_str("the text does not parse"),
+            Condition::IsPresent if is_parsed => f.write_str("the text parses"),
+            Condition::IsAbsent => write!(f, "{source} is absent"),
+            Condition::IsPresent => write!(f, "{source} is there"),
+        }
+    }
+}
+
+impl Review {
+    /// Gives the outcome to all that takes this way.
+    pub(super) fn rename_way(&mut self, subject: &Subject, way: Way, outcome: &str) {
+        let named = outcome.to_owned();
+        match way {
+            Way::Error => self.on_error = OnError::Outcome(named),
+            Way::Arm { rule, arm } => self.rules[rule].set_outcome(arm, Some(named)),
+            Way::Default => {
+                let main_outcome = subject.capability.main_outcome();
+                self.default_outcome = (outcome != main_outcome).then_some(named);
+            }
+            Way::PassedThrough => {}
+        }
+    }
+
+    /// Confirms a proposal, with `outcome` in place of the one that it proposes for the example.
+    pub(super) fn confirm_for(
+        &mut self,
+        subject: &Subject,
+        source: &FieldPath,
+        example: &Example,
+        outcome: &str,
+    ) -> Option<()> {
+        self.decide_calmly(subject, &Decision::Confirm(source.clone()));
+        let position = self.rule_on(source)?;
+        let rule = &mut self.rules[position];
+        let proposed = rule.outcome(example.arm_in(rule))?.to_owned();
+        for arm in rule.arms() {
+            if rule.outcome(arm) == Some(&proposed) {
+                rule.set_outcome(arm, Some(outcome.to_owned()));
+            }
+        }
+        Some(())
+    }
+
+    /// Ends the results that have the sign in `outcome`. `example` is one of them.
+    pub(super) fn route_sign(
+        &mut self,
+        subject: &Subject,
+        sign: &Sign,
+        example: &Example,
+        outcome: &str,
+    ) -> Option<()> {
+        let source = &sign.source;
+        if self.rule_on(source).is_none() {
+            // A rule answers the question about its field, so an open proposal must be part of it.
+            let first = if self.has_open_proposal(subject, source) {
+                Decision::Confirm(source.clone())
+            } else {
+                Decision::Route(Rule::on(source.clone()))
+            };
+            self.decide_calmly(subject, &first);
+        }
+        let position = self.rule_on(source)?;
+        let rule = &mut self.rules[position];
+        let arm = arm_for_condition(rule, &sign.condition, example.arm_in(rule));
+        rule.set_outcome(arm, Some(outcome.to_owned()));
+        if let Way::Arm { rule: earlier, .. } = example.way(self, subject)
+            && earlier < position
+        {
+            self.rules[earlier..=position].rotate_right(1);
+        }
+        Some(())
+    }
+
+    pub(in crate::review) fn has_open_proposal(
+        &self,
+        subject: &Subject,
+        source: &FieldPath,
+    ) -> bool {
+        subject.candidate(source).is_some()
+            && self.rule_on(source).is_none()
+            && !self.rejected.contains(source)
+    }
+
+    /// The last rule lets its carry-on value through to a new one. That value keeps its outcome
+    /// as the default.
+    fn decide_calmly(&mut self, subject: &Subject, decision: &Decision) {
+        let usual = self.usual_outcome(subject).to_owned();
+        self.decide(subject, decision);
+        let now = self.usual_outcome(subject);
+        if now != usual && now == self.default_outcome(&subject.capability) {
+            self.rename_way(subject, Way::Default, &usual);
+        }
+    }
+}
+
+/// The arm of the rule that stands for the condition. A new case goes before the arm that is `taken` now.
+fn arm_for_condition(rule: &mut Rule, condition: &Condition, taken: Arm) -> Arm {
+    let test = match condition {
+        Condition::IsAbsent => return Arm::Absent,
+        Condition::IsPresent => return Arm::Otherwise,
+        Condition::Holds(test) => test,
+    };
+    let position = match taken {
+        Arm::Case(position) => position,
+        Arm::Otherwise | Arm::Absent => rule.cases.len(),
+    };
+    if rule
+        .cases
+        .get(position)
+        .is_none_or(|case| case.test != *test)
+    {
+        let case = Case {
+            test: test.clone(),
+            outcome: None,
+        };
+        rule.cases.insert(position, case);
+    }
+    Arm::Case(position)
+}

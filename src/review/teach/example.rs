@@ -1,0 +1,78 @@
+//! A sample as the search for lessons sees it, and what ends it under a review.
+
+use super::NamedSample;
+use crate::capability::{ERROR, joined_text};
+use crate::hints::Subject;
+use crate::json::compact;
+use crate::review::{Arm, Parse, Reading, Review, Rule, Sample};
+
+/// What ends a result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Error,
+    /// Another outcome that the capability declares, which no decision can change.
+    PassedThrough,
+    Arm {
+        rule: usize,
+        arm: Arm,
+    },
+    Default,
+}
+
+/// A sample, read once.
+pub struct Example<'a> {
+    pub sample: &'a Sample,
+    pub named: Option<&'a str>,
+    pub reading: Reading<'a>,
+    pub looks_failed: bool,
+    /// Of its text, or else of its structured result.
+    pub length: usize,
+}
+
+impl<'a> Example<'a> {
+    pub fn new(known: NamedSample<'a>, subject: &'a Subject, parse: Option<&'a Parse>) -> Self {
+        let reply = &*known.sample.reply;
+        let reading = Reading::new(subject, parse, reply);
+        let text = joined_text(reply.blocks()).or_else(|| reply.structured().map(compact));
+        Self {
+            sample: known.sample,
+            named: known.named,
+            looks_failed: reading.looks_like_failure(),
+            length: text.map_or(0, |text| text.len()),
+            reading,
+        }
+    }
+
+    pub fn arm_in(&self, rule: &Rule) -> Arm {
+        self.reading.arm_in(rule)
+    }
+
+    pub fn way(&self, review: &Review, subject: &Subject) -> Way {
+        let capability = &subject.capability;
+        match self.sample.reply.outcome(capability) {
+            outcome if outcome == capability.main_outcome() => {}
+            ERROR => return Way::Error,
+            _ => return Way::PassedThrough,
+        }
+        for (position, rule) in review.rules.iter().enumerate() {
+            let arm = self.arm_in(rule);
+            if rule.outcome(arm).is_some() {
+                return Way::Arm {
+                    rule: position,
+                    arm,
+                };
+            }
+        }
+        Way::Default
+    }
+
+    /// None if the run fails.
+    pub fn outcome<'r>(&'r self, review: &'r Review, subject: &'r Subject) -> Option<&'r str> {
+        match self.way(review, subject) {
+            Way::Error => review.on_error.outcome(),
+            Way::PassedThrough => Some(self.sample.reply.outcome(&subject.capability)),
+            Way::Arm { rule, arm } => review.rules[rule].outcome(arm),
+            Way::Default => Some(review.default_outcome(&subject.capability)),
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Lists the adjustments that might give a sample its outcome, and tries each on a copy of the review.
+
+use std::mem::discriminant;
+
+use super::adjust::Adjustment;
+use super::example::{Example, Way};
+use super::signs::{RatedSign, SignFinder};
+use super::{Lesson, Preference};
+use crate::hints::Subject;
+use crate::review::{Parse, Review, Rule};
+use crate::schema::Start;
+
+/// Beyond this many, only the first of each further kind is offered.
+const MOST_LESSONS: usize = 4;
+/// Of one kind of adjustment, so that the inverse and the default have room.
+const MOST_OF_A_KIND: usize = 3;
+
+struct RatedAdjustment {
+    adjustment: Adjustment,
+    preference: Preference,
+    marks_the_briefest: bool,
+}
+
+impl RatedAdjustment {
+    fn new(adjustment: Adjustment, preference: Preference) -> Self {
+        Self {
+            adjustment,
+            preference,
+            marks_the_briefest: false,
+        }
+    }
+}
+
+pub struct LessonSearch<'a> {
+    pub review: &'a Review,
+    pub subject: &'a Subject,
+    pub parse: Option<&'a Parse>,
+    pub outcome: &'a str,
+    pub is_failure: bool,
+    pub target: Example<'a>,
+    /// What ends the target now.
+    pub way: Way,
+    pub others: Vec<Example<'a>>,
+}
+
+impl<'a> LessonSearch<'a> {
+    pub fn best_lessons(&self) -> Vec<Lesson> {
+        let mut adjustments = self.adjustments();
+        adjustments.sort_by_key(|rated| (rated.preference, !rated.marks_the_briefest));
+        let mut lessons: Vec<Lesson> = Vec::new();
+        for RatedAdjustment { adjustment, .. } in adjustments {
+            let is_its_kind =
+                |lesson: &&Lesson| discriminant(&lesson.adjustment) == discriminant(&adjustment);
+            let of_its_kind = lessons.iter().filter(is_its_kind).count();
+            let is_full = lessons.len() >= MOST_LESSONS || of_its_kind >= MOST_OF_A_KIND;
+            if is_full && of_its_kind > 0 {
+                continue;
+            }
+            if let Some(lesson) = self.lesson(adjustment)
+                && lessons.iter().all(|known| known.review != lesson.review)
+            {
+                lessons.push(lesson);
+            }
+        }
+        lessons
+    }
+
+    fn adjustments(&self) -> Vec<RatedAdjustment> {
+        let renaming = match self.way {
+            Way::PassedThrough => return Vec::new(),
+            Way::Error => {
+                let only = RatedAdjustment::new(Adjustment::OnError, Preference::NoNewTest);
+                return vec![only];
+            }
+            Way::Default => Adjustment::Default,
+            Way::Arm { rule, arm } => {
+                let rule = &self.review.rules[rule];
+                Adjustment::Arm {
+                    source: rule.source.clone(),
+                    label: rule.label(arm),
+                }
+            }
+        };
+        let mut all = self.proposals();
+        all.push(RatedAdjustment::new(renaming, self.renaming_preference()));
+        for rated in self.signs_of(&self.target, self.outcome) {
+            all.push(RatedAdjustment {
+                adjustment: Adjustment::Sign(rated.sign),
+                preference: rated.preference,
+                marks_the_briefest: rated.marks_the_briefest,
+            });
+        }
+        all.extend(self.inverses());
+        all
+    }
+
+    /// One sample is seldom meant to turn all failures into successes, or the reverse.
+    fn renaming_preference(&self) -> Preference {
+        let now = self.target.outcome(self.review, self.subject);
+        if now.is_some_and(|now| self.review.is_failure(now)) == self.is_failure {
+            Preference::NoNewTest
+        } else {
+            Preference::Particular
+        }
+    }
+
+    /// The open proposals that end the target. One that would call it a failure is only for a failure.
+    fn proposals(&self) -> Vec<RatedAdjustment> {
+        let mut found = Vec::new();
+        for candidate in &self.subject.candidates {
+            let rule = Rule::proposed(self.subject, candidate);
+            let Some(proposed) = rule.outcome(self.target.arm_in(&rule)) else {
+                continue;
+            };
+            let fails = self.review.is_failure(proposed);
+            if fails != self.is_failure
+                || !self.review.has_open_proposal(self.subject, &rule.source)
+            {
+                continue;
+            }
+            let preference = if fails || proposed == self.outcome {
+                Preference::Proposed
+            } else {
+                Preference::Label
+            };
+            let adjustment = Adjustment::Proposal(rule.source);
+            found.push(RatedAdjustment::new(adjustment, preference));
+        }
+        // The wording holds for fewer results than "does not parse", so it goes first.
+        found.sort_by_key(|rated| {
+            let source = rated.adjustment.source();
+            !source.is_some_and(|source| source.is_whole(Start::Text))
+        });
+        found
+    }
+
+    fn signs_of(&self, marked: &Example<'a>, outcome: &str) -> Vec<RatedSign> {
+        let is_a_contrast = |other: &&Example| {
+            let way = other.way(self.review, self.subject);
+            other.named != Some(outcome) && matches!(way, Way::Arm { .. } | Way::Default)
+        };
+        let all = self.others.iter().chain([&self.target]);
+        let others = all.filter(is_a_contrast).collect();
+        SignFinder::new(self.subject, marked, outcome, others).find()
+    }
+
+    /// A named sample that ends where the target does, as it should.
+    fn companion(&self) -> Option<&Example<'a>> {
+        self.others.iter().find(|other| {
+            other.named.is_some()
+                && other.named == other.outcome(self.review, self.subject)
+                && other.way(self.review, self.subject) == self.way
+        })
+    }
+
+    fn inverses(&self) -> Vec<RatedAdjustment> {
+        let Some(companion) = self.companion() else {
+            return Vec::new();
+        };
+        let kept = companion.named.unwrap_or_default();
+        let at_best = match self.renaming_preference() {
+            Preference::NoNewTest => Preference::Telling,
+            _ => Preference::Shape,
+        };
+        let inverse = |rated: RatedSign| RatedAdjustment {
+            adjustment: Adjustment::Inverse {
+                sign: rated.sign,
+                kept: kept.to_owned(),
+            },
+            preference: rated.preference.max(at_best),
+            marks_the_briefest: rated.marks_the_briefest,
+        };
+        let signs = self.signs_of(companion, kept);
+        signs.into_iter().map(inverse).collect()
+    }
+
+    /// None if the adjustment misses the target, or moves a named sample away from its outcome.
+    fn lesson(&self, adjustment: Adjustment) -> Option<Lesson> {
+        let review = self.adjusted(&adjustment)?;
+        if self.target.outcome(&review, self.subject) != Some(self.outcome) {
+            return None;
+        }
+        let mut moved = Vec::new();
+        for other in &self.others {
+            let after = other.outcome(&review, self.subject);
+            if after == other.outcome(self.review, self.subject) {
+                continue;
+            }
+            if other.named.is_some() && other.named != after {
+                return None;
+            }
+            moved.push(other.sample.name.clone());
+        }
+        let is_open = |source| self.review.has_open_proposal(self.subject, source);
+        Some(Lesson {
+            review,
+            outcome: self.outcome.to_owned(),
+            moved,
+            confirms_a_proposal: adjustment.source().is_some_and(is_open),
+            adjustment,
+        })
+    }
+
+    fn adjusted(&self, adjustment: &Adjustment) -> Option<Review> {
+        let (subject, outcome) = (self.subject, self.outcome);
+        let mut review = self.review.clone();
+        match adjustment {
+            Adjustment::OnError | Adjustment::Default | Adjustment::Arm { .. } => {
+                review.rename_way(subject, self.way, outcome)
+            }
+            Adjustment::Proposal(source) => {
+                review.confirm_for(subject, source, &self.target, outcome)?
+            }
+            Adjustment::Sign(sign) => review.route_sign(subject, sign, &self.target, outcome)?,
+            Adjustment::Inverse { sign, kept } => {
+                review.route_sign(subject, sign, self.companion()?, kept)?;
+                review.rename_way(subject, self.target.way(&review, subject), outcome);
+            }
+        }
+        if review.parse.is_none() && review.reads_parsed() {
+            review.set_parse(subject, self.parse.cloned());
+        }
+        if self.is_failure && !review.is_failure(outcome) {
+            review.set_failure(outcome, true);
+        }
+        Some(review)
+    }
+}

@@ -1,0 +1,303 @@
+//! What could tell one sample from the others, and how far each sign can be trusted on the next.
+
+use serde_json::{Number, Value};
+
+use super::Preference;
+use super::example::Example;
+use super::phrases::{EchoedWords, Phrase, phrases_in};
+use crate::hints::Subject;
+use crate::hints::evidence::is_empty_notice;
+use crate::matching::Test;
+use crate::schema::{FieldPath, Start};
+use crate::text::snake_case;
+
+/// A field further in than this is about some part of the answer.
+const MAX_DEPTH: usize = 3;
+const MAX_FIELDS: usize = 200;
+/// A longer string is not offered as a whole, since nobody could read the rule.
+const LONGEST_WHOLE_TEXT: usize = 60;
+/// Last words of the names of values that differ from call to call, however it went.
+const INCIDENTAL_ENDINGS: &[&str] = &[
+    "id",
+    "uuid",
+    "name",
+    "title",
+    "at",
+    "time",
+    "timestamp",
+    "ms",
+    "seconds",
+    "duration",
+];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Condition {
+    Holds(Test),
+    IsAbsent,
+    IsPresent,
+}
+
+/// Something that is true of one field of a sample.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sign {
+    pub source: FieldPath,
+    pub condition: Condition,
+}
+
+pub struct RatedSign {
+    pub sign: Sign,
+    pub preference: Preference,
+    /// It marks a sample that is shorter than those without it. A tool has one way to say that
+    /// there is nothing, and many ways to say what there is.
+    pub marks_the_briefest: bool,
+}
+
+/// How a sign is rated before the other samples are looked at.
+#[derive(Clone, Copy)]
+enum Promise {
+    Is(Preference),
+    /// It is telling if it marks the briefest sample, and otherwise only this.
+    TellingOr(Preference),
+}
+
+impl Sign {
+    fn is_on(&self, example: &Example) -> bool {
+        let value = example.reading.get(&self.source);
+        let value = value.as_deref().filter(|value| !value.is_null());
+        match &self.condition {
+            Condition::Holds(test) => value.is_some_and(|value| test.holds(value)),
+            Condition::IsAbsent => value.is_none(),
+            Condition::IsPresent => value.is_some(),
+        }
+    }
+}
+
+/// Finds the signs of `marked`, a sample that is to end in `outcome`.
+pub struct SignFinder<'a, 'r> {
+    subject: &'a Subject,
+    marked: &'a Example<'r>,
+    outcome: &'a str,
+    /// The samples that rules run on, apart from those that are named alike.
+    others: Vec<&'a Example<'r>>,
+    echoed: EchoedWords,
+    found: Vec<RatedSign>,
+}
+
+impl<'a, 'r> SignFinder<'a, 'r> {
+    pub fn new(
+        subject: &'a Subject,
+        marked: &'a Example<'r>,
+        outcome: &'a str,
+        others: Vec<&'a Example<'r>>,
+    ) -> Self {
+        let mut echoed = EchoedWords::default();
+        for argument in marked.sample.arguments.iter().flat_map(|all| all.values()) {
+            echoed.add(argument);
+        }
+        Self {
+            subject,
+            marked,
+            outcome,
+            others,
+            echoed,
+            found: Vec::new(),
+        }
+    }
+
+    pub fn find(mut self) -> Vec<RatedSign> {
+        let marked = self.marked;
+        for path in self.paths() {
+            match marked.reading.get(&path).as_deref() {
+                None | Some(Value::Null) => {
+                    self.add(&path, Condition::IsAbsent, Promise::Is(Preference::Shape))
+                }
+                Some(value) => self.add_for_value(&path, value),
+            }
+        }
+        self.found
+    }
+
+    /// The fields that this sample or another one has, outermost first.
+    fn paths(&self) -> Vec<FieldPath> {
+        let mut paths = vec![
+            Start::Parsed.whole(),
+            Start::Text.whole(),
+            FieldPath::root(),
+        ];
+        let mut next = 0;
+        while let Some(path) = paths.get(next).cloned().filter(|_| next < MAX_FIELDS) {
+            next += 1;
+            if let Some(field) = self
+                .subject
+                .field(&path)
+                .filter(|_| path.depth() < MAX_DEPTH)
+            {
+                let members = field.members().take(MAX_FIELDS);
+                paths.extend(members.map(|(name, _)| path.child(name)));
+            }
+        }
+        paths.truncate(MAX_FIELDS);
+        paths.retain(|path| {
+            !path.is_root()
+                && !self.subject.is_raw_content(path)
+                && self.subject.field(path).is_some()
+        });
+        paths
+    }
+
+    fn add_for_value(&mut self, path: &FieldPath, value: &Value) {
+        let equals = Condition::Holds(Test::Equals(value.clone()));
+        match value {
+            // The whole answer is empty, so there is nothing else that it could be about.
+            _ if is_empty(value) && path.depth() == 0 => {
+                self.add(path, equals, Promise::Is(Preference::Telling))
+            }
+            _ if is_empty(value) => self.add(path, equals, Promise::TellingOr(Preference::Shape)),
+            Value::Bool(_) => self.add(path, equals, Promise::Is(Preference::Label)),
+            Value::Number(number) => self.add_for_number(path, number),
+            Value::String(text) => self.add_for_text(path, text),
+            _ => {}
+        }
+        if !self.others.is_empty() {
+            self.add(path, Condition::IsPresent, Promise::Is(Preference::Shape));
+        }
+    }
+
+    fn add_for_number(&mut self, path: &FieldPath, number: &Number) {
+        let Some(own) = number.as_f64().filter(|_| !is_incidental(path)) else {
+            return;
+        };
+        let equals = Condition::Holds(Test::Equals(number.clone().into()));
+        if own == 0.0 {
+            return self.add(path, equals, Promise::TellingOr(Preference::Label));
+        }
+        let others = self.others.iter();
+        let numbers = others.filter_map(|other| other.reading.get(path)?.as_f64());
+        let comparisons: Vec<Test> = numbers.filter_map(|other| comparison(own, other)).collect();
+        for test in comparisons {
+            self.add(path, Condition::Holds(test), Promise::Is(Preference::Size));
+        }
+        self.add(path, equals, Promise::Is(Preference::Particular));
+    }
+
+    fn add_for_text(&mut self, path: &FieldPath, text: &str) {
+        let equals = Condition::Holds(Test::Equals(text.into()));
+        if path.depth() > 0 && is_incidental(path) {
+            return;
+        }
+        if self.is_label(text) {
+            return self.add(path, equals, Promise::Is(Preference::Label));
+        }
+        // The words of a text that parses are its data, which the parsed fields tell better.
+        let is_data =
+            path.is_whole(Start::Text) && self.marked.reading.get(&Start::Parsed.whole()).is_some();
+        if !is_data {
+            for phrase in phrases_in(text, &self.echoed) {
+                let promise = self.promise_of(phrase, path, text);
+                self.add(path, Condition::Holds(phrase.test()), promise);
+            }
+        }
+        if text.chars().nth(LONGEST_WHOLE_TEXT).is_none() {
+            let has_no_words = !text.contains(char::is_alphanumeric);
+            let promise = if has_no_words && !is_data {
+                Promise::TellingOr(Preference::Phrase)
+            } else {
+                Promise::Is(Preference::Particular)
+            };
+            self.add(path, equals, promise);
+        }
+    }
+
+    /// One word, such as `queued` or `NOT_FOUND`, that was not an argument.
+    fn is_label(&self, text: &str) -> bool {
+        text.chars()
+            .all(|c| c.is_alphabetic() || c == '_' || c == '-')
+            && text.chars().nth(LONGEST_WHOLE_TEXT).is_none()
+            && !self.echoed.has(text)
+    }
+
+    fn promise_of(&self, phrase: Phrase, path: &FieldPath, text: &str) -> Promise {
+        let is_outcome = |word: &str| word.eq_ignore_ascii_case(self.outcome);
+        let is_template = self.others.iter().any(|other| {
+            let value = other.reading.get(path);
+            let other_text = value.as_deref().and_then(Value::as_str);
+            other_text.is_some_and(|other_text| phrase.is_template_of(other_text))
+        });
+        let opens_a_message =
+            phrase.opens_the_text && (self.marked.looks_failed || is_empty_notice(text));
+        if opens_a_message {
+            Promise::Is(Preference::Telling)
+        } else if phrase.is_notice() && !is_template {
+            Promise::TellingOr(Preference::Phrase)
+        } else if phrase.words().any(is_outcome) {
+            Promise::Is(Preference::Label)
+        } else if is_template || !phrase.opens_the_text && phrase.words().count() == 1 {
+            Promise::Is(Preference::Particular)
+        } else {
+            Promise::Is(Preference::Phrase)
+        }
+    }
+
+    /// A sign that every sample has says nothing, and is passed over.
+    fn add(&mut self, path: &FieldPath, condition: Condition, promise: Promise) {
+        let sign = Sign {
+            source: path.clone(),
+            condition,
+        };
+        let mut without_it = self.others.clone();
+        without_it.retain(|other| !sign.is_on(other));
+        if without_it.is_empty() && !self.others.is_empty() {
+            return;
+        }
+        without_it.retain(|other| !other.looks_failed);
+        let shortest = without_it.iter().map(|other| other.length).min();
+        let marks_the_briefest = shortest.is_some_and(|length| self.marked.length < length);
+        let preference = match promise {
+            Promise::TellingOr(_) if marks_the_briefest => Preference::Telling,
+            Promise::TellingOr(preference) | Promise::Is(preference) => preference,
+        };
+        self.found.push(RatedSign {
+            sign,
+            preference,
+            marks_the_briefest,
+        });
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => false,
+    }
+}
+
+fn is_incidental(path: &FieldPath) -> bool {
+    let name = snake_case(path.last().unwrap_or_default());
+    INCIDENTAL_ENDINGS.contains(&name.rsplit('_').next().unwrap_or_default())
+}
+
+/// A comparison that holds for `own` and not for `other`, with a round bound where there is one.
+fn comparison(own: f64, other: f64) -> Option<Test> {
+    if own > other && other == 0.0 {
+        Some(Test::Gt(0.into()))
+    } else if own > other {
+        round_bound(other, own).map(Test::Ge)
+    } else if own < other {
+        round_bound(own, other).map(Test::Lt)
+    } else {
+        None
+    }
+}
+
+/// `high` with as many digits zeroed as leaves it above `low`: 400 for 200 and 404.
+fn round_bound(low: f64, high: f64) -> Option<Number> {
+    const MOST_ZEROS: i32 = 12;
+    let steps = (0..=MOST_ZEROS).rev().map(|zeros| 10_f64.powi(zeros));
+    let mut rounded = steps.map(|step| (high / step).floor() * step);
+    match rounded.find(|bound| *bound > low) {
+        Some(bound) => Some((bound as i64).into()),
+        None => Number::from_f64(high),
+    }
+}

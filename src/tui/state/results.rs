@@ -1,0 +1,150 @@
+//! The real results that an entry has in this sitting, and the outcomes that they were given.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::CatalogEntry;
+use crate::capability::{RecordedCall, Reply};
+use crate::review::{Ending, Lesson, NamedSample, Sample, SampleKind, name_from_arguments};
+use crate::text::free_name;
+
+/// The outcome that the person has said a reply must have.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NamedOutcome {
+    reply: Arc<Reply>,
+    outcome: String,
+}
+
+/// What an entry has taken from the calls that the whole list shares.
+#[derive(Default)]
+pub struct SharedCalls {
+    /// How many of them it has looked at. Each is taken once, so that a removed sample stays away.
+    taken: usize,
+    /// The replies of the other tools, which are evidence too.
+    others: Vec<Arc<Reply>>,
+}
+
+impl SharedCalls {
+    pub fn other_replies(&self) -> Vec<&Reply> {
+        self.others.iter().map(|reply| &**reply).collect()
+    }
+}
+
+impl CatalogEntry {
+    /// The calls that it has not looked at yet.
+    pub fn new_among<'c>(&self, calls: &'c [RecordedCall]) -> &'c [RecordedCall] {
+        calls.get(self.shared_calls.taken..).unwrap_or_default()
+    }
+
+    /// Takes its own new calls as samples, and the rest as evidence.
+    pub fn take_shared_calls(&mut self, calls: &[RecordedCall]) {
+        let new = self.new_among(calls).iter().cloned();
+        let (own, others): (Vec<_>, Vec<_>) =
+            new.partition(|call| call.is_of(&self.subject.capability));
+        self.add_samples(&own, "result");
+        let shared = &mut self.shared_calls;
+        shared
+            .others
+            .extend(others.into_iter().map(|call| call.reply));
+        shared.taken = calls.len();
+    }
+
+    /// Puts them before the older samples. `bare_name` is for those whose arguments are not known.
+    pub fn add_samples(&mut self, calls: &[RecordedCall], bare_name: &str) {
+        let known = self.samples.iter();
+        let known: Vec<_> = known
+            .filter_map(|sample| sample.arguments.clone())
+            .collect();
+        let new_arguments = calls.iter().filter_map(|call| call.arguments.as_ref());
+        let all_arguments: Vec<_> = known
+            .iter()
+            .map(|all| &**all)
+            .chain(new_arguments)
+            .collect();
+        let mut taken: HashSet<String> = self.samples.iter().map(|old| old.name.clone()).collect();
+        let mut samples = Vec::new();
+        for call in calls {
+            let name = match &call.arguments {
+                Some(arguments) => name_from_arguments(arguments, &all_arguments),
+                None => bare_name.to_owned(),
+            };
+            let name = free_name(&name, |name| taken.contains(name));
+            taken.insert(name.clone());
+            samples.push(Sample {
+                name,
+                kind: SampleKind::Supplied,
+                arguments: call.arguments.clone().map(Arc::new),
+                reply: call.reply.clone(),
+            });
+        }
+        self.samples.splice(..0, samples);
+    }
+
+    pub fn supplied_replies(&self) -> Vec<&Reply> {
+        self.samples.iter().map(|sample| &*sample.reply).collect()
+    }
+
+    /// The pinned samples, and then the others. A pinned sample stays among the supplied ones, so
+    /// that undoing the pin does not lose it, but is listed once.
+    pub fn real_samples(&self) -> Vec<Sample> {
+        let mut samples: Vec<Sample> = self.review.pinned_samples().collect();
+        let pinned = samples.len();
+        for supplied in &self.samples {
+            let mut twins = samples[..pinned].iter_mut();
+            match twins.find(|twin| twin.reply == supplied.reply) {
+                Some(twin) => twin.arguments.clone_from(&supplied.arguments),
+                None => samples.push(supplied.clone()),
+            }
+        }
+        samples
+    }
+
+    /// The outcome that the reply must have, because it is pinned with that or was named so.
+    pub fn named_outcome(&self, reply: &Arc<Reply>) -> Option<&str> {
+        let mut pins = self.review.samples.iter();
+        match pins.find(|pinned| pinned.result == *reply) {
+            Some(pinned) => match &pinned.expect {
+                Ending::Outcome(outcome) => Some(outcome),
+                Ending::Fails => None,
+            },
+            None => {
+                let named = self.named.iter().find(|named| named.reply == *reply)?;
+                Some(&named.outcome)
+            }
+        }
+    }
+
+    /// With `None` the name is taken back. A pinned sample keeps the ending that it expects then.
+    pub fn name_outcome(&mut self, reply: &Arc<Reply>, outcome: Option<&str>) {
+        self.named.retain(|named| named.reply != *reply);
+        let Some(outcome) = outcome else { return };
+        self.named.push(NamedOutcome {
+            reply: reply.clone(),
+            outcome: outcome.to_owned(),
+        });
+        for pinned in &mut self.review.samples {
+            if pinned.result == *reply {
+                pinned.expect = Ending::Outcome(outcome.to_owned());
+            }
+        }
+    }
+
+    /// The ways to make the sample end in the outcome, the simplest first.
+    pub fn lessons(&self, sample: &Sample, outcome: &str) -> Vec<Lesson> {
+        let subject = self.review.view_as_if_parsed(
+            &self.declared,
+            &self.supplied_replies(),
+            &self.shared_calls.other_replies(),
+        );
+        let real = self.real_samples();
+        let others: Vec<NamedSample> = real
+            .iter()
+            .filter(|other| other.reply != sample.reply)
+            .map(|other| NamedSample {
+                sample: other,
+                named: self.named_outcome(&other.reply),
+            })
+            .collect();
+        self.review.lessons(&subject, sample, outcome, &others)
+    }
+}

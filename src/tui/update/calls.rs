@@ -1,0 +1,155 @@
+//! Taking in results, and sharing recorded calls among the tools of the list.
+
+use indexmap::IndexSet;
+
+use crate::capability::{RecordedCall, Reply};
+use crate::problem::{Result, problem};
+use crate::text::{count, some_of};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, Pane, Tone};
+
+const TOOLS_NAMED: usize = 3;
+
+/// One result, or calls as JSON Lines or a list.
+pub(super) fn parse_calls(text: &str) -> Result<Vec<RecordedCall>> {
+    let calls = RecordedCall::read_all(text)?;
+    if calls.is_empty() {
+        return Err(problem!("there is no result in it"));
+    }
+    Ok(calls)
+}
+
+impl App {
+    /// Adds results to the open review, or says why they could not be read. `bare_name` is for
+    /// those that come without their arguments.
+    pub(super) fn add_calls(&mut self, bare_name: &str, calls: Result<Vec<RecordedCall>>) {
+        match (calls, self.open_index()) {
+            (Ok(calls), Some(index)) => self.add_calls_to(index, bare_name, calls),
+            (Ok(_), None) => {}
+            (Err(problem), _) => self.complain(problem),
+        }
+    }
+
+    pub(super) fn add_reply(&mut self, name: &str, reply: Reply) {
+        self.add_calls(name, Ok(vec![RecordedCall::bare(reply)]));
+    }
+
+    /// A call that names its tool goes to the whole list, and a bare result to this entry alone.
+    pub(super) fn add_calls_to(
+        &mut self,
+        index: EntryIndex,
+        bare_name: &str,
+        calls: Vec<RecordedCall>,
+    ) {
+        let Some(entry) = self.catalog.entry(index) else {
+            return;
+        };
+        let open_before = entry.open();
+        let capability = &entry.subject.capability;
+        let own = calls.iter().filter(|call| call.is_of(capability)).count();
+        let others = calls.len() - own;
+        let (bare, named): (Vec<_>, Vec<_>) =
+            calls.into_iter().partition(|call| call.tool.is_none());
+        self.calls.extend(named);
+        self.share_calls();
+        self.catalog.change(index, |entry| {
+            entry.take_shared_calls(&self.calls);
+            entry.add_samples(&bare, bare_name);
+        });
+        self.refresh();
+        let Some(entry) = self.catalog.entry(index) else {
+            return;
+        };
+        let raised = entry.open().saturating_sub(open_before);
+        let mut said = added_samples(entry, own);
+        if others > 0 {
+            said += &format!(
+                " The {} of other tools count as evidence.",
+                count(others, "call")
+            );
+        }
+        // The newest supplied sample is listed straight after the pinned ones.
+        let place = entry.review.samples.len();
+        if self.open_index() == Some(index) && self.dialog.is_none() {
+            self.show(Pane::Samples);
+            self.go(Move::To(place));
+            self.go_to_first_open();
+        }
+        if raised > 0 {
+            let raised = count(raised, "new decision");
+            self.say(Tone::Warning, format_args!("{said} That raises {raised}."));
+        } else {
+            self.say(
+                Tone::Good,
+                format_args!("{said} Only what you pin is stored."),
+            );
+        }
+    }
+
+    /// Gives each entry the new calls of its own tool, so that the list shows what they raise. An
+    /// entry without any takes the others' evidence when it is opened.
+    fn share_calls(&mut self) {
+        let has_news = |entry: &CatalogEntry| {
+            let mut new = entry.new_among(&self.calls).iter();
+            new.any(|call| call.is_of(&entry.subject.capability))
+        };
+        let entries = self.catalog.entries().filter(|(_, entry)| has_news(entry));
+        let indexes: Vec<EntryIndex> = entries.map(|(index, _)| index).collect();
+        for index in indexes {
+            self.catch_up_on_calls(index);
+        }
+    }
+
+    pub(super) fn catch_up_on_calls(&mut self, index: EntryIndex) {
+        let entry = self.catalog.entry(index);
+        if entry.is_some_and(|entry| !entry.new_among(&self.calls).is_empty()) {
+            self.catalog
+                .change(index, |entry| entry.take_shared_calls(&self.calls));
+        }
+    }
+
+    /// For a new list, whose calls are those of the command line.
+    pub(super) fn start_calls_afresh(&mut self) {
+        let given = self.opening.calls.iter();
+        self.calls = given.filter(|call| call.tool.is_some()).cloned().collect();
+        self.share_calls();
+        // wf's list has only names so far, which calls are not matched with.
+        let is_of_no_tool = self
+            .catalog
+            .entries()
+            .all(|(_, entry)| entry.samples.is_empty());
+        if is_of_no_tool && !self.calls.is_empty() && !self.catalog.is_wf() {
+            let tools: IndexSet<&str> = self
+                .calls
+                .iter()
+                .flat_map(|call| call.tool.as_deref())
+                .collect();
+            let tools = some_of(tools, TOOLS_NAMED);
+            self.say(
+                Tone::Warning,
+                format_args!(
+                    "The recorded calls are of {tools}, and no tool here has such a name."
+                ),
+            );
+        }
+    }
+
+    /// The bare results of the command line are for the first review that is opened.
+    pub(super) fn take_opening_results(&mut self, index: EntryIndex) {
+        let given = self
+            .opening
+            .calls
+            .extract_if(.., |call| call.tool.is_none());
+        let bare: Vec<RecordedCall> = given.collect();
+        if !bare.is_empty() {
+            self.add_calls_to(index, "result", bare);
+            self.show(Pane::Decisions);
+        }
+    }
+}
+
+fn added_samples(entry: &CatalogEntry, added: usize) -> String {
+    match entry.samples.first() {
+        Some(newest) if added == 1 => format!("Added the sample {}.", newest.name),
+        _ => format!("Added {}.", count(added, "sample")),
+    }
+}

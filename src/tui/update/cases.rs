@@ -1,0 +1,180 @@
+//! Typing the test of a case: choosing its kind, reading it, and showing which samples it matches.
+
+use serde_json::Value;
+
+use super::answers::{OnAccept, on_accept, typed_value};
+use crate::json;
+use crate::matching::{Pattern, Test};
+use crate::problem::{Result, problem};
+use crate::review::{Arm, Case, Reading, Rule, outcome_named};
+use crate::schema::{FieldPath, Start, Types};
+use crate::text::{clip, count, some_of};
+use crate::tui::state::{
+    App, Ask, CaseDraft, CatalogEntry, Move, Prompt, TestKind, TextLine, Tone, operand_text,
+};
+
+const SAMPLES_NAMED: usize = 3;
+const LONGEST_SAMPLE_NAME: usize = 40;
+
+impl CatalogEntry {
+    fn types_to_test(&self, source: &FieldPath) -> Types {
+        let field = self.subject.field(source);
+        field.map_or(Types::ANY, |field| field.node.types.without_null())
+    }
+}
+
+impl CaseDraft {
+    fn title(&self) -> String {
+        format!("When {} {}", self.source, self.kind.verb())
+    }
+
+    fn test(&self, text: &str, entry: &CatalogEntry) -> Result<Test> {
+        if text.is_empty() && self.kind != TestKind::Equals {
+            return Err(problem!("there is nothing to test for").next("Type it."));
+        }
+        let number = || match json::parse(text) {
+            Ok(Value::Number(number)) => Ok(number),
+            _ => Err(problem!("expected a number")),
+        };
+        Ok(match self.kind {
+            TestKind::Equals => Test::Equals(typed_value(text, entry.types_to_test(&self.source))?),
+            TestKind::Contains => Test::Contains(text.to_owned()),
+            TestKind::StartsWith => Test::StartsWith(text.to_owned()),
+            TestKind::Matches => Test::Matches(Pattern::new(text)?),
+            TestKind::Lt => Test::Lt(number()?),
+            TestKind::Le => Test::Le(number()?),
+            TestKind::Gt => Test::Gt(number()?),
+            TestKind::Ge => Test::Ge(number()?),
+        })
+    }
+
+    /// Where the case goes. A new one goes before any case that would leave it nothing to match.
+    fn place_in(&self, rule: &Rule, test: &Test) -> usize {
+        let wider = || rule.cases.iter().position(|case| test.implies(&case.test));
+        self.replaces.or_else(wider).unwrap_or(rule.cases.len())
+    }
+
+    /// Null is no case, for it takes the arm of an absent value.
+    fn check_is_new(&self, rule: &Rule, test: &Test) -> Result<()> {
+        let is_same = |(place, case): (usize, &Case)| {
+            Some(place) != self.replaces && test.implies(&case.test) && case.test.implies(test)
+        };
+        let is_null = test.equal_to().is_some_and(|value| value.is_null());
+        if is_null || rule.cases.iter().enumerate().any(is_same) {
+            return Err(problem!("{test} has a row already"));
+        }
+        Ok(())
+    }
+}
+
+impl App {
+    pub(super) fn ask_for_value(&mut self, path: &FieldPath) {
+        // A whole text is seldom the same twice.
+        let kind = if path.is_whole(Start::Text) {
+            TestKind::Contains
+        } else {
+            TestKind::Equals
+        };
+        let draft = CaseDraft {
+            source: path.clone(),
+            replaces: None,
+            kind,
+        };
+        self.prompt(Ask::Case(draft.clone()), draft.title(), kind.hint(), "");
+    }
+
+    pub(super) fn ask_to_change_test(&mut self, rule: &Rule, arm: Arm) {
+        let Arm::Case(place) = arm else {
+            return self.say(Tone::Plain, "This row has no test to change.");
+        };
+        let test = &rule.cases[place].test;
+        let draft = CaseDraft {
+            source: rule.source.clone(),
+            replaces: Some(place),
+            kind: TestKind::of(test),
+        };
+        let (title, hint) = (draft.title(), draft.kind.hint());
+        self.prompt(Ask::Case(draft), title, hint, operand_text(test));
+    }
+
+    /// Gives the prompt another of the kinds of test that suit its field, and keeps its text.
+    pub(super) fn step_test_kind(&self, prompt: &mut Prompt, by: isize) {
+        let (Ask::Case(draft), Some((_, entry))) = (&mut prompt.ask, self.open()) else {
+            return;
+        };
+        let kinds = TestKind::suited_to(entry.types_to_test(&draft.source));
+        let place = kinds.iter().position(|kind| *kind == draft.kind);
+        let next = (place.unwrap_or_default() as isize + by).rem_euclid(kinds.len() as isize);
+        draft.kind = kinds[next as usize];
+        prompt.title = draft.title();
+        prompt.hint = draft.kind.hint().to_owned();
+    }
+
+    /// Which real results the test holds for, as far as it is typed.
+    pub(super) fn matches_so_far(&self, draft: &CaseDraft, text: &str) -> Option<TextLine> {
+        let (work, entry) = self.open().filter(|_| !text.is_empty())?;
+        let test = draft.test(text, entry).ok()?;
+        let mut matching = Vec::new();
+        for tried in work.samples.real() {
+            let parse = entry.review.parse.as_ref();
+            let reading = Reading::new(&entry.subject, parse, &tried.sample.reply);
+            if reading
+                .get(&draft.source)
+                .is_some_and(|value| test.holds(&value))
+            {
+                matching.push(clip(&tried.sample.name, LONGEST_SAMPLE_NAME));
+            }
+        }
+        let all = work.samples.real().count();
+        let samples = count(all, "sample");
+        match matching.len() {
+            _ if all == 0 => None,
+            0 => Some(TextLine::warning(format!("Matches none of {samples}."))),
+            matched => Some(TextLine::good(format!(
+                "Matches {matched} of {samples}: {}",
+                some_of(matching, SAMPLES_NAMED)
+            ))),
+        }
+    }
+
+    pub(super) fn move_case(&mut self, rule: &Rule, arm: Arm, by: isize) {
+        let Arm::Case(from) = arm else {
+            return self.say(Tone::Plain, "This row always comes after the tests.");
+        };
+        let to = from.checked_add_signed(by);
+        if let Some(to) = to.filter(|to| *to < rule.cases.len()) {
+            self.edit_rule(&rule.source, |rule| rule.cases.swap(from, to));
+            self.go(Move::To(to));
+        }
+    }
+}
+
+pub(super) fn case_answer(text: &str, draft: CaseDraft, entry: &CatalogEntry) -> Result<OnAccept> {
+    let test = draft.test(text, entry)?;
+    let rule = entry.rule_for(&draft.source);
+    draft.check_is_new(&rule, &test)?;
+    let place = draft.place_in(&rule, &test);
+    let source = draft.source;
+    if draft.replaces.is_some() {
+        return on_accept(move |app| {
+            app.edit_rule(&source, |rule| {
+                if let Some(case) = rule.cases.get_mut(place) {
+                    case.test = test.clone();
+                }
+            })
+        });
+    }
+    let case = Case {
+        outcome: test.equal_to().map(outcome_named),
+        test,
+    };
+    on_accept(move |app| {
+        app.edit_rule(&source, |rule| {
+            rule.cases.insert(place.min(rule.cases.len()), case.clone())
+        });
+        app.go(Move::To(place));
+        if let Some((_, entry)) = app.open() {
+            app.ask_for_outcome(&entry.rule_for(&source), Arm::Case(place));
+        }
+    })
+}

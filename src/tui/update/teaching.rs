@@ -1,0 +1,169 @@
+//! Naming the outcome that a sample should have, and taking a rule that gives it that.
+
+use super::answers::{OnAccept, on_accept};
+use crate::problem::Result;
+use crate::review::{Decision, FAILURE, Lesson, Sample, check_name};
+use crate::text::{clip, count, some_of};
+use crate::tui::keys::Action;
+use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone};
+
+const SAMPLES_NAMED: usize = 2;
+const LONGEST_SAMPLE_NAME: usize = 40;
+
+impl App {
+    pub(super) fn ask_for_sample_outcome(&mut self) {
+        let Some(tried) = self.work.as_ref().and_then(|work| work.samples.selected()) else {
+            return;
+        };
+        if !tried.is_real() {
+            return self.say(
+                Tone::Plain,
+                "A generated sample follows from the rules. Only a real one can teach them.",
+            );
+        }
+        let suggestion = match tried.doubt {
+            Some(SampleDoubt::MissedFailure) => Some(FAILURE),
+            _ => tried.named.as_deref().or(tried.outcome()),
+        };
+        self.prompt(
+            Ask::SampleOutcome(tried.sample.clone()),
+            format!("Outcome for {}", tried.sample.name),
+            "A name such as found, none or failure. You then pick the rule that gives it.",
+            suggestion.unwrap_or_default().to_owned(),
+        );
+    }
+
+    fn offer_lessons(&mut self, sample: &Sample, outcome: &str) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        if work
+            .samples
+            .real()
+            .any(|tried| tried.sample == *sample && tried.outcome() == Some(outcome))
+        {
+            self.change_entry(naming_label(sample), |entry| {
+                entry.name_outcome(&sample.reply, Some(outcome))
+            });
+            self.say(
+                Tone::Good,
+                format_args!("It ends in {outcome} already, and later rules will keep it so."),
+            );
+            return self.go_to_next_unnamed();
+        }
+        let item = |lesson: Lesson| MenuItem {
+            label: lesson.summary(),
+            note: Some(consequences(&lesson, entry)),
+            choice: Choice::Lesson(sample.clone(), Box::new(lesson)),
+        };
+        let lessons = entry.lessons(sample, outcome);
+        let items: Vec<MenuItem> = lessons.into_iter().map(item).collect();
+        if items.is_empty() {
+            let name = self.keymap.first(Action::NameSample);
+            return self.say(
+                Tone::Warning,
+                format_args!(
+                    "No simple rule gives it {outcome} and keeps the other named samples. \
+                     Edit a rule, or take another's name back: {name} and an empty name."
+                ),
+            );
+        }
+        self.menu("Which rule should give it that?", items);
+    }
+
+    pub(super) fn take_lesson(&mut self, sample: &Sample, lesson: &Lesson) {
+        self.change_entry(naming_label(sample), |entry| {
+            entry.review = lesson.review.clone();
+            entry.name_outcome(&sample.reply, Some(&lesson.outcome));
+            if let Some(source) = lesson.source() {
+                entry.remember(Decision::Route(entry.rule_for(source)));
+            }
+        });
+        // A switch to serve has been said already, and matters more.
+        if self.message.is_none() {
+            self.say(Tone::Good, format_args!("Now {}.", lesson.summary()));
+        }
+        self.go_to_next_unnamed();
+        self.advance();
+    }
+
+    fn go_to_next_unnamed(&mut self) {
+        if let Some(work) = &mut self.work {
+            work.samples.go_to_next_unnamed();
+        }
+    }
+
+    pub(super) fn toggle_failure_of_sample(&mut self) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Some(outcome) = work.samples.selected().and_then(|tried| tried.outcome()) else {
+            return self.say(Tone::Plain, "This run fails, and so has no outcome.");
+        };
+        let outcome = outcome.to_owned();
+        if entry.review.is_always_a_failure(&outcome) {
+            return self.say(
+                Tone::Plain,
+                format_args!("The tool's own errors end in {outcome}, so it is always a failure."),
+            );
+        }
+        let is_failure = !entry.review.is_failure(&outcome);
+        self.edit(
+            format!("change whether {outcome} is a failure"),
+            |review, _| review.set_failure(&outcome, is_failure),
+        );
+        let seen_as = if is_failure { "an error" } else { "no error" };
+        self.say(
+            Tone::Plain,
+            format_args!("To a caller, {outcome} is now {seen_as}."),
+        );
+    }
+}
+
+/// An empty name takes the sample's name back, and leaves the rules as they are.
+pub(super) fn sample_outcome_answer(text: &str, sample: Sample) -> Result<OnAccept> {
+    let outcome = text.trim().to_owned();
+    if outcome.is_empty() {
+        return on_accept(move |app| {
+            app.change_entry(naming_label(&sample), |entry| {
+                entry.name_outcome(&sample.reply, None)
+            })
+        });
+    }
+    check_name(&outcome)?;
+    on_accept(move |app| app.offer_lessons(&sample, &outcome))
+}
+
+fn naming_label(sample: &Sample) -> String {
+    format!("name the outcome of {}", sample.name)
+}
+
+/// What else a lesson does, beside giving the sample its outcome.
+fn consequences(lesson: &Lesson, entry: &CatalogEntry) -> String {
+    let names = lesson
+        .moved
+        .iter()
+        .map(|name| clip(name, LONGEST_SAMPLE_NAME));
+    let mut sentences = vec![match lesson.moved.len() {
+        0 => "No other sample changes.".to_owned(),
+        moved => format!(
+            "It also changes {}: {}.",
+            count(moved, "other sample"),
+            some_of(names, SAMPLES_NAMED)
+        ),
+    }];
+    if lesson.review.is_failure(&lesson.outcome) {
+        sentences.push(format!("To a caller, {} is an error.", lesson.outcome));
+    }
+    if let (None, Some(parse)) = (&entry.review.parse, &lesson.review.parse) {
+        sentences.push(format!(
+            "It parses {} as {}.",
+            parse.source,
+            parse.format.name()
+        ));
+    }
+    if let Some(source) = lesson.source().filter(|_| lesson.confirms_a_proposal) {
+        sentences.push(format!("It confirms the proposal on {source}."));
+    }
+    sentences.join(" ")
+}

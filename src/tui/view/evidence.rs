@@ -1,0 +1,161 @@
+//! What real results say: about a sample, about a rule, and about the review as a whole.
+
+use indexmap::IndexMap;
+
+use super::detail::Detail;
+use crate::hints::Basis;
+use crate::review::{Arm, Item, Question, Rule, SampleKind};
+use crate::text::{clip, count, some_of};
+use crate::tui::keys::{Action, Keymap};
+use crate::tui::state::{
+    App, CatalogEntry, Pane, SampleDoubt, Text, TextLine, TriedSample, Work, operand_text,
+};
+
+const SAMPLES_NAMED: usize = 2;
+const LONGEST_SAMPLE_NAME: usize = 32;
+
+/// The detail of the selected sample.
+pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
+    let sample = &tried.sample;
+    if sample.kind == SampleKind::Generated {
+        let origin = TextLine::quiet("Generated from the schema; not real data.");
+        return Detail::new(&sample.name, vec![origin]);
+    }
+    let name = keymap.first(Action::NameSample);
+    let ending = tried.run.ending();
+    let mut text = vec![match (tried.doubt, &tried.named) {
+        (Some(SampleDoubt::MissedFailure), _) => TextLine::warning(format!(
+            "It looks like a failure, but ends in {ending}. {name} names its outcome."
+        )),
+        (Some(SampleDoubt::Strayed), Some(named)) => TextLine::bad(format!(
+            "It should end in {named}, but ends in {ending}. {name} offers a rule."
+        )),
+        (_, Some(named)) if entry.review.is_failure(named) => {
+            TextLine::good(format!("Named {named}, an error to a caller."))
+        }
+        (_, Some(named)) => TextLine::good(format!("Named {named}.")),
+        (_, None) => TextLine::strong(format!("{name} names its outcome.")),
+    }];
+    text.push(TextLine::plain(&tried.excerpt));
+    text.push(TextLine::quiet(match sample.kind {
+        SampleKind::Pinned => "Pinned in the review file.",
+        _ => "Yours. It is not stored unless pinned.",
+    }));
+    Detail::new(&sample.name, text)
+}
+
+fn names<'a>(samples: impl IntoIterator<Item = &'a TriedSample>) -> String {
+    let samples = samples.into_iter();
+    let names = samples.map(|tried| clip(&tried.sample.name, LONGEST_SAMPLE_NAME));
+    some_of(names, SAMPLES_NAMED)
+}
+
+/// Where the rule, taken by itself, sends the real results.
+pub fn of_rule(rule: &Rule, work: &Work) -> Text {
+    let mut ended: IndexMap<&str, Vec<&TriedSample>> = IndexMap::new();
+    let mut passing = 0;
+    for tried in work.samples.real() {
+        match tried.arm_on(&rule.source).map(|arm| rule.outcome(arm)) {
+            Some(Some(outcome)) => ended.entry(outcome).or_default().push(tried),
+            Some(None) => passing += 1,
+            None => {}
+        }
+    }
+    let mut parts: Vec<String> = ended
+        .into_iter()
+        .map(|(outcome, samples)| format!("{} → {outcome}", names(samples)))
+        .collect();
+    if passing > 0 {
+        parts.push(format!("{} let through", count(passing, "sample")));
+    }
+    let has_any = !parts.is_empty();
+    Vec::from_iter(has_any.then(|| TextLine::good(format!("Real results: {}.", parts.join("; ")))))
+}
+
+/// The real results that take this arm.
+pub fn taking<'w>(rule: &Rule, arm: Arm, work: &'w Work) -> Vec<&'w TriedSample> {
+    let real = work.samples.real();
+    real.filter(|tried| tried.arm_on(&rule.source) == Some(arm))
+        .collect()
+}
+
+/// The selected row of the rule editor: what takes it, and its test where the row has only words.
+pub fn of_arm(rule: &Rule, arm: Arm, work: &Work) -> Text {
+    let mut text = Text::new();
+    let mut real = work.samples.real();
+    if real.any(|tried| tried.arm_on(&rule.source).is_some()) {
+        let samples = taking(rule, arm, work);
+        text.push(match samples.len() {
+            0 => TextLine::quiet("No real result takes this row."),
+            _ => TextLine::good(format!("Taken by {}.", names(samples))),
+        });
+    }
+    if let Arm::Case(place) = arm
+        && let Some(case) = rule.cases.get(place)
+        && case.label() != case.test.to_string()
+    {
+        text.push(TextLine::quiet(format!(
+            "Matches /{}/",
+            operand_text(&case.test)
+        )));
+    }
+    text
+}
+
+/// Why an open row need not be answered.
+pub fn why_only_offered(item: &Item, entry: &CatalogEntry) -> Option<TextLine> {
+    if item.resolved || !item.is_optional {
+        return None;
+    }
+    let subject = &entry.subject;
+    let rests_on_samples = match &item.question {
+        Question::Route(path) => subject
+            .candidate(path)
+            .is_some_and(|candidate| candidate.basis == Basis::Samples),
+        _ => true,
+    };
+    let why = if item.question == Question::Parse && subject.is_parse_needless {
+        "the structured result has the same data"
+    } else if !rests_on_samples || subject.has_fresh_samples {
+        "the review is older than this hint"
+    } else if entry.review.samples.is_empty() {
+        "it rests on calls of other tools"
+    } else {
+        "it rests on the pinned samples"
+    };
+    Some(TextLine::warning(format!(
+        "Only offered, since {why}. Saving does not wait for it."
+    )))
+}
+
+/// What the status line says while it has nothing else to: a doubt, or how to get a real result.
+pub fn standing_note(app: &App) -> Option<TextLine> {
+    let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
+    let key = |action| app.keymap.first(action);
+    let to_samples = match work.pane {
+        Pane::Samples => String::new(),
+        _ => format!("{}, then ", key(Action::OpenSamples)),
+    };
+    if let Some(tried) = work.samples.real().find(|tried| tried.doubt.is_some()) {
+        let doubt = match &tried.named {
+            Some(named) => format!("should end in {named}"),
+            None => "looks like a failure".to_owned(),
+        };
+        return Some(TextLine::warning(format!(
+            "{} {doubt}, but ends in {}: {to_samples}{} on it.",
+            names([tried]),
+            tried.run.ending(),
+            key(Action::NameSample),
+        )));
+    }
+    if work.samples.real().next().is_some() || !entry.subject.answers_in_text() {
+        return None;
+    }
+    let how = match app.catalog.server {
+        Some(_) => format!("{} calls it", key(Action::QuickCall)),
+        None => format!("{to_samples}{} loads one", key(Action::LoadSample)),
+    };
+    Some(TextLine::warning(format!(
+        "It answers in text, and there is no real result yet: {how}."
+    )))
+}
