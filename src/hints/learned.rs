@@ -7,6 +7,9 @@ use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
+/// The wordings come with the server's own first, and more reasons would not be read.
+const REASONS_GIVEN: usize = 2;
+
 impl Subject {
     /// `parse` is how the review parses its text, if it does.
     pub fn learn(&mut self, evidence: &ResultEvidence, parse: Option<&ParseChoice>) {
@@ -32,7 +35,8 @@ impl Subject {
             return;
         }
         let reasons: IndexSet<&str> = wordings.iter().map(|learned| &*learned.evidence).collect();
-        let reason = Vec::from_iter(reasons).join("; ");
+        let reasons = Vec::from_iter(reasons.into_iter().take(REASONS_GIVEN));
+        let reason = reasons.join("; ");
         let tests = wordings.into_iter().map(|learned| learned.proposal);
         self.add_learned(
             Start::Text.whole(),

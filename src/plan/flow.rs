@@ -5,8 +5,7 @@ use serde_json::Value;
 
 use super::{Plan, Trace};
 use crate::capability::ERROR;
-use crate::matching::Test;
-use crate::review::{Arm, OnError, Rule};
+use crate::review::{Arm, Case, OnError, Rule};
 use crate::schema::Start;
 use crate::text::{clip, some_of};
 
@@ -207,7 +206,7 @@ impl Plan {
 
 fn arms_text(rule: &Rule, arms: &[Arm]) -> String {
     let label = |arm: &Arm| match *arm {
-        Arm::Case(position) => test_label(&rule.cases[position].test),
+        Arm::Case(position) => case_label(&rule.cases[position]),
         Arm::Otherwise if rule.cases.is_empty() => "set".to_owned(),
         Arm::Otherwise => "else".to_owned(),
         Arm::Absent if rule.source.is_whole(Start::Parsed) => "does not parse".to_owned(),
@@ -217,9 +216,9 @@ fn arms_text(rule: &Rule, arms: &[Arm]) -> String {
 }
 
 /// A string without its quotes, where it can do without.
-fn test_label(test: &Test) -> String {
-    match test.equal_to().and_then(Value::as_str) {
+fn case_label(case: &Case) -> String {
+    match case.test.equal_to().and_then(Value::as_str) {
         Some(text) if !text.trim().is_empty() => clip(text, LONGEST_VALUE).into_owned(),
-        _ => test.to_string(),
+        _ => case.label(),
     }
 }

@@ -200,3 +200,35 @@ impl Proposals {
         (proposals, subject)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::review::testing::subject_of;
+
+    fn routed_on(texts: &[&str]) -> Vec<String> {
+        let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let replies: Vec<Reply> = texts.iter().copied().map(Reply::success_text).collect();
+        let (proposals, _) = Proposals::new(&tool, &Vec::from_iter(&replies), &[]);
+        let sources = proposals.rules.iter().map(|rule| rule.source.to_string());
+        sources.filter(|source| source != "text").collect()
+    }
+
+    #[test]
+    fn a_candidate_that_would_condemn_a_good_sample_is_dropped() {
+        assert_eq!(routed_on(&[r#"{"id": 1, "done": true}"#]), ["parsed.done"]);
+        let both = [r#"{"id": 1, "done": true}"#, r#"{"id": 2, "done": false}"#];
+        assert_eq!(routed_on(&both), [""; 0]);
+    }
+
+    #[test]
+    fn a_failure_inside_an_envelope_is_no_good_sample() {
+        let both = [
+            r#"{"data": {"success": true}}"#,
+            r#"{"data": {"success": false}}"#,
+        ];
+        assert_eq!(routed_on(&both), ["parsed.data.success"]);
+    }
+}

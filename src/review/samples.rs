@@ -56,13 +56,18 @@ impl Display for Ending {
 }
 
 /// A name for the reply to these arguments. A list has room only for the start of a name, so the
-/// arguments in which the `other` calls differ come first.
+/// arguments that the fewest `others` share come first.
 pub fn name_from_arguments(
     arguments: &Map<String, Value>,
     others: &[&Map<String, Value>],
 ) -> String {
     let mut entries: Vec<_> = arguments.iter().collect();
-    entries.sort_by_key(|(name, value)| others.iter().all(|other| other.get(*name) == Some(value)));
+    entries.sort_by_cached_key(|(name, value)| {
+        let sharing = others
+            .iter()
+            .filter(|other| other.get(*name) == Some(value));
+        sharing.count()
+    });
     let spell = |value: &Value| match value.as_str() {
         Some(text) if !text.trim().is_empty() => one_line(&clip(text, 2 * LONGEST_NAME)),
         _ => compact(value),

@@ -24,7 +24,7 @@ fn candidates(name: &str, fields: Value) -> Vec<String> {
 #[test]
 fn the_examples_show_every_confidence_and_every_kind_of_decision() {
     let listed = Home::new().run(&["hints", ASSETS, "--json"]);
-    assert_eq!(listed.out.lines().count(), 8);
+    assert_eq!(listed.out.lines().count(), 9);
     listed.exits(0).stdout_has(&[
         "\"high\"",
         "\"medium\"",
@@ -511,6 +511,6 @@ fn list_agrees_with_the_hints() {
             .iter()
             .map(|row| row["open_decisions"].as_u64().unwrap())
             .collect::<Vec<_>>(),
-        [2, 1, 0, 1, 1, 1, 1, 3]
+        [2, 1, 0, 1, 1, 1, 1, 1, 3]
     );
 }

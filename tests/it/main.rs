@@ -21,5 +21,6 @@ mod reference_servers;
 mod resume;
 mod screen;
 mod support;
+mod teaching;
 mod unfinished;
 mod wf;

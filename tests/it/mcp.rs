@@ -204,7 +204,7 @@ fn a_tool_is_called_only_after_a_yes_and_its_reply_becomes_a_sample() {
     );
     screen.press("enter n");
     assert!(!home.text("journal").contains("tools/call"));
-    shows(&mut screen, "r y", &["+ live reply", "outcome: failure"]);
+    shows(&mut screen, "r y", &["+ no", "outcome: failure"]);
     shows(
         &mut screen,
         "L",

@@ -40,7 +40,7 @@ fn config(cases: u32) -> ProptestConfig {
 
 /// Every key but those that quit or go to a server.
 fn any_keys(most: usize) -> impl Strategy<Value = Vec<&'static str>> {
-    let keys = "y y n e enter enter esc esc x w K J d r m l h / p + = * v s s S a o i t tab ] z R N u U L ? j j k G g space 1 f c";
+    let keys = "y y n e enter enter esc esc x w K J d r m l h / p + = * v s s S a o i t tab ] z R N u U L ? j j k G g space 1 f c C";
     prop::collection::vec(
         prop::sample::select(keys.split(' ').collect::<Vec<_>>()),
         0..most,

@@ -1,5 +1,8 @@
 //! What a mock MCP server answers, over either transport. Each mode is one way of behaving or failing.
 
+#[path = "texts.rs"]
+pub mod texts;
+
 use serde_json::{Value, json};
 
 const NEWEST_REVISION: &str = "2026-07-28";
@@ -93,6 +96,7 @@ impl Exchange<'_> {
         match self.mode {
             "dies" if cursor.is_some() => Act::Die,
             "huge" => Act::Raw(vec![b' '; MORE_THAN_THE_SIZE_LIMIT]),
+            "texts" => self.page(texts::tools(), None),
             "same-cursor" => self.page(Vec::new(), Some("again".into())),
             "endless" => {
                 let next = format!("{}.", cursor.unwrap_or_default());
@@ -120,6 +124,7 @@ impl Exchange<'_> {
             .as_str()
             .unwrap_or_default();
         match self.mode {
+            "texts" => self.result(texts::answer(self.params)),
             "call-hangs" => Act::Hang,
             "call-dies" => Act::Die,
             _ => self.result(json!({

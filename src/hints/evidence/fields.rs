@@ -3,6 +3,7 @@
 //! The methods here look at what `parse` makes of each reply, or without one at its structured result.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use heck::ToTitleCase;
 use indexmap::{IndexMap, IndexSet};
@@ -22,6 +23,7 @@ const MAX_STATUS_DEPTH: usize = 3;
 /// A value of more words than this is a message.
 const MAX_STATUS_WORDS: usize = 3;
 const VALUES_QUOTED: usize = 4;
+const HTTP_FAILURES: Range<u64> = 400..600;
 
 /// A string field that acts as a status.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -60,6 +62,30 @@ pub fn reports_failure(data: &Value) -> bool {
         },
         _ => false,
     }
+}
+
+/// As [`reports_failure`], with the fainter signs too: a bad status, an HTTP status of 400 or more, a
+/// list of errors, or any of these inside an envelope.
+pub fn suggests_failure(data: &Value) -> bool {
+    let Some(members) = data
+        .as_object()
+        .filter(|members| error_is_about_call(members))
+    else {
+        return reports_failure(data);
+    };
+    let is_a_sign = |(name, member): (&String, &Value)| match member {
+        Value::Array(errors) => !errors.is_empty() && is_one_of(name, words::ERROR_LISTS),
+        Value::Number(code) => {
+            is_one_of(name, words::HTTP_CODES)
+                && code
+                    .as_u64()
+                    .is_some_and(|code| HTTP_FAILURES.contains(&code))
+        }
+        Value::String(value) => is_status(name, value) && is_bad(value),
+        Value::Object(_) => is_one_of(name, words::ENVELOPES) && suggests_failure(member),
+        _ => false,
+    };
+    reports_failure(data) || members.iter().any(is_a_sign)
 }
 
 /// Beside `success: true`, or in a stored record, an error is part of the data.

@@ -52,5 +52,8 @@ impl<'a> ResultEvidence<'a> {
 
 /// Whether the reply says that the call failed: by its flag, by its wording or in its data.
 pub fn looks_like_failure(reply: &Reply, parsed: Option<&Value>) -> bool {
-    parsed.is_some_and(fields::reports_failure) || JudgedReply::of(reply).failed()
+    let judged = JudgedReply::of(reply);
+    let spelled = judged.spelled.as_ref().map(|data| &data.value);
+    let mut data = [parsed, spelled, judged.structured].into_iter().flatten();
+    judged.failed() || data.any(fields::suggests_failure)
 }

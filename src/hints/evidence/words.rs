@@ -73,6 +73,13 @@ pub const SUCCESS_FLAGS: &[&str] = &["success", "ok", "succeeded", "is_success"]
 /// Fields that report a failure when they are true, or hold a message.
 pub const ERROR_FIELDS: &[&str] = &["error", "is_error", "err", "error_message", "error_msg"];
 
+pub const ERROR_LISTS: &[&str] = &["error", "errors"];
+
+pub const HTTP_CODES: &[&str] = &["status", "status_code", "http_status", "response_code"];
+
+/// Members that hold the answer to the call, and not some thing that it is about.
+pub const ENVELOPES: &[&str] = &["data", "result", "response", "meta", "metadata", "status"];
+
 pub const EXIT_CODES: &[&str] = &["exit_code", "return_code", "returncode"];
 
 /// Fields that hold the answer's prose when they are an object's only member.

@@ -47,7 +47,7 @@ impl Display for Described<'_> {
         let outcome = self.outcome;
         match self.adjustment {
             Adjustment::OnError => write!(f, "any error that the tool reports → {outcome}"),
-            Adjustment::Default => write!(f, "whatever no rule ends → {outcome}"),
+            Adjustment::Default => write!(f, "the default → {outcome}"),
             Adjustment::Arm { source, label } => write!(f, "{source}: {label} → {outcome}"),
             Adjustment::Proposal(source) if source.is_whole(Start::Text) => {
                 write!(f, "text worded as a failure → {outcome}")

@@ -126,7 +126,7 @@ fn a_notice_tells_two_reports_apart_whichever_is_named_first() {
 #[test]
 fn the_inverse_is_offered_beside_signs_of_the_sample_itself() {
     let mut teacher = Teacher::of_texts(&[TIDY]);
-    assert_eq!(teacher.name(0, "tidy"), "whatever no rule ends → tidy");
+    assert_eq!(teacher.name(0, "tidy"), "the default → tidy");
     teacher.samples.extend(Teacher::of_texts(&[BUSY]).samples);
     teacher.names.push(None);
     let offered: Vec<String> = teacher

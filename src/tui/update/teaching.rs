@@ -2,7 +2,7 @@
 
 use super::answers::{OnAccept, on_accept};
 use crate::problem::Result;
-use crate::review::{Decision, FAILURE, Lesson, Sample, check_name};
+use crate::review::{FAILURE, Lesson, Sample, check_name};
 use crate::text::{clip, count, some_of};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone};
@@ -71,17 +71,15 @@ impl App {
         self.menu("Which rule should give it that?", items);
     }
 
+    /// A lesson is about this tool's own answers, so it is not among the decisions to share.
     pub(super) fn take_lesson(&mut self, sample: &Sample, lesson: &Lesson) {
         self.change_entry(naming_label(sample), |entry| {
             entry.review = lesson.review.clone();
             entry.name_outcome(&sample.reply, Some(&lesson.outcome));
-            if let Some(source) = lesson.source() {
-                entry.remember(Decision::Route(entry.rule_for(source)));
-            }
         });
         // A switch to serve has been said already, and matters more.
         if self.message.is_none() {
-            self.say(Tone::Good, format_args!("Now {}.", lesson.summary()));
+            self.say(Tone::Good, format_args!("Taken: {}.", lesson.summary()));
         }
         self.go_to_next_unnamed();
         self.advance();

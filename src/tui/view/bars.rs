@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::evidence::standing_note;
+use super::evidence::{doubt_note, no_result_note};
 use super::list::tone_of;
 use super::paint::{self, RIGHT_SIDE, SplitLine, badge, span, width};
 use crate::text::count;
@@ -104,8 +104,9 @@ pub fn status(app: &App) -> Text {
     text.extend(
         app.message
             .clone()
+            .or_else(|| doubt_note(app))
             .or_else(|| offer_to_share(app))
-            .or_else(|| standing_note(app)),
+            .or_else(|| no_result_note(app)),
     );
     text
 }

@@ -128,32 +128,40 @@ pub fn why_only_offered(item: &Item, entry: &CatalogEntry) -> Option<TextLine> {
     )))
 }
 
-/// What the status line says while it has nothing else to: a doubt, or how to get a real result.
-pub fn standing_note(app: &App) -> Option<TextLine> {
-    let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
-    let key = |action| app.keymap.first(action);
-    let to_samples = match work.pane {
-        Pane::Samples => String::new(),
-        _ => format!("{}, then ", key(Action::OpenSamples)),
-    };
-    if let Some(tried) = work.samples.real().find(|tried| tried.doubt.is_some()) {
-        let doubt = match &tried.named {
-            Some(named) => format!("should end in {named}"),
-            None => "looks like a failure".to_owned(),
-        };
-        return Some(TextLine::warning(format!(
-            "{} {doubt}, but ends in {}: {to_samples}{} on it.",
-            names([tried]),
-            tried.run.ending(),
-            key(Action::NameSample),
-        )));
+/// The keys that lead to this action on samples.
+fn keys_to(action: Action, app: &App, work: &Work) -> String {
+    let key = app.keymap.first(action);
+    match work.pane {
+        Pane::Samples => key,
+        _ => format!("{}, then {key}", app.keymap.first(Action::OpenSamples)),
     }
+}
+
+/// For the status line: the first real result that may be ending in the wrong outcome.
+pub fn doubt_note(app: &App) -> Option<TextLine> {
+    let work = app.work.as_ref().filter(|_| app.dialog.is_none())?;
+    let tried = work.samples.real().find(|tried| tried.doubt.is_some())?;
+    let doubt = match &tried.named {
+        Some(named) => format!("should end in {named}"),
+        None => "looks like a failure".to_owned(),
+    };
+    Some(TextLine::warning(format!(
+        "{} {doubt}, but ends in {}: {} on it.",
+        names([tried]),
+        tried.run.ending(),
+        keys_to(Action::NameSample, app, work),
+    )))
+}
+
+/// For the status line: how to get a real result of a tool whose schema says nothing of its answers.
+pub fn no_result_note(app: &App) -> Option<TextLine> {
+    let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
     if work.samples.real().next().is_some() || !entry.subject.answers_in_text() {
         return None;
     }
     let how = match app.catalog.server {
-        Some(_) => format!("{} calls it", key(Action::QuickCall)),
-        None => format!("{to_samples}{} loads one", key(Action::LoadSample)),
+        Some(_) => format!("{} calls it", app.keymap.first(Action::QuickCall)),
+        None => format!("{} loads one", keys_to(Action::LoadSample, app, work)),
     };
     Some(TextLine::warning(format!(
         "It answers in text, and there is no real result yet: {how}."
