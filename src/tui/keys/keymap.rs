@@ -10,6 +10,7 @@ use crate::text::nearest_name;
 /// keys for something else, and must still load.
 const LATER_ACTIONS: &[Action] = &[
     Action::TakeOver,
+    Action::SwitchRunsOn,
     Action::ChangeTest,
     Action::CaseUp,
     Action::CaseDown,
