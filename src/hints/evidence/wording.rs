@@ -14,7 +14,7 @@ use crate::text::count;
 /// Each is a row that a person must read, and the general patterns cover most of the rest.
 const MOST_LEARNED_OPENINGS: usize = 3;
 
-const COMMON_WORDING: &str = "many servers word failures so, and no good sample is";
+const COMMON_WORDING: &str = "these wordings of failure are common, and fit no good sample";
 
 struct FailureWording {
     description: &'static str,
@@ -98,6 +98,8 @@ impl ResultEvidence<'_> {
             let proposal = test.clone();
             learned.push(Learned { proposal, evidence });
         }
+        // What this server was seen to say is the better evidence, and is read first.
+        learned.sort_by_cached_key(|test| self.sightings(&test.proposal).is_none());
         learned
     }
 

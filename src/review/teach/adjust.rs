@@ -52,6 +52,9 @@ impl Display for Described<'_> {
             Adjustment::Proposal(source) if source.is_whole(Start::Text) => {
                 write!(f, "text worded as a failure → {outcome}")
             }
+            Adjustment::Proposal(source) if source.is_whole(Start::Parsed) => {
+                write!(f, "text that does not parse → {outcome}")
+            }
             Adjustment::Proposal(source) => {
                 write!(f, "the proposed rule on {source} → {outcome}")
             }

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
@@ -210,4 +212,30 @@ fn nothing_is_offered_for_a_twin_of_a_sample_that_is_named_otherwise() {
     let mut teacher = Teacher::of_texts(&["Lit.", "Lit."]);
     teacher.name(0, "lit");
     assert_eq!(teacher.lessons(1, "cold"), []);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// `Teacher::name` holds every lesson against the plan.
+    #[test]
+    fn no_lesson_moves_a_named_sample(
+        texts in prop::collection::vec(
+            r#"\[\]|\{"(ok|n|state)": (true|false|0|7|"up")\}|(Error: |No |é✅ |pots |lit|[(\n\t',.3]){0,6}"#,
+            2..5,
+        ),
+        outcomes in prop::collection::vec(prop::sample::select(&["a", "b", "failure"]), 5),
+    ) {
+        let mut teacher = Teacher::of_texts(&Vec::from_iter(texts.iter().map(String::as_str)));
+        for (place, outcome) in outcomes.into_iter().enumerate().take(texts.len()) {
+            if !teacher.lessons(place, outcome).is_empty() {
+                teacher.name(place, outcome);
+            }
+        }
+    }
 }

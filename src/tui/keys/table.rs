@@ -122,7 +122,7 @@ table! {
         FinishRule "y" "done" "Take the rule as shown";
     }
     Samples {
-        NameSample "n" "name outcome" "Say which outcome it should have, and pick a rule that gives it that";
+        NameSample "n" "name outcome" "Name its outcome, and pick a rule that gives it that";
         ToggleFailure "f" "failure" "Count its outcome as an error to a caller, or stop";
         LoadSample "l" "load" "Load a result, or recorded calls, from a file";
         PasteSample "v" "paste" "Paste a result";

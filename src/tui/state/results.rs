@@ -8,6 +8,9 @@ use crate::capability::{RecordedCall, Reply};
 use crate::review::{Ending, Lesson, NamedSample, Sample, SampleKind, name_from_arguments};
 use crate::text::free_name;
 
+/// This many calls are enough to show which arguments vary.
+const CALLS_COMPARED: usize = 50;
+
 /// The outcome that the person has said a reply must have.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NamedOutcome {
@@ -51,21 +54,17 @@ impl CatalogEntry {
 
     /// Puts them before the older samples. `bare_name` is for those whose arguments are not known.
     pub fn add_samples(&mut self, calls: &[RecordedCall], bare_name: &str) {
-        let known = self.samples.iter();
-        let known: Vec<_> = known
-            .filter_map(|sample| sample.arguments.clone())
-            .collect();
-        let new_arguments = calls.iter().filter_map(|call| call.arguments.as_ref());
-        let all_arguments: Vec<_> = known
+        let older = self
+            .samples
             .iter()
-            .map(|all| &**all)
-            .chain(new_arguments)
-            .collect();
+            .filter_map(|sample| sample.arguments.as_deref());
+        let new = calls.iter().filter_map(|call| call.arguments.as_ref());
+        let compared: Vec<_> = new.chain(older).take(CALLS_COMPARED).collect();
         let mut taken: HashSet<String> = self.samples.iter().map(|old| old.name.clone()).collect();
         let mut samples = Vec::new();
         for call in calls {
             let name = match &call.arguments {
-                Some(arguments) => name_from_arguments(arguments, &all_arguments),
+                Some(arguments) => name_from_arguments(arguments, &compared),
                 None => bare_name.to_owned(),
             };
             let name = free_name(&name, |name| taken.contains(name));
@@ -139,10 +138,15 @@ impl CatalogEntry {
         let real = self.real_samples();
         let others: Vec<NamedSample> = real
             .iter()
-            .filter(|other| other.reply != sample.reply)
+            .filter(|other| *other != sample)
             .map(|other| NamedSample {
                 sample: other,
-                named: self.named_outcome(&other.reply),
+                // A name belongs to a reply, whichever call gave it.
+                named: if other.reply == sample.reply {
+                    Some(outcome)
+                } else {
+                    self.named_outcome(&other.reply)
+                },
             })
             .collect();
         self.review.lessons(&subject, sample, outcome, &others)
