@@ -20,7 +20,8 @@ use std::sync::Arc;
 
 pub use config::{Configured, configured_servers, find_configured};
 pub use files::{
-    is_review, json_files, read_calls, read_json, read_review, read_with, review_files,
+    bundled_calls, is_review, json_files, read_calls, read_json, read_review, read_with,
+    review_files,
 };
 pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments, serve_token};
 pub use mcp::{

@@ -25,6 +25,7 @@ mod runs_on;
 mod screen;
 mod serve;
 mod support;
+mod teaching;
 mod unfinished;
 mod wf;
 mod wrappers;

@@ -11,7 +11,7 @@ fn each_wrapper_has_its_own_row_decisions_and_files() {
     let mut screen = home.review(&tools);
     shows(
         &mut screen,
-        "enter y C quietly enter",
+        "enter y O quietly enter",
         &["send › quietly", "0 of 1 decided"],
     );
     shows(&mut screen, "n u", &["send › quietly", "0 of 1 decided"]);
@@ -54,7 +54,7 @@ fn two_wrappers_of_one_server_never_get_one_name() {
     let mut screen = home.review(&json!([plain("send"), plain("zip")]));
     shows(
         &mut screen,
-        "C send enter",
+        "O send enter",
         &["a wrapper of send is named send already"],
     );
     shows(
@@ -82,7 +82,7 @@ fn another_wrapper_starts_with_the_samples_in_view() {
     let mut screen = home.open_tool("run_sql", Some("[{'id': 1}]"));
     shows(
         &mut screen,
-        "g y C ids enter",
+        "g y O ids enter",
         &["run_sql › ids", "○ Parse text as Python literal?"],
     );
     shows(

@@ -71,6 +71,7 @@ fn leaves(review: &Review) -> Vec<String> {
 
 fn saying(text: &str) -> Sample {
     Sample {
+        arguments: None,
         name: "sample".to_owned(),
         kind: SampleKind::Supplied,
         reply: Reply::success_text(text).into(),

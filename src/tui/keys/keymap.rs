@@ -15,6 +15,12 @@ const LATER_ACTIONS: &[Action] = &[
     Action::Limit,
     Action::ParseField,
     Action::AnotherWrapper,
+    Action::ChangeTest,
+    Action::CaseUp,
+    Action::CaseDown,
+    Action::NameSample,
+    Action::ToggleFailure,
+    Action::QuickCall,
 ];
 
 /// The keys of each action, after the settings.

@@ -61,6 +61,8 @@ pub struct Work {
     pub rule_cursor: Cursor,
     pub samples: SampleList,
     pub size: SizeInView,
+    /// The argument that was last changed for a call, which is likely to be changed next.
+    pub last_argument: Option<String>,
     pub view: LiveView,
 }
 
@@ -80,6 +82,7 @@ impl Work {
             rule_cursor: Cursor::default(),
             samples: SampleList::new(subject),
             size: SizeInView::default(),
+            last_argument: None,
             view: LiveView::default(),
         };
         work.refresh_parts(entry);

@@ -95,7 +95,8 @@ impl App {
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
-            Choice::Failure(outcome) => self.toggle_failure(&outcome),
+            Choice::Failure(outcome) => self.toggle_failure_in_menu(&outcome),
+            Choice::Lesson(sample, lesson) => self.take_lesson(&sample, &lesson),
             Choice::ErrorOutcome => self.ask_for_error_outcome(),
             Choice::ErrorMessage => self.ask_for_error_message(),
         }

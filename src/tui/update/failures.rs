@@ -41,24 +41,47 @@ impl App {
     }
 
     /// The menu then opens again, with the cursor where it was.
-    pub(super) fn toggle_failure(&mut self, outcome: &str) {
+    pub(super) fn toggle_failure_in_menu(&mut self, outcome: &str) {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let review = &entry.review;
-        let place = review.named_outcomes(&entry.subject).get_index_of(outcome);
-        if review.is_always_a_failure(outcome) {
-            self.say(
+        let outcomes = entry.review.named_outcomes(&entry.subject);
+        let place = outcomes.get_index_of(outcome);
+        self.toggle_failure(outcome);
+        self.choose_failures();
+        self.go(place.map_or(Move::STAY, Move::To));
+    }
+
+    pub(super) fn toggle_failure_of_sample(&mut self) {
+        let Some(tried) = self.work.as_ref().and_then(|work| work.samples.selected()) else {
+            return;
+        };
+        match tried.outcome().map(str::to_owned) {
+            Some(outcome) => self.toggle_failure(&outcome),
+            None => self.say(Tone::Plain, "This run fails, and so has no outcome."),
+        }
+    }
+
+    fn toggle_failure(&mut self, outcome: &str) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        if entry.review.is_always_a_failure(outcome) {
+            return self.say(
                 Tone::Plain,
                 format_args!("The tool's own errors end in {outcome}, so it is always a failure."),
             );
-        } else {
-            self.edit(format!("change whether {outcome} fails"), |review, _| {
-                review.set_failure(outcome, !review.is_failure(outcome))
-            });
         }
-        self.choose_failures();
-        self.go(place.map_or(Move::STAY, Move::To));
+        let is_failure = !entry.review.is_failure(outcome);
+        self.edit(
+            format!("change whether {outcome} is a failure"),
+            |review, _| review.set_failure(outcome, is_failure),
+        );
+        let seen_as = if is_failure { "an error" } else { "no error" };
+        self.say(
+            Tone::Plain,
+            format_args!("To a caller, {outcome} is now {seen_as}."),
+        );
     }
 
     /// `renamed` are the new names of failures.

@@ -36,7 +36,7 @@ impl App {
                 switched = entry.switch_if_needed().or(switched.take());
                 renamed_failures = entry.update_failures(&before.review, rule_in_editor.as_ref());
                 entry.review.note_seen(&entry.subject);
-                if entry.review != before.review {
+                if before.differs_from(entry) {
                     step.snapshots.push(before);
                 }
             });

@@ -5,7 +5,7 @@ use ratatui::text::Span;
 use super::outputs::shaping;
 use super::paint::{SplitLine, badge, span};
 use crate::review::{Drift, Item, OnError, Output, Question};
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 use crate::text::{clip, count, one_line, some_of};
 use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, Work};
 
@@ -86,7 +86,14 @@ fn parse_line(item: &Item, entry: &CatalogEntry) -> SplitLine<'static> {
 }
 
 fn open_route(item: &Item, path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
-    let mut line = RowMark::of_open(item).before(format!("Route on {path}?"));
+    let question = if path.is_whole(Start::Text) {
+        "Catch failures in text?".to_owned()
+    } else if path.is_whole(Start::Parsed) {
+        "Fail unless it parses?".to_owned()
+    } else {
+        format!("Route on {path}?")
+    };
+    let mut line = RowMark::of_open(item).before(question);
     if let Some(candidate) = entry.subject.candidate(path) {
         line.right.push(badge(candidate.confidence));
     }

@@ -6,8 +6,8 @@ use ratatui::layout::Rect;
 
 use super::paint::{self, Focus};
 use super::panes::destination;
-use super::{output_detail, setting_detail};
-use crate::review::{Concern, Drift, DriftKind, Input, Question, Sample, SampleKind};
+use super::{evidence, output_detail, setting_detail};
+use crate::review::{Concern, Drift, DriftKind, Input, Question};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
@@ -63,19 +63,28 @@ pub fn of(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
             .inputs
             .selected()
             .map(|name| input(name, &work.pane, entry)),
-        Pane::Rule(path) => Some(rule(path, entry)),
-        Pane::Samples => work.samples.selected().map(|tried| sample(&tried.sample)),
+        Pane::Rule(path) => Some(rule(path, work, entry)),
+        Pane::Samples => work
+            .samples
+            .selected()
+            .map(|tried| evidence::sample(tried, keymap, entry)),
     };
     detail.unwrap_or_default()
 }
 
 fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     match row {
-        DecisionRow::Question(item) => match &item.question {
-            Question::Parse => parse(keymap, entry),
-            Question::Route(path) => route(path, entry),
-            Question::Keep(path) => output_detail::question(path, keymap, work, entry),
-        },
+        DecisionRow::Question(item) => {
+            let mut detail = match &item.question {
+                Question::Parse => parse(keymap, entry),
+                Question::Route(path) => route(path, work, entry),
+                Question::Keep(path) => output_detail::question(path, keymap, work, entry),
+            };
+            detail
+                .text
+                .splice(..0, evidence::why_only_offered(item, entry));
+            detail
+        }
         DecisionRow::Drift(change) => drift(change, keymap, entry),
         DecisionRow::Warning(found) => setting_detail::warning(found, keymap, entry),
         DecisionRow::Setting(which) => setting_detail::setting(*which, keymap, work, entry),
@@ -112,7 +121,7 @@ fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     Detail::new("Parsing", text)
 }
 
-fn route(path: &FieldPath, entry: &CatalogEntry) -> Detail {
+fn route(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
     let mut lines = Text::new();
     let mut tone = Tone::Strong;
     if entry.review.rejected.contains(path) {
@@ -128,6 +137,7 @@ fn route(path: &FieldPath, entry: &CatalogEntry) -> Detail {
         let more = groups.len() - OUTCOMES_SHOWN;
         lines.push(TextLine::new(tone, format!("and {more} more")));
     }
+    lines.extend(evidence::of_rule(&entry.rule_for(path), work));
     if let Some(candidate) = entry.subject.candidate(path) {
         lines.push(TextLine::quiet(format!("Why: {}.", candidate.reason)));
     }
@@ -183,7 +193,7 @@ fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {
     Detail::new(FieldPath::of(name).under("input"), text)
 }
 
-fn rule(path: &FieldPath, entry: &CatalogEntry) -> Detail {
+fn rule(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
     let rules = entry.review.rules.len();
     let standing = match entry.review.rule_on(path) {
         Some(place) => format!(
@@ -192,14 +202,10 @@ fn rule(path: &FieldPath, entry: &CatalogEntry) -> Detail {
         ),
         None => "Not a rule yet. Any change makes it one.".to_owned(),
     };
-    Detail::of_output(path, entry, vec![TextLine::quiet(standing)])
-}
-
-fn sample(sample: &Sample) -> Detail {
-    let origin = match sample.kind {
-        SampleKind::Generated => "Generated from the schema; not real data.",
-        SampleKind::Supplied => "Yours. It is not stored unless pinned.",
-        SampleKind::Pinned => "Pinned in the review file.",
-    };
-    Detail::new(&sample.name, vec![TextLine::quiet(origin)])
+    let mut lines = vec![TextLine::quiet(standing)];
+    let rule = entry.rule_for(path);
+    if let Some(arm) = entry.arms(&rule).get(work.rule_cursor.at) {
+        lines.extend(evidence::of_arm(&rule, *arm, work));
+    }
+    Detail::of_output(path, entry, lines)
 }
