@@ -8,6 +8,8 @@ mod flow;
 mod gather;
 mod served;
 #[cfg(test)]
+mod served_tests;
+#[cfg(test)]
 mod tests;
 
 pub use answer::Answer;
