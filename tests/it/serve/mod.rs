@@ -5,6 +5,7 @@ mod config;
 mod faults;
 mod gate;
 mod http;
+mod on_wf;
 mod passing_on;
 mod record;
 mod results;
