@@ -1,14 +1,18 @@
 //! The reference MCP servers. `.ci/run` installs them, and sets `MCP_SERVERS` to the folder of their programs.
 
-use serde_json::json;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
 
 use crate::support::*;
 
+fn programs() -> String {
+    std::env::var("MCP_SERVERS").expect("MCP_SERVERS is not set")
+}
+
 fn program(name: &str) -> String {
-    format!(
-        "{}/mcp-server-{name}",
-        std::env::var("MCP_SERVERS").expect("MCP_SERVERS is not set")
-    )
+    format!("{}/mcp-server-{name}", programs())
 }
 
 #[test]
@@ -70,4 +74,53 @@ fn filesystem_is_listed_called_reviewed_and_tried() {
     home.run(&["check", "out", "--", &server, &folder])
         .exits(0)
         .stdout_has(&["ok "]);
+}
+
+#[test]
+#[ignore = "needs the npm packages that .ci/run installs"]
+fn filesystem_is_served_to_the_official_typescript_client() {
+    let home = Home::new();
+    let note = home.write("shared/note.txt", "remember the milk");
+    let review = json!({
+        "version": 2, "capability": "read_text_file", "name": "read", "runs_on": "serve",
+        "outputs": [{"source": "output.content", "as": "text"}],
+        "on_error": {"outcome": "not_found"},
+        "inputs": {"head": "hide", "tail": "hide"},
+    });
+    let review = home.put("read.review.json", &review);
+    let calls = json!([
+        {"name": "read", "arguments": {"path": note}},
+        {"name": "read", "arguments": {"path": home.path("shared/missing.txt")}},
+        {"name": "read", "arguments": {"path": note, "head": 1}},
+    ]);
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/sdk_client.cjs");
+    let packages = Path::new(&programs()).join("..");
+    let client = Command::new("node")
+        .args([
+            script,
+            &calls.to_string(),
+            PROGRAM,
+            "serve",
+            "--review",
+            &review,
+            "--",
+        ])
+        .args([program("filesystem"), home.path("shared")])
+        .env("NODE_PATH", packages)
+        .envs(home.variables())
+        .output()
+        .unwrap();
+    assert!(client.status.success(), "{client:?}");
+
+    let seen: Value = serde_json::from_slice(&client.stdout).unwrap();
+    assert_eq!(seen["names"], json!(["read"]));
+    let [found, missing, refused] =
+        [0, 1, 2].map(|call| &seen["results"][call]["structuredContent"]);
+    assert_eq!(
+        *found,
+        json!({"outcome": "ok", "output": {"text": "remember the milk"}})
+    );
+    assert_eq!(missing["outcome"], "not_found");
+    has(missing["message"].as_str().unwrap(), &["ENOENT"]);
+    assert_eq!(refused["outcome"], "error");
 }
