@@ -22,7 +22,17 @@ pub fn timed_out(waiting_for: &str, timeout: Duration) -> Problem {
     .next("Check the server, or raise --timeout.")
 }
 
+/// It must run before any HTTP client is made. A second call does nothing.
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but aws-lc takes minutes to build"
+)]
+pub fn install_tls() {
+    _ = rustls::crypto::ring::default_provider().install_default();
+}
+
 pub fn http_client() -> Result<reqwest::Client> {
+    install_tls();
     // A redirect could carry the headers to a host that the person never named.
     reqwest::Client::builder()
         .redirect(reqwest::redirect::Policy::none())
