@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::args::CheckArgs;
-use super::load::{Catalog, Matcher, Wanted};
+use super::load::{LoadedSource, Matcher, Wanted};
 use super::{Done, Out, Stop, tell};
 use crate::problem::{Result, problem};
 use crate::review::{Drift, Review};
@@ -35,7 +35,7 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
         .flatten()
         .map(|review| review.capability.as_str())
         .collect();
-    let catalog = Catalog::load(&args.source, Wanted::Named(&names), settings)?;
+    let catalog = LoadedSource::load(&args.source, Wanted::Named(&names), settings)?;
     let matcher = catalog.matcher();
 
     let mut tally = Tally::default();

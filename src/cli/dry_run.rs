@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::args::TryArgs;
-use super::load::{Catalog, Wanted};
+use super::load::{LoadedSource, Wanted};
 use super::{Done, Out, Stop, blocked, warn, warn_of_doubts};
 use crate::capability::{Capability, RecordedCall, Reply, answers_to};
 use crate::json::{FILE_WIDTH, kind_of};
@@ -104,7 +104,7 @@ fn try_review(
     settings: &Settings,
 ) -> Done<Tried> {
     let review = read_review(file)?;
-    let catalog = Catalog::load(&args.source, Wanted::Named(&[&review.capability]), settings)?;
+    let catalog = LoadedSource::load(&args.source, Wanted::Named(&[&review.capability]), settings)?;
     let matcher = catalog.matcher();
     let mut matched = matcher
         .find(&review, file)?
@@ -135,7 +135,7 @@ fn try_draft(
     let draft = read_json(file, Draft::from_json)?;
     let called = draft.called();
     let wanted: Vec<&str> = called.iter().map(String::as_str).collect();
-    let catalog = Catalog::load(&args.source, Wanted::Named(&wanted), settings)?;
+    let catalog = LoadedSource::load(&args.source, Wanted::Named(&wanted), settings)?;
     let capability =
         called_capability(&catalog, &called).map_err(|problem| problem.at(file.display()))?;
     check_draft(&draft, capability).map_err(|problem| problem.at(file.display()))?;
@@ -148,7 +148,10 @@ fn try_draft(
 }
 
 /// The capability whose reply is at hand: the source's only one, or the first that the draft calls.
-fn called_capability<'a>(catalog: &'a Catalog, called: &[String]) -> Result<&'a Arc<Capability>> {
+fn called_capability<'a>(
+    catalog: &'a LoadedSource,
+    called: &[String],
+) -> Result<&'a Arc<Capability>> {
     if let [only] = catalog.tools() {
         return Ok(&only.capability);
     }

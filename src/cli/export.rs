@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::args::{ExportArgs, ExportFormat};
-use super::load::{Catalog, Matcher, Wanted};
+use super::load::{LoadedSource, Matcher, Wanted};
 use super::output::{BAD_INPUT, NO};
 use super::{Done, Out, Stop, blocked, refuse, tell, warn, warn_of_doubts};
 use crate::json::file_text;
@@ -27,7 +27,7 @@ pub fn run(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done {
         (Some(id), None) => Wanted::Workspace(id),
         _ => Wanted::Named(&names),
     };
-    let catalog = Catalog::load(&args.source, wanted, settings)?;
+    let catalog = LoadedSource::load(&args.source, wanted, settings)?;
     let export = pass_the_gate(&review, &args.review, &catalog.matcher(), args)?;
     if let Some(why) = export
         .no_scaffold()
@@ -111,7 +111,7 @@ fn export_folder(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done 
         );
     }
     let files = review_files(&args.review)?;
-    let catalog = Catalog::load(&args.source, Wanted::Everything, settings)?;
+    let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
     let matcher = catalog.matcher();
     let mut statuses = Vec::new();
     for file in &files {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::args::{HintsArgs, ListArgs};
-use super::load::{Catalog, Wanted};
+use super::load::{LoadedSource, Wanted};
 use super::{Done, Out};
 use crate::capability::{Capability, RecordedCall, Reply};
 use crate::hints::{ControlNames, Overview, Subject};
@@ -36,7 +36,7 @@ struct HintsRow<'a> {
 }
 
 pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
-    let catalog = Catalog::load(&args.source, Wanted::Everything, settings)?;
+    let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
     let widths = catalog
         .tools()
         .iter()
@@ -73,7 +73,7 @@ fn list_row(capability: &Capability, overview: Overview, name_column: usize) -> 
 }
 
 pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
-    let catalog = Catalog::load(&args.source, Wanted::Everything, settings)?;
+    let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
     let read = |capability: &Arc<Capability>, names: &ControlNames| {
         Subject::new(capability.clone(), names)
     };
@@ -102,7 +102,7 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     })
 }
 
-fn recorded_calls(args: &HintsArgs, catalog: &Catalog) -> Done<Vec<RecordedCall>> {
+fn recorded_calls(args: &HintsArgs, catalog: &LoadedSource) -> Done<Vec<RecordedCall>> {
     let mut calls = Vec::new();
     for file in &args.result {
         let read = read_calls(file)?;

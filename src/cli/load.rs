@@ -26,7 +26,7 @@ pub enum Wanted<'a> {
 }
 
 /// The capabilities of a source.
-pub struct Catalog {
+pub struct LoadedSource {
     label: String,
     tools: Vec<Tool>,
     control_names: ControlNames,
@@ -39,7 +39,7 @@ pub struct Matched {
     pub subject: Subject,
 }
 
-impl Catalog {
+impl LoadedSource {
     /// `--tool` narrows any source to one capability.
     pub fn load(args: &SourceArgs, wanted: Wanted, settings: &Settings) -> Done<Self> {
         let Some(source) = args.source(settings)? else {
@@ -128,7 +128,7 @@ impl Catalog {
 }
 
 /// The process is about to end, and freeing a large catalog piece by piece takes as long as listing it.
-impl Drop for Catalog {
+impl Drop for LoadedSource {
     fn drop(&mut self) {
         std::mem::forget(std::mem::take(&mut self.tools));
     }
@@ -136,7 +136,7 @@ impl Drop for Catalog {
 
 /// Finds the tools of any number of reviews.
 pub struct Matcher<'a> {
-    catalog: &'a Catalog,
+    catalog: &'a LoadedSource,
     index: ToolIndex<'a>,
 }
 

@@ -1,6 +1,6 @@
 //! Finds the numbers that say how a call went: exit codes and HTTP statuses.
 
-use super::candidates::{Candidate, CodeKind, FieldInContext, Meaning, Place, Role, Strength};
+use super::candidates::{Candidate, CodeKind, FieldInContext, Meaning, Nesting, Role, Strength};
 use crate::schema::JsonType;
 
 /// Endings of names that give the code of a process, in snake case.
@@ -52,7 +52,7 @@ pub(super) fn judge(context: &FieldInContext) -> Option<Candidate> {
     let is_number = (types.has(JsonType::Integer) || types.has(JsonType::Number))
         && !types.has(JsonType::String);
     // A code inside an error is a detail of it, and no further thing to route on.
-    if !is_number || context.place == Place::Detail || context.is_in_error {
+    if !is_number || context.place == Nesting::Detail || context.is_in_error {
         return None;
     }
     let kind = code_kind(context)?;
@@ -78,7 +78,7 @@ fn code_kind(context: &FieldInContext) -> Option<CodeKind> {
         return Some(CodeKind::ZeroIsSuccess);
     }
     // The status of a record, such as a redirect or a logged request, is data.
-    let is_in_result = context.place == Place::Result;
+    let is_in_result = context.place == Nesting::Result;
     if ends_in_any(name, HTTP_ENDINGS) {
         return is_in_result.then_some(CodeKind::Http);
     }

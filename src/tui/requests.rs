@@ -28,7 +28,7 @@ pub enum Request {
     Apply(Box<ApplyReview>, Sending),
 }
 
-pub enum Answer {
+pub enum ServerAnswer {
     Listed(Arc<Server>, ServerListing),
     Fetched(Loaded, AfterFetch),
     Called(RecordedCall, EntryIndex),
@@ -36,7 +36,7 @@ pub enum Answer {
 }
 
 pub enum Notice {
-    Done(JobId, Result<Answer>),
+    Done(JobId, Result<ServerAnswer>),
     /// A line of a server's standard error.
     Log(String),
 }
@@ -75,19 +75,19 @@ impl Requester {
         let asked = server.clone();
         self.newest = Some(match request {
             Request::List => self.start(job, server, ListCapabilities, |listing| {
-                Answer::Listed(asked, listing)
+                ServerAnswer::Listed(asked, listing)
             }),
             Request::OpenWorkspace(open) => self.start(job, server, open, |loaded| {
-                Answer::Listed(asked, ServerListing::Tools(loaded))
+                ServerAnswer::Listed(asked, ServerListing::Tools(loaded))
             }),
             Request::Fetch(inspect, after) => self.start(job, server, inspect, move |loaded| {
-                Answer::Fetched(loaded, after)
+                ServerAnswer::Fetched(loaded, after)
             }),
             Request::Call(call, index) => {
                 let (tool, arguments) = (Some(call.name.clone()), Some(call.arguments.clone()));
                 self.start(job, server, call, move |reply| {
                     let reply = Arc::new(reply);
-                    Answer::Called(
+                    ServerAnswer::Called(
                         RecordedCall {
                             tool,
                             arguments,
@@ -98,7 +98,7 @@ impl Requester {
                 })
             }
             Request::Apply(apply, sending) => self.start(job, server, *apply, |verdict| {
-                Answer::Applied(Box::new(verdict), sending)
+                ServerAnswer::Applied(Box::new(verdict), sending)
             }),
         });
     }
@@ -114,7 +114,7 @@ impl Requester {
         job: JobId,
         server: Arc<Server>,
         request: R,
-        label: impl FnOnce(R::Answer) -> Answer + Send + 'static,
+        label: impl FnOnce(R::Answer) -> ServerAnswer + Send + 'static,
     ) -> RequestHandle {
         let messages = self.messages.clone();
         let deliver = move |answer: Result<R::Answer>| {

@@ -15,7 +15,7 @@ pub enum Strength {
 
 /// What kind of object holds a field, as the second edition sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Nesting {
     /// The result, or an object that wraps it or reports on the call.
     Result,
     /// A record, such as a user or a file, that is itself the result.
@@ -34,7 +34,7 @@ pub struct FieldInContext<'a> {
     pub snake_name: &'a str,
     /// The edition whose evidence is being tried.
     pub edition: Edition,
-    pub place: Place,
+    pub place: Nesting,
     /// The first edition takes the parent for the result or an envelope, and not for a record.
     pub describes_call: bool,
     /// It lies inside an error field, so it is there only when something went wrong.

@@ -5,7 +5,7 @@ mod first_words;
 mod search;
 mod second_words;
 
-pub(super) use context::{FieldInContext, Place, Strength};
+pub(super) use context::{FieldInContext, Nesting, Strength};
 pub(super) use search::find;
 use serde::Serialize;
 use serde_json::{Value, json};

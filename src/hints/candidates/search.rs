@@ -7,7 +7,7 @@ use fnv::FnvHashMap;
 
 use super::first_words::{ENVELOPES, ERROR_NAMES, LESSER_ERROR_NAMES};
 use super::second_words::REPORT_ENDINGS;
-use super::{Candidate, Edition, FieldInContext, Meaning, Place, Role, Strength};
+use super::{Candidate, Edition, FieldInContext, Meaning, Nesting, Role, Strength};
 use crate::hints::{Subject, codes, flags, statuses};
 use crate::schema::{Field, FieldPath, JsonType, ObjectId, Start, Types};
 use crate::text::snake_case;
@@ -98,11 +98,11 @@ impl<'a> CandidateSearch<'a> {
             LESSER_ERROR_NAMES
         };
         let place = if !object.is_report {
-            Place::Detail
+            Nesting::Detail
         } else if is_record {
-            Place::ReturnedRecord
+            Nesting::ReturnedRecord
         } else {
-            Place::Result
+            Nesting::Result
         };
         for member in &members {
             let context = FieldInContext {

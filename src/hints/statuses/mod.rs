@@ -8,7 +8,7 @@ mod values;
 pub use outcomes::status_outcomes;
 use values::{Sentiment, StatusValues};
 
-use super::candidates::{Candidate, Edition, FieldInContext, Meaning, Place, Role, Strength};
+use super::candidates::{Candidate, Edition, FieldInContext, Meaning, Nesting, Role, Strength};
 use crate::text::snake_case;
 
 /// Whether a status with this value says that something went wrong.
@@ -114,7 +114,7 @@ fn has_second_status_name(context: &FieldInContext) -> bool {
 
 /// Outside the result and its envelopes, an enum needs the name of a status and a place near the top.
 fn may_be_second_status(context: &FieldInContext) -> bool {
-    let is_well_placed = context.place == Place::Result
+    let is_well_placed = context.place == Nesting::Result
         || context.parent_path.depth() <= 1 && has_second_status_name(context);
     is_well_placed
         && !context.is_in_error
@@ -128,7 +128,7 @@ fn second_evidence(context: &FieldInContext, values: &StatusValues) -> Option<&'
         return Some("enum with bad news among its values");
     }
     // The remaining signs are too faint for a field of a record.
-    if context.place != Place::Result {
+    if context.place != Nesting::Result {
         return None;
     }
     if has_second_status_name(context) && !values.are_all_neutral() {

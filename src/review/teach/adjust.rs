@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::example::{Example, Way};
-use super::signs::{Condition, Sign};
+use super::example::{Specimen, Way};
+use super::signs::{Sign, SignTest};
 use crate::hints::Subject;
 use crate::review::{Arm, Case, Decision, OnError, Review, Rule};
 use crate::schema::{FieldPath, Start};
@@ -69,12 +69,12 @@ impl Display for Sign {
         let source = &self.source;
         let is_parsed = source.is_whole(Start::Parsed);
         match &self.condition {
-            Condition::Holds(test) if test.equal_to().is_some() => write!(f, "{source} is {test}"),
-            Condition::Holds(test) => write!(f, "{source} {test}"),
-            Condition::IsAbsent if is_parsed => f.write_str("the text does not parse"),
-            Condition::IsPresent if is_parsed => f.write_str("the text parses"),
-            Condition::IsAbsent => write!(f, "{source} is absent"),
-            Condition::IsPresent => write!(f, "{source} is there"),
+            SignTest::Holds(test) if test.equal_to().is_some() => write!(f, "{source} is {test}"),
+            SignTest::Holds(test) => write!(f, "{source} {test}"),
+            SignTest::IsAbsent if is_parsed => f.write_str("the text does not parse"),
+            SignTest::IsPresent if is_parsed => f.write_str("the text parses"),
+            SignTest::IsAbsent => write!(f, "{source} is absent"),
+            SignTest::IsPresent => write!(f, "{source} is there"),
         }
     }
 }
@@ -99,7 +99,7 @@ impl Review {
         &mut self,
         subject: &Subject,
         source: &FieldPath,
-        example: &Example,
+        example: &Specimen,
         outcome: &str,
     ) -> Option<()> {
         self.decide_calmly(subject, &Decision::Confirm(source.clone()));
@@ -119,7 +119,7 @@ impl Review {
         &mut self,
         subject: &Subject,
         sign: &Sign,
-        example: &Example,
+        example: &Specimen,
         outcome: &str,
     ) -> Option<()> {
         let source = &sign.source;
@@ -167,11 +167,11 @@ impl Review {
 }
 
 /// The arm of the rule that stands for the condition. A new case goes before the arm that is `taken` now.
-fn arm_for_condition(rule: &mut Rule, condition: &Condition, taken: Arm) -> Arm {
+fn arm_for_condition(rule: &mut Rule, condition: &SignTest, taken: Arm) -> Arm {
     let test = match condition {
-        Condition::IsAbsent => return Arm::Absent,
-        Condition::IsPresent => return Arm::Otherwise,
-        Condition::Holds(test) => test,
+        SignTest::IsAbsent => return Arm::Absent,
+        SignTest::IsPresent => return Arm::Otherwise,
+        SignTest::Holds(test) => test,
     };
     let position = match taken {
         Arm::Case(position) => position,

@@ -20,7 +20,7 @@ pub enum Way {
 }
 
 /// A sample, read once.
-pub struct Example<'a> {
+pub struct Specimen<'a> {
     pub sample: &'a Sample,
     pub named: Option<&'a str>,
     pub reading: Reading<'a>,
@@ -29,7 +29,7 @@ pub struct Example<'a> {
     pub length: usize,
 }
 
-impl<'a> Example<'a> {
+impl<'a> Specimen<'a> {
     pub fn new(known: NamedSample<'a>, subject: &'a Subject, parse: Option<&'a Parse>) -> Self {
         let reply = &*known.sample.reply;
         let reading = Reading::new(subject, parse, reply);

@@ -12,7 +12,7 @@ mod signs;
 mod tests;
 
 use adjust::{Adjustment, Described};
-use example::Example;
+use example::Specimen;
 use search::LessonSearch;
 
 use super::{Parse, Review, Sample};
@@ -91,7 +91,7 @@ impl Review {
         let assumed = proposed.filter(|_| subject.parsed.is_some());
         let assumed = assumed.map(|learned| Parse::from(&learned.proposal));
         let parse = self.parse.clone().or(assumed);
-        let read = |known| Example::new(known, subject, parse.as_ref());
+        let read = |known| Specimen::new(known, subject, parse.as_ref());
         let named = Some(outcome);
         let target = read(NamedSample { sample, named });
         let search = LessonSearch {
@@ -109,7 +109,7 @@ impl Review {
 
     /// An outcome that the review has already stays what it is. A new one is a failure if its name
     /// says so, or if the sample does and the name does not deny it.
-    fn would_count_as_failure(&self, subject: &Subject, outcome: &str, example: &Example) -> bool {
+    fn would_count_as_failure(&self, subject: &Subject, outcome: &str, example: &Specimen) -> bool {
         let mut ruled = self.rules.iter().flat_map(|rule| {
             let arms = rule.arms();
             arms.filter_map(|arm| rule.outcome(arm))

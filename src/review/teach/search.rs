@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::adjust::Adjustment;
-use super::example::{Example, Way};
+use super::example::{Specimen, Way};
 use super::signs::{RatedSign, SignFinder};
 use super::{Lesson, Preference};
 use crate::hints::Subject;
@@ -37,10 +37,10 @@ pub struct LessonSearch<'a> {
     pub parse: Option<&'a Parse>,
     pub outcome: &'a str,
     pub is_failure: bool,
-    pub target: Example<'a>,
+    pub target: Specimen<'a>,
     /// What ends the target now.
     pub way: Way,
-    pub others: Vec<Example<'a>>,
+    pub others: Vec<Specimen<'a>>,
 }
 
 impl<'a> LessonSearch<'a> {
@@ -134,8 +134,8 @@ impl<'a> LessonSearch<'a> {
         found
     }
 
-    fn signs_of(&self, marked: &Example<'a>, outcome: &str) -> Vec<RatedSign> {
-        let is_a_contrast = |other: &&Example| {
+    fn signs_of(&self, marked: &Specimen<'a>, outcome: &str) -> Vec<RatedSign> {
+        let is_a_contrast = |other: &&Specimen| {
             let way = other.way(self.review, self.subject);
             other.named != Some(outcome) && matches!(way, Way::Arm { .. } | Way::Default)
         };
@@ -145,7 +145,7 @@ impl<'a> LessonSearch<'a> {
     }
 
     /// A named sample that ends where the target does, as it should.
-    fn companion(&self) -> Option<&Example<'a>> {
+    fn companion(&self) -> Option<&Specimen<'a>> {
         self.others.iter().find(|other| {
             other.named.is_some()
                 && other.named == other.outcome(self.review, self.subject)

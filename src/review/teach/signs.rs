@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use super::Preference;
-use super::example::Example;
+use super::example::Specimen;
 use super::phrases::{EchoedWords, Phrase, phrases_in};
 use crate::hints::Subject;
 use crate::hints::evidence::is_empty_notice;
@@ -31,7 +31,7 @@ const INCIDENTAL_ENDINGS: &[&str] = &[
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Condition {
+pub enum SignTest {
     Holds(Test),
     IsAbsent,
     IsPresent,
@@ -41,7 +41,7 @@ pub enum Condition {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sign {
     pub source: FieldPath,
-    pub condition: Condition,
+    pub condition: SignTest,
 }
 
 pub struct RatedSign {
@@ -61,13 +61,13 @@ enum Promise {
 }
 
 impl Sign {
-    fn is_on(&self, example: &Example) -> bool {
+    fn is_on(&self, example: &Specimen) -> bool {
         let value = example.reading.get(&self.source);
         let value = value.as_deref().filter(|value| !value.is_null());
         match &self.condition {
-            Condition::Holds(test) => value.is_some_and(|value| test.holds(value)),
-            Condition::IsAbsent => value.is_none(),
-            Condition::IsPresent => value.is_some(),
+            SignTest::Holds(test) => value.is_some_and(|value| test.holds(value)),
+            SignTest::IsAbsent => value.is_none(),
+            SignTest::IsPresent => value.is_some(),
         }
     }
 }
@@ -75,10 +75,10 @@ impl Sign {
 /// Finds the signs of `marked`, a sample that is to end in `outcome`.
 pub struct SignFinder<'a, 'r> {
     subject: &'a Subject,
-    marked: &'a Example<'r>,
+    marked: &'a Specimen<'r>,
     outcome: &'a str,
     /// The samples that rules run on, apart from those that are named alike.
-    others: Vec<&'a Example<'r>>,
+    others: Vec<&'a Specimen<'r>>,
     echoed: EchoedWords,
     found: Vec<RatedSign>,
 }
@@ -86,9 +86,9 @@ pub struct SignFinder<'a, 'r> {
 impl<'a, 'r> SignFinder<'a, 'r> {
     pub fn new(
         subject: &'a Subject,
-        marked: &'a Example<'r>,
+        marked: &'a Specimen<'r>,
         outcome: &'a str,
-        others: Vec<&'a Example<'r>>,
+        others: Vec<&'a Specimen<'r>>,
     ) -> Self {
         let mut echoed = EchoedWords::default();
         for argument in marked.sample.arguments.iter().flat_map(|all| all.values()) {
@@ -109,7 +109,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         for path in self.paths() {
             match marked.reading.get(&path).as_deref() {
                 None | Some(Value::Null) => {
-                    self.add(&path, Condition::IsAbsent, Promise::Is(Preference::Shape))
+                    self.add(&path, SignTest::IsAbsent, Promise::Is(Preference::Shape))
                 }
                 Some(value) => self.add_for_value(&path, value),
             }
@@ -146,7 +146,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
     }
 
     fn add_for_value(&mut self, path: &FieldPath, value: &Value) {
-        let equals = Condition::Holds(Test::Equals(value.clone()));
+        let equals = SignTest::Holds(Test::Equals(value.clone()));
         match value {
             // The whole answer is empty, so there is nothing else that it could be about.
             _ if is_empty(value) && path.depth() == 0 => {
@@ -159,7 +159,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
             _ => {}
         }
         if !self.others.is_empty() {
-            self.add(path, Condition::IsPresent, Promise::Is(Preference::Shape));
+            self.add(path, SignTest::IsPresent, Promise::Is(Preference::Shape));
         }
     }
 
@@ -167,7 +167,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let Some(own) = number.as_f64().filter(|_| !is_incidental(path)) else {
             return;
         };
-        let equals = Condition::Holds(Test::Equals(number.clone().into()));
+        let equals = SignTest::Holds(Test::Equals(number.clone().into()));
         if own == 0.0 {
             return self.add(path, equals, Promise::TellingOr(Preference::Label));
         }
@@ -175,13 +175,13 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let numbers = others.filter_map(|other| other.reading.get(path)?.as_f64());
         let comparisons: Vec<Test> = numbers.filter_map(|other| comparison(own, other)).collect();
         for test in comparisons {
-            self.add(path, Condition::Holds(test), Promise::Is(Preference::Size));
+            self.add(path, SignTest::Holds(test), Promise::Is(Preference::Size));
         }
         self.add(path, equals, Promise::Is(Preference::Particular));
     }
 
     fn add_for_text(&mut self, path: &FieldPath, text: &str) {
-        let equals = Condition::Holds(Test::Equals(text.into()));
+        let equals = SignTest::Holds(Test::Equals(text.into()));
         if path.depth() > 0 && is_incidental(path) {
             return;
         }
@@ -194,7 +194,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         if !is_data {
             for phrase in phrases_in(text, &self.echoed) {
                 let promise = self.promise_of(phrase, path, text);
-                self.add(path, Condition::Holds(phrase.test()), promise);
+                self.add(path, SignTest::Holds(phrase.test()), promise);
             }
         }
         if text.chars().nth(LONGEST_WHOLE_TEXT).is_none() {
@@ -239,7 +239,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
     }
 
     /// A sign that every sample has says nothing, and is passed over.
-    fn add(&mut self, path: &FieldPath, condition: Condition, promise: Promise) {
+    fn add(&mut self, path: &FieldPath, condition: SignTest, promise: Promise) {
         let sign = Sign {
             source: path.clone(),
             condition,

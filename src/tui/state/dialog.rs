@@ -53,7 +53,7 @@ impl MenuItem {
 }
 
 pub struct ShareOffers {
-    pub offers: Vec<Offer>,
+    pub offers: Vec<OfferedDecision>,
     pub cursor: Cursor,
 }
 
@@ -183,7 +183,7 @@ pub enum SendGoal {
 }
 
 /// A decision, and the entries that it could be applied to.
-pub struct Offer {
+pub struct OfferedDecision {
     pub decision: Decision,
     pub targets: Vec<EntryIndex>,
     pub is_ticked: bool,

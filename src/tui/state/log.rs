@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 const LINES_KEPT: usize = 2000;
 
 #[derive(Default)]
-pub struct ServerLog {
+pub struct RecentLog {
     lines: VecDeque<String>,
 }
 
-impl ServerLog {
+impl RecentLog {
     pub fn push(&mut self, line: String) {
         if self.lines.len() == LINES_KEPT {
             self.lines.pop_front();

@@ -28,15 +28,15 @@ pub use case_draft::{CaseDraft, TestKind, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
 pub use cursor::{Cursor, ListCursor, Move};
 pub use dialog::{
-    Ask, Choice, Dialog, FollowUp, Menu, MenuItem, Offer, Page, Prompt, SendGoal, Sending,
-    ShareOffers,
+    Ask, Choice, Dialog, FollowUp, Menu, MenuItem, OfferedDecision, Page, Prompt, SendGoal,
+    Sending, ShareOffers,
 };
 pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 use indexmap::IndexMap;
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
-use log::ServerLog;
+use log::RecentLog;
 use ratatui::layout::Rect;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
@@ -69,7 +69,7 @@ pub struct App {
     pub message: Option<TextLine>,
     pub history: History,
     pub jobs: Jobs,
-    pub log: ServerLog,
+    pub log: RecentLog,
     /// A sample's text that did not parse, for the editor to open again.
     pub unparsed: Option<String>,
     /// To print on exit, by the file or workspace that it is about.
@@ -102,7 +102,7 @@ impl App {
             message: None,
             history: History::default(),
             jobs: Jobs::default(),
-            log: ServerLog::default(),
+            log: RecentLog::default(),
             unparsed: None,
             summary: IndexMap::new(),
             failure: None,

@@ -114,7 +114,7 @@ impl Tree {
 
     fn unfolded(&self, subject: &Subject) -> Vec<FieldPath> {
         let mut rows = Vec::new();
-        let mut pending: Vec<Branch> = roots(subject).rev().collect();
+        let mut pending: Vec<FieldAtPath> = roots(subject).rev().collect();
         while let Some(branch) = pending.pop() {
             if self.is_expanded(&branch.path) {
                 pending.extend(branch.children().into_iter().rev());
@@ -136,12 +136,12 @@ impl Tree {
 
 /// A field, and the path that leads to it.
 #[derive(Clone)]
-struct Branch<'a> {
+struct FieldAtPath<'a> {
     path: FieldPath,
     field: Field<'a>,
 }
 
-impl<'a> Branch<'a> {
+impl<'a> FieldAtPath<'a> {
     /// The object whose fields are listed under this one: itself, or the items of its list.
     fn holder_of_children(&self) -> Option<Self> {
         let mut holder = self.clone();
@@ -171,16 +171,16 @@ impl<'a> Branch<'a> {
 
 /// The object whose fields are listed under the one at `path`: itself, or the items of its list.
 pub fn holder_of_children(subject: &Subject, path: &FieldPath) -> Option<FieldPath> {
-    let branch = Branch {
+    let branch = FieldAtPath {
         field: subject.field(path)?,
         path: path.clone(),
     };
     Some(branch.holder_of_children()?.path)
 }
 
-fn roots(subject: &Subject) -> impl DoubleEndedIterator<Item = Branch<'_>> {
+fn roots(subject: &Subject) -> impl DoubleEndedIterator<Item = FieldAtPath<'_>> {
     let root = |start: Start| {
-        Some(Branch {
+        Some(FieldAtPath {
             field: subject.fields(start)?.root(),
             path: start.whole(),
         })
@@ -196,7 +196,7 @@ fn row_above(path: &FieldPath) -> FieldPath {
 }
 
 /// Lists shallow fields first, and never goes into a schema that is already on the path.
-fn searchable_paths(root: Branch) -> Vec<FieldPath> {
+fn searchable_paths(root: FieldAtPath) -> Vec<FieldPath> {
     let mut paths = Vec::from_iter((!root.path.is_root()).then(|| root.path.clone()));
     let mut queue = VecDeque::from([(root, Vec::new())]);
     while paths.len() < MAX_SEARCHED

@@ -6,7 +6,7 @@ use crate::problem::{Problem, Result};
 use crate::source::{OpenWorkspace, Server, ServerListing};
 use crate::tui::event::{Arrival, Effect};
 use crate::tui::keys::Action;
-use crate::tui::requests::{Answer, JobId, Request};
+use crate::tui::requests::{JobId, Request, ServerAnswer};
 use crate::tui::state::{App, CatalogList, Listing, SideEffect, Tone};
 
 impl App {
@@ -56,18 +56,18 @@ impl App {
         self.ask(label, server, Request::OpenWorkspace(OpenWorkspace { id }));
     }
 
-    pub(super) fn answered(&mut self, id: JobId, answer: Result<Answer>) {
+    pub(super) fn answered(&mut self, id: JobId, answer: Result<ServerAnswer>) {
         // An answer to a request that was cancelled or replaced is dropped.
         if self.jobs.finish(id).is_none() {
             return;
         }
         match answer {
-            Ok(Answer::Listed(server, listing)) => self.listed(server, listing),
-            Ok(Answer::Fetched(loaded, after)) => self
+            Ok(ServerAnswer::Listed(server, listing)) => self.listed(server, listing),
+            Ok(ServerAnswer::Fetched(loaded, after)) => self
                 .effects
                 .push(Effect::FindReviews(loaded, Arrival::Schemas(after))),
-            Ok(Answer::Called(call, index)) => self.add_calls_to(index, "result", vec![call]),
-            Ok(Answer::Applied(verdict, sending)) => match *verdict {
+            Ok(ServerAnswer::Called(call, index)) => self.add_calls_to(index, "result", vec![call]),
+            Ok(ServerAnswer::Applied(verdict, sending)) => match *verdict {
                 Ok(verdict) => self.judged(sending, verdict),
                 Err(blocked) => self.blocked_on_wf(&blocked),
             },

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::review::Decision;
 use crate::text::count;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Cursor, Dialog, EntryIndex, Offer, ShareOffers, Tone};
+use crate::tui::state::{App, Cursor, Dialog, EntryIndex, OfferedDecision, ShareOffers, Tone};
 
 impl App {
-    fn offers(&self) -> Vec<Offer> {
+    fn offers(&self) -> Vec<OfferedDecision> {
         let Some((work, from)) = self.open() else {
             return Vec::new();
         };
@@ -17,7 +17,7 @@ impl App {
                 *index != work.index
                     && decision.carries_over(&from.subject, &to.subject, &to.review)
             });
-            Offer {
+            OfferedDecision {
                 decision: decision.clone(),
                 targets: others.map(|(index, _)| index).collect(),
                 is_ticked: true,
@@ -65,8 +65,8 @@ impl App {
             .count()
     }
 
-    pub(super) fn share(&mut self, offers: &[Offer]) {
-        let ticked: Vec<&Offer> = offers.iter().filter(|offer| offer.is_ticked).collect();
+    pub(super) fn share(&mut self, offers: &[OfferedDecision]) {
+        let ticked: Vec<&OfferedDecision> = offers.iter().filter(|offer| offer.is_ticked).collect();
         let mut by_entry: BTreeMap<EntryIndex, Vec<&Decision>> = BTreeMap::new();
         for offer in &ticked {
             for index in &offer.targets {

@@ -12,7 +12,7 @@ use super::layout::Share;
 use super::paint::{self, BORDERS, Focus, SplitLine, span};
 use crate::text::{count, some_of};
 use crate::tui::state::{
-    App, Dialog, Menu, MenuItem, Offer, Page, Prompt, ShareOffers, TextLine, Tone,
+    App, Dialog, Menu, MenuItem, OfferedDecision, Page, Prompt, ShareOffers, TextLine, Tone,
 };
 
 const WIDTH: Constraint = Max(100);
@@ -166,7 +166,7 @@ fn draw_share_offers(buffer: &mut Buffer, app: &App, share: &ShareOffers) {
     }
 }
 
-fn offer_line(offer: &Offer) -> SplitLine<'static> {
+fn offer_line(offer: &OfferedDecision) -> SplitLine<'static> {
     let tick = if offer.is_ticked { "[x] " } else { "[ ] " };
     SplitLine {
         left: vec![Span::raw(tick), Span::raw(offer.decision.describe())],

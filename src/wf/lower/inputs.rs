@@ -12,7 +12,7 @@ use crate::wf::helpers::Helper;
 use crate::wf::paths::{GraphPath, LocalPath};
 
 /// How a run gets to the call.
-pub struct Opening {
+pub struct InputSteps {
     pub first_step: StepId,
     /// Where the call finds its arguments.
     pub arguments: GraphPath,
@@ -21,10 +21,10 @@ pub struct Opening {
 impl Builder<'_> {
     /// The arguments are always bound as one object: bound by name, an optional input would fail
     /// the run when it is left out.
-    pub fn prepare_arguments(&mut self) -> Opening {
+    pub fn prepare_arguments(&mut self) -> InputSteps {
         let mut next = CALL.to_owned();
         let Some(mapping) = &self.plan.inputs.mapping else {
-            return Opening {
+            return InputSteps {
                 first_step: next,
                 arguments: GraphPath::input(),
             };
@@ -40,7 +40,7 @@ impl Builder<'_> {
             .cloned()
             .map_or(Concern::Call, Concern::Input);
         let step = take_inputs(mapping, &arguments);
-        Opening {
+        InputSteps {
             first_step: self.add_call("take_inputs", step, concern, next),
             arguments,
         }

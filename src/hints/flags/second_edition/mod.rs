@@ -8,7 +8,7 @@ mod words;
 
 use super::grammar::{is_participle, is_past_tense, last_part};
 use super::{FlagClue, NameFamily, reading};
-use crate::hints::candidates::{FieldInContext, Place};
+use crate::hints::candidates::{FieldInContext, Nesting};
 use crate::schema::JsonType;
 use crate::text::snake_case;
 
@@ -23,7 +23,7 @@ const AUXILIARIES: &[&str] = &["is", "was", "were", "has", "have", "had", "did",
 /// Tries the clues from the surest to the faintest.
 pub(super) fn find_clue<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>> {
     let name = FlagName::of(context.snake_name)?;
-    if context.place == Place::Detail {
+    if context.place == Nesting::Detail {
         return named_after_parent(context, &name);
     }
     if context.is_in_error {
@@ -39,7 +39,7 @@ pub(super) fn find_clue<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>
     if context.is_echo() {
         return None;
     }
-    let is_among_attributes = context.place == Place::ReturnedRecord
+    let is_among_attributes = context.place == Nesting::ReturnedRecord
         || context.parent.member_count() > MAX_MEMBERS_FOR_COMPOUNDS && name.stem.contains('_');
     if is_among_attributes {
         let is_plain = !name.has_any(words::NEGATIONS);
@@ -97,7 +97,7 @@ fn named_after_parent<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Opti
 }
 
 fn continuation<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Option<FlagClue<'a>> {
-    if context.place != Place::Result
+    if context.place != Nesting::Result
         || !name.has_any(words::CONTINUATIONS)
         || name.has_any(words::NEGATIONS)
     {
