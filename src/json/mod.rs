@@ -1,5 +1,6 @@
 //! JSON as people save it, and as people read it.
 
+pub mod outline;
 mod pretty;
 mod read;
 mod strict;

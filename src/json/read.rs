@@ -7,6 +7,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::outline::with_whole_characters;
 use super::strict::{MAX_DEPTH, StrictValue};
 use crate::problem::{Problem, Result, problem};
 
@@ -92,7 +93,8 @@ fn parse_within<const DEPTH: usize>(text: &str, first_line: usize) -> Result<Val
     {
         return Ok(plain.value);
     }
-    match jsonc_parser::parse_to_serde_value::<StrictValue<DEPTH>>(text, &OPTIONS) {
+    let text = with_whole_characters(text);
+    match jsonc_parser::parse_to_serde_value::<StrictValue<DEPTH>>(&text, &OPTIONS) {
         Ok(parsed) => Ok(parsed.value),
         Err(error) => Err(syntax_problem(error, first_line)),
     }
