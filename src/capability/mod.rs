@@ -21,7 +21,7 @@ pub use origin::{Address, Origin, OriginStamp, ServerAddress, Tool};
 pub use pages::Pages;
 pub use reply::{Reply, joined_text};
 use serde_json::{Value, json};
-pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unwrap_rpc};
+pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unreadable_entry, unwrap_rpc};
 pub use workspace::Workspace;
 
 pub const OK: &str = "ok";

@@ -17,6 +17,14 @@ pub fn too_many() -> Problem {
     problem!("more capabilities than the limit of 50,000").next("Split the source.")
 }
 
+/// The key of what [`unreadable_entry`] makes.
+const UNREADABLE: &str = "wrapwright/unreadable";
+
+/// Stands in a list for an entry that is not sound JSON, and is reported when the list is read.
+pub fn unreadable_entry(name: Value, why: &Problem) -> Value {
+    json!({"name": name, UNREADABLE: why.cause_in_place()})
+}
+
 /// What a document holds: its capabilities, and a problem for each entry that is none.
 #[derive(Default)]
 pub struct Found {
@@ -92,7 +100,12 @@ fn is_rpc_reply(value: &Value) -> bool {
 /// Reads one capability, in whichever shape it has.
 pub fn read_one(value: Value) -> Result<Capability> {
     let has = |key| value.get(key).is_some();
-    if has("workspace_id") {
+    if let Some(why) = text_at(&value, UNREADABLE) {
+        let name = text_at(&value, "name").unwrap_or_default();
+        Err(problem!("is left out: {why}")
+            .at(name)
+            .next("Report this to the server's authors."))
+    } else if has("workspace_id") {
         read_workspace(value)
     } else if has("inputSchema") || value["kind"] == MCP_TOOL {
         read_tool(value)

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -12,6 +11,7 @@ use super::files::ReviewFiles;
 use super::offer::{Offer, ServerTools};
 use super::upstream::Upstream;
 use super::{ToolChoice, say};
+use crate::capability::Pages;
 use crate::json::typed;
 use crate::problem::{Result, problem};
 use crate::source::{Loaded, McpFailure, McpSession};
@@ -165,10 +165,10 @@ impl Catalog {
         Ok(())
     }
 
-    fn read(&self, entries: Vec<Value>) -> ServerTools {
+    fn read(&self, pages: Pages) -> ServerTools {
         let connection = &self.upstream.connection;
         let mut listed = ServerTools::default();
-        for entry in entries.iter().filter(|_| self.choice.passes_through) {
+        for entry in pages.entries.iter().filter(|_| self.choice.passes_through) {
             match typed(entry.clone()) {
                 Ok(tool) => listed.as_listed.push(tool),
                 Err(problem) => {
@@ -180,7 +180,7 @@ impl Catalog {
             }
         }
         let mut loaded = Loaded::default();
-        loaded.add(connection.read_tools(entries), self.upstream.origin.clone());
+        loaded.add(connection.read_tools(pages), self.upstream.origin.clone());
         let source_id = self
             .choice
             .source_id

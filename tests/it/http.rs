@@ -18,6 +18,8 @@ pub enum Response {
     Json(Value),
     /// A status, a content type and the body.
     Body(u16, &'static str, Vec<u8>),
+    /// A status and one header, with no body.
+    Header(u16, &'static str, String),
     /// No answer, until the client gives up.
     Hang,
     Close,
@@ -63,15 +65,20 @@ fn exchange(mut stream: TcpStream, respond: &dyn Fn(Request) -> Response) -> std
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
     let mut reader = BufReader::new(stream.try_clone()?);
+    let mut extra = String::new();
     let (status, kind, body) = match respond(read_request(&mut reader)?) {
         Response::Json(value) => (200, "application/json", value.to_string().into_bytes()),
         Response::Body(status, kind, body) => (status, kind, body),
+        Response::Header(status, name, value) => {
+            extra = format!("{name}: {value}\r\n");
+            (status, "text/plain", Vec::new())
+        }
         Response::Hang => return reader.read(&mut [0]).map(drop),
         Response::Close => return Ok(()),
     };
     write!(
         stream,
-        "HTTP/1.1 {status} Mock\r\ncontent-type: {kind}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
+        "HTTP/1.1 {status} Mock\r\n{extra}content-type: {kind}\r\ncontent-length: {}\r\nconnection: close\r\n\r\n",
         body.len()
     )?;
     stream.write_all(&body)

@@ -14,10 +14,12 @@ mod lists;
 mod mcp;
 #[path = "../mock/mcp.rs"]
 mod mock_mcp;
+mod mock_source;
 mod mock_wf;
 mod properties;
 #[cfg(unix)]
 mod pty;
+mod quirks;
 mod recorded;
 mod reference_servers;
 mod resume;

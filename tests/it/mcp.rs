@@ -2,73 +2,13 @@
 
 use serde_json::json;
 
-use crate::http::{NOBODY, Response, serve};
-use crate::mock_mcp::{Act, act};
+use crate::http::NOBODY;
+use crate::mock_source::{Framing, MockSource, over_http};
 use crate::mock_wf::Wf;
 use crate::support::*;
 
 /// It looks like a token, so it is a secret under any name.
 const SECRET: &str = "k3v9x2m7q5w8z1r4t6b0";
-
-/// How a mock over HTTP wraps its answers.
-#[derive(Clone, Copy, PartialEq)]
-enum Framing {
-    Json,
-    Events,
-}
-
-/// Starts a mock in this mode, and gives its address.
-fn over_http(mode: &'static str, framing: Framing) -> String {
-    serve(move |request| {
-        if !request.head.starts_with("post") {
-            return Response::Body(405, "text/plain", Vec::new());
-        }
-        let mut headers = request.head.lines();
-        let token = headers.find_map(|line| line.strip_prefix("authorization: bearer "));
-        match act(mode, &request.body, token.unwrap_or_default()) {
-            Act::Answer(answer) if framing == Framing::Events => {
-                let event = format!("event: message\ndata: {answer}\n\n");
-                Response::Body(200, "text/event-stream", event.into_bytes())
-            }
-            Act::Answer(answer) => Response::Json(answer),
-            Act::Raw(bytes) if mode == "huge" => Response::Body(200, "application/json", bytes),
-            Act::Raw(bytes) => Response::Body(200, "text/html", bytes),
-            Act::Ignore => Response::Body(202, "text/plain", Vec::new()),
-            Act::Hang => Response::Hang,
-            Act::Die => Response::Close,
-        }
-    })
-}
-
-/// A mock as the program is told of it.
-struct MockSource {
-    args: [String; 3],
-    /// What names it in messages.
-    name: String,
-}
-
-impl MockSource {
-    /// A server in this mode over stdio, and another over HTTP.
-    fn both(mode: &'static str) -> [Self; 2] {
-        let url = over_http(mode, Framing::Json);
-        [
-            Self {
-                args: ["--".into(), mock_mcp(), mode.into()],
-                name: format!("mock-mcp {mode}: "),
-            },
-            Self {
-                name: format!("{url}: "),
-                args: ["--source-id=demo.x".into(), "--mcp".into(), url],
-            },
-        ]
-    }
-
-    fn after<'a>(&'a self, first: &[&'a str]) -> Vec<&'a str> {
-        let mut args = first.to_vec();
-        args.extend(self.args.iter().map(String::as_str));
-        args
-    }
-}
 
 #[test]
 fn every_protocol_revision_lists_all_pages_and_an_odd_tool_costs_only_itself() {
@@ -122,7 +62,11 @@ fn each_fault_names_the_server_and_the_cause() {
             ],
         ),
         ("dies", "20", ["out of cheese", "the request failed"]),
-        ("same-cursor", "20", ["the same cursor twice"; 2]),
+        (
+            "fat-pages",
+            "60",
+            ["its list: larger than the limit of 64 MiB"; 2],
+        ),
         ("endless", "20", ["limit of 50,000"; 2]),
         ("huge", "20", ["limit of 64 MiB"; 2]),
     ];

@@ -201,7 +201,7 @@ fn each_fault_names_the_server_and_the_cause() {
         (
             serve(|_| Response::Json(json!({"result": {"capabilities": [], "next_cursor": "1"}}))),
             "20",
-            "pages never end",
+            "the same cursor twice",
         ),
     ];
     for (url, timeout, cause) in faults {

@@ -5,17 +5,21 @@ pub mod texts;
 
 use serde_json::{Value, json};
 
-const NEWEST_REVISION: &str = "2026-07-28";
+pub const NEWEST_REVISION: &str = "2026-07-28";
 const USUAL_REVISION: &str = "2025-06-18";
 const METHOD_NOT_FOUND: i32 = -32601;
 const SERVER_ERROR: i32 = -32000;
 const MORE_THAN_THE_SIZE_LIMIT: usize = (64 << 20) + 2;
 /// More pages than rmcp's own listing follows.
 const MANY_PAGES: usize = 70;
+const FAT_PAGE: usize = 17 << 20;
+const MANY_PINGS: usize = 20_000;
 
 /// What the transport is to do about a request.
 pub enum Act {
     Answer(Value),
+    /// An answer that is not sound JSON.
+    Unsound(String),
     /// Send these bytes in place of an answer.
     Raw(Vec<u8>),
     Ignore,
@@ -70,6 +74,14 @@ impl Exchange<'_> {
     fn discover(&self) -> Act {
         match self.mode {
             "exits-on-probe" => Act::Die,
+            "empty-probe" => self.result(json!({})),
+            "probe-without-id" => Act::Answer(
+                json!({"jsonrpc": "2.0", "id": "server-error", "error": {"code": -32600, "message": "No session"}}),
+            ),
+            "older-revisions" => self.result(json!({
+                "resultType": "complete", "ttlMs": 0, "cacheScope": "private",
+                "supportedVersions": [USUAL_REVISION], "capabilities": {"tools": {}},
+            })),
             NEWEST_REVISION => self.result(json!({
                 "resultType": "complete", "ttlMs": 0, "cacheScope": "private",
                 "supportedVersions": [NEWEST_REVISION], "capabilities": {"tools": {}},
@@ -97,7 +109,22 @@ impl Exchange<'_> {
             "dies" if cursor.is_some() => Act::Die,
             "huge" => Act::Raw(vec![b' '; MORE_THAN_THE_SIZE_LIMIT]),
             "texts" => self.page(texts::tools(), None),
-            "same-cursor" => self.page(Vec::new(), Some("again".into())),
+            "same-cursor" => self.page(vec![tool("echo")], Some("again".into())),
+            "fat-pages" => {
+                let fat = json!({"name": "fat", "description": "x".repeat(FAT_PAGE)});
+                self.page(vec![fat], Some(format!("{}.", cursor.unwrap_or_default())))
+            }
+            "unsound-tools" => self.raw_result(&format!(
+                r#"{{"tools": [{{"name": "far", "inputSchema": {{"maximum": Infinity}}}}, {{"name": "deep", "inputSchema": {}}}, {{"name": "cut", "description": "half \ud83d", "inputSchema": {{}}}}, {}]}}"#,
+                "[".repeat(200) + &"]".repeat(200),
+                tool("echo")
+            )),
+            "unreadable" => self.raw_result("NaN"),
+            "length-headers" => Act::Raw(b"Content-Length: 2\r\n\r\n{}".into()),
+            "pings" => {
+                let ping = |id| format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": "ping"}));
+                Act::Raw((0..MANY_PINGS).map(ping).collect::<String>().into())
+            }
             "endless" => {
                 let next = format!("{}.", cursor.unwrap_or_default());
                 self.page(vec![json!({}); 5000], Some(next))
@@ -143,6 +170,13 @@ impl Exchange<'_> {
 
     fn result(&self, result: Value) -> Act {
         Act::Answer(json!({"jsonrpc": "2.0", "id": self.id, "result": result}))
+    }
+
+    fn raw_result(&self, result: &str) -> Act {
+        Act::Unsound(format!(
+            r#"{{"result": {result}, "jsonrpc": "2.0", "id": {}}}"#,
+            self.id
+        ))
     }
 
     fn error(&self, code: i32, message: &str) -> Act {

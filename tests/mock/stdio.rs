@@ -1,7 +1,8 @@
 //! A mock MCP server over stdio: `mock-mcp MODE [JOURNAL]`. The journal gets its pid and each method.
 //!
 //! Besides the modes of `mcp`, there is `holds-calls`: the answer to a call with the text `hold`
-//! is kept back until a call comes with the text `release`.
+//! is kept back until a call comes with the text `release`. In `refuses-after-probe` it takes no
+//! handshake once it has read the probe, as the Python SDK does.
 
 mod mcp;
 
@@ -10,14 +11,14 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use mcp::Act;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Longer than any test waits, yet a mock that a failed test leaves behind does end.
 const HANG: Duration = Duration::from_secs(180);
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut args = std::env::args().skip(1);
-    let mode = args.next().ok_or("usage: mock-mcp MODE [JOURNAL]")?;
+    let mut mode = args.next().ok_or("usage: mock-mcp MODE [JOURNAL]")?;
     let mut journal: Box<dyn Write> = match args.next() {
         Some(path) => Box::new(File::options().create(true).append(true).open(path)?),
         None => Box::new(io::sink()),
@@ -31,6 +32,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for line in io::stdin().lines() {
         let request: Value = serde_json::from_str(&line?)?;
         writeln!(journal, "{}", request["method"])?;
+        if mode == "refuses-after-probe" && request["method"] == "server/discover" {
+            mode = mcp::NEWEST_REVISION.to_owned();
+            println!(
+                "{}",
+                json!({"jsonrpc": "2.0", "id": request["id"], "error": {"code": -32603, "message": "Not ready"}})
+            );
+            continue;
+        }
         let text = &request["params"]["arguments"]["text"];
         if text == "release" {
             held.drain(..).for_each(|answer| println!("{answer}"));
@@ -38,6 +47,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         match mcp::act(&mode, &request, &secret) {
             Act::Answer(answer) if mode == "holds-calls" && text == "hold" => held.push(answer),
             Act::Answer(answer) => println!("{answer}"),
+            Act::Unsound(answer) => println!("{answer}"),
             Act::Raw(bytes) => io::stdout().write_all(&[&bytes[..], b"\n"].concat())?,
             Act::Ignore => {}
             // Deaf to its input closing, so only a signal ends it.

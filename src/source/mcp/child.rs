@@ -8,13 +8,9 @@ use std::time::Duration;
 
 use futures::stream::BoxStream;
 use futures::{Sink, SinkExt, StreamExt};
-use rmcp::model::{
-    ClientJsonRpcMessage, CustomResult, RequestId, ServerJsonRpcMessage, ServerResult,
-};
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde::Deserialize;
-use serde_json::Value;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -22,10 +18,12 @@ use tokio_util::codec::{FramedWrite, LinesCodec};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::failure::{LastLines, McpFailure};
+use super::failure::{Breach, LastLines, McpFailure};
 use super::lines::{PipeLine, pipe_lines};
 use super::log::ServerLog;
+use super::messages::{Backlog, read_message, read_plain_result};
 use crate::json::MAX_BYTES;
+use crate::problem::problem;
 use crate::source::SERVE_TOKEN_VARIABLE;
 use crate::source::server::StdioCommand;
 
@@ -46,7 +44,7 @@ pub(super) struct StartedChild {
 #[derive(Default)]
 struct ChildClues {
     status: Option<ExitStatus>,
-    sent_oversized_line: bool,
+    breach: Option<Breach>,
     stderr_has_ended: bool,
     last_lines: LastLines,
 }
@@ -61,14 +59,18 @@ impl ChildObserver {
             return failure;
         };
         let mut receiver = self.0.clone();
+        // Giving up on a handshake closes the server's input, so it may exit because of the timeout.
+        let was_running = receiver.borrow().status.is_none();
         let is_over = |clues: &ChildClues| clues.status.is_some() && clues.stderr_has_ended;
         _ = timeout(WAIT_FOR_CLUES, receiver.wait_for(is_over)).await;
 
         let clues = receiver.borrow();
         let last_lines = clues.last_lines.clone();
+        if let Some(breach) = clues.breach {
+            return McpFailure::Breach(breach);
+        }
         match failure {
-            _ if clues.sent_oversized_line => McpFailure::TooLarge,
-            McpFailure::TimedOut { after, .. } if clues.status.is_none() => McpFailure::TimedOut {
+            McpFailure::TimedOut { after, .. } if was_running => McpFailure::TimedOut {
                 step,
                 after,
                 last_lines,
@@ -93,6 +95,12 @@ pub(super) fn start(
         program: command.program.clone(),
         reason,
     };
+    if let Some(folder) = command.folder.as_ref().filter(|folder| !folder.is_dir()) {
+        return Err(McpFailure::Unusable(
+            problem!("its working folder {} does not exist", folder.display())
+                .next("Create it, or correct cwd."),
+        ));
+    }
     let mut process = spawn(command).map_err(|error| cannot_start(error.to_string()))?;
     let (Some(stdin), Some(stdout), Some(stderr)) = (
         process.stdin.take(),
@@ -104,9 +112,10 @@ pub(super) fn start(
     let (clues, observer) = watch::channel(ChildClues::default());
     keepers.spawn(ProcessGroup::led_by(process).keep_until(stop, clues.clone()));
     tokio::spawn(log_stderr(stderr, log.clone(), clues.clone()));
+    let backlog = Backlog::default();
     Ok(StartedChild {
-        outgoing: messages_to(stdin),
-        incoming: messages_from(stdout, log.clone(), clues),
+        outgoing: messages_to(stdin, backlog.clone()),
+        incoming: messages_from(stdout, backlog, log.clone(), clues),
         observer: ChildObserver(observer),
     })
 }
@@ -139,9 +148,10 @@ async fn log_stderr(stderr: ChildStderr, log: ServerLog, clues: watch::Sender<Ch
     clues.send_modify(|clues| clues.stderr_has_ended = true);
 }
 
-fn messages_to(stdin: ChildStdin) -> MessageSink {
+fn messages_to(stdin: ChildStdin, backlog: Backlog) -> MessageSink {
     let lines = FramedWrite::new(stdin, LinesCodec::new());
-    let encode = |message: ClientJsonRpcMessage| {
+    let encode = move |message: ClientJsonRpcMessage| {
+        backlog.note_sent(&message);
         ready(serde_json::to_string(&message).map_err(io::Error::from))
     };
     Box::pin(SinkExt::<String>::sink_map_err(lines, io::Error::other).with(encode))
@@ -149,48 +159,49 @@ fn messages_to(stdin: ChildStdin) -> MessageSink {
 
 fn messages_from(
     stdout: ChildStdout,
+    backlog: Backlog,
     log: ServerLog,
     clues: watch::Sender<ChildClues>,
 ) -> BoxStream<'static, ServerJsonRpcMessage> {
     let read = move |(): &mut (), line| {
-        let PipeLine::Whole(line) = line else {
+        ready(match read_line(&line, &backlog) {
+            Ok(Some(message)) => Some(Some(message)),
+            // A banner or other stray output is passed over.
+            Ok(None) => {
+                let (PipeLine::Whole(line) | PipeLine::TooLong(line)) = line;
+                if let Some(logged) = log.write(&line) {
+                    clues.send_modify(|clues| clues.last_lines.stray_stdout = Some(logged));
+                }
+                Some(None)
+            }
             // The stream ends here, and the connection with it.
-            clues.send_modify(|clues| clues.sent_oversized_line = true);
-            return ready(None);
-        };
-        let message = read_message(&line);
-        // A banner or other stray output is passed over.
-        if message.is_none()
-            && let Some(logged) = log.write(&line)
-        {
-            clues.send_modify(|clues| clues.last_lines.stray_stdout = Some(logged));
-        }
-        ready(Some(message))
+            Err(breach) => {
+                clues.send_modify(|clues| clues.breach = Some(breach));
+                None
+            }
+        })
     };
     let messages = pipe_lines(stdout, MAX_BYTES).scan((), read);
     messages.filter_map(ready).fuse().boxed()
 }
 
-#[derive(Deserialize)]
-struct Response {
-    id: RequestId,
-    result: Value,
+fn read_line(line: &PipeLine, backlog: &Backlog) -> Result<Option<ServerJsonRpcMessage>, Breach> {
+    let PipeLine::Whole(line) = line else {
+        return Err(Breach::TooLarge);
+    };
+    match read_plain_result(line).or_else(|| read_message(line)) {
+        Some(message) if backlog.has_room_for(&message, line.len()) => Ok(Some(message)),
+        Some(_) => Err(Breach::Flood),
+        None if is_a_length_header(line) => Err(Breach::LengthHeaders),
+        None => Ok(None),
+    }
 }
 
-/// A tool's result and a list of tools stay plain JSON. rmcp would try each of its twenty kinds of
-/// result on a copy of them, which takes several times as long as reading them.
-fn read_message(line: &[u8]) -> Option<ServerJsonRpcMessage> {
-    const MARKS: [&str; 3] = ["content", "structuredContent", "tools"];
-    if let Ok(Response { id, result }) = serde_json::from_slice(line)
-        && MARKS.iter().any(|key| result.get(key).is_some())
-        && result
-            .get("resultType")
-            .is_none_or(|kind| kind == "complete")
-    {
-        let result = ServerResult::CustomResult(CustomResult(result));
-        return Some(ServerJsonRpcMessage::response(result, id));
-    }
-    serde_json::from_slice(line).ok()
+/// A server may also print the headers of a request of its own, but not with HTTP's line ending.
+fn is_a_length_header(line: &[u8]) -> bool {
+    const NAME: &[u8] = b"content-length:";
+    let start = line.get(..NAME.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(NAME)) && line.ends_with(b"\r\n")
 }
 
 /// A child and all that it starts in turn, as `npx` starts the real server.

@@ -1,24 +1,23 @@
-//! The ways in which a request to an MCP server fails, and the words for each.
+//! The ways in which a request to an MCP server fails.
 
 use std::error::Error;
 use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rmcp::ServiceError;
+use reqwest::StatusCode;
 use rmcp::service::ClientInitializeError;
-use rmcp::transport::streamable_http_client::StreamableHttpError;
+use rmcp::{ErrorData, ServiceError};
 use serde_json::Value;
 
-use crate::http::{root_cause, timed_out};
-use crate::json::too_large;
-use crate::problem::{Problem, problem};
+use super::http::HttpError;
+use super::messages::UNREADABLE;
+use crate::http::root_cause;
+use crate::problem::Problem;
 use crate::source::Secrets;
-use crate::text::clip;
+use crate::text::some_of;
 
-const LONGEST_REASON: usize = 300;
-const LONGEST_QUOTED_LINE: usize = 200;
-const CHECK_THE_ADDRESS: &str = "Check the address, the headers and that the server is running.";
+const REVISIONS_NAMED: usize = 6;
 
 /// Why a request got no result. A result that has `isError` set is still a result.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,8 +29,25 @@ pub enum McpFailure {
     CannotConnect {
         reason: String,
     },
-    /// HTTP 401 or 403.
-    Unauthorized,
+    /// HTTP 401.
+    Unauthorized(Challenge),
+    /// HTTP 403.
+    Forbidden(Challenge),
+    TooManyRequests {
+        retry_after: Option<String>,
+    },
+    /// None is followed, since it could carry the headers to a host that the person never named.
+    Redirected {
+        status: StatusCode,
+        target: String,
+    },
+    /// The HTTP transport of 2024-11-05.
+    OldTransport,
+    /// Any other status of failure, with the body.
+    HttpStatus {
+        status: StatusCode,
+        said: String,
+    },
     /// An HTTP request broke off, so the server may or may not have acted on it.
     RequestBroke {
         reason: String,
@@ -61,7 +77,7 @@ pub enum McpFailure {
         after: Duration,
         last_lines: LastLines,
     },
-    TooLarge,
+    Breach(Breach),
     BadAnswer {
         step: McpStep,
         reason: String,
@@ -76,6 +92,18 @@ pub enum McpFailure {
     Unusable(Problem),
     /// The connection was closed from this side.
     Closed,
+}
+
+/// A `WWW-Authenticate` header. It is empty if there was none.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Challenge(pub String);
+
+/// Something that a server does, after which nothing more is read from it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Breach {
+    TooLarge,
+    Flood,
+    LengthHeaders,
 }
 
 /// What the server was asked for when it failed.
@@ -109,9 +137,33 @@ impl McpFailure {
                 | Self::CannotConnect { .. }
                 | Self::RequestBroke { .. }
                 | Self::NotMcp { .. }
+                | Self::HttpStatus { .. }
+                | Self::TooManyRequests { .. }
                 | Self::Refused { .. }
                 | Self::Died { .. }
                 | Self::TimedOut { .. }
+        )
+    }
+
+    /// Whether the server is there, and turned the request down for what it was.
+    pub(super) fn is_a_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::Refused { .. } | Self::BadHandshake { .. } | Self::HttpStatus { .. }
+        )
+    }
+
+    /// Whether another way of greeting the server could succeed.
+    pub(super) fn may_be_due_to_the_greeting(&self) -> bool {
+        !matches!(
+            self,
+            Self::CannotStart { .. }
+                | Self::CannotConnect { .. }
+                | Self::Unauthorized(_)
+                | Self::Forbidden(_)
+                | Self::TooManyRequests { .. }
+                | Self::Redirected { .. }
+                | Self::Unusable(_)
         )
     }
 
@@ -131,14 +183,25 @@ impl McpFailure {
         }
     }
 
+    fn of_error(error: ErrorData, step: McpStep) -> Self {
+        let message = error.message.into_owned();
+        if error.code == UNREADABLE {
+            return Self::BadAnswer {
+                step,
+                reason: message,
+            };
+        }
+        Self::Refused {
+            step,
+            code: error.code.0,
+            message,
+            data: error.data.map(Box::new),
+        }
+    }
+
     pub(super) fn of_request(error: ServiceError, step: McpStep) -> Self {
         match error {
-            ServiceError::McpError(error) => Self::Refused {
-                step,
-                code: error.code.0,
-                message: error.message.into_owned(),
-                data: error.data.map(Box::new),
-            },
+            ServiceError::McpError(error) => Self::of_error(error, step),
             ServiceError::TransportClosed => Self::died(step),
             ServiceError::TransportSend(error) => Self::of_transport(&*error.error, step),
             other => Self::BadAnswer {
@@ -148,36 +211,54 @@ impl McpFailure {
         }
     }
 
+    /// Several of rmcp's own messages are dumps of its types, so they are worded here.
     pub(super) fn of_handshake(error: ClientInitializeError) -> Self {
-        match error {
-            ClientInitializeError::LegacyFallbackFailed { fallback, .. } => {
-                Self::of_handshake(*fallback)
+        use ClientInitializeError as Cause;
+        let step = McpStep::Handshake;
+        let reason = match error {
+            Cause::LegacyFallbackFailed { fallback, .. } => return Self::of_handshake(*fallback),
+            Cause::ConnectionClosed(_) => return Self::died(step),
+            Cause::TransportError { error, .. } => return Self::of_transport(&*error.error, step),
+            Cause::JsonRpcError(error) => return Self::of_error(error, step),
+            Cause::NoCompatibleProtocolVersion {
+                server_supported, ..
+            } => format!(
+                "it speaks the unknown revision {}",
+                some_of(server_supported, REVISIONS_NAMED)
+            ),
+            Cause::ExpectedInitResponse(_) | Cause::ExpectedInitResult(_) => {
+                "its answer is not one to initialize".to_owned()
             }
-            ClientInitializeError::ConnectionClosed(_) => Self::died(McpStep::Handshake),
-            ClientInitializeError::TransportError { error, .. } => {
-                Self::of_transport(&*error.error, McpStep::Handshake)
-            }
-            other => Self::BadHandshake {
-                reason: other.to_string(),
-            },
+            other => other.to_string(),
+        };
+        Self::BadHandshake { reason }
+    }
+
+    pub(super) fn of_http(error: &reqwest::Error) -> Self {
+        let reason = root_cause(error);
+        if error.is_connect() {
+            Self::CannotConnect { reason }
+        } else {
+            Self::RequestBroke { reason }
         }
     }
 
     fn of_transport(error: &(dyn Error + 'static), step: McpStep) -> Self {
-        let Some(error) = error.downcast_ref::<StreamableHttpError<reqwest::Error>>() else {
+        let Some(error) = error.downcast_ref::<HttpError>() else {
             // The other transport is a pipe, which fails only when its reader has gone.
             return Self::died(step);
         };
         match error {
-            StreamableHttpError::Client(error) if error.is_connect() => Self::CannotConnect {
-                reason: root_cause(error),
-            },
-            StreamableHttpError::Client(error) => Self::RequestBroke {
-                reason: root_cause(error),
-            },
-            StreamableHttpError::ResponseBodyTooLarge { .. } => Self::TooLarge,
-            StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_) => {
-                Self::Unauthorized
+            HttpError::Io(carrier)
+                if let Some(carried) = carrier
+                    .get_ref()
+                    .and_then(|inner| inner.downcast_ref::<Self>()) =>
+            {
+                carried.clone()
+            }
+            HttpError::Client(error) => Self::of_http(error),
+            HttpError::AuthRequired(asked) => {
+                Self::Unauthorized(Challenge(asked.www_authenticate_header.clone()))
             }
             other => Self::NotMcp {
                 reason: other.to_string(),
@@ -193,6 +274,8 @@ impl McpFailure {
             | Self::NotMcp { reason: text }
             | Self::BadHandshake { reason: text }
             | Self::Unanswered { reason: text }
+            | Self::Redirected { target: text, .. }
+            | Self::HttpStatus { said: text, .. }
             | Self::BadAnswer { reason: text, .. } => *text = secrets.hide(text),
             Self::Refused { message, data, .. } => {
                 *message = secrets.hide(message);
@@ -201,91 +284,14 @@ impl McpFailure {
             Self::Unusable(problem) => *problem = problem.clone().map(|text| secrets.hide(text)),
             // Their lines come from the log, which hides secrets.
             Self::Died { .. } | Self::TimedOut { .. } => {}
-            Self::Unauthorized | Self::TooLarge | Self::Unfinished | Self::Closed => {}
+            Self::Unauthorized(_)
+            | Self::Forbidden(_)
+            | Self::TooManyRequests { .. }
+            | Self::OldTransport
+            | Self::Breach(_)
+            | Self::Unfinished
+            | Self::Closed => {}
         }
         self
-    }
-}
-
-/// The problem does not name the server; [`Server::blame`](crate::source::Server::blame) adds that.
-impl From<McpFailure> for Problem {
-    fn from(failure: McpFailure) -> Self {
-        match failure {
-            McpFailure::CannotStart { program, reason } => {
-                problem!("cannot start {program}: {reason}")
-                    .next("Check the command and your PATH.")
-            }
-            McpFailure::CannotConnect { reason } => {
-                problem!("cannot connect: {reason}").next(CHECK_THE_ADDRESS)
-            }
-            McpFailure::Unauthorized => problem!("wants authorization (HTTP 401 or 403)")
-                .next("Pass a token with --header 'Authorization: Bearer ${TOKEN}'."),
-            McpFailure::RequestBroke { reason } => {
-                problem!("the request failed: {reason}").next(CHECK_THE_ADDRESS)
-            }
-            McpFailure::NotMcp { reason } => {
-                problem!("did not answer as an MCP server: {reason}").next(CHECK_THE_ADDRESS)
-            }
-            McpFailure::BadHandshake { reason } => {
-                let reason = clip(&reason, LONGEST_REASON);
-                problem!("failed the MCP handshake: {reason}")
-                    .next("Check that this is an MCP server.")
-            }
-            McpFailure::Refused {
-                step,
-                code,
-                message,
-                ..
-            } => problem!("refused {step}: {message} (code {code})"),
-            McpFailure::Died {
-                step,
-                status,
-                last_lines,
-            } => match status {
-                Some(status) => problem!("exited ({status}) during {step}{last_lines}")
-                    .next("Run the command by itself to see why."),
-                None => problem!("closed the connection during {step}{last_lines}")
-                    .next("Check that it is still running."),
-            },
-            McpFailure::TimedOut {
-                step,
-                after,
-                last_lines,
-            } => timed_out(&step.to_string(), after).and(&last_lines.to_string()),
-            McpFailure::TooLarge => too_large().at("its reply"),
-            McpFailure::BadAnswer { step, reason } => {
-                problem!("sent a bad answer to {step}: {reason}")
-            }
-            McpFailure::Unfinished => problem!("the tool asks for more input or runs as a task")
-                .next("Call it elsewhere and load its result as a sample."),
-            McpFailure::Unanswered { reason } => problem!("the tool asks for input: {reason}"),
-            McpFailure::Unusable(problem) => problem,
-            McpFailure::Closed => problem!("is not connected any more"),
-        }
-    }
-}
-
-impl fmt::Display for McpStep {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Handshake => "the MCP handshake",
-            Self::ListTools => "tools/list",
-            Self::CallTool => "tools/call",
-        })
-    }
-}
-
-/// Clauses to put at the end of a sentence about the server.
-impl fmt::Display for LastLines {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = &self.stray_stdout {
-            let line = clip(line, LONGEST_QUOTED_LINE);
-            write!(f, "; it wrote {line:?}, which is not MCP")?;
-        }
-        if let Some(line) = &self.stderr {
-            let line = clip(line, LONGEST_QUOTED_LINE);
-            write!(f, "; its last message was {line:?}")?;
-        }
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
@@ -15,7 +16,9 @@ use tokio_util::task::TaskTracker;
 
 use super::child::{self, ChildObserver};
 use super::failure::{McpFailure, McpStep};
+use super::http::McpHttpClient;
 use super::log::ServerLog;
+use super::messages::Backlog;
 use super::relay::{ClientProfile, Era, Relay};
 use crate::http::{Http, http_client};
 use crate::json::MAX_BYTES;
@@ -83,26 +86,25 @@ impl Connector {
 
     /// The earlier links must have ended, since this waits until nothing is left of them.
     pub async fn connect(&self) -> Result<Link, McpFailure> {
+        let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
         let newest_first = ClientLifecycleMode::Auto {
-            preferred_versions: vec![ProtocolVersion::V_2026_07_28],
+            preferred_versions: preferred_versions.clone(),
             legacy_version: None,
         };
-        if self.profile.era == Era::Sessions {
-            return match self.connect_with(ClientLifecycleMode::Initialize).await {
-                // The newest servers have no handshake.
-                Err(McpFailure::BadHandshake { .. } | McpFailure::NotMcp { .. }) => {
-                    self.connect_with(newest_first).await
-                }
-                other => other,
-            };
-        }
-        match self.connect_with(newest_first).await {
-            // Some older servers exit on the probe for the newest protocol, or ignore it.
-            Err(McpFailure::Died { .. } | McpFailure::TimedOut { .. }) => {
-                self.connect_with(ClientLifecycleMode::Initialize).await
+        if self.profile.era == Era::Stateless {
+            match self.connect_with(newest_first).await {
+                // Older servers answer the probe in all sorts of ways, ignore it, or exit on it.
+                Err(failure) if failure.may_be_due_to_the_greeting() => {}
+                other => return other,
             }
-            other => other,
         }
+        let refusal = match self.connect_with(ClientLifecycleMode::Initialize).await {
+            Err(refusal) if refusal.is_a_refusal() => refusal,
+            other => return other,
+        };
+        // The newest servers have no handshake, and rmcp's first probe waits only ten seconds.
+        let probe_alone = ClientLifecycleMode::Discover { preferred_versions };
+        self.connect_with(probe_alone).await.or(Err(refusal))
     }
 
     async fn connect_with(&self, lifecycle: ClientLifecycleMode) -> Result<Link, McpFailure> {
@@ -122,10 +124,9 @@ impl Connector {
                     Err(failure) => return Err(child.observer.explain(failure).await),
                 }
             }
-            Endpoint::Mcp(http) | Endpoint::Wf(http) => (
-                self.handshake(http_transport(http)?, lifecycle).await?,
-                None,
-            ),
+            Endpoint::Mcp(http) | Endpoint::Wf(http) => {
+                (self.http_handshake(http, lifecycle).await?, None)
+            }
         };
         let peer = service.peer().clone();
         let relay = service.service().clone();
@@ -143,6 +144,19 @@ impl Connector {
             ended,
             _end_on_drop: end_on_drop,
         })
+    }
+
+    async fn http_handshake(
+        &self,
+        http: &Http,
+        lifecycle: ClientLifecycleMode,
+    ) -> Result<McpService, McpFailure> {
+        let client = McpHttpClient {
+            client: http_client().map_err(McpFailure::Unusable)?,
+            backlog: Backlog::default(),
+        };
+        let transport = StreamableHttpClientTransport::with_client(client, transport_config(http));
+        self.handshake(transport, lifecycle).await
     }
 
     async fn handshake<E, A>(
@@ -206,20 +220,17 @@ async fn follow_tool_changes(peer: Peer<RoleClient>, relay: Relay) {
     }
 }
 
-fn http_transport(
-    http: &Http,
-) -> Result<StreamableHttpClientTransport<reqwest::Client>, McpFailure> {
+fn transport_config(http: &Http) -> StreamableHttpClientTransportConfig {
     let headers = http
         .headers
         .iter()
+        // A configuration may spell these out, but the transport has to set them.
+        .filter(|(name, _)| ![ACCEPT, CONTENT_TYPE].contains(name))
         .map(|(name, value)| (name.clone(), value.clone()));
-    let config = StreamableHttpClientTransportConfig::with_uri(http.url.as_str())
+    StreamableHttpClientTransportConfig::with_uri(http.url.as_str())
         .custom_headers(headers.collect())
         .max_concurrent_requests(MOST_HTTP_REQUESTS)
-        .max_json_response_size(MAX_BYTES)
-        .max_sse_event_size(MAX_BYTES);
-    let client = http_client().map_err(McpFailure::Unusable)?;
-    Ok(StreamableHttpClientTransport::with_client(client, config))
+        .max_sse_event_size(MAX_BYTES)
 }
 
 impl Link {
@@ -252,7 +263,11 @@ impl Link {
         if let Some(child) = &self.child {
             failure = child.explain(failure).await;
         }
-        if matches!(failure, McpFailure::Died { .. }) {
+        // The person may sign in meanwhile, which only a new link would notice.
+        if matches!(
+            failure,
+            McpFailure::Died { .. } | McpFailure::Unauthorized(_)
+        ) {
             self.end();
         }
         failure

@@ -3,9 +3,12 @@
 mod call;
 mod child;
 mod failure;
+mod failure_words;
+mod http;
 mod lines;
 mod link;
 mod log;
+mod messages;
 mod relay;
 #[cfg(test)]
 pub(super) mod tests;
@@ -91,14 +94,15 @@ impl McpConnection {
     }
 
     /// The entries of all pages, as the server sent them.
-    pub async fn list_entries(&self) -> Result<Vec<Value>, McpFailure> {
+    pub async fn list_entries(&self) -> Result<Pages, McpFailure> {
         self.while_open(self.all_pages()).await
     }
 
-    pub fn read_tools(&self, entries: Vec<Value>) -> Found {
-        let listing = Map::from_iter([("tools".to_owned(), Value::Array(entries))]);
+    pub fn read_tools(&self, pages: Pages) -> Found {
+        let listing = Map::from_iter([("tools".to_owned(), Value::Array(pages.entries))]);
         let mut found = Found::default();
         found.add(listing.into(), "");
+        found.problems.extend(pages.cut_short);
         self.server().secrets.clear_all(found)
     }
 
@@ -159,7 +163,7 @@ impl McpConnection {
         self.connector.close().await;
     }
 
-    async fn all_pages(&self) -> Result<Vec<Value>, McpFailure> {
+    async fn all_pages(&self) -> Result<Pages, McpFailure> {
         let link = self.link().await?;
         let mut pages = Pages::default();
         let mut cursor = None;
@@ -182,7 +186,7 @@ impl McpConnection {
                 .add(page, "tools", "nextCursor")
                 .map_err(McpFailure::Unusable)?;
             if cursor.is_none() {
-                return Ok(pages.entries);
+                return Ok(pages);
             }
         }
     }

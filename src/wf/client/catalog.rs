@@ -33,7 +33,7 @@ impl Client<'_> {
             let page = self.rpc("capabilities.list", params.clone()).await?;
             match pages.add(page, "capabilities", "next_cursor")? {
                 Some(cursor) => params["cursor"] = cursor.into(),
-                None => return Ok(pages.entries),
+                None => return pages.cut_short.map_or(Ok(pages.entries), Err),
             }
         }
     }

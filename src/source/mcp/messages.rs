@@ -1,0 +1,122 @@
+//! Reads a server's messages, on either transport. As much of an unsound one is kept as can be.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rmcp::ErrorData;
+use rmcp::model::{
+    ClientJsonRpcMessage, CustomResult, ErrorCode, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+    ServerResult,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::capability::unreadable_entry;
+use crate::json::outline::{items, member, with_whole_characters};
+use crate::json::{self, MAX_BYTES};
+
+/// Marks the error that stands in for an answer that could not be read. JSON-RPC gives it no meaning.
+pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
+/// How many of a server's own requests may wait for their answers.
+pub(super) const MOST_WAITING_REQUESTS: usize = 8192;
+
+#[derive(Deserialize)]
+struct Response {
+    id: RequestId,
+    result: Value,
+}
+
+/// A tool's result or a list of tools, as plain JSON. rmcp would try each of its twenty kinds of
+/// result on a copy of them, which takes several times as long as reading them.
+pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+    const MARKS: [&str; 3] = ["content", "structuredContent", "tools"];
+    let Response { id, result } = serde_json::from_slice(bytes).ok()?;
+    let is_complete = result
+        .get("resultType")
+        .is_none_or(|kind| kind == "complete");
+    (is_complete && MARKS.iter().any(|key| result.get(key).is_some())).then(|| plain(id, result))
+}
+
+/// None for stray output, such as a banner.
+pub(super) fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+    if let Ok(message) = serde_json::from_slice(bytes) {
+        return Some(message);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let text = with_whole_characters(&text);
+    serde_json::from_str(&text).ok().or_else(|| salvage(&text))
+}
+
+fn plain(id: RequestId, result: Value) -> ServerJsonRpcMessage {
+    ServerJsonRpcMessage::response(ServerResult::CustomResult(CustomResult(result)), id)
+}
+
+/// An answer that cannot be read still ends the wait for it, if it says whose it is.
+fn salvage(text: &str) -> Option<ServerJsonRpcMessage> {
+    let result = member(text, "result");
+    let is_a_message = result.or(member(text, "jsonrpc")).is_some();
+    if !is_a_message || member(text, "method").is_some() {
+        return None;
+    }
+    let id: RequestId = serde_json::from_str(member(text, "id")?).ok()?;
+    // Of a line that is cut off, nobody knows how many tools are missing.
+    let is_whole = text.trim_end().ends_with('}');
+    if let Some(page) = result.filter(|_| is_whole).and_then(tool_by_tool) {
+        return Some(plain(id, page));
+    }
+    let why = match json::parse(text) {
+        Err(problem) => problem.cause_in_place(),
+        Ok(_) => "it is not a JSON-RPC answer".to_owned(),
+    };
+    let error = ErrorData::new(UNREADABLE, why, None);
+    Some(ServerJsonRpcMessage::error(error, Some(id)))
+}
+
+fn tool_by_tool(page: &str) -> Option<Value> {
+    let value_of = |text: &str| serde_json::from_str::<Value>(text).ok();
+    let read = |entry: &str| {
+        json::parse(entry).unwrap_or_else(|problem| {
+            let name = member(entry, "name").and_then(value_of);
+            unreadable_entry(name.unwrap_or_default(), &problem.without_place())
+        })
+    };
+    let tools: Value = items(member(page, "tools")?)?.map(read).collect();
+    Some(json!({"tools": tools, "nextCursor": member(page, "nextCursor").and_then(value_of)}))
+}
+
+/// The requests of a server that are not yet answered. Each holds memory, and a server that asks
+/// without reading would pile them up without end.
+#[derive(Clone, Default)]
+pub(super) struct Backlog(Arc<Mutex<WaitingRequests>>);
+
+#[derive(Default)]
+struct WaitingRequests {
+    sizes: VecDeque<usize>,
+    bytes: usize,
+}
+
+impl Backlog {
+    /// False once it is past its limit.
+    pub fn has_room_for(&self, message: &ServerJsonRpcMessage, size: usize) -> bool {
+        let mut waiting = self.waiting();
+        if matches!(message, JsonRpcMessage::Request(_)) {
+            waiting.sizes.push_back(size);
+            waiting.bytes += size;
+        }
+        waiting.sizes.len() <= MOST_WAITING_REQUESTS && waiting.bytes <= MAX_BYTES
+    }
+
+    pub fn note_sent(&self, message: &ClientJsonRpcMessage) {
+        if matches!(
+            message,
+            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
+        ) {
+            let mut waiting = self.waiting();
+            waiting.bytes -= waiting.sizes.pop_front().unwrap_or(0);
+        }
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, WaitingRequests> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
