@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use reqwest::Url;
-use reqwest::header::HeaderMap;
+use reqwest::header::{HeaderMap, LOCATION};
+use reqwest::{Response, StatusCode, Url};
 
 use crate::problem::{Problem, Result, problem};
 
@@ -20,6 +20,26 @@ pub fn timed_out(waiting_for: &str, timeout: Duration) -> Problem {
         timeout.as_secs_f64()
     )
     .next("Check the server, or raise --timeout.")
+}
+
+/// None unless the response is a redirect.
+pub fn redirect_target(response: &Response) -> Option<String> {
+    let location = response
+        .headers()
+        .get(LOCATION)
+        .filter(|_| response.status().is_redirection())?;
+    let location = String::from_utf8_lossy(location.as_bytes());
+    Some(
+        response
+            .url()
+            .join(&location)
+            .map_or(location.into_owned(), String::from),
+    )
+}
+
+pub fn redirected(status: StatusCode, target: &str) -> Problem {
+    problem!("redirects to {target} (HTTP {})", status.as_u16())
+        .next("If you trust that address, give it in place of this one.")
 }
 
 /// It must run before any HTTP client is made. A second call does nothing.

@@ -130,6 +130,7 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
         wf_headers: args.source.wf_headers()?,
         source_id: args.source.common.source_id,
         config: args.source.config,
+        token_folder: settings.token_folder.clone(),
         timeout: args.source.common.timeout,
     };
     Ok(Launch {

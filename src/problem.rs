@@ -14,6 +14,8 @@ pub struct Problem {
     places: Vec<String>,
     cause: String,
     next: Option<String>,
+    /// Set if signing in would end it, with any scopes that the server has asked for.
+    sign_in: Option<Box<[String]>>,
     /// The error that led to this one. It is shared because most errors cannot be cloned.
     source: Option<Arc<dyn Error + Send + Sync>>,
 }
@@ -24,6 +26,7 @@ impl Problem {
             places: Vec::new(),
             cause: cause.to_string(),
             next: None,
+            sign_in: None,
             source: None,
         }
     }
@@ -74,6 +77,15 @@ impl Problem {
         self
     }
 
+    pub fn asking_to_sign_in(mut self, scopes: Vec<String>) -> Self {
+        self.sign_in = Some(scopes.into());
+        self
+    }
+
+    pub fn scopes_to_sign_in_for(&self) -> Option<&[String]> {
+        self.sign_in.as_deref()
+    }
+
     /// Rewrites every part, as when secrets are taken out.
     ///
     /// An underlying error can hold a secret in any of its fields, so each one is dropped, and
@@ -86,6 +98,7 @@ impl Problem {
             places: self.places.iter().map(|place| rewrite(place)).collect(),
             cause: rewrite(&self.cause),
             next: self.next.as_deref().map(&rewrite),
+            sign_in: self.sign_in,
             source: source.map(|error| Arc::new(error) as _),
         }
     }

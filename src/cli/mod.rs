@@ -11,6 +11,7 @@ mod inspect;
 mod load;
 mod manual;
 mod output;
+mod sign_in;
 
 use std::path::Path;
 
@@ -33,6 +34,8 @@ pub fn run(command: Command, settings: &Settings) -> Done {
         Command::Apply(args) => apply::run(args, settings, &mut out),
         // Serving itself is a face of its own.
         Command::Serve(args) => client_config::print(&args, &mut out),
+        Command::Login(args) => sign_in::login(args, settings),
+        Command::Logout(args) => sign_in::logout(&args, settings),
         Command::Completions { shell } => manual::completions(shell, out.raw()).map_err(Stop::from),
         Command::Man => manual::page(out.raw()).map_err(Stop::from),
     };

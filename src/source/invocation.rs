@@ -30,7 +30,7 @@ pub fn absolute(path: &Path) -> String {
 
 impl Server {
     /// None for wf, which `serve` cannot stand in front of.
-    fn naming_arguments(&self) -> Option<Vec<String>> {
+    pub(super) fn naming_arguments(&self) -> Option<Vec<String>> {
         if let (Some(entry), Some(file)) = (&self.entry, &self.config) {
             let words = ["--server", entry, "--config", &absolute(file)];
             return Some(words.map(str::to_owned).into());

@@ -13,6 +13,7 @@ mod mcp;
 mod runner;
 mod secrets;
 mod server;
+mod sign_in;
 mod written;
 
 use std::path::PathBuf;
@@ -34,6 +35,7 @@ pub use runner::{
 };
 pub use secrets::Secrets;
 pub use server::{Server, leads_back, parse_headers};
+pub use sign_in::{SignIn, open_browser};
 pub use written::{PortableServer, WrittenServer};
 
 use crate::capability::{Found, Kind, Origin, Tool};

@@ -8,6 +8,7 @@ use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
 use super::expand::Expander;
 use super::secrets::{SecretFinder, Secrets};
+use super::sign_in::SignInOptions;
 use crate::http::Http;
 use crate::problem::{Problem, Result, problem};
 
@@ -21,6 +22,8 @@ pub struct Server {
     /// The file of that configuration.
     pub(super) config: Option<PathBuf>,
     pub secrets: Secrets,
+    pub sign_in: SignInOptions,
+    pub(super) token_folder: Option<PathBuf>,
     pub(super) endpoint: Endpoint,
 }
 
@@ -102,13 +105,23 @@ impl Server {
             finder.configured(name, value);
         }
         finder.arguments(&command.args);
+        Self::new(
+            command.program.clone(),
+            Endpoint::Stdio(command),
+            finder.finish(),
+        )
+    }
+
+    fn new(label: String, endpoint: Endpoint, secrets: Secrets) -> Self {
         Self {
-            label: command.program.clone(),
+            label,
             source_id: None,
             entry: None,
             config: None,
-            secrets: finder.finish(),
-            endpoint: Endpoint::Stdio(command),
+            secrets,
+            sign_in: SignInOptions::default(),
+            token_folder: None,
+            endpoint,
         }
     }
 
@@ -141,14 +154,11 @@ impl Server {
         let secrets = finder.finish();
         let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let headers = header_map(headers)?;
-        Ok(Self {
-            label: secrets.hide(&address),
-            source_id: None,
-            entry: None,
-            config: None,
+        Ok(Self::new(
+            secrets.hide(&address),
+            endpoint(Http { url, headers }),
             secrets,
-            endpoint: endpoint(Http { url, headers }),
-        })
+        ))
     }
 
     pub fn is_wf(&self) -> bool {
@@ -179,7 +189,11 @@ impl Server {
     }
 
     /// Names this server in a problem, and takes its secrets out.
-    pub fn blame(&self, problem: Problem) -> Problem {
+    pub fn blame(&self, mut problem: Problem) -> Problem {
+        if let Some(scopes) = problem.scopes_to_sign_in_for() {
+            let step = self.how_to_sign_in(scopes);
+            problem = problem.next(step);
+        }
         problem.map(|text| self.secrets.hide(text)).at(&self.label)
     }
 }

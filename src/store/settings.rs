@@ -24,6 +24,9 @@ pub struct Settings {
     pub runs_on: RunsOn,
     #[serde(skip)]
     pub file: PathBuf,
+    /// Where sign-ins are kept.
+    #[serde(skip)]
+    pub token_folder: Option<PathBuf>,
 }
 
 impl Settings {
@@ -32,13 +35,13 @@ impl Settings {
             .config
             .as_ref()
             .map(|folder| folder.join("settings.json"));
-        match file.filter(|file| file.exists()) {
-            Some(file) => Ok(Self {
-                file: file.clone(),
-                ..read_json(&file, Self::from_json)?
-            }),
-            None => Ok(Self::default()),
+        let mut settings = Self::default();
+        if let Some(file) = file.filter(|file| file.exists()) {
+            settings = read_json(&file, Self::from_json)?;
+            settings.file = file;
         }
+        settings.token_folder = folders.data.as_ref().map(|folder| folder.join("tokens"));
+        Ok(settings)
     }
 
     fn from_json(value: Value) -> Result<Self> {

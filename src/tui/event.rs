@@ -50,6 +50,8 @@ pub enum Effect {
     ReadSample(PathBuf),
     Edit(String),
     Copy(String),
+    /// Open this address in a browser.
+    Browse(String),
     Ask(JobId, Arc<Server>, Request),
     Cancel,
     Quit,

@@ -10,6 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::event::Event;
 use super::keys::Key;
 use super::perform::Host;
+use super::requests::Notice;
 use super::{BACKLOG, Launch, Message, ReviewScreen};
 use crate::problem::{Result, problem};
 
@@ -27,6 +28,8 @@ impl Host for NoTerminal {
     fn copy(&mut self, _: &str) -> Result<()> {
         Err(problem!("there is no terminal to copy through"))
     }
+
+    fn browse(&mut self, _: &str) {}
 
     fn edit(&mut self, _: &str) -> Result<String> {
         Err(problem!("there is no terminal for an editor"))
@@ -58,12 +61,16 @@ impl Headless {
         self
     }
 
-    /// Waits until no request to a server is under way.
+    /// Waits until no request to a server is under way, or until one needs the person to sign in.
     pub fn wait(&mut self) -> &mut Self {
         while self.session.app.jobs.is_busy()
             && let Ok(Message::Remote(notice)) = self.messages.recv()
         {
+            let needs_the_person = matches!(notice, Notice::SignInAt(..));
             self.send(Event::Remote(notice));
+            if needs_the_person {
+                break;
+            }
         }
         self
     }

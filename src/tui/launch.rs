@@ -46,5 +46,6 @@ pub struct Options {
     pub wf_headers: Vec<(String, String)>,
     pub source_id: Option<String>,
     pub config: Option<PathBuf>,
+    pub token_folder: Option<PathBuf>,
     pub timeout: Duration,
 }

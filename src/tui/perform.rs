@@ -18,6 +18,8 @@ const RECENT: usize = 6;
 /// What only a terminal can do.
 pub trait Host {
     fn copy(&mut self, text: &str) -> Result<()>;
+    /// It may do nothing, so the address must be on the screen too.
+    fn browse(&mut self, address: &str);
     fn edit(&mut self, text: &str) -> Result<String>;
 }
 
@@ -68,6 +70,10 @@ impl Performer {
             Effect::ReadSample(path) => Some(read_sample(&path)),
             Effect::Edit(text) => Some(Event::Edited(host.edit(&text))),
             Effect::Copy(text) => host.copy(&text).err().map(Event::Failed),
+            Effect::Browse(address) => {
+                host.browse(&address);
+                None
+            }
             Effect::Ask(job, server, request) => {
                 let failure = self.ask(job, server, request).err()?;
                 Some(Event::Remote(Notice::Done(job, Err(failure))))

@@ -13,7 +13,7 @@ use crate::problem::Result;
 use crate::review::Blocked;
 use crate::source::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace,
-    RequestHandle, RequestRunner, Server, ServerListing, ServerRequest,
+    RequestHandle, RequestRunner, Server, ServerListing, ServerRequest, SignIn,
 };
 use crate::wf::Verdict;
 
@@ -26,6 +26,8 @@ pub enum Request {
     Fetch(InspectCapabilities, AfterFetch),
     Call(CallCapability, EntryIndex),
     Apply(Box<ApplyReview>, Sending),
+    /// With the scopes that the server has asked for.
+    SignIn(Vec<String>),
 }
 
 pub enum ServerAnswer {
@@ -33,9 +35,12 @@ pub enum ServerAnswer {
     Fetched(Loaded, AfterFetch),
     Called(RecordedCall, EntryIndex),
     Applied(Box<Result<Verdict, Blocked>>, Sending),
+    SignedIn(Arc<Server>),
 }
 
 pub enum Notice {
+    /// The address that the person must visit to sign in.
+    SignInAt(JobId, String),
     Done(JobId, Result<ServerAnswer>),
     /// A line of a server's standard error.
     Log(String),
@@ -95,6 +100,15 @@ impl Requester {
                         },
                         index,
                     )
+                })
+            }
+            Request::SignIn(scopes) => {
+                let messages = self.messages.clone();
+                let on_address = Box::new(move |address| {
+                    _ = messages.send(Message::Remote(Notice::SignInAt(job, address)));
+                });
+                self.start(job, server, SignIn { scopes, on_address }, |()| {
+                    ServerAnswer::SignedIn(asked)
                 })
             }
             Request::Apply(apply, sending) => self.start(job, server, *apply, |verdict| {

@@ -11,6 +11,7 @@ use crate::support::PATIENCE;
 pub struct Request {
     /// The request line and the headers, in lower case.
     pub head: String,
+    /// A string, if it is not JSON.
     pub body: Value,
 }
 
@@ -57,7 +58,8 @@ fn read_request(reader: &mut impl BufRead) -> std::io::Result<Request> {
     }
     let mut body = vec![0; length];
     reader.read_exact(&mut body)?;
-    let body = serde_json::from_slice(&body).unwrap_or_default();
+    let body =
+        serde_json::from_slice(&body).unwrap_or_else(|_| String::from_utf8_lossy(&body).into());
     Ok(Request { head, body })
 }
 

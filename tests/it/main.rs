@@ -26,6 +26,7 @@ mod resume;
 mod runs_on;
 mod screen;
 mod serve;
+mod sign_in;
 mod support;
 mod teaching;
 mod unfinished;

@@ -64,6 +64,10 @@ pub enum Command {
         mut_arg("program", |arg| arg.index(2))
     )]
     Serve(ServeArgs),
+    /// Sign in to a hosted MCP server, in the browser
+    Login(LoginArgs),
+    /// Forget the sign-in to a hosted MCP server
+    Logout(SourceArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -176,6 +180,24 @@ pub struct TryArgs {
     /// Print the run as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct LoginArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    /// A scope to ask for, beside those granted before; may be repeated [default: those that the server names]
+    #[arg(long, value_name = "SCOPE")]
+    pub scope: Vec<String>,
+    /// A client that you have registered. Its secret, if any, goes in WRAPWRIGHT_CLIENT_SECRET
+    #[arg(long, value_name = "ID")]
+    pub client_id: Option<String>,
+    /// The port of http://127.0.0.1:PORT/callback, where the browser is sent back [default: any]
+    #[arg(long)]
+    pub port: Option<u16>,
+    /// Only print the address to visit
+    #[arg(long)]
+    pub no_browser: bool,
 }
 
 #[derive(Debug, Args)]

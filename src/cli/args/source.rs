@@ -171,6 +171,6 @@ impl SourceArgs {
         } else {
             return Ok(None);
         };
-        server.map(Some)
+        Ok(Some(server?.with_tokens_in(settings.token_folder.clone())))
     }
 }

@@ -135,7 +135,7 @@ impl OpenCall {
         match calls.last_wait_for_input() {
             Some(waited) if waited > self.waiting_since => self.waiting_since = waited,
             _ => {
-                calls.note_timeout();
+                calls.note_doubt();
                 let failure = McpFailure::timed_out(McpStep::CallTool, self.patience.limit());
                 self.ending = Some(Err(failure));
             }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 use rmcp::service::ClientInitializeError;
+use rmcp::transport::auth::WWWAuthenticateParams;
 use rmcp::{ErrorData, ServiceError};
 use serde_json::Value;
 
@@ -15,6 +16,7 @@ use super::messages::UNREADABLE;
 use crate::http::root_cause;
 use crate::problem::Problem;
 use crate::source::Secrets;
+use crate::source::sign_in::reason_of;
 use crate::text::some_of;
 
 const REVISIONS_NAMED: usize = 6;
@@ -97,6 +99,22 @@ pub enum McpFailure {
 /// A `WWW-Authenticate` header. It is empty if there was none.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Challenge(pub String);
+
+impl Challenge {
+    /// The scopes that it says a token lacks. None if that is not what is wrong.
+    pub(super) fn lacking_scopes(&self) -> Option<Vec<String>> {
+        // The address serves only to resolve a link, which is not used here.
+        let params = WWWAuthenticateParams::parse(&self.0, &"http://localhost".parse().ok()?);
+        let scopes = params
+            .scope
+            .as_deref()
+            .unwrap_or_default()
+            .split_whitespace();
+        params
+            .is_insufficient_scope()
+            .then(|| scopes.map(str::to_owned).collect())
+    }
+}
 
 /// Something that a server does, after which nothing more is read from it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -256,6 +274,11 @@ impl McpFailure {
             {
                 carried.clone()
             }
+            HttpError::Auth(error) => Self::Unusable(
+                Problem::new(reason_of(error))
+                    .at("its sign-in")
+                    .asking_to_sign_in(Vec::new()),
+            ),
             HttpError::Client(error) => Self::of_http(error),
             HttpError::AuthRequired(asked) => {
                 Self::Unauthorized(Challenge(asked.www_authenticate_header.clone()))

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::failure::{Breach, LastLines, McpFailure, McpStep};
 use super::messages::MOST_WAITING_REQUESTS;
-use crate::http::timed_out;
+use crate::http::{redirected, timed_out};
 use crate::json::too_large;
 use crate::problem::{Problem, problem};
 use crate::text::{clip, one_line};
@@ -49,10 +49,15 @@ impl From<McpFailure> for Problem {
             McpFailure::CannotConnect { reason } => {
                 problem!("cannot connect: {reason}").next(CHECK_THE_ADDRESS)
             }
-            McpFailure::Unauthorized(_) => problem!("wants authorization (HTTP 401)")
-                .next("Pass a token with --header 'Authorization: Bearer ${TOKEN}'."),
-            McpFailure::Forbidden(_) => problem!("forbids this (HTTP 403)")
-                .next("Check the token, and what its account may do."),
+            McpFailure::Unauthorized(_) => {
+                problem!("wants authorization (HTTP 401)").asking_to_sign_in(Vec::new())
+            }
+            McpFailure::Forbidden(challenge) => match challenge.lacking_scopes() {
+                Some(scopes) => problem!("wants more scope than the token has (HTTP 403)")
+                    .asking_to_sign_in(scopes),
+                None => problem!("forbids this (HTTP 403)")
+                    .next("Check the token, and what its account may do."),
+            },
             McpFailure::TooManyRequests { retry_after } => {
                 problem!("is rate limiting: too many requests (HTTP 429)").next(match retry_after {
                     Some(seconds) if seconds.parse::<u64>().is_ok() => {
@@ -62,12 +67,9 @@ impl From<McpFailure> for Problem {
                     None => "Try again later.".to_owned(),
                 })
             }
-            McpFailure::Redirected { status, target } => problem!(
-                "redirects to {} (HTTP {})",
-                clip(&target, LONGEST_REASON),
-                status.as_u16()
-            )
-            .next("If you trust that address, give it in place of this one."),
+            McpFailure::Redirected { status, target } => {
+                redirected(status, &clip(&target, LONGEST_REASON))
+            }
             McpFailure::OldTransport => problem!("uses the old SSE transport")
                 .next("Give the server's streamable HTTP address, which often ends in /mcp."),
             McpFailure::HttpStatus { status, said } => {

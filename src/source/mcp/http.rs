@@ -9,8 +9,7 @@ use std::time::Duration;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use reqwest::header::{
-    ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION, RETRY_AFTER,
-    WWW_AUTHENTICATE,
+    ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE,
 };
 use reqwest::{Response, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ServerJsonRpcMessage};
@@ -23,6 +22,7 @@ use tokio::time::timeout;
 
 use super::failure::{Breach, Challenge, McpFailure};
 use super::messages::{Backlog, read_message};
+use crate::http::redirect_target;
 use crate::json::{MAX_BYTES, compact};
 
 const JSON: &str = "application/json";
@@ -211,12 +211,7 @@ fn refuse_by_status(response: &Response) -> Result<(), HttpError> {
         StatusCode::TOO_MANY_REQUESTS => carried(McpFailure::TooManyRequests {
             retry_after: header(response, RETRY_AFTER),
         }),
-        _ if status.is_redirection() => {
-            let location = header(response, LOCATION).unwrap_or_default();
-            let target = response
-                .url()
-                .join(&location)
-                .map_or(location, String::from);
+        _ if let Some(target) = redirect_target(response) => {
             carried(McpFailure::Redirected { status, target })
         }
         _ => return Ok(()),

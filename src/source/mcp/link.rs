@@ -6,6 +6,7 @@ use std::time::Duration;
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use rmcp::model::{ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::transport::auth::AuthClient;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
 use rmcp::{Peer, RoleClient, ServiceError};
@@ -20,7 +21,7 @@ use super::http::McpHttpClient;
 use super::log::ServerLog;
 use super::messages::Backlog;
 use super::relay::{ClientProfile, Era, Relay};
-use crate::http::{Http, http_client};
+use crate::http::{Http, http_client, timed_out};
 use crate::json::MAX_BYTES;
 use crate::source::server::{Endpoint, Server};
 
@@ -155,8 +156,21 @@ impl Connector {
             client: http_client().map_err(McpFailure::Unusable)?,
             backlog: Backlog::default(),
         };
-        let transport = StreamableHttpClientTransport::with_client(client, transport_config(http));
-        self.handshake(transport, lifecycle).await
+        let config = transport_config(http);
+        let signed_in = timeout(self.timeout, self.server.signed_in()).await;
+        let signed_in =
+            signed_in.unwrap_or_else(|_| Err(timed_out("the check of the sign-in", self.timeout)));
+        match signed_in.map_err(McpFailure::Unusable)? {
+            Some(tokens) => {
+                let client = AuthClient::new(client, tokens);
+                let transport = StreamableHttpClientTransport::with_client(client, config);
+                self.handshake(transport, lifecycle).await
+            }
+            None => {
+                let transport = StreamableHttpClientTransport::with_client(client, config);
+                self.handshake(transport, lifecycle).await
+            }
+        }
     }
 
     async fn handshake<E, A>(
@@ -263,12 +277,13 @@ impl Link {
         if let Some(child) = &self.child {
             failure = child.explain(failure).await;
         }
-        // The person may sign in meanwhile, which only a new link would notice.
-        if matches!(
-            failure,
-            McpFailure::Died { .. } | McpFailure::Unauthorized(_)
-        ) {
-            self.end();
+        match failure {
+            McpFailure::Died { .. } => self.end(),
+            // The person may sign in meanwhile, which only a new link would notice.
+            McpFailure::Unauthorized(_) | McpFailure::Forbidden(_) => {
+                self.relay.calls().note_doubt()
+            }
+            _ => {}
         }
         failure
     }

@@ -71,7 +71,7 @@ pub(super) struct CallsUnderWay {
     /// By their numbers, which count up.
     routes: BTreeMap<u64, CallRoute>,
     next_number: u64,
-    /// The number of the first call after one timed out, until such a call is answered.
+    /// The number of the first call after one timed out or was not authorized, until such a call is answered.
     in_doubt_from: Option<u64>,
     /// The call that each unanswered request for input went to, if any.
     open_requests: HashMap<RequestId, Option<u64>>,
@@ -122,7 +122,7 @@ impl CallsUnderWay {
         self.routes.remove(&number);
     }
 
-    pub fn note_timeout(&mut self) {
+    pub fn note_doubt(&mut self) {
         self.in_doubt_from.get_or_insert(self.next_number);
     }
 

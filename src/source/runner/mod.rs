@@ -35,19 +35,20 @@ pub trait ServerRequest: Send + 'static {
 /// A server, and the means to talk to it.
 pub struct ServerClient {
     server: Arc<Server>,
+    timeout: Duration,
     protocol: ServerProtocol,
 }
 
 enum ServerProtocol {
     Mcp(McpConnection),
-    Wf { http: Http, timeout: Duration },
+    Wf(Http),
 }
 
 impl ServerClient {
     /// Fails if this is an MCP server.
     fn wf(&self) -> Result<Client<'_>> {
         match &self.protocol {
-            ServerProtocol::Wf { http, timeout } => Client::new(http, *timeout),
+            ServerProtocol::Wf(http) => Client::new(http, self.timeout),
             ServerProtocol::Mcp(_) => {
                 Err(problem!("is an MCP server, and this needs a wf server").next("Use --wf URL."))
             }
@@ -128,15 +129,16 @@ impl RequestRunner {
 
     fn client_for(&self, server: Arc<Server>) -> ServerClient {
         let protocol = match &server.endpoint {
-            Endpoint::Wf(http) => ServerProtocol::Wf {
-                http: http.clone(),
-                timeout: self.timeout,
-            },
+            Endpoint::Wf(http) => ServerProtocol::Wf(http.clone()),
             Endpoint::Stdio(_) | Endpoint::Mcp(_) => {
                 ServerProtocol::Mcp(self.connection_to(&server))
             }
         };
-        ServerClient { server, protocol }
+        ServerClient {
+            server,
+            timeout: self.timeout,
+            protocol,
+        }
     }
 
     fn connection_to(&self, server: &Arc<Server>) -> McpConnection {

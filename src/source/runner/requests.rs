@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::{ServerClient, ServerProtocol, ServerRequest};
 use crate::capability::{Found, Reply};
 use crate::problem::Result;
-use crate::source::{Loaded, Server};
+use crate::source::{Loaded, Server, SignIn};
 use crate::wf::Summary;
 
 #[derive(Debug, Clone)]
@@ -64,8 +64,16 @@ impl ServerRequest for CallCapability {
             ServerProtocol::Mcp(connection) => {
                 Ok(connection.call_tool(self.name, self.arguments).await?)
             }
-            ServerProtocol::Wf { .. } => client.wf()?.call(&self.name, self.arguments).await,
+            ServerProtocol::Wf(_) => client.wf()?.call(&self.name, self.arguments).await,
         }
+    }
+}
+
+impl ServerRequest for SignIn {
+    type Answer = ();
+
+    async fn perform(self, client: &ServerClient) -> Result<()> {
+        self.run(&client.server, client.timeout).await
     }
 }
 

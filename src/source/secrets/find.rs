@@ -9,7 +9,7 @@ use super::Secrets;
 use super::judge::{is_configured_secret, is_evident_secret};
 
 /// Shorter values, such as `1` or `true`, would blot out ordinary words.
-const SHORTEST: usize = 6;
+pub(super) const SHORTEST: usize = 6;
 /// In `Authorization:Bearer TOKEN` these stand where a value would, but are no secrets.
 const SCHEMES: [&str; 4] = ["bearer", "digest", "apikey", "api-key"];
 /// How far values inside values are followed: a password in a URL in a header in an option.

@@ -11,14 +11,18 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use aho_corasick::AhoCorasick;
 pub(super) use find::SecretFinder;
+use indexmap::IndexSet;
 pub(super) use judge::is_evident_secret;
 use serde_json::{Map, Value};
 
 use crate::text::fingerprint;
 
+/// A `serve` that runs for months sees many tokens, and the oldest have long expired.
+const MOST_LEARNED: usize = 64;
 const MASK: &str = "[hidden]";
 /// Enough to tell a person's servers apart, and too little to work a token out from.
 const ID_DIGEST_LENGTH: usize = 4;
@@ -30,6 +34,8 @@ pub struct Secrets {
     searcher: Option<AhoCorasick>,
     /// The secrets that only look random. Each may as well be the id of a project or an account.
     possible_ids: BTreeSet<String>,
+    /// The tokens of a sign-in, which come and change while a server is in use. Clones share them.
+    learned: Arc<RwLock<IndexSet<String>>>,
 }
 
 impl fmt::Debug for Secrets {
@@ -54,7 +60,7 @@ impl Secrets {
         Self {
             spellings,
             searcher,
-            possible_ids: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
@@ -71,7 +77,20 @@ impl Secrets {
         if found.is_empty() {
             return Cow::Borrowed(self);
         }
-        Cow::Owned(Self::new(&self.spellings | &found))
+        Cow::Owned(Self {
+            learned: self.learned.clone(),
+            ..Self::new(&self.spellings | &found)
+        })
+    }
+
+    pub(super) fn learn(&self, secret: &str) {
+        if secret.len() >= find::SHORTEST {
+            let mut learned = self.learned.write().unwrap_or_else(PoisonError::into_inner);
+            learned.insert(secret.to_owned());
+            if learned.len() > MOST_LEARNED {
+                learned.shift_remove_index(0);
+            }
+        }
     }
 
     /// The text with a mask in place of each secret.
@@ -162,10 +181,15 @@ impl Secrets {
 
     /// Every place where a secret stands, in the order of their ends.
     fn spans(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        self.searcher
-            .iter()
-            .flat_map(move |searcher| searcher.find_overlapping_iter(text))
-            .map(|found| found.range())
+        let searchers = self.searcher.iter();
+        let found = searchers.flat_map(|searcher| searcher.find_overlapping_iter(text));
+        let mut spans: Vec<Range<usize>> = found.map(|found| found.range()).collect();
+        for token in &*self.learned.read().unwrap_or_else(PoisonError::into_inner) {
+            let starts = text.match_indices(token.as_str());
+            spans.extend(starts.map(|(start, _)| start..start + token.len()));
+        }
+        spans.sort_by_key(|span| span.end);
+        spans.into_iter()
     }
 
     /// Secrets that overlap become one span, so that no end of either is left showing.

@@ -1,11 +1,13 @@
 //! Questions that stand over the screen, and what their answers are for.
 
+use std::sync::Arc;
+
 use tui_input::Input;
 
 use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
 use crate::review::{Arm, Decision, Lesson, Parse, Sample};
 use crate::schema::FieldPath;
-use crate::source::CallCapability;
+use crate::source::{CallCapability, Server};
 use crate::tui::event::{Overwrite, Saving};
 
 pub enum Dialog {
@@ -161,6 +163,8 @@ pub enum FollowUp {
     PinSample(Sample),
     Call(CallCapability),
     TakeOver,
+    /// With the scopes that the server has asked for.
+    SignIn(Arc<Server>, Vec<String>),
     Send(Sending),
     Quit,
 }

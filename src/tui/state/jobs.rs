@@ -1,5 +1,8 @@
 //! The request to a server that is under way. There is at most one, and the newest wins.
 
+use std::sync::Arc;
+
+use crate::source::Server;
 use crate::tui::requests::JobId;
 
 #[derive(Default)]
@@ -11,6 +14,7 @@ pub struct Jobs {
 pub struct Job {
     id: JobId,
     pub label: String,
+    pub server: Arc<Server>,
     pub side_effect: Option<SideEffect>,
     /// How far the spinner has turned.
     pub ticks: usize,
@@ -28,16 +32,26 @@ impl Jobs {
         self.current.as_ref()
     }
 
+    pub fn is_current(&self, id: JobId) -> bool {
+        self.current.as_ref().is_some_and(|job| job.id == id)
+    }
+
     pub fn is_busy(&self) -> bool {
         self.current.is_some()
     }
 
     /// Starts a job in place of the current one.
-    pub fn start(&mut self, label: String, side_effect: Option<SideEffect>) -> JobId {
+    pub fn start(
+        &mut self,
+        label: String,
+        server: Arc<Server>,
+        side_effect: Option<SideEffect>,
+    ) -> JobId {
         self.last_id = self.last_id.next();
         self.current = Some(Job {
             id: self.last_id,
             label,
+            server,
             side_effect,
             ticks: 0,
         });

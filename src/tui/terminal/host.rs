@@ -26,6 +26,11 @@ impl Host for TerminalHost {
             .map_err(|error| problem!("cannot copy: {error}"))
     }
 
+    fn browse(&mut self, address: &str) {
+        _ = self.copy(address);
+        _ = crate::source::open_browser(address);
+    }
+
     fn edit(&mut self, text: &str) -> Result<String> {
         let editor = Editor::from_environment();
         let file = scratch_file(text)

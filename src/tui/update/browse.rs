@@ -50,7 +50,10 @@ impl App {
                 .effects
                 .push(Effect::Resume(Box::new(start.recent[n].clone()))),
             (Some(ListRow::Server(n)), Some(start)) => match start.servers[n].resolve() {
-                Ok(server) => self.connect(Arc::new(server)),
+                Ok(server) => {
+                    let server = server.with_tokens_in(self.options.token_folder.clone());
+                    self.connect(Arc::new(server))
+                }
                 Err(problem) => self.complain(problem),
             },
             _ => {}

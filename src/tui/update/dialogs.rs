@@ -84,6 +84,7 @@ impl App {
             FollowUp::Write(savings, files) => self.effects.push(Effect::Save(savings, files)),
             FollowUp::PinSample(sample) => self.pin_sample(&sample),
             FollowUp::Call(request) => self.call(request),
+            FollowUp::SignIn(server, scopes) => self.sign_in(server, scopes),
             FollowUp::TakeOver => self.take_over(),
             FollowUp::Send(sending) => self.send(sending),
             FollowUp::Quit => self.effects.push(Effect::Quit),

@@ -23,9 +23,11 @@ impl App {
         let side_effect = match request {
             Request::Call(..) => Some(SideEffect::RunsTool),
             Request::Apply(..) => Some(SideEffect::WritesWorkspace),
-            Request::List | Request::OpenWorkspace(_) | Request::Fetch(..) => None,
+            Request::List | Request::OpenWorkspace(_) | Request::Fetch(..) | Request::SignIn(_) => {
+                None
+            }
         };
-        let id = self.jobs.start(label, side_effect);
+        let id = self.jobs.start(label, server.clone(), side_effect);
         self.effects.push(Effect::Ask(id, server, request));
     }
 
@@ -58,9 +60,9 @@ impl App {
 
     pub(super) fn answered(&mut self, id: JobId, answer: Result<ServerAnswer>) {
         // An answer to a request that was cancelled or replaced is dropped.
-        if self.jobs.finish(id).is_none() {
+        let Some(job) = self.jobs.finish(id) else {
             return;
-        }
+        };
         match answer {
             Ok(ServerAnswer::Listed(server, listing)) => self.listed(server, listing),
             Ok(ServerAnswer::Fetched(loaded, after)) => self
@@ -71,7 +73,11 @@ impl App {
                 Ok(verdict) => self.judged(sending, verdict),
                 Err(blocked) => self.blocked_on_wf(&blocked),
             },
-            Err(problem) => self.failed(problem),
+            Ok(ServerAnswer::SignedIn(server)) => self.signed_in(server),
+            Err(problem) => {
+                self.offer_to_sign_in(job.server, &problem);
+                self.failed(problem);
+            }
         }
     }
 

@@ -28,6 +28,7 @@ mod saving;
 mod settings;
 mod sharing;
 mod shelf;
+mod sign_in;
 mod teaching;
 mod wrappers;
 
@@ -47,6 +48,7 @@ impl App {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Tick => self.jobs.tick(),
             Event::Remote(Notice::Done(id, answer)) => self.answered(id, answer),
+            Event::Remote(Notice::SignInAt(id, address)) => self.show_sign_in_page(id, address),
             Event::Remote(Notice::Log(line)) => self.log.push(line),
             Event::StartItemsFound(start) => self.show_start_items(start),
             Event::ReviewsFound(found, arrival) => self.take_in(found, arrival),

@@ -13,7 +13,7 @@ use reqwest::Response;
 use serde_json::{Value, json};
 pub use verdict::{Applied, Diagnostic, Verdict};
 
-use crate::http::{Http, http_client, root_cause, timed_out};
+use crate::http::{Http, http_client, redirect_target, redirected, root_cause, timed_out};
 use crate::json::{self, MAX_BYTES, take, text_at};
 use crate::problem::{Problem, Result, problem};
 
@@ -84,6 +84,9 @@ impl<'a> Client<'a> {
             .await;
         let response = sent.map_err(broken)?;
         let status = response.status();
+        if let Some(target) = redirect_target(&response) {
+            return Err(redirected(status, &target));
+        }
         let body = read_body(response).await?;
         let why = match json::decode(&body).and_then(|text| json::parse_stored(&text)) {
             Ok(reply) if reply["result"].is_object() || reply["error"].is_object() => {
