@@ -1,6 +1,7 @@
 //! What can be wrapped, what tells one such thing from another, and the JSON shapes it comes in.
 
 mod calls;
+mod foreign;
 mod kind;
 mod name;
 mod origin;

@@ -121,7 +121,7 @@ impl TryFrom<Value> for Reply {
         if value["outcome"].is_string() && has("output") {
             return read_wf_reply(value);
         }
-        if has("content") || has("structuredContent") {
+        if has("content") || has("structuredContent") || has("structured_content") {
             return read_mcp_result(value);
         }
         let kind = kind_of(&value);
@@ -147,6 +147,8 @@ fn read_mcp_result(mut value: Value) -> Result<Reply> {
     let content = match take(&mut value, "content") {
         Value::Null => Vec::new(),
         Value::Array(blocks) => blocks,
+        // Anthropic's API allows a string here, and its transcripts are a good source of samples.
+        Value::String(text) if value["type"] == "tool_result" => vec![text_block(&text)],
         other => return Err(wrong("content", &other, "a list of blocks")),
     };
     for (position, block) in content.iter().enumerate() {
@@ -160,17 +162,28 @@ fn read_mcp_result(mut value: Value) -> Result<Reply> {
             return Err(wrong(&place, &block[key], "a string"));
         }
     }
-    let is_error = match &value["isError"] {
+    let error_key = spelling_in(&value, "isError", "is_error");
+    let is_error = match &value[error_key] {
         Value::Null => false,
         Value::Bool(flag) => *flag,
-        other => return Err(wrong("isError", other, "true or false")),
+        other => return Err(wrong(error_key, other, "true or false")),
     };
-    let structured = Some(take(&mut value, "structuredContent")).filter(|value| !value.is_null());
+    let structured_key = spelling_in(&value, "structuredContent", "structured_content");
+    let structured = Some(take(&mut value, structured_key)).filter(|value| !value.is_null());
     Ok(Reply::Mcp {
         content,
         structured,
         is_error,
     })
+}
+
+/// Python's SDKs save a result with the names of their own fields.
+fn spelling_in(result: &Value, in_mcp: &'static str, in_python: &'static str) -> &'static str {
+    if result.get(in_mcp).is_some() {
+        in_mcp
+    } else {
+        in_python
+    }
 }
 
 impl From<Reply> for Value {

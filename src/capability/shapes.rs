@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use heck::ToLowerCamelCase;
 use serde_json::{Map, Value, json};
 
+use super::foreign::not_a_capability;
 use super::{
     ArtifactVersion, Capability, ERROR, Kind, OK, Provider, RAW_CONTENT, ToolName, Workspace,
 };
@@ -40,6 +42,11 @@ impl Found {
             Err(problem) => return self.problems.push(problem.at(place)),
         };
         if let Some(key) = list_key(&value) {
+            if key == "tools" && has_a_next_page(&value) {
+                let problem = problem!("this is one page of a longer list").at(place);
+                self.problems
+                    .push(problem.next("Give the server itself to have all its tools."));
+            }
             let separator = if place.is_empty() { "" } else { ": " };
             return self.add(take(&mut value, key), &format!("{place}{separator}{key}"));
         }
@@ -66,11 +73,21 @@ impl Found {
     }
 }
 
-/// The key under which a listing holds its capabilities. Whatever has a name is no listing.
+/// The key under which a listing holds its capabilities. A server's description has a name too, but no schema.
 fn list_key(value: &Value) -> Option<&'static str> {
-    ["tools", "capabilities"]
-        .into_iter()
-        .find(|key| value[key].is_array() && value.get("name").is_none())
+    ["tools", "capabilities"].into_iter().find(|key| {
+        value[key].is_array()
+            && value
+                .get("inputSchema")
+                .or(value.get("input_schema"))
+                .is_none()
+    })
+}
+
+fn has_a_next_page(listing: &Value) -> bool {
+    ["nextCursor", "next_cursor"]
+        .iter()
+        .any(|key| text_at(listing, key).is_some_and(|cursor| !cursor.is_empty()))
 }
 
 /// The result inside a JSON-RPC reply. An error reply is a problem; anything else passes.
@@ -109,11 +126,49 @@ pub fn read_one(value: Value) -> Result<Capability> {
         read_workspace(value)
     } else if has("inputSchema") || value["kind"] == MCP_TOOL {
         read_tool(value)
+    } else if is_a_tool_in_snake_case(&value) {
+        read_tool(in_camel_case(value))
     } else if has("input_schema") {
         read_node(value)
     } else {
         Err(not_a_capability(&value))
     }
+}
+
+/// Python's SDKs write a tool with the keys that wf has for a node. But a node declares its
+/// outcomes, or at least has an output schema and nothing that only MCP knows.
+fn is_a_tool_in_snake_case(value: &Value) -> bool {
+    const KEYS_OF_MCP: [&str; 7] = [
+        "key",
+        "annotations",
+        "icons",
+        "meta",
+        "_meta",
+        "execution",
+        "tags",
+    ];
+    let has = |key: &str| value.get(key).is_some();
+    // FastMCP's own class of tool calls the input schema `parameters`.
+    let has_input = has("input_schema") || has("parameters") && has("output_schema");
+    let is_like_mcp = value["output_schema"].is_null() || KEYS_OF_MCP.into_iter().any(has);
+    has_input && has("name") && !has("outcomes") && is_like_mcp
+}
+
+fn in_camel_case(mut tool: Value) -> Value {
+    let input_key = if tool.get("input_schema").is_some() {
+        "input_schema"
+    } else {
+        "parameters"
+    };
+    tool["inputSchema"] = take(&mut tool, input_key);
+    tool["outputSchema"] = take(&mut tool, "output_schema");
+    if let Value::Object(claims) = take(&mut tool, "annotations") {
+        let made = claims.into_iter().filter(|(_, claim)| !claim.is_null());
+        tool["annotations"] = made
+            .map(|(name, claim)| (name.to_lower_camel_case(), claim))
+            .collect();
+    }
+    tool
 }
 
 /// An MCP tool, as its server lists it or as `list --json` prints it.
@@ -219,28 +274,6 @@ fn read_outcomes(listed: Value) -> Result<Vec<String>> {
     let names: Option<indexmap::IndexSet<String>> =
         typed(listed).map_err(|problem| problem.at("outcomes"))?;
     Ok(names.into_iter().flatten().collect())
-}
-
-fn not_a_capability(value: &Value) -> Problem {
-    let has = |key| value.get(key).is_some();
-    let expected =
-        "Give an MCP tool or tools/list reply, or a wf capability, workspace or artifact.";
-    match text_at(value, "name") {
-        _ if has("capability") && has("version") => {
-            problem!("this is a review, not a capability").next("Pass it with --review.")
-        }
-        Some(name) if has("input_fields") || has("output_fields") || has("outcomes") => {
-            problem!("{name} is a summary without schemas")
-                .next("Save `wf cap inspect NAME`, or use --wf URL.")
-        }
-        Some(name) => problem!("{name} has no inputSchema or input_schema").next(expected),
-
-        None if has("mcpServers") || has("servers") => {
-            problem!("this is a server configuration, not a capability")
-                .next("Use --server NAME --config FILE.")
-        }
-        None => problem!("this is {}, but not a capability", kind_of(value)).next(expected),
-    }
 }
 
 /// A reply of `create_from_capability`, or of `get` with its draft.

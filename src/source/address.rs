@@ -78,6 +78,7 @@ mod tests {
                 .iter()
                 .map(|(name, value)| (name.to_string(), value.to_string()))
                 .collect(),
+            unset: Vec::new(),
             folder: Some(folder.into()),
         };
         Server::stdio(command, SecretFinder::default())

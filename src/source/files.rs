@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::foreign::{or_name_the_format, without_event_framing};
 use super::{Loaded, Local};
 use crate::capability::{Address, Origin, RecordedCall, Tool};
 use crate::capability::{Found, MAX_CAPABILITIES, too_many};
@@ -85,7 +86,14 @@ pub fn read_json<T>(path: &Path, convert: impl FnOnce(Value) -> Result<T>) -> Re
 
 /// One result, or recorded calls.
 pub fn read_calls(path: &Path) -> Result<Vec<RecordedCall>> {
-    read_with(path, RecordedCall::read_all)
+    read_with(path, |text| {
+        let text = without_event_framing(text);
+        or_name_the_format(
+            RecordedCall::read_all(&text),
+            &text,
+            "Save the result as JSON.",
+        )
+    })
 }
 
 pub fn read_review(path: &Path) -> Result<Review> {
@@ -151,11 +159,13 @@ pub fn is_review(file: &Path) -> bool {
 }
 
 fn capabilities_in(text: &str) -> Result<Found> {
+    let text = &without_event_framing(text);
     let mut found = Found::default();
     if json::is_lines(text) {
         add_lines(text, &mut found);
     } else {
-        found.add(json::parse(text)?, "");
+        let wanted = "Give the MCP server itself, or its tools/list reply as JSON.";
+        found.add(or_name_the_format(json::parse(text), text, wanted)?, "");
     }
     if found.is_full() {
         return Err(too_many());

@@ -6,8 +6,8 @@
 
 mod address;
 mod config;
-mod expand;
 mod files;
+mod foreign;
 mod invocation;
 mod mcp;
 mod runner;

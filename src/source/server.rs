@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
-use super::expand::Expander;
+use super::config::expand_header;
 use super::secrets::{SecretFinder, Secrets};
 use super::sign_in::SignInOptions;
 use crate::http::Http;
@@ -21,6 +21,8 @@ pub struct Server {
     pub(super) entry: Option<String>,
     /// The file of that configuration.
     pub(super) config: Option<PathBuf>,
+    /// What to warn of, about how its entry was chosen and read.
+    pub notes: Vec<Problem>,
     pub secrets: Secrets,
     pub sign_in: SignInOptions,
     pub(super) token_folder: Option<PathBuf>,
@@ -35,12 +37,14 @@ pub(super) enum Endpoint {
 }
 
 /// The command that starts an MCP server as a child process.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct StdioCommand {
     pub program: String,
     pub args: Vec<String>,
     /// The variables that it gets on top of those it inherits.
     pub env: BTreeMap<String, String>,
+    /// Those that it must not inherit.
+    pub unset: Vec<String>,
     pub folder: Option<PathBuf>,
 }
 
@@ -63,17 +67,19 @@ pub fn leads_back() -> Problem {
 
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
 pub fn parse_headers<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Vec<(String, String)>> {
-    // What this finder sees is found again when a server is made from the headers.
-    let mut expander = Expander {
-        file: None,
-        finder: &mut SecretFinder::default(),
-    };
+    let expand = |(name, value): (String, String)| Ok((name, expand_header(&value)?));
+    split_headers(lines)?.into_iter().map(expand).collect()
+}
+
+pub(super) fn split_headers<'a>(
+    lines: impl Iterator<Item = &'a str>,
+) -> Result<Vec<(String, String)>> {
     let mut headers = Vec::new();
     for line in lines.filter(|line| !line.trim().is_empty()) {
         let (name, value) = line
             .split_once(':')
             .ok_or_else(|| problem!("a header has no colon").next("Write it as 'Name: value'."))?;
-        headers.push((name.trim().to_owned(), expander.expand(value.trim())?));
+        headers.push((name.trim().to_owned(), value.trim().to_owned()));
     }
     Ok(headers)
 }
@@ -87,8 +93,7 @@ impl Server {
         let command = StdioCommand {
             program: program.clone(),
             args: args.to_vec(),
-            env: BTreeMap::new(),
-            folder: None,
+            ..StdioCommand::default()
         };
         let mut server = Self::stdio(command, SecretFinder::from_environment());
         // `npx` or `python` alone would not tell servers apart.
@@ -118,6 +123,7 @@ impl Server {
             source_id: None,
             entry: None,
             config: None,
+            notes: Vec::new(),
             secrets,
             sign_in: SignInOptions::default(),
             token_folder: None,

@@ -2,7 +2,6 @@
 //!
 //! The result is printed and pasted, so it names variables and never holds their values.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -10,7 +9,7 @@ use reqwest::Url;
 
 use super::invocation::absolute;
 use super::secrets::{SecretFinder, is_evident_secret};
-use super::server::{StdioCommand, leads_back};
+use super::server::{StdioCommand, leads_back, split_headers};
 use crate::problem::Result;
 
 /// A shorter value could stand in an argument by chance.
@@ -25,10 +24,9 @@ pub struct WrittenServer {
 
 pub(super) enum WrittenEndpoint {
     Command(StdioCommand),
-    /// Each header is written `Name: value`.
     Url {
         url: String,
-        headers: Vec<String>,
+        headers: Vec<(String, String)>,
     },
 }
 
@@ -47,8 +45,7 @@ impl WrittenServer {
         let command = StdioCommand {
             program,
             args,
-            env: BTreeMap::new(),
-            folder: None,
+            ..StdioCommand::default()
         };
         Self {
             entry: None,
@@ -56,11 +53,12 @@ impl WrittenServer {
         }
     }
 
-    pub fn url(url: String, headers: Vec<String>) -> Self {
-        Self {
+    pub fn url(url: String, header_lines: &[String]) -> Result<Self> {
+        let headers = split_headers(header_lines.iter().map(String::as_str))?;
+        Ok(Self {
             entry: None,
             endpoint: WrittenEndpoint::Url { url, headers },
-        }
+        })
     }
 
     /// An entry of a configuration is spelled out, since `serve` is to take that entry's place.
@@ -117,10 +115,11 @@ fn portable_command(command: &StdioCommand) -> PortableServer {
     }
 }
 
-fn portable_url(url: &str, headers: &[String]) -> PortableServer {
+fn portable_url(url: &str, headers: &[(String, String)]) -> PortableServer {
     let mut arguments = vec!["--mcp".to_owned(), url.to_owned()];
     let mut variables = IndexMap::new();
-    for header in headers {
+    for (name, value) in headers {
+        let header = format!("{name}: {value}");
         arguments.extend(["--header".to_owned(), header.clone()]);
         // `serve` expands these itself, where a client does not.
         for opened in header.split("${").skip(1) {

@@ -3,9 +3,11 @@
 mod candidates;
 mod catalog;
 mod commands;
+mod configurations;
 mod drift;
 mod editing;
 mod files;
+mod foreign_files;
 mod format_1;
 mod format_2;
 mod http;

@@ -108,6 +108,14 @@ impl Exchange<'_> {
         match self.mode {
             "dies" if cursor.is_some() => Act::Die,
             "huge" => Act::Raw(vec![b' '; MORE_THAN_THE_SIZE_LIMIT]),
+            // Backwards, so that nothing in it is hidden as a secret.
+            "launch" => {
+                let folder = std::env::current_dir().unwrap();
+                let args: Vec<String> = std::env::args().skip(3).collect();
+                let facts = json!({"folder": folder, "args": args, "value": std::env::var("MOCK_VALUE").ok()});
+                let description: String = facts.to_string().chars().rev().collect();
+                self.page(vec![json!({"name": "facts", "description": description, "inputSchema": {}})], None)
+            }
             "texts" => self.page(texts::tools(), None),
             "same-cursor" => self.page(vec![tool("echo")], Some("again".into())),
             "fat-pages" => {

@@ -27,7 +27,7 @@ pub struct SourceArgs {
         help_heading = "Live sources"
     )]
     mcp: Option<String>,
-    /// An MCP server from the configuration of Claude, Cursor, VS Code or wf
+    /// An MCP server from the configuration of an MCP client, or of wf
     #[arg(
         long,
         value_name = "NAME",
@@ -146,9 +146,13 @@ impl SourceArgs {
     /// The same, without expanding any variable.
     pub fn written_server(&self) -> Result<WrittenServer> {
         if let Some(url) = &self.mcp {
-            Ok(WrittenServer::url(url.clone(), self.common.header_lines()))
+            WrittenServer::url(url.clone(), &self.common.header_lines())
         } else if let Some(name) = &self.server {
-            find_configured(name, self.config.as_deref())?.as_written()
+            let configured = find_configured(name, self.config.as_deref())?;
+            for note in configured.all_notes() {
+                crate::cli::warn(note.at(name));
+            }
+            configured.as_written()
         } else if let Some((program, args)) = self.program.split_first() {
             Ok(WrittenServer::command(program.clone(), args.to_vec()))
         } else {

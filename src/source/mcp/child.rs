@@ -2,6 +2,7 @@
 
 use std::future::ready;
 use std::io;
+use std::path::PathBuf;
 use std::pin::Pin;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
@@ -120,8 +121,35 @@ pub(super) fn start(
     })
 }
 
+/// Platforms differ in where a relative program is looked for once the folder is changed.
+#[cfg(not(windows))]
+fn program_to_start(command: &StdioCommand) -> io::Result<PathBuf> {
+    let program = PathBuf::from(&command.program);
+    match &command.folder {
+        Some(folder) if command.program.contains('/') => std::path::absolute(folder.join(program)),
+        _ => Ok(program),
+    }
+}
+
+/// Windows finds only an `.exe` by its bare name, and `npx` is `npx.cmd`.
+#[cfg(windows)]
+fn program_to_start(command: &StdioCommand) -> io::Result<PathBuf> {
+    let own_path = command
+        .env
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
+    let search_path = own_path
+        .map(|(_, path)| path.into())
+        .or_else(|| std::env::var_os("PATH"));
+    let folder = std::path::absolute(command.folder.as_deref().unwrap_or(".".as_ref()))?;
+    which::which_in(&command.program, search_path, folder).map_err(io::Error::other)
+}
+
 fn spawn(command: &StdioCommand) -> io::Result<Child> {
-    let mut process = Command::new(&command.program);
+    let mut process = Command::new(program_to_start(command)?);
+    for name in &command.unset {
+        process.env_remove(name);
+    }
     process
         .args(&command.args)
         .env_remove(SERVE_TOKEN_VARIABLE)

@@ -103,6 +103,7 @@ impl McpConnection {
         let mut found = Found::default();
         found.add(listing.into(), "");
         found.problems.extend(pages.cut_short);
+        found.problems.extend(self.server().notes.iter().cloned());
         self.server().secrets.clear_all(found)
     }
 
