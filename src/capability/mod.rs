@@ -50,6 +50,8 @@ pub struct Capability {
     pub annotations: Option<Box<Value>>,
     /// The schemas are wf's projection, which loses `required` and raw `content`.
     pub projected: bool,
+    /// Whether its server lists it on a later page than the first.
+    pub is_past_the_first_page: bool,
     pub workspace: Option<Box<Workspace>>,
 }
 

@@ -19,6 +19,8 @@ pub struct Pages {
     pub entries: Vec<Value>,
     /// Why the listing was ended before the server said that it was over.
     pub cut_short: Option<Problem>,
+    /// How many of the entries came first.
+    pub on_the_first_page: usize,
     cursors: HashSet<String>,
     bulk: Bulk,
 }
@@ -60,6 +62,9 @@ impl Pages {
                     .next("Check that this is the right kind of server."),
             );
         };
+        if self.cursors.is_empty() {
+            self.on_the_first_page = entries.len();
+        }
         let next = self.next_cursor(take(&mut page, cursor_key));
         if self.cut_short.is_some() {
             // A server that ignores the cursor sends a page again.

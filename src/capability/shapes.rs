@@ -11,6 +11,7 @@ use super::{
 };
 use crate::json::{brief, kind_of, take, text_at, typed};
 use crate::problem::{Problem, Result, problem};
+use crate::schema::with_plain_references;
 
 pub const MAX_CAPABILITIES: usize = 50_000;
 pub(super) const MCP_TOOL: &str = "mcp_tool";
@@ -239,6 +240,7 @@ fn read_common(value: &mut Value) -> Result<Capability> {
         source_id: None,
         annotations: annotations.is_object().then(|| Box::new(annotations)),
         projected: value["projected"] == true,
+        is_past_the_first_page: false,
         workspace: None,
     })
 }
@@ -262,7 +264,7 @@ fn read_name(value: &Value) -> Result<String> {
 fn read_schema(value: &mut Value, key: &str) -> Result<Arc<Value>> {
     match take(value, key) {
         Value::Null | Value::Bool(true) => Ok(Arc::new(json!({}))),
-        schema @ Value::Object(_) => Ok(Arc::new(schema)),
+        schema @ Value::Object(_) => Ok(Arc::new(with_plain_references(schema))),
         other => Err(problem!(
             "{key} is {}, not a JSON Schema object",
             kind_of(&other)

@@ -22,6 +22,7 @@ mod possible;
 mod propose;
 mod reach;
 mod reading;
+mod reviewed;
 mod rule;
 mod samples;
 mod share;
@@ -34,7 +35,6 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 pub use checklist::{Item, Question};
 pub use concern::Concern;
@@ -49,6 +49,7 @@ pub use possible::{Possible, stand_in};
 pub use propose::FAILURE;
 pub use reach::Unreachable;
 pub use reading::Reading;
+pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
 pub use samples::{Ending, Pinned, Sample, SampleKind, name_from_arguments};
 use serde::{Deserialize, Serialize};
@@ -159,31 +160,6 @@ pub enum Input {
     Rename(String),
 }
 
-/// The capability as it was when the person decided.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Reviewed {
-    pub outcomes: Vec<String>,
-    pub input_schema: Arc<Value>,
-    pub output_schema: Arc<Value>,
-}
-
-/// What a server says about a tool, beside its schemas.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ToolClaims {
-    pub description: String,
-    pub annotations: Option<Box<Value>>,
-}
-
-impl ToolClaims {
-    pub fn of(capability: &Capability) -> Self {
-        Self {
-            description: capability.description.clone(),
-            annotations: capability.annotations.clone(),
-        }
-    }
-}
-
 /// A path that a review names, and the key of the file that it stands under.
 struct Mention {
     key: &'static str,
@@ -203,26 +179,6 @@ impl OnError {
 impl Default for OnError {
     fn default() -> Self {
         Self::Outcome(ERROR.to_owned())
-    }
-}
-
-impl Reviewed {
-    pub fn of(capability: &Capability) -> Self {
-        Self {
-            outcomes: capability.outcomes.clone(),
-            input_schema: capability.input_schema.clone(),
-            output_schema: capability.output_schema.clone(),
-        }
-    }
-
-    /// The capability with these schemas in place of its own.
-    pub fn restored(&self, capability: &Capability) -> Capability {
-        Capability {
-            outcomes: self.outcomes.clone(),
-            input_schema: self.input_schema.clone(),
-            output_schema: self.output_schema.clone(),
-            ..capability.clone()
-        }
     }
 }
 

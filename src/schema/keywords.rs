@@ -1,6 +1,9 @@
 //! Where subschemas live inside a schema.
 
+use jsonschema::Draft;
 use serde_json::Value;
+
+use crate::json::text_at;
 
 /// The keywords that hold definitions: the current one, then that of draft 7 and earlier.
 pub const DEFINITION_KEYWORDS: [&str; 2] = ["$defs", "definitions"];
@@ -81,6 +84,38 @@ impl Applicator {
         };
         subschemas.into_iter()
     }
+}
+
+/// Matches loosely, because authors vary the scheme and the trailing `#` of a dialect's address.
+pub fn dialect(schema: &Value) -> Draft {
+    match text_at(schema, "$schema").unwrap_or_default() {
+        address if address.contains("draft-04") => Draft::Draft4,
+        address if address.contains("draft-06") => Draft::Draft6,
+        address if address.contains("draft-07") => Draft::Draft7,
+        address if address.contains("2019-09") => Draft::Draft201909,
+        _ => Draft::Draft202012,
+    }
+}
+
+/// The schema and all that is written inside it, definitions included.
+pub fn subschemas_of(schema: &Value) -> Vec<&Value> {
+    let mut all = vec![schema];
+    let mut visited = 0;
+    while let Some(&next) = all.get(visited) {
+        visited += 1;
+        for (keyword, content) in next.as_object().into_iter().flatten() {
+            match (
+                Applicator::of(keyword).map(|applicator| applicator.holds),
+                content,
+            ) {
+                (None, _) => {}
+                (Some(Holds::ByName), Value::Object(named)) => all.extend(named.values()),
+                (_, Value::Array(list)) => all.extend(list),
+                (_, one) => all.push(one),
+            }
+        }
+    }
+    all
 }
 
 /// The list under a keyword such as `allOf`. It is empty if the keyword is absent or holds no list.

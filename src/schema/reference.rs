@@ -50,6 +50,15 @@ pub fn follow<'a>(root: &'a Value, reference: &'a str) -> Option<Referent<'a>> {
     (schema.is_object() || schema.is_boolean()).then_some(Referent { schema, spelling })
 }
 
+pub fn is_of_a_metaschema(reference: &str) -> bool {
+    [
+        "http://json-schema.org/draft",
+        "https://json-schema.org/draft",
+    ]
+    .iter()
+    .any(|start| reference.starts_with(start))
+}
+
 fn own_id(root: &Value) -> Option<&str> {
     text_at(root, "$id").map(|id| id.trim_end_matches('#'))
 }

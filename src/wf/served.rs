@@ -38,6 +38,7 @@ pub fn served_capability(plan: &Plan) -> Capability {
         source_id: (plan.source_id.clone()).or_else(|| plan.subject.capability.source_id.clone()),
         annotations: tool.annotations,
         projected: false,
+        is_past_the_first_page: false,
         workspace: None,
     }
 }

@@ -183,6 +183,7 @@ impl Review {
             input_schema: reviewed.input_schema,
             output_schema: reviewed.output_schema,
             projected: false,
+            is_past_the_first_page: false,
             ..Capability::clone(&now.capability)
         };
         Subject::new(then, &[].into()).ok()

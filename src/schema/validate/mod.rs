@@ -4,22 +4,27 @@
 //! schema quick, and makes a lost reference fail only the values that reach it.
 
 mod prune;
+mod shared;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use json_patch::jsonptr::PointerBuf;
-use jsonschema::{Draft, ValidationError, Validator};
+use jsonschema::{Draft, ValidationError, ValidationOptions, Validator};
 use serde_json::Value;
 
-use crate::json::{brief, text_at};
+use super::keywords::dialect;
+use crate::json::brief;
 use crate::text::clip;
 
 /// How many compiled validators are kept before all are dropped.
 const MAX_COMPILED: usize = 256;
 /// The most characters of a validator's message that are kept. It can quote a long list of values.
 const MAX_CAUSE: usize = 300;
+
+/// With more subschemas than this to apply, counting each way to one, verdicts are shared.
+const MOST_PLAIN_WORK: usize = 20_000;
 
 thread_local! {
     /// Validators, or why they could not be compiled, by dialect and text of the pruned schema.
@@ -38,6 +43,10 @@ pub struct Misfit {
 }
 
 impl Misfit {
+    fn past_the_limit() -> Self {
+        Self::unusable_schema("its references multiply past the limit of 100,000")
+    }
+
     fn unusable_schema(why: impl Display) -> Self {
         Self {
             at: PointerBuf::root(),
@@ -50,11 +59,15 @@ impl Misfit {
 impl From<&ValidationError<'_>> for Misfit {
     fn from(error: &ValidationError) -> Self {
         // The message quotes the value, which can be huge, so a short form stands in for it.
-        let message = error.masked_with(brief(error.instance())).to_string();
+        let mut message = error.masked_with(brief(error.instance())).to_string();
+        let is_the_schemas_fault = message.contains(prune::LOST_REFERENCE);
+        if is_the_schemas_fault {
+            message = format!("the schema has {}", prune::LOST_REFERENCE);
+        }
         Self {
             at: PointerBuf::parse(error.instance_path().as_str()).unwrap_or_default(),
             cause: clip(&message, MAX_CAUSE).into_owned(),
-            is_the_schemas_fault: false,
+            is_the_schemas_fault,
         }
     }
 }
@@ -75,11 +88,18 @@ pub fn validate(schema: &Value, value: &Value) -> Result<(), Misfit> {
 
 /// Checks against one subschema of `root`.
 pub fn validate_part(root: &Value, schema: &Value, value: &Value) -> Result<(), Misfit> {
-    let pruned = prune::prune(root, schema, value)?;
+    let prune::Pruned {
+        schema: pruned,
+        work,
+        ..
+    } = prune::prune(root, schema, value)?;
     if pruned == true {
         return Ok(());
     }
     let draft = dialect(root);
+    if work > MOST_PLAIN_WORK && pruned.get(prune::DEFINITIONS).is_some() {
+        return shared::validate(pruned, draft, value);
+    }
     let key = format!(
         "{draft:?}{}",
         serde_json::to_string(&pruned).unwrap_or_default()
@@ -117,24 +137,17 @@ pub fn validate_schema(schema: &Value) -> Result<(), Misfit> {
     }
 }
 
-fn compile(schema: &Value, draft: Draft) -> Result<Validator, Misfit> {
+fn options(draft: Draft) -> ValidationOptions<'static> {
     jsonschema::options()
         .with_draft(draft)
         .should_validate_formats(false)
         .offline()
-        .build(schema)
-        .map_err(Misfit::unusable_schema)
 }
 
-/// Matches loosely, because authors vary the scheme and the trailing `#` of a dialect's address.
-fn dialect(schema: &Value) -> Draft {
-    match text_at(schema, "$schema").unwrap_or_default() {
-        address if address.contains("draft-04") => Draft::Draft4,
-        address if address.contains("draft-06") => Draft::Draft6,
-        address if address.contains("draft-07") => Draft::Draft7,
-        address if address.contains("2019-09") => Draft::Draft201909,
-        _ => Draft::Draft202012,
-    }
+fn compile(schema: &Value, draft: Draft) -> Result<Validator, Misfit> {
+    options(draft)
+        .build(schema)
+        .map_err(Misfit::unusable_schema)
 }
 
 #[cfg(test)]
@@ -168,6 +181,27 @@ mod tests {
         assert!(validate(&schema, &json!({})).is_ok());
         assert!(validate(&schema, &json!({"a": 1})).is_err());
         assert!(validate(&schema, &json!({"b": 1})).is_err());
+    }
+
+    #[test]
+    fn a_union_that_holds_itself_is_judged_in_linear_time() {
+        let branch = |op| json!({"properties": {"left": {"$ref": "#/$defs/sum"}, "op": {"const": op}}, "type": "object"});
+        let sum = json!({"oneOf": [branch("add"), branch("mul"), {"type": "integer"}]});
+        let schema = json!({"$ref": "#/$defs/sum", "$defs": {"sum": sum}});
+        let around = |leaf| (0..60).fold(leaf, |left, _| json!({"left": left, "op": "mul"}));
+        assert_eq!(validate(&schema, &around(json!(1))), Ok(()));
+        assert!(
+            !validate(&schema, &around(json!("x")))
+                .unwrap_err()
+                .is_the_schemas_fault
+        );
+    }
+
+    #[test]
+    fn the_metaschemas_are_known() {
+        let schema = json!({"$ref": "http://json-schema.org/draft-07/schema#"});
+        assert_eq!(validate(&schema, &json!({"type": "string"})), Ok(()));
+        assert!(validate(&schema, &json!({"type": 1})).is_err());
     }
 
     #[test]

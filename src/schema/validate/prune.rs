@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::Misfit;
 use crate::schema::keywords::{Applicator, Applies};
-use crate::schema::reference::follow;
+use crate::schema::reference::{follow, is_of_a_metaschema};
 
 /// How many subschemas may apply to one value. References that double at each step would
 /// otherwise keep the validator busy for years.
@@ -19,6 +19,9 @@ const MAX_DEPTH: usize = 400;
 
 /// The definition that stands in for a reference that cannot be followed.
 const LOST: &str = "lost";
+pub const LOST_REFERENCE: &str = "a reference that cannot be followed";
+pub const DEFINITIONS: &str = "definitions";
+pub const DEFINITION_PREFIX: &str = "#/definitions/";
 
 /// The keywords that test a value without holding subschemas.
 const ASSERTIONS: &[&str] = &[
@@ -45,7 +48,7 @@ const ASSERTIONS: &[&str] = &[
 ];
 
 /// A schema that stands on its own and judges `value` as `schema`, a part of `root`, does.
-pub fn prune(root: &Value, schema: &Value, value: &Value) -> Result<Value, Misfit> {
+pub fn prune(root: &Value, schema: &Value, value: &Value) -> Result<Pruned, Misfit> {
     let mut pruner = Pruner {
         root,
         definitions: Map::new(),
@@ -53,16 +56,14 @@ pub fn prune(root: &Value, schema: &Value, value: &Value) -> Result<Value, Misfi
         visits: 0,
         is_over_limit: false,
     };
-    let mut pruned = pruner.prune(schema, &[value], 0).schema;
+    let mut pruned = pruner.prune(schema, &[value], 0);
     if pruner.is_over_limit {
-        return Err(Misfit::unusable_schema(
-            "its references multiply past the limit of 100,000",
-        ));
+        return Err(Misfit::past_the_limit());
     }
-    if let Value::Object(keywords) = &mut pruned
+    if let Value::Object(keywords) = &mut pruned.schema
         && !pruner.definitions.is_empty()
     {
-        keywords.insert("definitions".into(), pruner.definitions.into());
+        keywords.insert(DEFINITIONS.into(), pruner.definitions.into());
     }
     Ok(pruned)
 }
@@ -76,8 +77,10 @@ struct Pruner<'a> {
 }
 
 /// A pruned schema, or the pruned value of one keyword.
-struct Pruned {
-    schema: Value,
+pub struct Pruned {
+    pub schema: Value,
+    /// How many subschemas it applies in all, with a definition counted on each way to it.
+    pub work: usize,
     /// How many subschemas it applies to the value itself, as opposed to what the value holds.
     weight: usize,
 }
@@ -99,6 +102,17 @@ enum ReferenceState {
 struct PrunedDefinition {
     name: String,
     weight: usize,
+    work: usize,
+}
+
+impl Pruned {
+    fn leaf(schema: Value) -> Self {
+        Self {
+            schema,
+            work: 1,
+            weight: 1,
+        }
+    }
 }
 
 impl<'a> Pruner<'a> {
@@ -106,30 +120,26 @@ impl<'a> Pruner<'a> {
     /// to every item of a list.
     fn prune(&mut self, schema: &'a Value, values: &[&Value], depth: usize) -> Pruned {
         let Value::Object(keywords) = schema else {
-            return Pruned {
-                schema: schema.clone(),
-                weight: 1,
-            };
+            return Pruned::leaf(schema.clone());
         };
         self.visits += 1;
         self.is_over_limit |= depth > MAX_DEPTH || self.visits > MAX_VISITS;
         if values.is_empty() || self.is_over_limit {
-            return Pruned {
-                schema: json!({}),
-                weight: 1,
-            };
+            return Pruned::leaf(json!({}));
         }
         let mut kept = Map::new();
-        let mut weight = 1;
+        let (mut weight, mut work) = (1, 1_usize);
         for (keyword, content) in keywords {
             if let Some(pruned) = self.prune_keyword(keyword, content, values, depth + 1) {
                 weight += pruned.weight;
+                work = work.saturating_add(pruned.work);
                 kept.insert(keyword.clone(), pruned.schema);
             }
         }
         self.is_over_limit |= weight > MAX_WEIGHT;
         Pruned {
             schema: kept.into(),
+            work,
             weight,
         }
     }
@@ -149,28 +159,36 @@ impl<'a> Pruner<'a> {
             let is_assertion = ASSERTIONS.contains(&keyword);
             return is_assertion.then(|| Pruned {
                 schema: content.clone(),
+                work: 0,
                 weight: 0,
             });
         };
-        let mut weight = 0;
-        let schema = match applicator.applies {
+        let applied_to = match applicator.applies {
             Applies::Never => return None,
-            Applies::Named => self.prune_properties(content, values, depth),
-            Applies::InPlace => applicator.map(content, |inner| {
-                let pruned = self.prune(inner, values, depth);
-                weight += pruned.weight;
-                pruned.schema
-            }),
+            Applies::Named => return Some(self.prune_properties(content, values, depth)),
+            Applies::InPlace => values,
             Applies::Members | Applies::Keys | Applies::Items => {
-                let held = held_by(values, applicator.applies);
-                applicator.map(content, |inner| self.prune(inner, &held, depth).schema)
+                &held_by(values, applicator.applies)
             }
         };
-        Some(Pruned { schema, weight })
+        let (mut weight, mut work) = (0, 0_usize);
+        let schema = applicator.map(content, |inner| {
+            let pruned = self.prune(inner, applied_to, depth);
+            if applicator.applies == Applies::InPlace {
+                weight += pruned.weight;
+            }
+            work = work.saturating_add(pruned.work);
+            pruned.schema
+        });
+        Some(Pruned {
+            schema,
+            work,
+            weight,
+        })
     }
 
     /// Keeps only the properties that some value has.
-    fn prune_properties(&mut self, declared: &'a Value, values: &[&Value], depth: usize) -> Value {
+    fn prune_properties(&mut self, declared: &'a Value, values: &[&Value], depth: usize) -> Pruned {
         let mut present: IndexMap<&str, Vec<&Value>> = IndexMap::new();
         for object in values.iter().filter_map(|value| value.as_object()) {
             for (name, member) in object {
@@ -180,21 +198,30 @@ impl<'a> Pruner<'a> {
             }
         }
         let mut kept = Map::new();
+        let mut work = 0_usize;
         for (name, members) in present {
-            kept.insert(
-                name.to_owned(),
-                self.prune(&declared[name], &members, depth).schema,
-            );
+            let pruned = self.prune(&declared[name], &members, depth);
+            work = work.saturating_add(pruned.work);
+            kept.insert(name.to_owned(), pruned.schema);
         }
-        kept.into()
+        Pruned {
+            schema: kept.into(),
+            work,
+            weight: 0,
+        }
     }
 
     fn prune_reference(&mut self, reference: &'a str, values: &[&Value], depth: usize) -> Pruned {
+        // The validator has these built in, as wf's has.
+        if is_of_a_metaschema(reference) {
+            return Pruned::leaf(reference.into());
+        }
         let definition = follow(self.root, reference)
             .and_then(|referent| self.define(referent.schema, values, depth))
             .unwrap_or_else(|| self.define_lost());
         Pruned {
-            schema: format!("#/definitions/{}", definition.name).into(),
+            schema: format!("{DEFINITION_PREFIX}{}", definition.name).into(),
+            work: definition.work,
             weight: definition.weight,
         }
     }
@@ -218,9 +245,13 @@ impl<'a> Pruner<'a> {
         let name = format!("d{}", self.references.len());
         self.references
             .insert(key.clone(), ReferenceState::BeingPruned);
-        let Pruned { schema, weight } = self.prune(target, values, depth);
+        let Pruned {
+            schema,
+            work,
+            weight,
+        } = self.prune(target, values, depth);
         self.definitions.insert(name.clone(), schema);
-        let definition = PrunedDefinition { name, weight };
+        let definition = PrunedDefinition { name, weight, work };
         self.references
             .insert(key, ReferenceState::Defined(definition.clone()));
         Some(definition)
@@ -228,10 +259,11 @@ impl<'a> Pruner<'a> {
 
     /// A definition that accepts nothing. The validator quotes it, so the description says why.
     fn define_lost(&mut self) -> PrunedDefinition {
-        let nothing = json!({"not": {"description": "a reference that cannot be followed"}});
+        let nothing = json!({"not": {"description": LOST_REFERENCE}});
         self.definitions.insert(LOST.into(), nothing);
         PrunedDefinition {
             name: LOST.into(),
+            work: 1,
             weight: 1,
         }
     }

@@ -13,6 +13,7 @@ mod relay;
 #[cfg(test)]
 pub(super) mod tests;
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -34,7 +35,7 @@ use tokio::sync::watch;
 
 use super::server::Server;
 use crate::capability::{Found, Pages, Reply};
-use crate::json::to_value;
+use crate::json::{text_at, to_value};
 
 /// A connection that is made when first needed, and made again if the server has gone.
 ///
@@ -99,9 +100,16 @@ impl McpConnection {
     }
 
     pub fn read_tools(&self, pages: Pages) -> Found {
+        let later = pages.entries.iter().skip(pages.on_the_first_page);
+        let later: HashSet<String> = later
+            .filter_map(|entry| Some(text_at(entry, "name")?.to_owned()))
+            .collect();
         let listing = Map::from_iter([("tools".to_owned(), Value::Array(pages.entries))]);
         let mut found = Found::default();
         found.add(listing.into(), "");
+        for capability in &mut found.capabilities {
+            capability.is_past_the_first_page = later.contains(&capability.name);
+        }
         found.problems.extend(pages.cut_short);
         found.problems.extend(self.server().notes.iter().cloned());
         self.server().secrets.clear_all(found)

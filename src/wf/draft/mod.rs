@@ -15,6 +15,7 @@ use super::helpers::Helper;
 use crate::capability::OK;
 use crate::json::typed;
 use crate::problem::{Result, problem};
+use crate::schema::with_plain_references;
 
 /// The step that follows each outcome of one call.
 pub type Routes = IndexMap<String, StepId>;
@@ -55,7 +56,13 @@ impl Draft {
             return Err(problem!("this is a list, perhaps a patch, and not a draft")
                 .next("Export with --format draft."));
         }
-        typed(value.get_mut("draft").map(Value::take).unwrap_or(value))
+        let mut draft = value.get_mut("draft").map(Value::take).unwrap_or(value);
+        for key in ["input_schema", "output_schema"] {
+            if let Some(schema) = draft.get_mut(key) {
+                *schema = with_plain_references(schema.take());
+            }
+        }
+        typed(draft)
     }
 
     /// The capabilities that it calls, other than helpers.
