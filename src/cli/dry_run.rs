@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::args::TryArgs;
 use super::load::{LoadedSource, Wanted};
-use super::{Done, Out, Stop, blocked, warn, warn_of_doubts};
+use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
 use crate::capability::{Capability, RecordedCall, Reply, answers_to};
 use crate::json::{FILE_WIDTH, kind_of};
 use crate::plan::Given;
@@ -15,7 +15,7 @@ use crate::problem::{Result, problem};
 use crate::source::{read_calls, read_json, read_review};
 use crate::store::Settings;
 use crate::text::count;
-use crate::wf::{Draft, check_draft, simulate};
+use crate::wf::{Cause, Draft, Limit, check_draft, simulate};
 use crate::wrapper::{Run, Section, SectionKind, Wrapper, judge};
 
 /// A run, and what its report needs to know of it.
@@ -118,8 +118,13 @@ fn try_review(
     matched.review.rebase(&matched.subject);
     let wrapper = Wrapper::new(&matched.review, &matched.subject);
     let given = input.unwrap_or_else(|| wrapper.made_up_input());
+    let is_refusal = |limit: &Limit| matches!(limit, Limit::InvalidSchema(_));
+    let run = match unusual_limits(&matched).into_iter().find(is_refusal) {
+        Some(refusal) => Run::failed(Cause::WfLimit.fail(refusal.explanation())),
+        None => wrapper.run(&given, reply),
+    };
     Ok(Tried {
-        run: wrapper.run(&given, reply),
+        run,
         capability: matched.subject.capability,
         given,
     })

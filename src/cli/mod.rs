@@ -22,6 +22,7 @@ use output::{refuse, tell};
 
 use crate::review::Blocked;
 use crate::store::Settings;
+use crate::wf::{Limit, limits};
 
 pub fn run(command: Command, settings: &Settings) -> Done {
     let mut out = Out::new();
@@ -47,6 +48,18 @@ fn warn_of_doubts(matched: &Matched, file: &Path) {
     for doubt in matched.review.doubts(&matched.subject) {
         warn(format_args!("{}: {doubt}", file.display()));
     }
+    for limit in unusual_limits(matched) {
+        warn(format_args!("{}: {}", file.display(), limit.note()));
+    }
+}
+
+fn unusual_limits(matched: &Matched) -> Vec<Limit> {
+    if !matched.review.runs_on.is_wf() {
+        return Vec::new();
+    }
+    let mut found = limits(&matched.subject);
+    found.retain(|limit| !limit.is_commonplace());
+    found
 }
 
 /// Says why the review in `file` cannot be used.

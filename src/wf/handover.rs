@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use json_patch::jsonptr::Token;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::capability::{CONTENT, Capability, ERROR, Reply};
 use crate::hints::Subject;
-use crate::schema::{FieldPath, JsonType, Misfit, required, validate};
+use crate::schema::{Field, FieldPath, JsonType, Misfit, required, validate};
 
 /// What is to blame for a failed run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -197,12 +198,20 @@ impl<'a> Handover<'a> {
         self.blame(output, misfit)
     }
 
-    /// Blames the sample, unless it holds a null that only OpenAPI's `nullable` allows.
+    /// Blames the sample, unless the schema is at fault or it holds a null that only `nullable` allows.
     fn blame(&self, output: &Value, misfit: &Misfit) -> Failure {
+        if misfit.is_the_schemas_fault {
+            return Cause::WfLimit.fail(format!("wf cannot check this result: {misfit}"));
+        }
         let path = path_of(misfit);
-        let field = self.subject.outputs.get(&path);
+        let step_into =
+            |field: Field<'a>, step: Token| field.member(&step.decoded()).or(field.items());
+        let field = misfit
+            .at
+            .tokens()
+            .try_fold(self.subject.outputs.root(), step_into);
         let takes_null = field.is_some_and(|field| field.node.types.has(JsonType::Null));
-        if takes_null && path.find(output).is_some_and(Value::is_null) {
+        if takes_null && misfit.at.resolve(output).is_ok_and(Value::is_null) {
             return Cause::WfLimit.fail(format!(
                 "{path} is null, and wf ignores OpenAPI's `nullable`"
             ));

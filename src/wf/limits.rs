@@ -2,20 +2,33 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::handover::survives_text_error;
-use crate::capability::Capability;
+use super::patterns::refused_pattern;
+use crate::capability::{Capability, Kind};
 use crate::hints::Subject;
-use crate::schema::{JsonType, Misfit, required, validate_part, validate_schema};
-use crate::text::some_of;
+use crate::schema::{
+    JsonType, Misfit, is_of_a_metaschema, required, subschemas_of, validate_part, validate_schema,
+};
+use crate::text::{clip, some_of};
+
+const LONGEST_PATTERN: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Limit {
     /// Top-level names that start with an underscore.
     PrivateNames(Vec<String>),
     InvalidSchema(Misfit),
+    /// A pattern that Python cannot compile.
+    OddPattern(String),
+    DottedName,
+    PastTheFirstPage,
     NotAnObject,
+    LostReferences(Vec<String>),
+    /// Output fields that take null only by OpenAPI's `nullable`.
+    Nullable(Vec<String>),
     /// Optional top-level fields that cannot take what wf fills in.
     AbsentFields(Vec<String>),
     TextError,
@@ -25,33 +38,36 @@ pub enum Limit {
 /// The limits that the capability is exposed to. Only MCP tools meet any.
 pub fn limits(subject: &Subject) -> Vec<Limit> {
     let capability = &subject.capability;
-    let mut limits = Vec::new();
     if !capability.kind.is_mcp() {
-        return limits;
+        return Vec::new();
     }
+    let (input, output) = (&capability.input_schema, &capability.output_schema);
+    let if_any = |names: Vec<String>| Some(names).filter(|names| !names.is_empty());
+    let odd_pattern = refused_pattern(input).or_else(|| refused_pattern(output));
+    let has_a_dot = capability.kind == Kind::McpTool && capability.name.contains('.');
+    let is_an_object = subject.outputs.root().node.types.has(JsonType::Object);
+    let limits = [
+        invalid_schema(capability),
+        if_any(private_names(capability)).map(Limit::PrivateNames),
+        odd_pattern.map(|pattern| Limit::OddPattern(pattern.to_owned())),
+        has_a_dot.then_some(Limit::DottedName),
+        capability
+            .is_past_the_first_page
+            .then_some(Limit::PastTheFirstPage),
+        (!is_an_object).then_some(Limit::NotAnObject),
+        if_any(lost_references(subject)).map(Limit::LostReferences),
+        if_any(nullable_fields(output)).map(Limit::Nullable),
+        if_any(unfillable_fields(capability)).map(Limit::AbsentFields),
+        (!survives_text_error(subject)).then_some(Limit::TextError),
+        capability.returns_raw_content().then_some(Limit::NoSchema),
+    ];
+    limits.into_iter().flatten().collect()
+}
+
+fn invalid_schema(capability: &Capability) -> Option<Limit> {
     let checked = validate_schema(&capability.input_schema)
         .and_then(|()| validate_schema(&capability.output_schema));
-    if let Err(misfit) = checked {
-        limits.push(Limit::InvalidSchema(misfit));
-    }
-    let private = private_names(capability);
-    if !private.is_empty() {
-        limits.push(Limit::PrivateNames(private));
-    }
-    if !subject.outputs.root().node.types.has(JsonType::Object) {
-        limits.push(Limit::NotAnObject);
-    }
-    let unfillable = unfillable_fields(capability);
-    if !unfillable.is_empty() {
-        limits.push(Limit::AbsentFields(unfillable));
-    }
-    if !survives_text_error(subject) {
-        limits.push(Limit::TextError);
-    }
-    if capability.returns_raw_content() {
-        limits.push(Limit::NoSchema);
-    }
-    limits
+    checked.err().map(Limit::InvalidSchema)
 }
 
 fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -81,11 +97,45 @@ fn unfillable_fields(capability: &Capability) -> Vec<String> {
         .collect()
 }
 
+fn lost_references(subject: &Subject) -> Vec<String> {
+    let lost = subject
+        .inputs
+        .lost_references
+        .union(&subject.outputs.lost_references);
+    lost.filter(|reference| !is_of_a_metaschema(reference))
+        .cloned()
+        .collect()
+}
+
+fn nullable_fields(schema: &Value) -> Vec<String> {
+    let fields = subschemas_of(schema).into_iter().flat_map(properties);
+    let names: IndexSet<&String> = fields
+        .filter(|(_, field)| {
+            field["nullable"] == true && validate_part(schema, field, &Value::Null).is_err()
+        })
+        .map(|(name, _)| name)
+        .collect();
+    names.into_iter().cloned().collect()
+}
+
 impl Limit {
+    /// Most tools have these, so only the hints and the screen speak of them.
+    pub fn is_commonplace(&self) -> bool {
+        matches!(
+            self,
+            Self::AbsentFields(_) | Self::TextError | Self::NoSchema
+        )
+    }
+
     pub fn title(&self) -> String {
         match self {
             Self::PrivateNames(names) => format!("wf cannot load the field {}", some_of(names, 1)),
             Self::InvalidSchema(_) => "wf refuses its invalid schema".to_owned(),
+            Self::OddPattern(_) => "wf cannot compile a pattern".to_owned(),
+            Self::DottedName => "wf cannot run a dotted name".to_owned(),
+            Self::PastTheFirstPage => "wf does not see this tool".to_owned(),
+            Self::LostReferences(_) => "Fails at a lost reference".to_owned(),
+            Self::Nullable(names) => format!("Fails if {} is null", some_of(names, 1)),
             Self::NotAnObject => "Every run fails: not an object".to_owned(),
             Self::AbsentFields(names) => format!("Fails without {}", some_of(names, 2)),
             Self::TextError => "Fails on a text-only error".to_owned(),
@@ -110,6 +160,20 @@ impl Limit {
             Self::InvalidSchema(misfit) => {
                 format!("wf refuses a tool whose schema is not valid JSON Schema, as this one is not: {misfit}.")
             }
+            Self::OddPattern(pattern) => format!(
+                "Python cannot compile the pattern {}, so wf cannot list any of this server's tools.",
+                clip(pattern, LONGEST_PATTERN)
+            ),
+            Self::DottedName => "This tool has a dot in its name. Its wrapper can be published but never runs, since wf takes all before the last dot for the source id.".to_owned(),
+            Self::PastTheFirstPage => "wf reads only the first page of a server's tools, and this one is on a later page.".to_owned(),
+            Self::LostReferences(references) => format!(
+                "The schema refers to {}, which is not in it. A run fails when a value reaches that reference.",
+                some_of(references, 3)
+            ),
+            Self::Nullable(names) => format!(
+                "wf ignores OpenAPI's `nullable`, so a run fails when a result has null for {}. The server must allow null by its type.",
+                some_of(names, 8)
+            ),
             Self::NotAnObject => {
                 "wf takes only an object as a result, and this output schema describes something else.".to_owned()
             }

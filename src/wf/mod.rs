@@ -15,6 +15,7 @@ mod lower;
 mod next_actions;
 mod patch;
 mod paths;
+mod patterns;
 mod presence;
 mod scaffold;
 mod served;

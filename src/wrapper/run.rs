@@ -134,7 +134,7 @@ impl Served {
 
 impl Run {
     /// A run that never started.
-    pub(super) fn failed(failure: Failure) -> Self {
+    pub fn failed(failure: Failure) -> Self {
         Self {
             steps: Vec::new(),
             arguments: None,

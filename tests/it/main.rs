@@ -33,4 +33,5 @@ mod support;
 mod teaching;
 mod unfinished;
 mod wf;
+mod wf_limits;
 mod wrappers;

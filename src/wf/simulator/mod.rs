@@ -68,7 +68,12 @@ impl Engine<'_> {
     fn run(&mut self) -> Result<Completion, Failure> {
         let draft = self.draft;
         self.given.check(&draft.input_schema).map_err(|misfit| {
-            Cause::Sample.fail(format!(
+            let cause = if misfit.is_the_schemas_fault {
+                Cause::WfLimit
+            } else {
+                Cause::Sample
+            };
+            cause.fail(format!(
                 "the input does not fit the wrapper's input schema: {misfit}"
             ))
         })?;
