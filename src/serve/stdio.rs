@@ -11,10 +11,13 @@ use futures::channel::mpsc::{
 use futures::stream::Peekable;
 use futures::{SinkExt, StreamExt};
 use regex::bytes::Regex;
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorCode, GetMeta, ServerJsonRpcMessage};
+use rmcp::model::{
+    CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
+    ClientRequest, ErrorCode, GetMeta, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::io::stdio_pipes;
 use rmcp::{Peer, RoleServer, ServiceExt};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc;
@@ -202,7 +205,7 @@ fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Value> 
             return Err(refusal(leading_id(start), ErrorCode::INVALID_REQUEST, &why));
         }
     };
-    if let Ok(message) = serde_json::from_slice(bytes) {
+    if let Some(message) = read_call(bytes).or_else(|| serde_json::from_slice(bytes).ok()) {
         return Ok(Some(message));
     }
     Err(match serde_json::from_slice::<Value>(bytes) {
@@ -222,6 +225,30 @@ fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Value> 
             &format!("This is not JSON: {error}."),
         ),
     })
+}
+
+#[derive(Deserialize)]
+struct CallOnTheWire {
+    #[serde(rename = "jsonrpc")]
+    _version: JsonRpcVersion2_0,
+    #[serde(rename = "method")]
+    _method: CallToolRequestMethod,
+    id: RequestId,
+    params: CallToolRequestParams,
+}
+
+/// Nearly every message is a call, which rmcp would reach only after trying a dozen other kinds.
+fn read_call(bytes: &[u8]) -> Option<ClientJsonRpcMessage> {
+    let CallOnTheWire { id, mut params, .. } = serde_json::from_slice(bytes).ok()?;
+    let meta = params.meta.take();
+    let mut call = CallToolRequest::new(params);
+    if let Some(meta) = meta {
+        call.extensions.insert(meta);
+    }
+    Some(ClientJsonRpcMessage::request(
+        ClientRequest::CallToolRequest(call),
+        id,
+    ))
 }
 
 fn leading_id(start: &[u8]) -> Option<Value> {

@@ -295,8 +295,12 @@ fn the_screen_offers_to_sign_in_and_keeps_the_token_out_of_the_review() {
     has(&screen.screen(), &["Sign in?"]);
     let shown = screen.press("y").wait().screen();
     // It is wrapped over several lines of a box.
-    let lines = shown.lines().skip_while(|line| !line.contains("http://127") || !line.contains("/authorize"));
-    let inside = lines.take_while(|line| !line.contains('┗')).filter_map(|line| line.rsplit('┃').nth(1));
+    let lines = shown
+        .lines()
+        .skip_while(|line| !line.contains("http://127") || !line.contains("/authorize"));
+    let inside = lines
+        .take_while(|line| !line.contains('┗'))
+        .filter_map(|line| line.rsplit('┃').nth(1));
     hosted.visit(&inside.map(str::trim).collect::<String>(), "code=granted");
     screen
         .wait()

@@ -32,8 +32,8 @@ const SESSION_ID: &str = "mcp-session-id";
 const WAIT_FOR_AN_OLD_GREETING: Duration = Duration::from_secs(2);
 
 pub(super) type HttpError = StreamableHttpError<reqwest::Error>;
-type Events = BoxStream<'static, Result<Sse, SseError>>;
-type Headers = HashMap<HeaderName, HeaderValue>;
+pub(super) type Events = BoxStream<'static, Result<Sse, SseError>>;
+pub(super) type Headers = HashMap<HeaderName, HeaderValue>;
 
 #[derive(Clone)]
 pub(super) struct McpHttpClient {

@@ -15,6 +15,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 
+use super::any_client::AnyHttpClient;
 use super::child::{self, ChildObserver};
 use super::failure::{McpFailure, McpStep};
 use super::http::McpHttpClient;
@@ -160,17 +161,12 @@ impl Connector {
         let signed_in = timeout(self.timeout, self.server.signed_in()).await;
         let signed_in =
             signed_in.unwrap_or_else(|_| Err(timed_out("the check of the sign-in", self.timeout)));
-        match signed_in.map_err(McpFailure::Unusable)? {
-            Some(tokens) => {
-                let client = AuthClient::new(client, tokens);
-                let transport = StreamableHttpClientTransport::with_client(client, config);
-                self.handshake(transport, lifecycle).await
-            }
-            None => {
-                let transport = StreamableHttpClientTransport::with_client(client, config);
-                self.handshake(transport, lifecycle).await
-            }
-        }
+        let client = match signed_in.map_err(McpFailure::Unusable)? {
+            Some(tokens) => AnyHttpClient::SignedIn(AuthClient::new(client, tokens)),
+            None => AnyHttpClient::Plain(client),
+        };
+        let transport = StreamableHttpClientTransport::with_client(client, config);
+        self.handshake(transport, lifecycle).await
     }
 
     async fn handshake<E, A>(

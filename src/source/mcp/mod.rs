@@ -1,5 +1,6 @@
 //! An MCP client over stdio or streamable HTTP, which takes several calls at once.
 
+mod any_client;
 mod call;
 mod child;
 mod failure;

@@ -22,6 +22,7 @@ mod tree;
 mod warnings;
 mod work;
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub use case_draft::{CaseDraft, TestKind, operand_text};
@@ -37,6 +38,8 @@ use indexmap::IndexMap;
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
 use log::RecentLog;
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
 use ratatui::layout::Rect;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
@@ -141,14 +144,18 @@ impl App {
 
 /// The indexes of the names that match, best first.
 fn fuzzy<S: AsRef<str>>(query: &str, names: &[S]) -> Vec<usize> {
-    let mut matcher = frizbee::Matcher::from_query(query, &frizbee::Config::default());
-    let mut found = matcher.match_list(names);
-    found.sort_by_key(|hit| {
-        (
-            std::cmp::Reverse(hit.score),
-            names[hit.index as usize].as_ref().len(),
-            hit.index,
-        )
-    });
-    found.into_iter().map(|hit| hit.index as usize).collect()
+    let pattern = Pattern::parse(query, CaseMatching::Smart, Normalization::Smart);
+    let mut matcher = Matcher::default();
+    let mut characters = Vec::new();
+    let mut scores = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        let name = Utf32Str::new(name.as_ref(), &mut characters);
+        scores.extend(
+            pattern
+                .score(name, &mut matcher)
+                .map(|score| (index, score)),
+        );
+    }
+    scores.sort_by_key(|&(index, score)| (Reverse(score), names[index].as_ref().len()));
+    scores.into_iter().map(|(index, _)| index).collect()
 }
