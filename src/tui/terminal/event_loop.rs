@@ -142,7 +142,7 @@ impl EventLoop<'_> {
             Message::Stop(INTERRUPTED) if self.host.was_lent => {}
             Message::Stop(status) => return ControlFlow::Break(LoopEnd::Stopped(status)),
             Message::Remote(notice) => {
-                self.needs_drawing |= matches!(notice, Notice::Done(..));
+                self.needs_drawing |= !matches!(notice, Notice::Log(_));
                 self.session.handle(Event::Remote(notice), &mut self.host);
             }
             Message::Input(events) => self.handle_input(events),
