@@ -7,6 +7,7 @@ mod strict;
 mod write;
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 use serde_json::Value;
 
@@ -29,6 +30,34 @@ pub fn equal(left: &Value, right: &Value) -> bool {
                     .all(|(key, a)| b.get(key).is_some_and(|b| equal(a, b)))
         }
         _ => left == right || compare_numbers(left, right).is_some_and(Ordering::is_eq),
+    }
+}
+
+/// A value as the key of a map, in which those that are [`equal`] are the same.
+#[derive(Debug, Clone, Copy)]
+pub struct ValueKey<'a>(pub &'a Value);
+
+impl PartialEq for ValueKey<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        equal(self.0, other.0)
+    }
+}
+
+impl Eq for ValueKey<'_> {}
+
+impl Hash for ValueKey<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.0 {
+            Value::String(text) => text.hash(state),
+            Value::Array(items) => items.iter().for_each(|item| ValueKey(item).hash(state)),
+            // Members can come in any order, so only the first by name is looked at.
+            Value::Object(members) => {
+                let first = members.iter().min_by_key(|(name, _)| *name);
+                first.map(|(_, member)| ValueKey(member)).hash(state);
+            }
+            // Adding zero turns -0.0 into 0.0.
+            scalar => as_float(scalar).map(|n| (n + 0.0).to_bits()).hash(state),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The person's decisions, the checklist of those still open, drift, and the one judgement of
 //! where a review stands.
 
+mod case_index;
 mod checklist;
 mod concern;
 mod content;
@@ -36,6 +37,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
+pub use case_index::CaseIndex;
 pub use checklist::{Item, Question};
 pub use concern::Concern;
 pub use decide::Decision;

@@ -1,9 +1,12 @@
 //! What a rule can meet at a path, and so which of its arms a result can take.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
-use super::{Arm, Rule};
+use super::{Arm, CaseIndex, Rule};
 use crate::hints::Subject;
+use crate::json::ValueKey;
 use crate::matching::Test;
 use crate::schema::{FieldPath, JsonType, Types, validate_part};
 
@@ -72,27 +75,28 @@ impl<'a> Possible<'a> {
 impl Rule {
     /// The arms that these values can take, in the rule's order.
     pub fn live_arms(&self, possible: Possible) -> Vec<Arm> {
-        self.arms()
-            .filter(|arm| self.is_live(*arm, possible))
-            .collect()
-    }
-
-    fn is_live(&self, arm: Arm, possible: Possible) -> bool {
-        match arm {
+        let cases = CaseIndex::of(self);
+        let listed = possible.listed.unwrap_or_default();
+        let listed_keys: HashSet<ValueKey> = listed.iter().map(ValueKey).collect();
+        let may_pass = |test: &Test| match test.equal_to() {
+            Some(value) if possible.listed.is_some() => listed_keys.contains(&ValueKey(value)),
+            _ => possible.may_pass(test),
+        };
+        let is_live = |arm: &Arm| match *arm {
             Arm::Absent => possible.can_be_missing,
-            Arm::Otherwise => possible.listed.is_none_or(|listed| {
-                listed
-                    .iter()
-                    .any(|value| self.arm_for(Some(value)) == Arm::Otherwise)
-            }),
+            Arm::Otherwise => {
+                let is_left_over = |value| cases.arm_for(value) == Arm::Otherwise;
+                possible.listed.is_none() || listed.iter().any(is_left_over)
+            }
             // A case on null, or one that an earlier case covers, is never taken.
             Arm::Case(position) => {
                 let test = &self.cases[position].test;
-                let mut earlier = self.cases[..position].iter();
+                let covering = cases.first_covering(test);
                 test.equal_to() != Some(&Value::Null)
-                    && !earlier.any(|case| test.implies(&case.test))
-                    && possible.may_pass(test)
+                    && covering.is_none_or(|covering| covering >= position)
+                    && may_pass(test)
             }
-        }
+        };
+        self.arms().filter(is_live).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 
-use super::{Arm, Possible, Review, Rule};
+use super::{Arm, CaseIndex, Possible, Review, Rule};
 use crate::hints::Subject;
 use crate::matching::Test;
 use crate::schema::FieldPath;
@@ -73,7 +73,8 @@ impl Review {
             // Only a rule on the same field, or on one around it, says anything about this value.
             for holder in rule.source.ancestry() {
                 for before in earlier.get(&holder).into_iter().flatten() {
-                    live.retain(|arm| gets_past(before, rule, *arm));
+                    let cases = CaseIndex::of(before);
+                    live.retain(|arm| gets_past(before, &cases, rule, *arm));
                 }
             }
             if rule.ends_any(&by_itself) && !rule.ends_any(&live) {
@@ -107,7 +108,7 @@ fn dead_outcomes(rule: &Rule, live: &[Arm]) -> Vec<Unreachable> {
 }
 
 /// Whether a result can pass `before`, which is on the same field or one around it, and then take `arm`.
-fn gets_past(before: &Rule, rule: &Rule, arm: Arm) -> bool {
+fn gets_past(before: &Rule, cases_before: &CaseIndex, rule: &Rule, arm: Arm) -> bool {
     let mut let_through = before.cases.iter().filter(|case| case.outcome.is_none());
     if before.source != rule.source {
         let inner = rule.source.tail(before.source.depth());
@@ -122,16 +123,16 @@ fn gets_past(before: &Rule, rule: &Rule, arm: Arm) -> bool {
     match arm {
         Arm::Absent => before.passes(Arm::Absent),
         Arm::Case(position) => match &rule.cases[position].test {
-            Test::Equals(value) => before.outcome_for(value).is_none(),
+            Test::Equals(value) => before.passes(cases_before.arm_for(value)),
             test => {
-                let covering = before.cases.iter().find(|case| test.implies(&case.test));
+                let covering = cases_before.first_covering(test);
                 let_through.next().is_some() || covering.is_none() && before.passes(Arm::Otherwise)
             }
         },
         Arm::Otherwise => {
+            let own = CaseIndex::of(rule);
             before.passes(Arm::Otherwise)
-                || let_through
-                    .any(|case| !rule.cases.iter().any(|own| case.test.implies(&own.test)))
+                || let_through.any(|case| own.first_covering(&case.test).is_none())
         }
     }
 }
