@@ -5,14 +5,14 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::args::{ExportArgs, ExportFormat};
+use super::folder::LeftOut;
 use super::load::{LoadedSource, Matcher, Wanted};
-use super::output::{BAD_INPUT, NO};
 use super::{Done, Out, Stop, blocked, refuse, tell, warn, warn_of_doubts};
 use crate::json::file_text;
 use crate::problem::{Result, problem};
 use crate::review::{Blocked, Review};
 use crate::source::{read_review, review_files};
-use crate::store::{Bundle, Home, JsonFile, Settings, write_all};
+use crate::store::{Bundle, Home, JsonFile, Settings, write_all, write_groups};
 use crate::wf::Export;
 use crate::wrapper;
 
@@ -113,32 +113,33 @@ fn export_folder(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done 
     let files = review_files(&args.review)?;
     let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
     let matcher = catalog.matcher();
-    let mut statuses = Vec::new();
+    let mut left_out = LeftOut::default();
+    let mut exported = Vec::new();
     for file in &files {
-        if let Err(stop) = export_into_folder(file, &matcher, args, out) {
-            statuses.push(stop.report());
+        match files_for(file, &matcher, args) {
+            Ok(made) => exported.push(made),
+            Err(stop) => left_out.add(stop)?,
         }
     }
-    statuses.retain(|status| *status >= NO);
-    let summary = format!(
-        "{} of {} reviews were not exported",
-        statuses.len(),
-        files.len()
-    );
-    if statuses.iter().any(|status| *status >= BAD_INPUT) {
-        return Err(problem!("{summary}").into());
+    let groups: Vec<&[JsonFile]> = exported.iter().map(Vec::as_slice).collect();
+    for (group, written) in groups.iter().zip(write_groups(&groups)) {
+        let print = |()| {
+            group
+                .iter()
+                .try_for_each(|file| out.line(file.path.display()))
+        };
+        if let Err(stop) = written.map_err(Stop::Bad).and_then(print) {
+            left_out.add(stop)?;
+        }
     }
-    if statuses.is_empty() {
-        return Ok(());
-    }
-    tell(summary);
-    Err(Stop::No)
+    left_out.conclude(files.len(), "exported")
 }
 
-fn export_into_folder(file: &Path, matcher: &Matcher, args: &ExportArgs, out: &mut Out) -> Done {
+/// What the review in `file` exports to. That is nothing if another tool is asked for.
+fn files_for(file: &Path, matcher: &Matcher, args: &ExportArgs) -> Done<Vec<JsonFile>> {
     let review = read_review(file)?;
     if args.source.common.tool.is_some() && matcher.find(&review, file)?.is_none() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let export = pass_the_gate(&review, file, matcher, args)?;
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
@@ -155,9 +156,5 @@ fn export_into_folder(file: &Path, matcher: &Matcher, args: &ExportArgs, out: &m
         ExportFormat::Request => single("request"),
         ExportFormat::Draft => single("draft"),
     };
-    let files = files.map_err(|problem| problem.at(file.display()))?;
-    write_all(&files)?;
-    files
-        .iter()
-        .try_for_each(|file| out.line(file.path.display()))
+    Ok(files.map_err(|problem| problem.at(file.display()))?)
 }

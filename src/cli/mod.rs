@@ -7,6 +7,7 @@ mod client_config;
 mod connection;
 mod dry_run;
 mod export;
+mod folder;
 mod inspect;
 mod load;
 mod manual;

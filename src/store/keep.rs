@@ -12,7 +12,7 @@ use super::Home;
 use super::owner::{Ownership, ToolIndex};
 use super::pairing::usable;
 use super::record::{Record, RecordHeading};
-use super::shelf::{Shelf, ShelfFile, Shelved};
+use super::shelf::{Shelf, ShelfFile, ShelfView, Shelved};
 use crate::capability::Tool;
 use crate::hints::Subject;
 use crate::json;
@@ -129,7 +129,7 @@ impl Tracking {
         }
     }
 
-    fn look_at_shelf(&mut self, shelf: &Shelf) {
+    fn look_at_shelf(&mut self, shelf: &ShelfView) {
         if self
             .shelf_file
             .as_ref()
@@ -191,7 +191,7 @@ impl Tracking {
     }
 
     /// Takes in others' work, and then the change from the review last held to `review`.
-    fn join(&mut self, review: &Review, subject: &Subject, shelf: &Shelf) {
+    fn join(&mut self, review: &Review, subject: &Subject, shelf: &ShelfView) {
         let held = self.review.clone();
         self.look_at_shelf(shelf);
         self.look_at_base_file(subject);
@@ -218,7 +218,7 @@ impl Shelf {
         subject: &Subject,
     ) -> Result<Tracking> {
         let lock = self.lock()?;
-        tracking.join(review, subject, self);
+        tracking.join(review, subject, &self.view());
         let record = tracking.record();
         let file = match tracking.shelf_file.take() {
             Some(file) => file.path,
@@ -227,7 +227,9 @@ impl Shelf {
         tracking.shelf_file = Some(self.write(&file, &record, &lock)?);
         Ok(tracking)
     }
+}
 
+impl ShelfView<'_> {
     /// Whether others have changed this review in a way that `review` does not show.
     pub fn has_news(&self, tracking: &Tracking, review: &Review, subject: &Subject) -> bool {
         let mut joined = tracking.clone();
@@ -244,7 +246,7 @@ impl Shelf {
         if let Some(file) = &tracking.shelf_file
             && tracking.review.decisions() == held
         {
-            self.remove(file);
+            self.shelf.remove(file);
         }
         Tracking {
             since: Some(saved.decisions()),

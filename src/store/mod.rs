@@ -9,6 +9,7 @@ mod record;
 mod save;
 mod settings;
 mod shelf;
+mod write;
 
 use std::path::{Path, PathBuf};
 
@@ -17,8 +18,9 @@ use home::file_stem;
 pub use keep::Tracking;
 pub use owner::ToolIndex;
 pub use pairing::{GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed};
-pub use save::{Bundle, JsonFile, readable_text, write_all};
+pub use save::{Bundle, JsonFile, readable_text};
 pub use settings::Settings;
+pub use write::{write_all, write_groups};
 
 /// The platform's folders for this program. Either is missing where the user has no home.
 #[derive(Debug, Clone, Default)]

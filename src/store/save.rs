@@ -1,16 +1,14 @@
-//! Saves a review and its patch, whole or not at all.
+//! The files that a wrapper is saved as.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use atomic_write_file::AtomicWriteFile;
 use serde_json::Value;
 
 use super::Home;
 use crate::capability::Origin;
 use crate::json::{self, MAX_BYTES, file_text};
-use crate::problem::{Problem, Result, problem};
+use crate::problem::{Problem, Result};
 use crate::review::{Review, RunsOn};
 use crate::text::visible;
 use crate::wf::{Export, NoScaffold, WrapperFile, wf_commands};
@@ -46,6 +44,10 @@ impl JsonFile {
         Ok(Self { path, text })
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Whether the file on disk says the same, however a checkout or a formatter has laid it out.
     pub fn is_on_disk(&self) -> bool {
         let Some(old) = self
@@ -64,39 +66,6 @@ impl JsonFile {
     pub fn would_replace_another(&self) -> bool {
         fs::symlink_metadata(&self.path).is_ok() && !self.is_on_disk()
     }
-
-    /// Writes it beside its place. A link is followed, so that it stays a link.
-    fn prepare(&self) -> io::Result<AtomicWriteFile> {
-        let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        if path.exists() && !path.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)?;
-        }
-        let mut pending = AtomicWriteFile::open(path)?;
-        pending.write_all(self.text.as_bytes())?;
-        Ok(pending)
-    }
-
-    fn unwritable(&self, error: io::Error) -> Problem {
-        problem!("cannot be written: {error}")
-            .because(error)
-            .at(self.path.display())
-            .next("Make room or choose another place, then save again.")
-    }
-}
-
-/// Writes every file in full before any takes the place of an old one.
-pub fn write_all(files: &[JsonFile]) -> Result<()> {
-    let mut prepared = Vec::new();
-    for file in files {
-        prepared.push(file.prepare().map_err(|error| file.unwritable(error))?);
-    }
-    for (pending, file) in prepared.into_iter().zip(files) {
-        pending.commit().map_err(|error| file.unwritable(error))?;
-    }
-    Ok(())
 }
 
 /// The files of one wrapper, and what to tell the person about them.

@@ -4,6 +4,7 @@
 //! share. A file that cannot be understood is never touched: work goes on in another beside it.
 //! A file's name says only which tool name it is about. Whose it is, is written inside.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -50,6 +51,12 @@ pub struct ShelfFile {
 
 /// The shelf's files by the stem of their tool's name, from one look into the folder.
 pub struct ShelfIndex(HashMap<String, Vec<PathBuf>>);
+
+/// One look at the shelf, for any number of reviews. The folder is listed only if that is needed.
+pub struct ShelfView<'a> {
+    pub(super) shelf: &'a Shelf,
+    index: OnceCell<ShelfIndex>,
+}
 
 /// Holds off other running copies until it is dropped.
 pub struct ShelfLock {
@@ -110,6 +117,12 @@ impl ShelfIndex {
     }
 }
 
+impl ShelfView<'_> {
+    pub(super) fn index(&self) -> &ShelfIndex {
+        self.index.get_or_init(|| self.shelf.index())
+    }
+}
+
 impl Shelf {
     pub fn new(folders: &Folders) -> Self {
         Self {
@@ -122,6 +135,13 @@ impl Shelf {
     fn files(&self) -> Vec<PathBuf> {
         let files = self.folder.as_deref().map(json_files);
         files.and_then(Result::ok).unwrap_or_default()
+    }
+
+    pub fn view(&self) -> ShelfView<'_> {
+        ShelfView {
+            shelf: self,
+            index: OnceCell::new(),
+        }
     }
 
     pub fn index(&self) -> ShelfIndex {

@@ -10,7 +10,7 @@ use super::{Message, Options};
 use crate::capability::Tool;
 use crate::problem::{Result, problem};
 use crate::source::{Loaded, Local, Server, configured_servers, read_calls};
-use crate::store::{Library, Recent, write_all};
+use crate::store::{JsonFile, Library, Recent, write_groups};
 
 /// How many unfinished reviews the start screen lists.
 const RECENT: usize = 6;
@@ -153,14 +153,12 @@ impl Performer {
 
     fn save(&mut self, savings: Vec<Saving>, overwrite: Overwrite) -> Event {
         // Another copy may have given a later answer, which must be seen before anything is saved.
-        for work in savings.iter().map(|saving| &saving.work) {
-            if self
-                .library
-                .shelf
-                .has_news(&work.tracking, &work.review, &work.subject)
-            {
-                return self.keep(work.clone());
-            }
+        let shelf = self.library.shelf.view();
+        let mut works = savings.iter().map(|saving| &saving.work);
+        let has_news =
+            |work: &&Keeping| shelf.has_news(&work.tracking, &work.review, &work.subject);
+        if let Some(work) = works.find(has_news) {
+            return self.keep(work.clone());
         }
         if overwrite == Overwrite::AskFirst {
             let others = replaced_by(&savings);
@@ -168,23 +166,20 @@ impl Performer {
                 return Event::WouldReplace(others, savings);
             }
         }
-        Event::Saved(
-            savings
-                .into_iter()
-                .map(|saving| self.write(saving))
-                .collect(),
-        )
+        Event::Saved(self.write(savings))
     }
 
-    fn write(&mut self, saving: Saving) -> SaveAttempt {
-        let work = &saving.work;
-        let finish = |()| {
-            self.library
-                .shelf
-                .finish(work.tracking.clone(), &work.review, &saving.review)
+    fn write(&self, savings: Vec<Saving>) -> Vec<SaveAttempt> {
+        let groups: Vec<&[JsonFile]> = savings.iter().map(|saving| &*saving.bundle.files).collect();
+        let results = write_groups(&groups);
+        let shelf = self.library.shelf.view();
+        let finish = |(saving, written): (Saving, Result<()>)| {
+            let work = &saving.work;
+            let result =
+                written.map(|()| shelf.finish(work.tracking.clone(), &work.review, &saving.review));
+            SaveAttempt { saving, result }
         };
-        let result = write_all(&saving.bundle.files).map(finish);
-        SaveAttempt { saving, result }
+        savings.into_iter().zip(results).map(finish).collect()
     }
 }
 
