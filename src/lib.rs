@@ -80,7 +80,7 @@ fn serve(args: ServeArgs, settings: &Settings) -> Done {
             hosts: args.allow_host,
             token: source::serve_token(),
         }),
-        timeout: args.source.common.timeout,
+        timeout: args.source.common.request.timeout,
     };
     match serve::run(options)? {
         ServeEnd::ClientLeft => Ok(()),
@@ -95,7 +95,7 @@ fn open_screen(launch: Launch) -> Done {
     let mut out = Out::new();
     let printed = ended.summary.iter().try_for_each(|line| out.line(line));
     match ended.status? {
-        0 => printed.and(out.finish()),
+        0 => printed.and(out.flush()),
         status => Err(Stop::Interrupted(status)),
     }
 }
@@ -131,7 +131,7 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
         source_id: args.source.common.source_id,
         config: args.source.config,
         token_folder: settings.token_folder.clone(),
-        timeout: args.source.common.timeout,
+        timeout: args.source.common.request.timeout,
     };
     Ok(Launch {
         source,

@@ -1,55 +1,140 @@
-//! `apply`.
+//! `apply`, of one review or a folder of them.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::args::ApplyArgs;
 use super::connection::Connection;
-use super::{Done, Out, blocked, refuse, tell};
+use super::folder::LeftOut;
+use super::{Done, Out, Stop, blocked, refuse, tell};
 use crate::capability::{Likeness, Prefix, ToolName, answers_to, matches_several};
 use crate::plan::served_name;
 use crate::problem::{Result, problem};
 use crate::review::Review;
 use crate::source::{
-    ApplyReview, ListCapabilities, Server, ServerListing, read_review, serve_arguments,
+    ApplyReview, ListCapabilities, Server, ServerListing, read_review, review_files,
+    serve_arguments,
 };
 use crate::store::Settings;
-use crate::wf::{Destination, LastSeen, Summary, Verdict};
+use crate::wf::{Applied, Destination, LastSeen, Publication, Summary, Verdict};
 
-pub fn run(args: ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
+/// Applies any number of reviews over one connection.
+struct Applier<'a> {
+    args: &'a ApplyArgs,
+    settings: &'a Settings,
+    server: Arc<Server>,
+    connection: Connection,
+    /// wf's catalog, once a review has needed it.
+    catalog: Option<Vec<Summary>>,
+}
+
+pub fn run(args: &ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
+    if args.review.is_dir() {
+        return apply_folder(args, settings, out);
+    }
     let review = read_review(&args.review)?;
-    if let Some(tool) = &args.common.tool
-        && !answers_to(&review.capability, tool)
-    {
+    if let Some(tool) = other_tool_asked_for(args, &review) {
         let problem = problem!("is a review of {}, not of {tool}", review.capability);
         return Err(problem.at(args.review.display()).into());
     }
-    let url = args.wf.as_deref().unwrap_or(settings.wf_url());
-    let server = Arc::new(Server::wf(url, &args.common.headers()?)?);
-    let connection = Connection::open(server.clone(), args.common.timeout)?;
-    let source_id = args.common.source_id.as_deref();
-    let called = called_by_wf(&review);
-    let wf_name = match stated_wf_name(&called, source_id) {
-        Some(name) => name,
-        None => {
-            let ServerListing::Summaries(rows) = connection.ask(ListCapabilities)? else {
-                return Err(problem!("is no wf server").at(&server.label).into());
-            };
-            find_wf_name(&called, source_id, &rows).map_err(|problem| problem.at(&server.label))?
+    let verdict = Applier::new(args, settings)?.apply(review, &args.review)?;
+    report(&verdict, &args.review, args, out)
+}
+
+fn other_tool_asked_for<'a>(args: &'a ApplyArgs, review: &Review) -> Option<&'a str> {
+    let tool = args.common.tool.as_deref();
+    tool.filter(|tool| !answers_to(&review.capability, tool))
+}
+
+/// Applies those that are ready, and names the rest.
+fn apply_folder(args: &ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
+    if args.workspace.id.is_some() || args.workspace.revision.is_some() || args.publish.is_some() {
+        let problem = problem!("--workspace, --revision and --publish are for one review");
+        return Err(problem.next("For a folder, use --publish-all.").into());
+    }
+    let files = review_files(&args.review)?;
+    let mut applier = Applier::new(args, settings)?;
+    // A server that cannot be reached is reported once, and not for each review.
+    applier.catalog()?;
+    let mut left_out = LeftOut::default();
+    for file in &files {
+        if let Err(stop) = applier.apply_one_of_many(file, out) {
+            left_out.add(stop)?;
         }
+    }
+    let done = if args.publish_all {
+        "published"
+    } else {
+        "applied"
     };
-    let request = ApplyReview {
-        review,
-        wf_name,
-        control_names: settings.control_names(),
-        destination: destination(&args),
-        serve_arguments: serve_arguments(&args.review, None),
-    };
-    let verdict = connection
-        .ask(request)?
-        .map_err(|why| blocked(&args.review, why))?;
-    report(&verdict, &args, out)
+    left_out.conclude(files.len(), done)
+}
+
+impl<'a> Applier<'a> {
+    fn new(args: &'a ApplyArgs, settings: &'a Settings) -> Result<Self> {
+        let url = args.wf.as_deref().unwrap_or(settings.wf_url());
+        let server = Arc::new(Server::wf(url, &args.common.request.headers()?)?);
+        Ok(Self {
+            args,
+            settings,
+            connection: Connection::open(server.clone(), args.common.request.timeout)?,
+            server,
+            catalog: None,
+        })
+    }
+
+    fn apply_one_of_many(&mut self, file: &Path, out: &mut Out) -> Done {
+        let review = read_review(file)?;
+        if other_tool_asked_for(self.args, &review).is_some() {
+            return Ok(());
+        }
+        let verdict = self.apply(review, file)?;
+        report(&verdict, file, self.args, out)?;
+        // Each takes a while, and its line belongs between the messages about the others.
+        out.flush()
+    }
+
+    fn apply(&mut self, review: Review, file: &Path) -> Done<Verdict> {
+        let is_one_of_many = file != self.args.review;
+        let in_file = |stop| match stop {
+            Stop::Bad(problem) if is_one_of_many => Stop::Bad(problem.at(file.display())),
+            other => other,
+        };
+        let request = ApplyReview {
+            wf_name: self.wf_name(&review).map_err(in_file)?,
+            review,
+            control_names: self.settings.control_names(),
+            destination: destination(self.args),
+            serve_arguments: serve_arguments(&self.args.review, None),
+        };
+        let judged = self.connection.ask(request).map_err(in_file)?;
+        judged.map_err(|why| blocked(file, why))
+    }
+
+    fn wf_name(&mut self, review: &Review) -> Done<String> {
+        let source_id = self.args.common.source_id.as_deref();
+        let called = called_by_wf(review);
+        if let Some(name) = stated_wf_name(&called, source_id) {
+            return Ok(name);
+        }
+        let found = find_wf_name(&called, source_id, self.catalog()?);
+        Ok(found.map_err(|problem| problem.at(&self.server.label))?)
+    }
+
+    fn catalog(&mut self) -> Done<&[Summary]> {
+        let rows = match self.catalog.take() {
+            Some(rows) => rows,
+            None => match self.connection.ask(ListCapabilities)? {
+                ServerListing::Summaries(rows) => rows,
+                ServerListing::Tools(_) => {
+                    return Err(problem!("is no wf server").at(&self.server.label).into());
+                }
+            },
+        };
+        Ok(self.catalog.insert(rows))
+    }
 }
 
 /// The review, under the name of what its draft calls. For `serve` that is the served tool.
@@ -108,31 +193,52 @@ fn destination(args: &ApplyArgs) -> Destination {
         revision,
         draft: None,
     };
+    let named = args.publish.clone().map(Publication::As);
     Destination {
         workspace_id: args.workspace.id.clone(),
         last_seen: args.workspace.revision.map(last_seen),
         replace_edits: args.replace_edits,
-        publish: args.publish.clone(),
+        publish: named.or(args.publish_all.then_some(Publication::UnderOwnName)),
     }
 }
 
-fn report(verdict: &Verdict, args: &ApplyArgs, out: &mut Out) -> Done {
+fn report(verdict: &Verdict, file: &Path, args: &ApplyArgs, out: &mut Out) -> Done {
+    let is_one_of_many = file != args.review;
+    let heading = if is_one_of_many {
+        format!("{}: {}", file.display(), verdict.heading())
+    } else {
+        verdict.heading()
+    };
     match verdict {
-        Verdict::Applied(applied) if args.json => out.json_line(&json!({
-            "workspace_id": applied.workspace.id,
-            "revision": applied.workspace.revision,
-            "published": applied.published,
-        })),
-        Verdict::Applied(_) => out.line(verdict.heading()),
-        Verdict::Invalid(_) | Verdict::Unserved(_) => {
-            Err(refuse(verdict.heading(), &verdict.details()))
+        Verdict::Applied(applied) if args.json => {
+            out.json_line(&applied_json(applied, is_one_of_many.then_some(file)))
+        }
+        Verdict::Applied(_) => out.line(heading),
+        Verdict::Invalid(_) | Verdict::Unserved(_) | Verdict::Taken { .. } => {
+            Err(refuse(heading, &verdict.details()))
         }
         Verdict::Edited { .. } | Verdict::Conflict { .. } => {
-            let stop = refuse(verdict.heading(), &verdict.details());
+            let stop = refuse(heading, &verdict.details());
             tell(
                 "Nothing was overwritten. Choose another --workspace, or look it over and add --replace-edits.",
             );
             Err(stop)
         }
     }
+}
+
+fn applied_json(applied: &Applied, review: Option<&Path>) -> Value {
+    let published = applied.published.as_ref();
+    let mut json = json!({
+        "workspace_id": applied.workspace.id,
+        "revision": applied.workspace.revision,
+        "published": published.map(|published| published.saved.name()),
+    });
+    if published.is_some_and(|published| !published.is_new) {
+        json["unchanged"] = true.into();
+    }
+    if let Some(file) = review {
+        json["review"] = file.display().to_string().into();
+    }
+    json
 }

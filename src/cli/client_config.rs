@@ -80,7 +80,7 @@ fn own_arguments(args: &ServeArgs) -> Vec<String> {
     if let Some(source_id) = &common.source_id {
         add("--source-id", source_id.clone());
     }
-    let seconds = common.timeout.as_secs_f64().to_string();
+    let seconds = common.request.timeout.as_secs_f64().to_string();
     if seconds != SERVE_TIMEOUT_SECONDS {
         add("--timeout", seconds);
     }

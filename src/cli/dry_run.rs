@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::args::TryArgs;
 use super::load::{LoadedSource, Wanted};
@@ -77,8 +77,12 @@ fn only_reply(file: &Path) -> Result<Arc<Reply>> {
 }
 
 fn as_input(value: Value) -> Result<Given> {
-    if value.is_object() {
-        return Ok(Given::Input(value));
+    Ok(Given::Input(input_object(value)?.into()))
+}
+
+pub fn input_object(value: Value) -> Result<Map<String, Value>> {
+    if let Value::Object(members) = value {
+        return Ok(members);
     }
     Err(
         problem!("is {}, but a wrapper's input is an object", kind_of(&value))
@@ -86,7 +90,7 @@ fn as_input(value: Value) -> Result<Given> {
     )
 }
 
-fn print(section: &Section, out: &mut Out) -> Done {
+pub fn print(section: &Section, out: &mut Out) -> Done {
     let mut heading = section.kind.heading();
     for line in section.text.lines() {
         out.line(format_args!("{heading:<10} {line}"))?;

@@ -163,7 +163,7 @@ impl Matcher<'_> {
 }
 
 fn load_live(server: &Arc<Server>, args: &SourceArgs, wanted: Wanted) -> Done<Loaded> {
-    let connection = Connection::open(server.clone(), args.common.timeout)?;
+    let connection = Connection::open(server.clone(), args.common.request.timeout)?;
     let loaded = match wanted {
         Wanted::Workspace(id) if server.is_wf() => {
             connection.ask(OpenWorkspace { id: id.to_owned() })?

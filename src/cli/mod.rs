@@ -12,6 +12,7 @@ mod inspect;
 mod load;
 mod manual;
 mod output;
+mod real_run;
 mod sign_in;
 
 use std::path::Path;
@@ -33,7 +34,8 @@ pub fn run(command: Command, settings: &Settings) -> Done {
         Command::Export(args) => export::run(&args, settings, &mut out),
         Command::Try(args) => dry_run::run(&args, settings, &mut out),
         Command::Check(args) => check::run(args, settings, &mut out),
-        Command::Apply(args) => apply::run(args, settings, &mut out),
+        Command::Apply(args) => apply::run(&args, settings, &mut out),
+        Command::Run(args) => real_run::run(args, settings, &mut out),
         // Serving itself is a face of its own.
         Command::Serve(args) => client_config::print(&args, &mut out),
         Command::Login(args) => sign_in::login(args, settings),
@@ -41,7 +43,7 @@ pub fn run(command: Command, settings: &Settings) -> Done {
         Command::Completions { shell } => manual::completions(shell, out.raw()).map_err(Stop::from),
         Command::Man => manual::page(out.raw()).map_err(Stop::from),
     };
-    let flushed = out.finish();
+    let flushed = out.flush();
     done.and(flushed)
 }
 

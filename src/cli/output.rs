@@ -82,7 +82,7 @@ impl Out {
         &mut self.0
     }
 
-    pub fn finish(mut self) -> Done {
+    pub fn flush(&mut self) -> Done {
         Ok(self.0.flush()?)
     }
 }

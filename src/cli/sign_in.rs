@@ -29,7 +29,7 @@ pub fn login(args: LoginArgs, settings: &Settings) -> Done {
             _ = open_browser(&address);
         }
     };
-    Connection::open(Arc::new(server), args.source.common.timeout)?.ask(SignIn {
+    Connection::open(Arc::new(server), args.source.common.request.timeout)?.ask(SignIn {
         scopes: args.scope,
         on_address: Box::new(on_address),
     })?;

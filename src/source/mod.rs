@@ -31,7 +31,7 @@ pub use mcp::{
 };
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
-    RequestHandle, RequestRunner, ServerListing, ServerRequest,
+    RequestHandle, RequestRunner, RunWrapper, ServerListing, ServerRequest,
 };
 pub use secrets::Secrets;
 pub use server::{Server, leads_back, parse_headers};

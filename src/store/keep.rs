@@ -61,6 +61,10 @@ impl Tracking {
         self.since.is_none() && self.shelf_file.is_none()
     }
 
+    pub fn is_shelved(&self) -> bool {
+        self.shelf_file.is_some()
+    }
+
     /// The review file that the work goes on from. It need not exist.
     pub(super) fn base_file(&self) -> PathBuf {
         self.given_file

@@ -9,9 +9,8 @@ use super::Home;
 use crate::capability::Origin;
 use crate::json::{self, MAX_BYTES, file_text};
 use crate::problem::{Problem, Result};
-use crate::review::{Review, RunsOn};
-use crate::text::visible;
-use crate::wf::{Export, NoScaffold, WrapperFile, wf_commands};
+use crate::review::Review;
+use crate::wf::{Export, NoScaffold};
 
 /// A file that is yet to be written.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -68,16 +67,13 @@ impl JsonFile {
     }
 }
 
-/// The files of one wrapper, and what to tell the person about them.
+/// The files of one wrapper.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Bundle {
     /// The patch comes first.
     pub files: Vec<JsonFile>,
     /// Why there is a whole draft among them.
     pub no_scaffold: Option<NoScaffold>,
-    commands: Vec<String>,
-    has_placeholder: bool,
-    runs_on: RunsOn,
 }
 
 impl Bundle {
@@ -85,27 +81,11 @@ impl Bundle {
     pub fn without_review(export: &Export, home: &Home) -> Result<Self> {
         let no_scaffold = export.no_scaffold();
         let mut files = vec![JsonFile::new(home.file("patch"), &export.patch())?];
-        let commands = match &no_scaffold {
-            None => wf_commands(
-                export,
-                WrapperFile::Patch(&home.file("patch").to_string_lossy()),
-            ),
-            Some(why) => {
-                let draft = export.draft().map_err(|problem| problem.at(why))?;
-                files.push(JsonFile::new(home.file("draft"), &draft)?);
-                wf_commands(
-                    export,
-                    WrapperFile::WholeDraft(&home.file("draft").to_string_lossy()),
-                )
-            }
-        };
-        Ok(Self {
-            files,
-            no_scaffold,
-            commands,
-            runs_on: export.review().runs_on,
-            has_placeholder: export.lowered().wf_name.is_none(),
-        })
+        if let Some(why) = &no_scaffold {
+            let draft = export.draft().map_err(|problem| problem.at(why))?;
+            files.push(JsonFile::new(home.file("draft"), &draft)?);
+        }
+        Ok(Self { files, no_scaffold })
     }
 
     pub fn new(export: &Export, home: &Home, origin: &Origin) -> Result<Self> {
@@ -118,28 +98,5 @@ impl Bundle {
             .files
             .push(JsonFile::new(home.file("review"), &review.to_json())?);
         Ok(bundle)
-    }
-
-    /// What was saved and how to apply it. Every line is a comment or a command, so all can be pasted.
-    pub fn summary(&self) -> Vec<String> {
-        let paths: Vec<String> = self
-            .files
-            .iter()
-            .map(|file| file.path.display().to_string())
-            .collect();
-        let mut notes = vec![format!("Saved {}", paths.join(", "))];
-        if let Some(why) = &self.no_scaffold {
-            notes.push(format!("{why}, so load the whole draft."));
-        }
-        if !self.runs_on.is_wf() {
-            notes.push(
-                "It runs on serve. For wf, make `wrapwright serve` the source first.".to_owned(),
-            );
-        }
-        if self.has_placeholder {
-            notes.push("Replace SOURCE_ID with the id of this server in wf.".to_owned());
-        }
-        let comments = notes.iter().map(|note| format!("# {}", visible(note)));
-        comments.chain(self.commands.iter().cloned()).collect()
     }
 }

@@ -122,19 +122,27 @@ impl ReviewScreen {
         view::draw(&self.app, frame);
     }
 
-    /// What was saved or applied, to print on exit.
+    /// What was saved, applied or left unfinished, to print on exit.
     fn summary(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.app.summary.values().flatten().cloned().collect();
-        let mut behind = Vec::new();
+        let mut lines = self.app.farewell.lines();
+        let (mut behind, mut unfinished) = (Vec::new(), Vec::new());
         for (_, entry) in self.app.catalog.entries() {
             if entry.saved.is_some() && entry.progress != Progress::Saved {
                 behind.push(&entry.tracking.home.stem);
+            } else if entry.tracking.is_shelved() && !entry.is_unkept {
+                unfinished.push(entry.label());
             }
         }
         if !behind.is_empty() {
             let behind = some_of(behind, UNSAVED_NAMED);
             lines.push(format!(
                 "# The saved files are behind the review of {behind}. Open it again to save."
+            ));
+        }
+        if !unfinished.is_empty() {
+            let unfinished = some_of(unfinished, UNSAVED_NAMED);
+            lines.push(format!(
+                "# Your unfinished work on {unfinished} is kept. Open the same source again to go on."
             ));
         }
         lines

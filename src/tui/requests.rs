@@ -13,9 +13,9 @@ use crate::problem::Result;
 use crate::review::Blocked;
 use crate::source::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace,
-    RequestHandle, RequestRunner, Server, ServerListing, ServerRequest, SignIn,
+    RequestHandle, RequestRunner, RunWrapper, Server, ServerListing, ServerRequest, SignIn,
 };
-use crate::wf::Verdict;
+use crate::wf::{RealRun, Verdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct JobId(u64);
@@ -26,6 +26,7 @@ pub enum Request {
     Fetch(InspectCapabilities, AfterFetch),
     Call(CallCapability, EntryIndex),
     Apply(Box<ApplyReview>, Sending),
+    Run(RunWrapper),
     /// With the scopes that the server has asked for.
     SignIn(Vec<String>),
 }
@@ -35,6 +36,7 @@ pub enum ServerAnswer {
     Fetched(Loaded, AfterFetch),
     Called(RecordedCall, EntryIndex),
     Applied(Box<Result<Verdict, Blocked>>, Sending),
+    Ran(RealRun),
     SignedIn(Arc<Server>),
 }
 
@@ -111,6 +113,7 @@ impl Requester {
                     ServerAnswer::SignedIn(asked)
                 })
             }
+            Request::Run(run) => self.start(job, server, run, ServerAnswer::Ran),
             Request::Apply(apply, sending) => self.start(job, server, *apply, |verdict| {
                 ServerAnswer::Applied(Box::new(verdict), sending)
             }),

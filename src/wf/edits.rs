@@ -30,6 +30,12 @@ pub fn replaced_edits(
     edits
 }
 
+/// Whether `draft` has the name that this wrapper gives it, or leaves it with.
+pub fn has_name_of(lowered: &Lowered, capability: &Capability, draft: &Value) -> bool {
+    draft["name"] == lowered.draft.name
+        || !lowered.is_named && is_from_scaffold(capability, "/name", &draft["name"])
+}
+
 /// Whether some version of wf's scaffold has this value at this place.
 fn is_from_scaffold(capability: &Capability, place: &str, value: &Value) -> bool {
     let member_is =

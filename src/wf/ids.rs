@@ -3,11 +3,12 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Export;
 use crate::capability::Capability;
 use crate::json::to_value;
 use crate::problem::{Result, problem};
 use crate::schema::is_bare;
-use crate::text::slug;
+use crate::text::{fingerprint, slug};
 
 /// The revision of a workspace that has just been created.
 const FIRST_REVISION: u64 = 1;
@@ -27,6 +28,29 @@ pub fn check_id(id: &str) -> Result<()> {
     Err(problem!(
         "wf takes only letters, digits, _, - and inner dots in an id"
     ))
+}
+
+/// The id that the wrapper is published under, unless the person gives one or another wrapper has it.
+pub fn artifact_id(export: &Export) -> String {
+    let capability = export.capability();
+    if let Some(name) = &export.review().name {
+        return slug(name);
+    }
+    if capability.is_saved_wrapper() {
+        let inner = capability.name.trim_start_matches("workflow.");
+        return slug(&format!("{inner}_wrapper"));
+    }
+    slug(capability.name.rsplit('.').next().unwrap_or_default())
+}
+
+/// The id for a wrapper whose usual one is another's. It is the same at every publish.
+pub fn spare_id(usual: &str, export: &Export) -> String {
+    let identity = format!(
+        "{}\n{}",
+        export.capability().name,
+        export.lowered().draft.name
+    );
+    format!("{usual}_{}", fingerprint(&identity))
 }
 
 impl WorkspaceRef {

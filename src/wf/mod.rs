@@ -3,7 +3,6 @@
 
 mod advice;
 mod client;
-mod commands;
 mod draft;
 mod edits;
 mod export;
@@ -25,13 +24,15 @@ mod tests;
 mod unserved;
 
 pub use advice::Advice;
-pub use client::{Client, Destination, Diagnostic, LastSeen, Summary, Verdict};
-pub use commands::{WrapperFile, artifact_id, wf_commands};
+pub use client::{
+    Applied, Client, Destination, Diagnostic, LastSeen, Publication, RealRun, Summary, Verdict,
+    WrapperName,
+};
 pub use draft::Draft;
 use edits::replaced_edits;
 pub use export::Export;
 pub use handover::{Cause, Completion, Failure};
-pub use ids::{WorkspaceRef, check_id};
+pub use ids::{WorkspaceRef, artifact_id, check_id};
 pub use limits::{Limit, limits};
 pub use lower::{Lowered, Unsayable, draft_name, lower, lower_again, unsayable};
 pub use patch::{patch, patch_head};

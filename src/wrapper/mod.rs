@@ -5,7 +5,7 @@ mod gate;
 mod run;
 
 pub use gate::{can_be_served, export, judge};
-pub use run::{Run, Section, SectionKind};
+pub use run::{Run, Section, SectionKind, real_run_sections};
 
 use crate::capability::Reply;
 use crate::hints::Subject;

@@ -1,4 +1,4 @@
-//! A dry run, and how it is reported.
+//! A dry run, and how a run is reported.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -8,8 +8,8 @@ use crate::capability::{Capability, Reply};
 use crate::json::{pretty, to_value};
 use crate::plan::{Answer, Given, Trace};
 use crate::review::Ending;
-use crate::text::{count, visible};
-use crate::wf::{Completion, Failure, Simulation};
+use crate::text::{count, one_line, visible};
+use crate::wf::{Completion, Failure, RealRun, Simulation};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Run {
@@ -42,6 +42,7 @@ pub struct Section {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SectionKind {
+    Wrapper,
     Outcome,
     Output,
     Message,
@@ -58,6 +59,7 @@ pub enum SectionKind {
 impl SectionKind {
     pub fn heading(self) -> &'static str {
         match self {
+            Self::Wrapper => "wrapper",
             Self::Outcome => "outcome",
             Self::Output => "output",
             Self::Message => "message",
@@ -210,6 +212,19 @@ impl Run {
         }
         json
     }
+}
+
+/// A run on a wf server as text, in the form of a dry run's.
+pub fn real_run_sections(run: &RealRun, width: usize) -> Vec<Section> {
+    let mut sections = vec![SectionKind::Wrapper.says(&run.wrapper.name())];
+    match &run.result {
+        Ok(completion) => sections.extend([
+            SectionKind::Outcome.says(&completion.outcome),
+            SectionKind::Output.shows(&completion.output, width),
+        ]),
+        Err(said) => sections.push(SectionKind::Failed.says(&one_line(said))),
+    }
+    sections
 }
 
 fn notes_on(reply: &Reply, capability: &Capability, width: usize) -> Vec<Section> {

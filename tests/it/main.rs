@@ -21,6 +21,7 @@ mod mock_wf;
 mod properties;
 #[cfg(unix)]
 mod pty;
+mod publishing;
 mod quirks;
 mod recorded;
 mod reference_servers;

@@ -14,6 +14,9 @@ pub struct State {
     pub tools: Vec<Value>,
     pub workspaces: BTreeMap<String, (u64, Value)>,
     pub artifacts: Vec<(String, u64)>,
+    /// What is known of the artifacts that were saved from a workspace.
+    pub described: BTreeMap<(String, u64), Value>,
+    pub deployments: BTreeMap<String, Value>,
     pub calls: Vec<String>,
     /// The request line and the headers of each call.
     pub heads: Vec<String>,
@@ -100,6 +103,22 @@ impl State {
             .collect()
     }
 
+    fn wrapper_rows(&self) -> Vec<Value> {
+        let row = |((id, version), described): (&(String, u64), &Value)| json!({"name": format!("workflow.{id}.v{version}"), "title": described["title"]});
+        self.described.iter().map(row).collect()
+    }
+
+    /// A plan that differs whenever the draft does, and a hash that differs whenever the tool does.
+    fn compiled(&self, id: &str) -> Option<Value> {
+        let draft = &self.workspaces.get(id)?.1;
+        let called = &draft["steps"]["call"]["use"];
+        let required = json!({"ref": {"source": "demo.x"}, "output_schema_hash": self.tool(called)?["outputSchema"].to_string()});
+        Some(json!({
+            "compiled_plan": {"nodes": [{"id": "call", "node": called}], "from": draft},
+            "required_capabilities": {"call": required},
+        }))
+    }
+
     fn describe(&self, id: &str, status: &str) -> Option<Value> {
         self.workspaces.get(id).map(
             |(revision, draft)| json!({"workspace_id": id, "revision": revision, "status": status, "draft": draft}),
@@ -115,6 +134,18 @@ impl State {
             )
         };
         match method {
+            "capabilities.list" if params["source_id"] == "workflow" => Some(json!({"capabilities": self.wrapper_rows()})),
+            "draft_workspaces.compile" => self.compiled(id),
+            "deployments.inspect" => self.deployments.get(params["deployment_id"].as_str()?).cloned(),
+            "deployments.save" => {
+                let deployment = &params["deployment"];
+                self.deployments.insert(deployment["id"].as_str()?.to_owned(), deployment.clone());
+                Some(json!({"saved": true}))
+            }
+            "runs.start" => Some(match params["workflow_input"].get("query") {
+                Some(query) => json!({"status": "completed", "outcome": "failure", "output": {"message": query}, "run_id": "r1"}),
+                None => json!({"status": "failed", "error": "query is required", "run_id": "r2"}),
+            }),
             "capabilities.list" => {
                 let start = params["cursor"].as_str().map_or(0, |cursor| cursor.parse().unwrap());
                 let names = self.listed_names();
@@ -151,9 +182,12 @@ impl State {
             }
             "draft_workspaces.create_wrapper" => {
                 self.artifacts.push(artifact());
+                let compiled = self.compiled(id)?;
+                let required = [&compiled["required_capabilities"]["call"]];
+                self.described.insert(artifact(), json!({"title": params["title"], "plan": compiled["compiled_plan"], "required_capabilities": required}));
                 Some(json!({"saved": true}))
             }
-            "artifacts.inspect" => self.artifacts.contains(&artifact()).then(|| json!({"id": params["artifact_id"]})),
+            "artifacts.inspect" => self.artifacts.contains(&artifact()).then(|| self.described.get(&artifact()).cloned().unwrap_or(json!({}))),
             other => panic!("wf has no method {other}"),
         }
     }

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub use serve::{SERVE_TIMEOUT_SECONDS, ServeArgs};
-pub use source::{CommonArgs, SourceArgs};
+pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 use crate::capability::Capability;
 use crate::problem::Result;
-use crate::wf::WorkspaceRef;
+use crate::wf::{WorkspaceRef, WrapperName};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,6 +23,8 @@ Examples:
   wrapwright export tools.json --review search.review.json
   wrapwright try tools.json --review search.review.json --result reply.json
   wrapwright serve --review wrappers/ --print-config -- npx -y some-server
+  wrapwright apply --review wrappers/ --publish-all
+  wrapwright run search '{\"query\": \"x\"}'       a published wrapper, on wf
   wrapwright check tools.json wrappers/         in CI: do the reviews still fit?
 
 Exit status: 0 done; 1 the answer is no (open decisions, drift, a failed run,
@@ -54,8 +56,10 @@ pub enum Command {
     /// Check that saved reviews still fit their capabilities
     #[command(mut_arg("path", |arg| arg.index(1)), mut_arg("reviews", |arg| arg.index(2)), mut_arg("program", |arg| arg.index(3)))]
     Check(CheckArgs),
-    /// Send a resolved review to a wf server
+    /// Send a resolved review, or a folder of them, to a wf server
     Apply(ApplyArgs),
+    /// Run a published wrapper on wf, and show its outcome
+    Run(RunArgs),
     /// Offer reviewed wrappers as MCP tools, in front of their server
     #[command(
         mut_arg("timeout", |arg| arg.default_value(SERVE_TIMEOUT_SECONDS)),
@@ -205,14 +209,17 @@ pub struct ApplyArgs {
     /// The wf server [default: from the settings]
     #[arg(long, value_name = "URL")]
     pub wf: Option<String>,
-    /// The review to apply
+    /// The review to apply, or a folder of them
     #[arg(long, value_name = "FILE")]
     pub review: PathBuf,
     #[command(flatten)]
     pub workspace: WorkspaceArgs,
-    /// Also save the wrapper, at the next free version
+    /// Also save the wrapper under this id, at the next free version if it has changed
     #[arg(long, value_name = "ARTIFACT", value_parser = parse_id)]
     pub publish: Option<String>,
+    /// As --publish, with each wrapper under its own name
+    #[arg(long, conflicts_with = "publish")]
+    pub publish_all: bool,
     /// Go ahead although the workspace has edits that the patch replaces
     #[arg(long)]
     pub replace_edits: bool,
@@ -221,6 +228,27 @@ pub struct ApplyArgs {
     pub json: bool,
     #[command(flatten)]
     pub common: CommonArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct RunArgs {
+    /// Its id, for the newest version, or workflow.ID.vN
+    #[arg(value_name = "WRAPPER")]
+    pub wrapper: WrapperName,
+    /// Its input, as a JSON object [default: {}]
+    #[arg(value_name = "JSON", conflicts_with = "input")]
+    pub written_input: Option<String>,
+    /// Read its input from a file
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The wf server [default: from the settings]
+    #[arg(long, value_name = "URL")]
+    pub wf: Option<String>,
+    /// Print the run as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub request: RequestArgs,
 }
 
 #[derive(Debug, Args)]

@@ -56,6 +56,13 @@ pub struct CommonArgs {
     /// The wf source that serves the MCP tools, as in demo.personal
     #[arg(long, value_name = "ID", value_parser = parse_id)]
     pub source_id: Option<String>,
+    #[command(flatten)]
+    pub request: RequestArgs,
+}
+
+/// How a server is asked.
+#[derive(Debug, Args)]
+pub struct RequestArgs {
     /// An HTTP header; ${VAR} is expanded. Also read from WRAPWRIGHT_HEADERS, one a line
     #[arg(
         long,
@@ -85,7 +92,7 @@ fn no_mcp_server() -> Problem {
         .next("Give -- COMMAND, --mcp URL or --server NAME.")
 }
 
-impl CommonArgs {
+impl RequestArgs {
     pub fn headers(&self) -> Result<Vec<(String, String)>> {
         parse_headers(self.header_lines().iter().map(String::as_str))
     }
@@ -112,7 +119,7 @@ impl SourceArgs {
         if self.mcp.is_some() {
             return Ok(Vec::new());
         }
-        self.common.headers()
+        self.common.request.headers()
     }
 
     /// None if no source is given.
@@ -146,7 +153,7 @@ impl SourceArgs {
     /// The same, without expanding any variable.
     pub fn written_server(&self) -> Result<WrittenServer> {
         if let Some(url) = &self.mcp {
-            WrittenServer::url(url.clone(), &self.common.header_lines())
+            WrittenServer::url(url.clone(), &self.common.request.header_lines())
         } else if let Some(name) = &self.server {
             let configured = find_configured(name, self.config.as_deref())?;
             for note in configured.all_notes() {
@@ -162,7 +169,7 @@ impl SourceArgs {
 
     fn live_server(&self, settings: &Settings) -> Result<Option<Server>> {
         let server = if let Some(url) = &self.mcp {
-            Server::mcp(url, &self.common.headers()?)
+            Server::mcp(url, &self.common.request.headers()?)
         } else if let Some(name) = &self.server {
             find_configured(name, self.config.as_deref())?.resolve()
         } else if let Some(url) = &self.wf {

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use apply::ApplyReview;
 use futures::future::{AbortHandle, Abortable};
 pub use requests::{
-    CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace, ServerListing,
+    CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace, RunWrapper, ServerListing,
 };
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::LocalSet;

@@ -6,7 +6,7 @@ use super::{ServerClient, ServerProtocol, ServerRequest};
 use crate::capability::{Found, Reply};
 use crate::problem::Result;
 use crate::source::{Loaded, Server, SignIn};
-use crate::wf::Summary;
+use crate::wf::{RealRun, Summary, WrapperName};
 
 #[derive(Debug, Clone)]
 pub struct ListCapabilities;
@@ -36,6 +36,23 @@ pub struct InspectCapabilities {
 #[derive(Debug, Clone)]
 pub struct OpenWorkspace {
     pub id: String,
+}
+
+/// Really runs a published wrapper on wf.
+#[derive(Debug, Clone)]
+pub struct RunWrapper {
+    pub name: WrapperName,
+    pub input: Map<String, Value>,
+}
+
+impl ServerRequest for RunWrapper {
+    type Answer = RealRun;
+
+    async fn perform(self, client: &ServerClient) -> Result<RealRun> {
+        let mut run = client.wf()?.run(self.name, self.input).await?;
+        run.result = run.result.map_err(|said| client.server.secrets.hide(&said));
+        Ok(run)
+    }
 }
 
 impl ServerRequest for ListCapabilities {

@@ -21,6 +21,7 @@ const LATER_ACTIONS: &[Action] = &[
     Action::NameSample,
     Action::ToggleFailure,
     Action::QuickCall,
+    Action::RunOnWf,
 ];
 
 /// The keys of each action, after the settings.

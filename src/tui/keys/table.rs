@@ -155,8 +155,9 @@ table! {
         Copy "c" "copy" "Copy the patch to the clipboard";
         Apply "A" "apply" "Apply it to a wf server";
         Publish "P" "publish" "Apply it and save the wrapper at the next free version";
+        RunOnWf "X" "run" "Run the published wrapper on wf, after asking";
         SwitchRunsOn "W" "wf/serve" "Switch between running on wf and on serve";
-        TakeOver "T" "take over" "Take a review that was saved for this tool from another source";
+        TakeOver "T" "take over" "Take a review that was saved for this tool elsewhere, or under its old name";
         Afresh "R" "afresh" "Start this review afresh";
     }
     List {

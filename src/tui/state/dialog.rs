@@ -7,7 +7,7 @@ use tui_input::Input;
 use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
 use crate::review::{Arm, Decision, Lesson, Parse, Sample};
 use crate::schema::FieldPath;
-use crate::source::{CallCapability, Server};
+use crate::source::{CallCapability, RunWrapper, Server};
 use crate::tui::event::{Overwrite, Saving};
 
 pub enum Dialog {
@@ -166,6 +166,7 @@ pub enum FollowUp {
     /// With the scopes that the server has asked for.
     SignIn(Arc<Server>, Vec<String>),
     Send(Sending),
+    RunOnWf(RunWrapper),
     Quit,
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::EntryIndex;
 use super::results::{NamedOutcome, SharedCalls};
-use crate::capability::{Reply, Workspace};
+use crate::capability::{ArtifactVersion, Reply, Workspace};
 use crate::hints::Subject;
 use crate::review::{
     Arm, Blocked, Concern, Decision, Parse, Review, Rule, RunsOn, Sample, SampleKind, ToolClaims,
@@ -100,6 +100,8 @@ pub struct CatalogEntry {
     /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
     pub workspace: Option<KnownWorkspace>,
+    /// The version that it was published as in this sitting.
+    pub published: Option<ArtifactVersion>,
     pub diagnostics: Vec<Diagnostic>,
     pub progress: Progress,
     /// What keeps it from being saved. Empty if nothing does.
@@ -151,6 +153,7 @@ impl CatalogEntry {
             shared_calls: SharedCalls::default(),
             arguments: Map::new(),
             workspace: workspace.map(KnownWorkspace::theirs),
+            published: None,
             diagnostics: Vec::new(),
             progress: Progress::New,
             blocked: Blocked::default(),
@@ -272,7 +275,8 @@ impl CatalogEntry {
 
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
-        let live = live_arms(rule, &self.subject, self.review.runs_on);
+        let mut live = live_arms(rule, &self.subject, self.review.runs_on);
+        live.retain(|arm| !matches!(arm, Arm::Case(_)));
         rule.arms()
             .filter(|arm| {
                 matches!(arm, Arm::Case(_)) || live.contains(arm) || rule.outcome(*arm).is_some()

@@ -6,6 +6,7 @@ mod cursor;
 mod decisions;
 mod dialog;
 mod entry;
+mod farewell;
 mod history;
 mod inputs;
 mod jobs;
@@ -33,8 +34,8 @@ pub use dialog::{
     Sending, ShareOffers,
 };
 pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
+use farewell::Farewell;
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
-use indexmap::IndexMap;
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
 use log::RecentLog;
@@ -43,7 +44,7 @@ use nucleo_matcher::{Matcher, Utf32Str};
 use ratatui::layout::Rect;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
-pub use tabs::Tab;
+pub use tabs::{Tab, section_lines};
 pub use text::{Text, TextLine, Tone};
 pub use tree::holder_of_children;
 pub use warnings::{Warning, WarningKind};
@@ -75,8 +76,7 @@ pub struct App {
     pub log: RecentLog,
     /// A sample's text that did not parse, for the editor to open again.
     pub unparsed: Option<String>,
-    /// To print on exit, by the file or workspace that it is about.
-    pub summary: IndexMap<String, Vec<String>>,
+    pub farewell: Farewell,
     /// Why the source named on the command line did not load.
     pub failure: Option<Problem>,
     pub effects: Vec<Effect>,
@@ -107,7 +107,7 @@ impl App {
             jobs: Jobs::default(),
             log: RecentLog::default(),
             unparsed: None,
-            summary: IndexMap::new(),
+            farewell: Farewell::default(),
             failure: None,
             effects: Vec::new(),
         }

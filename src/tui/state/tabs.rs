@@ -11,7 +11,7 @@ use crate::text::some_of;
 use crate::wf::{
     Advice, Lowered, WorkspaceRef, base_draft, lower_served, patch_head, served_capability,
 };
-use crate::wrapper::{SectionKind, Wrapper, can_be_served};
+use crate::wrapper::{Section, SectionKind, Wrapper, can_be_served};
 
 const OUTCOMES_NAMED: usize = 20;
 
@@ -179,21 +179,27 @@ impl TabWriter {
             reply,
             self.width,
         ) {
-            let heading = section.kind.heading();
-            let tone = match section.kind {
-                SectionKind::Outcome => Tone::Good,
-                SectionKind::Failed | SectionKind::Cause => Tone::Bad,
-                SectionKind::Note => Tone::Warning,
-                _ => Tone::Plain,
-            };
-            let mut lines = section.text.lines().take(self.wanted);
-            let first = lines.next().unwrap_or_default();
-            self.text
-                .push(TextLine::new(tone, format!("{heading}: {first}")));
-            self.text.extend(lines.map(TextLine::plain));
+            self.text.extend(section_lines(&section).take(self.wanted));
         }
         self.text.push(TextLine::strong("The sample"));
         let sample = pretty_head(&to_value(reply), self.width, self.wanted);
         self.text.extend(sample.lines().map(TextLine::quiet));
     }
+}
+
+/// One part of a run's report, with its heading in front of the first line.
+pub fn section_lines(section: &Section) -> impl Iterator<Item = TextLine> {
+    let tone = match section.kind {
+        SectionKind::Outcome => Tone::Good,
+        SectionKind::Failed | SectionKind::Cause => Tone::Bad,
+        SectionKind::Note => Tone::Warning,
+        _ => Tone::Plain,
+    };
+    let mut lines = section.text.lines();
+    let first = format!(
+        "{}: {}",
+        section.kind.heading(),
+        lines.next().unwrap_or_default()
+    );
+    std::iter::once(TextLine::new(tone, first)).chain(lines.map(TextLine::plain))
 }

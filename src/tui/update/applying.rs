@@ -6,13 +6,14 @@ use crate::review::Blocked;
 use crate::source::{ApplyReview, Server};
 use crate::text::slug;
 use crate::tui::event::Overwrite;
+use crate::tui::keys::Action;
 use crate::tui::requests::Request;
 use crate::tui::state::{
     App, Ask, DecisionRow, EntryIndex, FollowUp, KnownWorkspace, Pane, SendGoal, Sending, Text,
     TextLine, Tone,
 };
 use crate::wf::Verdict;
-use crate::wf::{Destination, Export, LastSeen, artifact_id};
+use crate::wf::{Destination, Export, LastSeen, Publication, artifact_id};
 
 impl App {
     pub(super) fn start_sending(&mut self, goal: SendGoal) {
@@ -50,7 +51,7 @@ impl App {
     }
 
     /// The source if that is wf, and otherwise the server that the person last named.
-    fn wf_server(&self) -> Option<Arc<Server>> {
+    pub(super) fn wf_server(&self) -> Option<Arc<Server>> {
         if self.catalog.is_wf() {
             self.catalog.server.clone()
         } else {
@@ -75,7 +76,7 @@ impl App {
         self.prompt(
             Ask::Artifact(sending),
             "Publish as",
-            "The wrapper's id. It gets the next free version.",
+            "The wrapper's id. If it has changed, it gets the next free version.",
             artifact_id(export),
         );
     }
@@ -83,11 +84,7 @@ impl App {
     fn ask_for_workspace(&mut self, sending: Sending, export: &Export, server: &Server) {
         let usual = match self.known_workspace(sending.index) {
             Some(known) => known.workspace.id.clone(),
-            None => slug(
-                &export
-                    .capability()
-                    .full_name(export.review().source_id.as_deref()),
-            ),
+            None => usual_workspace_id(export),
         };
         let hint = format!("On {}. It is created if need be.", server.label);
         self.prompt(Ask::Workspace(sending), "Apply to workspace", hint, usual);
@@ -101,12 +98,21 @@ impl App {
             revision: known.workspace.revision,
             draft: Some(known.workspace.draft.clone()),
         });
+        // A suggestion that was just accepted gives way if another wrapper has that id.
+        let is_chosen = |id: &String| known.is_some() || *id != usual_workspace_id(export);
+        let publication = |id: String| {
+            if id == artifact_id(export) {
+                Publication::UnderOwnName
+            } else {
+                Publication::As(id)
+            }
+        };
         let destination = Destination {
-            workspace_id: sending.workspace_id.clone(),
+            workspace_id: sending.workspace_id.clone().filter(is_chosen),
             last_seen,
             replace_edits: sending.edits == Overwrite::Agreed
                 || known.is_some_and(|known| known.is_ours),
-            publish: sending.artifact.clone(),
+            publish: sending.artifact.clone().map(publication),
         };
         ApplyReview {
             review: export.review().clone(),
@@ -132,13 +138,15 @@ impl App {
         match verdict {
             Verdict::Applied(applied) => {
                 entry.workspace = Some(KnownWorkspace::ours(applied.workspace));
-                self.report_applied(&heading);
+                let published = applied.published.map(|published| published.saved);
+                entry.published = published.or(entry.published.take());
+                self.report_applied(&heading, sending.goal);
             }
             Verdict::Invalid(diagnostics) => {
                 entry.diagnostics = diagnostics;
                 self.show_diagnostics(sending.index, &heading);
             }
-            Verdict::Unserved(_) => self.page(&heading, details),
+            Verdict::Unserved(_) | Verdict::Taken { .. } => self.page(&heading, details),
             Verdict::Edited { workspace, .. } => {
                 entry.workspace = Some(KnownWorkspace::theirs(workspace));
                 self.ask_to_replace_edits(sending, &heading, details);
@@ -150,10 +158,13 @@ impl App {
         }
     }
 
-    fn report_applied(&mut self, heading: &str) {
-        self.summary
-            .insert(heading.to_owned(), vec![format!("# {heading}")]);
-        self.say(Tone::Good, format_args!("{heading}."));
+    fn report_applied(&mut self, heading: &str, goal: SendGoal) {
+        self.farewell.note_applied(heading);
+        let advice = match goal {
+            SendGoal::Apply => String::new(),
+            SendGoal::Publish => format!(" {} runs it.", self.keymap.first(Action::RunOnWf)),
+        };
+        self.say(Tone::Good, format_args!("{heading}.{advice}"));
     }
 
     fn show_diagnostics(&mut self, index: EntryIndex, heading: &str) {
@@ -178,4 +189,9 @@ impl App {
         text.insert(0, TextLine::warning(note));
         self.page(heading, text);
     }
+}
+
+fn usual_workspace_id(export: &Export) -> String {
+    let source_id = export.review().source_id.as_deref();
+    slug(&export.capability().full_name(source_id))
 }

@@ -87,6 +87,7 @@ impl App {
             FollowUp::SignIn(server, scopes) => self.sign_in(server, scopes),
             FollowUp::TakeOver => self.take_over(),
             FollowUp::Send(sending) => self.send(sending),
+            FollowUp::RunOnWf(request) => self.run_on_wf(request),
             FollowUp::Quit => self.effects.push(Effect::Quit),
         }
     }

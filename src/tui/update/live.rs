@@ -21,7 +21,7 @@ impl App {
             return self.say(Tone::Warning, note);
         }
         let side_effect = match request {
-            Request::Call(..) => Some(SideEffect::RunsTool),
+            Request::Call(..) | Request::Run(_) => Some(SideEffect::RunsTool),
             Request::Apply(..) => Some(SideEffect::WritesWorkspace),
             Request::List | Request::OpenWorkspace(_) | Request::Fetch(..) | Request::SignIn(_) => {
                 None
@@ -73,6 +73,7 @@ impl App {
                 Ok(verdict) => self.judged(sending, verdict),
                 Err(blocked) => self.blocked_on_wf(&blocked),
             },
+            Ok(ServerAnswer::Ran(run)) => self.show_real_run(&run),
             Ok(ServerAnswer::SignedIn(server)) => self.signed_in(server),
             Err(problem) => {
                 self.offer_to_sign_in(job.server, &problem);

@@ -21,6 +21,7 @@ mod outputs;
 mod parsing;
 mod prompts;
 mod quick_call;
+mod real_run;
 mod rules;
 mod runs_on;
 mod samples;
@@ -125,6 +126,7 @@ impl App {
             Action::Share => self.offer_to_share(),
             Action::Apply => self.start_sending(SendGoal::Apply),
             Action::Publish => self.start_sending(SendGoal::Publish),
+            Action::RunOnWf => self.ask_to_run_on_wf(),
             Action::OpenOutputs => self.toggle(Pane::Outputs),
             Action::OpenInputs => self.toggle(Pane::Inputs),
             Action::OpenSamples => self.toggle(Pane::Samples),

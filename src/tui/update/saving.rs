@@ -8,7 +8,7 @@ use crate::problem::{Result, problem};
 use crate::review::Blocked;
 use crate::source::serve_arguments;
 use crate::store::{Bundle, Saved, Tracking};
-use crate::text::{count, shell_line, some_of};
+use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone};
@@ -219,6 +219,8 @@ impl App {
             review,
         } = saving;
         let mut description = tracking.home.file("patch").display().to_string();
+        self.farewell
+            .note_saved(tracking.home.file("review"), &bundle);
         self.catalog.change(work.index, |entry| {
             entry.saved = Some(Saved {
                 review,
@@ -227,8 +229,7 @@ impl App {
             entry.is_unkept = false;
             entry.tracking = tracking;
         });
-        self.summary.insert(description.clone(), bundle.summary());
-        self.note_how_to_serve(work.index);
+        self.note_how_to_use(work.index);
         if bundle.no_scaffold.is_some() {
             description += " and the whole draft, since wf cannot scaffold it";
         }
@@ -238,20 +239,15 @@ impl App {
         }
     }
 
-    /// One command serves a whole folder, so it is printed once, after all that was saved.
-    fn note_how_to_serve(&mut self, index: EntryIndex) {
+    /// For the commands that are printed on leaving.
+    fn note_how_to_use(&mut self, index: EntryIndex) {
         let entry = self.catalog.entry(index);
-        if !entry.is_some_and(|entry| can_be_served(&entry.subject)) {
-            return;
+        if entry.is_some_and(|entry| can_be_served(&entry.subject)) {
+            self.farewell.note_servable(self.serve_arguments(index));
         }
-        let mut words = self.serve_arguments(index);
-        words.insert(1, "--print-config".to_owned());
-        words.insert(0, env!("CARGO_PKG_NAME").to_owned());
-        let command = shell_line(words);
-        let heading = "# For an MCP client, this prints the entry to paste into its configuration:";
-        self.summary.shift_remove(&command);
-        self.summary
-            .insert(command.clone(), vec![heading.to_owned(), command]);
+        if let Some(server) = self.wf_server() {
+            self.farewell.wf_url = Some(server.label.clone());
+        }
     }
 
     /// The arguments that serve the folder in which this entry is saved.

@@ -2,22 +2,23 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Applied, Client, RpcFailure, Verdict};
+use super::{Applied, Client, Publication, RpcFailure, Verdict};
 use crate::capability::Workspace;
 use crate::json::to_value;
 use crate::problem::{Problem, Result, problem};
+use crate::wf::edits::has_name_of;
+use crate::wf::ids::spare_id;
 use crate::wf::patch::{changes, is_stored_as};
 use crate::wf::{Export, Lowered, WorkspaceRef, patch, replaced_edits};
 
 /// Where an export is to go.
 #[derive(Debug, Clone)]
 pub struct Destination {
-    /// By default, one named after the capability.
+    /// By default, one named after the capability, made unique if another wrapper has that.
     pub workspace_id: Option<String>,
     pub last_seen: Option<LastSeen>,
     pub replace_edits: bool,
-    /// The artifact to save the wrapper as.
-    pub publish: Option<String>,
+    pub publish: Option<Publication>,
 }
 
 /// The workspace as the person last saw it.
@@ -37,13 +38,35 @@ impl Client<'_> {
         if validated["status"] != "valid" {
             return Ok(Verdict::invalid(&validated, export.lowered()));
         }
-        let verdict = self.store(export, destination).await?;
-        let (Verdict::Applied(applied), Some(artifact)) = (&verdict, &destination.publish) else {
-            return Ok(verdict);
+        match &destination.publish {
+            Some(publication) => {
+                self.store_and_publish(export, destination, publication)
+                    .await
+            }
+            None => self.store(export, destination).await,
+        }
+    }
+
+    async fn store_and_publish(
+        &self,
+        export: &Export,
+        destination: &Destination,
+        publication: &Publication,
+    ) -> Result<Verdict> {
+        let place = self.place_for(export, publication).await?;
+        if let Some(capability) = place.other_capability(export) {
+            let artifact = place.id().to_owned();
+            return Ok(Verdict::Taken {
+                artifact,
+                capability,
+            });
+        }
+        let workspace = match self.store(export, destination).await? {
+            Verdict::Applied(applied) => applied.workspace,
+            refusal => return Ok(refusal),
         };
-        let workspace = applied.workspace.clone();
         let published = self
-            .publish(&workspace, artifact, &export.lowered().draft)
+            .publish(&workspace, place, &export.lowered().draft)
             .await;
         let unpublished = |problem: Problem| {
             problem.at(format_args!(
@@ -58,18 +81,39 @@ impl Client<'_> {
     }
 
     async fn store(&self, export: &Export, destination: &Destination) -> Result<Verdict> {
-        let usual_id = || WorkspaceRef::of(export.capability()).workspace_id;
-        let id = destination.workspace_id.clone().unwrap_or_else(usual_id);
-        let workspace = match self.workspace(&id).await? {
-            Some(existing) => existing,
-            None => self.create(&id, export).await?,
+        let workspace = match &destination.workspace_id {
+            Some(id) => self.open_or_create(id, export).await?,
+            None => self.own_workspace(export).await?,
         };
         if holds(&workspace, export.lowered()) {
             return Ok(Verdict::stored(workspace));
         }
         match objection(destination, export, &workspace) {
-            Some(objection) => Ok(objection),
-            None => self.write(&workspace, export).await,
+            Some(Verdict::Edited { .. }) if self.holds_last_publish(&workspace).await? => {}
+            Some(objection) => return Ok(objection),
+            None => {}
+        }
+        self.write(&workspace, export).await
+    }
+
+    /// The one with the usual id, or a spare one if that holds another wrapper.
+    async fn own_workspace(&self, export: &Export) -> Result<Workspace> {
+        let usual_id = WorkspaceRef::of(export.capability()).workspace_id;
+        let spare_id = spare_id(&usual_id, export);
+        if let Some(spare) = self.workspace(&spare_id).await? {
+            return Ok(spare);
+        }
+        let usual = self.open_or_create(&usual_id, export).await?;
+        if holds_another(&usual, export) {
+            return self.create(&spare_id, export).await;
+        }
+        Ok(usual)
+    }
+
+    async fn open_or_create(&self, id: &str, export: &Export) -> Result<Workspace> {
+        match self.workspace(id).await? {
+            Some(existing) => Ok(existing),
+            None => self.create(id, export).await,
         }
     }
 
@@ -174,6 +218,19 @@ fn holds(workspace: &Workspace, lowered: &Lowered) -> bool {
     let mut patched = workspace.draft.clone();
     json_patch::patch(&mut patched, &patch(lowered, &workspace.draft)).is_ok()
         && is_stored_as(&patched, &workspace.draft)
+}
+
+/// Whether it has a wrapper of another capability, or another wrapper of this one.
+fn holds_another(workspace: &Workspace, export: &Export) -> bool {
+    let (capability, lowered) = (export.capability(), export.lowered());
+    match workspace.capability_name() {
+        Ok(wrapped) if wrapped == capability.name => {
+            !has_name_of(lowered, capability, &workspace.draft)
+                && !replaced_edits(lowered, capability, &workspace.draft).is_empty()
+        }
+        Ok(_) => true,
+        Err(_) => false,
+    }
 }
 
 /// Why the workspace must not be written to yet.

@@ -1,17 +1,21 @@
 //! A client for wf's JSON-RPC server.
 
 mod apply;
+mod artifacts;
 mod catalog;
 mod publish;
+mod run;
 mod verdict;
 
 use std::time::Duration;
 
 pub use apply::{Destination, LastSeen};
 pub use catalog::Summary;
+pub use publish::Publication;
 use reqwest::Response;
+pub use run::{RealRun, WrapperName};
 use serde_json::{Value, json};
-pub use verdict::{Applied, Diagnostic, Verdict};
+pub use verdict::{Applied, Diagnostic, Published, Verdict};
 
 use crate::http::{Http, http_client, redirect_target, redirected, root_cause, timed_out};
 use crate::json::{self, MAX_BYTES, take, text_at};

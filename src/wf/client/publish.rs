@@ -1,31 +1,117 @@
 //! Saves a workspace as a wrapper. wf would overwrite an existing version without a word, so this looks first.
 
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::{Client, RpcFailure};
+use serde_json::json;
+
+use super::artifacts::Artifact;
+use super::{Client, Published, RpcFailure};
 use crate::capability::{ArtifactVersion, Workspace};
 use crate::json::text_at;
 use crate::problem::{Problem, Result, problem};
-use crate::wf::Draft;
+use crate::wf::ids::spare_id;
+use crate::wf::{Draft, Export, artifact_id};
 
-/// How many taken versions past the newest listed one are looked at.
-const MAX_PROBES: usize = 1000;
+/// The artifact that a wrapper is to be saved as.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Publication {
+    /// Its own name, made unique if another wrapper has that.
+    UnderOwnName,
+    As(String),
+}
+
+/// An artifact that can take the wrapper.
+pub struct ArtifactPlace {
+    id: String,
+    newest: Option<Artifact>,
+}
+
+impl ArtifactPlace {
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The capability that the artifact wraps, if that is not this export's.
+    pub fn other_capability(&self, export: &Export) -> Option<String> {
+        let wrapped = self.newest.as_ref()?.wrapped()?;
+        (wrapped != export.capability().name).then_some(wrapped)
+    }
+
+    fn is_own(&self, export: &Export) -> bool {
+        self.newest.as_ref().is_some_and(|newest| {
+            newest.wrapped().as_ref() == Some(&export.capability().name)
+                && newest.title() == Some(&export.lowered().draft.name)
+        })
+    }
+}
 
 impl Client<'_> {
-    /// Gives the name of the new wrapper.
+    pub(super) async fn place_for(
+        &self,
+        export: &Export,
+        publication: &Publication,
+    ) -> Result<ArtifactPlace> {
+        let listed = self.listed_wrappers().await?;
+        let look_at = async |id: String| -> Result<ArtifactPlace> {
+            let newest = self.newest_artifact(&id, &listed).await?;
+            Ok(ArtifactPlace { id, newest })
+        };
+        if let Publication::As(id) = publication {
+            return look_at(id.clone()).await;
+        }
+        let usual = look_at(artifact_id(export)).await?;
+        if usual.is_own(export) {
+            return Ok(usual);
+        }
+        // A wrapper that once had to take the spare id stays there.
+        let spare = look_at(spare_id(&usual.id, export)).await?;
+        let are_both_free = usual.newest.is_none() && spare.newest.is_none();
+        Ok(if are_both_free { usual } else { spare })
+    }
+
+    /// Makes no version if the newest says the same.
     pub(super) async fn publish(
         &self,
         workspace: &Workspace,
-        artifact: &str,
+        place: ArtifactPlace,
         draft: &Draft,
-    ) -> Result<String> {
+    ) -> Result<Published> {
+        if let Some(newest) = &place.newest
+            && let Some(compiled) = self.compile(workspace).await?
+            && newest.is_same_as(&compiled)
+        {
+            return Ok(Published {
+                saved: newest.saved.clone(),
+                is_new: false,
+            });
+        }
         let saved = ArtifactVersion {
-            artifact_id: artifact.to_owned(),
-            version: self.free_version(artifact).await?,
+            artifact_id: place.id,
+            version: place.newest.map_or(1, |newest| newest.saved.version + 1),
         };
+        self.save_wrapper(workspace, &saved, draft).await?;
+        Ok(Published {
+            saved,
+            is_new: true,
+        })
+    }
+
+    async fn save_wrapper(
+        &self,
+        workspace: &Workspace,
+        saved: &ArtifactVersion,
+        draft: &Draft,
+    ) -> Result<()> {
+        // Some time has passed since the version was found free.
+        if self.artifact(saved.clone()).await?.is_some() {
+            return Err(
+                problem!("{} was published by someone else just now", saved.name())
+                    .next("Publish again."),
+            );
+        }
         let params = json!({
             "workspace_id": workspace.id,
-            "artifact_id": artifact,
+            "artifact_id": saved.artifact_id,
             "version": saved.version,
             "title": draft.name,
             "outcomes": draft.outcomes,
@@ -34,51 +120,53 @@ impl Client<'_> {
             Ok(reply) if reply["saved"] == false || reply["status"] == "invalid" => {
                 let reason =
                     text_at(&reply["diagnostics"][0], "message").unwrap_or("no reason given");
-                return Err(problem!("did not save the wrapper: {reason}"));
+                Err(problem!("did not save the wrapper: {reason}"))
             }
-            Ok(_) => {}
-            Err(RpcFailure::Lost(lost)) => self.look_after_publishing(&saved, lost).await?,
-            Err(refusal) => return Err(refusal.into()),
+            Ok(_) => Ok(()),
+            Err(RpcFailure::Lost(lost)) => self.look_after_publishing(saved, lost).await,
+            Err(refusal) => Err(refusal.into()),
         }
-        Ok(saved.name())
     }
 
     /// After a lost reply: succeeds if the wrapper was saved all the same.
     async fn look_after_publishing(&self, saved: &ArtifactVersion, lost: Problem) -> Result<()> {
         let version = saved.version;
-        match self.artifact(&saved.artifact_id, version).await {
+        match self.artifact(saved.clone()).await {
             Ok(Some(_)) => Ok(()),
             Ok(None) => Err(lost.next("Nothing is saved so far. Publish again.")),
             Err(_) => Err(lost.next(format_args!(
-                "Version {version} may have been saved: look before you publish again."
+                "Version {version} may have been saved. Publishing again looks first."
             ))),
         }
     }
 
-    async fn artifact(&self, id: &str, version: u64) -> Result<Option<Value>> {
-        self.look_up(
-            "artifacts.inspect",
-            json!({"artifact_id": id, "version": version}),
-        )
-        .await
-    }
-
-    /// The catalog lists wrappers only, so each version after the newest there is looked up too.
-    async fn free_version(&self, artifact: &str) -> Result<u64> {
-        let prefix = format!("workflow.{artifact}.v");
-        let rows = self.rows(json!({"source_id": "workflow"})).await?;
-        let newest: Option<u64> = rows
-            .iter()
-            .filter_map(|row| text_at(row, "name")?.strip_prefix(&prefix)?.parse().ok())
-            .max();
-        for version in (newest.unwrap_or(0).saturating_add(1)..u64::MAX).take(MAX_PROBES) {
-            if self.artifact(artifact, version).await?.is_none() {
-                return Ok(version);
+    /// Whether the workspace holds just what was last published from it, so that replacing its
+    /// draft loses nobody's work. Our versions have the draft's name for a title.
+    pub(super) async fn holds_last_publish(&self, workspace: &Workspace) -> Result<bool> {
+        let mut newest_versions = BTreeMap::new();
+        for row in self.listed_wrappers().await? {
+            if workspace.draft["name"] == row.title {
+                let newest = newest_versions.entry(row.saved.artifact_id).or_default();
+                *newest = row.saved.version.max(*newest);
             }
         }
-        Err(
-            problem!("has no free version of {artifact} among the next {MAX_PROBES}")
-                .next("Publish under another name."),
-        )
+        if newest_versions.is_empty() {
+            return Ok(false);
+        }
+        let Some(compiled) = self.compile(workspace).await? else {
+            return Ok(false);
+        };
+        for (artifact_id, version) in newest_versions {
+            let artifact = self
+                .artifact(ArtifactVersion {
+                    artifact_id,
+                    version,
+                })
+                .await?;
+            if artifact.is_some_and(|artifact| artifact.has_plan_of(&compiled)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

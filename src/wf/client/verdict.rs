@@ -3,7 +3,7 @@
 use json_patch::jsonptr::PointerBuf;
 use serde_json::Value;
 
-use crate::capability::Workspace;
+use crate::capability::{ArtifactVersion, Workspace};
 use crate::json::text_at;
 use crate::review::Concern;
 use crate::wf::{Lowered, Unserved};
@@ -11,8 +11,15 @@ use crate::wf::{Lowered, Unserved};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Applied {
     pub workspace: Workspace,
-    /// The saved wrapper's name.
-    pub published: Option<String>,
+    pub published: Option<Published>,
+}
+
+/// The version that has the wrapper.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Published {
+    pub saved: ArtifactVersion,
+    /// False if it said the same already, so that no version was made.
+    pub is_new: bool,
 }
 
 /// One of wf's reasons for rejecting a draft, and the decision that it is about.
@@ -28,6 +35,11 @@ pub enum Verdict {
     Applied(Applied),
     Invalid(Vec<Diagnostic>),
     Unserved(Unserved),
+    /// The artifact that the person named holds the wrapper of another capability.
+    Taken {
+        artifact: String,
+        capability: String,
+    },
     /// The workspace has edits that the wrapper would replace.
     Edited {
         workspace: Workspace,
@@ -71,12 +83,25 @@ impl Verdict {
                 let (id, revision) = (&workspace.id, workspace.revision);
                 let applied = format!("Applied to workspace {id} at revision {revision}");
                 match published {
-                    Some(name) => format!("{applied}, and published as {name}"),
+                    Some(Published {
+                        saved,
+                        is_new: true,
+                    }) => {
+                        format!("{applied}, and published as {}", saved.name())
+                    }
+                    Some(Published { saved, .. }) => format!(
+                        "Unchanged: it is published as {} already, so no new version was made",
+                        saved.name()
+                    ),
                     None => applied,
                 }
             }
             Self::Invalid(_) => "wf rejects the draft".to_owned(),
             Self::Unserved(unserved) => unserved.heading(),
+            Self::Taken {
+                artifact,
+                capability,
+            } => format!("The artifact {artifact} wraps {capability}"),
             Self::Edited { workspace, .. } => {
                 format!(
                     "Workspace {} has edits that this would replace",
@@ -100,6 +125,9 @@ impl Verdict {
                 diagnostics.iter().map(line).collect()
             }
             Self::Unserved(unserved) => unserved.advice(),
+            Self::Taken { .. } => {
+                vec!["Two tools never share one. Publish under another name.".to_owned()]
+            }
             Self::Edited { replaced, .. } => replaced.iter().map(PointerBuf::to_string).collect(),
             Self::Conflict { changes, .. } => changes.clone(),
         }

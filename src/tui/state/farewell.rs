@@ -1,0 +1,86 @@
+//! What is printed on leaving. Every line is a comment or a command, so all can be pasted, and no
+//! command can overwrite anything.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::store::Bundle;
+use crate::text::shell_line;
+
+const PROGRAM: &str = env!("CARGO_PKG_NAME");
+
+#[derive(Default)]
+pub struct Farewell {
+    /// By review file.
+    saved: IndexMap<PathBuf, String>,
+    applied: IndexSet<String>,
+    /// The arguments of `serve` for each folder that was saved to.
+    serving: IndexSet<Vec<String>>,
+    /// The wf server that was in use, if any.
+    pub wf_url: Option<String>,
+}
+
+impl Farewell {
+    pub fn note_saved(&mut self, review_file: PathBuf, bundle: &Bundle) {
+        let paths = bundle.files.iter().map(|file| file.path.to_string_lossy());
+        let paths: Vec<_> = paths.collect();
+        self.saved.insert(review_file, paths.join(", "));
+    }
+
+    pub fn note_servable(&mut self, serve_arguments: Vec<String>) {
+        self.serving.insert(serve_arguments);
+    }
+
+    pub fn note_applied(&mut self, heading: &str) {
+        self.applied.insert(heading.to_owned());
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let saved = self.saved.values().map(|paths| format!("# Saved {paths}"));
+        let applied = self.applied.iter().map(|heading| format!("# {heading}"));
+        let mut lines: Vec<String> = saved.chain(applied).collect();
+        if !self.serving.is_empty() {
+            lines.push(
+                "# For an MCP client, this prints the entry to paste into its configuration:"
+                    .into(),
+            );
+            lines.extend(self.serving.iter().map(|words| print_config_command(words)));
+        }
+        if !self.saved.is_empty() {
+            lines.push("# For wf, this publishes what has changed, as a new version:".into());
+            let places = self.places_to_apply();
+            lines.extend(places.iter().map(|place| self.apply_command(place)));
+        }
+        lines
+    }
+
+    /// The review itself where only one was saved in a folder, and otherwise the folder.
+    fn places_to_apply(&self) -> Vec<&Path> {
+        let mut by_folder: IndexMap<&Path, &Path> = IndexMap::new();
+        for file in self.saved.keys() {
+            let folder = file.parent().filter(|folder| *folder != "");
+            let folder = folder.unwrap_or(Path::new("."));
+            let place = by_folder.entry(folder);
+            place.and_modify(|place| *place = folder).or_insert(file);
+        }
+        by_folder.into_values().collect()
+    }
+
+    fn apply_command(&self, place: &Path) -> String {
+        let mut place = place.to_string_lossy().into_owned();
+        if place.starts_with('-') {
+            place.insert_str(0, "./");
+        }
+        let mut words = vec![PROGRAM, "apply", "--review", &place, "--publish-all"];
+        words.extend(self.wf_url.iter().flat_map(|url| ["--wf", url]));
+        shell_line(words)
+    }
+}
+
+fn print_config_command(serve_arguments: &[String]) -> String {
+    let mut words: Vec<&str> = serve_arguments.iter().map(String::as_str).collect();
+    words.insert(1, "--print-config");
+    words.insert(0, PROGRAM);
+    shell_line(words)
+}

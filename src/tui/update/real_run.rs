@@ -1,0 +1,62 @@
+//! Running the published wrapper on wf.
+
+use serde_json::Value;
+
+use super::samples::json_text;
+use crate::json::FILE_WIDTH;
+use crate::schema::validate;
+use crate::source::RunWrapper;
+use crate::tui::keys::Action;
+use crate::tui::requests::Request;
+use crate::tui::state::{App, FollowUp, TextLine, Tone, section_lines};
+use crate::wf::{RealRun, WrapperName};
+use crate::wrapper::real_run_sections;
+
+impl App {
+    /// The input is the form's arguments. It always asks, since the tool really runs.
+    pub(super) fn ask_to_run_on_wf(&mut self) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let (Some(saved), Some(server)) = (entry.published.clone(), self.wf_server()) else {
+            let publish = self.keymap.first(Action::Publish);
+            let advice = "That makes no new version if nothing has changed.";
+            return self.say(
+                Tone::Warning,
+                format_args!("Publish it first, with {publish}. {advice}"),
+            );
+        };
+        let input = work.wrapper.plan.inputs.input_for(&entry.arguments);
+        let shown = Value::from(input.clone());
+        let warning = format!("This really runs the tool, through {}.", server.label);
+        let mut text = vec![TextLine::warning(warning)];
+        let arguments = work.wrapper.plan.inputs.arguments(&input).into();
+        if let Err(misfit) = validate(&entry.subject.capability.input_schema, &arguments) {
+            text.push(TextLine::bad(format!("The input does not fit: {misfit}")));
+        }
+        text.extend(json_text(&shown));
+        text.push(TextLine::plain(format!(
+            "To change the input: {}, then {}.",
+            self.keymap.first(Action::OpenSamples),
+            self.keymap.first(Action::Arguments)
+        )));
+        let title = format!("Run {}?", saved.name());
+        let name = WrapperName::Version(saved);
+        self.question(&title, text, FollowUp::RunOnWf(RunWrapper { name, input }));
+    }
+
+    pub(super) fn run_on_wf(&mut self, request: RunWrapper) {
+        if let Some(server) = self.wf_server() {
+            let label = format!("Running on {}", server.label);
+            self.ask(label, server, Request::Run(request));
+        }
+    }
+
+    pub(super) fn show_real_run(&mut self, run: &RealRun) {
+        let sections = real_run_sections(run, FILE_WIDTH);
+        self.page(
+            "The run on wf",
+            sections.iter().flat_map(section_lines).collect(),
+        );
+    }
+}
