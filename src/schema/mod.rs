@@ -5,6 +5,7 @@
 //! - `reader` works out what each subschema allows, and `fields` turns that into a tree.
 //! - `project` writes a new schema out of chosen fields, and `portable` one that every client takes.
 //! - `validate` checks a value against a schema, and `example` makes a value that fits one.
+//! - `widening` tells whether a schema allows more than an older one.
 
 mod example;
 mod fields;
@@ -17,6 +18,7 @@ mod reference;
 mod resolve;
 mod types;
 mod validate;
+mod widening;
 
 pub use example::{FieldGoal, Fill, GoalValue, make_example};
 pub use fields::{Extent, Field, Fields, Node, ObjectId, Outline, Seen, WrongType};
@@ -28,3 +30,4 @@ pub use reference::is_of_a_metaschema;
 pub use resolve::with_plain_references;
 pub use types::{JsonType, Types};
 pub use validate::{Misfit, validate, validate_part, validate_schema};
+pub use widening::{Relaxed, widening};

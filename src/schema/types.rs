@@ -142,6 +142,10 @@ impl Types {
         self & other == other
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub fn without_null(self) -> Self {
         Self(self.0 & !JsonType::Null.bit())
     }

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod outputs;
+mod renamed;
 mod settle;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ use self::outputs::{Reliance, Versions};
 use super::{Concern, Ending, OnError, Output, Review, Reviewed, kept_fields};
 use crate::capability::Capability;
 use crate::hints::Subject;
-use crate::schema::{FieldPath, Outline};
+use crate::schema::{FieldPath, Outline, Relaxed};
 
 /// One change, and the decision that it affects.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +51,13 @@ pub enum Change {
     Gone {
         before: Option<Outline>,
     },
+    /// It is gone, and the field at `to` is new and looks like it.
+    Renamed {
+        before: Outline,
+        to: FieldPath,
+    },
+    /// It can have a value that the saved wrapper's output schema refuses.
+    Widened(Relaxed),
     Retyped {
         before: Outline,
         after: Outline,
@@ -104,6 +112,7 @@ pub enum DriftKind {
     FieldRetyped,
     FieldOptional,
     FieldAdded,
+    FieldWidened,
     NewEnumValue,
     InputRequired,
     PinUnfit,
@@ -117,7 +126,8 @@ impl Drift {
         match self.change {
             Change::CapabilityGone => DriftKind::CapabilityGone,
             Change::Outcomes { .. } => DriftKind::OutcomesChanged,
-            Change::Gone { .. } => DriftKind::FieldGone,
+            Change::Gone { .. } | Change::Renamed { .. } => DriftKind::FieldGone,
+            Change::Widened(_) => DriftKind::FieldWidened,
             Change::Retyped { .. } => DriftKind::FieldRetyped,
             Change::Optional { .. } => DriftKind::FieldOptional,
             Change::Added { .. } => DriftKind::FieldAdded,
@@ -228,7 +238,10 @@ fn outputs_drift(outputs: &[Output], versions: Versions) -> Vec<Drift> {
             Some(_) => Reliance::OnTheValue,
             None => Reliance::OnAllInside,
         };
-        let found = versions.field_drift(Concern::Output(path.clone()), &path, reliance);
+        let mut found = versions.field_drift(Concern::Output(path.clone()), &path, reliance);
+        if found.is_empty() && kept.output.extract.is_none() {
+            found.extend(versions.widening(&path));
+        }
         let is_no_list = versions.now.declared(&path.items()).is_none();
         let loses_it = |drift: &Drift| match drift.kind() {
             DriftKind::FieldGone => true,

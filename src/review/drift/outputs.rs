@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::renamed::successor;
 use super::{Change, Drift, Place};
 use crate::capability::CONTENT;
 use crate::hints::Subject;
 use crate::review::faults::allows;
 use crate::review::{Concern, RunsOn};
-use crate::schema::{Field, FieldPath, JsonType, Node, Start};
+use crate::schema::{Field, FieldPath, JsonType, Node, Projection, Start, widening};
 
 /// A capability as it was reviewed and as it is now.
 #[derive(Clone, Copy)]
@@ -40,6 +41,29 @@ impl Versions<'_> {
         };
         comparison.start_at(path);
         comparison.found
+    }
+
+    /// On wf, the wrapper's output schema is a copy of the kept field's, with every bound in it.
+    /// `serve` promises only the types.
+    pub fn widening(self, path: &FieldPath) -> Option<Drift> {
+        const NAME: &str = "kept";
+        let is_projected = self.then.capability.projected || self.now.capability.projected;
+        let is_raw = self.then.is_raw_content(path) || self.now.is_raw_content(path);
+        if !self.runs_on.is_wf() || is_raw || is_projected && path.is_root() {
+            return None;
+        }
+        let as_kept = |subject: &Subject| {
+            let schema = &subject.capability.output_schema;
+            let mut projection = Projection::new(schema, &subject.outputs);
+            projection.keep(NAME, subject.declared(path), false);
+            projection.finish()
+        };
+        let found = widening(&as_kept(self.then), &as_kept(self.now))?;
+        Some(Drift {
+            concern: Concern::Output(path.clone()),
+            place: Place::Field(path.join(&found.at.tail(1))),
+            change: Change::Widened(found.relaxed),
+        })
     }
 }
 
@@ -118,8 +142,10 @@ impl<'a> Comparison<'a> {
         let before = self.then.declared(path).map(Field::outline);
         let is_newly_ruled_out =
             || allows(self.then, self.runs_on, path) && !allows(self.now, self.runs_on, path);
-        if before.is_some() || is_newly_ruled_out() {
-            self.note(path, Change::Gone { before });
+        match (before, successor(self.then, self.now, path)) {
+            (Some(before), Some(to)) => self.note(path, Change::Renamed { before, to }),
+            (None, _) if !is_newly_ruled_out() => {}
+            (before, _) => self.note(path, Change::Gone { before }),
         }
     }
 

@@ -34,19 +34,28 @@ impl Review {
                 self.withdraw(now, &drift);
                 continue;
             }
-            if let (Concern::Rule(path), DriftKind::NewEnumValue) = (&drift.concern, drift.kind()) {
-                self.add_new_cases(now, path, &drift.change);
+            match (&drift.concern, &drift.change) {
+                (concern, Change::Renamed { before, to }) => {
+                    self.follow(concern, to);
+                    if let (Concern::Rule(_), Some(old_values)) = (concern, before.values()) {
+                        self.add_new_cases(now, to, old_values);
+                    }
+                }
+                (Concern::Rule(path), Change::NewValues { before, .. }) => {
+                    self.add_new_cases(now, path, before);
+                }
+                (Concern::Rule(path), _) if drift.kind() == DriftKind::NewEnumValue => {
+                    self.add_new_cases(now, path, &[]);
+                }
+                _ => {}
             }
             self.reopened.retain(|other| *other != drift);
         }
     }
 
     /// Gives each new value a case: the rule's `otherwise`, or else an outcome of its own name.
-    fn add_new_cases(&mut self, now: &Subject, path: &FieldPath, change: &Change) {
-        let old_values: HashSet<&Value> = match change {
-            Change::NewValues { before, .. } => before.iter().collect(),
-            _ => HashSet::new(),
-        };
+    fn add_new_cases(&mut self, now: &Subject, path: &FieldPath, old_values: &[Value]) {
+        let old_values: HashSet<&Value> = old_values.iter().collect();
         let values = now
             .declared(path)
             .and_then(|field| field.node.values())
@@ -72,6 +81,9 @@ impl Review {
 
     /// Whether the change leaves nothing of the decision to keep.
     pub fn cannot_stand(&self, now: &Subject, drift: &Drift) -> bool {
+        if let Change::Renamed { to, .. } = &drift.change {
+            return now.declared(to).is_none();
+        }
         let is_gone = drift.kind() == DriftKind::FieldGone;
         match &drift.concern {
             Concern::Rule(path) => is_gone && drift.place == Place::Field(path.clone()),

@@ -19,6 +19,7 @@ impl DriftKind {
             Self::FieldRetyped => "has another type",
             Self::FieldOptional => "is newly optional",
             Self::FieldAdded => "is new in a kept object that allowed no more fields",
+            Self::FieldWidened => "allows more than the saved wrapper does",
             Self::NewEnumValue => "has a new value",
             Self::InputRequired => "is newly required",
             Self::PinUnfit => "no longer takes its pinned value",
@@ -35,7 +36,10 @@ impl Drift {
             Change::CapabilityGone => "reviewed".to_owned(),
             Change::Outcomes { before, .. } => before.join(", "),
             Change::Gone { before } => or_else(before.as_ref(), "in the review"),
-            Change::Retyped { before, .. } | Change::Optional { before, .. } => before.to_string(),
+            Change::Renamed { before, .. }
+            | Change::Retyped { before, .. }
+            | Change::Optional { before, .. } => before.to_string(),
+            Change::Widened(relaxed) => format!("{} {}", relaxed.keyword, brief(&relaxed.before)),
             Change::Added { .. } => NOT_THERE.to_owned(),
             Change::NewValues { before, .. } => listed(before),
             Change::Required { before, .. } => or_else(before.as_ref(), NOT_THERE),
@@ -52,6 +56,11 @@ impl Drift {
             Change::CapabilityGone => "nothing has this name".to_owned(),
             Change::Outcomes { after, .. } => after.join(", "),
             Change::Gone { before: Some(_) } => NOT_THERE.to_owned(),
+            Change::Renamed { to, .. } => format!("{NOT_THERE}, and {} is new", to.source()),
+            Change::Widened(relaxed) => match &relaxed.after {
+                Some(after) => format!("{} {}", relaxed.keyword, brief(after)),
+                None => format!("no {}", relaxed.keyword),
+            },
             Change::Gone { before: None } => "not in the schema".to_owned(),
             Change::Retyped { after, .. }
             | Change::Optional { after, .. }
@@ -84,9 +93,10 @@ impl Drift {
 
     /// `status has a new value`, for a narrow row.
     pub fn headline(&self) -> String {
-        match &self.place {
-            Place::Field(path) => format!("{path} {}", self.kind().phrase()),
-            other => format!("{other} {}", self.kind().phrase()),
+        match (&self.place, &self.change) {
+            (Place::Field(path), Change::Renamed { to, .. }) => format!("{path} renamed to {to}?"),
+            (Place::Field(path), _) => format!("{path} {}", self.kind().phrase()),
+            (other, _) => format!("{other} {}", self.kind().phrase()),
         }
     }
 }

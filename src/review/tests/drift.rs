@@ -96,7 +96,7 @@ fn parsing_goes_with_its_source_and_so_does_all_that_reads_it() {
         "outputs": [{"source": "parsed.rows", "each": [{"source": "item.id"}]}],
     }));
     for fields in [
-        json!({"body": {"type": "string"}}),
+        json!({"count": {"type": "integer"}}),
         json!({"result": {"type": "object"}}),
     ] {
         let now = subject(object(fields));
@@ -105,6 +105,10 @@ fn parsing_goes_with_its_source_and_so_does_all_that_reads_it() {
         let settled = settled(drifted, &now);
         assert!(settled.parse.is_none() && !settled.reads_parsed());
     }
+    let renamed = subject(object(json!({"body": {"type": "string"}})));
+    let moved = settled(rebased(review, &then, &renamed), &renamed);
+    assert!(moved.reads_parsed());
+    assert_eq!(moved.parse.unwrap().source.source(), "output.body");
 }
 
 #[test]

@@ -58,6 +58,10 @@ impl Field<'_> {
 }
 
 impl Outline {
+    pub fn values(&self) -> Option<&[Value]> {
+        self.values.as_deref()
+    }
+
     fn type_name(&self) -> String {
         match self.types {
             None => "unknown".to_owned(),

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::paint::{self, Focus};
 use super::panes::destination;
 use super::{evidence, output_detail, setting_detail};
-use crate::review::{Concern, Drift, DriftKind, Input, Question};
+use crate::review::{Change, Concern, Drift, DriftKind, Input, Question};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
@@ -163,6 +163,9 @@ fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
         concern if entry.review.cannot_stand(&entry.subject, change) => {
             format!("{yes} takes back {concern}, which cannot stand.")
         }
+        _ if matches!(change.change, Change::Renamed { .. }) => format!(
+            "{yes} goes on with the new field, with the same rule and output name; {no} takes the decision back."
+        ),
         Concern::Rule(_) if change.kind() == DriftKind::NewEnumValue => {
             format!("{yes} adds the new values to the rule; {no} takes the rule back.")
         }

@@ -1,5 +1,6 @@
 //! For generated schemas, reviews and results: the draft, the plan and the manual all agree.
 
+mod drift;
 mod generate;
 mod oracle;
 
