@@ -119,7 +119,8 @@ impl Configuration {
 fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> Result<Launch> {
     let Configuration { settings, keymap } = configuration;
     let source = args.source.source(&settings)?;
-    let given = args.review.as_deref().map(GivenReview::read).transpose()?;
+    let read_given = |file| GivenReview::read(file, args.source.common.tool.as_deref());
+    let given = args.review.as_deref().map(read_given).transpose()?;
     let calls = args.result.as_deref().map(read_calls).transpose()?;
     let options = Options {
         has_start: source.is_none(),

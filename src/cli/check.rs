@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::args::CheckArgs;
-use super::load::{LoadedSource, Matcher, Wanted};
-use super::{Done, Out, Stop, tell};
+use super::load::{LoadedSource, Matched, Matcher, Wanted};
+use super::{Done, Out, Stop, tell, warn};
+use crate::hints::{ControlNames, Subject};
 use crate::problem::{Result, problem};
 use crate::review::{Drift, Review};
 use crate::source::{read_review, review_files};
-use crate::store::Settings;
+use crate::store::{Home, Settings, has_its_patch};
 use crate::text::count;
 use crate::wrapper::judge;
 
@@ -84,7 +85,10 @@ fn check(
         None if args.source.common.tool.is_some() => return Ok(None),
         None => vec![review.gone()],
         Some(matched) => match judge(&matched.review, &matched.subject) {
-            Ok(_) => Vec::new(),
+            Ok(_) => {
+                warn_of_stale_patch(&matched, file);
+                Vec::new()
+            }
             Err(blocked) => blocked
                 .as_drift()
                 .map_err(|problem| problem.at(file.display()))?,
@@ -92,6 +96,25 @@ fn check(
     };
     let capability = review.capability.clone();
     Ok(Some(Checked { capability, drift }))
+}
+
+/// The patch was made for the tool as it was reviewed, so a harmless change to the tool is no reason to warn.
+fn warn_of_stale_patch(matched: &Matched, file: &Path) {
+    let Some(home) = Home::of_review(file).filter(|home| home.file("patch").exists()) else {
+        return;
+    };
+    let Matched { review, subject } = matched;
+    let as_reviewed = || {
+        let capability = review.reviewed.as_ref()?.restored(&subject.capability);
+        Subject::new(capability, &ControlNames::default()).ok()
+    };
+    let fits = |subject: &Subject| has_its_patch(review, subject, &home);
+    if !fits(subject) && !as_reviewed().is_some_and(|then| fits(&then)) {
+        warn(format_args!(
+            "{} no longer matches its review. Export it again, or open the review and save.",
+            home.file("patch").display()
+        ));
+    }
 }
 
 impl Checked {
@@ -131,7 +154,7 @@ impl Tally {
         if self.drifted > 0 {
             let (drifted, checked) = (self.drifted, count(self.checked, "review"));
             tell(format_args!(
-                "{drifted} of {checked} drifted. Open the source with --review to settle the changes."
+                "{drifted} of {checked} drifted. Open the source with --review to settle the changes; for a renamed tool, add --tool with its new name."
             ));
             return Err(Stop::No);
         }

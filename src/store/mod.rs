@@ -17,7 +17,9 @@ pub use home::Home;
 use home::file_stem;
 pub use keep::Tracking;
 pub use owner::ToolIndex;
-pub use pairing::{GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed};
+pub use pairing::{
+    GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed, has_its_patch,
+};
 pub use save::{Bundle, JsonFile, readable_text};
 pub use settings::Settings;
 pub use write::{write_all, write_groups};

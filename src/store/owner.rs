@@ -1,12 +1,15 @@
 //! Which tool a review is of. The screen and the commands both ask here.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::home::canonical_folder_of;
-use crate::capability::{Kind, Likeness, OriginStamp, Tool, matches_several, no_such_capability};
+use crate::capability::{
+    Capability, Kind, Likeness, OriginStamp, Tool, matches_several, no_such_capability,
+};
 use crate::problem::{Problem, Result, problem};
 use crate::review::{Review, Reviewed};
+use crate::text::nearest_name;
 
 /// The tools of one source, by name. A tool is known by its position in the list.
 pub struct ToolIndex<'a> {
@@ -92,6 +95,34 @@ impl<'a> ToolIndex<'a> {
             [only] => Ownership::Of(only),
             ref twins => Ownership::InDoubt(twins.to_vec()),
         }
+    }
+
+    /// Whether the review says that it was saved from this source, which lists all its tools at once.
+    pub fn is_source_of(&self, review: &Review, folder: &Path) -> bool {
+        let sought = Sought::new(review, folder);
+        let first = self.tools.first();
+        first.is_some_and(|tool| tool.capability.kind == Kind::McpTool && sought.is_from(tool))
+            || self.has_lost_it(&sought)
+    }
+
+    /// For a review whose tool is gone: the one that may be the same under a new name. It has the
+    /// same schemas or the same description, and of several such the nearest name.
+    pub fn heir(&self, review: &Review, is_free: impl Fn(usize) -> bool) -> Option<usize> {
+        let is_alike = |capability: &Capability| {
+            let description = Some(&capability.description).filter(|text| !text.is_empty());
+            review.reviewed == Some(Reviewed::of(capability))
+                || description.is_some() && description == review.tool_description.as_ref()
+        };
+        let alike: BTreeMap<&str, usize> = self
+            .tools
+            .iter()
+            .enumerate()
+            .filter(|(position, tool)| is_free(*position) && is_alike(&tool.capability))
+            .map(|(position, tool)| (tool.capability.name.as_str(), position))
+            .collect();
+        alike
+            .get(nearest_name(review.own_name(), alike.keys().copied())?.name)
+            .copied()
     }
 
     /// One file or server can list a name twice. Unfinished work then goes to only one of the two.

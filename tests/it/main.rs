@@ -25,6 +25,7 @@ mod publishing;
 mod quirks;
 mod recorded;
 mod reference_servers;
+mod renames;
 mod resume;
 mod runs_on;
 mod screen;

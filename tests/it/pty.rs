@@ -157,18 +157,21 @@ fn two_keys_save_and_quitting_prints_commands_that_are_safe_to_paste() {
         .filter_map(shlex::split)
         .filter(|words| !words.is_empty())
         .collect();
-    assert_eq!(
-        commands[0],
-        [
-            "wf",
-            "draft",
-            "create",
-            "it_s_x",
-            "--capability",
-            "SOURCE_ID.it's $(x)"
-        ]
-    );
-    assert!(home.files(".").contains(&commands[1][7]), "{text}");
+    let [serve, apply] = &commands[..] else {
+        panic!("{text}")
+    };
+    assert_eq!(serve[..3], ["wrapwright", "serve", "--print-config"]);
+    assert_eq!(apply[..3], ["wrapwright", "apply", "--review"]);
+    assert!(home.files(".").contains(&apply[3]), "{text}");
+    assert_eq!(apply[4..], ["--publish-all"]);
+}
+
+#[test]
+fn quitting_midway_says_that_the_work_is_kept() {
+    let home = Home::new();
+    let mut terminal = Terminal::on(&home, &paged("list"), "");
+    assert_eq!(terminal.types("y").sees("1 of").types("q").ends(), 0);
+    has(&terminal.text(), &["unfinished work on list is kept"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Saved, Unclaimed, UnclaimedFile, WhyUnclaimed};
 use crate::hints::Subject;
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 use crate::source::{json_files, read_review};
 use crate::store::home::{REVIEW_ENDING, Stems};
@@ -26,6 +26,8 @@ pub struct SavedFiles {
     unclaimed: HashMap<usize, Unclaimed>,
     /// For a twin that has no file to itself.
     spare: HashMap<usize, Unclaimed>,
+    /// The reviews whose name no tool has.
+    orphans: Vec<SavedReview>,
 }
 
 impl SavedFiles {
@@ -59,6 +61,9 @@ impl SavedFiles {
         let (positions, why) = match ownership {
             Ownership::Of(position) => return self.owned.entry(position).or_default().push(found),
             Ownership::InDoubt(positions) => (positions, WhyUnclaimed::OwnerInDoubt),
+            Ownership::Elsewhere(positions) if positions.is_empty() => {
+                return self.orphans.push(found);
+            }
             Ownership::Elsewhere(positions) => {
                 let label = found
                     .review
@@ -90,6 +95,27 @@ impl SavedFiles {
         }
     }
 
+    /// Offers each review whose tool has gone from this source to the tool that may have taken its
+    /// place, and gives them all. `index` must have the whole source.
+    pub fn offer_orphans(&mut self, index: &ToolIndex) -> Vec<SavedReview> {
+        let mut orphans = std::mem::take(&mut self.orphans);
+        orphans.retain(|found| index.is_source_of(&found.review, found.home.canonical_folder()));
+        for found in &orphans {
+            let is_free = |position| {
+                !self.owned.contains_key(&position) && !self.unclaimed.contains_key(&position)
+            };
+            if let Some(position) = index.heir(&found.review, is_free) {
+                let unclaimed = Unclaimed {
+                    file: found.home.file("review"),
+                    why: WhyUnclaimed::ToolGone(found.review.own_name().to_owned()),
+                    found: UnclaimedFile::Saved(Box::new(found.clone())),
+                };
+                self.unclaimed.insert(position, unclaimed);
+            }
+        }
+        orphans
+    }
+
     pub fn take_owned_by(&mut self, position: usize) -> Vec<SavedReview> {
         self.owned.remove(&position).unwrap_or_default()
     }
@@ -102,6 +128,12 @@ impl SavedFiles {
 }
 
 impl SavedReview {
+    pub fn tool_is_gone(&self) -> Problem {
+        problem!("its tool {} is gone", self.review.own_name())
+            .at(self.home.file("review").display())
+            .next("If it was renamed, give this file with --review and the new name with --tool.")
+    }
+
     pub fn for_tool(&self, subject: &Subject) -> Result<Saved> {
         let review = usable(&self.review, subject)
             .map_err(|problem| problem.at(self.home.file("review").display()))?;
@@ -123,7 +155,7 @@ pub fn usable(review: &Review, subject: &Subject) -> Result<Review> {
 }
 
 /// A review can be edited by hand, or come from a checkout, without its patch.
-fn has_its_patch(review: &Review, subject: &Subject, home: &Home) -> bool {
+pub fn has_its_patch(review: &Review, subject: &Subject, home: &Home) -> bool {
     let Ok(export) = wrapper::export(review, &review.view(subject, &[])) else {
         return false;
     };

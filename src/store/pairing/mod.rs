@@ -8,6 +8,7 @@ mod wrappers;
 
 use std::path::{Path, PathBuf};
 
+pub use files::has_its_patch;
 pub(super) use files::usable;
 use files::{SavedFiles, SavedReview};
 use wrappers::{SaveFolder, ToolWrappers};
@@ -15,7 +16,7 @@ use wrappers::{SaveFolder, ToolWrappers};
 use super::home::{Stems, canonical_file};
 use super::shelf::{Shelf, Shelved};
 use super::{Folders, Home, ToolIndex, Tracking, file_stem};
-use crate::capability::Tool;
+use crate::capability::{Tool, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result};
 use crate::review::Review;
@@ -25,6 +26,8 @@ use crate::source::read_review;
 pub struct GivenReview {
     pub review: Review,
     pub file: PathBuf,
+    /// The tool that the person named beside it. It takes the review if that one's own is gone.
+    pub heir: Option<String>,
 }
 
 /// A tool, and the review that it starts from.
@@ -58,6 +61,8 @@ pub enum WhyUnclaimed {
     OwnerInDoubt,
     /// It was saved for the tool of this name somewhere else.
     SavedFrom(String),
+    /// It was saved for a tool of this name, which is gone and was like this one.
+    ToolGone(String),
 }
 
 #[derive(Debug, Clone)]
@@ -71,6 +76,7 @@ pub struct Pairings {
     pub paired: Vec<Paired>,
     /// The position in `paired` of the review that was named or resumed.
     pub chosen: Option<usize>,
+    pub reviews_of_gone_tools: usize,
     pub problems: Vec<Problem>,
 }
 
@@ -94,10 +100,11 @@ pub struct Library {
 }
 
 impl GivenReview {
-    pub fn read(file: &Path) -> Result<Self> {
+    pub fn read(file: &Path, heir: Option<&str>) -> Result<Self> {
         Ok(Self {
             review: read_review(file)?,
             file: file.to_owned(),
+            heir: heir.map(str::to_owned),
         })
     }
 
@@ -105,7 +112,22 @@ impl GivenReview {
     fn tool_among(&self, tools: &[Tool]) -> Result<usize> {
         let index = ToolIndex::new(tools);
         let found = index.tool_of(&self.review, &self.file)?;
-        found.ok_or_else(|| index.not_found(&self.review))
+        match (found, &self.heir) {
+            (Some(position), _) => Ok(position),
+            (None, Some(heir)) => {
+                let names: Vec<&str> = tools.iter().map(|tool| &*tool.capability.name).collect();
+                pick(heir, &names)
+            }
+            (None, _) => Err(index.not_found(&self.review)),
+        }
+    }
+
+    /// Whether the file itself names this tool.
+    fn is_of(&self, tool: &Tool) -> bool {
+        let index = ToolIndex::new(std::slice::from_ref(tool));
+        index
+            .tool_of(&self.review, &self.file)
+            .is_ok_and(|found| found.is_some())
     }
 
     /// Fails if it cannot be opened on any of these tools.
@@ -181,6 +203,10 @@ impl Library {
         let mut pairings = Pairings::default();
         let index = ToolIndex::new(tools);
         let mut saved = SavedFiles::read(folder, &index, &mut self.stems, &mut pairings.problems);
+        // Resumed work comes with its own tool only.
+        if resumed.is_none() {
+            self.note_gone_tools(&saved.offer_orphans(&index), &mut pairings);
+        }
         let given_to = self
             .given
             .as_ref()
@@ -220,6 +246,16 @@ impl Library {
         pairings.withdraw_claimed();
         pairings.chosen = self.chosen(&pairings.paired, resumed);
         pairings
+    }
+
+    fn note_gone_tools(&self, orphans: &[SavedReview], pairings: &mut Pairings) {
+        let given_file = self.given.as_ref().map(|given| canonical_file(&given.file));
+        for orphan in orphans {
+            if given_file != Some(orphan.home.canonical_review_file()) {
+                pairings.reviews_of_gone_tools += 1;
+                pairings.problems.push(orphan.tool_is_gone());
+            }
+        }
     }
 
     fn chosen(&self, paired: &[Paired], resumed: Option<&Path>) -> Option<usize> {

@@ -99,7 +99,12 @@ impl<'a> ToolWrappers<'a> {
                     home: home.clone(),
                     review: review.clone(),
                 };
-                (home, itself.for_tool(&self.subject).ok())
+                // The file of a renamed tool's review does not say so until it is saved again.
+                let has_moved = !given.is_of(self.tool);
+                (
+                    home,
+                    itself.for_tool(&self.subject).ok().filter(|_| !has_moved),
+                )
             }
             (None, None) => (self.folder.home.clone(), None),
         };

@@ -27,6 +27,12 @@ impl App {
                 );
                 self.say(Tone::Warning, note);
             }
+            WhyUnclaimed::ToolGone(name) => {
+                let note = format!(
+                    "{name} is gone, and was like this tool. If it was renamed, {take} takes over {file}."
+                );
+                self.say(Tone::Warning, note);
+            }
             WhyUnclaimed::OwnerInDoubt => {
                 let tool = &entry.tracking.tool;
                 let text = vec![

@@ -80,6 +80,7 @@ impl App {
         let Pairings {
             paired,
             chosen,
+            reviews_of_gone_tools,
             problems,
         } = pairings;
         let runs_on = self.options.runs_on;
@@ -88,7 +89,8 @@ impl App {
             .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, runs_on))));
         match arrival {
             Arrival::Catalog { label, server } => {
-                let catalog = CatalogList::new(label, server, listings.collect());
+                let mut catalog = CatalogList::new(label, server, listings.collect());
+                catalog.reviews_of_gone_tools = reviews_of_gone_tools;
                 let chosen = chosen.and_then(|position| catalog.at(position));
                 self.replace_catalog(catalog, problems, chosen);
             }
@@ -148,7 +150,7 @@ impl App {
             // wf's catalog has only names so far, and fetching this one pairs it with the review.
             Some(name) if self.catalog.is_wf() => self.catalog.named(&name).map(Some),
             Some(name) => Err(problem!("the review of {name} was not opened")
-                .next("Check that this source has that tool.")),
+                .next("If its tool has another name now, add --tool with that name.")),
             None => Ok(self.catalog.only()),
         }
     }

@@ -44,6 +44,8 @@ pub struct CatalogList {
     shown_after: HashMap<EntryIndex, EntryIndex>,
     start: Option<StartItems>,
     pub problems: Vec<Problem>,
+    /// They have no row, and count as drifted, as they do for `check`.
+    pub reviews_of_gone_tools: usize,
     query: String,
     filter: Filter,
     rows: Vec<ListRow>,
