@@ -30,6 +30,7 @@ enum Waypoint {
     Call,
     /// What follows this outcome of the call.
     Lane(String),
+    Beside,
     /// The rule at this position.
     Rule(usize),
     Arms {
@@ -39,6 +40,24 @@ enum Waypoint {
 }
 
 impl FlowLine {
+    /// A line after the tree, which no call is shown to pass.
+    pub fn afterword(text: String) -> Self {
+        Self {
+            rail: String::new(),
+            text,
+            outcome: None,
+            place: Waypoint::Beside,
+        }
+    }
+
+    /// The position of the rule that it is part of.
+    pub fn rule(&self) -> Option<usize> {
+        match self.place {
+            Waypoint::Rule(rule) | Waypoint::Arms { rule, .. } => Some(rule),
+            Waypoint::Call | Waypoint::Lane(_) | Waypoint::Beside => None,
+        }
+    }
+
     /// Whether a call passed this line. One without a trace failed before any routing.
     pub fn is_on(&self, trace: Option<&Trace>) -> bool {
         let Some(trace) = trace else {
@@ -46,6 +65,7 @@ impl FlowLine {
         };
         match &self.place {
             Waypoint::Call => true,
+            Waypoint::Beside => false,
             Waypoint::Lane(outcome) => trace.call_outcome == *outcome,
             Waypoint::Rule(rule) => *rule < trace.arms.len(),
             Waypoint::Arms { rule, arms } => {

@@ -12,9 +12,6 @@ use crate::problem::{Result, problem};
 use crate::source::{Loaded, Local, Server, configured_servers, read_calls};
 use crate::store::{JsonFile, Library, Recent, write_groups};
 
-/// How many unfinished reviews the start screen lists.
-const RECENT: usize = 6;
-
 /// What only a terminal can do.
 pub trait Host {
     fn copy(&mut self, text: &str) -> Result<()>;
@@ -100,7 +97,7 @@ impl Performer {
 
     fn find_start_items(&self) -> Event {
         let (servers, mut problems) = configured_servers(self.options.config.as_deref());
-        let recent = self.library.recent(RECENT, &mut problems);
+        let recent = self.library.recent(&mut problems);
         Event::StartItemsFound(StartItems {
             recent,
             servers,

@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::handover::survives_text_error;
 use super::patterns::refused_pattern;
-use crate::capability::{Capability, Kind};
+use crate::capability::{Capability, ERROR, Kind};
 use crate::hints::Subject;
+use crate::review::Review;
 use crate::schema::{
     JsonType, Misfit, is_of_a_metaschema, required, subschemas_of, validate_part, validate_schema,
 };
@@ -127,6 +128,23 @@ impl Limit {
         )
     }
 
+    /// An outcome that the person asked for, and that this limit keeps runs from.
+    pub fn outcome_out_of_reach<'a>(&self, review: &'a Review) -> Option<&'a str> {
+        match self {
+            Self::AbsentFields(names) => review.rules.iter().find_map(|rule| {
+                let name = rule.source.top_level_name()?;
+                let is_unfillable = names.iter().any(|unfillable| unfillable == name);
+                rule.if_absent.as_deref().filter(|_| is_unfillable)
+            }),
+            // Most servers report every error as text alone.
+            Self::TextError => review
+                .on_error
+                .outcome()
+                .filter(|outcome| *outcome != ERROR),
+            _ => None,
+        }
+    }
+
     pub fn title(&self) -> String {
         match self {
             Self::PrivateNames(names) => format!("wf cannot load the field {}", some_of(names, 1)),
@@ -134,12 +152,12 @@ impl Limit {
             Self::OddPattern(_) => "wf cannot compile a pattern".to_owned(),
             Self::DottedName => "wf cannot run a dotted name".to_owned(),
             Self::PastTheFirstPage => "wf does not see this tool".to_owned(),
-            Self::LostReferences(_) => "Fails at a lost reference".to_owned(),
-            Self::Nullable(names) => format!("Fails if {} is null", some_of(names, 1)),
+            Self::LostReferences(_) => "wf would fail at a lost reference".to_owned(),
+            Self::Nullable(names) => format!("wf would fail if {} is null", some_of(names, 1)),
             Self::NotAnObject => "Every run fails: not an object".to_owned(),
-            Self::AbsentFields(names) => format!("Fails without {}", some_of(names, 2)),
-            Self::TextError => "Fails on a text-only error".to_owned(),
-            Self::NoSchema => "Fails on structured content".to_owned(),
+            Self::AbsentFields(names) => format!("wf would fail without {}", some_of(names, 2)),
+            Self::TextError => "wf would fail a text error".to_owned(),
+            Self::NoSchema => "wf would fail structured content".to_owned(),
         }
     }
 

@@ -77,9 +77,12 @@ impl Wrapper {
     }
 
     pub fn flow(&self) -> Vec<FlowLine> {
-        self.plan
-            .flow(|rule| live_arms(rule, &self.plan.subject, self.plan.runs_on))
+        flow_of(&self.plan)
     }
+}
+
+pub fn flow_of(plan: &Plan) -> Vec<FlowLine> {
+    plan.flow(|rule| live_arms(rule, &plan.subject, plan.runs_on))
 }
 
 /// The arms of a rule that a result can take.

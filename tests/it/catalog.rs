@@ -19,12 +19,12 @@ fn a_decision_is_shared_on_request_with_the_same_field_only_and_undone_as_one_st
     shows(
         &mut screen,
         "enter n N y",
-        &["still open in 2 other capabilities", "2/5 done"],
+        &["still open in 2 other capabilities", "3 left to review"],
     );
     shows(&mut screen, "a", &["route on status", "twin, triplet"]);
-    shows(&mut screen, "n", &["2/5 done"]);
-    shows(&mut screen, "a y", &["4/5 done"]);
-    shows(&mut screen, "u", &["2/5 done", "1 of 1 decided"]);
+    shows(&mut screen, "n", &["3 left to review"]);
+    shows(&mut screen, "a y", &["1 left to review"]);
+    shows(&mut screen, "u", &["3 left to review", "1 of 1 decided"]);
     shows(&mut screen, "U S", &["Save 4 wrappers?", "wider: 1 open"]);
     screen.press("y");
     assert_eq!(home.files("out").len(), 8);
@@ -94,5 +94,24 @@ fn tools_of_one_name_from_two_servers_are_saved_apart() {
             "send~2.patch.json",
             "send~2.review.json"
         ]
+    );
+}
+
+#[test]
+fn the_start_screen_says_how_many_more_unfinished_reviews_there_are_and_lists_them() {
+    let home = Home::new();
+    let tools: Vec<_> = (0..14).map(|n| paged(&format!("list_{n:02}"))).collect();
+    let mut screen = home.review(&json!(tools));
+    screen.press("enter");
+    for _ in &tools {
+        screen.press("y N");
+    }
+    let mut start = home.open_start(&[]);
+    shows(start.resize(100, 40), "", &["… and 8 more"]);
+    shows(&mut start, "j j j j j j enter", &["list_00", "list_13"]);
+    shows(
+        &mut start,
+        "/ zzz",
+        &["Nothing matches", "esc shows everything"],
     );
 }

@@ -18,6 +18,8 @@ mod mcp;
 mod mock_mcp;
 mod mock_source;
 mod mock_wf;
+#[cfg(unix)]
+mod picture;
 mod properties;
 #[cfg(unix)]
 mod pty;
@@ -33,6 +35,8 @@ mod serve;
 mod sign_in;
 mod support;
 mod teaching;
+#[cfg(unix)]
+mod terminal;
 mod unfinished;
 mod wf;
 mod wf_limits;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-const LIMIT: &str = "! Fails on a text-only error";
+const LIMIT: &str = "wf limit to know of";
 
 #[test]
 fn a_wf_warning_offers_the_key_that_ends_it() {

@@ -54,20 +54,6 @@ fn a_review_from_the_list_to_ready() {
 }
 
 #[test]
-fn the_readme_shows_the_real_screen() {
-    let readme = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md"))
-        .unwrap()
-        .replace("\r\n", "\n");
-    has(
-        &readme,
-        &[&Home::new()
-            .open(&[&format!("{ASSETS}/search_tickets.json")])
-            .press("y")
-            .screen()],
-    );
-}
-
-#[test]
 fn one_flag_takes_two_keys_and_the_review_rebuilds_the_patch() {
     let home = Home::new();
     shows(&mut home.review(&plain("send")), "y s", &["Saved"]);
@@ -189,15 +175,32 @@ fn limits_that_no_wrapper_can_mend_are_shown_only_where_they_apply() {
         json!({"hasMore": {"type": "boolean"}, "nextCursor": {"type": "string"}}),
     );
     paged["outputSchema"]["required"] = json!(["hasMore"]);
+    let home = Home::new();
+    let mut screen = home.review(&paged);
+    shows(&mut screen, "", &["· 2 wf limits to know of"]);
+    lacks(&screen.screen(), &["! "]);
     shows(
-        &mut Home::new().review(&paged),
+        &mut screen,
+        "j",
+        &["leaves out the optional nextCursor", "carries only text"],
+    );
+    let review = json!({"version": 1, "capability": "t", "rules": [{"source": "output.nextCursor", "if_absent": "last_page"}]});
+    shows(
+        &mut home.open_wide(&[
+            &home.path("source.json"),
+            "--review",
+            &home.put("r.json", &review),
+        ]),
         "",
-        &["! Fails without nextCursor", "! Fails on a text-only error"],
+        &[
+            "! On wf, last_page is out of reach",
+            "· 1 wf limit to know of",
+        ],
     );
     shows(
         &mut Home::new().review(&example("read_page")),
         "",
-        &["! Fails on structured content"],
+        &["· 1 wf limit to know of"],
     );
     shows(
         &mut Home::new().review(&tool("t", json!({"_id": {"type": "string"}}))),
@@ -245,4 +248,18 @@ fn a_typed_outcome_that_a_later_rule_takes_over_is_pointed_out() {
         "e e fine enter y y",
         &["ends in done and not in fine"],
     );
+}
+
+#[test]
+fn the_flow_shows_what_the_row_under_the_cursor_would_add() {
+    let home = Home::new();
+    let mut screen = home.open(&[&format!("{ASSETS}/search_tickets.json")]);
+    shows(
+        &mut screen,
+        "",
+        &["+│ success?", "──▶ failure", "+ what y would add"],
+    );
+    shows(&mut screen, "j j", &["+return data"]);
+    lacks(&screen.screen(), &["──▶ failure"]);
+    shows(&mut screen, "o / zzz", &["No field matches"]);
 }

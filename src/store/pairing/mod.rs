@@ -301,15 +301,14 @@ impl Library {
         }
     }
 
-    /// The newest unfinished reviews.
-    pub fn recent(&self, most: usize, problems: &mut Vec<Problem>) -> Vec<Recent> {
+    /// The unfinished reviews, the newest first.
+    pub fn recent(&self, problems: &mut Vec<Problem>) -> Vec<Recent> {
         let recent = self
             .shelf
             .newest_first()
             .map(|shelved| Recent::of(shelved?));
         recent
             .filter_map(|read| read.map_err(|problem| problems.push(problem)).ok())
-            .take(most)
             .collect()
     }
 }

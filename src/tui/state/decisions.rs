@@ -1,7 +1,7 @@
 //! The Decisions pane: its rows, and the cursor among them.
 
 use super::rows::rows;
-use super::warnings::{Warning, wf_limit_warnings};
+use super::warnings::WfLimits;
 use super::{CatalogEntry, Cursor, DecisionRow, ListCursor, Move};
 
 pub struct DecisionList {
@@ -9,7 +9,7 @@ pub struct DecisionList {
     pub cursor: Cursor,
     questions: usize,
     /// Finding them takes as long as the schema is, so it is done once.
-    wf_limits: Vec<Warning>,
+    wf_limits: WfLimits,
 }
 
 impl DecisionList {
@@ -18,7 +18,7 @@ impl DecisionList {
             rows: Vec::new(),
             cursor: Cursor::default(),
             questions: 0,
-            wf_limits: wf_limit_warnings(entry),
+            wf_limits: WfLimits::of(entry),
         }
     }
 

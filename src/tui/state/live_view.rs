@@ -1,8 +1,10 @@
 //! The view beside the decisions: which tab it shows, how far it is scrolled, and its text.
 
+use super::preview::FlowPreview;
 use super::tabs::TabSource;
-use super::{Move, Tab, Text, TextLine};
+use super::{CatalogEntry, Move, Tab, Text, TextLine};
 use crate::plan::FlowLine;
+use crate::review::Question;
 use crate::wrapper::Wrapper;
 
 #[derive(Default)]
@@ -11,6 +13,7 @@ pub struct LiveView {
     pub is_zoomed: bool,
     scroll: usize,
     flow: Vec<FlowLine>,
+    preview: Option<FlowPreview>,
     cached: Option<CachedText>,
 }
 
@@ -34,6 +37,7 @@ struct TextKey {
 impl LiveView {
     pub fn refresh(&mut self, wrapper: &Wrapper) {
         self.flow = wrapper.flow();
+        self.preview = None;
         self.cached = None;
     }
 
@@ -60,8 +64,24 @@ impl LiveView {
         self.scroll = self.scroll.min(last_top);
     }
 
+    /// With what the question under the cursor would add.
     pub fn flow(&self) -> &[FlowLine] {
-        &self.flow
+        self.preview
+            .as_ref()
+            .map_or(&self.flow, |preview| &preview.lines)
+    }
+
+    pub fn preview(&self) -> Option<&FlowPreview> {
+        self.preview.as_ref()
+    }
+
+    /// `question` is the unanswered one under the cursor, if there is one.
+    pub fn prepare_preview(&mut self, question: Option<&Question>, entry: &CatalogEntry) {
+        let question = question.filter(|_| self.tab == Tab::Flow);
+        if self.preview.as_ref().map(|preview| &preview.question) != question {
+            self.preview =
+                question.and_then(|question| FlowPreview::of(question, entry, &self.flow));
+        }
     }
 
     /// The text as `prepare` left it.

@@ -13,6 +13,7 @@ mod jobs;
 mod kept;
 mod live_view;
 mod log;
+mod preview;
 mod results;
 mod rows;
 mod samples;

@@ -1,6 +1,6 @@
 //! The rows of the Decisions pane.
 
-use super::warnings::retry_warning;
+use super::warnings::{WfLimits, retry_warning};
 use super::{CatalogEntry, Warning, WarningKind};
 use crate::capability::Kind;
 use crate::review::{Concern, Drift, Item, Question, Unreachable};
@@ -137,7 +137,7 @@ impl DecisionRow {
 }
 
 /// Lists the changes, the questions, the warnings and the settings, in that order.
-pub fn rows(entry: &CatalogEntry, wf_limits: &[Warning]) -> Vec<DecisionRow> {
+pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
     let (review, subject) = (&entry.review, &entry.subject);
     let mut rows = Vec::new();
     let changes = entry
@@ -153,7 +153,12 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &[Warning]) -> Vec<DecisionRow> {
             .map(DecisionRow::Question),
     );
     if review.runs_on.is_wf() {
-        rows.extend(wf_limits.iter().cloned().map(DecisionRow::Warning));
+        rows.extend(
+            wf_limits
+                .warnings(review)
+                .into_iter()
+                .map(DecisionRow::Warning),
+        );
     }
     rows.extend(retry_warning(entry).map(DecisionRow::Warning));
     if !rows.is_empty() {

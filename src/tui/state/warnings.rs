@@ -1,7 +1,9 @@
 //! The warnings about the place where a review runs.
 
 use super::CatalogEntry;
-use crate::wf::{Limit, limits, no_scaffold};
+use crate::review::Review;
+use crate::text::count;
+use crate::wf::{Limit, NoScaffold, limits, no_scaffold};
 
 /// The annotations by which a tool claims that calling it twice does no harm.
 const CLAIMS_OF_NO_HARM: [&str; 2] = ["readOnlyHint", "idempotentHint"];
@@ -16,28 +18,63 @@ pub struct Warning {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WarningKind {
     Limit,
+    LimitsToKnow,
     Retry,
     Unreachable,
     Diagnostic,
 }
 
-/// They hold while the review runs on wf, whatever else is decided.
-pub fn wf_limit_warnings(entry: &CatalogEntry) -> Vec<Warning> {
-    let limit = |limit: Limit| Warning {
-        kind: WarningKind::Limit,
-        title: limit.title(),
-        text: limit.explanation(),
-    };
-    let unscaffolded = no_scaffold(&entry.subject.capability).map(|why| Warning {
-        kind: WarningKind::Limit,
-        title: "wf cannot scaffold this".to_owned(),
-        text: format!("{why}, so saving also writes the whole draft."),
-    });
-    limits(&entry.subject)
-        .into_iter()
-        .map(limit)
-        .chain(unscaffolded)
-        .collect()
+/// What wf cannot do for a capability, whatever is decided.
+pub struct WfLimits {
+    limits: Vec<Limit>,
+    no_scaffold: Option<NoScaffold>,
+}
+
+impl WfLimits {
+    pub fn of(entry: &CatalogEntry) -> Self {
+        Self {
+            limits: limits(&entry.subject),
+            no_scaffold: no_scaffold(&entry.subject.capability),
+        }
+    }
+
+    /// Nine tools in ten meet some limit, so those that do the review no harm share one quiet row.
+    pub fn warnings(&self, review: &Review) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        let mut notes = Vec::new();
+        for limit in &self.limits {
+            let title = match limit.outcome_out_of_reach(review) {
+                Some(outcome) => format!("On wf, {outcome} is out of reach"),
+                None if !limit.is_commonplace() => limit.title(),
+                None => {
+                    notes.push(limit.explanation());
+                    continue;
+                }
+            };
+            warnings.push(Warning {
+                kind: WarningKind::Limit,
+                title,
+                text: limit.explanation(),
+            });
+        }
+        let whole_draft = |why| format!("{why}, so saving also writes the whole draft.");
+        notes.extend(self.no_scaffold.as_ref().map(whole_draft));
+        if !notes.is_empty() {
+            warnings.push(Warning {
+                kind: WarningKind::LimitsToKnow,
+                title: format!("{} to know of", count(notes.len(), "wf limit")),
+                text: notes.join("\n"),
+            });
+        }
+        warnings
+    }
+}
+
+impl WarningKind {
+    /// Whether switching to `serve` ends it.
+    pub fn is_of_wf(self) -> bool {
+        matches!(self, Self::Limit | Self::LimitsToKnow)
+    }
 }
 
 /// wf only stores `retry`, but `serve` really calls again.

@@ -116,6 +116,12 @@ impl Work {
             samples: &self.samples,
         };
         self.view.prepare(&source, width, height);
+        let unanswered = match self.decisions.selected() {
+            Some(DecisionRow::Question(item)) if !item.resolved => Some(&item.question),
+            _ => None,
+        };
+        let in_focus = unanswered.filter(|_| self.pane == Pane::Decisions);
+        self.view.prepare_preview(in_focus, entry);
     }
 
     /// Measures the sample in view, if the person is looking at what the wrapper returns.

@@ -3,6 +3,8 @@
 mod event_loop;
 mod host;
 mod input;
+#[cfg(all(test, unix))]
+mod tests;
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,6 +43,15 @@ fn screen() -> Box<dyn Write> {
     }
 }
 
+/// The terminal is given back first, or the report would vanish with the alternate screen.
+fn give_back_on_panic() {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |info| {
+        give_back();
+        report_panic(info);
+    }));
+}
+
 fn take() -> io::Result<()> {
     enable_raw_mode()?;
     IS_TAKEN.store(true, Ordering::SeqCst);
@@ -72,11 +83,7 @@ pub fn run(launch: Launch) -> Result<Ended> {
     }
     let (sender, messages) = mpsc::sync_channel(BACKLOG);
     let mut session = ReviewScreen::new(launch, sender.clone())?;
-    let report_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |info| {
-        give_back();
-        report_panic(info);
-    }));
+    give_back_on_panic();
     let status = drive(&mut session, sender, messages);
     give_back();
     let status = status

@@ -49,6 +49,7 @@ impl App {
             (Some(ListRow::Recent(n)), Some(start)) => self
                 .effects
                 .push(Effect::Resume(Box::new(start.recent[n].clone()))),
+            (Some(ListRow::MoreRecent(_)), _) => self.catalog.list_all_recent(),
             (Some(ListRow::Server(n)), Some(start)) => match start.servers[n].resolve() {
                 Ok(server) => {
                     let server = server.with_tokens_in(self.options.token_folder.clone());

@@ -3,7 +3,7 @@
 use crate::review::{Decision, Question};
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, DecisionRow, Pane, Tone, Warning, WarningKind};
+use crate::tui::state::{App, DecisionRow, Pane, Tone, Warning};
 use crate::wrapper::can_be_served;
 
 impl App {
@@ -139,7 +139,7 @@ impl App {
             .open()
             .is_some_and(|(_, entry)| can_be_served(&entry.subject));
         let mut note = "This is a warning, with nothing to decide.".to_owned();
-        if warning.kind == WarningKind::Limit && is_servable {
+        if warning.kind.is_of_wf() && is_servable {
             note += &format!(
                 " {} switches to serve.",
                 self.keymap.first(Action::SwitchRunsOn)

@@ -34,7 +34,12 @@ pub fn list_header(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
 fn tally(catalog: &CatalogList) -> Vec<Span<'static>> {
     let mut spans = Vec::new();
     for progress in [Progress::Drifted, Progress::Underway, Progress::Ready] {
-        let number = catalog.count(progress);
+        let gone = if progress == Progress::Drifted {
+            catalog.reviews_of_gone_tools
+        } else {
+            0
+        };
+        let number = catalog.count(progress) + gone;
         if number > 0 {
             spans.push(span(
                 tone_of(progress),
@@ -74,9 +79,10 @@ pub fn review_header(
     };
     let all = app.catalog.len();
     if all > 1 {
-        let done = app.catalog.count(Progress::Ready) + app.catalog.count(Progress::Saved);
+        let settled = app.catalog.count(Progress::Ready) + app.catalog.count(Progress::Saved);
+        let left = all - settled;
         line.left
-            .push(span(Tone::Quiet, format!("  {done}/{all} done")));
+            .push(span(Tone::Quiet, format!("  {left} left to review")));
         if !line.fits(area.width) {
             line.left.pop();
         }

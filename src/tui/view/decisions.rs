@@ -7,7 +7,7 @@ use super::paint::{SplitLine, badge, span};
 use crate::review::{Drift, Item, OnError, Output, Question};
 use crate::schema::{FieldPath, Start};
 use crate::text::{clip, count, one_line, some_of};
-use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, Work};
+use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, WarningKind, Work};
 
 const FAILURES_SHOWN: usize = 8;
 const LONGEST_DESCRIPTION: usize = 300;
@@ -138,7 +138,11 @@ fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLin
 }
 
 fn warning_line(warning: &Warning) -> SplitLine<'static> {
-    SplitLine::left(vec![span(Tone::Warning, format!("! {}", warning.title))])
+    let title = &warning.title;
+    SplitLine::left(vec![match warning.kind {
+        WarningKind::LimitsToKnow => span(Tone::Quiet, format!("· {title}")),
+        _ => span(Tone::Warning, format!("! {title}")),
+    }])
 }
 
 fn setting_line(setting: Setting, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {

@@ -10,7 +10,7 @@ use crate::review::{Item, Question};
 use crate::schema::{Field, JsonType, Types};
 use crate::tui::keys::Action::{self, *};
 use crate::tui::state::{
-    App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, WarningKind, Work,
+    App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, Work,
     holder_of_children,
 };
 use crate::wrapper::can_be_served;
@@ -209,7 +209,7 @@ fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
         Some(DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
         Some(DecisionRow::Setting(_)) => &[Edit],
         Some(DecisionRow::Warning(warning))
-            if warning.kind == WarningKind::Limit && can_be_served(&entry.subject) =>
+            if warning.kind.is_of_wf() && can_be_served(&entry.subject) =>
         {
             &[SwitchRunsOn]
         }

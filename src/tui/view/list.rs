@@ -12,6 +12,7 @@ use crate::review::Question;
 use crate::source::Configured;
 use crate::store::Recent;
 use crate::text::{clip, count, one_line};
+use crate::tui::keys::Action;
 use crate::tui::state::{
     App, CatalogEntry, CatalogList, Filter, ListRow, Listing, Progress, Text, TextLine, Tone,
     wrapper_label,
@@ -64,6 +65,9 @@ fn row_line(catalog: &CatalogList, row: ListRow, columns: u16) -> SplitLine<'_> 
         (ListRow::Capability(index), _) => capability_line(&catalog[index]),
         (ListRow::Heading(heading), _) => SplitLine::left(vec![span(Tone::Strong, heading)]),
         (ListRow::Recent(n), Some(start)) => recent_line(&start.recent[n], columns),
+        (ListRow::MoreRecent(more), _) => {
+            SplitLine::left(vec![span(Tone::Quiet, format!(" … and {more} more"))])
+        }
         (ListRow::Server(n), Some(start)) => server_line(&start.servers[n]),
         _ => SplitLine::default(),
     }
@@ -107,9 +111,21 @@ pub fn preview(app: &App) -> Detail {
     match (catalog.selected(), catalog.start()) {
         (Some(ListRow::Capability(index)), _) => listing_preview(&catalog[index]),
         (Some(ListRow::Recent(n)), Some(start)) => recent_preview(&start.recent[n]),
+        (Some(ListRow::MoreRecent(_)), _) => {
+            let open = app.keymap.first(Action::Open);
+            let advice = format!("{open} lists all unfinished reviews. A search finds them too.");
+            Detail::new("Unfinished", vec![TextLine::plain(advice)])
+        }
         (Some(ListRow::Server(n)), Some(start)) => server_preview(&start.servers[n]),
         _ => match &app.failure {
             Some(problem) => Detail::new("", vec![TextLine::bad(problem.to_string())]),
+            None if catalog.is_narrowed() => {
+                let back = app.keymap.first(Action::Back);
+                Detail::new(
+                    "",
+                    vec![TextLine::plain(format!("{back} shows everything again."))],
+                )
+            }
             None => Detail::default(),
         },
     }

@@ -40,6 +40,9 @@ fn draw_outputs(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogEnt
     };
     let inner = paint::titled_frame(buffer, area, &title, Focus::Here);
     let rows = tree.rows();
+    if rows.is_empty() {
+        paint::line(buffer, inner, &[span(Tone::Quiet, " No field matches.")]);
+    }
     let line = |row| outputs::line(&rows[row], work, entry, inner.width);
     paint::list(buffer, area, tree.cursor, rows.len(), Focus::Here, line);
 }

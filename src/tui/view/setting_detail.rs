@@ -14,18 +14,19 @@ const LONGEST_DESCRIPTION: usize = 600;
 pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let title = match warning.kind {
         WarningKind::Limit => "A wf limit",
+        WarningKind::LimitsToKnow => "What could fail a run on wf",
         WarningKind::Retry => "Retries",
         WarningKind::Unreachable => "Never reached",
         WarningKind::Diagnostic => "wf rejects this",
     };
     let mut text = Vec::new();
-    if warning.kind == WarningKind::Limit && can_be_served(&entry.subject) {
+    if warning.kind.is_of_wf() && can_be_served(&entry.subject) {
         let switch = keymap.first(Action::SwitchRunsOn);
         text.push(TextLine::strong(format!(
             "{switch} switches to serve, which has no such limit."
         )));
     }
-    text.push(TextLine::plain(&warning.text));
+    text.extend(warning.text.lines().map(TextLine::plain));
     Detail::new(title, text)
 }
 

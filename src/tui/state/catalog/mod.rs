@@ -1,6 +1,7 @@
 //! The list of capabilities, and the start screen, which is that list with more in it.
 
 mod filter;
+mod start;
 mod wrappers;
 
 use std::borrow::Cow;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 pub use filter::Filter;
 
-use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy, wrapper_label};
+use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
 use crate::capability::{matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
 use crate::source::Server;
@@ -32,6 +33,8 @@ pub enum ListRow {
     Heading(&'static str),
     Capability(EntryIndex),
     Recent(usize),
+    /// Stands for this many unfinished reviews that are not listed.
+    MoreRecent(usize),
     Server(usize),
 }
 
@@ -43,6 +46,7 @@ pub struct CatalogList {
     /// A wrapper that was started in this sitting is last among the listings, and is shown after this one.
     shown_after: HashMap<EntryIndex, EntryIndex>,
     start: Option<StartItems>,
+    lists_all_recent: bool,
     pub problems: Vec<Problem>,
     /// They have no row, and count as drifted, as they do for `check`.
     pub reviews_of_gone_tools: usize,
@@ -252,16 +256,6 @@ impl CatalogList {
         self.cursor.over(self.rows.len())
     }
 
-    /// What else is listed, if this is the start screen.
-    pub fn start(&self) -> Option<&StartItems> {
-        self.start.as_ref()
-    }
-
-    pub fn set_start(&mut self, start: StartItems) {
-        self.start = Some(start);
-        self.relist();
-    }
-
     pub fn query(&self) -> &str {
         &self.query
     }
@@ -310,27 +304,6 @@ impl CatalogList {
             Some(start) => self.start_rows(start, capabilities),
         };
         self.go(Move::STAY);
-    }
-
-    fn start_rows(&self, start: &StartItems, examples: Vec<ListRow>) -> Vec<ListRow> {
-        let recent = self.matching(
-            start
-                .recent
-                .iter()
-                .map(|recent| wrapper_label(&recent.tool.capability.name, recent.review())),
-        );
-        let servers = self.matching(start.servers.iter().map(|server| server.name.as_str()));
-        let mut rows = Vec::new();
-        let mut section = |heading, members: Vec<ListRow>| {
-            if !members.is_empty() {
-                rows.push(ListRow::Heading(heading));
-                rows.extend(members);
-            }
-        };
-        section("Unfinished", recent.map(ListRow::Recent).collect());
-        section("Examples", examples);
-        section("Your MCP servers", servers.map(ListRow::Server).collect());
-        rows
     }
 
     /// The places of the names that the search finds, best first.

@@ -1,0 +1,58 @@
+//! The flow as it would be after a yes to the question under the cursor.
+
+use super::CatalogEntry;
+use crate::plan::{FlowLine, Plan};
+use crate::review::{Decision, Output, Question};
+use crate::wrapper::flow_of;
+
+pub struct FlowPreview {
+    pub question: Question,
+    pub lines: Vec<FlowLine>,
+    /// For each line, whether the yes would add it.
+    is_added: Vec<bool>,
+}
+
+impl FlowPreview {
+    /// `flow` is the flow as it is now. None if there is nothing to propose.
+    pub fn of(question: &Question, entry: &CatalogEntry, flow: &[FlowLine]) -> Option<Self> {
+        let subject = &entry.subject;
+        let after = |decision: Decision| {
+            let mut review = entry.review.clone();
+            review.decide(subject, &decision);
+            (flow_of(&Plan::new(&review, subject)), review)
+        };
+        let (lines, is_added) = match question {
+            Question::Route(path) => {
+                let (lines, review) = after(Decision::Confirm(path.clone()));
+                let position = review.rule_on(path)?;
+                let is_added = lines
+                    .iter()
+                    .map(|line| line.rule() == Some(position))
+                    .collect();
+                (lines, is_added)
+            }
+            Question::Parse => {
+                let (lines, _) = after(Decision::Parse(entry.parse_in_view()?));
+                let is_new = |line: &FlowLine| line.rule().is_none() && !flow.contains(line);
+                let is_added = lines.iter().map(is_new).collect();
+                (lines, is_added)
+            }
+            Question::Keep(path) => {
+                let output = Output::proposed(subject, entry.review.field_to_keep(subject, path));
+                let mut lines = flow.to_vec();
+                lines.push(FlowLine::afterword(format!("return {}", output.name())));
+                let is_added = (0..lines.len()).map(|line| line == flow.len()).collect();
+                (lines, is_added)
+            }
+        };
+        Some(Self {
+            question: question.clone(),
+            lines,
+            is_added,
+        })
+    }
+
+    pub fn adds(&self, line: usize) -> bool {
+        self.is_added.get(line) == Some(&true)
+    }
+}
