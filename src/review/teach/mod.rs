@@ -36,6 +36,8 @@ pub struct Lesson {
     pub moved: Vec<String>,
     /// It needs a rule on a field whose proposal is still open, and confirms that too.
     pub confirms_a_proposal: bool,
+    /// It makes the first rule on the parsed data as a whole, in which text that does not parse fails.
+    pub fails_unparsed_text: bool,
     adjustment: Adjustment,
 }
 

@@ -7,7 +7,7 @@ use super::example::{Specimen, Way};
 use super::signs::{RatedSign, SignFinder};
 use super::{Lesson, Preference};
 use crate::hints::Subject;
-use crate::review::{Parse, Review, Rule};
+use crate::review::{FAILURE, Parse, Review, Rule};
 use crate::schema::Start;
 
 /// Beyond this many, only the first of each further kind is offered.
@@ -176,7 +176,7 @@ impl<'a> LessonSearch<'a> {
 
     /// None if the adjustment misses the target, or moves a named sample away from its outcome.
     fn lesson(&self, adjustment: Adjustment) -> Option<Lesson> {
-        let review = self.adjusted(&adjustment)?;
+        let mut review = self.adjusted(&adjustment)?;
         if self.target.outcome(&review, self.subject) != Some(self.outcome) {
             return None;
         }
@@ -193,12 +193,37 @@ impl<'a> LessonSearch<'a> {
         }
         let is_open = |source| self.review.has_open_proposal(self.subject, source);
         Some(Lesson {
+            fails_unparsed_text: self.fail_unparsed_text(&mut review),
             review,
             outcome: self.outcome.to_owned(),
             moved,
             confirms_a_proposal: adjustment.source().is_some_and(is_open),
             adjustment,
         })
+    }
+
+    /// A rule on the parsed data answers the question about it, so text that does not parse would
+    /// never be asked about, and would end as good data does. Says whether it made that a failure,
+    /// which it does unless a sample shows otherwise.
+    fn fail_unparsed_text(&self, review: &mut Review) -> bool {
+        let is_on_parsed = |rule: &Rule| rule.source.is_whole(Start::Parsed);
+        let Some(position) = review.rules.iter().position(is_on_parsed) else {
+            return false;
+        };
+        if self.review.rules.iter().any(is_on_parsed) || review.rules[position].if_absent.is_some()
+        {
+            return false;
+        }
+        let mut strict = review.clone();
+        strict.rules[position].if_absent = Some(FAILURE.to_owned());
+        let mut all = self.others.iter().chain([&self.target]);
+        let moves_none = all.all(|specimen| {
+            specimen.outcome(&strict, self.subject) == specimen.outcome(review, self.subject)
+        });
+        if moves_none {
+            *review = strict;
+        }
+        moves_none
     }
 
     fn adjusted(&self, adjustment: &Adjustment) -> Option<Review> {

@@ -112,6 +112,20 @@ fn rows_no_rows_and_a_failure_come_out_the_same_in_any_order() {
 }
 
 #[test]
+fn text_that_does_not_parse_is_not_taken_for_data_unless_a_sample_shows_that_it_is_fine() {
+    let mut teacher = Teacher::of_texts(&["[{'pot': 1}]", "[]"]);
+    teacher.name(0, "rows");
+    teacher.name(1, "no_rows");
+    assert_eq!(teacher.outcome_of_text("The kiln is cooling"), "failure");
+
+    let mut teacher = Teacher::of_texts(&["[{'pot': 1}]", "[{'pot': 2}]", "[]", "Only a vase"]);
+    teacher.name(0, "rows");
+    teacher.name(3, "rows");
+    teacher.name(2, "no_rows");
+    assert_eq!(teacher.outcome_of_text("Only a jug"), "rows");
+}
+
+#[test]
 fn a_notice_tells_two_reports_apart_whichever_is_named_first() {
     for order in [[0, 1], [1, 0]] {
         let mut teacher = Teacher::of_texts(&[TIDY, BUSY]);

@@ -134,6 +134,9 @@ fn consequences(lesson: &Lesson, entry: &CatalogEntry) -> String {
             parse.format.name()
         ));
     }
+    if lesson.fails_unparsed_text {
+        sentences.push(format!("Text that does not parse ends in {FAILURE}."));
+    }
     if let Some(source) = lesson.source().filter(|_| lesson.confirms_a_proposal) {
         sentences.push(format!("It confirms the proposal on {source}."));
     }
