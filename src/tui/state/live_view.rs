@@ -76,11 +76,20 @@ impl LiveView {
     }
 
     /// `question` is the unanswered one under the cursor, if there is one.
-    pub fn prepare_preview(&mut self, question: Option<&Question>, entry: &CatalogEntry) {
+    pub fn prepare_preview(
+        &mut self,
+        question: Option<&Question>,
+        entry: &CatalogEntry,
+        height: usize,
+    ) {
         let question = question.filter(|_| self.tab == Tab::Flow);
-        if self.preview.as_ref().map(|preview| &preview.question) != question {
-            self.preview =
-                question.and_then(|question| FlowPreview::of(question, entry, &self.flow));
+        if self.preview.as_ref().map(|preview| &preview.question) == question {
+            return;
+        }
+        self.preview = question.and_then(|question| FlowPreview::of(question, entry, &self.flow));
+        if self.tab == Tab::Flow {
+            let preview = self.preview.as_ref();
+            self.scroll = preview.map_or(0, |preview| preview.top_for(height));
         }
     }
 

@@ -52,6 +52,14 @@ impl FlowPreview {
         })
     }
 
+    /// The least that a view of this height must scroll to show what is added, or else its start.
+    pub fn top_for(&self, height: usize) -> usize {
+        let first = self.is_added.iter().position(|is_added| *is_added);
+        let last = self.is_added.iter().rposition(|is_added| *is_added);
+        let below = last.map_or(0, |last| (last + 1).saturating_sub(height));
+        below.min(first.unwrap_or(0))
+    }
+
     pub fn adds(&self, line: usize) -> bool {
         self.is_added.get(line) == Some(&true)
     }

@@ -121,7 +121,7 @@ impl Work {
             _ => None,
         };
         let in_focus = unanswered.filter(|_| self.pane == Pane::Decisions);
-        self.view.prepare_preview(in_focus, entry);
+        self.view.prepare_preview(in_focus, entry, height);
     }
 
     /// Measures the sample in view, if the person is looking at what the wrapper returns.
