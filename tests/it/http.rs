@@ -21,6 +21,8 @@ pub enum Response {
     Body(u16, &'static str, Vec<u8>),
     /// A status and one header, with no body.
     Header(u16, &'static str, String),
+    /// An answer that names the session.
+    InSession(String, Value),
     /// No answer, until the client gives up.
     Hang,
     Close,
@@ -74,6 +76,10 @@ fn exchange(mut stream: TcpStream, respond: &dyn Fn(Request) -> Response) -> std
         Response::Header(status, name, value) => {
             extra = format!("{name}: {value}\r\n");
             (status, "text/plain", Vec::new())
+        }
+        Response::InSession(id, value) => {
+            extra = format!("mcp-session-id: {id}\r\n");
+            (200, "application/json", value.to_string().into_bytes())
         }
         Response::Hang => return reader.read(&mut [0]).map(drop),
         Response::Close => return Ok(()),

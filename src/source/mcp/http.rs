@@ -18,6 +18,7 @@ use rmcp::transport::streamable_http_client::{
     StreamableHttpPostResponse,
 };
 use sse_stream::{Sse, SseStream};
+use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::failure::{Breach, Challenge, McpFailure};
@@ -39,6 +40,8 @@ pub(super) type Headers = HashMap<HeaderName, HeaderValue>;
 pub(super) struct McpHttpClient {
     pub client: reqwest::Client,
     pub backlog: Backlog,
+    /// rmcp starts a new session by itself when one has ended, perhaps with a new release of the server.
+    pub tools_version: watch::Sender<u64>,
 }
 
 /// rmcp's error has no place for a client's own, so a failure travels as an I/O error.
@@ -93,6 +96,9 @@ impl StreamableHttpClient for McpHttpClient {
         let is_greeting = matches!(asked.request, ClientRequest::InitializeRequest(_));
         if is_greeting && status.is_client_error() && self.has_old_transport(&uri, headers).await {
             return Err(carried(McpFailure::OldTransport));
+        }
+        if is_greeting {
+            self.tools_version.send_modify(|version| *version += 1);
         }
         self.read_answer(response, &message).await
     }

@@ -156,6 +156,7 @@ impl Connector {
         let client = McpHttpClient {
             client: http_client().map_err(McpFailure::Unusable)?,
             backlog: Backlog::default(),
+            tools_version: self.tools_version.clone(),
         };
         let config = transport_config(http);
         let signed_in = timeout(self.timeout, self.server.signed_in()).await;

@@ -207,3 +207,50 @@ fn a_server_that_leads_back_to_serve_is_refused() {
         .exits(2)
         .stderr_has(&["leads back to serve itself"]);
 }
+
+#[test]
+fn a_new_session_with_the_server_has_its_tools_checked_again() {
+    use crate::http::{Response, serve};
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicU8, Ordering};
+
+    let release = Arc::new(AtomicU8::new(1));
+    let deployed = release.clone();
+    let url = serve(move |request| {
+        let release = deployed.load(Ordering::SeqCst);
+        let session = format!("release-{release}");
+        let result = match request.body["method"].as_str().unwrap_or_default() {
+            "initialize" => json!({
+                "protocolVersion": WITH_SESSIONS, "capabilities": {"tools": {}},
+                "serverInfo": {"name": "hosted", "version": "1"},
+            }),
+            "" => return Response::Body(405, "text/plain", Vec::new()),
+            _ if !request.head.contains(&session) => {
+                return Response::Body(404, "text/plain", Vec::new());
+            }
+            "tools/list" if release == 1 => json!({"tools": [plain("search")]}),
+            "tools/list" => json!({"tools": [drifted("search")]}),
+            "tools/call" => json!({"content": [], "structuredContent": {"success": true}}),
+            _ => return Response::Body(202, "text/plain", Vec::new()),
+        };
+        let answer = json!({"jsonrpc": "2.0", "id": request.body["id"], "result": result});
+        Response::InSession(session, answer)
+    });
+    let stage = Stage::new();
+    let mut command = Command::new(PROGRAM);
+    command
+        .args([
+            "serve",
+            "--review",
+            &stage.home.path("wrappers"),
+            "--mcp",
+            &url,
+        ])
+        .envs(stage.home.variables());
+    let mut client = StdioClient::start(command, WITH_SESSIONS);
+    assert_eq!(client.names(), ["search"]);
+
+    release.store(2, Ordering::SeqCst);
+    client.call("search", query("a"));
+    assert_eq!(client.call("search", query("a"))["error"]["code"], -32602);
+}
