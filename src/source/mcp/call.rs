@@ -132,10 +132,10 @@ impl OpenCall {
 
     fn note_deadline(&mut self) {
         let mut calls = self.link.relay.calls();
-        match calls.last_wait_for_input() {
+        match calls.last_wait_for_input(self.enrolment.number) {
             Some(waited) if waited > self.waiting_since => self.waiting_since = waited,
             _ => {
-                calls.note_doubt();
+                calls.note_timeout(self.enrolment.number);
                 let failure = McpFailure::timed_out(McpStep::CallTool, self.patience.limit());
                 self.ending = Some(Err(failure));
             }

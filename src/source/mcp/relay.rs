@@ -71,11 +71,22 @@ pub(super) struct CallsUnderWay {
     /// By their numbers, which count up.
     routes: BTreeMap<u64, CallRoute>,
     next_number: u64,
-    /// The number of the first call after one timed out or was not authorized, until such a call is answered.
-    in_doubt_from: Option<u64>,
+    doubt: Option<Doubt>,
     /// The call that each unanswered request for input went to, if any.
-    open_requests: HashMap<RequestId, Option<u64>>,
-    last_answered: Option<Instant>,
+    open_requests: HashMap<RequestId, Option<AskedCall>>,
+}
+
+/// A call has timed out or was not authorized, and the server has answered no later one.
+struct Doubt {
+    first_later_call: u64,
+    /// A later call has timed out as well.
+    is_confirmed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct AskedCall {
+    number: u64,
+    caller: CallerId,
 }
 
 struct CallRoute {
@@ -84,6 +95,8 @@ struct CallRoute {
     progress_token: ProgressToken,
     caller: CallerId,
     events: mpsc::Sender<CallEvent>,
+    /// When a request for input that may have held this call up was last answered.
+    last_answered: Option<Instant>,
 }
 
 /// A call's place among those under way.
@@ -113,6 +126,7 @@ impl CallsUnderWay {
             progress_token: token,
             caller,
             events: sender,
+            last_answered: None,
         };
         self.routes.insert(number, route);
         Enrolment { number, events }
@@ -123,37 +137,67 @@ impl CallsUnderWay {
     }
 
     pub fn note_doubt(&mut self) {
-        self.in_doubt_from.get_or_insert(self.next_number);
+        self.doubt.get_or_insert(Doubt {
+            first_later_call: self.next_number,
+            is_confirmed: false,
+        });
+    }
+
+    pub fn note_timeout(&mut self, number: u64) {
+        match &mut self.doubt {
+            Some(doubt) => doubt.is_confirmed |= number >= doubt.first_later_call,
+            None => self.note_doubt(),
+        }
     }
 
     pub fn note_answer(&mut self, number: u64) {
-        self.in_doubt_from.take_if(|first| number >= *first);
+        self.doubt.take_if(|doubt| number >= doubt.first_later_call);
     }
 
-    /// A server that let a call time out is started again, but not under the feet of calls that
-    /// were with it by then, and not if it has answered a later one.
+    /// A server in doubt is started again once no call is with it. Steady traffic would put that
+    /// off for ever, so after a second timeout only the calls from before the first are waited for.
     pub fn is_due_for_restart(&self) -> bool {
-        self.in_doubt_from
-            .is_some_and(|first| self.routes.range(..first).next().is_none())
+        self.doubt.as_ref().is_some_and(|doubt| {
+            let oldest = self.routes.keys().next();
+            oldest.is_none_or(|oldest| doubt.is_confirmed && *oldest >= doubt.first_later_call)
+        })
     }
 
-    /// When the server last waited for a person. That time does not count against it.
-    pub fn last_wait_for_input(&self) -> Option<Instant> {
-        if !self.open_requests.is_empty() {
+    /// When this call last may have waited for a person. That time does not count against it.
+    pub fn last_wait_for_input(&self, number: u64) -> Option<Instant> {
+        let route = self.routes.get(&number)?;
+        let mut open = self.open_requests.values();
+        if open.any(|asked| route.may_wait_for(*asked)) {
             return Some(Instant::now());
         }
-        self.last_answered
+        route.last_answered
+    }
+
+    fn note_input_given(&mut self, asked: Option<AskedCall>) {
+        let routes = self.routes.values_mut();
+        for route in routes.filter(|route| route.may_wait_for(asked)) {
+            route.last_answered = Some(Instant::now());
+        }
     }
 
     /// A call in which the server waits for an answer is taken only if no other is under way.
+    /// A client may never answer, and its call would otherwise keep all others from being asked.
     fn route_of_request(&self, extensions: &Extensions) -> Option<&CallRoute> {
         let is_waiting = |route: &CallRoute| {
             self.open_requests
                 .values()
-                .any(|call| *call == Some(route.number))
+                .flatten()
+                .any(|asked| asked.number == route.number)
         };
         let at_work = self.routes.values().filter(|route| !is_waiting(route));
         route_among(at_work, extensions).or_else(|| route_among(self.routes.values(), extensions))
+    }
+}
+
+impl CallRoute {
+    /// Which of one client's calls a request belongs to is often a guess.
+    fn may_wait_for(&self, asked: Option<AskedCall>) -> bool {
+        asked.is_none_or(|asked| asked.caller == self.caller)
     }
 }
 
@@ -200,8 +244,11 @@ impl Relay {
         } else if let Some(strays) = &self.profile.stray_requests {
             _ = strays.try_send(wanted);
         }
-        let number = route.map(|route| route.number);
-        calls.open_requests.insert(context.id.clone(), number);
+        let asked = route.map(|route| AskedCall {
+            number: route.number,
+            caller: route.caller,
+        });
+        calls.open_requests.insert(context.id.clone(), asked);
     }
 
     fn pass_on_progress(&self, progress: ProgressNotificationParam) {
@@ -235,11 +282,11 @@ impl Service<RoleClient> for Relay {
         self.pass_on_request(InputWanted { request, answer }, &context);
         let answered = context.ct.run_until_cancelled(answered).await;
         let mut calls = self.calls();
-        calls.open_requests.remove(&context.id);
+        let asked = calls.open_requests.remove(&context.id).flatten();
         let Some(Ok(answer)) = answered else {
             return Err(ErrorData::internal_error("No client could be asked.", None));
         };
-        calls.last_answered = Some(Instant::now());
+        calls.note_input_given(asked);
         answer
     }
 
@@ -263,5 +310,54 @@ impl Service<RoleClient> for Relay {
         let this_program = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
         ClientConfig::new(self.profile.capabilities.clone(), this_program)
             .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rmcp::model::NumberOrString;
+
+    use super::*;
+
+    fn start(calls: &mut CallsUnderWay, caller: u64) -> u64 {
+        let id = NumberOrString::Number(0);
+        calls
+            .enrol(id.clone(), ProgressToken(id), CallerId(caller))
+            .number
+    }
+
+    fn time_out(calls: &mut CallsUnderWay, number: u64) {
+        calls.note_timeout(number);
+        calls.remove(number);
+    }
+
+    #[test]
+    fn one_timeout_ends_no_other_call_and_steady_traffic_does_not_keep_a_dead_server() {
+        let mut calls = CallsUnderWay::default();
+        let [first, beside] = [0, 0].map(|caller| start(&mut calls, caller));
+        time_out(&mut calls, first);
+        let [later, _] = [0, 0].map(|caller| start(&mut calls, caller));
+        calls.remove(beside);
+        assert!(!calls.is_due_for_restart());
+        time_out(&mut calls, later);
+        assert!(calls.is_due_for_restart());
+    }
+
+    #[test]
+    fn a_question_stops_the_clock_only_for_the_client_that_was_asked() {
+        let mut calls = CallsUnderWay::default();
+        let numbers = [1, 1, 2].map(|caller| start(&mut calls, caller));
+        let waiting = |calls: &CallsUnderWay| {
+            numbers.map(|number| calls.last_wait_for_input(number).is_some())
+        };
+        let asked = Some(AskedCall {
+            number: numbers[0],
+            caller: CallerId(1),
+        });
+        calls.open_requests.insert(NumberOrString::Number(7), asked);
+        assert_eq!(waiting(&calls), [true, true, false]);
+        calls.open_requests.clear();
+        calls.note_input_given(asked);
+        assert_eq!(waiting(&calls), [true, true, false]);
     }
 }
