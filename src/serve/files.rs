@@ -3,24 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
-
-use regex::Regex;
 
 use super::wrapper::ServedWrapper;
 use crate::json;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{Review, ToolClaims};
-use crate::source::{is_review, json_files, read_with};
+use crate::source::{is_review, json_files, read_with, tool_name_in};
 
 /// Some editors take a file away before they write the new one. For this long its tool does not
 /// count as one without a review.
 const GRACE_FOR_A_REMOVED_FILE: Duration = Duration::from_secs(2);
-
-/// Finds the tool's name in what is left of a damaged review.
-static CAPABILITY_KEY: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#""capability"\s*:\s*("(?:[^"\\]|\\.)*")"#).ok());
 
 pub struct ReviewFiles {
     /// The files and folders that the person named.
@@ -199,9 +193,4 @@ impl ReviewFile {
         self.half_written = None;
         self.verdict = None;
     }
-}
-
-fn tool_name_in(text: &str) -> Option<String> {
-    let found = CAPABILITY_KEY.as_ref()?.captures(text)?;
-    serde_json::from_str(found.get(1)?.as_str()).ok()
 }

@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
 use super::foreign::{or_name_the_format, without_event_framing};
@@ -31,9 +33,12 @@ const EXAMPLE_CALLS: &str = include_str!("../../assets/calls/find_books.jsonl");
 /// The path that stands for standard input.
 pub(super) const STDIN: &str = "-";
 const JSON_EXTENSIONS: [&str; 4] = ["json", "jsonl", "jsonc", "ndjson"];
-const REVIEW_ENDING: &str = ".review.json";
+pub const REVIEW_ENDING: &str = ".review.json";
 /// What wrapwright itself saves beside a source.
 const OWN_ENDINGS: [&str; 4] = [REVIEW_ENDING, ".patch.json", ".draft.json", ".request.json"];
+
+static CAPABILITY_KEY: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#""capability"\s*:\s*("(?:[^"\\]|\\.)*")"#).ok());
 
 fn unreadable(error: io::Error) -> Problem {
     problem!("cannot be read: {error}").next("Check the path and its permissions.")
@@ -148,14 +153,24 @@ pub fn review_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// A file that is named as a review counts even if it is damaged, so that the damage is reported.
-/// One that a person named is known by its keys.
+/// A damaged review counts, so that the damage is reported. One that a person named is known by its keys.
 pub fn is_review(file: &Path) -> bool {
     if is_own_file(file) {
         return has_ending(file, REVIEW_ENDING);
     }
-    read_with(file, json::parse_stored)
-        .is_ok_and(|value| value.get("capability").is_some() && value.get("version").is_some())
+    let has_the_keys = |text: &str| {
+        Ok(match json::parse_stored(text) {
+            Ok(value) => value.get("capability").is_some() && value.get("version").is_some(),
+            Err(_) => !json::is_lines(text) && tool_name_in(text).is_some(),
+        })
+    };
+    read_with(file, has_the_keys).unwrap_or(false)
+}
+
+/// The tool's name in what is left of a damaged review.
+pub fn tool_name_in(text: &str) -> Option<String> {
+    let found = CAPABILITY_KEY.as_ref()?.captures(text)?;
+    serde_json::from_str(found.get(1)?.as_str()).ok()
 }
 
 fn capabilities_in(text: &str) -> Result<Found> {

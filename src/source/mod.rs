@@ -21,8 +21,8 @@ use std::sync::Arc;
 
 pub use config::{Configured, configured_servers, find_configured};
 pub use files::{
-    bundled_calls, is_review, json_files, read_calls, read_json, read_review, read_with,
-    review_files,
+    REVIEW_ENDING, bundled_calls, is_review, json_files, read_calls, read_json, read_review,
+    read_with, review_files, tool_name_in,
 };
 pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments, serve_token};
 pub use mcp::{

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::source::REVIEW_ENDING;
 use crate::text::{fingerprint, is_hidden};
 
-pub const REVIEW_ENDING: &str = ".review.json";
 const LONGEST_STEM: usize = 120;
 const DIGEST_LENGTH: usize = 6;
 /// Windows reserves these for devices, also with a digit or an extension after them.

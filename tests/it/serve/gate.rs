@@ -27,7 +27,7 @@ fn a_review_that_is_not_ready_is_named_and_the_others_are_served() {
         stage.review(stem, json!({}));
     }
     stage.home.write(
-        "wrappers/mine.review.json",
+        "wrappers/mine.json",
         r#"{"version": 2, "capability": "damaged", "ru"#,
     );
     for (options, offered) in [
@@ -42,7 +42,7 @@ fn a_review_that_is_not_ready_is_named_and_the_others_are_served() {
                 "open.review.json: decisions are still open",
                 "drifted.review.json",
                 "gone.review.json",
-                "mine.review.json",
+                "mine.json",
             ],
         );
         for name in ["open", "drifted", "damaged", "gone", "unheard_of"] {
