@@ -10,7 +10,12 @@ use crate::schema::Field;
 
 impl Review {
     pub(in crate::review) fn input_drift(&self, then: &Subject, now: &Subject) -> Vec<Drift> {
-        let declared = now.inputs.root().members().map(|(name, _)| name);
+        let members = then
+            .inputs
+            .root()
+            .members()
+            .chain(now.inputs.root().members());
+        let declared = members.map(|(name, _)| name);
         let names: BTreeSet<&str> = declared
             .chain(self.inputs.keys().map(String::as_str))
             .collect();
@@ -28,9 +33,13 @@ impl Review {
         let before = then.inputs.root().member(name);
         let shaping = self.inputs.get(name);
         let Some(after) = now.inputs.root().member(name) else {
-            // An input that was never sent is not missed.
+            let is_missed = match shaping {
+                Some(shaping) => *shaping != Input::Hide,
+                // Callers can still give it, and the tool would refuse their call.
+                None => now.inputs.root().node.closed,
+            };
             let before = before.map(Field::outline);
-            return (shaping? != &Input::Hide).then_some(Change::Gone { before });
+            return is_missed.then_some(Change::Gone { before });
         };
         let newly_required = || Change::Required {
             before: before.map(Field::outline),

@@ -162,8 +162,9 @@ impl Review {
             self.reopened.extend(self.drift_between(&then, now));
             // What was reopened earlier comes first, and knows better what the person last saw.
             let mut met = HashSet::new();
-            self.reopened
-                .retain(|drift| met.insert((drift.concern.clone(), drift.place.clone())));
+            self.reopened.retain(|drift| {
+                met.insert((drift.concern.clone(), drift.place.clone(), drift.kind()))
+            });
             // Spelled out, so that a field that the tool has gained does not slip into the output.
             if !then.is_untyped() && !now.is_untyped() {
                 self.outputs = Some(self.kept(&then));

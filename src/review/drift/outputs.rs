@@ -116,10 +116,10 @@ impl<'a> Comparison<'a> {
         let Some(pair) = self.pair_at(path.clone()) else {
             return self.note_if_gone(path);
         };
-        match self.first_newly_optional(path) {
-            Some(optional) => self.note(&optional.path, optional.as_optional()),
-            None => self.walk(pair),
+        if let Some(optional) = self.first_newly_optional(path) {
+            self.note(&optional.path, optional.as_optional());
         }
+        self.walk(pair);
     }
 
     /// wf hands over the content blocks only of a tool that has no output schema.
@@ -183,7 +183,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Notes the members that came, went or turned optional, and gives the others to look into.
+    /// Notes the members that came, went or turned optional, and gives those in both to look into.
     fn compare_members(&mut self, holder: &FieldPair<'a>) -> Vec<FieldPair<'a>> {
         let mut still_there = Vec::new();
         for (name, before) in holder.before.members() {
@@ -204,9 +204,8 @@ impl<'a> Comparison<'a> {
             };
             if pair.newly_takes_null() || pair.is_newly_omissible() {
                 self.note(&pair.path, pair.as_optional());
-            } else {
-                still_there.push(pair);
             }
+            still_there.push(pair);
         }
         // The saved wrapper's output schema is as closed as the old one, so it would refuse a new member.
         for (name, after) in holder.after.members() {

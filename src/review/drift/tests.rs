@@ -214,6 +214,26 @@ fn drift_that_is_still_open_is_stored_and_read_back() {
         "items",
         json!({"items": {"properties": {"id": {"type": ["string", "null"]}}}}),
     ));
-    assert_eq!(review.reopened.len(), 1);
+    assert_eq!(review.reopened.len(), 2);
     assert_eq!(Review::from_json(review.to_json()).unwrap(), review);
+}
+
+#[test]
+fn a_field_that_turns_optional_is_still_compared() {
+    let change =
+        json!({"required": ["items", "debug"], "properties": {"code": {"enum": [10, 20, 1]}}});
+    let found = drift_of(&reviewed(), &changed("outputSchema", change));
+    let kinds: Vec<_> = found.iter().map(Drift::kind).collect();
+    assert_eq!(kinds, [DriftKind::FieldOptional, DriftKind::NewEnumValue]);
+}
+
+#[test]
+fn an_input_that_was_passed_on_is_missed_if_the_tool_now_refuses_it() {
+    let mut review = reviewed();
+    review.inputs.clear();
+    assert_eq!(drift_of(&review, &with_input("limit", Value::Null)), []);
+    let closed = json!({"properties": {"limit": null}, "additionalProperties": false});
+    let found = drift_of(&review, &changed("inputSchema", closed));
+    let kinds: Vec<_> = found.iter().map(Drift::kind).collect();
+    assert_eq!(kinds, [DriftKind::FieldGone]);
 }
