@@ -169,3 +169,34 @@ fn the_screen_runs_what_it_has_published() {
     assert_eq!(wf.count("runs.start"), 0);
     shows(&mut screen, "y", &["The run on wf", "outcome: failure"]);
 }
+
+#[test]
+fn a_mistyped_address_can_be_corrected() {
+    let (home, wf) = (Home::new(), Wf::start());
+    let source = home.put("source.json", &plain("send"));
+    let mut screen = home.open_wide(&[&source, "--source-id", "demo.x"]);
+    let nobody = crate::http::NOBODY;
+    shows(
+        &mut screen,
+        &format!("y A {nobody} enter enter"),
+        &["cannot"],
+    );
+    shows(&mut screen, "A", &["The wf server", nobody]);
+    shows(
+        &mut screen,
+        &format!("{} enter enter", wf.url),
+        &["revision 2"],
+    );
+}
+
+#[test]
+fn a_late_answer_about_edits_takes_no_key_from_what_the_person_does_by_then() {
+    let (home, wf) = (Home::new(), Wf::start());
+    home.put("r.json", &plain_review("send"));
+    publish_all(&home, &wf, "r.json").exits(0);
+    wf.state().edit("demo_x_send");
+    let mut screen = home.open_wide(&["--wf", &wf.url, "--tool", "send"]);
+    shows(&mut screen, "y A enter ?", &["Apply again"]);
+    lacks(&screen.screen(), &["Replace those edits?"]);
+    shows(&mut screen, "esc A enter", &["Replace those edits?"]);
+}

@@ -88,6 +88,8 @@ pub struct App {
 pub struct LastAnswers {
     /// Where a review is applied when its source is not wf.
     pub wf: Option<Arc<Server>>,
+    /// Its address as it was typed, which is offered again after a failure.
+    pub wf_url: Option<String>,
     pub source_id: Option<String>,
 }
 

@@ -253,7 +253,9 @@ fn workspace_to_open(text: &str) -> Result<OnAccept> {
 
 fn wf_url(text: &str, sending: Sending, options: &Options) -> Result<OnAccept> {
     let server = Server::wf(text.trim(), &options.wf_headers)?;
+    let typed = text.trim().to_owned();
     on_accept(|app| {
+        app.last_answers.wf_url = Some(typed);
         app.last_answers.wf = Some(Arc::new(server));
         app.send(sending);
     })

@@ -68,7 +68,11 @@ impl App {
             Ask::WfUrl(sending),
             "The wf server",
             "The address of wf-rpc-server.",
-            self.options.wf_url.clone(),
+            self.last_answers
+                .wf_url
+                .as_ref()
+                .unwrap_or(&self.options.wf_url)
+                .clone(),
         );
     }
 
@@ -160,6 +164,7 @@ impl App {
 
     fn report_applied(&mut self, heading: &str, goal: SendGoal) {
         self.farewell.note_applied(heading);
+        self.farewell.wf_url = self.wf_server().map(|server| server.label.clone());
         let advice = match goal {
             SendGoal::Apply => String::new(),
             SendGoal::Publish => format!(" {} runs it.", self.keymap.first(Action::RunOnWf)),
@@ -179,6 +184,10 @@ impl App {
     }
 
     fn ask_to_replace_edits(&mut self, mut sending: Sending, heading: &str, mut text: Text) {
+        // The person has moved on, and their next key is not meant for this question.
+        if self.dialog.is_some() || self.open_index() != Some(sending.index) {
+            return self.complain(format_args!("{heading}. Apply again to see them."));
+        }
         text.insert(0, TextLine::warning(format!("{heading}:")));
         sending.edits = Overwrite::Agreed;
         self.question("Replace those edits?", text, FollowUp::Send(sending));

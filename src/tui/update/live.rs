@@ -76,6 +76,10 @@ impl App {
             Ok(ServerAnswer::Ran(run)) => self.show_real_run(&run),
             Ok(ServerAnswer::SignedIn(server)) => self.signed_in(server),
             Err(problem) => {
+                if job.side_effect == Some(SideEffect::WritesWorkspace) {
+                    // The address may be mistyped, so the next attempt asks for it again.
+                    self.last_answers.wf = None;
+                }
                 self.offer_to_sign_in(job.server, &problem);
                 self.failed(problem);
             }
