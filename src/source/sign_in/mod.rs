@@ -79,10 +79,12 @@ impl Server {
         for scope in scopes {
             words.push(format!("--scope={scope}"));
         }
-        format!(
-            "Sign in with `{}`, or pass a token with --header.",
-            shell_line(words)
-        )
+        // Beside a configuration's entry, `--header` is for wf.
+        let other_way = match self.entry {
+            Some(_) => "put a token in its entry's headers",
+            None => "pass a token with --header",
+        };
+        format!("Sign in with `{}`, or {other_way}.", shell_line(words))
     }
 
     /// What adds the stored token to each request, and refreshes it. None if there is none to use.
@@ -151,5 +153,5 @@ fn in_words(error: AuthError) -> Problem {
         "the sign-in failed: {}",
         clip(&reason_of(&error), LONGEST_REASON)
     )
-    .next("Try again, or pass a token with --header.")
+    .next("Try again, or give the server a token in an Authorization header.")
 }

@@ -163,8 +163,10 @@ impl CredentialStore for TokenFile {
         .map_err(for_rmcp)
     }
 
+    /// rmcp asks for this when discovery names another issuer, which a passing fault can cause.
+    /// It does not use the token then, and only `logout` or a new sign-in takes that away.
     async fn clear(&self) -> Result<(), AuthError> {
-        self.remove().map(drop).map_err(for_rmcp)
+        Ok(())
     }
 
     /// A refresh token may work only once, so copies take turns.
