@@ -200,3 +200,17 @@ fn a_late_answer_about_edits_takes_no_key_from_what_the_person_does_by_then() {
     lacks(&screen.screen(), &["Replace those edits?"]);
     shows(&mut screen, "esc A enter", &["Replace those edits?"]);
 }
+
+#[test]
+fn a_named_wrapper_keeps_its_artifact_when_its_tool_is_renamed() {
+    let (home, wf) = (Home::new(), Wf::start());
+    let publish = |tool: &str| {
+        home.put("r.json", &with(tool, "name", json!("mail")));
+        publish_all(&home, &wf, "r.json").exits(0).json()["published"].take()
+    };
+    wf.state().tools = ["send"].map(plain).into();
+    assert_eq!(publish("send"), "workflow.mail.v1");
+    wf.state().tools = ["deliver", "post"].map(plain).into();
+    assert_eq!(publish("deliver"), "workflow.mail.v2");
+    has(publish("post").as_str().unwrap(), &["workflow.mail_"]);
+}

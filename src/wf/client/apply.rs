@@ -54,7 +54,7 @@ impl Client<'_> {
         publication: &Publication,
     ) -> Result<Verdict> {
         let place = self.place_for(export, publication).await?;
-        if let Some(capability) = place.other_capability(export) {
+        if let Some(capability) = place.other_capability.clone() {
             let artifact = place.id().to_owned();
             return Ok(Verdict::Taken {
                 artifact,

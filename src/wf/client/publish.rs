@@ -24,6 +24,8 @@ pub enum Publication {
 pub struct ArtifactPlace {
     id: String,
     newest: Option<Artifact>,
+    /// The capability that the artifact wraps, if that is another tool than the export's.
+    pub other_capability: Option<String>,
 }
 
 impl ArtifactPlace {
@@ -31,16 +33,9 @@ impl ArtifactPlace {
         &self.id
     }
 
-    /// The capability that the artifact wraps, if that is not this export's.
-    pub fn other_capability(&self, export: &Export) -> Option<String> {
-        let wrapped = self.newest.as_ref()?.wrapped()?;
-        (wrapped != export.capability().name).then_some(wrapped)
-    }
-
     fn is_own(&self, export: &Export) -> bool {
         self.newest.as_ref().is_some_and(|newest| {
-            newest.wrapped().as_ref() == Some(&export.capability().name)
-                && newest.title() == Some(&export.lowered().draft.name)
+            self.other_capability.is_none() && newest.title() == Some(&export.lowered().draft.name)
         })
     }
 }
@@ -54,7 +49,16 @@ impl Client<'_> {
         let listed = self.listed_wrappers().await?;
         let look_at = async |id: String| -> Result<ArtifactPlace> {
             let newest = self.newest_artifact(&id, &listed).await?;
-            Ok(ArtifactPlace { id, newest })
+            let wrapped = newest.as_ref().and_then(Artifact::wrapped);
+            let other_capability = match wrapped {
+                Some(name) if !self.is_or_was(export, &name).await? => Some(name),
+                _ => None,
+            };
+            Ok(ArtifactPlace {
+                id,
+                newest,
+                other_capability,
+            })
         };
         if let Publication::As(id) = publication {
             return look_at(id.clone()).await;
@@ -67,6 +71,17 @@ impl Client<'_> {
         let spare = look_at(spare_id(&usual.id, export)).await?;
         let are_both_free = usual.newest.is_none() && spare.newest.is_none();
         Ok(if are_both_free { usual } else { spare })
+    }
+
+    /// A tool has a new name in wf once it is renamed, or once `serve` stands in front of it. Then
+    /// its source no longer has the old one.
+    async fn is_or_was(&self, export: &Export, wf_name: &str) -> Result<bool> {
+        let name = &export.capability().name;
+        if name == wf_name {
+            return Ok(true);
+        }
+        let [source, old_source] = [name, wf_name].map(|name| Some(name.rsplit_once('.')?.0));
+        Ok(source == old_source && self.capability(wf_name).await?.is_none())
     }
 
     /// Makes no version if the newest says the same.
