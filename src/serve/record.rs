@@ -102,10 +102,10 @@ impl Recorder {
     }
 
     fn line_for(&self, params: CallToolRequestParams, result: &Value) -> String {
-        let mut arguments = Value::from(params.arguments.unwrap_or_default());
+        let given = params.arguments.unwrap_or_default();
         let mut result = result.clone();
-        let secrets = self.secrets.and_those_in(&arguments);
-        secrets.hide_in(&mut arguments);
+        let secrets = self.secrets.and_those_in(&given.clone().into());
+        let arguments = secrets.hide_in_arguments(&given);
         secrets.hide_in(&mut result);
         compact(&json!({"tool": params.name, "arguments": arguments, "result": result})) + "\n"
     }

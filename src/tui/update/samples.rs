@@ -111,14 +111,16 @@ impl App {
                 "From then on, exports and `check` insist on this ending: {ending}."
             )),
         ];
-        text.extend(json_text(&self.without_secrets(&sample.reply)));
+        text.extend(json_text(&self.without_secrets(&sample)));
         let title = format!("Pin {}?", self.name_without_secrets(&sample));
         self.question(&title, text, FollowUp::PinSample(sample));
     }
 
-    fn without_secrets(&self, reply: &Reply) -> Value {
-        let mut value = to_value(reply);
-        self.secrets().hide_in(&mut value);
+    /// A result may repeat a secret that was among its arguments.
+    fn without_secrets(&self, sample: &Sample) -> Value {
+        let mut value = to_value(&sample.reply);
+        let arguments = to_value(&sample.arguments);
+        self.secrets().and_those_in(&arguments).hide_in(&mut value);
         value
     }
 
@@ -143,7 +145,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let result = match Reply::try_from(self.without_secrets(&sample.reply)) {
+        let result = match Reply::try_from(self.without_secrets(sample)) {
             Ok(reply) => Arc::new(reply),
             Err(problem) => return self.complain(problem),
         };

@@ -25,7 +25,7 @@ fn the_servers_own_calls_are_recorded_without_secrets_and_can_be_learned_from() 
     client.call("find", query("a"));
     let answer = client.call(
         "other",
-        json!({"query": "b", "password": "hunter2-hunter2"}),
+        json!({"query": "b", "password": "hunter2-hunter2", "passphrase": "x9!z"}),
     );
     has(&answer.to_string(), &["open-sesame-42"]);
 
@@ -35,7 +35,7 @@ fn the_servers_own_calls_are_recorded_without_secrets_and_can_be_learned_from() 
         (&json!("search"), &json!({"query": "a", "limit": 5}))
     );
     lacks(&stage.home.text("calls.jsonl"), &["open-sesame-42"]);
-    lacks(&calls[1].to_string(), &["hunter2"]);
+    lacks(&calls[1].to_string(), &["hunter2", "x9!z"]);
     let hints = stage.home.run(&[
         "hints",
         "tools.json",
