@@ -1,6 +1,6 @@
 //! `apply`, of one review or a folder of them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -35,17 +35,14 @@ pub fn run(args: &ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
         return apply_folder(args, settings, out);
     }
     let review = read_review(&args.review)?;
-    if let Some(tool) = other_tool_asked_for(args, &review) {
+    if let Some(tool) = &args.common.tool
+        && !answers_to(&review.capability, tool)
+    {
         let problem = problem!("is a review of {}, not of {tool}", review.capability);
         return Err(problem.at(args.review.display()).into());
     }
     let verdict = Applier::new(args, settings)?.apply(review, &args.review)?;
     report(&verdict, &args.review, args, out)
-}
-
-fn other_tool_asked_for<'a>(args: &'a ApplyArgs, review: &Review) -> Option<&'a str> {
-    let tool = args.common.tool.as_deref();
-    tool.filter(|tool| !answers_to(&review.capability, tool))
 }
 
 /// Applies those that are ready, and names the rest.
@@ -54,7 +51,7 @@ fn apply_folder(args: &ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
         let problem = problem!("--workspace, --revision and --publish are for one review");
         return Err(problem.next("For a folder, use --publish-all.").into());
     }
-    let files = review_files(&args.review)?;
+    let files = files_asked_for(args)?;
     let mut applier = Applier::new(args, settings)?;
     // A server that cannot be reached is reported once, and not for each review.
     applier.catalog()?;
@@ -72,6 +69,21 @@ fn apply_folder(args: &ApplyArgs, settings: &Settings, out: &mut Out) -> Done {
     left_out.conclude(files.len(), done)
 }
 
+/// A damaged review could be of the tool that was asked for, so it stays and is reported.
+fn files_asked_for(args: &ApplyArgs) -> Result<Vec<PathBuf>> {
+    let mut files = review_files(&args.review)?;
+    let Some(tool) = &args.common.tool else {
+        return Ok(files);
+    };
+    let is_of_another = |review: Review| !answers_to(&review.capability, tool);
+    files.retain(|file| !read_review(file).is_ok_and(is_of_another));
+    if files.is_empty() {
+        let problem = problem!("holds no review of {tool}").at(args.review.display());
+        return Err(problem.next("Check the name after --tool."));
+    }
+    Ok(files)
+}
+
 impl<'a> Applier<'a> {
     fn new(args: &'a ApplyArgs, settings: &'a Settings) -> Result<Self> {
         let url = args.wf.as_deref().unwrap_or(settings.wf_url());
@@ -86,11 +98,7 @@ impl<'a> Applier<'a> {
     }
 
     fn apply_one_of_many(&mut self, file: &Path, out: &mut Out) -> Done {
-        let review = read_review(file)?;
-        if other_tool_asked_for(self.args, &review).is_some() {
-            return Ok(());
-        }
-        let verdict = self.apply(review, file)?;
+        let verdict = self.apply(read_review(file)?, file)?;
         report(&verdict, file, self.args, out)?;
         // Each takes a while, and its line belongs between the messages about the others.
         out.flush()

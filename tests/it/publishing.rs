@@ -109,6 +109,12 @@ fn a_folder_publishes_what_is_ready_and_names_the_rest() {
     ]);
     assert_eq!(lines(&ran)[0]["review"], "all/send.review.json");
 
+    home.run(&[
+        "apply", "--wf", &wf.url, "--review", "all", "--tool", "sned",
+    ])
+    .exits(2)
+    .stderr_has(&["all: holds no review of sned"]);
+
     home.write("all/broken.review.json", "{");
     publish_all(&home, &wf, "all")
         .exits(2)
