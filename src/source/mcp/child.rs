@@ -11,7 +11,7 @@ use futures::stream::BoxStream;
 use futures::{Sink, SinkExt, StreamExt};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 #[cfg(unix)]
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -263,10 +263,23 @@ impl ProcessGroup {
         }
         #[cfg(unix)]
         if self.signal(Signal::TERM) {
-            _ = timeout(GRACE, self.leader.wait()).await;
+            _ = timeout(GRACE, self.until_all_have_left()).await;
             self.signal(Signal::KILL);
         }
         _ = self.leader.kill().await;
+    }
+
+    /// A launcher leaves at once, while the server behind it may still be tidying up.
+    #[cfg(unix)]
+    async fn until_all_have_left(&mut self) {
+        const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+        _ = self.leader.wait().await;
+        while self
+            .id
+            .is_some_and(|id| test_kill_process_group(id).is_ok())
+        {
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+        }
     }
 
     /// False if nothing of the group is left.

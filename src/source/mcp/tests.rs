@@ -192,3 +192,24 @@ async fn a_child_is_stopped_when_nobody_waits_for_its_handshake() {
     call.abort();
     until("the child's end", || test_kill_process(child).is_err()).await;
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_behind_a_launcher_has_time_to_tidy_up() {
+    let folder = TempDir::new().unwrap();
+    let [started, tidy] = ["started", "tidy"].map(|name| folder.path().join(name));
+    let script = r#"(trap 'sleep 0.05; : >"$1"; exit' TERM; : >"$0"; sleep 60 & wait) & wait"#;
+    let words = [
+        "sh",
+        "-c",
+        script,
+        started.to_str().unwrap(),
+        tidy.to_str().unwrap(),
+    ];
+    let server = Server::command(&words.map(str::to_owned)).unwrap();
+    let connection = McpConnection::new(Arc::new(server), PATIENCE, Arc::new(drop));
+    let _call = echo(&connection, "x");
+    until("its start", || started.exists()).await;
+    connection.close().await;
+    assert!(tidy.exists());
+}
