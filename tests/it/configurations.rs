@@ -233,3 +233,16 @@ fn codex_is_toml_and_names_the_variable_of_its_token() {
         &["open-sesame"],
     );
 }
+
+#[test]
+fn a_source_of_wf_starts_beside_its_configuration() {
+    let project = Project::new();
+    let transport = project.entry(&[], json!({"kind": "stdio"}));
+    let source = json!({"kind": "mcp", "id": "one", "transport": transport});
+    project.0.put(
+        "shop/wf.config.json",
+        &json!({"server": {"sources": [source]}}),
+    );
+    let started = facts(&project.list("shop/sub", &[], &[]));
+    assert_eq!(started["folder"], project.real_path("shop"));
+}

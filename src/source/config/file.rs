@@ -20,6 +20,7 @@ const LISTS: [&str; 5] = [
     "/context_servers",
 ];
 const PLUGIN_FOLDER: &str = ".claude-plugin";
+const FILES_OF_A_PROJECT: [&str; 2] = [".mcp.json", "wf.config.json"];
 const FOLDERS_IN_A_PROJECT: [&str; 5] = [".vscode", ".cursor", ".gemini", ".codex", ".zed"];
 
 pub(super) struct ConfigFile {
@@ -183,7 +184,8 @@ fn context_of(file: &Path, config: &Value) -> EntryContext {
             .parent()
             .filter(|project| Some(*project) != home().as_deref())
     } else {
-        Some(folder).filter(|_| file.ends_with(".mcp.json") && plugin.is_none())
+        let is_a_projects = FILES_OF_A_PROJECT.iter().any(|name| file.ends_with(name));
+        Some(folder).filter(|_| is_a_projects && plugin.is_none())
     };
     EntryContext {
         program: program_of(file, config),
