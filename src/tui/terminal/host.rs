@@ -65,10 +65,13 @@ impl Editor {
 
     /// The editor is given the terminal even when this process's input or output is piped.
     fn command(&self, file: &Path) -> Result<Command> {
-        let words = shlex::split(&self.0).unwrap_or_default();
+        let words = self.words();
         let Some((program, args)) = words.split_first() else {
             return Err(self.failed("is not a command"));
         };
+        // Windows finds only an `.exe` by its bare name, and `code` is `code.cmd`.
+        #[cfg(windows)]
+        let program = which::which(program).map_err(|_| self.failed("is not found"))?;
         let mut command = Command::new(program);
         command.args(args).arg(file);
         if !io::stdout().is_terminal() {
@@ -81,6 +84,12 @@ impl Editor {
             command.stdin(keyboard);
         }
         Ok(command)
+    }
+
+    fn words(&self) -> Vec<String> {
+        // On Windows a backslash is part of a path, and escapes nothing.
+        let backslash = if cfg!(windows) { "/" } else { "\\" };
+        shlex::split(&self.0.replace('\\', backslash)).unwrap_or_default()
     }
 
     fn failed(&self, why: impl Display) -> Problem {
