@@ -235,10 +235,15 @@ impl Shelf {
 
 impl ShelfView<'_> {
     /// Whether others have changed this review in a way that `review` does not show.
-    pub fn has_news(&self, tracking: &Tracking, review: &Review, subject: &Subject) -> bool {
+    pub fn news(
+        &self,
+        tracking: &Tracking,
+        review: &Review,
+        subject: &Subject,
+    ) -> Option<Tracking> {
         let mut joined = tracking.clone();
         joined.join(review, subject, self);
-        joined.review != *review
+        (joined.review != *review).then_some(joined)
     }
 
     /// After `review` was written to its home as `saved`: takes its work off the shelf, unless

@@ -18,12 +18,15 @@ pub enum Event {
     Tick,
     Remote(Notice),
     StartItemsFound(StartItems),
+    ServerResolved(Arc<Server>),
     ReviewsFound(Pairings, Arrival),
     Claimed(EntryIndex, Result<Box<Paired>>),
     /// One more wrapper for this entry's tool.
     Started(EntryIndex, Box<Paired>),
     /// What is now on the shelf for an entry.
     Kept(EntryIndex, Result<Box<Tracking>>),
+    /// Someone else has added decisions to this entry, so nothing was written.
+    ChangedBeforeSaving(EntryIndex, Box<Tracking>),
     /// Saving would replace these other files, so nothing was written.
     WouldReplace(Vec<PathBuf>, Vec<Saving>),
     /// The files with other content that saving all would replace.
@@ -40,6 +43,8 @@ pub enum Effect {
     FindStartItems,
     /// Find the unfinished and saved reviews of these capabilities.
     FindReviews(Loaded, Arrival),
+    /// Read the files and variables that a configuration's entry refers to.
+    ResolveServer(Box<Configured>),
     Resume(Box<Recent>),
     Keep(Box<Keeping>),
     Claim(Box<Claiming>),

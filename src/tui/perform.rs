@@ -9,7 +9,7 @@ use super::requests::{JobId, Notice, Request, Requester};
 use super::{Message, Options};
 use crate::capability::Tool;
 use crate::problem::{Result, problem};
-use crate::source::{Loaded, Local, Server, configured_servers, read_calls};
+use crate::source::{Configured, Loaded, Local, Server, configured_servers, read_calls};
 use crate::store::{JsonFile, Library, Recent, write_groups};
 
 /// What only a terminal can do.
@@ -48,6 +48,7 @@ impl Performer {
         match effect {
             Effect::FindStartItems => Some(self.find_start_items()),
             Effect::FindReviews(loaded, arrival) => Some(self.find_reviews(loaded, arrival)),
+            Effect::ResolveServer(configured) => Some(self.resolve(&configured)),
             Effect::Resume(recent) => Some(self.resume(&recent)),
             Effect::Claim(claiming) => {
                 let claimed =
@@ -93,6 +94,14 @@ impl Performer {
         };
         self.requester.insert(requester).send(job, server, request);
         Ok(())
+    }
+
+    fn resolve(&self, configured: &Configured) -> Event {
+        let token_folder = self.options.token_folder.clone();
+        match configured.resolve() {
+            Ok(server) => Event::ServerResolved(Arc::new(server.with_tokens_in(token_folder))),
+            Err(problem) => Event::Failed(problem),
+        }
     }
 
     fn find_start_items(&self) -> Event {
@@ -151,11 +160,15 @@ impl Performer {
     fn save(&mut self, savings: Vec<Saving>, overwrite: Overwrite) -> Event {
         // Another copy may have given a later answer, which must be seen before anything is saved.
         let shelf = self.library.shelf.view();
-        let mut works = savings.iter().map(|saving| &saving.work);
-        let has_news =
-            |work: &&Keeping| shelf.has_news(&work.tracking, &work.review, &work.subject);
-        if let Some(work) = works.find(has_news) {
-            return self.keep(work.clone());
+        for Saving { work, .. } in &savings {
+            if let Some(joined) = shelf.news(&work.tracking, &work.review, &work.subject) {
+                // A data folder that cannot be written must not stand in the way of the next save.
+                let kept =
+                    self.library
+                        .shelf
+                        .keep(work.tracking.clone(), &work.review, &work.subject);
+                return Event::ChangedBeforeSaving(work.index, Box::new(kept.unwrap_or(joined)));
+            }
         }
         if overwrite == Overwrite::AskFirst {
             let others = replaced_by(&savings);

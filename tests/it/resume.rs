@@ -30,7 +30,7 @@ fn the_later_of_two_answers_stands() {
         shows(&mut other, later, &["Saved"]);
         assert_eq!(rejected_in(&home, "out/send.review.json"), rejected);
         // The first copy is told before it can save its earlier answer.
-        shows(&mut one, "s", &["Another wrapwright"]);
+        shows(&mut one, "s", &["Nothing is saved"]);
         shows(&mut one, "s", &["Saved"]);
         assert_eq!(rejected_in(&home, "out/send.review.json"), rejected);
         assert_eq!(home.files(SHELF), [""; 0]);
@@ -58,7 +58,7 @@ fn a_later_answer_stands_even_if_it_is_the_one_that_was_saved_before() {
     let mut one = home.review(&tool);
     shows(&mut one, "g n", &[REJECTED]);
     shows(&mut home.review(&tool), "g y s", &["Saved"]);
-    shows(&mut one, "s", &["Another wrapwright", "✓ Route on success"]);
+    shows(&mut one, "s", &["Nothing is saved", "✓ Route on success"]);
 }
 
 #[test]

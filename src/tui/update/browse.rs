@@ -1,7 +1,5 @@
 //! Keys in the list, and opening and leaving reviews.
 
-use std::sync::Arc;
-
 use crate::tui::event::{AfterFetch, Effect};
 use crate::tui::keys::Action;
 use crate::tui::state::{
@@ -50,13 +48,9 @@ impl App {
                 .effects
                 .push(Effect::Resume(Box::new(start.recent[n].clone()))),
             (Some(ListRow::MoreRecent(_)), _) => self.catalog.list_all_recent(),
-            (Some(ListRow::Server(n)), Some(start)) => match start.servers[n].resolve() {
-                Ok(server) => {
-                    let server = server.with_tokens_in(self.options.token_folder.clone());
-                    self.connect(Arc::new(server))
-                }
-                Err(problem) => self.complain(problem),
-            },
+            (Some(ListRow::Server(n)), Some(start)) => self
+                .effects
+                .push(Effect::ResolveServer(Box::new(start.servers[n].clone()))),
             _ => {}
         }
     }

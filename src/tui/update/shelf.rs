@@ -36,6 +36,15 @@ impl App {
         }
     }
 
+    pub(super) fn changed_before_saving(&mut self, index: EntryIndex, joined: Box<Tracking>) {
+        self.kept(index, Ok(joined));
+        let name = self.catalog[index].label().to_string();
+        self.say(
+            Tone::Warning,
+            format_args!("Nothing is saved: {name} has changed elsewhere too. Those decisions have been joined with yours. Save again."),
+        );
+    }
+
     /// The shelf has joined another process's decisions with ours.
     fn adopt_joined_review(&mut self, index: EntryIndex) {
         let Some(entry) = self.catalog.entry(index) else {
