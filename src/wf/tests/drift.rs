@@ -1,8 +1,10 @@
 //! If a result that is valid now would fail the saved wrapper, the review has drifted.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::capability::Reply;
@@ -96,40 +98,63 @@ fn saved_on(schema: &Value) -> Review {
     saved
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+/// A schema, and the same with one leaf or the frame changed.
+fn old_and_new() -> impl Strategy<Value = (Value, Value)> {
+    let parts = (
+        frame(),
+        frame(),
+        [leaf(), leaf(), leaf()],
+        leaf(),
+        any::<Index>(),
+    );
+    parts.prop_map(
+        |(old_frame, other_frame, old_leaves, other_leaf, changed)| {
+            let (mut new_frame, mut new_leaves) = (old_frame.clone(), old_leaves.clone());
+            match new_leaves.get_mut(changed.index(4)) {
+                Some(leaf) => *leaf = other_leaf,
+                None => new_frame = other_frame,
+            }
+            (
+                document(&old_frame, &old_leaves),
+                document(&new_frame, &new_leaves),
+            )
+        },
+    )
+}
+
+#[test]
+fn a_wrapper_that_has_not_drifted_takes_every_valid_result() {
+    let config = ProptestConfig {
         cases: 1500,
         rng_seed: RngSeed::Fixed(13),
         failure_persistence: None,
         ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn a_wrapper_that_has_not_drifted_takes_every_valid_result(
-        (old_frame, other_frame) in (frame(), frame()),
-        old_leaves in [leaf(), leaf(), leaf()],
-        (other_leaf, changed) in (leaf(), any::<Index>()),
-    ) {
-        let (mut new_frame, mut new_leaves) = (old_frame.clone(), old_leaves.clone());
-        match new_leaves.get_mut(changed.index(4)) {
-            Some(leaf) => *leaf = other_leaf,
-            None => new_frame = other_frame,
-        }
-        let (old, new) = (document(&old_frame, &old_leaves), document(&new_frame, &new_leaves));
+    };
+    let runs_on_a_changed_field = Cell::new(0);
+    let checked = TestRunner::new(config).run(&old_and_new(), |(old, new)| {
         let saved = saved_on(&old);
         let wrapper = export(&saved, &subject(old.clone())).unwrap();
         let now = subject(new.clone());
         if judge(&saved, &now).is_err() {
             return Ok(());
         }
-        for result in values().into_iter().map(|x| json!({"x": x})) {
-            if validate(&new, &result).is_ok() {
-                let reply = Reply::try_from(json!({"structuredContent": result})).unwrap();
-                let run = simulate(&wrapper.lowered().draft, &now, &Given::Input(json!({"query": "q"})), &reply);
-                prop_assert!(run.result.is_ok(), "{old} became {new}, and {result} fails: {:?}", run.result);
-            }
+        let results = values().into_iter().map(|x| json!({"x": x}));
+        for result in results.filter(|result| validate(&new, result).is_ok()) {
+            let reply = Reply::try_from(json!({"structuredContent": result})).unwrap();
+            let given = Given::Input(json!({"query": "q"}));
+            let ended = simulate(&wrapper.lowered().draft, &now, &given, &reply).result;
+            prop_assert!(
+                ended.is_ok(),
+                "{old} became {new}, and {result} fails: {ended:?}"
+            );
+            let has_changed = old["properties"] != new["properties"];
+            runs_on_a_changed_field.update(|runs| runs + u32::from(has_changed));
         }
-    }
+        Ok(())
+    });
+    checked.unwrap();
+    // Calling every change drift would pass too, and prove nothing.
+    assert!(runs_on_a_changed_field.get() > 500);
 }
 
 #[test]
