@@ -234,7 +234,7 @@ impl Shelf {
 }
 
 impl ShelfView<'_> {
-    /// Whether others have changed this review in a way that `review` does not show.
+    /// The joined work, if others have changed this review in a way that `review` does not show.
     pub fn news(
         &self,
         tracking: &Tracking,
