@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::caller::Caller;
 use super::catalog::CheckedOffer;
 use super::exchange::exchange;
-use super::handler::Front;
+use super::handler::ServeState;
 use super::offer::Offered;
 use super::say;
 use crate::json::brief;
@@ -24,7 +24,7 @@ use crate::source::{CallEnd, CallRequest, McpFailure, McpSession, Patience};
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-impl Front {
+impl ServeState {
     pub async fn call(
         &self,
         params: &CallToolRequestParams,

@@ -30,7 +30,7 @@ use crate::source::CallerId;
 const MOST_CALLS: usize = 1024;
 
 /// What all clients share.
-pub struct Front {
+pub struct ServeState {
     pub catalog: Arc<Catalog>,
     pub upstream: Upstream,
     pub recorder: Option<Recorder>,
@@ -42,7 +42,7 @@ pub struct Front {
 
 /// Serves one session, or one request of a client that has none.
 pub struct Handler {
-    front: Arc<Front>,
+    state: Arc<ServeState>,
     id: CallerId,
     log_level: watch::Sender<LogLevel>,
     /// Ends what waits on the client's behalf.
@@ -50,7 +50,7 @@ pub struct Handler {
     _gone_on_drop: DropGuard,
 }
 
-impl Front {
+impl ServeState {
     pub fn new(
         catalog: Arc<Catalog>,
         upstream: Upstream,
@@ -70,10 +70,10 @@ impl Front {
 }
 
 impl Handler {
-    pub fn new(front: Arc<Front>, gone: CancellationToken) -> Self {
+    pub fn new(state: Arc<ServeState>, gone: CancellationToken) -> Self {
         Self {
-            id: CallerId(front.callers_so_far.fetch_add(1, Ordering::Relaxed)),
-            front,
+            id: CallerId(state.callers_so_far.fetch_add(1, Ordering::Relaxed)),
+            state,
             log_level: watch::Sender::new(LogLevel::EVERYTHING),
             _gone_on_drop: gone.clone().drop_guard(),
             gone,
@@ -90,7 +90,7 @@ impl ServerHandler for Handler {
             .build();
         let mut info = ServerConfig::new(capabilities);
         info.server_info = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-        info.instructions = self.front.catalog.instructions.clone();
+        info.instructions = self.state.catalog.instructions.clone();
         info
     }
 
@@ -100,13 +100,13 @@ impl ServerHandler for Handler {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let offer = self.front.catalog.latest().await;
+        let offer = self.state.catalog.latest().await;
         Ok(ListToolsResult::with_all_items(offer.listed.clone()))
     }
 
     /// rmcp checks a request's headers against this.
     fn get_tool(&self, name: &str) -> Option<ListedTool> {
-        self.front.catalog.offer().as_listed(name).cloned()
+        self.state.catalog.offer().as_listed(name).cloned()
     }
 
     async fn call_tool(
@@ -114,7 +114,7 @@ impl ServerHandler for Handler {
         params: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let _place = self.front.free_places.try_acquire().map_err(|_| {
+        let _place = self.state.free_places.try_acquire().map_err(|_| {
             let message =
                 format!("{MOST_CALLS} calls are under way, which is the limit. Call again later.");
             ErrorData::internal_error(message, None)
@@ -123,7 +123,7 @@ impl ServerHandler for Handler {
         // Dropping the call tells the server that it is cancelled.
         let answered = context
             .ct
-            .run_until_cancelled(self.front.call(&params, &caller));
+            .run_until_cancelled(self.state.call(&params, &caller));
         let cancelled = || Err(ErrorData::internal_error("The call was cancelled.", None));
         answered.await.unwrap_or_else(cancelled)
     }
@@ -138,7 +138,7 @@ impl ServerHandler for Handler {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        let mut changes = self.front.catalog.changes();
+        let mut changes = self.state.catalog.changes();
         let announcing = async move {
             while changes.changed().await.is_ok() {
                 _ = context.peer.notify_tool_list_changed().await;
@@ -148,7 +148,7 @@ impl ServerHandler for Handler {
     }
 
     async fn on_roots_list_changed(&self, _context: NotificationContext<RoleServer>) {
-        self.front.upstream.connection.announce_new_roots().await;
+        self.state.upstream.connection.announce_new_roots().await;
     }
 
     fn accepted_subscription_filter(
@@ -161,7 +161,7 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = self.front.catalog.changes();
+        let mut changes = self.state.catalog.changes();
         loop {
             tokio::select! {
                 () = context.cancelled() => return Ok(()),

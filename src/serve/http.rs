@@ -20,7 +20,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 
 use super::LONGEST_REQUEST;
-use super::handler::{Front, Handler};
+use super::handler::{Handler, ServeState};
 use crate::problem::{Result, problem};
 use crate::source::{SERVE_PATH, SERVE_TOKEN_VARIABLE};
 
@@ -41,7 +41,7 @@ pub struct HttpOptions {
     pub token: Option<String>,
 }
 
-pub struct HttpDoor {
+pub struct HttpListener {
     listener: TcpListener,
     address: SocketAddr,
     config: StreamableHttpServerConfig,
@@ -49,13 +49,13 @@ pub struct HttpDoor {
 }
 
 /// Turns away what must not reach the protocol.
-struct Doorkeeper {
+struct RequestFilter {
     mcp: StreamableHttpService<Handler, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
     token: Option<String>,
 }
 
-impl HttpDoor {
+impl HttpListener {
     pub async fn bind(options: &HttpOptions) -> Result<Self> {
         let wanted = options.address;
         if !wanted.ip().is_loopback() && options.token.is_none() {
@@ -86,19 +86,19 @@ impl HttpDoor {
     }
 
     /// It never ends by itself.
-    pub async fn serve(self, front: Arc<Front>) {
+    pub async fn serve(self, state: Arc<ServeState>) {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(LONGEST_SILENCE);
         let sessions = Arc::new(sessions);
-        let new_handler = move || Ok(Handler::new(front.clone(), CancellationToken::new()));
-        let doorkeeper = Arc::new(Doorkeeper {
+        let new_handler = move || Ok(Handler::new(state.clone(), CancellationToken::new()));
+        let filter = Arc::new(RequestFilter {
             mcp: StreamableHttpService::new(new_handler, sessions.clone(), self.config),
             sessions,
             token: self.token,
         });
         loop {
             match self.listener.accept().await {
-                Ok((stream, _)) => _ = tokio::spawn(doorkeeper.clone().converse(stream)),
+                Ok((stream, _)) => _ = tokio::spawn(filter.clone().converse(stream)),
                 Err(_) => tokio::time::sleep(AFTER_A_FAILED_ACCEPT).await,
             }
         }
@@ -124,7 +124,7 @@ fn config(options: &HttpOptions) -> StreamableHttpServerConfig {
         .with_max_request_body_bytes(LONGEST_REQUEST)
 }
 
-impl Doorkeeper {
+impl RequestFilter {
     async fn converse(self: Arc<Self>, stream: TcpStream) {
         // An answer is several small writes, and each would wait for the last to be acknowledged.
         _ = stream.set_nodelay(true);

@@ -27,7 +27,7 @@ use std::time::Duration;
 
 use catalog::Catalog;
 use files::ReviewFiles;
-use handler::Front;
+use handler::ServeState;
 pub use http::HttpOptions;
 use record::Recorder;
 use tokio::sync::mpsc;
@@ -105,15 +105,15 @@ pub fn run(options: ServeOptions) -> Result<ServeEnd> {
 }
 
 /// The way in which clients come.
-enum Door {
+enum ClientTransport {
     Stdio(Box<stdio::StdioClient>),
-    Http(Box<http::HttpDoor>),
+    Http(Box<http::HttpListener>),
 }
 
-impl Door {
+impl ClientTransport {
     async fn open(options: &ServeOptions) -> Result<Self> {
         Ok(match &options.http {
-            Some(http) => Self::Http(Box::new(http::HttpDoor::bind(http).await?)),
+            Some(http) => Self::Http(Box::new(http::HttpListener::bind(http).await?)),
             None => Self::Stdio(Box::new(stdio::StdioClient::greet().await)),
         })
     }
@@ -127,26 +127,30 @@ impl Door {
 }
 
 async fn serve(prepared: Prepared, mut signals: mpsc::UnboundedReceiver<u8>) -> Result<ServeEnd> {
-    let door = Door::open(&prepared.options).await?;
-    let upstream = Upstream::new(&prepared.options, door.profile());
+    let transport = ClientTransport::open(&prepared.options).await?;
+    let upstream = Upstream::new(&prepared.options, transport.profile());
     let served = tokio::select! {
         Some(status) = signals.recv() => Ok(ServeEnd::Signal(status)),
-        served = start_and_serve(prepared, upstream.clone(), door) => served,
+        served = start_and_serve(prepared, upstream.clone(), transport) => served,
     };
     upstream.close().await;
     served
 }
 
-async fn start_and_serve(prepared: Prepared, upstream: Upstream, door: Door) -> Result<ServeEnd> {
+async fn start_and_serve(
+    prepared: Prepared,
+    upstream: Upstream,
+    transport: ClientTransport,
+) -> Result<ServeEnd> {
     let Prepared {
         options,
         files,
         recorder,
     } = prepared;
     let starting = Catalog::start(upstream.clone(), files, options.choice);
-    let catalog = match &door {
-        Door::Http(_) => starting.await?,
-        Door::Stdio(client) => match client.unless_long_gone(starting).await {
+    let catalog = match &transport {
+        ClientTransport::Http(_) => starting.await?,
+        ClientTransport::Stdio(client) => match client.unless_long_gone(starting).await {
             Some(catalog) => catalog?,
             None => return Ok(ServeEnd::ClientLeft),
         },
@@ -158,16 +162,21 @@ async fn start_and_serve(prepared: Prepared, upstream: Upstream, door: Door) -> 
     }
     let catalog = Arc::new(catalog);
     tokio::spawn(catalog.clone().keep_up_to_date());
-    let front = Arc::new(Front::new(catalog, upstream, recorder, options.timeout));
+    let state = Arc::new(ServeState::new(
+        catalog,
+        upstream,
+        recorder,
+        options.timeout,
+    ));
     let what = format!("{} of {}", count(tools, "tool"), options.server.label);
-    match door {
-        Door::Stdio(client) => {
+    match transport {
+        ClientTransport::Stdio(client) => {
             say(format_args!("Serving {what}."));
-            client.serve(front).await;
+            client.serve(state).await;
         }
-        Door::Http(door) => {
-            say(format_args!("Serving {what} at {}", door.url()));
-            door.serve(front).await;
+        ClientTransport::Http(transport) => {
+            say(format_args!("Serving {what} at {}", transport.url()));
+            transport.serve(state).await;
         }
     }
     Ok(ServeEnd::ClientLeft)

@@ -27,7 +27,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::LONGEST_REQUEST;
 use super::caller::pass_on;
-use super::handler::{Front, Handler};
+use super::handler::{Handler, ServeState};
 use super::upstream::{profile_for_anyone, relayed};
 use crate::source::{ClientProfile, Era, InputWanted, PipeLine, pipe_lines};
 
@@ -96,10 +96,10 @@ impl StdioClient {
     }
 
     /// Until the client leaves.
-    pub async fn serve(self, front: Arc<Front>) {
+    pub async fn serve(self, state: Arc<ServeState>) {
         let encode = |message: ServerJsonRpcMessage| ready(Ok::<_, SendError>(line_of(&message)));
         let transport = (self.outgoing.clone().with(encode), self.incoming);
-        let handler = Handler::new(front, self.left.child_token());
+        let handler = Handler::new(state, self.left.child_token());
         let serving = async {
             if let Ok(running) = handler.serve(transport).await {
                 tokio::spawn(pass_on_strays(self.stray_requests, running.peer().clone()));

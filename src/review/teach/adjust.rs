@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::example::{Specimen, Way};
+use super::example::{DecidedBy, ReadSample};
 use super::signs::{Sign, SignTest};
 use crate::hints::Subject;
 use crate::review::{Arm, Case, Decision, OnError, Review, Rule};
@@ -80,17 +80,17 @@ impl Display for Sign {
 }
 
 impl Review {
-    /// Gives the outcome to all that takes this way.
-    pub(super) fn rename_way(&mut self, subject: &Subject, way: Way, outcome: &str) {
+    /// Gives the outcome to all that is decided in this place.
+    pub(super) fn rename_arm(&mut self, subject: &Subject, decided_by: DecidedBy, outcome: &str) {
         let named = outcome.to_owned();
-        match way {
-            Way::Error => self.on_error = OnError::Outcome(named),
-            Way::Arm { rule, arm } => self.rules[rule].set_outcome(arm, Some(named)),
-            Way::Default => {
+        match decided_by {
+            DecidedBy::Error => self.on_error = OnError::Outcome(named),
+            DecidedBy::Arm { rule, arm } => self.rules[rule].set_outcome(arm, Some(named)),
+            DecidedBy::Default => {
                 let main_outcome = subject.capability.main_outcome();
                 self.default_outcome = (outcome != main_outcome).then_some(named);
             }
-            Way::PassedThrough => {}
+            DecidedBy::PassedThrough => {}
         }
     }
 
@@ -99,7 +99,7 @@ impl Review {
         &mut self,
         subject: &Subject,
         source: &FieldPath,
-        example: &Specimen,
+        example: &ReadSample,
         outcome: &str,
     ) -> Option<()> {
         self.decide_calmly(subject, &Decision::Confirm(source.clone()));
@@ -119,7 +119,7 @@ impl Review {
         &mut self,
         subject: &Subject,
         sign: &Sign,
-        example: &Specimen,
+        example: &ReadSample,
         outcome: &str,
     ) -> Option<()> {
         let source = &sign.source;
@@ -136,7 +136,7 @@ impl Review {
         let rule = &mut self.rules[position];
         let arm = arm_for_condition(rule, &sign.condition, example.arm_in(rule));
         rule.set_outcome(arm, Some(outcome.to_owned()));
-        if let Way::Arm { rule: earlier, .. } = example.way(self, subject)
+        if let DecidedBy::Arm { rule: earlier, .. } = example.decided_by(self, subject)
             && earlier < position
         {
             self.rules[earlier..=position].rotate_right(1);
@@ -161,7 +161,7 @@ impl Review {
         self.decide(subject, decision);
         let now = self.usual_outcome(subject);
         if now != usual && now == self.default_outcome(&subject.capability) {
-            self.rename_way(subject, Way::Default, &usual);
+            self.rename_arm(subject, DecidedBy::Default, &usual);
         }
     }
 }

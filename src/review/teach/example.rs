@@ -8,7 +8,7 @@ use crate::review::{Arm, Parse, Reading, Review, Rule, Sample};
 
 /// What ends a result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Way {
+pub enum DecidedBy {
     Error,
     /// Another outcome that the capability declares, which no decision can change.
     PassedThrough,
@@ -20,7 +20,7 @@ pub enum Way {
 }
 
 /// A sample, read once.
-pub struct Specimen<'a> {
+pub struct ReadSample<'a> {
     pub sample: &'a Sample,
     pub named: Option<&'a str>,
     pub reading: Reading<'a>,
@@ -29,7 +29,7 @@ pub struct Specimen<'a> {
     pub length: usize,
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> ReadSample<'a> {
     pub fn new(known: NamedSample<'a>, subject: &'a Subject, parse: Option<&'a Parse>) -> Self {
         let reply = &*known.sample.reply;
         let reading = Reading::new(subject, parse, reply);
@@ -47,32 +47,32 @@ impl<'a> Specimen<'a> {
         self.reading.arm_in(rule)
     }
 
-    pub fn way(&self, review: &Review, subject: &Subject) -> Way {
+    pub fn decided_by(&self, review: &Review, subject: &Subject) -> DecidedBy {
         let capability = &subject.capability;
         match self.sample.reply.outcome(capability) {
             outcome if outcome == capability.main_outcome() => {}
-            ERROR => return Way::Error,
-            _ => return Way::PassedThrough,
+            ERROR => return DecidedBy::Error,
+            _ => return DecidedBy::PassedThrough,
         }
         for (position, rule) in review.rules.iter().enumerate() {
             let arm = self.arm_in(rule);
             if rule.outcome(arm).is_some() {
-                return Way::Arm {
+                return DecidedBy::Arm {
                     rule: position,
                     arm,
                 };
             }
         }
-        Way::Default
+        DecidedBy::Default
     }
 
     /// None if the run fails.
     pub fn outcome<'r>(&'r self, review: &'r Review, subject: &'r Subject) -> Option<&'r str> {
-        match self.way(review, subject) {
-            Way::Error => review.on_error.outcome(),
-            Way::PassedThrough => Some(self.sample.reply.outcome(&subject.capability)),
-            Way::Arm { rule, arm } => review.rules[rule].outcome(arm),
-            Way::Default => Some(review.default_outcome(&subject.capability)),
+        match self.decided_by(review, subject) {
+            DecidedBy::Error => review.on_error.outcome(),
+            DecidedBy::PassedThrough => Some(self.sample.reply.outcome(&subject.capability)),
+            DecidedBy::Arm { rule, arm } => review.rules[rule].outcome(arm),
+            DecidedBy::Default => Some(review.default_outcome(&subject.capability)),
         }
     }
 }

@@ -12,7 +12,7 @@ mod signs;
 mod tests;
 
 use adjust::{Adjustment, Described};
-use example::Specimen;
+use example::ReadSample;
 use search::LessonSearch;
 
 use super::{Parse, Review, Sample};
@@ -93,7 +93,7 @@ impl Review {
         let assumed = proposed.filter(|_| subject.parsed.is_some());
         let assumed = assumed.map(|learned| Parse::from(&learned.proposal));
         let parse = self.parse.clone().or(assumed);
-        let read = |known| Specimen::new(known, subject, parse.as_ref());
+        let read = |known| ReadSample::new(known, subject, parse.as_ref());
         let named = Some(outcome);
         let target = read(NamedSample { sample, named });
         let search = LessonSearch {
@@ -101,7 +101,7 @@ impl Review {
             subject,
             parse: parse.as_ref(),
             outcome,
-            way: target.way(self, subject),
+            decided_by: target.decided_by(self, subject),
             is_failure: self.would_count_as_failure(subject, outcome, &target),
             target,
             others: others.iter().copied().map(read).collect(),
@@ -111,7 +111,12 @@ impl Review {
 
     /// An outcome that the review has already stays what it is. A new one is a failure if its name
     /// says so, or if the sample does and the name does not deny it.
-    fn would_count_as_failure(&self, subject: &Subject, outcome: &str, example: &Specimen) -> bool {
+    fn would_count_as_failure(
+        &self,
+        subject: &Subject,
+        outcome: &str,
+        example: &ReadSample,
+    ) -> bool {
         let mut ruled = self.rules.iter().flat_map(|rule| {
             let arms = rule.arms();
             arms.filter_map(|arm| rule.outcome(arm))

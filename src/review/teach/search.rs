@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::adjust::Adjustment;
-use super::example::{Specimen, Way};
+use super::example::{DecidedBy, ReadSample};
 use super::signs::{RatedSign, SignFinder};
 use super::{Lesson, Preference};
 use crate::hints::Subject;
@@ -37,10 +37,10 @@ pub struct LessonSearch<'a> {
     pub parse: Option<&'a Parse>,
     pub outcome: &'a str,
     pub is_failure: bool,
-    pub target: Specimen<'a>,
+    pub target: ReadSample<'a>,
     /// What ends the target now.
-    pub way: Way,
-    pub others: Vec<Specimen<'a>>,
+    pub decided_by: DecidedBy,
+    pub others: Vec<ReadSample<'a>>,
 }
 
 impl<'a> LessonSearch<'a> {
@@ -66,14 +66,14 @@ impl<'a> LessonSearch<'a> {
     }
 
     fn adjustments(&self) -> Vec<RatedAdjustment> {
-        let renaming = match self.way {
-            Way::PassedThrough => return Vec::new(),
-            Way::Error => {
+        let renaming = match self.decided_by {
+            DecidedBy::PassedThrough => return Vec::new(),
+            DecidedBy::Error => {
                 let only = RatedAdjustment::new(Adjustment::OnError, Preference::NoNewTest);
                 return vec![only];
             }
-            Way::Default => Adjustment::Default,
-            Way::Arm { rule, arm } => {
+            DecidedBy::Default => Adjustment::Default,
+            DecidedBy::Arm { rule, arm } => {
                 let rule = &self.review.rules[rule];
                 Adjustment::Arm {
                     source: rule.source.clone(),
@@ -134,10 +134,11 @@ impl<'a> LessonSearch<'a> {
         found
     }
 
-    fn signs_of(&self, marked: &Specimen<'a>, outcome: &str) -> Vec<RatedSign> {
-        let is_a_contrast = |other: &&Specimen| {
-            let way = other.way(self.review, self.subject);
-            other.named != Some(outcome) && matches!(way, Way::Arm { .. } | Way::Default)
+    fn signs_of(&self, marked: &ReadSample<'a>, outcome: &str) -> Vec<RatedSign> {
+        let is_a_contrast = |other: &&ReadSample| {
+            let decided_by = other.decided_by(self.review, self.subject);
+            other.named != Some(outcome)
+                && matches!(decided_by, DecidedBy::Arm { .. } | DecidedBy::Default)
         };
         let all = self.others.iter().chain([&self.target]);
         let others = all.filter(is_a_contrast).collect();
@@ -145,11 +146,11 @@ impl<'a> LessonSearch<'a> {
     }
 
     /// A named sample that ends where the target does, as it should.
-    fn companion(&self) -> Option<&Specimen<'a>> {
+    fn companion(&self) -> Option<&ReadSample<'a>> {
         self.others.iter().find(|other| {
             other.named.is_some()
                 && other.named == other.outcome(self.review, self.subject)
-                && other.way(self.review, self.subject) == self.way
+                && other.decided_by(self.review, self.subject) == self.decided_by
         })
     }
 
@@ -217,9 +218,8 @@ impl<'a> LessonSearch<'a> {
         let mut strict = review.clone();
         strict.rules[position].if_absent = Some(FAILURE.to_owned());
         let mut all = self.others.iter().chain([&self.target]);
-        let moves_none = all.all(|specimen| {
-            specimen.outcome(&strict, self.subject) == specimen.outcome(review, self.subject)
-        });
+        let moves_none = all
+            .all(|read| read.outcome(&strict, self.subject) == read.outcome(review, self.subject));
         if moves_none {
             *review = strict;
         }
@@ -231,7 +231,7 @@ impl<'a> LessonSearch<'a> {
         let mut review = self.review.clone();
         match adjustment {
             Adjustment::OnError | Adjustment::Default | Adjustment::Arm { .. } => {
-                review.rename_way(subject, self.way, outcome)
+                review.rename_arm(subject, self.decided_by, outcome)
             }
             Adjustment::Proposal(source) => {
                 review.confirm_for(subject, source, &self.target, outcome)?
@@ -239,7 +239,7 @@ impl<'a> LessonSearch<'a> {
             Adjustment::Sign(sign) => review.route_sign(subject, sign, &self.target, outcome)?,
             Adjustment::Inverse { sign, kept } => {
                 review.route_sign(subject, sign, self.companion()?, kept)?;
-                review.rename_way(subject, self.target.way(&review, subject), outcome);
+                review.rename_arm(subject, self.target.decided_by(&review, subject), outcome);
             }
         }
         if review.parse.is_none() && review.reads_parsed() {

@@ -3,7 +3,7 @@
 use serde_json::{Number, Value};
 
 use super::Preference;
-use super::example::Specimen;
+use super::example::ReadSample;
 use super::phrases::{EchoedWords, Phrase, phrases_in};
 use crate::hints::Subject;
 use crate::hints::evidence::is_empty_notice;
@@ -54,14 +54,14 @@ pub struct RatedSign {
 
 /// How a sign is rated before the other samples are looked at.
 #[derive(Clone, Copy)]
-enum Promise {
+enum FirstRating {
     Is(Preference),
     /// It is telling if it marks the briefest sample, and otherwise only this.
     TellingOr(Preference),
 }
 
 impl Sign {
-    fn is_on(&self, example: &Specimen) -> bool {
+    fn is_on(&self, example: &ReadSample) -> bool {
         let value = example.reading.get(&self.source);
         let value = value.as_deref().filter(|value| !value.is_null());
         match &self.condition {
@@ -75,10 +75,10 @@ impl Sign {
 /// Finds the signs of `marked`, a sample that is to end in `outcome`.
 pub struct SignFinder<'a, 'r> {
     subject: &'a Subject,
-    marked: &'a Specimen<'r>,
+    marked: &'a ReadSample<'r>,
     outcome: &'a str,
     /// The samples that rules run on, apart from those that are named alike.
-    others: Vec<&'a Specimen<'r>>,
+    others: Vec<&'a ReadSample<'r>>,
     echoed: EchoedWords,
     found: Vec<RatedSign>,
 }
@@ -86,9 +86,9 @@ pub struct SignFinder<'a, 'r> {
 impl<'a, 'r> SignFinder<'a, 'r> {
     pub fn new(
         subject: &'a Subject,
-        marked: &'a Specimen<'r>,
+        marked: &'a ReadSample<'r>,
         outcome: &'a str,
-        others: Vec<&'a Specimen<'r>>,
+        others: Vec<&'a ReadSample<'r>>,
     ) -> Self {
         let mut echoed = EchoedWords::default();
         for argument in marked.sample.arguments.iter().flat_map(|all| all.values()) {
@@ -108,9 +108,11 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let marked = self.marked;
         for path in self.paths() {
             match marked.reading.get(&path).as_deref() {
-                None | Some(Value::Null) => {
-                    self.add(&path, SignTest::IsAbsent, Promise::Is(Preference::Shape))
-                }
+                None | Some(Value::Null) => self.add(
+                    &path,
+                    SignTest::IsAbsent,
+                    FirstRating::Is(Preference::Shape),
+                ),
                 Some(value) => self.add_for_value(&path, value),
             }
         }
@@ -150,16 +152,22 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         match value {
             // The whole answer is empty, so there is nothing else that it could be about.
             _ if is_empty(value) && path.depth() == 0 => {
-                self.add(path, equals, Promise::Is(Preference::Telling))
+                self.add(path, equals, FirstRating::Is(Preference::Telling))
             }
-            _ if is_empty(value) => self.add(path, equals, Promise::TellingOr(Preference::Shape)),
-            Value::Bool(_) => self.add(path, equals, Promise::Is(Preference::Label)),
+            _ if is_empty(value) => {
+                self.add(path, equals, FirstRating::TellingOr(Preference::Shape))
+            }
+            Value::Bool(_) => self.add(path, equals, FirstRating::Is(Preference::Label)),
             Value::Number(number) => self.add_for_number(path, number),
             Value::String(text) => self.add_for_text(path, text),
             _ => {}
         }
         if !self.others.is_empty() {
-            self.add(path, SignTest::IsPresent, Promise::Is(Preference::Shape));
+            self.add(
+                path,
+                SignTest::IsPresent,
+                FirstRating::Is(Preference::Shape),
+            );
         }
     }
 
@@ -169,15 +177,19 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         };
         let equals = SignTest::Holds(Test::Equals(number.clone().into()));
         if own == 0.0 {
-            return self.add(path, equals, Promise::TellingOr(Preference::Label));
+            return self.add(path, equals, FirstRating::TellingOr(Preference::Label));
         }
         let others = self.others.iter();
         let numbers = others.filter_map(|other| other.reading.get(path)?.as_f64());
         let comparisons: Vec<Test> = numbers.filter_map(|other| comparison(own, other)).collect();
         for test in comparisons {
-            self.add(path, SignTest::Holds(test), Promise::Is(Preference::Size));
+            self.add(
+                path,
+                SignTest::Holds(test),
+                FirstRating::Is(Preference::Size),
+            );
         }
-        self.add(path, equals, Promise::Is(Preference::Particular));
+        self.add(path, equals, FirstRating::Is(Preference::Particular));
     }
 
     fn add_for_text(&mut self, path: &FieldPath, text: &str) {
@@ -186,25 +198,25 @@ impl<'a, 'r> SignFinder<'a, 'r> {
             return;
         }
         if self.is_label(text) {
-            return self.add(path, equals, Promise::Is(Preference::Label));
+            return self.add(path, equals, FirstRating::Is(Preference::Label));
         }
         // The words of a text that parses are its data, which the parsed fields tell better.
         let is_data =
             path.is_whole(Start::Text) && self.marked.reading.get(&Start::Parsed.whole()).is_some();
         if !is_data {
             for phrase in phrases_in(text, &self.echoed) {
-                let promise = self.promise_of(phrase, path, text);
-                self.add(path, SignTest::Holds(phrase.test()), promise);
+                let rating = self.first_rating(phrase, path, text);
+                self.add(path, SignTest::Holds(phrase.test()), rating);
             }
         }
         if text.chars().nth(LONGEST_WHOLE_TEXT).is_none() {
             let has_no_words = !text.contains(char::is_alphanumeric);
-            let promise = if has_no_words && !is_data {
-                Promise::TellingOr(Preference::Phrase)
+            let rating = if has_no_words && !is_data {
+                FirstRating::TellingOr(Preference::Phrase)
             } else {
-                Promise::Is(Preference::Particular)
+                FirstRating::Is(Preference::Particular)
             };
-            self.add(path, equals, promise);
+            self.add(path, equals, rating);
         }
     }
 
@@ -216,7 +228,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
             && !self.echoed.has(text)
     }
 
-    fn promise_of(&self, phrase: Phrase, path: &FieldPath, text: &str) -> Promise {
+    fn first_rating(&self, phrase: Phrase, path: &FieldPath, text: &str) -> FirstRating {
         let is_outcome = |word: &str| word.eq_ignore_ascii_case(self.outcome);
         let is_template = self.others.iter().any(|other| {
             let value = other.reading.get(path);
@@ -226,20 +238,20 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let opens_a_message =
             phrase.opens_the_text && (self.marked.looks_failed || is_empty_notice(text));
         if opens_a_message {
-            Promise::Is(Preference::Telling)
+            FirstRating::Is(Preference::Telling)
         } else if phrase.is_notice() && !is_template {
-            Promise::TellingOr(Preference::Phrase)
+            FirstRating::TellingOr(Preference::Phrase)
         } else if phrase.words().any(is_outcome) {
-            Promise::Is(Preference::Label)
+            FirstRating::Is(Preference::Label)
         } else if is_template || !phrase.opens_the_text && phrase.words().count() == 1 {
-            Promise::Is(Preference::Particular)
+            FirstRating::Is(Preference::Particular)
         } else {
-            Promise::Is(Preference::Phrase)
+            FirstRating::Is(Preference::Phrase)
         }
     }
 
     /// A sign that every sample has says nothing, and is passed over.
-    fn add(&mut self, path: &FieldPath, condition: SignTest, promise: Promise) {
+    fn add(&mut self, path: &FieldPath, condition: SignTest, rating: FirstRating) {
         let sign = Sign {
             source: path.clone(),
             condition,
@@ -252,9 +264,9 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         without_it.retain(|other| !other.looks_failed);
         let shortest = without_it.iter().map(|other| other.length).min();
         let marks_the_briefest = shortest.is_some_and(|length| self.marked.length < length);
-        let preference = match promise {
-            Promise::TellingOr(_) if marks_the_briefest => Preference::Telling,
-            Promise::TellingOr(preference) | Promise::Is(preference) => preference,
+        let preference = match rating {
+            FirstRating::TellingOr(_) if marks_the_briefest => Preference::Telling,
+            FirstRating::TellingOr(preference) | FirstRating::Is(preference) => preference,
         };
         self.found.push(RatedSign {
             sign,

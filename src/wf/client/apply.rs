@@ -85,11 +85,11 @@ impl Client<'_> {
             Some(id) => self.open_or_create(id, export).await?,
             None => self.own_workspace(export).await?,
         };
-        if holds(&workspace, export.lowered()) {
+        if has_this_wrapper(&workspace, export.lowered()) {
             return Ok(Verdict::stored(workspace));
         }
         match objection(destination, export, &workspace) {
-            Some(Verdict::Edited { .. }) if self.holds_last_publish(&workspace).await? => {}
+            Some(Verdict::Edited { .. }) if self.is_as_last_published(&workspace).await? => {}
             Some(objection) => return Ok(objection),
             None => {}
         }
@@ -104,7 +104,7 @@ impl Client<'_> {
             return Ok(spare);
         }
         let usual = self.open_or_create(&usual_id, export).await?;
-        if holds_another(&usual, export) {
+        if has_another_wrapper(&usual, export) {
             return self.create(&spare_id, export).await;
         }
         Ok(usual)
@@ -191,7 +191,7 @@ impl Client<'_> {
         doubt: Problem,
     ) -> Result<Verdict> {
         match self.workspace(&before.id).await {
-            Ok(Some(workspace)) if holds(&workspace, export.lowered()) => {
+            Ok(Some(workspace)) if has_this_wrapper(&workspace, export.lowered()) => {
                 Ok(Verdict::stored(workspace))
             }
             Ok(Some(workspace)) if workspace.revision != before.revision => Ok(Verdict::Conflict {
@@ -214,14 +214,14 @@ fn is_empty(workspace: &Workspace) -> bool {
 }
 
 /// Whether the workspace has this wrapper already.
-fn holds(workspace: &Workspace, lowered: &Lowered) -> bool {
+fn has_this_wrapper(workspace: &Workspace, lowered: &Lowered) -> bool {
     let mut patched = workspace.draft.clone();
     json_patch::patch(&mut patched, &patch(lowered, &workspace.draft)).is_ok()
         && is_stored_as(&patched, &workspace.draft)
 }
 
 /// Whether it has a wrapper of another capability, or another wrapper of this one.
-fn holds_another(workspace: &Workspace, export: &Export) -> bool {
+fn has_another_wrapper(workspace: &Workspace, export: &Export) -> bool {
     let (capability, lowered) = (export.capability(), export.lowered());
     match workspace.capability_name() {
         Ok(wrapped) if wrapped == capability.name => {

@@ -157,7 +157,7 @@ impl Client<'_> {
 
     /// Whether the workspace holds just what was last published from it, so that replacing its
     /// draft loses nobody's work. Our versions have the draft's name for a title.
-    pub(super) async fn holds_last_publish(&self, workspace: &Workspace) -> Result<bool> {
+    pub(super) async fn is_as_last_published(&self, workspace: &Workspace) -> Result<bool> {
         let mut newest_versions = BTreeMap::new();
         for row in self.listed_wrappers().await? {
             if workspace.draft["name"] == row.title {
