@@ -6,7 +6,8 @@ use crate::json::{FILE_WIDTH, pretty};
 
 /// Stands for a source id that nobody has chosen yet.
 const UNKNOWN_SOURCE: &str = "PROVIDER.ACCOUNT";
-const REFRESH: &str = "Then have wf refresh that source's catalog, and apply again.";
+/// wf reads a source's tools from its store, and only as it starts.
+const REFRESH: &str = "Then run `wf-mcp refresh` for that source, restart wf, and apply again.";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Unserved {

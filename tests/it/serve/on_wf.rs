@@ -35,7 +35,12 @@ fn apply(stage: &Stage, wf: &Wf) -> Ran {
 #[test]
 fn apply_says_what_wf_lacks_until_it_lists_the_served_tool() {
     let (stage, wf) = (saved_for_serve(), Wf::start());
-    let entry = ["server.sources", r#""id": "demo.x""#, r#""serve""#];
+    let entry = [
+        "server.sources",
+        r#""id": "demo.x""#,
+        r#""serve""#,
+        "restart wf",
+    ];
     apply(&stage, &wf)
         .exits(1)
         .stderr_has(&["does not list demo.x.search"])
