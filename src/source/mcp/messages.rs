@@ -20,17 +20,14 @@ pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
 /// How many of a server's own requests may wait for their answers.
 pub(super) const MOST_WAITING_REQUESTS: usize = 8192;
 
-#[derive(Deserialize)]
-struct Response {
-    id: RequestId,
-    result: Value,
-}
-
 /// A tool's result or a list of tools, as plain JSON. rmcp would try each of its twenty kinds of
 /// result on a copy of them, which takes several times as long as reading them.
 pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     const MARKS: [&str; 3] = ["content", "structuredContent", "tools"];
-    let Response { id, result } = serde_json::from_slice(bytes).ok()?;
+    // Unlike `from_slice`, `parse` is not generic, so it has the optimisation of serde_json's build.
+    let mut response: Value = str::from_utf8(bytes).ok()?.parse().ok()?;
+    let id = RequestId::deserialize(response.get("id")?).ok()?;
+    let result = response.get_mut("result")?.take();
     let is_complete = result
         .get("resultType")
         .is_none_or(|kind| kind == "complete");
