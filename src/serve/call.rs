@@ -15,6 +15,7 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::offer::Offered;
 use super::say;
+use crate::capability::Reply;
 use crate::json::brief;
 use crate::plan::{Answer, Given, Plan};
 use crate::problem::Problem;
@@ -105,7 +106,9 @@ impl ServeState {
             CallEnd::NeedsInput(asked) => return Ok(asked.into()),
         };
         let answer = plan.answer(plan.evaluate(&reply), &reply);
-        Ok(served_result(answer, reply.blocks()))
+        let response = served_result(answer, reply.blocks());
+        free_after_answering(reply);
+        Ok(response)
     }
 
     async fn call_server(
@@ -140,6 +143,14 @@ fn served_result(answer: Answer, blocks: &[Value]) -> CallToolResponse {
         .extend(media.filter_map(|block| ContentBlock::deserialize(block).ok()));
     result.structured_content = Some(structured);
     result.into()
+}
+
+/// Freeing a large result takes a tenth of the call's time, and the client need not wait for that.
+fn free_after_answering(reply: Reply) {
+    tokio::spawn(async move {
+        tokio::task::yield_now().await;
+        drop(reply);
+    });
 }
 
 fn as_it_came(result: Value) -> Result<CallToolResult, McpFailure> {
