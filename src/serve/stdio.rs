@@ -29,7 +29,7 @@ use super::LONGEST_REQUEST;
 use super::caller::pass_on;
 use super::handler::{Handler, ServeState};
 use super::upstream::{profile_for_anyone, relayed};
-use crate::source::{ClientProfile, Era, InputWanted, PipeLine, pipe_lines};
+use crate::source::{ClientProfile, Era, InputWanted, PipeLine, pipe_lines, widen_pipe};
 
 /// A client speaks as soon as it has started its server. A person at a terminal is not waited for.
 const WAIT_FOR_A_GREETING: Duration = Duration::from_millis(500);
@@ -55,6 +55,7 @@ impl StdioClient {
     /// Looks at the client's first message, so that the server meets the same client as it would
     /// without `serve` in between.
     pub async fn greet() -> Self {
+        widen_pipe(&std::io::stdout());
         let (input, output) = stdio_pipes();
         let left = CancellationToken::new();
         let (outgoing, lines) = queue::unbounded();

@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::failure::{Breach, LastLines, McpFailure};
-use super::lines::{PipeLine, pipe_lines};
+use super::lines::{PipeLine, pipe_lines, widen_pipe};
 use super::log::ServerLog;
 use super::messages::{Backlog, read_message, read_plain_result};
 use crate::json::MAX_BYTES;
@@ -110,6 +110,7 @@ pub(super) fn start(
     ) else {
         return Err(cannot_start("it has no pipes".to_owned()));
     };
+    widen_pipe(&stdout);
     let (clues, observer) = watch::channel(ChildClues::default());
     keepers.spawn(ProcessGroup::led_by(process).keep_until(stop, clues.clone()));
     tokio::spawn(log_stderr(stderr, log.clone(), clues.clone()));

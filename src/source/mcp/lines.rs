@@ -4,7 +4,7 @@ use futures::StreamExt;
 use futures::stream::{self, BoxStream};
 use tokio::io::{self, AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 
-/// As much as a pipe holds, so that a long message takes few reads.
+/// As much as a usual pipe holds, so that a long message takes few reads.
 const READ_SIZE: usize = 64 << 10;
 
 /// Bytes, since the other side may write what is not UTF-8.
@@ -30,6 +30,18 @@ pub fn pipe_lines(
     });
     lines.fuse().boxed()
 }
+
+/// A long line passes through a usual pipe in pieces, and each piece waits for a process to wake.
+/// What is no pipe, or may not grow, stays as it is.
+#[cfg(target_os = "linux")]
+pub fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    /// The most that Linux allows by default.
+    const PIPE_BYTES: usize = 1 << 20;
+    _ = rustix::pipe::fcntl_setpipe_size(pipe, PIPE_BYTES);
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn widen_pipe<P>(_pipe: &P) {}
 
 struct LineReader<R> {
     pipe: BufReader<R>,

@@ -22,7 +22,7 @@ pub use call::{CallEnd, CallRequest, OpenCall, Patience};
 pub use failure::{McpFailure, McpStep};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
-pub use lines::{PipeLine, pipe_lines};
+pub use lines::{PipeLine, pipe_lines, widen_pipe};
 use link::{Connector, Link};
 pub use log::LogSink;
 use log::ServerLog;
