@@ -83,6 +83,11 @@ impl Reply {
         }
     }
 
+    /// Its text, or else its structured result as JSON.
+    pub fn own_words(&self) -> Option<String> {
+        joined_text(self.blocks()).or_else(|| self.structured().map(crate::json::compact))
+    }
+
     /// The objects and lists that text blocks spell out, where no structured content says the same.
     pub fn json_in_text(&self) -> Vec<Value> {
         if matches!(

@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 
 use super::evaluate::{Evaluation, FALLBACK_MESSAGE, Finish};
 use super::{Given, Plan};
-use crate::capability::{ERROR, Reply, joined_text};
-use crate::json::{compact, to_value};
+use crate::capability::{ERROR, Reply};
+use crate::json::to_value;
 use crate::schema::{Types, WrongType};
 use crate::text::clip;
 
@@ -100,7 +100,7 @@ fn complaint(wrong: &WrongType) -> String {
 }
 
 fn own_words(reply: &Reply) -> String {
-    joined_text(reply.blocks())
-        .or_else(|| reply.structured().map(compact))
+    reply
+        .own_words()
         .unwrap_or_else(|| FALLBACK_MESSAGE.to_owned())
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Plan;
 use super::gather::Gathered;
 use crate::capability::{ERROR, Reply, joined_text};
-use crate::review::{Arm, OnError, Reading};
+use crate::review::{Arm, ErrorCase, OnError, Reading};
 use crate::schema::FieldPath;
 
 /// The message of a failed run whose message field is absent or null.
@@ -33,6 +33,8 @@ pub struct Trace {
     pub call_outcome: String,
     /// The arm taken in each rule that ran, in the rules' order.
     pub arms: Vec<Arm>,
+    /// The position of the case that took an error.
+    pub error_case: Option<usize>,
 }
 
 impl Plan {
@@ -41,10 +43,15 @@ impl Plan {
         let reading = Reading::new(&self.subject, self.parse.as_ref(), reply);
         let call_outcome = reply.outcome(capability);
         let mut arms = Vec::new();
+        let mut error_case = None;
         let finish = if call_outcome == capability.main_outcome() {
             Finish::Outcome(self.route(&reading, &mut arms).to_owned())
         } else if call_outcome == ERROR {
-            self.handle_error(&reading)
+            error_case = ErrorCase::first_for(&self.error_cases, reply);
+            match error_case {
+                Some(position) => Finish::Outcome(self.error_cases[position].outcome.clone()),
+                None => self.handle_error(&reading),
+            }
         } else {
             Finish::Outcome(call_outcome.to_owned())
         };
@@ -54,6 +61,7 @@ impl Plan {
             trace: Trace {
                 call_outcome: call_outcome.to_owned(),
                 arms,
+                error_case,
             },
         }
     }

@@ -37,6 +37,8 @@ enum Waypoint {
         rule: usize,
         arms: Vec<Arm>,
     },
+    /// The case of error at this position, or the errors that no case takes.
+    ErrorCase(Option<usize>),
 }
 
 impl FlowLine {
@@ -54,7 +56,7 @@ impl FlowLine {
     pub fn rule(&self) -> Option<usize> {
         match self.place {
             Waypoint::Rule(rule) | Waypoint::Arms { rule, .. } => Some(rule),
-            Waypoint::Call | Waypoint::Lane(_) | Waypoint::Beside => None,
+            Waypoint::Call | Waypoint::Lane(_) | Waypoint::Beside | Waypoint::ErrorCase(_) => None,
         }
     }
 
@@ -67,6 +69,7 @@ impl FlowLine {
             Waypoint::Call => true,
             Waypoint::Beside => false,
             Waypoint::Lane(outcome) => trace.call_outcome == *outcome,
+            Waypoint::ErrorCase(case) => trace.call_outcome == ERROR && trace.error_case == *case,
             Waypoint::Rule(rule) => *rule < trace.arms.len(),
             Waypoint::Arms { rule, arms } => {
                 trace.arms.get(*rule).is_some_and(|arm| arms.contains(arm))
@@ -112,6 +115,11 @@ impl Plan {
                 place: Waypoint::Lane((*outcome).to_owned()),
             };
             let is_main = *outcome == capability.main_outcome();
+            if *outcome == ERROR && !self.error_cases.is_empty() {
+                lines.push(lane(fork.mark, ERROR.to_owned(), None));
+                lines.extend(self.error_case_lines(fork.rail));
+                continue;
+            }
             let ending = self.lane_ending(outcome);
             lines.push(lane(fork.mark, (*outcome).to_owned(), ending));
             if is_main {
@@ -162,6 +170,30 @@ impl Plan {
             // A served wrapper cannot fail a run, so it gives the message with an error.
             OnError::Fail(_) | OnError::FailWith(_) => (!self.runs_on.is_wf()).then_some(ERROR),
         }
+    }
+
+    fn error_case_lines(&self, rail: &str) -> Vec<FlowLine> {
+        let last = self.error_cases.len();
+        let line = |case: Option<usize>, text: String, ending: Option<&str>| FlowLine {
+            rail: format!("{rail}{}", Fork::at(case.unwrap_or(last), last + 1).mark),
+            text,
+            outcome: ending.map(str::to_owned),
+            place: Waypoint::ErrorCase(case),
+        };
+        let mut lines = Vec::new();
+        for (position, case) in self.error_cases.iter().enumerate() {
+            lines.push(line(
+                Some(position),
+                case.test.to_string(),
+                Some(&case.outcome),
+            ));
+        }
+        let of_the_rest = match self.on_error.outcome() {
+            Some(_) => "else".to_owned(),
+            None => format!("else {}", self.failure_text()),
+        };
+        lines.push(line(None, of_the_rest, self.lane_ending(ERROR)));
+        lines
     }
 
     fn failure_text(&self) -> String {

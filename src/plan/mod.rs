@@ -26,7 +26,7 @@ use serde_json::Value;
 
 use crate::capability::ERROR;
 use crate::hints::Subject;
-use crate::review::{OnError, Output, Parse, Review, Rule, RunsOn};
+use crate::review::{ErrorCase, OnError, Output, Parse, Review, Rule, RunsOn};
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.
@@ -50,6 +50,8 @@ pub struct Plan {
     pub default_outcome: String,
     /// Where a call ends when nothing is the matter.
     pub usual_outcome: String,
+    /// They are tried in order on an error, before `on_error`.
+    pub error_cases: Vec<ErrorCase>,
     pub on_error: OnError,
     /// The outcomes that a caller sees as errors.
     pub failures: Vec<String>,
@@ -60,7 +62,7 @@ impl Plan {
     pub fn new(review: &Review, subject: &Subject) -> Self {
         let mut failures = review.listed_failures();
         failures.push(ERROR.to_owned());
-        failures.extend(review.on_error.outcome().map(str::to_owned));
+        failures.extend(review.error_outcomes().map(str::to_owned));
         let claims = review.tool_claims(&subject.capability);
         Self {
             description: review.description.clone().unwrap_or(claims.description),
@@ -77,6 +79,7 @@ impl Plan {
             rules: review.rules.clone(),
             default_outcome: review.default_outcome(&subject.capability).to_owned(),
             usual_outcome: review.usual_outcome(subject).to_owned(),
+            error_cases: review.error_cases.clone(),
             on_error: review.on_error.clone(),
             outputs: review.kept(subject),
         }

@@ -100,6 +100,7 @@ impl Plan {
             reaches_default &= rule.arms().any(|arm| rule.outcome(arm).is_none());
         }
         outcomes.extend(reaches_default.then_some(self.default_outcome.as_str()));
+        outcomes.extend(self.error_cases.iter().map(|case| case.outcome.as_str()));
         outcomes.extend(self.on_error.outcome());
         outcomes.insert(ERROR);
         outcomes.sort_by_key(|outcome| *outcome != self.usual_outcome);

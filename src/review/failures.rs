@@ -21,7 +21,7 @@ impl Review {
         outcomes.insert(self.default_outcome(capability));
         for declared in &capability.outcomes {
             if declared == ERROR {
-                outcomes.extend(self.on_error.outcome());
+                outcomes.extend(self.error_outcomes());
             } else if declared != capability.main_outcome() {
                 outcomes.insert(declared);
             }
@@ -45,7 +45,7 @@ impl Review {
     }
 
     pub fn is_always_a_failure(&self, outcome: &str) -> bool {
-        outcome == ERROR || self.on_error.outcome() == Some(outcome)
+        outcome == ERROR || self.error_outcomes().any(|of_error| of_error == outcome)
     }
 
     pub fn set_failure(&mut self, outcome: &str, is_failure: bool) {

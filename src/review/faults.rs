@@ -287,6 +287,7 @@ impl Review {
         for outcome in self.failures.iter().flatten() {
             check("failures", Some(outcome))?;
         }
+        self.check_error_cases()?;
         check("on_error", self.on_error.outcome())
     }
 

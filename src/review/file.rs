@@ -17,6 +17,7 @@ const KEYS_OF_FORMAT_2: &[&str] = &[
     "runs_on",
     "parse",
     "failures",
+    "error_cases",
     "hints",
     "tool_description",
     "tool_annotations",

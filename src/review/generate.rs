@@ -39,6 +39,7 @@ impl Review {
             let error = Reply::error_text("Something went wrong.");
             generator.samples.push(generated("text-only error", error));
         }
+        generator.samples.extend(self.generated_errors());
         generator.samples
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::generate::{case_name, generated, values_taking};
-use super::{Arm, Review, Rule, Sample};
+use super::{Arm, Review, Rule, Sample, error_that};
 use crate::capability::Reply;
 use crate::hints::Subject;
 use crate::json::compact;
@@ -36,6 +36,15 @@ impl Review {
             }
         }
         samples
+    }
+
+    /// An error for each of its cases that has an obvious example.
+    pub(super) fn generated_errors(&self) -> impl Iterator<Item = Sample> {
+        self.error_cases.iter().filter_map(|case| {
+            let words = case.test.edge_values().pop()?;
+            let error = Reply::error_text(words.as_str()?);
+            Some(generated(&error_that(&case.test), error))
+        })
     }
 
     /// A text in which the rule finds this value.

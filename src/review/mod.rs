@@ -8,6 +8,7 @@ mod content;
 mod decide;
 mod doubts;
 mod drift;
+mod error_cases;
 mod failures;
 mod faults;
 mod file;
@@ -42,6 +43,7 @@ pub use checklist::{Item, Question};
 pub use concern::Concern;
 pub use decide::Decision;
 pub use drift::{Change, Drift, DriftKind, Place};
+pub use error_cases::{ErrorCase, error_that};
 pub use faults::{can_be_a_message, check_argument, check_name};
 pub use learn::Proposals;
 pub use merge::Merge;
@@ -90,6 +92,8 @@ pub struct Review {
     pub outputs: Option<Vec<Output>>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub dropped: BTreeSet<FieldPath>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub error_cases: Vec<ErrorCase>,
     #[serde(default)]
     pub on_error: OnError,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -200,6 +204,7 @@ impl Review {
             failures: None,
             outputs: None,
             dropped: BTreeSet::new(),
+            error_cases: Vec::new(),
             on_error: OnError::default(),
             inputs: BTreeMap::new(),
             retry: None,

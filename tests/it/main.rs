@@ -7,6 +7,7 @@ mod configurations;
 mod drift;
 mod dry_runs;
 mod editing;
+mod errors;
 mod exports;
 mod files;
 mod foreign_files;

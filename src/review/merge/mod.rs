@@ -45,6 +45,7 @@ impl Merge<'_> {
             runs_on: self.pick(|review| &review.runs_on),
             parse: self.pick(|review| &review.parse),
             default_outcome: self.pick(|review| &review.default_outcome),
+            error_cases: self.pick(|review| &review.error_cases),
             on_error: self.pick(|review| &review.on_error),
             retry: self.pick(|review| &review.retry),
             timeout_seconds: self.pick(|review| &review.timeout_seconds),
@@ -148,6 +149,7 @@ impl Merge<'_> {
                 && (side.parse != base.parse
                     || side.rules != base.rules
                     || side.outputs != base.outputs
+                    || side.error_cases != base.error_cases
                     || side.on_error != base.on_error)
         };
         if builds_on_serve(self.earlier) || builds_on_serve(self.later) {

@@ -5,13 +5,16 @@ use std::fmt::{self, Display};
 use super::example::{DecidedBy, ReadSample};
 use super::signs::{Sign, SignTest};
 use crate::hints::Subject;
-use crate::review::{Arm, Case, Decision, OnError, Review, Rule};
+use crate::matching::Test;
+use crate::review::{Arm, Case, Decision, ErrorCase, OnError, Review, Rule, error_that};
 use crate::schema::{FieldPath, Start};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Adjustment {
-    /// Where the tool's own errors end.
-    OnError,
+    /// Where those of the tool's own errors end that no case takes.
+    OnError { has_cases: bool },
+    /// Where the errors end whose words pass this test.
+    ErrorWords(Test),
     /// Where a result ends that no rule ends.
     Default,
     /// The arm that ends the sample now, in the rule on this field.
@@ -35,7 +38,7 @@ impl Adjustment {
     /// The field whose rule it changes.
     pub fn source(&self) -> Option<&FieldPath> {
         match self {
-            Self::OnError | Self::Default => None,
+            Self::OnError { .. } | Self::ErrorWords(_) | Self::Default => None,
             Self::Arm { source, .. } | Self::Proposal(source) => Some(source),
             Self::Sign(sign) | Self::Inverse { sign, .. } => Some(&sign.source),
         }
@@ -46,7 +49,11 @@ impl Display for Described<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let outcome = self.outcome;
         match self.adjustment {
-            Adjustment::OnError => write!(f, "any error that the tool reports → {outcome}"),
+            Adjustment::OnError { has_cases: false } => {
+                write!(f, "any error that the tool reports → {outcome}")
+            }
+            Adjustment::OnError { has_cases: true } => write!(f, "any other error → {outcome}"),
+            Adjustment::ErrorWords(test) => write!(f, "an {} → {outcome}", error_that(test)),
             Adjustment::Default => write!(f, "the default → {outcome}"),
             Adjustment::Arm { source, label } => write!(f, "{source}: {label} → {outcome}"),
             Adjustment::Proposal(source) if source.is_whole(Start::Text) => {
@@ -84,13 +91,29 @@ impl Review {
     pub(super) fn rename_arm(&mut self, subject: &Subject, decided_by: DecidedBy, outcome: &str) {
         let named = outcome.to_owned();
         match decided_by {
-            DecidedBy::Error => self.on_error = OnError::Outcome(named),
+            DecidedBy::ErrorCase(position) => self.error_cases[position].outcome = named,
+            DecidedBy::OnError => self.on_error = OnError::Outcome(named),
             DecidedBy::Arm { rule, arm } => self.rules[rule].set_outcome(arm, Some(named)),
             DecidedBy::Default => {
                 let main_outcome = subject.capability.main_outcome();
                 self.default_outcome = (outcome != main_outcome).then_some(named);
             }
             DecidedBy::PassedThrough => {}
+        }
+    }
+
+    /// Ends the errors that pass the test in `outcome`, before the case that ends the example now.
+    pub(super) fn route_error(&mut self, test: &Test, decided_by: DecidedBy, outcome: &str) {
+        let case = ErrorCase {
+            test: test.clone(),
+            outcome: outcome.to_owned(),
+        };
+        match decided_by {
+            DecidedBy::ErrorCase(taken) if self.error_cases[taken].test != *test => {
+                self.error_cases.retain(|later| later.test != *test);
+                self.error_cases.insert(taken, case);
+            }
+            _ => self.add_error_case(case),
         }
     }
 

@@ -1,15 +1,16 @@
 //! A sample as the search for lessons sees it, and what ends it under a review.
 
 use super::NamedSample;
-use crate::capability::{ERROR, joined_text};
+use crate::capability::ERROR;
 use crate::hints::Subject;
-use crate::json::compact;
-use crate::review::{Arm, Parse, Reading, Review, Rule, Sample};
+use crate::review::{Arm, ErrorCase, Parse, Reading, Review, Rule, Sample};
 
 /// What ends a result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DecidedBy {
-    Error,
+    /// The case of error at this position.
+    ErrorCase(usize),
+    OnError,
     /// Another outcome that the capability declares, which no decision can change.
     PassedThrough,
     Arm {
@@ -33,12 +34,11 @@ impl<'a> ReadSample<'a> {
     pub fn new(known: NamedSample<'a>, subject: &'a Subject, parse: Option<&'a Parse>) -> Self {
         let reply = &*known.sample.reply;
         let reading = Reading::new(subject, parse, reply);
-        let text = joined_text(reply.blocks()).or_else(|| reply.structured().map(compact));
         Self {
             sample: known.sample,
             named: known.named,
             looks_failed: reading.looks_like_failure(),
-            length: text.map_or(0, |text| text.len()),
+            length: reply.own_words().map_or(0, |words| words.len()),
             reading,
         }
     }
@@ -51,7 +51,10 @@ impl<'a> ReadSample<'a> {
         let capability = &subject.capability;
         match self.sample.reply.outcome(capability) {
             outcome if outcome == capability.main_outcome() => {}
-            ERROR => return DecidedBy::Error,
+            ERROR => {
+                let case = ErrorCase::first_for(&review.error_cases, &self.sample.reply);
+                return case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase);
+            }
             _ => return DecidedBy::PassedThrough,
         }
         for (position, rule) in review.rules.iter().enumerate() {
@@ -69,7 +72,8 @@ impl<'a> ReadSample<'a> {
     /// None if the run fails.
     pub fn outcome<'r>(&'r self, review: &'r Review, subject: &'r Subject) -> Option<&'r str> {
         match self.decided_by(review, subject) {
-            DecidedBy::Error => review.on_error.outcome(),
+            DecidedBy::ErrorCase(position) => Some(&review.error_cases[position].outcome),
+            DecidedBy::OnError => review.on_error.outcome(),
             DecidedBy::PassedThrough => Some(self.sample.reply.outcome(&subject.capability)),
             DecidedBy::Arm { rule, arm } => review.rules[rule].outcome(arm),
             DecidedBy::Default => Some(review.default_outcome(&subject.capability)),

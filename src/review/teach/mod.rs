@@ -4,6 +4,7 @@
 //! other named sample as it was.
 
 mod adjust;
+mod errors;
 mod example;
 mod phrases;
 mod search;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use crate::matching::Test;
+use crate::review::Sample;
 
 /// A tool says how a call went near the start, and a long text is mostly data.
 const LINES_READ: usize = 60;
@@ -52,7 +53,15 @@ const NAMING_WORDS: &[&str] = &[
 pub struct EchoedWords(HashSet<String>);
 
 impl EchoedWords {
-    pub fn add(&mut self, argument: &Value) {
+    pub fn of(sample: &Sample) -> Self {
+        let mut echoed = Self::default();
+        for argument in sample.arguments.iter().flat_map(|all| all.values()) {
+            echoed.add(argument);
+        }
+        echoed
+    }
+
+    fn add(&mut self, argument: &Value) {
         match argument {
             Value::String(text) => {
                 let words = text.split(|c: char| !c.is_alphanumeric());

@@ -3,9 +3,11 @@
 use std::mem::discriminant;
 
 use super::adjust::Adjustment;
+use super::errors::{preference_for_all_errors, tests_for_error};
 use super::example::{DecidedBy, ReadSample};
 use super::signs::{RatedSign, SignFinder};
 use super::{Lesson, Preference};
+use crate::capability::ERROR;
 use crate::hints::Subject;
 use crate::review::{FAILURE, Parse, Review, Rule};
 use crate::schema::Start;
@@ -68,10 +70,7 @@ impl<'a> LessonSearch<'a> {
     fn adjustments(&self) -> Vec<RatedAdjustment> {
         let renaming = match self.decided_by {
             DecidedBy::PassedThrough => return Vec::new(),
-            DecidedBy::Error => {
-                let only = RatedAdjustment::new(Adjustment::OnError, Preference::NoNewTest);
-                return vec![only];
-            }
+            DecidedBy::OnError | DecidedBy::ErrorCase(_) => return self.error_adjustments(),
             DecidedBy::Default => Adjustment::Default,
             DecidedBy::Arm { rule, arm } => {
                 let rule = &self.review.rules[rule];
@@ -92,6 +91,38 @@ impl<'a> LessonSearch<'a> {
         }
         all.extend(self.inverses());
         all
+    }
+
+    fn error_adjustments(&self) -> Vec<RatedAdjustment> {
+        let mut all = vec![match self.decided_by {
+            DecidedBy::ErrorCase(position) => {
+                let same_test = self.review.error_cases[position].test.clone();
+                RatedAdjustment::new(Adjustment::ErrorWords(same_test), Preference::Proposed)
+            }
+            _ => {
+                let has_cases = !self.review.error_cases.is_empty();
+                let preference = preference_for_all_errors(self.outcome);
+                RatedAdjustment::new(Adjustment::OnError { has_cases }, preference)
+            }
+        }];
+        // Only `serve` can read an error's words, and it serves only MCP tools.
+        if self.subject.capability.kind.may_be_mcp() {
+            for rated in tests_for_error(&self.target, &self.words_of_other_errors()) {
+                let adjustment = Adjustment::ErrorWords(rated.test);
+                all.push(RatedAdjustment::new(adjustment, rated.preference));
+            }
+        }
+        all
+    }
+
+    fn words_of_other_errors(&self) -> Vec<String> {
+        let unlike = self
+            .others
+            .iter()
+            .filter(|other| other.named != Some(self.outcome));
+        let replies = unlike.map(|other| &other.sample.reply);
+        let errors = replies.filter(|reply| reply.outcome(&self.subject.capability) == ERROR);
+        errors.filter_map(|error| error.own_words()).collect()
     }
 
     /// One sample is seldom meant to turn all failures into successes, or the reverse.
@@ -230,7 +261,8 @@ impl<'a> LessonSearch<'a> {
         let (subject, outcome) = (self.subject, self.outcome);
         let mut review = self.review.clone();
         match adjustment {
-            Adjustment::OnError | Adjustment::Default | Adjustment::Arm { .. } => {
+            Adjustment::ErrorWords(test) => review.route_error(test, self.decided_by, outcome),
+            Adjustment::OnError { .. } | Adjustment::Default | Adjustment::Arm { .. } => {
                 review.rename_arm(subject, self.decided_by, outcome)
             }
             Adjustment::Proposal(source) => {

@@ -90,16 +90,12 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         outcome: &'a str,
         others: Vec<&'a ReadSample<'r>>,
     ) -> Self {
-        let mut echoed = EchoedWords::default();
-        for argument in marked.sample.arguments.iter().flat_map(|all| all.values()) {
-            echoed.add(argument);
-        }
         Self {
             subject,
             marked,
             outcome,
             others,
-            echoed,
+            echoed: EchoedWords::of(marked.sample),
             found: Vec::new(),
         }
     }

@@ -221,6 +221,76 @@ fn an_error_of_the_tool_is_named_through_on_error() {
     );
 }
 
+fn of_errors(texts: &[&str]) -> Teacher {
+    let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+    Teacher::new(tool, texts.iter().copied().map(Reply::error_text))
+}
+
+#[test]
+fn an_error_with_a_name_of_its_own_is_known_by_its_words() {
+    for (error, test) in [
+        ("ENOENT: no such file, open '/a'", r#"starts with "ENOENT""#),
+        (
+            "Ref 'v9' did not resolve to an object",
+            r#"contains "did not resolve""#,
+        ),
+        (
+            "Error executing tool get_pot: Pot not found",
+            r#"contains "Pot not found""#,
+        ),
+        (
+            "Access denied - /etc not in /srv",
+            r#"starts with "Access denied""#,
+        ),
+    ] {
+        let mut teacher = of_errors(&[error]);
+        assert_eq!(
+            teacher.name(0, "missing"),
+            format!("an error that {test} → missing")
+        );
+        assert_eq!(
+            teacher.outcome_of(&Reply::error_text("Error: too hot")),
+            "error"
+        );
+        assert_eq!(teacher.outcome_of(&Reply::success_text(error)), "ok");
+        assert!(teacher.review.is_failure("missing"));
+    }
+}
+
+#[test]
+fn errors_that_open_alike_are_told_apart_in_either_order() {
+    let errors = ["Kiln refused: door is open", "Kiln refused: out of gas"];
+    for order in [[0, 1], [1, 0]] {
+        let mut teacher = of_errors(&errors);
+        for place in order {
+            teacher.name(place, ["open", "empty"][place]);
+        }
+        assert_eq!(
+            teacher.outcome_of(&Reply::error_text("Kiln refused: too hot")),
+            "error"
+        );
+    }
+}
+
+#[test]
+fn a_case_of_error_can_be_renamed_or_narrowed() {
+    let mut teacher = of_errors(&["Kiln refused: door is open"]);
+    teacher.name(0, "refused");
+    assert_eq!(
+        teacher.name(0, "busy"),
+        r#"an error that starts with "Kiln refused" → busy"#
+    );
+    assert_eq!(teacher.review.error_cases.len(), 1);
+
+    let mut later = of_errors(&["Kiln refused: door is open", "Kiln refused: out of gas"]);
+    later.review = teacher.review;
+    later.names[0] = Some("busy");
+    assert_eq!(
+        later.name(1, "empty"),
+        r#"an error that contains "out of gas" → empty"#
+    );
+}
+
 #[test]
 fn nothing_is_offered_for_a_twin_of_a_sample_that_is_named_otherwise() {
     let mut teacher = Teacher::of_texts(&["Lit.", "Lit."]);

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::json::{self, compact};
 use crate::matching::Test;
-use crate::schema::{FieldPath, JsonType, Types};
+use crate::schema::{FieldPath, JsonType, Start, Types};
 
 #[derive(Debug, Clone)]
 pub struct CaseDraft {
@@ -12,6 +12,26 @@ pub struct CaseDraft {
     /// The place of the case whose test is changed. None for a new case.
     pub replaces: Option<usize>,
     pub kind: TestKind,
+    pub tested: Tested,
+}
+
+/// The results that a case is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tested {
+    /// Those that the rules run on.
+    Routed,
+    Errors,
+}
+
+impl CaseDraft {
+    pub fn for_errors() -> Self {
+        Self {
+            source: Start::Text.whole(),
+            replaces: None,
+            kind: TestKind::Contains,
+            tested: Tested::Errors,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

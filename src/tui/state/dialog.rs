@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tui_input::Input;
 
 use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
+use crate::matching::Test;
 use crate::review::{Arm, Decision, Lesson, Parse, Sample};
 use crate::schema::FieldPath;
 use crate::source::{CallCapability, RunWrapper, Server};
@@ -125,6 +126,8 @@ pub enum Ask {
     Timeout,
     ErrorOutcome,
     ErrorMessage,
+    /// For the errors whose words pass this test.
+    ErrorCaseOutcome(Test),
     /// With what was being done when it turned out to be needed.
     SourceId(Option<Box<FollowUp>>),
     SampleFile,
@@ -148,6 +151,8 @@ pub enum Choice {
     ErrorOutcome,
     ErrorMessage,
     ErrorField(FieldPath),
+    NewErrorCase,
+    RemoveErrorCase(usize),
     Parse(Parse),
     /// Ticks or unticks an outcome as a failure.
     Failure(String),

@@ -27,7 +27,7 @@ mod work;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-pub use case_draft::{CaseDraft, TestKind, operand_text};
+pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
 pub use cursor::{Cursor, ListCursor, Move};
 pub use dialog::{

@@ -6,11 +6,9 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
 use super::{CatalogEntry, Cursor, ListCursor, Move};
-use crate::capability::joined_text;
 use crate::hints::Subject;
-use crate::json::compact;
 use crate::plan::Given;
-use crate::review::{Arm, Ending, Parse, Reading, Rule, Sample, SampleKind};
+use crate::review::{Arm, Ending, ErrorCase, Parse, Reading, Rule, Sample, SampleKind};
 use crate::schema::{FieldPath, Fill, make_example, validate};
 use crate::text::{clip, one_line};
 use crate::wrapper::{Run, Wrapper};
@@ -63,6 +61,7 @@ struct GeneratedSamples {
     samples: Vec<Sample>,
     for_rules: Vec<Rule>,
     for_parse: Option<Parse>,
+    for_error_cases: Vec<ErrorCase>,
 }
 
 impl TriedSample {
@@ -89,8 +88,8 @@ impl TriedSample {
             let arm_in = |rule: &Rule| (rule.source.clone(), reading.arm_in(rule));
             self.arms = rules.iter().map(arm_in).collect();
         }
-        let said = joined_text(reply.blocks()).or_else(|| reply.structured().map(compact));
-        self.excerpt = one_line(&clip(&said.unwrap_or_default(), EXCERPT_LENGTH));
+        let said = reply.own_words().unwrap_or_default();
+        self.excerpt = one_line(&clip(&said, EXCERPT_LENGTH));
         self.named = entry.named_outcome(reply).map(str::to_owned);
         self.doubt = match (&self.named, self.run.ending()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
@@ -165,12 +164,15 @@ impl SampleList {
     fn generated_for(&mut self, entry: &CatalogEntry) -> &[Sample] {
         let review = &entry.review;
         self.generated.take_if(|generated| {
-            generated.for_rules != review.rules || generated.for_parse != review.parse
+            generated.for_rules != review.rules
+                || generated.for_parse != review.parse
+                || generated.for_error_cases != review.error_cases
         });
         let generated = self.generated.get_or_insert_with(|| GeneratedSamples {
             samples: review.generated_samples(&entry.subject),
             for_rules: review.rules.clone(),
             for_parse: review.parse.clone(),
+            for_error_cases: review.error_cases.clone(),
         });
         &generated.samples
     }

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::calls::parse_calls;
 use super::cases::case_answer;
+use super::errors::error_case_answer;
 use super::quick_call::call_argument_answer;
 use super::teaching::sample_outcome_answer;
 use crate::json;
@@ -63,6 +64,7 @@ impl App {
             Ask::Retries => retries(text),
             Ask::Timeout => timeout(text),
             Ask::ErrorOutcome => error_handling(OnError::Outcome(name(text)?)),
+            Ask::ErrorCaseOutcome(test) => error_case_answer(text, test),
             Ask::ErrorMessage => error_handling(OnError::Fail(name(text)?)),
             Ask::SourceId(follow_up) => source_id(text, follow_up),
             Ask::SampleFile => sample_file(text),

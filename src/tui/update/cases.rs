@@ -3,14 +3,15 @@
 use serde_json::Value;
 
 use super::answers::{OnAccept, on_accept, typed_value};
+use crate::capability::{ERROR, Reply};
 use crate::json;
 use crate::matching::{Pattern, Test};
 use crate::problem::{Result, problem};
 use crate::review::{Arm, Case, Reading, Rule, outcome_named};
-use crate::schema::{FieldPath, Start, Types};
+use crate::schema::{FieldPath, JsonType, Start, Types};
 use crate::text::{clip, count, some_of};
 use crate::tui::state::{
-    App, Ask, CaseDraft, CatalogEntry, Move, Prompt, TestKind, TextLine, Tone, operand_text,
+    App, Ask, CaseDraft, CatalogEntry, Move, Prompt, TestKind, Tested, TextLine, Tone, operand_text,
 };
 
 const SAMPLES_NAMED: usize = 3;
@@ -25,7 +26,36 @@ impl CatalogEntry {
 
 impl CaseDraft {
     fn title(&self) -> String {
-        format!("When {} {}", self.source, self.kind.verb())
+        let verb = self.kind.verb();
+        match self.tested {
+            Tested::Routed => format!("When {} {verb}", self.source),
+            Tested::Errors => format!("When an error {verb}"),
+        }
+    }
+
+    fn types(&self, entry: &CatalogEntry) -> Types {
+        match self.tested {
+            Tested::Routed => entry.types_to_test(&self.source),
+            Tested::Errors => JsonType::String.into(),
+        }
+    }
+
+    /// Whether the case would take the reply, if it got that far.
+    fn takes(&self, test: &Test, reply: &Reply, entry: &CatalogEntry) -> bool {
+        let capability = &entry.subject.capability;
+        let outcome = reply.outcome(capability);
+        match self.tested {
+            Tested::Routed if outcome == capability.main_outcome() => {
+                let reading = Reading::new(&entry.subject, entry.review.parse.as_ref(), reply);
+                reading
+                    .get(&self.source)
+                    .is_some_and(|value| test.holds(&value))
+            }
+            Tested::Errors if outcome == ERROR => reply
+                .own_words()
+                .is_some_and(|words| test.holds_for_text(&words)),
+            Tested::Routed | Tested::Errors => false,
+        }
     }
 
     fn test(&self, text: &str, entry: &CatalogEntry) -> Result<Test> {
@@ -37,7 +67,7 @@ impl CaseDraft {
             _ => Err(problem!("expected a number")),
         };
         Ok(match self.kind {
-            TestKind::Equals => Test::Equals(typed_value(text, entry.types_to_test(&self.source))?),
+            TestKind::Equals => Test::Equals(typed_value(text, self.types(entry))?),
             TestKind::Contains => Test::Contains(text.to_owned()),
             TestKind::StartsWith => Test::StartsWith(text.to_owned()),
             TestKind::Matches => Test::Matches(Pattern::new(text)?),
@@ -79,8 +109,14 @@ impl App {
             source: path.clone(),
             replaces: None,
             kind,
+            tested: Tested::Routed,
         };
-        self.prompt(Ask::Case(draft.clone()), draft.title(), kind.hint(), "");
+        self.ask_for_test(draft, String::new());
+    }
+
+    pub(super) fn ask_for_test(&mut self, draft: CaseDraft, operand: String) {
+        let (title, hint) = (draft.title(), draft.kind.hint());
+        self.prompt(Ask::Case(draft), title, hint, operand);
     }
 
     pub(super) fn ask_to_change_test(&mut self, rule: &Rule, arm: Arm) {
@@ -92,9 +128,9 @@ impl App {
             source: rule.source.clone(),
             replaces: Some(place),
             kind: TestKind::of(test),
+            tested: Tested::Routed,
         };
-        let (title, hint) = (draft.title(), draft.kind.hint());
-        self.prompt(Ask::Case(draft), title, hint, operand_text(test));
+        self.ask_for_test(draft, operand_text(test));
     }
 
     /// Gives the prompt another of the kinds of test that suit its field, and keeps its text.
@@ -102,7 +138,7 @@ impl App {
         let (Ask::Case(draft), Some((_, entry))) = (&mut prompt.ask, self.open()) else {
             return;
         };
-        let kinds = TestKind::suited_to(entry.types_to_test(&draft.source));
+        let kinds = TestKind::suited_to(draft.types(entry));
         let place = kinds.iter().position(|kind| *kind == draft.kind);
         let next = (place.unwrap_or_default() as isize + by).rem_euclid(kinds.len() as isize);
         draft.kind = kinds[next as usize];
@@ -116,12 +152,7 @@ impl App {
         let test = draft.test(text, entry).ok()?;
         let mut matching = Vec::new();
         for tried in work.samples.real() {
-            let parse = entry.review.parse.as_ref();
-            let reading = Reading::new(&entry.subject, parse, &tried.sample.reply);
-            if reading
-                .get(&draft.source)
-                .is_some_and(|value| test.holds(&value))
-            {
+            if draft.takes(&test, &tried.sample.reply, entry) {
                 matching.push(clip(&tried.sample.name, LONGEST_SAMPLE_NAME));
             }
         }
@@ -151,6 +182,9 @@ impl App {
 
 pub(super) fn case_answer(text: &str, draft: CaseDraft, entry: &CatalogEntry) -> Result<OnAccept> {
     let test = draft.test(text, entry)?;
+    if draft.tested == Tested::Errors {
+        return on_accept(|app| app.ask_for_error_case_outcome(test));
+    }
     let rule = entry.rule_for(&draft.source);
     draft.check_is_new(&rule, &test)?;
     let place = draft.place_in(&rule, &test);

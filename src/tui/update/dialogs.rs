@@ -100,6 +100,8 @@ impl App {
             Choice::Failure(outcome) => self.toggle_failure_in_menu(&outcome),
             Choice::Lesson(sample, lesson) => self.take_lesson(&sample, &lesson),
             Choice::ErrorOutcome => self.ask_for_error_outcome(),
+            Choice::NewErrorCase => self.ask_for_error_words(),
+            Choice::RemoveErrorCase(position) => self.remove_error_case(position),
             Choice::ErrorMessage => self.ask_for_error_message(),
         }
     }

@@ -50,7 +50,7 @@ impl App {
         self.refresh();
         self.say_still_failures(&renamed_failures);
         if let Some(reason) = switched {
-            self.say_switched(&reason);
+            self.say_switched(&reason.because());
         }
     }
 

@@ -10,6 +10,7 @@ mod claim;
 mod decisions;
 mod dialogs;
 mod drift;
+mod errors;
 mod failures;
 mod history;
 mod inputs;

@@ -24,12 +24,12 @@ impl CatalogEntry {
 }
 
 impl App {
-    pub(super) fn say_switched(&mut self, reason: &Unsayable) {
+    /// `because` is a clause about wf.
+    pub(super) fn say_switched(&mut self, because: &str) {
         self.say(
             Tone::Warning,
             format_args!(
-                "This wrapper now runs on serve: wf cannot say it, because {}.",
-                reason.because()
+                "This wrapper now runs on serve, as an MCP tool. wf alone will not do: {because}."
             ),
         );
     }

@@ -1,15 +1,10 @@
 //! Keys on the settings at the foot of the Decisions pane.
 
-use crate::capability::ERROR;
-use crate::hints::Subject;
 use crate::review::OnError;
-use crate::schema::{FieldPath, JsonType};
+use crate::schema::FieldPath;
 use crate::text::one_line;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Choice, FollowUp, MenuItem, Pane, Setting, Tone};
-
-/// The menu of error handling offers no more fields than this. Any other can be picked in the output tree.
-const MESSAGE_FIELDS_OFFERED: usize = 8;
+use crate::tui::state::{App, Ask, FollowUp, Pane, Setting, Tone};
 
 impl App {
     pub(super) fn on_setting(&mut self, action: Action, setting: Setting) {
@@ -103,7 +98,10 @@ impl App {
                         entry.made.retain(|made| !made.is_about_outputs());
                     }
                     Setting::Inputs => review.inputs.clear(),
-                    Setting::OnError => review.on_error = OnError::default(),
+                    Setting::OnError => {
+                        review.on_error = OnError::default();
+                        review.error_cases.clear();
+                    }
                     Setting::DefaultOutcome => review.default_outcome = None,
                     Setting::RunsOn => review.runs_on = first_place,
                     // Its row is there only while nothing is parsed.
@@ -132,81 +130,4 @@ impl App {
             current,
         );
     }
-
-    pub(super) fn set_on_error(&mut self, on_error: OnError) {
-        self.edit("change the error handling", |review, _| {
-            review.on_error = on_error.clone()
-        });
-    }
-
-    fn choose_error_handling(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let mut items = vec![
-            MenuItem::new("End in an outcome…", Choice::ErrorOutcome),
-            MenuItem::new("Fail the run with a fixed message…", Choice::ErrorMessage),
-        ];
-        for path in message_fields(&entry.subject) {
-            let label = format!("Fail the run with the text of {path}");
-            items.push(MenuItem::new(label, Choice::ErrorField(path)));
-        }
-        self.menu("When the tool reports an error", items);
-    }
-
-    pub(super) fn ask_for_error_outcome(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = match &entry.review.on_error {
-            OnError::Outcome(name) => name.clone(),
-            _ => ERROR.to_owned(),
-        };
-        self.prompt(
-            Ask::ErrorOutcome,
-            "On error, end in",
-            "An outcome's name.",
-            current,
-        );
-    }
-
-    pub(super) fn ask_for_error_message(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = match &entry.review.on_error {
-            OnError::Fail(message) => message.clone(),
-            _ => String::new(),
-        };
-        self.prompt(
-            Ask::ErrorMessage,
-            "On error, fail with",
-            "The run's error message.",
-            current,
-        );
-    }
-}
-
-/// The text fields in the top two levels, those that are named like a message first.
-fn message_fields(subject: &Subject) -> Vec<FieldPath> {
-    let mut paths = Vec::new();
-    for (name, field) in subject.outputs.root().members() {
-        let outer = FieldPath::of(name);
-        let inner = field
-            .members()
-            .map(|(name, member)| (outer.child(name), member));
-        for (path, field) in inner.chain([(outer.clone(), field)]) {
-            if field.types().is(JsonType::String) || subject.is_raw_content(&path) {
-                paths.push(path);
-            }
-        }
-    }
-    paths.sort_by_cached_key(|path| (!is_named_like_a_message(path), path.depth()));
-    paths.truncate(MESSAGE_FIELDS_OFFERED);
-    paths
-}
-
-fn is_named_like_a_message(path: &FieldPath) -> bool {
-    let name = path.to_string().to_lowercase();
-    name.contains("message") || name.contains("error")
 }

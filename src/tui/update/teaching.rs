@@ -2,10 +2,12 @@
 
 use super::answers::{OnAccept, on_accept};
 use crate::problem::Result;
-use crate::review::{FAILURE, Lesson, Sample, check_name};
+use crate::review::{FAILURE, Lesson, RunsOn, Sample, check_name};
 use crate::text::{clip, count, some_of};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone};
+use crate::wf::Cause;
+use crate::wrapper::can_be_served;
 
 const SAMPLES_NAMED: usize = 2;
 const LONGEST_SAMPLE_NAME: usize = 40;
@@ -73,16 +75,34 @@ impl App {
 
     /// A lesson is about this tool's own answers, so it is not among the decisions to share.
     pub(super) fn take_lesson(&mut self, sample: &Sample, lesson: &Lesson) {
+        let needs_serve = self.is_failed_by_wf(sample);
         self.change_entry(naming_label(sample), |entry| {
             entry.review = lesson.review.clone();
+            if needs_serve {
+                entry.review.runs_on = RunsOn::Serve;
+            }
             entry.name_outcome(&sample.reply, Some(&lesson.outcome));
         });
+        if needs_serve {
+            self.say_switched("it fails this result under any wrapper");
+        }
         // A switch to serve has been said already, and matters more.
         if self.message.is_none() {
             self.say(Tone::Good, format_args!("Taken: {}.", lesson.summary()));
         }
         self.go_to_next_unnamed();
         self.advance();
+    }
+
+    /// Whether no rule can give the sample an outcome unless the review moves to `serve`.
+    fn is_failed_by_wf(&self, sample: &Sample) -> bool {
+        let Some((work, entry)) = self.open() else {
+            return false;
+        };
+        let mut runs = work.samples.real().filter(|tried| tried.sample == *sample);
+        let failure = runs.find_map(|tried| tried.run.result.as_ref().err());
+        failure.is_some_and(|failure| failure.cause == Cause::WfLimit)
+            && can_be_served(&entry.subject)
     }
 
     fn go_to_next_unnamed(&mut self) {

@@ -4,7 +4,7 @@ use ratatui::text::Span;
 
 use super::outputs::shaping;
 use super::paint::{SplitLine, badge, span};
-use crate::review::{Drift, Item, OnError, Output, Question};
+use crate::review::{Drift, Item, OnError, Output, Question, Review};
 use crate::schema::{FieldPath, Start};
 use crate::text::{clip, count, one_line, some_of};
 use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, WarningKind, Work};
@@ -158,7 +158,7 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
     match setting {
         Setting::Outputs => work.kept.summary().to_owned(),
         Setting::Inputs => inputs_value(work, entry),
-        Setting::OnError => on_error_value(&review.on_error),
+        Setting::OnError => on_error_value(review),
         Setting::DefaultOutcome => {
             format!("→ {}", review.default_outcome(&entry.subject.capability))
         }
@@ -197,12 +197,20 @@ fn inputs_value(work: &Work, entry: &CatalogEntry) -> String {
     }
 }
 
-fn on_error_value(on_error: &OnError) -> String {
-    match on_error {
+fn on_error_value(review: &Review) -> String {
+    let of_the_rest = match &review.on_error {
         OnError::Outcome(outcome) => format!("→ {outcome}"),
         OnError::Fail(message) => format!("fail: {message}"),
         OnError::FailWith(path) => format!("fail with {path}"),
+    };
+    if review.error_cases.is_empty() {
+        return of_the_rest;
     }
+    let outcomes = review.error_cases.iter().map(|case| &case.outcome);
+    format!(
+        "→ {}, else {of_the_rest}",
+        some_of(outcomes, FAILURES_SHOWN)
+    )
 }
 
 fn name_value(work: &Work, entry: &CatalogEntry) -> String {

@@ -38,6 +38,10 @@ pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEn
     ];
     match setting {
         Setting::Outputs => text.extend(size(work)),
+        Setting::OnError => {
+            let cases = review.error_cases.iter();
+            text.extend(cases.map(|case| TextLine::good(case.to_string())));
+        }
         Setting::Name => text.push(TextLine::quiet(format!(
             "{} starts another wrapper for this tool.",
             keymap.first(Action::AnotherWrapper)
@@ -62,7 +66,7 @@ fn about(setting: Setting, runs_on: RunsOn) -> &'static str {
             "An input reaches the tool as given, unless you pin, hide or rename it."
         }
         (Setting::OnError, _) => {
-            "When the tool reports an error: end in an outcome, or fail the run with a message."
+            "When the tool reports an error: end in an outcome, or fail the run with a message. Its words can pick the outcome."
         }
         (Setting::DefaultOutcome, _) => "Where a successful call ends when no rule ends it.",
         (Setting::RunsOn, Wf) => {

@@ -17,6 +17,7 @@ pub enum Unsayable {
     Parsing,
     /// A test of a part of a string, in the rule on this field.
     TextSearch(FieldPath),
+    ErrorCases,
     /// A comparison of a field that may not be a number.
     LooseComparison(FieldPath),
     /// `each` or `limit` on this list.
@@ -36,6 +37,9 @@ pub fn unsayable(plan: &Plan) -> Option<Unsayable> {
     }
     if plan.parse.is_some() {
         return Some(Unsayable::Parsing);
+    }
+    if !plan.error_cases.is_empty() {
+        return Some(Unsayable::ErrorCases);
     }
     for rule in &plan.rules {
         if let Some(reason) =
@@ -99,6 +103,7 @@ impl Unsayable {
                     .next("Remove \"retry\" and \"timeout_seconds\".");
             }
             Self::Parsing => "parse",
+            Self::ErrorCases => "error_cases",
             Self::TextSearch(_) | Self::LooseComparison(_) => "rules",
             Self::TrimmedList(_) => "outputs",
             Self::TextBesideStructure | Self::StructureBesideText(_) => "runs_on",
@@ -113,6 +118,7 @@ impl Unsayable {
         match self {
             Self::RepeatedSubgraph => "it has no retries or timeout for a saved wrapper".to_owned(),
             Self::Parsing => "it cannot parse text".to_owned(),
+            Self::ErrorCases => "it cannot search in an error".to_owned(),
             Self::TextSearch(path) => format!("it cannot search in {path}"),
             Self::LooseComparison(path) => {
                 format!(

@@ -1,0 +1,129 @@
+//! Deciding where the tool's own errors end.
+
+use super::answers::{OnAccept, on_accept};
+use crate::capability::ERROR;
+use crate::hints::Subject;
+use crate::matching::Test;
+use crate::problem::Result;
+use crate::review::{ErrorCase, OnError, check_name, error_that};
+use crate::schema::{FieldPath, JsonType};
+use crate::tui::state::{App, Ask, CaseDraft, Choice, MenuItem};
+use crate::wrapper::can_be_served;
+
+/// The menu of error handling offers no more fields than this. Any other can be picked in the output tree.
+const MESSAGE_FIELDS_OFFERED: usize = 8;
+
+impl App {
+    pub(super) fn set_on_error(&mut self, on_error: OnError) {
+        self.edit("change the error handling", |review, _| {
+            review.on_error = on_error.clone()
+        });
+    }
+
+    pub(super) fn choose_error_handling(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let mut items = vec![
+            MenuItem::new("End in an outcome…", Choice::ErrorOutcome),
+            MenuItem::new("Fail the run with a fixed message…", Choice::ErrorMessage),
+        ];
+        for path in message_fields(&entry.subject) {
+            let label = format!("Fail the run with the text of {path}");
+            items.push(MenuItem::new(label, Choice::ErrorField(path)));
+        }
+        if can_be_served(&entry.subject) {
+            let label = "Give errors with certain words an outcome of their own…";
+            items.push(MenuItem::new(label, Choice::NewErrorCase));
+        }
+        for (position, case) in entry.review.error_cases.iter().enumerate() {
+            let label = format!("Remove: {case}");
+            items.push(MenuItem::new(label, Choice::RemoveErrorCase(position)));
+        }
+        self.menu("When the tool reports an error", items);
+    }
+
+    pub(super) fn ask_for_error_words(&mut self) {
+        self.ask_for_test(CaseDraft::for_errors(), String::new());
+    }
+
+    pub(super) fn ask_for_error_case_outcome(&mut self, test: Test) {
+        let title = format!("An {} ends in", error_that(&test));
+        self.prompt(Ask::ErrorCaseOutcome(test), title, "An outcome's name.", "");
+    }
+
+    pub(super) fn remove_error_case(&mut self, position: usize) {
+        self.edit("remove a case of error", |review, _| {
+            if position < review.error_cases.len() {
+                review.error_cases.remove(position);
+            }
+        });
+    }
+
+    pub(super) fn ask_for_error_outcome(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let current = match &entry.review.on_error {
+            OnError::Outcome(name) => name.clone(),
+            _ => ERROR.to_owned(),
+        };
+        self.prompt(
+            Ask::ErrorOutcome,
+            "On error, end in",
+            "An outcome's name.",
+            current,
+        );
+    }
+
+    pub(super) fn ask_for_error_message(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let current = match &entry.review.on_error {
+            OnError::Fail(message) => message.clone(),
+            _ => String::new(),
+        };
+        self.prompt(
+            Ask::ErrorMessage,
+            "On error, fail with",
+            "The run's error message.",
+            current,
+        );
+    }
+}
+
+pub(super) fn error_case_answer(text: &str, test: Test) -> Result<OnAccept> {
+    let outcome = text.trim().to_owned();
+    check_name(&outcome)?;
+    let case = ErrorCase { test, outcome };
+    on_accept(move |app| {
+        app.edit("add a case of error", |review, _| {
+            review.add_error_case(case.clone())
+        })
+    })
+}
+
+/// The text fields in the top two levels, those that are named like a message first.
+fn message_fields(subject: &Subject) -> Vec<FieldPath> {
+    let mut paths = Vec::new();
+    for (name, field) in subject.outputs.root().members() {
+        let outer = FieldPath::of(name);
+        let inner = field
+            .members()
+            .map(|(name, member)| (outer.child(name), member));
+        for (path, field) in inner.chain([(outer.clone(), field)]) {
+            if field.types().is(JsonType::String) || subject.is_raw_content(&path) {
+                paths.push(path);
+            }
+        }
+    }
+    paths.sort_by_cached_key(|path| (!is_named_like_a_message(path), path.depth()));
+    paths.truncate(MESSAGE_FIELDS_OFFERED);
+    paths
+}
+
+fn is_named_like_a_message(path: &FieldPath) -> bool {
+    let name = path.to_string().to_lowercase();
+    name.contains("message") || name.contains("error")
+}
