@@ -19,6 +19,9 @@ impl Subject {
             !self.capability.returns_raw_content() && evidence.text_repeats_structure();
         if self.fields(Start::Text).is_some() {
             self.learn_wording(evidence.failure_tests());
+            if let Some(doubt) = evidence.doubt_of_wordings() {
+                self.mark_wording_as_a_guess(doubt);
+            }
         }
         self.learn_fields(evidence, None);
         if let Some(choice) = parse {
@@ -43,6 +46,16 @@ impl Subject {
             Meaning::FailsIf(tests.collect()),
             reason,
         );
+    }
+
+    fn mark_wording_as_a_guess(&mut self, doubt: &str) {
+        let mut candidates = self.candidates.iter_mut();
+        if let Some(on_text) = candidates.find(|found| found.source.is_whole(Start::Text)) {
+            on_text.confidence = Confidence::Low;
+            on_text.reason = format!(
+                "a guess, since {doubt}. Reject it if the tool returns files or pages, which can read like an error too"
+            );
+        }
     }
 
     /// The fields of the parsed text, or without `parse` those of the structured result.

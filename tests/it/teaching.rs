@@ -298,3 +298,29 @@ fn the_text_example_comes_with_its_calls() {
         &["Parse text as JSON?", "+ Zzyzx", "! branch=Atlantis"],
     );
 }
+
+#[test]
+fn catching_failures_is_a_guess_until_one_is_seen_in_text() {
+    let reason = |failure: Option<Value>| {
+        let home = Home::new();
+        let mut calls = vec![recorded("count", "top", "There are 2 pots here.")];
+        calls.extend(failure.map(|result| json!({"tool": "fire", "result": result}).to_string()));
+        let calls = home.write("calls.jsonl", calls.concat());
+        let tools = home.put(
+            "tools.json",
+            &json!([text_tool("count"), text_tool("fire")]),
+        );
+        home.run(&["hints", &tools, "--tool", "count", "--result", &calls])
+            .out
+    };
+    let failure = |is_error| json!({"content": [{"type": "text", "text": "Error: too hot"}], "isError": is_error});
+    has(
+        &reason(None),
+        &["a guess, since no sample has failed", "files or pages"],
+    );
+    has(
+        &reason(Some(failure(true))),
+        &["a guess, since this server has flagged"],
+    );
+    lacks(&reason(Some(failure(false))), &["a guess"]);
+}

@@ -141,6 +141,17 @@ impl ResultEvidence<'_> {
         learned
     }
 
+    /// Why the general patterns are only a guess, unless the server is seen to fail without `isError`.
+    pub fn doubt_of_wordings(&self) -> Option<&'static str> {
+        if self.all().any(|reply| !reply.is_flagged && reply.failed()) {
+            None
+        } else if self.all().any(|reply| reply.is_flagged) {
+            Some("this server has flagged each failure as an error so far")
+        } else {
+            Some("no sample has failed so far")
+        }
+    }
+
     fn spares_successes(&self, test: &Test) -> bool {
         let mut successes = self.own.iter().filter(|reply| !reply.failed());
         !successes.any(|reply| reply.text_passes(test))
