@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::args::CheckArgs;
 use super::load::{LoadedSource, Matched, Matcher, Wanted};
-use super::{Done, Out, Stop, tell, warn};
+use super::{Done, Out, Stop, tell, warn, warn_of_doubts};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Result, problem};
 use crate::review::{Drift, Review};
@@ -86,6 +86,7 @@ fn check(
         None => vec![review.gone()],
         Some(matched) => match judge(&matched.review, &matched.subject) {
             Ok(_) => {
+                warn_of_doubts(&matched, file);
                 warn_of_stale_patch(&matched, file);
                 Vec::new()
             }

@@ -47,10 +47,14 @@ impl Review {
         review.rebase(subject);
         let drift: Vec<Drift> = Drift::distinct(&review.reopened).cloned().collect();
         // Drift breaks a review in many ways, and each is mended by settling the drift.
-        let fault = drift
+        let mut fault = drift
             .is_empty()
             .then(|| review.fault(subject, runtime))
             .flatten();
+        // With its schemas recorded and no drift, a review's fault is its own, such as a typing slip.
+        if let Some(fault) = fault.as_mut().filter(|_| self.reviewed.is_some()) {
+            fault.as_drift.clear();
+        }
         let blocked = Blocked {
             drift,
             fault,

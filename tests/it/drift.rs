@@ -246,3 +246,24 @@ fn a_change_to_a_field_that_is_both_routed_and_kept_is_one_change() {
         1
     );
 }
+
+#[test]
+fn a_slip_in_a_saved_review_is_a_fault_or_a_warning_and_no_drift() {
+    let check_with = |place: &str, slip: Value| {
+        let home = reviewed();
+        let mut review = home.get("out/job.review.json");
+        *review.pointer_mut(place).unwrap() = slip;
+        review["samples"] = json!([]);
+        home.run(&[
+            "check",
+            "source.json",
+            &home.put("slip.review.json", &review),
+        ])
+    };
+    check_with("/outputs/0/source", json!("output.titel"))
+        .exits(2)
+        .stderr_has(&["output.titel", "output.title"]);
+    check_with("/rules/0/cases/0/equals", json!(false))
+        .exits(0)
+        .stderr_has(&["failed is never reached"]);
+}
