@@ -238,10 +238,29 @@ pub(super) fn load_path(path: &Path) -> Result<Loaded> {
     let mut loaded = Loaded::default();
     if path != STDIN && path.is_dir() {
         load_folder(path, &mut loaded)?;
+        if loaded.tools.is_empty() && loaded.problems.is_empty() && review_files(path).is_ok() {
+            return Err(problem!("holds saved reviews, and no tools")
+                .at(label(path))
+                .next("Give the tools' file or server first, and then the reviews."));
+        }
     } else {
-        loaded.add(read_with(path, capabilities_in)?, origin_of(path));
+        let found =
+            read_with(path, capabilities_in).map_err(|problem| as_a_program(problem, path))?;
+        loaded.add(found, origin_of(path));
     }
     loaded.or_fail(&label(path))
+}
+
+/// A server's command is taken for a file if the `--` before it is forgotten.
+fn as_a_program(problem: Problem, path: &Path) -> Problem {
+    const PROGRAM_MARKS: [&[u8]; 2] = [b"#!", b"\x7fELF"];
+    let start = path.is_file().then(|| read_bytes(path).ok()).flatten();
+    if !start.is_some_and(|start| PROGRAM_MARKS.iter().any(|mark| start.starts_with(mark))) {
+        return problem;
+    }
+    problem!("this is a program, and not a list of tools")
+        .at(label(path))
+        .next("To start it as a server, put -- before it.")
 }
 
 /// The calls that come with a bundled example. No other tool has any.

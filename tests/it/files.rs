@@ -226,3 +226,18 @@ fn settings_change_keys_and_candidates_and_mistakes_are_reported() {
         );
     }
 }
+
+#[test]
+fn a_program_or_a_folder_of_reviews_as_the_source_is_named_as_that() {
+    let home = Home::new();
+    let script = home.write("server", "#!/bin/sh\nexec some-server\n");
+    home.run(&["list", &script])
+        .exits(2)
+        .stderr_has(&["is a program", "put -- before it"]);
+
+    let home = Home::new();
+    home.put("send.review.json", &plain_review("send"));
+    home.run(&["check", ".", &format!("{ASSETS}/geocode.json")])
+        .exits(2)
+        .stderr_has(&["holds saved reviews", "first"]);
+}
