@@ -164,9 +164,10 @@ fn the_screen_runs_what_it_has_published() {
     shows(
         &mut screen,
         "P enter enter",
-        &["workflow.send.v1", "X runs it"],
+        &["workflow.send.v1", "X runs it", "not saved yet: s"],
     );
-    shows(&mut screen, "P enter enter", &["Unchanged"]);
+    shows(&mut screen, "s P enter enter", &["Unchanged"]);
+    lacks(&screen.screen(), &["not saved"]);
     shows(
         &mut screen,
         "t r e hello enter X",

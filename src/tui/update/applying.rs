@@ -9,8 +9,8 @@ use crate::tui::event::Overwrite;
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
 use crate::tui::state::{
-    App, Ask, DecisionRow, EntryIndex, FollowUp, KnownWorkspace, Pane, SendGoal, Sending, Text,
-    TextLine, Tone,
+    App, Ask, DecisionRow, EntryIndex, FollowUp, KnownWorkspace, Pane, Progress, SendGoal, Sending,
+    Text, TextLine, Tone,
 };
 use crate::wf::Verdict;
 use crate::wf::{Destination, Export, LastSeen, Publication, artifact_id};
@@ -144,7 +144,8 @@ impl App {
                 entry.workspace = Some(KnownWorkspace::ours(applied.workspace));
                 let published = applied.published.map(|published| published.saved);
                 entry.published = published.or(entry.published.take());
-                self.report_applied(&heading, sending.goal);
+                let progress = entry.progress;
+                self.report_applied(&heading, sending.goal, progress);
             }
             Verdict::Invalid(diagnostics) => {
                 entry.diagnostics = diagnostics;
@@ -162,14 +163,22 @@ impl App {
         }
     }
 
-    fn report_applied(&mut self, heading: &str, goal: SendGoal) {
+    fn report_applied(&mut self, heading: &str, goal: SendGoal, progress: Progress) {
         self.farewell.note_applied(heading);
         self.farewell.wf_url = self.wf_server().map(|server| server.label.clone());
         let advice = match goal {
             SendGoal::Apply => String::new(),
             SendGoal::Publish => format!(" {} runs it.", self.keymap.first(Action::RunOnWf)),
         };
-        self.say(Tone::Good, format_args!("{heading}.{advice}"));
+        if progress == Progress::Saved {
+            return self.say(Tone::Good, format_args!("{heading}.{advice}"));
+        }
+        // The next `apply` reads the saved file, and would take wf back to what that says.
+        let save = self.keymap.first(Action::Save);
+        self.say(
+            Tone::Warning,
+            format_args!("{heading}.{advice} The review is not saved yet: {save}."),
+        );
     }
 
     fn show_diagnostics(&mut self, index: EntryIndex, heading: &str) {
