@@ -37,7 +37,24 @@ impl Review {
         for outcome in self.unknown_failures(subject) {
             doubts.push(format!("failures: {outcome} is no outcome of this wrapper"));
         }
+        doubts.extend(self.described_but_withdrawn(subject).map(|input| {
+            format!("description: it names {input}, which is no input of the wrapper")
+        }));
         doubts.extend(self.unreachable(subject).iter().map(ToString::to_string));
         doubts
+    }
+
+    /// The inputs that a client is told of by name, and cannot give. A name counts only in quotes,
+    /// since it is often a plain word too.
+    pub fn described_but_withdrawn(&self, subject: &Subject) -> impl Iterator<Item = &String> {
+        let description = match &self.description {
+            _ if self.runs_on.is_wf() || self.inputs.is_empty() => String::new(),
+            Some(own) => own.clone(),
+            None => self.tool_claims(&subject.capability).description,
+        };
+        self.inputs.keys().filter(move |input| {
+            let is_named = |quote: &char| description.contains(&format!("{quote}{input}{quote}"));
+            ['`', '\'', '"'].iter().any(is_named)
+        })
     }
 }

@@ -115,3 +115,20 @@ fn the_description_is_the_tools_as_reviewed_until_the_person_writes_one() {
     assert_eq!(saved["description"], "Posts.");
     assert_eq!(saved["tool_description"], "Sends it.");
 }
+
+#[test]
+fn a_served_description_that_names_a_withdrawn_input_is_warned_of() {
+    let warning = "The description still names limit";
+    let mut tool = plain("send");
+    tool["description"] = json!("Sends a query. Give 'limit' for fewer.");
+    let review = |runs_on| json!({"version": 2, "capability": "send", "runs_on": runs_on, "inputs": {"limit": "hide"}});
+    for (runs_on, is_warned) in [("serve", true), ("wf", false)] {
+        let home = Home::new();
+        let (tool, review) = (
+            home.put("t.json", &tool),
+            home.put("r.json", &review(runs_on)),
+        );
+        let screen = home.open_wide(&[&tool, "--review", &review]).screen();
+        assert_eq!(screen.contains(warning), is_warned, "{screen}");
+    }
+}

@@ -1,6 +1,6 @@
 //! The rows of the Decisions pane.
 
-use super::warnings::{WfLimits, retry_warning};
+use super::warnings::{WfLimits, description_warning, retry_warning};
 use super::{CatalogEntry, Warning, WarningKind};
 use crate::capability::Kind;
 use crate::review::{Concern, Drift, Item, Question, Unreachable};
@@ -161,6 +161,7 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
         );
     }
     rows.extend(retry_warning(entry).map(DecisionRow::Warning));
+    rows.extend(description_warning(entry).map(DecisionRow::Warning));
     if !rows.is_empty() {
         rows.push(DecisionRow::Gap);
     }

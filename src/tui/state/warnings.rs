@@ -20,6 +20,7 @@ pub enum WarningKind {
     Limit,
     LimitsToKnow,
     Retry,
+    Description,
     Unreachable,
     Diagnostic,
 }
@@ -91,5 +92,20 @@ pub fn retry_warning(entry: &CatalogEntry) -> Option<Warning> {
                call may have had its effect by then. This tool does not claim to be read-only or \
                idempotent."
             .to_owned(),
+    })
+}
+
+/// A model that reads of an input will try to give it.
+pub fn description_warning(entry: &CatalogEntry) -> Option<Warning> {
+    let input = entry
+        .review
+        .described_but_withdrawn(&entry.subject)
+        .next()?;
+    Some(Warning {
+        kind: WarningKind::Description,
+        title: format!("The description still names {input}"),
+        text: format!(
+            "A client is told of {input}, and is refused if it gives that. Reword the Description row."
+        ),
     })
 }

@@ -16,6 +16,7 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         WarningKind::Limit => "A wf limit",
         WarningKind::LimitsToKnow => "What could fail a run on wf",
         WarningKind::Retry => "Retries",
+        WarningKind::Description => "The description",
         WarningKind::Unreachable => "Never reached",
         WarningKind::Diagnostic => "wf rejects this",
     };
