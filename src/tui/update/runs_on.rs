@@ -28,9 +28,7 @@ impl App {
     pub(super) fn say_switched(&mut self, because: &str) {
         self.say(
             Tone::Warning,
-            format_args!(
-                "This wrapper now runs on serve, as an MCP tool. wf alone will not do: {because}."
-            ),
+            format_args!("This now runs on serve, as an MCP tool. Not on wf: {because}."),
         );
     }
 

@@ -35,7 +35,12 @@ impl Detail {
     /// Puts the lines between an output field's summary and its description.
     pub(super) fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
         let field = entry.subject.field(path);
-        let mut text = vec![TextLine::plain(summary(field))];
+        let mut outline = summary(field);
+        // The list may be empty, but what a person wants to know is whether each item has the field.
+        if path.is_in_list() && field.is_some_and(|field| field.required) {
+            outline = outline.replace("may be absent", "in every item");
+        }
+        let mut text = vec![TextLine::plain(outline)];
         text.extend(lines);
         text.extend(description(field));
         Self::new(path.source(), text)
