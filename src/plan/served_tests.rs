@@ -87,8 +87,18 @@ fn decisions() -> impl Strategy<Value = Value> {
     );
     let on_error = one_of(json!([{"outcome": "down"}, {"fail": "No."}, {"fail_with": "output.a"}]));
     let kept = prop_oneof![4 => outputs("output", 2), 1 => outputs("parsed", 2)];
-    (prop::collection::vec(rule, 0..3), kept, on_error).prop_map(|(rules, outputs, on_error)| {
-        json!({"parse": {"source": "text", "as": "json"}, "rules": rules, "outputs": outputs, "on_error": on_error})
+    let error_cases = one_of(json!([[], [{"contains": "a", "outcome": "refused"}]]));
+    let parts = (
+        prop::collection::vec(rule, 0..3),
+        kept,
+        error_cases,
+        on_error,
+    );
+    parts.prop_map(|(rules, outputs, error_cases, on_error)| {
+        json!({
+            "parse": {"source": "text", "as": "json"}, "rules": rules, "outputs": outputs,
+            "error_cases": error_cases, "on_error": on_error,
+        })
     })
 }
 
