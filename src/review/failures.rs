@@ -31,14 +31,16 @@ impl Review {
 
     /// The outcomes that are errors to a caller, beside those that always are.
     pub fn listed_failures(&self) -> Vec<String> {
-        let usual = || USUAL_FAILURES.map(str::to_owned).into();
-        self.failures.clone().unwrap_or_else(usual)
+        match &self.failures {
+            Some(listed) => listed.iter().cloned().collect(),
+            None => USUAL_FAILURES.map(str::to_owned).into(),
+        }
     }
 
     /// Whether a caller sees this outcome as an error.
     pub fn is_failure(&self, outcome: &str) -> bool {
         let is_listed = match &self.failures {
-            Some(listed) => listed.iter().any(|listed| listed == outcome),
+            Some(listed) => listed.contains(outcome),
             None => USUAL_FAILURES.contains(&outcome),
         };
         is_listed || self.is_always_a_failure(outcome)
@@ -58,8 +60,9 @@ impl Review {
     }
 
     /// A list that says what is so anyway is left out of the file.
-    pub(super) fn list_failures(&mut self, failures: Vec<String>) {
-        let is_listed = |usual: &&str| failures.iter().any(|listed| listed == usual);
+    pub(super) fn list_failures(&mut self, failures: impl IntoIterator<Item = String>) {
+        let failures = IndexSet::from_iter(failures);
+        let is_listed = |usual: &&str| failures.contains(*usual);
         let is_usual =
             failures.len() == USUAL_FAILURES.len() && USUAL_FAILURES.iter().all(is_listed);
         self.failures = (!is_usual).then_some(failures);
@@ -70,14 +73,19 @@ impl Review {
         let Meaning::Status { .. } = meaning else {
             return;
         };
+        let mut failures: IndexSet<String> = self.listed_failures().into_iter().collect();
+        let listed = failures.len();
         for case in &rule.cases {
             let value = case.test.equal_to().and_then(|value| value.as_str());
             if let Some(outcome) = &case.outcome
                 && value.is_some_and(is_bad_news)
-                && !self.is_failure(outcome)
+                && !self.is_always_a_failure(outcome)
             {
-                self.set_failure(outcome, true);
+                failures.insert(outcome.clone());
             }
+        }
+        if failures.len() > listed {
+            self.list_failures(failures);
         }
     }
 
@@ -102,11 +110,11 @@ impl Review {
         let known = before.named_outcomes(subject);
         let mut renamed = Vec::new();
         for arm in new.arms() {
-            let was = same_arm(old, &new, arm).and_then(|arm| old.outcome(arm));
             if let Some(outcome) = new.outcome(arm)
-                && was.is_some_and(|was| before.is_failure(was))
                 && !known.contains(outcome)
                 && !self.is_failure(outcome)
+                && let Some(was) = same_arm(old, &new, arm).and_then(|arm| old.outcome(arm))
+                && before.is_failure(was)
             {
                 self.set_failure(outcome, true);
                 renamed.push(outcome.to_owned());

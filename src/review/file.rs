@@ -1,6 +1,7 @@
 //! The review as a file, in each format that has been released. See `docs/review-file.md`.
 
-use serde::Deserialize;
+use indexmap::IndexSet;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::{Change, Concern, Drift, DriftKind, Output, Place, Review};
@@ -23,6 +24,13 @@ const KEYS_OF_FORMAT_2: &[&str] = &[
     "tool_annotations",
     "origin",
 ];
+
+/// Reads by way of a list, so that a mistake is not told that JSON should hold "a set".
+pub(super) fn list_as_set<'de, D: Deserializer<'de>>(
+    source: D,
+) -> Result<Option<IndexSet<String>>, D::Error> {
+    Ok(Option::<Vec<String>>::deserialize(source)?.map(IndexSet::from_iter))
+}
 
 impl Review {
     pub fn from_json(value: Value) -> Result<Self> {

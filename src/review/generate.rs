@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Arm, Possible, Review, Rule, Sample, SampleKind};
+use super::{Arm, CaseIndex, Possible, Review, Rule, Sample, SampleKind};
 use crate::capability::{ERROR, Reply};
 use crate::hints::Subject;
 use crate::matching::Test;
 use crate::schema::{FieldGoal, Fill, GoalValue, Start, make_example};
 
 /// More outcomes than this get no generated sample of their own.
-const MAX_GENERATED: usize = 32;
+pub(super) const MAX_GENERATED: usize = 32;
+/// Making a sample reads the whole schema, so a rule with thousands of cases must not try each.
+const MAX_ATTEMPTS: usize = 4 * MAX_GENERATED;
 
 impl Review {
     pub fn generated_samples(&self, subject: &Subject) -> Vec<Sample> {
@@ -21,6 +23,7 @@ impl Review {
             usual_outcome: self.usual_outcome(subject),
             samples: Vec::new(),
             reached: HashSet::new(),
+            attempts: 0,
             to_pass: Vec::new(),
         };
         // A made-up string field would never parse, so the schema's examples would say nothing.
@@ -59,6 +62,7 @@ struct Generator<'a> {
     /// The sample of a call with nothing the matter comes first.
     samples: Vec<Sample>,
     reached: HashSet<&'a str>,
+    attempts: usize,
     /// What a result must be like to get past the rules so far.
     to_pass: Vec<FieldGoal>,
 }
@@ -76,9 +80,11 @@ impl<'a> Generator<'a> {
     }
 
     fn add_for_arm(&mut self, rule: &Rule, arm: Arm, outcome: &'a str) {
-        if self.reached.contains(outcome) || self.reached.len() >= MAX_GENERATED {
+        let has_enough = self.reached.len() >= MAX_GENERATED || self.attempts >= MAX_ATTEMPTS;
+        if has_enough || self.reached.contains(outcome) {
             return;
         }
+        self.attempts += 1;
         let goals = [&self.to_pass[..], &[goal(rule, &[arm])]].concat();
         let example = make_example(self.schema(), Fill::Optional, &goals);
         if !example.meets_goals {
@@ -162,7 +168,8 @@ pub(super) fn case_name(rule: &Rule, position: usize) -> String {
 /// Values near the rule's tests that take this arm.
 pub(super) fn values_taking(rule: &Rule, arm: Arm) -> impl Iterator<Item = Value> {
     let edges = rule.cases.iter().flat_map(|case| case.test.edge_values());
-    edges.filter(move |value| rule.arm_for(Some(value)) == arm)
+    let cases = CaseIndex::of(rule);
+    edges.filter(move |value| cases.arm_for(value) == arm)
 }
 
 /// A value that takes one of these arms. Real values are preferred to missing ones.

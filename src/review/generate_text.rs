@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::generate::{case_name, generated, values_taking};
+use super::generate::{MAX_GENERATED, case_name, generated, values_taking};
 use super::{Arm, Review, Rule, Sample, error_that};
 use crate::capability::Reply;
 use crate::hints::Subject;
@@ -23,19 +23,24 @@ impl Review {
             };
             samples.push(generated(name, self.reply_saying(PLAIN_TEXT)));
         }
-        for rule in &self.rules {
-            for (position, case) in rule.cases.iter().enumerate() {
-                let mut values = values_taking(rule, Arm::Case(position));
-                let text = values.find_map(|value| self.text_with(rule, value));
-                if let Some(text) = text.filter(|_| case.outcome.is_some()) {
-                    samples.push(generated(
-                        &case_name(rule, position),
-                        self.reply_saying(&text),
-                    ));
-                }
+        for (rule, position) in self.ending_cases_on_text().take(MAX_GENERATED) {
+            let mut values = values_taking(rule, Arm::Case(position));
+            if let Some(text) = values.find_map(|value| self.text_with(rule, value)) {
+                let name = case_name(rule, position);
+                samples.push(generated(&name, self.reply_saying(&text)));
             }
         }
         samples
+    }
+
+    /// The cases that end in an outcome, in rules on the text or on what is parsed from it.
+    fn ending_cases_on_text(&self) -> impl Iterator<Item = (&Rule, usize)> {
+        let reads_text = |rule: &&Rule| matches!(rule.source.start(), Start::Text | Start::Parsed);
+        self.rules.iter().filter(reads_text).flat_map(|rule| {
+            (0..rule.cases.len())
+                .filter(|position| rule.cases[*position].outcome.is_some())
+                .map(move |position| (rule, position))
+        })
     }
 
     /// An error for each of its cases that has an obvious example.

@@ -45,6 +45,7 @@ pub use decide::Decision;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
 pub use faults::{can_be_a_message, check_argument, check_name};
+use indexmap::IndexSet;
 pub use learn::Proposals;
 pub use merge::Merge;
 pub use outputs::{Extract, Output, kept_fields};
@@ -86,8 +87,12 @@ pub struct Review {
     pub rejected: BTreeSet<FieldPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_outcome: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub failures: Option<Vec<String>>,
+    #[serde(
+        default,
+        deserialize_with = "file::list_as_set",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failures: Option<IndexSet<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outputs: Option<Vec<Output>>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Arm, Case, Possible, Rule};
+use super::{Arm, Case, CaseIndex, Possible, Rule};
 use crate::hints::{Candidate, CodeKind, Edition, Meaning, Role, Subject, status_outcomes};
 use crate::matching::Test;
 use crate::schema::{Field, FieldPath, JsonType, Start};
@@ -117,10 +117,13 @@ impl Rule {
             Meaning::Status { .. } => {
                 let carry_on = candidate.meaning.carry_on_in(edition);
                 let values = carry_on.iter().map(|value| Value::from(value.as_str()));
+                let (own_cases, proposed_cases) = (CaseIndex::of(self), CaseIndex::of(&proposed));
                 let calm_arm = |value: Value| {
-                    Some(CalmArm {
-                        arm: Arm::Case(self.case_for(&value)?),
-                        outcome: proposed.outcome_for(&value).map(str::to_owned),
+                    let arm = own_cases.arm_for(&value);
+                    let outcome = proposed.outcome(proposed_cases.arm_for(&value));
+                    matches!(arm, Arm::Case(_)).then(|| CalmArm {
+                        arm,
+                        outcome: outcome.map(str::to_owned),
                     })
                 };
                 values.filter_map(calm_arm).collect()

@@ -1,5 +1,7 @@
 //! Whether a decision about one capability can be offered to another.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::{Case, Decision, Output, Review, kept_fields};
@@ -66,14 +68,14 @@ fn has_all_picked(output: &Output, from: &Subject, to: &Subject) -> bool {
         })
 }
 
+fn without_null(values: &[Value]) -> HashSet<&Value> {
+    values.iter().filter(|value| !value.is_null()).collect()
+}
+
 /// The same type and the same values, null aside.
 fn is_same_field(one: Field, other: Field) -> bool {
-    let all_in = |some: &[Value], all: &[Value]| {
-        some.iter()
-            .all(|value| value.is_null() || all.contains(value))
-    };
     let has_same_values = match (one.node.values(), other.node.values()) {
-        (Some(these), Some(those)) => all_in(these, those) && all_in(those, these),
+        (Some(these), Some(those)) => without_null(these) == without_null(those),
         (these, those) => these == those,
     };
     has_same_values && one.types().without_null() == other.types().without_null()

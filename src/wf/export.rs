@@ -1,5 +1,7 @@
 //! Everything that may leave the program for wf, behind the gate.
 
+use std::collections::HashSet;
+
 use std::sync::Arc;
 
 use json_patch::jsonptr::PointerBuf;
@@ -39,10 +41,10 @@ impl Export {
     /// For a review that runs on `serve`, and the tool that wf lists for it. wf has only the
     /// served tool to show, and that it is served proves that the review passed the gate.
     pub fn of_listed(review: Review, listed: Capability) -> Result<Self> {
-        let outcomes = served_outcomes(&listed)?;
+        let outcomes: HashSet<_> = served_outcomes(&listed)?.into_iter().collect();
         let rules = review.rules.iter();
         let mut named = rules.flat_map(|rule| rule.arms().filter_map(|arm| rule.outcome(arm)));
-        if let Some(lacking) = named.find(|name| !outcomes.iter().any(|listed| listed == name)) {
+        if let Some(lacking) = named.find(|name| !outcomes.contains(*name)) {
             return Err(problem!("{} has no outcome {lacking}", listed.name));
         }
         Self::around(review, listed)

@@ -6,8 +6,11 @@ use serde_json::Value;
 
 use super::{Change, Drift, DriftKind, Place};
 use crate::hints::{Subject, status_outcomes};
+use crate::json::ValueKey;
 use crate::review::faults::{allows, can_be_a_message};
-use crate::review::{Case, Concern, Input, OnError, Output, Review, Rule, outcome_named};
+use crate::review::{
+    Arm, Case, CaseIndex, Concern, Input, OnError, Output, Review, Rule, outcome_named,
+};
 use crate::schema::{FieldPath, JsonType};
 
 /// An outcome for each value. Strings are named together, so that `A+` and `A-` stay apart.
@@ -62,8 +65,12 @@ impl Review {
             .unwrap_or_default();
         let mut named = Rule::on(path.clone());
         for rule in self.rules.iter_mut().filter(|rule| rule.source == *path) {
+            let cases = CaseIndex::of(rule);
+            let mut added = Vec::new();
+            let mut seen = HashSet::new();
             for (value, own_name) in values.iter().zip(outcomes_named(values)) {
-                if value.is_null() || old_values.contains(value) || rule.case_for(value).is_some() {
+                let is_new = !old_values.contains(value) && seen.insert(ValueKey(value));
+                if !is_new || cases.arm_for(value) != Arm::Otherwise {
                     continue;
                 }
                 let outcome = rule.otherwise.as_ref().unwrap_or(&own_name);
@@ -71,8 +78,9 @@ impl Review {
                 if rule.otherwise.is_none() {
                     named.cases.push(case.clone());
                 }
-                rule.cases.push(case);
+                added.push(case);
             }
+            rule.cases.extend(added);
         }
         if let Some(candidate) = now.candidate(path) {
             self.list_failures_of(&named, &candidate.meaning);

@@ -3,6 +3,7 @@
 mod drift;
 mod failures;
 mod file;
+mod generated;
 mod lists;
 mod merging;
 mod reach;

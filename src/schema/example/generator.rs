@@ -255,11 +255,12 @@ impl<'a> ExampleGenerator<'a> {
 
 /// A value that a goal or the schema itself names, if one of them fits and meets the goals.
 fn ready_value(schemas: &SchemaSet, place: &ExamplePlace) -> Option<Value> {
+    // The goals are asked first, since the schema may have to search a long list for each value.
     place
         .wanted_values()
         .chain(schemas.suggested_values())
         .chain(schemas.listed_values().unwrap_or_default())
-        .find(|value| !value.is_null() && schemas.allows(value) && place.is_satisfied_by(value))
+        .find(|value| !value.is_null() && place.is_satisfied_by(value) && schemas.allows(value))
         .cloned()
 }
 

@@ -1,6 +1,6 @@
 //! What several subschemas allow together: all of them at once, or any one of them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -141,6 +141,7 @@ fn values_in_all(parts: &[Constraints]) -> Option<Arc<[Value]>> {
     let mut lists = parts.iter().filter_map(|part| part.values.as_ref());
     let mut common = lists.next()?.clone();
     for list in lists {
+        let list: HashSet<&Value> = list.iter().collect();
         common = common
             .iter()
             .filter(|value| list.contains(value))

@@ -1,5 +1,6 @@
 //! The kinds of step that wrappers use.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -7,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{Binding, Condition, END, StepId, Write, only_ok};
 use crate::capability::{ArtifactVersion, OK};
-use crate::json::{equal, typed};
+use crate::json::{ValueKey, typed};
 use crate::problem::{Result, problem};
 use crate::wf::paths::GraphPath;
 
@@ -186,15 +187,16 @@ impl Step {
 
 impl Match {
     fn clauses(&self) -> Vec<Clause> {
+        // wf puts the cases in a dictionary, so of two equal values the later one's target counts.
+        let mut targets = HashMap::new();
+        for case in &self.cases {
+            targets.insert(ValueKey(&case.equals), &case.then);
+        }
         let clause = |case: &MatchCase| {
-            // wf puts the cases in a dictionary, so of two equal values the later one's target counts.
-            let last_equal = self
-                .cases
-                .iter()
-                .rfind(|other| equal(&other.equals, &case.equals));
+            let target = targets.get(&ValueKey(&case.equals)).copied();
             Clause {
                 test: Condition::equals(&self.value, case.equals.clone()),
-                then: last_equal.unwrap_or(case).then.clone(),
+                then: target.unwrap_or(&case.then).clone(),
             }
         };
         self.cases.iter().map(clause).collect()

@@ -16,7 +16,11 @@ use crate::wf::paths::{GraphPath, Store};
 const WF_REJECTS: &str = "wf would reject this draft.";
 
 pub fn check_draft(draft: &Draft, capability: &Capability) -> Result<()> {
-    let lint = Lint { draft, capability };
+    let lint = Lint {
+        draft,
+        capability,
+        outcomes: draft.outcomes.iter().map(String::as_str).collect(),
+    };
     lint.destination(&draft.start)
         .map_err(|problem| problem.at("start"))?;
     lint.bindings(&draft.output, &names_in(&draft.output_schema))
@@ -42,6 +46,8 @@ struct Signature<'a> {
 struct Lint<'a> {
     draft: &'a Draft,
     capability: &'a Capability,
+    /// Those that the draft declares.
+    outcomes: HashSet<&'a str>,
 }
 
 impl<'a> Lint<'a> {
@@ -143,12 +149,7 @@ impl<'a> Lint<'a> {
     }
 
     fn outcome(&self, outcome: &str) -> Result<()> {
-        if self
-            .draft
-            .outcomes
-            .iter()
-            .any(|declared| declared == outcome)
-        {
+        if self.outcomes.contains(outcome) {
             return Ok(());
         }
         Err(
