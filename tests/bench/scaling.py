@@ -5,6 +5,7 @@ import fcntl
 import json
 import os
 import pty
+import select
 import statistics
 import struct
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 
 PROGRAM = Path(__file__).resolve().parents[2] / "target" / "release" / "wrapwright"
 RUNS = 3
+PATIENCE_SECONDS = 30
 
 
 def write_tools(folder: Path, count: int, fields: dict) -> None:
@@ -35,6 +37,9 @@ def on_screen(folder: Path, keys_before: bytes, ready: bytes, key: bytes, done: 
         os.write(master, keys)
         drawn = b""
         while word not in drawn:
+            if not select.select([master], [], [], PATIENCE_SECONDS)[0]:
+                screen.kill()
+                raise TimeoutError(f"{word!r} was not drawn after {keys!r}, only {drawn[-500:]!r}")
             drawn += os.read(master, 65536)
 
     press_and_see(b"", b"quit")
@@ -42,7 +47,8 @@ def on_screen(folder: Path, keys_before: bytes, ready: bytes, key: bytes, done: 
     start = time.perf_counter()
     press_and_see(key, done)
     seconds = time.perf_counter() - start
-    screen.terminate()
+    # A gentler signal would have it print what it saved, which nobody reads here.
+    screen.kill()
     screen.wait()
     os.close(master)
     os.close(slave)
