@@ -269,7 +269,7 @@ impl App {
                 self.all_decided()
             }
             None => format!(
-                "{} quits and prints how to use it.",
+                "{} quits and prints the next steps.",
                 self.keymap.first(Action::Quit)
             ),
         };
