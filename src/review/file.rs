@@ -42,20 +42,22 @@ impl Review {
             }
             _ => Map::new(),
         };
-        match keys
-            .shift_remove("version")
-            .and_then(|version| version.as_u64())
-        {
+        let Some(version) = keys.shift_remove("version") else {
+            let problem = problem!("this is not a review: it lacks \"version\": {FORMAT}");
+            return Err(problem.next("Give a .review.json file."));
+        };
+        match version.as_u64() {
             Some(1) => from_format_1(keys),
             Some(FORMAT) => typed(keys.into()),
             Some(newer) if newer > FORMAT => Err(problem!(
                 "a newer wrapwright wrote this review (format {newer})"
             )
             .next("Upgrade wrapwright to open it.")),
-            _ => Err(
-                problem!("this is not a review: it lacks \"version\": {FORMAT}")
-                    .next("Give a .review.json file."),
-            ),
+            _ => Err(problem!("{version} is no format of a review")
+                .at("version")
+                .next(format_args!(
+                    "Write \"version\": {FORMAT}, or give a .review.json file."
+                ))),
         }
     }
 

@@ -161,3 +161,12 @@ fn a_bad_value_is_refused_with_its_place_and_cause() {
         );
     }
 }
+
+#[test]
+fn a_version_that_is_no_whole_number_is_not_said_to_be_missing() {
+    for version in [json!("2"), json!(2.5), json!(0)] {
+        let said = refusal(2, &json!({"version": version}));
+        let cause = format!("version: {version} is no format");
+        assert!(said.starts_with(&cause), "{said}");
+    }
+}
