@@ -31,14 +31,11 @@ impl RecordedCall {
             return Ok(Vec::new());
         }
         if json::is_lines(text) {
-            let lines = (1..)
-                .zip(text.lines())
-                .filter(|(_, line)| !line.trim().is_empty());
             let read_line = |(number, line)| {
                 Self::read(json::parse_line(line, number)?)
                     .map_err(|problem| problem.at(format_args!("line {number}")))
             };
-            return lines.map(read_line).collect();
+            return json::data_lines(text).map(read_line).collect();
         }
         match json::parse(text)? {
             Value::Array(calls) if calls.iter().all(is_call) => {

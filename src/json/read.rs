@@ -115,12 +115,18 @@ fn syntax_problem(error: ParseError, first_line: usize) -> Problem {
         .because(error)
 }
 
+/// The lines that are neither blank nor a comment, each with its number.
+pub fn data_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let holds_data = |line: &str| !line.is_empty() && !line.starts_with("//");
+    (1..)
+        .zip(text.lines())
+        .filter(move |(_, line)| holds_data(line.trim()))
+}
+
 /// Whether this is JSON Lines: at least two lines, of which half or more are whole objects.
 pub fn is_lines(text: &str) -> bool {
-    let lines: Vec<&str> = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with("//"))
+    let lines: Vec<&str> = data_lines(text)
+        .map(|(_, line)| line.trim())
         .take(LINES_SAMPLED)
         .collect();
     // One document can have an object on each line too, but its first line only opens it.

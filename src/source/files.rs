@@ -190,12 +190,9 @@ fn capabilities_in(text: &str) -> Result<Found> {
 
 /// In JSON Lines, a bad line costs only itself.
 fn add_lines(text: &str, found: &mut Found) {
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in json::data_lines(text) {
         if found.is_full() {
             return;
-        }
-        if line.trim().is_empty() || line.trim_start().starts_with("//") {
-            continue;
         }
         match json::parse_line(line, number) {
             Ok(value) => found.add(value, &format!("line {number}")),

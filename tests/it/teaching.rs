@@ -324,3 +324,14 @@ fn catching_failures_is_a_guess_until_one_is_seen_in_text() {
     );
     lacks(&reason(Some(failure(false))), &["a guess"]);
 }
+
+#[test]
+fn recorded_calls_may_have_comment_lines() {
+    let home = Home::new();
+    let calls = [
+        "// recorded on Monday\n".to_owned(),
+        recorded("count", "top", "There are 2 pots here."),
+        recorded("count", "low", "No pots."),
+    ];
+    ends(&with_calls(&home, &calls), &[("top", "ok"), ("low", "ok")]);
+}
