@@ -246,3 +246,14 @@ fn a_source_of_wf_starts_beside_its_configuration() {
     let started = facts(&project.list("shop/sub", &[], &[]));
     assert_eq!(started["folder"], project.real_path("shop"));
 }
+
+#[test]
+fn toml_is_known_by_its_extension_in_any_case() {
+    let project = Project::new();
+    let entry = format!(
+        "[mcp_servers.one]\ncommand = '{}'\nargs = ['launch']\n",
+        mock_mcp()
+    );
+    let config = project.0.write("CONFIG.TOML", entry);
+    project.list("shop", &["--config", &config], &[]).exits(0);
+}

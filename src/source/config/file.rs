@@ -71,7 +71,7 @@ impl ConfigFile {
         if self
             .path
             .extension()
-            .is_some_and(|extension| extension == "toml")
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
         {
             return parse_toml(text);
         }
