@@ -49,7 +49,7 @@ impl Subject {
             BadgeReason::NoOutputSchema
         } else if self.is_untyped() {
             BadgeReason::NoOutputFields
-        } else if self.nested().next().is_some() {
+        } else if self.has_nested_output {
             BadgeReason::NestedOutput
         } else if self.inputs.root().member_count() == 0 {
             BadgeReason::NoInputs

@@ -61,6 +61,8 @@ pub struct Subject {
     /// Whether samples are in view that the review does not keep. Only then must what samples
     /// suggest be decided, for a saved review must stand without them.
     pub has_fresh_samples: bool,
+    /// Every frame shows the badge, and must not search thousands of fields for it.
+    has_nested_output: bool,
     control_names: ControlNames,
 }
 
@@ -133,14 +135,17 @@ impl Subject {
             proposed_parse: None,
             is_parse_needless: false,
             has_fresh_samples: false,
+            has_nested_output: false,
             control_names: control_names.clone(),
         };
         Ok(subject.surveyed())
     }
 
     fn surveyed(self) -> Self {
+        let has_nested_output = self.nested().next().is_some();
         Self {
             candidates: candidates::find(&self),
+            has_nested_output,
             ..self
         }
     }
