@@ -1,5 +1,7 @@
 //! What one reply is, judged by itself.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::formats::ParseChoice;
@@ -94,12 +96,15 @@ impl<'a> JudgedReply<'a> {
         text.is_some_and(|text| test.holds_for_text(text))
     }
 
-    pub fn parsed_by(&self, choice: &ParseChoice) -> Option<Value> {
+    pub fn parsed_by(&self, choice: &ParseChoice) -> Option<Cow<'_, Value>> {
+        if let Some(data) = self.spelled.as_ref().filter(|data| data.choice == *choice) {
+            return Some(Cow::Borrowed(&data.value));
+        }
         let source = match &choice.field {
             Some(path) => path.find(self.structured?)?.as_str()?,
             None => self.text.as_deref()?,
         };
-        choice.format.parse(source)
+        choice.format.parse(source).map(Cow::Owned)
     }
 }
 

@@ -186,9 +186,9 @@ fn is_bad(value: &str) -> bool {
         || (has_word(value, status_words::GOOD) && has_word(value, status_words::NEGATIONS))
 }
 
-fn data_of<'a>(reply: &JudgedReply<'a>, parse: Option<&ParseChoice>) -> Option<Cow<'a, Value>> {
+fn data_of<'a>(reply: &'a JudgedReply, parse: Option<&ParseChoice>) -> Option<Cow<'a, Value>> {
     match parse {
-        Some(choice) => reply.parsed_by(choice).map(Cow::Owned),
+        Some(choice) => reply.parsed_by(choice),
         None => reply.structured.map(Cow::Borrowed),
     }
 }

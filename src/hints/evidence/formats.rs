@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use serde_json::Value;
-
 use super::answer::{AnswerKind, JudgedReply};
 use super::text_form::is_collection;
 use super::{Learned, ResultEvidence};
@@ -136,7 +134,7 @@ impl ResultEvidence<'_> {
             return None;
         }
         let successes = self.own.iter().filter(|reply| !reply.failed());
-        let parsed: Option<Vec<Value>> = successes.map(|reply| reply.parsed_by(choice)).collect();
+        let parsed: Option<Vec<_>> = successes.map(|reply| reply.parsed_by(choice)).collect();
         let in_data = parsed?.len();
         let in_prose = |replies: &[JudgedReply]| {
             let failures = replies.iter().filter(|reply| reply.fails_in_prose());
