@@ -66,6 +66,7 @@ fn read_within_limit(reader: impl Read, stated_size: usize) -> Result<Vec<u8>> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
+    json::check_room(&bytes)?;
     Ok(bytes)
 }
 

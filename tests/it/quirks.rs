@@ -136,3 +136,29 @@ fn each_http_status_is_put_into_words() {
     });
     list_at(&old).exits(2).stderr_has(&["old SSE transport"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn dense_json_is_refused_where_it_would_not_fit_in_memory() {
+    let home = Home::new();
+    let schema = format!(r#"{{"examples":[{}0]}}"#, "0,".repeat(10_000_000));
+    let page = format!(r#"{{"tools":[{{"name":"t","inputSchema":{schema}}}]}}"#);
+    let file = home.write("tools.json", &page);
+    let ran = std::process::Command::new("sh")
+        .args([
+            "-c",
+            r#"ulimit -v 1048576; exec "$@""#,
+            "sh",
+            PROGRAM,
+            "list",
+            &file,
+        ])
+        .envs(home.variables())
+        .output()
+        .unwrap();
+    assert_eq!(ran.status.code(), Some(2));
+    has(
+        &String::from_utf8_lossy(&ran.stderr),
+        &["tools.json", "memory limit of 1024 MiB"],
+    );
+}

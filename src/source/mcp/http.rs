@@ -24,7 +24,7 @@ use tokio::time::timeout;
 use super::failure::{Breach, Challenge, McpFailure};
 use super::messages::{Backlog, read_message};
 use crate::http::redirect_target;
-use crate::json::{MAX_BYTES, compact};
+use crate::json::{MAX_BYTES, check_room, compact};
 
 const JSON: &str = "application/json";
 const EVENTS: &str = "text/event-stream";
@@ -175,7 +175,9 @@ impl McpHttpClient {
         let mend = move |event: Result<Sse, SseError>| {
             let mut event = event?;
             let data = event.data.as_deref().unwrap_or_default();
-            let sound = serde_json::from_str::<ServerJsonRpcMessage>(data).ok();
+            let sound = check_room(data.as_bytes())
+                .ok()
+                .and_then(|()| serde_json::from_str::<ServerJsonRpcMessage>(data).ok());
             let is_sound = sound.is_some();
             let Some(message) = sound.or_else(|| read_message(data.as_bytes())) else {
                 return Ok(event);

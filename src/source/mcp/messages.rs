@@ -24,6 +24,7 @@ pub(super) const MOST_WAITING_REQUESTS: usize = 8192;
 /// result on a copy of them, which takes several times as long as reading them.
 pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     const MARKS: [&str; 3] = ["content", "structuredContent", "tools"];
+    json::check_room(bytes).ok()?;
     // Unlike `from_slice`, `parse` is not generic, so it has the optimisation of serde_json's build.
     let mut response: Value = str::from_utf8(bytes).ok()?.parse().ok()?;
     let id = RequestId::deserialize(response.get("id")?).ok()?;
@@ -36,6 +37,10 @@ pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 
 /// None for stray output, such as a banner.
 pub(super) fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+    if let Err(problem) = json::check_room(bytes) {
+        let id = answered_id(&String::from_utf8_lossy(bytes))?;
+        return Some(unreadable(id, problem.cause_in_place()));
+    }
     if let Ok(message) = serde_json::from_slice(bytes) {
         return Some(message);
     }
@@ -48,14 +53,23 @@ fn plain(id: RequestId, result: Value) -> ServerJsonRpcMessage {
     ServerJsonRpcMessage::response(ServerResult::CustomResult(CustomResult(result)), id)
 }
 
-/// An answer that cannot be read still ends the wait for it, if it says whose it is.
-fn salvage(text: &str) -> Option<ServerJsonRpcMessage> {
-    let result = member(text, "result");
-    let is_a_message = result.or(member(text, "jsonrpc")).is_some();
+fn unreadable(id: RequestId, why: String) -> ServerJsonRpcMessage {
+    ServerJsonRpcMessage::error(ErrorData::new(UNREADABLE, why, None), Some(id))
+}
+
+/// The request that the text answers, found without parsing it.
+fn answered_id(text: &str) -> Option<RequestId> {
+    let is_a_message = member(text, "result").or(member(text, "jsonrpc")).is_some();
     if !is_a_message || member(text, "method").is_some() {
         return None;
     }
-    let id: RequestId = serde_json::from_str(member(text, "id")?).ok()?;
+    serde_json::from_str(member(text, "id")?).ok()
+}
+
+/// An answer that cannot be read still ends the wait for it, if it says whose it is.
+fn salvage(text: &str) -> Option<ServerJsonRpcMessage> {
+    let id = answered_id(text)?;
+    let result = member(text, "result");
     // Of a line that is cut off, nobody knows how many tools are missing.
     let is_whole = text.trim_end().ends_with('}');
     if let Some(page) = result.filter(|_| is_whole).and_then(tool_by_tool) {
@@ -65,8 +79,7 @@ fn salvage(text: &str) -> Option<ServerJsonRpcMessage> {
         Err(problem) => problem.cause_in_place(),
         Ok(_) => "it is not a JSON-RPC answer".to_owned(),
     };
-    let error = ErrorData::new(UNREADABLE, why, None);
-    Some(ServerJsonRpcMessage::error(error, Some(id)))
+    Some(unreadable(id, why))
 }
 
 fn tool_by_tool(page: &str) -> Option<Value> {
