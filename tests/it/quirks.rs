@@ -39,6 +39,24 @@ fn any_failed_probe_is_followed_by_a_fresh_handshake() {
 }
 
 #[test]
+fn a_server_that_refuses_the_old_handshake_is_still_heard_asking_for_a_sign_in() {
+    let url = serve(|request| match request.body["method"].as_str() {
+        Some("server/discover") => Response::Header(401, "www-authenticate", "Bearer".into()),
+        _ => Response::Body(400, "text/plain", b"no such version".into()),
+    });
+    let home = Home::new();
+    let greeting = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
+        "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"},
+    }});
+    let input = std::fs::File::open(home.write("input", format!("{greeting}\n"))).unwrap();
+    home.run_with(&["serve", "--pass-through", "--mcp", &url], |command| {
+        command.stdin(input)
+    })
+    .exits(2)
+    .stderr_has(&["HTTP 401", "wrapwright login"]);
+}
+
+#[test]
 fn a_cursor_that_repeats_costs_a_warning() {
     for source in MockSource::both("same-cursor") {
         let listed = list(&source);

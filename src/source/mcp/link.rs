@@ -106,7 +106,11 @@ impl Connector {
         };
         // The newest servers have no handshake, and rmcp's first probe waits only ten seconds.
         let probe_alone = ClientLifecycleMode::Discover { preferred_versions };
-        self.connect_with(probe_alone).await.or(Err(refusal))
+        match self.connect_with(probe_alone).await {
+            Err(failure) if failure.may_be_due_to_the_greeting() => Err(refusal),
+            // A wish for a sign-in, say, is the real cause, and the refused handshake is not.
+            other => other,
+        }
     }
 
     async fn connect_with(&self, lifecycle: ClientLifecycleMode) -> Result<Link, McpFailure> {
