@@ -28,7 +28,8 @@ fn everything_is_listed_called_reviewed_and_tried() {
         "y t r e 2 enter e 40 enter r y",
         &["outcome: ok", "42"],
     );
-    shows(&mut screen, "p y s", &["Saved"]);
+    shows(&mut screen, "p y s", &["Locked", "Catch failures in text?"]);
+    shows(&mut screen, "n s", &["Saved"]);
     let result = home.put(
         "result.json",
         &home.get("out/get-sum.review.json")["samples"][0]["result"],
@@ -70,7 +71,8 @@ fn filesystem_is_listed_called_reviewed_and_tried() {
         "p y r e missing.txt enter r y",
         &["cause: a wf limit"],
     );
-    shows(&mut screen, "s", &["Saved"]);
+    shows(&mut screen, "s", &["Locked", "Catch failures in text?"]);
+    shows(&mut screen, "n s", &["Saved"]);
     home.run(&["check", "out", "--", &server, &folder])
         .exits(0)
         .stdout_has(&["ok "]);
