@@ -35,6 +35,13 @@ static RAW_CONTENT: LazyLock<Arc<Value>> = LazyLock::new(|| {
     Arc::new(json!({"type": "object", "properties": {CONTENT: {"type": "array"}}}))
 });
 
+/// The same as a wf server reports it, for it adds `required` to every schema.
+static RAW_CONTENT_FROM_WF: LazyLock<Value> = LazyLock::new(|| {
+    let mut schema = Value::clone(&RAW_CONTENT);
+    schema["required"] = json!([]);
+    schema
+});
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Capability {
     /// As the source gives it. An MCP tool's name has no source id in front.
@@ -98,7 +105,13 @@ impl Capability {
 
     /// Whether its only output is a list of content blocks.
     pub fn returns_raw_content(&self) -> bool {
-        self.kind.is_mcp() && self.output_schema == *RAW_CONTENT
+        self.kind.is_mcp() && self.has_raw_content_schema()
+    }
+
+    fn has_raw_content_schema(&self) -> bool {
+        let is_from_wf = matches!(self.kind, Kind::Node(_));
+        self.output_schema == *RAW_CONTENT
+            || is_from_wf && *self.output_schema == *RAW_CONTENT_FROM_WF
     }
 
     /// The form that `list --json` prints. It loads again as a source.

@@ -212,7 +212,7 @@ fn provider_of(value: &mut Value, node: &Capability) -> Provider {
     match stated {
         Some(provider) => provider,
         // Only an MCP tool that declares no output is given this schema.
-        None if node.output_schema == *RAW_CONTENT && node.can_error() => Provider::Mcp,
+        None if node.has_raw_content_schema() && node.can_error() => Provider::Mcp,
         None => Provider::Unknown,
     }
 }
@@ -372,6 +372,25 @@ mod tests {
         assert_eq!(stated.kind, Kind::Node(Provider::Code));
         assert_eq!(read_one(stated.to_json()).unwrap(), stated);
         assert!(node(json!({"output_schema": **RAW_CONTENT})).kind.is_mcp());
+    }
+
+    #[test]
+    fn a_tool_without_a_schema_is_known_as_a_wf_server_reports_it() {
+        let schema =
+            json!({"type": "object", "properties": {"content": {"type": "array"}}, "required": []});
+        let node = json!({"name": "a.b.t", "outcomes": ["ok", "error"], "input_schema": {}, "output_schema": schema});
+        assert!(
+            crate::capability::read_one(node)
+                .unwrap()
+                .returns_raw_content()
+        );
+        // From the tool itself, the same schema is a promise of structured content.
+        let tool = json!({"name": "t", "inputSchema": {}, "outputSchema": schema});
+        assert!(
+            !crate::capability::read_one(tool)
+                .unwrap()
+                .returns_raw_content()
+        );
     }
 
     #[test]
