@@ -3,6 +3,7 @@
 mod calls;
 mod foreign;
 mod kind;
+mod listing;
 mod name;
 mod origin;
 mod pages;
@@ -14,6 +15,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use calls::RecordedCall;
 pub use kind::{ArtifactVersion, Kind, Provider};
+pub use listing::{Found, MAX_CAPABILITIES, too_many, unwrap_rpc};
 pub use name::{
     Likeness, Prefix, ToolName, WrittenName, answers_to, matches_several, nearest_to_typed,
     no_such_capability, pick, prefix_of,
@@ -22,7 +24,7 @@ pub use origin::{Address, Origin, OriginStamp, ServerAddress, Tool};
 pub use pages::Pages;
 pub use reply::{Reply, joined_text};
 use serde_json::{Value, json};
-pub use shapes::{Found, MAX_CAPABILITIES, read_one, too_many, unreadable_entry, unwrap_rpc};
+pub use shapes::{read_one, unreadable_entry};
 pub use workspace::Workspace;
 
 pub const OK: &str = "ok";

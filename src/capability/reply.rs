@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::shapes::unwrap_rpc;
+use super::listing::unwrap_rpc;
 use super::{CONTENT, Capability, ERROR};
 use crate::json::{kind_of, take, text_at};
 use crate::problem::{Problem, Result, problem};
