@@ -22,9 +22,9 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::failure::{Breach, Challenge, McpFailure};
-use super::messages::{Backlog, read_message};
+use super::messages::{Backlog, read_message, read_sound, read_unsound};
 use crate::http::redirect_target;
-use crate::json::{MAX_BYTES, check_room, compact};
+use crate::json::{MAX_BYTES, compact};
 
 const JSON: &str = "application/json";
 const EVENTS: &str = "text/event-stream";
@@ -174,12 +174,10 @@ impl McpHttpClient {
         let backlog = self.backlog.clone();
         let mend = move |event: Result<Sse, SseError>| {
             let mut event = event?;
-            let data = event.data.as_deref().unwrap_or_default();
-            let sound = check_room(data.as_bytes())
-                .ok()
-                .and_then(|()| serde_json::from_str::<ServerJsonRpcMessage>(data).ok());
+            let data = event.data.as_deref().unwrap_or_default().as_bytes();
+            let sound = read_sound(data);
             let is_sound = sound.is_some();
-            let Some(message) = sound.or_else(|| read_message(data.as_bytes())) else {
+            let Some(message) = sound.or_else(|| read_unsound(data)) else {
                 return Ok(event);
             };
             if !backlog.has_room_for(&message, data.len()) {

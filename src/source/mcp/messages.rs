@@ -37,14 +37,21 @@ pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 
 /// None for stray output, such as a banner.
 pub(super) fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
-    if let Err(problem) = json::check_room(bytes) {
-        let id = answered_id(&String::from_utf8_lossy(bytes))?;
-        return Some(unreadable(id, problem.cause_in_place()));
-    }
-    if let Ok(message) = serde_json::from_slice(bytes) {
-        return Some(message);
-    }
+    read_sound(bytes).or_else(|| read_unsound(bytes))
+}
+
+/// A message that rmcp can read as it is.
+pub(super) fn read_sound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+    json::check_room(bytes).ok()?;
+    serde_json::from_slice(bytes).ok()
+}
+
+/// What can be made of bytes that [`read_sound`] has turned down.
+pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     let text = String::from_utf8_lossy(bytes);
+    if let Err(problem) = json::check_room(bytes) {
+        return Some(unreadable(answered_id(&text)?, problem.cause_in_place()));
+    }
     let text = with_whole_characters(&text);
     serde_json::from_str(&text).ok().or_else(|| salvage(&text))
 }
