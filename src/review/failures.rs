@@ -31,10 +31,12 @@ impl Review {
 
     /// The outcomes that are errors to a caller, beside those that always are.
     pub fn listed_failures(&self) -> Vec<String> {
-        match &self.failures {
-            Some(listed) => listed.iter().cloned().collect(),
-            None => USUAL_FAILURES.map(str::to_owned).into(),
-        }
+        self.failure_set().into_iter().collect()
+    }
+
+    fn failure_set(&self) -> IndexSet<String> {
+        let usual = || USUAL_FAILURES.map(str::to_owned).into();
+        self.failures.clone().unwrap_or_else(usual)
     }
 
     /// Whether a caller sees this outcome as an error.
@@ -51,17 +53,16 @@ impl Review {
     }
 
     pub fn set_failure(&mut self, outcome: &str, is_failure: bool) {
-        let mut failures = self.listed_failures();
-        failures.retain(|listed| listed != outcome);
+        let mut failures = self.failure_set();
+        failures.shift_remove(outcome);
         if is_failure && outcome != ERROR {
-            failures.push(outcome.to_owned());
+            failures.insert(outcome.to_owned());
         }
         self.list_failures(failures);
     }
 
     /// A list that says what is so anyway is left out of the file.
-    pub(super) fn list_failures(&mut self, failures: impl IntoIterator<Item = String>) {
-        let failures = IndexSet::from_iter(failures);
+    pub(super) fn list_failures(&mut self, failures: IndexSet<String>) {
         let is_listed = |usual: &&str| failures.contains(*usual);
         let is_usual =
             failures.len() == USUAL_FAILURES.len() && USUAL_FAILURES.iter().all(is_listed);
@@ -73,7 +74,7 @@ impl Review {
         let Meaning::Status { .. } = meaning else {
             return;
         };
-        let mut failures: IndexSet<String> = self.listed_failures().into_iter().collect();
+        let mut failures = self.failure_set();
         let listed = failures.len();
         for case in &rule.cases {
             let value = case.test.equal_to().and_then(|value| value.as_str());

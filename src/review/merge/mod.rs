@@ -119,7 +119,8 @@ impl Merge<'_> {
         }
         let [base, earlier, later] =
             [self.base, self.earlier, self.later].map(Review::listed_failures);
-        joined.list_failures(joined_members(&base, &earlier, &later));
+        let failures = joined_members(&base, &earlier, &later);
+        joined.list_failures(failures.into_iter().collect());
     }
 
     /// Parsing and declining to are two answers to one question, under two keys. A side that only
