@@ -1,6 +1,6 @@
 //! Refuses text that would not fit in memory once it is read, where the process has a limit.
 //!
-//! Dense JSON takes up to fifty times its size as values, so the limit on bytes is not enough.
+//! Dense JSON takes dozens of times its size as values, so the limit on bytes is not enough.
 //! A failed allocation aborts without a word of why, and leaves the terminal as it is.
 
 use std::sync::LazyLock;

@@ -1,7 +1,7 @@
 use super::*;
 use crate::review::testing::text_subject;
 
-/// Far more values than any loop over pairs or triples of them gets through.
+/// Far more values than get a sample each.
 const MANY: usize = 5_000;
 
 fn names(samples: &[Sample]) -> Vec<&str> {
