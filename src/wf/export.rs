@@ -1,7 +1,6 @@
 //! Everything that may leave the program for wf, behind the gate.
 
 use std::collections::HashSet;
-
 use std::sync::Arc;
 
 use json_patch::jsonptr::PointerBuf;

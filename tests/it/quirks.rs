@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::http::{Response, serve};
 use crate::mock_mcp::{Act, act};
 use crate::mock_source::MockSource;
+use crate::serve::client::initialize_params;
 use crate::support::*;
 
 /// So long that a wait for it would fail the test.
@@ -45,9 +46,7 @@ fn a_server_that_refuses_the_old_handshake_is_still_heard_asking_for_a_sign_in()
         _ => Response::Body(400, "text/plain", b"no such version".into()),
     });
     let home = Home::new();
-    let greeting = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
-        "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"},
-    }});
+    let greeting = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": initialize_params("2025-11-25")});
     let input = std::fs::File::open(home.write("input", format!("{greeting}\n"))).unwrap();
     home.run_with(&["serve", "--pass-through", "--mcp", &url], |command| {
         command.stdin(input)

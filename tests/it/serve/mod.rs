@@ -1,6 +1,6 @@
 //! `serve`, from a client's side, in front of a mock server that does what it is told.
 
-mod client;
+pub mod client;
 mod config;
 mod faults;
 mod gate;
