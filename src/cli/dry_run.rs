@@ -9,10 +9,10 @@ use super::args::TryArgs;
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
 use crate::capability::{Capability, RecordedCall, Reply, answers_to};
-use crate::json::{FILE_WIDTH, kind_of};
+use crate::json::{FILE_WIDTH, kind_of, parse_stored};
 use crate::plan::Given;
 use crate::problem::{Result, problem};
-use crate::source::{read_calls, read_json, read_review};
+use crate::source::{read_calls, read_json, read_review, read_with};
 use crate::store::Settings;
 use crate::text::count;
 use crate::wf::{Cause, Draft, Limit, check_draft, simulate};
@@ -141,7 +141,7 @@ fn try_draft(
     args: &TryArgs,
     settings: &Settings,
 ) -> Done<Tried> {
-    let draft = read_json(file, Draft::from_json)?;
+    let draft = read_with(file, |text| Draft::from_json(parse_stored(text)?))?;
     let called = draft.called();
     let wanted: Vec<&str> = called.iter().map(String::as_str).collect();
     let catalog = LoadedSource::load(&args.source, Wanted::Named(&wanted), settings)?;

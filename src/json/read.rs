@@ -1,4 +1,5 @@
-//! Bytes to values: comments and trailing commas pass; duplicate keys and deep nesting do not.
+//! Bytes to values: comments and trailing commas pass; duplicate keys, deep nesting and
+//! integers past 64 bits do not.
 
 use std::borrow::Cow;
 
@@ -7,6 +8,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::integers::{check_integers, check_integers_outside};
 use super::outline::with_whole_characters;
 use super::strict::{MAX_DEPTH, StrictValue};
 use crate::problem::{Problem, Result, problem};
@@ -17,6 +19,9 @@ pub const MAX_BYTES: usize = 64 * MIB;
 const MAX_STORED_DEPTH: usize = MAX_DEPTH + 8;
 /// How many lines are looked at to tell JSON Lines from one document.
 const LINES_SAMPLED: usize = 64;
+
+/// Where our files and wf's responses hold schemas.
+const SCHEMA_KEYS: [&str; 3] = ["input_schema", "output_schema", "state_schema"];
 
 /// The parser's defaults are far looser than this, and would let a typing slip change the meaning.
 const OPTIONS: ParseOptions = ParseOptions {
@@ -55,12 +60,25 @@ pub fn parse(text: &str) -> Result<Value> {
 
 /// Parses text that starts at this line of its file.
 pub fn parse_line(text: &str, line: usize) -> Result<Value> {
+    let value = parse_rounding(text, line)?;
+    check_integers(text).map_err(|problem| match line {
+        1 => problem,
+        _ => problem.at(format_args!("line {line}")),
+    })?;
+    Ok(value)
+}
+
+/// As [`parse_line`], but an integer past 64 bits becomes the nearest float. This is for text that
+/// holds no arguments or results, such as a list of tools whose schema has a huge `maximum`.
+pub fn parse_rounding(text: &str, line: usize) -> Result<Value> {
     parse_within::<MAX_DEPTH>(text, line)
 }
 
-/// Parses a file of ours.
+/// Parses a file of ours, or a response of wf. Only in a schema may an integer be rounded.
 pub fn parse_stored(text: &str) -> Result<Value> {
-    parse_within::<MAX_STORED_DEPTH>(text, 1)
+    let value = parse_within::<MAX_STORED_DEPTH>(text, 1)?;
+    check_integers_outside(text.as_bytes(), &SCHEMA_KEYS)?;
+    Ok(value)
 }
 
 /// Fails if [`parse_stored`] would refuse the value's text for its nesting.
@@ -181,8 +199,8 @@ mod tests {
             "-9223372036854775809",
         ];
         for text in numbers.into_iter().chain([r#""\ud83d\ude00\/""#]) {
-            let plain = parse(text).unwrap();
-            let commented = parse(&format!("/**/{text}")).unwrap();
+            let plain = parse_rounding(text, 1).unwrap();
+            let commented = parse_rounding(&format!("/**/{text}"), 1).unwrap();
             assert_eq!(plain.to_string(), commented.to_string(), "{text}");
         }
     }

@@ -13,6 +13,7 @@ use super::caller::Caller;
 use super::catalog::CheckedOffer;
 use super::exchange::exchange;
 use super::handler::ServeState;
+use super::integers::LongInteger;
 use super::offer::Offered;
 use super::say;
 use crate::capability::Reply;
@@ -65,6 +66,9 @@ impl ServeState {
         let Some(offered) = offer.get(&params.name) else {
             return Ok(None);
         };
+        if let Some(LongInteger(why)) = caller.long_integer() {
+            return Ok(Some(failed(offered, &format!("The call was not made: {why}."))));
+        }
         let session = self.upstream.session_for(caller.era, session).await?;
         let request = CallRequest {
             params: params.clone(),
@@ -126,6 +130,14 @@ impl ServeState {
             recorder.add(params, result);
         }
         Ok(end)
+    }
+}
+
+/// A failure that is not the tool's own, in the form that this tool's results have.
+fn failed(offered: &Offered, message: &str) -> CallToolResponse {
+    match offered {
+        Offered::Wrapped(_) => served_result(Answer::error(message), &[]),
+        Offered::PassedThrough(_) => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
     }
 }
 

@@ -9,6 +9,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, Peer, RoleServer, ServiceError};
 
+use super::integers::LongInteger;
 use super::upstream::relayed;
 use crate::source::{CallerId, Era, InputWanted};
 
@@ -59,6 +60,10 @@ impl<'a> Caller<'a> {
 
     pub fn peer(&self) -> &Peer<RoleServer> {
         &self.context.peer
+    }
+
+    pub fn long_integer(&self) -> Option<&LongInteger> {
+        LongInteger::of_request(&self.context.extensions)
     }
 
     /// The `_meta` of its request, for a server of this era.

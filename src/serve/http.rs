@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http_body_util::combinators::BoxBody;
-use http_body_util::{BodyExt, Full};
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
+use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
@@ -21,6 +22,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::LONGEST_REQUEST;
 use super::handler::{Handler, ServeState};
+use super::integers::LongInteger;
+use crate::json::compact;
 use crate::problem::{Result, problem};
 use crate::source::{SERVE_PATH, SERVE_TOKEN_VARIABLE};
 
@@ -158,7 +161,18 @@ impl RequestFilter {
                 "The limit of sessions is reached.",
             );
         }
-        self.mcp.handle(request).await
+        let (head, body) = request.into_parts();
+        match Limited::new(body, LONGEST_REQUEST).collect().await {
+            Ok(body) => {
+                let request = with_integers_checked(head, body.to_bytes());
+                self.mcp.handle(request).await
+            }
+            Err(error) if error.is::<LengthLimitError>() => plain(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "The request is larger than the limit of 16 MiB.",
+            ),
+            Err(_) => plain(StatusCode::BAD_REQUEST, "The request broke off."),
+        }
     }
 
     fn is_authorized(&self, request: &Request<Incoming>) -> bool {
@@ -176,6 +190,17 @@ impl RequestFilter {
                     && shown.trim().as_bytes().ct_eq(token.as_bytes()).into()
             })
     }
+}
+
+fn with_integers_checked(mut head: Parts, mut body: Bytes) -> Request<Full<Bytes>> {
+    if let Some(found) = LongInteger::find(&body) {
+        let message = serde_json::from_slice(&body).ok();
+        if let Some(error) = message.and_then(|message| found.in_place_of_response(&message)) {
+            body = compact(&error).into();
+        }
+        head.extensions.insert(found);
+    }
+    Request::from_parts(head, Full::new(body))
 }
 
 /// A request of the newest revision names its method in a header, and opens none.

@@ -13,6 +13,7 @@ mod files;
 mod handler;
 mod held;
 mod http;
+mod integers;
 mod offer;
 mod record;
 mod stdio;

@@ -13,7 +13,7 @@ use futures::{SinkExt, StreamExt};
 use regex::bytes::Regex;
 use rmcp::model::{
     CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
-    ClientRequest, ErrorCode, GetMeta, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+    ClientRequest, ErrorCode, GetExtensions, GetMeta, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
 };
 use rmcp::transport::io::stdio_pipes;
 use rmcp::{Peer, RoleServer, ServiceExt};
@@ -28,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 use super::LONGEST_REQUEST;
 use super::caller::pass_on;
 use super::handler::{Handler, ServeState};
+use super::integers::LongInteger;
 use super::upstream::{profile_for_anyone, relayed};
 use crate::source::{ClientProfile, Era, InputWanted, PipeLine, pipe_lines, widen_pipe};
 
@@ -207,13 +208,13 @@ fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Value> 
         }
     };
     if let Some(message) = read_call(bytes).or_else(|| serde_json::from_slice(bytes).ok()) {
-        return Ok(Some(message));
+        return Ok(Some(with_integers_checked(message, bytes)));
     }
     Err(match serde_json::from_slice::<Value>(bytes) {
         Ok(value) => {
             let id = value
                 .get("id")
-                .filter(|id| id.is_string() || id.is_number());
+                .filter(|id| id.is_string() || id.is_i64() || id.is_u64());
             refusal(
                 id.cloned(),
                 ErrorCode::INVALID_REQUEST,
@@ -226,6 +227,16 @@ fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Value> 
             &format!("This is not JSON: {error}."),
         ),
     })
+}
+
+fn with_integers_checked(mut message: ClientJsonRpcMessage, text: &[u8]) -> ClientJsonRpcMessage {
+    let Some(found) = LongInteger::find(text) else {
+        return message;
+    };
+    if let ClientJsonRpcMessage::Request(sent) = &mut message {
+        sent.request.extensions_mut().insert(found.clone());
+    }
+    found.in_place_of_response(&message).unwrap_or(message)
 }
 
 #[derive(Deserialize)]

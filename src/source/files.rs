@@ -181,7 +181,7 @@ fn capabilities_in(text: &str) -> Result<Found> {
         add_lines(text, &mut found);
     } else {
         let wanted = "Give the MCP server itself, or its tools/list reply as JSON.";
-        found.add(or_name_the_format(json::parse(text), text, wanted)?, "");
+        found.add(or_name_the_format(json::parse_rounding(text, 1), text, wanted)?, "");
     }
     if found.is_full() {
         return Err(too_many());
@@ -195,7 +195,7 @@ fn add_lines(text: &str, found: &mut Found) {
         if found.is_full() {
             return;
         }
-        match json::parse_line(line, number) {
+        match json::parse_rounding(line, number) {
             Ok(value) => found.add(value, &format!("line {number}")),
             Err(problem) => found.problems.push(problem),
         }

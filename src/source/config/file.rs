@@ -80,7 +80,7 @@ impl ConfigFile {
             return Ok(Value::Null);
         }
         let wanted = "Write the entry as JSON under \"mcpServers\", or give its command after --.";
-        or_name_the_format(json::parse(text), text, wanted)
+        or_name_the_format(json::parse_rounding(text, 1), text, wanted)
     }
 
     fn entries(&self, entries: Vec<NamedEntry>, context: &EntryContext) -> Vec<Configured> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rmcp::ErrorData;
 use rmcp::model::{
     ClientJsonRpcMessage, CustomResult, ErrorCode, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
-    ServerResult,
+    ServerNotification, ServerResult,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use crate::capability::unreadable_entry;
 use crate::json::outline::{items, member, with_whole_characters};
 use crate::json::{self, MAX_BYTES};
+use crate::problem::Result;
 
 /// Marks the error that stands in for an answer that could not be read. JSON-RPC gives it no meaning.
 pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
@@ -27,6 +28,7 @@ pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     json::check_room(bytes).ok()?;
     // Unlike `from_slice`, `parse` is not generic, so it has the optimisation of serde_json's build.
     let mut response: Value = str::from_utf8(bytes).ok()?.parse().ok()?;
+    check_integers(bytes).ok()?;
     let id = RequestId::deserialize(response.get("id")?).ok()?;
     let result = response.get_mut("result")?.take();
     let is_complete = result
@@ -43,6 +45,7 @@ pub(super) fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 /// A message that rmcp can read as it is.
 pub(super) fn read_sound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     json::check_room(bytes).ok()?;
+    check_integers(bytes).ok()?;
     serde_json::from_slice(bytes).ok()
 }
 
@@ -53,7 +56,43 @@ pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
         return Some(unreadable(answered_id(&text)?, problem.cause_in_place()));
     }
     let text = with_whole_characters(&text);
-    serde_json::from_str(&text).ok().or_else(|| salvage(&text))
+    let message = serde_json::from_str(&text).ok().or_else(|| salvage(&text))?;
+    Some(match check_integers(bytes) {
+        Ok(()) => message,
+        Err(problem) => without_data(message, problem.cause_in_place()),
+    })
+}
+
+/// Of all results, only a tool's is checked. A list of tools must load although a schema in it
+/// has a huge `maximum`.
+fn check_integers(bytes: &[u8]) -> Result<()> {
+    json::check_integers(bytes).or_else(|problem| {
+        let text = String::from_utf8_lossy(bytes);
+        let is_of_a_tool = |result| {
+            member(result, "content").is_some() || member(result, "structuredContent").is_some()
+        };
+        match member(&text, "result") {
+            Some(result) if !is_of_a_tool(result) => Ok(()),
+            _ => Err(problem),
+        }
+    })
+}
+
+/// Puts the reason in the place of data that cannot be passed on.
+#[expect(deprecated, reason = "servers of older revisions still log")]
+fn without_data(mut message: ServerJsonRpcMessage, why: String) -> ServerJsonRpcMessage {
+    match &mut message {
+        JsonRpcMessage::Response(response) => return unreadable(response.id.clone(), why),
+        JsonRpcMessage::Error(refusal) => refusal.error.data = Some(why.into()),
+        JsonRpcMessage::Notification(sent) => {
+            if let ServerNotification::LoggingMessageNotification(log) = &mut sent.notification {
+                log.params.data = why.into();
+            }
+        }
+        // A question holds a schema for its answer, which may have a huge bound too.
+        JsonRpcMessage::Request(_) => {}
+    }
+    message
 }
 
 fn plain(id: RequestId, result: Value) -> ServerJsonRpcMessage {
@@ -92,7 +131,7 @@ fn salvage(text: &str) -> Option<ServerJsonRpcMessage> {
 fn tool_by_tool(page: &str) -> Option<Value> {
     let value_of = |text: &str| serde_json::from_str::<Value>(text).ok();
     let read = |entry: &str| {
-        json::parse(entry).unwrap_or_else(|problem| {
+        json::parse_rounding(entry, 1).unwrap_or_else(|problem| {
             let name = member(entry, "name").and_then(value_of);
             unreadable_entry(name.unwrap_or_default(), &problem.without_place())
         })

@@ -294,6 +294,6 @@ pub(super) fn typed_value(text: &str, types: Types) -> Result<Value> {
     match json::parse(text).ok().filter(|_| !is_path_like) {
         Some(value) if types.admits(&value) => Ok(value),
         _ if types.has(JsonType::String) => Ok(text.into()),
-        _ => Err(problem!("expected {types}")),
+        _ => json::check_integers(text).and(Err(problem!("expected {types}"))),
     }
 }

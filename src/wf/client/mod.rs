@@ -96,8 +96,9 @@ impl<'a> Client<'a> {
             Ok(reply) if reply["result"].is_object() || reply["error"].is_object() => {
                 return Ok(reply);
             }
-            Ok(_) => "it has no result or error",
-            Err(_) => "it is not valid JSON",
+            Ok(_) => "it has no result or error".to_owned(),
+            Err(_) if !status.is_success() => "it is not valid JSON".to_owned(),
+            Err(problem) => problem.cause_in_place(),
         };
         Err(
             problem!("answered HTTP {status} with something that is not JSON-RPC ({why})")
