@@ -3,27 +3,11 @@
 use jsonschema::Draft;
 use serde_json::Value;
 
+use super::vocabulary::{Applies, Form, Keyword, Role};
 use crate::json::text_at;
 
 /// The keywords that hold definitions: the current one, then that of draft 7 and earlier.
 pub const DEFINITION_KEYWORDS: [&str; 2] = ["$defs", "definitions"];
-
-/// What a keyword's subschemas are applied to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Applies {
-    /// The value itself.
-    InPlace,
-    /// The member with the subschema's own name.
-    Named,
-    /// Any member of an object.
-    Members,
-    /// Any key of an object.
-    Keys,
-    /// Any item of a list.
-    Items,
-    /// Nothing, until a reference points there.
-    Never,
-}
 
 /// How a keyword's value holds its subschemas.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,23 +25,12 @@ pub struct Applicator {
 
 impl Applicator {
     pub fn of(keyword: &str) -> Option<Self> {
-        let applies = match keyword {
-            "allOf" | "anyOf" | "oneOf" | "not" | "if" | "then" | "else" | "dependentSchemas"
-            | "dependencies" => Applies::InPlace,
-            "properties" => Applies::Named,
-            "patternProperties" | "additionalProperties" | "unevaluatedProperties" => {
-                Applies::Members
-            }
-            "propertyNames" => Applies::Keys,
-            "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "contains" => {
-                Applies::Items
-            }
-            "$defs" | "definitions" => Applies::Never,
-            _ => return None,
+        let keyword = Keyword::of(keyword)?;
+        let Role::Applicator(applies) = keyword.role else {
+            return None;
         };
-        let holds = match keyword {
-            "properties" | "patternProperties" | "dependentSchemas" | "dependencies" | "$defs"
-            | "definitions" => Holds::ByName,
+        let holds = match keyword.form {
+            Form::Object => Holds::ByName,
             _ => Holds::OneOrList,
         };
         Some(Self { applies, holds })

@@ -1,5 +1,6 @@
 //! A JSON Schema as a tree of fields, and the paths that name them.
 //!
+//! - `vocabulary` lists the keywords, with the role of each.
 //! - `keywords` and `reference` know where subschemas live and what a `$ref` points to.
 //!   `resolve` first turns every other kind of reference into that one.
 //! - `reader` works out what each subschema allows, and `fields` turns that into a tree.
@@ -18,6 +19,7 @@ mod reference;
 mod resolve;
 mod types;
 mod validate;
+mod vocabulary;
 mod widening;
 
 pub use example::{FieldGoal, Fill, GoalValue, make_example};

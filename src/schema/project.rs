@@ -7,7 +7,8 @@ use json_patch::jsonptr::{Pointer, PointerBuf};
 use serde_json::{Map, Value, json};
 
 use super::fields::{Field, Fields};
-use super::keywords::{Applicator, Applies, DEFINITION_KEYWORDS};
+use super::keywords::{Applicator, DEFINITION_KEYWORDS};
+use super::vocabulary::Applies;
 use super::path::is_bare;
 use super::reader::{Combination, Subschema, SubschemaId};
 use super::reference::{Referent, follow};

@@ -10,7 +10,8 @@ use std::ptr;
 use referencing::{Draft, Registry, Resolved, Resolver, Retrieve, Uri, uri};
 use serde_json::{Map, Value, json};
 
-use super::keywords::{Applicator, Applies, dialect};
+use super::keywords::{Applicator, dialect};
+use super::vocabulary::{Applies, Role};
 use super::reference::{follow, is_of_a_metaschema};
 use crate::json::compact;
 use crate::text::slug;
@@ -19,15 +20,6 @@ use crate::text::slug;
 const BASE: &str = "json-schema:///";
 /// In bytes copied and anchors looked up. A schema that needs more is left as it is.
 const BUDGET: usize = 16 << 20;
-/// Once no reference needs these, they could only change the meaning of the new pointers.
-const IDENTIFIERS: [&str; 6] = [
-    "$id",
-    "id",
-    "$anchor",
-    "$dynamicAnchor",
-    "$recursiveAnchor",
-    "$schema",
-];
 /// Stands for each other document, so that the rest of the schema can be resolved without it.
 const NEVER_FETCHED: &str = "wrapwright: never fetched";
 
@@ -200,7 +192,8 @@ impl<'r> Rewriter<'r> {
                 (None, Value::String(reference)) if is_a_reference(keyword, at.draft) => {
                     references.push(self.pointer_for(at, keyword, reference));
                 }
-                (None, _) if IDENTIFIERS.contains(&keyword.as_str()) => {}
+                // No reference needs these now, and they could change what the new pointers mean.
+                (None, _) if Role::of(keyword) == Some(Role::Identifier) => {}
                 (None, _) => {
                     self.spent += compact(content).len();
                     copy.insert(keyword.clone(), content.clone());

@@ -7,7 +7,8 @@ use json_patch::jsonptr::PointerBuf;
 use serde_json::{Map, Value, json};
 
 use super::keywords::{is_annotation, is_sound, modernise};
-use crate::schema::keywords::{Applicator, Applies};
+use crate::schema::keywords::Applicator;
+use crate::schema::vocabulary::Applies;
 use crate::schema::reference::{Referent, follow};
 use crate::text::slug;
 

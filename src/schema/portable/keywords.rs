@@ -5,55 +5,44 @@ use std::collections::HashSet;
 use serde_json::{Map, Value, json};
 
 use crate::schema::Types;
+use crate::schema::vocabulary::{Form, Keyword, Role};
 
 /// Syntax that JavaScript, Python and Rust do not all read, or do not read alike.
 const ODD_SYNTAX: [&str; 7] = [r"\p", r"\P", r"\u{", r"\x{", r"\z", "(?<", "[^]"];
 
 /// Whether the keyword only describes a value.
 pub fn is_annotation(keyword: &str) -> bool {
-    matches!(
-        keyword,
-        "title" | "description" | "default" | "examples" | "deprecated" | "$comment"
-    )
+    matches!(Role::of(keyword), Some(Role::Description | Role::Example))
 }
 
 /// False for a keyword with a value that it cannot have, and for one that belongs to the old document.
 pub fn is_sound(keyword: &str, value: &Value) -> bool {
+    Keyword::of(keyword).is_none_or(|keyword| {
+        !matches!(keyword.role, Role::Reference | Role::Identifier) && has_form(value, keyword.form)
+    })
+}
+
+fn has_form(value: &Value, form: Form) -> bool {
     let is_schema = value.is_object() || value.is_boolean();
-    match keyword {
-        "$schema" | "$id" | "id" | "$anchor" | "$ref" | "$dynamicRef" | "$dynamicAnchor"
-        | "$recursiveRef" | "$recursiveAnchor" | "$vocabulary" => false,
-        "type" => {
-            let is_list = value.as_array().is_some_and(|names| !names.is_empty());
+    let has_items = value.as_array().is_some_and(|list| !list.is_empty());
+    match form {
+        Form::Schema => is_schema,
+        Form::SchemaOrList => is_schema || has_items,
+        Form::Object => value.is_object(),
+        Form::List => value.is_array(),
+        Form::NonEmptyList => has_items,
+        Form::Names => are_distinct(value, Value::is_string),
+        Form::TypeNames => {
             let is_known = |name: &Value| name.is_string() && Types::named(name) != Types::ANY;
-            is_known(value) || is_list && are_distinct(value, is_known)
+            is_known(value) || has_items && are_distinct(value, is_known)
         }
-        "required" => are_distinct(value, Value::is_string),
-        "allOf" | "anyOf" | "oneOf" | "prefixItems" | "enum" => {
-            value.as_array().is_some_and(|list| !list.is_empty())
-        }
-        "items" => is_schema || value.as_array().is_some_and(|list| !list.is_empty()),
-        "not"
-        | "if"
-        | "then"
-        | "else"
-        | "contains"
-        | "propertyNames"
-        | "additionalItems"
-        | "additionalProperties"
-        | "unevaluatedItems"
-        | "unevaluatedProperties" => is_schema,
-        "properties" | "patternProperties" | "dependentSchemas" | "dependentRequired"
-        | "dependencies" => value.is_object(),
-        "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties"
-        | "minContains" | "maxContains" => value.is_u64(),
-        "minimum" | "maximum" => value.is_number(),
-        "exclusiveMinimum" | "exclusiveMaximum" => value.is_number() || value.is_boolean(),
-        "multipleOf" => value.as_f64().is_some_and(|step| step > 0.0),
-        "title" | "description" | "pattern" | "format" | "$comment" => value.is_string(),
-        "uniqueItems" | "deprecated" | "readOnly" | "writeOnly" => value.is_boolean(),
-        "examples" => value.is_array(),
-        _ => true,
+        Form::Count => value.is_u64(),
+        Form::Number => value.is_number(),
+        Form::NumberOrFlag => value.is_number() || value.is_boolean(),
+        Form::PositiveNumber => value.as_f64().is_some_and(|step| step > 0.0),
+        Form::Text => value.is_string(),
+        Form::Flag => value.is_boolean(),
+        Form::Any => true,
     }
 }
 

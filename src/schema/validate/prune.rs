@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use super::Misfit;
-use crate::schema::keywords::{Applicator, Applies};
+use crate::schema::keywords::Applicator;
+use crate::schema::vocabulary::{Applies, Role};
 use crate::schema::reference::{follow, is_of_a_metaschema};
 
 /// How many subschemas may apply to one value. References that double at each step would
@@ -22,30 +23,6 @@ const LOST: &str = "lost";
 pub const LOST_REFERENCE: &str = "a reference that cannot be followed";
 pub const DEFINITIONS: &str = "definitions";
 pub const DEFINITION_PREFIX: &str = "#/definitions/";
-
-/// The keywords that test a value without holding subschemas.
-const ASSERTIONS: &[&str] = &[
-    "type",
-    "enum",
-    "const",
-    "required",
-    "dependentRequired",
-    "pattern",
-    "multipleOf",
-    "uniqueItems",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minProperties",
-    "maxProperties",
-    "minContains",
-    "maxContains",
-];
 
 /// A schema that stands on its own and judges `value` as `schema`, a part of `root`, does.
 pub fn prune(root: &Value, schema: &Value, value: &Value) -> Result<Pruned, Misfit> {
@@ -156,7 +133,7 @@ impl<'a> Pruner<'a> {
             return Some(self.prune_reference(content.as_str().unwrap_or_default(), values, depth));
         }
         let Some(applicator) = Applicator::of(keyword) else {
-            let is_assertion = ASSERTIONS.contains(&keyword);
+            let is_assertion = Role::of(keyword) == Some(Role::Assertion);
             return is_assertion.then(|| Pruned {
                 schema: content.clone(),
                 work: 0,

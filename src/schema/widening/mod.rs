@@ -16,7 +16,8 @@ use serde_json::Value;
 
 use super::keywords::{list_at, listed_values};
 use super::reference::follow;
-use super::{FieldPath, JsonType, Types, validate_part};
+use super::vocabulary::Keyword;
+use super::{FieldPath, Types, validate_part};
 
 /// How many pairs of subschemas are compared before the proof is given up. Nested unions multiply.
 const MAX_STEPS: usize = 200_000;
@@ -159,7 +160,8 @@ impl<'a> Prover<'a> {
         keyword: &str,
         at: &FieldPath,
     ) -> Proof {
-        if kind_checked_by(keyword).is_some_and(|kind| !new.can_be(kind)) {
+        let checked = Keyword::of(keyword).and_then(|keyword| keyword.checks);
+        if checked.is_some_and(|kind| !new.can_be(kind)) {
             return Ok(());
         }
         let holds = match keyword {
@@ -215,28 +217,4 @@ impl<'a> Prover<'a> {
         }
         telling.map_or_else(|| relaxed(new, old, keyword, at), Err)
     }
-}
-
-/// The only kind of value that the keyword says anything about. `Integer` stands for any number.
-fn kind_checked_by(keyword: &str) -> Option<JsonType> {
-    Some(match keyword {
-        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
-            JsonType::Integer
-        }
-        "minLength" | "maxLength" | "pattern" => JsonType::String,
-        "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "contains"
-        | "minItems" | "maxItems" | "uniqueItems" => JsonType::Array,
-        "properties"
-        | "additionalProperties"
-        | "patternProperties"
-        | "unevaluatedProperties"
-        | "propertyNames"
-        | "required"
-        | "minProperties"
-        | "maxProperties"
-        | "dependencies"
-        | "dependentRequired"
-        | "dependentSchemas" => JsonType::Object,
-        _ => return None,
-    })
 }

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::parts::Parts;
-use super::{Prover, bounds, kind_checked_by};
+use super::Prover;
 use crate::json::{ValueKey, text_at};
 use crate::schema::keywords::Applicator;
 use crate::schema::reference::follow;
+use crate::schema::vocabulary::{Applies, Role};
 use crate::schema::{Types, required};
 
 /// Keywords that mean something only beside each other.
@@ -20,13 +21,12 @@ const GROUPS: [&[&str]; 3] = [
 
 /// Whether the keyword can refuse a value. wf does not check `format`.
 fn is_a_demand(keyword: &str) -> bool {
-    const OTHERS: [&str; 8] = [
-        "$ref", "type", "enum", "const", "allOf", "anyOf", "oneOf", "not",
-    ];
-    kind_checked_by(keyword).is_some()
-        || bounds::is_bound(keyword)
-        || OTHERS.contains(&keyword)
-        || GROUPS.iter().any(|group| group.contains(&keyword))
+    match Role::of(keyword) {
+        Some(Role::Applicator(applies)) => applies != Applies::Never,
+        Some(Role::Assertion) => true,
+        // The other kinds of reference have been turned into this one.
+        _ => keyword == "$ref",
+    }
 }
 
 pub fn holds(prover: &Prover, new: &Parts, old: &Value, keyword: &str) -> bool {
