@@ -112,13 +112,13 @@ impl<'a> Applier<'a> {
         };
         let request = ApplyReview {
             wf_name: self.wf_name(&review).map_err(in_file)?,
-            review,
+            review: review.clone(),
             control_names: self.settings.control_names(),
             destination: destination(self.args),
             serve_arguments: serve_arguments(&self.args.review, None),
         };
         let judged = self.connection.ask(request).map_err(in_file)?;
-        judged.map_err(|why| blocked(file, why))
+        judged.map_err(|why| blocked(file, &review, why))
     }
 
     fn wf_name(&mut self, review: &Review) -> Done<String> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::args::CheckArgs;
 use super::load::{LoadedSource, Matched, Matcher, Wanted};
@@ -10,7 +10,7 @@ use super::{Done, Out, Stop, tell, warn, warn_of_doubts};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Result, problem};
 use crate::review::{Drift, Review};
-use crate::source::{read_review, review_files};
+use crate::source::{Secrets, read_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
 use crate::text::count;
 use crate::wrapper::judge;
@@ -46,10 +46,10 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
             Ok(Some(checked)) => {
                 tally.checked += 1;
                 tally.drifted += usize::from(!checked.drift.is_empty());
-                checked.print(file, &args, out)?;
+                checked.print(file, &args, &catalog.secrets, out)?;
             }
             Err(problem) => {
-                tell(format_args!("error: {problem}"));
+                tell(catalog.secrets.hide(&format!("error: {problem}")));
                 tally.unreadable += 1;
             }
         }
@@ -119,24 +119,27 @@ fn warn_of_stale_patch(matched: &Matched, file: &Path) {
 }
 
 impl Checked {
-    fn print(&self, file: &Path, args: &CheckArgs, out: &mut Out) -> Done {
+    /// Drift may quote a pinned value.
+    fn print(&self, file: &Path, args: &CheckArgs, secrets: &Secrets, out: &mut Out) -> Done {
         let status = if self.drift.is_empty() {
             "ok"
         } else {
             "drifted"
         };
         if args.json {
+            let mut drift = self.drift.iter().map(Drift::report).collect();
+            secrets.hide_in(&mut drift);
             return out.json_line(&json!({
                 "review": file.display().to_string(),
                 "capability": self.capability,
                 "status": status,
-                "drift": self.drift.iter().map(Drift::report).collect::<Value>(),
+                "drift": drift,
             }));
         }
         out.line(format_args!("{status:<8} {}", file.display()))?;
         self.drift
             .iter()
-            .try_for_each(|drift| out.line(format_args!("  {drift}")))
+            .try_for_each(|drift| out.line(secrets.hide(&format!("  {drift}"))))
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::args::TryArgs;
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
-use crate::capability::{Capability, RecordedCall, Reply, answers_to};
+use crate::capability::{Capability, RecordedCall, answers_to};
 use crate::json::{FILE_WIDTH, kind_of, parse_stored};
 use crate::plan::Given;
 use crate::problem::{Result, problem};
@@ -26,15 +26,15 @@ struct Tried {
 }
 
 pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
-    let reply = only_reply(&args.result)?;
+    let mut call = only_call(&args.result)?;
     let input = args
         .input
         .as_deref()
         .map(|file| read_json(file, as_input))
         .transpose()?;
     let tried = match (&args.review, &args.draft) {
-        (Some(file), _) => try_review(file, input, &reply, args, settings)?,
-        (None, Some(file)) => try_draft(file, input, &reply, args, settings)?,
+        (Some(file), _) => try_review(file, input, &mut call, args, settings)?,
+        (None, Some(file)) => try_draft(file, input, &mut call, args, settings)?,
         (None, None) => {
             return Err(problem!("nothing to try")
                 .next("Give --review or --draft.")
@@ -43,7 +43,7 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     };
     let sections = tried
         .run
-        .sections(&tried.capability, &tried.given, &reply, FILE_WIDTH);
+        .sections(&tried.capability, &tried.given, &call.reply, FILE_WIDTH);
     if args.json {
         for note in sections
             .iter()
@@ -64,9 +64,9 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     }
 }
 
-fn only_reply(file: &Path) -> Result<Arc<Reply>> {
+fn only_call(file: &Path) -> Result<RecordedCall> {
     match <[RecordedCall; 1]>::try_from(read_calls(file)?) {
-        Ok([call]) => Ok(call.reply),
+        Ok([call]) => Ok(call),
         Err(calls) => Err(problem!(
             "has {}, and a dry run is of one",
             count(calls.len(), "result")
@@ -103,7 +103,7 @@ pub fn print(section: &Section, out: &mut Out) -> Done {
 fn try_review(
     file: &Path,
     input: Option<Given>,
-    reply: &Reply,
+    call: &mut RecordedCall,
     args: &TryArgs,
     settings: &Settings,
 ) -> Done<Tried> {
@@ -116,17 +116,21 @@ fn try_review(
     if let Err(why) = judge(&matched.review, &matched.subject)
         && !why.is_only_by_samples()
     {
-        return Err(blocked(file, why));
+        return Err(blocked(file, &review, why));
     }
     warn_of_doubts(&matched, file);
     matched.review.rebase(&matched.subject);
     let wrapper = Wrapper::new(&matched.review, &matched.subject);
     let given = input.unwrap_or_else(|| wrapper.made_up_input());
     let is_refusal = |limit: &Limit| matches!(limit, Limit::InvalidSchema(_));
-    let run = match unusual_limits(&matched).into_iter().find(is_refusal) {
+    catalog.secrets.hide_in_call(call);
+    let mut run = match unusual_limits(&matched).into_iter().find(is_refusal) {
         Some(refusal) => Run::failed(Cause::WfLimit.fail(refusal.explanation())),
-        None => wrapper.run(&given, reply),
+        None => wrapper.run(&given, &call.reply),
     };
+    if let Some(arguments) = &mut run.arguments {
+        catalog.secrets.hide_in(arguments);
+    }
     Ok(Tried {
         run,
         capability: matched.subject.capability,
@@ -137,7 +141,7 @@ fn try_review(
 fn try_draft(
     file: &Path,
     input: Option<Given>,
-    reply: &Reply,
+    call: &mut RecordedCall,
     args: &TryArgs,
     settings: &Settings,
 ) -> Done<Tried> {
@@ -149,8 +153,9 @@ fn try_draft(
         called_capability(&catalog, &called).map_err(|problem| problem.at(file.display()))?;
     check_draft(&draft, capability).map_err(|problem| problem.at(file.display()))?;
     let given = input.unwrap_or_else(|| Given::made_up_for(&draft.input_schema));
+    catalog.secrets.hide_in_call(call);
     Ok(Tried {
-        run: simulate(&draft, &catalog.subject(capability)?, &given, reply).into(),
+        run: simulate(&draft, &catalog.subject(capability)?, &given, &call.reply).into(),
         capability: capability.clone(),
         given,
     })

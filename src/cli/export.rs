@@ -60,12 +60,12 @@ fn pass_the_gate(
     let Some(matched) = matcher.find(review, file)? else {
         // A review that was once saved had its tool. One written by hand may just have a wrong name.
         return Err(match review.reviewed {
-            Some(_) => blocked(file, Blocked::gone(review)),
+            Some(_) => blocked(file, review, Blocked::gone(review)),
             None => matcher.not_found(review, file).into(),
         });
     };
     let export =
-        wrapper::export(&matched.review, &matched.subject).map_err(|why| blocked(file, why))?;
+        wrapper::export(&matched.review, &matched.subject).map_err(|why| blocked(file, review, why))?;
     warn_of_doubts(&matched, file);
     let replaced = export.replaced_edits();
     if !replaced.is_empty() && !args.replace_edits {

@@ -115,6 +115,9 @@ fn recorded_calls(args: &HintsArgs, catalog: &LoadedSource) -> Done<Vec<Recorded
         }
         calls.extend(read);
     }
+    for call in &mut calls {
+        catalog.secrets.hide_in_call(call);
+    }
     Ok(calls)
 }
 

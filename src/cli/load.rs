@@ -11,7 +11,7 @@ use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 use crate::source::{
-    InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Server, ServerListing, Source,
+    InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server, ServerListing, Source,
 };
 use crate::store::{Settings, ToolIndex};
 
@@ -30,6 +30,8 @@ pub struct LoadedSource {
     label: String,
     tools: Vec<Tool>,
     control_names: ControlNames,
+    /// The source's own, and those that the matched reviews pin.
+    pub secrets: Secrets,
 }
 
 /// A review, tied to its capability.
@@ -56,6 +58,7 @@ impl LoadedSource {
         problems.iter().for_each(warn);
         let mut catalog = Self {
             label: source.label(),
+            secrets: source.secrets(),
             tools,
             control_names: settings.control_names(),
         };
@@ -143,6 +146,7 @@ pub struct Matcher<'a> {
 impl Matcher<'_> {
     /// None if the source does not have the tool of the review in `file`.
     pub fn find(&self, review: &Review, file: &Path) -> Result<Option<Matched>> {
+        self.catalog.secrets.learn_pins(review);
         let in_source = |problem: Problem| problem.at(&self.catalog.label).at(file.display());
         let Some(position) = self.index.tool_of(review, file).map_err(in_source)? else {
             return Ok(None);

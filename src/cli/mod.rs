@@ -22,7 +22,8 @@ use load::Matched;
 pub use output::{Done, Out, Stop, warn};
 use output::{refuse, tell};
 
-use crate::review::Blocked;
+use crate::source::Secrets;
+use crate::review::{Blocked, Review};
 use crate::store::Settings;
 use crate::wf::{Limit, limits};
 
@@ -66,13 +67,16 @@ fn unusual_limits(matched: &Matched) -> Vec<Limit> {
 }
 
 /// Says why the review in `file` cannot be used.
-fn blocked(file: &Path, why: Blocked) -> Stop {
+/// A reason may quote a pinned value.
+fn blocked(file: &Path, review: &Review, why: Blocked) -> Stop {
+    let secrets = Secrets::default();
+    secrets.learn_pins(review);
     if let Some(fault) = why.fault {
-        return Stop::Bad(fault.problem.at(file.display()));
+        return Stop::Bad(fault.problem.map(|text| secrets.hide(text)).at(file.display()));
     }
     let stop = refuse(
         format_args!("{}: {}", file.display(), why.heading()),
-        &why.reasons(),
+        &Vec::from_iter(why.reasons().iter().map(|reason| secrets.hide(reason))),
     );
     tell("Open the source with --review to settle this on screen.");
     stop

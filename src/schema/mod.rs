@@ -6,8 +6,10 @@
 //! - `reader` works out what each subschema allows, and `fields` turns that into a tree.
 //! - `project` writes a new schema out of chosen fields, and `portable` one that every client takes.
 //! - `validate` checks a value against a schema, and `example` makes a value that fits one.
+//! - `annotations` masks descriptions, defaults and examples.
 //! - `widening` tells whether a schema allows more than an older one.
 
+mod annotations;
 mod example;
 mod fields;
 mod keywords;
@@ -22,6 +24,7 @@ mod validate;
 mod vocabulary;
 mod widening;
 
+pub use annotations::mask_annotations;
 pub use example::{FieldGoal, Fill, GoalValue, make_example};
 pub use fields::{Extent, Field, Fields, Node, ObjectId, Outline, Seen, WrongType};
 pub use keywords::{required, subschemas_of};

@@ -20,7 +20,7 @@ use crate::capability::Reply;
 use crate::json::brief;
 use crate::plan::{Answer, Given, Plan};
 use crate::problem::Problem;
-use crate::source::{CallEnd, CallRequest, McpFailure, McpSession, Patience};
+use crate::source::{CallEnd, CallRequest, McpFailure, McpSession, Patience, Secrets};
 
 /// The pause before a call is repeated doubles, from the first of these up to the second.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -40,6 +40,8 @@ impl ServeState {
                 Err(failure) => failure,
             };
             let server = self.upstream.connection.server();
+            let arguments = params.arguments.clone().unwrap_or_default();
+            let failure = failure.without(&server.secrets.and_those_in(&arguments));
             let problem = server.blame(failure.clone().into());
             say(format_args!("warning: calling {}: {problem}", params.name));
             let retry = match self.catalog.offer().get(&params.name) {
@@ -82,7 +84,7 @@ impl ServeState {
                     .await?
             }
             Offered::PassedThrough(_) => match self.call_server(&session, request, caller).await? {
-                CallEnd::Result(result) => as_it_came(result)?.into(),
+                CallEnd::Result(result) => as_it_came(result, &self.upstream.connection.server().secrets)?.into(),
                 CallEnd::NeedsInput(asked) => asked.into(),
             },
         };
@@ -105,11 +107,11 @@ impl ServeState {
         if let Some(seconds) = plan.timeout_seconds {
             request.patience = Patience::InAll(Duration::from_secs(seconds.get().into()));
         }
-        let reply = match self.call_server(session, request, caller).await? {
+        let mut reply = match self.call_server(session, request, caller).await? {
             CallEnd::Result(result) => self.upstream.connection.read_reply(result)?,
             CallEnd::NeedsInput(asked) => return Ok(asked.into()),
         };
-        let answer = plan.answer(plan.evaluate(&reply), &reply);
+        let answer = answer_to(&mut reply, plan, &self.upstream.connection.server().secrets);
         let response = served_result(answer, reply.blocks());
         free_after_answering(reply);
         Ok(response)
@@ -141,6 +143,20 @@ fn failed(offered: &Offered, message: &str) -> CallToolResponse {
     }
 }
 
+/// A failure must show no secret. The plan cuts texts short, and half a secret would not be
+/// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
+fn answer_to(reply: &mut Reply, plan: &Plan, secrets: &Secrets) -> Answer {
+    let answer = plan.answer(plan.evaluate(reply), reply);
+    if !answer.is_error || !secrets.hide_in_reply(reply) {
+        return answer;
+    }
+    Answer {
+        outcome: answer.outcome,
+        is_error: true,
+        ..plan.answer(plan.evaluate(reply), reply)
+    }
+}
+
 /// `blocks` are those of the tool's own result.
 fn served_result(answer: Answer, blocks: &[Value]) -> CallToolResponse {
     let mut result = CallToolResult::default();
@@ -165,7 +181,10 @@ fn free_after_answering(reply: Reply) {
     });
 }
 
-fn as_it_came(result: Value) -> Result<CallToolResult, McpFailure> {
+fn as_it_came(mut result: Value, secrets: &Secrets) -> Result<CallToolResult, McpFailure> {
+    if result["isError"] == true {
+        secrets.hide_in(&mut result);
+    }
     serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use super::files::ReviewFiles;
+use super::files::{FileContent, ReviewFiles};
 use super::offer::{Offer, ServerTools};
 use super::upstream::Upstream;
 use super::{ToolChoice, say};
@@ -169,7 +169,9 @@ impl Catalog {
         let connection = &self.upstream.connection;
         let mut listed = ServerTools::default();
         for entry in pages.entries.iter().filter(|_| self.choice.passes_through) {
-            match typed(entry.clone()) {
+            let mut shown = entry.clone();
+            connection.server().secrets.hide_in_tool(&mut shown);
+            match typed(shown) {
                 Ok(tool) => listed.as_listed.push(tool),
                 Err(problem) => {
                     let place = format_args!("not passed through: {}", entry["name"]);
@@ -200,10 +202,16 @@ impl Catalog {
     }
 
     fn publish(&self, sources: &mut OfferSources, announce: Announce) {
+        let secrets = &self.upstream.connection.server().secrets;
+        for (_, file) in sources.files.each() {
+            if let FileContent::Review(review) = &file.content {
+                secrets.learn_pins(review);
+            }
+        }
         let new = Offer::new(&sources.server, &mut sources.files, &self.choice);
         self.offer.send_if_modified(|old| {
             for warning in new.warnings.difference(&old.warnings) {
-                say(format_args!("warning: {warning}"));
+                say(format_args!("warning: {}", secrets.hide(warning)));
             }
             let has_changed = new.listed != old.listed;
             *old = Arc::new(new);

@@ -102,10 +102,10 @@ impl Recorder {
     }
 
     fn line_for(&self, params: CallToolRequestParams, result: &Value) -> String {
-        let given = params.arguments.unwrap_or_default();
+        let mut arguments = params.arguments.unwrap_or_default();
         let mut result = result.clone();
-        let secrets = self.secrets.and_those_in(&given.clone().into());
-        let arguments = secrets.hide_in_arguments(&given);
+        let secrets = self.secrets.and_those_in(&arguments);
+        secrets.hide_in_arguments(&mut arguments);
         secrets.hide_in(&mut result);
         compact(&json!({"tool": params.name, "arguments": arguments, "result": result})) + "\n"
     }

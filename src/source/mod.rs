@@ -87,6 +87,14 @@ impl Source {
             Self::Live(server) => server.label.clone(),
         }
     }
+
+    /// A file may have come from a server that inherited this process's variables.
+    pub fn secrets(&self) -> Secrets {
+        match self {
+            Self::Local(_) => Secrets::from_environment(),
+            Self::Live(server) => server.secrets.clone(),
+        }
+    }
 }
 
 impl Loaded {

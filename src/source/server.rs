@@ -100,7 +100,7 @@ impl Server {
         let could_name_it =
             |arg: &&String| !arg.starts_with('-') && !arg.contains("://") && !arg.contains('\n');
         if let Some(what) = args.iter().find(could_name_it) {
-            server.label = format!("{program} {}", server.secrets.hide(what));
+            server.label = format!("{program} {}", server.secrets.hide_in_label(what));
         }
         Ok(server)
     }
@@ -161,7 +161,7 @@ impl Server {
         let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let headers = header_map(headers)?;
         Ok(Self::new(
-            secrets.hide(&address),
+            secrets.hide_in_label(&address),
             endpoint(Http { url, headers }),
             secrets,
         ))

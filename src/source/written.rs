@@ -8,12 +8,9 @@ use indexmap::IndexMap;
 use reqwest::Url;
 
 use super::invocation::absolute;
-use super::secrets::{SecretFinder, is_evident_secret};
+use super::secrets::{SHORTEST, SecretFinder, is_evident_secret, is_stock_password};
 use super::server::{StdioCommand, leads_back, split_headers};
 use crate::problem::Result;
-
-/// A shorter value could stand in an argument by chance.
-const SHORTEST_SECRET: usize = 6;
 
 /// Its variables are not expanded.
 pub struct WrittenServer {
@@ -143,7 +140,7 @@ impl PortableServer {
     fn name_the_secrets(&mut self) {
         for (name, value) in std::env::vars_os() {
             let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
-            if value.len() < SHORTEST_SECRET || !is_evident_secret(&name, &value) {
+            if value.len() < SHORTEST || is_stock_password(&value) || !is_evident_secret(&name, &value) {
                 continue;
             }
             for argument in self

@@ -261,7 +261,7 @@ fn a_secret_argument_stays_out_of_a_pinned_name() {
     let home = Home::new();
     let mut screen = live(&home, "studio_status");
     screen.press("C north tab wheel-and-clay enter y").wait();
-    has(&screen.screen(), &["studio=north token=wheel-and-clay"]);
+    has(&screen.screen(), &["studio=north token=[hidden]"]);
     shows(&mut screen, "p y esc g n y s", &["Saved"]);
     let review = home.text("out/studio_status.review.json");
     has(&review, &["studio=north token="]);

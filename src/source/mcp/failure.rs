@@ -289,7 +289,7 @@ impl McpFailure {
         }
     }
 
-    pub(super) fn without(mut self, secrets: &Secrets) -> Self {
+    pub fn without(mut self, secrets: &Secrets) -> Self {
         match &mut self {
             Self::CannotStart { program: text, .. }
             | Self::CannotConnect { reason: text }
@@ -302,11 +302,15 @@ impl McpFailure {
             | Self::BadAnswer { reason: text, .. } => *text = secrets.hide(text),
             Self::Refused { message, data, .. } => {
                 *message = secrets.hide(message);
-                data.iter_mut().for_each(|data| secrets.hide_in(data));
+                data.iter_mut().for_each(|data| _ = secrets.hide_in(data));
             }
             Self::Unusable(problem) => *problem = problem.clone().map(|text| secrets.hide(text)),
-            // Their lines come from the log, which hides secrets.
-            Self::Died { .. } | Self::TimedOut { .. } => {}
+            Self::Died { last_lines, .. } | Self::TimedOut { last_lines, .. } => {
+                let lines = [&mut last_lines.stray_stdout, &mut last_lines.stderr];
+                for line in lines.into_iter().flatten() {
+                    *line = secrets.hide(line);
+                }
+            }
             Self::Unauthorized(_)
             | Self::Forbidden(_)
             | Self::TooManyRequests { .. }

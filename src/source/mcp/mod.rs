@@ -113,7 +113,7 @@ impl McpConnection {
         }
         found.problems.extend(pages.cut_short);
         found.problems.extend(self.server().notes.iter().cloned());
-        self.server().secrets.clear_all(found)
+        self.server().secrets.hide_in_listing(found)
     }
 
     /// A number that goes up whenever the tools may have changed.
@@ -260,7 +260,9 @@ impl McpSession {
 
     /// What the server wants a model to know about its tools.
     pub fn instructions(&self) -> Option<String> {
-        self.link.peer.peer_info()?.instructions.clone()
+        let server = self.link.peer.peer_info()?;
+        let secrets = &self.connection.server().secrets;
+        Some(secrets.hide(server.instructions.as_ref()?))
     }
 
     pub async fn start_call(&self, request: CallRequest) -> Result<OpenCall, McpFailure> {

@@ -251,7 +251,8 @@ impl Relay {
         calls.open_requests.insert(context.id.clone(), asked);
     }
 
-    fn pass_on_progress(&self, progress: ProgressNotificationParam) {
+    fn pass_on_progress(&self, mut progress: ProgressNotificationParam) {
+        progress.message = progress.message.map(|text| self.log.secrets.hide(&text));
         let calls = self.calls();
         let mut routes = calls.routes.values();
         if let Some(route) = routes.find(|route| route.progress_token == progress.progress_token) {
@@ -261,6 +262,7 @@ impl Relay {
 
     fn pass_on_log(&self, mut entry: LoggingMessageNotificationParam, extensions: &Extensions) {
         self.log.secrets.hide_in(&mut entry.data);
+        entry.logger = entry.logger.map(|name| self.log.secrets.hide(&name));
         let calls = self.calls();
         match route_among(calls.routes.values(), extensions) {
             Some(route) => _ = route.events.try_send(CallEvent::Log(entry)),

@@ -33,8 +33,9 @@ impl ServerRequest for ApplyReview {
     async fn perform(self, client: &ServerClient) -> Result<Self::Answer> {
         let wf = client.wf()?;
         let secrets = &client.server.secrets;
+        secrets.learn_pins(&self.review);
         let listed = wf.capability(&self.wf_name).await?;
-        let export = match listed.map(|listed| secrets.clear(listed)).transpose()? {
+        let export = match listed.map(|listed| secrets.hide_in_capability(listed)) {
             Some(listed) if self.review.runs_on.is_wf() => {
                 self.export(listed)?.map_err(Obstacle::Review)
             }

@@ -49,6 +49,7 @@ impl ServerRequest for RunWrapper {
     type Answer = RealRun;
 
     async fn perform(self, client: &ServerClient) -> Result<RealRun> {
+        client.server.secrets.learn_arguments(&self.input);
         let mut run = client.wf()?.run(self.name, self.input).await?;
         run.result = run.result.map_err(|said| client.server.secrets.hide(&said));
         Ok(run)
@@ -65,7 +66,6 @@ impl ServerRequest for ListCapabilities {
         }
         let secrets = &client.server.secrets;
         let mut summaries = client.wf()?.list().await?;
-        summaries.retain(|summary| !secrets.occur_in_name(&summary.name));
         for summary in &mut summaries {
             summary.description = secrets.hide(&summary.description);
         }
@@ -77,6 +77,8 @@ impl ServerRequest for CallCapability {
     type Answer = Reply;
 
     async fn perform(self, client: &ServerClient) -> Result<Reply> {
+        // The server may quote them in a refusal or in its log.
+        client.server.secrets.learn_arguments(&self.arguments);
         match &client.protocol {
             ServerProtocol::Mcp(connection) => {
                 Ok(connection.call_tool(self.name, self.arguments).await?)
@@ -99,8 +101,8 @@ impl ServerRequest for InspectCapabilities {
 
     async fn perform(self, client: &ServerClient) -> Result<Loaded> {
         let found = client.wf()?.inspect(self.names).await?;
-        let cleared = client.server.secrets.clear_all(found);
-        Ok(loaded_from(&client.server, cleared))
+        let found = client.server.secrets.hide_in_listing(found);
+        Ok(loaded_from(&client.server, found))
     }
 }
 
@@ -110,7 +112,7 @@ impl ServerRequest for OpenWorkspace {
     async fn perform(self, client: &ServerClient) -> Result<Loaded> {
         let capability = client.wf()?.open_workspace(&self.id).await?;
         let found = Found {
-            capabilities: vec![client.server.secrets.clear(capability)?],
+            capabilities: vec![client.server.secrets.hide_in_capability(capability)],
             problems: Vec::new(),
         };
         Ok(loaded_from(&client.server, found))

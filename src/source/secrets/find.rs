@@ -9,7 +9,7 @@ use super::Secrets;
 use super::judge::{is_configured_secret, is_evident_secret};
 
 /// Shorter values, such as `1` or `true`, would blot out ordinary words.
-pub(super) const SHORTEST: usize = 6;
+pub const SHORTEST: usize = 6;
 /// In `Authorization:Bearer TOKEN` these stand where a value would, but are no secrets.
 const SCHEMES: [&str; 4] = ["bearer", "digest", "apikey", "api-key"];
 /// How far values inside values are followed: a password in a URL in a header in an option.
@@ -67,27 +67,20 @@ impl SecretFinder {
         }
     }
 
-    /// Looks at the arguments of a call. Most are data, so looking random is not enough here.
-    pub fn call_arguments(&mut self, name: &str, value: &Value) {
-        match value {
-            Value::String(text) => self.inherited(name, text),
-            Value::Array(items) => items
-                .iter()
-                .for_each(|item| self.call_arguments(name, item)),
-            Value::Object(members) => {
-                members
-                    .iter()
-                    .for_each(|(name, member)| self.call_arguments(name, member));
-            }
-            _ => {}
+    /// The secrets among a call's arguments, at any depth.
+    pub(super) fn in_arguments<'a>(
+        arguments: impl IntoIterator<Item = (&'a String, &'a Value)>,
+        is_secret: fn(&str, &str) -> bool,
+    ) -> BTreeSet<String> {
+        let mut finder = Self::default();
+        for (name, value) in arguments {
+            finder.search(is_secret).argument(name, value);
         }
+        finder.spellings
     }
 
     pub fn finish(self) -> Secrets {
-        Secrets {
-            possible_ids: &self.random - &self.evident,
-            ..Secrets::new(self.spellings)
-        }
+        Secrets::new(self.spellings, &self.random - &self.evident)
     }
 
     /// For text whose variables are not expanded, where `${TOKEN}` gives nothing away.
@@ -123,7 +116,7 @@ impl SecretFinder {
         }
     }
 
-    /// Adds a secret as it is, as JSON spells it, and as a URL does.
+    /// Adds a secret as it is, as JSON spells it, and as a URL does. An address may have any of these.
     fn add(&mut self, secret: &str) {
         let secret = secret.trim();
         if secret.len() < SHORTEST || SCHEMES.contains(&secret.to_ascii_lowercase().as_str()) {
@@ -201,6 +194,21 @@ impl ValueSearch<'_> {
             Value::Array(items) => items.iter().for_each(|item| self.json(name, item)),
             Value::Object(members) => members.iter().for_each(|(key, item)| self.json(key, item)),
             _ => {}
+        }
+    }
+
+    /// Unlike in a server's own JSON, a number counts here: a PIN is often sent as one.
+    fn argument(&mut self, name: &str, value: &Value) {
+        match value {
+            Value::String(text) => self.named(name, text),
+            Value::Number(number) => self.named(name, &number.to_string()),
+            Value::Array(items) => items.iter().for_each(|item| self.argument(name, item)),
+            Value::Object(members) => {
+                for (name, member) in members {
+                    self.argument(name, member);
+                }
+            }
+            Value::Null | Value::Bool(_) => {}
         }
     }
 

@@ -1,4 +1,7 @@
 //! Tells a secret from a setting, by the words of its name and the look of its value.
+//!
+//! A server's identity in stored files leaves out what [`is_evident_secret`] and
+//! [`is_configured_secret`] call a secret. If their verdicts change, stored reviews lose their server.
 
 use heck::ToSnakeCase;
 
@@ -75,6 +78,31 @@ const HARMLESS_KEYS: &[&str] = &["cache", "partition", "project", "public", "rou
 /// Values that turn a feature on or off, whatever it is named.
 const SWITCH_VALUES: &[&str] = &["enabled", "disabled", "required", "optional"];
 
+/// In a call's arguments, a key is a credential only after one of these words.
+const CREDENTIAL_KEYS: &[&str] = &[
+    "access",
+    "admin",
+    "api",
+    "app",
+    "auth",
+    "client",
+    "encryption",
+    "license",
+    "master",
+    "private",
+    "session",
+    "signing",
+    "ssh",
+    "subscription",
+];
+/// A token of one of these kinds marks a place in a list.
+const CURSOR_TOKENS: &[&str] = &["continuation", "next", "page", "pagination", "sync"];
+/// Passwords that software ships with. Everyone knows them, and they are ordinary words in results.
+const STOCK_PASSWORDS: &[&str] = &[
+    "changeme", "default", "elastic", "example", "mariadb", "mongodb", "password", "postgres",
+    "rabbitmq", "secret",
+];
+
 /// How the tokens of well-known services begin.
 const TOKEN_PREFIXES: &[&str] = &[
     "sk-",
@@ -111,7 +139,6 @@ const SHORTEST_UNBROKEN_TOKEN: usize = 32;
 /// character. Names and versions do so far less often than once in this many.
 const CHARACTERS_PER_CHANGE: usize = 5;
 const FEWEST_CHANGES: usize = 5;
-const LONGEST_PLAIN_WORD: usize = 10;
 
 /// What a name says about its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -147,8 +174,40 @@ pub fn is_evident_secret(name: &str, value: &str) -> bool {
     }
 }
 
-pub fn is_plain_word(text: &str) -> bool {
-    text.len() <= LONGEST_PLAIN_WORD && text.bytes().all(|byte| byte.is_ascii_lowercase())
+/// As [`is_evident_secret`], for the arguments of a call. There a `key`, an `issue_key` or a
+/// `page_token` only says which data is wanted.
+pub fn is_secret_argument(name: &str, value: &str) -> bool {
+    // Any JSON in base64 starts as a JWT does, and many cursors are that.
+    if value.starts_with("eyJ") && !value.contains('.') {
+        return sense_of(&without_lookup_words(name)) != NameSense::Neutral;
+    }
+    is_evident_secret(&without_lookup_words(name), value)
+}
+
+/// A pin is the same in every call, so a key that looks random is no ordinary `key` there.
+pub fn is_pinned_secret(name: &str, value: &str) -> bool {
+    is_secret_argument(name, value) || is_evident_secret(name, value) && looks_random(value)
+}
+
+pub fn is_stock_password(value: &str) -> bool {
+    STOCK_PASSWORDS.contains(&value)
+}
+
+/// The name without a `key` or a `token` that is no credential.
+fn without_lookup_words(name: &str) -> String {
+    let snake_case = name.to_snake_case();
+    let mut kept = Vec::new();
+    let mut previous = "";
+    for word in snake_case.split('_') {
+        let is_lookup = match word.trim_end_matches(|c: char| c == 's' || c.is_ascii_digit()) {
+            "key" => !CREDENTIAL_KEYS.contains(&previous),
+            "token" => CURSOR_TOKENS.contains(&previous),
+            _ => false,
+        };
+        kept.extend((!is_lookup).then_some(word));
+        previous = word;
+    }
+    kept.join("_")
 }
 
 fn sense_of(name: &str) -> NameSense {

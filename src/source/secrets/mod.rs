@@ -1,41 +1,55 @@
-//! Values that must not reach a review file, an export, a log or an error message.
+//! Values that must not reach a stored file, an export, a log or a failure message.
 //!
-//! `judge` tells a secret from a setting, `find` gathers the secrets that a server is given,
-//! [`Secrets`] masks them in text, and `capability` takes them out of what a server describes.
+//! `judge` tells a secret from a setting, and `find` gathers the secrets that a server is given.
+//! `search` finds them in text, with the help of `escapes`. `mask` hides them in data, calls and
+//! tools.
 
-mod capability;
+mod escapes;
 mod find;
 mod judge;
+mod mask;
+mod search;
+#[cfg(test)]
+mod tests;
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use aho_corasick::AhoCorasick;
-pub(super) use find::SecretFinder;
+pub(super) use find::{SHORTEST, SecretFinder};
 use indexmap::IndexSet;
-pub(super) use judge::is_evident_secret;
+use judge::{is_pinned_secret, is_secret_argument};
+pub(super) use judge::{is_evident_secret, is_stock_password};
+use search::{Searcher, merged};
 use serde_json::{Map, Value};
 
+use crate::review::{Input, Review};
 use crate::text::fingerprint;
 
 /// A `serve` that runs for months sees many tokens, and the oldest have long expired.
-const MOST_LEARNED: usize = 64;
+const MOST_TOKENS: usize = 64;
 const MASK: &str = "[hidden]";
 /// Enough to tell a person's servers apart, and too little to work a token out from.
 const ID_DIGEST_LENGTH: usize = 4;
 
+/// Clones share what any of them learns later.
 #[derive(Default, Clone)]
 pub struct Secrets {
-    spellings: BTreeSet<String>,
-    /// Finds all the spellings in one pass. There is none when there is nothing to find.
-    searcher: Option<AhoCorasick>,
-    /// The secrets that only look random. Each may as well be the id of a project or an account.
+    /// The secrets that the server is given.
+    given: BTreeSet<String>,
+    /// Those of them that only look random. Each may as well be the id of a project or an account.
     possible_ids: BTreeSet<String>,
-    /// The tokens of a sign-in, which come and change while a server is in use. Clones share them.
-    learned: Arc<RwLock<IndexSet<String>>>,
+    known: Arc<RwLock<KnownSecrets>>,
+}
+
+/// All that is hidden.
+#[derive(Default)]
+struct KnownSecrets {
+    lasting: BTreeSet<String>,
+    /// The tokens of a sign-in, the oldest first.
+    tokens: IndexSet<String>,
+    searcher: Searcher,
 }
 
 impl fmt::Debug for Secrets {
@@ -46,22 +60,19 @@ impl fmt::Debug for Secrets {
 
 impl PartialEq for Secrets {
     fn eq(&self, other: &Self) -> bool {
-        self.spellings == other.spellings
+        self.given == other.given
     }
 }
 
 impl Secrets {
-    fn new(spellings: BTreeSet<String>) -> Self {
-        if spellings.is_empty() {
-            return Self::default();
-        }
-        // Building fails only for gigabytes of patterns, far more than a configuration may hold.
-        let searcher = AhoCorasick::new(&spellings).ok();
-        Self {
-            spellings,
-            searcher,
-            ..Self::default()
-        }
+    fn new(given: BTreeSet<String>, possible_ids: BTreeSet<String>) -> Self {
+        let secrets = Self {
+            given,
+            possible_ids,
+            known: Arc::default(),
+        };
+        secrets.learn_all(secrets.given.clone());
+        secrets
     }
 
     /// The secrets among this process's variables. A child inherits them and may print them.
@@ -69,28 +80,60 @@ impl Secrets {
         SecretFinder::from_environment().finish()
     }
 
-    /// These, and the arguments of a call whose names mark them as secrets.
-    pub fn and_those_in(&self, arguments: &Value) -> Cow<'_, Self> {
-        let mut finder = SecretFinder::default();
-        finder.call_arguments("", arguments);
-        let found = finder.finish().spellings;
+    /// These, and the secrets among one call's arguments. No other call is affected.
+    pub fn and_those_in(&self, arguments: &Map<String, Value>) -> Self {
+        let mut found = SecretFinder::in_arguments(arguments, is_secret_argument);
         if found.is_empty() {
-            return Cow::Borrowed(self);
+            return self.clone();
         }
-        Cow::Owned(Self {
-            learned: self.learned.clone(),
-            ..Self::new(&self.spellings | &found)
-        })
+        let known = self.known();
+        found.extend(known.lasting.iter().chain(&known.tokens).cloned());
+        Self::new(found, BTreeSet::new())
     }
 
-    pub(super) fn learn(&self, secret: &str) {
-        if secret.len() >= find::SHORTEST {
-            let mut learned = self.learned.write().unwrap_or_else(PoisonError::into_inner);
-            learned.insert(secret.to_owned());
-            if learned.len() > MOST_LEARNED {
-                learned.shift_remove_index(0);
+    /// From now on, the secrets among these arguments are hidden too.
+    pub(super) fn learn_arguments(&self, arguments: &Map<String, Value>) {
+        self.learn_all(SecretFinder::in_arguments(arguments, is_secret_argument));
+    }
+
+    /// From now on, the secrets that this review pins are hidden too.
+    pub fn learn_pins(&self, review: &Review) {
+        let pins = review.inputs.iter().filter_map(|(name, input)| match input {
+            Input::Pin(value) => Some((name, value)),
+            _ => None,
+        });
+        self.learn_all(SecretFinder::in_arguments(pins, is_pinned_secret));
+    }
+
+    pub(super) fn learn_token(&self, token: &str) {
+        self.change(|known| {
+            let is_new = known.tokens.insert(token.to_owned());
+            if known.tokens.len() > MOST_TOKENS {
+                known.tokens.shift_remove_index(0);
             }
+            is_new
+        });
+    }
+
+    fn learn_all(&self, mut secrets: BTreeSet<String>) {
+        secrets.retain(|secret| !is_stock_password(secret));
+        self.change(|known| {
+            let has_news = !secrets.is_subset(&known.lasting);
+            known.lasting.extend(secrets);
+            has_news
+        });
+    }
+
+    /// `add` says whether it added anything.
+    fn change(&self, add: impl FnOnce(&mut KnownSecrets) -> bool) {
+        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        if add(&mut known) {
+            known.searcher = Searcher::new(known.lasting.iter().chain(&known.tokens));
         }
+    }
+
+    fn known(&self) -> RwLockReadGuard<'_, KnownSecrets> {
+        self.known.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The text with a mask in place of each secret.
@@ -98,9 +141,18 @@ impl Secrets {
         self.replace(text, |_| MASK.to_owned())
     }
 
-    /// As `hide`, but a secret that may be an id leaves a short digest, so that two of them differ.
+    pub(super) fn replace(&self, text: &str, mask: impl FnMut(&str) -> String) -> String {
+        replace_spans(text, self.spans(text), mask)
+    }
+
+    fn spans(&self, text: &str) -> Vec<Range<usize>> {
+        self.known().searcher.spans(text)
+    }
+
+    /// Masks a part of a server's address. A secret that may be an id leaves a short digest, so
+    /// that two of them differ.
     pub(super) fn hide_in_address(&self, text: &str) -> String {
-        self.replace(text, |secret| {
+        replace_spans(text, self.spans_as_given(text), |secret| {
             if self.possible_ids.contains(secret) {
                 format!("{MASK}{}", &fingerprint(secret)[..ID_DIGEST_LENGTH])
             } else {
@@ -109,135 +161,34 @@ impl Secrets {
         })
     }
 
-    pub(super) fn replace(&self, text: &str, mut mask: impl FnMut(&str) -> String) -> String {
-        let mut hidden = String::with_capacity(text.len());
-        let mut copied_up_to = 0;
-        for span in self.merged_spans(text) {
-            hidden.push_str(&text[copied_up_to..span.start]);
-            hidden.push_str(&mask(&text[span.clone()]));
-            copied_up_to = span.end;
-        }
-        hidden + &text[copied_up_to..]
+    pub(super) fn hide_in_label(&self, text: &str) -> String {
+        replace_spans(text, self.spans_as_given(text), |_| MASK.to_owned())
     }
 
-    /// As `hide_in`, and an argument that is a secret by its name is masked too, for nothing else
-    /// knows of what a person types.
-    pub fn hide_in_arguments(&self, arguments: &Map<String, Value>) -> Map<String, Value> {
-        let mut hidden = arguments.clone();
-        for (name, value) in &mut hidden {
-            if value
-                .as_str()
-                .is_some_and(|text| is_evident_secret(name, text))
-            {
-                *value = MASK.into();
-            }
-            self.hide_in(value);
-        }
-        hidden
-    }
-
-    /// Masks secrets in every string, number and key. This is for data, and would falsify a schema.
-    pub fn hide_in(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => *text = self.hide(text),
-            Value::Number(number) if self.occur_in(&number.to_string()) => *value = MASK.into(),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in(item)),
-            Value::Object(members) => {
-                members.values_mut().for_each(|member| self.hide_in(member));
-                if members.keys().any(|key| self.occur_in(key)) {
-                    *members = self.with_hidden_keys(std::mem::take(members));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn with_hidden_keys(&self, members: Map<String, Value>) -> Map<String, Value> {
-        let mut hidden = Map::new();
-        let mut clashes = 0;
-        for (key, member) in members {
-            // Two secrets have the same mask, and neither member may overwrite the other.
-            let masked = self.hide(&key);
-            let mut unique = masked.clone();
-            while hidden.contains_key(&unique) {
-                clashes += 1;
-                unique = format!("{masked} ({clashes})");
-            }
-            hidden.insert(unique, member);
-        }
-        hidden
-    }
-
-    fn occur_in(&self, text: &str) -> bool {
-        self.spans(text).next().is_some()
-    }
-
-    /// Whether a name gives a secret away. A password such as `postgres` is also an ordinary word,
-    /// which a tool or a property has in its name by chance, so it does not count here.
-    pub(super) fn occur_in_name(&self, name: &str) -> bool {
-        self.spans(name)
-            .any(|span| !judge::is_plain_word(&name[span]))
-    }
-
-    /// Every place where a secret stands, in the order of their ends.
-    fn spans(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        let searchers = self.searcher.iter();
-        let found = searchers.flat_map(|searcher| searcher.find_overlapping_iter(text));
-        let mut spans: Vec<Range<usize>> = found.map(|found| found.range()).collect();
-        for token in &*self.learned.read().unwrap_or_else(PoisonError::into_inner) {
-            let starts = text.match_indices(token.as_str());
-            spans.extend(starts.map(|(start, _)| start..start + token.len()));
-        }
-        spans.sort_by_key(|span| span.end);
-        spans.into_iter()
-    }
-
-    /// Secrets that overlap become one span, so that no end of either is left showing.
-    fn merged_spans(&self, text: &str) -> Vec<Range<usize>> {
-        let mut merged: Vec<Range<usize>> = Vec::new();
-        for mut span in self.spans(text) {
-            while let Some(earlier) = merged.pop_if(|earlier| earlier.end > span.start) {
-                span.start = span.start.min(earlier.start);
-            }
-            merged.push(span);
-        }
-        merged
+    /// Stored files know a server by its masked address and label, so those must not change when
+    /// `hide` improves. This finds only the secrets that the server is given, as they are spelled.
+    fn spans_as_given(&self, text: &str) -> Vec<Range<usize>> {
+        let starts = text.char_indices().map(|(start, _)| start);
+        let spans = starts.flat_map(|start| {
+            let is_here = move |secret: &&String| text[start..].starts_with(*secret);
+            let here = self.given.iter().filter(is_here);
+            here.map(move |secret| start..start + secret.len())
+        });
+        merged(spans.collect())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    pub fn secrets(values: &[&str]) -> Secrets {
-        Secrets::new(values.iter().map(|value| (*value).to_owned()).collect())
+fn replace_spans(
+    text: &str,
+    spans: Vec<Range<usize>>,
+    mut mask: impl FnMut(&str) -> String,
+) -> String {
+    let mut hidden = String::with_capacity(text.len());
+    let mut copied_up_to = 0;
+    for span in spans {
+        hidden.push_str(&text[copied_up_to..span.start]);
+        hidden.push_str(&mask(&text[span.clone()]));
+        copied_up_to = span.end;
     }
-
-    #[test]
-    fn secrets_that_overlap_or_nest_leave_nothing_showing() {
-        let secrets = secrets(&["abc-123", "123-xyz", "c-1", "é-ü-ö"]);
-        assert_eq!(
-            secrets.hide("<abc-123-xyz> «é-ü-ö» abc-123"),
-            "<[hidden]> «[hidden]» [hidden]"
-        );
-    }
-
-    #[test]
-    fn a_mask_is_not_searched_again() {
-        let secrets = secrets(&["swordfish-9", "hidden"]);
-        assert_eq!(secrets.hide("a swordfish-9"), "a [hidden]");
-    }
-
-    #[test]
-    fn data_is_masked_in_strings_numbers_and_keys_and_loses_no_member() {
-        let mut sample =
-            json!({"rows": [{"tok-one": 1, "tok-two": "is tok-one"}], "pin": 90210555});
-        secrets(&["tok-one", "tok-two", "90210555"]).hide_in(&mut sample);
-        assert_eq!(
-            sample,
-            json!({"rows": [{"[hidden]": 1, "[hidden] (1)": "is [hidden]"}], "pin": "[hidden]"})
-        );
-    }
+    hidden + &text[copied_up_to..]
 }

@@ -43,7 +43,7 @@ impl SignIn {
         let client_secret = request.client_secret.clone();
         client_secret
             .iter()
-            .for_each(|secret| server.secrets.learn(secret));
+            .for_each(|secret| server.secrets.learn_token(secret));
         let started = AuthorizationSession::new(manager, request).await;
         let session = started.map_err(|(_, error)| in_words(error))?;
 

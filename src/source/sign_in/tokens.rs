@@ -114,7 +114,7 @@ impl TokenFile {
             .chain([stored.client_secret.as_deref()])
             .flatten()
         {
-            self.secrets.learn(secret);
+            self.secrets.learn_token(secret);
         }
     }
 

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use crate::capability::{RecordedCall, Reply};
 use crate::problem::{Result, problem};
+use crate::source::Secrets;
 use crate::text::{count, some_of};
 use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, Pane, Tone};
 
@@ -40,6 +41,7 @@ impl App {
         bare_name: &str,
         calls: Vec<RecordedCall>,
     ) {
+        let calls = self.without_secrets(calls);
         let Some(entry) = self.catalog.entry(index) else {
             return;
         };
@@ -85,6 +87,17 @@ impl App {
         }
     }
 
+    /// Every real result passes through here first, so no rule or stored file can get a secret from one.
+    fn without_secrets(&self, mut calls: Vec<RecordedCall>) -> Vec<RecordedCall> {
+        let server = self.catalog.server.as_ref();
+        let secrets = server.map_or_else(Secrets::from_environment, |server| server.secrets.clone());
+        for (_, entry) in self.catalog.entries() {
+            secrets.learn_pins(&entry.review);
+        }
+        calls.iter_mut().for_each(|call| secrets.hide_in_call(call));
+        calls
+    }
+
     /// Gives each entry the new calls of its own tool, so that the list shows what they raise. An
     /// entry without any takes the others' evidence when it is opened.
     fn share_calls(&mut self) {
@@ -110,7 +123,8 @@ impl App {
     /// For a new list, whose calls are those of the command line.
     pub(super) fn start_calls_afresh(&mut self) {
         let given = self.opening.calls.iter();
-        self.calls = given.filter(|call| call.tool.is_some()).cloned().collect();
+        let named = given.filter(|call| call.tool.is_some()).cloned().collect();
+        self.calls = self.without_secrets(named);
         self.share_calls();
         // wf's list has only names so far, which calls are not matched with.
         let is_of_no_tool = self

@@ -1,14 +1,11 @@
 //! Keys on samples, and taking in new ones.
 
-use std::sync::Arc;
-
 use serde_json::Value;
 
 use crate::capability::Reply;
 use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
-use crate::review::{Ending, Pinned, Sample, SampleKind, name_from_arguments};
-use crate::source::Secrets;
+use crate::review::{Ending, Pinned, Sample, SampleKind};
 use crate::store::readable_text;
 use crate::text::free_name;
 use crate::tui::event::Effect;
@@ -111,48 +108,20 @@ impl App {
                 "From then on, exports and `check` insist on this ending: {ending}."
             )),
         ];
-        text.extend(json_text(&self.without_secrets(&sample)));
-        let title = format!("Pin {}?", self.name_without_secrets(&sample));
+        text.extend(json_text(&to_value(&sample.reply)));
+        let title = format!("Pin {}?", sample.name);
         self.question(&title, text, FollowUp::PinSample(sample));
-    }
-
-    /// A result may repeat a secret that was among its arguments.
-    fn without_secrets(&self, sample: &Sample) -> Value {
-        let mut value = to_value(&sample.reply);
-        let arguments = to_value(&sample.arguments);
-        self.secrets().and_those_in(&arguments).hide_in(&mut value);
-        value
-    }
-
-    fn secrets(&self) -> Secrets {
-        let server = self.catalog.server.as_ref();
-        server.map_or_else(Secrets::from_environment, |server| server.secrets.clone())
-    }
-
-    /// A sample is named by its arguments, and its name goes into the review file.
-    fn name_without_secrets(&self, sample: &Sample) -> String {
-        let Some(arguments) = sample.arguments.as_deref() else {
-            return sample.name.clone();
-        };
-        let hidden = self.secrets().hide_in_arguments(arguments);
-        if hidden == *arguments {
-            return sample.name.clone();
-        }
-        name_from_arguments(&hidden, &[])
     }
 
     pub(super) fn pin_sample(&mut self, sample: &Sample) {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let result = match Reply::try_from(self.without_secrets(sample)) {
-            Ok(reply) => Arc::new(reply),
-            Err(problem) => return self.complain(problem),
-        };
+        let result = sample.reply.clone();
         let given = work.wrapper.made_up_input();
         let expect = work.wrapper.run(&given, &result).ending();
         let pinned = Pinned {
-            name: free_name(&self.name_without_secrets(sample), |name| {
+            name: free_name(&sample.name, |name| {
                 entry
                     .review
                     .samples
