@@ -19,7 +19,7 @@ pub use read::{
     MAX_BYTES, check_stored_depth, data_lines, decode, is_lines, parse, parse_line, parse_rounding, parse_stored,
     too_large, typed,
 };
-pub use room::check_room;
+pub use room::{check_room, size_in_memory};
 pub use write::{brief, compact, to_value};
 
 /// Equality by Python's rules: `1`, `1.0` and `true` are all the same.

@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use serde_json::Value;
+
 use crate::problem::{Result, problem};
 
 /// A value with its key and its place in a map, and a share of the copies that a review makes.
@@ -36,6 +38,18 @@ pub fn check_room(text: &[u8]) -> Result<()> {
         problem!("more than the {room} values that fit in the memory limit of {mebibytes} MiB")
             .next("Raise that limit (`ulimit -v`)."),
     )
+}
+
+/// Roughly how many bytes the value takes.
+pub fn size_in_memory(value: &Value) -> usize {
+    let member = |(key, value): (&String, _)| size_of::<String>() + key.len() + size_in_memory(value);
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(size_in_memory).sum(),
+        Value::Object(members) => members.iter().map(member).sum(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
+    };
+    size_of::<Value>() + inside
 }
 
 /// Strings are not skipped, since they may be parsed in their turn.

@@ -3,11 +3,7 @@
 use std::time::Duration;
 
 use rmcp::ErrorData;
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorCode,
-};
-use serde::Deserialize;
-use serde_json::Value;
+use rmcp::model::{CallToolRequestParams, CallToolResponse};
 
 use super::caller::Caller;
 use super::catalog::CheckedOffer;
@@ -15,12 +11,10 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::integers::LongInteger;
 use super::offer::Offered;
-use super::say;
-use crate::capability::Reply;
-use crate::json::brief;
+use super::{response, say};
+use crate::json::{brief, size_in_memory};
 use crate::plan::{Answer, Given, Plan};
-use crate::problem::Problem;
-use crate::source::{CallEnd, CallRequest, McpFailure, McpSession, Patience, Secrets};
+use crate::source::{CallEnd, CallRequest, McpFailure, McpSession, Patience};
 
 /// The pause before a call is repeated doubles, from the first of these up to the second.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -44,13 +38,14 @@ impl ServeState {
             let failure = failure.without(&server.secrets.and_those_in(&arguments));
             let problem = server.blame(failure.clone().into());
             say(format_args!("warning: calling {}: {problem}", params.name));
-            let retry = match self.catalog.offer().get(&params.name) {
-                Some(Offered::Wrapped(wrapper)) => wrapper.plan.retry.unwrap_or(0),
-                Some(Offered::PassedThrough(_)) => return as_the_server_failed(failure),
-                None => return Err(unknown_tool(params)),
+            let offer = self.catalog.offer();
+            let offered = offer.get(&params.name).ok_or_else(|| unknown_tool(params))?;
+            let retry = match offered {
+                Offered::Wrapped(wrapper) => wrapper.plan.retry.unwrap_or(0),
+                Offered::PassedThrough(_) => 0,
             };
             if repeats >= retry || !failure.may_pass() {
-                return Ok(served_result(Answer::error(&for_a_client(failure)), &[]));
+                return response::from_failure(failure, offered);
             }
             tokio::time::sleep(pause).await;
             repeats += 1;
@@ -69,52 +64,23 @@ impl ServeState {
             return Ok(None);
         };
         if let Some(LongInteger(why)) = caller.long_integer() {
-            return Ok(Some(failed(offered, &format!("The call was not made: {why}."))));
+            let message = format!("The tool was not called: {why}.");
+            return Ok(Some(response::error(&message, offered)));
         }
         let session = self.upstream.session_for(caller.era, session).await?;
-        let request = CallRequest {
+        let mut request = CallRequest {
             params: params.clone(),
             meta: caller.meta_for(session.era()),
             caller: caller.id,
             patience: Patience::WithoutProgress(self.timeout),
         };
-        let response = match offered {
-            Offered::Wrapped(wrapper) => {
-                self.call_wrapped(&wrapper.plan, &session, request, caller)
-                    .await?
-            }
-            Offered::PassedThrough(_) => match self.call_server(&session, request, caller).await? {
-                CallEnd::Result(result) => as_it_came(result, &self.upstream.connection.server().secrets)?.into(),
-                CallEnd::NeedsInput(asked) => asked.into(),
-            },
-        };
-        Ok(Some(response))
-    }
-
-    async fn call_wrapped(
-        &self,
-        plan: &Plan,
-        session: &McpSession,
-        mut request: CallRequest,
-        caller: &Caller<'_>,
-    ) -> Result<CallToolResponse, McpFailure> {
-        let given = Given::Input(request.params.arguments.take().unwrap_or_default().into());
-        match plan.admit(&given) {
-            Ok(arguments) => request.params.arguments = Some(arguments),
-            Err(refusal) => return Ok(served_result(*refusal, &[])),
+        if let Offered::Wrapped(wrapper) = offered
+            && let Err(refusal) = apply_plan(&wrapper.plan, &mut request)
+        {
+            return Ok(Some(response::from_answer(*refusal, &[])));
         }
-        request.params.name = plan.subject.capability.name.clone().into();
-        if let Some(seconds) = plan.timeout_seconds {
-            request.patience = Patience::InAll(Duration::from_secs(seconds.get().into()));
-        }
-        let mut reply = match self.call_server(session, request, caller).await? {
-            CallEnd::Result(result) => self.upstream.connection.read_reply(result)?,
-            CallEnd::NeedsInput(asked) => return Ok(asked.into()),
-        };
-        let answer = answer_to(&mut reply, plan, &self.upstream.connection.server().secrets);
-        let response = served_result(answer, reply.blocks());
-        free_after_answering(reply);
-        Ok(response)
+        let response = self.call_server(&session, request, caller, offered.clone());
+        response.await.map(Some)
     }
 
     async fn call_server(
@@ -122,95 +88,35 @@ impl ServeState {
         session: &McpSession,
         request: CallRequest,
         caller: &Caller<'_>,
-    ) -> Result<CallEnd, McpFailure> {
-        let recording = self
-            .recorder
-            .as_ref()
-            .map(|recorder| (recorder, request.params.clone()));
-        let end = exchange(session, request, caller, &self.held).await?;
-        if let (Some((recorder, params)), CallEnd::Result(result)) = (recording, &end) {
-            recorder.add(params, result);
-        }
-        Ok(end)
+        offered: Offered,
+    ) -> Result<CallToolResponse, McpFailure> {
+        let recorder = self.recorder.clone();
+        let recording = recorder.map(|recorder| (recorder, request.params.clone()));
+        let result = match exchange(session, request, caller, &self.held).await? {
+            CallEnd::Result(result) => result,
+            CallEnd::NeedsInput(asked) => return Ok(asked.into()),
+        };
+        let size = size_in_memory(&result);
+        let connection = self.upstream.connection.clone();
+        let work = move || {
+            if let Some((recorder, params)) = recording {
+                recorder.add(params, &result);
+            }
+            response::from_result(result, &offered, &connection)
+        };
+        self.workers.run(size, work).await?
     }
 }
 
-/// A failure that is not the tool's own, in the form that this tool's results have.
-fn failed(offered: &Offered, message: &str) -> CallToolResponse {
-    match offered {
-        Offered::Wrapped(_) => served_result(Answer::error(message), &[]),
-        Offered::PassedThrough(_) => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
+/// Turns a call of the wrapper into a call of its tool. The error is the answer to give instead.
+fn apply_plan(plan: &Plan, request: &mut CallRequest) -> Result<(), Box<Answer>> {
+    let given = Given::Input(request.params.arguments.take().unwrap_or_default().into());
+    request.params.arguments = Some(plan.admit(&given)?);
+    request.params.name = plan.subject.capability.name.clone().into();
+    if let Some(seconds) = plan.timeout_seconds {
+        request.patience = Patience::InAll(Duration::from_secs(seconds.get().into()));
     }
-}
-
-/// A failure must show no secret. The plan cuts texts short, and half a secret would not be
-/// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
-fn answer_to(reply: &mut Reply, plan: &Plan, secrets: &Secrets) -> Answer {
-    let answer = plan.answer(plan.evaluate(reply), reply);
-    if !answer.is_error || !secrets.hide_in_reply(reply) {
-        return answer;
-    }
-    Answer {
-        outcome: answer.outcome,
-        is_error: true,
-        ..plan.answer(plan.evaluate(reply), reply)
-    }
-}
-
-/// `blocks` are those of the tool's own result.
-fn served_result(answer: Answer, blocks: &[Value]) -> CallToolResponse {
-    let mut result = CallToolResult::default();
-    result.is_error = Some(answer.is_error);
-    let structured = answer.into_json();
-    let text = serde_json::to_string(&structured).unwrap_or_default();
-    result.content.push(ContentBlock::text(text));
-    // A kind of block that no revision has would make a client refuse the whole result.
-    let media = blocks.iter().filter(|block| block["type"] != "text");
-    result
-        .content
-        .extend(media.filter_map(|block| ContentBlock::deserialize(block).ok()));
-    result.structured_content = Some(structured);
-    result.into()
-}
-
-/// Freeing a large result takes a tenth of the call's time, and the client need not wait for that.
-fn free_after_answering(reply: Reply) {
-    tokio::spawn(async move {
-        tokio::task::yield_now().await;
-        drop(reply);
-    });
-}
-
-fn as_it_came(mut result: Value, secrets: &Secrets) -> Result<CallToolResult, McpFailure> {
-    if result["isError"] == true {
-        secrets.hide_in(&mut result);
-    }
-    serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))
-}
-
-/// For a tool that is passed through, the server's own error is passed on as it is.
-fn as_the_server_failed(failure: McpFailure) -> Result<CallToolResponse, ErrorData> {
-    match failure {
-        McpFailure::Refused {
-            code,
-            message,
-            data,
-            ..
-        } => Err(ErrorData::new(
-            ErrorCode(code),
-            message,
-            data.map(|data| *data),
-        )),
-        other => Ok(CallToolResult::error(vec![ContentBlock::text(for_a_client(other))]).into()),
-    }
-}
-
-/// Without the next step, which is for the person who runs `serve`.
-fn for_a_client(failure: McpFailure) -> String {
-    format!(
-        "The call failed at the server: {}.",
-        Problem::from(failure).cause_in_place()
-    )
+    Ok(())
 }
 
 fn unknown_tool(params: &CallToolRequestParams) -> ErrorData {

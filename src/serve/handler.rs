@@ -24,6 +24,7 @@ use super::catalog::Catalog;
 use super::held::HeldCalls;
 use super::record::Recorder;
 use super::upstream::Upstream;
+use super::workers::Workers;
 use crate::source::CallerId;
 
 /// How many calls may be under way, of all clients together.
@@ -33,7 +34,8 @@ const MOST_CALLS: usize = 1024;
 pub struct ServeState {
     pub catalog: Arc<Catalog>,
     pub upstream: Upstream,
-    pub recorder: Option<Recorder>,
+    pub recorder: Option<Arc<Recorder>>,
+    pub workers: Workers,
     pub held: HeldCalls,
     pub timeout: Duration,
     free_places: Semaphore,
@@ -60,7 +62,8 @@ impl ServeState {
         Self {
             catalog,
             upstream,
-            recorder,
+            recorder: recorder.map(Arc::new),
+            workers: Workers::new(),
             held: HeldCalls::default(),
             timeout,
             free_places: Semaphore::new(MOST_CALLS),

@@ -3,7 +3,8 @@
 //! - `files` follows the review files, `wrapper` takes each through the gate, `offer` makes the
 //!   list of tools from them, and `catalog` keeps that list up to date.
 //! - `stdio` and `http` bring requests to `handler`. `call` answers a call, `exchange` carries what
-//!   passes between client and server meanwhile, and `record` keeps the results.
+//!   passes between client and server meanwhile, and `response` makes what the client is sent.
+//! - `workers` takes a large result off the main thread, and `record` keeps the results.
 
 mod call;
 mod caller;
@@ -16,8 +17,10 @@ mod http;
 mod integers;
 mod offer;
 mod record;
+mod response;
 mod stdio;
 mod upstream;
+mod workers;
 mod wrapper;
 
 use std::fmt::Display;
@@ -41,6 +44,8 @@ use crate::text::{count, visible};
 
 /// The longest request that a client may send, on either transport.
 const LONGEST_REQUEST: usize = 16 << 20;
+/// As much as the main thread has, which the limits on nesting count on.
+const WORKER_STACK_BYTES: usize = 8 << 20;
 
 pub struct ServeOptions {
     pub server: Server,
@@ -96,6 +101,7 @@ pub fn run(options: ServeOptions) -> Result<ServeEnd> {
     crate::signals::watch(move |status| _ = sender.send(status)).map_err(Problem::from_error)?;
     // One thread keeps the server's messages in the order in which it sent them.
     let runtime = tokio::runtime::Builder::new_current_thread()
+        .thread_stack_size(WORKER_STACK_BYTES)
         .enable_all()
         .build()
         .map_err(Problem::from_error)?;

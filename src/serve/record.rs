@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rmcp::model::CallToolRequestParams;
 use serde_json::{Value, json};
@@ -70,28 +70,29 @@ impl Recorder {
 
     /// A call that cannot be recorded is still answered.
     pub fn add(&self, params: CallToolRequestParams, result: &Value) {
-        let mut recording = self
-            .recording
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let Recording {
-            file,
-            bytes,
-            by_tool,
-        } = &mut *recording;
-        let recorded = by_tool.entry(params.name.to_string()).or_default();
-        if !recorded.has_place_for(result) {
+        let tool = params.name.to_string();
+        if !self.recording().of(&tool).has_place_for(result) {
             return;
         }
+        // This can take long, so other calls must be able to take the lock meanwhile.
         let line = self.line_for(params, result);
-        let fits =
-            recorded.bytes + line.len() <= MOST_BYTES_OF_A_TOOL && *bytes + line.len() <= MAX_BYTES;
         // One line that `--result` refuses would spoil the whole file.
-        if !fits || RecordedCall::read_all(&line).is_err() {
+        if line.len() <= MOST_BYTES_OF_A_TOOL && RecordedCall::read_all(&line).is_ok() {
+            self.append(&tool, result, &line);
+        }
+    }
+
+    fn append(&self, tool: &str, result: &Value, line: &str) {
+        let mut recording = self.recording();
+        let fits_the_file = recording.bytes + line.len() <= MAX_BYTES;
+        let recorded = recording.of(tool);
+        let fits = fits_the_file && recorded.bytes + line.len() <= MOST_BYTES_OF_A_TOOL;
+        if !fits || !recorded.has_place_for(result) {
             return;
         }
-        recorded.count(result, &line);
-        *bytes += line.len();
+        recorded.count(result, line);
+        recording.bytes += line.len();
+        let file = &mut recording.file;
         if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(line.as_bytes())) {
             say(format_args!(
                 "warning: {}: recording has stopped: {error}",
@@ -99,6 +100,10 @@ impl Recorder {
             ));
             *file = None;
         }
+    }
+
+    fn recording(&self) -> MutexGuard<'_, Recording> {
+        self.recording.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn line_for(&self, params: CallToolRequestParams, result: &Value) -> String {
@@ -112,6 +117,10 @@ impl Recorder {
 }
 
 impl Recording {
+    fn of(&mut self, tool: &str) -> &mut Recorded {
+        self.by_tool.entry(tool.to_owned()).or_default()
+    }
+
     fn open(path: &Path) -> Result<Self> {
         let mut file = open_to_append(path).map_err(unwritable)?;
         let mut bytes = Vec::new();

@@ -22,7 +22,7 @@ use tokio_util::task::TaskTracker;
 use super::failure::{Breach, LastLines, McpFailure};
 use super::lines::{PipeLine, pipe_lines, widen_pipe};
 use super::log::ServerLog;
-use super::messages::{Backlog, read_message, read_plain_result};
+use super::messages::{Backlog, read_message, read_plain_result, read_without_blocking};
 use crate::json::MAX_BYTES;
 use crate::problem::problem;
 use crate::source::SERVE_TOKEN_VARIABLE;
@@ -193,11 +193,10 @@ fn messages_from(
     clues: watch::Sender<ChildClues>,
 ) -> BoxStream<'static, ServerJsonRpcMessage> {
     let read = move |(): &mut (), line| {
-        ready(match read_line(&line, &backlog) {
-            Ok(Some(message)) => Some(Some(message)),
+        ready(match line {
+            Ok(OutputLine::Message(message)) => Some(Some(*message)),
             // A banner or other stray output is passed over.
-            Ok(None) => {
-                let (PipeLine::Whole(line) | PipeLine::TooLong(line)) = line;
+            Ok(OutputLine::Stray(line)) => {
                 if let Some(logged) = log.write(&line) {
                     clues.send_modify(|clues| clues.last_lines.stray_stdout = Some(logged));
                 }
@@ -210,19 +209,27 @@ fn messages_from(
             }
         })
     };
-    let messages = pipe_lines(stdout, MAX_BYTES).scan((), read);
+    let lines = pipe_lines(stdout, MAX_BYTES).then(move |line| read_line(line, backlog.clone()));
+    let messages = lines.scan((), read);
     messages.filter_map(ready).fuse().boxed()
 }
 
-fn read_line(line: &PipeLine, backlog: &Backlog) -> Result<Option<ServerJsonRpcMessage>, Breach> {
+enum OutputLine {
+    Message(Box<ServerJsonRpcMessage>),
+    Stray(Vec<u8>),
+}
+
+async fn read_line(line: PipeLine, backlog: Backlog) -> Result<OutputLine, Breach> {
     let PipeLine::Whole(line) = line else {
         return Err(Breach::TooLarge);
     };
-    match read_plain_result(line).or_else(|| read_message(line)) {
-        Some(message) if backlog.has_room_for(&message, line.len()) => Ok(Some(message)),
+    let read = |line: &[u8]| read_plain_result(line).or_else(|| read_message(line));
+    let (message, line) = read_without_blocking(line, read).await;
+    match message {
+        Some(message) if backlog.has_room_for(&message, line.len()) => Ok(OutputLine::Message(Box::new(message))),
         Some(_) => Err(Breach::Flood),
-        None if is_a_length_header(line) => Err(Breach::LengthHeaders),
-        None => Ok(None),
+        None if is_a_length_header(&line) => Err(Breach::LengthHeaders),
+        None => Ok(OutputLine::Stray(line)),
     }
 }
 

@@ -22,7 +22,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::failure::{Breach, Challenge, McpFailure};
-use super::messages::{Backlog, read_message, read_sound, read_unsound};
+use super::messages::{Backlog, read_message, read_sound, read_unsound, read_without_blocking};
 use crate::http::redirect_target;
 use crate::json::{MAX_BYTES, compact};
 
@@ -149,8 +149,8 @@ impl McpHttpClient {
         let is_json = has_type(&response, JSON);
         let content_type = header(&response, CONTENT_TYPE);
         let chunks: Vec<_> = within_the_limit(response).try_collect().await?;
-        let body = chunks.concat();
-        match read_message(&body).filter(|_| is_json || status.is_success()) {
+        let (message, body) = read_without_blocking(chunks.concat(), read_message).await;
+        match message.filter(|_| is_json || status.is_success()) {
             Some(answer) => Ok(StreamableHttpPostResponse::Json(
                 addressed(answer, asked),
                 session,

@@ -20,6 +20,21 @@ use crate::problem::Result;
 pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
 /// How many of a server's own requests may wait for their answers.
 pub(super) const MOST_WAITING_REQUESTS: usize = 8192;
+/// Reading this many bytes takes a few milliseconds.
+const LONGEST_READ_IN_PLACE: usize = 1 << 20;
+
+/// Calls `read` on another thread if the message is large, so that other calls go on meanwhile.
+/// Gives the bytes back.
+pub(super) async fn read_without_blocking(
+    bytes: Vec<u8>,
+    read: fn(&[u8]) -> Option<ServerJsonRpcMessage>,
+) -> (Option<ServerJsonRpcMessage>, Vec<u8>) {
+    if bytes.len() <= LONGEST_READ_IN_PLACE {
+        return (read(&bytes), bytes);
+    }
+    let reading = tokio::task::spawn_blocking(move || (read(&bytes), bytes));
+    reading.await.unwrap_or_default()
+}
 
 /// A tool's result or a list of tools, as plain JSON. rmcp would try each of its twenty kinds of
 /// result on a copy of them, which takes several times as long as reading them.
