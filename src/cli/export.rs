@@ -64,8 +64,8 @@ fn pass_the_gate(
             None => matcher.not_found(review, file).into(),
         });
     };
-    let export =
-        wrapper::export(&matched.review, &matched.subject).map_err(|why| blocked(file, review, why))?;
+    let export = wrapper::export(&matched.review, &matched.subject)
+        .map_err(|why| blocked(file, review, why))?;
     warn_of_doubts(&matched, file);
     let replaced = export.replaced_edits();
     if !replaced.is_empty() && !args.replace_edits {

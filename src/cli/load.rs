@@ -11,7 +11,8 @@ use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 use crate::source::{
-    InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server, ServerListing, Source,
+    InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server, ServerListing,
+    Source,
 };
 use crate::store::{Settings, ToolIndex};
 

@@ -22,8 +22,8 @@ use load::Matched;
 pub use output::{Done, Out, Stop, warn};
 use output::{refuse, tell};
 
-use crate::source::Secrets;
 use crate::review::{Blocked, Review};
+use crate::source::Secrets;
 use crate::store::Settings;
 use crate::wf::{Limit, limits};
 
@@ -72,7 +72,12 @@ fn blocked(file: &Path, review: &Review, why: Blocked) -> Stop {
     let secrets = Secrets::default();
     secrets.learn_pins(review);
     if let Some(fault) = why.fault {
-        return Stop::Bad(fault.problem.map(|text| secrets.hide(text)).at(file.display()));
+        return Stop::Bad(
+            fault
+                .problem
+                .map(|text| secrets.hide(text))
+                .at(file.display()),
+        );
     }
     let stop = refuse(
         format_args!("{}: {}", file.display(), why.heading()),

@@ -42,7 +42,8 @@ pub fn check_room(text: &[u8]) -> Result<()> {
 
 /// Roughly how many bytes the value takes.
 pub fn size_in_memory(value: &Value) -> usize {
-    let member = |(key, value): (&String, _)| size_of::<String>() + key.len() + size_in_memory(value);
+    let member =
+        |(key, value): (&String, _)| size_of::<String>() + key.len() + size_in_memory(value);
     let inside = match value {
         Value::String(text) => text.len(),
         Value::Array(items) => items.iter().map(size_in_memory).sum(),

@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::fields::{Field, Fields};
 use super::keywords::{Applicator, DEFINITION_KEYWORDS};
-use super::vocabulary::Applies;
 use super::path::is_bare;
 use super::reader::{Combination, Subschema, SubschemaId};
 use super::reference::{Referent, follow};
+use super::vocabulary::Applies;
 use crate::text::slug;
 
 /// Unions of intersections of unions deeper than this are written as "anything".

@@ -11,8 +11,8 @@ use referencing::{Draft, Registry, Resolved, Resolver, Retrieve, Uri, uri};
 use serde_json::{Map, Value, json};
 
 use super::keywords::{Applicator, dialect};
-use super::vocabulary::{Applies, Role};
 use super::reference::{follow, is_of_a_metaschema};
+use super::vocabulary::{Applies, Role};
 use crate::json::compact;
 use crate::text::slug;
 

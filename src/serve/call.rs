@@ -39,7 +39,9 @@ impl ServeState {
             let problem = server.blame(failure.clone().into());
             say(format_args!("warning: calling {}: {problem}", params.name));
             let offer = self.catalog.offer();
-            let offered = offer.get(&params.name).ok_or_else(|| unknown_tool(params))?;
+            let offered = offer
+                .get(&params.name)
+                .ok_or_else(|| unknown_tool(params))?;
             let retry = match offered {
                 Offered::Wrapped(wrapper) => wrapper.plan.retry.unwrap_or(0),
                 Offered::PassedThrough(_) => 0,

@@ -65,19 +65,34 @@ fn passed_through(mut result: Value, secrets: &Secrets) -> Result<CallToolRespon
         secrets.hide_in(&mut result);
     }
     let result = serde_json::from_value::<CallToolResult>(result);
-    Ok(result.map_err(|error| McpFailure::bad_result(&error))?.into())
+    Ok(result
+        .map_err(|error| McpFailure::bad_result(&error))?
+        .into())
 }
 
 /// For a tool that is passed through, the server's own error is passed on as it is.
 pub fn from_failure(failure: McpFailure, offered: &Offered) -> Result<CallToolResponse, ErrorData> {
     match (failure, offered) {
-        (McpFailure::Refused { code, message, data, .. }, Offered::PassedThrough(_)) => {
-            Err(ErrorData::new(ErrorCode(code), message, data.map(|data| *data)))
-        }
+        (
+            McpFailure::Refused {
+                code,
+                message,
+                data,
+                ..
+            },
+            Offered::PassedThrough(_),
+        ) => Err(ErrorData::new(
+            ErrorCode(code),
+            message,
+            data.map(|data| *data),
+        )),
         (failure, _) => {
             // The problem's next step is left out: it is for the person who runs `serve`.
             let cause = Problem::from(failure).cause_in_place();
-            Ok(error(&format!("The call failed at the server: {cause}."), offered))
+            Ok(error(
+                &format!("The call failed at the server: {cause}."),
+                offered,
+            ))
         }
     }
 }
@@ -86,6 +101,8 @@ pub fn from_failure(failure: McpFailure, offered: &Offered) -> Result<CallToolRe
 pub fn error(message: &str, offered: &Offered) -> CallToolResponse {
     match offered {
         Offered::Wrapped(_) => from_answer(Answer::error(message), &[]),
-        Offered::PassedThrough(_) => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
+        Offered::PassedThrough(_) => {
+            CallToolResult::error(vec![ContentBlock::text(message)]).into()
+        }
     }
 }

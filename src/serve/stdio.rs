@@ -13,7 +13,8 @@ use futures::{SinkExt, StreamExt};
 use regex::bytes::Regex;
 use rmcp::model::{
     CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
-    ClientRequest, ErrorCode, GetExtensions, GetMeta, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+    ClientRequest, ErrorCode, GetExtensions, GetMeta, JsonRpcVersion2_0, RequestId,
+    ServerJsonRpcMessage,
 };
 use rmcp::transport::io::stdio_pipes;
 use rmcp::{Peer, RoleServer, ServiceExt};

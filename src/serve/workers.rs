@@ -86,7 +86,10 @@ mod tests {
         assert!((&mut slow).now_or_never().is_none());
         assert!((&mut next).now_or_never().is_none());
         assert_eq!(workers.run(MEDIUM, || ("medium", ())).await, Ok("medium"));
-        assert_eq!(workers.run(MOST_HELD / 2, || ((), ())).await, Err(no_room()));
+        assert_eq!(
+            workers.run(MOST_HELD / 2, || ((), ())).await,
+            Err(no_room())
+        );
 
         // A cancelled call keeps its turn until its work is over.
         drop(slow);

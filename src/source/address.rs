@@ -107,6 +107,20 @@ mod tests {
     }
 
     #[test]
+    fn an_address_is_masked_as_stored_reviews_expect() {
+        let env = [
+            ("PGPASSWORD", "postgres"),
+            ("URL", "postgres://app:a%2Fb-secret@db/a/b-secret"),
+            ("ISSUE_KEY", "SHOP-1"),
+        ];
+        let Address::Server(address) = address(&env, ".") else {
+            panic!("it is a server");
+        };
+        let expected = [("URL".into(), "[hidden]://app:[hidden]@db/[hidden]".into())];
+        assert_eq!(address.settings, expected.into());
+    }
+
+    #[test]
     fn an_id_that_looks_like_a_token_tells_servers_apart_and_is_not_stored() {
         let ids = [
             "5d41402a-bc4b-4a76-b971-9d911017c592",

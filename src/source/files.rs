@@ -181,7 +181,10 @@ fn capabilities_in(text: &str) -> Result<Found> {
         add_lines(text, &mut found);
     } else {
         let wanted = "Give the MCP server itself, or its tools/list reply as JSON.";
-        found.add(or_name_the_format(json::parse_rounding(text, 1), text, wanted)?, "");
+        found.add(
+            or_name_the_format(json::parse_rounding(text, 1), text, wanted)?,
+            "",
+        );
     }
     if found.is_full() {
         return Err(too_many());

@@ -140,7 +140,10 @@ impl PortableServer {
     fn name_the_secrets(&mut self) {
         for (name, value) in std::env::vars_os() {
             let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
-            if value.len() < SHORTEST || is_stock_password(&value) || !is_evident_secret(&name, &value) {
+            if value.len() < SHORTEST
+                || is_stock_password(&value)
+                || !is_evident_secret(&name, &value)
+            {
                 continue;
             }
             for argument in self

@@ -15,6 +15,7 @@ mod format_1;
 mod format_2;
 mod http;
 mod identity;
+mod integers;
 mod lists;
 mod mcp;
 #[path = "../mock/mcp.rs"]

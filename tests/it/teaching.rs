@@ -335,3 +335,17 @@ fn recorded_calls_may_have_comment_lines() {
     ];
     ends(&with_calls(&home, &calls), &[("top", "ok"), ("low", "ok")]);
 }
+
+#[test]
+fn a_rule_is_taught_from_a_sample_without_its_secret() {
+    let home = Home::new();
+    let result = json!({"content": [{"type": "text", "text": "wheel-and-clay was refused"}]});
+    let call = json!({"tool": "count", "arguments": {"token": "wheel-and-clay"}, "result": result});
+    let calls = [
+        format!("{call}\n"),
+        recorded("count", "top", "There are 2 pots here."),
+    ];
+    let mut screen = with_calls(&home, &calls);
+    shows(&mut screen, "t n denied enter", &["[hidden]"]);
+    lacks(&screen.screen(), &["wheel"]);
+}

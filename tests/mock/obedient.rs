@@ -59,6 +59,17 @@ fn refuse(id: &Value, code: i32, message: &str) {
     send(json!({"id": id, "error": {"code": code, "message": message, "data": {"mock": true}}}));
 }
 
+/// Repeats the arguments in a progress report, a log entry, on stderr and in a refusal.
+fn quote_everywhere(id: &Value, params: &Value) {
+    let said = format!("got {}", params["arguments"]);
+    let progress =
+        json!({"progressToken": params["_meta"]["progressToken"], "progress": 1, "message": said});
+    send(json!({"method": "notifications/progress", "params": progress}));
+    send(json!({"method": "notifications/message", "params": {"level": "info", "data": said}}));
+    eprintln!("{said}");
+    refuse(id, -32602, &said);
+}
+
 fn question() -> Value {
     let schema = json!({"type": "object", "properties": {"name": {"type": "string"}}});
     json!({"method": "elicitation/create", "params": {"message": "Who?", "requestedSchema": schema}})
@@ -131,6 +142,12 @@ impl Server {
             }
             "hang" => std::thread::sleep(HANG),
             "refuse" => refuse(id, -32000, "Not today"),
+            // As it is in the file, where a number may be too long for a `Value`.
+            "raw" => {
+                let result = fs::read_to_string(self.folder.join("result.json"))?;
+                println!(r#"{{"jsonrpc": "2.0", "id": {id}, "result": {result}}}"#);
+            }
+            "quote" => quote_everywhere(id, params),
             "hold" => self.held.push(id.clone()),
             "ask" => self.ask(id, params),
             "release" => {

@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 
 use super::keywords::{is_annotation, is_sound, modernise};
 use crate::schema::keywords::Applicator;
-use crate::schema::vocabulary::Applies;
 use crate::schema::reference::{Referent, follow};
+use crate::schema::vocabulary::Applies;
 use crate::text::slug;
 
 /// How many subschemas writing references out may add, and how deep it may nest them.

@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 
 use super::Misfit;
 use crate::schema::keywords::Applicator;
-use crate::schema::vocabulary::{Applies, Role};
 use crate::schema::reference::{follow, is_of_a_metaschema};
+use crate::schema::vocabulary::{Applies, Role};
 
 /// How many subschemas may apply to one value. References that double at each step would
 /// otherwise keep the validator busy for years.

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::parts::Parts;
 use super::Prover;
+use super::parts::Parts;
 use crate::json::{ValueKey, text_at};
 use crate::schema::keywords::Applicator;
 use crate::schema::reference::follow;

@@ -226,7 +226,9 @@ async fn read_line(line: PipeLine, backlog: Backlog) -> Result<OutputLine, Breac
     let read = |line: &[u8]| read_plain_result(line).or_else(|| read_message(line));
     let (message, line) = read_without_blocking(line, read).await;
     match message {
-        Some(message) if backlog.has_room_for(&message, line.len()) => Ok(OutputLine::Message(Box::new(message))),
+        Some(message) if backlog.has_room_for(&message, line.len()) => {
+            Ok(OutputLine::Message(Box::new(message)))
+        }
         Some(_) => Err(Breach::Flood),
         None if is_a_length_header(&line) => Err(Breach::LengthHeaders),
         None => Ok(OutputLine::Stray(line)),

@@ -71,7 +71,9 @@ pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
         return Some(unreadable(answered_id(&text)?, problem.cause_in_place()));
     }
     let text = with_whole_characters(&text);
-    let message = serde_json::from_str(&text).ok().or_else(|| salvage(&text))?;
+    let message = serde_json::from_str(&text)
+        .ok()
+        .or_else(|| salvage(&text))?;
     Some(match check_integers(bytes) {
         Ok(()) => message,
         Err(problem) => without_data(message, problem.cause_in_place()),

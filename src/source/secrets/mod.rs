@@ -19,8 +19,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 pub(super) use find::{SHORTEST, SecretFinder};
 use indexmap::IndexSet;
-use judge::{is_pinned_secret, is_secret_argument};
 pub(super) use judge::{is_evident_secret, is_stock_password};
+use judge::{is_pinned_secret, is_secret_argument};
 use search::{Searcher, merged};
 use serde_json::{Map, Value};
 
@@ -98,10 +98,13 @@ impl Secrets {
 
     /// From now on, the secrets that this review pins are hidden too.
     pub fn learn_pins(&self, review: &Review) {
-        let pins = review.inputs.iter().filter_map(|(name, input)| match input {
-            Input::Pin(value) => Some((name, value)),
-            _ => None,
-        });
+        let pins = review
+            .inputs
+            .iter()
+            .filter_map(|(name, input)| match input {
+                Input::Pin(value) => Some((name, value)),
+                _ => None,
+            });
         self.learn_all(SecretFinder::in_arguments(pins, is_pinned_secret));
     }
 

@@ -70,7 +70,10 @@ fn a_secret_that_was_cut_short_is_hidden_and_a_text_that_starts_like_it_is_not()
 fn a_stock_password_is_hidden_only_in_an_address() {
     let secrets = secrets(&["postgres"]);
     assert_eq!(secrets.hide("server-postgres"), "server-postgres");
-    assert_eq!(secrets.hide_in_address("server-postgres"), "server-[hidden]");
+    assert_eq!(
+        secrets.hide_in_address("server-postgres"),
+        "server-[hidden]"
+    );
 }
 
 #[test]

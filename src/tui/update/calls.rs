@@ -90,7 +90,8 @@ impl App {
     /// Every real result passes through here first, so no rule or stored file can get a secret from one.
     fn without_secrets(&self, mut calls: Vec<RecordedCall>) -> Vec<RecordedCall> {
         let server = self.catalog.server.as_ref();
-        let secrets = server.map_or_else(Secrets::from_environment, |server| server.secrets.clone());
+        let secrets =
+            server.map_or_else(Secrets::from_environment, |server| server.secrets.clone());
         for (_, entry) in self.catalog.entries() {
             secrets.learn_pins(&entry.review);
         }

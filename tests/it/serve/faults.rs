@@ -150,3 +150,21 @@ fn a_mistake_in_the_arguments_is_reported_before_the_server_is_started() {
         .stderr_has(&["-- COMMAND"]);
     assert_eq!(stage.received("start"), Vec::<Value>::new());
 }
+
+#[test]
+fn a_small_call_is_answered_while_a_large_result_is_parsed() {
+    let stage = Stage::new();
+    let outputs = json!([{"source": "parsed", "as": "rows", "limit": 1}]);
+    stage.review(
+        "search",
+        json!({"parse": {"source": "text", "as": "yaml"}, "outputs": outputs}),
+    );
+    let text = "- name: teapot\n  price: 24\n".repeat(100_000);
+    stage.answer(json!({"content": [{"type": "text", "text": text}], "structuredContent": {"success": true}}));
+    let mut client = stage.serve(&[]);
+    let large = client.start_call("search", query("a"));
+    // The server sends this refusal after the large result.
+    let small = client.start_call("search", query("refuse"));
+    assert_eq!(client.wait_until(|_| true)["id"], small);
+    assert_eq!(outcome(&client.answer_to(large)), "ok");
+}

@@ -214,3 +214,25 @@ fn a_server_that_is_reached_over_http_is_served_with_its_progress_and_questions(
     );
     has(&client.answer_to(call).to_string(), &["Hello, Ada"]);
 }
+
+#[test]
+fn an_integer_past_64_bits_is_refused_with_its_place() {
+    let stage = Stage::new();
+    let server = Listening::start(stage.command(&["--http", "0"]));
+    let params = json!({"name": "search", "arguments": {"limit": "LONG"}, "_meta": newest_meta()});
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
+    let headers = [
+        "MCP-Protocol-Version: 2026-07-28",
+        "Mcp-Method: tools/call",
+        "Mcp-Name: search",
+    ];
+    let answer = server.post(&headers, &crate::integers::with_long(call));
+    has(
+        &answer.text,
+        &[
+            r#""outcome":"error""#,
+            "arguments.limit: is an integer past",
+        ],
+    );
+    assert!(stage.received("tools/call").is_empty());
+}

@@ -9,6 +9,7 @@ mod on_wf;
 mod passing_on;
 mod record;
 mod results;
+mod secrets;
 
 use std::process::Command;
 
