@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Capability, Reply, answers_to};
+use super::{Capability, ToolResult, answers_to};
 use crate::json::{self, kind_of, take};
 use crate::problem::{Result, problem};
 
@@ -13,15 +13,15 @@ pub struct RecordedCall {
     /// None for a bare result, which is taken to be of the tool in question.
     pub tool: Option<String>,
     pub arguments: Option<Map<String, Value>>,
-    pub reply: Arc<Reply>,
+    pub result: Arc<ToolResult>,
 }
 
 impl RecordedCall {
-    pub fn bare(reply: Reply) -> Self {
+    pub fn bare(result: ToolResult) -> Self {
         Self {
             tool: None,
             arguments: None,
-            reply: Arc::new(reply),
+            result: Arc::new(result),
         }
     }
 
@@ -50,7 +50,7 @@ impl RecordedCall {
 
     fn read(mut value: Value) -> Result<Self> {
         if !is_call(&value) {
-            return Reply::try_from(value).map(Self::bare);
+            return ToolResult::try_from(value).map(Self::bare);
         }
         let Value::String(tool) = take(&mut value, "tool") else {
             return Err(problem!("is not a string")
@@ -65,12 +65,12 @@ impl RecordedCall {
                 return Err(problem.at("arguments").next("Correct the call."));
             }
         };
-        let reply =
-            Reply::try_from(take(&mut value, "result")).map_err(|problem| problem.at("result"))?;
+        let result = ToolResult::try_from(take(&mut value, "result"))
+            .map_err(|problem| problem.at("result"))?;
         Ok(Self {
             tool: Some(tool),
             arguments,
-            reply: Arc::new(reply),
+            result: Arc::new(result),
         })
     }
 

@@ -7,11 +7,14 @@ mod listing;
 mod name;
 mod origin;
 mod pages;
-mod reply;
+mod parse;
+mod result;
 mod shapes;
 mod workspace;
 
 use std::sync::{Arc, LazyLock};
+
+use serde_json::{Value, json};
 
 pub use calls::RecordedCall;
 pub use kind::{ArtifactVersion, Kind, Provider};
@@ -22,8 +25,8 @@ pub use name::{
 };
 pub use origin::{Address, Origin, OriginStamp, ServerAddress, Tool};
 pub use pages::Pages;
-pub use reply::{Reply, joined_text};
-use serde_json::{Value, json};
+pub use parse::{Parse, Parsed};
+pub use result::{ResultBody, ToolResult, joined_text};
 pub use shapes::{read_one, unreadable_entry};
 pub use workspace::Workspace;
 

@@ -43,7 +43,7 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     };
     let sections = tried
         .run
-        .sections(&tried.capability, &tried.given, &call.reply, FILE_WIDTH);
+        .sections(&tried.capability, &tried.given, &call.result, FILE_WIDTH);
     if args.json {
         for note in sections
             .iter()
@@ -126,7 +126,7 @@ fn try_review(
     catalog.secrets.hide_in_call(call);
     let mut run = match unusual_limits(&matched).into_iter().find(is_refusal) {
         Some(refusal) => Run::failed(Cause::WfLimit.fail(refusal.explanation())),
-        None => wrapper.run(&given, &call.reply),
+        None => wrapper.run(&given, &call.result),
     };
     if let Some(arguments) = &mut run.arguments {
         catalog.secrets.hide_in(arguments);
@@ -155,13 +155,13 @@ fn try_draft(
     let given = input.unwrap_or_else(|| Given::made_up_for(&draft.input_schema));
     catalog.secrets.hide_in_call(call);
     Ok(Tried {
-        run: simulate(&draft, &catalog.subject(capability)?, &given, &call.reply).into(),
+        run: simulate(&draft, &catalog.subject(capability)?, &given, &call.result).into(),
         capability: capability.clone(),
         given,
     })
 }
 
-/// The capability whose reply is at hand: the source's only one, or the first that the draft calls.
+/// The capability whose result is at hand: the source's only one, or the first that the draft calls.
 fn called_capability<'a>(
     catalog: &'a LoadedSource,
     called: &[String],

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::args::{HintsArgs, ListArgs};
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out};
-use crate::capability::{Capability, RecordedCall, Reply};
+use crate::capability::{Capability, RecordedCall, ToolResult};
 use crate::hints::{ControlNames, Overview, Subject};
 use crate::json::to_value;
 use crate::problem::problem;
@@ -81,7 +81,7 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     let mut is_first = true;
     catalog.each(read, |capability, subject| {
         let (own, others): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.is_of(capability));
-        let (proposals, learned) = Proposals::new(&subject, &replies(&own), &replies(&others));
+        let (proposals, learned) = Proposals::new(&subject, &results(&own), &results(&others));
         let advice = Advice::new(&subject, &args.workspace.or_that_of(capability));
         if args.json {
             let capability = capability.to_json();
@@ -121,8 +121,8 @@ fn recorded_calls(args: &HintsArgs, catalog: &LoadedSource) -> Done<Vec<Recorded
     Ok(calls)
 }
 
-fn replies<'a>(calls: &[&'a RecordedCall]) -> Vec<&'a Reply> {
-    calls.iter().map(|call| &*call.reply).collect()
+fn results<'a>(calls: &[&'a RecordedCall]) -> Vec<&'a ToolResult> {
+    calls.iter().map(|call| &*call.result).collect()
 }
 
 /// `learned` is the subject in which the proposals were found.

@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::evidence::{Learned, ParseChoice, ResultEvidence};
+use super::evidence::{Learned, ResultEvidence};
 use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
+use crate::capability::Parse;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
@@ -12,7 +13,7 @@ const REASONS_GIVEN: usize = 2;
 
 impl Subject {
     /// `parse` is how the review parses its text, if it does.
-    pub fn learn(&mut self, evidence: &ResultEvidence, parse: Option<&ParseChoice>) {
+    pub fn learn(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
         self.proposed_parse = evidence.parse();
         // Without a schema the structured result is no promise, and wf does not hand it over.
         self.is_parse_needless =
@@ -59,7 +60,7 @@ impl Subject {
     }
 
     /// The fields of the parsed text, or without `parse` those of the structured result.
-    fn learn_fields(&mut self, evidence: &ResultEvidence, parse: Option<&ParseChoice>) {
+    fn learn_fields(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
         let start = parse.map_or(Start::Output, |_| Start::Parsed);
         for Learned { proposal, evidence } in evidence.statuses(parse) {
             let tests: Vec<Test> = proposal

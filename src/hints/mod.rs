@@ -12,15 +12,16 @@ mod statuses;
 
 use std::sync::{Arc, LazyLock};
 
-pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
-pub use report::{Hints, MissingKind};
 use serde::Serialize;
-pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 
-use self::evidence::{Learned, ParseChoice};
-use crate::capability::{CONTENT, Capability};
+use self::evidence::Learned;
+use crate::capability::{CONTENT, Capability, Parse};
 use crate::problem::Result;
 use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Start, Types};
+
+pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
+pub use report::{Hints, MissingKind};
+pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -55,7 +56,7 @@ pub struct Subject {
     /// Sorted by path.
     pub candidates: Vec<Candidate>,
     /// How the samples in view would parse.
-    pub proposed_parse: Option<Learned<ParseChoice>>,
+    pub proposed_parse: Option<Learned<Parse>>,
     /// Whether the text only repeats a structured result, so that parsing it is merely offered.
     pub is_parse_needless: bool,
     /// Whether samples are in view that the review does not keep. Only then must what samples

@@ -43,14 +43,14 @@ pub(super) fn check_integers_outside(text: &[u8], skipped: &[&str]) -> Result<()
             (b",", Some(Step::Position(position))) => *position += 1,
             (b":", Some(Step::Key(key))) => *key = previous,
             ([b'"', string @ .., b'"'], _) => previous = string,
-            _ if is_long_integer(token) && !leads_through(&path, skipped) => {
-                return Err(
-                    problem!("is an integer past 64 bits, which would be rounded")
-                        .at(place(&path))
-                        .next("Write it as a string."),
-                );
-            }
             _ => {}
+        }
+        if is_long_integer(token) && !leads_through(&path, skipped) {
+            return Err(
+                problem!("is an integer past 64 bits, which would be rounded")
+                    .at(place(&path))
+                    .next("Write it as a string."),
+            );
         }
     }
     Ok(())

@@ -8,6 +8,7 @@ mod tests;
 mod yaml;
 
 pub use prose::{EmbeddedJson, find_json};
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Deserializer, Value};
 
@@ -30,6 +31,15 @@ pub enum Format {
     Yaml,
 }
 
+/// Why a text does not parse.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ParseError {
+    /// Such as `line 3, column 7: a comma is missing`. It quotes nothing of the text.
+    pub reason: String,
+    /// Whether the text starts as data and then breaks. If not, it is prose.
+    pub is_broken_data: bool,
+}
+
 impl Format {
     pub const ALL: [Self; 5] = [
         Self::Json,
@@ -47,6 +57,13 @@ impl Format {
             Self::Python => "Python literal",
             Self::Yaml => "YAML",
         }
+    }
+
+    pub fn read(self, text: &str) -> Result<Value, ParseError> {
+        self.parse(text).ok_or_else(|| ParseError {
+            reason: format!("it is not {}", self.name()),
+            is_broken_data: text.trim_start().starts_with(['[', '{']),
+        })
     }
 
     pub fn parse(self, text: &str) -> Option<Value> {

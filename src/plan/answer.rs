@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::evaluate::{Evaluation, FALLBACK_MESSAGE, Finish};
 use super::{Given, Plan};
-use crate::capability::{ERROR, Reply};
+use crate::capability::{ERROR, ToolResult};
 use crate::json::to_value;
 use crate::schema::{Types, WrongType};
 use crate::text::clip;
@@ -68,8 +68,8 @@ impl Plan {
         Ok(self.inputs.arguments(&input))
     }
 
-    /// `evaluation` is that of `reply`.
-    pub fn answer(&self, evaluation: Evaluation, reply: &Reply) -> Answer {
+    /// `evaluation` is that of `result`.
+    pub fn answer(&self, evaluation: Evaluation, result: &ToolResult) -> Answer {
         let gathered = evaluation.gathered;
         let outcome = match evaluation.finish {
             Finish::Outcome(outcome) => outcome,
@@ -83,7 +83,7 @@ impl Plan {
         Answer {
             outcome,
             output: gathered.output,
-            message: is_error.then(|| clip(&own_words(reply), LONGEST_MESSAGE).into_owned()),
+            message: is_error.then(|| clip(&own_words(result), LONGEST_MESSAGE).into_owned()),
             omitted: gathered.omitted,
             is_error,
         }
@@ -99,8 +99,8 @@ fn complaint(wrong: &WrongType) -> String {
     )
 }
 
-fn own_words(reply: &Reply) -> String {
-    reply
+fn own_words(result: &ToolResult) -> String {
+    result
         .own_words()
-        .unwrap_or_else(|| FALLBACK_MESSAGE.to_owned())
+        .map_or_else(|| FALLBACK_MESSAGE.to_owned(), Into::into)
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Plan;
 use super::gather::Gathered;
-use crate::capability::{ERROR, Reply, joined_text};
+use crate::capability::{ERROR, ToolResult, joined_text};
 use crate::review::{Arm, ErrorCase, OnError, Reading};
 use crate::schema::FieldPath;
 
@@ -38,16 +38,16 @@ pub struct Trace {
 }
 
 impl Plan {
-    pub fn evaluate(&self, reply: &Reply) -> Evaluation {
+    pub fn evaluate(&self, result: &ToolResult) -> Evaluation {
         let capability = &self.subject.capability;
-        let reading = Reading::new(&self.subject, self.parse.as_ref(), reply);
-        let call_outcome = reply.outcome(capability);
+        let reading = Reading::new(&self.subject, self.parse.as_ref(), result);
+        let call_outcome = result.outcome(capability);
         let mut arms = Vec::new();
         let mut error_case = None;
         let finish = if call_outcome == capability.main_outcome() {
             Finish::Outcome(self.route(&reading, &mut arms).to_owned())
         } else if call_outcome == ERROR {
-            error_case = ErrorCase::first_for(&self.error_cases, reply);
+            error_case = ErrorCase::first_for(&self.error_cases, result);
             match error_case {
                 Some(position) => Finish::Outcome(self.error_cases[position].outcome.clone()),
                 None => self.handle_error(&reading),

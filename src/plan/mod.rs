@@ -24,9 +24,9 @@ use std::num::NonZeroU32;
 
 use serde_json::Value;
 
-use crate::capability::ERROR;
+use crate::capability::{ERROR, Parse};
 use crate::hints::Subject;
-use crate::review::{ErrorCase, OnError, Output, Parse, Review, Rule, RunsOn};
+use crate::review::{ErrorCase, OnError, Output, Review, Rule, RunsOn};
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.

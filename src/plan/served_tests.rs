@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
 
 use super::{Given, Plan};
-use crate::capability::Reply;
+use crate::capability::{ResultBody, ToolResult};
 use crate::review::testing::{served_review, subject};
 
 /// So few that a generated path often meets a declared field, and a value that is there.
@@ -102,17 +102,19 @@ fn decisions() -> impl Strategy<Value = Value> {
     })
 }
 
-fn reply() -> impl Strategy<Value = Reply> {
+fn result() -> impl Strategy<Value = ToolResult> {
     let structured = prop_oneof![4 => members(any_value()), 1 => any_value()];
     let parts = (
         any_value(),
         prop::option::weighted(0.9, structured),
         prop::bool::weighted(0.2),
     );
-    parts.prop_map(|(in_text, structured, is_error)| Reply::Mcp {
-        content: vec![json!({"type": "text", "text": in_text.to_string()})],
-        structured,
-        is_error,
+    parts.prop_map(|(in_text, structured, is_error)| {
+        ToolResult::from(ResultBody::Mcp {
+            content: vec![json!({"type": "text", "text": in_text.to_string()})],
+            structured,
+            is_error,
+        })
     })
 }
 
@@ -128,12 +130,12 @@ proptest! {
     fn every_answer_fits_the_served_schema(
         schema in output_schema(),
         decisions in decisions(),
-        replies in prop::collection::vec(reply(), 8),
+        results in prop::collection::vec(result(), 8),
     ) {
         let plan = Plan::new(&served_review(decisions), &subject(schema));
         // The crate itself judges, as a client would, and not this project's pruning validator.
         let client = jsonschema::validator_for(&plan.served_tool().output_schema).unwrap();
-        let mut answers = Vec::from_iter(replies.iter().map(|reply| plan.answer(plan.evaluate(reply), reply)));
+        let mut answers = Vec::from_iter(results.iter().map(|result| plan.answer(plan.evaluate(result), result)));
         answers.push(*plan.admit(&Given::Input(Map::new().into())).unwrap_err());
         for answer in answers {
             let sent = answer.into_json();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Finish, Plan};
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::review::Arm;
 use crate::review::testing::{review, subject};
 
@@ -12,12 +12,12 @@ fn plan(output_fields: Value, decisions: Value) -> Plan {
     Plan::new(&review(decisions), &subject)
 }
 
-fn reply(result: Value) -> Reply {
-    Reply::try_from(result).unwrap()
+fn result(result: Value) -> ToolResult {
+    ToolResult::try_from(result).unwrap()
 }
 
 fn outcome(plan: &Plan, structured: Value) -> Finish {
-    plan.evaluate(&reply(json!({"structuredContent": structured})))
+    plan.evaluate(&result(json!({"structuredContent": structured})))
         .finish
 }
 
@@ -43,7 +43,7 @@ fn rules_run_in_order_until_one_names_an_outcome() {
         outcome(&plan, json!({"ok": true, "more": true})),
         named("has_more")
     );
-    let last = plan.evaluate(&reply(json!({"structuredContent": {"ok": true}})));
+    let last = plan.evaluate(&result(json!({"structuredContent": {"ok": true}})));
     assert_eq!(last.finish, named("done"));
     assert_eq!(last.trace.arms, [Arm::Case(0), Arm::Absent]);
 }
@@ -56,7 +56,7 @@ fn an_absent_field_is_filled_in_only_with_what_fits_it() {
         "note": {"type": "string", "nullable": true},
         "odd": {"type": "integer", "default": "none"},
     });
-    let evaluation = plan(fields, json!({})).evaluate(&reply(json!({"structuredContent": {}})));
+    let evaluation = plan(fields, json!({})).evaluate(&result(json!({"structuredContent": {}})));
     assert_eq!(
         Value::from(evaluation.gathered.output),
         json!({"count": 3, "note": null})
@@ -71,7 +71,7 @@ fn an_error_skips_the_rules_and_can_fail_with_a_field() {
         json!({"rules": rules, "on_error": {"fail_with": "output.why"}}),
     );
     let finish = |structured| {
-        plan.evaluate(&reply(
+        plan.evaluate(&result(
             json!({"structuredContent": structured, "isError": true}),
         ))
         .finish

@@ -1,6 +1,7 @@
 //! The decisions that can be made about one field.
 
-use super::{Concern, Output, Parse, Review, Rule};
+use super::{Concern, Output, Review, Rule};
+use crate::capability::Parse;
 use crate::hints::Subject;
 use crate::schema::FieldPath;
 

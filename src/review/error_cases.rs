@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use super::{Review, check_name};
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::matching::Test;
 use crate::problem::{Result, problem};
 
@@ -19,7 +19,7 @@ pub struct ErrorCase {
 
 impl ErrorCase {
     /// The position of the first case that takes this error.
-    pub fn first_for(cases: &[Self], error: &Reply) -> Option<usize> {
+    pub fn first_for(cases: &[Self], error: &ToolResult) -> Option<usize> {
         let words = error.own_words()?;
         cases
             .iter()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Arm, CaseIndex, Possible, Review, Rule, Sample, SampleKind};
-use crate::capability::{ERROR, Reply};
+use crate::capability::{ERROR, ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::matching::Test;
 use crate::schema::{FieldGoal, Fill, GoalValue, Start, make_example};
@@ -39,7 +39,7 @@ impl Review {
         }
         generator.samples.extend(self.generated_texts(subject));
         if subject.capability.kind.is_mcp() {
-            let error = Reply::error_text("Something went wrong.");
+            let error = ToolResult::error_text("Something went wrong.");
             generator.samples.push(generated("text-only error", error));
         }
         generator.samples.extend(self.generated_errors());
@@ -47,12 +47,12 @@ impl Review {
     }
 }
 
-pub(super) fn generated(name: &str, reply: Reply) -> Sample {
+pub(super) fn generated(name: &str, result: ToolResult) -> Sample {
     Sample {
         name: name.to_owned(),
         kind: SampleKind::Generated,
         arguments: None,
-        reply: Arc::new(reply),
+        result: Arc::new(result),
     }
 }
 
@@ -127,9 +127,9 @@ impl<'a> Generator<'a> {
             .iter()
             .filter(|outcome| *outcome != capability.main_outcome());
         for outcome in others.take(MAX_GENERATED) {
-            let reply = self.reply(outcome, typical.value.clone());
+            let result = self.result(outcome, typical.value.clone());
             self.samples
-                .push(generated(&format!("{outcome} with data"), reply));
+                .push(generated(&format!("{outcome} with data"), result));
         }
     }
 
@@ -140,20 +140,20 @@ impl<'a> Generator<'a> {
     fn success(&self, name: &str, output: Value) -> Sample {
         generated(
             name,
-            self.reply(self.subject.capability.main_outcome(), output),
+            self.result(self.subject.capability.main_outcome(), output),
         )
     }
 
-    fn reply(&self, outcome: &str, output: Value) -> Reply {
+    fn result(&self, outcome: &str, output: Value) -> ToolResult {
         if !self.subject.capability.kind.is_mcp() {
             let outcome = outcome.to_owned();
-            return Reply::Wf { outcome, output };
+            return ResultBody::Wf { outcome, output }.into();
         }
-        Reply::Mcp {
+        ToolResult::from(ResultBody::Mcp {
             content: Vec::new(),
             structured: Some(output),
             is_error: outcome == ERROR,
-        }
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::generate::{MAX_GENERATED, case_name, generated, values_taking};
 use super::{Arm, Review, Rule, Sample, error_that};
-use crate::capability::Reply;
+use crate::capability::{ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::json::compact;
 use crate::schema::{FieldPath, Start};
@@ -21,13 +21,13 @@ impl Review {
             } else {
                 "text"
             };
-            samples.push(generated(name, self.reply_saying(PLAIN_TEXT)));
+            samples.push(generated(name, self.result_saying(PLAIN_TEXT)));
         }
         for (rule, position) in self.ending_cases_on_text().take(MAX_GENERATED) {
             let mut values = values_taking(rule, Arm::Case(position));
             if let Some(text) = values.find_map(|value| self.text_with(rule, value)) {
                 let name = case_name(rule, position);
-                samples.push(generated(&name, self.reply_saying(&text)));
+                samples.push(generated(&name, self.result_saying(&text)));
             }
         }
         samples
@@ -47,7 +47,7 @@ impl Review {
     pub(super) fn generated_errors(&self) -> impl Iterator<Item = Sample> {
         self.error_cases.iter().filter_map(|case| {
             let words = case.test.edge_values().pop()?;
-            let error = Reply::error_text(words.as_str()?);
+            let error = ToolResult::error_text(words.as_str()?);
             Some(generated(&error_that(&case.test), error))
         })
     }
@@ -67,15 +67,15 @@ impl Review {
     }
 
     /// A result with this text, which is also in the field that is parsed, if one is.
-    fn reply_saying(&self, text: &str) -> Reply {
-        let mut reply = Reply::success_text(text);
+    fn result_saying(&self, text: &str) -> ToolResult {
+        let mut result = ToolResult::success_text(text);
         let source = self.parse.as_ref().map(|parse| &parse.source);
         if let Some(field) = source.filter(|source| source.start() == Start::Output)
-            && let Reply::Mcp { structured, .. } = &mut reply
+            && let ResultBody::Mcp { structured, .. } = result.body_mut()
         {
             *structured = Some(nested(field, text.into()));
         }
-        reply
+        result
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{Decision, Parse, Reading, Review, Rule, RunsOn, Sample};
-use crate::capability::Reply;
+use super::{Decision, Reading, Review, Rule, RunsOn, Sample};
+use crate::capability::{Parse, ToolResult};
 use crate::hints::evidence::ResultEvidence;
 use crate::hints::{Basis, Candidate, Confidence, Subject};
 use crate::schema::{Fields, JsonType, Seen, Start, Types};
@@ -21,25 +21,25 @@ pub struct Proposals {
 impl Review {
     /// The subject with the undeclared fields that this review records, and what samples show.
     pub fn view(&self, declared: &Subject, supplied: &[Sample]) -> Subject {
-        let replies: Vec<&Reply> = supplied.iter().map(|sample| &*sample.reply).collect();
-        self.view_among(declared, &replies, &[])
+        let results: Vec<&ToolResult> = supplied.iter().map(|sample| &*sample.result).collect();
+        self.view_among(declared, &results, &[])
     }
 
-    /// `others` are replies of the server's other tools, for a server words its failures alike.
+    /// `others` are results of the server's other tools, for a server words its failures alike.
     pub fn view_among(
         &self,
         declared: &Subject,
-        supplied: &[&Reply],
-        others: &[&Reply],
+        supplied: &[&ToolResult],
+        others: &[&ToolResult],
     ) -> Subject {
-        let mut own: Vec<&Reply> = self.samples.iter().map(|pinned| &*pinned.result).collect();
+        let mut own: Vec<&ToolResult> = self.samples.iter().map(|pinned| &*pinned.result).collect();
         own.extend(supplied);
         let mut subject = declared.with_seen(&self.seen_in(declared, &own), self.parse.is_some());
         if own.is_empty() && others.is_empty() {
             return subject;
         }
         let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
-        subject.learn(&evidence, self.parse.as_ref().map(Parse::choice).as_ref());
+        subject.learn(&evidence, self.parse.as_ref());
         subject.has_fresh_samples = !supplied.is_empty();
         self.weigh_candidates(&mut subject, &own);
         subject
@@ -49,8 +49,8 @@ impl Review {
     pub fn view_as_if_parsed(
         &self,
         declared: &Subject,
-        supplied: &[&Reply],
-        others: &[&Reply],
+        supplied: &[&ToolResult],
+        others: &[&ToolResult],
     ) -> Subject {
         let subject = self.view_among(declared, supplied, others);
         let is_open = self.parse.is_none() && !self.declines_parse() && !subject.is_parse_needless;
@@ -58,23 +58,27 @@ impl Review {
             return subject;
         };
         let parsing = Self {
-            parse: Some(Parse::from(&learned.proposal)),
+            parse: Some(learned.proposal.clone()),
             ..self.clone()
         };
         parsing.view_among(declared, supplied, others)
     }
 
-    fn seen_in(&self, declared: &Subject, replies: &[&Reply]) -> Seen {
+    fn seen_in(&self, declared: &Subject, results: &[&ToolResult]) -> Seen {
         let mut seen = self.seen.clone();
         // On wf, a tool without a schema has only its content blocks.
         let has_structure =
             !declared.capability.returns_raw_content() || self.runs_on == RunsOn::Serve;
         let undeclared = Fields::undeclared(Types::ANY);
-        for reply in replies {
-            if let Some(value) = reply.structured().filter(|_| has_structure) {
+        for result in results {
+            if let Some(value) = result.structured().filter(|_| has_structure) {
                 declared.outputs.observe(Start::Output, value, &mut seen);
             }
-            if let Some(value) = self.parse.as_ref().and_then(|parse| parse.of(reply)) {
+            if let Some(value) = self
+                .parse
+                .as_ref()
+                .and_then(|parse| result.parsed(parse).ok())
+            {
                 undeclared.observe(Start::Parsed, &value, &mut seen);
             }
         }
@@ -83,13 +87,13 @@ impl Review {
 
     /// Holds each candidate against the real results. One whose rule sends them different ways is
     /// no guess any more, and one that rests on samples goes if they speak against it.
-    fn weigh_candidates(&self, subject: &mut Subject, replies: &[&Reply]) {
+    fn weigh_candidates(&self, subject: &mut Subject, results: &[&ToolResult]) {
         let main_outcome = subject.capability.main_outcome();
-        let routed = replies
+        let routed = results
             .iter()
-            .filter(|reply| reply.outcome(&subject.capability) == main_outcome);
+            .filter(|result| result.outcome(&subject.capability) == main_outcome);
         let readings: Vec<_> = routed
-            .map(|reply| Reading::new(subject, self.parse.as_ref(), reply))
+            .map(|result| Reading::new(subject, self.parse.as_ref(), result))
             .collect();
         let good: Vec<&Reading> = readings
             .iter()
@@ -154,12 +158,12 @@ impl Review {
 
 impl Proposals {
     /// What a new review would be if every proposal were confirmed, and the subject that shows why.
-    pub fn new(declared: &Subject, own: &[&Reply], others: &[&Reply]) -> (Self, Subject) {
+    pub fn new(declared: &Subject, own: &[&ToolResult], others: &[&ToolResult]) -> (Self, Subject) {
         let mut review = Review::new(&declared.capability);
         review.runs_on = RunsOn::Serve;
         let mut subject = review.view_among(declared, own, others);
         if let Some(learned) = subject.proposed_parse.clone() {
-            review.parse = Some(Parse::from(&learned.proposal));
+            review.parse = Some(learned.proposal.clone());
             subject = review.view_among(declared, own, others);
         }
         for candidate in &subject.candidates {
@@ -183,8 +187,12 @@ mod tests {
 
     fn routed_on(texts: &[&str]) -> Vec<String> {
         let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
-        let replies: Vec<Reply> = texts.iter().copied().map(Reply::success_text).collect();
-        let (proposals, _) = Proposals::new(&tool, &Vec::from_iter(&replies), &[]);
+        let results: Vec<ToolResult> = texts
+            .iter()
+            .copied()
+            .map(ToolResult::success_text)
+            .collect();
+        let (proposals, _) = Proposals::new(&tool, &Vec::from_iter(&results), &[]);
         let sources = proposals.rules.iter().map(|rule| rule.source.to_string());
         sources.filter(|source| source != "text").collect()
     }

@@ -38,6 +38,16 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::capability::{
+    Capability, ERROR, Kind, OriginStamp, Parse, Prefix, WrittenName, prefix_of,
+};
+use crate::hints::Edition;
+use crate::schema::{FieldPath, Seen};
+
 pub use case_index::CaseIndex;
 pub use checklist::{Item, Question};
 pub use concern::Concern;
@@ -45,11 +55,10 @@ pub use decide::Decision;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
 pub use faults::{can_be_a_message, check_argument, check_name};
-use indexmap::IndexSet;
 pub use learn::Proposals;
 pub use merge::Merge;
 pub use outputs::{Extract, Output, kept_fields};
-pub use parse::Parse;
+
 pub use possible::{Possible, stand_in};
 pub use propose::FAILURE;
 pub use reach::Unreachable;
@@ -57,14 +66,8 @@ pub use reading::Reading;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
 pub use samples::{Ending, Pinned, Sample, SampleKind, name_from_arguments};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 pub use standing::{Blocked, Ready, Runtime};
 pub use teach::{Lesson, NamedSample};
-
-use crate::capability::{Capability, ERROR, Kind, OriginStamp, Prefix, WrittenName, prefix_of};
-use crate::hints::Edition;
-use crate::schema::{FieldPath, Seen};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,52 +1,10 @@
 //! How a review reads data out of text.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
 use super::{OnError, Review};
-use crate::capability::{Reply, joined_text};
+use crate::capability::Parse;
 use crate::hints::Subject;
-use crate::hints::evidence::ParseChoice;
-use crate::parse::Format;
 use crate::problem::{Result, problem};
-use crate::schema::{FieldPath, JsonType, Start};
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Parse {
-    /// The text, or a string field of the structured result.
-    pub source: FieldPath,
-    #[serde(rename = "as")]
-    pub format: Format,
-}
-
-impl Parse {
-    /// What it makes of the reply as that was sent.
-    pub fn of(&self, reply: &Reply) -> Option<Value> {
-        match self.source.start() {
-            Start::Text => self.format.parse(&joined_text(reply.blocks())?),
-            _ => self
-                .format
-                .parse(self.source.find(reply.structured()?)?.as_str()?),
-        }
-    }
-
-    pub(super) fn choice(&self) -> ParseChoice {
-        ParseChoice {
-            field: (self.source.start() == Start::Output).then(|| self.source.clone()),
-            format: self.format,
-        }
-    }
-}
-
-impl From<&ParseChoice> for Parse {
-    fn from(choice: &ParseChoice) -> Self {
-        Self {
-            source: choice.field.clone().unwrap_or(Start::Text.whole()),
-            format: choice.format,
-        }
-    }
-}
+use crate::schema::{JsonType, Start};
 
 impl Review {
     /// With `None`, all that was decided about the parsed text goes too.

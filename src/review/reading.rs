@@ -1,12 +1,12 @@
-//! A reply as rules and outputs see it.
+//! A result as rules and outputs see it.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use serde_json::{Value, json};
 
-use super::{Arm, Parse, Rule, stand_in};
-use crate::capability::{CONTENT, ERROR, Reply, joined_text};
+use super::{Arm, Rule, stand_in};
+use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::hints::evidence::looks_like_failure;
 use crate::schema::{FieldPath, Start};
@@ -15,20 +15,18 @@ use crate::schema::{FieldPath, Start};
 pub struct Reading<'a> {
     subject: &'a Subject,
     parse: Option<&'a Parse>,
-    reply: &'a Reply,
+    result: &'a ToolResult,
     output: OnceCell<Cow<'a, Value>>,
-    text: OnceCell<Option<Value>>,
-    parsed: OnceCell<Option<Value>>,
+    parsed: OnceCell<Parsed>,
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(subject: &'a Subject, parse: Option<&'a Parse>, reply: &'a Reply) -> Self {
+    pub fn new(subject: &'a Subject, parse: Option<&'a Parse>, result: &'a ToolResult) -> Self {
         Self {
             subject,
             parse,
-            reply,
+            result,
             output: OnceCell::new(),
-            text: OnceCell::new(),
             parsed: OnceCell::new(),
         }
     }
@@ -38,47 +36,46 @@ impl<'a> Reading<'a> {
         let found = match path.start() {
             Start::Output if path.is_root() => return self.whole_output(),
             Start::Output => self.output_field(path),
-            Start::Text => path.find(self.text()?),
+            Start::Text => path.find(self.result.text_value()?),
             Start::Parsed => path.find(self.parsed()?),
             Start::Item => None,
         };
         found.map(Cow::Borrowed)
     }
 
-    /// The arm of the rule that the reply takes, if it gets that far.
+    /// The arm of the rule that the result takes, if it gets that far.
     pub fn arm_in(&self, rule: &Rule) -> Arm {
         rule.arm_for(self.get(&rule.source).as_deref())
     }
 
-    /// Whether the reply says that the call failed, whatever the rules make of it.
+    /// Whether the result says that the call failed, whatever the rules make of it.
     pub fn looks_like_failure(&self) -> bool {
-        looks_like_failure(self.reply, self.parsed())
+        looks_like_failure(self.result, self.parsed())
     }
 
-    fn text(&self) -> Option<&Value> {
-        let join = || joined_text(self.reply.blocks()).map(Value::from);
-        self.text.get_or_init(join).as_ref()
+    /// What the review's `parse` makes of the result, if it has one.
+    pub fn parse_result(&self) -> Option<&Parsed> {
+        let parse = self.parse?;
+        let read = || match self.result.string_at(&parse.source) {
+            // The source may have a default.
+            None if parse.source.start() == Start::Output => {
+                parse.read(self.output_field(&parse.source).and_then(Value::as_str))
+            }
+            _ => self.result.parsed(parse),
+        };
+        Some(self.parsed.get_or_init(read))
     }
 
     fn parsed(&self) -> Option<&Value> {
-        let parse = self.parse?;
-        let read = || {
-            let source = match parse.source.start() {
-                Start::Text => self.text(),
-                Start::Output => self.output_field(&parse.source),
-                Start::Parsed | Start::Item => None,
-            };
-            parse.format.parse(source?.as_str()?)
-        };
-        self.parsed.get_or_init(read).as_ref()
+        self.parse_result()?.as_deref().ok()
     }
 
     /// The structured result, or else the content blocks under `content`. A tool without a schema
     /// has both.
     fn output(&self) -> &Value {
         self.output.get_or_init(|| {
-            let blocks = || json!({CONTENT: self.reply.blocks()});
-            let Some(structured) = self.reply.structured() else {
+            let blocks = || json!({CONTENT: self.result.blocks()});
+            let Some(structured) = self.result.structured() else {
                 return Cow::Owned(blocks());
             };
             if !self.subject.capability.returns_raw_content() || structured[CONTENT].is_array() {
@@ -122,10 +119,10 @@ impl<'a> Reading<'a> {
     /// Whether only content blocks came, in place of the structured result that the tool declares.
     fn lacks_result(&self) -> bool {
         let capability = &self.subject.capability;
-        let has_only_blocks = match self.reply {
-            Reply::Mcp { structured, .. } => structured.is_none(),
-            Reply::Wf { output, .. } => {
-                output.get(CONTENT).is_some() && self.reply.outcome(capability) == ERROR
+        let has_only_blocks = match self.result.body() {
+            ResultBody::Mcp { structured, .. } => structured.is_none(),
+            ResultBody::Wf { output, .. } => {
+                output.get(CONTENT).is_some() && self.result.outcome(capability) == ERROR
             }
         };
         has_only_blocks

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Review;
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::json::compact;
 use crate::text::{clip, one_line, visible};
 
@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 80;
 pub struct Pinned {
     pub name: String,
     pub expect: Ending,
-    pub result: Arc<Reply>,
+    pub result: Arc<ToolResult>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Sample {
     pub kind: SampleKind,
     /// What the tool was called with, where that is known.
     pub arguments: Option<Arc<Map<String, Value>>>,
-    pub reply: Arc<Reply>,
+    pub result: Arc<ToolResult>,
 }
 
 impl Display for Ending {
@@ -55,7 +55,7 @@ impl Display for Ending {
     }
 }
 
-/// A name for the reply to these arguments. A list has room only for the start of a name, so the
+/// A name for the result to these arguments. A list has room only for the start of a name, so the
 /// arguments that the fewest `others` share come first.
 pub fn name_from_arguments(
     arguments: &Map<String, Value>,
@@ -91,7 +91,7 @@ impl Review {
             name: pinned.name.clone(),
             kind: SampleKind::Pinned,
             arguments: None,
-            reply: pinned.result.clone(),
+            result: pinned.result.clone(),
         })
     }
 }

@@ -31,7 +31,7 @@ impl Decision {
         match self {
             Self::Parse(parse) => {
                 let proposed = to.proposed_parse.as_ref();
-                proposed.is_some_and(|learned| learned.proposal == parse.choice())
+                proposed.is_some_and(|learned| learned.proposal == *parse)
                     && review.parse.is_none()
                     && !review.declines_parse()
             }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::offer::Offered;
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::plan::{Answer, Plan};
 use crate::problem::Problem;
 use crate::source::{McpConnection, McpFailure, Secrets};
@@ -16,15 +16,15 @@ pub fn from_result(
     result: Value,
     offered: &Offered,
     connection: &McpConnection,
-) -> (Result<CallToolResponse, McpFailure>, Option<Reply>) {
+) -> (Result<CallToolResponse, McpFailure>, Option<ToolResult>) {
     let secrets = &connection.server().secrets;
     let Offered::Wrapped(wrapper) = offered else {
         return (passed_through(result, secrets), None);
     };
-    match connection.read_reply(result) {
-        Ok(mut reply) => {
-            let answer = answer_to(&mut reply, &wrapper.plan, secrets);
-            (Ok(from_answer(answer, reply.blocks())), Some(reply))
+    match connection.read_result(result) {
+        Ok(mut result) => {
+            let answer = answer_to(&mut result, &wrapper.plan, secrets);
+            (Ok(from_answer(answer, result.blocks())), Some(result))
         }
         Err(failure) => (Err(failure), None),
     }
@@ -32,15 +32,15 @@ pub fn from_result(
 
 /// A failure must show no secret. The plan cuts texts short, and half a secret would not be
 /// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
-fn answer_to(reply: &mut Reply, plan: &Plan, secrets: &Secrets) -> Answer {
-    let answer = plan.answer(plan.evaluate(reply), reply);
-    if !answer.is_error || !secrets.hide_in_reply(reply) {
+fn answer_to(result: &mut ToolResult, plan: &Plan, secrets: &Secrets) -> Answer {
+    let answer = plan.answer(plan.evaluate(result), result);
+    if !answer.is_error || !secrets.hide_in_result(result) {
         return answer;
     }
     Answer {
         outcome: answer.outcome,
         is_error: true,
-        ..plan.answer(plan.evaluate(reply), reply)
+        ..plan.answer(plan.evaluate(result), result)
     }
 }
 

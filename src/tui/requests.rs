@@ -92,13 +92,13 @@ impl Requester {
             }),
             Request::Call(call, index) => {
                 let (tool, arguments) = (Some(call.name.clone()), Some(call.arguments.clone()));
-                self.start(job, server, call, move |reply| {
-                    let reply = Arc::new(reply);
+                self.start(job, server, call, move |result| {
+                    let result = Arc::new(result);
                     ServerAnswer::Called(
                         RecordedCall {
                             tool,
                             arguments,
-                            reply,
+                            result,
                         },
                         index,
                     )

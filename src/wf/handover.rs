@@ -1,4 +1,4 @@
-//! What wf makes of a reply before any wrapper sees it.
+//! What wf makes of a result before any wrapper sees it.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use json_patch::jsonptr::Token;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::capability::{CONTENT, Capability, ERROR, Reply};
+use crate::capability::{CONTENT, Capability, ERROR, ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::schema::{Field, FieldPath, JsonType, Misfit, required, validate};
 
@@ -50,11 +50,11 @@ impl Cause {
 }
 
 /// The outcome and output of the call step, or why the run fails there.
-pub fn hand_over(subject: &Subject, reply: &Reply) -> Result<Completion, Failure> {
-    let handover = Handover::new(subject, reply);
+pub fn hand_over(subject: &Subject, result: &ToolResult) -> Result<Completion, Failure> {
+    let handover = Handover::new(subject, result);
     handover.check_outcome()?;
     let is_checked = handover.check_as_mcp_client()?;
-    let mut output = unfilled_output(reply);
+    let mut output = unfilled_output(result);
     let filled = handover.fill_in(&mut output)?;
     // Checking a large result is the costly part, so an unchanged one is not checked twice.
     if !is_checked || !filled.is_empty() {
@@ -69,28 +69,29 @@ pub fn hand_over(subject: &Subject, reply: &Reply) -> Result<Completion, Failure
 
 /// Whether an error that carries only text gets as far as the wrapper's routes.
 pub fn survives_text_error(subject: &Subject) -> bool {
-    hand_over(subject, &Reply::error_text("error")).is_ok()
+    hand_over(subject, &ToolResult::error_text("error")).is_ok()
 }
 
 struct Handover<'a> {
     subject: &'a Subject,
     capability: &'a Capability,
-    reply: &'a Reply,
+    result: &'a ToolResult,
     outcome: &'a str,
-    /// Whether the reply came through wf's MCP client.
+    /// Whether the result came through wf's MCP client.
     is_mcp: bool,
 }
 
 impl<'a> Handover<'a> {
-    fn new(subject: &'a Subject, reply: &'a Reply) -> Self {
+    fn new(subject: &'a Subject, result: &'a ToolResult) -> Self {
         let capability = &*subject.capability;
-        // Where nothing says what answers for a node, the shape of its reply does.
-        let looks_like_mcp = matches!(reply, Reply::Mcp { .. }) && capability.can_error();
+        // Where nothing says what answers for a node, the shape of its result does.
+        let looks_like_mcp =
+            matches!(result.body(), ResultBody::Mcp { .. }) && capability.can_error();
         Self {
             subject,
             capability,
-            reply,
-            outcome: reply.outcome(capability),
+            result,
+            outcome: result.outcome(capability),
             is_mcp: capability.kind.is_mcp() || capability.kind.may_be_mcp() && looks_like_mcp,
         }
     }
@@ -114,11 +115,11 @@ impl<'a> Handover<'a> {
 
     /// The check that wf's MCP client makes of a result that is no error. True if it validated the value.
     fn check_as_mcp_client(&self) -> Result<bool, Failure> {
-        let Reply::Mcp {
+        let ResultBody::Mcp {
             structured,
             is_error: false,
             ..
-        } = self.reply
+        } = self.result.body()
         else {
             return Ok(false);
         };
@@ -227,10 +228,10 @@ fn path_of(misfit: &Misfit) -> FieldPath {
     names.fold(FieldPath::root(), |path, name| path.child(&name.decoded()))
 }
 
-fn unfilled_output(reply: &Reply) -> Value {
-    match reply.structured() {
+fn unfilled_output(result: &ToolResult) -> Value {
+    match result.structured() {
         Some(structured) => structured.clone(),
-        None => json!({CONTENT: reply.blocks().iter().map(padded).collect::<Value>()}),
+        None => json!({CONTENT: result.blocks().iter().map(padded).collect::<Value>()}),
     }
 }
 

@@ -7,7 +7,7 @@ mod run;
 pub use gate::{can_be_served, export, judge};
 pub use run::{Run, Section, SectionKind, real_run_sections};
 
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::hints::Subject;
 use crate::plan::{FlowLine, Given, Plan};
 use crate::review::{Arm, Possible, Review, Rule, RunsOn};
@@ -43,33 +43,33 @@ impl Wrapper {
     }
 
     /// A dry run, in the place where the review runs.
-    pub fn run(&self, given: &Given, reply: &Reply) -> Run {
+    pub fn run(&self, given: &Given, result: &ToolResult) -> Run {
         match &self.lowered {
-            Some(Ok(lowered)) => self.run_on_wf(lowered, given, reply),
+            Some(Ok(lowered)) => self.run_on_wf(lowered, given, result),
             Some(Err(unsayable)) => Run::failed(Cause::WfLimit.fail(unsayable.to_string())),
-            None => self.run_served(given, reply),
+            None => self.run_served(given, result),
         }
     }
 
-    fn run_served(&self, given: &Given, reply: &Reply) -> Run {
+    fn run_served(&self, given: &Given, result: &ToolResult) -> Run {
         let arguments = match self.plan.admit(given) {
             Ok(arguments) => arguments,
             Err(refusal) => return Run::from(*refusal),
         };
-        let evaluation = self.plan.evaluate(reply);
+        let evaluation = self.plan.evaluate(result);
         Run {
             arguments: Some(arguments.into()),
             trace: Some(evaluation.trace.clone()),
-            ..Run::from(self.plan.answer(evaluation, reply))
+            ..Run::from(self.plan.answer(evaluation, result))
         }
     }
 
     /// It executes the draft, so that it meets wf's limits as a real run would.
-    fn run_on_wf(&self, lowered: &Lowered, given: &Given, reply: &Reply) -> Run {
-        let simulation = wf::simulate(&lowered.draft, &self.plan.subject, given, reply);
+    fn run_on_wf(&self, lowered: &Lowered, given: &Given, result: &ToolResult) -> Run {
+        let simulation = wf::simulate(&lowered.draft, &self.plan.subject, given, result);
         let trace = simulation
             .passed_the_call
-            .then(|| self.plan.evaluate(reply).trace);
+            .then(|| self.plan.evaluate(result).trace);
         Run {
             trace,
             ..Run::from(simulation)

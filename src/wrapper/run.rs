@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::capability::{Capability, Reply};
+use crate::capability::{Capability, ToolResult};
 use crate::json::{pretty, to_value};
 use crate::plan::{Answer, Given, Trace};
 use crate::review::Ending;
@@ -158,7 +158,7 @@ impl Run {
         &self,
         capability: &Capability,
         given: &Given,
-        reply: &Reply,
+        result: &ToolResult,
         width: usize,
     ) -> Vec<Section> {
         let mut sections = match &self.result {
@@ -189,7 +189,7 @@ impl Run {
             sections.push(section);
         }
         if self.served.is_none() {
-            sections.extend(notes_on(reply, capability, width));
+            sections.extend(notes_on(result, capability, width));
         }
         sections
     }
@@ -227,15 +227,15 @@ pub fn real_run_sections(run: &RealRun, width: usize) -> Vec<Section> {
     sections
 }
 
-fn notes_on(reply: &Reply, capability: &Capability, width: usize) -> Vec<Section> {
+fn notes_on(result: &ToolResult, capability: &Capability, width: usize) -> Vec<Section> {
     let mut notes = Vec::new();
-    if reply.hides_outcome(capability) {
+    if result.hides_outcome(capability) {
         let assumed = capability.main_outcome();
         notes.push(SectionKind::Note.says(&format!(
             "wf does not report a saved wrapper's outcome, so this run assumes {assumed}."
         )));
     }
-    for inner in reply.json_in_text() {
+    for inner in result.json_in_text() {
         let note = "A text block holds this JSON. wf cannot route on it or pick fields from it, but serve can parse it.";
         notes.push(SectionKind::Note.says(note));
         notes.push(SectionKind::Text.shows(&inner, width));

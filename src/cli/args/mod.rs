@@ -6,12 +6,13 @@ mod source;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-pub use serve::{SERVE_TIMEOUT_SECONDS, ServeArgs};
-pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 use crate::capability::Capability;
 use crate::problem::Result;
 use crate::wf::{WorkspaceRef, WrapperName};
+
+pub use serve::{SERVE_TIMEOUT_SECONDS, ServeArgs};
+pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +22,7 @@ Examples:
   wrapwright --server github                    a server from your MCP configuration
   wrapwright --wf http://127.0.0.1:8765/rpc     review, apply and publish on wf
   wrapwright export tools.json --review search.review.json
-  wrapwright try tools.json --review search.review.json --result reply.json
+  wrapwright try tools.json --review search.review.json --result result.json
   wrapwright serve --review wrappers/ --print-config -- npx -y some-server
   wrapwright apply --review wrappers/ --publish-all
   wrapwright run search '{\"query\": \"x\"}'       a published wrapper, on wf
@@ -175,7 +176,7 @@ pub struct TryArgs {
     /// Run this draft
     #[arg(long, value_name = "FILE")]
     pub draft: Option<PathBuf>,
-    /// An MCP result, or a reply of wf's capabilities.call
+    /// An MCP result, or a result of wf's capabilities.call
     #[arg(long, value_name = "FILE")]
     pub result: PathBuf,
     /// The wrapper's input [default: made up from its schema]

@@ -1,29 +1,28 @@
-//! What one reply is, judged by itself.
+//! What one result is, judged by itself.
 
 use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::formats::ParseChoice;
 use super::text_form::{self, FormattedData};
 use super::{fields, wording};
-use crate::capability::{CONTENT, ERROR, Reply, joined_text};
+use crate::capability::{CONTENT, ERROR, Parse, ResultBody, ToolResult, joined_text};
 use crate::json;
 use crate::matching::Test;
-use crate::schema::{FieldPath, is_spellable};
+use crate::schema::{FieldPath, Start, is_spellable};
 
-pub struct JudgedReply<'a> {
+pub struct JudgedResult<'a> {
     pub text: Option<String>,
     pub structured: Option<&'a Value>,
-    /// The data that the reply has as text.
+    /// The data that the result has as text.
     pub spelled: Option<SpelledData>,
-    /// Whether the reply calls itself an error.
+    /// Whether the result calls itself an error.
     pub is_flagged: bool,
     pub kind: AnswerKind,
 }
 
 pub struct SpelledData {
-    pub choice: ParseChoice,
+    pub choice: Parse,
     pub value: Value,
     /// The structured result has the same data.
     pub is_repeat: bool,
@@ -39,13 +38,13 @@ pub enum AnswerKind {
     Empty,
 }
 
-impl<'a> JudgedReply<'a> {
-    pub fn of(reply: &'a Reply) -> Self {
-        let text = joined_text(reply.blocks());
-        let (structured, is_flagged) = match reply {
-            Reply::Mcp { is_error, .. } => (reply.structured(), *is_error),
+impl<'a> JudgedResult<'a> {
+    pub fn of(result: &'a ToolResult) -> Self {
+        let text = joined_text(result.blocks());
+        let (structured, is_flagged) = match result.body() {
+            ResultBody::Mcp { is_error, .. } => (result.structured(), *is_error),
             // wf puts the blocks where a structured result would be, if there is none.
-            Reply::Wf { outcome, output } => {
+            ResultBody::Wf { outcome, output } => {
                 let has_blocks = output[CONTENT].is_array();
                 ((!has_blocks).then_some(output), outcome == ERROR)
             }
@@ -96,13 +95,13 @@ impl<'a> JudgedReply<'a> {
         text.is_some_and(|text| test.holds_for_text(text))
     }
 
-    pub fn parsed_by(&self, choice: &ParseChoice) -> Option<Cow<'_, Value>> {
+    pub fn parsed_by(&self, choice: &Parse) -> Option<Cow<'_, Value>> {
         if let Some(data) = self.spelled.as_ref().filter(|data| data.choice == *choice) {
             return Some(Cow::Borrowed(&data.value));
         }
-        let source = match &choice.field {
-            Some(path) => path.find(self.structured?)?.as_str()?,
-            None => self.text.as_deref()?,
+        let source = match choice.source.start() {
+            Start::Text => self.text.as_deref()?,
+            _ => choice.source.find(self.structured?)?.as_str()?,
         };
         choice.format.parse(source).map(Cow::Owned)
     }
@@ -129,8 +128,8 @@ fn kind_of_prose(prose: &str) -> AnswerKind {
 fn spelled_in_text(text: Option<&str>, structured: Option<&Value>) -> Option<SpelledData> {
     let FormattedData { format, value } = text_form::recognise(text?)?;
     let is_repeat = structured.is_some_and(|structured| has_same_data(structured, &value));
-    let field = None;
-    let choice = ParseChoice { field, format };
+    let source = Start::Text.whole();
+    let choice = Parse { source, format };
     Some(SpelledData {
         choice,
         value,
@@ -142,8 +141,8 @@ fn spelled_in_field(structured: &Value) -> Option<SpelledData> {
     structured.as_object()?.iter().find_map(|(name, member)| {
         let FormattedData { format, value } =
             text_form::recognise(member.as_str().filter(|_| is_spellable(name))?)?;
-        let field = Some(FieldPath::of(name));
-        let choice = ParseChoice { field, format };
+        let source = FieldPath::of(name);
+        let choice = Parse { source, format };
         Some(SpelledData {
             choice,
             value,

@@ -1,6 +1,6 @@
 //! The fields of parsed or undeclared data that say how a call went.
 //!
-//! The methods here look at what `parse` makes of each reply, or without one at its structured result.
+//! The methods here look at what `parse` makes of each result, or without one at its structured result.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,10 +9,9 @@ use heck::ToTitleCase;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
-use super::answer::JudgedReply;
-use super::formats::ParseChoice;
+use super::answer::JudgedResult;
 use super::{Learned, ResultEvidence, status_words, wording, words};
-use crate::capability::ERROR;
+use crate::capability::{ERROR, Parse};
 use crate::json;
 use crate::matching::Test;
 use crate::schema::FieldPath;
@@ -186,19 +185,19 @@ fn is_bad(value: &str) -> bool {
         || (has_word(value, status_words::GOOD) && has_word(value, status_words::NEGATIONS))
 }
 
-fn data_of<'a>(reply: &'a JudgedReply, parse: Option<&ParseChoice>) -> Option<Cow<'a, Value>> {
+fn data_of<'a>(result: &'a JudgedResult, parse: Option<&Parse>) -> Option<Cow<'a, Value>> {
     match parse {
-        Some(choice) => reply.parsed_by(choice),
-        None => reply.structured.map(Cow::Borrowed),
+        Some(choice) => result.parsed_by(choice),
+        None => result.structured.map(Cow::Borrowed),
     }
 }
 
 fn status_values(
-    replies: &[JudgedReply],
-    parse: Option<&ParseChoice>,
+    results: &[JudgedResult],
+    parse: Option<&Parse>,
 ) -> IndexMap<FieldPath, IndexSet<String>> {
     let mut values: IndexMap<_, IndexSet<_>> = IndexMap::new();
-    for data in replies.iter().filter_map(|reply| data_of(reply, parse)) {
+    for data in results.iter().filter_map(|result| data_of(result, parse)) {
         for StatusSighting { path, value } in statuses_in(&data) {
             values.entry(path).or_default().insert(value.to_owned());
         }
@@ -226,7 +225,7 @@ fn usual_bad_values(values: &IndexSet<String>) -> Vec<String> {
 
 impl ResultEvidence<'_> {
     /// The string fields outside lists that act as a status in this tool's samples.
-    pub fn statuses(&self, parse: Option<&ParseChoice>) -> Vec<Learned<SeenStatus>> {
+    pub fn statuses(&self, parse: Option<&Parse>) -> Vec<Learned<SeenStatus>> {
         let of_others = status_values(&self.others, parse);
         let mut learned = Vec::new();
         for (path, values) in status_values(&self.own, parse) {
@@ -255,9 +254,9 @@ impl ResultEvidence<'_> {
 
     /// The fields by which the server's tools report a failure. This tool's samples may show none of
     /// them, and no test holds for one that went well.
-    pub fn failure_fields(&self, parse: Option<&ParseChoice>) -> Vec<Learned<FailureField>> {
+    pub fn failure_fields(&self, parse: Option<&Parse>) -> Vec<Learned<FailureField>> {
         let mut sightings: Vec<FailureField> = Vec::new();
-        for data in self.all().filter_map(|reply| data_of(reply, parse)) {
+        for data in self.all().filter_map(|result| data_of(result, parse)) {
             sightings.extend(data.as_object().map(failure_fields_in).unwrap_or_default());
         }
         let successes = self.successful_data(parse);
@@ -277,10 +276,10 @@ impl ResultEvidence<'_> {
         learned
     }
 
-    fn successful_data(&self, parse: Option<&ParseChoice>) -> Vec<Cow<'_, Value>> {
-        let successes = self.own.iter().filter(|reply| !reply.failed());
+    fn successful_data(&self, parse: Option<&Parse>) -> Vec<Cow<'_, Value>> {
+        let successes = self.own.iter().filter(|result| !result.failed());
         successes
-            .filter_map(|reply| data_of(reply, parse))
+            .filter_map(|result| data_of(result, parse))
             .collect()
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::answer::{AnswerKind, JudgedReply};
+use super::answer::{AnswerKind, JudgedResult};
 use super::text_form::is_collection;
 use super::{Learned, ResultEvidence};
+use crate::capability::Parse;
 use crate::parse::Format;
-use crate::schema::FieldPath;
 use crate::text::count;
 
 /// A format is borrowed from the other tools if it reads at least one of this many of their samples.
@@ -16,34 +16,27 @@ const LOOSE_FORMAT_ONE_IN: usize = 2;
 /// How many samples show that a tool keeps to data, where only other tools are seen to fail in prose.
 const SAMPLES_OF_A_HABIT: usize = 2;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ParseChoice {
-    /// A string field of the structured result, or `None` for the text.
-    pub field: Option<FieldPath>,
-    pub format: Format,
-}
-
-/// How many of some replies a choice reads.
+/// How many of some results a choice reads.
 struct FormatTally {
-    choice: ParseChoice,
+    choice: Parse,
     read: usize,
     total: usize,
 }
 
 impl FormatTally {
-    /// Tries each choice that some reply was written for. Of those that read the most, the strictest
+    /// Tries each choice that some result was written for. Of those that read the most, the strictest
     /// wins.
-    fn best(replies: &[&JudgedReply]) -> Option<Self> {
+    fn best(results: &[&JudgedResult]) -> Option<Self> {
         let mut tallies: Vec<Self> = Vec::new();
-        for data in replies.iter().filter_map(|reply| reply.spelled.as_ref()) {
+        for data in results.iter().filter_map(|result| result.spelled.as_ref()) {
             if tallies.iter().any(|tally| tally.choice == data.choice) {
                 continue;
             }
-            let read = replies.iter().filter(|reply| reads(&data.choice, reply));
+            let read = results.iter().filter(|result| reads(&data.choice, result));
             tallies.push(Self {
                 choice: data.choice.clone(),
                 read: read.count(),
-                total: replies.len(),
+                total: results.len(),
             });
         }
         let rank = |tally: &Self| (Reverse(tally.read), is_loose(tally.choice.format));
@@ -54,7 +47,7 @@ impl FormatTally {
         self.read * share >= self.total
     }
 
-    fn learned(self, whose: &str) -> Learned<ParseChoice> {
+    fn learned(self, whose: &str) -> Learned<Parse> {
         let samples = count(self.total, "sample");
         let verb = if self.read == 1 { "parses" } else { "parse" };
         let format = match self.choice.format {
@@ -72,27 +65,28 @@ fn is_loose(format: Format) -> bool {
     matches!(format, Format::Yaml | Format::JsonInProse)
 }
 
-/// Only a reply that was written as data counts, whatever else the format would take.
-fn reads(choice: &ParseChoice, reply: &JudgedReply) -> bool {
-    reply.spelled.as_ref().is_some_and(|data| {
-        data.choice == *choice || reply.parsed_by(choice).is_some_and(|v| is_collection(&v))
+/// Only a result that was written as data counts, whatever else the format would take.
+fn reads(choice: &Parse, result: &JudgedResult) -> bool {
+    result.spelled.as_ref().is_some_and(|data| {
+        data.choice == *choice || result.parsed_by(choice).is_some_and(|v| is_collection(&v))
     })
 }
 
-/// The replies that show what form the answers take. A failure in prose or an empty notice does not.
-fn telling<'r, 'a>(replies: &'r [JudgedReply<'a>]) -> Vec<&'r JudgedReply<'a>> {
-    let tells = |reply: &&JudgedReply| !reply.failed() && reply.kind != AnswerKind::Empty;
-    replies.iter().filter(tells).collect()
+/// The results that show what form the answers take. A failure in prose or an empty notice does not.
+fn telling<'r, 'a>(results: &'r [JudgedResult<'a>]) -> Vec<&'r JudgedResult<'a>> {
+    let tells = |result: &&JudgedResult| !result.failed() && result.kind != AnswerKind::Empty;
+    results.iter().filter(tells).collect()
 }
 
 impl ResultEvidence<'_> {
     /// The source and the format in which the successful samples are an object or a list.
-    pub fn parse(&self) -> Option<Learned<ParseChoice>> {
+    pub fn parse(&self) -> Option<Learned<Parse>> {
         let mut own = telling(&self.own);
         if own.is_empty() {
             // A tool that fails in data is likely to succeed in the same format.
-            let fails_in_data =
-                |reply: &&JudgedReply| !reply.is_flagged && reply.kind == AnswerKind::DataFailure;
+            let fails_in_data = |result: &&JudgedResult| {
+                !result.is_flagged && result.kind == AnswerKind::DataFailure
+            };
             own = self.own.iter().filter(fails_in_data).collect();
         }
         if own.is_empty() {
@@ -112,15 +106,16 @@ impl ResultEvidence<'_> {
 
     /// Whether parsing would give nothing that the structured results do not have.
     pub fn text_repeats_structure(&self) -> bool {
-        let has_structure = self.own.iter().any(|reply| reply.structured.is_some());
-        has_structure && !self.own.iter().any(JudgedReply::has_data_only_in_text)
+        let has_structure = self.own.iter().any(|result| result.structured.is_some());
+        has_structure && !self.own.iter().any(JudgedResult::has_data_only_in_text)
     }
 
     /// `[]` and `[1, 2]` are both JSON and Python, so the server's other tools settle it.
-    fn is_python_without_strings(&self, own: &[&JudgedReply]) -> bool {
-        let is_ambiguous = |reply: &&JudgedReply| {
-            let text = reply.text.as_deref().unwrap_or_default();
-            reply.spelled.is_none() || (!text.contains('"') && Format::Python.parse(text).is_some())
+    fn is_python_without_strings(&self, own: &[&JudgedResult]) -> bool {
+        let is_ambiguous = |result: &&JudgedResult| {
+            let text = result.text.as_deref().unwrap_or_default();
+            result.spelled.is_none()
+                || (!text.contains('"') && Format::Python.parse(text).is_some())
         };
         own.iter().all(is_ambiguous)
             && FormatTally::best(&telling(&self.others))
@@ -128,16 +123,16 @@ impl ResultEvidence<'_> {
     }
 
     /// The evidence that an answer which does not parse is a failure, if there is any.
-    pub fn unparsed_is_failure(&self, choice: &ParseChoice) -> Option<String> {
+    pub fn unparsed_is_failure(&self, choice: &Parse) -> Option<String> {
         // An empty list sent as a block an item has no text at all, and so does not parse.
         if choice.format == Format::JsonLines {
             return None;
         }
-        let successes = self.own.iter().filter(|reply| !reply.failed());
-        let parsed: Option<Vec<_>> = successes.map(|reply| reply.parsed_by(choice)).collect();
+        let successes = self.own.iter().filter(|result| !result.failed());
+        let parsed: Option<Vec<_>> = successes.map(|result| result.parsed_by(choice)).collect();
         let in_data = parsed?.len();
-        let in_prose = |replies: &[JudgedReply]| {
-            let failures = replies.iter().filter(|reply| reply.fails_in_prose());
+        let in_prose = |results: &[JudgedResult]| {
+            let failures = results.iter().filter(|result| result.fails_in_prose());
             failures.count()
         };
         let own = in_prose(&self.own);
@@ -146,7 +141,7 @@ impl ResultEvidence<'_> {
             return Some(format!("the samples are data, but for {failures} in prose"));
         }
         // A server that says "No results" for one tool is likely to say it for this one too.
-        let sends_notices = self.all().any(|reply| reply.kind == AnswerKind::Empty);
+        let sends_notices = self.all().any(|result| result.kind == AnswerKind::Empty);
         let others = in_prose(&self.others);
         (others > 0 && in_data >= SAMPLES_OF_A_HABIT && !sends_notices).then(|| {
             let failures = count(others, "failure");

@@ -2,22 +2,28 @@ use serde_json::json;
 
 use super::fields::FailureField;
 use super::*;
+use crate::capability::Parse;
 use crate::matching::Test;
 use crate::parse::Format;
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 
-const JSON_TEXT: ParseChoice = ParseChoice {
-    field: None,
-    format: Format::Json,
-};
-
-fn replies(texts: &[&str]) -> Vec<Reply> {
-    texts.iter().map(|text| Reply::success_text(text)).collect()
+fn json_text() -> Parse {
+    Parse {
+        source: Start::Text.whole(),
+        format: Format::Json,
+    }
 }
 
-/// Asks a question of the evidence from replies that have only these texts.
+fn results(texts: &[&str]) -> Vec<ToolResult> {
+    texts
+        .iter()
+        .map(|text| ToolResult::success_text(text))
+        .collect()
+}
+
+/// Asks a question of the evidence from results that have only these texts.
 fn ask<T>(own: &[&str], others: &[&str], question: impl Fn(&ResultEvidence) -> T) -> T {
-    question(&ResultEvidence::new(&replies(own), &replies(others)))
+    question(&ResultEvidence::new(&results(own), &results(others)))
 }
 
 fn format_of(own: &[&str], others: &[&str]) -> Option<Format> {
@@ -28,9 +34,9 @@ fn format_of(own: &[&str], others: &[&str]) -> Option<Format> {
     )
 }
 
-fn structured(text: &str, value: Value) -> Reply {
+fn structured(text: &str, value: Value) -> ToolResult {
     let result = json!({"content": [{"type": "text", "text": text}], "structuredContent": value});
-    Reply::try_from(result).unwrap()
+    ToolResult::try_from(result).unwrap()
 }
 
 fn tests_from(own: &[&str], others: &[&str]) -> Vec<Test> {
@@ -95,28 +101,31 @@ fn other_tools_settle_only_what_the_tool_leaves_open() {
 
 #[test]
 fn text_is_known_to_repeat_the_structured_data() {
-    let choice = |reply| Some(ResultEvidence::new([&reply], []).parse()?.proposal);
+    let choice = |result| Some(ResultEvidence::new([&result], []).parse()?.proposal);
     let item = json!({"a": 1});
     for same in [
         item.clone(),
         json!({"result": item}),
         json!({"result": [item]}),
     ] {
-        let reply = structured(r#"{"a": 1}"#, same);
-        assert!(ResultEvidence::new([&reply], []).text_repeats_structure());
-        assert_eq!(choice(reply), Some(JSON_TEXT));
+        let result = structured(r#"{"a": 1}"#, same);
+        assert!(ResultEvidence::new([&result], []).text_repeats_structure());
+        assert_eq!(choice(result), Some(json_text()));
     }
     let wrapped = json!({"result": "[1]"});
-    assert_eq!(choice(structured("[1]", wrapped.clone())), Some(JSON_TEXT));
+    assert_eq!(
+        choice(structured("[1]", wrapped.clone())),
+        Some(json_text())
+    );
     let in_field = choice(structured(&wrapped.to_string(), wrapped)).unwrap();
-    assert_eq!(in_field.field, Some(FieldPath::of("result")));
+    assert_eq!(in_field.source, FieldPath::of("result"));
 }
 
 #[test]
 fn prose_from_a_data_tool_is_a_failure_unless_some_prose_is_not() {
     let proposed = |own: &[&str], others: &[&str]| {
         ask(own, others, |evidence| {
-            evidence.unparsed_is_failure(&JSON_TEXT)
+            evidence.unparsed_is_failure(&json_text())
         })
         .is_some()
     };
@@ -154,7 +163,7 @@ fn failures_that_no_sample_shows_are_caught() {
             "{failure}"
         );
         assert!(
-            looks_like_failure(&Reply::success_text(failure), None),
+            looks_like_failure(&ToolResult::success_text(failure), None),
             "{failure}"
         );
     }
@@ -184,7 +193,7 @@ fn data_and_prose_that_mention_an_error_are_left_alone() {
             "{success}"
         );
         assert!(
-            !looks_like_failure(&Reply::success_text(success), None),
+            !looks_like_failure(&ToolResult::success_text(success), None),
             "{success}"
         );
     }
@@ -201,8 +210,8 @@ fn an_opening_is_learned_from_other_tools_unless_a_success_has_it() {
 
 #[test]
 fn a_structured_tool_gets_no_tests_on_its_text() {
-    let reply = structured(r#"{"a": 1}"#, json!({"a": 1}));
-    assert_eq!(ResultEvidence::new([&reply], []).failure_tests(), []);
+    let result = structured(r#"{"a": 1}"#, json!({"a": 1}));
+    assert_eq!(ResultEvidence::new([&result], []).failure_tests(), []);
     assert_eq!(tests_from(&[], &[]), []);
 }
 
@@ -214,7 +223,7 @@ fn a_status_has_the_bad_values_of_the_whole_server() {
     ];
     let others = [r#"{"meta": {"status": "NOT_FOUND"}}"#];
     let learned = ask(&own, &others, |evidence| {
-        evidence.statuses(Some(&JSON_TEXT))
+        evidence.statuses(Some(&json_text()))
     });
     let [Learned { proposal, .. }] = learned.as_slice() else {
         panic!("{learned:?}");
@@ -227,7 +236,7 @@ fn a_status_has_the_bad_values_of_the_whole_server() {
 #[test]
 fn a_field_that_reports_failure_is_learned_from_other_tools() {
     let others = [r#"{"kiln": 4, "error": "cold"}"#];
-    let fields = |own| ask(&[own], &others, |e| e.failure_fields(Some(&JSON_TEXT)));
+    let fields = |own| ask(&[own], &others, |e| e.failure_fields(Some(&json_text())));
     let FailureField { name, test } = fields(r#"{"heat": 900}"#).remove(0).proposal;
     assert_eq!(name, "error");
     assert!(test.holds(&json!("hot")) && !test.holds(&json!("")));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 
-use super::answer::JudgedReply;
+use super::answer::JudgedResult;
 use super::words::{self, WordingSource};
 use super::{Learned, ResultEvidence};
 use crate::matching::{Pattern, Test};
@@ -85,7 +85,7 @@ impl ResultEvidence<'_> {
             return Vec::new();
         }
         let mut learned = self.opening_tests();
-        let answers_in_data = self.all().any(JudgedReply::has_data_only_in_text);
+        let answers_in_data = self.all().any(JudgedResult::has_data_only_in_text);
         let for_data = answers_in_data.then(|| &*DATA_WORDING);
         for FailureWording { description, test } in PROSE_WORDINGS.iter().chain(for_data) {
             if !self.spares_successes(test) {
@@ -105,21 +105,21 @@ impl ResultEvidence<'_> {
 
     /// A tool with real structured results is left alone, unless the server is seen to fail in text.
     fn may_fail_in_text(&self) -> bool {
-        let has_own_success = self.own.iter().any(|reply| !reply.failed());
+        let has_own_success = self.own.iter().any(|result| !result.failed());
         let telling = if has_own_success {
             &self.own
         } else {
             &self.others
         };
-        telling.iter().any(JudgedReply::answers_in_text)
-            || self.all().any(JudgedReply::fails_in_prose)
+        telling.iter().any(JudgedResult::answers_in_text)
+            || self.all().any(JudgedResult::fails_in_prose)
     }
 
-    /// A reply with `isError` needs no rule, so only the silent failures teach an opening.
+    /// A result with `isError` needs no rule, so only the silent failures teach an opening.
     fn opening_tests(&self) -> Vec<Learned<Test>> {
-        let failures = self.all().filter(|reply| reply.fails_in_prose());
+        let failures = self.all().filter(|result| result.fails_in_prose());
         let openings: IndexSet<&str> = failures
-            .filter_map(|reply| failure_opening(reply.text.as_deref()?))
+            .filter_map(|result| failure_opening(result.text.as_deref()?))
             .collect();
         let mut tests: Vec<Test> = openings
             .into_iter()
@@ -143,9 +143,12 @@ impl ResultEvidence<'_> {
 
     /// Why the general patterns are only a guess, unless the server is seen to fail without `isError`.
     pub fn doubt_of_wordings(&self) -> Option<&'static str> {
-        if self.all().any(|reply| !reply.is_flagged && reply.failed()) {
+        if self
+            .all()
+            .any(|result| !result.is_flagged && result.failed())
+        {
             None
-        } else if self.all().any(|reply| reply.is_flagged) {
+        } else if self.all().any(|result| result.is_flagged) {
             Some("this server has flagged each failure as an error so far")
         } else {
             Some("no sample has failed so far")
@@ -153,8 +156,8 @@ impl ResultEvidence<'_> {
     }
 
     fn spares_successes(&self, test: &Test) -> bool {
-        let mut successes = self.own.iter().filter(|reply| !reply.failed());
-        !successes.any(|reply| reply.text_passes(test))
+        let mut successes = self.own.iter().filter(|result| !result.failed());
+        !successes.any(|result| result.text_passes(test))
     }
 
     fn sightings(&self, test: &Test) -> Option<String> {
@@ -166,7 +169,7 @@ impl ResultEvidence<'_> {
     }
 }
 
-fn caught(replies: &[JudgedReply], test: &Test) -> usize {
-    let silent = replies.iter().filter(|reply| !reply.is_flagged);
-    silent.filter(|reply| reply.text_passes(test)).count()
+fn caught(results: &[JudgedResult], test: &Test) -> usize {
+    let silent = results.iter().filter(|result| !result.is_flagged);
+    silent.filter(|result| result.text_passes(test)).count()
 }

@@ -35,7 +35,7 @@ pub struct RatedTest {
 
 /// `others` are the words of the errors that are not named as this one is.
 pub fn tests_for_error(error: &ReadSample, others: &[String]) -> Vec<RatedTest> {
-    let words = error.sample.reply.own_words().unwrap_or_default();
+    let words = error.sample.result.own_words().unwrap_or_default();
     let rate = |phrase: Phrase| {
         let test = phrase.test();
         let is_shared = others.iter().any(|other| test.holds_for_text(other));

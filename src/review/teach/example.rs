@@ -1,9 +1,9 @@
 //! A sample as the search for lessons sees it, and what ends it under a review.
 
 use super::NamedSample;
-use crate::capability::ERROR;
+use crate::capability::{ERROR, Parse};
 use crate::hints::Subject;
-use crate::review::{Arm, ErrorCase, Parse, Reading, Review, Rule, Sample};
+use crate::review::{Arm, ErrorCase, Reading, Review, Rule, Sample};
 
 /// What ends a result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,13 +32,13 @@ pub struct ReadSample<'a> {
 
 impl<'a> ReadSample<'a> {
     pub fn new(known: NamedSample<'a>, subject: &'a Subject, parse: Option<&'a Parse>) -> Self {
-        let reply = &*known.sample.reply;
-        let reading = Reading::new(subject, parse, reply);
+        let result = &*known.sample.result;
+        let reading = Reading::new(subject, parse, result);
         Self {
             sample: known.sample,
             named: known.named,
             looks_failed: reading.looks_like_failure(),
-            length: reply.own_words().map_or(0, |words| words.len()),
+            length: result.own_words().map_or(0, |words| words.len()),
             reading,
         }
     }
@@ -49,10 +49,10 @@ impl<'a> ReadSample<'a> {
 
     pub fn decided_by(&self, review: &Review, subject: &Subject) -> DecidedBy {
         let capability = &subject.capability;
-        match self.sample.reply.outcome(capability) {
+        match self.sample.result.outcome(capability) {
             outcome if outcome == capability.main_outcome() => {}
             ERROR => {
-                let case = ErrorCase::first_for(&review.error_cases, &self.sample.reply);
+                let case = ErrorCase::first_for(&review.error_cases, &self.sample.result);
                 return case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase);
             }
             _ => return DecidedBy::PassedThrough,
@@ -74,7 +74,7 @@ impl<'a> ReadSample<'a> {
         match self.decided_by(review, subject) {
             DecidedBy::ErrorCase(position) => Some(&review.error_cases[position].outcome),
             DecidedBy::OnError => review.on_error.outcome(),
-            DecidedBy::PassedThrough => Some(self.sample.reply.outcome(&subject.capability)),
+            DecidedBy::PassedThrough => Some(self.sample.result.outcome(&subject.capability)),
             DecidedBy::Arm { rule, arm } => review.rules[rule].outcome(arm),
             DecidedBy::Default => Some(review.default_outcome(&subject.capability)),
         }

@@ -12,13 +12,12 @@ mod signs;
 #[cfg(test)]
 mod tests;
 
+use super::{Review, Sample};
+use crate::hints::{Subject, is_good_news, names_a_failure};
+use crate::schema::FieldPath;
 use adjust::{Adjustment, Described};
 use example::ReadSample;
 use search::LessonSearch;
-
-use super::{Parse, Review, Sample};
-use crate::hints::{Subject, is_good_news, names_a_failure};
-use crate::schema::FieldPath;
 
 /// A sample, with the outcome that the person has said it must have.
 #[derive(Clone, Copy)]
@@ -92,7 +91,7 @@ impl Review {
     ) -> Vec<Lesson> {
         let proposed = subject.proposed_parse.as_ref();
         let assumed = proposed.filter(|_| subject.parsed.is_some());
-        let assumed = assumed.map(|learned| Parse::from(&learned.proposal));
+        let assumed = assumed.map(|learned| learned.proposal.clone());
         let parse = self.parse.clone().or(assumed);
         let read = |known| ReadSample::new(known, subject, parse.as_ref());
         let named = Some(outcome);

@@ -7,9 +7,9 @@ use super::errors::{preference_for_all_errors, tests_for_error};
 use super::example::{DecidedBy, ReadSample};
 use super::signs::{RatedSign, SignFinder};
 use super::{Lesson, Preference};
-use crate::capability::ERROR;
+use crate::capability::{ERROR, Parse};
 use crate::hints::Subject;
-use crate::review::{FAILURE, Parse, Review, Rule};
+use crate::review::{FAILURE, Review, Rule};
 use crate::schema::Start;
 
 /// Beyond this many, only the first of each further kind is offered.
@@ -120,9 +120,11 @@ impl<'a> LessonSearch<'a> {
             .others
             .iter()
             .filter(|other| other.named != Some(self.outcome));
-        let replies = unlike.map(|other| &other.sample.reply);
-        let errors = replies.filter(|reply| reply.outcome(&self.subject.capability) == ERROR);
-        errors.filter_map(|error| error.own_words()).collect()
+        let results = unlike.map(|other| &other.sample.result);
+        let errors = results.filter(|result| result.outcome(&self.subject.capability) == ERROR);
+        errors
+            .filter_map(|error| Some(error.own_words()?.into()))
+            .collect()
     }
 
     /// One sample is seldom meant to turn all failures into successes, or the reverse.

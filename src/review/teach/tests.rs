@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::plan::{Finish, Plan};
 use crate::review::testing::{object, subject, subject_of};
 use crate::review::{Decision, SampleKind};
@@ -23,14 +23,14 @@ struct Teacher {
 }
 
 impl Teacher {
-    fn new(declared: Subject, replies: impl IntoIterator<Item = Reply>) -> Self {
-        let sample = |(number, reply)| Sample {
+    fn new(declared: Subject, results: impl IntoIterator<Item = ToolResult>) -> Self {
+        let sample = |(number, result)| Sample {
             name: format!("sample {number}"),
             kind: SampleKind::Supplied,
             arguments: None,
-            reply: Arc::new(reply),
+            result: Arc::new(result),
         };
-        let samples: Vec<Sample> = replies.into_iter().enumerate().map(sample).collect();
+        let samples: Vec<Sample> = results.into_iter().enumerate().map(sample).collect();
         Self {
             review: Review::new(&declared.capability),
             declared,
@@ -41,7 +41,7 @@ impl Teacher {
 
     fn of_texts(texts: &[&str]) -> Self {
         let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
-        Self::new(tool, texts.iter().copied().map(Reply::success_text))
+        Self::new(tool, texts.iter().copied().map(ToolResult::success_text))
     }
 
     fn of_data(fields: Value, results: &[Value]) -> Self {
@@ -49,8 +49,8 @@ impl Teacher {
     }
 
     fn lessons(&self, place: usize, outcome: &str) -> Vec<Lesson> {
-        let replies: Vec<&Reply> = self.samples.iter().map(|sample| &*sample.reply).collect();
-        let subject = self.review.view_as_if_parsed(&self.declared, &replies, &[]);
+        let results: Vec<&ToolResult> = self.samples.iter().map(|sample| &*sample.result).collect();
+        let subject = self.review.view_as_if_parsed(&self.declared, &results, &[]);
         let named = self.samples.iter().zip(self.names.iter().copied());
         let mut others: Vec<_> = named
             .map(|(sample, named)| NamedSample { sample, named })
@@ -66,28 +66,28 @@ impl Teacher {
         for lesson in lessons.iter().rev() {
             self.review = lesson.review.clone();
             for (sample, named) in self.samples.iter().zip(&self.names) {
-                let ending = self.outcome_of(&sample.reply);
+                let ending = self.outcome_of(&sample.result);
                 assert!(named.is_none_or(|named| named == ending), "{lesson:?}");
             }
         }
         lessons[0].summary()
     }
 
-    fn outcome_of(&self, reply: &Reply) -> String {
+    fn outcome_of(&self, result: &ToolResult) -> String {
         let subject = self.review.view(&self.declared, &self.samples);
-        match Plan::new(&self.review, &subject).evaluate(reply).finish {
+        match Plan::new(&self.review, &subject).evaluate(result).finish {
             Finish::Outcome(outcome) => outcome,
             Finish::Failure(message) => panic!("{message}"),
         }
     }
 
     fn outcome_of_text(&self, text: &str) -> String {
-        self.outcome_of(&Reply::success_text(text))
+        self.outcome_of(&ToolResult::success_text(text))
     }
 }
 
-fn structured(value: &Value) -> Reply {
-    Reply::try_from(json!({"structuredContent": value})).unwrap()
+fn structured(value: &Value) -> ToolResult {
+    ToolResult::try_from(json!({"structuredContent": value})).unwrap()
 }
 
 #[test]
@@ -202,7 +202,7 @@ fn a_new_outcome_is_a_failure_if_its_name_or_its_sample_says_so() {
     let is_failure = |text, outcome| {
         let mut teacher = Teacher::of_texts(&[text, "The kiln is lit and warming up."]);
         teacher.name(0, outcome);
-        assert_eq!(teacher.outcome_of(&teacher.samples[1].reply), "ok");
+        assert_eq!(teacher.outcome_of(&teacher.samples[1].result), "ok");
         teacher.review.is_failure(outcome)
     };
     assert!(is_failure("The kiln is asleep", "kiln_error"));
@@ -214,7 +214,7 @@ fn a_new_outcome_is_a_failure_if_its_name_or_its_sample_says_so() {
 #[test]
 fn an_error_of_the_tool_is_named_through_on_error() {
     let mut teacher = Teacher::of_texts(&["x"]);
-    teacher.samples[0].reply = Arc::new(Reply::error_text("Too hot."));
+    teacher.samples[0].result = Arc::new(ToolResult::error_text("Too hot."));
     assert_eq!(
         teacher.name(0, "failure"),
         "any error that the tool reports → failure"
@@ -223,7 +223,7 @@ fn an_error_of_the_tool_is_named_through_on_error() {
 
 fn of_errors(texts: &[&str]) -> Teacher {
     let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
-    Teacher::new(tool, texts.iter().copied().map(Reply::error_text))
+    Teacher::new(tool, texts.iter().copied().map(ToolResult::error_text))
 }
 
 #[test]
@@ -249,10 +249,10 @@ fn an_error_with_a_name_of_its_own_is_known_by_its_words() {
             format!("an error that {test} → missing")
         );
         assert_eq!(
-            teacher.outcome_of(&Reply::error_text("Error: too hot")),
+            teacher.outcome_of(&ToolResult::error_text("Error: too hot")),
             "error"
         );
-        assert_eq!(teacher.outcome_of(&Reply::success_text(error)), "ok");
+        assert_eq!(teacher.outcome_of(&ToolResult::success_text(error)), "ok");
         assert!(teacher.review.is_failure("missing"));
     }
 }
@@ -266,7 +266,7 @@ fn errors_that_open_alike_are_told_apart_in_either_order() {
             teacher.name(place, ["open", "empty"][place]);
         }
         assert_eq!(
-            teacher.outcome_of(&Reply::error_text("Kiln refused: too hot")),
+            teacher.outcome_of(&ToolResult::error_text("Kiln refused: too hot")),
             "error"
         );
     }

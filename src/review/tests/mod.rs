@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::testing::{object, served_review, source, subject};
 use super::{Decision, Output, Review, Sample, SampleKind, kept_fields};
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::hints::Subject;
 
 fn list_of(fields: Value) -> Value {
@@ -75,6 +75,6 @@ fn saying(text: &str) -> Sample {
         arguments: None,
         name: "sample".to_owned(),
         kind: SampleKind::Supplied,
-        reply: Reply::success_text(text).into(),
+        result: ToolResult::success_text(text).into(),
     }
 }

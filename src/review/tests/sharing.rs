@@ -1,6 +1,6 @@
 use super::*;
+use crate::capability::Parse;
 use crate::parse::Format;
-use crate::review::Parse;
 use crate::review::testing::{path, subject_of, text_subject};
 
 fn carries(decision: &Decision, from: &Subject, to: &Subject) -> bool {

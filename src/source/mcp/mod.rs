@@ -18,15 +18,8 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub use call::{CallEnd, CallRequest, OpenCall, Patience};
-pub use failure::{McpFailure, McpStep};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
-pub use lines::{PipeLine, pipe_lines, widen_pipe};
-use link::{Connector, Link};
-pub use log::LogSink;
-use log::ServerLog;
-pub use relay::{CallEvent, CallerId, ClientProfile, Era, InputWanted};
 use rmcp::model::{
     CallToolRequestParams, ClientRequest, ListToolsRequest, PaginatedRequestParams,
     RequestMetaObject, ServerResult,
@@ -35,8 +28,16 @@ use serde_json::{Map, Value};
 use tokio::sync::watch;
 
 use super::server::Server;
-use crate::capability::{Found, Pages, Reply};
+use crate::capability::{Found, Pages, ToolResult};
 use crate::json::{text_at, to_value};
+use link::{Connector, Link};
+use log::ServerLog;
+
+pub use call::{CallEnd, CallRequest, OpenCall, Patience};
+pub use failure::{McpFailure, McpStep};
+pub use lines::{PipeLine, pipe_lines, widen_pipe};
+pub use log::LogSink;
+pub use relay::{CallEvent, CallerId, ClientProfile, Era, InputWanted};
 
 /// A connection that is made when first needed, and made again if the server has gone.
 ///
@@ -147,7 +148,7 @@ impl McpConnection {
         &self,
         name: String,
         arguments: Map<String, Value>,
-    ) -> Result<Reply, McpFailure> {
+    ) -> Result<ToolResult, McpFailure> {
         let request = CallRequest {
             params: CallToolRequestParams::new(name).with_arguments(arguments),
             meta: RequestMetaObject::new(),
@@ -156,13 +157,13 @@ impl McpConnection {
         };
         let call = self.session().await?.start_call(request).await?;
         match call.end().await? {
-            CallEnd::Result(result) => self.read_reply(result),
+            CallEnd::Result(result) => self.read_result(result),
             CallEnd::NeedsInput(_) => Err(McpFailure::Unfinished),
         }
     }
 
-    pub fn read_reply(&self, result: Value) -> Result<Reply, McpFailure> {
-        Reply::from_mcp_result(result).map_err(|problem| {
+    pub fn read_result(&self, result: Value) -> Result<ToolResult, McpFailure> {
+        ToolResult::from_mcp_result(result).map_err(|problem| {
             McpFailure::bad_result(&problem.cause_in_place()).without(&self.server().secrets)
         })
     }

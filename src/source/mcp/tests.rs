@@ -67,8 +67,8 @@ fn echo(connection: &McpConnection, text: &str) -> JoinHandle<Result<Value, McpF
     let connection = connection.clone();
     let arguments = text_argument(text);
     tokio::spawn(async move {
-        let reply = connection.call_tool("echo".into(), arguments).await?;
-        Ok(reply.structured().unwrap()["echo"].clone())
+        let result = connection.call_tool("echo".into(), arguments).await?;
+        Ok(result.structured().unwrap()["echo"].clone())
     })
 }
 

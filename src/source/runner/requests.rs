@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{ServerClient, ServerProtocol, ServerRequest};
-use crate::capability::{Found, Reply};
+use crate::capability::{Found, ToolResult};
 use crate::problem::Result;
 use crate::source::{Loaded, Server, SignIn};
 use crate::wf::{RealRun, Summary, WrapperName};
@@ -19,7 +19,7 @@ pub enum ServerListing {
     Summaries(Vec<Summary>),
 }
 
-/// Really runs a capability. The reply is as it came, so hide the secrets before keeping it.
+/// Really runs a capability. The result is as it came, so hide the secrets before keeping it.
 #[derive(Debug, Clone)]
 pub struct CallCapability {
     pub name: String,
@@ -74,9 +74,9 @@ impl ServerRequest for ListCapabilities {
 }
 
 impl ServerRequest for CallCapability {
-    type Answer = Reply;
+    type Answer = ToolResult;
 
-    async fn perform(self, client: &ServerClient) -> Result<Reply> {
+    async fn perform(self, client: &ServerClient) -> Result<ToolResult> {
         // The server may quote them in a refusal or in its log.
         client.server.secrets.learn_arguments(&self.arguments);
         match &client.protocol {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::judge::is_secret_argument;
 use super::{MASK, Secrets, replace_spans};
-use crate::capability::{Capability, Found, RecordedCall, Reply};
+use crate::capability::{Capability, Found, RecordedCall, ResultBody, ToolResult};
 use crate::schema::mask_annotations;
 
 impl Secrets {
@@ -74,21 +74,21 @@ impl Secrets {
     }
 
     /// Says whether the result had any secrets.
-    pub fn hide_in_reply(&self, reply: &mut Reply) -> bool {
-        match reply {
-            Reply::Mcp {
+    pub fn hide_in_result(&self, result: &mut ToolResult) -> bool {
+        match result.body_mut() {
+            ResultBody::Mcp {
                 content,
                 structured,
                 ..
             } => self.hide_in_each(content.iter_mut().chain(structured)),
-            Reply::Wf { output, .. } => self.hide_in(output),
+            ResultBody::Wf { output, .. } => self.hide_in(output),
         }
     }
 
     /// A result may repeat a secret from its own arguments, so those are hidden too.
     pub fn hide_in_call(&self, call: &mut RecordedCall) {
         let secrets = self.and_those_in(call.arguments.as_ref().unwrap_or(&Map::new()));
-        secrets.hide_in_reply(Arc::make_mut(&mut call.reply));
+        secrets.hide_in_result(Arc::make_mut(&mut call.result));
         if let Some(arguments) = &mut call.arguments {
             secrets.hide_in_arguments(arguments);
         }

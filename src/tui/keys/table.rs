@@ -138,7 +138,7 @@ table! {
         SetArgument "e enter" "set" "Set the argument";
         ClearArgument "n d" "clear" "Leave it out";
         RawArguments "v" "JSON" "Write all arguments as JSON";
-        Call "r" "call" "Call the tool, after asking, and use the reply as a sample";
+        Call "r" "call" "Call the tool, after asking, and use the result as a sample";
     }
     Review {
         Save "s" "save" "Save the patch and the review, or show what is open";

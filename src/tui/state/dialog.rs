@@ -5,8 +5,9 @@ use std::sync::Arc;
 use tui_input::Input;
 
 use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
+use crate::capability::Parse;
 use crate::matching::Test;
-use crate::review::{Arm, Decision, Lesson, Parse, Sample};
+use crate::review::{Arm, Decision, Lesson, Sample};
 use crate::schema::FieldPath;
 use crate::source::{CallCapability, RunWrapper, Server};
 use crate::tui::event::{Overwrite, Saving};

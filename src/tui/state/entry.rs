@@ -6,10 +6,10 @@ use serde_json::{Map, Value};
 
 use super::EntryIndex;
 use super::results::{NamedOutcome, SharedCalls};
-use crate::capability::{ArtifactVersion, Reply, Workspace};
+use crate::capability::{ArtifactVersion, Parse, ToolResult, Workspace};
 use crate::hints::Subject;
 use crate::review::{
-    Arm, Blocked, Concern, Decision, Parse, Review, Rule, RunsOn, Sample, SampleKind, ToolClaims,
+    Arm, Blocked, Concern, Decision, Review, Rule, RunsOn, Sample, SampleKind, ToolClaims,
 };
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
@@ -204,7 +204,7 @@ impl CatalogEntry {
             if self
                 .samples
                 .iter()
-                .all(|sample| sample.reply != pinned.reply)
+                .all(|sample| sample.result != pinned.result)
             {
                 self.samples.push(Sample {
                     kind: SampleKind::Supplied,
@@ -262,14 +262,14 @@ impl CatalogEntry {
         self.review
             .parse
             .clone()
-            .or(proposed.map(|learned| Parse::from(&learned.proposal)))
+            .or(proposed.map(|learned| learned.proposal.clone()))
     }
 
     /// The pinned and the supplied samples.
-    pub fn real_replies(&self) -> Vec<&Reply> {
+    pub fn real_results(&self) -> Vec<&ToolResult> {
         let pinned = self.review.samples.iter().map(|pinned| &*pinned.result);
         pinned
-            .chain(self.samples.iter().map(|sample| &*sample.reply))
+            .chain(self.samples.iter().map(|sample| &*sample.result))
             .collect()
     }
 
@@ -339,7 +339,7 @@ impl CatalogEntry {
 
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
-        let (own, others) = (self.supplied_replies(), self.shared_calls.other_replies());
+        let (own, others) = (self.supplied_results(), self.shared_calls.other_results());
         self.subject = self.review.view_among(&self.declared, &own, &others);
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);

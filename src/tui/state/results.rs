@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::CatalogEntry;
-use crate::capability::{RecordedCall, Reply};
+use crate::capability::{RecordedCall, ToolResult};
 use crate::review::{Ending, Lesson, NamedSample, Sample, SampleKind, name_from_arguments};
 use crate::text::free_name;
 
 /// This many calls are enough to show which arguments vary.
 const CALLS_COMPARED: usize = 50;
 
-/// The outcome that the person has said a reply must have.
+/// The outcome that the person has said a result must have.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NamedOutcome {
-    reply: Arc<Reply>,
+    result: Arc<ToolResult>,
     outcome: String,
 }
 
@@ -23,13 +23,13 @@ pub struct NamedOutcome {
 pub struct SharedCalls {
     /// How many of them it has looked at. Each is taken once, so that a removed sample stays away.
     taken: usize,
-    /// The replies of the other tools, which are evidence too.
-    others: Vec<Arc<Reply>>,
+    /// The results of the other tools, which are evidence too.
+    others: Vec<Arc<ToolResult>>,
 }
 
 impl SharedCalls {
-    pub fn other_replies(&self) -> Vec<&Reply> {
-        self.others.iter().map(|reply| &**reply).collect()
+    pub fn other_results(&self) -> Vec<&ToolResult> {
+        self.others.iter().map(|result| &**result).collect()
     }
 }
 
@@ -48,7 +48,7 @@ impl CatalogEntry {
         let shared = &mut self.shared_calls;
         shared
             .others
-            .extend(others.into_iter().map(|call| call.reply));
+            .extend(others.into_iter().map(|call| call.result));
         shared.taken = calls.len();
     }
 
@@ -73,14 +73,14 @@ impl CatalogEntry {
                 name,
                 kind: SampleKind::Supplied,
                 arguments: call.arguments.clone().map(Arc::new),
-                reply: call.reply.clone(),
+                result: call.result.clone(),
             });
         }
         self.samples.splice(..0, samples);
     }
 
-    pub fn supplied_replies(&self) -> Vec<&Reply> {
-        self.samples.iter().map(|sample| &*sample.reply).collect()
+    pub fn supplied_results(&self) -> Vec<&ToolResult> {
+        self.samples.iter().map(|sample| &*sample.result).collect()
     }
 
     /// The pinned samples, and then the others. A pinned sample stays among the supplied ones, so
@@ -90,7 +90,7 @@ impl CatalogEntry {
         let pinned = samples.len();
         for supplied in &self.samples {
             let mut twins = samples[..pinned].iter_mut();
-            match twins.find(|twin| twin.reply == supplied.reply) {
+            match twins.find(|twin| twin.result == supplied.result) {
                 Some(twin) => twin.arguments.clone_from(&supplied.arguments),
                 None => samples.push(supplied.clone()),
             }
@@ -98,31 +98,31 @@ impl CatalogEntry {
         samples
     }
 
-    /// The outcome that the reply must have, because it is pinned with that or was named so.
-    pub fn named_outcome(&self, reply: &Arc<Reply>) -> Option<&str> {
+    /// The outcome that the result must have, because it is pinned with that or was named so.
+    pub fn named_outcome(&self, result: &Arc<ToolResult>) -> Option<&str> {
         let mut pins = self.review.samples.iter();
-        match pins.find(|pinned| pinned.result == *reply) {
+        match pins.find(|pinned| pinned.result == *result) {
             Some(pinned) => match &pinned.expect {
                 Ending::Outcome(outcome) => Some(outcome),
                 Ending::Fails => None,
             },
             None => {
-                let named = self.named.iter().find(|named| named.reply == *reply)?;
+                let named = self.named.iter().find(|named| named.result == *result)?;
                 Some(&named.outcome)
             }
         }
     }
 
     /// With `None` the name is taken back. A pinned sample keeps the ending that it expects then.
-    pub fn name_outcome(&mut self, reply: &Arc<Reply>, outcome: Option<&str>) {
-        self.named.retain(|named| named.reply != *reply);
+    pub fn name_outcome(&mut self, result: &Arc<ToolResult>, outcome: Option<&str>) {
+        self.named.retain(|named| named.result != *result);
         let Some(outcome) = outcome else { return };
         self.named.push(NamedOutcome {
-            reply: reply.clone(),
+            result: result.clone(),
             outcome: outcome.to_owned(),
         });
         for pinned in &mut self.review.samples {
-            if pinned.result == *reply {
+            if pinned.result == *result {
                 pinned.expect = Ending::Outcome(outcome.to_owned());
             }
         }
@@ -132,8 +132,8 @@ impl CatalogEntry {
     pub fn lessons(&self, sample: &Sample, outcome: &str) -> Vec<Lesson> {
         let subject = self.review.view_as_if_parsed(
             &self.declared,
-            &self.supplied_replies(),
-            &self.shared_calls.other_replies(),
+            &self.supplied_results(),
+            &self.shared_calls.other_results(),
         );
         let real = self.real_samples();
         let others: Vec<NamedSample> = real
@@ -141,11 +141,11 @@ impl CatalogEntry {
             .filter(|other| *other != sample)
             .map(|other| NamedSample {
                 sample: other,
-                // A name belongs to a reply, whichever call gave it.
-                named: if other.reply == sample.reply {
+                // A name belongs to a result, whichever call gave it.
+                named: if other.result == sample.result {
                     Some(outcome)
                 } else {
-                    self.named_outcome(&other.reply)
+                    self.named_outcome(&other.result)
                 },
             })
             .collect();

@@ -6,9 +6,10 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
 use super::{CatalogEntry, Cursor, ListCursor, Move};
+use crate::capability::Parse;
 use crate::hints::Subject;
 use crate::plan::Given;
-use crate::review::{Arm, Ending, ErrorCase, Parse, Reading, Rule, Sample, SampleKind};
+use crate::review::{Arm, Ending, ErrorCase, Reading, Rule, Sample, SampleKind};
 use crate::schema::{FieldPath, Fill, make_example, validate};
 use crate::text::{clip, one_line};
 use crate::wrapper::{Run, Wrapper};
@@ -82,15 +83,15 @@ impl TriedSample {
     /// Notes what the review makes of a real result, beside its run.
     fn examine(&mut self, entry: &CatalogEntry, rules: &[Rule]) {
         let (review, subject) = (&entry.review, &entry.subject);
-        let reply = &self.sample.reply;
-        let reading = Reading::new(subject, review.parse.as_ref(), reply);
-        if reply.outcome(&subject.capability) == subject.capability.main_outcome() {
+        let result = &self.sample.result;
+        let reading = Reading::new(subject, review.parse.as_ref(), result);
+        if result.outcome(&subject.capability) == subject.capability.main_outcome() {
             let arm_in = |rule: &Rule| (rule.source.clone(), reading.arm_in(rule));
             self.arms = rules.iter().map(arm_in).collect();
         }
-        let said = reply.own_words().unwrap_or_default();
+        let said = result.own_words().unwrap_or_default();
         self.excerpt = one_line(&clip(&said, EXCERPT_LENGTH));
-        self.named = entry.named_outcome(reply).map(str::to_owned);
+        self.named = entry.named_outcome(result).map(str::to_owned);
         self.doubt = match (&self.named, self.run.ending()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
             (None, Ending::Outcome(outcome)) if !review.is_failure(&outcome) => reading
@@ -130,7 +131,7 @@ impl SampleList {
                 None => typed.clone(),
             };
             let mut tried = TriedSample {
-                run: wrapper.run(&given, &sample.reply),
+                run: wrapper.run(&given, &sample.result),
                 sample,
                 given,
                 named: None,

@@ -2,7 +2,7 @@
 
 use super::TriedSample;
 use super::samples::SampleList;
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::json::{compact, text_at};
 
 /// In bytes.
@@ -37,17 +37,17 @@ impl SampleSize {
     fn of(tried: &TriedSample) -> Self {
         let completion = tried.run.result.as_ref().ok();
         Self {
-            before: size_as_read(&tried.sample.reply),
+            before: size_as_read(&tried.sample.result),
             after: completion.map(|completion| compact(&completion.output).len()),
         }
     }
 }
 
 /// A tool that sends a structured result usually repeats it as text, and a caller reads only one.
-fn size_as_read(reply: &Reply) -> usize {
-    if let Some(structured) = reply.structured() {
+fn size_as_read(result: &ToolResult) -> usize {
+    if let Some(structured) = result.structured() {
         return compact(structured).len();
     }
     let size = |block| text_at(block, "text").map_or_else(|| compact(block).len(), str::len);
-    reply.blocks().iter().map(size).sum()
+    result.blocks().iter().map(size).sum()
 }

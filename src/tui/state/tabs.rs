@@ -172,17 +172,17 @@ impl TabWriter {
         let Some(tried) = source.samples.selected() else {
             return;
         };
-        let reply = &tried.sample.reply;
+        let result = &tried.sample.result;
         for section in tried.run.sections(
             &source.entry.subject.capability,
             &tried.given,
-            reply,
+            result,
             self.width,
         ) {
             self.text.extend(section_lines(&section).take(self.wanted));
         }
         self.text.push(TextLine::strong("The sample"));
-        let sample = pretty_head(&to_value(reply), self.width, self.wanted);
+        let sample = pretty_head(&to_value(result), self.width, self.wanted);
         self.text.extend(sample.lines().map(TextLine::quiet));
     }
 }

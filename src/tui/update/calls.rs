@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::capability::{RecordedCall, Reply};
+use crate::capability::{RecordedCall, ToolResult};
 use crate::problem::{Result, problem};
 use crate::source::Secrets;
 use crate::text::{count, some_of};
@@ -30,8 +30,8 @@ impl App {
         }
     }
 
-    pub(super) fn add_reply(&mut self, name: &str, reply: Reply) {
-        self.add_calls(name, Ok(vec![RecordedCall::bare(reply)]));
+    pub(super) fn add_result(&mut self, name: &str, result: ToolResult) {
+        self.add_calls(name, Ok(vec![RecordedCall::bare(result)]));
     }
 
     /// A call that names its tool goes to the whole list, and a bare result to this entry alone.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::answers::{OnAccept, on_accept, typed_value};
-use crate::capability::{ERROR, Reply};
+use crate::capability::{ERROR, ToolResult};
 use crate::json;
 use crate::matching::{Pattern, Test};
 use crate::problem::{Result, problem};
@@ -40,18 +40,18 @@ impl CaseDraft {
         }
     }
 
-    /// Whether the case would take the reply, if it got that far.
-    fn takes(&self, test: &Test, reply: &Reply, entry: &CatalogEntry) -> bool {
+    /// Whether the case would take the result, if it got that far.
+    fn takes(&self, test: &Test, result: &ToolResult, entry: &CatalogEntry) -> bool {
         let capability = &entry.subject.capability;
-        let outcome = reply.outcome(capability);
+        let outcome = result.outcome(capability);
         match self.tested {
             Tested::Routed if outcome == capability.main_outcome() => {
-                let reading = Reading::new(&entry.subject, entry.review.parse.as_ref(), reply);
+                let reading = Reading::new(&entry.subject, entry.review.parse.as_ref(), result);
                 reading
                     .get(&self.source)
                     .is_some_and(|value| test.holds(&value))
             }
-            Tested::Errors if outcome == ERROR => reply
+            Tested::Errors if outcome == ERROR => result
                 .own_words()
                 .is_some_and(|words| test.holds_for_text(&words)),
             Tested::Routed | Tested::Errors => false,
@@ -152,7 +152,7 @@ impl App {
         let test = draft.test(text, entry).ok()?;
         let mut matching = Vec::new();
         for tried in work.samples.real() {
-            if draft.takes(&test, &tried.sample.reply, entry) {
+            if draft.takes(&test, &tried.sample.result, entry) {
                 matching.push(clip(&tried.sample.name, LONGEST_SAMPLE_NAME));
             }
         }

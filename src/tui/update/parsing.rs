@@ -1,7 +1,8 @@
 //! Keys on the row that asks how the text is parsed, and the menu of formats.
 
+use crate::capability::Parse;
 use crate::parse::Format;
-use crate::review::{Decision, Parse};
+use crate::review::Decision;
 use crate::schema::{FieldPath, JsonType, Start};
 use crate::text::count;
 use crate::tui::keys::Action;
@@ -85,7 +86,7 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let replies = entry.real_replies();
+        let results = entry.real_results();
         let mut choices = Vec::new();
         for source in sources {
             for format in Format::ALL {
@@ -93,15 +94,17 @@ impl App {
                     source: source.clone(),
                     format,
                 };
-                let read = replies.iter().filter(|reply| parse.of(reply).is_some());
+                let read = results
+                    .iter()
+                    .filter(|result| result.parsed(&parse).is_ok());
                 choices.push((read.count(), parse));
             }
         }
         choices.sort_by_key(|(read, _)| std::cmp::Reverse(*read));
         let item = |(read, parse): (usize, Parse)| {
             let mut label = format!("{} as {}", parse.source, parse.format.name());
-            if !replies.is_empty() {
-                label += &format!(": reads {read} of {}", count(replies.len(), "sample"));
+            if !results.is_empty() {
+                label += &format!(": reads {read} of {}", count(results.len(), "sample"));
             }
             MenuItem::new(label, Choice::Parse(parse))
         };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
 use crate::review::{Ending, Pinned, Sample, SampleKind};
@@ -16,8 +16,8 @@ use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLi
 const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
 const QUESTION_JSON_LINES: usize = 5000;
 
-fn parse_reply(text: &str) -> Result<Reply> {
-    Reply::try_from(json::parse(text)?)
+fn parse_reply(text: &str) -> Result<ToolResult> {
+    ToolResult::try_from(json::parse(text)?)
 }
 
 impl App {
@@ -32,7 +32,7 @@ impl App {
             Action::PasteSample => self.prompt(
                 Ask::SampleText,
                 "Paste a sample",
-                "An MCP result, a wf call reply, or recorded calls, as JSON.",
+                "An MCP result, a wf call result, or recorded calls, as JSON.",
                 "",
             ),
             Action::NameSample => self.ask_for_sample_outcome(),
@@ -62,7 +62,7 @@ impl App {
 
     fn open_in_editor(&mut self, sample: &Sample) {
         let unparsed = self.unparsed.take();
-        let text = unparsed.unwrap_or_else(|| file_text(&to_value(&sample.reply)));
+        let text = unparsed.unwrap_or_else(|| file_text(&to_value(&sample.result)));
         self.effects.push(Effect::Edit(text));
     }
 
@@ -73,7 +73,7 @@ impl App {
             if entry
                 .samples
                 .iter()
-                .all(|other| other.reply != sample.reply)
+                .all(|other| other.result != sample.result)
             {
                 let supplied = Sample {
                     kind: SampleKind::Supplied,
@@ -108,7 +108,7 @@ impl App {
                 "From then on, exports and `check` insist on this ending: {ending}."
             )),
         ];
-        text.extend(json_text(&to_value(&sample.reply)));
+        text.extend(json_text(&to_value(&sample.result)));
         let title = format!("Pin {}?", sample.name);
         self.question(&title, text, FollowUp::PinSample(sample));
     }
@@ -117,7 +117,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let result = sample.reply.clone();
+        let result = sample.result.clone();
         let given = work.wrapper.made_up_input();
         let expect = work.wrapper.run(&given, &result).ending();
         let pinned = Pinned {
@@ -159,7 +159,7 @@ impl App {
             Err(problem) => return self.complain(problem),
         };
         match parse_reply(&text) {
-            Ok(reply) => self.add_reply("edited", reply),
+            Ok(result) => self.add_result("edited", result),
             Err(problem) => {
                 self.unparsed = Some(text);
                 let problem = problem.at("the edited sample");

@@ -45,7 +45,7 @@ impl App {
             .any(|tried| tried.sample == *sample && tried.outcome() == Some(outcome))
         {
             self.change_entry(naming_label(sample), |entry| {
-                entry.name_outcome(&sample.reply, Some(outcome))
+                entry.name_outcome(&sample.result, Some(outcome))
             });
             self.say(
                 Tone::Good,
@@ -81,7 +81,7 @@ impl App {
             if needs_serve {
                 entry.review.runs_on = RunsOn::Serve;
             }
-            entry.name_outcome(&sample.reply, Some(&lesson.outcome));
+            entry.name_outcome(&sample.result, Some(&lesson.outcome));
         });
         if needs_serve {
             self.say_switched("it fails this result under any wrapper");
@@ -118,7 +118,7 @@ pub(super) fn sample_outcome_answer(text: &str, sample: Sample) -> Result<OnAcce
     if outcome.is_empty() {
         return on_accept(move |app| {
             app.change_entry(naming_label(&sample), |entry| {
-                entry.name_outcome(&sample.reply, None)
+                entry.name_outcome(&sample.result, None)
             })
         });
     }

@@ -6,7 +6,7 @@ use futures::{StreamExt, TryStreamExt};
 use serde_json::{Map, Value, json};
 
 use super::{Client, RpcFailure};
-use crate::capability::{Capability, Found, Pages, Provider, Reply, Workspace, read_one};
+use crate::capability::{Capability, Found, Pages, Provider, ToolResult, Workspace, read_one};
 use crate::json::{text_at, to_value};
 use crate::problem::{Problem, Result, problem};
 
@@ -152,8 +152,8 @@ impl Client<'_> {
         Ok(capability)
     }
 
-    pub async fn call(&self, name: &str, arguments: Map<String, Value>) -> Result<Reply> {
+    pub async fn call(&self, name: &str, arguments: Map<String, Value>) -> Result<ToolResult> {
         let params = json!({"qualified_name": name, "payload": arguments});
-        Reply::try_from(self.rpc("capabilities.call", params).await?)
+        ToolResult::try_from(self.rpc("capabilities.call", params).await?)
     }
 }

@@ -1,19 +1,20 @@
-//! Runs a draft as wf would, with a recorded reply in place of the capability.
+//! Runs a draft as wf would, with a recorded result in place of the capability.
 
 mod lint;
 mod memory;
 
 pub use lint::check_draft;
-use memory::Memory;
+
 use serde_json::Value;
 
 use super::draft::{Draft, Step, StepId};
 use super::handover::{Cause, Completion, Failure, hand_over};
 use super::helpers::Helper;
-use crate::capability::{OK, Reply};
+use crate::capability::{OK, ToolResult};
 use crate::hints::Subject;
 use crate::plan::Given;
 use crate::schema::validate;
+use memory::Memory;
 
 /// Besides one visit to each step, a run may take this many before it counts as a loop.
 const STEP_LIMIT: usize = 1000;
@@ -29,12 +30,17 @@ pub struct Simulation {
     pub result: Result<Completion, Failure>,
 }
 
-pub fn simulate(draft: &Draft, subject: &Subject, given: &Given, reply: &Reply) -> Simulation {
+pub fn simulate(
+    draft: &Draft,
+    subject: &Subject,
+    given: &Given,
+    result: &ToolResult,
+) -> Simulation {
     let mut engine = Engine {
         draft,
         subject,
         given,
-        reply,
+        result,
         memory: Memory::new(draft, given.value()),
         steps: Vec::new(),
         arguments: None,
@@ -53,7 +59,7 @@ struct Engine<'a> {
     draft: &'a Draft,
     subject: &'a Subject,
     given: &'a Given,
-    reply: &'a Reply,
+    result: &'a ToolResult,
     memory: Memory<'a>,
     steps: Vec<StepId>,
     arguments: Option<Value>,
@@ -152,7 +158,7 @@ impl Engine<'_> {
             }
         }
         self.arguments = Some(arguments);
-        let completion = hand_over(self.subject, self.reply)?;
+        let completion = hand_over(self.subject, self.result)?;
         check_if_declared(step_output, &completion.output).map_err(|misfit| {
             step_fails(
                 id,

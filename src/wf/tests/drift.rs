@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use crate::capability::Reply;
+use crate::capability::ToolResult;
 use crate::plan::Given;
 use crate::review::testing::{object, review, subject};
 use crate::review::{Review, Reviewed};
@@ -140,9 +140,9 @@ fn a_wrapper_that_has_not_drifted_takes_every_valid_result() {
         }
         let results = values().into_iter().map(|x| json!({"x": x}));
         for result in results.filter(|result| validate(&new, result).is_ok()) {
-            let reply = Reply::try_from(json!({"structuredContent": result})).unwrap();
+            let sent = ToolResult::try_from(json!({"structuredContent": result})).unwrap();
             let given = Given::Input(json!({"query": "q"}));
-            let ended = simulate(&wrapper.lowered().draft, &now, &given, &reply).result;
+            let ended = simulate(&wrapper.lowered().draft, &now, &given, &sent).result;
             prop_assert!(
                 ended.is_ok(),
                 "{old} became {new}, and {result} fails: {ended:?}"

@@ -4,8 +4,6 @@ mod drift;
 mod generate;
 mod oracle;
 
-use generate::{Dice, Shape, blocks, review_file, text_review_file};
-use oracle::{stated, stated_arguments, stated_for_text};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -13,12 +11,14 @@ use serde_json::{Value, json};
 use super::{
     Cause, Draft, Export, base_draft, check_draft, lower, lower_again, patch_head, simulate,
 };
-use crate::capability::Reply;
+use crate::capability::{ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::json::{pretty, to_value};
 use crate::plan::{Finish, Given, Plan};
 use crate::review::Review;
 use crate::review::testing::subject_of;
+use generate::{Dice, Shape, blocks, review_file, text_review_file};
+use oracle::{stated, stated_arguments, stated_for_text};
 
 const RESULTS_FOR_EACH_REVIEW: usize = 6;
 
@@ -114,15 +114,15 @@ proptest! {
         for _ in 0..RESULTS_FOR_EACH_REVIEW {
             let result = shape.value(&mut dice);
             let is_error = dice.roll(5) == 0;
-            let reply = Reply::Mcp { content: Vec::new(), structured: Some(result.clone()), is_error };
-            let simulated = simulate(&draft, &scenario.subject, &Given::Input(input.clone()), &reply);
+            let sent = ToolResult::from(ResultBody::Mcp { content: Vec::new(), structured: Some(result.clone()), is_error });
+            let simulated = simulate(&draft, &scenario.subject, &Given::Input(input.clone()), &sent);
             prop_assert_eq!(simulated.arguments.as_ref(), Some(&arguments));
             if is_beyond_wf(&shape.document(), &result) {
                 prop_assert_eq!(simulated.result.unwrap_err().cause, Cause::WfLimit);
                 continue;
             }
             let completion = simulated.result.unwrap();
-            let evaluated = plan.evaluate(&reply);
+            let evaluated = plan.evaluate(&sent);
             prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
             prop_assert_eq!(&Value::from(evaluated.gathered.output), &completion.output);
             prop_assert_eq!(
@@ -143,9 +143,9 @@ proptest! {
         for _ in 0..RESULTS_FOR_EACH_REVIEW {
             let (content, is_error) = (blocks(&mut dice), dice.roll(5) == 0);
             let expected = stated_for_text(&scenario.file, &content, is_error);
-            let reply = Reply::Mcp { content, structured: None, is_error };
-            let completion = simulate(&draft, &scenario.subject, &input, &reply).result.unwrap();
-            let evaluated = plan.evaluate(&reply);
+            let result = ToolResult::from(ResultBody::Mcp { content, structured: None, is_error });
+            let completion = simulate(&draft, &scenario.subject, &input, &result).result.unwrap();
+            let evaluated = plan.evaluate(&result);
             prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
             prop_assert_eq!(&Value::from(evaluated.gathered.output), &completion.output);
             prop_assert_eq!(json!({"outcome": completion.outcome, "output": completion.output}), expected);

@@ -1,16 +1,30 @@
-//! What a call gave back: an MCP result, or wf's reply to `capabilities.call`.
+//! What a call returned: an MCP result, or the result of wf's `capabilities.call`.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::listing::unwrap_rpc;
-use super::{CONTENT, Capability, ERROR};
+use super::parse::ParseCache;
+use super::{CONTENT, Capability, ERROR, Parse, Parsed};
 use crate::json::{kind_of, take, text_at};
 use crate::problem::{Problem, Result, problem};
+use crate::schema::{FieldPath, Start};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// A result, with its text and its parsed data kept once they have been worked out.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]
-pub enum Reply {
+pub struct ToolResult {
+    body: ResultBody,
+    text: OnceLock<Option<Value>>,
+    parses: ParseCache,
+}
+
+/// A result as it was sent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ResultBody {
     Mcp {
         content: Vec<Value>,
         structured: Option<Value>,
@@ -22,23 +36,52 @@ pub enum Reply {
     },
 }
 
-impl Reply {
+impl From<ResultBody> for ToolResult {
+    fn from(body: ResultBody) -> Self {
+        Self {
+            body,
+            text: OnceLock::new(),
+            parses: ParseCache::default(),
+        }
+    }
+}
+
+impl PartialEq for ToolResult {
+    fn eq(&self, other: &Self) -> bool {
+        self.body == other.body
+    }
+}
+
+impl Eq for ToolResult {}
+
+impl ToolResult {
+    pub fn body(&self) -> &ResultBody {
+        &self.body
+    }
+
+    /// What was worked out from the body is forgotten, since it may change.
+    pub fn body_mut(&mut self) -> &mut ResultBody {
+        self.text.take();
+        self.parses = ParseCache::default();
+        &mut self.body
+    }
+
     /// A successful result with one text block.
     pub fn success_text(text: &str) -> Self {
-        Self::Mcp {
+        Self::from(ResultBody::Mcp {
             content: vec![text_block(text)],
             structured: None,
             is_error: false,
-        }
+        })
     }
 
     /// An error that carries nothing but one text block.
     pub fn error_text(text: &str) -> Self {
-        Self::Mcp {
+        Self::from(ResultBody::Mcp {
             content: vec![text_block(text)],
             structured: None,
             is_error: true,
-        }
+        })
     }
 
     /// What a server answered to `tools/call`.
@@ -51,16 +94,16 @@ impl Reply {
 
     /// Which of the capability's outcomes the call had.
     pub fn outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {
-        match self {
-            Self::Mcp { is_error: true, .. } => ERROR,
-            Self::Wf { outcome, .. } if !self.hides_outcome(capability) => outcome,
+        match &self.body {
+            ResultBody::Mcp { is_error: true, .. } => ERROR,
+            ResultBody::Wf { outcome, .. } if !self.hides_outcome(capability) => outcome,
             _ => capability.main_outcome(),
         }
     }
 
-    /// Whether this is a saved wrapper's reply, with the run's status in place of its outcome.
+    /// Whether this is a saved wrapper's result, with the run's status in place of its outcome.
     pub fn hides_outcome(&self, capability: &Capability) -> bool {
-        let Self::Wf { outcome, .. } = self else {
+        let ResultBody::Wf { outcome, .. } = &self.body else {
             return false;
         };
         outcome == "completed"
@@ -68,31 +111,59 @@ impl Reply {
             && !capability.outcomes.contains(outcome)
     }
 
-    /// The content blocks. A reply of wf has them only if the tool sent nothing structured.
+    /// The content blocks. A result of wf has them only if the tool sent nothing structured.
     pub fn blocks(&self) -> &[Value] {
-        match self {
-            Self::Mcp { content, .. } => content,
-            Self::Wf { output, .. } => output[CONTENT].as_array().map_or(&[], Vec::as_slice),
+        match &self.body {
+            ResultBody::Mcp { content, .. } => content,
+            ResultBody::Wf { output, .. } => output[CONTENT].as_array().map_or(&[], Vec::as_slice),
         }
     }
 
     pub fn structured(&self) -> Option<&Value> {
-        match self {
-            Self::Mcp { structured, .. } => structured.as_ref(),
-            Self::Wf { output, .. } => Some(output),
+        match &self.body {
+            ResultBody::Mcp { structured, .. } => structured.as_ref(),
+            ResultBody::Wf { output, .. } => Some(output),
         }
     }
 
+    /// The text blocks, joined with newlines, as a JSON string. None if there are none.
+    pub fn text_value(&self) -> Option<&Value> {
+        let join = || joined_text(self.blocks()).map(Value::from);
+        self.text.get_or_init(join).as_ref()
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.text_value()?.as_str()
+    }
+
+    /// The string that a `parse` with this source reads.
+    pub fn string_at(&self, source: &FieldPath) -> Option<&str> {
+        match source.start() {
+            Start::Text => self.text(),
+            _ => source.find(self.structured()?)?.as_str(),
+        }
+    }
+
+    /// What `parse` makes of it. The work is done once for each `parse`.
+    pub fn parsed(&self, parse: &Parse) -> Parsed {
+        let read = || parse.read(self.string_at(&parse.source));
+        self.parses.get_or_read(parse, read)
+    }
+
     /// Its text, or else its structured result as JSON.
-    pub fn own_words(&self) -> Option<String> {
-        joined_text(self.blocks()).or_else(|| self.structured().map(crate::json::compact))
+    pub fn own_words(&self) -> Option<Cow<'_, str>> {
+        let as_json = || {
+            self.structured()
+                .map(|data| crate::json::compact(data).into())
+        };
+        self.text().map(Cow::Borrowed).or_else(as_json)
     }
 
     /// The objects and lists that text blocks spell out, where no structured content says the same.
     pub fn json_in_text(&self) -> Vec<Value> {
         if matches!(
-            self,
-            Self::Mcp {
+            self.body,
+            ResultBody::Mcp {
                 structured: Some(_),
                 ..
             }
@@ -117,26 +188,26 @@ fn text_block(text: &str) -> Value {
     json!({"type": "text", "text": text})
 }
 
-impl TryFrom<Value> for Reply {
+impl TryFrom<Value> for ToolResult {
     type Error = Problem;
 
     fn try_from(value: Value) -> Result<Self> {
         let value = unwrap_rpc(value)?;
         let has = |key| value.get(key).is_some();
         if value["outcome"].is_string() && has("output") {
-            return read_wf_reply(value);
+            return read_wf_result(value);
         }
         if has("content") || has("structuredContent") || has("structured_content") {
             return read_mcp_result(value);
         }
         let kind = kind_of(&value);
-        Err(problem!("this is {kind}, but neither an MCP result nor a wf call reply").next(
+        Err(problem!("this is {kind}, but neither an MCP result nor the result of a wf call").next(
             r#"Write {"structuredContent": {…}}, {"content": […]} or {"outcome": …, "output": {…}}."#,
         ))
     }
 }
 
-fn read_wf_reply(mut value: Value) -> Result<Reply> {
+fn read_wf_result(mut value: Value) -> Result<ToolResult> {
     let output = take(&mut value, "output");
     if !output.is_object() {
         return Err(match text_at(&value["diagnostics"][0], "message") {
@@ -145,10 +216,10 @@ fn read_wf_reply(mut value: Value) -> Result<Reply> {
         });
     }
     let outcome = text_at(&value, "outcome").unwrap_or_default().to_owned();
-    Ok(Reply::Wf { outcome, output })
+    Ok(ResultBody::Wf { outcome, output }.into())
 }
 
-fn read_mcp_result(mut value: Value) -> Result<Reply> {
+fn read_mcp_result(mut value: Value) -> Result<ToolResult> {
     let content = match take(&mut value, "content") {
         Value::Null => Vec::new(),
         Value::Array(blocks) => blocks,
@@ -175,11 +246,11 @@ fn read_mcp_result(mut value: Value) -> Result<Reply> {
     };
     let structured_key = spelling_in(&value, "structuredContent", "structured_content");
     let structured = Some(take(&mut value, structured_key)).filter(|value| !value.is_null());
-    Ok(Reply::Mcp {
+    Ok(ToolResult::from(ResultBody::Mcp {
         content,
         structured,
         is_error,
-    })
+    }))
 }
 
 /// Python's SDKs save a result with the names of their own fields.
@@ -191,16 +262,16 @@ fn spelling_in(result: &Value, in_mcp: &'static str, in_python: &'static str) ->
     }
 }
 
-impl From<Reply> for Value {
-    fn from(reply: Reply) -> Self {
-        match reply {
-            Reply::Wf { outcome, output } => json!({"outcome": outcome, "output": output}),
-            Reply::Mcp {
+impl From<ToolResult> for Value {
+    fn from(result: ToolResult) -> Self {
+        match result.body {
+            ResultBody::Wf { outcome, output } => json!({"outcome": outcome, "output": output}),
+            ResultBody::Mcp {
                 content,
                 structured: None,
                 is_error,
             } => json!({"content": content, "isError": is_error}),
-            Reply::Mcp {
+            ResultBody::Mcp {
                 content,
                 structured,
                 is_error,
