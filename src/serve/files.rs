@@ -25,7 +25,7 @@ pub struct ReviewFiles {
 pub struct ReviewFile {
     stamp: Option<FileStamp>,
     pub content: FileContent,
-    /// The name of its tool as the file last gave it, perhaps with a source id in state.
+    /// The name of its tool as the file last gave it, perhaps with a source id in front.
     pub tool_name: Option<String>,
     /// Why the file on disk cannot be read, while `content` is what it held before.
     pub half_written: Option<Problem>,

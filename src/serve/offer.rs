@@ -189,7 +189,7 @@ impl Offer {
 }
 
 impl ToolChoice {
-    /// `name` may have a source id in state, and so may the name that was asked for.
+    /// `name` may have a source id in front, and so may the name that was asked for.
     fn includes(&self, name: &str) -> bool {
         self.only
             .as_deref()

@@ -12,6 +12,7 @@ use super::judge::{is_configured_secret, is_evident_secret};
 pub const SHORTEST: usize = 6;
 /// In `Authorization:Bearer TOKEN` these stand where a value would, but are no secrets.
 const SCHEMES: [&str; 4] = ["bearer", "digest", "apikey", "api-key"];
+const QUOTES: [char; 2] = ['"', '\''];
 /// How far values inside values are followed: a password in a URL in a header in an option.
 const DEEPEST: usize = 6;
 /// What programs escape when they put a value into a URL.
@@ -28,6 +29,9 @@ pub struct SecretFinder {
     evident: BTreeSet<String>,
     /// The values that were taken for secrets only because they look random.
     random: BTreeSet<String>,
+    /// The secrets that start or end with a quote of their own. `spellings` has them without it,
+    /// because stored files know a server by its address as those spellings mask it.
+    with_their_quote: BTreeSet<String>,
 }
 
 impl SecretFinder {
@@ -76,17 +80,21 @@ impl SecretFinder {
         for (name, value) in arguments {
             finder.search(is_secret).argument(name, value);
         }
-        finder.spellings
+        &finder.spellings | &finder.with_their_quote
     }
 
     pub fn finish(self) -> Secrets {
-        Secrets::new(self.spellings, &self.random - &self.evident)
+        let secrets = Secrets::new(self.spellings, &self.random - &self.evident);
+        secrets.learn_all(self.with_their_quote);
+        secrets
     }
 
     /// For text whose variables are not expanded, where `${TOKEN}` gives nothing away.
     pub fn finish_for_unexpanded(mut self) -> Secrets {
         let is_reference = |text: &str| text.contains("${") && !text.contains(":-");
-        self.spellings.retain(|spelling| !is_reference(spelling));
+        for found in [&mut self.spellings, &mut self.with_their_quote] {
+            found.retain(|text| !is_reference(&percent_decode_str(text).decode_utf8_lossy()));
+        }
         self.finish()
     }
 
@@ -158,10 +166,14 @@ impl ValueSearch<'_> {
         true
     }
 
-    fn named(&mut self, name: &str, value: &str) {
-        let value = value.trim().trim_matches(['"', '\'']);
+    fn named(&mut self, name: &str, written: &str) {
+        let written = written.trim();
+        let value = written.trim_matches(QUOTES);
         if self.judge(name, value) {
             self.finder.add_with_parts(value);
+            if written.starts_with(QUOTES) != written.ends_with(QUOTES) {
+                self.finder.with_their_quote.insert(written.to_owned());
+            }
         }
         if self.depth < DEEPEST {
             self.depth += 1;

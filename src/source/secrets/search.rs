@@ -68,12 +68,16 @@ impl Searcher {
 
 /// What a secret can look like once the escapes in a text are undone.
 fn forms_of(secret: &str) -> impl Iterator<Item = Vec<u8>> {
-    // Python writes `é` as `\xe9`, and a URL's query has `+` for a space.
-    let latin_1: Option<Vec<u8>> = secret.chars().map(|c| c.try_into().ok()).collect();
-    let written = [secret.into(), secret.replace(' ', "+").into_bytes()];
+    // Python writes `é` as the one byte `\xe9`, and a URL's query has `+` for a space.
+    let as_python_does = |c: char| u8::try_from(c).map_or(c.to_string().into(), |byte| vec![byte]);
+    let written: [Vec<u8>; 3] = [
+        secret.into(),
+        secret.chars().flat_map(as_python_does).collect(),
+        secret.replace(' ', "+").into(),
+    ];
     // A part of the secret itself may look like an escape, and is then undone with the rest.
     let layers = |form| successors(Some(form), |form: &Vec<u8>| unescape(form)).take(MOST_LAYERS);
-    let forms = written.into_iter().chain(latin_1).flat_map(layers);
+    let forms = written.into_iter().flat_map(layers);
     forms.filter(|form| form.len() >= SHORTEST)
 }
 
