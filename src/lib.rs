@@ -16,19 +16,23 @@
 
 mod capability;
 mod cli;
+mod edit;
 mod hints;
 mod http;
 mod json;
+mod judge;
 mod matching;
 mod parse;
 mod plan;
 mod problem;
 mod review;
+mod samples;
 mod schema;
 mod serve;
 mod signals;
 mod source;
 mod store;
+mod teach;
 mod text;
 mod tui;
 mod wf;
@@ -38,13 +42,15 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+
 use cli::{Cli, Command, Done, Out, ScreenArgs, ServeArgs, Stop};
 use problem::Result;
 use serve::{HttpOptions, ServeEnd, ServeOptions, ToolChoice};
 use source::read_calls;
 use store::{Folders, GivenReview, Library, Settings};
-pub use tui::Headless;
 use tui::{Keymap, Launch, Opening, Options};
+
+pub use tui::Headless;
 
 /// Runs the program on this process's arguments.
 pub fn run() -> ExitCode {

@@ -83,7 +83,7 @@ fn check(
 ) -> Result<Option<Checked>> {
     let drift = match matcher.find(review, file)? {
         None if args.source.common.tool.is_some() => return Ok(None),
-        None => vec![review.gone()],
+        None => vec![Drift::of_gone_capability(&review)],
         Some(matched) => match judge(&matched.review, &matched.subject) {
             Ok(_) => {
                 warn_of_doubts(&matched, file);

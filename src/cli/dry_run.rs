@@ -10,6 +10,7 @@ use super::load::{LoadedSource, Wanted};
 use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
 use crate::capability::{Capability, RecordedCall, answers_to};
 use crate::json::{FILE_WIDTH, kind_of, parse_stored};
+use crate::judge::Judge;
 use crate::plan::Given;
 use crate::problem::{Result, problem};
 use crate::source::{read_calls, read_json, read_review, read_with};
@@ -119,7 +120,7 @@ fn try_review(
         return Err(blocked(file, &review, why));
     }
     warn_of_doubts(&matched, file);
-    matched.review.rebase(&matched.subject);
+    matched.review = Judge::new(&matched.review, &matched.subject).rebased();
     let wrapper = Wrapper::new(&matched.review, &matched.subject);
     let given = input.unwrap_or_else(|| wrapper.made_up_input());
     let is_refusal = |limit: &Limit| matches!(limit, Limit::InvalidSchema(_));

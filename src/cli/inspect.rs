@@ -13,7 +13,7 @@ use crate::capability::{Capability, RecordedCall, ToolResult};
 use crate::hints::{ControlNames, Overview, Subject};
 use crate::json::to_value;
 use crate::problem::problem;
-use crate::review::Proposals;
+use crate::samples::Proposals;
 use crate::source::read_calls;
 use crate::store::Settings;
 use crate::text::{clip, count, one_line, visible};

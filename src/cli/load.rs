@@ -10,6 +10,7 @@ use crate::capability::{Capability, Tool, answers_to, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
+use crate::samples::view;
 use crate::source::{
     InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server, ServerListing,
     Source,
@@ -154,7 +155,7 @@ impl Matcher<'_> {
         };
         let capability = &self.catalog.tools[position].capability;
         let review = review.clone().adopted_by(capability);
-        let subject = review.view(&self.catalog.subject(capability)?, &[]);
+        let subject = view(&review, &self.catalog.subject(capability)?, &[]);
         Ok(Some(Matched { review, subject }))
     }
 

@@ -17,15 +17,16 @@ mod sign_in;
 
 use std::path::Path;
 
-pub use args::{Cli, Command, ScreenArgs, ServeArgs};
-use load::Matched;
-pub use output::{Done, Out, Stop, warn};
-use output::{refuse, tell};
-
-use crate::review::{Blocked, Review};
+use crate::judge::{Blocked, Judge};
+use crate::review::Review;
 use crate::source::Secrets;
 use crate::store::Settings;
 use crate::wf::{Limit, limits};
+use load::Matched;
+use output::{refuse, tell};
+
+pub use args::{Cli, Command, ScreenArgs, ServeArgs};
+pub use output::{Done, Out, Stop, warn};
 
 pub fn run(command: Command, settings: &Settings) -> Done {
     let mut out = Out::new();
@@ -49,7 +50,7 @@ pub fn run(command: Command, settings: &Settings) -> Done {
 }
 
 fn warn_of_doubts(matched: &Matched, file: &Path) {
-    for doubt in matched.review.doubts(&matched.subject) {
+    for doubt in Judge::new(&matched.review, &matched.subject).doubts() {
         warn(format_args!("{}: {doubt}", file.display()));
     }
     for limit in unusual_limits(matched) {

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::Plan;
 use super::gather::Gathered;
 use crate::capability::{ERROR, ToolResult, joined_text};
-use crate::review::{Arm, ErrorCase, OnError, Reading};
+use crate::plan::Reading;
+use crate::review::{Arm, ErrorCase, OnError};
 use crate::schema::FieldPath;
 
 /// The message of a failed run whose message field is absent or null.

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 
 use super::Plan;
 use super::evaluate::text_of;
-use crate::review::{Extract, Output, Reading, RunsOn};
+use crate::plan::Reading;
+use crate::review::{Extract, Output, RunsOn};
 use crate::schema::{Field, FieldPath, WrongType};
 
 #[derive(Debug, Clone, Default, PartialEq)]

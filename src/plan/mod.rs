@@ -6,6 +6,7 @@ mod arguments;
 mod evaluate;
 mod flow;
 mod gather;
+mod reading;
 mod served;
 #[cfg(test)]
 mod served_tests;
@@ -18,6 +19,7 @@ pub use arguments::{Given, InputPlan, Mapping};
 pub use evaluate::Finish;
 pub use evaluate::{FALLBACK_MESSAGE, Trace};
 pub use flow::FlowLine;
+pub use reading::Reading;
 pub use served::served_name;
 
 use std::num::NonZeroU32;

@@ -1,39 +1,23 @@
-//! The person's decisions, the checklist of those still open, drift, and the one judgement of
-//! where a review stands.
+//! A review: the decisions about one wrapper, and their file. `edit` changes a review, `judge` says
+//! whether it is ready, and `plan` says what it does.
 
 mod case_index;
-mod checklist;
 mod concern;
-mod content;
-mod decide;
-mod doubts;
 mod drift;
 mod error_cases;
 mod failures;
-mod faults;
 mod file;
-mod generate;
-mod generate_text;
-mod items;
-mod learn;
-mod merge;
+mod identity;
 mod order;
 mod outputs;
-mod parse;
+mod paths;
 mod possible;
 mod propose;
-mod reach;
-mod reading;
 mod reviewed;
 mod rule;
 mod samples;
-mod share;
-mod standing;
-mod teach;
 #[cfg(test)]
 pub mod testing;
-#[cfg(test)]
-mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -42,32 +26,22 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::capability::{
-    Capability, ERROR, Kind, OriginStamp, Parse, Prefix, WrittenName, prefix_of,
-};
+use crate::capability::{Capability, ERROR, OriginStamp, Parse};
 use crate::hints::Edition;
 use crate::schema::{FieldPath, Seen};
 
 pub use case_index::CaseIndex;
-pub use checklist::{Item, Question};
 pub use concern::Concern;
-pub use decide::Decision;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
-pub use faults::{can_be_a_message, check_argument, check_name};
-pub use learn::Proposals;
-pub use merge::Merge;
-pub use outputs::{Extract, Output, kept_fields};
-
+pub use failures::USUAL_FAILURES;
+pub use order::{place_for, rank};
+pub use outputs::{Extract, Output, as_written, kept_fields, names_of};
 pub use possible::{Possible, stand_in};
 pub use propose::FAILURE;
-pub use reach::Unreachable;
-pub use reading::Reading;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
-pub use samples::{Ending, Pinned, Sample, SampleKind, name_from_arguments};
-pub use standing::{Blocked, Ready, Runtime};
-pub use teach::{Lesson, NamedSample};
+pub use samples::{Ending, Pinned};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -174,12 +148,6 @@ pub enum Input {
     Rename(String),
 }
 
-/// A path that a review names, and the key of the file that it stands under.
-struct Mention {
-    key: &'static str,
-    path: FieldPath,
-}
-
 impl OnError {
     /// The outcome in which an error ends, unless it fails the run.
     pub fn outcome(&self) -> Option<&str> {
@@ -264,58 +232,6 @@ impl Review {
         }
     }
 
-    /// The name of its capability, and how far that can be taken at its word.
-    pub fn written_name(&self) -> WrittenName<'_> {
-        let prefix = match (&self.source_id, &self.origin, &self.reviewed) {
-            (Some(source_id), ..) => Prefix::Stated(source_id),
-            // A review that records its origin also records any source id.
-            (None, Some(_), _) => Prefix::Nothing,
-            // Format 1 saved the name of a node of wf's in one piece.
-            (None, None, Some(_)) => Prefix::WfSource,
-            (None, None, None) => Prefix::Anything,
-        };
-        WrittenName {
-            text: &self.capability,
-            prefix,
-        }
-    }
-
-    /// The name of its capability without the source id, as far as the review states one.
-    pub fn own_name(&self) -> &str {
-        let source_id = self.source_id.as_deref().unwrap_or_default();
-        self.capability
-            .strip_prefix(source_id)
-            .and_then(|rest| rest.strip_prefix('.'))
-            .unwrap_or(&self.capability)
-    }
-
-    /// Ties a loaded review to the capability that it matched. A source id on the capability wins.
-    pub fn adopt(&mut self, capability: &Capability) {
-        let named = prefix_of(&self.capability, &capability.name).map(str::to_owned);
-        let source_id = capability
-            .source_id
-            .clone()
-            .or(self.source_id.take())
-            .or(named);
-        self.set_source_id(capability, source_id);
-        // It has served its purpose, and is no decision. Saving writes it anew.
-        self.origin = None;
-    }
-
-    pub fn adopted_by(mut self, capability: &Capability) -> Self {
-        self.adopt(capability);
-        self
-    }
-
-    /// Only an MCP tool's source id can be chosen.
-    pub fn set_source_id(&mut self, capability: &Capability, source_id: Option<String>) {
-        self.source_id = match capability.kind {
-            Kind::McpTool => source_id,
-            Kind::Node(_) | Kind::SavedWrapper(_) => capability.source_id.clone(),
-        };
-        self.capability = capability.full_name(self.source_id.as_deref());
-    }
-
     pub fn default_outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {
         self.default_outcome
             .as_deref()
@@ -333,41 +249,5 @@ impl Review {
             Some(Input::Rename(name)) => Some(name),
             Some(Input::Pin(_) | Input::Hide) => None,
         }
-    }
-
-    /// Every path into a result that the file names. Those inside `each` are given from the top.
-    fn mentions(&self) -> impl Iterator<Item = Mention> {
-        let turned_down = [("rejected", &self.rejected), ("dropped", &self.dropped)];
-        let unused = turned_down.into_iter().flat_map(|(key, paths)| {
-            paths.iter().map(move |path| Mention {
-                key,
-                path: path.clone(),
-            })
-        });
-        self.uses().into_iter().chain(unused)
-    }
-
-    /// The mentions of what the wrapper reads.
-    fn uses(&self) -> Vec<Mention> {
-        let mut uses = Vec::new();
-        let mut add = |key, path: &FieldPath| {
-            uses.push(Mention {
-                key,
-                path: path.clone(),
-            })
-        };
-        if let Some(parse) = &self.parse {
-            add("parse", &parse.source);
-        }
-        for rule in &self.rules {
-            add("rules", &rule.source);
-        }
-        if let OnError::FailWith(path) = &self.on_error {
-            add("on_error", path);
-        }
-        for kept in kept_fields(self.outputs.as_deref().unwrap_or_default()) {
-            add("outputs", &kept.path);
-        }
-        uses
     }
 }

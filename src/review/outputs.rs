@@ -1,13 +1,12 @@
-//! What the wrapper returns, and how keeping, unwrapping and dropping change that.
+//! What the wrapper returns.
 
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::Review;
-use super::items::as_written;
 use crate::hints::Subject;
-use crate::schema::{FieldPath, Start};
+use crate::schema::FieldPath;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +41,7 @@ impl KeptField<'_> {
     }
 }
 
-pub(super) fn names_of(outputs: &[Output]) -> HashSet<String> {
+pub fn names_of(outputs: &[Output]) -> HashSet<String> {
     let names = outputs.iter().map(|output| output.name().to_owned());
     names.collect()
 }
@@ -61,20 +60,6 @@ pub fn kept_fields(outputs: &[Output]) -> Vec<KeptField<'_>> {
         }
     }
     fields
-}
-
-/// Removes the output whose source, from here, is `path`. A list that loses its last field goes too.
-fn remove_output(outputs: &mut Vec<Output>, path: &FieldPath) {
-    outputs.retain_mut(|output| {
-        let items = output.source.items();
-        match &mut output.each {
-            Some(each) if items.covers(path) => {
-                remove_output(each, &path.tail(items.depth()).starting_at(Start::Item));
-                !each.is_empty()
-            }
-            _ => output.source != *path,
-        }
-    });
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,13 +95,13 @@ impl Output {
     }
 
     /// Writes its name out, as a saved review has it.
-    pub(super) fn spell_out(&mut self) {
+    pub fn spell_out(&mut self) {
         self.rename = Some(self.name().to_owned());
         self.each.iter_mut().flatten().for_each(Self::spell_out);
     }
 
     /// Takes its own name if that is free, or else its whole path, or else a number.
-    pub(super) fn take_free_name(&mut self, taken: &mut HashSet<String>) {
+    pub fn take_free_name(&mut self, taken: &mut HashSet<String>) {
         let own = self.name().to_owned();
         let numbered = (2..).map(|number| format!("{own}_{number}"));
         let mut names = [own.clone(), self.source.joined("_")]
@@ -148,94 +133,10 @@ impl Review {
             .find(|kept| kept.path == *path)
             .map(|kept| kept.with_whole_path())
     }
+}
 
-    /// The output's source is given from the top of the result, and may lead into lists.
-    pub(super) fn keep_output(&mut self, subject: &Subject, output: &Output) {
-        let path = &output.source;
-        self.dropped.retain(|dropped| !dropped.overlaps(path));
-        self.make_room_for(subject, output);
-        self.replace_outputs(subject, path, |old| old == path, vec![output.clone()]);
-    }
-
-    /// Members that were kept or dropped by themselves stay as they were decided.
-    pub(super) fn unwrap_output(&mut self, subject: &Subject, path: &FieldPath) {
-        self.dropped.retain(|dropped| !dropped.covers(path));
-        if path.is_in_list() {
-            self.take_apart_around(subject, path);
-        }
-        let kept = self.kept(subject);
-        let mut decided: HashSet<FieldPath> = self.dropped.iter().cloned().collect();
-        decided.extend(kept_fields(&kept).into_iter().map(|kept| kept.path));
-        let mut members = Vec::new();
-        for (name, _) in subject
-            .field(path)
-            .into_iter()
-            .flat_map(|field| field.members())
-        {
-            let member = path.child(name);
-            if !decided.contains(&member) {
-                members.push(Output::whole(member));
-            }
-        }
-        self.replace_outputs(subject, path, |old| old == path, members);
-    }
-
-    /// An output is a field whole, so a kept object that holds the dropped field is unwrapped first.
-    pub(super) fn drop_output(&mut self, subject: &Subject, path: &FieldPath) {
-        self.take_apart_around(subject, path);
-        // `each` names all that is kept of an item, so nothing needs to be listed as dropped.
-        if path.is_in_list() {
-            return self.take_back_within(path);
-        }
-        // Without a list, `dropped` alone takes a scalar out of those kept by default.
-        if self.outputs.is_some() || path.is_root() {
-            self.replace_outputs(subject, path, |old| path.covers(old), Vec::new());
-        }
-        self.dropped.retain(|dropped| !path.covers(dropped));
-        if !path.is_root() {
-            self.dropped.insert(path.clone());
-        }
-    }
-
-    /// Stops returning one field, which may lie inside a list, and decides nothing else.
-    pub(super) fn take_back_output(&mut self, path: &FieldPath) {
-        if let Some(outputs) = &mut self.outputs {
-            remove_output(outputs, path);
-        }
-    }
-
-    /// Takes back what was decided about keeping a field or anything in it.
-    pub fn reopen_output(&mut self, path: &FieldPath) {
-        self.dropped.retain(|dropped| !path.covers(dropped));
-        if path.is_root() {
-            self.outputs = None;
-        } else if let Some(outputs) = &mut self.outputs {
-            outputs.retain(|output| !path.covers(&output.source));
-        }
-    }
-
-    /// Among the outputs that `path` would stand beside, puts `new` where the first that goes was,
-    /// each under a name that is free. All sources are given from the top of the result.
-    pub(super) fn replace_outputs(
-        &mut self,
-        subject: &Subject,
-        path: &FieldPath,
-        goes: impl Fn(&FieldPath) -> bool,
-        mut new: Vec<Output>,
-    ) {
-        let items = path.in_list().map(|inside| inside.list.items());
-        let goes = |output: &Output| match &items {
-            Some(items) => goes(&items.join(&output.source)),
-            None => goes(&output.source),
-        };
-        let outputs = self.outputs_beside(subject, path);
-        let place = outputs.iter().position(goes).unwrap_or(outputs.len());
-        outputs.retain(|output| !goes(output));
-        let mut taken = names_of(outputs);
-        for output in &mut new {
-            output.source = as_written(&output.source);
-            output.take_free_name(&mut taken);
-        }
-        outputs.splice(place..place, new);
-    }
+/// The source that the review file has for a field.
+pub fn as_written(path: &FieldPath) -> FieldPath {
+    path.in_list()
+        .map_or_else(|| path.clone(), |inside| inside.rest)
 }

@@ -8,9 +8,11 @@ use rmcp::model::Tool as ListedTool;
 use crate::capability::{Capability, Tool};
 use crate::hints::{ControlNames, Subject};
 use crate::json::{to_value, typed};
+use crate::judge::{Blocked, Ready};
 use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
-use crate::review::{Blocked, Ready, Review, Reviewed, RunsOn, ToolClaims};
+use crate::review::{Review, Reviewed, RunsOn, ToolClaims};
+use crate::samples::view;
 use crate::store::ToolIndex;
 use crate::text::some_of;
 use crate::wrapper::judge;
@@ -86,7 +88,7 @@ impl<'a> Gate<'a> {
 
     fn ready(&self, review: &Review, capability: Arc<Capability>) -> Result<Ready> {
         let declared = Subject::new(capability, self.control_names)?;
-        judge(review, &review.view(&declared, &[])).map_err(in_one_line)
+        judge(review, &view(&review, &declared, &[])).map_err(in_one_line)
     }
 }
 

@@ -14,10 +14,11 @@ use super::pairing::usable;
 use super::record::{Record, RecordHeading};
 use super::shelf::{Shelf, ShelfFile, ShelfView, Shelved};
 use crate::capability::Tool;
+use crate::edit::Merge;
 use crate::hints::Subject;
 use crate::json;
 use crate::problem::Result;
-use crate::review::{Merge, Review};
+use crate::review::Review;
 
 /// Where one review's work is kept and saved, and how those places were when last looked at.
 #[derive(Debug, Clone)]

@@ -9,8 +9,8 @@ use super::Message;
 use super::event::AfterFetch;
 use super::state::{EntryIndex, Sending};
 use crate::capability::RecordedCall;
+use crate::judge::Blocked;
 use crate::problem::Result;
-use crate::review::Blocked;
 use crate::source::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace,
     RequestHandle, RequestRunner, RunWrapper, Server, ServerListing, ServerRequest, SignIn,

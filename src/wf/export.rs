@@ -11,9 +11,10 @@ use super::served::{lower_served, served_capability, served_outcomes};
 use super::{Lowered, NoScaffold, base_draft, lower, no_scaffold, patch, replaced_edits};
 use crate::capability::Capability;
 use crate::json::to_value;
+use crate::judge::Ready;
 use crate::plan::Plan;
 use crate::problem::{Result, problem};
-use crate::review::{Ready, Review};
+use crate::review::Review;
 
 /// The draft of a review that is ready. Nothing else can be saved, printed, copied or applied.
 #[derive(Debug, Clone)]

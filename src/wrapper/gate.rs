@@ -2,9 +2,10 @@
 
 use super::Wrapper;
 use crate::hints::Subject;
+use crate::judge::{Blocked, Judge, Ready, Runtime};
 use crate::plan::Plan;
 use crate::problem::{Problem, problem};
-use crate::review::{Blocked, Ending, Ready, Review, RunsOn, Runtime};
+use crate::review::{Ending, Review, RunsOn};
 use crate::wf::{Export, unsayable};
 
 /// Answers for the place that a review runs on, without running anything real.
@@ -39,9 +40,9 @@ pub fn can_be_served(subject: &Subject) -> bool {
     subject.capability.kind.may_be_mcp()
 }
 
-/// `subject` has the fields that samples showed: see [`Review::view`].
+/// `subject` has the fields that samples showed: see [`crate::samples::view`].
 pub fn judge(review: &Review, subject: &Subject) -> Result<Ready, Blocked> {
-    review.judge(subject, &DryRuns)
+    Judge::new(review, subject).standing(&DryRuns)
 }
 
 /// `subject` is as for [`judge`].

@@ -1,22 +1,13 @@
-//! What has changed in a capability since its review, in ways that bear on the wrapper.
+//! A change in a capability since its review. Unfinished work stores those that are still open.
 
-mod inputs;
-mod outputs;
-mod renamed;
-mod settle;
-#[cfg(test)]
-mod tests;
 mod words;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::outputs::{Reliance, Versions};
-use super::{Concern, Ending, OnError, Output, Review, Reviewed, kept_fields};
-use crate::capability::Capability;
-use crate::hints::Subject;
+use super::{Concern, Ending, Review};
 use crate::schema::{FieldPath, Outline, Relaxed};
 
 /// One change, and the decision that it affects.
@@ -142,7 +133,7 @@ impl Drift {
     }
 
     /// One change can affect both a rule and an output, and is then found twice.
-    fn is_same_change(&self, other: &Self) -> bool {
+    pub fn is_same_change(&self, other: &Self) -> bool {
         self.place == other.place && self.kind() == other.kind()
     }
 
@@ -153,117 +144,13 @@ impl Drift {
             .iter()
             .filter(move |drift| met.insert((&drift.place, drift.kind())))
     }
-}
-
-impl Review {
-    /// Moves the review on to the capability as it is now, and reopens the decisions that this affects.
-    pub fn rebase(&mut self, now: &Subject) {
-        if let Some(then) = self.reviewed_subject(now) {
-            self.reopened.extend(self.drift_between(&then, now));
-            // What was reopened earlier comes first, and knows better what the person last saw.
-            let mut met = HashSet::new();
-            self.reopened.retain(|drift| {
-                met.insert((drift.concern.clone(), drift.place.clone(), drift.kind()))
-            });
-            // Spelled out, so that a field that the tool has gained does not slip into the output.
-            if !then.is_untyped() && !now.is_untyped() {
-                self.outputs = Some(self.kept(&then));
-            }
-            self.forget_what_is_gone(now);
-        }
-        self.reviewed = Some(Reviewed::of(&now.capability));
-    }
 
     /// The drift of a review whose capability is not to be found.
-    pub fn gone(&self) -> Drift {
-        Drift {
+    pub fn of_gone_capability(review: &Review) -> Self {
+        Self {
             concern: Concern::Call,
-            place: Place::Capability(self.capability.clone()),
+            place: Place::Capability(review.capability.clone()),
             change: Change::CapabilityGone,
         }
     }
-
-    /// The subject as it was reviewed, unless that is how it still is.
-    fn reviewed_subject(&self, now: &Subject) -> Option<Subject> {
-        let reviewed = self.reviewed.clone()?;
-        if reviewed == Reviewed::of(&now.capability) {
-            return None;
-        }
-        let then = Capability {
-            outcomes: reviewed.outcomes,
-            input_schema: reviewed.input_schema,
-            output_schema: reviewed.output_schema,
-            projected: false,
-            is_past_the_first_page: false,
-            ..Capability::clone(&now.capability)
-        };
-        Subject::new(then, &[].into()).ok()
-    }
-
-    fn drift_between(&self, then: &Subject, now: &Subject) -> Vec<Drift> {
-        let versions = Versions {
-            then,
-            now,
-            runs_on: self.runs_on,
-        };
-        let mut drift = Vec::from_iter(outcomes_drift(&then.capability, &now.capability));
-        let mut compare = |concern: Concern, path: &FieldPath| {
-            drift.extend(versions.field_drift(concern, path, Reliance::OnTheValue));
-        };
-        for rule in &self.rules {
-            compare(Concern::Rule(rule.source.clone()), &rule.source);
-        }
-        if let OnError::FailWith(path) = &self.on_error {
-            compare(Concern::OnError, path);
-        }
-        if let Some(parse) = &self.parse {
-            compare(Concern::Parse, &parse.source);
-        }
-        drift.extend(outputs_drift(&self.kept(then), versions));
-        drift.extend(self.input_drift(then, now));
-        drift
-    }
-}
-
-fn outputs_drift(outputs: &[Output], versions: Versions) -> Vec<Drift> {
-    let mut drift = Vec::new();
-    // What is picked from a list that is lost is lost with it, and needs no row of its own.
-    let mut lost_list: Option<FieldPath> = None;
-    for kept in kept_fields(outputs) {
-        let path = kept.path;
-        if lost_list.as_ref().is_some_and(|list| list.covers(&path)) {
-            continue;
-        }
-        // A list whose fields are picked promises only those.
-        let reliance = match kept.output.each {
-            Some(_) => Reliance::OnTheValue,
-            None => Reliance::OnAllInside,
-        };
-        let mut found = versions.field_drift(Concern::Output(path.clone()), &path, reliance);
-        if found.is_empty() && kept.output.extract.is_none() {
-            found.extend(versions.widening(&path));
-        }
-        let is_no_list = versions.now.declared(&path.items()).is_none();
-        let loses_it = |drift: &Drift| match drift.kind() {
-            DriftKind::FieldGone => true,
-            kind => kind == DriftKind::FieldRetyped && is_no_list,
-        };
-        if reliance == Reliance::OnTheValue && found.iter().any(loses_it) {
-            lost_list = Some(path);
-        }
-        drift.extend(found);
-    }
-    drift
-}
-
-fn outcomes_drift(then: &Capability, now: &Capability) -> Option<Drift> {
-    let as_set = |capability: &Capability| BTreeSet::from_iter(capability.outcomes.clone());
-    (as_set(then) != as_set(now)).then(|| Drift {
-        concern: Concern::Call,
-        place: Place::Outcomes,
-        change: Change::Outcomes {
-            before: then.outcomes.clone(),
-            after: now.outcomes.clone(),
-        },
-    })
 }

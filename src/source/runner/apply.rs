@@ -3,8 +3,10 @@
 use super::{ServerClient, ServerRequest};
 use crate::capability::{Capability, Kind};
 use crate::hints::{ControlNames, Subject};
+use crate::judge::Blocked;
 use crate::problem::Result;
-use crate::review::{Blocked, Review};
+use crate::review::Review;
+use crate::samples::view;
 use crate::source::Secrets;
 use crate::wf::{Destination, Export, Shortfall, Unserved, Verdict, served_outcomes};
 use crate::wrapper;
@@ -63,7 +65,7 @@ impl ApplyReview {
     fn export(&self, capability: Capability) -> Result<Result<Export, Blocked>> {
         let subject = Subject::new(capability, &self.control_names)?;
         let review = self.review.clone().adopted_by(&subject.capability);
-        Ok(wrapper::export(&review, &review.view(&subject, &[])))
+        Ok(wrapper::export(&review, &view(&review, &subject, &[])))
     }
 
     /// wf does not show the tool behind `serve`, so the gate uses the schemas that were reviewed.

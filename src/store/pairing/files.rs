@@ -7,8 +7,8 @@ use super::{Saved, Unclaimed, UnclaimedFile, WhyUnclaimed};
 use crate::hints::Subject;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
-use crate::source::REVIEW_ENDING;
-use crate::source::{json_files, read_review};
+use crate::samples::view;
+use crate::source::{REVIEW_ENDING, json_files, read_review};
 use crate::store::home::Stems;
 use crate::store::owner::Ownership;
 use crate::store::{Bundle, Home, JsonFile, ToolIndex};
@@ -148,7 +148,7 @@ impl SavedReview {
 /// The review, tied to this capability. Drift can be settled on screen, but a review that was never right cannot.
 pub fn usable(review: &Review, subject: &Subject) -> Result<Review> {
     let review = review.clone().adopted_by(&subject.capability);
-    let standing = wrapper::judge(&review, &review.view(subject, &[]));
+    let standing = wrapper::judge(&review, &view(&review, subject, &[]));
     match standing.err().and_then(|blocked| blocked.fault) {
         Some(fault) => Err(fault.problem),
         None => Ok(review),
@@ -157,7 +157,7 @@ pub fn usable(review: &Review, subject: &Subject) -> Result<Review> {
 
 /// A review can be edited by hand, or come from a checkout, without its patch.
 pub fn has_its_patch(review: &Review, subject: &Subject, home: &Home) -> bool {
-    let Ok(export) = wrapper::export(review, &review.view(subject, &[])) else {
+    let Ok(export) = wrapper::export(review, &view(&review, subject, &[])) else {
         return false;
     };
     Bundle::without_review(&export, home)

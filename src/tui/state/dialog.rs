@@ -6,10 +6,13 @@ use tui_input::Input;
 
 use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
 use crate::capability::Parse;
+use crate::edit::Decision;
 use crate::matching::Test;
-use crate::review::{Arm, Decision, Lesson, Sample};
+use crate::review::Arm;
+use crate::samples::Sample;
 use crate::schema::FieldPath;
 use crate::source::{CallCapability, RunWrapper, Server};
+use crate::teach::Lesson;
 use crate::tui::event::{Overwrite, Saving};
 
 pub enum Dialog {

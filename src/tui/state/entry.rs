@@ -7,10 +7,11 @@ use serde_json::{Map, Value};
 use super::EntryIndex;
 use super::results::{NamedOutcome, SharedCalls};
 use crate::capability::{ArtifactVersion, Parse, ToolResult, Workspace};
+use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
-use crate::review::{
-    Arm, Blocked, Concern, Decision, Review, Rule, RunsOn, Sample, SampleKind, ToolClaims,
-};
+use crate::judge::{Blocked, Judge};
+use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
+use crate::samples::{Sample, SampleKind, pinned_samples, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -127,7 +128,7 @@ impl CatalogEntry {
         } = paired;
         let saved_review = saved.as_mut().map(|saved| &mut saved.review);
         for review in saved_review.into_iter().chain([&mut tracking.review]) {
-            review.rebase(&review.view(&subject, &[]));
+            *review = Judge::new(review, &view(&review, &subject, &[])).rebased();
         }
         let workspace = subject.capability.workspace.as_deref().cloned();
         let first_place = if can_be_served(&subject) {
@@ -185,6 +186,14 @@ impl CatalogEntry {
         name.unwrap_or(&self.subject.capability.name)
     }
 
+    pub fn judge(&self) -> Judge<'_> {
+        Judge::new(&self.review, &self.subject)
+    }
+
+    pub fn editor(&mut self) -> Editor<'_> {
+        Editor::new(&mut self.review, &self.subject)
+    }
+
     pub fn tool_claims(&self) -> ToolClaims {
         self.review.tool_claims(&self.subject.capability)
     }
@@ -200,7 +209,7 @@ impl CatalogEntry {
             .set_source_id(&self.subject.capability, source_id);
         self.arguments.clone_from(&other.arguments);
         self.samples.clone_from(&other.samples);
-        for pinned in other.review.pinned_samples() {
+        for pinned in pinned_samples(&other.review) {
             if self
                 .samples
                 .iter()
@@ -246,9 +255,7 @@ impl CatalogEntry {
     pub fn rule_for(&self, path: &FieldPath) -> Rule {
         let mut review = Cow::Borrowed(&self.review);
         if review.rule_on(path).is_none() && self.subject.candidate(path).is_some() {
-            review
-                .to_mut()
-                .decide(&self.subject, &Decision::Confirm(path.clone()));
+            Editor::new(review.to_mut(), &self.subject).decide(&Decision::Confirm(path.clone()));
         }
         review.rule_on(path).map_or_else(
             || Rule::blank(&self.subject, path.clone()),
@@ -285,11 +292,11 @@ impl CatalogEntry {
     }
 
     pub fn decide(&mut self, decision: &Decision) {
-        self.review.decide(&self.subject, decision);
+        self.editor().decide(decision);
         if let Decision::Parse(_) = decision {
             // What the samples parse to says what the data should be called.
             self.refresh();
-            self.review.keep_parsed_for_its_source(&self.subject);
+            self.editor().keep_parsed_for_its_source();
         }
     }
 
@@ -306,14 +313,14 @@ impl CatalogEntry {
 
     /// Takes back the parse, and with it all that was decided about the parsed text.
     pub fn reopen_parse(&mut self) {
-        self.review.set_parse(&self.subject, None);
+        self.editor().set_parse(None);
         self.made.retain(|made| {
             made.concern() != Concern::Parse && made.path().start() != Start::Parsed
         });
     }
 
     pub fn reopen_route(&mut self, path: &FieldPath) {
-        self.review.reopen_route(&self.subject, path);
+        self.editor().reopen_route(path);
         self.made
             .retain(|made| made.concern() != Concern::Rule(path.clone()));
     }
@@ -322,9 +329,9 @@ impl CatalogEntry {
     pub fn reopen_output(&mut self, path: &FieldPath) {
         let is_content = self.subject.is_raw_content(path);
         if is_content {
-            self.review.reopen_content();
+            self.editor().reopen_content();
         } else {
-            self.review.reopen_output(path);
+            self.editor().reopen_output(path);
         }
         let is_taken_back =
             |field: &FieldPath| path.covers(field) || is_content && field.start() != Start::Output;
@@ -340,7 +347,7 @@ impl CatalogEntry {
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
         let (own, others) = (self.supplied_results(), self.shared_calls.other_results());
-        self.subject = self.review.view_among(&self.declared, &own, &others);
+        self.subject = view_among(&self.review, &self.declared, &own, &others);
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {

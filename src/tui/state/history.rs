@@ -2,7 +2,8 @@
 
 use super::results::NamedOutcome;
 use super::{CatalogEntry, EntryIndex};
-use crate::review::{Decision, Review};
+use crate::edit::Decision;
+use crate::review::Review;
 
 #[derive(Default)]
 pub struct History {

@@ -3,8 +3,8 @@
 use super::preview::FlowPreview;
 use super::tabs::TabSource;
 use super::{CatalogEntry, Move, Tab, Text, TextLine};
+use crate::judge::Question;
 use crate::plan::FlowLine;
-use crate::review::Question;
 use crate::wrapper::Wrapper;
 
 #[derive(Default)]

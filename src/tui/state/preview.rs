@@ -1,8 +1,10 @@
 //! The flow as it would be after a yes to the question under the cursor.
 
 use super::CatalogEntry;
+use crate::edit::{Decision, Editor, field_to_keep};
+use crate::judge::Question;
 use crate::plan::{FlowLine, Plan};
-use crate::review::{Decision, Output, Question};
+use crate::review::Output;
 use crate::wrapper::flow_of;
 
 pub struct FlowPreview {
@@ -18,7 +20,7 @@ impl FlowPreview {
         let subject = &entry.subject;
         let after = |decision: Decision| {
             let mut review = entry.review.clone();
-            review.decide(subject, &decision);
+            Editor::new(&mut review, subject).decide(&decision);
             (flow_of(&Plan::new(&review, subject)), review)
         };
         let (lines, is_added) = match question {
@@ -38,7 +40,7 @@ impl FlowPreview {
                 (lines, is_added)
             }
             Question::Keep(path) => {
-                let output = Output::proposed(subject, entry.review.field_to_keep(subject, path));
+                let output = Output::proposed(subject, field_to_keep(&entry.review, subject, path));
                 let mut lines = flow.to_vec();
                 lines.push(FlowLine::afterword(format!("return {}", output.name())));
                 let is_added = (0..lines.len()).map(|line| line == flow.len()).collect();

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
-use crate::review::{Ending, Lesson, NamedSample, Sample, SampleKind, name_from_arguments};
+use crate::review::Ending;
+use crate::samples::{Sample, SampleKind, name_from_arguments, pinned_samples, view_as_if_parsed};
+use crate::teach::{Lesson, NamedSample};
 use crate::text::free_name;
 
 /// This many calls are enough to show which arguments vary.
@@ -86,7 +88,7 @@ impl CatalogEntry {
     /// The pinned samples, and then the others. A pinned sample stays among the supplied ones, so
     /// that undoing the pin does not lose it, but is listed once.
     pub fn real_samples(&self) -> Vec<Sample> {
-        let mut samples: Vec<Sample> = self.review.pinned_samples().collect();
+        let mut samples: Vec<Sample> = pinned_samples(&self.review).collect();
         let pinned = samples.len();
         for supplied in &self.samples {
             let mut twins = samples[..pinned].iter_mut();
@@ -130,7 +132,8 @@ impl CatalogEntry {
 
     /// The ways to make the sample end in the outcome, the simplest first.
     pub fn lessons(&self, sample: &Sample, outcome: &str) -> Vec<Lesson> {
-        let subject = self.review.view_as_if_parsed(
+        let subject = view_as_if_parsed(
+            &self.review,
             &self.declared,
             &self.supplied_results(),
             &self.shared_calls.other_results(),

@@ -3,7 +3,8 @@
 use super::warnings::{WfLimits, description_warning, retry_warning};
 use super::{CatalogEntry, Warning, WarningKind};
 use crate::capability::Kind;
-use crate::review::{Concern, Drift, Item, Question, Unreachable};
+use crate::judge::{Item, Judge, Question, Unreachable};
+use crate::review::{Concern, Drift};
 use crate::schema::FieldPath;
 use crate::wf::Diagnostic;
 use crate::wrapper::can_be_served;
@@ -147,8 +148,8 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
         .chain(&entry.blocked.changed_samples);
     rows.extend(changes.cloned().map(DecisionRow::Drift));
     rows.extend(
-        review
-            .checklist(subject)
+        Judge::new(&review, subject)
+            .checklist()
             .into_iter()
             .map(DecisionRow::Question),
     );
@@ -170,7 +171,7 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
             rows.push(DecisionRow::Setting(setting));
         }
     }
-    for found in review.unreachable(subject) {
+    for found in Judge::new(&review, subject).unreachable() {
         insert_unreachable(&mut rows, &found);
     }
     for Diagnostic { concern, message } in &entry.diagnostics {

@@ -8,8 +8,9 @@ use serde_json::{Map, Value};
 use super::{CatalogEntry, Cursor, ListCursor, Move};
 use crate::capability::Parse;
 use crate::hints::Subject;
-use crate::plan::Given;
-use crate::review::{Arm, Ending, ErrorCase, Reading, Rule, Sample, SampleKind};
+use crate::plan::{Given, Reading};
+use crate::review::{Arm, Ending, ErrorCase, Rule};
+use crate::samples::{Sample, SampleKind, generated_samples};
 use crate::schema::{FieldPath, Fill, make_example, validate};
 use crate::text::{clip, one_line};
 use crate::wrapper::{Run, Wrapper};
@@ -170,7 +171,7 @@ impl SampleList {
                 || generated.for_error_cases != review.error_cases
         });
         let generated = self.generated.get_or_insert_with(|| GeneratedSamples {
-            samples: review.generated_samples(&entry.subject),
+            samples: generated_samples(&review, &entry.subject),
             for_rules: review.rules.clone(),
             for_parse: review.parse.clone(),
             for_error_cases: review.error_cases.clone(),

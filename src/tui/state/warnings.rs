@@ -97,10 +97,7 @@ pub fn retry_warning(entry: &CatalogEntry) -> Option<Warning> {
 
 /// A model that reads of an input will try to give it.
 pub fn description_warning(entry: &CatalogEntry) -> Option<Warning> {
-    let input = entry
-        .review
-        .described_but_withdrawn(&entry.subject)
-        .next()?;
+    let input = entry.judge().described_but_withdrawn().next()?;
     Some(Warning {
         kind: WarningKind::Description,
         title: format!("The description still names {input}"),

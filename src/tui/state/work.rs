@@ -12,7 +12,8 @@ use super::size::SizeInView;
 use super::tabs::TabSource;
 use super::tree::Tree;
 use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Setting, Tab};
-use crate::review::Question;
+use crate::edit::field_to_keep;
+use crate::judge::Question;
 use crate::schema::{FieldPath, Start};
 use crate::tui::keys::Scope;
 use crate::wrapper::Wrapper;
@@ -158,7 +159,7 @@ impl Work {
         let subject = &entry.subject;
         let question = self.decisions.selected().and_then(DecisionRow::question);
         let asked_about = match question.filter(|_| self.pane == Pane::Decisions) {
-            Some(Question::Keep(path)) => Some(entry.review.field_to_keep(subject, path)),
+            Some(Question::Keep(path)) => Some(field_to_keep(&entry.review, subject, path)),
             Some(Question::Route(path)) => Some(path.clone()),
             Some(Question::Parse) => subject.parsed.as_ref().map(|_| Start::Parsed.whole()),
             None => None,

@@ -12,9 +12,11 @@ use super::cases::case_answer;
 use super::errors::error_case_answer;
 use super::quick_call::call_argument_answer;
 use super::teaching::sample_outcome_answer;
+use crate::edit::{Decision, check_output_name};
 use crate::json;
+use crate::judge::{check_argument, check_name};
 use crate::problem::{Problem, Result, problem};
-use crate::review::{Arm, Decision, Input, OnError, Output, Review, check_argument, check_name};
+use crate::review::{Arm, Input, OnError, Output, Review};
 use crate::schema::{FieldPath, JsonType, Types};
 use crate::source::Server;
 use crate::text::one_line;
@@ -97,9 +99,7 @@ fn output_name(
     (work, entry): (&Work, &CatalogEntry),
 ) -> Result<OnAccept> {
     let name = name(text)?;
-    entry
-        .review
-        .check_output_name(&entry.subject, &path, &name)?;
+    check_output_name(&entry.review, &entry.subject, &path, &name)?;
     let output = Output {
         rename: Some(name),
         ..work.kept.or_proposed(&entry.subject, &path)
@@ -146,7 +146,7 @@ fn whole_number<T: FromStr>(text: &str) -> Result<T> {
 }
 
 fn shaped_input(input: String, shaping: Input, entry: &CatalogEntry) -> Result<OnAccept> {
-    if let Some(fault) = entry.review.input_fault(&entry.subject, &input, &shaping) {
+    if let Some(fault) = entry.judge().input_fault(&input, &shaping) {
         return Err(Problem::new(fault));
     }
     let is_as_given = shaping == Input::Rename(input.clone());

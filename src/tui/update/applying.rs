@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::review::Blocked;
+use crate::judge::Blocked;
 use crate::source::{ApplyReview, Server};
 use crate::text::slug;
 use crate::tui::event::Overwrite;
@@ -12,8 +12,7 @@ use crate::tui::state::{
     App, Ask, DecisionRow, EntryIndex, FollowUp, KnownWorkspace, Pane, Progress, SendGoal, Sending,
     Text, TextLine, Tone,
 };
-use crate::wf::Verdict;
-use crate::wf::{Destination, Export, LastSeen, Publication, artifact_id};
+use crate::wf::{Destination, Export, LastSeen, Publication, Verdict, artifact_id};
 
 impl App {
     pub(super) fn start_sending(&mut self, goal: SendGoal) {

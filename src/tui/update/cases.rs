@@ -6,8 +6,9 @@ use super::answers::{OnAccept, on_accept, typed_value};
 use crate::capability::{ERROR, ToolResult};
 use crate::json;
 use crate::matching::{Pattern, Test};
+use crate::plan::Reading;
 use crate::problem::{Result, problem};
-use crate::review::{Arm, Case, Reading, Rule, outcome_named};
+use crate::review::{Arm, Case, Rule, outcome_named};
 use crate::schema::{FieldPath, JsonType, Start, Types};
 use crate::text::{clip, count, some_of};
 use crate::tui::state::{

@@ -1,6 +1,7 @@
 //! Keys on the rows of the Decisions pane.
 
-use crate::review::{Decision, Question};
+use crate::edit::{Decision, Editor, field_to_keep};
+use crate::judge::Question;
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, DecisionRow, Pane, Tone, Warning};
@@ -91,7 +92,7 @@ impl App {
             );
         };
         self.edit(format!("move the rule on {path}"), |review, subject| {
-            review.swap_rules(subject, from, to)
+            Editor::new(review, subject).swap_rules(from, to)
         });
     }
 
@@ -99,7 +100,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let field = entry.review.field_to_keep(&entry.subject, &path);
+        let field = field_to_keep(&entry.review, &entry.subject, &path);
         match action {
             Action::Confirm if work.kept.contains(&field) => self.advance(),
             Action::Confirm => self.decide_and_advance(&Decision::keep(&entry.subject, field)),

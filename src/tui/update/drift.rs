@@ -1,5 +1,6 @@
 //! Keys on a row about a change to the capability, or to a pinned sample's ending.
 
+use crate::edit::Editor;
 use crate::review::{Concern, Drift};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Move, Pane};
@@ -19,7 +20,7 @@ impl App {
             Concern::Sample(name) => self.expect_new_ending(name),
             _ => self.edit(
                 format!("accept the change to {}", drift.place),
-                |review, subject| review.accept(subject, drift),
+                |review, subject| Editor::new(review, subject).accept(drift),
             ),
         }
         self.go_to_first_open();
@@ -40,7 +41,7 @@ impl App {
 
     fn withdraw_for_drift(&mut self, drift: &Drift) {
         self.edit(format!("take back {}", drift.concern), |review, subject| {
-            review.withdraw(subject, drift)
+            Editor::new(review, subject).withdraw(drift)
         });
         self.go_to_first_open();
     }
@@ -56,7 +57,7 @@ impl App {
                     self.go(Move::To(place));
                 }
             }
-            Concern::Rule(path) if !entry.review.cannot_stand(&entry.subject, drift) => {
+            Concern::Rule(path) if !entry.judge().cannot_stand(drift) => {
                 self.show(Pane::Rule(path.clone()))
             }
             Concern::Input(_) => self.show(Pane::Inputs),

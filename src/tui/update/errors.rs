@@ -2,10 +2,12 @@
 
 use super::answers::{OnAccept, on_accept};
 use crate::capability::ERROR;
+use crate::edit::Editor;
 use crate::hints::Subject;
+use crate::judge::check_name;
 use crate::matching::Test;
 use crate::problem::Result;
-use crate::review::{ErrorCase, OnError, check_name, error_that};
+use crate::review::{ErrorCase, OnError, error_that};
 use crate::schema::{FieldPath, JsonType};
 use crate::tui::state::{App, Ask, CaseDraft, Choice, MenuItem};
 use crate::wrapper::can_be_served;
@@ -98,8 +100,8 @@ pub(super) fn error_case_answer(text: &str, test: Test) -> Result<OnAccept> {
     check_name(&outcome)?;
     let case = ErrorCase { test, outcome };
     on_accept(move |app| {
-        app.edit("add a case of error", |review, _| {
-            review.add_error_case(case.clone())
+        app.edit("add a case of error", |review, subject| {
+            Editor::new(review, subject).add_error_case(case.clone())
         })
     })
 }

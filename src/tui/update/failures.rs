@@ -1,5 +1,6 @@
 //! The menu in which outcomes are ticked as failures, and keeping that list true.
 
+use crate::edit::Editor;
 use crate::review::Review;
 use crate::schema::FieldPath;
 use crate::tui::state::{App, CatalogEntry, Choice, MenuItem, Move, Tone};
@@ -12,10 +13,10 @@ impl CatalogEntry {
         before: &Review,
         rule_in_editor: Option<&FieldPath>,
     ) -> Vec<String> {
-        let (review, subject) = (&mut self.review, &self.subject);
-        review.forget_failures_gone_since(before, subject);
+        let mut editor = self.editor();
+        editor.forget_failures_gone_since(before);
         match rule_in_editor {
-            Some(path) => review.follow_renamed_failures(before, subject, path),
+            Some(path) => editor.follow_renamed_failures(before, path),
             None => Vec::new(),
         }
     }
@@ -75,7 +76,7 @@ impl App {
         let is_failure = !entry.review.is_failure(outcome);
         self.edit(
             format!("change whether {outcome} is a failure"),
-            |review, _| review.set_failure(outcome, is_failure),
+            |review, subject| Editor::new(review, subject).set_failure(outcome, is_failure),
         );
         let seen_as = if is_failure { "an error" } else { "no error" };
         self.say(

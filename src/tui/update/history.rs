@@ -1,7 +1,8 @@
 //! Every change to a review goes through here, so that each can be undone and none is lost.
 
+use crate::edit::Decision;
 use crate::hints::Subject;
-use crate::review::{Decision, Review};
+use crate::review::Review;
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
 use crate::tui::state::{

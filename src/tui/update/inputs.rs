@@ -68,7 +68,7 @@ impl App {
         };
         // Another input may have been given this one's name meanwhile.
         let own_name = Input::Rename(name.to_owned());
-        match entry.review.input_fault(&entry.subject, name, &own_name) {
+        match entry.judge().input_fault(name, &own_name) {
             Some(fault) => self.say(Tone::Warning, Problem::from(fault)),
             None => self.shape_input(name, None),
         }

@@ -1,7 +1,9 @@
 //! Keys in the output tree.
 
+use crate::edit::Decision;
 use crate::hints::Subject;
-use crate::review::{Decision, Extract, OnError, Output, Review, can_be_a_message};
+use crate::judge::can_be_a_message;
+use crate::review::{Extract, OnError, Output, Review};
 use crate::schema::{FieldPath, JsonType};
 use crate::text::some_of;
 use crate::tui::keys::Action;

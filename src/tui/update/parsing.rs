@@ -1,8 +1,8 @@
 //! Keys on the row that asks how the text is parsed, and the menu of formats.
 
 use crate::capability::Parse;
+use crate::edit::Decision;
 use crate::parse::Format;
-use crate::review::Decision;
 use crate::schema::{FieldPath, JsonType, Start};
 use crate::text::count;
 use crate::tui::keys::Action;
@@ -24,7 +24,7 @@ impl App {
             Action::Reject => {
                 self.change_entry("do not parse".to_owned(), |entry| {
                     entry.reopen_parse();
-                    entry.review.decline_parse(&entry.subject);
+                    entry.editor().decline_parse();
                 });
                 self.advance();
             }

@@ -1,6 +1,7 @@
 //! Keys in the rule editor.
 
-use crate::review::{Arm, Decision, Rule};
+use crate::edit::Decision;
+use crate::review::{Arm, Rule};
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, Move, Pane, Tone};
@@ -89,9 +90,7 @@ impl App {
         self.change_entry(format!("edit the rule on {path}"), |entry| {
             let mut rule = entry.rule_for(path);
             if entry.review.rule_on(path).is_none() {
-                entry
-                    .review
-                    .decide(&entry.subject, &Decision::Route(rule.clone()));
+                entry.editor().decide(&Decision::Route(rule.clone()));
             }
             change(&mut rule);
             if let Some(place) = entry.review.rule_on(path) {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use crate::json::file_text;
+use crate::judge::Blocked;
 use crate::problem::{Result, problem};
-use crate::review::Blocked;
 use crate::source::serve_arguments;
 use crate::store::{Bundle, Saved, Tracking};
 use crate::text::{count, some_of};

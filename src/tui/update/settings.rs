@@ -1,5 +1,6 @@
 //! Keys on the settings at the foot of the Decisions pane.
 
+use crate::edit::Editor;
 use crate::review::OnError;
 use crate::schema::FieldPath;
 use crate::text::one_line;
@@ -94,7 +95,7 @@ impl App {
                 let review = &mut entry.review;
                 match setting {
                     Setting::Outputs => {
-                        review.reopen_output(&FieldPath::root());
+                        Editor::new(review, &entry.subject).reopen_output(&FieldPath::root());
                         entry.made.retain(|made| !made.is_about_outputs());
                     }
                     Setting::Inputs => review.inputs.clear(),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::review::Decision;
+use crate::edit::Decision;
 use crate::text::count;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Cursor, Dialog, EntryIndex, OfferedDecision, ShareOffers, Tone};

@@ -1,7 +1,7 @@
 //! Keeping unfinished work on the shelf, and not quitting while some of it could not be kept.
 
+use crate::edit::Merge;
 use crate::problem::Result;
-use crate::review::Merge;
 use crate::store::Tracking;
 use crate::text::count;
 use crate::tui::event::Effect;

@@ -1,8 +1,11 @@
 //! Naming the outcome that a sample should have, and taking a rule that gives it that.
 
 use super::answers::{OnAccept, on_accept};
+use crate::judge::check_name;
 use crate::problem::Result;
-use crate::review::{FAILURE, Lesson, RunsOn, Sample, check_name};
+use crate::review::{FAILURE, RunsOn};
+use crate::samples::Sample;
+use crate::teach::Lesson;
 use crate::text::{clip, count, some_of};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone};

@@ -4,7 +4,9 @@ use ratatui::text::Span;
 
 use super::outputs::shaping;
 use super::paint::{SplitLine, badge, span};
-use crate::review::{Drift, Item, OnError, Output, Question, Review};
+use crate::edit::field_to_keep;
+use crate::judge::{Item, Question};
+use crate::review::{Drift, OnError, Output, Review};
 use crate::schema::{FieldPath, Start};
 use crate::text::{clip, count, one_line, some_of};
 use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, WarningKind, Work};
@@ -109,7 +111,7 @@ fn decided_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
 
 fn open_keep(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
     let subject = &entry.subject;
-    let field = entry.review.field_to_keep(subject, path);
+    let field = field_to_keep(&entry.review, subject, path);
     RowMark::Open.before(keeping(&Output::proposed(subject, field)) + "?")
 }
 
@@ -127,7 +129,7 @@ fn keeping(output: &Output) -> String {
 }
 
 fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
-    let field = entry.review.field_to_keep(&entry.subject, path);
+    let field = field_to_keep(&entry.review, &entry.subject, path);
     let kept = match work.kept.get(&field) {
         Some(output) => keeping(output),
         None if work.kept.has_inside(&field) => format!("Keep fields of {field}"),

@@ -7,7 +7,8 @@ use ratatui::layout::Rect;
 use super::paint::{self, Focus};
 use super::panes::destination;
 use super::{evidence, output_detail, setting_detail};
-use crate::review::{Change, Concern, Drift, DriftKind, Input, Question};
+use crate::judge::Question;
+use crate::review::{Change, Concern, Drift, DriftKind, Input};
 use crate::schema::{Field, FieldPath};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
@@ -165,7 +166,7 @@ fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let choice = match &change.concern {
         Concern::Sample(_) => format!("{yes} expects the new ending; {no} unpins it."),
         Concern::Call => format!("{yes} passes the new outcomes through."),
-        concern if entry.review.cannot_stand(&entry.subject, change) => {
+        concern if entry.judge().cannot_stand(change) => {
             format!("{yes} takes back {concern}, which cannot stand.")
         }
         _ if matches!(change.change, Change::Renamed { .. }) => format!(

@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 
 use super::detail::Detail;
 use crate::hints::Basis;
-use crate::review::{Arm, Item, Question, Rule, SampleKind};
+use crate::judge::{Item, Question};
+use crate::review::{Arm, Rule};
+use crate::samples::SampleKind;
 use crate::text::{clip, count, some_of};
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::state::{

@@ -8,7 +8,7 @@ use ratatui::text::Span;
 
 use super::detail::Detail;
 use super::paint::{self, Focus, SplitLine, badge, span};
-use crate::review::Question;
+use crate::judge::Question;
 use crate::source::Configured;
 use crate::store::Recent;
 use crate::text::{clip, count, one_line};

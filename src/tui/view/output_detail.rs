@@ -1,8 +1,10 @@
 //! What the detail pane says about keeping a field.
 
 use super::detail::Detail;
+use crate::edit::field_to_keep;
 use crate::hints::Subject;
-use crate::review::{Output, SampleKind};
+use crate::review::Output;
+use crate::samples::SampleKind;
 use crate::schema::{FieldPath, JsonType, Start};
 use crate::text::{byte_size, clip, some_of};
 use crate::tui::keys::{Action, Keymap};
@@ -17,7 +19,7 @@ const LONGEST_SAMPLE_NAME: usize = 40;
 /// For a row of the checklist.
 pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     let subject = &entry.subject;
-    let field = entry.review.field_to_keep(subject, path);
+    let field = field_to_keep(&entry.review, subject, path);
     let mut lines = match work.kept.get(&field) {
         Some(output) => vec![
             TextLine::strong(returned(output)),

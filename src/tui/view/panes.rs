@@ -7,7 +7,8 @@ use ratatui::text::Span;
 use super::paint::{self, Focus, SplitLine, span};
 use super::{Areas, decisions, evidence, outputs};
 use crate::json::brief;
-use crate::review::{Arm, Ending, Input, Rule, SampleKind};
+use crate::review::{Arm, Ending, Input, Rule};
+use crate::samples::SampleKind;
 use crate::schema::FieldPath;
 use crate::tui::state::{CatalogEntry, Pane, Tone, TriedSample, Work};
 

@@ -1,0 +1,112 @@
+//! The decisions that can be made about one field.
+
+use super::Editor;
+use crate::capability::Parse;
+use crate::hints::Subject;
+use crate::review::{Concern, Output, Rule};
+use crate::schema::FieldPath;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Decision {
+    Parse(Parse),
+    /// Route on a candidate as proposed.
+    Confirm(FieldPath),
+    Route(Rule),
+    Reject(FieldPath),
+    /// Its source is given from the top of the result, and may lead into lists.
+    Keep(Output),
+    /// Keep each member of an object in place of the object.
+    Unwrap(FieldPath),
+    Drop(FieldPath),
+}
+
+impl Decision {
+    /// Keeps the field as the checklist proposes.
+    pub fn keep(subject: &Subject, source: FieldPath) -> Self {
+        Self::Keep(Output::proposed(subject, source))
+    }
+
+    pub fn path(&self) -> &FieldPath {
+        match self {
+            Self::Parse(Parse { source, .. })
+            | Self::Route(Rule { source, .. })
+            | Self::Keep(Output { source, .. }) => source,
+            Self::Confirm(path) | Self::Reject(path) | Self::Unwrap(path) | Self::Drop(path) => {
+                path
+            }
+        }
+    }
+
+    /// The question that it answers.
+    pub fn concern(&self) -> Concern {
+        let path = self.path().clone();
+        match self {
+            Self::Parse(_) => Concern::Parse,
+            Self::Confirm(_) | Self::Route(_) | Self::Reject(_) => Concern::Rule(path),
+            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) => Concern::Output(path),
+        }
+    }
+
+    pub fn is_about_outputs(&self) -> bool {
+        matches!(self, Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_))
+    }
+
+    /// `route on success`, `keep data`.
+    pub fn describe(&self) -> String {
+        let verb = match self {
+            Self::Parse(parse) => {
+                return format!("parse {} as {}", parse.source, parse.format.name());
+            }
+            Self::Keep(Output {
+                source,
+                limit: Some(limit),
+                ..
+            }) => {
+                return format!("keep the first {limit} of {source}");
+            }
+            Self::Confirm(_) | Self::Route(_) => "route on",
+            Self::Reject(_) => "do not route on",
+            Self::Keep(output) if output.extract.is_some() => "extract the text of",
+            Self::Keep(_) => "keep",
+            Self::Unwrap(_) => "unwrap",
+            Self::Drop(_) => "drop",
+        };
+        format!("{verb} {}", self.path())
+    }
+}
+
+impl Editor<'_> {
+    pub fn decide(&mut self, decision: &Decision) {
+        match decision {
+            Decision::Parse(parse) => self.set_parse(Some(parse.clone())),
+            Decision::Confirm(path) => self.confirm(path),
+            Decision::Route(rule) => self.put_rule(rule.clone()),
+            Decision::Reject(path) => self.reject(path),
+            Decision::Keep(output) => self.keep_output(output),
+            Decision::Unwrap(path) => self.unwrap_output(path),
+            Decision::Drop(path) => self.drop_output(path),
+        }
+    }
+
+    fn confirm(&mut self, path: &FieldPath) {
+        if let Some(candidate) = self.subject.candidate(path) {
+            let rule = Rule::proposed(self.subject, candidate);
+            self.list_failures_of(&rule, &candidate.meaning);
+            self.put_rule(rule);
+        }
+    }
+
+    /// A field that was never proposed needs no record of being turned down.
+    fn reject(&mut self, path: &FieldPath) {
+        self.remove_rules(path);
+        if self.subject.candidate(path).is_some() {
+            self.review.rejected.insert(path.clone());
+        }
+    }
+
+    /// Takes back what was decided about routing on a field.
+    pub fn reopen_route(&mut self, path: &FieldPath) {
+        self.remove_rules(path);
+        self.review.rejected.remove(path);
+    }
+}

@@ -1,0 +1,39 @@
+//! Changes to a review: making a decision, settling drift, and joining two people's work.
+
+mod content;
+mod decide;
+mod failures;
+mod items;
+mod merge;
+mod order;
+mod outputs;
+mod parse;
+mod settle;
+mod share;
+#[cfg(test)]
+mod tests;
+
+use crate::hints::Subject;
+use crate::judge::Judge;
+use crate::review::Review;
+
+pub use content::field_to_keep;
+pub use decide::Decision;
+pub use merge::Merge;
+pub use outputs::check_output_name;
+
+/// Changes a review, and keeps its parts consistent with each other.
+pub struct Editor<'a> {
+    pub review: &'a mut Review,
+    pub subject: &'a Subject,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(review: &'a mut Review, subject: &'a Subject) -> Self {
+        Self { review, subject }
+    }
+
+    pub fn judge(&self) -> Judge<'_> {
+        Judge::new(self.review, self.subject)
+    }
+}

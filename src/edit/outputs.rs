@@ -1,0 +1,144 @@
+//! Keeping, unwrapping and dropping fields.
+
+use std::collections::HashSet;
+
+use super::Editor;
+use crate::hints::Subject;
+use crate::judge::{check_name, name_clash};
+use crate::problem::Result;
+use crate::review::{Output, Review, as_written, kept_fields, names_of};
+use crate::schema::{FieldPath, Start};
+
+impl Editor<'_> {
+    /// The output's source is given from the top of the result, and may lead into lists.
+    pub(super) fn keep_output(&mut self, output: &Output) {
+        let path = &output.source;
+        self.review
+            .dropped
+            .retain(|dropped| !dropped.overlaps(path));
+        self.make_room_for(output);
+        self.replace_outputs(path, |old| old == path, vec![output.clone()]);
+    }
+
+    /// Members that were kept or dropped by themselves stay as they were decided.
+    pub(super) fn unwrap_output(&mut self, path: &FieldPath) {
+        self.review.dropped.retain(|dropped| !dropped.covers(path));
+        if path.is_in_list() {
+            self.take_apart_around(path);
+        }
+        let kept = self.review.kept(self.subject);
+        let mut decided: HashSet<FieldPath> = self.review.dropped.iter().cloned().collect();
+        decided.extend(kept_fields(&kept).into_iter().map(|kept| kept.path));
+        let mut members = Vec::new();
+        for (name, _) in self
+            .subject
+            .field(path)
+            .into_iter()
+            .flat_map(|field| field.members())
+        {
+            let member = path.child(name);
+            if !decided.contains(&member) {
+                members.push(Output::whole(member));
+            }
+        }
+        self.replace_outputs(path, |old| old == path, members);
+    }
+
+    /// An output is a field whole, so a kept object that holds the dropped field is unwrapped first.
+    pub(super) fn drop_output(&mut self, path: &FieldPath) {
+        self.take_apart_around(path);
+        // `each` names all that is kept of an item, so nothing needs to be listed as dropped.
+        if path.is_in_list() {
+            return self.take_back_within(path);
+        }
+        // Without a list, `dropped` alone takes a scalar out of those kept by default.
+        if self.review.outputs.is_some() || path.is_root() {
+            self.replace_outputs(path, |old| path.covers(old), Vec::new());
+        }
+        self.review.dropped.retain(|dropped| !path.covers(dropped));
+        if !path.is_root() {
+            self.review.dropped.insert(path.clone());
+        }
+    }
+
+    /// Stops returning one field, which may lie inside a list, and decides nothing else.
+    pub(super) fn take_back_output(&mut self, path: &FieldPath) {
+        if let Some(outputs) = &mut self.review.outputs {
+            remove_output(outputs, path);
+        }
+    }
+
+    /// Takes back what was decided about keeping a field or anything in it.
+    pub fn reopen_output(&mut self, path: &FieldPath) {
+        self.review.dropped.retain(|dropped| !path.covers(dropped));
+        if path.is_root() {
+            self.review.outputs = None;
+        } else if let Some(outputs) = &mut self.review.outputs {
+            outputs.retain(|output| !path.covers(&output.source));
+        }
+    }
+
+    /// Among the outputs that `path` would stand beside, puts `new` where the first that goes was,
+    /// each under a name that is free. All sources are given from the top of the result.
+    pub(super) fn replace_outputs(
+        &mut self,
+        path: &FieldPath,
+        goes: impl Fn(&FieldPath) -> bool,
+        mut new: Vec<Output>,
+    ) {
+        let items = path.in_list().map(|inside| inside.list.items());
+        let goes = |output: &Output| match &items {
+            Some(items) => goes(&items.join(&output.source)),
+            None => goes(&output.source),
+        };
+        let outputs = self.outputs_beside(path);
+        let place = outputs.iter().position(goes).unwrap_or(outputs.len());
+        outputs.retain(|output| !goes(output));
+        let mut taken = names_of(outputs);
+        for output in &mut new {
+            output.source = as_written(&output.source);
+            output.take_free_name(&mut taken);
+        }
+        outputs.splice(place..place, new);
+    }
+}
+
+/// Removes the output whose source, from here, is `path`. A list that loses its last field goes too.
+fn remove_output(outputs: &mut Vec<Output>, path: &FieldPath) {
+    outputs.retain_mut(|output| {
+        let items = output.source.items();
+        match &mut output.each {
+            Some(each) if items.covers(path) => {
+                remove_output(each, &path.tail(items.depth()).starting_at(Start::Item));
+                !each.is_empty()
+            }
+            _ => output.source != *path,
+        }
+    });
+}
+
+/// What would be wrong with returning the field at `path` as `name`, beside the other outputs.
+pub fn check_output_name(
+    review: &Review,
+    subject: &Subject,
+    path: &FieldPath,
+    name: &str,
+) -> Result<()> {
+    check_name(name)?;
+    // The fields that are kept beside it can be more than are now, as in a list that was whole.
+    let mut renamed = review.decisions();
+    let mut renamed = Editor::new(&mut renamed, subject);
+    let output = Output {
+        rename: Some(name.to_owned()),
+        ..review
+            .output_at(subject, path)
+            .unwrap_or_else(|| Output::whole(path.clone()))
+    };
+    renamed.make_room_for(&output);
+    let source = as_written(path);
+    let mut others = renamed.outputs_beside(path).iter();
+    match others.find(|other| other.source != source && other.name() == name) {
+        Some(other) => Err(name_clash(&other.source, name)),
+        None => Ok(()),
+    }
+}

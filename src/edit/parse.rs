@@ -1,0 +1,34 @@
+//! Starting and stopping to parse a text.
+
+use super::Editor;
+use crate::capability::Parse;
+use crate::review::OnError;
+use crate::schema::Start;
+
+impl Editor<'_> {
+    /// With `None`, all that was decided about the parsed text goes too.
+    pub fn set_parse(&mut self, parse: Option<Parse>) {
+        let parsed = Start::Parsed.whole();
+        self.review.dropped.remove(&parsed);
+        let old = std::mem::replace(&mut self.review.parse, parse);
+        if self.review.parse.is_some() {
+            return;
+        }
+        if let Some(old) = old {
+            self.keep_source_for_parsed(&old.source);
+        }
+        self.reorder(|rules| rules.retain(|rule| !parsed.covers(&rule.source)));
+        self.review.rejected.retain(|path| !parsed.covers(path));
+        self.review.seen.retain(|path, _| !parsed.covers(path));
+        self.reopen_output(&parsed);
+        if matches!(&self.review.on_error, OnError::FailWith(path) if parsed.covers(path)) {
+            self.review.on_error = OnError::default();
+        }
+    }
+
+    /// Turning the proposal down is recorded as dropping `parsed`.
+    pub fn decline_parse(&mut self) {
+        self.set_parse(None);
+        self.review.dropped.insert(Start::Parsed.whole());
+    }
+}

@@ -1,0 +1,151 @@
+//! Whether a decision about one capability can be offered to another.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::Decision;
+use crate::capability::CONTENT;
+use crate::hints::Subject;
+use crate::review::{Case, Output, Review, kept_fields};
+use crate::schema::{Field, FieldPath, Start};
+
+impl Decision {
+    /// Whether `to` has the same field as `from`, and its `review` has not decided on it.
+    pub fn carries_over(&self, from: &Subject, to: &Subject, review: &Review) -> bool {
+        let path = self.path();
+        let (Some(ours), Some(theirs)) = (from.field(path), to.field(path)) else {
+            return false;
+        };
+        if !is_same_field(ours, theirs) || from.is_raw_content(path) != to.is_raw_content(path) {
+            return false;
+        }
+        // Beside a structured result, the text is only a copy of it or a remark on it.
+        let answers_alike =
+            from.capability.returns_raw_content() == to.capability.returns_raw_content();
+        if path.start() == Start::Text && !answers_alike {
+            return false;
+        }
+        if self.needs_serve() && !to.capability.kind.may_be_mcp() {
+            return false;
+        }
+        self.is_open_in(review, to, theirs)
+            && match self {
+                Self::Parse(parse) => {
+                    let proposed = to.proposed_parse.as_ref();
+                    proposed.is_some_and(|learned| learned.proposal == *parse)
+                }
+                Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some(),
+                Self::Route(_) => true,
+                _ if path.is_root() => from.is_untyped() && to.is_untyped(),
+                Self::Unwrap(_) => theirs.member_count() > 0,
+                Self::Keep(output) => has_all_picked(output, from, to),
+                Self::Drop(_) => true,
+            }
+    }
+
+    /// Whether the review has yet to answer the question that this decision answers.
+    fn is_open_in(&self, review: &Review, subject: &Subject, field: Field) -> bool {
+        // Every key is named, so that a new one does not compile until it is dealt with here.
+        let Review {
+            parse,
+            rules,
+            rejected,
+            outputs,
+            // It is read through `declines_parse` and `has_shaped`.
+            dropped: _,
+            // These are chosen for each wrapper, and are not shared.
+            name: _,
+            description: _,
+            runs_on: _,
+            default_outcome: _,
+            failures: _,
+            error_cases: _,
+            on_error: _,
+            inputs: _,
+            retry: _,
+            timeout_seconds: _,
+            // These are records, and not decisions.
+            capability: _,
+            source_id: _,
+            seen: _,
+            samples: _,
+            reopened: _,
+            hints: _,
+            tool_description: _,
+            tool_annotations: _,
+            origin: _,
+            reviewed: _,
+        } = review;
+        let path = self.path();
+        match self {
+            Self::Parse(_) => parse.is_none() && !review.declines_parse(),
+            Self::Confirm(_) | Self::Reject(_) | Self::Route(_) => {
+                !rejected.contains(path) && rules.iter().all(|rule| rule.source != *path)
+            }
+            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) if path.is_root() => outputs.is_none(),
+            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) => {
+                !has_shaped(review, path, field) && !has_chosen_content(review, subject, path)
+            }
+        }
+    }
+
+    /// Whether it reaches into a list or searches in a string.
+    fn needs_serve(&self) -> bool {
+        let searches = |case: &Case| case.test.equal_to().is_none() && case.test.bound().is_none();
+        match self {
+            Self::Route(rule) => rule.cases.iter().any(searches),
+            Self::Keep(output) if output.trims() => true,
+            _ => self.path().is_in_list(),
+        }
+    }
+}
+
+/// Whether `to` has each field that the output picks from a list's items.
+fn has_all_picked(output: &Output, from: &Subject, to: &Subject) -> bool {
+    kept_fields(std::slice::from_ref(output))
+        .iter()
+        .all(|kept| {
+            let both = from.field(&kept.path).zip(to.field(&kept.path));
+            both.is_some_and(|(ours, theirs)| is_same_field(ours, theirs))
+        })
+}
+
+fn without_null(values: &[Value]) -> HashSet<&Value> {
+    values.iter().filter(|value| !value.is_null()).collect()
+}
+
+/// The same type and the same values, null aside.
+fn is_same_field(one: Field, other: Field) -> bool {
+    let has_same_values = match (one.node.values(), other.node.values()) {
+        (Some(these), Some(those)) => without_null(these) == without_null(those),
+        (these, those) => these == those,
+    };
+    has_same_values && one.types().without_null() == other.types().without_null()
+}
+
+/// Whether `path` is one form of raw content, and the review keeps another or drops it.
+fn has_chosen_content(review: &Review, subject: &Subject, path: &FieldPath) -> bool {
+    let is_content = |path: &FieldPath| {
+        subject.is_raw_content(path)
+            || subject.capability.returns_raw_content() && path.start() != Start::Output
+    };
+    let mut outputs = review.outputs.iter().flatten();
+    is_content(path)
+        && (review.dropped.contains(&FieldPath::of(CONTENT))
+            || outputs.any(|output| is_content(&output.source)))
+}
+
+/// Whether the field, something in it or something around it was kept or dropped.
+fn has_shaped(review: &Review, path: &FieldPath, field: Field) -> bool {
+    // A top-level scalar is kept by default, so being kept under its own name is no decision.
+    let is_kept_by_default = |output: &Output| {
+        path.top_level_name().is_some()
+            && !field.is_nested()
+            && output.source == *path
+            && Some(output.name()) == path.last()
+    };
+    let mut outputs = review.outputs.iter().flatten();
+    review.dropped.iter().any(|dropped| dropped.overlaps(path))
+        || outputs.any(|output| output.source.overlaps(path) && !is_kept_by_default(output))
+}

@@ -1,0 +1,84 @@
+use super::*;
+use crate::capability::Parse;
+use crate::parse::Format;
+use crate::review::testing::{path, subject_of, text_subject};
+
+fn parse_json(from: &str) -> Decision {
+    Decision::Parse(Parse {
+        source: source(from),
+        format: Format::Json,
+    })
+}
+
+#[test]
+fn parsed_data_is_named_for_what_it_is() {
+    let cases = [
+        ("read_query", r#"[{"id": 1}]"#, "rows"),
+        ("listTables", r#"[{"id": 1}]"#, "tables"),
+        ("get_status", r#"[{"tags": []}]"#, "items"),
+        ("list_tables", r#"{"id": 1}"#, "data"),
+    ];
+    for (tool, text, name) in cases {
+        let declared = subject_of(json!({"name": tool, "inputSchema": {}}));
+        let subject = view(
+            &decided(&declared, &[parse_json("text")]),
+            &declared,
+            &[saying(text)],
+        );
+        assert_eq!(Output::proposed(&subject, source("parsed")).name(), name);
+    }
+}
+
+#[test]
+fn parsed_data_takes_the_place_of_its_string_and_gives_it_back() {
+    let string = json!({"type": "string"});
+    let subject = subject(object(json!({"result": string, "took": string})));
+    let mut review = decided(&subject, &[parse_json("output.result")]);
+    let parsing = view(&review, &subject, &[]);
+    Editor::new(&mut review, &parsing).keep_parsed_for_its_source();
+    assert_eq!(leaves(&review), ["parsed as result", "took"]);
+    Editor::new(&mut review, &parsing).decline_parse();
+    assert_eq!(leaves(&review), ["result", "took"]);
+}
+
+#[test]
+fn raw_content_is_asked_about_again_once_its_parsed_data_is_gone() {
+    let declared = text_subject();
+    let extract = Decision::keep(&declared, path("content"));
+    let mut review = decided(&declared, &[extract, parse_json("text")]);
+    review.rules =
+        serde_json::from_value(json!([{"source": "text", "if_absent": "silent"}])).unwrap();
+    let subject = view(&review, &declared, &[]);
+    Editor::new(&mut review, &subject).keep_parsed_for_its_source();
+    assert_eq!(leaves(&review), ["parsed as data"]);
+    assert_eq!(Judge::new(&review, &subject).open_questions(), []);
+
+    let mut reopened = review.clone();
+    Editor::new(&mut reopened, &subject).reopen_content();
+    assert_eq!(Judge::new(&reopened, &subject).open_questions().len(), 1);
+    Editor::new(&mut review, &subject).set_parse(None);
+    assert_eq!(Judge::new(&review, &declared).open_questions().len(), 1);
+}
+
+#[test]
+fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
+    let declared = text_subject();
+    let mut review = decided(&declared, &[parse_json("text")]);
+    let subject = view(
+        &review,
+        &declared,
+        &[saying(r#"[{"name": "a", "other": 1}]"#)],
+    );
+    Editor::new(&mut review, &subject).decide(&keep("parsed[].name"));
+    review.note_seen(&subject);
+    let later = view(
+        &Review::from_json(review.to_json()).unwrap(),
+        &declared,
+        &[],
+    );
+    assert_eq!(
+        later.field(&source("parsed[].name")).unwrap().type_name(),
+        "string"
+    );
+    assert!(later.field(&source("parsed[].other")).is_none());
+}

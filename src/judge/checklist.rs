@@ -1,0 +1,181 @@
+//! The questions that a review must answer.
+
+use std::fmt::{self, Display};
+
+use indexmap::IndexSet;
+
+use super::Judge;
+use crate::hints::{Basis, Candidate, Edition};
+use crate::review::{Change, Concern, Drift, Place, rank};
+use crate::schema::{FieldPath, Start};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Question {
+    /// Read data out of the text?
+    Parse,
+    /// Route on this field? A rule on a field that was not proposed is listed too.
+    Route(FieldPath),
+    /// Keep or drop this top-level object or list? The root stands for a result without declared fields.
+    Keep(FieldPath),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Item {
+    pub question: Question,
+    pub resolved: bool,
+    /// It may stay open: the review is older than the hint, or the samples behind it are its own.
+    pub is_optional: bool,
+}
+
+impl Item {
+    pub fn is_in_the_way(&self) -> bool {
+        !self.resolved && !self.is_optional
+    }
+}
+
+impl Question {
+    /// An open question in a review that was saved, which therefore is new.
+    pub(super) fn as_drift(&self) -> Drift {
+        let (concern, path) = match self {
+            Self::Parse => (Concern::Parse, &Start::Parsed.whole()),
+            Self::Route(path) => (Concern::Rule(path.clone()), path),
+            Self::Keep(path) => (Concern::Output(path.clone()), path),
+        };
+        Drift {
+            concern,
+            place: Place::Field(path.clone()),
+            change: Change::Undecided,
+        }
+    }
+}
+
+/// How to answer it in the review file.
+impl Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (path, how) = match self {
+            Self::Parse => (
+                &Start::Parsed.whole(),
+                r#"give the review a "parse", or list it in "dropped""#,
+            ),
+            Self::Route(path) => (path, r#"give it a rule, or list it in "rejected""#),
+            Self::Keep(path) if path.is_root() => (
+                path,
+                r#"the schema names no fields, so choose the "outputs""#,
+            ),
+            Self::Keep(path) => (
+                path,
+                r#"keep it or a part of it in "outputs", or list it in "dropped""#,
+            ),
+        };
+        write!(f, "{}: {how}", path.source())
+    }
+}
+
+impl Judge<'_> {
+    /// Parsing first, then routing, then the questions about outputs.
+    pub fn checklist(&self) -> Vec<Item> {
+        let mut items = Vec::from_iter(self.parse_item());
+        items.extend(self.routing_items());
+        items.extend(self.output_items());
+        items
+    }
+
+    pub fn open_questions(&self) -> Vec<Question> {
+        let open = self.checklist().into_iter().filter(Item::is_in_the_way);
+        open.map(|item| item.question).collect()
+    }
+
+    pub fn has_open_proposal(&self, source: &FieldPath) -> bool {
+        self.subject.candidate(source).is_some()
+            && self.review.rule_on(source).is_none()
+            && !self.review.rejected.contains(source)
+    }
+
+    /// Whether what samples suggest must be decided.
+    fn answers_to_samples(&self) -> bool {
+        self.subject.has_fresh_samples && self.review.hints >= Edition::Second
+    }
+
+    fn must_decide(&self, candidate: &Candidate) -> bool {
+        match candidate.basis {
+            Basis::Fields => candidate.since <= self.review.hints,
+            Basis::Samples => self.answers_to_samples(),
+        }
+    }
+
+    fn parse_item(&self) -> Option<Item> {
+        let resolved = self.review.parse.is_some() || self.review.declines_parse();
+        let learned = self.subject.proposed_parse.as_ref();
+        (resolved || learned.is_some()).then(|| Item {
+            question: Question::Parse,
+            resolved,
+            is_optional: !self.answers_to_samples() || self.subject.is_parse_needless,
+        })
+    }
+
+    /// Each question stands where its rule is proposed to go, so that answering it moves no row.
+    /// The places that belong to rules are then filled in the order in which the rules really run.
+    fn routing_items(&self) -> Vec<Item> {
+        let ruled: IndexSet<&FieldPath> =
+            self.review.rules.iter().map(|rule| &rule.source).collect();
+        let mut places = ruled.clone();
+        places.extend(
+            self.subject
+                .candidates
+                .iter()
+                .map(|candidate| &candidate.source),
+        );
+        places.sort_by_cached_key(|path| (rank(self.subject, path), *path));
+
+        let mut in_running_order = ruled.iter().copied();
+        let mut items = Vec::new();
+        for place in places {
+            let has_rule = ruled.contains(place);
+            let path = if has_rule {
+                in_running_order.next().unwrap_or(place)
+            } else {
+                place
+            };
+            items.push(Item {
+                question: Question::Route(path.clone()),
+                resolved: has_rule || self.review.rejected.contains(path),
+                is_optional: self
+                    .subject
+                    .candidate(path)
+                    .is_some_and(|candidate| !self.must_decide(candidate)),
+            });
+        }
+        items
+    }
+
+    fn output_items(&self) -> Vec<Item> {
+        if self.subject.is_untyped() {
+            return vec![Item {
+                question: Question::Keep(FieldPath::root()),
+                resolved: self.review.outputs.is_some(),
+                is_optional: false,
+            }];
+        }
+        let outputs = self.review.outputs.iter().flatten();
+        let reached: IndexSet<FieldPath> = outputs.map(|output| output.source.head(1)).collect();
+        let keeps_everything = reached.contains(&FieldPath::root());
+        // The text is what raw content holds. A review that reads it and lists its outputs has chosen.
+        let reads_text = self
+            .review
+            .uses()
+            .iter()
+            .any(|used| used.path.start() != Start::Output);
+        let keeps_text = reached.iter().any(|path| path.start() != Start::Output);
+        let has_chosen_text =
+            keeps_text || reads_text && self.review.outputs.as_ref().is_some_and(Vec::is_empty);
+        let item = |path: FieldPath| Item {
+            resolved: keeps_everything
+                || reached.contains(&path)
+                || self.review.dropped.contains(&path)
+                || has_chosen_text && self.subject.is_raw_content(&path),
+            is_optional: false,
+            question: Question::Keep(path),
+        };
+        self.subject.nested().map(item).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! What a review is allowed to say, but probably does not mean.
+
+use std::collections::HashSet;
+
+use super::Judge;
+use crate::capability::ERROR;
+use crate::review::USUAL_FAILURES;
+use crate::schema::{FieldPath, Start};
+
+impl<'a> Judge<'a> {
+    /// A warning for each.
+    pub fn doubts(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
+        for mention in self.review.mentions() {
+            if mention.path.start() == Start::Output && self.subject.field(&mention.path).is_none()
+            {
+                doubts.push(format!(
+                    "{}: the schema does not declare {}, so it may never be there",
+                    mention.key,
+                    mention.path.source()
+                ));
+            }
+        }
+        let kept: HashSet<&FieldPath> = self
+            .review
+            .outputs
+            .iter()
+            .flatten()
+            .map(|output| &output.source)
+            .collect();
+        for path in &self.review.dropped {
+            if let Some(holder) = path.ancestry().rev().find(|holder| kept.contains(holder)) {
+                doubts.push(format!(
+                    "dropped: {} is still returned, because {} is kept whole",
+                    path.source(),
+                    holder.source()
+                ));
+            }
+        }
+        for outcome in self.unknown_failures() {
+            doubts.push(format!("failures: {outcome} is no outcome of this wrapper"));
+        }
+        doubts.extend(self.described_but_withdrawn().map(|input| {
+            format!("description: it names {input}, which is no input of the wrapper")
+        }));
+        doubts.extend(self.unreachable().iter().map(ToString::to_string));
+        doubts
+    }
+
+    /// The listed failures that are no outcome at all, as a misspelt one is not.
+    fn unknown_failures(&self) -> Vec<String> {
+        let outcomes = self.review.named_outcomes(self.subject);
+        let mut unknown = self.review.listed_failures();
+        unknown.retain(|listed| {
+            let listed = listed.as_str();
+            listed != ERROR && !USUAL_FAILURES.contains(&listed) && !outcomes.contains(listed)
+        });
+        unknown
+    }
+
+    /// The inputs that a client is told of by name, and cannot give. A name counts only in quotes,
+    /// since it is often a plain word too.
+    pub fn described_but_withdrawn(&self) -> impl Iterator<Item = &'a String> + use<'a> {
+        let description = match &self.review.description {
+            _ if self.review.runs_on.is_wf() || self.review.inputs.is_empty() => String::new(),
+            Some(own) => own.clone(),
+            None => {
+                self.review
+                    .tool_claims(&self.subject.capability)
+                    .description
+            }
+        };
+        self.review.inputs.keys().filter(move |input| {
+            let is_named = |quote: &char| description.contains(&format!("{quote}{input}{quote}"));
+            ['`', '\'', '"'].iter().any(is_named)
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! Whether a decision can be kept after a change to the capability.
+
+use crate::judge::{Judge, can_be_a_message};
+use crate::review::{Change, Concern, Drift, DriftKind, OnError, Output, Place};
+use crate::schema::JsonType;
+
+impl Judge<'_> {
+    /// Whether the change leaves nothing of the decision to keep.
+    pub fn cannot_stand(&self, drift: &Drift) -> bool {
+        if let Change::Renamed { to, .. } = &drift.change {
+            return self.subject.declared(to).is_none();
+        }
+        let is_gone = drift.kind() == DriftKind::FieldGone;
+        match &drift.concern {
+            Concern::Rule(path) => is_gone && drift.place == Place::Field(path.clone()),
+            Concern::Output(path) => {
+                let is_unfit = |output: Output| {
+                    output.extract.is_some() && !self.subject.can_hold_blocks(path)
+                        || output.trims() && !self.subject.types_at(path).has(JsonType::Array)
+                };
+                drift.place == Place::Field(path.clone())
+                    && (is_gone
+                        || self
+                            .review
+                            .output_at(self.subject, path)
+                            .is_some_and(is_unfit))
+            }
+            Concern::Input(name) => {
+                let shaping = self.review.inputs.get(name);
+                shaping.is_some_and(|shaping| self.input_fault(name, shaping).is_some())
+            }
+            Concern::OnError => match &self.review.on_error {
+                OnError::FailWith(path) => is_gone || !can_be_a_message(self.subject, path),
+                OnError::Outcome(_) | OnError::Fail(_) => false,
+            },
+            Concern::Parse => is_gone || self.check_parse().is_err(),
+            Concern::Call | Concern::Sample(_) => false,
+        }
+    }
+}

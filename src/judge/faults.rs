@@ -1,0 +1,357 @@
+//! What a review can get wrong. A file, a typed answer and a changed capability are all judged here.
+
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+
+use serde_json::{Value, json};
+
+use super::Judge;
+use crate::capability::{CONTENT, Parse};
+use crate::hints::Subject;
+use crate::matching::Test;
+use crate::problem::{Problem, Result, problem};
+use crate::review::{ErrorCase, Input, OnError, Output, RunsOn};
+use crate::schema::{FieldPath, JsonType, Projection, Start, is_spellable, validate};
+use crate::text::{NearestName, nearest_name};
+
+/// A name is taken for a slip of the keys if it is at most this many edits from a declared one.
+const MOST_SLIPS: usize = 2;
+/// Short names are all close to each other, so a name must have this many letters for each slip.
+const LETTERS_FOR_A_SLIP: usize = 3;
+
+/// Why an input cannot be pinned, hidden or renamed as asked.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum InputFault {
+    NoSuchInput { nearest: Option<String> },
+    PinUnfit(Problem),
+    RequiredHidden,
+    BadName(Problem),
+    NameTaken(String),
+}
+
+impl Display for InputFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchInput { .. } => f.write_str("the capability has no such input"),
+            Self::PinUnfit(problem) | Self::BadName(problem) => problem.fmt(f),
+            Self::RequiredHidden => f.write_str("a required input cannot be hidden"),
+            Self::NameTaken(name) => write!(f, "two inputs are named {name}"),
+        }
+    }
+}
+
+impl From<InputFault> for Problem {
+    fn from(fault: InputFault) -> Self {
+        let problem = Self::new(&fault);
+        match fault {
+            InputFault::NoSuchInput {
+                nearest: Some(name),
+            } => problem.next(format_args!("The nearest is {name}.")),
+            InputFault::NoSuchInput { nearest: None } => problem.next("It takes none."),
+            InputFault::PinUnfit(_) => problem.next("Pin a value that fits."),
+            InputFault::RequiredHidden => problem.next("Pin it to a value."),
+            InputFault::BadName(_) | InputFault::NameTaken(_) => {
+                problem.next("Choose another name.")
+            }
+        }
+    }
+}
+
+/// Checks the name of an outcome, an output, an input or the wrapper.
+pub fn check_name(name: &str) -> Result<()> {
+    if is_spellable(name) {
+        return Ok(());
+    }
+    Err(problem!(
+        "a name cannot be blank or hold control characters"
+    ))
+}
+
+/// Checks a value against the schema of the input that it is for.
+pub fn check_argument(subject: &Subject, input: &str, value: &Value) -> Result<()> {
+    let mut alone = Projection::new(&subject.capability.input_schema, &subject.inputs);
+    alone.keep(input, subject.inputs.root().member(input), true);
+    validate(&alone.finish(), &json!({input: value})).map_err(|misfit| Problem::new(misfit.cause))
+}
+
+/// Whether a run can fail with what is at this path as its message.
+pub fn can_be_a_message(subject: &Subject, path: &FieldPath) -> bool {
+    subject.is_raw_content(path) || subject.types_at(path).has(JsonType::String)
+}
+
+/// Whether a review may name this path.
+pub(super) fn allows(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> bool {
+    check_path(subject, runs_on, path).is_ok()
+}
+
+/// Refuses a path that the schema rules out, or that is a slip of the keys away from a declared one.
+fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()> {
+    match path.start() {
+        Start::Output => check_output_path(subject, runs_on, path),
+        Start::Text if subject.fields(Start::Text).is_none() => {
+            Err(problem!("only an MCP tool answers in text").next("Name a field of output."))
+        }
+        Start::Text if path.depth() > 0 => Err(problem!(
+            "text is a string and has no field {}",
+            path.tail(0)
+        )
+        .next("Add \"parse\", and start the path at parsed.")),
+        Start::Item => Err(
+            problem!("{path} starts at item, but stands outside \"each\"")
+                .next("Start it at output, text or parsed."),
+        ),
+        Start::Text | Start::Parsed => Ok(()),
+    }
+}
+
+fn check_output_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()> {
+    let known = subject.outputs.known_part(path);
+    let (Some(holder), Some(name)) = (subject.outputs.get(&known), path.name_at(known.depth()))
+    else {
+        return Ok(());
+    };
+    let nearest = nearest_name(name, holder.members().map(|(name, _)| name));
+    let is_slip =
+        nearest.as_ref().is_some_and(|near| is_slip(name, near)) && *path != FieldPath::of(CONTENT);
+    // On wf, a tool without a schema has nothing but its content blocks.
+    let has_only_blocks = runs_on.is_wf() && subject.capability.returns_raw_content();
+    let is_closed = !holder.is_open() || known.is_root() && has_only_blocks;
+    if !is_closed && !is_slip {
+        return Ok(());
+    }
+    let advice = match nearest.map(|near| known.child(near.name).source()) {
+        Some(near) if is_closed => format!("The nearest is {near}."),
+        Some(near) => format!(
+            "The nearest is {near}. If the tool does send this one, list it under \"seen\"."
+        ),
+        None => format!(
+            "The nearest is {}, which is {} and has no fields.",
+            known.source(),
+            holder.type_name()
+        ),
+    };
+    Err(problem!("the output schema has no field {}", path.source()).next(advice))
+}
+
+/// `list` is the one whose items these outputs are of, and `key` is where they stand in the file.
+fn check_outputs_in(
+    subject: &Subject,
+    outputs: &[Output],
+    list: Option<&FieldPath>,
+    key: &str,
+) -> Result<()> {
+    let mut sources_by_name = HashMap::new();
+    for (position, output) in outputs.iter().enumerate() {
+        let key = format!("{key}[{position}]");
+        let name = output.name();
+        if let Some(other) = sources_by_name.insert(name, &output.source) {
+            return Err(name_clash(other, name).at(key));
+        }
+        let path = check_output(subject, output, list).map_err(|problem| problem.at(&key))?;
+        if let Some(each) = &output.each {
+            check_outputs_in(subject, each, Some(&path), &format!("{key}.each"))?;
+        }
+    }
+    Ok(())
+}
+
+pub fn name_clash(other: &FieldPath, name: &str) -> Problem {
+    problem!("{other} is returned as {name} already").next("Choose another name.")
+}
+
+/// Gives the output's source from the top of the result.
+fn check_output(subject: &Subject, output: &Output, list: Option<&FieldPath>) -> Result<FieldPath> {
+    check_name(output.name())?;
+    let source = &output.source;
+    if source.is_in_list() {
+        return Err(problem!("{} leads into a list", source.source())
+            .next("Name the list, and its fields under \"each\"."));
+    }
+    let path = match list {
+        Some(list) if source.start() == Start::Item => list.items().join(source),
+        Some(_) => {
+            return Err(problem!("{} does not start at the item", source.source())
+                .next("Inside \"each\", write item.NAME."));
+        }
+        None => source.clone(),
+    };
+    if output.each.as_ref().is_some_and(Vec::is_empty) {
+        return Err(
+            problem!("\"each\" names no field, so every item would be empty")
+                .next("List the fields to keep, or remove it."),
+        );
+    }
+    let trims = output.trims();
+    if output.extract.is_some() && (trims || !subject.can_hold_blocks(&path)) {
+        let why = if trims {
+            "is trimmed as a list, so its text cannot be extracted"
+        } else {
+            "is not a list of content blocks"
+        };
+        return Err(problem!("{} {why}", path.source()).next("Remove \"extract\"."));
+    }
+    if trims && !subject.types_at(&path).has(JsonType::Array) {
+        return Err(
+            problem!("{} is not a list", path.source()).next("Remove \"each\" and \"limit\".")
+        );
+    }
+    Ok(path)
+}
+
+fn is_slip(name: &str, nearest: &NearestName) -> bool {
+    nearest.slips <= MOST_SLIPS && nearest.slips * LETTERS_FOR_A_SLIP <= name.len()
+}
+
+impl Judge<'_> {
+    /// The first thing that the review says and the capability rules out.
+    pub fn check(&self) -> Result<()> {
+        self.check_paths()?;
+        self.check_parse()?;
+        self.check_names()?;
+        self.check_outputs()?;
+        for (name, shaping) in &self.review.inputs {
+            if let Some(fault) = self.input_fault(name, shaping) {
+                return Err(Problem::from(fault).at(format_args!("inputs.{name}")));
+            }
+        }
+        self.check_routing()
+    }
+
+    /// What would be wrong with giving the input `name` this shaping, beside the others as they are.
+    pub fn input_fault(&self, name: &str, shaping: &Input) -> Option<InputFault> {
+        let inputs = self.subject.inputs.root();
+        let mut names = inputs.members().map(|(name, _)| name);
+        let Some(field) = inputs.member(name) else {
+            let nearest = nearest_name(name, names).map(|near| near.name.to_owned());
+            return Some(InputFault::NoSuchInput { nearest });
+        };
+        match shaping {
+            Input::Pin(value) => check_argument(self.subject, name, value)
+                .err()
+                .map(InputFault::PinUnfit),
+            Input::Hide => field.required.then_some(InputFault::RequiredHidden),
+            Input::Rename(new_name) => {
+                if let Err(problem) = check_name(new_name) {
+                    return Some(InputFault::BadName(problem));
+                }
+                let is_taken = names
+                    .any(|other| other != name && self.review.exposed(other) == Some(new_name));
+                is_taken.then(|| InputFault::NameTaken(new_name.clone()))
+            }
+        }
+    }
+
+    pub(super) fn allows(&self, path: &FieldPath) -> bool {
+        allows(self.subject, self.review.runs_on, path)
+    }
+
+    fn check_paths(&self) -> Result<()> {
+        for mention in self.review.mentions() {
+            check_path(self.subject, self.review.runs_on, &mention.path)
+                .map_err(|problem| problem.at(mention.key))?;
+        }
+        for used in self.review.uses() {
+            if used.path.start() == Start::Parsed && self.review.parse.is_none() {
+                let problem = problem!("{} is read, but nothing is parsed", used.path);
+                return Err(problem
+                    .at(used.key)
+                    .next(r#"Add "parse": {"source": "text", "as": "json"}, or another format."#));
+            }
+            // Outputs reach into lists through `each`, and are checked with it.
+            if used.path.is_in_list() && used.key != "outputs" {
+                let problem = problem!("{} leads into a list", used.path.source());
+                return Err(problem.at(used.key).next("Name the list itself."));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_names(&self) -> Result<()> {
+        for (position, rule) in self.review.rules.iter().enumerate() {
+            let mut outcomes = rule.arms().filter_map(|arm| rule.outcome(arm));
+            outcomes
+                .try_for_each(check_name)
+                .map_err(|problem| problem.at(format_args!("rules[{position}]")))?;
+        }
+        let check = |key: &str, name: Option<&str>| {
+            name.map_or(Ok(()), check_name)
+                .map_err(|problem| problem.at(key))
+        };
+        check("name", self.review.name.as_deref())?;
+        check("source_id", self.review.source_id.as_deref())?;
+        check("default_outcome", self.review.default_outcome.as_deref())?;
+        for outcome in self.review.failures.iter().flatten() {
+            check("failures", Some(outcome))?;
+        }
+        self.check_error_cases()?;
+        check("on_error", self.review.on_error.outcome())
+    }
+
+    pub(super) fn check_parse(&self) -> Result<()> {
+        let Some(Parse { source, .. }) = &self.review.parse else {
+            return Ok(());
+        };
+        let can_be_text = matches!(source.start(), Start::Text | Start::Output)
+            && self.subject.field(source).is_some()
+            && self.subject.types_at(source).has(JsonType::String);
+        let is_undeclared = source.start() == Start::Output
+            && self.subject.field(source).is_none()
+            && self.allows(source);
+        if can_be_text || is_undeclared {
+            return Ok(());
+        }
+        Err(
+            problem!("{} is not text, so it cannot be parsed", source.source())
+                .at("parse.source")
+                .next("Name text, or a string field such as output.result."),
+        )
+    }
+
+    fn check_error_cases(&self) -> Result<()> {
+        for (position, case) in self.review.error_cases.iter().enumerate() {
+            check_error_case(case)
+                .map_err(|problem| problem.at(format_args!("error_cases[{position}]")))?;
+        }
+        Ok(())
+    }
+
+    fn check_outputs(&self) -> Result<()> {
+        check_outputs_in(
+            self.subject,
+            self.review.outputs.as_deref().unwrap_or_default(),
+            None,
+            "outputs",
+        )
+    }
+
+    fn check_routing(&self) -> Result<()> {
+        if let Some(rule) = self
+            .review
+            .rules
+            .iter()
+            .find(|rule| self.review.rejected.contains(&rule.source))
+        {
+            let problem = problem!("{} has a rule and is also rejected", rule.source.source());
+            return Err(problem.at("rejected").next("Remove one of the two."));
+        }
+        if let OnError::FailWith(path) = &self.review.on_error
+            && !can_be_a_message(self.subject, path)
+        {
+            let problem = problem!("{} is not text, so it cannot be a message", path.source());
+            return Err(problem.at("on_error").next("Name a string field."));
+        }
+        Ok(())
+    }
+}
+
+fn check_error_case(case: &ErrorCase) -> Result<()> {
+    let is_for_text = match &case.test {
+        Test::Equals(value) => value.is_string(),
+        other => other.bound().is_none(),
+    };
+    if !is_for_text {
+        return Err(problem!("an error's words are text, so none would pass")
+            .next("Use \"starts_with\", \"contains\" or \"matches\"."));
+    }
+    check_name(&case.outcome)
+}

@@ -1,0 +1,30 @@
+//! Where a review stands: its open decisions, its faults and its drift.
+
+mod checklist;
+mod doubts;
+mod drift;
+mod faults;
+mod reach;
+mod standing;
+
+use crate::hints::Subject;
+use crate::review::Review;
+
+pub use checklist::{Item, Question};
+pub use faults::{InputFault, can_be_a_message, check_argument, check_name, name_clash};
+pub use reach::Unreachable;
+pub use standing::{Blocked, Ready, Runtime};
+
+/// A review, held against its capability. It changes nothing.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    review: &'a Review,
+    subject: &'a Subject,
+}
+
+impl<'a> Judge<'a> {
+    /// `subject` has the fields that samples showed: see [`crate::samples::view`].
+    pub fn new(review: &'a Review, subject: &'a Subject) -> Self {
+        Self { review, subject }
+    }
+}

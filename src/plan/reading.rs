@@ -1,0 +1,133 @@
+//! A result as rules and outputs see it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use serde_json::{Value, json};
+
+use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
+use crate::hints::Subject;
+use crate::hints::evidence::looks_like_failure;
+use crate::review::{Arm, Rule, stand_in};
+use crate::schema::{FieldPath, Start};
+
+/// Each part is worked out when it is first asked for, since most wrappers read only one.
+pub struct Reading<'a> {
+    subject: &'a Subject,
+    parse: Option<&'a Parse>,
+    result: &'a ToolResult,
+    output: OnceCell<Cow<'a, Value>>,
+    parsed: OnceCell<Parsed>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(subject: &'a Subject, parse: Option<&'a Parse>, result: &'a ToolResult) -> Self {
+        Self {
+            subject,
+            parse,
+            result,
+            output: OnceCell::new(),
+            parsed: OnceCell::new(),
+        }
+    }
+
+    /// The value at the path, unless it is absent.
+    pub fn get(&self, path: &FieldPath) -> Option<Cow<'_, Value>> {
+        let found = match path.start() {
+            Start::Output if path.is_root() => return self.whole_output(),
+            Start::Output => self.output_field(path),
+            Start::Text => path.find(self.result.text_value()?),
+            Start::Parsed => path.find(self.parsed()?),
+            Start::Item => None,
+        };
+        found.map(Cow::Borrowed)
+    }
+
+    /// The arm of the rule that the result takes, if it gets that far.
+    pub fn arm_in(&self, rule: &Rule) -> Arm {
+        rule.arm_for(self.get(&rule.source).as_deref())
+    }
+
+    /// Whether the result says that the call failed, whatever the rules make of it.
+    pub fn looks_like_failure(&self) -> bool {
+        looks_like_failure(self.result, self.parsed())
+    }
+
+    /// What the review's `parse` makes of the result, if it has one.
+    pub fn parse_result(&self) -> Option<&Parsed> {
+        let parse = self.parse?;
+        let read = || match self.result.string_at(&parse.source) {
+            // The source may have a default.
+            None if parse.source.start() == Start::Output => {
+                parse.read(self.output_field(&parse.source).and_then(Value::as_str))
+            }
+            _ => self.result.parsed(parse),
+        };
+        Some(self.parsed.get_or_init(read))
+    }
+
+    fn parsed(&self) -> Option<&Value> {
+        self.parse_result()?.as_deref().ok()
+    }
+
+    /// The structured result, or else the content blocks under `content`. A tool without a schema
+    /// has both.
+    fn output(&self) -> &Value {
+        self.output.get_or_init(|| {
+            let blocks = || json!({CONTENT: self.result.blocks()});
+            let Some(structured) = self.result.structured() else {
+                return Cow::Owned(blocks());
+            };
+            if !self.subject.capability.returns_raw_content() || structured[CONTENT].is_array() {
+                return Cow::Borrowed(structured);
+            }
+            let mut both = blocks();
+            for (name, member) in structured.as_object().into_iter().flatten() {
+                if name != CONTENT {
+                    both[name] = member.clone();
+                }
+            }
+            Cow::Owned(both)
+        })
+    }
+
+    fn output_field(&self, path: &FieldPath) -> Option<&Value> {
+        let first = path.first()?;
+        let top = match self.output().as_object()?.get(first) {
+            Some(sent) => sent,
+            None => stand_in(self.subject, first)?,
+        };
+        path.tail(1).find(top)
+    }
+
+    fn whole_output(&self) -> Option<Cow<'_, Value>> {
+        if self.lacks_result() {
+            return None;
+        }
+        let mut whole = Cow::Borrowed(self.output());
+        for (name, _) in self.subject.top_level() {
+            let is_absent = whole
+                .as_object()
+                .is_some_and(|members| !members.contains_key(name));
+            if is_absent && let Some(value) = stand_in(self.subject, name) {
+                whole.to_mut()[name] = value.clone();
+            }
+        }
+        Some(whole)
+    }
+
+    /// Whether only content blocks came, in place of the structured result that the tool declares.
+    fn lacks_result(&self) -> bool {
+        let capability = &self.subject.capability;
+        let has_only_blocks = match self.result.body() {
+            ResultBody::Mcp { structured, .. } => structured.is_none(),
+            ResultBody::Wf { output, .. } => {
+                output.get(CONTENT).is_some() && self.result.outcome(capability) == ERROR
+            }
+        };
+        has_only_blocks
+            && self.subject.declared(&FieldPath::of(CONTENT)).is_none()
+            && capability.kind.may_be_mcp()
+            && !capability.projected
+    }
+}

@@ -1,0 +1,204 @@
+//! What real results add to a review: the fields that they show, and the proposals that they raise.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::Sample;
+use crate::capability::{Parse, ToolResult};
+use crate::edit::{Decision, Editor};
+use crate::hints::evidence::ResultEvidence;
+use crate::hints::{Basis, Candidate, Confidence, Subject};
+use crate::judge::Judge;
+use crate::plan::Reading;
+use crate::review::{Review, Rule, RunsOn};
+use crate::schema::{Fields, Seen, Start, Types};
+
+/// All that the schema and some results suggest, written as in a review.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Proposals {
+    pub parse: Option<Parse>,
+    pub rules: Vec<Rule>,
+    pub failures: Vec<String>,
+}
+
+/// The subject with the undeclared fields that this review records, and what samples show.
+pub fn view(review: &Review, declared: &Subject, supplied: &[Sample]) -> Subject {
+    let results: Vec<&ToolResult> = supplied.iter().map(|sample| &*sample.result).collect();
+    view_among(review, declared, &results, &[])
+}
+
+/// `others` are results of the server's other tools, for a server words its failures alike.
+pub fn view_among(
+    review: &Review,
+    declared: &Subject,
+    supplied: &[&ToolResult],
+    others: &[&ToolResult],
+) -> Subject {
+    let mut own: Vec<&ToolResult> = review
+        .samples
+        .iter()
+        .map(|pinned| &*pinned.result)
+        .collect();
+    own.extend(supplied);
+    let mut subject = declared.with_seen(&seen_in(review, declared, &own), review.parse.is_some());
+    if own.is_empty() && others.is_empty() {
+        return subject;
+    }
+    let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
+    subject.learn(&evidence, review.parse.as_ref());
+    subject.has_fresh_samples = !supplied.is_empty();
+    weigh_candidates(review, &mut subject, &own);
+    subject
+}
+
+/// As [`view_among`], but with the proposed format taken where that question is open.
+pub fn view_as_if_parsed(
+    review: &Review,
+    declared: &Subject,
+    supplied: &[&ToolResult],
+    others: &[&ToolResult],
+) -> Subject {
+    let subject = view_among(review, declared, supplied, others);
+    let is_open = review.parse.is_none() && !review.declines_parse() && !subject.is_parse_needless;
+    let Some(learned) = subject.proposed_parse.as_ref().filter(|_| is_open) else {
+        return subject;
+    };
+    let parsing = Review {
+        parse: Some(learned.proposal.clone()),
+        ..review.clone()
+    };
+    view_among(&parsing, declared, supplied, others)
+}
+
+fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen {
+    let mut seen = review.seen.clone();
+    // On wf, a tool without a schema has only its content blocks.
+    let has_structure =
+        !declared.capability.returns_raw_content() || review.runs_on == RunsOn::Serve;
+    let undeclared = Fields::undeclared(Types::ANY);
+    for result in results {
+        if let Some(value) = result.structured().filter(|_| has_structure) {
+            declared.outputs.observe(Start::Output, value, &mut seen);
+        }
+        if let Some(value) = review
+            .parse
+            .as_ref()
+            .and_then(|parse| result.parsed(parse).ok())
+        {
+            undeclared.observe(Start::Parsed, &value, &mut seen);
+        }
+    }
+    seen
+}
+
+/// Holds each candidate against the real results. One whose rule sends them different ways is
+/// no guess any more, and one that rests on samples goes if they speak against it.
+fn weigh_candidates(review: &Review, subject: &mut Subject, results: &[&ToolResult]) {
+    let main_outcome = subject.capability.main_outcome();
+    let routed = results
+        .iter()
+        .filter(|result| result.outcome(&subject.capability) == main_outcome);
+    let readings: Vec<_> = routed
+        .map(|result| Reading::new(subject, review.parse.as_ref(), result))
+        .collect();
+    let good: Vec<&Reading> = readings
+        .iter()
+        .filter(|reading| !reading.looks_like_failure())
+        .collect();
+    let mut kept = Vec::new();
+    for candidate in &subject.candidates {
+        let rule = Rule::proposed(subject, candidate);
+        if is_refuted(review, subject, candidate, &rule, &good) {
+            continue;
+        }
+        let outcome_of = |reading: &Reading| rule.outcome(reading.arm_in(&rule));
+        let outcomes: HashSet<Option<&str>> = readings.iter().map(outcome_of).collect();
+        let mut candidate = candidate.clone();
+        if outcomes.len() > 1 {
+            candidate.confidence = Confidence::High;
+        }
+        kept.push(candidate);
+    }
+    subject.candidates = kept;
+}
+
+/// Whether a candidate that rests on samples would make a failure of one that went well, or only
+/// repeats a candidate of the structured result. One that was decided stays, with its row.
+fn is_refuted(
+    review: &Review,
+    subject: &Subject,
+    candidate: &Candidate,
+    proposed: &Rule,
+    good: &[&Reading],
+) -> bool {
+    let source = &candidate.source;
+    if candidate.basis != Basis::Samples || !Judge::new(&review, subject).has_open_proposal(source)
+    {
+        return false;
+    }
+    let condemns = |reading: &&Reading| {
+        let outcome = proposed.outcome(reading.arm_in(proposed));
+        outcome.is_some_and(|outcome| review.is_failure(outcome))
+    };
+    let twin = source.clone().starting_at(Start::Output);
+    good.iter().any(condemns) || twin != *source && subject.candidate(&twin).is_some()
+}
+
+impl Proposals {
+    /// What a new review would be if every proposal were confirmed, and the subject that shows why.
+    pub fn new(declared: &Subject, own: &[&ToolResult], others: &[&ToolResult]) -> (Self, Subject) {
+        let mut review = Review::new(&declared.capability);
+        review.runs_on = RunsOn::Serve;
+        let mut subject = view_among(&review, declared, own, others);
+        if let Some(learned) = subject.proposed_parse.clone() {
+            review.parse = Some(learned.proposal.clone());
+            subject = view_among(&review, declared, own, others);
+        }
+        for candidate in &subject.candidates {
+            Editor::new(&mut review, &subject).decide(&Decision::Confirm(candidate.source.clone()));
+        }
+        let proposals = Self {
+            failures: review.listed_failures(),
+            parse: review.parse,
+            rules: review.rules,
+        };
+        (proposals, subject)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::review::testing::subject_of;
+
+    fn routed_on(texts: &[&str]) -> Vec<String> {
+        let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let results: Vec<ToolResult> = texts
+            .iter()
+            .copied()
+            .map(ToolResult::success_text)
+            .collect();
+        let (proposals, _) = Proposals::new(&tool, &Vec::from_iter(&results), &[]);
+        let sources = proposals.rules.iter().map(|rule| rule.source.to_string());
+        sources.filter(|source| source != "text").collect()
+    }
+
+    #[test]
+    fn a_candidate_that_would_condemn_a_good_sample_is_dropped() {
+        assert_eq!(routed_on(&[r#"{"id": 1, "done": true}"#]), ["parsed.done"]);
+        let both = [r#"{"id": 1, "done": true}"#, r#"{"id": 2, "done": false}"#];
+        assert_eq!(routed_on(&both), [""; 0]);
+    }
+
+    #[test]
+    fn a_failure_inside_an_envelope_is_no_good_sample() {
+        let both = [
+            r#"{"data": {"success": true}}"#,
+            r#"{"data": {"success": false}}"#,
+        ];
+        assert_eq!(routed_on(&both), ["parsed.data.success"]);
+    }
+}
