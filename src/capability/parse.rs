@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::parse::{Format, ParseError};
-use crate::schema::FieldPath;
+use crate::schema::{FieldPath, Start};
 
 /// Every format can be tried on a result, while someone who types a template makes a new `Parse`
 /// with each key.
@@ -25,6 +25,13 @@ pub struct Parse {
 pub type Parsed = Result<Arc<Value>, ParseError>;
 
 impl Parse {
+    pub fn of_text(format: Format) -> Self {
+        Self {
+            source: Start::Text.whole(),
+            format,
+        }
+    }
+
     /// `text` is None if the result has no string at the source.
     pub fn read(&self, text: Option<&str>) -> Parsed {
         self.format.read(text.unwrap_or_default()).map(Arc::new)

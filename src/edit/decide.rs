@@ -90,18 +90,34 @@ impl Editor<'_> {
 
     fn confirm(&mut self, path: &FieldPath) {
         if let Some(candidate) = self.subject.candidate(path) {
-            let rule = Rule::proposed(self.subject, candidate);
+            let mut rule = Rule::proposed(self.subject, candidate);
             self.list_failures_of(&rule, &candidate.meaning);
+            if let Some(taught) = self.rule_beside_open_hint(path) {
+                rule = taught.followed_by(rule);
+            }
             self.put_rule(rule);
         }
     }
 
     /// A field that was never proposed needs no record of being turned down.
     fn reject(&mut self, path: &FieldPath) {
+        if self.rule_beside_open_hint(path).is_some() {
+            self.review.unanswered.remove(path);
+            return;
+        }
         self.remove_rules(path);
         if self.subject.candidate(path).is_some() {
             self.review.rejected.insert(path.clone());
         }
+    }
+
+    /// The rule that a sample taught on this field. It stays, whatever is said to the hint.
+    fn rule_beside_open_hint(&self, path: &FieldPath) -> Option<Rule> {
+        let position = self.review.rule_on(path)?;
+        self.review
+            .unanswered
+            .contains(path)
+            .then(|| self.review.rules[position].clone())
     }
 
     /// Takes back what was decided about routing on a field.

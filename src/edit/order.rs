@@ -24,6 +24,7 @@ impl Editor<'_> {
     /// Puts a rule in at its proposed place, or in place of the one on the same field.
     pub(super) fn put_rule(&mut self, rule: Rule) {
         self.review.rejected.remove(&rule.source);
+        self.review.unanswered.remove(&rule.source);
         let mut before = followers(self.subject, &self.review.rules);
         before.remove(&rule.source);
         match self.review.rule_on(&rule.source) {
@@ -37,6 +38,7 @@ impl Editor<'_> {
     }
 
     pub(super) fn remove_rules(&mut self, path: &FieldPath) {
+        self.review.unanswered.remove(path);
         self.reorder(|rules| rules.retain(|rule| rule.source != *path));
     }
 

@@ -71,6 +71,7 @@ impl Decision {
             seen: _,
             samples: _,
             reopened: _,
+            unanswered: _,
             hints: _,
             tool_description: _,
             tool_annotations: _,

@@ -205,6 +205,12 @@ impl Subject {
             .map(|(name, _)| FieldPath::of(name))
     }
 
+    /// Whether it is an MCP tool with an output schema. A projection does not say.
+    pub fn declares_a_structured_result(&self) -> bool {
+        let capability = &self.capability;
+        capability.kind.may_be_mcp() && !capability.projected && !capability.returns_raw_content()
+    }
+
     pub fn is_untyped(&self) -> bool {
         self.top_level().next().is_none()
     }

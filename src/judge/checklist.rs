@@ -85,10 +85,16 @@ impl Judge<'_> {
         open.map(|item| item.question).collect()
     }
 
-    pub fn has_open_proposal(&self, source: &FieldPath) -> bool {
-        self.subject.candidate(source).is_some()
-            && self.review.rule_on(source).is_none()
-            && !self.review.rejected.contains(source)
+    /// Whether the field has a hint to route on it that the person has yet to answer.
+    pub fn has_open_hint(&self, source: &FieldPath) -> bool {
+        self.subject.candidate(source).is_some() && !self.is_routing_decided(source)
+    }
+
+    fn is_routing_decided(&self, path: &FieldPath) -> bool {
+        let review = self.review;
+        let is_still_open =
+            review.unanswered.contains(path) && self.subject.candidate(path).is_some();
+        !is_still_open && (review.rule_on(path).is_some() || review.rejected.contains(path))
     }
 
     /// Whether what samples suggest must be decided.
@@ -138,7 +144,7 @@ impl Judge<'_> {
             };
             items.push(Item {
                 question: Question::Route(path.clone()),
-                resolved: has_rule || self.review.rejected.contains(path),
+                resolved: self.is_routing_decided(path),
                 is_optional: self
                     .subject
                     .candidate(path)

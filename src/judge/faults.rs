@@ -9,6 +9,7 @@ use super::Judge;
 use crate::capability::{CONTENT, Parse};
 use crate::hints::Subject;
 use crate::matching::Test;
+use crate::plan::OutputPlan;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{ErrorCase, Input, OnError, Output, RunsOn};
 use crate::schema::{FieldPath, JsonType, Projection, Start, is_spellable, validate};
@@ -134,12 +135,7 @@ fn check_output_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Re
 }
 
 /// `list` is the one whose items these outputs are of, and `key` is where they stand in the file.
-fn check_outputs_in(
-    subject: &Subject,
-    outputs: &[Output],
-    list: Option<&FieldPath>,
-    key: &str,
-) -> Result<()> {
+fn check_outputs_in(outputs: &[Output], list: Option<&FieldPath>, key: &str) -> Result<()> {
     let mut sources_by_name = HashMap::new();
     for (position, output) in outputs.iter().enumerate() {
         let key = format!("{key}[{position}]");
@@ -147,9 +143,9 @@ fn check_outputs_in(
         if let Some(other) = sources_by_name.insert(name, &output.source) {
             return Err(name_clash(other, name).at(key));
         }
-        let path = check_output(subject, output, list).map_err(|problem| problem.at(&key))?;
+        let path = check_source(output, list).map_err(|problem| problem.at(&key))?;
         if let Some(each) = &output.each {
-            check_outputs_in(subject, each, Some(&path), &format!("{key}.each"))?;
+            check_outputs_in(each, Some(&path), &format!("{key}.each"))?;
         }
     }
     Ok(())
@@ -160,7 +156,7 @@ pub fn name_clash(other: &FieldPath, name: &str) -> Problem {
 }
 
 /// Gives the output's source from the top of the result.
-fn check_output(subject: &Subject, output: &Output, list: Option<&FieldPath>) -> Result<FieldPath> {
+fn check_source(output: &Output, list: Option<&FieldPath>) -> Result<FieldPath> {
     check_name(output.name())?;
     let source = &output.source;
     if source.is_in_list() {
@@ -175,26 +171,6 @@ fn check_output(subject: &Subject, output: &Output, list: Option<&FieldPath>) ->
         }
         None => source.clone(),
     };
-    if output.each.as_ref().is_some_and(Vec::is_empty) {
-        return Err(
-            problem!("\"each\" names no field, so every item would be empty")
-                .next("List the fields to keep, or remove it."),
-        );
-    }
-    let trims = output.trims();
-    if output.extract.is_some() && (trims || !subject.can_hold_blocks(&path)) {
-        let why = if trims {
-            "is trimmed as a list, so its text cannot be extracted"
-        } else {
-            "is not a list of content blocks"
-        };
-        return Err(problem!("{} {why}", path.source()).next("Remove \"extract\"."));
-    }
-    if trims && !subject.types_at(&path).has(JsonType::Array) {
-        return Err(
-            problem!("{} is not a list", path.source()).next("Remove \"each\" and \"limit\".")
-        );
-    }
     Ok(path)
 }
 
@@ -316,12 +292,13 @@ impl Judge<'_> {
     }
 
     fn check_outputs(&self) -> Result<()> {
-        check_outputs_in(
-            self.subject,
-            self.review.outputs.as_deref().unwrap_or_default(),
-            None,
-            "outputs",
-        )
+        let outputs = self.review.outputs.as_deref().unwrap_or_default();
+        check_outputs_in(outputs, None, "outputs")?;
+        for (position, output) in outputs.iter().enumerate() {
+            let checked = OutputPlan::new(self.subject, output).check();
+            checked.map_err(|problem| problem.at(format_args!("outputs[{position}]")))?;
+        }
+        Ok(())
     }
 
     fn check_routing(&self) -> Result<()> {

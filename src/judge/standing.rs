@@ -66,6 +66,7 @@ impl Judge<'_> {
         let mut outputs = review.kept(self.subject);
         outputs.iter_mut().for_each(Output::spell_out);
         review.outputs = Some(outputs);
+        review.unanswered.clear();
         // A review that the first release saved must still be the same when it is opened.
         if review.hints > Edition::First || !review.runs_on.is_wf() {
             review.record_tool_claims(&self.subject.capability);

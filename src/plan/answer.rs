@@ -3,15 +3,13 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::evaluate::{Evaluation, FALLBACK_MESSAGE, Finish};
 use super::{Given, Plan};
-use crate::capability::{ERROR, ToolResult};
+use crate::capability::ERROR;
 use crate::json::to_value;
-use crate::schema::{Types, WrongType};
 use crate::text::clip;
 
 /// How many characters of the tool's own words a failure carries.
-const LONGEST_MESSAGE: usize = 2000;
+pub(super) const LONGEST_MESSAGE: usize = 2000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Answer {
@@ -67,40 +65,4 @@ impl Plan {
             .map_err(|misfit| refuse(misfit.to_string()))?;
         Ok(self.inputs.arguments(&input))
     }
-
-    /// `evaluation` is that of `result`.
-    pub fn answer(&self, evaluation: Evaluation, result: &ToolResult) -> Answer {
-        let gathered = evaluation.gathered;
-        let outcome = match evaluation.finish {
-            Finish::Outcome(outcome) => outcome,
-            Finish::Failure(message) => return Answer::error(&message),
-        };
-        let is_error = self.failures.contains(&outcome);
-        // A failure often has another shape, and its own words say more than a complaint about that.
-        if let Some(wrong) = gathered.wrong_type.filter(|_| !is_error) {
-            return Answer::error(&complaint(&wrong));
-        }
-        Answer {
-            outcome,
-            output: gathered.output,
-            message: is_error.then(|| clip(&own_words(result), LONGEST_MESSAGE).into_owned()),
-            omitted: gathered.omitted,
-            is_error,
-        }
-    }
-}
-
-fn complaint(wrong: &WrongType) -> String {
-    format!(
-        "The tool sent {} as {}, where {} is expected.",
-        wrong.at.source(),
-        Types::from(wrong.found),
-        wrong.allowed
-    )
-}
-
-fn own_words(result: &ToolResult) -> String {
-    result
-        .own_words()
-        .map_or_else(|| FALLBACK_MESSAGE.to_owned(), Into::into)
 }

@@ -1,30 +1,19 @@
-//! From a result to an outcome and an output.
+//! From a result to an answer. Nothing else in the program runs a result through a review.
 
-use serde_json::Value;
+use serde_json::Map;
 
-use super::Plan;
-use super::gather::Gathered;
-use crate::capability::{ERROR, ToolResult, joined_text};
-use crate::plan::Reading;
-use crate::review::{Arm, ErrorCase, OnError};
-use crate::schema::FieldPath;
-
-/// The message of a failed run whose message field is absent or null.
-pub const FALLBACK_MESSAGE: &str = "The tool reported an error.";
+use super::answer::LONGEST_MESSAGE;
+use super::steps::{Notes, text_of};
+use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, Unexpected};
+use crate::capability::{ERROR, ToolResult};
+use crate::review::{Arm, ErrorCase, OnError, RunsOn};
+use crate::text::clip;
 
 /// What the wrapper makes of one result.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evaluation {
-    pub finish: Finish,
-    pub gathered: Gathered,
+    pub answer: Answer,
     pub trace: Trace,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Finish {
-    Outcome(String),
-    /// The review has an error fail the run, with this message.
-    Failure(String),
 }
 
 /// The way that a result took through the plan.
@@ -32,10 +21,25 @@ pub enum Finish {
 pub struct Trace {
     /// The capability's own outcome.
     pub call_outcome: String,
-    /// The arm taken in each rule that ran, in the rules' order.
-    pub arms: Vec<Arm>,
-    /// The position of the case that took an error.
-    pub error_case: Option<usize>,
+    /// The arm taken in each rule that was reached, in order. None for a rule that was skipped.
+    pub arms: Vec<Option<Arm>>,
+    pub decided_by: DecidedBy,
+}
+
+/// The part of a review that gave a result its outcome.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum DecidedBy {
+    /// The case of error at this position.
+    ErrorCase(usize),
+    OnError,
+    /// The call had another outcome that its capability declares, and keeps it.
+    PassedThrough,
+    Arm {
+        rule: usize,
+        arm: Arm,
+    },
+    Default,
+    Unexpected(Unexpected),
 }
 
 impl Plan {
@@ -44,62 +48,95 @@ impl Plan {
         let reading = Reading::new(&self.subject, self.parse.as_ref(), result);
         let call_outcome = result.outcome(capability);
         let mut arms = Vec::new();
-        let mut error_case = None;
-        let finish = if call_outcome == capability.main_outcome() {
-            Finish::Outcome(self.route(&reading, &mut arms).to_owned())
+        let decided_by = if call_outcome == capability.main_outcome() {
+            self.route(&reading, &mut arms)
         } else if call_outcome == ERROR {
-            error_case = ErrorCase::first_for(&self.error_cases, result);
-            match error_case {
-                Some(position) => Finish::Outcome(self.error_cases[position].outcome.clone()),
-                None => self.handle_error(&reading),
-            }
+            let case = ErrorCase::first_for(&self.error_cases, result);
+            case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase)
         } else {
-            Finish::Outcome(call_outcome.to_owned())
+            DecidedBy::PassedThrough
         };
-        Evaluation {
-            finish,
-            gathered: self.gather(&reading),
-            trace: Trace {
-                call_outcome: call_outcome.to_owned(),
-                arms,
-                error_case,
-            },
-        }
+        let mut trace = Trace {
+            call_outcome: call_outcome.to_owned(),
+            arms,
+            decided_by,
+        };
+        let answer = self.answer(&reading, &trace).unwrap_or_else(|unexpected| {
+            let answer = Answer::error(&self.explain(&unexpected, &reading));
+            trace.decided_by = DecidedBy::Unexpected(unexpected);
+            answer
+        });
+        Evaluation { answer, trace }
     }
 
     /// Runs the rules until one names an outcome, and notes in `arms` the way through each.
-    fn route(&self, reading: &Reading, arms: &mut Vec<Arm>) -> &str {
-        for rule in &self.rules {
-            let arm = rule.arm_for(reading.get(&rule.source).as_deref());
-            arms.push(arm);
-            if let Some(outcome) = rule.outcome(arm) {
-                return outcome;
+    fn route(&self, reading: &Reading, arms: &mut Vec<Option<Arm>>) -> DecidedBy {
+        let unread = self.unread(reading);
+        for (position, rule) in self.rules.iter().enumerate() {
+            let arm = reading.arm_in(rule);
+            if unread
+                .as_ref()
+                .is_some_and(|why| !self.can_decide_despite(why, rule, arm))
+            {
+                arms.push(None);
+                continue;
+            }
+            if arm == Arm::Absent
+                && rule.if_absent.is_none()
+                && reading.lacks_required(&rule.source)
+            {
+                arms.push(None);
+                return DecidedBy::Unexpected(Unexpected::RequiredFieldAbsent { rule: position });
+            }
+            arms.push(Some(arm));
+            if rule.outcome(arm).is_some() {
+                return DecidedBy::Arm {
+                    rule: position,
+                    arm,
+                };
             }
         }
-        &self.default_outcome
+        unread.map_or(DecidedBy::Default, DecidedBy::Unexpected)
     }
 
-    fn handle_error(&self, reading: &Reading) -> Finish {
-        match &self.on_error {
-            OnError::Outcome(outcome) => Finish::Outcome(outcome.clone()),
-            OnError::Fail(message) => Finish::Failure(message.clone()),
-            OnError::FailWith(path) => {
-                let message = text_at(reading, path);
-                Finish::Failure(message.unwrap_or_else(|| FALLBACK_MESSAGE.to_owned()))
+    fn answer(&self, reading: &Reading, trace: &Trace) -> Result<Answer, Unexpected> {
+        let outcome = match (&trace.decided_by, &self.on_error) {
+            (DecidedBy::Unexpected(unexpected), _) => return Err(unexpected.clone()),
+            (DecidedBy::OnError, OnError::Fail(message)) => return Ok(Answer::error(message)),
+            (DecidedBy::OnError, OnError::FailWith(path)) => {
+                let message = reading.get(path).and_then(|value| text_of(&value));
+                return Ok(Answer::error(
+                    message.as_deref().unwrap_or(FALLBACK_MESSAGE),
+                ));
+            }
+            (DecidedBy::OnError, OnError::Outcome(outcome)) => outcome,
+            (DecidedBy::ErrorCase(position), _) => &self.error_cases[*position].outcome,
+            (DecidedBy::PassedThrough, _) => &trace.call_outcome,
+            (DecidedBy::Arm { rule, arm }, _) => self.rules[*rule].outcome(*arm).unwrap_or(ERROR),
+            (DecidedBy::Default, _) => &self.default_outcome,
+        };
+        let mut output = Map::new();
+        let mut notes = Notes {
+            checks_types: self.runs_on == RunsOn::Serve,
+            ..Notes::default()
+        };
+        for (plan, kept) in self.output_plans().iter().zip(&self.outputs) {
+            if let Some(found) = reading.get(&kept.source) {
+                plan.add_to(&mut output, &found, &mut notes);
             }
         }
-    }
-}
-
-/// The string at the path, or the text of the content blocks there.
-fn text_at(reading: &Reading, path: &FieldPath) -> Option<String> {
-    text_of(&*reading.get(path)?)
-}
-
-pub(super) fn text_of(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Array(blocks) => Some(joined_text(blocks).unwrap_or_default()),
-        _ => None,
+        let is_error = self.failures.iter().any(|failure| failure == outcome);
+        // A failure often has another shape, and its own words say more than a complaint about that.
+        if let Some(wrong) = notes.wrong_type.filter(|_| !is_error) {
+            return Err(Unexpected::WrongType(wrong));
+        }
+        let message = is_error.then(|| self.failure_message(reading, &trace.decided_by));
+        Ok(Answer {
+            outcome: outcome.to_owned(),
+            output,
+            message: message.map(|message| clip(&message, LONGEST_MESSAGE).into_owned()),
+            omitted: notes.omitted,
+            is_error,
+        })
     }
 }

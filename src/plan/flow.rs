@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Plan, Trace};
+use super::{DecidedBy, Plan, Trace, Unexpected};
 use crate::capability::ERROR;
 use crate::review::{Arm, Case, OnError, Rule};
 use crate::schema::Start;
@@ -39,6 +39,9 @@ enum Waypoint {
     },
     /// The case of error at this position, or the errors that no case takes.
     ErrorCase(Option<usize>),
+    Unexpected(Unexpected),
+    /// Any kept field that has the wrong type.
+    WrongType,
 }
 
 impl FlowLine {
@@ -56,7 +59,8 @@ impl FlowLine {
     pub fn rule(&self) -> Option<usize> {
         match self.place {
             Waypoint::Rule(rule) | Waypoint::Arms { rule, .. } => Some(rule),
-            Waypoint::Call | Waypoint::Lane(_) | Waypoint::Beside | Waypoint::ErrorCase(_) => None,
+            Waypoint::Unexpected(Unexpected::RequiredFieldAbsent { rule }) => Some(rule),
+            _ => None,
         }
     }
 
@@ -69,14 +73,31 @@ impl FlowLine {
             Waypoint::Call => true,
             Waypoint::Beside => false,
             Waypoint::Lane(outcome) => trace.call_outcome == *outcome,
-            Waypoint::ErrorCase(case) => trace.call_outcome == ERROR && trace.error_case == *case,
-            Waypoint::Rule(rule) => *rule < trace.arms.len(),
+            Waypoint::ErrorCase(case) => {
+                trace.decided_by == case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase)
+            }
+            Waypoint::Unexpected(own) => {
+                matches!(&trace.decided_by, DecidedBy::Unexpected(met) if met == own)
+            }
+            Waypoint::WrongType => matches!(
+                trace.decided_by,
+                DecidedBy::Unexpected(Unexpected::WrongType(_))
+            ),
+            Waypoint::Rule(rule) => {
+                let is_absent =
+                    DecidedBy::Unexpected(Unexpected::RequiredFieldAbsent { rule: *rule });
+                trace.arms.get(*rule).is_some_and(Option::is_some) || trace.decided_by == is_absent
+            }
             Waypoint::Arms { rule, arms } => {
-                trace.arms.get(*rule).is_some_and(|arm| arms.contains(arm))
+                let taken = trace.arms.get(*rule).copied().flatten();
+                taken.is_some_and(|arm| arms.contains(&arm))
             }
         }
     }
 }
+
+/// A rule's arms, by the outcome that they end in.
+type Branches<'a> = IndexMap<Option<&'a str>, Vec<Arm>>;
 
 /// A fork in the tree: the mark before a branch, and the rail beside what hangs from it.
 struct Fork {
@@ -108,10 +129,10 @@ impl Plan {
         let outcomes = capability.call_outcomes();
         for (position, outcome) in outcomes.iter().enumerate() {
             let fork = Fork::at(position, outcomes.len());
-            let lane = |rail: &str, text: String, ending: Option<&str>| FlowLine {
+            let lane = |rail: &str, text: String, ends_in: Option<&str>| FlowLine {
                 rail: rail.to_owned(),
                 text,
-                outcome: ending.map(str::to_owned),
+                outcome: ends_in.map(str::to_owned),
                 place: Waypoint::Lane((*outcome).to_owned()),
             };
             let is_main = *outcome == capability.main_outcome();
@@ -120,10 +141,10 @@ impl Plan {
                 lines.extend(self.error_case_lines(fork.rail));
                 continue;
             }
-            let ending = self.lane_ending(outcome);
-            lines.push(lane(fork.mark, (*outcome).to_owned(), ending));
+            let ends_in = self.lane_outcome(outcome);
+            lines.push(lane(fork.mark, (*outcome).to_owned(), ends_in));
             if is_main {
-                lines.extend(self.rule_lines(fork.rail, &live_arms));
+                lines.extend(self.main_lines(fork.rail, &live_arms));
             } else if *outcome == ERROR && self.on_error.outcome().is_none() {
                 lines.push(lane(fork.rail, self.failure_text(), None));
             }
@@ -160,7 +181,7 @@ impl Plan {
     }
 
     /// The outcome that follows straight from this outcome of the call, if one does.
-    fn lane_ending<'a>(&'a self, outcome: &'a str) -> Option<&'a str> {
+    fn lane_outcome<'a>(&'a self, outcome: &'a str) -> Option<&'a str> {
         if outcome == self.subject.capability.main_outcome() {
             return self.rules.is_empty().then_some(&self.default_outcome);
         }
@@ -174,10 +195,10 @@ impl Plan {
 
     fn error_case_lines(&self, rail: &str) -> Vec<FlowLine> {
         let last = self.error_cases.len();
-        let line = |case: Option<usize>, text: String, ending: Option<&str>| FlowLine {
+        let line = |case: Option<usize>, text: String, ends_in: Option<&str>| FlowLine {
             rail: format!("{rail}{}", Fork::at(case.unwrap_or(last), last + 1).mark),
             text,
-            outcome: ending.map(str::to_owned),
+            outcome: ends_in.map(str::to_owned),
             place: Waypoint::ErrorCase(case),
         };
         let mut lines = Vec::new();
@@ -192,7 +213,7 @@ impl Plan {
             Some(_) => "else".to_owned(),
             None => format!("else {}", self.failure_text()),
         };
-        lines.push(line(None, of_the_rest, self.lane_ending(ERROR)));
+        lines.push(line(None, of_the_rest, self.lane_outcome(ERROR)));
         lines
     }
 
@@ -204,8 +225,8 @@ impl Plan {
         }
     }
 
-    /// The rules, as far as any result gets.
-    fn rule_lines(&self, rail: &str, live_arms: &impl Fn(&Rule) -> Vec<Arm>) -> Vec<FlowLine> {
+    /// What happens to a result that is no error.
+    fn main_lines(&self, rail: &str, live_arms: &impl Fn(&Rule) -> Vec<Arm>) -> Vec<FlowLine> {
         let mut lines = Vec::new();
         if let Some(parse) = &self.parse {
             lines.push(FlowLine {
@@ -215,43 +236,109 @@ impl Plan {
                 place: Waypoint::Lane(self.subject.capability.main_outcome().to_owned()),
             });
         }
-        for (position, rule) in self.rules.iter().enumerate() {
-            lines.push(FlowLine {
-                rail: rail.to_owned(),
-                text: format!("{}?", rule.source),
-                outcome: None,
-                place: Waypoint::Rule(position),
-            });
-            let branches = self.branches(position, live_arms(rule));
-            for (branch, (ending, arms)) in branches.iter().enumerate() {
-                let onward = if ending.is_none() { " ↓" } else { "" };
-                lines.push(FlowLine {
-                    rail: format!("{rail}{}", Fork::at(branch, branches.len()).mark),
-                    text: format!("{}{onward}", arms_text(rule, arms)),
-                    outcome: ending.map(str::to_owned),
-                    place: Waypoint::Arms {
-                        rule: position,
-                        arms: arms.clone(),
-                    },
-                });
-            }
+        for position in 0..self.rules.len() {
+            let branches = self.branches(position, live_arms(&self.rules[position]));
+            lines.extend(self.rule_lines(rail, position, &branches));
             if !branches.contains_key(&None) {
                 break;
             }
         }
+        lines.extend(self.unexpected_lines(rail));
         lines
     }
 
-    /// A rule's arms by the outcome that they end in. Those that go on to the next rule come last.
-    fn branches(&self, position: usize, arms: Vec<Arm>) -> IndexMap<Option<&str>, Vec<Arm>> {
+    fn rule_lines(&self, rail: &str, position: usize, branches: &Branches) -> Vec<FlowLine> {
+        let rule = &self.rules[position];
+        let line = |text, outcome: Option<&str>, place| FlowLine {
+            rail: rail.to_owned(),
+            text,
+            outcome: outcome.map(str::to_owned),
+            place,
+        };
+        let mut lines = Vec::new();
+        for (outcome, arms) in branches {
+            let onward = if outcome.is_none() { " ↓" } else { "" };
+            let place = Waypoint::Arms {
+                rule: position,
+                arms: arms.clone(),
+            };
+            lines.push(line(
+                format!("{}{onward}", arms_text(rule, arms)),
+                *outcome,
+                place,
+            ));
+        }
+        let field = self.subject.declared(&rule.source);
+        if self.shows_unexpected()
+            && rule.if_absent.is_none()
+            && field.is_some_and(|field| field.required)
+        {
+            let place = Waypoint::Unexpected(Unexpected::RequiredFieldAbsent { rule: position });
+            let before_onward = lines.len() - usize::from(branches.contains_key(&None));
+            lines.insert(
+                before_onward,
+                line("left out".to_owned(), Some(ERROR), place),
+            );
+        }
+        let count = lines.len();
+        for (branch, line) in lines.iter_mut().enumerate() {
+            line.rail += Fork::at(branch, count).mark;
+        }
+        lines.insert(
+            0,
+            line(format!("{}?", rule.source), None, Waypoint::Rule(position)),
+        );
+        lines
+    }
+
+    /// wf fails the run on such a result, before any routing.
+    fn shows_unexpected(&self) -> bool {
+        !self.runs_on.is_wf()
+    }
+
+    /// The results that the wrapper cannot read.
+    fn unexpected_lines(&self, rail: &str) -> Vec<FlowLine> {
+        let names_unparsed =
+            |rule: &Rule| rule.source.is_whole(Start::Parsed) && rule.if_absent.is_some();
+        let keeps_fields = self
+            .outputs
+            .iter()
+            .any(|output| !output.source.is_whole(Start::Text) && output.extract.is_none());
+        let paths = [
+            (
+                self.needs_a_structured_result(),
+                "only text came",
+                Waypoint::Unexpected(Unexpected::NoStructuredResult),
+            ),
+            (
+                self.needs_parsed_data() && !self.rules.iter().any(names_unparsed),
+                "does not parse",
+                Waypoint::Unexpected(Unexpected::NotParsed),
+            ),
+            (keeps_fields, "wrong type", Waypoint::WrongType),
+        ];
+        let possible = paths
+            .into_iter()
+            .filter(|(is_possible, ..)| *is_possible && self.shows_unexpected());
+        let line = |(_, text, place): (bool, &str, Waypoint)| FlowLine {
+            rail: format!("{rail}! "),
+            text: text.to_owned(),
+            outcome: Some(ERROR.to_owned()),
+            place,
+        };
+        possible.map(line).collect()
+    }
+
+    /// The arms that go on to the next rule come last.
+    fn branches(&self, position: usize, arms: Vec<Arm>) -> Branches<'_> {
         let is_last = position + 1 == self.rules.len();
         let after = is_last.then_some(self.default_outcome.as_str());
-        let mut branches: IndexMap<Option<&str>, Vec<Arm>> = IndexMap::new();
+        let mut branches = Branches::new();
         for arm in arms {
-            let ending = self.rules[position].outcome(arm).or(after);
-            branches.entry(ending).or_default().push(arm);
+            let ends_in = self.rules[position].outcome(arm).or(after);
+            branches.entry(ends_in).or_default().push(arm);
         }
-        branches.sort_by_key(|ending, _| ending.is_none());
+        branches.sort_by_key(|ends_in, _| ends_in.is_none());
         branches
     }
 }

@@ -5,22 +5,25 @@ mod answer;
 mod arguments;
 mod evaluate;
 mod flow;
-mod gather;
+mod message;
 mod reading;
 mod served;
 #[cfg(test)]
 mod served_tests;
+mod steps;
 #[cfg(test)]
 mod tests;
+mod unexpected;
 
 pub use answer::Answer;
 pub use arguments::{Given, InputPlan, Mapping};
-#[cfg(test)]
-pub use evaluate::Finish;
-pub use evaluate::{FALLBACK_MESSAGE, Trace};
+pub use evaluate::{DecidedBy, Evaluation, Trace};
 pub use flow::FlowLine;
+pub use message::FALLBACK_MESSAGE;
 pub use reading::Reading;
 pub use served::served_name;
+pub use steps::OutputPlan;
+pub use unexpected::Unexpected;
 
 use std::num::NonZeroU32;
 
@@ -85,6 +88,11 @@ impl Plan {
             on_error: review.on_error.clone(),
             outputs: review.kept(subject),
         }
+    }
+
+    pub fn output_plans(&self) -> Vec<OutputPlan<'_>> {
+        let plan = |output| OutputPlan::new(&self.subject, output);
+        self.outputs.iter().map(plan).collect()
     }
 
     /// The capability's name, with the source id in front if there is one.

@@ -9,7 +9,7 @@ use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::hints::evidence::looks_like_failure;
 use crate::review::{Arm, Rule, stand_in};
-use crate::schema::{FieldPath, Start};
+use crate::schema::{FieldPath, JsonType, Start};
 
 /// Each part is worked out when it is first asked for, since most wrappers read only one.
 pub struct Reading<'a> {
@@ -101,7 +101,8 @@ impl<'a> Reading<'a> {
     }
 
     fn whole_output(&self) -> Option<Cow<'_, Value>> {
-        if self.lacks_result() {
+        let may_be_blocks = self.subject.declared(&FieldPath::of(CONTENT)).is_some();
+        if self.has_only_blocks() && !may_be_blocks && self.subject.declares_a_structured_result() {
             return None;
         }
         let mut whole = Cow::Borrowed(self.output());
@@ -116,18 +117,46 @@ impl<'a> Reading<'a> {
         Some(whole)
     }
 
-    /// Whether only content blocks came, in place of the structured result that the tool declares.
-    fn lacks_result(&self) -> bool {
-        let capability = &self.subject.capability;
-        let has_only_blocks = match self.result.body() {
+    /// Whether content blocks came, and no structured result.
+    pub(super) fn has_only_blocks(&self) -> bool {
+        match self.result.body() {
             ResultBody::Mcp { structured, .. } => structured.is_none(),
             ResultBody::Wf { output, .. } => {
-                output.get(CONTENT).is_some() && self.result.outcome(capability) == ERROR
+                output.get(CONTENT).is_some()
+                    && self.result.outcome(&self.subject.capability) == ERROR
             }
+        }
+    }
+
+    /// Whether the result has no value at the path, although its schema promises one. An optional
+    /// object on the way may be absent, but one that is there must have its required fields.
+    pub(super) fn lacks_required(&self, path: &FieldPath) -> bool {
+        let Some(result) = self
+            .result
+            .structured()
+            .filter(|_| path.start() == Start::Output)
+        else {
+            return false;
         };
-        has_only_blocks
-            && self.subject.declared(&FieldPath::of(CONTENT)).is_none()
-            && capability.kind.may_be_mcp()
-            && !capability.projected
+        for step in path.ancestry().rev().skip(1) {
+            let Some(field) = self.subject.declared(&step) else {
+                return false;
+            };
+            match step.find(result) {
+                None => return field.required,
+                Some(Value::Null) => {
+                    return field.required && !field.node.types.has(JsonType::Null);
+                }
+                Some(value) if step != *path && !value.is_object() => {
+                    return !field.node.types.admits(value);
+                }
+                Some(_) => {}
+            }
+        }
+        false
+    }
+
+    pub(super) fn result(&self) -> &ToolResult {
+        self.result
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Plan;
+use super::steps::object_schema;
 use crate::capability::ERROR;
-use crate::review::Output;
-use crate::schema::{FieldPath, Start, for_clients};
+use crate::schema::for_clients;
 
 /// The longest name that every client takes.
 const LONGEST_NAME: usize = 64;
@@ -78,7 +78,7 @@ impl Plan {
             "type": "object",
             "properties": {
                 "outcome": {"type": "string", "enum": self.served_outcomes()},
-                "output": self.kept_schema(&self.outputs, None),
+                "output": object_schema(&self.output_plans()),
                 "message": {"type": ["string", "null"], "description": "Why it failed."},
                 "omitted": {
                     "type": ["object", "null"],
@@ -105,35 +105,5 @@ impl Plan {
         outcomes.insert(ERROR);
         outcomes.sort_by_key(|outcome| *outcome != self.usual_outcome);
         outcomes
-    }
-
-    /// `list` is the list whose items these are the fields of. None is required, because a value
-    /// that is absent is left out.
-    fn kept_schema(&self, outputs: &[Output], list: Option<&FieldPath>) -> Value {
-        let mut properties = Map::new();
-        for output in outputs {
-            let path = match list {
-                Some(list) => list.items().join(&output.source),
-                None => output.source.clone(),
-            };
-            properties.insert(output.name().to_owned(), self.field_schema(output, &path));
-        }
-        json!({"type": "object", "properties": properties})
-    }
-
-    fn field_schema(&self, output: &Output, path: &FieldPath) -> Value {
-        if output.extract.is_some() || path.is_whole(Start::Text) {
-            return json!({"type": "string"});
-        }
-        let field = self.subject.field(path);
-        let Some(each) = &output.each else {
-            return field.map_or_else(|| json!({}), |field| field.promised_schema());
-        };
-        let mut schema = json!({"type": "array"});
-        if let Some(description) = field.and_then(|field| field.node.description.as_deref()) {
-            schema["description"] = description.into();
-        }
-        schema["items"] = self.kept_schema(each, Some(path));
-        schema
     }
 }

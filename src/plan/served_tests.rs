@@ -135,7 +135,7 @@ proptest! {
         let plan = Plan::new(&served_review(decisions), &subject(schema));
         // The crate itself judges, as a client would, and not this project's pruning validator.
         let client = jsonschema::validator_for(&plan.served_tool().output_schema).unwrap();
-        let mut answers = Vec::from_iter(results.iter().map(|result| plan.answer(plan.evaluate(result), result)));
+        let mut answers = Vec::from_iter(results.iter().map(|result| plan.evaluate(result).answer));
         answers.push(*plan.admit(&Given::Input(Map::new().into())).unwrap_err());
         for answer in answers {
             let sent = answer.into_json();

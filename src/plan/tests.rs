@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Finish, Plan};
+use super::Plan;
 use crate::capability::ToolResult;
 use crate::review::Arm;
 use crate::review::testing::{review, subject};
@@ -16,13 +16,10 @@ fn result(result: Value) -> ToolResult {
     ToolResult::try_from(result).unwrap()
 }
 
-fn outcome(plan: &Plan, structured: Value) -> Finish {
+fn outcome(plan: &Plan, structured: Value) -> String {
     plan.evaluate(&result(json!({"structuredContent": structured})))
-        .finish
-}
-
-fn named(outcome: &str) -> Finish {
-    Finish::Outcome(outcome.to_owned())
+        .answer
+        .outcome
 }
 
 #[test]
@@ -36,16 +33,16 @@ fn rules_run_in_order_until_one_names_an_outcome() {
     );
     assert_eq!(
         outcome(&plan, json!({"ok": false, "more": true})),
-        named("failure")
+        "failure"
     );
-    assert_eq!(outcome(&plan, json!({"more": true})), named("unsure"));
+    assert_eq!(outcome(&plan, json!({"more": true})), "unsure");
     assert_eq!(
         outcome(&plan, json!({"ok": true, "more": true})),
-        named("has_more")
+        "has_more"
     );
     let last = plan.evaluate(&result(json!({"structuredContent": {"ok": true}})));
-    assert_eq!(last.finish, named("done"));
-    assert_eq!(last.trace.arms, [Arm::Case(0), Arm::Absent]);
+    assert_eq!(last.answer.outcome, "done");
+    assert_eq!(last.trace.arms, [Some(Arm::Case(0)), Some(Arm::Absent)]);
 }
 
 #[test]
@@ -58,7 +55,7 @@ fn an_absent_field_is_filled_in_only_with_what_fits_it() {
     });
     let evaluation = plan(fields, json!({})).evaluate(&result(json!({"structuredContent": {}})));
     assert_eq!(
-        Value::from(evaluation.gathered.output),
+        Value::from(evaluation.answer.output),
         json!({"count": 3, "note": null})
     );
 }
@@ -70,20 +67,15 @@ fn an_error_skips_the_rules_and_can_fail_with_a_field() {
         json!({"why": {"type": "string"}}),
         json!({"rules": rules, "on_error": {"fail_with": "output.why"}}),
     );
-    let finish = |structured| {
+    let message = |structured| {
         plan.evaluate(&result(
             json!({"structuredContent": structured, "isError": true}),
         ))
-        .finish
+        .answer
+        .message
     };
-    assert_eq!(
-        finish(json!({"why": "locked"})),
-        Finish::Failure("locked".into())
-    );
-    assert_eq!(
-        finish(json!({})),
-        Finish::Failure(super::FALLBACK_MESSAGE.into())
-    );
+    assert_eq!(message(json!({"why": "locked"})), Some("locked".into()));
+    assert_eq!(message(json!({})), Some(super::FALLBACK_MESSAGE.into()));
 }
 
 #[test]

@@ -92,6 +92,9 @@ pub struct Review {
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reopened: Vec<Drift>,
+    /// Fields that were taught a rule while their hint was open. Only unfinished work has any.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unanswered: BTreeSet<FieldPath>,
     /// The edition of the hints whose questions it must answer. Later ones are only offered.
     #[serde(default, skip_serializing_if = "Edition::is_default")]
     pub hints: Edition,
@@ -188,6 +191,7 @@ impl Review {
             seen: Seen::new(),
             samples: Vec::new(),
             reopened: Vec::new(),
+            unanswered: BTreeSet::new(),
             hints: Edition::LATEST,
             tool_description: None,
             tool_annotations: None,

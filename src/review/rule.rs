@@ -123,6 +123,16 @@ impl Rule {
         self.outcome(self.arm_for(Some(value)))
     }
 
+    /// This rule, and then `later` for the values that it has nothing to say about.
+    pub fn followed_by(mut self, later: Self) -> Self {
+        let is_new = |case: &Case| self.cases.iter().all(|own| own.test != case.test);
+        let new: Vec<Case> = later.cases.into_iter().filter(is_new).collect();
+        self.cases.extend(new);
+        self.if_absent = self.if_absent.or(later.if_absent);
+        self.otherwise = self.otherwise.or(later.otherwise);
+        self
+    }
+
     /// Exchanges the outcomes of true and false. False if the rule is not on a flag.
     pub fn swap(&mut self) -> bool {
         let is_on_a_flag = !self.cases.is_empty()

@@ -1,5 +1,6 @@
 //! A small tool and its review, for unit tests.
 
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use super::Review;
@@ -60,4 +61,14 @@ pub fn source(text: &str) -> FieldPath {
 /// The output field spelled `a.b`.
 pub fn path(text: &str) -> FieldPath {
     FieldPath::parse(text).unwrap()
+}
+
+/// Runs a property on the same cases every time.
+pub fn seeded_runner(cases: u32) -> TestRunner {
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Config::default()
+    })
 }

@@ -14,7 +14,7 @@ use crate::review::Review;
 use crate::text::{clip, one_line, visible};
 
 pub use generate::generated_samples;
-pub use view::{Proposals, view, view_among, view_as_if_parsed};
+pub use view::{Proposals, view, view_among};
 
 const LONGEST_NAME: usize = 80;
 

@@ -52,25 +52,6 @@ pub fn view_among(
     subject
 }
 
-/// As [`view_among`], but with the proposed format taken where that question is open.
-pub fn view_as_if_parsed(
-    review: &Review,
-    declared: &Subject,
-    supplied: &[&ToolResult],
-    others: &[&ToolResult],
-) -> Subject {
-    let subject = view_among(review, declared, supplied, others);
-    let is_open = review.parse.is_none() && !review.declines_parse() && !subject.is_parse_needless;
-    let Some(learned) = subject.proposed_parse.as_ref().filter(|_| is_open) else {
-        return subject;
-    };
-    let parsing = Review {
-        parse: Some(learned.proposal.clone()),
-        ..review.clone()
-    };
-    view_among(&parsing, declared, supplied, others)
-}
-
 fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen {
     let mut seen = review.seen.clone();
     // On wf, a tool without a schema has only its content blocks.
@@ -133,8 +114,7 @@ fn is_refuted(
     good: &[&Reading],
 ) -> bool {
     let source = &candidate.source;
-    if candidate.basis != Basis::Samples || !Judge::new(&review, subject).has_open_proposal(source)
-    {
+    if candidate.basis != Basis::Samples || !Judge::new(&review, subject).has_open_hint(source) {
         return false;
     }
     let condemns = |reading: &&Reading| {

@@ -33,14 +33,14 @@ pub fn from_result(
 /// A failure must show no secret. The plan cuts texts short, and half a secret would not be
 /// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
 fn answer_to(result: &mut ToolResult, plan: &Plan, secrets: &Secrets) -> Answer {
-    let answer = plan.answer(plan.evaluate(result), result);
+    let answer = plan.evaluate(result).answer;
     if !answer.is_error || !secrets.hide_in_result(result) {
         return answer;
     }
     Answer {
         outcome: answer.outcome,
         is_error: true,
-        ..plan.answer(plan.evaluate(result), result)
+        ..plan.evaluate(result).answer
     }
 }
 

@@ -1,8 +1,8 @@
 //! The words that could tell one of a tool's errors from its others.
 
 use super::Preference;
-use super::example::ReadSample;
 use super::phrases::{EchoedWords, Phrase, phrases_in};
+use super::sample::ReadSample;
 use crate::matching::Test;
 use crate::text::snake_case;
 
@@ -57,7 +57,7 @@ pub fn tests_for_error(error: &ReadSample, others: &[String]) -> Vec<RatedTest> 
 pub fn preference_for_all_errors(outcome: &str) -> Preference {
     let name = snake_case(outcome);
     if GENERAL_ENDINGS.contains(&name.rsplit('_').next().unwrap_or_default()) {
-        Preference::Proposed
+        Preference::Hinted
     } else {
         Preference::Shape
     }
@@ -72,9 +72,9 @@ fn preference_of(phrase: Phrase) -> Preference {
     let text = phrase.text;
     let is_a_code = text.len() >= SHORTEST_CODE && text.chars().all(|c| c.is_ascii_uppercase());
     match phrase.words().count() {
-        1 if is_a_code => Preference::Telling,
+        1 if is_a_code => Preference::Clear,
         1 => Preference::Particular,
-        _ if phrase.is_notice() => Preference::Telling,
+        _ if phrase.is_notice() => Preference::Clear,
         _ => Preference::Phrase,
     }
 }

@@ -1,24 +1,25 @@
 //! From "this sample should end in that outcome" to the simplest rules that make it so.
 //!
-//! A lesson is a small change to the review that gives the sample its outcome, and leaves every
-//! other named sample as it was.
+//! An offer is a small change to the review that gives the sample its outcome, and leaves every
+//! other named sample as it was. Each is tried by running the changed wrapper.
 
-mod adjust;
+mod change;
 mod errors;
-mod example;
+mod field_tests;
 mod phrases;
+mod sample;
 mod search;
-mod signs;
 #[cfg(test)]
 mod tests;
 
 use crate::hints::{Subject, is_good_news, names_a_failure};
 use crate::review::Review;
 use crate::samples::Sample;
-use crate::schema::FieldPath;
-use adjust::{Adjustment, Described};
-use example::ReadSample;
-use search::LessonSearch;
+use crate::wf::Cause;
+use crate::wrapper::Wrapper;
+use change::{Described, RuleChange};
+use sample::ReadSample;
+use search::OfferSearch;
 
 /// A sample, with the outcome that the person has said it must have.
 #[derive(Clone, Copy)]
@@ -29,42 +30,35 @@ pub struct NamedSample<'a> {
 
 /// One way to give a sample its outcome.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Lesson {
-    /// The review once the lesson is taken.
+pub struct RuleOffer {
+    /// The review once the offer is taken.
     pub review: Review,
     pub outcome: String,
     /// The names of the other samples that then end differently. None of them was named otherwise.
     pub moved: Vec<String>,
-    /// It needs a rule on a field whose proposal is still open, and confirms that too.
-    pub confirms_a_proposal: bool,
-    /// It makes the first rule on the parsed data as a whole, in which text that does not parse fails.
-    pub fails_unparsed_text: bool,
-    adjustment: Adjustment,
+    /// Why the review moves from wf to `serve`, if it does: a clause about wf.
+    pub moves_to_serve: Option<String>,
+    change: RuleChange,
 }
 
-impl Lesson {
+impl RuleOffer {
     /// `text contains "nothing to do" → idle`.
     pub fn summary(&self) -> String {
         let described = Described {
-            adjustment: &self.adjustment,
+            change: &self.change,
             outcome: &self.outcome,
         };
         described.to_string()
     }
-
-    /// The field whose rule it changes.
-    pub fn source(&self) -> Option<&FieldPath> {
-        self.adjustment.source()
-    }
 }
 
-/// How likely an adjustment is to be what the person means, the likeliest first.
+/// How likely a change is to be what the person means, the likeliest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Preference {
-    /// A proposal says the same already.
-    Proposed,
-    /// An empty answer, a notice that there is nothing, or the opening of a failure.
-    Telling,
+    /// A hint says the same already.
+    Hinted,
+    /// An empty result, a notice that there is nothing, or the opening of a failure.
+    Clear,
     /// Only a name changes.
     NoNewTest,
     /// A flag, or a value of one word.
@@ -78,53 +72,42 @@ enum Preference {
     Particular,
 }
 
-impl Review {
-    /// The ways to make `sample` end in `outcome`, the simplest first.
-    ///
-    /// If `subject` has parsed fields and the review parses nothing yet, a lesson that needs them
-    /// confirms the proposed format.
-    pub fn lessons(
-        &self,
-        subject: &Subject,
-        sample: &Sample,
-        outcome: &str,
-        others: &[NamedSample],
-    ) -> Vec<Lesson> {
-        let proposed = subject.proposed_parse.as_ref();
-        let assumed = proposed.filter(|_| subject.parsed.is_some());
-        let assumed = assumed.map(|learned| learned.proposal.clone());
-        let parse = self.parse.clone().or(assumed);
-        let read = |known| ReadSample::new(known, subject, parse.as_ref());
-        let named = Some(outcome);
-        let target = read(NamedSample { sample, named });
-        let search = LessonSearch {
-            review: self,
-            subject,
-            parse: parse.as_ref(),
-            outcome,
-            decided_by: target.decided_by(self, subject),
-            is_failure: self.would_count_as_failure(subject, outcome, &target),
-            target,
-            others: others.iter().copied().map(read).collect(),
-        };
-        search.best_lessons()
-    }
+/// The ways to make `sample` end in `outcome`, the simplest first.
+pub fn rule_offers(
+    review: &Review,
+    subject: &Subject,
+    sample: &Sample,
+    outcome: &str,
+    others: &[NamedSample],
+) -> Vec<RuleOffer> {
+    let wrapper = Wrapper::new(review, subject);
+    let given = wrapper.made_up_input();
+    let failure = wrapper.run(&given, &sample.result).result.err();
+    let read = |known| ReadSample::new(known, &wrapper, &given);
+    let named = Some(outcome);
+    let target = read(NamedSample { sample, named });
+    let search = OfferSearch {
+        review,
+        subject,
+        given: &given,
+        outcome,
+        is_failed_by_wf: failure.is_some_and(|failure| failure.cause == Cause::WfLimit),
+        is_failure: would_count_as_failure(review, subject, outcome, &target),
+        target,
+        others: others.iter().copied().map(read).collect(),
+    };
+    search.best_offers()
+}
 
-    /// An outcome that the review has already stays what it is. A new one is a failure if its name
-    /// says so, or if the sample does and the name does not deny it.
-    fn would_count_as_failure(
-        &self,
-        subject: &Subject,
-        outcome: &str,
-        example: &ReadSample,
-    ) -> bool {
-        let mut ruled = self.rules.iter().flat_map(|rule| {
-            let arms = rule.arms();
-            arms.filter_map(|arm| rule.outcome(arm))
-        });
-        let is_new = outcome != self.default_outcome(&subject.capability)
-            && !ruled.any(|known| known == outcome);
-        let reads_so = names_a_failure(outcome) || example.looks_failed && !is_good_news(outcome);
-        self.is_failure(outcome) || is_new && reads_so
-    }
+/// An outcome that the review has already stays what it is. A new one is a failure if its name
+/// says so, or if the sample does and the name does not deny it.
+fn would_count_as_failure(
+    review: &Review,
+    subject: &Subject,
+    outcome: &str,
+    sample: &ReadSample,
+) -> bool {
+    let is_new = !review.named_outcomes(subject).contains(outcome);
+    let reads_so = names_a_failure(outcome) || sample.looks_failed && !is_good_news(outcome);
+    review.is_failure(outcome) || is_new && reads_so
 }

@@ -13,8 +13,8 @@ const LINES_READ: usize = 60;
 const TOKENS_READ: usize = 60;
 /// More words than this are likely to take in some that vary.
 const MOST_WORDS: usize = 5;
-/// The longest sign, such as `[SKIPPED]`, that a text is taken to open with.
-const LONGEST_SIGN: usize = 12;
+/// The longest marker, such as `[SKIPPED]`, that a text is taken to open with.
+const LONGEST_MARKER: usize = 12;
 
 const CLAUSE_ENDS: [char; 9] = ['.', ',', ':', ';', '!', '?', '。', '，', '：'];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -48,7 +48,7 @@ const NAMING_WORDS: &[&str] = &[
     "user",
 ];
 
-/// The words of a call's arguments, which an answer often repeats.
+/// The words of a call's arguments, which a result often repeats.
 #[derive(Default)]
 pub struct EchoedWords(HashSet<String>);
 
@@ -114,7 +114,7 @@ impl<'t> Phrase<'t> {
 /// Runs of plain words, in the text's order. Numbers, paths, echoes and whatever stands in quotes
 /// or brackets are left out.
 pub fn phrases_in<'t>(text: &'t str, echoed: &EchoedWords) -> Vec<Phrase<'t>> {
-    let mut phrases = Vec::from_iter(opening_sign(text));
+    let mut phrases = Vec::from_iter(opening_marker(text));
     for (number, line) in text.lines().take(LINES_READ).enumerate() {
         for run in runs_of_words(line, echoed) {
             if let Some(span) = general_part(line, &run) {
@@ -129,13 +129,13 @@ pub fn phrases_in<'t>(text: &'t str, echoed: &EchoedWords) -> Vec<Phrase<'t>> {
 }
 
 /// An emoji or a label in brackets at the very start.
-fn opening_sign(text: &str) -> Option<Phrase<'_>> {
-    let (sign, _) = text.split_once(' ')?;
-    let is_sign = sign.starts_with(|c: char| !c.is_alphanumeric())
-        && sign.chars().count() <= LONGEST_SIGN
-        && !sign.contains(|c: char| c.is_numeric() || c.is_whitespace() || QUOTES.contains(&c));
-    is_sign.then_some(Phrase {
-        text: sign,
+fn opening_marker(text: &str) -> Option<Phrase<'_>> {
+    let (marker, _) = text.split_once(' ')?;
+    let is_marker = marker.starts_with(|c: char| !c.is_alphanumeric())
+        && marker.chars().count() <= LONGEST_MARKER
+        && !marker.contains(|c: char| c.is_numeric() || c.is_whitespace() || QUOTES.contains(&c));
+    is_marker.then_some(Phrase {
+        text: marker,
         opens_the_text: true,
     })
 }

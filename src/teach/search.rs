@@ -1,92 +1,95 @@
-//! Lists the adjustments that might give a sample its outcome, and tries each on a copy of the review.
+//! Lists the changes that might give a sample its outcome, and tries each on a copy of the review.
 
 use std::mem::discriminant;
 
-use super::adjust::Adjustment;
+use super::change::{RuleChange, confirm_for, rename, route_error, route_test, trace_of};
 use super::errors::{preference_for_all_errors, tests_for_error};
-use super::example::{DecidedBy, ReadSample};
-use super::signs::{RatedSign, SignFinder};
-use super::{Lesson, Preference};
-use crate::capability::{ERROR, Parse};
+use super::field_tests::{RatedFieldTest, TestFinder};
+use super::sample::ReadSample;
+use super::{Preference, RuleOffer};
+use crate::capability::ERROR;
 use crate::edit::Editor;
 use crate::hints::Subject;
 use crate::judge::Judge;
-use crate::review::{FAILURE, Review, Rule};
+use crate::plan::{DecidedBy, Given};
+use crate::review::{Review, Rule, RunsOn};
 use crate::schema::Start;
+use crate::wrapper::{Wrapper, can_be_served, reason_to_serve};
 
 /// Beyond this many, only the first of each further kind is offered.
-const MOST_LESSONS: usize = 4;
-/// Of one kind of adjustment, so that the inverse and the default have room.
+const MOST_OFFERS: usize = 4;
+/// Of one kind of change, so that the inverse and the default have room.
 const MOST_OF_A_KIND: usize = 3;
 
-struct RatedAdjustment {
-    adjustment: Adjustment,
+struct RatedChange {
+    change: RuleChange,
     preference: Preference,
     marks_the_briefest: bool,
 }
 
-impl RatedAdjustment {
-    fn new(adjustment: Adjustment, preference: Preference) -> Self {
+impl RatedChange {
+    fn new(change: RuleChange, preference: Preference) -> Self {
         Self {
-            adjustment,
+            change,
             preference,
             marks_the_briefest: false,
         }
     }
 }
 
-pub struct LessonSearch<'a> {
+pub struct OfferSearch<'a> {
     pub review: &'a Review,
     pub subject: &'a Subject,
-    pub parse: Option<&'a Parse>,
+    pub given: &'a Given,
+    /// wf fails the target under any wrapper, so only a move to `serve` gives it an outcome.
+    pub is_failed_by_wf: bool,
     pub outcome: &'a str,
     pub is_failure: bool,
     pub target: ReadSample<'a>,
-    /// What ends the target now.
-    pub decided_by: DecidedBy,
     pub others: Vec<ReadSample<'a>>,
 }
 
-impl<'a> LessonSearch<'a> {
-    pub fn best_lessons(&self) -> Vec<Lesson> {
-        let mut adjustments = self.adjustments();
-        adjustments.sort_by_key(|rated| (rated.preference, !rated.marks_the_briefest));
-        let mut lessons: Vec<Lesson> = Vec::new();
-        for RatedAdjustment { adjustment, .. } in adjustments {
+impl<'a> OfferSearch<'a> {
+    pub fn best_offers(&self) -> Vec<RuleOffer> {
+        let mut changes = self.changes();
+        changes.sort_by_key(|rated| (rated.preference, !rated.marks_the_briefest));
+        let mut offers: Vec<RuleOffer> = Vec::new();
+        for RatedChange { change, .. } in changes {
             let is_its_kind =
-                |lesson: &&Lesson| discriminant(&lesson.adjustment) == discriminant(&adjustment);
-            let of_its_kind = lessons.iter().filter(is_its_kind).count();
-            let is_full = lessons.len() >= MOST_LESSONS || of_its_kind >= MOST_OF_A_KIND;
+                |offer: &&RuleOffer| discriminant(&offer.change) == discriminant(&change);
+            let of_its_kind = offers.iter().filter(is_its_kind).count();
+            let is_full = offers.len() >= MOST_OFFERS || of_its_kind >= MOST_OF_A_KIND;
             if is_full && of_its_kind > 0 {
                 continue;
             }
-            if let Some(lesson) = self.lesson(adjustment)
-                && lessons.iter().all(|known| known.review != lesson.review)
+            if let Some(offer) = self.offer(change)
+                && offers.iter().all(|known| known.review != offer.review)
             {
-                lessons.push(lesson);
+                offers.push(offer);
             }
         }
-        lessons
+        offers
     }
 
-    fn adjustments(&self) -> Vec<RatedAdjustment> {
-        let renaming = match self.decided_by {
+    fn changes(&self) -> Vec<RatedChange> {
+        let renaming = match self.target.decided_by {
             DecidedBy::PassedThrough => return Vec::new(),
-            DecidedBy::OnError | DecidedBy::ErrorCase(_) => return self.error_adjustments(),
-            DecidedBy::Default => Adjustment::Default,
+            DecidedBy::OnError | DecidedBy::ErrorCase(_) => return self.error_changes(),
+            DecidedBy::Unexpected(_) => None,
+            DecidedBy::Default => Some(RuleChange::Default),
             DecidedBy::Arm { rule, arm } => {
                 let rule = &self.review.rules[rule];
-                Adjustment::Arm {
+                Some(RuleChange::Arm {
                     source: rule.source.clone(),
                     label: rule.label(arm),
-                }
+                })
             }
         };
-        let mut all = self.proposals();
-        all.push(RatedAdjustment::new(renaming, self.renaming_preference()));
-        for rated in self.signs_of(&self.target, self.outcome) {
-            all.push(RatedAdjustment {
-                adjustment: Adjustment::Sign(rated.sign),
+        let mut all = self.hints();
+        all.extend(renaming.map(|renaming| RatedChange::new(renaming, self.renaming_preference())));
+        for rated in self.tests_of(&self.target, self.outcome) {
+            all.push(RatedChange {
+                change: RuleChange::NewTest(rated.test),
                 preference: rated.preference,
                 marks_the_briefest: rated.marks_the_briefest,
             });
@@ -95,23 +98,23 @@ impl<'a> LessonSearch<'a> {
         all
     }
 
-    fn error_adjustments(&self) -> Vec<RatedAdjustment> {
-        let mut all = vec![match self.decided_by {
+    fn error_changes(&self) -> Vec<RatedChange> {
+        let mut all = vec![match self.target.decided_by {
             DecidedBy::ErrorCase(position) => {
                 let same_test = self.review.error_cases[position].test.clone();
-                RatedAdjustment::new(Adjustment::ErrorWords(same_test), Preference::Proposed)
+                RatedChange::new(RuleChange::ErrorWords(same_test), Preference::Hinted)
             }
             _ => {
                 let has_cases = !self.review.error_cases.is_empty();
                 let preference = preference_for_all_errors(self.outcome);
-                RatedAdjustment::new(Adjustment::OnError { has_cases }, preference)
+                RatedChange::new(RuleChange::OnError { has_cases }, preference)
             }
         }];
         // Only `serve` can read an error's words, and it serves only MCP tools.
         if self.subject.capability.kind.may_be_mcp() {
             for rated in tests_for_error(&self.target, &self.words_of_other_errors()) {
-                let adjustment = Adjustment::ErrorWords(rated.test);
-                all.push(RatedAdjustment::new(adjustment, rated.preference));
+                let change = RuleChange::ErrorWords(rated.test);
+                all.push(RatedChange::new(change, rated.preference));
             }
         }
         all
@@ -131,7 +134,7 @@ impl<'a> LessonSearch<'a> {
 
     /// One sample is seldom meant to turn all failures into successes, or the reverse.
     fn renaming_preference(&self) -> Preference {
-        let now = self.target.outcome(self.review, self.subject);
+        let now = self.target.outcome.as_deref();
         if now.is_some_and(|now| self.review.is_failure(now)) == self.is_failure {
             Preference::NoNewTest
         } else {
@@ -139,8 +142,8 @@ impl<'a> LessonSearch<'a> {
         }
     }
 
-    /// The open proposals that end the target. One that would call it a failure is only for a failure.
-    fn proposals(&self) -> Vec<RatedAdjustment> {
+    /// The open hints that end the target. One that would call it a failure is only for a failure.
+    fn hints(&self) -> Vec<RatedChange> {
         let mut found = Vec::new();
         for candidate in &self.subject.candidates {
             let rule = Rule::proposed(self.subject, candidate);
@@ -149,139 +152,129 @@ impl<'a> LessonSearch<'a> {
             };
             let fails = self.review.is_failure(proposed);
             if fails != self.is_failure
-                || !Judge::new(&self.review, self.subject).has_open_proposal(&rule.source)
+                || !Judge::new(&self.review, self.subject).has_open_hint(&rule.source)
             {
                 continue;
             }
             let preference = if fails || proposed == self.outcome {
-                Preference::Proposed
+                Preference::Hinted
             } else {
                 Preference::Label
             };
-            let adjustment = Adjustment::Proposal(rule.source);
-            found.push(RatedAdjustment::new(adjustment, preference));
+            let change = RuleChange::Hint(rule.source);
+            found.push(RatedChange::new(change, preference));
         }
         // The wording holds for fewer results than "does not parse", so it goes first.
-        found.sort_by_key(|rated| {
-            let source = rated.adjustment.source();
-            !source.is_some_and(|source| source.is_whole(Start::Text))
-        });
+        let on_text = RuleChange::Hint(Start::Text.whole());
+        found.sort_by_key(|rated| rated.change != on_text);
         found
     }
 
-    fn signs_of(&self, marked: &ReadSample<'a>, outcome: &str) -> Vec<RatedSign> {
+    fn tests_of(&self, marked: &ReadSample<'a>, outcome: &str) -> Vec<RatedFieldTest> {
         let is_a_contrast = |other: &&ReadSample| {
-            let decided_by = other.decided_by(self.review, self.subject);
             other.named != Some(outcome)
-                && matches!(decided_by, DecidedBy::Arm { .. } | DecidedBy::Default)
+                && matches!(
+                    other.decided_by,
+                    DecidedBy::Arm { .. } | DecidedBy::Default | DecidedBy::Unexpected(_)
+                )
         };
         let all = self.others.iter().chain([&self.target]);
         let others = all.filter(is_a_contrast).collect();
-        SignFinder::new(self.subject, marked, outcome, others).find()
+        TestFinder::new(self.subject, marked, outcome, others).find()
     }
 
     /// A named sample that ends where the target does, as it should.
     fn companion(&self) -> Option<&ReadSample<'a>> {
         self.others.iter().find(|other| {
             other.named.is_some()
-                && other.named == other.outcome(self.review, self.subject)
-                && other.decided_by(self.review, self.subject) == self.decided_by
+                && other.named == other.outcome.as_deref()
+                && other.decided_by == self.target.decided_by
         })
     }
 
-    fn inverses(&self) -> Vec<RatedAdjustment> {
+    fn inverses(&self) -> Vec<RatedChange> {
         let Some(companion) = self.companion() else {
             return Vec::new();
         };
         let kept = companion.named.unwrap_or_default();
         let at_best = match self.renaming_preference() {
-            Preference::NoNewTest => Preference::Telling,
+            Preference::NoNewTest => Preference::Clear,
             _ => Preference::Shape,
         };
-        let inverse = |rated: RatedSign| RatedAdjustment {
-            adjustment: Adjustment::Inverse {
-                sign: rated.sign,
+        let inverse = |rated: RatedFieldTest| RatedChange {
+            change: RuleChange::Inverse {
+                test: rated.test,
                 kept: kept.to_owned(),
             },
             preference: rated.preference.max(at_best),
             marks_the_briefest: rated.marks_the_briefest,
         };
-        let signs = self.signs_of(companion, kept);
-        signs.into_iter().map(inverse).collect()
+        let tests = self.tests_of(companion, kept);
+        tests.into_iter().map(inverse).collect()
     }
 
-    /// None if the adjustment misses the target, or moves a named sample away from its outcome.
-    fn lesson(&self, adjustment: Adjustment) -> Option<Lesson> {
-        let mut review = self.adjusted(&adjustment)?;
-        if self.target.outcome(&review, self.subject) != Some(self.outcome) {
+    /// None if the changed wrapper misses the target, or moves a named sample away from its outcome.
+    fn offer(&self, change: RuleChange) -> Option<RuleOffer> {
+        let mut review = self.changed(&change)?;
+        let moves_to_serve = self.move_to_serve_if_needed(&mut review);
+        let wrapper = Wrapper::new(&review, self.subject);
+        let run = |read: &ReadSample| wrapper.run(self.given, &read.sample.result);
+        if run(&self.target).outcome() != Some(self.outcome) {
             return None;
         }
         let mut moved = Vec::new();
         for other in &self.others {
-            let after = other.outcome(&review, self.subject);
-            if after == other.outcome(self.review, self.subject) {
+            let after = run(other);
+            if after.outcome() == other.outcome.as_deref() {
                 continue;
             }
-            if other.named.is_some() && other.named != after {
+            if other.named.is_some() && other.named != after.outcome() {
                 return None;
             }
             moved.push(other.sample.name.clone());
         }
-        let is_open = |source| Judge::new(&self.review, self.subject).has_open_proposal(source);
-        Some(Lesson {
-            fails_unparsed_text: self.fail_unparsed_text(&mut review),
+        Some(RuleOffer {
             review,
             outcome: self.outcome.to_owned(),
             moved,
-            confirms_a_proposal: adjustment.source().is_some_and(is_open),
-            adjustment,
+            moves_to_serve,
+            change,
         })
     }
 
-    /// A rule on the parsed data answers the question about it, so text that does not parse would
-    /// never be asked about, and would end as good data does. Says whether it made that a failure,
-    /// which it does unless a sample shows otherwise.
-    fn fail_unparsed_text(&self, review: &mut Review) -> bool {
-        let is_on_parsed = |rule: &Rule| rule.source.is_whole(Start::Parsed);
-        let Some(position) = review.rules.iter().position(is_on_parsed) else {
-            return false;
+    fn move_to_serve_if_needed(&self, review: &mut Review) -> Option<String> {
+        let reason = match reason_to_serve(review, self.subject) {
+            Some(reason) => reason.because(),
+            None if self.is_failed_by_wf && can_be_served(self.subject) => {
+                "it fails this result under any wrapper".to_owned()
+            }
+            None => return None,
         };
-        if self.review.rules.iter().any(is_on_parsed) || review.rules[position].if_absent.is_some()
-        {
-            return false;
-        }
-        let mut strict = review.clone();
-        strict.rules[position].if_absent = Some(FAILURE.to_owned());
-        let mut all = self.others.iter().chain([&self.target]);
-        let moves_none = all
-            .all(|read| read.outcome(&strict, self.subject) == read.outcome(review, self.subject));
-        if moves_none {
-            *review = strict;
-        }
-        moves_none
+        review.runs_on = RunsOn::Serve;
+        Some(reason)
     }
 
-    fn adjusted(&self, adjustment: &Adjustment) -> Option<Review> {
-        let (subject, outcome) = (self.subject, self.outcome);
+    fn changed(&self, change: &RuleChange) -> Option<Review> {
+        let (target, outcome) = (&self.target, self.outcome);
         let mut review = self.review.clone();
-        let mut editor = Editor::new(&mut review, subject);
-        match adjustment {
-            Adjustment::ErrorWords(test) => editor.route_error(test, self.decided_by, outcome),
-            Adjustment::OnError { .. } | Adjustment::Default | Adjustment::Arm { .. } => {
-                editor.rename_arm(self.decided_by, outcome)
+        let mut editor = Editor::new(&mut review, self.subject);
+        match change {
+            RuleChange::ErrorWords(test) => {
+                route_error(&mut editor, test, &target.decided_by, outcome)
             }
-            Adjustment::Proposal(source) => editor.confirm_for(source, &self.target, outcome)?,
-            Adjustment::Sign(sign) => editor.route_sign(sign, &self.target, outcome)?,
-            Adjustment::Inverse { sign, kept } => {
-                editor.route_sign(sign, self.companion()?, kept)?;
-                editor.rename_arm(self.target.decided_by(editor.review, subject), outcome);
+            RuleChange::OnError { .. } | RuleChange::Default | RuleChange::Arm { .. } => {
+                rename(&mut editor, &target.decided_by, outcome);
+            }
+            RuleChange::Hint(source) => confirm_for(&mut editor, source, target, outcome)?,
+            RuleChange::NewTest(test) => route_test(&mut editor, test, target, outcome)?,
+            RuleChange::Inverse { test, kept } => {
+                route_test(&mut editor, test, self.companion()?, kept)?;
+                let decided_by = trace_of(&editor, target).decided_by;
+                rename(&mut editor, &decided_by, outcome);
             }
         }
-        if review.parse.is_none() && review.reads_parsed() {
-            Editor::new(&mut review, subject).set_parse(self.parse.cloned());
-        }
-        if self.is_failure && !review.is_failure(outcome) {
-            Editor::new(&mut review, subject).set_failure(outcome, true);
+        if self.is_failure && !editor.review.is_failure(outcome) {
+            editor.set_failure(outcome, true);
         }
         Some(review)
     }

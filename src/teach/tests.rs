@@ -1,21 +1,23 @@
+use std::cell::Cell;
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
 use crate::capability::ToolResult;
 use crate::edit::{Decision, Editor};
-use crate::plan::{Finish, Plan};
-use crate::review::testing::{object, subject, subject_of};
-use crate::samples::{SampleKind, view, view_as_if_parsed};
+use crate::judge::Judge;
+use crate::review::RunsOn;
+use crate::review::testing::{object, seeded_runner, subject, subject_of};
+use crate::samples::{SampleKind, view};
+use crate::schema::{FieldPath, Start};
 
 const TIDY: &str = "Studio status:\nOn branch glaze\nnothing to fire, all shelves tidy";
 const BUSY: &str = "Studio status:\nOn branch main\nPots not glazed for firing:\n\tvase\n\n\
                     no pots added to the kiln (use \"load\")";
 
-/// A person who names samples, and takes the first lesson each time.
+/// A person who names samples, and takes the first offer each time.
 struct Teacher {
     declared: Subject,
     review: Review,
@@ -49,37 +51,52 @@ impl Teacher {
         Self::new(subject(object(fields)), results.iter().map(structured))
     }
 
-    fn lessons(&self, place: usize, outcome: &str) -> Vec<Lesson> {
-        let results: Vec<&ToolResult> = self.samples.iter().map(|sample| &*sample.result).collect();
-        let subject = view_as_if_parsed(&self.review, &self.declared, &results, &[]);
+    fn offers(&self, place: usize, outcome: &str) -> Vec<RuleOffer> {
         let named = self.samples.iter().zip(self.names.iter().copied());
         let mut others: Vec<_> = named
             .map(|(sample, named)| NamedSample { sample, named })
             .collect();
         let sample = others.remove(place).sample;
-        self.review.lessons(&subject, sample, outcome, &others)
+        rule_offers(&self.review, &self.subject(), sample, outcome, &others)
     }
 
-    /// Checks every lesson on offer against the plan, and gives the summary of the one taken.
+    fn subject(&self) -> Subject {
+        view(&self.review, &self.declared, &self.samples)
+    }
+
+    fn decide(&mut self, decision: &Decision) {
+        let subject = self.subject();
+        Editor::new(&mut self.review, &subject).decide(decision);
+    }
+
+    /// Says yes to parsing, and keeps the data.
+    fn parsing(mut self) -> Self {
+        self.review.runs_on = RunsOn::Serve;
+        if let Some(hint) = self.subject().proposed_parse {
+            self.decide(&Decision::Parse(hint.proposal));
+            self.decide(&Decision::keep(&self.subject(), Start::Parsed.whole()));
+        }
+        self
+    }
+
+    /// Checks every offer on offer against the plan, and gives the summary of the one taken.
     fn name(&mut self, place: usize, outcome: &'static str) -> String {
-        let lessons = self.lessons(place, outcome);
+        let offers = self.offers(place, outcome);
         self.names[place] = Some(outcome);
-        for lesson in lessons.iter().rev() {
-            self.review = lesson.review.clone();
+        for offer in offers.iter().rev() {
+            self.review = offer.review.clone();
             for (sample, named) in self.samples.iter().zip(&self.names) {
                 let ending = self.outcome_of(&sample.result);
-                assert!(named.is_none_or(|named| named == ending), "{lesson:?}");
+                assert!(named.is_none_or(|named| named == ending), "{offer:?}");
             }
         }
-        lessons[0].summary()
+        offers[0].summary()
     }
 
     fn outcome_of(&self, result: &ToolResult) -> String {
-        let subject = view(&self.review, &self.declared, &self.samples);
-        match Plan::new(&self.review, &subject).evaluate(result).finish {
-            Finish::Outcome(outcome) => outcome,
-            Finish::Failure(message) => panic!("{message}"),
-        }
+        let wrapper = Wrapper::new(&self.review, &self.subject());
+        let run = wrapper.run(&wrapper.made_up_input(), result);
+        run.outcome().unwrap_or("the run fails").to_owned()
     }
 
     fn outcome_of_text(&self, text: &str) -> String {
@@ -102,28 +119,53 @@ fn rows_no_rows_and_a_failure_come_out_the_same_in_any_order() {
         [2, 0, 1],
         [2, 1, 0],
     ] {
-        let mut teacher = Teacher::of_texts(&["[{'pot': 1}]", "[]", "Kiln error: no such shelf"]);
+        let mut teacher =
+            Teacher::of_texts(&["[{'pot': 1}]", "[]", "Kiln error: no such shelf"]).parsing();
         for place in order {
             teacher.name(place, outcomes[place]);
         }
         assert_eq!(teacher.outcome_of_text("[{'vase': 2}]"), "rows");
         assert_eq!(teacher.outcome_of_text("[ ]"), "no_rows");
-        assert_eq!(teacher.outcome_of_text("Error: too hot"), "failure");
+        assert_ne!(teacher.outcome_of_text("Error: too hot"), "rows");
     }
 }
 
 #[test]
-fn text_that_does_not_parse_is_not_taken_for_data_unless_a_sample_shows_that_it_is_fine() {
-    let mut teacher = Teacher::of_texts(&["[{'pot': 1}]", "[]"]);
-    teacher.name(0, "rows");
-    teacher.name(1, "no_rows");
-    assert_eq!(teacher.outcome_of_text("The kiln is cooling"), "failure");
+fn naming_a_sample_neither_parses_nor_takes_the_guess_about_failures() {
+    let mut teacher = Teacher::of_texts(&["", "Buy milk and eggs"]);
+    teacher.name(0, "empty");
+    assert_eq!(teacher.outcome_of_text("Can't wait for Friday"), "ok");
+    let text = Start::Text.whole();
+    assert!(Judge::new(&teacher.review, &teacher.subject()).has_open_hint(&text));
 
-    let mut teacher = Teacher::of_texts(&["[{'pot': 1}]", "[{'pot': 2}]", "[]", "Only a vase"]);
-    teacher.name(0, "rows");
-    teacher.name(3, "rows");
-    teacher.name(2, "no_rows");
-    assert_eq!(teacher.outcome_of_text("Only a jug"), "rows");
+    let taught = teacher.review.clone();
+    for (decision, expected) in [
+        (Decision::Confirm(text.clone()), "failure"),
+        (Decision::Reject(text.clone()), "ok"),
+    ] {
+        teacher.review = taught.clone();
+        teacher.decide(&decision);
+        assert!(!Judge::new(&teacher.review, &teacher.subject()).has_open_hint(&text));
+        assert_eq!(teacher.outcome_of_text(""), "empty");
+        assert_eq!(teacher.outcome_of_text("Error: too hot"), expected);
+    }
+
+    let mut teacher = Teacher::of_texts(&["[{'pot': 1}]", "[]"]);
+    teacher.name(1, "no_rows");
+    assert_eq!(teacher.review.parse, None);
+}
+
+#[test]
+fn a_sample_with_a_kept_field_of_the_wrong_type_can_only_be_named_a_failure() {
+    let results = [json!({"heat": 20}), json!({"heat": "unknown"})];
+    let mut teacher = Teacher::of_data(json!({"heat": {"type": "integer"}}), &results);
+    teacher.review.runs_on = RunsOn::Serve;
+    assert_eq!(teacher.offers(1, "cold"), []);
+    assert_eq!(
+        teacher.name(1, "sensor_error"),
+        r#"heat is "unknown" → sensor_error"#
+    );
+    assert_eq!(teacher.outcome_of(&teacher.samples[0].result), "ok");
 }
 
 #[test]
@@ -141,15 +183,15 @@ fn a_notice_tells_two_reports_apart_whichever_is_named_first() {
 }
 
 #[test]
-fn the_inverse_is_offered_beside_signs_of_the_sample_itself() {
+fn the_inverse_is_offered_beside_tests_of_the_sample_itself() {
     let mut teacher = Teacher::of_texts(&[TIDY]);
     assert_eq!(teacher.name(0, "tidy"), "the default → tidy");
     teacher.samples.extend(Teacher::of_texts(&[BUSY]).samples);
     teacher.names.push(None);
     let offered: Vec<String> = teacher
-        .lessons(1, "busy")
+        .offers(1, "busy")
         .iter()
-        .map(Lesson::summary)
+        .map(RuleOffer::summary)
         .collect();
     assert_eq!(
         offered[0],
@@ -161,7 +203,7 @@ fn the_inverse_is_offered_beside_signs_of_the_sample_itself() {
 }
 
 #[test]
-fn an_echo_of_the_arguments_is_no_sign() {
+fn an_echo_of_the_arguments_is_no_test() {
     let mut teacher = Teacher::of_texts(&["No pots like blue teapots", "Found a jug and a vase"]);
     let arguments = json!({"query": "blue teapots"}).as_object().cloned();
     teacher.samples[0].arguments = arguments.map(Arc::new);
@@ -296,31 +338,33 @@ fn a_case_of_error_can_be_renamed_or_narrowed() {
 fn nothing_is_offered_for_a_twin_of_a_sample_that_is_named_otherwise() {
     let mut teacher = Teacher::of_texts(&["Lit.", "Lit."]);
     teacher.name(0, "lit");
-    assert_eq!(teacher.lessons(1, "cold"), []);
+    assert_eq!(teacher.offers(1, "cold"), []);
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 150,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    /// `Teacher::name` holds every lesson against the plan.
-    #[test]
-    fn no_lesson_moves_a_named_sample(
-        texts in prop::collection::vec(
-            r#"\[\]|\{"(ok|n|state)": (true|false|0|7|"up")\}|(Error: |No |é✅ |pots |lit|[(\n\t',.3]){0,6}"#,
-            2..5,
-        ),
-        outcomes in prop::collection::vec(prop::sample::select(&["a", "b", "failure"]), 5),
-    ) {
+/// `Teacher::name` runs the wrapper of every offer on every named sample.
+#[test]
+fn each_offer_gives_its_sample_the_named_outcome_and_moves_no_named_sample() {
+    let text = r#"\[\]|\{"(ok|n|state)": (true|false|0|7|"up"|\[1\])\}|(Error: |No |é✅ |pots |lit|[(\n\t',.3]){0,6}"#;
+    let outcomes = prop::collection::vec(prop::sample::select(&["a", "b", "failure"]), 5);
+    let cases = (prop::collection::vec(text, 2..5), outcomes, any::<bool>());
+    let (taught, asked) = (Cell::new(0), Cell::new(0));
+    let check = |(texts, outcomes, parses): (Vec<String>, Vec<&'static str>, bool)| {
         let mut teacher = Teacher::of_texts(&Vec::from_iter(texts.iter().map(String::as_str)));
+        if parses {
+            teacher = teacher.parsing();
+        }
         for (place, outcome) in outcomes.into_iter().enumerate().take(texts.len()) {
-            if !teacher.lessons(place, outcome).is_empty() {
+            asked.set(asked.get() + 1);
+            if !teacher.offers(place, outcome).is_empty() {
                 teacher.name(place, outcome);
+                taught.set(taught.get() + 1);
             }
         }
-    }
+        Ok(())
+    };
+    seeded_runner(150).run(&cases, check).unwrap();
+    assert!(
+        taught.get() * 4 > asked.get() * 3,
+        "{taught:?} of {asked:?}"
+    );
 }

@@ -6,7 +6,7 @@ use crate::judge::{Blocked, Judge, Ready, Runtime};
 use crate::plan::Plan;
 use crate::problem::{Problem, problem};
 use crate::review::{Ending, Review, RunsOn};
-use crate::wf::{Export, unsayable};
+use crate::wf::{Export, Unsayable, unsayable};
 
 /// Answers for the place that a review runs on, without running anything real.
 struct DryRuns;
@@ -34,6 +34,14 @@ impl Runtime for DryRuns {
             .map(|pinned| wrapper.run(&given, &pinned.result).ending())
             .collect()
     }
+}
+
+/// What the review says that wf cannot, if it is meant for wf and could move to `serve`.
+pub fn reason_to_serve(review: &Review, subject: &Subject) -> Option<Unsayable> {
+    if !review.runs_on.is_wf() || !can_be_served(subject) {
+        return None;
+    }
+    unsayable(&Plan::new(review, subject)).filter(Unsayable::is_served)
 }
 
 pub fn can_be_served(subject: &Subject) -> bool {

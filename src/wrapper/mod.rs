@@ -4,12 +4,12 @@
 mod gate;
 mod run;
 
-pub use gate::{can_be_served, export, judge};
+pub use gate::{can_be_served, export, judge, reason_to_serve};
 pub use run::{Run, Section, SectionKind, real_run_sections};
 
 use crate::capability::ToolResult;
 use crate::hints::Subject;
-use crate::plan::{FlowLine, Given, Plan};
+use crate::plan::{Evaluation, FlowLine, Given, Plan};
 use crate::review::{Arm, Possible, Review, Rule, RunsOn};
 use crate::wf::{self, Cause, Lowered, Unsayable};
 
@@ -56,11 +56,11 @@ impl Wrapper {
             Ok(arguments) => arguments,
             Err(refusal) => return Run::from(*refusal),
         };
-        let evaluation = self.plan.evaluate(result);
+        let Evaluation { answer, trace } = self.plan.evaluate(result);
         Run {
             arguments: Some(arguments.into()),
-            trace: Some(evaluation.trace.clone()),
-            ..Run::from(self.plan.answer(evaluation, result))
+            trace: Some(trace),
+            ..Run::from(answer)
         }
     }
 

@@ -146,6 +146,11 @@ impl Run {
         }
     }
 
+    /// None if the run failed.
+    pub fn outcome(&self) -> Option<&str> {
+        Some(&self.result.as_ref().ok()?.outcome)
+    }
+
     pub fn ending(&self) -> Ending {
         match &self.result {
             Ok(completion) => Ending::Outcome(completion.outcome.clone()),

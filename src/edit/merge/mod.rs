@@ -55,6 +55,7 @@ impl Merge<'_> {
             seen: self.pick_by_key(|review| &review.seen),
             samples: self.samples(),
             reopened: self.pick_members(|review| &review.reopened),
+            unanswered: self.pick_set(|review| &review.unanswered),
             hints: self.pick(|review| &review.hints),
             // These five are joined below. With no `..` here, a new key does not compile until it is joined.
             rules: Vec::new(),
@@ -105,6 +106,15 @@ impl Merge<'_> {
 
     fn pick_members<T: PartialEq + Clone>(&self, part: impl Fn(&Review) -> &Vec<T>) -> Vec<T> {
         joined_members(part(self.base), part(self.earlier), part(self.later))
+    }
+
+    fn pick_set<T: Ord + Clone>(&self, part: impl Fn(&Review) -> &BTreeSet<T>) -> BTreeSet<T> {
+        let [base, earlier, later] =
+            [self.base, self.earlier, self.later].map(|side| Vec::from_iter(part(side)));
+        joined_members(&base, &earlier, &later)
+            .into_iter()
+            .cloned()
+            .collect()
     }
 
     /// Two sides can pin different results under one name, or one result with different endings.

@@ -87,6 +87,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         seen: _,
         samples: _,
         reopened: _,
+        unanswered: _,
         hints: _,
         tool_description: _,
         tool_annotations: _,

@@ -12,7 +12,7 @@ use crate::review::Arm;
 use crate::samples::Sample;
 use crate::schema::FieldPath;
 use crate::source::{CallCapability, RunWrapper, Server};
-use crate::teach::Lesson;
+use crate::teach::RuleOffer;
 use crate::tui::event::{Overwrite, Saving};
 
 pub enum Dialog {
@@ -160,7 +160,7 @@ pub enum Choice {
     Parse(Parse),
     /// Ticks or unticks an outcome as a failure.
     Failure(String),
-    Lesson(Sample, Box<Lesson>),
+    RuleOffer(Sample, Box<RuleOffer>),
 }
 
 /// What a yes sets going.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
 use crate::review::Ending;
-use crate::samples::{Sample, SampleKind, name_from_arguments, pinned_samples, view_as_if_parsed};
-use crate::teach::{Lesson, NamedSample};
+use crate::samples::{Sample, SampleKind, name_from_arguments, pinned_samples};
+use crate::teach::{NamedSample, RuleOffer, rule_offers};
 use crate::text::free_name;
 
 /// This many calls are enough to show which arguments vary.
@@ -131,13 +131,7 @@ impl CatalogEntry {
     }
 
     /// The ways to make the sample end in the outcome, the simplest first.
-    pub fn lessons(&self, sample: &Sample, outcome: &str) -> Vec<Lesson> {
-        let subject = view_as_if_parsed(
-            &self.review,
-            &self.declared,
-            &self.supplied_results(),
-            &self.shared_calls.other_results(),
-        );
+    pub fn rule_offers(&self, sample: &Sample, outcome: &str) -> Vec<RuleOffer> {
         let real = self.real_samples();
         let others: Vec<NamedSample> = real
             .iter()
@@ -152,6 +146,6 @@ impl CatalogEntry {
                 },
             })
             .collect();
-        self.review.lessons(&subject, sample, outcome, &others)
+        rule_offers(&self.review, &self.subject, sample, outcome, &others)
     }
 }

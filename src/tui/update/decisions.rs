@@ -53,7 +53,11 @@ impl App {
         };
         match action {
             // The rule may have been edited, and a second yes must not throw that away.
-            Action::Confirm if entry.review.rule_on(&path).is_some() => self.advance(),
+            Action::Confirm
+                if entry.review.rule_on(&path).is_some() && !entry.judge().has_open_hint(&path) =>
+            {
+                self.advance()
+            }
             Action::Confirm => self.decide_and_advance(&Decision::Confirm(path)),
             Action::Reject => self.decide_and_advance(&Decision::Reject(path)),
             Action::Edit => self.show(Pane::Rule(path)),

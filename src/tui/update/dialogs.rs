@@ -98,7 +98,7 @@ impl App {
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
             Choice::Failure(outcome) => self.toggle_failure_in_menu(&outcome),
-            Choice::Lesson(sample, lesson) => self.take_lesson(&sample, &lesson),
+            Choice::RuleOffer(sample, offer) => self.take_offer(&sample, &offer),
             Choice::ErrorOutcome => self.ask_for_error_outcome(),
             Choice::NewErrorCase => self.ask_for_error_words(),
             Choice::RemoveErrorCase(position) => self.remove_error_case(position),

@@ -4,7 +4,7 @@ use crate::plan::Plan;
 use crate::review::RunsOn;
 use crate::tui::state::{App, CatalogEntry, Tone};
 use crate::wf::{Unsayable, unsayable};
-use crate::wrapper::can_be_served;
+use crate::wrapper::{can_be_served, reason_to_serve};
 
 impl CatalogEntry {
     /// What wf could not say if the review ran there.
@@ -14,10 +14,7 @@ impl CatalogEntry {
 
     /// Switches to `serve` if a decision needs it, and gives the reason.
     pub(super) fn switch_if_needed(&mut self) -> Option<Unsayable> {
-        if !self.review.runs_on.is_wf() || !can_be_served(&self.subject) {
-            return None;
-        }
-        let reason = self.beyond_wf()?;
+        let reason = reason_to_serve(&self.review, &self.subject)?;
         self.review.runs_on = RunsOn::Serve;
         Some(reason)
     }

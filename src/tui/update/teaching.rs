@@ -3,14 +3,12 @@
 use super::answers::{OnAccept, on_accept};
 use crate::judge::check_name;
 use crate::problem::Result;
-use crate::review::{FAILURE, RunsOn};
+use crate::review::FAILURE;
 use crate::samples::Sample;
-use crate::teach::Lesson;
+use crate::teach::RuleOffer;
 use crate::text::{clip, count, some_of};
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone};
-use crate::wf::Cause;
-use crate::wrapper::can_be_served;
 
 const SAMPLES_NAMED: usize = 2;
 const LONGEST_SAMPLE_NAME: usize = 40;
@@ -38,7 +36,7 @@ impl App {
         );
     }
 
-    fn offer_lessons(&mut self, sample: &Sample, outcome: &str) {
+    fn offer_rules(&mut self, sample: &Sample, outcome: &str) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -56,13 +54,13 @@ impl App {
             );
             return self.go_to_next_unnamed();
         }
-        let item = |lesson: Lesson| MenuItem {
-            label: lesson.summary(),
-            note: Some(consequences(&lesson, entry)),
-            choice: Choice::Lesson(sample.clone(), Box::new(lesson)),
+        let item = |offer: RuleOffer| MenuItem {
+            label: offer.summary(),
+            note: Some(consequences(&offer, entry)),
+            choice: Choice::RuleOffer(sample.clone(), Box::new(offer)),
         };
-        let lessons = entry.lessons(sample, outcome);
-        let items: Vec<MenuItem> = lessons.into_iter().map(item).collect();
+        let offers = entry.rule_offers(sample, outcome);
+        let items: Vec<MenuItem> = offers.into_iter().map(item).collect();
         if items.is_empty() {
             let name = self.keymap.first(Action::NameSample);
             return self.say(
@@ -76,36 +74,22 @@ impl App {
         self.menu("Which rule should give it that?", items);
     }
 
-    /// A lesson is about this tool's own answers, so it is not among the decisions to share.
-    pub(super) fn take_lesson(&mut self, sample: &Sample, lesson: &Lesson) {
-        let needs_serve = self.is_failed_by_wf(sample);
+    /// An offer is about this tool's own answers, so it is not among the decisions to share.
+    pub(super) fn take_offer(&mut self, sample: &Sample, offer: &RuleOffer) {
         self.change_entry(naming_label(sample), |entry| {
-            entry.review = lesson.review.clone();
-            if needs_serve {
-                entry.review.runs_on = RunsOn::Serve;
-            }
-            entry.name_outcome(&sample.result, Some(&lesson.outcome));
+            entry.review = offer.review.clone();
+
+            entry.name_outcome(&sample.result, Some(&offer.outcome));
         });
-        if needs_serve {
-            self.say_switched("it fails this result under any wrapper");
+        if let Some(reason) = &offer.moves_to_serve {
+            self.say_switched(reason);
         }
         // A switch to serve has been said already, and matters more.
         if self.message.is_none() {
-            self.say(Tone::Good, format_args!("Taken: {}.", lesson.summary()));
+            self.say(Tone::Good, format_args!("Taken: {}.", offer.summary()));
         }
         self.go_to_next_unnamed();
         self.advance();
-    }
-
-    /// Whether no rule can give the sample an outcome unless the review moves to `serve`.
-    fn is_failed_by_wf(&self, sample: &Sample) -> bool {
-        let Some((work, entry)) = self.open() else {
-            return false;
-        };
-        let mut runs = work.samples.real().filter(|tried| tried.sample == *sample);
-        let failure = runs.find_map(|tried| tried.run.result.as_ref().err());
-        failure.is_some_and(|failure| failure.cause == Cause::WfLimit)
-            && can_be_served(&entry.subject)
     }
 
     fn go_to_next_unnamed(&mut self) {
@@ -126,20 +110,20 @@ pub(super) fn sample_outcome_answer(text: &str, sample: Sample) -> Result<OnAcce
         });
     }
     check_name(&outcome)?;
-    on_accept(move |app| app.offer_lessons(&sample, &outcome))
+    on_accept(move |app| app.offer_rules(&sample, &outcome))
 }
 
 fn naming_label(sample: &Sample) -> String {
     format!("name the outcome of {}", sample.name)
 }
 
-/// What else a lesson does, beside giving the sample its outcome.
-fn consequences(lesson: &Lesson, entry: &CatalogEntry) -> String {
-    let names = lesson
+/// What else an offer does, beside giving the sample its outcome.
+fn consequences(offer: &RuleOffer, entry: &CatalogEntry) -> String {
+    let names = offer
         .moved
         .iter()
         .map(|name| clip(name, LONGEST_SAMPLE_NAME));
-    let mut sentences = vec![match lesson.moved.len() {
+    let mut sentences = vec![match offer.moved.len() {
         0 => "No other sample changes.".to_owned(),
         moved => format!(
             "It also changes {}: {}.",
@@ -147,21 +131,14 @@ fn consequences(lesson: &Lesson, entry: &CatalogEntry) -> String {
             some_of(names, SAMPLES_NAMED)
         ),
     }];
-    if lesson.review.is_failure(&lesson.outcome) {
-        sentences.push(format!("To a caller, {} is an error.", lesson.outcome));
+    if offer.review.is_failure(&offer.outcome) {
+        sentences.push(format!("To a caller, {} is an error.", offer.outcome));
     }
-    if let (None, Some(parse)) = (&entry.review.parse, &lesson.review.parse) {
-        sentences.push(format!(
-            "It parses {} as {}.",
-            parse.source,
-            parse.format.name()
-        ));
-    }
-    if lesson.fails_unparsed_text {
-        sentences.push(format!("Text that does not parse ends in {FAILURE}."));
-    }
-    if let Some(source) = lesson.source().filter(|_| lesson.confirms_a_proposal) {
-        sentences.push(format!("It confirms the proposal on {source}."));
+    if entry.parse_in_view().is_some()
+        && entry.review.parse.is_none()
+        && !entry.review.declines_parse()
+    {
+        sentences.push("Decide on parsing first to get rules on the parsed data.".to_owned());
     }
     sentences.join(" ")
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use crate::capability::CONTENT;
 use crate::hints::Subject;
 use crate::matching::Test;
-use crate::plan::Plan;
+use crate::plan::{OutputPlan, Plan};
 use crate::problem::Problem;
 use crate::review::{OnError, Rule};
 use crate::schema::{FieldPath, JsonType, Start, Types};
@@ -49,7 +49,7 @@ pub fn unsayable(plan: &Plan) -> Option<Unsayable> {
         }
     }
     for output in &plan.outputs {
-        if output.each.is_some() || output.limit.is_some() {
+        if !OutputPlan::new(subject, output).runs_on_wf() {
             return Some(Unsayable::TrimmedList(output.source.clone()));
         }
         if let Some(reason) = unreadable(subject, &output.source) {

@@ -14,7 +14,7 @@ use super::{
 use crate::capability::{ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::json::{pretty, to_value};
-use crate::plan::{Finish, Given, Plan};
+use crate::plan::{Given, Plan};
 use crate::review::Review;
 use crate::review::testing::subject_of;
 use generate::{Dice, Shape, blocks, review_file, text_review_file};
@@ -122,9 +122,9 @@ proptest! {
                 continue;
             }
             let completion = simulated.result.unwrap();
-            let evaluated = plan.evaluate(&sent);
-            prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
-            prop_assert_eq!(&Value::from(evaluated.gathered.output), &completion.output);
+            let evaluated = plan.evaluate(&sent).answer;
+            prop_assert_eq!(&evaluated.outcome, &completion.outcome);
+            prop_assert_eq!(&Value::from(evaluated.output), &completion.output);
             prop_assert_eq!(
                 json!({"outcome": completion.outcome, "output": completion.output}),
                 stated(&scenario.file, &shape.document(), &result, is_error)
@@ -145,9 +145,9 @@ proptest! {
             let expected = stated_for_text(&scenario.file, &content, is_error);
             let result = ToolResult::from(ResultBody::Mcp { content, structured: None, is_error });
             let completion = simulate(&draft, &scenario.subject, &input, &result).result.unwrap();
-            let evaluated = plan.evaluate(&result);
-            prop_assert_eq!(evaluated.finish, Finish::Outcome(completion.outcome.clone()));
-            prop_assert_eq!(&Value::from(evaluated.gathered.output), &completion.output);
+            let evaluated = plan.evaluate(&result).answer;
+            prop_assert_eq!(&evaluated.outcome, &completion.outcome);
+            prop_assert_eq!(&Value::from(evaluated.output), &completion.output);
             prop_assert_eq!(json!({"outcome": completion.outcome, "output": completion.output}), expected);
         }
     }

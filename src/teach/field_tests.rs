@@ -1,17 +1,17 @@
-//! What could tell one sample from the others, and how far each sign can be trusted on the next.
+//! What could tell one sample from the others, and how far each test can be trusted on the next.
 
 use serde_json::{Number, Value};
 
 use super::Preference;
-use super::example::ReadSample;
 use super::phrases::{EchoedWords, Phrase, phrases_in};
+use super::sample::ReadSample;
 use crate::hints::Subject;
 use crate::hints::evidence::is_empty_notice;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 use crate::text::snake_case;
 
-/// A field further in than this is about some part of the answer.
+/// A field further in than this is about some part of the result.
 const MAX_DEPTH: usize = 3;
 const MAX_FIELDS: usize = 200;
 /// A longer string is not offered as a whole, since nobody could read the rule.
@@ -31,7 +31,7 @@ const INCIDENTAL_ENDINGS: &[&str] = &[
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum SignTest {
+pub enum Condition {
     Holds(Test),
     IsAbsent,
     IsPresent,
@@ -39,51 +39,51 @@ pub enum SignTest {
 
 /// Something that is true of one field of a sample.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Sign {
+pub struct FieldTest {
     pub source: FieldPath,
-    pub condition: SignTest,
+    pub condition: Condition,
 }
 
-pub struct RatedSign {
-    pub sign: Sign,
+pub struct RatedFieldTest {
+    pub test: FieldTest,
     pub preference: Preference,
     /// It marks a sample that is shorter than those without it. A tool has one way to say that
     /// there is nothing, and many ways to say what there is.
     pub marks_the_briefest: bool,
 }
 
-/// How a sign is rated before the other samples are looked at.
+/// How a test is rated before the other samples are looked at.
 #[derive(Clone, Copy)]
 enum FirstRating {
     Is(Preference),
-    /// It is telling if it marks the briefest sample, and otherwise only this.
-    TellingOr(Preference),
+    /// It is clear if it marks the briefest sample, and otherwise only this.
+    ClearOr(Preference),
 }
 
-impl Sign {
-    fn is_on(&self, example: &ReadSample) -> bool {
-        let value = example.reading.get(&self.source);
+impl FieldTest {
+    fn is_on(&self, sample: &ReadSample) -> bool {
+        let value = sample.reading.get(&self.source);
         let value = value.as_deref().filter(|value| !value.is_null());
         match &self.condition {
-            SignTest::Holds(test) => value.is_some_and(|value| test.holds(value)),
-            SignTest::IsAbsent => value.is_none(),
-            SignTest::IsPresent => value.is_some(),
+            Condition::Holds(test) => value.is_some_and(|value| test.holds(value)),
+            Condition::IsAbsent => value.is_none(),
+            Condition::IsPresent => value.is_some(),
         }
     }
 }
 
-/// Finds the signs of `marked`, a sample that is to end in `outcome`.
-pub struct SignFinder<'a, 'r> {
+/// Finds the tests of `marked`, a sample that is to end in `outcome`.
+pub struct TestFinder<'a, 'r> {
     subject: &'a Subject,
     marked: &'a ReadSample<'r>,
     outcome: &'a str,
     /// The samples that rules run on, apart from those that are named alike.
     others: Vec<&'a ReadSample<'r>>,
     echoed: EchoedWords,
-    found: Vec<RatedSign>,
+    found: Vec<RatedFieldTest>,
 }
 
-impl<'a, 'r> SignFinder<'a, 'r> {
+impl<'a, 'r> TestFinder<'a, 'r> {
     pub fn new(
         subject: &'a Subject,
         marked: &'a ReadSample<'r>,
@@ -100,13 +100,13 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         }
     }
 
-    pub fn find(mut self) -> Vec<RatedSign> {
+    pub fn find(mut self) -> Vec<RatedFieldTest> {
         let marked = self.marked;
         for path in self.paths() {
             match marked.reading.get(&path).as_deref() {
                 None | Some(Value::Null) => self.add(
                     &path,
-                    SignTest::IsAbsent,
+                    Condition::IsAbsent,
                     FirstRating::Is(Preference::Shape),
                 ),
                 Some(value) => self.add_for_value(&path, value),
@@ -144,15 +144,13 @@ impl<'a, 'r> SignFinder<'a, 'r> {
     }
 
     fn add_for_value(&mut self, path: &FieldPath, value: &Value) {
-        let equals = SignTest::Holds(Test::Equals(value.clone()));
+        let equals = Condition::Holds(Test::Equals(value.clone()));
         match value {
-            // The whole answer is empty, so there is nothing else that it could be about.
+            // The whole result is empty, so there is nothing else that it could be about.
             _ if is_empty(value) && path.depth() == 0 => {
-                self.add(path, equals, FirstRating::Is(Preference::Telling))
+                self.add(path, equals, FirstRating::Is(Preference::Clear))
             }
-            _ if is_empty(value) => {
-                self.add(path, equals, FirstRating::TellingOr(Preference::Shape))
-            }
+            _ if is_empty(value) => self.add(path, equals, FirstRating::ClearOr(Preference::Shape)),
             Value::Bool(_) => self.add(path, equals, FirstRating::Is(Preference::Label)),
             Value::Number(number) => self.add_for_number(path, number),
             Value::String(text) => self.add_for_text(path, text),
@@ -161,7 +159,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         if !self.others.is_empty() {
             self.add(
                 path,
-                SignTest::IsPresent,
+                Condition::IsPresent,
                 FirstRating::Is(Preference::Shape),
             );
         }
@@ -171,9 +169,9 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let Some(own) = number.as_f64().filter(|_| !is_incidental(path)) else {
             return;
         };
-        let equals = SignTest::Holds(Test::Equals(number.clone().into()));
+        let equals = Condition::Holds(Test::Equals(number.clone().into()));
         if own == 0.0 {
-            return self.add(path, equals, FirstRating::TellingOr(Preference::Label));
+            return self.add(path, equals, FirstRating::ClearOr(Preference::Label));
         }
         let others = self.others.iter();
         let numbers = others.filter_map(|other| other.reading.get(path)?.as_f64());
@@ -181,7 +179,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         for test in comparisons {
             self.add(
                 path,
-                SignTest::Holds(test),
+                Condition::Holds(test),
                 FirstRating::Is(Preference::Size),
             );
         }
@@ -189,7 +187,7 @@ impl<'a, 'r> SignFinder<'a, 'r> {
     }
 
     fn add_for_text(&mut self, path: &FieldPath, text: &str) {
-        let equals = SignTest::Holds(Test::Equals(text.into()));
+        let equals = Condition::Holds(Test::Equals(text.into()));
         if path.depth() > 0 && is_incidental(path) {
             return;
         }
@@ -202,13 +200,13 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         if !is_data {
             for phrase in phrases_in(text, &self.echoed) {
                 let rating = self.first_rating(phrase, path, text);
-                self.add(path, SignTest::Holds(phrase.test()), rating);
+                self.add(path, Condition::Holds(phrase.test()), rating);
             }
         }
         if text.chars().nth(LONGEST_WHOLE_TEXT).is_none() {
             let has_no_words = !text.contains(char::is_alphanumeric);
             let rating = if has_no_words && !is_data {
-                FirstRating::TellingOr(Preference::Phrase)
+                FirstRating::ClearOr(Preference::Phrase)
             } else {
                 FirstRating::Is(Preference::Particular)
             };
@@ -234,9 +232,9 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let opens_a_message =
             phrase.opens_the_text && (self.marked.looks_failed || is_empty_notice(text));
         if opens_a_message {
-            FirstRating::Is(Preference::Telling)
+            FirstRating::Is(Preference::Clear)
         } else if phrase.is_notice() && !is_template {
-            FirstRating::TellingOr(Preference::Phrase)
+            FirstRating::ClearOr(Preference::Phrase)
         } else if phrase.words().any(is_outcome) {
             FirstRating::Is(Preference::Label)
         } else if is_template || !phrase.opens_the_text && phrase.words().count() == 1 {
@@ -246,14 +244,14 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         }
     }
 
-    /// A sign that every sample has says nothing, and is passed over.
-    fn add(&mut self, path: &FieldPath, condition: SignTest, rating: FirstRating) {
-        let sign = Sign {
+    /// A test that every sample has says nothing, and is passed over.
+    fn add(&mut self, path: &FieldPath, condition: Condition, rating: FirstRating) {
+        let test = FieldTest {
             source: path.clone(),
             condition,
         };
         let mut without_it = self.others.clone();
-        without_it.retain(|other| !sign.is_on(other));
+        without_it.retain(|other| !test.is_on(other));
         if without_it.is_empty() && !self.others.is_empty() {
             return;
         }
@@ -261,11 +259,11 @@ impl<'a, 'r> SignFinder<'a, 'r> {
         let shortest = without_it.iter().map(|other| other.length).min();
         let marks_the_briefest = shortest.is_some_and(|length| self.marked.length < length);
         let preference = match rating {
-            FirstRating::TellingOr(_) if marks_the_briefest => Preference::Telling,
-            FirstRating::TellingOr(preference) | FirstRating::Is(preference) => preference,
+            FirstRating::ClearOr(_) if marks_the_briefest => Preference::Clear,
+            FirstRating::ClearOr(preference) | FirstRating::Is(preference) => preference,
         };
-        self.found.push(RatedSign {
-            sign,
+        self.found.push(RatedFieldTest {
+            test,
             preference,
             marks_the_briefest,
         });

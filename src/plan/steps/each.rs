@@ -1,0 +1,113 @@
+//! `each`: some of the fields of each item of a list.
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value, json};
+
+use super::{Notes, OutputPlan, Step, object_schema};
+use crate::hints::Subject;
+use crate::problem::{Result, problem};
+use crate::review::Output;
+use crate::schema::{FieldPath, JsonType, WrongType};
+use crate::text::count;
+
+pub struct Each<'a> {
+    fields: Vec<OutputPlan<'a>>,
+}
+
+impl<'a> Each<'a> {
+    pub fn new(subject: &'a Subject, fields: &'a [Output], list: &FieldPath, label: &str) -> Self {
+        let plan = |field: &'a Output| {
+            let path = list.items().join(&field.source);
+            OutputPlan::at(subject, field, path, format!("{label}.{}", field.name()))
+        };
+        Self {
+            fields: fields.iter().map(plan).collect(),
+        }
+    }
+
+    fn fields_of(&self, item: &Value, list: &FieldPath, notes: &mut Notes) -> Value {
+        let is_inside_item = |field: &OutputPlan| field.output.source.depth() > 0;
+        if !item.is_object() && self.fields.iter().all(is_inside_item) {
+            note_unless_null(item, list.items(), JsonType::Object, notes);
+        }
+        let mut object = Map::new();
+        for field in &self.fields {
+            if let Some(found) = field.output.source.find(item) {
+                field.add_to(&mut object, found, notes);
+            }
+        }
+        object.into()
+    }
+}
+
+/// To pick nothing from a value of another type would lose it without a word.
+fn note_unless_null(value: &Value, at: FieldPath, expected: JsonType, notes: &mut Notes) {
+    if !value.is_null() {
+        notes.wrong_type.get_or_insert(WrongType {
+            at,
+            found: JsonType::of(value),
+            allowed: expected.into(),
+        });
+    }
+}
+
+impl Step for Each<'_> {
+    fn check(&self, plan: &OutputPlan) -> Result<()> {
+        if self.fields.is_empty() {
+            return Err(
+                problem!("\"each\" names no field, so every item would be empty")
+                    .next("List the fields to keep, or remove it."),
+            );
+        }
+        if !plan.subject.types_at(&plan.path).has(JsonType::Array) {
+            return Err(problem!("{} is not a list", plan.path.source()).next("Remove \"each\"."));
+        }
+        for (position, field) in self.fields.iter().enumerate() {
+            field
+                .check()
+                .map_err(|problem| problem.at(format_args!("each[{position}]")))?;
+        }
+        Ok(())
+    }
+
+    fn apply<'v>(
+        &self,
+        value: Cow<'v, Value>,
+        plan: &OutputPlan,
+        notes: &mut Notes,
+    ) -> Option<Cow<'v, Value>> {
+        let Some(items) = value.as_array() else {
+            note_unless_null(&value, plan.path.clone(), JsonType::Array, notes);
+            return None;
+        };
+        let picked = items
+            .iter()
+            .map(|item| self.fields_of(item, &plan.path, notes));
+        Some(Cow::Owned(picked.collect()))
+    }
+
+    fn keeps_the_type(&self) -> bool {
+        false
+    }
+
+    fn schema(&self, plan: &OutputPlan) -> Option<Value> {
+        let mut schema = json!({"type": "array"});
+        if let Some(description) = plan
+            .field
+            .and_then(|field| field.node.description.as_deref())
+        {
+            schema["description"] = description.into();
+        }
+        schema["items"] = object_schema(&self.fields);
+        Some(schema)
+    }
+
+    fn runs_on_wf(&self) -> bool {
+        false
+    }
+
+    fn describe(&self) -> String {
+        format!("{} of each", count(self.fields.len(), "field"))
+    }
+}

@@ -1,0 +1,170 @@
+//! How an output is made from the value at its source. Each step that can shape the value has a
+//! file here, with what it does, when it is allowed, the type that it gives and its words.
+
+mod each;
+mod extract;
+mod limit;
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use self::each::Each;
+use self::extract::ExtractText;
+use self::limit::Limit;
+use crate::hints::Subject;
+use crate::problem::Result;
+use crate::review::{Extract, Output};
+use crate::schema::{Field, FieldPath, Start, WrongType};
+
+pub(super) use extract::text_of;
+
+trait Step {
+    /// Refuses a step that cannot work on this output.
+    fn check(&self, output: &OutputPlan) -> Result<()>;
+
+    /// None leaves the output out.
+    fn apply<'v>(
+        &self,
+        value: Cow<'v, Value>,
+        output: &OutputPlan,
+        notes: &mut Notes,
+    ) -> Option<Cow<'v, Value>>;
+
+    /// Whether what it gives still has the type of the source.
+    fn keeps_the_type(&self) -> bool;
+
+    /// The schema of what it gives, if it does not keep the type.
+    fn schema(&self, _output: &OutputPlan) -> Option<Value> {
+        None
+    }
+
+    fn runs_on_wf(&self) -> bool;
+
+    /// Such as `first 20`.
+    fn describe(&self) -> String;
+}
+
+/// One output, with all that is the same for it in every result.
+pub struct OutputPlan<'a> {
+    subject: &'a Subject,
+    output: &'a Output,
+    /// Its source from the top of the result.
+    path: FieldPath,
+    /// Its name, after those of the lists around it: `outer.inner`.
+    label: String,
+    field: Option<Field<'a>>,
+    steps: Vec<Box<dyn Step + 'a>>,
+}
+
+/// What making the outputs has found, beside their values.
+#[derive(Debug, Default)]
+pub(super) struct Notes {
+    /// wf checks the whole result by its own rules, so a plan for wf does not check types.
+    pub checks_types: bool,
+    /// How many items each `limit` left out, by the list's label.
+    pub omitted: IndexMap<String, usize>,
+    /// The first kept field that has the wrong type. It is left out of the output.
+    pub wrong_type: Option<WrongType>,
+}
+
+impl<'a> OutputPlan<'a> {
+    pub fn new(subject: &'a Subject, output: &'a Output) -> Self {
+        Self::at(
+            subject,
+            output,
+            output.source.clone(),
+            output.name().to_owned(),
+        )
+    }
+
+    fn at(subject: &'a Subject, output: &'a Output, path: FieldPath, label: String) -> Self {
+        // Every key is named, so that a new one does not compile until it is a step.
+        let Output {
+            source: _,
+            rename: _,
+            extract,
+            limit,
+            each,
+        } = output;
+        let mut steps: Vec<Box<dyn Step + 'a>> = Vec::new();
+        if let Some(Extract::Text) = extract {
+            steps.push(Box::new(ExtractText));
+        }
+        if let Some(limit) = limit {
+            steps.push(Box::new(Limit(*limit)));
+        }
+        if let Some(fields) = each {
+            steps.push(Box::new(Each::new(subject, fields, &path, &label)));
+        }
+        Self {
+            field: subject.field(&path),
+            subject,
+            output,
+            path,
+            label,
+            steps,
+        }
+    }
+
+    /// Refuses the first of its steps that cannot work.
+    pub fn check(&self) -> Result<()> {
+        self.steps.iter().try_for_each(|step| step.check(self))
+    }
+
+    pub fn runs_on_wf(&self) -> bool {
+        self.steps.iter().all(|step| step.runs_on_wf())
+    }
+
+    /// A few words for each of its steps.
+    pub fn describe(&self) -> Vec<String> {
+        self.steps.iter().map(|step| step.describe()).collect()
+    }
+
+    /// Adds to `object` what it makes of the value at its source, unless that is left out.
+    pub(super) fn add_to(&self, object: &mut Map<String, Value>, found: &Value, notes: &mut Notes) {
+        if let Some(value) = self.shape(found, notes) {
+            object.insert(self.output.name().to_owned(), value);
+        }
+    }
+
+    fn shape(&self, found: &Value, notes: &mut Notes) -> Option<Value> {
+        let mut value = Cow::Borrowed(found);
+        for step in &self.steps {
+            value = step.apply(value, self, notes)?;
+        }
+        let mut value = value.into_owned();
+        let is_checked = notes.checks_types && self.steps.iter().all(|step| step.keeps_the_type());
+        let Some(field) = self.field.filter(|_| is_checked) else {
+            return Some(value);
+        };
+        if field.refuses_null(&value) {
+            return None;
+        }
+        match field.fit(&mut value) {
+            Ok(()) => Some(value),
+            Err(wrong) => {
+                notes.wrong_type.get_or_insert(wrong.inside(&self.path));
+                None
+            }
+        }
+    }
+
+    fn schema(&self) -> Value {
+        if let Some(schema) = self.steps.iter().rev().find_map(|step| step.schema(self)) {
+            return schema;
+        }
+        if self.path.is_whole(Start::Text) {
+            return json!({"type": "string"});
+        }
+        self.field.map_or_else(|| json!({}), Field::promised_schema)
+    }
+}
+
+/// The schema of an object of these outputs. None is required, since an absent value is left out.
+pub(super) fn object_schema(outputs: &[OutputPlan]) -> Value {
+    let property = |plan: &OutputPlan| (plan.output.name().to_owned(), plan.schema());
+    let properties: Map<String, Value> = outputs.iter().map(property).collect();
+    json!({"type": "object", "properties": properties})
+}

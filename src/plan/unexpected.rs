@@ -1,0 +1,124 @@
+//! Results that a wrapper cannot read. Each ends in `error`, since a success would hide the loss.
+
+use super::{Plan, Reading};
+use crate::review::{Arm, Output, Rule};
+use crate::schema::{FieldPath, Start, Types, WrongType};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unexpected {
+    /// The text does not parse, and the wrapper returns only parsed data of it.
+    NotParsed,
+    /// The tool declares an output schema and sent only content blocks.
+    NoStructuredResult,
+    /// The rule at this position is on a required field, which is absent.
+    RequiredFieldAbsent { rule: usize },
+    /// A kept field has another type than the wrapper promises.
+    WrongType(WrongType),
+}
+
+impl Plan {
+    /// Why the wrapper cannot read this result at all, if it cannot.
+    pub(super) fn unread(&self, reading: &Reading) -> Option<Unexpected> {
+        if self.needs_a_structured_result() && reading.has_only_blocks() {
+            return Some(Unexpected::NoStructuredResult);
+        }
+        let is_unparsed = || reading.parse_result().is_some_and(Result::is_err);
+        (self.needs_parsed_data() && is_unparsed()).then_some(Unexpected::NotParsed)
+    }
+
+    /// Whether this arm is about the very thing that was sent. A rule on a field that could not be
+    /// read would take an error page for "no more pages".
+    pub(super) fn can_decide_despite(&self, unread: &Unexpected, rule: &Rule, arm: Arm) -> bool {
+        let is_on_text = rule.source.is_whole(Start::Text);
+        match unread {
+            Unexpected::NotParsed => {
+                is_on_text
+                    || rule.source.is_whole(Start::Parsed)
+                    || self.is_parse_source(&rule.source)
+                    || self.is_failure_of_call(rule, arm)
+            }
+            _ => is_on_text && matches!(arm, Arm::Case(_)),
+        }
+    }
+
+    /// A result that says `success: false` beside its string need not have data in that string.
+    fn is_failure_of_call(&self, rule: &Rule, arm: Arm) -> bool {
+        let is_failure = |outcome: &str| self.failures.iter().any(|failure| failure == outcome);
+        rule.source.start() == Start::Output && rule.outcome(arm).is_some_and(is_failure)
+    }
+
+    pub(super) fn needs_a_structured_result(&self) -> bool {
+        let of_rules = self.rules.iter().map(|rule| &rule.source);
+        let of_outputs = self.outputs.iter().map(|output| &output.source);
+        let mut read = of_rules
+            .chain(of_outputs)
+            .chain(self.parse.as_ref().map(|parse| &parse.source));
+        self.subject.declares_a_structured_result()
+            && read.any(|path| path.start() == Start::Output)
+    }
+
+    /// Whether a text that does not parse would be lost.
+    pub(super) fn needs_parsed_data(&self) -> bool {
+        let is_parsed = |output: &Output| output.source.start() == Start::Parsed;
+        let is_the_text = |output: &Output| {
+            let source = &output.source;
+            source.is_whole(Start::Text)
+                || self.subject.is_raw_content(source)
+                || self
+                    .parse
+                    .as_ref()
+                    .is_some_and(|parse| source.covers(&parse.source))
+        };
+        self.outputs.iter().any(is_parsed) && !self.outputs.iter().any(is_the_text)
+    }
+
+    fn is_parse_source(&self, path: &FieldPath) -> bool {
+        self.parse
+            .as_ref()
+            .is_some_and(|parse| parse.source == *path)
+    }
+
+    /// The message of the error: what was expected, and then what the tool said.
+    pub(super) fn explain(&self, unexpected: &Unexpected, reading: &Reading) -> String {
+        let expected = match unexpected {
+            Unexpected::NotParsed => self.parse_complaint(reading),
+            Unexpected::NoStructuredResult => {
+                "A structured result was expected, and the tool sent none.".to_owned()
+            }
+            Unexpected::RequiredFieldAbsent { rule } => {
+                format!(
+                    "{} was expected, and the tool left it out.",
+                    self.rules[*rule].source.source()
+                )
+            }
+            Unexpected::WrongType(wrong) => {
+                return format!(
+                    "The tool sent {} as {}, where {} is expected.",
+                    wrong.at.source(),
+                    Types::from(wrong.found),
+                    wrong.allowed
+                );
+            }
+        };
+        match reading.words_for_a_message() {
+            Some(words) => format!("{expected} The tool said: {words}"),
+            None => expected,
+        }
+    }
+
+    fn parse_complaint(&self, reading: &Reading) -> String {
+        let (Some(parse), Some(Err(error))) = (&self.parse, reading.parse_result()) else {
+            return String::new();
+        };
+        let expected = format!(
+            "{} was expected in {}",
+            parse.format.name(),
+            parse.source.source()
+        );
+        if error.is_broken_data {
+            format!("{expected}, but it does not parse: {}.", error.reason)
+        } else {
+            format!("{expected}, but there is none.")
+        }
+    }
+}
