@@ -106,7 +106,8 @@ impl Editor<'_> {
             return;
         }
         self.remove_rules(path);
-        if self.subject.candidate(path).is_some() {
+        let is_listed = self.review.hints.listed().any(|listed| listed == path);
+        if is_listed || self.subject.candidate(path).is_some() {
             self.review.rejected.insert(path.clone());
         }
     }

@@ -55,6 +55,7 @@ impl Editor<'_> {
     /// Leaves no rule dead: a rule lets its carry-on values through when it gains a follower, and
     /// maps them all when it loses it. A rule for which neither happened stays as the person left it.
     fn make_way(&mut self, before: &HashMap<FieldPath, bool>) {
+        self.review.usual_outcome = None;
         let now = followers(self.subject, &self.review.rules);
         for rule in &mut self.review.rules {
             let is_followed = now.get(&rule.source);

@@ -73,6 +73,7 @@ impl Decision {
             reopened: _,
             unanswered: _,
             hints: _,
+            usual_outcome: _,
             tool_description: _,
             tool_annotations: _,
             origin: _,

@@ -145,10 +145,40 @@ impl Subject {
     fn surveyed(self) -> Self {
         let has_nested_output = self.nested().next().is_some();
         Self {
-            candidates: candidates::find(&self),
+            candidates: self.find_candidates(),
             has_nested_output,
             ..self
         }
+    }
+
+    /// A personal setting must not change which candidates belong to an edition.
+    fn find_candidates(&self) -> Vec<Candidate> {
+        let mut found = candidates::find(self);
+        if self.control_names.is_empty() {
+            return found;
+        }
+        let built_in = candidates::find(&Self {
+            control_names: ControlNames::default(),
+            ..self.clone()
+        });
+        for candidate in found
+            .iter_mut()
+            .filter(|found| found.basis == Basis::Fields)
+        {
+            match built_in
+                .iter()
+                .find(|other| other.source == candidate.source)
+            {
+                Some(other) => candidate.since = other.since,
+                None => candidate.basis = Basis::Settings,
+            }
+        }
+        found
+    }
+
+    /// Whether the candidate would be gone without the samples.
+    pub fn rests_on_samples(&self, candidate: &Candidate) -> bool {
+        candidate.basis == Basis::Samples || self.declared(&candidate.source).is_none()
     }
 
     /// The same capability, with fields that samples showed and the candidates among them.

@@ -99,14 +99,13 @@ impl Judge<'_> {
 
     /// Whether what samples suggest must be decided.
     fn answers_to_samples(&self) -> bool {
-        self.subject.has_fresh_samples && self.review.hints >= Edition::Second
+        self.subject.has_fresh_samples && self.review.hints.edition() >= Edition::Second
     }
 
     fn must_decide(&self, candidate: &Candidate) -> bool {
-        match candidate.basis {
-            Basis::Fields => candidate.since <= self.review.hints,
-            Basis::Samples => self.answers_to_samples(),
-        }
+        let is_shown_by_samples =
+            self.subject.rests_on_samples(candidate) && candidate.basis != Basis::Settings;
+        self.review.hints.includes(candidate) || is_shown_by_samples && self.answers_to_samples()
     }
 
     fn parse_item(&self) -> Option<Item> {
@@ -131,6 +130,7 @@ impl Judge<'_> {
                 .iter()
                 .map(|candidate| &candidate.source),
         );
+        places.extend(self.review.hints.listed());
         places.sort_by_cached_key(|path| (rank(self.subject, path), *path));
 
         let mut in_running_order = ruled.iter().copied();

@@ -4,7 +4,7 @@ use super::drift::input_drift;
 use super::{Judge, Question};
 use crate::hints::{Edition, Subject};
 use crate::problem::Problem;
-use crate::review::{Change, Concern, Drift, Ending, Output, Place, Review};
+use crate::review::{AskedHints, Change, Concern, Drift, Ending, Output, Place, Review};
 use crate::schema::Start;
 
 /// What the judgement must ask of the place where a wrapper runs.
@@ -67,8 +67,12 @@ impl Judge<'_> {
         outputs.iter_mut().for_each(Output::spell_out);
         review.outputs = Some(outputs);
         review.unanswered.clear();
+        if let AskedHints::Listed(_) = review.hints {
+            let usual = review.usual_outcome(self.subject).to_owned();
+            review.usual_outcome = (!review.rules.is_empty()).then_some(usual);
+        }
         // A review that the first release saved must still be the same when it is opened.
-        if review.hints > Edition::First || !review.runs_on.is_wf() {
+        if review.hints.edition() > Edition::First || !review.runs_on.is_wf() {
             review.record_tool_claims(&self.subject.capability);
             review.note_seen(self.subject);
         }

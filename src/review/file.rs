@@ -4,16 +4,16 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::{Change, Concern, Drift, DriftKind, Output, Place, Review};
+use super::{AskedHints, Change, Concern, Drift, DriftKind, Output, Place, Review};
 use crate::hints::Edition;
 use crate::json::{self, to_value, typed};
 use crate::problem::{Problem, Result, problem};
 use crate::schema::{FieldPath, Start};
 
 /// The format that is written.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 /// The first release would refuse a file with one of these, so it must not pass for format 1.
-const KEYS_OF_FORMAT_2: &[&str] = &[
+const LATER_KEYS: &[&str] = &[
     "description",
     "runs_on",
     "parse",
@@ -23,6 +23,8 @@ const KEYS_OF_FORMAT_2: &[&str] = &[
     "tool_description",
     "tool_annotations",
     "origin",
+    "usual_outcome",
+    "unanswered",
 ];
 
 /// Reads by way of a list, so that a mistake is not told that JSON should hold "a set".
@@ -48,7 +50,8 @@ impl Review {
         };
         match version.as_u64() {
             Some(1) => from_format_1(keys),
-            Some(FORMAT) => typed(keys.into()),
+            // Programs copy hints into files that say 2, so those may have the keys of format 3 too.
+            Some(2..=FORMAT) => typed(keys.into()),
             Some(newer) if newer > FORMAT => Err(problem!(
                 "a newer wrapwright wrote this review (format {newer})"
             )
@@ -91,15 +94,15 @@ fn from_format_1(mut keys: Map<String, Value>) -> Result<Review> {
     let reopened = keys.shift_remove("reopened").unwrap_or_default();
     let reopened: Option<Vec<WordedDrift>> =
         typed(reopened).map_err(|problem| problem.at("reopened"))?;
-    let upgrade = |problem: Problem| problem.next("Write \"version\": 2.");
-    if let Some(key) = KEYS_OF_FORMAT_2.iter().find(|key| keys.contains_key(**key)) {
+    let upgrade = |problem: Problem| problem.next(format_args!("Write \"version\": {FORMAT}."));
+    if let Some(key) = LATER_KEYS.iter().find(|key| keys.contains_key(**key)) {
         return Err(upgrade(problem!("format 1 has no such key").at(key)));
     }
     let mut review: Review = typed(keys.into())?;
     if let Some(problem) = review.beyond_format_1() {
         return Err(upgrade(problem));
     }
-    review.hints = Edition::First;
+    review.hints = AskedHints::Edition(Edition::First);
     review.reopened = reopened
         .into_iter()
         .flatten()

@@ -1,6 +1,7 @@
 //! A review: the decisions about one wrapper, and their file. `edit` changes a review, `judge` says
 //! whether it is ready, and `plan` says what it does.
 
+mod asked;
 mod case_index;
 mod concern;
 mod drift;
@@ -27,9 +28,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::capability::{Capability, ERROR, OriginStamp, Parse};
-use crate::hints::Edition;
+use crate::hints::Subject;
 use crate::schema::{FieldPath, Seen};
 
+pub use asked::AskedHints;
 pub use case_index::CaseIndex;
 pub use concern::Concern;
 pub use drift::{Change, Drift, DriftKind, Place};
@@ -95,9 +97,12 @@ pub struct Review {
     /// Fields that were taught a rule while their hint was open. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub unanswered: BTreeSet<FieldPath>,
-    /// The edition of the hints whose questions it must answer. Later ones are only offered.
-    #[serde(default, skip_serializing_if = "Edition::is_default")]
-    pub hints: Edition,
+    #[serde(default, skip_serializing_if = "AskedHints::is_default")]
+    pub hints: AskedHints,
+    /// The outcome of a call that went well, as the hints told it when the review was saved. It is
+    /// listed first in the wrapper, whatever the hints say later.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usual_outcome: Option<String>,
     /// The tool's description when the review was first saved, which a server cannot change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool_description: Option<String>,
@@ -169,7 +174,8 @@ impl Default for OnError {
 
 impl Review {
     /// A review with nothing decided.
-    pub fn new(capability: &Capability) -> Self {
+    pub fn new(subject: &Subject) -> Self {
+        let capability = &*subject.capability;
         Self {
             capability: capability.full_name(None),
             source_id: capability.source_id.clone(),
@@ -192,7 +198,8 @@ impl Review {
             samples: Vec::new(),
             reopened: Vec::new(),
             unanswered: BTreeSet::new(),
-            hints: Edition::LATEST,
+            hints: AskedHints::of(subject),
+            usual_outcome: None,
             tool_description: None,
             tool_annotations: None,
             origin: None,

@@ -76,12 +76,19 @@ impl Review {
         next < self.rules.len()
     }
 
-    /// The outcome of a call with nothing the matter.
+    /// The outcome of a call that went well.
     pub fn usual_outcome<'a>(&'a self, subject: &'a Subject) -> &'a str {
-        let named = self
-            .rules
-            .last()
-            .and_then(|last| last.calm_outcome(subject, self.hints));
-        named.unwrap_or(self.default_outcome(&subject.capability))
+        let default = self.default_outcome(&subject.capability);
+        let Some(last) = self.rules.last() else {
+            return default;
+        };
+        // An edit may have renamed the one that was recorded.
+        let is_there = |outcome: &&str| {
+            *outcome == default || last.arms().any(|arm| last.outcome(arm) == Some(outcome))
+        };
+        let recorded = self.usual_outcome.as_deref().filter(is_there);
+        recorded
+            .or_else(|| last.calm_outcome(subject, self.hints.edition()))
+            .unwrap_or(default)
     }
 }

@@ -89,7 +89,7 @@ impl Rule {
     /// Lets the carry-on values through to the rules that follow, unless some value gets through already.
     pub fn let_through(&mut self, subject: &Subject) {
         if self.cases.iter().all(|case| case.outcome.is_some()) {
-            for calm in self.calm_arms(subject, Edition::LATEST) {
+            for calm in self.calm_arms(subject, Edition::Second) {
                 self.set_outcome(calm.arm, None);
             }
         }
@@ -97,7 +97,7 @@ impl Rule {
 
     /// Gives the carry-on values their proposed outcomes again.
     pub fn map_every_value(&mut self, subject: &Subject) {
-        for calm in self.calm_arms(subject, Edition::LATEST) {
+        for calm in self.calm_arms(subject, Edition::Second) {
             if self.outcome(calm.arm).is_none() {
                 self.set_outcome(calm.arm, calm.outcome);
             }

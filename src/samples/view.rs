@@ -128,7 +128,7 @@ fn is_refuted(
 impl Proposals {
     /// What a new review would be if every proposal were confirmed, and the subject that shows why.
     pub fn new(declared: &Subject, own: &[&ToolResult], others: &[&ToolResult]) -> (Self, Subject) {
-        let mut review = Review::new(&declared.capability);
+        let mut review = Review::new(&declared);
         review.runs_on = RunsOn::Serve;
         let mut subject = view_among(&review, declared, own, others);
         if let Some(learned) = subject.proposed_parse.clone() {

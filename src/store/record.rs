@@ -15,7 +15,7 @@ use crate::problem::{Result, problem};
 use crate::review::Review;
 
 /// The format that is written.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 
 #[derive(Debug, Clone)]
 pub struct Record {
@@ -76,7 +76,7 @@ impl Record {
         }
         let mut review = Review::from_json(take(&mut value, "review"))?;
         let since = Some(take(&mut value, "since")).filter(|since| !since.is_null());
-        let heading = if format == Some(FORMAT) {
+        let heading = if format >= Some(2) {
             review.reviewed = typed(take(&mut value, "reviewed"))?;
             typed(value)?
         } else {

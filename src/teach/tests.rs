@@ -35,7 +35,7 @@ impl Teacher {
         };
         let samples: Vec<Sample> = results.into_iter().enumerate().map(sample).collect();
         Self {
-            review: Review::new(&declared.capability),
+            review: Review::new(&declared),
             declared,
             names: vec![None; samples.len()],
             samples,

@@ -57,6 +57,7 @@ impl Merge<'_> {
             reopened: self.pick_members(|review| &review.reopened),
             unanswered: self.pick_set(|review| &review.unanswered),
             hints: self.pick(|review| &review.hints),
+            usual_outcome: self.pick(|review| &review.usual_outcome),
             // These five are joined below. With no `..` here, a new key does not compile until it is joined.
             rules: Vec::new(),
             rejected: BTreeSet::new(),

@@ -7,6 +7,7 @@ mod second_words;
 
 pub(super) use context::{FieldInContext, Nesting, Strength};
 pub(super) use search::find;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -27,27 +28,15 @@ pub enum CandidateKind {
     ErrorField,
 }
 
-/// A generation of the evidence for candidates.
+/// The release whose rules find a candidate.
 ///
-/// A review answers to the edition that it was written with, so better hints never reopen it. An
-/// edition only adds: every earlier candidate keeps its kind, its meaning and its role.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize,
-)]
+/// A review that does not list its hints must answer those of an edition, so the candidates of these
+/// two never change. A review that lists them needs no edition.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Edition {
     First,
-    /// What a review of format 2 answers to, unless it names another.
-    #[default]
     Second,
-}
-
-impl Edition {
-    pub const LATEST: Self = Self::Second;
-
-    pub fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 /// What a candidate was found in.
@@ -57,6 +46,8 @@ pub enum Basis {
     Fields,
     /// The text of samples, or their values.
     Samples,
+    /// The `control_fields` setting of whoever runs the program.
+    Settings,
 }
 
 /// The convention by which a number says how a call went.

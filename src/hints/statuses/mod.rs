@@ -6,18 +6,18 @@ mod second_words;
 mod values;
 
 pub use outcomes::status_outcomes;
-use values::{Sentiment, StatusValues};
 
 use super::candidates::{Candidate, Edition, FieldInContext, Meaning, Nesting, Role, Strength};
 use crate::text::snake_case;
+use values::{Sentiment, StatusValues};
 
 /// Whether a status with this value says that something went wrong.
 pub fn is_bad_news(value: &str) -> bool {
-    Sentiment::of(value, Edition::LATEST) == Sentiment::Bad
+    Sentiment::of(value, Edition::Second) == Sentiment::Bad
 }
 
 pub fn is_good_news(value: &str) -> bool {
-    Sentiment::of(value, Edition::LATEST) == Sentiment::Good
+    Sentiment::of(value, Edition::Second) == Sentiment::Good
 }
 
 /// Whether an outcome's name says that the call itself went wrong. Much bad news, such as

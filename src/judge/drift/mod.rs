@@ -40,6 +40,7 @@ impl Judge<'_> {
             if !then.is_untyped() && !now.is_untyped() {
                 review.outputs = Some(review.kept(&then));
             }
+            review.hints.follow(&then, now);
             forget_what_is_gone(&mut review, now);
         }
         review.reviewed = Some(Reviewed::of(&now.capability));
@@ -89,6 +90,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         reopened: _,
         unanswered: _,
         hints: _,
+        usual_outcome: _,
         tool_description: _,
         tool_annotations: _,
         origin: _,

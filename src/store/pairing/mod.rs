@@ -8,11 +8,6 @@ mod wrappers;
 
 use std::path::{Path, PathBuf};
 
-pub use files::has_its_patch;
-pub(super) use files::usable;
-use files::{SavedFiles, SavedReview};
-use wrappers::{SaveFolder, ToolWrappers};
-
 use super::home::{Stems, canonical_file};
 use super::shelf::{Shelf, Shelved};
 use super::{Folders, Home, ToolIndex, Tracking, file_stem};
@@ -21,6 +16,11 @@ use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::source::read_review;
+use files::{SavedFiles, SavedReview};
+use wrappers::{SaveFolder, ToolWrappers};
+
+pub use files::has_its_patch;
+pub(super) use files::usable;
 
 /// A review file that a person named.
 pub struct GivenReview {
@@ -291,7 +291,7 @@ impl Library {
             .with_stem(&self.stems.take_free(&file_stem(&name)));
         let review = Review {
             name: Some(name),
-            ..Review::new(&subject.capability)
+            ..Review::new(&subject)
         };
         Paired {
             subject,

@@ -249,7 +249,7 @@ impl<'a> ToolWrappers<'a> {
             .unclaimed
             .filter(|_| !self.found.iter().any(has_a_file));
         if self.found.is_empty() {
-            let review = Review::new(&self.tool.capability);
+            let review = Review::new(&self.subject);
             self.found.push(FoundWrapper {
                 tracking: Tracking::new(self.tool, self.folder.home.clone(), review),
                 saved: None,

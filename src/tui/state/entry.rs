@@ -245,7 +245,7 @@ impl CatalogEntry {
 
     /// A review with nothing decided, but the source id kept.
     pub fn fresh_review(&self) -> Review {
-        let mut fresh = Review::new(&self.subject.capability);
+        let mut fresh = Review::new(&self.declared);
         fresh.set_source_id(&self.subject.capability, self.review.source_id.clone());
         fresh.runs_on = self.first_place;
         fresh

@@ -110,7 +110,7 @@ impl Unsayable {
         };
         Problem::new(self)
             .at(key)
-            .next("Write \"runs_on\": \"serve\" in a review of version 2.")
+            .next("Write \"runs_on\": \"serve\" in a review of version 2 or later.")
     }
 
     /// A clause about wf, in which "it" is wf.

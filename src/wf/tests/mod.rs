@@ -167,7 +167,7 @@ proptest! {
         let preview = to_value(patch_head(export.lowered(), &base_draft(&subject.capability), 8));
         prop_assert!(pretty(&preview, 40).lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
 
-        let mut on_screen = lower(&Plan::new(&Review::new(&subject.capability), subject)).unwrap();
+        let mut on_screen = lower(&Plan::new(&Review::new(&subject), subject)).unwrap();
         for _ in 0..2 {
             on_screen = lower_again(&Plan::new(review, subject), Some(&mut on_screen)).unwrap();
             prop_assert_eq!(&on_screen.draft, &draft);
