@@ -12,7 +12,7 @@ use crate::matching::Test;
 use crate::plan::OutputPlan;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{ErrorCase, Input, OnError, Output, RunsOn};
-use crate::schema::{FieldPath, JsonType, Projection, Start, is_spellable, validate};
+use crate::schema::{FieldPath, JsonType, Projection, Start, Types, is_spellable, validate};
 use crate::text::{NearestName, nearest_name};
 
 /// A name is taken for a slip of the keys if it is at most this many edits from a declared one.
@@ -227,6 +227,8 @@ impl Judge<'_> {
                 .map_err(|problem| problem.at(mention.key))?;
         }
         for used in self.review.uses() {
+            self.check_seen_holders(&used.path)
+                .map_err(|problem| problem.at(used.key))?;
             if used.path.start() == Start::Parsed && self.review.parse.is_none() {
                 let problem = problem!("{} is read, but nothing is parsed", used.path);
                 return Err(problem
@@ -237,6 +239,29 @@ impl Judge<'_> {
             if used.path.is_in_list() && used.key != "outputs" {
                 let problem = problem!("{} leads into a list", used.path.source());
                 return Err(problem.at(used.key).next("Name the list itself."));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a field of something that the review has seen to be a list, a string or a number.
+    fn check_seen_holders(&self, path: &FieldPath) -> Result<()> {
+        let seen = &self.review.seen;
+        if seen.contains_key(path) {
+            return Ok(());
+        }
+        for step in path.ancestry().filter(|step| step.last().is_some()) {
+            let holder = step.parent();
+            let types = seen
+                .get(&holder)
+                .map_or(Types::NONE, |types| types.without_null());
+            if types != Types::NONE && !types.has(JsonType::Object) {
+                return Err(problem!(
+                    "{} is {types}, and has no field {}",
+                    holder.source(),
+                    step.tail(holder.depth())
+                )
+                .next("For the fields of a list's items, use \"each\"."));
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ use crate::hints::{Basis, Candidate, Confidence, Subject};
 use crate::judge::Judge;
 use crate::plan::Reading;
 use crate::review::{Review, Rule, RunsOn};
-use crate::schema::{Fields, Seen, Start, Types};
+use crate::schema::{FieldPath, Fields, JsonType, Seen, Start, Types};
 
 /// All that the schema and some results suggest, written as in a review.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -53,7 +53,7 @@ pub fn view_among(
 }
 
 fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen {
-    let mut seen = review.seen.clone();
+    let mut seen = with_holders(&review.seen, declared);
     // On wf, a tool without a schema has only its content blocks.
     let has_structure =
         !declared.capability.returns_raw_content() || review.runs_on == RunsOn::Serve;
@@ -145,6 +145,29 @@ impl Proposals {
         };
         (proposals, subject)
     }
+}
+
+/// A seen field says that what holds it can be an object or a list, whatever the samples show. So a
+/// review builds the same wrapper with any samples in view, and with none.
+fn with_holders(seen: &Seen, declared: &Subject) -> Seen {
+    let mut all = seen.clone();
+    for step in seen
+        .keys()
+        .flat_map(FieldPath::ancestry)
+        .filter(|step| step.depth() > 0)
+    {
+        let holder = step.parent();
+        if declared.declared(&holder).is_none() && !seen.contains_key(&holder) {
+            let kind = if step.last().is_some() {
+                JsonType::Object
+            } else {
+                JsonType::Array
+            };
+            let types = all.entry(holder).or_insert(Types::NONE);
+            *types = *types | kind.into();
+        }
+    }
+    all
 }
 
 #[cfg(test)]
