@@ -138,7 +138,22 @@ impl Editor<'_> {
                 .parse
                 .iter_mut()
                 .for_each(|parse| parse.source = to.clone()),
-            Concern::Call | Concern::Input(_) | Concern::Sample(_) => {}
+            Concern::Input(from) => self.move_input(from, to.first().unwrap_or_default()),
+            Concern::Call | Concern::Sample(_) => {}
+        }
+    }
+
+    fn move_input(&mut self, from: &str, to: &str) {
+        let Some(shaping) = self.review.inputs.remove(from) else {
+            return;
+        };
+        // A new input that is required cannot be hidden, and keeps its own row.
+        if self.judge().input_fault(to, &shaping).is_none() {
+            self.review.inputs.insert(to.to_owned(), shaping);
+            let concern = Concern::Input(to.to_owned());
+            self.review
+                .reopened
+                .retain(|drift| drift.concern != concern);
         }
     }
 }

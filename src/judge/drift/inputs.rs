@@ -1,11 +1,15 @@
 //! Compares the inputs as they were with what they are now.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::ptr;
 
+use serde_json::Value;
+
+use super::renamed::{name_likeness, renamed_member};
 use crate::hints::Subject;
-use crate::judge::{InputFault, Judge};
+use crate::judge::{InputFault, Judge, check_argument};
 use crate::review::{Change, Concern, Drift, Input, Place, Review};
-use crate::schema::Field;
+use crate::schema::{Field, FieldPath};
 
 pub fn input_drift(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
     let members = then
@@ -24,13 +28,22 @@ pub fn input_drift(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift>
             place: Place::Input(name.to_owned()),
         })
     };
-    names.into_iter().filter_map(drift).collect()
+    let mut found: Vec<Drift> = names.into_iter().filter_map(drift).collect();
+    // A rename is asked about first, since a yes also settles the new input.
+    found.sort_by_key(|drift| !matches!(drift.change, Change::Renamed { .. }));
+    found
 }
 
 fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> Option<Change> {
     let before = then.inputs.root().member(name);
     let shaping = review.inputs.get(name);
     let Some(after) = now.inputs.root().member(name) else {
+        if let Some((before, shaping)) = before.zip(shaping)
+            && let Some(to) = new_name(review, then, now, name, shaping)
+        {
+            let (before, to) = (before.outline(), FieldPath::of(to));
+            return Some(Change::Renamed { before, to });
+        }
         let is_missed = match shaping {
             Some(shaping) => *shaping != Input::Hide,
             // Callers can still give it, and the tool would refuse their call.
@@ -63,11 +76,63 @@ fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> O
     }
 }
 
-/// A wider type is no change: all that callers could send, they still can.
-fn narrowed(before: Field, after: Field) -> Option<Change> {
-    let still_takes_all = after.node.types.includes(before.node.types.without_null());
-    (!still_takes_all).then(|| Change::Retyped {
-        before: before.outline(),
-        after: after.outline(),
+/// The new input that this one seems to have become. A pin that is lost frees a value for callers
+/// to set, so any new input that takes the pinned value is offered.
+fn new_name<'a>(
+    review: &Review,
+    then: &Subject,
+    now: &'a Subject,
+    name: &str,
+    shaping: &Input,
+) -> Option<&'a str> {
+    let (before, after) = (then.inputs.root(), now.inputs.root());
+    let is_free = |new: &&str| before.member(new).is_none() && !review.inputs.contains_key(*new);
+    let alike = renamed_member(before, after, name).filter(is_free);
+    let Input::Pin(pinned) = shaping else {
+        return alike;
+    };
+    let takes_the_pin = |new: &&str| check_argument(now, new, pinned).is_ok();
+    alike.filter(takes_the_pin).or_else(|| {
+        let new = after
+            .members()
+            .map(|(new, _)| new)
+            .filter(is_free)
+            .filter(takes_the_pin);
+        new.max_by(|one, other| name_likeness(name, one).total_cmp(&name_likeness(name, other)))
     })
+}
+
+/// The first place, in the input or inside it, that refuses a value which it used to take.
+fn narrowed(before: Field, after: Field) -> Option<Change> {
+    let mut pending = vec![(before, after)];
+    // A recursive schema would otherwise never end.
+    let mut visited = HashSet::new();
+    while let Some((before, after)) = pending.pop() {
+        if !visited.insert((ptr::from_ref(before.node), ptr::from_ref(after.node))) {
+            continue;
+        }
+        if !still_takes_all(before, after) {
+            return Some(Change::Retyped {
+                before: before.outline(),
+                after: after.outline(),
+            });
+        }
+        let in_both = |(name, member)| Some((member, after.member(name)?));
+        pending.extend(before.members().filter_map(in_both));
+        pending.extend(before.items().zip(after.items()));
+    }
+    None
+}
+
+fn still_takes_all(before: Field, after: Field) -> bool {
+    let has_the_values = match (before.node.values(), after.node.values()) {
+        (_, None) => true,
+        (None, Some(_)) => false,
+        (Some(old), Some(new)) => {
+            let new: HashSet<&Value> = new.iter().collect();
+            old.iter()
+                .all(|value| value.is_null() || new.contains(value))
+        }
+    };
+    has_the_values && after.node.types.includes(before.node.types.without_null())
 }

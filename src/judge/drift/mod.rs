@@ -131,9 +131,13 @@ fn forget_what_is_gone(review: &mut Review, now: &Subject) {
     review.rejected.retain(|path| allows(now, runs_on, path));
     review.dropped.retain(|path| allows(now, runs_on, path));
     let is_declared = |name: &str| now.inputs.root().member(name).is_some();
+    let is_reopened = |name: &str| {
+        let concern = Concern::Input(name.to_owned());
+        review.reopened.iter().any(|drift| drift.concern == concern)
+    };
     review
         .inputs
-        .retain(|name, shaping| *shaping != Input::Hide || is_declared(name));
+        .retain(|name, shaping| *shaping != Input::Hide || is_declared(name) || is_reopened(name));
 }
 
 fn outputs_drift(outputs: &[Output], versions: Versions) -> Vec<Drift> {

@@ -13,9 +13,19 @@ pub fn successor(then: &Subject, now: &Subject, path: &FieldPath) -> Option<Fiel
         .ancestry()
         .rev()
         .find(|step| now.declared(step).is_none())?;
-    let (old_name, old) = (gone.last()?, then.declared(&gone)?);
     let holder = gone.parent();
-    let (before, after) = (then.declared(&holder)?, now.declared(&holder)?);
+    let name = renamed_member(
+        then.declared(&holder)?,
+        now.declared(&holder)?,
+        gone.last()?,
+    )?;
+    let moved = holder.child(name).join(&path.tail(gone.depth()));
+    have_same_type(then.declared(path)?, now.declared(&moved)?).then_some(moved)
+}
+
+/// The member of `after` that the member `old_name` of `before` seems to have become.
+pub fn renamed_member<'a>(before: Field, after: Field<'a>, old_name: &str) -> Option<&'a str> {
+    let old = before.member(old_name)?;
     let arrived = only_in(after, before, old);
     let is_the_only_change = arrived.len() == 1 && only_in(before, after, old).len() == 1;
     let likeness = |(name, new): &(&str, Field)| {
@@ -23,14 +33,18 @@ pub fn successor(then: &Subject, now: &Subject, path: &FieldPath) -> Option<Fiel
         if description.is_some() && description == new.node.description.as_ref() {
             return 1.0;
         }
-        strsim::jaro_winkler(&snake_case(old_name), &snake_case(name))
+        name_likeness(old_name, name)
     };
-    let (name, _) = arrived
+    let alike = arrived
         .into_iter()
-        .filter(|new| is_the_only_change || likeness(new) >= LEAST_LIKENESS)
-        .max_by(|one, other| likeness(one).total_cmp(&likeness(other)))?;
-    let moved = holder.child(name).join(&path.tail(gone.depth()));
-    have_same_type(then.declared(path)?, now.declared(&moved)?).then_some(moved)
+        .filter(|new| is_the_only_change || likeness(new) >= LEAST_LIKENESS);
+    let (name, _) = alike.max_by(|one, other| likeness(one).total_cmp(&likeness(other)))?;
+    Some(name)
+}
+
+/// From 0 to 1.
+pub fn name_likeness(one: &str, other: &str) -> f64 {
+    strsim::jaro_winkler(&snake_case(one), &snake_case(other))
 }
 
 /// The members that `holder` has and `other` lacks, of the same type as `like`.

@@ -1,12 +1,13 @@
 use serde_json::{Value, json};
 
 use super::{Change, Drift, DriftKind};
+use crate::capability::read_one;
 use crate::edit::Editor;
 use crate::hints::Subject;
 use crate::judge::{Judge, Runtime};
 use crate::problem::Problem;
 use crate::review::testing::{object, path, review, subject_of, tool};
-use crate::review::{Ending, Review, Reviewed};
+use crate::review::{AskedHints, Ending, Input, Review, Reviewed};
 
 /// A runtime on which every sample ends in `ok`.
 struct AlwaysOk;
@@ -241,4 +242,66 @@ fn an_input_that_was_passed_on_is_missed_if_the_tool_now_refuses_it() {
     let found = drift_of(&review, &changed("inputSchema", closed));
     let kinds: Vec<_> = found.iter().map(Drift::kind).collect();
     assert_eq!(kinds, [DriftKind::FieldGone]);
+}
+
+#[test]
+fn a_pinned_or_hidden_input_follows_its_new_name() {
+    let renamed = json!({"properties": {"limit": null, "most": {"type": "number"}}, "required": ["query", "most"]});
+    let now = changed("inputSchema", renamed);
+    assert_eq!(
+        drift_of(&reviewed(), &now)[0].headline(),
+        "input limit renamed to most?"
+    );
+    assert_eq!(accepted(&now).inputs["most"], Input::Pin(40.into()));
+
+    let mut hiding = reviewed();
+    hiding.inputs.insert("limit".into(), Input::Hide);
+    let now = changed(
+        "inputSchema",
+        json!({"properties": {"limit": null, "most": {"type": "integer"}}}),
+    );
+    let mut review = Judge::new(&hiding, &now).rebased();
+    let rename = review.reopened[0].clone();
+    Editor::new(&mut review, &now).accept(&rename);
+    assert_eq!(review.exposed("most"), None);
+}
+
+#[test]
+fn an_input_that_loses_a_listed_value_is_drift_at_any_depth() {
+    let listing =
+        |values: Value| with_input("tags", json!({"type": "array", "items": {"enum": values}}));
+    let mut review = reviewed();
+    review.reviewed = Some(Reviewed::of(&listing(json!(["a", "b"])).capability));
+    assert_eq!(drift_of(&review, &listing(json!(["c", "b", "a"]))), []);
+    assert_eq!(
+        drift_of(&review, &listing(json!(["A", "b"])))[0].kind(),
+        DriftKind::FieldRetyped
+    );
+}
+
+#[test]
+fn a_review_answers_the_hints_that_it_lists_whoever_runs_it() {
+    let flags = |names: &[&str]| {
+        let fields = names.iter().map(|name| (*name, json!({"type": "boolean"})));
+        read_one(tool(object(fields.collect()))).unwrap()
+    };
+    let plain = |names| Subject::new(flags(names), &[].into()).unwrap();
+    let personal = |names| Subject::new(flags(names), &["blue".to_owned()].into()).unwrap();
+    let open = |review: &Review, now: &Subject| drift_of(review, now).len();
+
+    let mut made_plainly = Review::new(&plain(&["blue"]));
+    assert_eq!(open(&made_plainly, &personal(&["blue"])), 0);
+    assert_eq!(open(&made_plainly, &personal(&["blue", "success"])), 1);
+    assert_eq!(
+        open(&Review::new(&personal(&["blue"])), &plain(&["blue"])),
+        1
+    );
+    made_plainly.hints = AskedHints::default();
+    assert_eq!(open(&made_plainly, &personal(&["blue"])), 0);
+
+    // As if the hints of its day had not known `success`.
+    let mut older = Review::new(&plain(&["success"]));
+    older.hints = AskedHints::Listed([].into());
+    assert_eq!(open(&older, &plain(&["success"])), 0);
+    assert_eq!(open(&older, &plain(&["success", "blue"])), 0);
 }

@@ -8,7 +8,10 @@ impl Judge<'_> {
     /// Whether the change leaves nothing of the decision to keep.
     pub fn cannot_stand(&self, drift: &Drift) -> bool {
         if let Change::Renamed { to, .. } = &drift.change {
-            return self.subject.declared(to).is_none();
+            return match drift.concern {
+                Concern::Input(_) => self.subject.inputs.get(to).is_none(),
+                _ => self.subject.declared(to).is_none(),
+            };
         }
         let is_gone = drift.kind() == DriftKind::FieldGone;
         match &drift.concern {

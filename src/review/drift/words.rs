@@ -56,7 +56,10 @@ impl Drift {
             Change::CapabilityGone => "nothing has this name".to_owned(),
             Change::Outcomes { after, .. } => after.join(", "),
             Change::Gone { before: Some(_) } => NOT_THERE.to_owned(),
-            Change::Renamed { to, .. } => format!("{NOT_THERE}, and {} is new", to.source()),
+            Change::Renamed { to, .. } => match self.place {
+                Place::Input(_) => format!("{NOT_THERE}, and {} is new", to.under("input")),
+                _ => format!("{NOT_THERE}, and {} is new", to.source()),
+            },
             Change::Widened(relaxed) => match &relaxed.after {
                 Some(after) => format!("{} {}", relaxed.keyword, brief(after)),
                 None => format!("no {}", relaxed.keyword),
@@ -95,6 +98,9 @@ impl Drift {
     pub fn headline(&self) -> String {
         match (&self.place, &self.change) {
             (Place::Field(path), Change::Renamed { to, .. }) => format!("{path} renamed to {to}?"),
+            (Place::Input(name), Change::Renamed { to, .. }) => {
+                format!("input {name} renamed to {to}?")
+            }
             (Place::Field(path), _) => format!("{path} {}", self.kind().phrase()),
             (other, _) => format!("{other} {}", self.kind().phrase()),
         }
