@@ -7,7 +7,7 @@ use crate::hints::Subject;
 use crate::review::{Rule, place_for};
 use crate::schema::FieldPath;
 
-/// For each rule's field, whether a later rule should get its carry-on values. Inside an error
+/// For each rule's field, whether a later rule should get its usual values. Inside an error
 /// every value is a failure, so there only the rule on that error can be trusted with them.
 fn followers(subject: &Subject, rules: &[Rule]) -> HashMap<FieldPath, bool> {
     let mut followed = HashMap::new();
@@ -52,7 +52,7 @@ impl Editor<'_> {
         self.make_way(&before);
     }
 
-    /// Leaves no rule dead: a rule lets its carry-on values through when it gains a follower, and
+    /// Leaves no rule dead: a rule lets its usual values through when it gains a follower, and
     /// maps them all when it loses it. A rule for which neither happened stays as the person left it.
     fn make_way(&mut self, before: &HashMap<FieldPath, bool>) {
         self.review.usual_outcome = None;

@@ -81,7 +81,7 @@ impl Editor<'_> {
                     continue;
                 }
                 let outcome = rule.otherwise.as_ref().unwrap_or(&own_name);
-                let case = Case::ending(value.clone(), outcome);
+                let case = Case::to(value.clone(), outcome);
                 if rule.otherwise.is_none() {
                     named.cases.push(case.clone());
                 }

@@ -4,7 +4,7 @@ use super::drift::input_drift;
 use super::{Judge, Question};
 use crate::hints::{Edition, Subject};
 use crate::problem::Problem;
-use crate::review::{AskedHints, Change, Concern, Drift, Ending, Output, Place, Review};
+use crate::review::{AskedHints, Change, Concern, Drift, Output, Place, Review, RunOutcome};
 use crate::schema::Start;
 
 /// What the judgement must ask of the place where a wrapper runs.
@@ -13,7 +13,7 @@ pub trait Runtime {
     fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem>;
 
     /// How each of the review's pinned samples ends there.
-    fn endings(&self, review: &Review, subject: &Subject) -> Vec<Ending>;
+    fn sample_outcomes(&self, review: &Review, subject: &Subject) -> Vec<RunOutcome>;
 }
 
 /// A review that fits its capability and has nothing open. Only [`Judge::standing`] makes one.
@@ -111,13 +111,13 @@ impl Judge<'_> {
             .review
             .samples
             .iter()
-            .zip(runtime.endings(self.review, self.subject))
+            .zip(runtime.sample_outcomes(self.review, self.subject))
         {
             if ending != pinned.expect {
                 changed.push(Drift {
                     concern: Concern::Sample(pinned.name.clone()),
                     place: Place::Sample(pinned.name.clone()),
-                    change: Change::Ending {
+                    change: Change::SampleOutcome {
                         before: pinned.expect.clone(),
                         after: ending,
                     },

@@ -43,7 +43,7 @@ pub use possible::{Possible, stand_in};
 pub use propose::FAILURE;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
-pub use samples::{Ending, Pinned};
+pub use samples::{InlineSample, RunOutcome};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -90,7 +90,7 @@ pub struct Review {
     #[serde(default, skip_serializing_if = "Seen::is_empty")]
     pub seen: Seen,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub samples: Vec<Pinned>,
+    pub samples: Vec<InlineSample>,
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reopened: Vec<Drift>,

@@ -43,7 +43,7 @@ pub fn rank(subject: &Subject, path: &FieldPath) -> Rank {
 
 fn ends_every_run(subject: &Subject, path: &FieldPath) -> bool {
     let meaning = subject.candidate(path).map(|candidate| &candidate.meaning);
-    matches!(meaning, Some(Meaning::Status { carry_on, .. }) if carry_on.is_empty())
+    matches!(meaning, Some(Meaning::Status { usual, .. }) if usual.is_empty())
         && !Possible::at(subject, path).can_be_missing
 }
 
@@ -88,7 +88,7 @@ impl Review {
         };
         let recorded = self.usual_outcome.as_deref().filter(is_there);
         recorded
-            .or_else(|| last.calm_outcome(subject, self.hints.edition()))
+            .or_else(|| last.usual_outcome(subject, self.hints.edition()))
             .unwrap_or(default)
     }
 }

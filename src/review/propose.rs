@@ -12,7 +12,7 @@ pub const FAILURE: &str = "failure";
 const FIRST_HTTP_FAILURE: u16 = 400;
 
 /// An arm that says "carry on", with the outcome that it gets when no rule follows.
-struct CalmArm {
+struct UsualArm {
     arm: Arm,
     outcome: Option<String>,
 }
@@ -29,8 +29,8 @@ impl Rule {
                 ..
             } => {
                 rule.cases = vec![
-                    Case::ending(true.into(), when_true),
-                    Case::ending(false.into(), when_false),
+                    Case::to(true.into(), when_true),
+                    Case::to(false.into(), when_false),
                 ];
                 // A missing flag counts as false, unless it is missing because there is no error.
                 // A flag that only samples show may well be sent only with a failure.
@@ -45,8 +45,7 @@ impl Rule {
             }
             Meaning::Status { values, .. } => {
                 for (value, outcome) in values.iter().zip(status_outcomes(values)) {
-                    rule.cases
-                        .push(Case::ending(value.as_str().into(), &outcome));
+                    rule.cases.push(Case::to(value.as_str().into(), &outcome));
                 }
             }
             Meaning::Code(CodeKind::ZeroIsSuccess) => {
@@ -82,29 +81,29 @@ impl Rule {
     }
 
     /// The outcome that this rule gives a call with nothing the matter.
-    pub(super) fn calm_outcome(&self, subject: &Subject, edition: Edition) -> Option<&str> {
-        self.outcome(self.calm_arms(subject, edition).first()?.arm)
+    pub(super) fn usual_outcome(&self, subject: &Subject, edition: Edition) -> Option<&str> {
+        self.outcome(self.usual_arms(subject, edition).first()?.arm)
     }
 
-    /// Lets the carry-on values through to the rules that follow, unless some value gets through already.
+    /// Lets the usual values through to the rules that follow, unless some value gets through already.
     pub fn let_through(&mut self, subject: &Subject) {
         if self.cases.iter().all(|case| case.outcome.is_some()) {
-            for calm in self.calm_arms(subject, Edition::Second) {
-                self.set_outcome(calm.arm, None);
+            for usual in self.usual_arms(subject, Edition::Second) {
+                self.set_outcome(usual.arm, None);
             }
         }
     }
 
-    /// Gives the carry-on values their proposed outcomes again.
+    /// Gives the usual values their proposed outcomes again.
     pub fn map_every_value(&mut self, subject: &Subject) {
-        for calm in self.calm_arms(subject, Edition::Second) {
-            if self.outcome(calm.arm).is_none() {
-                self.set_outcome(calm.arm, calm.outcome);
+        for usual in self.usual_arms(subject, Edition::Second) {
+            if self.outcome(usual.arm).is_none() {
+                self.set_outcome(usual.arm, usual.outcome);
             }
         }
     }
 
-    fn calm_arms(&self, subject: &Subject, edition: Edition) -> Vec<CalmArm> {
+    fn usual_arms(&self, subject: &Subject, edition: Edition) -> Vec<UsualArm> {
         let Some(candidate) = subject
             .candidate(&self.source)
             .filter(|candidate| candidate.since <= edition)
@@ -113,20 +112,20 @@ impl Rule {
         };
         let proposed = Self::proposed(subject, candidate);
         match &candidate.meaning {
-            Meaning::Flag { carry_on, .. } => self.calm_arms_of_flag(&proposed, *carry_on),
+            Meaning::Flag { usual, .. } => self.usual_arms_of_flag(&proposed, *usual),
             Meaning::Status { .. } => {
-                let carry_on = candidate.meaning.carry_on_in(edition);
-                let values = carry_on.iter().map(|value| Value::from(value.as_str()));
+                let usual = candidate.meaning.usual_values_in(edition);
+                let values = usual.iter().map(|value| Value::from(value.as_str()));
                 let (own_cases, proposed_cases) = (CaseIndex::of(self), CaseIndex::of(&proposed));
-                let calm_arm = |value: Value| {
+                let usual_arm = |value: Value| {
                     let arm = own_cases.arm_for(&value);
                     let outcome = proposed.outcome(proposed_cases.arm_for(&value));
-                    matches!(arm, Arm::Case(_)).then(|| CalmArm {
+                    matches!(arm, Arm::Case(_)).then(|| UsualArm {
                         arm,
                         outcome: outcome.map(str::to_owned),
                     })
                 };
-                values.filter_map(calm_arm).collect()
+                values.filter_map(usual_arm).collect()
             }
             Meaning::Code(_) | Meaning::Error | Meaning::FailsIf(_) | Meaning::FailsIfAbsent => {
                 Vec::new()
@@ -134,24 +133,24 @@ impl Rule {
         }
     }
 
-    fn calm_arms_of_flag(&self, proposed: &Self, carry_on: bool) -> Vec<CalmArm> {
-        let (calm, alarming) = (Value::from(carry_on), Value::from(!carry_on));
-        let calm_outcome = proposed.outcome_for(&calm);
+    fn usual_arms_of_flag(&self, proposed: &Self, usual: bool) -> Vec<UsualArm> {
+        let (usual, alarming) = (Value::from(usual), Value::from(!usual));
+        let usual_outcome = proposed.outcome_for(&usual);
         let has_case_ending_in = |value: &Value, outcome: Option<&str>| {
             self.case_for(value).is_some() && self.outcome_for(value) == outcome
         };
         // The person may have said that true means the opposite of what was proposed.
-        let is_swapped = has_case_ending_in(&calm, proposed.outcome_for(&alarming))
-            || has_case_ending_in(&alarming, calm_outcome);
-        let calm_value = if is_swapped { &alarming } else { &calm };
+        let is_swapped = has_case_ending_in(&usual, proposed.outcome_for(&alarming))
+            || has_case_ending_in(&alarming, usual_outcome);
+        let usual_value = if is_swapped { &alarming } else { &usual };
 
-        let mut arms = Vec::from_iter(self.case_for(calm_value).map(Arm::Case));
-        if proposed.if_absent.as_deref() == calm_outcome {
+        let mut arms = Vec::from_iter(self.case_for(usual_value).map(Arm::Case));
+        if proposed.if_absent.as_deref() == usual_outcome {
             arms.push(Arm::Absent);
         }
-        let with_outcome = |arm| CalmArm {
+        let with_outcome = |arm| UsualArm {
             arm,
-            outcome: calm_outcome.map(str::to_owned),
+            outcome: usual_outcome.map(str::to_owned),
         };
         arms.into_iter().map(with_outcome).collect()
     }

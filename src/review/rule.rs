@@ -43,7 +43,7 @@ impl Case {
         wording_in_words(&self.test).map_or_else(|| self.test.to_string(), str::to_owned)
     }
 
-    pub fn ending(equals: Value, outcome: &str) -> Self {
+    pub fn to(equals: Value, outcome: &str) -> Self {
         Self {
             test: Test::Equals(equals),
             outcome: Some(outcome.to_owned()),

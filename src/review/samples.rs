@@ -10,20 +10,20 @@ use crate::capability::ToolResult;
 /// A sample kept in the review file, with how it must end.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Pinned {
+pub struct InlineSample {
     pub name: String,
-    pub expect: Ending,
+    pub expect: RunOutcome,
     pub result: Arc<ToolResult>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum RunOutcome {
     Outcome(String),
     Fails,
 }
 
-impl Display for Ending {
+impl Display for RunOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Outcome(name) => f.write_str(name),

@@ -23,7 +23,7 @@ pub(super) fn generated_texts(review: &Review, subject: &Subject) -> Vec<Sample>
         };
         samples.push(generated(name, result_saying(review, PLAIN_TEXT)));
     }
-    for (rule, position) in ending_cases_on_text(review).take(MAX_GENERATED) {
+    for (rule, position) in deciding_cases_on_text(review).take(MAX_GENERATED) {
         let mut values = values_taking(rule, Arm::Case(position));
         if let Some(text) = values.find_map(|value| text_with(review, rule, value)) {
             let name = case_name(rule, position);
@@ -34,7 +34,7 @@ pub(super) fn generated_texts(review: &Review, subject: &Subject) -> Vec<Sample>
 }
 
 /// The cases that end in an outcome, in rules on the text or on what is parsed from it.
-fn ending_cases_on_text(review: &Review) -> impl Iterator<Item = (&Rule, usize)> {
+fn deciding_cases_on_text(review: &Review) -> impl Iterator<Item = (&Rule, usize)> {
     let reads_text = |rule: &&Rule| matches!(rule.source.start(), Start::Text | Start::Parsed);
     review.rules.iter().filter(reads_text).flat_map(|rule| {
         (0..rule.cases.len())

@@ -20,8 +20,8 @@ const LONGEST_NAME: usize = 80;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SampleKind {
-    Pinned,
-    /// Loaded, pasted or called for in this sitting.
+    InlineSample,
+    /// Loaded, pasted or called for since the program started.
     Supplied,
     Generated,
 }
@@ -65,10 +65,10 @@ pub fn name_from_arguments(
     visible(&clip(&name, LONGEST_NAME)).into_owned()
 }
 
-pub fn pinned_samples(review: &Review) -> impl Iterator<Item = Sample> {
+pub fn inline_samples(review: &Review) -> impl Iterator<Item = Sample> {
     review.samples.iter().map(|pinned| Sample {
         name: pinned.name.clone(),
-        kind: SampleKind::Pinned,
+        kind: SampleKind::InlineSample,
         arguments: None,
         result: pinned.result.clone(),
     })

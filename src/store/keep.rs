@@ -1,6 +1,6 @@
-//! Keeps one review's unfinished work on the shelf, joined with what others did to it meanwhile.
+//! Keeps one review's unfinished work in the store, joined with what others did to it meanwhile.
 //!
-//! Each write first takes in what another running copy has shelved, and what has changed in the
+//! Each write first takes in what another running copy has stored, and what has changed in the
 //! review file that the work goes on from. So whatever differs at the next look happened later,
 //! and that is how the later of two answers is known.
 
@@ -12,7 +12,7 @@ use super::Home;
 use super::owner::{Ownership, ToolIndex};
 use super::pairing::usable;
 use super::record::{Record, RecordHeading};
-use super::shelf::{Shelf, ShelfFile, ShelfView, Shelved};
+use super::unfinished::{StoreView, StoredWork, WorkFile, WorkStore};
 use crate::capability::Tool;
 use crate::edit::Merge;
 use crate::hints::Subject;
@@ -31,7 +31,7 @@ pub struct Tracking {
     pub review: Review,
     /// The decisions in the file that the work goes on from.
     pub(super) since: Option<Review>,
-    pub(super) shelf_file: Option<ShelfFile>,
+    pub(super) work_file: Option<WorkFile>,
     /// That file as it was last read, so that it need not be parsed at each decision.
     base_bytes: Option<Arc<[u8]>>,
 }
@@ -44,7 +44,7 @@ impl Tracking {
             given_file: None,
             review,
             since: None,
-            shelf_file: None,
+            work_file: None,
             base_bytes: None,
         }
     }
@@ -59,11 +59,11 @@ impl Tracking {
 
     /// Whether nothing on disk says anything of this review yet.
     pub fn is_new(&self) -> bool {
-        self.since.is_none() && self.shelf_file.is_none()
+        self.since.is_none() && self.work_file.is_none()
     }
 
-    pub fn is_shelved(&self) -> bool {
-        self.shelf_file.is_some()
+    pub fn is_stored(&self) -> bool {
+        self.work_file.is_some()
     }
 
     /// The review file that the work goes on from. It need not exist.
@@ -74,14 +74,14 @@ impl Tracking {
     }
 
     /// Goes on from a record, in place of the review that it had.
-    pub(super) fn resume(&mut self, shelved: Shelved) {
+    pub(super) fn resume(&mut self, stored: StoredWork) {
         let capability = &self.tool.capability;
-        self.review = shelved.record.review.adopted_by(capability);
-        self.since = shelved
+        self.review = stored.record.review.adopted_by(capability);
+        self.since = stored
             .record
             .since
             .map(|since| since.adopted_by(capability));
-        self.shelf_file = Some(shelved.file);
+        self.work_file = Some(stored.file);
         self.base_bytes = None;
     }
 
@@ -134,23 +134,19 @@ impl Tracking {
         }
     }
 
-    fn look_at_shelf(&mut self, shelf: &ShelfView) {
-        if self
-            .shelf_file
-            .as_ref()
-            .is_some_and(ShelfFile::is_unchanged)
-        {
+    fn look_at_store(&mut self, store: &StoreView) {
+        if self.work_file.as_ref().is_some_and(WorkFile::is_unchanged) {
             return;
         }
         // Damaged files were reported when the review was opened.
-        let records = shelf
+        let records = store
             .index()
             .named(&self.tool.capability.name, &mut Vec::new());
-        if let Some(shelved) = records.into_iter().find(|shelved| self.is_kept_in(shelved)) {
-            return self.resume(shelved);
+        if let Some(stored) = records.into_iter().find(|stored| self.is_kept_in(stored)) {
+            return self.resume(stored);
         }
         let saved_file = self.home.canonical_review_file();
-        let last_seen = self.shelf_file.take();
+        let last_seen = self.work_file.take();
         if last_seen.is_some_and(|file| file.has_given_way_to(&saved_file)) {
             // The copy that saved took this work in first. So all that differs in its file is a
             // later answer, even one that went back to what the file had before.
@@ -161,9 +157,9 @@ impl Tracking {
     }
 
     /// The path alone does not say so: a name that was freed can be taken by other work on the same tool.
-    fn is_kept_in(&self, shelved: &Shelved) -> bool {
-        let heading = &shelved.record.heading;
-        let is_own_file = self.is_shelved_at(&shelved.file.path);
+    fn is_kept_in(&self, stored: &StoredWork) -> bool {
+        let heading = &stored.record.heading;
+        let is_own_file = self.is_stored_at(&stored.file.path);
         let is_of_tool = heading.is_of(&self.tool) || is_own_file && heading.may_be_of(&self.tool);
         let has_same_base = match heading.base_file() {
             Some(file) => file == self.base_file(),
@@ -172,8 +168,8 @@ impl Tracking {
         is_of_tool && has_same_base
     }
 
-    pub(super) fn is_shelved_at(&self, path: &Path) -> bool {
-        self.shelf_file
+    pub(super) fn is_stored_at(&self, path: &Path) -> bool {
+        self.work_file
             .as_ref()
             .is_some_and(|file| file.path == path)
     }
@@ -196,9 +192,9 @@ impl Tracking {
     }
 
     /// Takes in others' work, and then the change from the review last held to `review`.
-    fn join(&mut self, review: &Review, subject: &Subject, shelf: &ShelfView) {
+    fn join(&mut self, review: &Review, subject: &Subject, store: &StoreView) {
         let held = self.review.clone();
-        self.look_at_shelf(shelf);
+        self.look_at_store(store);
         self.look_at_base_file(subject);
         if self.review.decisions() == held.decisions() {
             self.review = review.clone();
@@ -214,7 +210,7 @@ impl Tracking {
     }
 }
 
-impl Shelf {
+impl WorkStore {
     /// Stores `review`, joined with others' work. The tracking that it gives has what is now stored.
     pub fn keep(
         &mut self,
@@ -225,16 +221,16 @@ impl Shelf {
         let lock = self.lock()?;
         tracking.join(review, subject, &self.view());
         let record = tracking.record();
-        let file = match tracking.shelf_file.take() {
+        let file = match tracking.work_file.take() {
             Some(file) => file.path,
             None => self.free_file(&tracking.tool.capability.name, &record, &lock)?,
         };
-        tracking.shelf_file = Some(self.write(&file, &record, &lock)?);
+        tracking.work_file = Some(self.write(&file, &record, &lock)?);
         Ok(tracking)
     }
 }
 
-impl ShelfView<'_> {
+impl StoreView<'_> {
     /// The joined work, if others have changed this review in a way that `review` does not show.
     pub fn news(
         &self,
@@ -247,16 +243,16 @@ impl ShelfView<'_> {
         (joined.review != *review).then_some(joined)
     }
 
-    /// After `review` was written to its home as `saved`: takes its work off the shelf, unless
+    /// After `review` was written to its home as `saved`: takes its work out of the store, unless
     /// another copy has added to that.
     pub fn finish(&self, mut tracking: Tracking, review: &Review, saved: &Review) -> Tracking {
-        // Another copy may have shelved the very same decisions, and those are saved too.
+        // Another copy may have stored the very same decisions, and those are saved too.
         let held = tracking.review.decisions();
-        tracking.look_at_shelf(self);
-        if let Some(file) = &tracking.shelf_file
+        tracking.look_at_store(self);
+        if let Some(file) = &tracking.work_file
             && tracking.review.decisions() == held
         {
-            self.shelf.remove(file);
+            self.store.remove(file);
         }
         Tracking {
             since: Some(saved.decisions()),

@@ -8,13 +8,14 @@ mod pairing;
 mod record;
 mod save;
 mod settings;
-mod shelf;
+mod unfinished;
 mod write;
 
 use std::path::{Path, PathBuf};
 
-pub use home::Home;
 use home::file_stem;
+
+pub use home::Home;
 pub use keep::Tracking;
 pub use owner::ToolIndex;
 pub use pairing::{

@@ -54,7 +54,7 @@ impl<'a> ToolIndex<'a> {
         let sought = Sought::new(review, &folder);
         let mut found = self.named_like(review, Likeness::OtherSource);
         let from_there = self.filtered(&found, |tool| sought.is_from(tool));
-        if !from_there.is_empty() || self.has_lost_it(&sought) {
+        if !from_there.is_empty() || self.is_gone_from_its_origin(&sought) {
             found = from_there;
         }
         match self.told_apart_by_schemas(review, found)[..] {
@@ -87,7 +87,7 @@ impl<'a> ToolIndex<'a> {
         let sought = Sought::new(review, folder);
         let found = self.named_like(review, Likeness::AfterPrefix { own_length: 0 });
         let mut owners = self.filtered(&found, |tool| sought.is_from(tool));
-        if owners.is_empty() && !self.has_lost_it(&sought) {
+        if owners.is_empty() && !self.is_gone_from_its_origin(&sought) {
             owners = self.filtered(&found, |tool| sought.may_be_from(tool));
         }
         match self.told_apart_by_schemas(review, owners)[..] {
@@ -102,12 +102,12 @@ impl<'a> ToolIndex<'a> {
         let sought = Sought::new(review, folder);
         let first = self.tools.first();
         first.is_some_and(|tool| tool.capability.kind == Kind::McpTool && sought.is_from(tool))
-            || self.has_lost_it(&sought)
+            || self.is_gone_from_its_origin(&sought)
     }
 
     /// For a review whose tool is gone: the one that may be the same under a new name. It has the
     /// same schemas or the same description, and of several such the nearest name.
-    pub fn heir(&self, review: &Review, is_free: impl Fn(usize) -> bool) -> Option<usize> {
+    pub fn renamed_tool(&self, review: &Review, is_free: impl Fn(usize) -> bool) -> Option<usize> {
         let is_alike = |capability: &Capability| {
             let description = Some(&capability.description).filter(|text| !text.is_empty());
             review.reviewed == Some(Reviewed::of(capability))
@@ -140,7 +140,7 @@ impl<'a> ToolIndex<'a> {
     fn named_like(&self, review: &Review, least: Likeness) -> Vec<usize> {
         let written = review.written_name();
         let with_such_a_name: Vec<&usize> = written
-            .endings()
+            .sample_outcomes()
             .filter_map(|own| self.by_own_name.get(own))
             .flatten()
             .collect();
@@ -161,7 +161,7 @@ impl<'a> ToolIndex<'a> {
 
     /// Whether this source is the one that the review was saved from, so that a twin in another
     /// of its files must not stand in for a tool that has gone.
-    fn has_lost_it(&self, sought: &Sought) -> bool {
+    fn is_gone_from_its_origin(&self, sought: &Sought) -> bool {
         let Some(first) = self
             .tools
             .first()

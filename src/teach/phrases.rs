@@ -238,7 +238,7 @@ mod tests {
         );
         assert_eq!(
             phrases("✅ Shelf 'top left' doesn't exist at /a/b", ""),
-            ["✅", "Shelf", "doesn't exist"]
+            ["✅", "WorkStore", "doesn't exist"]
         );
         assert_eq!(phrases(r#"[{"name": "a blue pot"}]"#, ""), [""; 0]);
     }

@@ -23,7 +23,7 @@ pub enum Event {
     Claimed(EntryIndex, Result<Box<Paired>>),
     /// One more wrapper for this entry's tool.
     Started(EntryIndex, Box<Paired>),
-    /// What is now on the shelf for an entry.
+    /// What is now in the store for an entry.
     Kept(EntryIndex, Result<Box<Tracking>>),
     /// Someone else has added decisions to this entry, so nothing was written.
     ChangedBeforeSaving(EntryIndex, Box<Tracking>),
@@ -95,7 +95,7 @@ pub enum Overwrite {
     Agreed,
 }
 
-/// A review to write to the shelf.
+/// A review to write to the store.
 #[derive(Debug, Clone)]
 pub struct Keeping {
     pub index: EntryIndex,

@@ -16,20 +16,20 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
-use event::{Arrival, Effect, Event};
-pub use headless::Headless;
-pub use keys::Keymap;
-pub use launch::{Launch, Opening, Options};
-use perform::{Host, Performer};
-use requests::Notice;
-use state::{App, CatalogList, Progress};
-pub use terminal::run;
-
 use crate::capability::{Tool, nearest_to_typed};
 use crate::hints::Subject;
 use crate::problem::Result;
 use crate::source::Source;
 use crate::text::some_of;
+use event::{Arrival, Effect, Event};
+use perform::{Host, Performer};
+use requests::Notice;
+use state::{App, CatalogList, Progress};
+
+pub use headless::Headless;
+pub use keys::Keymap;
+pub use launch::{Launch, Opening, Options};
+pub use terminal::run;
 
 /// How many messages can wait. A server's log lines beyond that are dropped.
 const BACKLOG: usize = 4096;
@@ -98,7 +98,7 @@ impl ReviewScreen {
         })
     }
 
-    /// Handles an event, and all that its effects lead to. Decisions are on the shelf when this returns.
+    /// Handles an event, and all that its effects lead to. Decisions are in the store when this returns.
     fn handle(&mut self, event: Event, host: &mut dyn Host) {
         let mut effects = VecDeque::from(self.app.update(event));
         while let Some(effect) = effects.pop_front() {
@@ -129,7 +129,7 @@ impl ReviewScreen {
         for (_, entry) in self.app.catalog.entries() {
             if entry.saved.is_some() && entry.progress != Progress::Saved {
                 behind.push(&entry.tracking.home.stem);
-            } else if entry.tracking.is_shelved() && !entry.is_unkept {
+            } else if entry.tracking.is_stored() && !entry.is_unkept {
                 unfinished.push(entry.label());
             }
         }

@@ -152,20 +152,20 @@ impl Performer {
     fn keep(&mut self, keeping: Keeping) -> Event {
         let kept = self
             .library
-            .shelf
+            .store
             .keep(keeping.tracking, &keeping.review, &keeping.subject);
         Event::Kept(keeping.index, kept.map(Box::new))
     }
 
     fn save(&mut self, savings: Vec<Saving>, overwrite: Overwrite) -> Event {
         // Another copy may have given a later answer, which must be seen before anything is saved.
-        let shelf = self.library.shelf.view();
+        let store = self.library.store.view();
         for Saving { work, .. } in &savings {
-            if let Some(joined) = shelf.news(&work.tracking, &work.review, &work.subject) {
+            if let Some(joined) = store.news(&work.tracking, &work.review, &work.subject) {
                 // A data folder that cannot be written must not stand in the way of the next save.
                 let kept =
                     self.library
-                        .shelf
+                        .store
                         .keep(work.tracking.clone(), &work.review, &work.subject);
                 return Event::ChangedBeforeSaving(work.index, Box::new(kept.unwrap_or(joined)));
             }
@@ -182,11 +182,11 @@ impl Performer {
     fn write(&self, savings: Vec<Saving>) -> Vec<SaveAttempt> {
         let groups: Vec<&[JsonFile]> = savings.iter().map(|saving| &*saving.bundle.files).collect();
         let results = write_groups(&groups);
-        let shelf = self.library.shelf.view();
+        let store = self.library.store.view();
         let finish = |(saving, written): (Saving, Result<()>)| {
             let work = &saving.work;
             let result =
-                written.map(|()| shelf.finish(work.tracking.clone(), &work.review, &saving.review));
+                written.map(|()| store.finish(work.tracking.clone(), &work.review, &saving.review));
             SaveAttempt { saving, result }
         };
         savings.into_iter().zip(results).map(finish).collect()

@@ -27,7 +27,7 @@ pub struct Failure {
 
 /// How a call, or a whole run, ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Completion {
+pub struct WfAnswer {
     pub outcome: String,
     pub output: Value,
 }
@@ -50,7 +50,7 @@ impl Cause {
 }
 
 /// The outcome and output of the call step, or why the run fails there.
-pub fn hand_over(subject: &Subject, result: &ToolResult) -> Result<Completion, Failure> {
+pub fn hand_over(subject: &Subject, result: &ToolResult) -> Result<WfAnswer, Failure> {
     let handover = Handover::new(subject, result);
     handover.check_outcome()?;
     let is_checked = handover.check_as_mcp_client()?;
@@ -61,7 +61,7 @@ pub fn hand_over(subject: &Subject, result: &ToolResult) -> Result<Completion, F
         validate(&subject.capability.output_schema, &output)
             .map_err(|misfit| handover.blame_after_filling(&output, &filled, &misfit))?;
     }
-    Ok(Completion {
+    Ok(WfAnswer {
         outcome: handover.outcome.to_owned(),
         output,
     })

@@ -29,12 +29,14 @@ pub use client::{
     WrapperName,
 };
 pub use draft::Draft;
+
 use edits::replaced_edits;
+
 pub use export::Export;
-pub use handover::{Cause, Completion, Failure};
+pub use handover::{Cause, Failure, WfAnswer};
 pub use ids::{WorkspaceRef, artifact_id, check_id};
 pub use limits::{Limit, limits};
-pub use lower::{Lowered, Unsayable, draft_name, lower, lower_again, unsayable};
+pub use lower::{Lowered, Unsupported, draft_name, lower, lower_again, unsupported};
 pub use patch::{patch, patch_head};
 pub use presence::possible_on_wf;
 pub use scaffold::{NoScaffold, base_draft, no_scaffold};

@@ -5,8 +5,8 @@ use crate::hints::Subject;
 use crate::judge::{Blocked, Judge, Ready, Runtime};
 use crate::plan::Plan;
 use crate::problem::{Problem, problem};
-use crate::review::{Ending, Review, RunsOn};
-use crate::wf::{Export, Unsayable, unsayable};
+use crate::review::{Review, RunOutcome, RunsOn};
+use crate::wf::{Export, Unsupported, unsupported};
 
 /// Answers for the place that a review runs on, without running anything real.
 struct DryRuns;
@@ -14,7 +14,7 @@ struct DryRuns;
 impl Runtime for DryRuns {
     fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem> {
         match review.runs_on {
-            RunsOn::Wf => unsayable(&Plan::new(review, subject)).map(|reason| reason.problem()),
+            RunsOn::Wf => unsupported(&Plan::new(review, subject)).map(|reason| reason.problem()),
             RunsOn::Serve => (!can_be_served(subject)).then(|| {
                 problem!(
                     "serve stands in front of an MCP server, and {} is no MCP tool",
@@ -26,22 +26,22 @@ impl Runtime for DryRuns {
         }
     }
 
-    fn endings(&self, review: &Review, subject: &Subject) -> Vec<Ending> {
+    fn sample_outcomes(&self, review: &Review, subject: &Subject) -> Vec<RunOutcome> {
         let wrapper = Wrapper::new(review, subject);
         let given = wrapper.made_up_input();
         let samples = review.samples.iter();
         samples
-            .map(|pinned| wrapper.run(&given, &pinned.result).ending())
+            .map(|pinned| wrapper.run(&given, &pinned.result).run_outcome())
             .collect()
     }
 }
 
 /// What the review says that wf cannot, if it is meant for wf and could move to `serve`.
-pub fn reason_to_serve(review: &Review, subject: &Subject) -> Option<Unsayable> {
+pub fn reason_to_serve(review: &Review, subject: &Subject) -> Option<Unsupported> {
     if !review.runs_on.is_wf() || !can_be_served(subject) {
         return None;
     }
-    unsayable(&Plan::new(review, subject)).filter(Unsayable::is_served)
+    unsupported(&Plan::new(review, subject)).filter(Unsupported::is_served)
 }
 
 pub fn can_be_served(subject: &Subject) -> bool {

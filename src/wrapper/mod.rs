@@ -11,14 +11,14 @@ use crate::capability::ToolResult;
 use crate::hints::Subject;
 use crate::plan::{Evaluation, FlowLine, Given, Plan};
 use crate::review::{Arm, Possible, Review, Rule, RunsOn};
-use crate::wf::{self, Cause, Lowered, Unsayable};
+use crate::wf::{self, Cause, Lowered, Unsupported};
 
 /// A plan and its draft. An unfinished review has one too, to look at and to try.
 #[derive(Debug, Clone)]
 pub struct Wrapper {
     pub plan: Plan,
     /// None if it runs on `serve`, where no draft is needed to try it.
-    pub lowered: Option<Result<Lowered, Unsayable>>,
+    pub lowered: Option<Result<Lowered, Unsupported>>,
 }
 
 impl Wrapper {
@@ -46,7 +46,7 @@ impl Wrapper {
     pub fn run(&self, given: &Given, result: &ToolResult) -> Run {
         match &self.lowered {
             Some(Ok(lowered)) => self.run_on_wf(lowered, given, result),
-            Some(Err(unsayable)) => Run::failed(Cause::WfLimit.fail(unsayable.to_string())),
+            Some(Err(unsupported)) => Run::failed(Cause::WfLimit.fail(unsupported.to_string())),
             None => self.run_served(given, result),
         }
     }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use crate::capability::{Capability, ToolResult};
 use crate::json::{pretty, to_value};
 use crate::plan::{Answer, Given, Trace};
-use crate::review::Ending;
+use crate::review::RunOutcome;
 use crate::text::{count, one_line, visible};
-use crate::wf::{Completion, Failure, RealRun, Simulation};
+use crate::wf::{Failure, RealRun, Simulation, WfAnswer};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Run {
@@ -19,7 +19,7 @@ pub struct Run {
     pub arguments: Option<Value>,
     /// The way through the plan. None if the run failed before any routing, or was of a bare draft.
     pub trace: Option<Trace>,
-    pub result: Result<Completion, Failure>,
+    pub result: Result<WfAnswer, Failure>,
     /// None for a run on wf.
     pub served: Option<Served>,
 }
@@ -106,7 +106,7 @@ impl From<Answer> for Run {
             steps: Vec::new(),
             arguments: None,
             trace: None,
-            result: Ok(Completion {
+            result: Ok(WfAnswer {
                 outcome: answer.outcome,
                 output: answer.output.into(),
             }),
@@ -151,10 +151,10 @@ impl Run {
         Some(&self.result.as_ref().ok()?.outcome)
     }
 
-    pub fn ending(&self) -> Ending {
+    pub fn run_outcome(&self) -> RunOutcome {
         match &self.result {
-            Ok(completion) => Ending::Outcome(completion.outcome.clone()),
-            Err(_) => Ending::Fails,
+            Ok(completion) => RunOutcome::Outcome(completion.outcome.clone()),
+            Err(_) => RunOutcome::Fails,
         }
     }
 
@@ -201,7 +201,7 @@ impl Run {
 
     pub fn to_json(&self) -> Value {
         let mut json = match &self.result {
-            Ok(Completion { outcome, output }) => {
+            Ok(WfAnswer { outcome, output }) => {
                 json!({"status": "completed", "outcome": outcome, "output": output})
             }
             Err(Failure { cause, message }) => {

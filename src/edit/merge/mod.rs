@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::Editor;
 use crate::hints::Subject;
 use crate::judge::Judge;
-use crate::review::{Pinned, Review, RunsOn};
+use crate::review::{InlineSample, Review, RunsOn};
 use crate::schema::Start;
 use crate::text::free_name;
 
@@ -119,8 +119,8 @@ impl Merge<'_> {
     }
 
     /// Two sides can pin different results under one name, or one result with different endings.
-    fn samples(&self) -> Vec<Pinned> {
-        let mut joined: Vec<Pinned> = Vec::new();
+    fn samples(&self) -> Vec<InlineSample> {
+        let mut joined: Vec<InlineSample> = Vec::new();
         let mut names = HashSet::new();
         for mut pinned in self.pick_members(|review| &review.samples) {
             if joined.iter().all(|other| other.result != pinned.result) {

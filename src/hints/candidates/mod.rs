@@ -78,15 +78,15 @@ pub enum Meaning {
         when_true: String,
         when_false: String,
         /// The value that says that nothing is the matter.
-        carry_on: bool,
+        usual: bool,
     },
     Status {
         values: Vec<String>,
         /// The values that read as good. There may be none.
-        carry_on: Vec<String>,
+        usual: Vec<String>,
         /// The values that carry on in the first edition. The order of the outcomes that its
         /// reviews export depends on them. Empty if that edition does not find the candidate.
-        first_carry_on: Vec<String>,
+        first_usual: Vec<String>,
     },
     Code(CodeKind),
     /// Any value at all says that something went wrong.
@@ -99,18 +99,16 @@ pub enum Meaning {
 
 impl Meaning {
     /// The values of a status that say that nothing is the matter. Other meanings have none.
-    pub fn carry_on_in(&self, edition: Edition) -> &[String] {
+    pub fn usual_values_in(&self, edition: Edition) -> &[String] {
         let Self::Status {
-            carry_on,
-            first_carry_on,
-            ..
+            usual, first_usual, ..
         } = self
         else {
             return &[];
         };
         match edition {
-            Edition::First => first_carry_on,
-            Edition::Second => carry_on,
+            Edition::First => first_usual,
+            Edition::Second => usual,
         }
     }
 }
@@ -209,12 +207,15 @@ mod tests {
     }
 
     #[test]
-    fn each_edition_has_its_own_carry_on_values() {
+    fn each_edition_has_its_own_usual_values() {
         let status = candidate("status", json!({"enum": ["odd", "excellent", "failed"]}));
         assert_eq!(
-            status.meaning.carry_on_in(Edition::First),
+            status.meaning.usual_values_in(Edition::First),
             ["odd", "excellent"]
         );
-        assert_eq!(status.meaning.carry_on_in(Edition::Second), ["excellent"]);
+        assert_eq!(
+            status.meaning.usual_values_in(Edition::Second),
+            ["excellent"]
+        );
     }
 }

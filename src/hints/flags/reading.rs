@@ -9,7 +9,7 @@ pub struct FlagReading {
     when_true: FlagOutcome,
     when_false: FlagOutcome,
     /// The value that says that nothing is the matter.
-    carry_on: bool,
+    usual: bool,
     pub role: Role,
 }
 
@@ -36,7 +36,7 @@ impl FlagReading {
         Meaning::Flag {
             when_true: name(self.when_true),
             when_false: name(self.when_false),
-            carry_on: self.carry_on,
+            usual: self.usual,
         }
     }
 }
@@ -44,28 +44,28 @@ impl FlagReading {
 pub const SUCCESS: FlagReading = FlagReading {
     when_true: Fixed("success"),
     when_false: Fixed("failure"),
-    carry_on: true,
+    usual: true,
     role: Role::Success,
 };
 
 pub const APPROVED: FlagReading = FlagReading {
     when_true: Fixed("approved"),
     when_false: Fixed("rejected"),
-    carry_on: true,
+    usual: true,
     role: Role::Success,
 };
 
 pub const FOUND: FlagReading = FlagReading {
     when_true: Fixed("found"),
     when_false: Fixed("not_found"),
-    carry_on: true,
+    usual: true,
     role: Role::Success,
 };
 
 pub const VALID: FlagReading = FlagReading {
     when_true: Fixed("valid"),
     when_false: Fixed("invalid"),
-    carry_on: true,
+    usual: true,
     role: Role::Success,
 };
 
@@ -73,21 +73,21 @@ pub const VALID: FlagReading = FlagReading {
 pub const HOLDS: FlagReading = FlagReading {
     when_true: OwnName,
     when_false: NotOwnName,
-    carry_on: true,
+    usual: true,
     role: Role::Success,
 };
 
 pub const FAILED: FlagReading = FlagReading {
     when_true: Fixed("error"),
     when_false: AllClear("ok"),
-    carry_on: false,
+    usual: false,
     role: Role::Failure,
 };
 
 pub const REJECTED: FlagReading = FlagReading {
     when_true: Fixed("rejected"),
     when_false: Fixed("approved"),
-    carry_on: false,
+    usual: false,
     role: Role::Failure,
 };
 
@@ -95,14 +95,14 @@ pub const REJECTED: FlagReading = FlagReading {
 pub const TROUBLE: FlagReading = FlagReading {
     when_true: OwnName,
     when_false: AllClear("ok"),
-    carry_on: false,
+    usual: false,
     role: Role::Failure,
 };
 
 pub const RETRYABLE: FlagReading = FlagReading {
     when_true: Fixed("retryable"),
     when_false: AllClear("ok"),
-    carry_on: false,
+    usual: false,
     role: Role::Retry,
 };
 
@@ -110,7 +110,7 @@ pub const RETRYABLE: FlagReading = FlagReading {
 pub const WAITING: FlagReading = FlagReading {
     when_true: OwnName,
     when_false: AllClear("done"),
-    carry_on: false,
+    usual: false,
     role: Role::Attention,
 };
 
@@ -118,27 +118,27 @@ pub const WAITING: FlagReading = FlagReading {
 pub const EMPTY: FlagReading = FlagReading {
     when_true: OwnName,
     when_false: AllClear("ok"),
-    carry_on: false,
+    usual: false,
     role: Role::Attention,
 };
 
 pub const MORE: FlagReading = FlagReading {
     when_true: Fixed("has_more"),
     when_false: AllClear("done"),
-    carry_on: false,
+    usual: false,
     role: Role::Paging,
 };
 
 pub const CUT_SHORT: FlagReading = FlagReading {
     when_true: OwnName,
     when_false: AllClear("done"),
-    carry_on: false,
+    usual: false,
     role: Role::Paging,
 };
 
 pub const LAST_PAGE: FlagReading = FlagReading {
     when_true: Fixed("done"),
     when_false: Fixed("has_more"),
-    carry_on: true,
+    usual: true,
     role: Role::Paging,
 };

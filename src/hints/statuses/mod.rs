@@ -60,22 +60,22 @@ pub(super) fn judge(context: &FieldInContext) -> Option<Candidate> {
     } else {
         Strength::Weak
     };
-    let first_carry_on = match context.edition {
-        Edition::First => first_carry_on(context, &values),
+    let first_usual = match context.edition {
+        Edition::First => first_usual(context, &values),
         Edition::Second => Vec::new(),
     };
-    let mut carry_on = values.all();
-    carry_on.retain(|value| Sentiment::of(value, Edition::Second) == Sentiment::Good);
+    let mut usual = values.all();
+    usual.retain(|value| Sentiment::of(value, Edition::Second) == Sentiment::Good);
     let meaning = Meaning::Status {
         values: values.all(),
-        carry_on,
-        first_carry_on,
+        usual,
+        first_usual,
     };
     Some(context.candidate(meaning, role, strength, evidence))
 }
 
 /// In the first edition, a required status without a good value carries on with its neutral ones.
-fn first_carry_on(context: &FieldInContext, values: &StatusValues) -> Vec<String> {
+fn first_usual(context: &FieldInContext, values: &StatusValues) -> Vec<String> {
     if context.field.always && !values.has(Sentiment::Good) {
         values.with(Sentiment::Neutral)
     } else {

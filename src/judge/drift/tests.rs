@@ -7,7 +7,7 @@ use crate::hints::Subject;
 use crate::judge::{Judge, Runtime};
 use crate::problem::Problem;
 use crate::review::testing::{object, path, review, subject_of, tool};
-use crate::review::{AskedHints, Ending, Input, Review, Reviewed};
+use crate::review::{AskedHints, Input, Review, Reviewed, RunOutcome};
 
 /// A runtime on which every sample ends in `ok`.
 struct AlwaysOk;
@@ -17,8 +17,8 @@ impl Runtime for AlwaysOk {
         None
     }
 
-    fn endings(&self, review: &Review, _: &Subject) -> Vec<Ending> {
-        vec![Ending::Outcome("ok".into()); review.samples.len()]
+    fn sample_outcomes(&self, review: &Review, _: &Subject) -> Vec<RunOutcome> {
+        vec![RunOutcome::Outcome("ok".into()); review.samples.len()]
     }
 }
 
@@ -150,9 +150,9 @@ fn other_outcomes_a_vanished_capability_and_a_sample_that_ends_differently_are_d
         before: vec!["done".into()],
         after: vec!["ok".into(), "error".into()],
     };
-    let ending = Change::Ending {
-        before: Ending::Fails,
-        after: Ending::Outcome("ok".into()),
+    let ending = Change::SampleOutcome {
+        before: RunOutcome::Fails,
+        after: RunOutcome::Outcome("ok".into()),
     };
     assert_eq!(changes, [outcomes, ending]);
 }

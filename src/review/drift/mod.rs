@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Concern, Ending, Review};
+use super::{Concern, Review, RunOutcome};
 use crate::schema::{FieldPath, Outline, Relaxed};
 
 /// One change, and the decision that it affects.
@@ -81,9 +81,10 @@ pub enum Change {
     },
     /// It raises a question that the review does not answer.
     Undecided,
-    Ending {
-        before: Ending,
-        after: Ending,
+    #[serde(rename = "ending")]
+    SampleOutcome {
+        before: RunOutcome,
+        after: RunOutcome,
     },
     /// As unfinished work of format 1 has it, which kept nothing but the words.
     Worded {
@@ -127,7 +128,7 @@ impl Drift {
             Change::PinUnfit { .. } => DriftKind::PinUnfit,
             Change::NameTaken { .. } => DriftKind::NameTaken,
             Change::Undecided => DriftKind::OpenDecision,
-            Change::Ending { .. } => DriftKind::SampleChanged,
+            Change::SampleOutcome { .. } => DriftKind::SampleChanged,
             Change::Worded { kind, .. } => kind,
         }
     }

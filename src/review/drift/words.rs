@@ -46,7 +46,7 @@ impl Drift {
             Change::PinUnfit { pinned, .. } => format!("pinned to {}", brief(pinned)),
             Change::NameTaken { name } => format!("renamed to {name}"),
             Change::Undecided => "nothing to decide".to_owned(),
-            Change::Ending { before, .. } => before.to_string(),
+            Change::SampleOutcome { before, .. } => before.to_string(),
             Change::Worded { before, .. } => before.clone(),
         }
     }
@@ -79,7 +79,7 @@ impl Drift {
                 Concern::Parse => "neither parsed nor left as text".to_owned(),
                 _ => "a candidate without a rule".to_owned(),
             },
-            Change::Ending { after, .. } => after.to_string(),
+            Change::SampleOutcome { after, .. } => after.to_string(),
             Change::Worded { after, .. } => after.clone(),
         }
     }

@@ -105,7 +105,7 @@ impl SavedFiles {
             let is_free = |position| {
                 !self.owned.contains_key(&position) && !self.unclaimed.contains_key(&position)
             };
-            if let Some(position) = index.heir(&found.review, is_free) {
+            if let Some(position) = index.renamed_tool(&found.review, is_free) {
                 let unclaimed = Unclaimed {
                     file: found.home.file("review"),
                     why: WhyUnclaimed::ToolGone(found.review.own_name().to_owned()),

@@ -9,7 +9,7 @@ mod wrappers;
 use std::path::{Path, PathBuf};
 
 use super::home::{Stems, canonical_file};
-use super::shelf::{Shelf, Shelved};
+use super::unfinished::{StoredWork, WorkStore};
 use super::{Folders, Home, ToolIndex, Tracking, file_stem};
 use crate::capability::{Tool, pick};
 use crate::hints::{ControlNames, Subject};
@@ -27,7 +27,7 @@ pub struct GivenReview {
     pub review: Review,
     pub file: PathBuf,
     /// The tool that the person named beside it. It takes the review if that one's own is gone.
-    pub heir: Option<String>,
+    pub new_tool_name: Option<String>,
 }
 
 /// A tool, and the review that it starts from.
@@ -68,7 +68,7 @@ pub enum WhyUnclaimed {
 #[derive(Debug, Clone)]
 enum UnclaimedFile {
     Saved(Box<SavedReview>),
-    Unfinished(Box<Shelved>),
+    Unfinished(Box<StoredWork>),
 }
 
 #[derive(Default)]
@@ -85,12 +85,12 @@ pub struct Pairings {
 pub struct Recent {
     /// As it was last seen.
     pub tool: Tool,
-    shelved: Shelved,
+    stored: StoredWork,
 }
 
 /// The reviews on disk, as one run of the screen sees them.
 pub struct Library {
-    pub shelf: Shelf,
+    pub store: WorkStore,
     /// None unless the person gave one.
     out_dir: Option<PathBuf>,
     given: Option<GivenReview>,
@@ -100,11 +100,11 @@ pub struct Library {
 }
 
 impl GivenReview {
-    pub fn read(file: &Path, heir: Option<&str>) -> Result<Self> {
+    pub fn read(file: &Path, new_tool_name: Option<&str>) -> Result<Self> {
         Ok(Self {
             review: read_review(file)?,
             file: file.to_owned(),
-            heir: heir.map(str::to_owned),
+            new_tool_name: new_tool_name.map(str::to_owned),
         })
     }
 
@@ -112,11 +112,11 @@ impl GivenReview {
     fn tool_among(&self, tools: &[Tool]) -> Result<usize> {
         let index = ToolIndex::new(tools);
         let found = index.tool_of(&self.review, &self.file)?;
-        match (found, &self.heir) {
+        match (found, &self.new_tool_name) {
             (Some(position), _) => Ok(position),
-            (None, Some(heir)) => {
+            (None, Some(new_tool_name)) => {
                 let names: Vec<&str> = tools.iter().map(|tool| &*tool.capability.name).collect();
-                pick(heir, &names)
+                pick(new_tool_name, &names)
             }
             (None, _) => Err(index.not_found(&self.review)),
         }
@@ -150,7 +150,7 @@ impl Library {
         control_names: ControlNames,
     ) -> Self {
         Self {
-            shelf: Shelf::new(folders),
+            store: WorkStore::new(folders),
             out_dir,
             given,
             control_names,
@@ -183,7 +183,7 @@ impl Library {
     /// Goes on with unfinished work, which is saved where it was going to be unless the person gave a folder.
     pub fn resume(&mut self, recent: &Recent, tool: Tool) -> Pairings {
         let recorded = recent
-            .shelved
+            .stored
             .record
             .heading
             .home
@@ -194,11 +194,11 @@ impl Library {
         self.pair_in(
             &Home::new(&folder, ""),
             &[tool],
-            Some(&recent.shelved.file.path),
+            Some(&recent.stored.file.path),
         )
     }
 
-    /// `folder` is a home without a stem. `resumed` is a shelf file that the person picked.
+    /// `folder` is a home without a stem. `resumed` is a store file that the person picked.
     fn pair_in(&mut self, folder: &Home, tools: &[Tool], resumed: Option<&Path>) -> Pairings {
         let mut pairings = Pairings::default();
         let index = ToolIndex::new(tools);
@@ -211,7 +211,7 @@ impl Library {
             .given
             .as_ref()
             .and_then(|given| given.tool_among(tools).ok());
-        let shelf = self.shelf.index();
+        let store = self.store.index();
 
         let save_folder = SaveFolder {
             home: folder,
@@ -234,8 +234,8 @@ impl Library {
                 let own_home = Home::of_review(&given.file).filter(|_| self.out_dir.is_none());
                 wrappers.add_given(given, own_home, &mut pairings.problems);
             }
-            let mut records = shelf.named(&tool.capability.name, &mut pairings.problems);
-            records.retain(|shelved| index.is_first_choice_for(&shelved.record.review, position));
+            let mut records = store.named(&tool.capability.name, &mut pairings.problems);
+            records.retain(|stored| index.is_first_choice_for(&stored.record.review, position));
             wrappers.add_unfinished(records, resumed, &mut self.stems);
             all.push(wrappers);
         }
@@ -264,7 +264,7 @@ impl Library {
             .iter()
             .map(|paired| &paired.tracking)
             .position(|tracking| match resumed {
-                Some(file) => tracking.is_shelved_at(file),
+                Some(file) => tracking.is_stored_at(file),
                 None => given_file.is_some() && tracking.given_file == given_file,
             })
     }
@@ -278,8 +278,8 @@ impl Library {
     ) -> Result<Paired> {
         let paired = unclaimed.paired_with(tracking, subject)?;
         // Decisions that were made and then cleared have left a record, which would come back as a second wrapper.
-        if let Some(file) = &tracking.shelf_file {
-            self.shelf.remove(file);
+        if let Some(file) = &tracking.work_file {
+            self.store.remove(file);
         }
         Ok(paired)
     }
@@ -303,10 +303,7 @@ impl Library {
 
     /// The unfinished reviews, the newest first.
     pub fn recent(&self, problems: &mut Vec<Problem>) -> Vec<Recent> {
-        let recent = self
-            .shelf
-            .newest_first()
-            .map(|shelved| Recent::of(shelved?));
+        let recent = self.store.newest_first().map(|stored| Recent::of(stored?));
         recent
             .filter_map(|read| read.map_err(|problem| problems.push(problem)).ok())
             .collect()
@@ -331,15 +328,15 @@ impl Pairings {
 
 impl Recent {
     pub fn review(&self) -> &Review {
-        &self.shelved.record.review
+        &self.stored.record.review
     }
 
-    fn of(shelved: Shelved) -> Result<Self> {
-        let capability = shelved
+    fn of(stored: StoredWork) -> Result<Self> {
+        let capability = stored
             .record
             .capability()
-            .map_err(|problem| problem.at(shelved.file.path.display()))?;
-        let mut origin = shelved.record.heading.origin.clone();
+            .map_err(|problem| problem.at(stored.file.path.display()))?;
+        let mut origin = stored.record.heading.origin.clone();
         // The path as it was typed may have been relative to another folder.
         if let Some(file) = origin.file() {
             origin.label = file.display().to_string();
@@ -348,7 +345,7 @@ impl Recent {
             origin: origin.into(),
             capability: capability.into(),
         };
-        Ok(Self { tool, shelved })
+        Ok(Self { tool, stored })
     }
 }
 
@@ -369,9 +366,9 @@ impl Unclaimed {
                     }),
                 )
             }
-            UnclaimedFile::Unfinished(shelved) => {
+            UnclaimedFile::Unfinished(stored) => {
                 let mut claimed = tracking.clone();
-                claimed.resume(*shelved);
+                claimed.resume(*stored);
                 (claimed, None)
             }
         };

@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::review::{Review, Reviewed};
 use crate::store::home::{Stems, canonical_file};
 use crate::store::record::{Record, RecordHeading};
-use crate::store::shelf::Shelved;
+use crate::store::unfinished::StoredWork;
 use crate::store::{Home, Tracking, file_stem};
 
 pub struct ToolWrappers<'a> {
@@ -113,34 +113,34 @@ impl<'a> ToolWrappers<'a> {
         self.found.insert(0, FoundWrapper { tracking, saved });
     }
 
-    /// `resumed` is a shelf file that the person picked, and so vouches for.
+    /// `resumed` is a store file that the person picked, and so vouches for.
     pub fn add_unfinished(
         &mut self,
-        records: Vec<Shelved>,
+        records: Vec<StoredWork>,
         resumed: Option<&Path>,
         stems: &mut Stems,
     ) {
         let mut own = Vec::new();
-        for shelved in records {
-            let heading = &shelved.record.heading;
+        for stored in records {
+            let heading = &stored.record.heading;
             let may_be_own = heading.may_be_of(self.tool);
             if heading.is_of(self.tool)
-                || resumed == Some(&shelved.file.path)
-                || may_be_own && self.fits_exactly(&shelved.record)
+                || resumed == Some(&stored.file.path)
+                || may_be_own && self.fits_exactly(&stored.record)
             {
-                own.push(shelved);
+                own.push(stored);
             } else if may_be_own {
                 self.unclaimed = Some(Unclaimed {
-                    file: shelved.file.path.clone(),
+                    file: stored.file.path.clone(),
                     why: WhyUnclaimed::OwnerInDoubt,
-                    found: UnclaimedFile::Unfinished(Box::new(shelved)),
+                    found: UnclaimedFile::Unfinished(Box::new(stored)),
                 });
             }
         }
         // Work that names one of these files goes first, so that other work cannot take its place.
-        own.sort_by_key(|shelved| self.position_based_like(&shelved.record).is_none());
-        for shelved in own {
-            self.resume(shelved, stems);
+        own.sort_by_key(|stored| self.position_based_like(&stored.record).is_none());
+        for stored in own {
+            self.resume(stored, stems);
         }
     }
 
@@ -155,15 +155,15 @@ impl<'a> ToolWrappers<'a> {
             && review.samples.is_empty()
     }
 
-    fn resume(&mut self, shelved: Shelved, stems: &mut Stems) {
-        let heading = shelved.record.heading.clone();
-        let position = match self.position_based_like(&shelved.record) {
+    fn resume(&mut self, stored: StoredWork, stems: &mut Stems) {
+        let heading = stored.record.heading.clone();
+        let position = match self.position_based_like(&stored.record) {
             Some(position) => position,
-            None => self.place_for(&shelved.record, stems),
+            None => self.place_for(&stored.record, stems),
         };
         let tracking = &mut self.found[position].tracking;
         tracking.given_file = tracking.given_file.take().or(heading.given_file);
-        tracking.resume(shelved);
+        tracking.resume(stored);
         // A stem that is yet to be handed out has no file.
         if !tracking.home.stem.is_empty() || tracking.given_file.is_some() {
             tracking.look_at_base_file(&self.subject);
@@ -175,7 +175,7 @@ impl<'a> ToolWrappers<'a> {
         let base_file = record.heading.base_file()?;
         let mut trackings = self.found.iter().map(|found| &found.tracking);
         trackings
-            .position(|tracking| tracking.shelf_file.is_none() && tracking.base_file() == base_file)
+            .position(|tracking| tracking.work_file.is_none() && tracking.base_file() == base_file)
     }
 
     /// The saved wrapper without work so far that has this review's name.
@@ -184,7 +184,7 @@ impl<'a> ToolWrappers<'a> {
             .iter()
             .map(|found| &found.tracking)
             .position(|tracking| {
-                tracking.shelf_file.is_none()
+                tracking.work_file.is_none()
                     && tracking.given_file.is_none()
                     && tracking.review.name == review.name
             })
@@ -201,7 +201,7 @@ impl<'a> ToolWrappers<'a> {
             .map(|home| home.stem.as_str());
         let has_that_home = |found: &FoundWrapper| {
             let tracking = &found.tracking;
-            tracking.shelf_file.is_none()
+            tracking.work_file.is_none()
                 && tracking.given_file.is_none()
                 && Some(&*tracking.home.stem) == recorded_stem
         };

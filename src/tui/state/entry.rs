@@ -11,7 +11,7 @@ use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
-use crate::samples::{Sample, SampleKind, pinned_samples, view, view_among};
+use crate::samples::{Sample, SampleKind, inline_samples, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -86,22 +86,22 @@ pub struct CatalogEntry {
     /// Where it runs before anything is decided.
     first_place: RunsOn,
     pub review: Review,
-    /// The decisions made on it in this sitting, which can be offered to others.
+    /// The decisions made on it since the program started, which can be offered to others.
     pub made: Vec<Decision>,
     pub tracking: Tracking,
-    /// The last write to the shelf failed.
+    /// The last write to the store failed.
     pub is_unkept: bool,
     pub saved: Option<Saved>,
     pub unclaimed: Option<Unclaimed>,
     /// Samples that are not pinned. They are never written anywhere.
     pub samples: Vec<Sample>,
-    /// The outcomes that samples were given in this sitting.
+    /// The outcomes that samples were given since the program started.
     pub(super) named: Vec<NamedOutcome>,
     pub(super) shared_calls: SharedCalls,
     /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
     pub workspace: Option<KnownWorkspace>,
-    /// The version that it was published as in this sitting.
+    /// The version that it was published as since the program started.
     pub published: Option<ArtifactVersion>,
     pub diagnostics: Vec<Diagnostic>,
     pub progress: Progress,
@@ -164,7 +164,7 @@ impl CatalogEntry {
         entry
     }
 
-    /// Goes on from another review of the same tool, with the samples and arguments of this sitting.
+    /// Goes on from another review of the same tool, with the samples and arguments of this run of the program.
     pub fn start_from(&mut self, other: Self) {
         *self = Self {
             declared: self.declared.clone(),
@@ -209,7 +209,7 @@ impl CatalogEntry {
             .set_source_id(&self.subject.capability, source_id);
         self.arguments.clone_from(&other.arguments);
         self.samples.clone_from(&other.samples);
-        for pinned in pinned_samples(&other.review) {
+        for pinned in inline_samples(&other.review) {
             if self
                 .samples
                 .iter()

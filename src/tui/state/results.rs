@@ -1,12 +1,12 @@
-//! The real results that an entry has in this sitting, and the outcomes that they were given.
+//! The real results that an entry has since the program started, and the outcomes that they were given.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
-use crate::review::Ending;
-use crate::samples::{Sample, SampleKind, name_from_arguments, pinned_samples};
+use crate::review::RunOutcome;
+use crate::samples::{Sample, SampleKind, inline_samples, name_from_arguments};
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
 use crate::text::free_name;
 
@@ -88,7 +88,7 @@ impl CatalogEntry {
     /// The pinned samples, and then the others. A pinned sample stays among the supplied ones, so
     /// that undoing the pin does not lose it, but is listed once.
     pub fn real_samples(&self) -> Vec<Sample> {
-        let mut samples: Vec<Sample> = pinned_samples(&self.review).collect();
+        let mut samples: Vec<Sample> = inline_samples(&self.review).collect();
         let pinned = samples.len();
         for supplied in &self.samples {
             let mut twins = samples[..pinned].iter_mut();
@@ -105,8 +105,8 @@ impl CatalogEntry {
         let mut pins = self.review.samples.iter();
         match pins.find(|pinned| pinned.result == *result) {
             Some(pinned) => match &pinned.expect {
-                Ending::Outcome(outcome) => Some(outcome),
-                Ending::Fails => None,
+                RunOutcome::Outcome(outcome) => Some(outcome),
+                RunOutcome::Fails => None,
             },
             None => {
                 let named = self.named.iter().find(|named| named.result == *result)?;
@@ -125,7 +125,7 @@ impl CatalogEntry {
         });
         for pinned in &mut self.review.samples {
             if pinned.result == *result {
-                pinned.expect = Ending::Outcome(outcome.to_owned());
+                pinned.expect = RunOutcome::Outcome(outcome.to_owned());
             }
         }
     }

@@ -9,7 +9,7 @@ use super::{CatalogEntry, Cursor, ListCursor, Move};
 use crate::capability::Parse;
 use crate::hints::Subject;
 use crate::plan::{Given, Reading};
-use crate::review::{Arm, Ending, ErrorCase, Rule};
+use crate::review::{Arm, ErrorCase, Rule, RunOutcome};
 use crate::samples::{Sample, SampleKind, generated_samples};
 use crate::schema::{FieldPath, Fill, make_example, validate};
 use crate::text::{clip, one_line};
@@ -93,9 +93,9 @@ impl TriedSample {
         let said = result.own_words().unwrap_or_default();
         self.excerpt = one_line(&clip(&said, EXCERPT_LENGTH));
         self.named = entry.named_outcome(result).map(str::to_owned);
-        self.doubt = match (&self.named, self.run.ending()) {
+        self.doubt = match (&self.named, self.run.run_outcome()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
-            (None, Ending::Outcome(outcome)) if !review.is_failure(&outcome) => reading
+            (None, RunOutcome::Outcome(outcome)) if !review.is_failure(&outcome) => reading
                 .looks_like_failure()
                 .then_some(SampleDoubt::MissedFailure),
             (None, _) => None,

@@ -88,7 +88,7 @@ impl TabWriter {
     fn patch(&mut self, source: &TabSource) {
         match &source.wrapper.lowered {
             Some(Ok(lowered)) => self.operations(source, lowered, &source.entry.subject.capability),
-            Some(Err(unsayable)) => self.text.push(TextLine::bad(format!("{unsayable}."))),
+            Some(Err(unsupported)) => self.text.push(TextLine::bad(format!("{unsupported}."))),
             None => self.served_patch(source),
         }
     }

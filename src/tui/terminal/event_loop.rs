@@ -83,7 +83,7 @@ impl EventLoop<'_> {
             if std::mem::take(&mut self.needs_drawing) && self.draw(terminal).is_err() {
                 return Ok(LoopEnd::Stopped(HUNG_UP));
             }
-            self.session.performer.library.shelf.sync();
+            self.session.performer.library.store.sync();
             if let ControlFlow::Break(end) = self.handle_messages() {
                 return Ok(end);
             }

@@ -76,7 +76,7 @@ impl App {
         self.take_opening_results(index);
     }
 
-    /// Says where a review's decisions came from, unless they may have been made in this sitting.
+    /// Says where a review's decisions came from, unless they may have been made since the program started.
     fn opening_note(&self, entry: &CatalogEntry) -> Option<TextLine> {
         let afresh = self.keymap.first(Action::Afresh);
         Some(match entry.progress {

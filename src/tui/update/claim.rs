@@ -85,7 +85,7 @@ impl App {
         self.catalog
             .change(index, |entry| entry.start_from(claimed));
         self.history.forget(index);
-        // The shelf is what records whose it is, until it is saved.
+        // The store is what records whose it is, until it is saved.
         self.keep(index);
         self.say(
             Tone::Good,

@@ -33,7 +33,7 @@ impl App {
         let Some(tried) = work.samples.all().get(place) else {
             return;
         };
-        let ending = tried.run.ending();
+        let ending = tried.run.run_outcome();
         self.edit(format!("expect {ending} of {name}"), |review, _| {
             review.samples[place].expect = ending.clone()
         });

@@ -165,7 +165,7 @@ impl App {
     }
 }
 
-/// The field of the last rule, if the person has edited that rule in this sitting.
+/// The field of the last rule, if the person has edited that rule since the program started.
 fn edited_last_rule(entry: &CatalogEntry) -> Option<FieldPath> {
     let last = &entry.review.rules.last()?.source;
     let is_its_edit =

@@ -29,9 +29,9 @@ mod samples;
 mod saving;
 mod settings;
 mod sharing;
-mod shelf;
 mod sign_in;
 mod teaching;
+mod unfinished;
 mod wrappers;
 
 use std::fmt::Display;

@@ -3,17 +3,17 @@
 use crate::plan::Plan;
 use crate::review::RunsOn;
 use crate::tui::state::{App, CatalogEntry, Tone};
-use crate::wf::{Unsayable, unsayable};
+use crate::wf::{Unsupported, unsupported};
 use crate::wrapper::{can_be_served, reason_to_serve};
 
 impl CatalogEntry {
     /// What wf could not say if the review ran there.
-    fn beyond_wf(&self) -> Option<Unsayable> {
-        unsayable(&Plan::new(&self.review, &self.subject)).filter(Unsayable::is_served)
+    fn beyond_wf(&self) -> Option<Unsupported> {
+        unsupported(&Plan::new(&self.review, &self.subject)).filter(Unsupported::is_served)
     }
 
     /// Switches to `serve` if a decision needs it, and gives the reason.
-    pub(super) fn switch_if_needed(&mut self) -> Option<Unsayable> {
+    pub(super) fn switch_if_needed(&mut self) -> Option<Unsupported> {
         let reason = reason_to_serve(&self.review, &self.subject)?;
         self.review.runs_on = RunsOn::Serve;
         Some(reason)

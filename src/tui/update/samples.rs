@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::capability::ToolResult;
 use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
-use crate::review::{Ending, Pinned};
+use crate::review::{InlineSample, RunOutcome};
 use crate::samples::{Sample, SampleKind};
 use crate::store::readable_text;
 use crate::text::free_name;
@@ -52,10 +52,10 @@ impl App {
         let place = work.samples.cursor.at;
         match action {
             Action::EditSample => self.open_in_editor(&sample),
-            Action::PinSample if sample.kind == SampleKind::Pinned => {
+            Action::PinSample if sample.kind == SampleKind::InlineSample => {
                 self.unpin_sample(&sample, place)
             }
-            Action::PinSample => self.ask_to_pin(sample, tried.run.ending()),
+            Action::PinSample => self.ask_to_pin(sample, tried.run.run_outcome()),
             Action::RemoveSample => self.remove_sample(work.index, &sample, place),
             _ => {}
         }
@@ -87,9 +87,11 @@ impl App {
 
     fn remove_sample(&mut self, index: EntryIndex, sample: &Sample, place: usize) {
         match sample.kind {
-            SampleKind::Pinned => self.change_entry(format!("unpin {}", sample.name), |entry| {
-                entry.review.samples.remove(place);
-            }),
+            SampleKind::InlineSample => {
+                self.change_entry(format!("unpin {}", sample.name), |entry| {
+                    entry.review.samples.remove(place);
+                })
+            }
             SampleKind::Supplied => {
                 self.change_samples(index, |samples| samples.retain(|other| other != sample))
             }
@@ -100,7 +102,7 @@ impl App {
         }
     }
 
-    fn ask_to_pin(&mut self, sample: Sample, ending: Ending) {
+    fn ask_to_pin(&mut self, sample: Sample, ending: RunOutcome) {
         let mut text = vec![
             TextLine::warning(
                 "This whole result goes into the review file. Look for private data first.",
@@ -120,8 +122,8 @@ impl App {
         };
         let result = sample.result.clone();
         let given = work.wrapper.made_up_input();
-        let expect = work.wrapper.run(&given, &result).ending();
-        let pinned = Pinned {
+        let expect = work.wrapper.run(&given, &result).run_outcome();
+        let pinned = InlineSample {
             name: free_name(&sample.name, |name| {
                 entry
                     .review

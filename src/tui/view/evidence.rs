@@ -24,7 +24,7 @@ pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Det
         return Detail::new(&sample.name, vec![origin]);
     }
     let name = keymap.first(Action::NameSample);
-    let ending = tried.run.ending();
+    let ending = tried.run.run_outcome();
     let mut text = vec![match (tried.doubt, &tried.named) {
         (Some(SampleDoubt::MissedFailure), _) => TextLine::warning(format!(
             "It looks like a failure, but ends in {ending}. {name} names its outcome."
@@ -40,7 +40,7 @@ pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Det
     }];
     text.push(TextLine::plain(&tried.excerpt));
     text.push(TextLine::quiet(match sample.kind {
-        SampleKind::Pinned => "Pinned in the review file.",
+        SampleKind::InlineSample => "InlineSample in the review file.",
         _ => "Yours. It is not stored unless pinned.",
     }));
     Detail::new(&sample.name, text)
@@ -150,7 +150,7 @@ pub fn doubt_note(app: &App) -> Option<TextLine> {
     Some(TextLine::warning(format!(
         "{} {doubt}, but ends in {}: {} on it.",
         names([tried]),
-        tried.run.ending(),
+        tried.run.run_outcome(),
         keys_to(Action::NameSample, app, work),
     )))
 }

@@ -158,7 +158,7 @@ pub fn size(work: &Work) -> Option<TextLine> {
     let (before, after) = (byte_size(size.before), byte_size(size.after?));
     let of = match sample.kind {
         SampleKind::Generated => "a generated sample".into(),
-        SampleKind::Supplied | SampleKind::Pinned => clip(&sample.name, LONGEST_SAMPLE_NAME),
+        SampleKind::Supplied | SampleKind::InlineSample => clip(&sample.name, LONGEST_SAMPLE_NAME),
     };
     Some(TextLine::good(format!(
         "Result {before} → output {after}, for {of}."

@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use super::paint::{self, Focus, SplitLine, span};
 use super::{Areas, decisions, evidence, outputs};
 use crate::json::brief;
-use crate::review::{Arm, Ending, Input, Rule};
+use crate::review::{Arm, Input, Rule, RunOutcome};
 use crate::samples::SampleKind;
 use crate::schema::FieldPath;
 use crate::tui::state::{CatalogEntry, Pane, Tone, TriedSample, Work};
@@ -161,11 +161,11 @@ fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
         SampleKind::Supplied if tried.named.is_some() => span(Tone::Good, "✓ "),
         SampleKind::Generated => span(Tone::Quiet, "~ "),
         SampleKind::Supplied => Span::raw("+ "),
-        SampleKind::Pinned => span(Tone::Strong, "pinned "),
+        SampleKind::InlineSample => span(Tone::Strong, "pinned "),
     };
-    let ending = tried.run.ending();
+    let ending = tried.run.run_outcome();
     let tone = match ending {
-        Ending::Fails => Tone::Bad,
+        RunOutcome::Fails => Tone::Bad,
         _ if tried.doubt.is_some() => Tone::Warning,
         _ => Tone::Good,
     };

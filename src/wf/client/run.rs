@@ -12,7 +12,7 @@ use crate::capability::ArtifactVersion;
 use crate::json::{take, text_at};
 use crate::problem::{Problem, Result, problem};
 use crate::text::nearest_name;
-use crate::wf::{Completion, check_id};
+use crate::wf::{WfAnswer, check_id};
 
 /// Starts the id of each deployment that is made here, so that none is taken for a person's own.
 const DEPLOYMENT_PREFIX: &str = "wrapwright";
@@ -30,7 +30,7 @@ pub struct RealRun {
     pub wrapper: ArtifactVersion,
     pub run_id: Option<String>,
     /// A failure is in wf's words.
-    pub result: Result<Completion, String>,
+    pub result: Result<WfAnswer, String>,
 }
 
 impl FromStr for WrapperName {
@@ -46,7 +46,7 @@ impl FromStr for WrapperName {
 impl RealRun {
     fn read(wrapper: ArtifactVersion, mut reply: Value) -> Self {
         let result = match (text_at(&reply, "status"), text_at(&reply, "outcome")) {
-            (Some("completed"), Some(outcome)) => Ok(Completion {
+            (Some("completed"), Some(outcome)) => Ok(WfAnswer {
                 outcome: outcome.to_owned(),
                 output: take(&mut reply, "output"),
             }),
@@ -61,7 +61,7 @@ impl RealRun {
 
     pub fn to_json(&self) -> Value {
         let mut json = match &self.result {
-            Ok(Completion { outcome, output }) => {
+            Ok(WfAnswer { outcome, output }) => {
                 json!({"status": "completed", "outcome": outcome, "output": output})
             }
             Err(error) => json!({"status": "failed", "error": error}),

@@ -4,7 +4,7 @@
 //! first step. The draft is then put in reading order, which also drops whatever nothing leads to.
 
 mod builder;
-mod endings;
+mod ends;
 mod gather;
 mod inputs;
 mod layout;
@@ -13,23 +13,23 @@ mod output_schema;
 mod rules;
 mod state;
 mod text;
-mod unsayable;
+mod unsupported;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-
-use builder::Builder;
-use layout::OutputLayout;
-use output_schema::{Reusable, output_schema};
-use state::StateLayout;
-use text::TextLayout;
-pub use unsayable::{Unsayable, unsayable};
 
 use super::draft::{Binding, CALL, Call, Draft, Step, StepId, Subgraph, Write};
 use super::paths::LocalPath;
 use crate::capability::Kind;
 use crate::plan::Plan;
 use crate::review::{Concern, Output};
+use builder::Builder;
+use layout::OutputLayout;
+use output_schema::{Reusable, output_schema};
+use state::StateLayout;
+use text::TextLayout;
+
+pub use unsupported::{Unsupported, unsupported};
 
 /// A draft, and what a patch and wf's diagnostics need to know about it.
 #[derive(Debug, Clone)]
@@ -45,13 +45,13 @@ pub struct Lowered {
     pub(super) outputs: Vec<Output>,
 }
 
-pub fn lower(plan: &Plan) -> Result<Lowered, Unsayable> {
+pub fn lower(plan: &Plan) -> Result<Lowered, Unsupported> {
     lower_reusing(plan, Reusable::default())
 }
 
 /// Lowers a changed plan for the same capability. It takes the large schemas out of `old`, which
 /// is of no use afterwards.
-pub fn lower_again(plan: &Plan, old: Option<&mut Lowered>) -> Result<Lowered, Unsayable> {
+pub fn lower_again(plan: &Plan, old: Option<&mut Lowered>) -> Result<Lowered, Unsupported> {
     let reusable = old.map(|old| {
         Reusable::from(
             std::mem::take(&mut old.draft.output_schema),
@@ -61,8 +61,8 @@ pub fn lower_again(plan: &Plan, old: Option<&mut Lowered>) -> Result<Lowered, Un
     lower_reusing(plan, reusable.unwrap_or_default())
 }
 
-fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsayable> {
-    if let Some(reason) = unsayable(plan) {
+fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsupported> {
+    if let Some(reason) = unsupported(plan) {
         return Err(reason);
     }
     let capability = &plan.subject.capability;

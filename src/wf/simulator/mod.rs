@@ -8,7 +8,7 @@ pub use lint::check_draft;
 use serde_json::Value;
 
 use super::draft::{Draft, Step, StepId};
-use super::handover::{Cause, Completion, Failure, hand_over};
+use super::handover::{Cause, Failure, WfAnswer, hand_over};
 use super::helpers::Helper;
 use crate::capability::{OK, ToolResult};
 use crate::hints::Subject;
@@ -27,7 +27,7 @@ pub struct Simulation {
     pub arguments: Option<Value>,
     /// Whether wf handed the capability's result over to the steps after the call.
     pub passed_the_call: bool,
-    pub result: Result<Completion, Failure>,
+    pub result: Result<WfAnswer, Failure>,
 }
 
 pub fn simulate(
@@ -71,7 +71,7 @@ fn step_fails(id: &str, why: impl std::fmt::Display) -> Failure {
 }
 
 impl Engine<'_> {
-    fn run(&mut self) -> Result<Completion, Failure> {
+    fn run(&mut self) -> Result<WfAnswer, Failure> {
         let draft = self.draft;
         self.given.check(&draft.input_schema).map_err(|misfit| {
             let cause = if misfit.is_the_schemas_fault {
@@ -87,7 +87,7 @@ impl Engine<'_> {
         for _ in 0..=STEP_LIMIT + draft.steps.len() {
             self.steps.push(id.clone());
             if let Some(outcome) = draft.outcome_at(&id) {
-                return Ok(Completion {
+                return Ok(WfAnswer {
                     outcome: outcome.to_owned(),
                     output: self.output().map_err(|why| Cause::Wrapper.fail(why))?,
                 });
@@ -116,8 +116,8 @@ impl Engine<'_> {
             return Ok(branches.default.clone());
         }
         let input = self.memory.gather(step.inputs()).map_err(fails)?;
-        let Completion { outcome, output } = match Helper::of(step) {
-            Some(helper) => Completion {
+        let WfAnswer { outcome, output } = match Helper::of(step) {
+            Some(helper) => WfAnswer {
                 outcome: OK.to_owned(),
                 output: helper
                     .call(input)
@@ -141,7 +141,7 @@ impl Engine<'_> {
         id: &str,
         step: &Step,
         arguments: Value,
-    ) -> Result<Completion, Failure> {
+    ) -> Result<WfAnswer, Failure> {
         // A subgraph step has schemas of its own, which wf checks as well as the capability's.
         let (step_input, step_output) = match step {
             Step::Subgraph(subgraph) => (&*subgraph.input_schema, &*subgraph.output_schema),

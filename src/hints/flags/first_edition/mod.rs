@@ -26,7 +26,7 @@ pub(super) fn find_clue<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>
     }
     name_in_family(words::IN_A_RESULT, stem)
         .or_else(|| named_after_tool(context, stem))
-        .or_else(|| telling_description(context, stem))
+        .or_else(|| revealing_description(context, stem))
 }
 
 fn known_name(context: &FieldInContext, spelling: &str) -> Option<FlagClue<'static>> {
@@ -84,7 +84,7 @@ fn named_after_tool<'a>(context: &FieldInContext, stem: &'a str) -> Option<FlagC
 }
 
 /// Only the first sentence counts, because later ones often speak of other fields.
-fn telling_description<'a>(context: &FieldInContext, stem: &'a str) -> Option<FlagClue<'a>> {
+fn revealing_description<'a>(context: &FieldInContext, stem: &'a str) -> Option<FlagClue<'a>> {
     let description = context.field.node.description.as_deref()?;
     let first_sentence = description.split(". ").next()?.to_lowercase();
     words::PHRASES.iter().find_map(|synonyms| {

@@ -50,7 +50,7 @@ pub(super) fn find_clue<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>
         .or_else(|| has_content(context, &name))
         .or_else(|| ending_in_family(families::OF_ANY_RESULT, &name))
         .or_else(|| ending_in_family(families::OF_A_RESULT, &name))
-        .or_else(|| telling_description(context, &name))
+        .or_else(|| revealing_description(context, &name))
         .or_else(|| event(context, &name))
         .or_else(|| lone_answer(context, &name))
 }
@@ -153,7 +153,10 @@ fn ending_in_family<'a>(families: &[NameFamily], name: &FlagName<'a>) -> Option<
 }
 
 /// Only the first sentence counts, because later ones often speak of other fields.
-fn telling_description<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Option<FlagClue<'a>> {
+fn revealing_description<'a>(
+    context: &FieldInContext,
+    name: &FlagName<'a>,
+) -> Option<FlagClue<'a>> {
     let description = context.field.node.description.as_deref()?;
     let sentence = description.split(". ").next()?.to_lowercase();
     // What follows "false when" is what `false` means, so the phrases would be read the wrong way round.

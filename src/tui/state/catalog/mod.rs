@@ -9,14 +9,14 @@ use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
-pub use filter::Filter;
-
 use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
 use crate::capability::{matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
 use crate::source::Server;
 use crate::tui::event::StartItems;
 use crate::wf::Summary;
+
+pub use filter::Filter;
 
 /// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +43,7 @@ pub struct CatalogList {
     pub label: String,
     pub server: Option<Arc<Server>>,
     listings: Vec<Listing>,
-    /// A wrapper that was started in this sitting is last among the listings, and is shown after this one.
+    /// A wrapper that was started since the program started is last among the listings, and is shown after this one.
     shown_after: HashMap<EntryIndex, EntryIndex>,
     start: Option<StartItems>,
     lists_all_recent: bool,
@@ -118,7 +118,7 @@ impl CatalogList {
             .filter_map(|(index, listing)| Some((index, listing.entry()?)))
     }
 
-    /// The entries whose decisions could not be written to the shelf.
+    /// The entries whose decisions could not be written to the store.
     pub fn unkept(&self) -> impl Iterator<Item = EntryIndex> {
         self.entries()
             .filter(|(_, entry)| entry.is_unkept)

@@ -22,7 +22,7 @@ use crate::review::Reviewed;
 use crate::source::json_files;
 use crate::text::fingerprint;
 
-pub struct Shelf {
+pub struct WorkStore {
     folder: Option<PathBuf>,
     /// Files written and not yet forced to disk.
     unsynced: Vec<PathBuf>,
@@ -36,34 +36,34 @@ struct WrittenSchemas {
 
 /// A record, and the file that holds it.
 #[derive(Debug, Clone)]
-pub struct Shelved {
-    pub file: ShelfFile,
+pub struct StoredWork {
+    pub file: WorkFile,
     pub record: Record,
 }
 
-/// A file of the shelf, as it was when this copy last read or wrote it.
+/// A file of the store, as it was when this copy last read or wrote it.
 #[derive(Debug, Clone)]
-pub struct ShelfFile {
+pub struct WorkFile {
     pub path: PathBuf,
     bytes: Arc<[u8]>,
     written_at: Option<SystemTime>,
 }
 
-/// The shelf's files by the stem of their tool's name, from one look into the folder.
-pub struct ShelfIndex(HashMap<String, Vec<PathBuf>>);
+/// The store's files by the stem of their tool's name, from one look into the folder.
+pub struct WorkIndex(HashMap<String, Vec<PathBuf>>);
 
-/// One look at the shelf, for any number of reviews. The folder is listed only if that is needed.
-pub struct ShelfView<'a> {
-    pub(super) shelf: &'a Shelf,
-    index: OnceCell<ShelfIndex>,
+/// One look at the store, for any number of reviews. The folder is listed only if that is needed.
+pub struct StoreView<'a> {
+    pub(super) store: &'a WorkStore,
+    index: OnceCell<WorkIndex>,
 }
 
 /// Holds off other running copies until it is dropped.
-pub struct ShelfLock {
+pub struct StoreLock {
     _file: File,
 }
 
-impl ShelfFile {
+impl WorkFile {
     fn new(path: &Path, bytes: Vec<u8>) -> Self {
         Self {
             path: path.to_owned(),
@@ -83,13 +83,13 @@ impl ShelfFile {
     }
 }
 
-impl Shelved {
+impl StoredWork {
     fn read(file: &Path) -> Result<Self> {
         let read = || {
             let bytes = fs::read(file).map_err(Problem::from_error)?;
             Ok(Self {
                 record: Record::parse(&bytes)?,
-                file: ShelfFile::new(file, bytes),
+                file: WorkFile::new(file, bytes),
             })
         };
         read().map_err(|problem: Problem| {
@@ -100,16 +100,16 @@ impl Shelved {
     }
 }
 
-impl ShelfIndex {
+impl WorkIndex {
     /// The records about a tool of this name, from any origin.
-    pub fn named(&self, tool_name: &str, problems: &mut Vec<Problem>) -> Vec<Shelved> {
+    pub fn named(&self, tool_name: &str, problems: &mut Vec<Problem>) -> Vec<StoredWork> {
         if self.0.is_empty() {
             return Vec::new();
         }
         let files = self.0.get(&file_stem(tool_name)).into_iter().flatten();
         files
             .filter_map(|file| {
-                Shelved::read(file)
+                StoredWork::read(file)
                     .map_err(|problem| problems.push(problem))
                     .ok()
             })
@@ -117,13 +117,13 @@ impl ShelfIndex {
     }
 }
 
-impl ShelfView<'_> {
-    pub(super) fn index(&self) -> &ShelfIndex {
-        self.index.get_or_init(|| self.shelf.index())
+impl StoreView<'_> {
+    pub(super) fn index(&self) -> &WorkIndex {
+        self.index.get_or_init(|| self.store.index())
     }
 }
 
-impl Shelf {
+impl WorkStore {
     pub fn new(folders: &Folders) -> Self {
         Self {
             folder: folders.data.as_ref().map(|data| data.join("unfinished")),
@@ -137,14 +137,14 @@ impl Shelf {
         files.and_then(Result::ok).unwrap_or_default()
     }
 
-    pub fn view(&self) -> ShelfView<'_> {
-        ShelfView {
-            shelf: self,
+    pub fn view(&self) -> StoreView<'_> {
+        StoreView {
+            store: self,
             index: OnceCell::new(),
         }
     }
 
-    pub fn index(&self) -> ShelfIndex {
+    pub fn index(&self) -> WorkIndex {
         let mut by_stem: HashMap<String, Vec<PathBuf>> = HashMap::new();
         for file in self.files() {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -155,17 +155,17 @@ impl Shelf {
                     .push(file.clone());
             }
         }
-        ShelfIndex(by_stem)
+        WorkIndex(by_stem)
     }
 
     /// Every record, the newest first. Each is read only when it is asked for.
-    pub fn newest_first(&self) -> impl Iterator<Item = Result<Shelved>> {
+    pub fn newest_first(&self) -> impl Iterator<Item = Result<StoredWork>> {
         let mut files = self.files();
         files.sort_by_cached_key(|file| std::cmp::Reverse(written_at(file)));
-        files.into_iter().map(|file| Shelved::read(&file))
+        files.into_iter().map(|file| StoredWork::read(&file))
     }
 
-    pub fn lock(&self) -> Result<ShelfLock> {
+    pub fn lock(&self) -> Result<StoreLock> {
         let folder = self.folder()?;
         let lock = || {
             let mut builder = DirBuilder::new();
@@ -178,13 +178,13 @@ impl Shelf {
                 .append(true)
                 .open(folder.join(".lock"))?;
             file.lock()?;
-            Ok(ShelfLock { _file: file })
+            Ok(StoreLock { _file: file })
         };
         lock().map_err(|error| cannot_keep(folder, error))
     }
 
     /// A name for a new record that no file has.
-    pub fn free_file(&self, tool_name: &str, record: &Record, _: &ShelfLock) -> Result<PathBuf> {
+    pub fn free_file(&self, tool_name: &str, record: &Record, _: &StoreLock) -> Result<PathBuf> {
         // The digest of the name keeps `Get` and `get` apart on file systems that do not.
         let digest = fingerprint(&compact(&(&record.heading.origin.address, tool_name)));
         let name = format!("{}-{digest}", file_stem(tool_name));
@@ -197,7 +197,7 @@ impl Shelf {
         Ok(file)
     }
 
-    pub fn write(&mut self, file: &Path, record: &Record, _: &ShelfLock) -> Result<ShelfFile> {
+    pub fn write(&mut self, file: &Path, record: &Record, _: &StoreLock) -> Result<WorkFile> {
         let folder = self.folder()?.to_owned();
         let temporary = folder.join(".writing");
         let mut write = || {
@@ -211,11 +211,11 @@ impl Shelf {
             cannot_keep(&folder, error)
         })?;
         self.unsynced.push(file.to_owned());
-        Ok(ShelfFile::new(file, bytes))
+        Ok(WorkFile::new(file, bytes))
     }
 
     /// Removes a file, unless another copy has added to it. A file that stays by a failure loses nothing.
-    pub fn remove(&self, file: &ShelfFile) {
+    pub fn remove(&self, file: &WorkFile) {
         if let Ok(_lock) = self.lock()
             && file.is_unchanged()
         {

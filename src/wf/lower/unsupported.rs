@@ -11,7 +11,7 @@ use crate::review::{OnError, Rule};
 use crate::schema::{FieldPath, JsonType, Start, Types};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Unsayable {
+pub enum Unsupported {
     /// Retries or a timeout on a saved wrapper.
     RepeatedSubgraph,
     Parsing,
@@ -29,17 +29,17 @@ pub enum Unsayable {
 }
 
 /// The first thing in the plan that wf cannot say. It is much cheaper than lowering.
-pub fn unsayable(plan: &Plan) -> Option<Unsayable> {
+pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
     let subject = &plan.subject;
     let repeats = plan.retry.is_some() || plan.timeout_seconds.is_some();
     if repeats && subject.capability.is_saved_wrapper() {
-        return Some(Unsayable::RepeatedSubgraph);
+        return Some(Unsupported::RepeatedSubgraph);
     }
     if plan.parse.is_some() {
-        return Some(Unsayable::Parsing);
+        return Some(Unsupported::Parsing);
     }
     if !plan.error_cases.is_empty() {
-        return Some(Unsayable::ErrorCases);
+        return Some(Unsupported::ErrorCases);
     }
     for rule in &plan.rules {
         if let Some(reason) =
@@ -50,7 +50,7 @@ pub fn unsayable(plan: &Plan) -> Option<Unsayable> {
     }
     for output in &plan.outputs {
         if !OutputPlan::new(subject, output).runs_on_wf() {
-            return Some(Unsayable::TrimmedList(output.source.clone()));
+            return Some(Unsupported::TrimmedList(output.source.clone()));
         }
         if let Some(reason) = unreadable(subject, &output.source) {
             return Some(reason);
@@ -63,32 +63,32 @@ pub fn unsayable(plan: &Plan) -> Option<Unsayable> {
 }
 
 /// wf hands over either the structured result or the content blocks, and never both.
-fn unreadable(subject: &Subject, path: &FieldPath) -> Option<Unsayable> {
+fn unreadable(subject: &Subject, path: &FieldPath) -> Option<Unsupported> {
     let has_blocks = subject.capability.returns_raw_content();
     match path.start() {
         Start::Output => (has_blocks && path.first().is_some_and(|name| name != CONTENT))
-            .then(|| Unsayable::StructureBesideText(path.clone())),
-        Start::Text => (!has_blocks).then_some(Unsayable::TextBesideStructure),
-        Start::Parsed => Some(Unsayable::Parsing),
-        Start::Item => Some(Unsayable::TrimmedList(path.clone())),
+            .then(|| Unsupported::StructureBesideText(path.clone())),
+        Start::Text => (!has_blocks).then_some(Unsupported::TextBesideStructure),
+        Start::Parsed => Some(Unsupported::Parsing),
+        Start::Item => Some(Unsupported::TrimmedList(path.clone())),
     }
 }
 
-fn untestable(subject: &Subject, rule: &Rule) -> Option<Unsayable> {
+fn untestable(subject: &Subject, rule: &Rule) -> Option<Unsupported> {
     let numbers = Types::from(JsonType::Number);
     let is_a_number = numbers.includes(subject.types_at(&rule.source).without_null());
     rule.cases.iter().find_map(|case| match case.test {
         Test::Equals(_) => None,
         Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => {
-            Some(Unsayable::TextSearch(rule.source.clone()))
+            Some(Unsupported::TextSearch(rule.source.clone()))
         }
         Test::Lt(_) | Test::Le(_) | Test::Gt(_) | Test::Ge(_) => {
-            (!is_a_number).then(|| Unsayable::LooseComparison(rule.source.clone()))
+            (!is_a_number).then(|| Unsupported::LooseComparison(rule.source.clone()))
         }
     })
 }
 
-impl Unsayable {
+impl Unsupported {
     /// Whether a review that runs on `serve` can say it.
     pub fn is_served(&self) -> bool {
         *self != Self::RepeatedSubgraph
@@ -136,7 +136,7 @@ impl Unsayable {
     }
 }
 
-impl Display for Unsayable {
+impl Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "wf cannot say this, because {}", self.because())
     }

@@ -1,4 +1,4 @@
-//! Keeping unfinished work on the shelf, and not quitting while some of it could not be kept.
+//! Keeping unfinished work in the store, and not quitting while some of it could not be kept.
 
 use crate::edit::Merge;
 use crate::problem::Result;
@@ -45,7 +45,7 @@ impl App {
         );
     }
 
-    /// The shelf has joined another process's decisions with ours.
+    /// The store has joined another process's decisions with ours.
     fn adopt_joined_review(&mut self, index: EntryIndex) {
         let Some(entry) = self.catalog.entry(index) else {
             return;
@@ -69,7 +69,7 @@ impl App {
         );
     }
 
-    /// The shelf works again, so what it missed is written, one entry after another.
+    /// The store works again, so what it missed is written, one entry after another.
     fn retry_unkept(&mut self) {
         let next = self.catalog.unkept().next();
         match next {
@@ -93,7 +93,7 @@ impl App {
             count(unkept.len(), "review")
         ));
         self.question("Quit and lose decisions?", vec![warning], FollowUp::Quit);
-        // If the shelf works by now, this ends in quitting without an answer.
+        // If the store works by now, this ends in quitting without an answer.
         self.keep(first);
     }
 }
