@@ -8,8 +8,6 @@ mod flow;
 mod message;
 mod reading;
 mod served;
-#[cfg(test)]
-mod served_tests;
 mod steps;
 #[cfg(test)]
 mod tests;

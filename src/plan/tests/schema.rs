@@ -5,8 +5,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
 
-use super::{Given, Plan};
 use crate::capability::{ResultBody, ToolResult};
+use crate::plan::{Given, Plan};
 use crate::review::testing::{served_review, subject};
 
 /// So few that a generated path often meets a declared field, and a value that is there.

@@ -1,5 +1,10 @@
 //! What a review means, case by case, with no engine involved.
 
+mod oracle;
+mod properties;
+mod schema;
+mod unexpected;
+
 use serde_json::{Value, json};
 
 use super::Plan;

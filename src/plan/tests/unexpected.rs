@@ -1,0 +1,110 @@
+//! What a caller is told of a failure, or of a result that the wrapper cannot read.
+
+use serde_json::{Value, json};
+
+use crate::capability::ToolResult;
+use crate::plan::{Evaluation, Plan};
+use crate::review::testing::{object, served_review, subject};
+use crate::samples::view;
+use crate::wrapper::flow_of;
+
+fn plan(schema: Value, decisions: Value) -> Plan {
+    let review = served_review(decisions);
+    Plan::new(&review, &view(&review, &subject(schema), &[]))
+}
+
+fn parsing() -> Plan {
+    let rules =
+        json!([{"source": "parsed.ok", "cases": [{"equals": false, "outcome": "failure"}]}]);
+    let decisions = json!({"parse": {"source": "text", "as": "json"}, "rules": rules, "outputs": [{"source": "parsed.id"}]});
+    plan(Value::Null, decisions)
+}
+
+fn flagged() -> Plan {
+    let page = json!({"type": "object", "properties": {"more": {"type": "boolean"}}, "required": ["more"]});
+    let mut schema = object(json!({"ok": {"type": "boolean"}}));
+    schema["properties"]["page"] = page;
+    let rules = json!([
+        {"source": "output.ok", "cases": [{"equals": false, "outcome": "failure"}]},
+        {"source": "output.page.more", "cases": [{"equals": true, "outcome": "has_more"}]},
+    ]);
+    plan(schema, json!({"rules": rules, "outputs": []}))
+}
+
+fn structured(value: Value) -> ToolResult {
+    ToolResult::try_from(json!({"structuredContent": value})).unwrap()
+}
+
+#[test]
+fn a_message_has_the_prose_or_the_error_field_or_the_rule() {
+    for (text, message) in [
+        (
+            "Slow down",
+            "JSON was expected in text, but there is none. The tool said: Slow down",
+        ),
+        (r#"Locked: {"tax_id": 4}"#, "The tool said: Locked:"),
+        (
+            r#"{"ok": false, "tax_id": 4, "error": {"message": "locked"}}"#,
+            "locked",
+        ),
+        (
+            r#"{"ok": false, "tax_id": 4, "errors": [{"msg": "a"}, "b"]}"#,
+            "a; b",
+        ),
+        (
+            r#"{"ok": false, "data": {"tax_id": 4, "errorMessage": "late"}}"#,
+            "late",
+        ),
+        (
+            r#"{"ok": false, "tax_id": 4}"#,
+            "by the rule on parsed.ok: false.",
+        ),
+    ] {
+        let answer = parsing().evaluate(&ToolResult::success_text(text)).answer;
+        let said = answer.message.unwrap();
+        assert!(answer.is_error && said.ends_with(message), "{said}");
+    }
+}
+
+#[test]
+fn a_required_field_may_be_absent_only_with_its_optional_object() {
+    for (result, outcome) in [
+        (json!({"ok": true}), "ok"),
+        (json!({"ok": true, "page": {"more": true}}), "has_more"),
+        (json!({"ok": true, "page": {}}), "error"),
+        (json!({"ok": true, "page": 7}), "error"),
+        (json!({"ok": null}), "error"),
+        (json!({}), "error"),
+    ] {
+        assert_eq!(
+            flagged()
+                .evaluate(&structured(result.clone()))
+                .answer
+                .outcome,
+            outcome,
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn the_flow_has_a_line_for_each_way_to_be_unexpected() {
+    for (plan, result, line) in [
+        (
+            parsing(),
+            ToolResult::success_text("Slow down"),
+            "does not parse",
+        ),
+        (
+            flagged(),
+            ToolResult::success_text("Slow down"),
+            "only text came",
+        ),
+        (flagged(), structured(json!({})), "left out"),
+    ] {
+        let Evaluation { trace, .. } = plan.evaluate(&result);
+        let mut taken = flow_of(&plan);
+        taken.retain(|line| line.outcome.as_deref() == Some("error") && line.is_on(Some(&trace)));
+        assert_eq!(Vec::from_iter(taken.iter().map(|line| &line.text)), [line]);
+    }
+}
