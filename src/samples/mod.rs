@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 80;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SampleKind {
-    InlineSample,
+    Inline,
     /// Loaded, pasted or called for since the program started.
     Supplied,
     Generated,
@@ -68,7 +68,7 @@ pub fn name_from_arguments(
 pub fn inline_samples(review: &Review) -> impl Iterator<Item = Sample> {
     review.samples.iter().map(|pinned| Sample {
         name: pinned.name.clone(),
-        kind: SampleKind::InlineSample,
+        kind: SampleKind::Inline,
         arguments: None,
         result: pinned.result.clone(),
     })

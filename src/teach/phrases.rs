@@ -238,7 +238,7 @@ mod tests {
         );
         assert_eq!(
             phrases("✅ Shelf 'top left' doesn't exist at /a/b", ""),
-            ["✅", "WorkStore", "doesn't exist"]
+            ["✅", "Shelf", "doesn't exist"]
         );
         assert_eq!(phrases(r#"[{"name": "a blue pot"}]"#, ""), [""; 0]);
     }

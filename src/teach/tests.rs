@@ -133,6 +133,7 @@ fn rows_no_rows_and_a_failure_come_out_the_same_in_any_order() {
 #[test]
 fn naming_a_sample_neither_parses_nor_takes_the_guess_about_failures() {
     let mut teacher = Teacher::of_texts(&["", "Buy milk and eggs"]);
+    teacher.review.runs_on = RunsOn::Serve;
     teacher.name(0, "empty");
     assert_eq!(teacher.outcome_of_text("Can't wait for Friday"), "ok");
     let text = Start::Text.whole();

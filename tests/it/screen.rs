@@ -246,7 +246,7 @@ fn a_typed_outcome_that_a_later_rule_takes_over_is_pointed_out() {
     shows(
         &mut Home::new().review(&example("search_tickets")),
         "e e fine enter y y",
-        &["ends in done and not in fine"],
+        &["end in done and not in fine"],
     );
 }
 

@@ -69,16 +69,16 @@ fn three_calls_and_three_names_give_rows_no_rows_and_failure() {
     has(&screen.screen(), &["! attic", "It looks like a failure"]);
     shows(
         &mut screen,
-        "n enter",
+        "esc y t n enter",
         &["▸text worded as a failure → failure"],
     );
     shows(
         &mut screen,
         "enter n no_rows enter",
-        &["▸parsed is [] → no_rows", "It parses text as Python"],
+        &["▸parsed is [] → no_rows"],
     );
     shows(&mut screen, "enter n rows enter", &["▸the default → rows"]);
-    shows(&mut screen, "enter esc y s", &["Saved"]);
+    shows(&mut screen, "enter esc y y s", &["Saved"]);
 
     let source = home.put("tool.json", &crate::mock_mcp::texts::tools()[0]);
     let tried = |text: &str| {

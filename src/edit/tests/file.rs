@@ -60,7 +60,7 @@ fn format_1_refuses_all_that_came_after_it() {
         ),
     ];
     for (keys, cause) in cases {
-        assert_eq!(refusal(1, &keys), format!("{cause}. Write \"version\": 2."));
+        assert_eq!(refusal(1, &keys), format!("{cause}. Write \"version\": 3."));
     }
 }
 

@@ -2,6 +2,8 @@ use super::*;
 use crate::capability::Parse;
 use crate::parse::Format;
 use crate::review::testing::{path, subject_of, text_subject};
+use crate::schema::JsonType;
+use crate::wrapper::export;
 
 fn parse_json(from: &str) -> Decision {
     Decision::Parse(Parse {
@@ -81,4 +83,42 @@ fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
         "string"
     );
     assert!(later.field(&source("parsed[].other")).is_none());
+}
+
+#[test]
+fn a_review_builds_the_same_wrapper_whatever_samples_are_in_view() {
+    let declared = text_subject();
+    let mut review = decided(&declared, &[parse_json("text")]);
+    review.samples = serde_json::from_value(
+        json!([{"name": "none", "expect": {"outcome": "ok"}, "result": *saying("[]").result}]),
+    )
+    .unwrap();
+    let subject = view(&review, &declared, &[saying(r#"{"count": 2}"#)]);
+    Editor::new(&mut review, &subject).decide(&keep("parsed.count"));
+    review.rejected.insert(source("text"));
+    let on_screen = export(&review, &subject).unwrap();
+    let saved = on_screen.review();
+    let rebuilt = export(saved, &view(saved, &declared, &[])).unwrap();
+    assert_eq!(rebuilt.patch(), on_screen.patch());
+    assert_eq!(
+        rebuilt.review().seen,
+        [(source("parsed.count"), JsonType::Number.into())].into()
+    );
+}
+
+#[test]
+fn a_field_of_a_list_is_refused() {
+    let review = served_review(json!({
+        "parse": {"source": "text", "as": "json"},
+        "outputs": [{"source": "parsed.rows.length"}],
+        "seen": {"parsed.rows": "array"},
+    }));
+    let refusal = Judge::new(&review, &view(&review, &text_subject(), &[]))
+        .check()
+        .unwrap_err();
+    assert!(
+        refusal
+            .to_string()
+            .contains("parsed.rows is array, and has no field length")
+    );
 }

@@ -9,7 +9,9 @@ use crate::hints::Subject;
 use crate::problem::{Result, problem};
 use crate::review::Output;
 use crate::schema::{FieldPath, JsonType, WrongType};
-use crate::text::count;
+use crate::text::some_of;
+
+const FIELDS_NAMED: usize = 6;
 
 pub struct Each<'a> {
     fields: Vec<OutputPlan<'a>>,
@@ -108,6 +110,7 @@ impl Step for Each<'_> {
     }
 
     fn describe(&self) -> String {
-        format!("{} of each", count(self.fields.len(), "field"))
+        let names = self.fields.iter().map(|field| field.output.name());
+        format!("each with {}", some_of(names, FIELDS_NAMED))
     }
 }

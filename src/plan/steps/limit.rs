@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Notes, OutputPlan, Step};
 use crate::problem::{Result, problem};
 use crate::schema::JsonType;
+use crate::text::count;
 
 pub struct Limit(pub usize);
 
@@ -41,6 +42,6 @@ impl Step for Limit {
     }
 
     fn describe(&self) -> String {
-        format!("first {}", self.0)
+        format!("up to {}", count(self.0, "item"))
     }
 }

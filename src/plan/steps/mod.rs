@@ -42,7 +42,7 @@ trait Step {
 
     fn runs_on_wf(&self) -> bool;
 
-    /// Such as `first 20`.
+    /// Such as `up to 20 items`.
     fn describe(&self) -> String;
 }
 

@@ -80,16 +80,18 @@ impl App {
     pub(super) fn decide(&mut self, decision: &Decision) {
         let mut note = None;
         self.change_entry(decision.describe(), |entry| {
-        let edited = edited_last_rule(entry).filter(|path| path != decision.path());
-        let before = entry.review.usual_outcome(&entry.subject).to_owned();
-        entry.decide(decision);
-        entry.remember(decision.clone());
-        // A new rule after an edited one can take over an outcome that the person typed.
-        let after = entry.review.usual_outcome(&entry.subject);
-        if let Some(path) = edited && after != before {
-            note = Some(format!("{path} now goes on to the next rule, so such a call ends in {after} and not in {before}."));
-        }
-    });
+            let edited = edited_last_rule(entry).filter(|path| path != decision.path());
+            let before = entry.review.usual_outcome(&entry.subject).to_owned();
+            entry.decide(decision);
+            entry.remember(decision.clone());
+            // A new rule after an edited one can take over an outcome that the person typed.
+            let after = entry.review.usual_outcome(&entry.subject);
+            if let Some(path) = edited
+                && after != before
+            {
+                note = Some(usual_outcome_note(&path, &before, after));
+            }
+        });
         if let Some(note) = note {
             self.say(Tone::Warning, note);
         }
@@ -171,4 +173,9 @@ fn edited_last_rule(entry: &CatalogEntry) -> Option<FieldPath> {
     let is_its_edit =
         |made: &Decision| matches!(made, Decision::Route(rule) if rule.source == *last);
     entry.made.iter().any(is_its_edit).then(|| last.clone())
+}
+
+fn usual_outcome_note(edited: &FieldPath, before: &str, after: &str) -> String {
+    let cause = format!("The rule on {edited} now lets good results through to the next rule");
+    format!("{cause}, so they end in {after} and not in {before}.")
 }

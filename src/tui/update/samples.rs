@@ -52,7 +52,7 @@ impl App {
         let place = work.samples.cursor.at;
         match action {
             Action::EditSample => self.open_in_editor(&sample),
-            Action::PinSample if sample.kind == SampleKind::InlineSample => {
+            Action::PinSample if sample.kind == SampleKind::Inline => {
                 self.unpin_sample(&sample, place)
             }
             Action::PinSample => self.ask_to_pin(sample, tried.run.run_outcome()),
@@ -87,11 +87,9 @@ impl App {
 
     fn remove_sample(&mut self, index: EntryIndex, sample: &Sample, place: usize) {
         match sample.kind {
-            SampleKind::InlineSample => {
-                self.change_entry(format!("unpin {}", sample.name), |entry| {
-                    entry.review.samples.remove(place);
-                })
-            }
+            SampleKind::Inline => self.change_entry(format!("unpin {}", sample.name), |entry| {
+                entry.review.samples.remove(place);
+            }),
             SampleKind::Supplied => {
                 self.change_samples(index, |samples| samples.retain(|other| other != sample))
             }

@@ -40,7 +40,7 @@ pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Det
     }];
     text.push(TextLine::plain(&tried.excerpt));
     text.push(TextLine::quiet(match sample.kind {
-        SampleKind::InlineSample => "InlineSample in the review file.",
+        SampleKind::Inline => "Pinned in the review file.",
         _ => "Yours. It is not stored unless pinned.",
     }));
     Detail::new(&sample.name, text)

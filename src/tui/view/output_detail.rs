@@ -3,6 +3,7 @@
 use super::detail::Detail;
 use crate::edit::field_to_keep;
 use crate::hints::Subject;
+use crate::plan::OutputPlan;
 use crate::review::Output;
 use crate::samples::SampleKind;
 use crate::schema::{FieldPath, JsonType, Start};
@@ -22,7 +23,7 @@ pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogE
     let field = field_to_keep(&entry.review, subject, path);
     let mut lines = match work.kept.get(&field) {
         Some(output) => vec![
-            TextLine::strong(returned(output)),
+            TextLine::strong(returned(output, subject)),
             TextLine::plain(changes(keymap)),
         ],
         None => vec![TextLine::strong(choices(&field, keymap, subject))],
@@ -84,36 +85,28 @@ fn member_names(path: &FieldPath, subject: &Subject) -> Option<String> {
 
 /// For a row of the output tree.
 pub fn field(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
-    let mut lines = vec![TextLine::strong(standing(path, work))];
+    let mut lines = vec![TextLine::strong(standing(path, work, &entry.subject))];
     lines.extend(size(work));
     lines.extend(advice(path, keymap, work, &entry.subject).map(TextLine::quiet));
     Detail::of_output(path, entry, lines)
 }
 
-fn standing(path: &FieldPath, work: &Work) -> String {
+fn standing(path: &FieldPath, work: &Work, subject: &Subject) -> String {
     match (work.kept.get(path), work.kept.around(path)) {
-        (Some(output), _) => returned(output),
+        (Some(output), _) => returned(output, subject),
         (None, Some(holder)) => format!("Returned inside {}.", holder.name()),
         _ if work.kept.has_inside(path) => "Some of its fields are returned.".to_owned(),
         _ => "Not returned.".to_owned(),
     }
 }
 
-fn returned(output: &Output) -> String {
-    let name = output.name();
-    if output.extract.is_some() {
-        return format!("Its text is returned as {name}.");
-    }
-    let mut words = format!("Returned as {name}");
+fn returned(output: &Output, subject: &Subject) -> String {
+    let mut words = format!("Returned as {}", output.name());
     if output.source.is_in_list() {
         words += " in each item";
     }
-    if let Some(limit) = output.limit {
-        words += &format!(", up to {limit} items");
-    }
-    if let Some(each) = &output.each {
-        let names = some_of(each.iter().map(Output::name), MEMBERS_SHOWN);
-        words += &format!(", each with {names}");
+    for step in OutputPlan::new(subject, output).describe() {
+        words += &format!(", {step}");
     }
     words + "."
 }
@@ -158,7 +151,7 @@ pub fn size(work: &Work) -> Option<TextLine> {
     let (before, after) = (byte_size(size.before), byte_size(size.after?));
     let of = match sample.kind {
         SampleKind::Generated => "a generated sample".into(),
-        SampleKind::Supplied | SampleKind::InlineSample => clip(&sample.name, LONGEST_SAMPLE_NAME),
+        SampleKind::Supplied | SampleKind::Inline => clip(&sample.name, LONGEST_SAMPLE_NAME),
     };
     Some(TextLine::good(format!(
         "Result {before} → output {after}, for {of}."

@@ -161,7 +161,7 @@ fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
         SampleKind::Supplied if tried.named.is_some() => span(Tone::Good, "✓ "),
         SampleKind::Generated => span(Tone::Quiet, "~ "),
         SampleKind::Supplied => Span::raw("+ "),
-        SampleKind::InlineSample => span(Tone::Strong, "pinned "),
+        SampleKind::Inline => span(Tone::Strong, "pinned "),
     };
     let ending = tried.run.run_outcome();
     let tone = match ending {

@@ -36,7 +36,7 @@ fn a_pinned_key_reaches_only_the_server() {
     tool["inputSchema"]["properties"]["api_key"] = json!({"type": "string"});
     stage.list(json!([tool]));
     stage.review("search", json!({"inputs": {"api_key": {"pin": KEY}}}));
-    stage.answer(failure(&json!({"refused": KEY}).to_string()));
+    stage.answer(failure(&json!({"error": KEY}).to_string()));
     let mut client = stage.serve(&["--record", "calls.jsonl"]);
     let params =
         json!({"name": "search", "arguments": query("quote"), "_meta": {"progressToken": 1}});
