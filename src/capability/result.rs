@@ -19,7 +19,7 @@ use crate::schema::{FieldPath, Start};
 pub struct ToolResult {
     body: ResultBody,
     text: OnceLock<Option<Value>>,
-    parses: ParseCache,
+    pub(super) parses: ParseCache,
 }
 
 /// A result as it was sent.

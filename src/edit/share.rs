@@ -33,7 +33,7 @@ impl Decision {
             && match self {
                 Self::Parse(parse) => {
                     let proposed = to.proposed_parse.as_ref();
-                    proposed.is_some_and(|learned| learned.proposal == *parse)
+                    proposed.is_some_and(|learned| learned.value == *parse)
                 }
                 Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some(),
                 Self::Route(_) => true,

@@ -6,7 +6,7 @@ mod candidates;
 mod codes;
 pub mod evidence;
 mod flags;
-mod learned;
+mod from_samples;
 mod report;
 mod statuses;
 
@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 
-use self::evidence::Learned;
+use self::evidence::Hint;
 use crate::capability::{CONTENT, Capability, Parse};
 use crate::problem::Result;
 use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Start, Types};
@@ -56,7 +56,7 @@ pub struct Subject {
     /// Sorted by path.
     pub candidates: Vec<Candidate>,
     /// How the samples in view would parse.
-    pub proposed_parse: Option<Learned<Parse>>,
+    pub proposed_parse: Option<Hint<Parse>>,
     /// Whether the text only repeats a structured result, so that parsing it is merely offered.
     pub is_parse_needless: bool,
     /// Whether samples are in view that the review does not keep. Only then must what samples

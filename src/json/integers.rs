@@ -26,9 +26,25 @@ pub fn check_integers(text: impl AsRef<[u8]>) -> Result<()> {
 
 /// As [`check_integers`], but it passes over the members with these names, at any depth.
 pub(super) fn check_integers_outside(text: &[u8], skipped: &[&str]) -> Result<()> {
+    let Some((_, path)) = find_long_integer(text, skipped) else {
+        return Ok(());
+    };
+    Err(
+        problem!("is an integer past 64 bits, which would be rounded")
+            .at(place(&path))
+            .next("Write it as a string."),
+    )
+}
+
+/// The byte at which the first integer past 64 bits starts, for a message that must not quote keys.
+pub fn long_integer_offset(text: &str) -> Option<usize> {
+    find_long_integer(text.as_bytes(), &[]).map(|(offset, _)| offset)
+}
+
+fn find_long_integer<'a>(text: &'a [u8], skipped: &[&str]) -> Option<(usize, Vec<Step<'a>>)> {
     let is_all_digits = |chunk: &[u8]| chunk.iter().all(u8::is_ascii_digit);
     if !text.chunks_exact(CHUNK).any(is_all_digits) {
-        return Ok(());
+        return None;
     }
     let mut path = Vec::new();
     let mut previous: &[u8] = &[];
@@ -46,14 +62,10 @@ pub(super) fn check_integers_outside(text: &[u8], skipped: &[&str]) -> Result<()
             _ => {}
         }
         if is_long_integer(token) && !leads_through(&path, skipped) {
-            return Err(
-                problem!("is an integer past 64 bits, which would be rounded")
-                    .at(place(&path))
-                    .next("Write it as a string."),
-            );
+            return Some((text.len() - rest.len() - token.len(), path));
         }
     }
-    Ok(())
+    None
 }
 
 /// The length of the string, comment or number at the start. Anything else is taken byte by byte.

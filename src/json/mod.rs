@@ -13,7 +13,7 @@ use std::hash::{Hash, Hasher};
 
 use serde_json::Value;
 
-pub use integers::check_integers;
+pub use integers::{check_integers, long_integer_offset};
 pub use pretty::{FILE_WIDTH, file_text, head, pretty, pretty_head};
 pub use read::{
     MAX_BYTES, check_stored_depth, data_lines, decode, is_lines, parse, parse_line, parse_rounding,

@@ -1,98 +1,107 @@
-//! The data that a tool's text spells out. Every format is read in linear time, and text that is
-//! too large or too deep counts as not parsing.
+//! Reads the data that a tool returns as text.
+//!
+//! Each format has one file, with a [`Definition`] that says all about it. To add a format, write
+//! that file and name it in [`Format`].
 
-mod prose;
+mod error;
+mod json;
+mod json_in_prose;
+mod json_lines;
+mod limits;
 mod python;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
-pub use prose::{EmbeddedJson, find_json};
-
 use serde::{Deserialize, Serialize};
-use serde_json::{Deserializer, Value};
+use serde_json::Value;
 
-/// A value takes many times the memory of its text.
-const MAX_TEXT_BYTES: usize = 16 << 20;
-/// The depth of nesting at which text stops parsing. serde_json has the same limit built in.
-const TOO_DEEP: usize = 128;
+pub use error::ParseError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
+    /// One JSON value.
     Json,
     /// A list of JSON values, each of which starts on a line of its own.
     JsonLines,
-    /// A fenced block, or else the first object or list.
+    /// A fenced block of JSON, or else the first object or list among other text.
     JsonInProse,
-    /// A literal, which is never evaluated.
+    /// A Python literal, which is never evaluated.
     Python,
-    /// One document that is a mapping or a list.
+    /// One YAML document that is a mapping or a list.
     Yaml,
 }
 
-/// Why a text does not parse.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ParseError {
-    /// Such as `line 3, column 7: a comma is missing`. It quotes nothing of the text.
-    pub reason: String,
-    /// Whether the text starts as data and then breaks. If not, it is prose.
-    pub is_broken_data: bool,
+/// All that is known about one format.
+struct Definition {
+    name: &'static str,
+    /// Whether every text in this format is a list.
+    gives_list: bool,
+    /// Whether ordinary prose can fit the format by chance.
+    is_loose: bool,
+    read: fn(&str) -> Result<Value, ParseError>,
+    /// Whether a text, which was read as this value, was written as data on purpose.
+    is_deliberate: fn(&str, &Value) -> bool,
 }
 
 impl Format {
+    /// A text that fits several formats is taken to be in the first of them.
     pub const ALL: [Self; 5] = [
         Self::Json,
         Self::JsonLines,
-        Self::JsonInProse,
         Self::Python,
         Self::Yaml,
+        Self::JsonInProse,
     ];
 
-    pub fn name(self) -> &'static str {
+    fn definition(self) -> &'static Definition {
         match self {
-            Self::Json => "JSON",
-            Self::JsonLines => "JSON Lines",
-            Self::JsonInProse => "JSON in prose",
-            Self::Python => "Python literal",
-            Self::Yaml => "YAML",
+            Self::Json => &json::DEFINITION,
+            Self::JsonLines => &json_lines::DEFINITION,
+            Self::JsonInProse => &json_in_prose::DEFINITION,
+            Self::Python => &python::DEFINITION,
+            Self::Yaml => &yaml::DEFINITION,
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.definition().name
+    }
+
+    /// Whether every text in this format is a list. Blank text is then an empty one.
+    pub fn gives_list(self) -> bool {
+        self.definition().gives_list
+    }
+
+    /// Whether ordinary prose can fit this format by chance, as `Note: saved` fits YAML.
+    pub fn is_loose(self) -> bool {
+        self.definition().is_loose
     }
 
     pub fn read(self, text: &str) -> Result<Value, ParseError> {
-        self.parse(text).ok_or_else(|| ParseError {
-            reason: format!("it is not {}", self.name()),
-            is_broken_data: text.trim_start().starts_with(['[', '{']),
-        })
+        limits::check_length(text)?;
+        let text = without_byte_order_mark(text);
+        if !text.trim().is_empty() {
+            (self.definition().read)(text).map_err(|error| error.noting_data_in(text))
+        } else if self.gives_list() {
+            Ok(Value::Array(Vec::new()))
+        } else {
+            Err(ParseError::no_data("the text is empty"))
+        }
     }
 
-    pub fn parse(self, text: &str) -> Option<Value> {
-        if text.len() > MAX_TEXT_BYTES {
-            return None;
-        }
-        // A tool that passes a file on may pass its byte-order mark too.
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        match self {
-            Self::Json => serde_json::from_str(text).ok(),
-            Self::JsonLines => json_lines(text),
-            Self::JsonInProse => find_json(text).map(|found| found.value),
-            Self::Python => python::parse(text),
-            Self::Yaml => yaml::parse(text),
-        }
+    /// Whether `text`, which this format read as `value`, was written as data on purpose.
+    pub fn is_deliberate(self, text: &str, value: &Value) -> bool {
+        (self.definition().is_deliberate)(without_byte_order_mark(text), value)
     }
 }
 
-/// An item may span lines, because a server that sends a block for each often indents them.
-fn json_lines(text: &str) -> Option<Value> {
-    let mut stream = Deserializer::from_str(text).into_iter::<Value>();
-    let mut items = Vec::new();
-    while let Some(item) = stream.next() {
-        items.push(item.ok()?);
-        let after = text.get(stream.byte_offset()..)?;
-        let after = after.trim_start_matches([' ', '\t', '\r']);
-        if !after.is_empty() && !after.starts_with('\n') {
-            return None;
-        }
-    }
-    Some(Value::Array(items))
+/// A tool that returns a file may return its byte-order mark too.
+fn without_byte_order_mark(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+pub fn is_collection(value: &Value) -> bool {
+    value.is_object() || value.is_array()
 }

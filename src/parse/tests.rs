@@ -2,17 +2,18 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
+use super::limits::{MAX_TEXT_BYTES, MAX_VALUES, TOO_DEEP};
 use super::*;
 
 #[track_caller]
 fn reads(format: Format, text: &str, expected: Value) {
-    assert_eq!(format.parse(text), Some(expected), "{text}");
+    assert_eq!(format.read(text), Ok(expected), "{text}");
 }
 
 #[track_caller]
 fn refuses(format: Format, texts: &[&str]) {
     for text in texts {
-        assert_eq!(format.parse(text), None, "{text}");
+        assert_eq!(format.read(text).ok(), None, "{text}");
     }
 }
 
@@ -50,6 +51,10 @@ fn brackets_of_the_prose_are_stepped_over() {
         "in [0, 5)",
         "{ or",
         "[[x]]",
+        "As [1] and [2, 3] say,",
+        "- [ ] sweep",
+        "rows[0][\"id\"]",
+        "Source: [1]\nIt",
     ] {
         let text = format!("{prose} gave {{\"a\": \"]\"}} and [2]");
         reads(Format::JsonInProse, &text, json!({"a": "]"}));
@@ -57,11 +62,18 @@ fn brackets_of_the_prose_are_stepped_over() {
 }
 
 #[test]
-fn a_piece_of_damaged_data_is_not_the_answer() {
+fn a_piece_of_damaged_data_is_not_taken() {
     let damaged = [
         r#"Rows: [{"a": 1}, {"a": 2}, {"a"#,
         r#"Row: {"a": NaN, "b": "\"}", "c": [1]}"#,
         "Row: {'a': [1]}",
+        "Row:\n{ id: 1, tags: [\"x\"] }",
+        "[{\"id\": 1}, ... 9 more]\nGo on with {\"page\": 2}",
+        "```json\n[1,\n```\nGo on with {\"page\": 2}",
+        "id: 1\ntags: [\"x\"]",
+        "Row(id=1, tags=[\"x\"])",
+        "| 1 | {\"a\": 1} |",
+        r#"1}, {"a": 2}, {"a": 3}]"#,
     ];
     refuses(Format::JsonInProse, &damaged);
 }
@@ -99,10 +111,92 @@ fn python_strings_and_numbers_are_read_in_every_spelling() {
 
 #[test]
 fn python_that_is_no_literal_does_not_parse() {
-    let code = ["[abs(1)]", "f'{1}'", "1+2", "--1", "[x]", "Nones", "nan"];
+    let code = [
+        "KeyError(1)",
+        "[abs(1]",
+        "f'{1}'",
+        "1+2",
+        "--1",
+        "[x]",
+        "Nones",
+        "nan",
+    ];
     let broken = ["", "[,]", "[1 2]", "{1: 2, 3}", "'a\nb'", r"'\x+1'", "07"];
     let beyond_json = ["1j", "1e999", "{(1, 2): 3}"];
     refuses(Format::Python, &[&code[..], &broken, &beyond_json].concat());
+}
+
+#[test]
+fn python_calls_become_text() {
+    let at = |zone: &str| format!("datetime.datetime(2031, 1, 2, 3, 4, tzinfo={zone})");
+    let west = "datetime.timezone(datetime.timedelta(days=-1, seconds=73800), 'NST')";
+    for (call, expected) in [
+        ("Decimal('1.10')", "1.10"),
+        ("datetime.date(987, 1, 2)", "0987-01-02"),
+        ("datetime.time(3, 4, 5, 60)", "03:04:05.000060"),
+        (&at("datetime.timezone.utc"), "2031-01-02T03:04:00+00:00"),
+        (&at(west), "2031-01-02T03:04:00-03:30"),
+        (
+            &at("zoneinfo.ZoneInfo(key='Asia/Tokyo')"),
+            "2031-01-02T03:04:00[Asia/Tokyo]",
+        ),
+        (&at("Unknown()"), &at("Unknown()")),
+        ("array([1, ')'], n=(2,))", "array([1, ')'], n=(2,))"),
+    ] {
+        reads(Format::Python, &format!("[{call}]"), json!([expected]));
+    }
+}
+
+#[test]
+fn an_error_has_the_place_and_the_cause() {
+    use Format::{Json, JsonInProse, JsonLines, Python, Yaml};
+    for (format, text, reason) in [
+        (Json, "{\"é\": 1\n \"b\"}", "line 2, column 2: a comma"),
+        (Json, "[\"é\", 2", "line 1, column 7: the text ends"),
+        (JsonLines, "{}\n{} 1", "line 2, column 3: more text"),
+        (JsonInProse, "Rows:\n{id: 1}", "line 2, column 2: a key"),
+        (Python, "[1,\n nan]", "line 2, column 2: a Python value"),
+        (Yaml, "a: 1\na: 2", "line 2, column 1: a key comes"),
+    ] {
+        let error = format.read(text).unwrap_err();
+        assert!(error.reason.starts_with(reason), "{text}: {error:?}");
+        assert!(error.is_broken_data, "{text}");
+    }
+}
+
+#[test]
+fn prose_is_not_broken_data() {
+    let page = "<html><style>body {color: red}</style>502 Bad Gateway</html>";
+    for format in Format::ALL {
+        for prose in ["Too many requests", "502 Bad Gateway", "[WARN] busy", page] {
+            let error = format.read(prose).err();
+            assert!(
+                !error.is_some_and(|e| e.is_broken_data),
+                "{format:?} {prose}"
+            );
+        }
+    }
+    let after_a_warning = Format::Json.read("Slow down.\n{\"pin\": 7");
+    assert!(after_a_warning.unwrap_err().is_broken_data);
+}
+
+#[test]
+fn an_integer_past_64_bits_is_an_error_with_its_place() {
+    for format in Format::ALL {
+        let error = format.read("{\"a\": 18446744073709551616}").unwrap_err();
+        let reason = "line 1, column 7: an integer is past 64 bits";
+        assert!(error.reason.starts_with(reason), "{format:?}: {error:?}");
+        assert!(error.is_broken_data, "{format:?}");
+    }
+}
+
+#[test]
+fn too_many_values_do_not_parse() {
+    let list = format!("[{}0]", "[],".repeat(MAX_VALUES));
+    for format in [Format::Json, Format::JsonLines, Format::Python] {
+        let reason = format.read(&list).unwrap_err().reason;
+        assert!(reason.contains("1,000,000"), "{format:?}: {reason}");
+    }
 }
 
 #[test]
@@ -142,7 +236,7 @@ fn yaml_aliases_are_copied_within_limits() {
 fn wide_integers_stay_exact() {
     let wide = json!([u64::MAX, i64::MIN]);
     for format in Format::ALL {
-        let parsed = format.parse(&wide.to_string()).unwrap();
+        let parsed = format.read(&wide.to_string()).unwrap();
         assert!(parsed == wide || parsed == json!([wide]), "{format:?}");
     }
 }
@@ -152,11 +246,11 @@ fn text_stops_parsing_at_the_limits() {
     let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     let too_large = format!("[]{}", " ".repeat(MAX_TEXT_BYTES));
     for format in Format::ALL {
-        assert!(format.parse(&nested(TOO_DEEP - 1)).is_some(), "{format:?}");
-        assert!(format.parse(&too_large).is_none(), "{format:?}");
+        assert!(format.read(&nested(TOO_DEEP - 1)).is_ok(), "{format:?}");
+        assert!(format.read(&too_large).is_err(), "{format:?}");
         refuses(format, &[&nested(TOO_DEEP), &nested(50_000)]);
         for opener in ["(", "{\"a\":[", "- ", "? "] {
-            assert!(format.parse(&opener.repeat(50_000)).is_none(), "{opener}");
+            assert!(format.read(&opener.repeat(50_000)).is_err(), "{opener}");
         }
     }
 }
@@ -188,7 +282,7 @@ proptest! {
     fn every_format_reads_back_what_was_written(item in common_value()) {
         let list = json!([item]);
         reads(Format::JsonLines, &format!("{item:#}\n{item}"), json!([item, item]));
-        reads(Format::JsonInProse, &format!("[note] {list:#} [end]"), list.clone());
+        reads(Format::JsonInProse, &format!("[note]\n{list:#}\n[end]"), list.clone());
         for format in [Format::Json, Format::Python, Format::Yaml] {
             reads(format, &format!("{list:#}"), list.clone());
         }

@@ -1,11 +1,21 @@
-//! Builds a value from the YAML parser's events, within limits on depth and on aliases.
+//! One document of YAML 1.2 that is a mapping or a list.
 
 use std::collections::HashMap;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 use serde_json::{Map, Number, Value};
 
-use super::TOO_DEEP;
+use super::limits::{LONG_INTEGER, NESTED_TOO_DEEP, TOO_DEEP, ValueCount};
+use super::{Definition, ParseError};
+use crate::matching::is_error_sentence;
+
+pub const DEFINITION: Definition = Definition {
+    name: "YAML",
+    gives_list: false,
+    is_loose: true,
+    read,
+    is_deliberate,
+};
 
 /// Anchors and aliases may copy this much, and as much again as the text is long, counted as in
 /// [`Footprint::weight`]. A few lines of aliases to aliases could otherwise fill the memory.
@@ -13,23 +23,75 @@ const COPY_ALLOWANCE: usize = 100_000;
 /// The id that the parser gives to a node without an anchor.
 const NO_ANCHOR: usize = 0;
 
-pub fn parse(text: &str) -> Option<Value> {
+fn read(text: &str) -> Result<Value, ParseError> {
     // The parser takes a NUL for the end of the text, and would pass over the rest.
-    if text.contains('\0') {
-        return None;
+    if let Some(offset) = text.find('\0') {
+        let cause = "the text has a NUL character";
+        return Err(ParseError::at_byte(text, offset, cause));
     }
+    // The parser holds all the tokens of a list in brackets before it gives the first of them. A
+    // value has at most two of these marks.
+    let marks = text.bytes().filter(|byte| b",:[{".contains(byte));
+    ValueCount::default().add(marks.count() / 2)?;
+
     let mut reader = YamlReader {
         parser: Parser::new_from_str(text),
+        place: Marker::default(),
         anchors: HashMap::new(),
         copy_budget: COPY_ALLOWANCE + text.len(),
+        count: ValueCount::default(),
     };
-    reader.only_document()
+    let read = reader.only_document();
+    read.map_err(|error| error.only_broken_if(has_several_entries(text)))
+}
+
+/// One line such as `error: too many: wait` is a sentence, even though it starts with a key.
+fn has_several_entries(text: &str) -> bool {
+    let is_entry = |line: &&str| line.trim_start().starts_with("- ") || starts_with_key(line);
+    text.lines().filter(is_entry).nth(1).is_some()
+}
+
+/// Whether the line starts with a key as programs write them, such as `pod_name:`.
+pub fn starts_with_key(line: &str) -> bool {
+    let entry = line.trim_start_matches([' ', '-']).split_once(':');
+    entry.is_some_and(|(key, value)| {
+        is_identifier(key) && (value.is_empty() || value.starts_with(char::is_whitespace))
+    })
+}
+
+fn is_identifier(key: &str) -> bool {
+    key.starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, '_' | '$'))
+        && !key.contains(char::is_whitespace)
+}
+
+/// `Note: saved` and a list of bullets are YAML too, and so is much broken JSON. What a program
+/// dumps has no brackets around it, and has several keys like `pod_name`.
+fn is_deliberate(text: &str, value: &Value) -> bool {
+    let first_value = value
+        .as_object()
+        .and_then(|members| members.values().next());
+    let is_an_error = first_value.is_some_and(Value::is_string) && is_error_sentence(text);
+    !text.trim_start().starts_with(['[', '{']) && !is_an_error && holds_record(value)
+}
+
+fn holds_record(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_record),
+        Value::Object(members) => {
+            members.keys().all(|key| is_identifier(key))
+                && (members.len() > 1 || members.values().any(holds_record))
+        }
+        _ => false,
+    }
 }
 
 struct YamlReader<'a> {
     parser: Parser<'a, StrInput<'a>>,
+    /// Where the latest event starts.
+    place: Marker,
     anchors: HashMap<usize, YamlNode>,
     copy_budget: usize,
+    count: ValueCount,
 }
 
 #[derive(Clone)]
@@ -43,6 +105,7 @@ struct YamlNode {
 struct Footprint {
     /// One for each value and key, and one for each byte of their text.
     weight: usize,
+    values: usize,
     /// The levels of mappings and lists.
     height: usize,
 }
@@ -50,66 +113,101 @@ struct Footprint {
 impl Footprint {
     const EMPTY_COLLECTION: Self = Self {
         weight: 1,
+        values: 1,
         height: 1,
     };
 
     fn add_child(&mut self, child: Self) {
         self.weight += child.weight;
+        self.values += child.values;
         self.height = self.height.max(child.height + 1);
     }
 }
 
 impl<'a> YamlReader<'a> {
-    fn next_event(&mut self) -> Option<Event<'a>> {
-        let (event, _span) = self.parser.next_event()?.ok()?;
-        Some(event)
+    fn error(&self, cause: &str) -> ParseError {
+        let (line, column) = (self.place.line(), self.place.col() + 1);
+        ParseError::broken(format_args!("line {line}, column {column}: {cause}"))
     }
 
-    fn only_document(&mut self) -> Option<Value> {
+    fn next_event(&mut self) -> Result<Event<'a>, ParseError> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => {
+                self.place = span.start;
+                Ok(event)
+            }
+            // The parser's own message can quote the text.
+            Some(Err(error)) => {
+                self.place = *error.marker();
+                Err(self.error("the indentation, a quote or a bracket is not valid YAML"))
+            }
+            None => Ok(Event::StreamEnd),
+        }
+    }
+
+    fn only_document(&mut self) -> Result<Value, ParseError> {
+        let no_collection = || ParseError::no_data("the text is not a YAML mapping or list");
         let mut root = None;
         loop {
             match self.next_event()? {
                 Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd => {}
-                Event::StreamEnd => return root,
-                start @ (Event::SequenceStart(..) | Event::MappingStart(..)) if root.is_none() => {
+                Event::StreamEnd => return root.ok_or_else(no_collection),
+                _ if root.is_some() => return Err(self.error("a second document starts")),
+                start @ (Event::SequenceStart(..) | Event::MappingStart(..)) => {
                     root = Some(self.node(start, 0)?.value);
                 }
-                _ => return None,
+                _ => return Err(no_collection()),
             }
         }
     }
 
     /// Reads the node that begins with `start`, inside `depth` mappings and lists.
-    fn node(&mut self, start: Event, depth: usize) -> Option<YamlNode> {
-        let has_room = |height: usize| depth + height < TOO_DEEP;
+    fn node(&mut self, start: Event, depth: usize) -> Result<YamlNode, ParseError> {
+        self.count.add(1)?;
         let (node, anchor) = match start {
             Event::Scalar(text, style, anchor, tag) => {
-                (scalar(&text, style, tag.as_deref()), anchor)
+                let node = scalar(&text, style, tag.as_deref());
+                (node.ok_or_else(|| self.error(LONG_INTEGER))?, anchor)
             }
-            Event::SequenceStart(anchor, _) if has_room(1) => (self.list(depth + 1)?, anchor),
-            Event::MappingStart(anchor, _) if has_room(1) => (self.mapping(depth + 1)?, anchor),
-            Event::Alias(anchor) => {
-                let node = self.anchors.get(&anchor)?;
-                self.copy_budget = self.copy_budget.checked_sub(node.footprint.weight)?;
-                return has_room(node.footprint.height).then(|| node.clone());
-            }
-            _ => return None,
+            Event::Alias(anchor) => return self.alias(anchor, depth),
+            _ if depth + 1 >= TOO_DEEP => return Err(self.error(NESTED_TOO_DEEP)),
+            Event::SequenceStart(anchor, _) => (self.list(depth + 1)?, anchor),
+            Event::MappingStart(anchor, _) => (self.mapping(depth + 1)?, anchor),
+            _ => return Err(self.error("a value was expected")),
         };
         if anchor != NO_ANCHOR {
-            self.copy_budget = self.copy_budget.checked_sub(node.footprint.weight)?;
+            self.pay_for_copy(node.footprint)?;
             self.anchors.insert(anchor, node.clone());
         }
-        Some(node)
+        Ok(node)
     }
 
-    fn list(&mut self, depth: usize) -> Option<YamlNode> {
+    fn alias(&mut self, anchor: usize, depth: usize) -> Result<YamlNode, ParseError> {
+        let Some(footprint) = self.anchors.get(&anchor).map(|node| node.footprint) else {
+            return Err(self.error("an alias is inside the value that it names"));
+        };
+        if depth + footprint.height >= TOO_DEEP {
+            return Err(self.error(NESTED_TOO_DEEP));
+        }
+        self.pay_for_copy(footprint)?;
+        Ok(self.anchors[&anchor].clone())
+    }
+
+    fn pay_for_copy(&mut self, footprint: Footprint) -> Result<(), ParseError> {
+        let left = self.copy_budget.checked_sub(footprint.weight);
+        self.copy_budget =
+            left.ok_or_else(|| self.error("aliases copy much more than the text is long"))?;
+        self.count.add(footprint.values)
+    }
+
+    fn list(&mut self, depth: usize) -> Result<YamlNode, ParseError> {
         let mut items = Vec::new();
         let mut footprint = Footprint::EMPTY_COLLECTION;
         loop {
             let start = self.next_event()?;
             if start == Event::SequenceEnd {
                 let value = Value::Array(items);
-                return Some(YamlNode { value, footprint });
+                return Ok(YamlNode { value, footprint });
             }
             let item = self.node(start, depth)?;
             footprint.add_child(item.footprint);
@@ -117,41 +215,43 @@ impl<'a> YamlReader<'a> {
         }
     }
 
-    fn mapping(&mut self, depth: usize) -> Option<YamlNode> {
+    fn mapping(&mut self, depth: usize) -> Result<YamlNode, ParseError> {
         let mut members = Map::new();
         let mut footprint = Footprint::EMPTY_COLLECTION;
         loop {
             let start = self.next_event()?;
             if start == Event::MappingEnd {
                 let value = Value::Object(members);
-                return Some(YamlNode { value, footprint });
+                return Ok(YamlNode { value, footprint });
             }
             let key = self.key(start, depth)?;
+            // YAML forbids a repeated key. Such text is a report, and all but one entry would be lost.
+            if members.contains_key(&key) {
+                return Err(self.error("a key comes a second time"));
+            }
             let start = self.next_event()?;
             let member = self.node(start, depth)?;
             footprint.weight += 1 + key.len();
             footprint.add_child(member.footprint);
-            // YAML forbids a repeated key. Such text is a report, and all but one entry would be lost.
-            if members.insert(key, member.value).is_some() {
-                return None;
-            }
+            members.insert(key, member.value);
         }
     }
 
     /// A key stays as it was written, so that the version `1.10` does not become `1.1`.
-    fn key(&mut self, start: Event, depth: usize) -> Option<String> {
+    fn key(&mut self, start: Event, depth: usize) -> Result<String, ParseError> {
         if let Event::Scalar(text, _, NO_ANCHOR, _) = start {
-            return Some(text.into_owned());
+            return Ok(text.into_owned());
         }
         match self.node(start, depth)?.value {
-            Value::String(text) => Some(text),
-            Value::Array(_) | Value::Object(_) => None,
-            other => Some(other.to_string()),
+            Value::String(text) => Ok(text),
+            Value::Array(_) | Value::Object(_) => Err(self.error("a key is a mapping or a list")),
+            other => Ok(other.to_string()),
         }
     }
 }
 
-fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> YamlNode {
+/// None for an integer past 64 bits.
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Option<YamlNode> {
     let is_string = match tag {
         Some(tag) if tag.is_yaml_core_schema() => {
             !["null", "bool", "int", "float"].contains(&tag.suffix.as_str())
@@ -163,13 +263,22 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> YamlNode {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
         "true" | "True" | "TRUE" => Value::Bool(true),
         "false" | "False" | "FALSE" => Value::Bool(false),
+        _ if is_long_integer(text) => return None,
         _ => number(text).map_or_else(|| Value::from(text), Value::Number),
     };
     let footprint = Footprint {
         weight: 1 + text.len(),
+        values: 1,
         height: 0,
     };
-    YamlNode { value, footprint }
+    Some(YamlNode { value, footprint })
+}
+
+fn is_long_integer(text: &str) -> bool {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    digits.bytes().all(|byte| byte.is_ascii_digit())
+        && number(text).is_none_or(|number| number.is_f64())
+        && digits.starts_with(|first| first != '0')
 }
 
 /// The numbers of YAML 1.2 that JSON can hold.

@@ -62,7 +62,7 @@ impl<'a> Possible<'a> {
             Test::Equals(value) => {
                 self.types.admits(value) || value.is_boolean() && self.types.has(JsonType::Integer)
             }
-            Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => {
+            Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) | Test::LooksLike(_) => {
                 self.types.has(JsonType::String)
             }
             Test::Lt(_) | Test::Le(_) | Test::Gt(_) | Test::Ge(_) => {

@@ -60,7 +60,7 @@ fn text_with(review: &Review, rule: &Rule, value: Value) -> Option<String> {
             let data = nested(&rule.source, value);
             let text = compact(&data);
             // Most formats read JSON as it is. Where one does not, there is no example.
-            (review.parse.as_ref()?.format.parse(&text)? == data).then_some(text)
+            (*review.parse.as_ref()?.read(Some(&text)).ok()? == data).then_some(text)
         }
         Start::Output | Start::Item => None,
     }

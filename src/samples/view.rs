@@ -46,7 +46,7 @@ pub fn view_among(
         return subject;
     }
     let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
-    subject.learn(&evidence, review.parse.as_ref());
+    subject.add_hints_from(&evidence, review.parse.as_ref());
     subject.has_fresh_samples = !supplied.is_empty();
     weigh_candidates(review, &mut subject, &own);
     subject
@@ -132,7 +132,7 @@ impl Proposals {
         review.runs_on = RunsOn::Serve;
         let mut subject = view_among(&review, declared, own, others);
         if let Some(learned) = subject.proposed_parse.clone() {
-            review.parse = Some(learned.proposal.clone());
+            review.parse = Some(learned.value.clone());
             subject = view_among(&review, declared, own, others);
         }
         for candidate in &subject.candidates {

@@ -30,15 +30,14 @@ fn format_of(text: &str) -> Option<&'static str> {
         .is_some_and(|objects| objects.is_match(text))
     {
         Some("what Python prints of an object")
-    } else if first_quote == Some('\'') && starts_like_json && Format::Python.parse(text).is_some()
-    {
+    } else if first_quote == Some('\'') && starts_like_json && Format::Python.read(text).is_ok() {
         Some("a Python literal")
     } else if text.starts_with('<') {
         Some("HTML or XML")
     } else if starts_like_json || !text.contains('\n') {
         None
     } else {
-        let yaml: Value = Format::Yaml.parse(text)?;
+        let yaml: Value = Format::Yaml.read(text).ok()?;
         Some(if yaml["registry"].is_object() {
             "Docker's MCP catalog in YAML"
         } else {

@@ -73,7 +73,7 @@ impl Teacher {
     fn parsing(mut self) -> Self {
         self.review.runs_on = RunsOn::Serve;
         if let Some(hint) = self.subject().proposed_parse {
-            self.decide(&Decision::Parse(hint.proposal));
+            self.decide(&Decision::Parse(hint.value));
             self.decide(&Decision::keep(&self.subject(), Start::Parsed.whole()));
         }
         self

@@ -47,10 +47,7 @@ fn the_text_is_offered_only_where_it_is_the_answer_and_is_not_yet_kept() {
 
 #[test]
 fn a_parse_is_offered_where_samples_propose_the_same() {
-    let parse = Decision::Parse(Parse {
-        source: source("text"),
-        format: Format::Json,
-    });
+    let parse = Decision::Parse(Parse::new(source("text"), Format::Json));
     let showing = |text| view(&served_review(json!({})), &text_subject(), &[saying(text)]);
     let from = showing(r#"{"a": 1}"#);
     assert!(carries(&parse, &from, &showing(r#"[{"b": 2}]"#)));

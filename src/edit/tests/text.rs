@@ -6,10 +6,7 @@ use crate::schema::JsonType;
 use crate::wrapper::export;
 
 fn parse_json(from: &str) -> Decision {
-    Decision::Parse(Parse {
-        source: source(from),
-        format: Format::Json,
-    })
+    Decision::Parse(Parse::new(source(from), Format::Json))
 }
 
 #[test]

@@ -2,22 +2,22 @@
 //!
 //! The methods here look at what `parse` makes of each result, or without one at its structured result.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use heck::ToTitleCase;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
 
-use super::answer::JudgedResult;
-use super::{Learned, ResultEvidence, status_words, wording, words};
+use super::judged::JudgedResult;
+use super::{Hint, ResultEvidence, status_words, wording, words};
 use crate::capability::{ERROR, Parse};
 use crate::json;
-use crate::matching::Test;
+use crate::matching::{Test, is_error_sentence};
 use crate::schema::FieldPath;
 use crate::text::{count, snake_case, some_of};
 
-/// A status further in than this is about some part of the answer.
+/// A status further in than this is about some part of the data.
 const MAX_STATUS_DEPTH: usize = 3;
 /// A value of more words than this is a message.
 const MAX_STATUS_WORDS: usize = 3;
@@ -47,7 +47,7 @@ pub fn reports_failure(data: &Value) -> bool {
     match data {
         Value::Object(members) => {
             let statuses = statuses_in(data);
-            let is_failed = |status: &StatusSighting| {
+            let is_failed = |status: &FoundStatus| {
                 status.path.depth() == 1 && is_one_of(status.value, words::CALL_FAILED)
             };
             has_error_object(members)
@@ -63,7 +63,7 @@ pub fn reports_failure(data: &Value) -> bool {
     }
 }
 
-/// As [`reports_failure`], with the fainter signs too: a bad status, an HTTP status of 400 or more, a
+/// As [`reports_failure`], with weaker evidence too: a bad status, an HTTP status of 400 or more, a
 /// list of errors, or any of these inside an envelope.
 pub fn suggests_failure(data: &Value) -> bool {
     let Some(members) = data
@@ -72,7 +72,7 @@ pub fn suggests_failure(data: &Value) -> bool {
     else {
         return reports_failure(data);
     };
-    let is_a_sign = |(name, member): (&String, &Value)| match member {
+    let is_evidence = |(name, member): (&String, &Value)| match member {
         Value::Array(errors) => !errors.is_empty() && is_one_of(name, words::ERROR_LISTS),
         Value::Number(code) => {
             is_one_of(name, words::HTTP_CODES)
@@ -84,7 +84,7 @@ pub fn suggests_failure(data: &Value) -> bool {
         Value::Object(_) => is_one_of(name, words::ENVELOPES) && suggests_failure(member),
         _ => false,
     };
-    reports_failure(data) || members.iter().any(is_a_sign)
+    reports_failure(data) || members.iter().any(is_evidence)
 }
 
 /// Beside `success: true`, or in a stored record, an error is part of the data.
@@ -114,10 +114,10 @@ fn failure_fields_in(members: &Map<String, Value>) -> Vec<FailureField> {
             }
             Value::Number(_) if is_named(words::EXIT_CODES) && *value != 0 => Test::Gt(0.into()),
             Value::String(text) if members.len() == 1 && is_named(words::MESSAGE_FIELDS) => {
-                match wording::failure_test_for(text) {
-                    Some(test) => test.clone(),
-                    None => continue,
+                if !is_error_sentence(text) {
+                    continue;
                 }
+                wording::LOOKS_LIKE_ERROR
             }
             _ => continue,
         };
@@ -136,18 +136,18 @@ fn is_record(members: &Map<String, Value>) -> bool {
     names.any(|name| is_one_of(name, words::RECORD_FIELDS))
 }
 
-struct StatusSighting<'v> {
+struct FoundStatus<'v> {
     path: FieldPath,
     value: &'v str,
 }
 
-fn statuses_in(data: &Value) -> Vec<StatusSighting<'_>> {
+fn statuses_in(data: &Value) -> Vec<FoundStatus<'_>> {
     let mut found = Vec::new();
     collect_statuses(data, &FieldPath::root(), &mut found);
     found
 }
 
-fn collect_statuses<'v>(value: &'v Value, path: &FieldPath, found: &mut Vec<StatusSighting<'v>>) {
+fn collect_statuses<'v>(value: &'v Value, path: &FieldPath, found: &mut Vec<FoundStatus<'v>>) {
     let Some(members) = value.as_object() else {
         return;
     };
@@ -159,7 +159,7 @@ fn collect_statuses<'v>(value: &'v Value, path: &FieldPath, found: &mut Vec<Stat
             && (!in_record || is_one_of(value, words::CALL_SUCCEEDED) || is_one_of(value, &[ERROR]))
         {
             let path = path.child(name);
-            found.push(StatusSighting { path, value });
+            found.push(FoundStatus { path, value });
         } else if member.is_object() && !in_record && path.depth() + 1 < MAX_STATUS_DEPTH {
             collect_statuses(member, &path.child(name), found);
         }
@@ -185,10 +185,27 @@ fn is_bad(value: &str) -> bool {
         || (has_word(value, status_words::GOOD) && has_word(value, status_words::NEGATIONS))
 }
 
-fn data_of<'a>(result: &'a JudgedResult, parse: Option<&Parse>) -> Option<Cow<'a, Value>> {
+/// The parsed text of a result, or its structured result.
+enum ResultData<'a> {
+    Parsed(Arc<Value>),
+    Structured(&'a Value),
+}
+
+impl Deref for ResultData<'_> {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        match self {
+            Self::Parsed(value) => value,
+            Self::Structured(value) => value,
+        }
+    }
+}
+
+fn data_of<'a>(result: &JudgedResult<'a>, parse: Option<&Parse>) -> Option<ResultData<'a>> {
     match parse {
-        Some(choice) => result.parsed_by(choice),
-        None => result.structured.map(Cow::Borrowed),
+        Some(parse) => result.parsed_by(parse).map(ResultData::Parsed),
+        None => result.structured.map(ResultData::Structured),
     }
 }
 
@@ -198,7 +215,7 @@ fn status_values(
 ) -> IndexMap<FieldPath, IndexSet<String>> {
     let mut values: IndexMap<_, IndexSet<_>> = IndexMap::new();
     for data in results.iter().filter_map(|result| data_of(result, parse)) {
-        for StatusSighting { path, value } in statuses_in(&data) {
+        for FoundStatus { path, value } in statuses_in(&data) {
             values.entry(path).or_default().insert(value.to_owned());
         }
     }
@@ -225,9 +242,9 @@ fn usual_bad_values(values: &IndexSet<String>) -> Vec<String> {
 
 impl ResultEvidence<'_> {
     /// The string fields outside lists that act as a status in this tool's samples.
-    pub fn statuses(&self, parse: Option<&Parse>) -> Vec<Learned<SeenStatus>> {
+    pub fn statuses(&self, parse: Option<&Parse>) -> Vec<Hint<SeenStatus>> {
         let of_others = status_values(&self.others, parse);
-        let mut learned = Vec::new();
+        let mut hints = Vec::new();
         for (path, values) in status_values(&self.own, parse) {
             let is_known = |value: &String| is_bad(value) || has_word(value, status_words::GOOD);
             if !values.iter().any(is_known) {
@@ -242,41 +259,41 @@ impl ResultEvidence<'_> {
                 .iter()
                 .map(|value| json::brief(&value.as_str().into()));
             let evidence = format!("a status, seen as {}", some_of(quoted, VALUES_QUOTED));
-            let proposal = SeenStatus {
+            let value = SeenStatus {
                 path,
                 values: values.into_iter().collect(),
                 bad: bad.into_iter().collect(),
             };
-            learned.push(Learned { proposal, evidence });
+            hints.push(Hint { value, evidence });
         }
-        learned
+        hints
     }
 
     /// The fields by which the server's tools report a failure. This tool's samples may show none of
     /// them, and no test holds for one that went well.
-    pub fn failure_fields(&self, parse: Option<&Parse>) -> Vec<Learned<FailureField>> {
-        let mut sightings: Vec<FailureField> = Vec::new();
+    pub fn failure_fields(&self, parse: Option<&Parse>) -> Vec<Hint<FailureField>> {
+        let mut found: Vec<FailureField> = Vec::new();
         for data in self.all().filter_map(|result| data_of(result, parse)) {
-            sightings.extend(data.as_object().map(failure_fields_in).unwrap_or_default());
+            found.extend(data.as_object().map(failure_fields_in).unwrap_or_default());
         }
         let successes = self.successful_data(parse);
-        let mut learned: Vec<Learned<FailureField>> = Vec::new();
-        for field in &sightings {
-            let is_repeated = learned.iter().any(|known| known.proposal == *field);
-            let holds = |data: &Cow<Value>| field.test.holds(&data[&field.name]);
+        let mut hints: Vec<Hint<FailureField>> = Vec::new();
+        for field in &found {
+            let is_repeated = hints.iter().any(|known| known.value == *field);
+            let holds = |data: &ResultData| field.test.holds(&data[&field.name]);
             if is_repeated || successes.iter().any(holds) {
                 continue;
             }
-            let times = sightings.iter().filter(|other| *other == field).count();
-            learned.push(Learned {
-                proposal: field.clone(),
+            let times = found.iter().filter(|other| *other == field).count();
+            hints.push(Hint {
+                value: field.clone(),
                 evidence: format!("this server reports {} so", count(times, "failure")),
             });
         }
-        learned
+        hints
     }
 
-    fn successful_data(&self, parse: Option<&Parse>) -> Vec<Cow<'_, Value>> {
+    fn successful_data(&self, parse: Option<&Parse>) -> Vec<ResultData<'_>> {
         let successes = self.own.iter().filter(|result| !result.failed());
         successes
             .filter_map(|result| data_of(result, parse))

@@ -1,45 +1,48 @@
-//! Proposes how to parse a tool's text, and whether text that does not parse is a failure.
+//! Hints at how to parse a tool's text, and at whether text that does not parse is a failure.
 
 use std::cmp::Reverse;
 
-use super::answer::{AnswerKind, JudgedResult};
-use super::text_form::is_collection;
-use super::{Learned, ResultEvidence};
+use super::judged::{JudgedResult, ResultKind};
+use super::{Hint, ResultEvidence};
 use crate::capability::Parse;
-use crate::parse::Format;
+use crate::parse::{Format, is_collection};
+use crate::schema::Start;
 use crate::text::count;
 
-/// A format is borrowed from the other tools if it reads at least one of this many of their samples.
+/// A tool without samples gets the format of the other tools, if one in this many of theirs has it.
 const BORROWED_ONE_IN: usize = 3;
-/// Prose happens to fit YAML or to hold JSON, so these need at least one of this many samples.
+/// Prose can fit a loose format by chance, so at least one in this many samples must have it.
 const LOOSE_FORMAT_ONE_IN: usize = 2;
 /// How many samples show that a tool keeps to data, where only other tools are seen to fail in prose.
-const SAMPLES_OF_A_HABIT: usize = 2;
+const MIN_SAMPLES_IN_DATA: usize = 2;
 
-/// How many of some results a choice reads.
+/// How many of some results one `parse` reads.
 struct FormatTally {
-    choice: Parse,
+    parse: Parse,
     read: usize,
     total: usize,
 }
 
 impl FormatTally {
-    /// Tries each choice that some result was written for. Of those that read the most, the strictest
+    /// Tries each format that one of the results was written in. Of those that read the most, the strictest
     /// wins.
     fn best(results: &[&JudgedResult]) -> Option<Self> {
         let mut tallies: Vec<Self> = Vec::new();
-        for data in results.iter().filter_map(|result| result.spelled.as_ref()) {
-            if tallies.iter().any(|tally| tally.choice == data.choice) {
+        for data in results
+            .iter()
+            .filter_map(|result| result.data_in_text.as_ref())
+        {
+            if tallies.iter().any(|tally| tally.parse == data.parse) {
                 continue;
             }
-            let read = results.iter().filter(|result| reads(&data.choice, result));
+            let read = results.iter().filter(|result| reads(&data.parse, result));
             tallies.push(Self {
-                choice: data.choice.clone(),
+                parse: data.parse.clone(),
                 read: read.count(),
                 total: results.len(),
             });
         }
-        let rank = |tally: &Self| (Reverse(tally.read), is_loose(tally.choice.format));
+        let rank = |tally: &Self| (Reverse(tally.read), tally.parse.format.is_loose());
         tallies.into_iter().min_by_key(rank)
     }
 
@@ -47,61 +50,57 @@ impl FormatTally {
         self.read * share >= self.total
     }
 
-    fn learned(self, whose: &str) -> Learned<Parse> {
+    fn into_hint(self, whose: &str) -> Hint<Parse> {
         let samples = count(self.total, "sample");
         let verb = if self.read == 1 { "parses" } else { "parse" };
-        let format = match self.choice.format {
+        let format = match self.parse.format {
             Format::Python => "a Python literal",
             other => other.name(),
         };
-        Learned {
+        Hint {
             evidence: format!("{} of {samples}{whose} {verb} as {format}", self.read),
-            proposal: self.choice,
+            value: self.parse,
         }
     }
 }
 
-fn is_loose(format: Format) -> bool {
-    matches!(format, Format::Yaml | Format::JsonInProse)
-}
-
 /// Only a result that was written as data counts, whatever else the format would take.
-fn reads(choice: &Parse, result: &JudgedResult) -> bool {
-    result.spelled.as_ref().is_some_and(|data| {
-        data.choice == *choice || result.parsed_by(choice).is_some_and(|v| is_collection(&v))
+fn reads(parse: &Parse, result: &JudgedResult) -> bool {
+    result.data_in_text.as_ref().is_some_and(|data| {
+        data.parse == *parse || result.parsed_by(parse).is_some_and(|v| is_collection(&v))
     })
 }
 
-/// The results that show what form the answers take. A failure in prose or an empty notice does not.
-fn telling<'r, 'a>(results: &'r [JudgedResult<'a>]) -> Vec<&'r JudgedResult<'a>> {
-    let tells = |result: &&JudgedResult| !result.failed() && result.kind != AnswerKind::Empty;
-    results.iter().filter(tells).collect()
+/// The results that show what form the tool's data takes. A failure in prose or an empty notice does not.
+fn with_content<'r, 'a>(results: &'r [JudgedResult<'a>]) -> Vec<&'r JudgedResult<'a>> {
+    let has_content = |result: &&JudgedResult| !result.failed() && result.kind != ResultKind::Empty;
+    results.iter().filter(has_content).collect()
 }
 
 impl ResultEvidence<'_> {
     /// The source and the format in which the successful samples are an object or a list.
-    pub fn parse(&self) -> Option<Learned<Parse>> {
-        let mut own = telling(&self.own);
+    pub fn parse(&self) -> Option<Hint<Parse>> {
+        let mut own = with_content(&self.own);
         if own.is_empty() {
             // A tool that fails in data is likely to succeed in the same format.
             let fails_in_data = |result: &&JudgedResult| {
-                !result.is_flagged && result.kind == AnswerKind::DataFailure
+                !result.is_flagged && result.kind == ResultKind::DataFailure
             };
             own = self.own.iter().filter(fails_in_data).collect();
         }
         if own.is_empty() {
-            let borrowed = FormatTally::best(&telling(&self.others))?;
-            let is_habit = borrowed.reads_one_in(BORROWED_ONE_IN);
-            return is_habit.then(|| borrowed.learned(" of other tools"));
+            let borrowed = FormatTally::best(&with_content(&self.others))?;
+            let is_usual = borrowed.reads_one_in(BORROWED_ONE_IN);
+            return is_usual.then(|| borrowed.into_hint(" of other tools"));
         }
         let mut tally = FormatTally::best(&own)?;
-        if is_loose(tally.choice.format) && !tally.reads_one_in(LOOSE_FORMAT_ONE_IN) {
+        if tally.parse.format.is_loose() && !tally.reads_one_in(LOOSE_FORMAT_ONE_IN) {
             return None;
         }
-        if tally.choice.format == Format::Json && self.is_python_without_strings(&own) {
-            tally.choice.format = Format::Python;
+        if tally.parse.format == Format::Json && self.is_python_without_strings(&own) {
+            tally.parse.format = Format::Python;
         }
-        Some(tally.learned(""))
+        Some(tally.into_hint(""))
     }
 
     /// Whether parsing would give nothing that the structured results do not have.
@@ -112,24 +111,21 @@ impl ResultEvidence<'_> {
 
     /// `[]` and `[1, 2]` are both JSON and Python, so the server's other tools settle it.
     fn is_python_without_strings(&self, own: &[&JudgedResult]) -> bool {
+        let python = Parse::new(Start::Text.whole(), Format::Python);
         let is_ambiguous = |result: &&JudgedResult| {
-            let text = result.text.as_deref().unwrap_or_default();
-            result.spelled.is_none()
-                || (!text.contains('"') && Format::Python.parse(text).is_some())
+            let text = result.text().unwrap_or_default();
+            result.data_in_text.is_none()
+                || (!text.contains('"') && result.parsed_by(&python).is_some())
         };
         own.iter().all(is_ambiguous)
-            && FormatTally::best(&telling(&self.others))
-                .is_some_and(|tally| tally.choice.format == Format::Python)
+            && FormatTally::best(&with_content(&self.others))
+                .is_some_and(|tally| tally.parse.format == Format::Python)
     }
 
-    /// The evidence that an answer which does not parse is a failure, if there is any.
-    pub fn unparsed_is_failure(&self, choice: &Parse) -> Option<String> {
-        // An empty list sent as a block an item has no text at all, and so does not parse.
-        if choice.format == Format::JsonLines {
-            return None;
-        }
+    /// The evidence that a result which does not parse is a failure, if there is any.
+    pub fn unparsed_is_failure(&self, parse: &Parse) -> Option<String> {
         let successes = self.own.iter().filter(|result| !result.failed());
-        let parsed: Option<Vec<_>> = successes.map(|result| result.parsed_by(choice)).collect();
+        let parsed: Option<Vec<_>> = successes.map(|result| result.parsed_by(parse)).collect();
         let in_data = parsed?.len();
         let in_prose = |results: &[JudgedResult]| {
             let failures = results.iter().filter(|result| result.fails_in_prose());
@@ -141,9 +137,9 @@ impl ResultEvidence<'_> {
             return Some(format!("the samples are data, but for {failures} in prose"));
         }
         // A server that says "No results" for one tool is likely to say it for this one too.
-        let sends_notices = self.all().any(|result| result.kind == AnswerKind::Empty);
+        let sends_notices = self.all().any(|result| result.kind == ResultKind::Empty);
         let others = in_prose(&self.others);
-        (others > 0 && in_data >= SAMPLES_OF_A_HABIT && !sends_notices).then(|| {
+        (others > 0 && in_data >= MIN_SAMPLES_IN_DATA && !sends_notices).then(|| {
             let failures = count(others, "failure");
             format!("the samples are data, and other tools show {failures} in prose")
         })

@@ -1,14 +1,13 @@
-//! What real results suggest: how to parse a tool's text, and how to tell its failures.
+//! What samples suggest: how to parse a tool's text, and how to tell its failures.
 //!
 //! Nobody has said which results went well, and a tool often has only one or two. So each result is
 //! judged by itself first, and the server's other tools fill in what the tool's own do not show.
 
-mod answer;
 mod fields;
 mod formats;
+mod judged;
 #[cfg(test)]
 mod tests;
-mod text_form;
 mod wording;
 mod words;
 
@@ -16,18 +15,18 @@ use serde_json::Value;
 
 use super::statuses::first_words as status_words;
 use crate::capability::ToolResult;
-use answer::JudgedResult;
+use judged::JudgedResult;
 
 pub use wording::{is_empty_notice, wording_in_words};
 
-/// A proposal, with the reason for it as a short sentence that is safe to print.
+/// Something that samples suggest, with the reason as a short sentence that is safe to print.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Learned<T> {
-    pub proposal: T,
+pub struct Hint<T> {
+    pub value: T,
     pub evidence: String,
 }
 
-/// The results of one server, each parsed and judged once.
+/// The results of one server, each judged by itself.
 pub struct ResultEvidence<'a> {
     own: Vec<JudgedResult<'a>>,
     others: Vec<JudgedResult<'a>>,
@@ -53,7 +52,7 @@ impl<'a> ResultEvidence<'a> {
 /// Whether the result says that the call failed: by its flag, by its wording or in its data.
 pub fn looks_like_failure(result: &ToolResult, parsed: Option<&Value>) -> bool {
     let judged = JudgedResult::of(result);
-    let spelled = judged.spelled.as_ref().map(|data| &data.value);
-    let mut data = [parsed, spelled, judged.structured].into_iter().flatten();
+    let in_text = judged.data_in_text.as_ref().map(|data| &*data.value);
+    let mut data = [parsed, in_text, judged.structured].into_iter().flatten();
     judged.failed() || data.any(fields::suggests_failure)
 }

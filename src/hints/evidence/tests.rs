@@ -8,10 +8,7 @@ use crate::parse::Format;
 use crate::schema::{FieldPath, Start};
 
 fn json_text() -> Parse {
-    Parse {
-        source: Start::Text.whole(),
-        format: Format::Json,
-    }
+    Parse::new(Start::Text.whole(), Format::Json)
 }
 
 fn results(texts: &[&str]) -> Vec<ToolResult> {
@@ -27,11 +24,7 @@ fn ask<T>(own: &[&str], others: &[&str], question: impl Fn(&ResultEvidence) -> T
 }
 
 fn format_of(own: &[&str], others: &[&str]) -> Option<Format> {
-    Some(
-        ask(own, others, |evidence| evidence.parse())?
-            .proposal
-            .format,
-    )
+    Some(ask(own, others, |evidence| evidence.parse())?.value.format)
 }
 
 fn structured(text: &str, value: Value) -> ToolResult {
@@ -40,8 +33,8 @@ fn structured(text: &str, value: Value) -> ToolResult {
 }
 
 fn tests_from(own: &[&str], others: &[&str]) -> Vec<Test> {
-    let learned = ask(own, others, |evidence| evidence.failure_tests());
-    learned.into_iter().map(|each| each.proposal).collect()
+    let hints = ask(own, others, |evidence| evidence.failure_tests());
+    hints.into_iter().map(|each| each.value).collect()
 }
 
 #[test]
@@ -63,10 +56,10 @@ fn the_format_is_the_strictest_that_reads_the_successes() {
     ] {
         assert_eq!(format_of(own, &[]), Some(format), "{own:?}");
     }
-    let learned = ask(&["[('a',)]", "()", "Lit."], &[], |evidence| {
+    let hints = ask(&["[('a',)]", "()", "Lit."], &[], |evidence| {
         evidence.parse()
     });
-    let evidence = learned.unwrap().evidence;
+    let evidence = hints.unwrap().evidence;
     assert_eq!(evidence, "2 of 3 samples parse as a Python literal");
 }
 
@@ -75,6 +68,8 @@ fn prose_is_not_taken_for_data() {
     let manual = format!("{}\n```json\n{{}}\n```", "How to set it up. ".repeat(40));
     for prose in [
         "note: saved",
+        "fatal: bad revision\nhint: try another",
+        "[{'price': money.of 3}]",
         "Name: Ada\nBorn: 1815",
         "- milk\n- eggs",
         "- milk: two pints\n- eggs: six",
@@ -101,7 +96,7 @@ fn other_tools_settle_only_what_the_tool_leaves_open() {
 
 #[test]
 fn text_is_known_to_repeat_the_structured_data() {
-    let choice = |result| Some(ResultEvidence::new([&result], []).parse()?.proposal);
+    let choice = |result| Some(ResultEvidence::new([&result], []).parse()?.value);
     let item = json!({"a": 1});
     for same in [
         item.clone(),
@@ -200,7 +195,7 @@ fn data_and_prose_that_mention_an_error_are_left_alone() {
 }
 
 #[test]
-fn an_opening_is_learned_from_other_tools_unless_a_success_has_it() {
+fn an_opening_comes_from_other_tools_unless_a_success_has_it() {
     let others = ["Kiln error: too hot"];
     let opening = Test::StartsWith("Kiln error:".to_owned());
     assert_eq!(tests_from(&["Lit."], &others)[0], opening);
@@ -222,22 +217,22 @@ fn a_status_has_the_bad_values_of_the_whole_server() {
         r#"{"order": {"id": 1, "status": "cancelled"}}"#,
     ];
     let others = [r#"{"meta": {"status": "NOT_FOUND"}}"#];
-    let learned = ask(&own, &others, |evidence| {
+    let hints = ask(&own, &others, |evidence| {
         evidence.statuses(Some(&json_text()))
     });
-    let [Learned { proposal, .. }] = learned.as_slice() else {
-        panic!("{learned:?}");
+    let [Hint { value: status, .. }] = hints.as_slice() else {
+        panic!("{hints:?}");
     };
-    assert_eq!(proposal.path.to_string(), "meta.status");
-    assert_eq!(proposal.values, ["OK"]);
-    assert_eq!(proposal.bad, ["NOT_FOUND", "ERROR", "FAILED", "FAILURE"]);
+    assert_eq!(status.path.to_string(), "meta.status");
+    assert_eq!(status.values, ["OK"]);
+    assert_eq!(status.bad, ["NOT_FOUND", "ERROR", "FAILED", "FAILURE"]);
 }
 
 #[test]
-fn a_field_that_reports_failure_is_learned_from_other_tools() {
+fn a_field_that_reports_failure_comes_from_other_tools() {
     let others = [r#"{"kiln": 4, "error": "cold"}"#];
     let fields = |own| ask(&[own], &others, |e| e.failure_fields(Some(&json_text())));
-    let FailureField { name, test } = fields(r#"{"heat": 900}"#).remove(0).proposal;
+    let FailureField { name, test } = fields(r#"{"heat": 900}"#).remove(0).value;
     assert_eq!(name, "error");
     assert!(test.holds(&json!("hot")) && !test.holds(&json!("")));
     assert_eq!(fields(r#"{"id": 1, "error": "cracked"}"#), []);

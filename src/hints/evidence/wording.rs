@@ -1,125 +1,74 @@
-//! Tests on the text that catch a short answer worded as a failure.
+//! Hints at tests on the text, which catch a failure that the server did not flag as an error.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 
-use super::answer::JudgedResult;
-use super::words::{self, WordingSource};
-use super::{Learned, ResultEvidence};
-use crate::matching::{Pattern, Test};
+use super::judged::JudgedResult;
+use super::{Hint, ResultEvidence, words};
+use crate::matching::{Pattern, Test, TextKind, error_opening, error_pattern_in_words};
 use crate::text::count;
 
-/// Each is a row that a person must read, and the general patterns cover most of the rest.
-const MOST_LEARNED_OPENINGS: usize = 3;
+/// Each is a row that a person must read, and the general test covers most of the rest.
+const MOST_OPENINGS: usize = 3;
 
-const COMMON_WORDING: &str = "these wordings of failure are common, and fit no good sample";
-
-struct FailureWording {
-    description: &'static str,
-    test: Test,
-}
-
-impl FailureWording {
-    fn of(source: &WordingSource) -> Self {
-        Self {
-            description: source.description,
-            test: Test::Matches(built_in(source.pattern)),
-        }
-    }
-}
-
-static PROSE_WORDINGS: LazyLock<Vec<FailureWording>> = LazyLock::new(|| {
-    let sources = words::FAILURE_OPENINGS.iter().chain([&words::COMPLAINT]);
-    sources.map(FailureWording::of).collect()
-});
-static DATA_WORDING: LazyLock<FailureWording> =
-    LazyLock::new(|| FailureWording::of(&words::ERROR_OBJECT));
-static EMPTY_NOTICE: LazyLock<Pattern> = LazyLock::new(|| built_in(words::EMPTY_NOTICE));
-static SUCCESS_OPENING: LazyLock<Pattern> = LazyLock::new(|| built_in(words::SUCCESS_OPENING));
+pub const LOOKS_LIKE_ERROR: Test = Test::LooksLike(TextKind::ErrorV1);
 pub static NOT_BLANK: LazyLock<Test> =
-    LazyLock::new(|| Test::Matches(built_in(words::NOT_BLANK.pattern)));
+    LazyLock::new(|| Test::Matches(Pattern::built_in(words::NOT_BLANK)));
+static EMPTY_NOTICE: LazyLock<Pattern> = LazyLock::new(|| Pattern::built_in(words::EMPTY_NOTICE));
 
-fn built_in(pattern: &str) -> Pattern {
-    Pattern::new(pattern).expect("a built-in pattern is valid")
-}
-
-/// The general test by which this prose is a failure, if it is one.
-pub fn failure_test_for(prose: &str) -> Option<&'static Test> {
-    if SUCCESS_OPENING.is_found_in(prose) {
-        return None;
-    }
-    let mut tests = PROSE_WORDINGS.iter().map(|wording| &wording.test);
-    tests.find(|test| test.holds_for_text(prose))
-}
-
-/// What a built-in pattern says, for nobody should have to read one.
+/// What a pattern that wrapwright wrote into a review says, so that nobody has to read it.
 pub fn wording_in_words(test: &Test) -> Option<&'static str> {
-    let Test::Matches(pattern) = test else {
-        return None;
-    };
-    let others = [&words::COMPLAINT, &words::ERROR_OBJECT, &words::NOT_BLANK];
-    let mut sources = words::FAILURE_OPENINGS.iter().chain(others);
-    let source = sources.find(|source| source.pattern == pattern.as_str())?;
-    Some(source.description)
+    match test {
+        Test::Matches(pattern) if pattern.as_str() == words::NOT_BLANK => Some("is not blank"),
+        Test::Matches(pattern) => error_pattern_in_words(pattern),
+        _ => None,
+    }
 }
 
 pub fn is_empty_notice(prose: &str) -> bool {
     prose.trim().is_empty() || EMPTY_NOTICE.is_found_in(prose)
 }
 
-/// The start of a failure that the next one will share, such as `Database error:`.
-fn failure_opening(prose: &str) -> Option<&str> {
-    let Test::Matches(pattern) = failure_test_for(prose)? else {
-        return None;
-    };
-    Some(&prose[..pattern.end_of_first_group(prose)?])
-}
-
 impl ResultEvidence<'_> {
-    /// The server's own openings, and then the general patterns. No test holds for a sample of this
+    /// The server's own openings, and then the general test. No test holds for a sample of this
     /// tool that went well.
-    pub fn failure_tests(&self) -> Vec<Learned<Test>> {
+    pub fn failure_tests(&self) -> Vec<Hint<Test>> {
         if !self.may_fail_in_text() {
             return Vec::new();
         }
-        let mut learned = self.opening_tests();
-        let answers_in_data = self.all().any(JudgedResult::has_data_only_in_text);
-        let for_data = answers_in_data.then(|| &*DATA_WORDING);
-        for FailureWording { description, test } in PROSE_WORDINGS.iter().chain(for_data) {
-            if !self.spares_successes(test) {
-                continue;
-            }
-            let evidence = match self.sightings(test) {
-                Some(sightings) => format!("an answer {description} in {sightings}"),
-                None => COMMON_WORDING.to_owned(),
+        let mut hints = self.opening_tests();
+        if self.spares_successes(&LOOKS_LIKE_ERROR) {
+            let evidence = match self.samples_passing(&LOOKS_LIKE_ERROR) {
+                Some(samples) => format!("the text reads like an error in {samples}"),
+                None => "many servers word a failure so, and no good sample reads like one".into(),
             };
-            let proposal = test.clone();
-            learned.push(Learned { proposal, evidence });
+            hints.push(Hint {
+                value: LOOKS_LIKE_ERROR,
+                evidence,
+            });
         }
-        // What this server was seen to say is the better evidence, and is read first.
-        learned.sort_by_cached_key(|test| self.sightings(&test.proposal).is_none());
-        learned
+        hints
     }
 
     /// A tool with real structured results is left alone, unless the server is seen to fail in text.
     fn may_fail_in_text(&self) -> bool {
         let has_own_success = self.own.iter().any(|result| !result.failed());
-        let telling = if has_own_success {
+        let results = if has_own_success {
             &self.own
         } else {
             &self.others
         };
-        telling.iter().any(JudgedResult::answers_in_text)
+        results.iter().any(JudgedResult::is_mainly_text)
             || self.all().any(JudgedResult::fails_in_prose)
     }
 
-    /// A result with `isError` needs no rule, so only the silent failures teach an opening.
-    fn opening_tests(&self) -> Vec<Learned<Test>> {
+    /// A result with `isError` needs no rule, so only the failures without it give an opening.
+    fn opening_tests(&self) -> Vec<Hint<Test>> {
         let failures = self.all().filter(|result| result.fails_in_prose());
         let openings: IndexSet<&str> = failures
-            .filter_map(|result| failure_opening(result.text.as_deref()?))
+            .filter_map(|result| error_opening(result.text()?))
             .collect();
         let mut tests: Vec<Test> = openings
             .into_iter()
@@ -129,19 +78,18 @@ impl ResultEvidence<'_> {
         tests.sort_by_cached_key(|test| {
             Reverse((caught(&self.own, test), caught(&self.others, test)))
         });
-        tests.truncate(MOST_LEARNED_OPENINGS);
+        tests.truncate(MOST_OPENINGS);
 
-        let mut learned = Vec::new();
-        for proposal in tests {
-            if let Some(sightings) = self.sightings(&proposal) {
-                let evidence = format!("a failure {proposal} in {sightings}");
-                learned.push(Learned { proposal, evidence });
-            }
-        }
-        learned
+        let with_evidence = |test: Test| {
+            Some(Hint {
+                evidence: format!("a failure {test} in {}", self.samples_passing(&test)?),
+                value: test,
+            })
+        };
+        tests.into_iter().filter_map(with_evidence).collect()
     }
 
-    /// Why the general patterns are only a guess, unless the server is seen to fail without `isError`.
+    /// Why the general test is only a guess. None if the server is seen to fail without `isError`.
     pub fn doubt_of_wordings(&self) -> Option<&'static str> {
         if self
             .all()
@@ -160,7 +108,8 @@ impl ResultEvidence<'_> {
         !successes.any(|result| result.text_passes(test))
     }
 
-    fn sightings(&self, test: &Test) -> Option<String> {
+    /// Such as "2 of 5 samples". None if no sample passes the test.
+    fn samples_passing(&self, test: &Test) -> Option<String> {
         match (caught(&self.own, test), caught(&self.others, test)) {
             (0, 0) => None,
             (0, others) => Some(format!("{} of other tools", count(others, "sample"))),
@@ -170,6 +119,6 @@ impl ResultEvidence<'_> {
 }
 
 fn caught(results: &[JudgedResult], test: &Test) -> usize {
-    let silent = results.iter().filter(|result| !result.is_flagged);
-    silent.filter(|result| result.text_passes(test)).count()
+    let unflagged = results.iter().filter(|result| !result.is_flagged);
+    unflagged.filter(|result| result.text_passes(test)).count()
 }

@@ -2,18 +2,21 @@
 
 use serde_json::Number;
 
+use crate::parse::limits::LONG_INTEGER;
+
 const DECIMAL: u32 = 10;
+const MALFORMED: &str = "a number is malformed, or has no place in JSON";
 
 pub fn can_start(c: char) -> bool {
     c.is_ascii_digit() || matches!(c, '-' | '+' | '.')
 }
 
-/// Takes a number off the front of `rest`. An integer beyond 64 bits becomes a float, as in JSON.
-pub fn read(rest: &mut &str) -> Option<Number> {
+/// Takes a number off the front of `rest`, or says what is wrong with it.
+pub fn read(rest: &mut &str) -> Result<Number, &'static str> {
     let is_negative = rest.starts_with('-');
     let unsigned = rest.strip_prefix(['-', '+']).unwrap_or(rest);
     if unsigned.starts_with(['-', '+']) {
-        return None;
+        return Err(MALFORMED);
     }
     let is_part = |c: char| can_start(c) || c.is_ascii_alphabetic() || c == '_';
     *rest = unsigned.trim_start_matches(is_part);
@@ -25,14 +28,14 @@ pub fn read(rest: &mut &str) -> Option<Number> {
         Some("0b" | "0B") => (2, &token[2..]),
         _ => (DECIMAL, token),
     };
-    let digits = without_underscores(digits, radix)?;
-    if digits.chars().all(|c| c.is_digit(radix)) {
+    let digits = without_underscores(digits, radix).ok_or(MALFORMED)?;
+    if !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix)) {
         return integer(&digits, radix, is_negative);
     }
     if radix != DECIMAL {
-        return None;
+        return Err(MALFORMED);
     }
-    float(&digits, is_negative)
+    float(&digits, is_negative).ok_or(MALFORMED)
 }
 
 /// An underscore may only stand between two digits.
@@ -47,17 +50,14 @@ fn without_underscores(digits: &str, radix: u32) -> Option<String> {
     Some(digits.replace('_', ""))
 }
 
-fn integer(digits: &str, radix: u32, is_negative: bool) -> Option<Number> {
+fn integer(digits: &str, radix: u32, is_negative: bool) -> Result<Number, &'static str> {
     let has_leading_zero = digits.starts_with('0') && digits.contains(|c| c != '0');
     if radix == DECIMAL && has_leading_zero {
-        return None;
+        return Err(MALFORMED);
     }
     let magnitude = i128::from_str_radix(digits, radix).ok();
     let signed = magnitude.map(|magnitude| if is_negative { -magnitude } else { magnitude });
-    match signed.and_then(Number::from_i128) {
-        None if radix == DECIMAL => float(digits, is_negative),
-        exact => exact,
-    }
+    signed.and_then(Number::from_i128).ok_or(LONG_INTEGER)
 }
 
 fn float(digits: &str, is_negative: bool) -> Option<Number> {
@@ -66,14 +66,10 @@ fn float(digits: &str, is_negative: bool) -> Option<Number> {
 }
 
 /// The number as Python prints it.
-pub fn as_key(number: &Number, written: &str) -> String {
+pub fn as_key(number: &Number) -> String {
     let Some(float) = number.as_f64().filter(|_| number.is_f64()) else {
         return number.to_string();
     };
-    // An integer that is too wide for a number keeps all its digits in a key.
-    if !written.contains(['.', 'e', 'E']) {
-        return written.replace(|c: char| !c.is_ascii_digit() && c != '-', "");
-    }
     // Rust turns to an exponent where Python does, but gives it no plus sign and no padding.
     let printed = format!("{float:?}");
     let Some((mantissa, exponent)) = printed.split_once('e') else {

@@ -14,6 +14,10 @@ struct StringOpening {
     quote: &'static str,
 }
 
+pub fn starts(mut text: &str) -> bool {
+    read_opening(&mut text).is_some()
+}
+
 /// Takes a string off the front of `rest`. Strings side by side are one, as `pprint` relies on.
 pub fn read(rest: &mut &str) -> Option<String> {
     let first = read_opening(rest)?;
@@ -30,7 +34,7 @@ pub fn read(rest: &mut &str) -> Option<String> {
     Some(if first.is_bytes { decoded(text) } else { text })
 }
 
-/// Bytes are read as one character each, and stay so unless they spell UTF-8.
+/// Bytes are read as one character each, and stay so unless they are valid UTF-8.
 fn decoded(latin1: String) -> String {
     let bytes = latin1.chars().filter_map(|c| u8::try_from(c).ok());
     String::from_utf8(bytes.collect()).unwrap_or(latin1)

@@ -40,6 +40,7 @@ pub enum TestKind {
     Contains,
     StartsWith,
     Matches,
+    LooksLike,
     Lt,
     Le,
     Gt,
@@ -56,6 +57,7 @@ impl TestKind {
             Test::Contains(_) => Self::Contains,
             Test::StartsWith(_) => Self::StartsWith,
             Test::Matches(_) => Self::Matches,
+            Test::LooksLike(_) => Self::LooksLike,
             Test::Lt(_) => Self::Lt,
             Test::Le(_) => Self::Le,
             Test::Gt(_) => Self::Gt,
@@ -82,6 +84,7 @@ impl TestKind {
             Self::Contains => "contains",
             Self::StartsWith => "starts with",
             Self::Matches => "matches",
+            Self::LooksLike => "looks like",
             Self::Lt => "is less than",
             Self::Le => "is at most",
             Self::Gt => "is more than",
@@ -94,6 +97,7 @@ impl TestKind {
             Self::Equals => "Text as it is; anything else as JSON, like 0, true or [].",
             Self::Contains | Self::StartsWith => "Text as it is. Letter case counts.",
             Self::Matches => "A regular expression, searched for anywhere in the text.",
+            Self::LooksLike => "error_v1 is short text that reads like an error.",
             Self::Lt | Self::Le | Self::Gt | Self::Ge => "A number.",
         }
     }
@@ -107,6 +111,7 @@ pub fn operand_text(test: &Test) -> String {
         Test::Equals(value) => compact(value),
         Test::Contains(text) | Test::StartsWith(text) => text.clone(),
         Test::Matches(pattern) => pattern.as_str().to_owned(),
+        Test::LooksLike(kind) => kind.name().to_owned(),
         Test::Lt(bound) | Test::Le(bound) | Test::Gt(bound) | Test::Ge(bound) => bound.to_string(),
     }
 }

@@ -269,7 +269,7 @@ impl CatalogEntry {
         self.review
             .parse
             .clone()
-            .or(proposed.map(|learned| learned.proposal.clone()))
+            .or(proposed.map(|learned| learned.value.clone()))
     }
 
     /// The pinned and the supplied samples.

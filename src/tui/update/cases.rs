@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::answers::{OnAccept, on_accept, typed_value};
 use crate::capability::{ERROR, ToolResult};
 use crate::json;
-use crate::matching::{Pattern, Test};
+use crate::matching::{Pattern, Test, TextKind};
 use crate::plan::Reading;
 use crate::problem::{Result, problem};
 use crate::review::{Arm, Case, Rule, outcome_named};
@@ -72,6 +72,7 @@ impl CaseDraft {
             TestKind::Contains => Test::Contains(text.to_owned()),
             TestKind::StartsWith => Test::StartsWith(text.to_owned()),
             TestKind::Matches => Test::Matches(Pattern::new(text)?),
+            TestKind::LooksLike => Test::LooksLike(TextKind::named(text)?),
             TestKind::Lt => Test::Lt(number()?),
             TestKind::Le => Test::Le(number()?),
             TestKind::Gt => Test::Gt(number()?),

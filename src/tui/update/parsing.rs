@@ -90,10 +90,7 @@ impl App {
         let mut choices = Vec::new();
         for source in sources {
             for format in Format::ALL {
-                let parse = Parse {
-                    source: source.clone(),
-                    format,
-                };
+                let parse = Parse::new(source.clone(), format);
                 let read = results
                     .iter()
                     .filter(|result| result.parsed(&parse).is_ok());

@@ -135,7 +135,7 @@ fn condition(value: &GraphPath, test: Test) -> Option<Condition> {
         Test::Le(bound) => Some(Condition::Le(against(bound))),
         Test::Gt(bound) => Some(Condition::Gt(against(bound))),
         Test::Ge(bound) => Some(Condition::Ge(against(bound))),
-        Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => None,
+        Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) | Test::LooksLike(_) => None,
     }
 }
 

@@ -79,7 +79,7 @@ fn untestable(subject: &Subject, rule: &Rule) -> Option<Unsupported> {
     let is_a_number = numbers.includes(subject.types_at(&rule.source).without_null());
     rule.cases.iter().find_map(|case| match case.test {
         Test::Equals(_) => None,
-        Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) => {
+        Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) | Test::LooksLike(_) => {
             Some(Unsupported::TextSearch(rule.source.clone()))
         }
         Test::Lt(_) | Test::Le(_) | Test::Gt(_) | Test::Ge(_) => {

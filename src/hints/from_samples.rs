@@ -1,48 +1,48 @@
-//! Turns what real results suggest into candidates, beside those that the fields raise.
+//! Turns what samples suggest into candidates, beside those that the fields raise.
 
 use indexmap::IndexSet;
 
-use super::evidence::{Learned, ResultEvidence};
+use super::evidence::{Hint, ResultEvidence};
 use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
 use crate::capability::Parse;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
-/// The wordings come with the server's own first, and more reasons would not be read.
+/// How many reasons the row about wording gives. Those from the server's own words come first.
 const REASONS_GIVEN: usize = 2;
 
 impl Subject {
     /// `parse` is how the review parses its text, if it does.
-    pub fn learn(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
+    pub fn add_hints_from(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
         self.proposed_parse = evidence.parse();
         // Without a schema the structured result is no promise, and wf does not hand it over.
         self.is_parse_needless =
             !self.capability.returns_raw_content() && evidence.text_repeats_structure();
         if self.fields(Start::Text).is_some() {
-            self.learn_wording(evidence.failure_tests());
+            self.add_wording(evidence.failure_tests());
             if let Some(doubt) = evidence.doubt_of_wordings() {
                 self.mark_wording_as_a_guess(doubt);
             }
         }
-        self.learn_fields(evidence, None);
-        if let Some(choice) = parse {
-            if let Some(reason) = evidence.unparsed_is_failure(choice) {
-                self.add_learned(Start::Parsed.whole(), Meaning::FailsIfAbsent, reason);
+        self.add_fields(evidence, None);
+        if let Some(chosen) = parse {
+            if let Some(reason) = evidence.unparsed_is_failure(chosen) {
+                self.add_candidate(Start::Parsed.whole(), Meaning::FailsIfAbsent, reason);
             }
-            self.learn_fields(evidence, parse);
+            self.add_fields(evidence, parse);
         }
     }
 
     /// All the wordings make one rule, so that they are one decision.
-    fn learn_wording(&mut self, wordings: Vec<Learned<Test>>) {
+    fn add_wording(&mut self, wordings: Vec<Hint<Test>>) {
         if wordings.is_empty() {
             return;
         }
-        let reasons: IndexSet<&str> = wordings.iter().map(|learned| &*learned.evidence).collect();
+        let reasons: IndexSet<&str> = wordings.iter().map(|hint| &*hint.evidence).collect();
         let reasons = Vec::from_iter(reasons.into_iter().take(REASONS_GIVEN));
         let reason = reasons.join("; ");
-        let tests = wordings.into_iter().map(|learned| learned.proposal);
-        self.add_learned(
+        let tests = wordings.into_iter().map(|hint| hint.value);
+        self.add_candidate(
             Start::Text.whole(),
             Meaning::FailsIf(tests.collect()),
             reason,
@@ -60,30 +60,30 @@ impl Subject {
     }
 
     /// The fields of the parsed text, or without `parse` those of the structured result.
-    fn learn_fields(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
+    fn add_fields(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
         let start = parse.map_or(Start::Output, |_| Start::Parsed);
-        for Learned { proposal, evidence } in evidence.statuses(parse) {
-            let tests: Vec<Test> = proposal
+        for Hint { value, evidence } in evidence.statuses(parse) {
+            let tests: Vec<Test> = value
                 .bad
                 .into_iter()
                 .map(|value| Test::Equals(value.into()))
                 .collect();
             if !tests.is_empty() {
-                self.add_learned(
-                    proposal.path.starting_at(start),
+                self.add_candidate(
+                    value.path.starting_at(start),
                     Meaning::FailsIf(tests),
                     evidence,
                 );
             }
         }
-        for Learned { proposal, evidence } in evidence.failure_fields(parse) {
-            let source = start.whole().child(&proposal.name);
-            self.add_learned(source, Meaning::FailsIf(vec![proposal.test]), evidence);
+        for Hint { value, evidence } in evidence.failure_fields(parse) {
+            let source = start.whole().child(&value.name);
+            self.add_candidate(source, Meaning::FailsIf(vec![value.test]), evidence);
         }
     }
 
     /// A field that is a candidate already stays as it is.
-    fn add_learned(&mut self, source: FieldPath, meaning: Meaning, reason: String) {
+    fn add_candidate(&mut self, source: FieldPath, meaning: Meaning, reason: String) {
         // Another tool's results may show a field that this one's schema does not have.
         if source.start() == Start::Output && self.field(&source).is_none() {
             return;

@@ -1,22 +1,25 @@
 //! The test that a case of a rule puts to a value.
 
+mod error_text;
+mod pattern;
+
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
 
-use regex::{Regex, RegexBuilder};
 use serde::de::{self, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Number, Value};
 
 use crate::json;
-use crate::problem::{Problem, Result, problem};
+use crate::problem::{Result, problem};
 use crate::text::{clip, visible};
 
-/// A search takes time in proportion to the text and to the compiled pattern, so that is limited.
-const MAX_COMPILED_MIB: usize = 2;
+pub use error_text::{error_opening, error_pattern_in_words, is_error_sentence};
+pub use pattern::Pattern;
+
 /// How many characters of a pattern a label quotes.
 const BRIEF_PATTERN_LENGTH: usize = 60;
-const TEST_KEYS: &str = "equals, starts_with, contains, matches, lt, le, gt or ge";
+const TEST_KEYS: &str = "equals, starts_with, contains, matches, looks_like, lt, le, gt or ge";
 
 /// Written as one key, such as `{"starts_with": "Error"}`.
 ///
@@ -29,10 +32,35 @@ pub enum Test {
     StartsWith(String),
     Contains(String),
     Matches(Pattern),
+    LooksLike(TextKind),
     Lt(Number),
     Le(Number),
     Gt(Number),
     Ge(Number),
+}
+
+/// A kind of text that wrapwright can recognise. Each name has a version, and keeps its meaning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TextKind {
+    /// Short text that reads like an error.
+    #[serde(rename = "error_v1")]
+    ErrorV1,
+}
+
+impl TextKind {
+    /// As it is written in a review.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ErrorV1 => "error_v1",
+        }
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        json::typed(name.into()).map_err(|_| {
+            problem!("{} is not a kind of text", json::brief(&name.into()))
+                .next("Write error_v1. A later version needs a newer wrapwright.")
+        })
+    }
 }
 
 impl Test {
@@ -40,7 +68,7 @@ impl Test {
     pub fn holds(&self, value: &Value) -> bool {
         match self {
             Self::Equals(expected) => json::equal(expected, value),
-            Self::StartsWith(_) | Self::Contains(_) | Self::Matches(_) => {
+            Self::StartsWith(_) | Self::Contains(_) | Self::Matches(_) | Self::LooksLike(_) => {
                 value.as_str().is_some_and(|text| self.holds_for_text(text))
             }
             Self::Lt(bound) => compare(value, bound).is_some_and(Ordering::is_lt),
@@ -57,6 +85,7 @@ impl Test {
             Self::StartsWith(start) => text.starts_with(start),
             Self::Contains(part) => text.contains(part),
             Self::Matches(pattern) => pattern.is_found_in(text),
+            Self::LooksLike(TextKind::ErrorV1) => error_text::is_error_v1(text),
             Self::Lt(_) | Self::Le(_) | Self::Gt(_) | Self::Ge(_) => false,
         }
     }
@@ -99,6 +128,7 @@ impl Test {
             Self::Equals(value) => vec![value.clone()],
             Self::StartsWith(text) | Self::Contains(text) => vec![text.as_str().into()],
             Self::Matches(_) => Vec::new(),
+            Self::LooksLike(TextKind::ErrorV1) => vec!["Error: it did not work".into()],
             Self::Lt(bound) | Self::Le(bound) | Self::Gt(bound) | Self::Ge(bound) => {
                 // A float that is too large for an integer saturates, which still is an example.
                 let near = bound.as_f64().unwrap_or_default().round() as i64;
@@ -117,6 +147,7 @@ impl Test {
             "starts_with" => string_operand(operand).map(Self::StartsWith),
             "contains" => string_operand(operand).map(Self::Contains),
             "matches" => pattern_operand(operand).map(Self::Matches),
+            "looks_like" => kind_operand(operand).map(Self::LooksLike),
             "lt" => number_operand(operand).map(Self::Lt),
             "le" => number_operand(operand).map(Self::Le),
             "gt" => number_operand(operand).map(Self::Gt),
@@ -150,6 +181,10 @@ fn pattern_operand(operand: Value) -> Result<Pattern> {
     Pattern::new(&string_operand(operand)?)
 }
 
+fn kind_operand(operand: Value) -> Result<TextKind> {
+    TextKind::named(&string_operand(operand)?)
+}
+
 fn number_operand(operand: Value) -> Result<Number> {
     match operand {
         Value::Number(number) => Ok(number),
@@ -169,6 +204,9 @@ impl Display for Test {
             Self::Matches(pattern) => {
                 let brief = clip(pattern.as_str(), BRIEF_PATTERN_LENGTH);
                 write!(f, "matches /{}/", visible(&brief))
+            }
+            Self::LooksLike(TextKind::ErrorV1) => {
+                f.write_str("short text that reads like an error")
             }
             Self::Lt(bound) => write!(f, "< {bound}"),
             Self::Le(bound) => write!(f, "≤ {bound}"),
@@ -212,70 +250,6 @@ impl<'de> Visitor<'de> for TestVisitor {
     }
 }
 
-/// A regular expression that is searched for in linear time. Patterns are equal if their texts are.
-#[derive(Debug, Clone)]
-pub struct Pattern(Regex);
-
-impl Pattern {
-    pub fn new(text: &str) -> Result<Self> {
-        let built = RegexBuilder::new(text)
-            .size_limit(MAX_COMPILED_MIB << 20)
-            .build();
-        match built {
-            Ok(regex) => Ok(Self(regex)),
-            Err(error @ regex::Error::CompiledTooBig(_)) => Err(problem!(
-                "the pattern compiles to more than the limit of {MAX_COMPILED_MIB} MiB"
-            )
-            .next("Shorten it, or lower its repeat counts.")
-            .because(error)),
-            Err(error) => Err(pattern_problem(text)
-                .next("Correct the pattern.")
-                .because(error)),
-        }
-    }
-
-    pub fn as_str(&self) -> &str {
-        self.0.as_str()
-    }
-
-    pub fn is_found_in(&self, text: &str) -> bool {
-        self.0.is_match(text)
-    }
-
-    /// Where the first group ends in the text, if the pattern has one and is found.
-    pub fn end_of_first_group(&self, text: &str) -> Option<usize> {
-        Some(self.0.captures(text)?.get(1)?.end())
-    }
-}
-
-/// The regex crate draws its error over several lines. Its parser gives the place and the cause apart.
-fn pattern_problem(text: &str) -> Problem {
-    let (cause, span) = match regex_syntax::parse(text) {
-        Err(regex_syntax::Error::Parse(error)) => (error.kind().to_string(), *error.span()),
-        Err(regex_syntax::Error::Translate(error)) => (error.kind().to_string(), *error.span()),
-        _ => return problem!("not a regular expression"),
-    };
-    let problem = Problem::new(cause).at(format_args!("column {}", span.start.column));
-    match span.start.line {
-        1 => problem,
-        line => problem.at(format_args!("line {line}")),
-    }
-}
-
-impl PartialEq for Pattern {
-    fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
-    }
-}
-
-impl Eq for Pattern {}
-
-impl Serialize for Pattern {
-    fn serialize<S: Serializer>(&self, target: S) -> Result<S::Ok, S::Error> {
-        target.serialize_str(self.as_str())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -301,6 +275,7 @@ mod tests {
             r#"{"starts_with":"Error","outcome":"x"}"#,
             r#"{"contains":"oops","outcome":"x"}"#,
             r#"{"matches":"^a+$","outcome":"x"}"#,
+            r#"{"looks_like":"error_v1","outcome":"x"}"#,
             r#"{"lt":-1,"outcome":"x"}"#,
             r#"{"le":0.5,"outcome":"x"}"#,
             r#"{"gt":9007199254740993,"outcome":"x"}"#,
@@ -318,6 +293,7 @@ mod tests {
             (json!({"lt": 1, "gt": 0}), "two tests, `lt` and `gt`"),
             (json!({"equal": 1}), "unknown field `equal`"),
             (json!({"equals": 1, "note": ""}), "unknown field `note`"),
+            (json!({"looks_like": "error"}), "Write error_v1"),
             (json!({"ge": "4"}), "ge: is a string, not a number"),
             (json!({"contains": null}), "contains: is null, not a string"),
             (
