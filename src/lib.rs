@@ -43,9 +43,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use cli::{Cli, Command, Done, Out, ScreenArgs, ServeArgs, Stop};
+use cli::{Cli, Command, Done, Out, Passable, ScreenArgs, ServeArgs, Stop};
 use problem::Result;
-use serve::{HttpOptions, ServeEnd, ServeOptions, ToolChoice};
+use serve::{HttpOptions, Passed, ResultForm, ServeEnd, ServeOptions, ToolChoice};
 use source::read_calls;
 use store::{Folders, GivenReview, Library, Settings};
 use tui::{Keymap, Launch, Opening, Options};
@@ -70,13 +70,37 @@ fn dispatch(cli: Cli) -> Done {
 }
 
 fn serve(args: ServeArgs, settings: &Settings) -> Done {
-    let options = ServeOptions {
+    let is_over_stdio = args.http.is_none();
+    let options = match serve_options(args, settings) {
+        Err(problem) if is_over_stdio => Err(serve::tell_the_client(problem)),
+        options => options,
+    };
+    match serve::run(options?)? {
+        ServeEnd::ClientLeft => Ok(()),
+        ServeEnd::Signal(status) => Err(Stop::Interrupted(status)),
+        ServeEnd::NothingToServe => Err(Stop::No),
+    }
+}
+
+fn serve_options(args: ServeArgs, settings: &Settings) -> Result<ServeOptions> {
+    let hidden = args.hide.iter().map(|pattern| pattern.parse());
+    Ok(ServeOptions {
         server: args.source.mcp_server(settings)?,
+        passed: Passed {
+            resources: args.passes(Passable::Resources),
+            prompts: args.passes(Passable::Prompts),
+            instructions: args.passes(Passable::Instructions),
+        },
         folder: args.cwd,
         reviews: args.review,
         choice: ToolChoice {
             passes_through: args.pass_through,
+            hidden: hidden.collect::<Result<_>>()?,
             only: args.source.common.tool,
+            form: match args.no_structured_content {
+                true => ResultForm::BlocksOnly,
+                false => ResultForm::Structured,
+            },
             source_id: args.source.common.source_id,
             control_names: settings.control_names(),
         },
@@ -87,12 +111,7 @@ fn serve(args: ServeArgs, settings: &Settings) -> Done {
             token: source::serve_token(),
         }),
         timeout: args.source.common.request.timeout,
-    };
-    match serve::run(options)? {
-        ServeEnd::ClientLeft => Ok(()),
-        ServeEnd::Signal(status) => Err(Stop::Interrupted(status)),
-        ServeEnd::NothingToServe => Err(Stop::No),
-    }
+    })
 }
 
 fn open_screen(launch: Launch) -> Done {

@@ -25,7 +25,7 @@ use crate::wf::{Limit, limits};
 use load::Matched;
 use output::{refuse, tell};
 
-pub use args::{Cli, Command, ScreenArgs, ServeArgs};
+pub use args::{Cli, Command, Passable, ScreenArgs, ServeArgs};
 pub use output::{Done, Out, Stop, warn};
 
 pub fn run(command: Command, settings: &Settings) -> Done {

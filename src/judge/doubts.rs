@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Judge;
 use crate::capability::ERROR;
 use crate::review::USUAL_FAILURES;
-use crate::schema::{FieldPath, Start};
+use crate::schema::{FieldPath, Start, refused_input_name};
 
 impl<'a> Judge<'a> {
     /// A warning for each.
@@ -43,8 +43,18 @@ impl<'a> Judge<'a> {
         doubts.extend(self.described_but_withdrawn().map(|input| {
             format!("description: it names {input}, which is no input of the wrapper")
         }));
+        doubts.extend(self.refused_by_clients());
         doubts.extend(self.unreachable().iter().map(ToString::to_string));
         doubts
+    }
+
+    fn refused_by_clients(&self) -> Vec<String> {
+        if self.review.runs_on.is_wf() {
+            return Vec::new();
+        }
+        let inputs = self.subject.inputs.root().members();
+        let exposed = inputs.filter_map(|(name, _)| self.review.exposed(name));
+        exposed.filter_map(refused_input_name).collect()
     }
 
     /// The listed failures that are no outcome at all, as a misspelt one is not.

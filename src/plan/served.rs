@@ -39,6 +39,15 @@ pub fn served_name(wanted: &str) -> String {
     wanted.chars().map(allowed).take(LONGEST_NAME).collect()
 }
 
+/// Such as `"a", "b" or "c"`.
+fn one_of(names: &[&str]) -> String {
+    let quoted: Vec<String> = names.iter().map(|name| format!("\"{name}\"")).collect();
+    match quoted.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => quoted.concat(),
+    }
+}
+
 /// A client refuses a whole list over one hint of the wrong type.
 fn known_annotations(given: &Value) -> Box<Value> {
     let is_known = |(name, value): &(&String, &Value)| match name.as_str() {
@@ -70,6 +79,19 @@ impl Plan {
             output_schema: Arc::new(self.answer_schema()),
             annotations: self.annotations.as_deref().map(known_annotations),
         }
+    }
+
+    /// For the description, since no client shows a model the output schema.
+    pub fn outcomes_sentence(&self) -> String {
+        let named = self.served_outcomes().into_iter();
+        let (failures, successes): (Vec<_>, Vec<_>) =
+            named.partition(|outcome| self.failures.iter().any(|failure| failure == outcome));
+        let failures = one_of(&failures);
+        if successes.is_empty() {
+            return format!("The outcome is {failures}.");
+        }
+        let successes = one_of(&successes);
+        format!("The outcome is {successes}; if the call fails, it is {failures}.")
     }
 
     /// wf fills in null for a member that is absent, so the optional ones allow it.
@@ -105,5 +127,25 @@ impl Plan {
         outcomes.insert(ERROR);
         outcomes.sort_by_key(|outcome| *outcome != self.usual_outcome);
         outcomes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hints::Subject;
+    use crate::review::testing::served_review;
+
+    #[test]
+    fn a_sentence_names_the_successes_and_then_the_failures() {
+        let tool = crate::capability::read_one(json!({"name": "t", "inputSchema": {}})).unwrap();
+        let subject = Subject::new(tool, &[].into()).unwrap();
+        let cases =
+            json!([{"equals": "", "outcome": "none"}, {"equals": "no", "outcome": "failure"}]);
+        let review = served_review(json!({"rules": [{"source": "text", "cases": cases}]}));
+        assert_eq!(
+            Plan::new(&review, &subject).outcomes_sentence(),
+            r#"The outcome is "ok" or "none"; if the call fails, it is "failure" or "error"."#
+        );
     }
 }

@@ -13,8 +13,8 @@ use super::integers::LongInteger;
 use super::offer::Offered;
 use super::{response, say};
 use crate::json::{brief, size_in_memory};
-use crate::plan::{Answer, Given, Plan};
-use crate::source::{CallEnd, CallRequest, McpFailure, McpSession, Patience};
+use crate::plan::{Given, Plan};
+use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, TimeLimit};
 
 /// The pause before a call is repeated doubles, from the first of these up to the second.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -42,11 +42,8 @@ impl ServeState {
             let offered = offer
                 .get(&params.name)
                 .ok_or_else(|| unknown_tool(params))?;
-            let retry = match offered {
-                Offered::Wrapped(wrapper) => wrapper.plan.retry.unwrap_or(0),
-                Offered::PassedThrough(_) => 0,
-            };
-            if repeats >= retry || !failure.may_pass() {
+            let retry = offered.plan().and_then(|plan| plan.retry).unwrap_or(0);
+            if repeats >= retry || !failure.is_worth_retrying() {
                 return response::from_failure(failure, offered);
             }
             tokio::time::sleep(pause).await;
@@ -69,31 +66,32 @@ impl ServeState {
             let message = format!("The tool was not called: {why}.");
             return Ok(Some(response::error(&message, offered)));
         }
-        let session = self.upstream.session_for(caller.era, session).await?;
-        let mut request = CallRequest {
-            params: params.clone(),
-            meta: caller.meta_for(session.era()),
-            caller: caller.id,
-            patience: Patience::WithoutProgress(self.timeout),
-        };
-        if let Offered::Wrapped(wrapper) = offered
-            && let Err(refusal) = apply_plan(&wrapper.plan, &mut request)
+        let mut params = params.clone();
+        if let Some(plan) = offered.plan()
+            && let Err(refusal) = apply_plan(plan, &mut params)
         {
-            return Ok(Some(response::from_answer(*refusal, &[])));
+            return Ok(Some(response::error(&refusal, offered)));
         }
-        let response = self.call_server(&session, request, caller, offered.clone());
+        let session = self.upstream.session_for(caller.era, session).await?;
+        let response = self.call_server(&session, params, caller, offered.clone());
         response.await.map(Some)
     }
 
     async fn call_server(
         &self,
         session: &McpSession,
-        request: CallRequest,
+        params: CallToolRequestParams,
         caller: &Caller<'_>,
         offered: Offered,
     ) -> Result<CallToolResponse, McpFailure> {
         let recorder = self.recorder.clone();
-        let recording = recorder.map(|recorder| (recorder, request.params.clone()));
+        let recording = recorder.map(|recorder| (recorder, params.clone()));
+        let request = CallRequest {
+            params: CallParams::Tool(params),
+            meta: caller.meta_for(session.era()),
+            caller: caller.id,
+            time_limit: self.time_limit(&offered),
+        };
         let result = match exchange(session, request, caller, &self.held).await? {
             CallEnd::Result(result) => result,
             CallEnd::NeedsInput(asked) => return Ok(asked.into()),
@@ -108,16 +106,21 @@ impl ServeState {
         };
         self.workers.run(size, work).await?
     }
+
+    fn time_limit(&self, offered: &Offered) -> TimeLimit {
+        match offered.plan().and_then(|plan| plan.timeout_seconds) {
+            Some(seconds) => TimeLimit::InAll(Duration::from_secs(seconds.get().into())),
+            None => TimeLimit::WithoutProgress(self.timeout),
+        }
+    }
 }
 
-/// Turns a call of the wrapper into a call of its tool. The error is the answer to give instead.
-fn apply_plan(plan: &Plan, request: &mut CallRequest) -> Result<(), Box<Answer>> {
-    let given = Given::Input(request.params.arguments.take().unwrap_or_default().into());
-    request.params.arguments = Some(plan.admit(&given)?);
-    request.params.name = plan.subject.capability.name.clone().into();
-    if let Some(seconds) = plan.timeout_seconds {
-        request.patience = Patience::InAll(Duration::from_secs(seconds.get().into()));
-    }
+/// Turns a call of the wrapper into a call of its tool. The error says why the tool is not called.
+fn apply_plan(plan: &Plan, params: &mut CallToolRequestParams) -> Result<(), String> {
+    let given = Given::Input(params.arguments.take().unwrap_or_default().into());
+    let admitted = plan.admit(&given);
+    params.arguments = Some(admitted.map_err(|answer| answer.message.unwrap_or_default())?);
+    params.name = plan.subject.capability.name.clone().into();
     Ok(())
 }
 

@@ -2,13 +2,15 @@
 
 #![expect(deprecated, reason = "servers of older revisions still log")]
 
+use hyper::http::request::Parts;
 use rmcp::model::{
-    ClientCapabilities, ClientResult, LoggingLevel, LoggingMessageNotificationParam,
-    ProgressNotificationParam, RequestMetaObject, ServerRequest,
+    ClientCapabilities, ClientResult, LoggingLevel, LoggingMessageNotification,
+    LoggingMessageNotificationParam, ProgressNotificationParam, RequestMetaObject, ServerRequest,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, Peer, RoleServer, ServiceError};
 
+use super::http::CallStream;
 use super::integers::LongInteger;
 use super::upstream::relayed;
 use crate::source::{CallerId, Era, InputWanted};
@@ -62,6 +64,13 @@ impl<'a> Caller<'a> {
         &self.context.peer
     }
 
+    /// Over HTTP, a request can name an older revision and still come without a session.
+    pub fn has_a_session(&self) -> bool {
+        let extensions = &self.context.extensions;
+        let is_over_http = extensions.get::<Parts>().is_some();
+        self.era == Era::Sessions && (!is_over_http || extensions.get::<CallStream>().is_some())
+    }
+
     pub fn long_integer(&self) -> Option<&LongInteger> {
         LongInteger::of_request(&self.context.extensions)
     }
@@ -104,9 +113,14 @@ impl<'a> Caller<'a> {
     pub async fn log(&self, entry: LoggingMessageNotificationParam) {
         if self
             .log_level
-            .is_some_and(|least| least <= entry.level.into())
+            .is_none_or(|least| least > entry.level.into())
         {
-            _ = self.peer().notify_logging_message(entry).await;
+            return;
+        }
+        let notification = LoggingMessageNotification::new(entry).into();
+        match self.context.extensions.get::<CallStream>() {
+            Some(stream) => stream.send(notification).await,
+            None => _ = self.peer().send_notification(notification).await,
         }
     }
 }

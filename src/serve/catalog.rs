@@ -4,15 +4,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use rmcp::model::ErrorCode;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
+use super::choice::ToolChoice;
 use super::files::{FileContent, ReviewFiles};
 use super::offer::{Offer, ServerTools};
+use super::say;
 use super::upstream::Upstream;
-use super::{ToolChoice, say};
 use crate::capability::Pages;
-use crate::json::typed;
+use crate::json::text_at;
 use crate::problem::{Result, problem};
 use crate::source::{Loaded, McpFailure, McpSession};
 
@@ -32,9 +34,6 @@ pub struct Catalog {
     listed_version: AtomicU64,
     /// Calls that find the tools changed share one listing.
     listing_turn: tokio::sync::Mutex<()>,
-    /// The server's words for a model. Nobody has reviewed them, so they come only with tools that
-    /// are passed through.
-    pub instructions: Option<String>,
 }
 
 struct OfferSources {
@@ -57,7 +56,7 @@ enum Announce {
 
 impl Catalog {
     pub async fn start(upstream: Upstream, files: ReviewFiles, choice: ToolChoice) -> Result<Self> {
-        let mut catalog = Self {
+        let catalog = Self {
             sources: Mutex::new(OfferSources {
                 server: ServerTools::default(),
                 files,
@@ -66,7 +65,6 @@ impl Catalog {
             tools_version: upstream.connection.tools_version(),
             listed_version: AtomicU64::new(0),
             listing_turn: tokio::sync::Mutex::default(),
-            instructions: None,
             upstream,
             choice,
         };
@@ -76,9 +74,6 @@ impl Catalog {
         if checked.offer.has_clash {
             return Err(problem!("two wrappers cannot be served under one name")
                 .next("Give each its own \"name\"."));
-        }
-        if catalog.choice.passes_through {
-            catalog.instructions = checked.session.instructions();
         }
         Ok(catalog)
     }
@@ -151,7 +146,7 @@ impl Catalog {
 
     async fn list_tools(&self) -> Result<(), McpFailure> {
         let version = *self.tools_version.borrow();
-        let listed = self.read(self.upstream.connection.list_entries().await?);
+        let listed = self.read(self.pages().await?);
         let mut sources = self.sources();
         let is_first = self.listed_version.swap(version, Ordering::Relaxed) == 0;
         if is_first || !listed.is_same_as(&sources.server) {
@@ -165,20 +160,28 @@ impl Catalog {
         Ok(())
     }
 
+    /// A server may have only resources or prompts, and refuse to list tools.
+    async fn pages(&self) -> Result<Pages, McpFailure> {
+        let connection = &self.upstream.connection;
+        match connection.list_entries().await {
+            Err(McpFailure::Refused { code, .. })
+                if code == ErrorCode::METHOD_NOT_FOUND.0
+                    && connection.session().await?.capabilities().tools.is_none() =>
+            {
+                Ok(Pages::default())
+            }
+            listed => listed,
+        }
+    }
+
     fn read(&self, pages: Pages) -> ServerTools {
         let connection = &self.upstream.connection;
         let mut listed = ServerTools::default();
-        for entry in pages.entries.iter().filter(|_| self.choice.passes_through) {
-            let mut shown = entry.clone();
-            connection.server().secrets.hide_in_tool(&mut shown);
-            match typed(shown) {
-                Ok(tool) => listed.as_listed.push(tool),
-                Err(problem) => {
-                    let place = format_args!("not passed through: {}", entry["name"]);
-                    listed
-                        .problems
-                        .push(connection.server().blame(problem.at(place)));
-                }
+        for entry in &pages.entries {
+            if let Some(name) = text_at(entry, "name") {
+                let mut shown = entry.clone();
+                connection.server().secrets.hide_in_tool(&mut shown);
+                listed.entries.entry(name.to_owned()).or_insert(shown);
             }
         }
         let mut loaded = Loaded::default();
@@ -190,7 +193,7 @@ impl Catalog {
             .or(connection.server().source_id.as_ref());
         let loaded = loaded.with_source_id(source_id.map(String::as_str));
         listed.tools = loaded.tools;
-        listed.problems.extend(loaded.problems);
+        listed.problems = loaded.problems;
         listed
     }
 
@@ -208,10 +211,11 @@ impl Catalog {
                 secrets.learn_pins(review);
             }
         }
-        let new = Offer::new(&sources.server, &mut sources.files, &self.choice);
+        let mut new = Offer::new(&sources.server, &mut sources.files, &self.choice);
+        new.warnings = new.warnings.iter().map(|line| secrets.hide(line)).collect();
         self.offer.send_if_modified(|old| {
             for warning in new.warnings.difference(&old.warnings) {
-                say(format_args!("warning: {}", secrets.hide(warning)));
+                say(format_args!("warning: {warning}"));
             }
             let has_changed = new.listed != old.listed;
             *old = Arc::new(new);

@@ -16,7 +16,7 @@ use super::caller::{Caller, ask, pass_on};
 use super::held::HeldCalls;
 use crate::json::{to_value, typed};
 use crate::source::{
-    CallEnd, CallEvent, CallRequest, Era, InputWanted, McpFailure, McpSession, OpenCall,
+    CallEnd, CallEvent, CallRequest, Era, InputRound, InputWanted, McpFailure, McpSession, OpenCall,
 };
 
 /// How often one call may come back with questions for a client that has a session.
@@ -31,12 +31,11 @@ pub async fn exchange(
     held: &HeldCalls,
 ) -> Result<CallEnd, McpFailure> {
     match (caller.era, session.era()) {
-        (Era::Stateless, Era::Sessions) => held.carry_on(session, request, caller).await,
+        (Era::Stateless, Era::Sessions) => held.start_or_resume(session, request, caller).await,
         (Era::Stateless, Era::Stateless) => call_once(session, request, caller).await,
         (Era::Sessions, server) => {
-            // Only the rounds that are made here have these.
-            request.params.input_responses = None;
-            request.params.request_state = None;
+            // A client with a session makes no rounds of its own.
+            request.params.replace_round(InputRound::default());
             match server {
                 Era::Sessions => call_once(session, request, caller).await,
                 Era::Stateless => call_in_rounds(session, request, caller).await,
@@ -101,8 +100,10 @@ async fn call_in_rounds(
             CallEnd::NeedsInput(asked) => asked,
             result => return Ok(result),
         };
-        request.params.request_state = asked.request_state.clone();
-        request.params.input_responses = answers_to(asked, caller).await?;
+        request.params.replace_round(InputRound {
+            state: asked.request_state.clone(),
+            responses: answers_to(asked, caller).await?,
+        });
     }
     Err(McpFailure::Unanswered {
         reason: format!("it still asks after {MOST_ROUNDS} rounds, which is the limit"),

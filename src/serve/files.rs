@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use super::wrapper::ServedWrapper;
 use crate::json;
@@ -12,14 +12,11 @@ use crate::problem::{Problem, Result, problem};
 use crate::review::{Review, ToolClaims};
 use crate::source::{is_review, json_files, read_with, tool_name_in};
 
-/// Some editors take a file away before they write the new one. For this long its tool does not
-/// count as one without a review.
-const GRACE_FOR_A_REMOVED_FILE: Duration = Duration::from_secs(2);
-
 pub struct ReviewFiles {
     /// The files and folders that the person named.
     named: Vec<PathBuf>,
     files: BTreeMap<PathBuf, ReviewFile>,
+    once_reviewed: BTreeSet<String>,
 }
 
 pub struct ReviewFile {
@@ -38,7 +35,7 @@ pub struct ReviewFile {
 pub enum FileContent {
     Review(Box<Review>),
     Damaged(Problem),
-    Removed(Instant),
+    Removed,
     /// Some other JSON file in the folder.
     NoReview,
 }
@@ -60,7 +57,7 @@ impl FileStamp {
 }
 
 impl ReviewFiles {
-    /// A path that is not there is an error: with `--pass-through`, a slip of the keyboard would
+    /// A path that is not there is an error: with `--pass-through`, a typing mistake would
     /// otherwise offer every tool without its review.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut named = Vec::new();
@@ -78,6 +75,7 @@ impl ReviewFiles {
         let mut files = Self {
             named,
             files: BTreeMap::new(),
+            once_reviewed: BTreeSet::new(),
         };
         files.refresh();
         Ok(files)
@@ -85,6 +83,12 @@ impl ReviewFiles {
 
     pub fn each(&mut self) -> impl Iterator<Item = (&PathBuf, &mut ReviewFile)> {
         self.files.iter_mut()
+    }
+
+    /// The tools that have had a review since the start. They are never passed through, or a
+    /// `git checkout` that removes a review would offer its tool without the pins.
+    pub fn once_reviewed(&self) -> impl Iterator<Item = &str> {
+        self.once_reviewed.iter().map(String::as_str)
     }
 
     /// Reads what has changed, and says whether anything has. Looking at sizes and times works on
@@ -103,6 +107,7 @@ impl ReviewFiles {
                 file.stamp = stamp;
                 if file.is_a_review() || is_named || is_review(&path) {
                     file.read(&path);
+                    self.once_reviewed.extend(file.tool_name.clone());
                     has_changed = true;
                 }
             }
@@ -126,21 +131,18 @@ impl ReviewFiles {
         present
     }
 
+    /// A removed review is remembered, since some editors remove a file before they write it anew.
     fn note_removed(&mut self, present: &BTreeSet<PathBuf>) -> bool {
         let mut has_changed = false;
         self.files.retain(|path, file| match file.content {
             _ if present.contains(path) => true,
             FileContent::NoReview => false,
-            FileContent::Removed(since) => {
-                let is_over = since.elapsed() > GRACE_FOR_A_REMOVED_FILE;
-                has_changed |= is_over;
-                !is_over
-            }
+            FileContent::Removed => true,
             FileContent::Review(_) | FileContent::Damaged(_) => {
                 file.stamp = None;
-                file.set_content(FileContent::Removed(Instant::now()));
+                file.set_content(FileContent::Removed);
                 has_changed = true;
-                true
+                file.tool_name.is_some()
             }
         });
         has_changed

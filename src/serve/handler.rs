@@ -10,30 +10,41 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, SetLevelRequestParams,
-    SubscriptionFilter, Tool as ListedTool,
+    CallToolRequestParams, CallToolResponse, CompleteRequestParams, CompleteResult,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ServerConfig, SetLevelRequestParams,
+    SubscribeRequestParams, SubscriptionFilter, Tool as ListedTool, UnsubscribeRequestParams,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::{Semaphore, watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::announce::{Announcer, Subscribed};
 use super::caller::{Caller, LogLevel};
 use super::catalog::Catalog;
+use super::choice::Passed;
 use super::held::HeldCalls;
+use super::listing::take_execution;
+use super::passing::{Advertised, typed_result, whole_result};
 use super::record::Recorder;
 use super::upstream::Upstream;
 use super::workers::Workers;
-use crate::source::CallerId;
+use super::{ServeOptions, say};
+use crate::source::{CallEnd, CallParams, CallerId};
 
 /// How many calls may be under way, of all clients together.
 const MOST_CALLS: usize = 1024;
+
+type Context = RequestContext<RoleServer>;
 
 /// What all clients share.
 pub struct ServeState {
     pub catalog: Arc<Catalog>,
     pub upstream: Upstream,
+    pub passed: Passed,
+    pub advertised: Advertised,
     pub recorder: Option<Arc<Recorder>>,
     pub workers: Workers,
     pub held: HeldCalls,
@@ -47,6 +58,7 @@ pub struct Handler {
     state: Arc<ServeState>,
     id: CallerId,
     log_level: watch::Sender<LogLevel>,
+    subscribed: Subscribed,
     /// Ends what waits on the client's behalf.
     gone: CancellationToken,
     _gone_on_drop: DropGuard,
@@ -56,16 +68,19 @@ impl ServeState {
     pub fn new(
         catalog: Arc<Catalog>,
         upstream: Upstream,
+        advertised: Advertised,
         recorder: Option<Recorder>,
-        timeout: Duration,
+        options: &ServeOptions,
     ) -> Self {
         Self {
             catalog,
             upstream,
+            passed: options.passed,
+            advertised,
             recorder: recorder.map(Arc::new),
             workers: Workers::new(),
             held: HeldCalls::default(),
-            timeout,
+            timeout: options.timeout,
             free_places: Semaphore::new(MOST_CALLS),
             callers_so_far: AtomicU64::new(0),
         }
@@ -78,22 +93,58 @@ impl Handler {
             id: CallerId(state.callers_so_far.fetch_add(1, Ordering::Relaxed)),
             state,
             log_level: watch::Sender::new(LogLevel::EVERYTHING),
+            subscribed: Subscribed::default(),
             _gone_on_drop: gone.clone().drop_guard(),
             gone,
         }
+    }
+
+    fn caller<'a>(&self, context: &'a Context) -> Caller<'a> {
+        Caller::new(context, self.id, *self.log_level.borrow())
+    }
+
+    /// Runs work that waits for the server, until it ends or the client cancels it.
+    async fn run<T>(
+        &self,
+        context: &Context,
+        work: impl Future<Output = Result<T, ErrorData>>,
+    ) -> Result<T, ErrorData> {
+        let _place = self.state.free_places.try_acquire().map_err(|_| {
+            let message =
+                format!("{MOST_CALLS} calls are under way, which is the limit. Call again later.");
+            ErrorData::internal_error(message, None)
+        })?;
+        // Dropping the work tells the server that it is cancelled.
+        let answered = context.ct.run_until_cancelled(work).await;
+        answered.unwrap_or_else(|| Err(ErrorData::internal_error("The call was cancelled.", None)))
+    }
+
+    async fn pass_on(&self, params: CallParams, context: &Context) -> Result<CallEnd, ErrorData> {
+        let caller = self.caller(context);
+        // The box keeps this rare case from growing the future that every request allocates.
+        Box::pin(self.run(context, self.state.pass_on(params, &caller))).await
+    }
+
+    async fn add_subscription(
+        &self,
+        uri: &str,
+        to: &Subscribed,
+        context: &Context,
+    ) -> Result<(), ErrorData> {
+        let caller = self.caller(context);
+        let subscribing = self.run(context, self.state.subscribe(uri.to_owned(), &caller));
+        let subscription = Box::pin(subscribing).await?;
+        to.by_uri().insert(uri.to_owned(), subscription);
+        Ok(())
     }
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let capabilities = ServerCapabilities::builder()
-            .enable_logging()
-            .enable_tools()
-            .enable_tool_list_changed()
-            .build();
-        let mut info = ServerConfig::new(capabilities);
+        let advertised = self.state.advertised.clone();
+        let mut info = ServerConfig::new(advertised.capabilities);
         info.server_info = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-        info.instructions = self.state.catalog.instructions.clone();
+        info.instructions = advertised.instructions;
         info
     }
 
@@ -101,10 +152,13 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         _page: Option<PaginatedRequestParams>,
-        _context: RequestContext<RoleServer>,
+        context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let offer = self.state.catalog.latest().await;
-        Ok(ListToolsResult::with_all_items(offer.listed.clone()))
+        let mut tools = self.state.catalog.latest().await.listed.clone();
+        if !self.caller(&context).has_a_session() {
+            tools.iter_mut().for_each(|tool| _ = take_execution(tool));
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     /// rmcp checks a request's headers against this.
@@ -115,36 +169,103 @@ impl ServerHandler for Handler {
     async fn call_tool(
         &self,
         params: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
+        context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let _place = self.state.free_places.try_acquire().map_err(|_| {
-            let message =
-                format!("{MOST_CALLS} calls are under way, which is the limit. Call again later.");
-            ErrorData::internal_error(message, None)
-        })?;
-        let caller = Caller::new(&context, self.id, *self.log_level.borrow());
-        // Dropping the call tells the server that it is cancelled.
-        let answered = context
-            .ct
-            .run_until_cancelled(self.state.call(&params, &caller));
-        let cancelled = || Err(ErrorData::internal_error("The call was cancelled.", None));
-        answered.await.unwrap_or_else(cancelled)
+        let caller = self.caller(&context);
+        self.run(&context, self.state.call(&params, &caller)).await
+    }
+
+    async fn list_prompts(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let params = CallParams::ListPrompts(page.unwrap_or_default());
+        whole_result(self.pass_on(params, &context).await?)
+    }
+
+    async fn get_prompt(
+        &self,
+        params: GetPromptRequestParams,
+        context: Context,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        match self.pass_on(CallParams::Prompt(params), &context).await? {
+            CallEnd::Result(result) => typed_result(result).map(GetPromptResponse::Complete),
+            CallEnd::NeedsInput(asked) => Ok(GetPromptResponse::InputRequired(asked)),
+        }
+    }
+
+    async fn list_resources(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let params = CallParams::ListResources(page.unwrap_or_default());
+        whole_result(self.pass_on(params, &context).await?)
+    }
+
+    async fn list_resource_templates(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        let params = CallParams::ListTemplates(page.unwrap_or_default());
+        whole_result(self.pass_on(params, &context).await?)
+    }
+
+    async fn read_resource(
+        &self,
+        params: ReadResourceRequestParams,
+        context: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        match self.pass_on(CallParams::Resource(params), &context).await? {
+            CallEnd::Result(result) => typed_result(result).map(ReadResourceResponse::Complete),
+            CallEnd::NeedsInput(asked) => Ok(ReadResourceResponse::InputRequired(asked)),
+        }
+    }
+
+    async fn complete(
+        &self,
+        params: CompleteRequestParams,
+        context: Context,
+    ) -> Result<CompleteResult, ErrorData> {
+        whole_result(self.pass_on(CallParams::Complete(params), &context).await?)
+    }
+
+    async fn subscribe(
+        &self,
+        params: SubscribeRequestParams,
+        context: Context,
+    ) -> Result<(), ErrorData> {
+        self.add_subscription(&params.uri, &self.subscribed, &context)
+            .await
+    }
+
+    async fn unsubscribe(
+        &self,
+        params: UnsubscribeRequestParams,
+        _context: Context,
+    ) -> Result<(), ErrorData> {
+        self.subscribed.by_uri().remove(&params.uri);
+        Ok(())
     }
 
     async fn set_level(
         &self,
         params: SetLevelRequestParams,
-        _context: RequestContext<RoleServer>,
+        _context: Context,
     ) -> Result<(), ErrorData> {
         self.log_level.send_replace(params.level.into());
         Ok(())
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        let mut changes = self.state.catalog.changes();
+        let mut announcer = Announcer::new(&self.state, self.subscribed.clone());
         let announcing = async move {
-            while changes.changed().await.is_ok() {
-                _ = context.peer.notify_tool_list_changed().await;
+            while let Some(notifications) = announcer.next().await {
+                for notification in notifications {
+                    _ = context.peer.send_notification(notification).await;
+                }
             }
         };
         tokio::spawn(self.gone.clone().run_until_cancelled_owned(announcing));
@@ -154,24 +275,40 @@ impl ServerHandler for Handler {
         self.state.upstream.connection.announce_new_roots().await;
     }
 
+    /// rmcp narrows this to what is advertised.
     fn accepted_subscription_filter(
         &self,
-        _asked: &SubscriptionFilter,
+        asked: &SubscriptionFilter,
     ) -> Option<SubscriptionFilter> {
-        let mut accepted = SubscriptionFilter::default();
-        accepted.tools_list_changed = Some(true);
-        Some(accepted)
+        Some(asked.clone())
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = self.state.catalog.changes();
-        loop {
-            tokio::select! {
-                () = context.cancelled() => return Ok(()),
-                () = self.gone.cancelled() => return Ok(()),
-                // The sink refuses it if the client did not ask for it.
-                Ok(()) = changes.changed() => drop(context.sink().notify_tool_list_changed().await),
+        let subscribed = Subscribed::default();
+        let mut announcer = Announcer::new(&self.state, subscribed.clone());
+        let announcing = async {
+            for uri in context.accepted().resource_subscriptions.iter().flatten() {
+                // The request is acknowledged by now, so the client cannot be told.
+                let added = self.add_subscription(uri, &subscribed, context.request_context());
+                if let Err(refusal) = added.await {
+                    say(format_args!(
+                        "warning: no updates of a resource: {}",
+                        refusal.message
+                    ));
+                }
             }
+            while let Some(notifications) = announcer.next().await {
+                for notification in notifications {
+                    // The sink refuses what the client did not ask for.
+                    _ = context.sink().send(notification).await;
+                }
+            }
+        };
+        tokio::select! {
+            () = context.cancelled() => {}
+            () = self.gone.cancelled() => {}
+            () = announcing => {}
         }
+        Ok(())
     }
 }

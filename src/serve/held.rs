@@ -9,17 +9,16 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use rmcp::ErrorData;
-use rmcp::model::{
-    CallToolRequestParams, ClientResult, CustomResult, InputRequest, InputRequiredResult,
-    InputResponses,
-};
+use rmcp::model::{ClientResult, CustomResult, InputRequest, InputRequiredResult, InputResponses};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::caller::Caller;
 use super::exchange::next_input_wanted;
 use crate::json::{compact, to_value, typed};
-use crate::source::{CallEnd, CallRequest, InputWanted, McpFailure, McpSession, OpenCall};
+use crate::source::{
+    CallEnd, CallParams, CallRequest, InputRound, InputWanted, McpFailure, McpSession, OpenCall,
+};
 use crate::text::fingerprint;
 
 /// Beyond this many, or after this long, a held call is cancelled.
@@ -31,7 +30,7 @@ const LONGEST_HOLD: Duration = Duration::from_secs(600);
 pub struct HeldCalls(Arc<Mutex<IndexMap<String, HeldCall>>>);
 
 struct HeldCall {
-    params: CallToolRequestParams,
+    params: CallParams,
     call: OpenCall,
     /// How many questions have been answered.
     answered: usize,
@@ -47,18 +46,19 @@ struct Resumption {
 
 impl Resumption {
     /// Takes it out of the request, which an older server would not understand.
-    fn take_from(params: &mut CallToolRequestParams) -> Self {
-        let state = params.request_state.take().unwrap_or_default();
+    fn take_from(params: &mut CallParams) -> Self {
+        let round = params.replace_round(InputRound::default());
+        let state = round.state.unwrap_or_default();
         let mut resumption: Self = serde_json::from_str(&state).unwrap_or_default();
         resumption
             .answers
-            .extend(params.input_responses.take().unwrap_or_default());
+            .extend(round.responses.unwrap_or_default());
         resumption
     }
 }
 
 impl HeldCalls {
-    pub async fn carry_on(
+    pub async fn start_or_resume(
         &self,
         session: &McpSession,
         mut request: CallRequest,
@@ -117,7 +117,7 @@ impl HeldCalls {
         ticket
     }
 
-    fn release(&self, ticket: &str, params: &CallToolRequestParams) -> Option<HeldCall> {
+    fn release(&self, ticket: &str, params: &CallParams) -> Option<HeldCall> {
         let held = self.calls().shift_remove(ticket)?;
         (held.params == *params).then_some(held)
     }

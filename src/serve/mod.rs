@@ -1,21 +1,26 @@
 //! Offers reviewed wrappers as MCP tools, in front of one MCP server. See `docs/serve.md`.
 //!
 //! - `files` follows the review files, `wrapper` takes each through the gate, `offer` makes the
-//!   list of tools from them, and `catalog` keeps that list up to date.
+//!   list of tools from them with the help of `listing`, and `catalog` keeps that list up to date.
 //! - `stdio` and `http` bring requests to `handler`. `call` answers a call, `exchange` carries what
 //!   passes between client and server meanwhile, and `response` makes what the client is sent.
+//! - `passing` answers the requests for resources and prompts, and `announce` tells of changes.
 //! - `workers` takes a large result off the main thread, and `record` keeps the results.
 
+mod announce;
 mod call;
 mod caller;
 mod catalog;
+mod choice;
 mod exchange;
 mod files;
 mod handler;
 mod held;
 mod http;
 mod integers;
+mod listing;
 mod offer;
+mod passing;
 mod record;
 mod response;
 mod stdio;
@@ -24,26 +29,29 @@ mod workers;
 mod wrapper;
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use catalog::Catalog;
+pub use choice::{Passed, ResultForm, ToolChoice};
 use files::ReviewFiles;
 use handler::ServeState;
 pub use http::HttpOptions;
+use passing::Advertised;
 use record::Recorder;
 use tokio::sync::mpsc;
 use upstream::Upstream;
 
-use crate::hints::ControlNames;
 use crate::problem::{Problem, Result};
 use crate::source::{ClientProfile, Server};
-use crate::text::{count, visible};
+use crate::text::{count, some_of, visible};
 
 /// The longest request that a client may send, on either transport.
 const LONGEST_REQUEST: usize = 16 << 20;
+/// A client that cannot be served is told no more warnings than this.
+const WARNINGS_TOLD: usize = 5;
 /// As much as the main thread has, which the limits on nesting count on.
 const WORKER_STACK_BYTES: usize = 8 << 20;
 
@@ -54,21 +62,12 @@ pub struct ServeOptions {
     /// Review files, and folders of them.
     pub reviews: Vec<PathBuf>,
     pub choice: ToolChoice,
+    pub passed: Passed,
     pub record: Option<PathBuf>,
     /// None to speak over standard input and output.
     pub http: Option<HttpOptions>,
     /// For each answer of the server's, unless a review sets its own.
     pub timeout: Duration,
-}
-
-/// Which of the server's tools are offered, and how reviews are matched to them.
-#[derive(Clone)]
-pub struct ToolChoice {
-    /// Whether the tools that have no review are offered as they are.
-    pub passes_through: bool,
-    pub only: Option<String>,
-    pub source_id: Option<String>,
-    pub control_names: ControlNames,
 }
 
 pub enum ServeEnd {
@@ -87,28 +86,64 @@ struct Prepared {
 }
 
 pub fn run(options: ServeOptions) -> Result<ServeEnd> {
-    upstream::refuse_a_loop(&options)?;
-    let secrets = &options.server.secrets;
-    let record = options.record.as_deref();
-    let prepared = Prepared {
-        files: ReviewFiles::read(&options.reviews)?,
-        recorder: record
-            .map(|file| Recorder::open(file, secrets.clone()))
-            .transpose()?,
-        options,
+    let is_over_stdio = options.http.is_none();
+    let prepared = match Prepared::new(options) {
+        Err(problem) if is_over_stdio => return Err(tell_the_client(problem)),
+        prepared => prepared?,
     };
     let (sender, signals) = mpsc::unbounded_channel();
     crate::signals::watch(move |status| _ = sender.send(status)).map_err(Problem::from_error)?;
+    block_on(serve(prepared, signals))?
+}
+
+/// Tells a client on standard input, if there is one, why `serve` cannot start.
+pub fn tell_the_client(problem: Problem) -> Problem {
+    if !std::io::stdin().is_terminal() {
+        let reason = problem.to_string();
+        _ = block_on(async { stdio::StdioClient::greet().await.refuse(&reason).await });
+    }
+    problem
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
     // One thread keeps the server's messages in the order in which it sent them.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .thread_stack_size(WORKER_STACK_BYTES)
         .enable_all()
         .build()
         .map_err(Problem::from_error)?;
-    let served = runtime.block_on(serve(prepared, signals));
+    let done = runtime.block_on(work);
     // A thread may be waiting for standard input, and nothing can interrupt that.
     runtime.shutdown_background();
-    served
+    Ok(done)
+}
+
+impl Prepared {
+    fn new(options: ServeOptions) -> Result<Self> {
+        upstream::refuse_a_loop(&options)?;
+        let open = |file| Recorder::open(file, options.server.secrets.clone());
+        Ok(Self {
+            files: ReviewFiles::read(&options.reviews)?,
+            recorder: options.record.as_deref().map(open).transpose()?,
+            options,
+        })
+    }
+
+    /// Starts the server, and checks the reviews against its tools.
+    async fn start(self, upstream: Upstream) -> Result<ServeState> {
+        let choice = self.options.choice.clone();
+        let catalog = Arc::new(Catalog::start(upstream.clone(), self.files, choice).await?);
+        let session = upstream.connection.session().await;
+        let session = session.map_err(|failure| self.options.server.blame(failure.into()))?;
+        let advertised = Advertised::new(self.options.passed, &session);
+        Ok(ServeState::new(
+            catalog,
+            upstream,
+            advertised,
+            self.recorder,
+            &self.options,
+        ))
+    }
 }
 
 /// The way in which clients come.
@@ -131,6 +166,27 @@ impl ClientTransport {
             Self::Http(_) => upstream::profile_for_anyone(),
         }
     }
+
+    async fn refuse(self, reason: &str) {
+        if let Self::Stdio(client) = self {
+            client.refuse(reason).await;
+        }
+    }
+
+    async fn serve(self, state: Arc<ServeState>) {
+        let tools = count(state.catalog.offer().listed.len(), "tool");
+        let what = format!("{tools} of {}", state.upstream.connection.server().label);
+        match self {
+            Self::Stdio(client) => {
+                say(format_args!("Serving {what}."));
+                client.serve(state).await;
+            }
+            Self::Http(listener) => {
+                say(format_args!("Serving {what} at {}", listener.url()));
+                listener.serve(state).await;
+            }
+        }
+    }
 }
 
 async fn serve(prepared: Prepared, mut signals: mpsc::UnboundedReceiver<u8>) -> Result<ServeEnd> {
@@ -149,43 +205,33 @@ async fn start_and_serve(
     upstream: Upstream,
     transport: ClientTransport,
 ) -> Result<ServeEnd> {
-    let Prepared {
-        options,
-        files,
-        recorder,
-    } = prepared;
-    let starting = Catalog::start(upstream.clone(), files, options.choice);
-    let catalog = match &transport {
-        ClientTransport::Http(_) => starting.await?,
+    let starting = prepared.start(upstream);
+    let started = match &transport {
+        ClientTransport::Http(_) => starting.await,
         ClientTransport::Stdio(client) => match client.unless_long_gone(starting).await {
-            Some(catalog) => catalog?,
+            Some(started) => started,
             None => return Ok(ServeEnd::ClientLeft),
         },
     };
-    let tools = catalog.offer().listed.len();
-    if tools == 0 {
-        say("There is nothing to serve. Review a tool first, or add --pass-through.");
+    let state = match started {
+        Ok(state) => state,
+        Err(problem) => {
+            transport.refuse(&problem.to_string()).await;
+            return Err(problem);
+        }
+    };
+    let offer = state.catalog.offer();
+    if offer.listed.is_empty() && !state.advertised.has_more_than_tools() {
+        let reason = "There is nothing to serve. Review a tool first, or add --pass-through.";
+        say(reason);
+        let warnings = some_of(&offer.warnings, WARNINGS_TOLD);
+        transport
+            .refuse(format!("{reason} {warnings}").trim_end())
+            .await;
         return Ok(ServeEnd::NothingToServe);
     }
-    let catalog = Arc::new(catalog);
-    tokio::spawn(catalog.clone().keep_up_to_date());
-    let state = Arc::new(ServeState::new(
-        catalog,
-        upstream,
-        recorder,
-        options.timeout,
-    ));
-    let what = format!("{} of {}", count(tools, "tool"), options.server.label);
-    match transport {
-        ClientTransport::Stdio(client) => {
-            say(format_args!("Serving {what}."));
-            client.serve(state).await;
-        }
-        ClientTransport::Http(transport) => {
-            say(format_args!("Serving {what} at {}", transport.url()));
-            transport.serve(state).await;
-        }
-    }
+    tokio::spawn(state.catalog.clone().keep_up_to_date());
+    transport.serve(Arc::new(state)).await;
     Ok(ServeEnd::ClientLeft)
 }
 

@@ -6,12 +6,16 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rmcp::model::Tool as ListedTool;
+use serde_json::Value;
 
-use super::ToolChoice;
+use super::choice::{ResultForm, ToolChoice};
 use super::files::{FileContent, ReviewFile, ReviewFiles};
+use super::listing;
 use super::wrapper::{Gate, ServedWrapper};
 use crate::capability::{Tool, answers_to};
-use crate::problem::Problem;
+use crate::plan::Plan;
+use crate::problem::{Problem, problem};
+use crate::schema::refused_by_clients;
 use crate::text::some_of;
 
 /// A message about a clash names no more files than this.
@@ -21,8 +25,8 @@ const FILES_SHOWN: usize = 4;
 #[derive(Default)]
 pub struct ServerTools {
     pub tools: Vec<Tool>,
-    /// The same as they came. Empty unless they may be passed through.
-    pub as_listed: Vec<ListedTool>,
+    /// The same as they came, by name, with the secrets hidden.
+    pub entries: IndexMap<String, Value>,
     /// Entries that could not be read.
     pub problems: Vec<Problem>,
 }
@@ -39,10 +43,18 @@ pub struct Offer {
 }
 
 #[derive(Clone)]
-pub enum Offered {
-    Wrapped(Arc<ServedWrapper>),
-    /// By its position in the list.
-    PassedThrough(usize),
+pub struct Offered {
+    /// None for a tool that has no review, and is passed through.
+    wrapper: Option<Arc<ServedWrapper>>,
+    pub form: ResultForm,
+    /// In the list of tools.
+    position: usize,
+}
+
+impl Offered {
+    pub fn plan(&self) -> Option<&Plan> {
+        Some(&self.wrapper.as_ref()?.plan)
+    }
 }
 
 struct Admitted<'a> {
@@ -61,8 +73,7 @@ struct ReviewedTools {
 impl ServerTools {
     pub fn is_same_as(&self, other: &Self) -> bool {
         let others = other.tools.iter().map(|tool| &tool.capability);
-        self.tools.iter().map(|tool| &tool.capability).eq(others)
-            && self.as_listed == other.as_listed
+        self.tools.iter().map(|tool| &tool.capability).eq(others) && self.entries == other.entries
     }
 }
 
@@ -74,6 +85,9 @@ impl Offer {
             .extend(server.problems.iter().map(Problem::to_string));
         let gate = Gate::new(&server.tools, &choice.control_names);
         let mut reviewed = ReviewedTools::default();
+        files
+            .once_reviewed()
+            .for_each(|name| reviewed.add_name(name));
         let mut admitted: IndexMap<String, Vec<Admitted>> = IndexMap::new();
         for (path, file) in files.each().filter(|(_, file)| file.is_a_review()) {
             reviewed.add(path, file, &server.tools);
@@ -93,10 +107,11 @@ impl Offer {
             }
         }
         for (name, namesakes) in &admitted {
-            offer.add_wrapper(name, namesakes);
+            offer.add_wrapper(name, namesakes, server, choice.form);
         }
         if choice.passes_through {
             offer.pass_through(server, &reviewed, choice);
+            offer.warn_of_unused_patterns(server, choice);
         }
         offer
     }
@@ -106,10 +121,7 @@ impl Offer {
     }
 
     pub fn as_listed(&self, name: &str) -> Option<&ListedTool> {
-        match self.get(name)? {
-            Offered::Wrapped(wrapper) => Some(&wrapper.listed),
-            Offered::PassedThrough(position) => self.listed.get(*position),
-        }
+        self.listed.get(self.get(name)?.position)
     }
 
     /// The file's wrapper, or else a warning of why it has none.
@@ -134,13 +146,22 @@ impl Offer {
                 })
                 .clone(),
             FileContent::Damaged(problem) => Err(problem.clone()),
-            FileContent::Removed(_) | FileContent::NoReview => return None,
+            FileContent::Removed => Err(problem!("the file is gone")
+                .at(path.display())
+                .next("Its tool is not passed through until serve is started again.")),
+            FileContent::NoReview => return None,
         };
         let not_served = |problem| _ = self.warnings.insert(format!("not served: {problem}"));
         verdict.map_err(not_served).ok()
     }
 
-    fn add_wrapper(&mut self, name: &str, namesakes: &[Admitted]) {
+    fn add_wrapper(
+        &mut self,
+        name: &str,
+        namesakes: &[Admitted],
+        server: &ServerTools,
+        form: ResultForm,
+    ) {
         let [Admitted { file, wrapper }] = namesakes else {
             let files = some_of(namesakes.iter().map(|one| one.file.display()), FILES_SHOWN);
             self.warnings.insert(format!(
@@ -151,13 +172,29 @@ impl Offer {
         };
         if wrapper.has_new_claims {
             self.warnings.insert(format!(
-                "{}: the server's description or annotations have changed. Clients are told those reviewed.",
+                "{}: the server's description or annotations have changed. Clients get the reviewed ones, or any hint that asks for more care.",
                 file.display()
             ));
         }
-        self.listed.push(wrapper.listed.clone());
-        self.by_name
-            .insert(name.to_owned(), Offered::Wrapped(wrapper.clone()));
+        let mut tool = wrapper.listed.clone();
+        if let Some(entry) = server.entries.get(&wrapper.plan.subject.capability.name) {
+            listing::add_from_the_server(&mut tool, entry);
+        }
+        self.add(tool, Some(wrapper.clone()), form);
+    }
+
+    fn add(&mut self, tool: ListedTool, wrapper: Option<Arc<ServedWrapper>>, form: ResultForm) {
+        let name = tool.name.to_string();
+        for refusal in refused_by_clients(&name, &tool.input_schema) {
+            self.warnings.insert(format!("{name}: {refusal}"));
+        }
+        let offered = Offered {
+            wrapper,
+            form,
+            position: self.listed.len(),
+        };
+        self.by_name.insert(name, offered);
+        self.listed.push(listing::in_form(tool, form));
     }
 
     fn pass_through(
@@ -171,48 +208,51 @@ impl Offer {
             self.warnings.insert(warning.to_owned());
             return;
         }
-        for tool in &server.as_listed {
-            let name = &*tool.name;
-            if reviewed.names.contains(name) || !choice.includes(name) {
+        for (name, entry) in &server.entries {
+            if reviewed.names.contains(name) || !choice.includes(name) || choice.hides(name) {
                 continue;
             }
-            if self.by_name.contains_key(name) {
-                self.warnings
-                    .insert(format!("not passed through: the name {name} is taken"));
-                continue;
+            let listed = match self.get(name) {
+                Some(_) => Err(problem!("the name is taken")),
+                None => listing::as_the_server_has_it(entry),
+            };
+            match listed {
+                Ok(tool) => self.add(tool, None, choice.form),
+                Err(problem) => {
+                    let warning = format!("not passed through: {name}: {problem}");
+                    self.warnings.insert(warning);
+                }
             }
-            self.by_name
-                .insert(name.to_owned(), Offered::PassedThrough(self.listed.len()));
-            self.listed.push(tool.clone());
         }
     }
-}
 
-impl ToolChoice {
-    /// `name` may have a source id in front, and so may the name that was asked for.
-    fn includes(&self, name: &str) -> bool {
-        self.only
-            .as_deref()
-            .is_none_or(|only| answers_to(name, only) || answers_to(only, name))
+    /// A typing mistake in a pattern offers the very tools that it was meant to hide.
+    fn warn_of_unused_patterns(&mut self, server: &ServerTools, choice: &ToolChoice) {
+        for pattern in &choice.hidden {
+            if !server.entries.keys().any(|name| pattern.matches(name)) {
+                let warning = format!("--hide {} matches no tool", pattern.written);
+                self.warnings.insert(warning);
+            }
+        }
     }
 }
 
 impl ReviewedTools {
     fn add(&mut self, path: &Path, file: &ReviewFile, tools: &[Tool]) {
-        let Some(written) = file
-            .tool_name
-            .clone()
-            .or_else(|| tool_of_file_name(path, tools))
-        else {
-            self.is_in_doubt = true;
-            return;
-        };
+        let by_file_name = || tool_of_file_name(path, tools);
+        match file.tool_name.clone().or_else(by_file_name) {
+            Some(name) => self.add_name(&name),
+            None => self.is_in_doubt = true,
+        }
+    }
+
+    fn add_name(&mut self, written: &str) {
         // Any part before a dot may be a source id.
         let endings = written
             .match_indices('.')
             .map(|(dot, _)| &written[dot + 1..]);
-        self.names.extend(endings.map(str::to_owned));
-        self.names.insert(written);
+        self.names
+            .extend(endings.chain([written]).map(str::to_owned));
     }
 }
 

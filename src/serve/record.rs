@@ -93,7 +93,7 @@ impl Recorder {
         recorded.count(result, line);
         recording.bytes += line.len();
         let file = &mut recording.file;
-        if let Some(Err(error)) = file.as_mut().map(|file| file.write_all(line.as_bytes())) {
+        if let Some(Err(error)) = file.as_ref().map(|file| append_whole(file, line)) {
             say(format_args!(
                 "warning: {}: recording has stopped: {error}",
                 self.path.display()
@@ -125,20 +125,52 @@ impl Recording {
 
     fn open(path: &Path) -> Result<Self> {
         let mut file = open_to_append(path).map_err(unwritable)?;
+        // Another copy may be in the middle of a line. Some file systems have no locks.
+        _ = file.lock();
         let mut bytes = Vec::new();
         let mut within_limit = (&file).take(MAX_BYTES as u64);
         within_limit.read_to_end(&mut bytes).map_err(unwritable)?;
+        let cut_off = bytes.split_off(length_without_a_cut_call(&bytes));
         let by_tool = tally(&String::from_utf8_lossy(&bytes))?;
         keep_private(&file).map_err(unwritable)?;
-        if bytes.last().is_some_and(|last| *last != b'\n') {
+        if !cut_off.is_empty() {
+            file.set_len(bytes.len() as u64).map_err(unwritable)?;
+        } else if bytes.last().is_some_and(|last| *last != b'\n') {
             file.write_all(b"\n").map_err(unwritable)?;
         }
+        _ = file.unlock();
         Ok(Self {
             file: Some(file),
             bytes: bytes.len() + 1,
             by_tool,
         })
     }
+}
+
+/// Half a line, as a full disk leaves it, would make `--result` refuse the whole file.
+fn append_whole(mut file: &File, line: &str) -> io::Result<()> {
+    _ = file.lock();
+    let written = file.metadata().and_then(|before| {
+        let written = file.write_all(line.as_bytes());
+        written.inspect_err(|_| _ = file.set_len(before.len()))
+    });
+    _ = file.unlock();
+    written
+}
+
+/// A copy that was killed may have left the start of a call as the last line.
+fn length_without_a_cut_call(bytes: &[u8]) -> usize {
+    const START: &[u8] = br#"{"tool":"#;
+    let last = bytes
+        .rsplit(|byte| *byte == b'\n')
+        .next()
+        .unwrap_or_default();
+    let starts_as_a_call = last.iter().zip(START).all(|(a, b)| a == b);
+    let is_whole_file = bytes.len() < MAX_BYTES;
+    if is_whole_file && starts_as_a_call && serde_json::from_slice::<Value>(last).is_err() {
+        return bytes.len() - last.len();
+    }
+    bytes.len()
 }
 
 fn tally(text: &str) -> Result<HashMap<String, Recorded>> {

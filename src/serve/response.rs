@@ -5,6 +5,7 @@ use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock, ErrorCode};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::choice::ResultForm;
 use super::offer::Offered;
 use crate::capability::ToolResult;
 use crate::plan::{Answer, Plan};
@@ -18,13 +19,16 @@ pub fn from_result(
     connection: &McpConnection,
 ) -> (Result<CallToolResponse, McpFailure>, Option<ToolResult>) {
     let secrets = &connection.server().secrets;
-    let Offered::Wrapped(wrapper) = offered else {
-        return (passed_through(result, secrets), None);
+    let Some(plan) = offered.plan() else {
+        return (passed_through(result, offered.form, secrets), None);
     };
     match connection.read_result(result) {
         Ok(mut result) => {
-            let answer = answer_to(&mut result, &wrapper.plan, secrets);
-            (Ok(from_answer(answer, result.blocks())), Some(result))
+            let answer = answer_to(&mut result, plan, secrets);
+            (
+                Ok(from_answer(answer, result.blocks(), offered.form)),
+                Some(result),
+            )
         }
         Err(failure) => (Err(failure), None),
     }
@@ -45,7 +49,7 @@ fn answer_to(result: &mut ToolResult, plan: &Plan, secrets: &Secrets) -> Answer 
 }
 
 /// `blocks` are those of the tool's own result.
-pub fn from_answer(answer: Answer, blocks: &[Value]) -> CallToolResponse {
+fn from_answer(answer: Answer, blocks: &[Value], form: ResultForm) -> CallToolResponse {
     let mut result = CallToolResult::default();
     result.is_error = Some(answer.is_error);
     let structured = answer.into_json();
@@ -56,53 +60,78 @@ pub fn from_answer(answer: Answer, blocks: &[Value]) -> CallToolResponse {
     result
         .content
         .extend(media.filter_map(|block| ContentBlock::deserialize(block).ok()));
-    result.structured_content = Some(structured);
+    result.structured_content = (form == ResultForm::Structured).then_some(structured);
     result.into()
 }
 
-fn passed_through(mut result: Value, secrets: &Secrets) -> Result<CallToolResponse, McpFailure> {
+fn passed_through(
+    mut result: Value,
+    form: ResultForm,
+    secrets: &Secrets,
+) -> Result<CallToolResponse, McpFailure> {
     if result["isError"] == true {
         secrets.hide_in(&mut result);
     }
-    let result = serde_json::from_value::<CallToolResult>(result);
-    Ok(result
-        .map_err(|error| McpFailure::bad_result(&error))?
-        .into())
+    let mut result: CallToolResult =
+        serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))?;
+    if form == ResultForm::BlocksOnly
+        && let Some(structured) = result.structured_content.take()
+        && !result
+            .content
+            .iter()
+            .any(|block| repeats(block, &structured))
+    {
+        result
+            .content
+            .push(ContentBlock::text(structured.to_string()));
+    }
+    Ok(result.into())
+}
+
+/// Whether the block says the same as the structured result. Servers often put a text or a list
+/// into an object with one member, such as `{"result": …}`.
+fn repeats(block: &ContentBlock, structured: &Value) -> bool {
+    let Some(text) = block.as_text().map(|block| block.text.as_str()) else {
+        return false;
+    };
+    let members = structured.as_object().filter(|members| members.len() == 1);
+    let only_member = members.and_then(|members| members.values().next());
+    only_member.is_some_and(|member| member == text)
+        || (text.parse::<Value>())
+            .is_ok_and(|said| said == *structured || Some(&said) == only_member)
 }
 
 /// For a tool that is passed through, the server's own error is passed on as it is.
 pub fn from_failure(failure: McpFailure, offered: &Offered) -> Result<CallToolResponse, ErrorData> {
-    match (failure, offered) {
-        (
-            McpFailure::Refused {
-                code,
-                message,
-                data,
-                ..
-            },
-            Offered::PassedThrough(_),
-        ) => Err(ErrorData::new(
-            ErrorCode(code),
-            message,
-            data.map(|data| *data),
-        )),
-        (failure, _) => {
-            // The problem's next step is left out: it is for the person who runs `serve`.
-            let cause = Problem::from(failure).cause_in_place();
-            Ok(error(
-                &format!("The call failed at the server: {cause}."),
-                offered,
-            ))
-        }
+    let is_refused = matches!(failure, McpFailure::Refused { .. });
+    if is_refused && offered.plan().is_none() {
+        return Err(protocol_error(failure));
     }
+    Ok(error(&in_words(failure), offered))
+}
+
+pub fn protocol_error(failure: McpFailure) -> ErrorData {
+    match failure {
+        McpFailure::Refused {
+            code,
+            message,
+            data,
+            ..
+        } => ErrorData::new(ErrorCode(code), message, data.map(|data| *data)),
+        other => ErrorData::internal_error(in_words(other), None),
+    }
+}
+
+/// The problem's next step is left out: it is for the person who runs `serve`.
+fn in_words(failure: McpFailure) -> String {
+    let cause = Problem::from(failure).cause_in_place();
+    format!("The call failed at the server: {cause}.")
 }
 
 /// An error in the form that this tool's results have.
 pub fn error(message: &str, offered: &Offered) -> CallToolResponse {
-    match offered {
-        Offered::Wrapped(_) => from_answer(Answer::error(message), &[]),
-        Offered::PassedThrough(_) => {
-            CallToolResult::error(vec![ContentBlock::text(message)]).into()
-        }
+    match offered.plan() {
+        Some(_) => from_answer(Answer::error(message), &[], offered.form),
+        None => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
     }
 }

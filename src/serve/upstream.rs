@@ -5,31 +5,37 @@ use std::sync::Arc;
 
 use rmcp::model::ClientCapabilities;
 use serde_json::json;
+use tokio::sync::broadcast;
 
 use super::{ServeOptions, say};
 use crate::capability::Origin;
 use crate::json::{compact, typed};
 use crate::problem::Result;
 use crate::source::{
-    ClientProfile, Era, McpConnection, McpFailure, McpSession, Server, leads_back,
+    ClientProfile, Era, McpConnection, McpFailure, McpSession, Server, ServerNews, leads_back,
 };
 use crate::text::fingerprint;
 
 /// Lists the servers that are being started by copies of `serve` further up, so that a loop is
 /// noticed even if it leads through a script.
 const STARTING_VARIABLE: &str = "WRAPWRIGHT_STARTING";
+/// A client that falls further behind than this is told that everything has changed.
+const WAITING_NEWS: usize = 256;
 
 #[derive(Clone)]
 pub struct Upstream {
     pub connection: McpConnection,
     pub origin: Origin,
+    pub news: broadcast::Sender<ServerNews>,
     /// A server may do less for a request of the newest revision than for one in a session. A
     /// second connection over HTTP costs nothing, but a command is never started twice.
     with_session: Option<McpConnection>,
 }
 
 impl Upstream {
-    pub fn new(options: &ServeOptions, profile: ClientProfile) -> Self {
+    pub fn new(options: &ServeOptions, mut profile: ClientProfile) -> Self {
+        let news = broadcast::Sender::new(WAITING_NEWS);
+        profile.news = (options.passed.resources || options.passed.prompts).then(|| news.clone());
         let starting = format!("{} {}", being_started(), mark_of(&options.server));
         let server = options.server.clone();
         let server =
@@ -44,9 +50,10 @@ impl Upstream {
         };
         Self {
             origin: options.server.origin(),
+            news,
             with_session: has_two_eras.then(|| connect(with_session)),
             connection: connect(ClientProfile {
-                follows_tool_changes: true,
+                follows_list_changes: true,
                 ..profile
             }),
         }

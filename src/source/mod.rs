@@ -26,8 +26,9 @@ pub use files::{
 };
 pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments, serve_token};
 pub use mcp::{
-    CallEnd, CallEvent, CallRequest, CallerId, ClientProfile, Era, InputWanted, McpConnection,
-    McpFailure, McpSession, OpenCall, Patience, PipeLine, pipe_lines, widen_pipe,
+    CallEnd, CallEvent, CallParams, CallRequest, CallerId, ClientProfile, Era, InputRound,
+    InputWanted, McpConnection, McpFailure, McpSession, OpenCall, PipeLine, ServerNews,
+    Subscription, Throttle, TimeLimit, pipe_lines, widen_pipe,
 };
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,

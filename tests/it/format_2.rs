@@ -134,3 +134,33 @@ fn better_hints_are_offered_to_an_older_review_and_never_reopen_it() {
     home.replace_in("older.json", r#""version":1"#, r#""version":2"#);
     export().exits(1).stderr_has(&["output.status_code"]);
 }
+
+#[test]
+fn a_recording_of_format_2_opens_whole() {
+    let home = project(&[]);
+    let calls = format!("{FORMAT_2}/calls.jsonl");
+    let source = ["tools.json", "--tool", "run_sql", "--result", &calls];
+    let hints = home.run(&[&["hints", "--json"], &source[..]].concat());
+    assert_eq!(hints.exits(0).json()["proposals"]["parse"]["as"], "python");
+
+    let review = format!("{FORMAT_2}/out/people.review.json");
+    let is_error = |call: &str| {
+        let call = home.write("call.jsonl", call);
+        let tried = home.run(&[
+            "try",
+            "tools.json",
+            "--review",
+            &review,
+            "--result",
+            &call,
+            "--json",
+        ]);
+        tried.exits(0).json()["is_error"].clone()
+    };
+    let errors: Value = fs::read_to_string(&calls)
+        .unwrap()
+        .lines()
+        .map(is_error)
+        .collect();
+    assert_eq!(errors, json!([false, false, true]));
+}

@@ -11,9 +11,13 @@ use serde_json::{Value, json};
 
 use crate::http::{Request, Response, serve};
 use crate::mock_mcp::{Act, act};
+use crate::serve::{StdioClient, WITH_SESSIONS};
 use crate::support::*;
 
 const CLIENT_SECRET: &str = "made-up-client-secret";
+/// Where the server was that the stored sign-in of format 2 is for.
+#[cfg(target_os = "linux")]
+const ORIGIN_OF_FORMAT_2: &str = "http://127.0.0.1:36517";
 
 /// One server that is both the MCP server and its authorization server.
 struct Hosted {
@@ -33,6 +37,8 @@ struct State {
     asked_scope: String,
     token_requests: Vec<HashMap<String, String>>,
     mode: &'static str,
+    /// A new token is issued at once, but its answer waits until this is false.
+    holds_tokens: bool,
 }
 
 fn parameters(query: &str) -> HashMap<String, String> {
@@ -44,7 +50,7 @@ impl State {
     fn respond(&mut self, request: &Request) -> Response {
         let origin = &self.origin;
         match request.head.split([' ', '?']).nth(1).unwrap() {
-            "/about" => Response::Json(
+            "/about" | "/.well-known/oauth-protected-resource" => Response::Json(
                 json!({"resource": format!("{origin}/rpc"), "authorization_servers": [origin], "scopes_supported": ["read"]}),
             ),
             "/.well-known/oauth-authorization-server" => Response::Json(json!({
@@ -111,7 +117,13 @@ impl Hosted {
     fn start() -> Self {
         let state = Arc::new(Mutex::new(State::default()));
         let shared = state.clone();
-        let url = serve(move |request| shared.lock().unwrap().respond(&request));
+        let url = serve(move |request| {
+            let response = shared.lock().unwrap().respond(&request);
+            if request.head.starts_with("post /token") {
+                poll(|| (!shared.lock().unwrap().holds_tokens).then_some(()));
+            }
+            response
+        });
         state.lock().unwrap().origin = url.trim_end_matches("/rpc").to_owned();
         Self { url, state }
     }
@@ -309,4 +321,53 @@ fn the_screen_offers_to_sign_in_and_keeps_the_token_out_of_the_review() {
         .press("p y s");
     let sample: &Value = &home.get("out/echo.review.json")["samples"][0];
     assert_eq!(sample["result"]["structuredContent"]["echo"], "x[hidden]");
+}
+
+#[test]
+fn a_refresh_is_finished_and_stored_though_its_call_is_cancelled() {
+    let home = Home::new();
+    let hosted = Hosted::signed_in(&home);
+    let mut serve = Command::new(PROGRAM);
+    serve
+        .args(["serve", "--pass-through", "--mcp", &hosted.url])
+        .envs(home.variables());
+    let mut client = StdioClient::start(serve, WITH_SESSIONS);
+    hosted.state().has_expired = true;
+    hosted.state().holds_tokens = true;
+    let call = client.start_call("echo", json!({"text": "a"}));
+    poll(|| (hosted.state().grants == 2).then_some(())).unwrap();
+    client.write(json!({"method": "notifications/cancelled", "params": {"requestId": call}}));
+    client.ask("ping", json!({}));
+    hosted.state().holds_tokens = false;
+    client.leave();
+    hosted.list(&home).exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sign_in_of_format_2_is_used_and_refreshed() {
+    use std::hash::Hasher;
+    let file_of = |url: &str| {
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(url.as_bytes());
+        format!("tokens/{:012x}.json", hasher.finish() & 0xffff_ffff_ffff)
+    };
+    let (home, hosted) = (Home::new(), Hosted::start());
+    let old_url = format!("{ORIGIN_OF_FORMAT_2}/mcp");
+    let stored = std::fs::read_to_string(format!("{FORMAT_2}/{}", file_of(&old_url))).unwrap();
+    let moved = stored.replace(&old_url, &hosted.url);
+    let moved = moved.replace(ORIGIN_OF_FORMAT_2, &hosted.state().origin);
+    let file = format!(".data/wrapwright/{}", file_of(&hosted.url));
+    home.write(&file, moved);
+    hosted.state().grants = 1;
+    hosted.state().has_expired = true;
+
+    hosted.list(&home).exits(0);
+    let refresh = hosted.state().token_requests[0].clone();
+    assert_eq!(
+        [&refresh["client_id"], &refresh["client_secret"]],
+        ["by-hand", CLIENT_SECRET]
+    );
+    let kept = home.get(&file)["credentials"]["granted_scopes"].clone();
+    assert_eq!(kept, json!(["read", "write", "admin"]));
 }

@@ -7,11 +7,13 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 const NEWEST_REVISION: &str = "2026-07-28";
+const MAP: &str = "shop://map";
 /// Longer than any test waits, yet a mock that a failed test leaves behind does end.
 const HANG: Duration = Duration::from_secs(180);
 
@@ -22,7 +24,8 @@ struct Server {
     revision: String,
     /// The ids of the calls that wait for a call with `release`.
     held: Vec<Value>,
-    subscription: Value,
+    /// The params of each `subscriptions/listen`, as they are acknowledged.
+    listeners: Vec<Value>,
 }
 
 fn main() -> Outcome {
@@ -34,7 +37,7 @@ fn main() -> Outcome {
         folder: folder.into(),
         revision: revision.clone(),
         held: Vec::new(),
-        subscription: Value::Null,
+        listeners: Vec::new(),
     };
     let token = std::env::var("WRAPWRIGHT_SERVE_TOKEN").ok();
     server.note(&json!({"method": "start", "token": token}))?;
@@ -70,6 +73,23 @@ fn quote_everywhere(id: &Value, params: &Value) {
     refuse(id, -32602, &said);
 }
 
+fn fixed_result(method: &str) -> Option<Value> {
+    Some(match method {
+        "resources/list" => json!({"resources": [{"uri": MAP, "name": "map"}]}),
+        "resources/templates/list" => {
+            json!({"resourceTemplates": [{"uriTemplate": "shop://{aisle}", "name": "aisle"}]})
+        }
+        "resources/read" => json!({"contents": [{"uri": MAP, "text": "two aisles"}]}),
+        "resources/subscribe" | "resources/unsubscribe" => json!({}),
+        "prompts/list" => json!({"prompts": [{"name": "greet"}]}),
+        "prompts/get" => {
+            json!({"messages": [{"role": "user", "content": {"type": "text", "text": "Say hello."}}]})
+        }
+        "completion/complete" => json!({"completion": {"values": ["teapots"]}}),
+        _ => return None,
+    })
+}
+
 fn question() -> Value {
     let schema = json!({"type": "object", "properties": {"name": {"type": "string"}}});
     json!({"method": "elicitation/create", "params": {"message": "Who?", "requestedSchema": schema}})
@@ -97,7 +117,10 @@ impl Server {
 
     fn handle(&mut self, message: &Value) -> Outcome {
         let id = &message["id"];
-        let capabilities = json!({"tools": {"listChanged": true}});
+        let capabilities = json!({
+            "tools": {"listChanged": true}, "prompts": {"listChanged": true}, "completions": {},
+            "resources": {"listChanged": true, "subscribe": true},
+        });
         match message["method"].as_str() {
             _ if id.is_null() => {}
             // The answer to a question, whose id holds that of the call.
@@ -120,15 +143,24 @@ impl Server {
                 }),
             ),
             Some("subscriptions/listen") => {
-                self.subscription = json!({"io.modelcontextprotocol/subscriptionId": id});
-                let params = json!({"_meta": self.subscription, "notifications": {"toolsListChanged": true}});
+                let params = json!({
+                    "_meta": {"io.modelcontextprotocol/subscriptionId": id},
+                    "notifications": message["params"]["notifications"],
+                });
                 send(
                     json!({"method": "notifications/subscriptions/acknowledged", "params": params}),
                 );
+                self.listeners.push(params);
             }
             Some("tools/list") => answer(id, json!({"tools": self.read("tools.json")?})),
             Some("tools/call") => self.call(id, &message["params"])?,
-            Some(_) => refuse(id, -32601, "Method not found"),
+            Some("resources/read") if message["params"]["uri"] != MAP => {
+                refuse(id, -32002, "No such resource");
+            }
+            Some(method) => match fixed_result(method) {
+                Some(result) => answer(id, result),
+                None => refuse(id, -32601, "Method not found"),
+            },
         }
         Ok(())
     }
@@ -139,6 +171,13 @@ impl Server {
             "die" => return Err("out of cheese".into()),
             "die once" if File::create_new(self.folder.join("died")).is_ok() => {
                 return Err("out of cheese".into());
+            }
+            // The program that it starts keeps standard output open until the input ends.
+            "die and leave a child" => {
+                Command::new("sh")
+                    .args(["-c", "cat 3>&1 >/dev/null"])
+                    .spawn()?;
+                std::process::exit(0);
             }
             "hang" => std::thread::sleep(HANG),
             "refuse" => refuse(id, -32000, "Not today"),
@@ -172,12 +211,35 @@ impl Server {
                 send(json!({"method": "notifications/progress", "params": progress}));
             }
         }
+        if behaviour == "log" {
+            let entry = json!({"level": "info", "data": "counted the till"});
+            send(json!({"method": "notifications/message", "params": entry}));
+        }
         if behaviour == "announce" {
-            let mut notice = json!({"method": "notifications/tools/list_changed"});
-            if self.is_newest() {
-                notice["params"] = json!({"_meta": self.subscription});
+            self.announce("tools/list_changed", "toolsListChanged", json!({}));
+        }
+        if behaviour == "announce the rest" {
+            self.announce(
+                "resources/updated",
+                "resourceSubscriptions",
+                json!({"uri": MAP}),
+            );
+            self.announce("resources/list_changed", "resourcesListChanged", json!({}));
+            self.announce("prompts/list_changed", "promptsListChanged", json!({}));
+        }
+    }
+
+    /// In the newest revision it goes to each listener whose filter has `wish`.
+    fn announce(&self, what: &str, wish: &str, mut params: Value) {
+        let method = format!("notifications/{what}");
+        if !self.is_newest() {
+            return send(json!({"method": method, "params": params}));
+        }
+        for listener in &self.listeners {
+            if listener["notifications"].get(wish).is_some() {
+                params["_meta"] = listener["_meta"].clone();
+                send(json!({"method": method, "params": params}));
             }
-            send(notice);
         }
     }
 

@@ -11,7 +11,7 @@ use crate::capability::Capability;
 use crate::problem::Result;
 use crate::wf::{WorkspaceRef, WrapperName};
 
-pub use serve::{SERVE_TIMEOUT_SECONDS, ServeArgs};
+pub use serve::{Passable, SERVE_TIMEOUT_SECONDS, ServeArgs};
 pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 const EXAMPLES: &str = "\

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::SourceArgs;
 use crate::problem::{Result, problem};
@@ -18,9 +18,18 @@ pub struct ServeArgs {
     /// A review file, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE", required_unless_present = "pass_through")]
     pub review: Vec<PathBuf>,
-    /// Also offer the tools that have no review, as they are
+    /// Also offer the tools that have no review, as they are, and all that --pass can name
     #[arg(long)]
     pub pass_through: bool,
+    /// Leave these tools out of --pass-through, as in 'delete_*'; may be repeated
+    #[arg(long, value_name = "GLOB", requires = "pass_through")]
+    pub hide: Vec<String>,
+    /// Pass these on from the server, as in resources,prompts
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    pub pass: Vec<Passable>,
+    /// Answer with text and blocks only, for clients such as Codex that would drop the blocks
+    #[arg(long)]
+    pub no_structured_content: bool,
     /// Add each call of the server to this file, to review from with --result
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -36,6 +45,19 @@ pub struct ServeArgs {
     /// Print the entry for an MCP client's configuration, and start nothing
     #[arg(long)]
     pub print_config: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Passable {
+    Resources,
+    Prompts,
+    Instructions,
+}
+
+impl ServeArgs {
+    pub fn passes(&self, what: Passable) -> bool {
+        self.pass_through || self.pass.contains(&what)
+    }
 }
 
 /// A port alone is one of loopback.

@@ -5,7 +5,9 @@
 
 mod inline;
 mod keywords;
+mod refused;
 
+pub use refused::{refused_by_clients, refused_input_name};
 use serde_json::{Map, Value, json};
 
 use super::keywords::Applicator;

@@ -1,12 +1,9 @@
-//! One call of a tool, from its request to its end.
+//! One call of a tool, or another request that is passed on, from its start to its end.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use rmcp::model::{
-    CallToolRequest, CallToolRequestParams, ClientRequest, InputRequiredResult, RequestMetaObject,
-    ServerResult,
-};
+use rmcp::model::{InputRequiredResult, RequestMetaObject, ServerResult};
 use rmcp::service::{PeerRequestOptions, RequestHandle};
 use rmcp::{RoleClient, ServiceError};
 use serde_json::{Value, json};
@@ -16,27 +13,29 @@ use tokio::time::{Instant, sleep_until};
 use super::McpConnection;
 use super::failure::{McpFailure, McpStep};
 use super::link::Link;
-use super::relay::{CallEvent, CallerId, Enrolment};
+use super::params::CallParams;
+use super::relay::CallEvent;
+use super::routes::{CallerId, OpenRoute};
 use crate::json::to_value;
 
 #[derive(Clone)]
 pub struct CallRequest {
-    pub params: CallToolRequestParams,
+    pub params: CallParams,
     pub meta: RequestMetaObject,
     pub caller: CallerId,
-    pub patience: Patience,
+    pub time_limit: TimeLimit,
 }
 
-/// How long a call may take. Time in which the server waits for a person starts it anew.
+/// How long a call may take. The clock starts again when a person has answered a question.
 #[derive(Debug, Clone, Copy)]
-pub enum Patience {
+pub enum TimeLimit {
     InAll(Duration),
-    /// Each report of progress starts it anew.
+    /// The clock also starts again with each report of progress.
     WithoutProgress(Duration),
 }
 
 pub enum CallEnd {
-    /// The tool's result, as it came.
+    /// The result, as it came.
     Result(Value),
     NeedsInput(InputRequiredResult),
 }
@@ -47,14 +46,15 @@ pub struct OpenCall {
     link: Arc<Link>,
     /// None once the server has answered.
     handle: Option<RequestHandle<RoleClient>>,
-    enrolment: Enrolment,
-    patience: Patience,
+    step: McpStep,
+    route: OpenRoute,
+    time_limit: TimeLimit,
     waiting_since: Instant,
     ending: Option<Result<ServerResult, McpFailure>>,
 }
 
-impl Patience {
-    fn limit(self) -> Duration {
+impl TimeLimit {
+    fn duration(self) -> Duration {
         let (Self::InAll(limit) | Self::WithoutProgress(limit)) = self;
         limit
     }
@@ -66,18 +66,20 @@ impl OpenCall {
         link: Arc<Link>,
         request: CallRequest,
     ) -> Result<Self, McpFailure> {
-        let call = ClientRequest::CallToolRequest(CallToolRequest::new(request.params));
+        let step = request.params.step();
+        let call = request.params.into_request();
         let options = PeerRequestOptions::no_options().with_meta(request.meta);
         let sent = link.peer.send_cancellable_request(call, options);
-        let handle = link.answer(McpStep::CallTool, sent).await?;
+        let handle = link.answer(step, sent).await?;
         let (id, token) = (handle.id.clone(), handle.progress_token.clone());
-        let enrolment = link.relay.calls().enrol(id, token, request.caller);
+        let route = link.relay.calls().add(id, token, request.caller);
         Ok(Self {
             connection,
             link,
             handle: Some(handle),
-            enrolment,
-            patience: request.patience,
+            step,
+            route,
+            time_limit: request.time_limit,
             waiting_since: Instant::now(),
             ending: None,
         })
@@ -86,12 +88,12 @@ impl OpenCall {
     /// None once the call has ended. It loses nothing if it is dropped while it waits.
     pub async fn next_event(&mut self) -> Option<CallEvent> {
         while self.ending.is_none() {
-            let deadline = self.waiting_since + self.patience.limit();
+            let deadline = self.waiting_since + self.time_limit.duration();
             let handle = self.handle.as_mut()?;
             // Events go first, so that all that the server sent before its answer is passed on.
             tokio::select! {
                 biased;
-                Some(event) = self.enrolment.events.recv() => return Some(self.noted(event)),
+                Some(event) = self.route.events.recv() => return Some(self.noted(event)),
                 answer = &mut handle.rx => {
                     self.note_answer(answer.unwrap_or(Err(ServiceError::TransportClosed)));
                 }
@@ -105,10 +107,10 @@ impl OpenCall {
     pub async fn end(mut self) -> Result<CallEnd, McpFailure> {
         while self.next_event().await.is_some() {}
         let ending = self.ending.take().unwrap_or(Err(McpFailure::Closed));
-        let (connection, link) = (self.connection.clone(), self.link.clone());
+        let (connection, link, step) = (self.connection.clone(), self.link.clone(), self.step);
         drop(self);
         match ending {
-            Ok(result) => call_end(result),
+            Ok(result) => call_end(result, step),
             Err(failure) => {
                 let explained = async { Err(link.explain(failure).await) };
                 connection.while_open(explained).await
@@ -117,7 +119,7 @@ impl OpenCall {
     }
 
     fn noted(&mut self, event: CallEvent) -> CallEvent {
-        if let (CallEvent::Progress(_), Patience::WithoutProgress(_)) = (&event, self.patience) {
+        if let (CallEvent::Progress(_), TimeLimit::WithoutProgress(_)) = (&event, self.time_limit) {
             self.waiting_since = Instant::now();
         }
         event
@@ -125,18 +127,19 @@ impl OpenCall {
 
     fn note_answer(&mut self, answer: Result<ServerResult, ServiceError>) {
         self.handle = None;
-        self.link.relay.calls().note_answer(self.enrolment.number);
-        self.ending =
-            Some(answer.map_err(|error| McpFailure::of_request(error, McpStep::CallTool)));
+        self.link.relay.calls().note_answer(self.route.number);
+        self.ending = Some(answer.map_err(|error| McpFailure::of_request(error, self.step)));
     }
 
     fn note_deadline(&mut self) {
         let mut calls = self.link.relay.calls();
-        match calls.last_wait_for_input(self.enrolment.number) {
+        match calls.last_wait_for_input(self.route.number) {
             Some(waited) if waited > self.waiting_since => self.waiting_since = waited,
             _ => {
-                calls.note_timeout(self.enrolment.number);
-                let failure = McpFailure::timed_out(McpStep::CallTool, self.patience.limit());
+                if let Some(check) = calls.note_timeout(self.route.number) {
+                    self.link.check_it_answers(check);
+                }
+                let failure = McpFailure::timed_out(self.step, self.time_limit.duration());
                 self.ending = Some(Err(failure));
             }
         }
@@ -145,18 +148,19 @@ impl OpenCall {
 
 impl Drop for OpenCall {
     fn drop(&mut self) {
-        self.link.relay.calls().remove(self.enrolment.number);
+        self.link.relay.calls().remove(self.route.number);
         if let (Some(handle), Ok(runtime)) = (self.handle.take(), Handle::try_current()) {
             runtime.spawn(handle.cancel(None));
         }
     }
 }
 
-fn call_end(result: ServerResult) -> Result<CallEnd, McpFailure> {
+fn call_end(result: ServerResult, step: McpStep) -> Result<CallEnd, McpFailure> {
     match result {
         ServerResult::CustomResult(result) => Ok(CallEnd::Result(result.0)),
-        ServerResult::CallToolResult(result) => Ok(CallEnd::Result(to_value(result))),
         ServerResult::InputRequiredResult(asked) => Ok(CallEnd::NeedsInput(asked)),
+        other if step != McpStep::CallTool => Ok(CallEnd::Result(to_value(other))),
+        ServerResult::CallToolResult(result) => Ok(CallEnd::Result(to_value(result))),
         // rmcp reads a result with nothing in it as one of these.
         ServerResult::EmptyResult(_) | ServerResult::TaskAckResult(_) => {
             Ok(CallEnd::Result(json!({"content": []})))

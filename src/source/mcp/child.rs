@@ -5,16 +5,17 @@ use std::io;
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::process::{ExitStatus, Stdio};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures::stream::BoxStream;
-use futures::{Sink, SinkExt, StreamExt};
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use futures::stream::{BoxStream, poll_fn};
+use futures::{FutureExt, Sink, SinkExt, StreamExt};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ServerJsonRpcMessage};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_util::codec::{FramedWrite, LinesCodec};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -23,6 +24,7 @@ use super::failure::{Breach, LastLines, McpFailure};
 use super::lines::{PipeLine, pipe_lines, widen_pipe};
 use super::log::ServerLog;
 use super::messages::{Backlog, read_message, read_plain_result, read_without_blocking};
+use super::throttle::Throttle;
 use crate::json::MAX_BYTES;
 use crate::problem::problem;
 use crate::source::SERVE_TOKEN_VARIABLE;
@@ -45,9 +47,19 @@ pub(super) struct StartedChild {
 #[derive(Default)]
 struct ChildClues {
     status: Option<ExitStatus>,
+    /// Whether a tool was called while the process ran. Then it is the server, or waits for it.
+    was_called: bool,
     breach: Option<Breach>,
     stderr_has_ended: bool,
     last_lines: LastLines,
+}
+
+impl ChildClues {
+    /// A launcher may start the server, and then exit with success.
+    fn has_died(&self) -> bool {
+        self.status
+            .is_some_and(|status| self.was_called || !status.success())
+    }
 }
 
 #[derive(Clone)]
@@ -89,6 +101,7 @@ impl ChildObserver {
 pub(super) fn start(
     command: &StdioCommand,
     log: &ServerLog,
+    throttle: &Throttle,
     stop: CancellationToken,
     keepers: &TaskTracker,
 ) -> Result<StartedChild, McpFailure> {
@@ -115,9 +128,10 @@ pub(super) fn start(
     keepers.spawn(ProcessGroup::led_by(process).keep_until(stop, clues.clone()));
     tokio::spawn(log_stderr(stderr, log.clone(), clues.clone()));
     let backlog = Backlog::default();
+    let lines = throttle.apply(lines_until_death(stdout, observer.clone()));
     Ok(StartedChild {
-        outgoing: messages_to(stdin, backlog.clone()),
-        incoming: messages_from(stdout, backlog, log.clone(), clues),
+        outgoing: messages_to(stdin, backlog.clone(), clues.clone()),
+        incoming: messages_from(lines, backlog, log.clone(), clues),
         observer: ChildObserver(observer),
     })
 }
@@ -177,17 +191,47 @@ async fn log_stderr(stderr: ChildStderr, log: ServerLog, clues: watch::Sender<Ch
     clues.send_modify(|clues| clues.stderr_has_ended = true);
 }
 
-fn messages_to(stdin: ChildStdin, backlog: Backlog) -> MessageSink {
+fn messages_to(
+    stdin: ChildStdin,
+    backlog: Backlog,
+    clues: watch::Sender<ChildClues>,
+) -> MessageSink {
     let lines = FramedWrite::new(stdin, LinesCodec::new());
     let encode = move |message: ClientJsonRpcMessage| {
         backlog.note_sent(&message);
+        if let JsonRpcMessage::Request(sent) = &message
+            && let ClientRequest::CallToolRequest(_) = sent.request
+        {
+            clues.send_if_modified(|clues| {
+                clues.was_called |= clues.status.is_none();
+                false
+            });
+        }
         ready(serde_json::to_string(&message).map_err(io::Error::from))
     };
     Box::pin(SinkExt::<String>::sink_map_err(lines, io::Error::other).with(encode))
 }
 
-fn messages_from(
+/// The pipe does not end with the server if a program that the server started still holds it.
+fn lines_until_death(
     stdout: ChildStdout,
+    mut clues: watch::Receiver<ChildClues>,
+) -> BoxStream<'static, PipeLine> {
+    let death = async move {
+        _ = clues.wait_for(ChildClues::has_died).await;
+        sleep(WAIT_FOR_CLUES).await;
+    };
+    let mut death = death.boxed();
+    let mut lines = pipe_lines(stdout, MAX_BYTES);
+    let next = move |context: &mut Context<'_>| match lines.poll_next_unpin(context) {
+        Poll::Pending => death.poll_unpin(context).map(|()| None),
+        line => line,
+    };
+    poll_fn(next).fuse().boxed()
+}
+
+fn messages_from(
+    lines: BoxStream<'static, PipeLine>,
     backlog: Backlog,
     log: ServerLog,
     clues: watch::Sender<ChildClues>,
@@ -209,7 +253,7 @@ fn messages_from(
             }
         })
     };
-    let lines = pipe_lines(stdout, MAX_BYTES).then(move |line| read_line(line, backlog.clone()));
+    let lines = lines.then(move |line| read_line(line, backlog.clone()));
     let messages = lines.scan((), read);
     messages.filter_map(ready).fuse().boxed()
 }

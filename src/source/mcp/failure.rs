@@ -130,6 +130,8 @@ pub enum McpStep {
     Handshake,
     ListTools,
     CallTool,
+    /// Holds the method, such as `resources/read`.
+    Other(&'static str),
 }
 
 /// What a child process last wrote besides MCP, which often says why it failed.
@@ -148,7 +150,7 @@ impl McpFailure {
     }
 
     /// Whether the same request could well succeed the next time.
-    pub fn may_pass(&self) -> bool {
+    pub fn is_worth_retrying(&self) -> bool {
         matches!(
             self,
             Self::CannotStart { .. }

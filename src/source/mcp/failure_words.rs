@@ -131,6 +131,7 @@ impl fmt::Display for McpStep {
             Self::Handshake => "the MCP handshake",
             Self::ListTools => "tools/list",
             Self::CallTool => "tools/call",
+            Self::Other(method) => method,
         })
     }
 }

@@ -1,5 +1,5 @@
-//! Streamable HTTP, for rmcp's transport. Its own client drops what a good message needs, such as
-//! the target of a redirect, and passes over an event that it cannot read.
+//! The HTTP client for rmcp's transport. rmcp's own drops what an error message needs, such as the
+//! target of a redirect, and skips an event that it cannot read.
 
 use std::collections::HashMap;
 use std::io;
@@ -21,8 +21,10 @@ use sse_stream::{Sse, SseStream};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::bearer::BearerTokens;
 use super::failure::{Breach, Challenge, McpFailure};
 use super::messages::{Backlog, read_message, read_sound, read_unsound, read_without_blocking};
+use super::throttle::Throttle;
 use crate::http::redirect_target;
 use crate::json::{MAX_BYTES, compact};
 
@@ -39,7 +41,10 @@ pub(super) type Headers = HashMap<HeaderName, HeaderValue>;
 #[derive(Clone)]
 pub(super) struct McpHttpClient {
     pub client: reqwest::Client,
+    /// None without a sign-in.
+    pub tokens: Option<BearerTokens>,
     pub backlog: Backlog,
+    pub throttle: Throttle,
     /// rmcp starts a new session by itself when one has ended, perhaps with a new release of the server.
     pub tools_version: watch::Sender<u64>,
 }
@@ -58,6 +63,7 @@ fn has_type(response: &Response, wanted: &str) -> bool {
     header(response, CONTENT_TYPE).is_some_and(|kind| kind.to_lowercase().starts_with(wanted))
 }
 
+/// rmcp has no token of its own to pass to these.
 impl StreamableHttpClient for McpHttpClient {
     type Error = reqwest::Error;
 
@@ -66,6 +72,74 @@ impl StreamableHttpClient for McpHttpClient {
         uri: Arc<str>,
         message: ClientJsonRpcMessage,
         session: Option<Arc<str>>,
+        _token: Option<String>,
+        headers: Headers,
+    ) -> Result<StreamableHttpPostResponse, HttpError> {
+        let post = |token| self.post(&uri, &message, session.as_deref(), token, headers.clone());
+        self.with_token(post).await
+    }
+
+    async fn delete_session(
+        &self,
+        uri: Arc<str>,
+        session: Arc<str>,
+        _token: Option<String>,
+        headers: Headers,
+    ) -> Result<(), HttpError> {
+        let client = &self.client;
+        let delete =
+            |token| client.delete_session(uri.clone(), session.clone(), token, headers.clone());
+        self.with_token(delete).await
+    }
+
+    async fn get_stream(
+        &self,
+        uri: Arc<str>,
+        session: Option<Arc<str>>,
+        last_event: Option<String>,
+        _token: Option<String>,
+        headers: Headers,
+    ) -> Result<Events, HttpError> {
+        let get = |token| {
+            self.client.get_stream_with_max_sse_event_size(
+                uri.clone(),
+                session.clone(),
+                last_event.clone(),
+                token,
+                headers.clone(),
+                MAX_BYTES,
+            )
+        };
+        let events = self.with_token(get).await?;
+        Ok(self.made_readable(self.throttle.apply(events)))
+    }
+}
+
+impl McpHttpClient {
+    /// If the server refuses the token of a sign-in, the request is sent once more with a new one.
+    async fn with_token<T, F: Future<Output = Result<T, HttpError>>>(
+        &self,
+        send: impl Fn(Option<String>) -> F,
+    ) -> Result<T, HttpError> {
+        let Some(tokens) = &self.tokens else {
+            return send(None).await;
+        };
+        let token = tokens.current().await?;
+        let (refusal, refused) = match (send(token.clone()).await, token) {
+            (Err(refusal @ HttpError::AuthRequired(_)), Some(token)) => (refusal, token),
+            (other, _) => return other,
+        };
+        match tokens.other_than(refused).await? {
+            Some(fresh) => send(Some(fresh)).await,
+            None => Err(refusal),
+        }
+    }
+
+    async fn post(
+        &self,
+        uri: &str,
+        message: &ClientJsonRpcMessage,
+        session: Option<&str>,
         token: Option<String>,
         headers: Headers,
     ) -> Result<StreamableHttpPostResponse, HttpError> {
@@ -74,64 +148,35 @@ impl StreamableHttpClient for McpHttpClient {
             ACCEPT,
             HeaderValue::from_static("application/json, text/event-stream"),
         );
-        let mut request = self.client.post(&*uri).headers(headers.clone());
-        if let Some(session) = &session {
-            request = request.header(SESSION_ID, &**session);
+        let mut request = self.client.post(uri).headers(headers.clone());
+        if let Some(session) = session {
+            request = request.header(SESSION_ID, session);
         }
         if let Some(token) = token {
             request = request.bearer_auth(token);
         }
-        let sent = request.json(&message).send().await;
-        self.backlog.note_sent(&message);
+        let sent = request.json(message).send().await;
+        self.backlog.note_sent(message);
         let response = sent?;
         let status = response.status();
         if status == StatusCode::NOT_FOUND && session.is_some() {
             return Err(HttpError::SessionExpired);
         }
         refuse_by_status(&response)?;
-        let JsonRpcMessage::Request(asked) = &message else {
+        let JsonRpcMessage::Request(asked) = message else {
             response.error_for_status()?;
             return Ok(StreamableHttpPostResponse::Accepted);
         };
         let is_greeting = matches!(asked.request, ClientRequest::InitializeRequest(_));
-        if is_greeting && status.is_client_error() && self.has_old_transport(&uri, headers).await {
+        if is_greeting && status.is_client_error() && self.has_old_transport(uri, headers).await {
             return Err(carried(McpFailure::OldTransport));
         }
         if is_greeting {
             self.tools_version.send_modify(|version| *version += 1);
         }
-        self.read_answer(response, &message).await
+        self.read_answer(response, message).await
     }
 
-    async fn delete_session(
-        &self,
-        uri: Arc<str>,
-        session: Arc<str>,
-        token: Option<String>,
-        headers: Headers,
-    ) -> Result<(), HttpError> {
-        self.client
-            .delete_session(uri, session, token, headers)
-            .await
-    }
-
-    async fn get_stream(
-        &self,
-        uri: Arc<str>,
-        session: Option<Arc<str>>,
-        last_event: Option<String>,
-        token: Option<String>,
-        headers: Headers,
-    ) -> Result<Events, HttpError> {
-        let events = self
-            .client
-            .get_stream_with_max_sse_event_size(uri, session, last_event, token, headers, MAX_BYTES)
-            .await?;
-        Ok(self.made_readable(events))
-    }
-}
-
-impl McpHttpClient {
     async fn read_answer(
         &self,
         response: Response,
@@ -140,7 +185,8 @@ impl McpHttpClient {
         let status = response.status();
         let session = header(&response, SESSION_ID);
         if status.is_success() && has_type(&response, EVENTS) {
-            let events = SseStream::from_bytes_stream(within_the_limit(response)).boxed();
+            let body = self.throttle.apply(within_the_limit(response));
+            let events = SseStream::from_bytes_stream(body).boxed();
             return Ok(StreamableHttpPostResponse::Sse(
                 self.made_readable(events),
                 session,
@@ -148,7 +194,8 @@ impl McpHttpClient {
         }
         let is_json = has_type(&response, JSON);
         let content_type = header(&response, CONTENT_TYPE);
-        let chunks: Vec<_> = within_the_limit(response).try_collect().await?;
+        let body = self.throttle.apply(within_the_limit(response));
+        let chunks: Vec<_> = body.try_collect().await?;
         let (message, body) = read_without_blocking(chunks.concat(), read_message).await;
         match message.filter(|_| is_json || status.is_success()) {
             Some(answer) => Ok(StreamableHttpPostResponse::Json(
@@ -207,7 +254,7 @@ fn refuse_by_status(response: &Response) -> Result<(), HttpError> {
     let status = response.status();
     let challenge = header(response, WWW_AUTHENTICATE);
     Err(match status {
-        // On this one rmcp refreshes the token, and tries again.
+        // On this one the token is refreshed, and the request is sent again.
         StatusCode::UNAUTHORIZED => {
             HttpError::AuthRequired(AuthRequiredError::new(challenge.unwrap_or_default()))
         }

@@ -4,23 +4,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
-use rmcp::model::{ProtocolVersion, SubscriptionFilter};
+use rmcp::model::{ClientRequest, ListToolsRequest, PingRequest, ProtocolVersion};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
-use rmcp::transport::auth::AuthClient;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
 use rmcp::{Peer, RoleClient, ServiceError};
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 
-use super::any_client::AnyHttpClient;
+use super::bearer::BearerTokens;
 use super::child::{self, ChildObserver};
 use super::failure::{McpFailure, McpStep};
 use super::http::McpHttpClient;
 use super::log::ServerLog;
 use super::messages::Backlog;
+use super::news::follow_list_changes;
 use super::relay::{ClientProfile, Era, Relay};
 use crate::http::{Http, http_client, timed_out};
 use crate::json::MAX_BYTES;
@@ -30,12 +30,10 @@ use crate::source::server::{Endpoint, Server};
 const WAIT_FOR_GOODBYE: Duration = Duration::from_secs(1);
 /// rmcp's own limit is so low that a few slow calls would make the others queue.
 const MOST_HTTP_REQUESTS: usize = 1024;
-/// How long to wait before asking again for news of the tools, when a server has stopped sending it.
-const PAUSE_BEFORE_LISTENING: Duration = Duration::from_secs(5);
 
 type McpService = RunningService<RoleClient, Relay>;
 
-/// Makes the links to one server, and answers for their ends.
+/// Makes the links to one server, and sees that each is shut down.
 pub(super) struct Connector {
     pub server: Arc<Server>,
     /// How long a handshake or a request may take.
@@ -46,7 +44,7 @@ pub(super) struct Connector {
     pub tools_version: watch::Sender<u64>,
     /// Cancelling it ends every link for good.
     pub closed: CancellationToken,
-    /// A task for each link and each child, which lasts until that has ended.
+    /// The tasks that closing must wait for: one for each link, child and refresh of a token.
     keepers: TaskTracker,
 }
 
@@ -108,7 +106,7 @@ impl Connector {
         let probe_alone = ClientLifecycleMode::Discover { preferred_versions };
         match self.connect_with(probe_alone).await {
             Err(failure) if failure.may_be_due_to_the_greeting() => Err(refusal),
-            // A wish for a sign-in, say, is the real cause, and the refused handshake is not.
+            // If the server wants a sign-in, say, that matters more than the refused handshake.
             other => other,
         }
     }
@@ -121,7 +119,8 @@ impl Connector {
         let end_on_drop = ended.clone().drop_guard();
         let (service, child) = match &self.server.endpoint {
             Endpoint::Stdio(command) => {
-                let child = child::start(command, &self.log, ended.clone(), &self.keepers)?;
+                let (log, throttle) = (&self.log, &self.profile.throttle);
+                let child = child::start(command, log, throttle, ended.clone(), &self.keepers)?;
                 match self
                     .handshake((child.outgoing, child.incoming), lifecycle)
                     .await
@@ -138,8 +137,8 @@ impl Connector {
         let relay = service.service().clone();
         relay.note_tools_changed();
         self.keepers.spawn(keep_until(service, ended.clone()));
-        if self.profile.follows_tool_changes {
-            let following = follow_tool_changes(peer.clone(), relay.clone());
+        if self.profile.follows_list_changes {
+            let following = follow_list_changes(peer.clone(), relay.clone());
             tokio::spawn(ended.clone().run_until_cancelled_owned(following));
         }
         Ok(Link {
@@ -157,19 +156,18 @@ impl Connector {
         http: &Http,
         lifecycle: ClientLifecycleMode,
     ) -> Result<McpService, McpFailure> {
-        let client = McpHttpClient {
-            client: http_client().map_err(McpFailure::Unusable)?,
-            backlog: Backlog::default(),
-            tools_version: self.tools_version.clone(),
-        };
-        let config = transport_config(http);
         let signed_in = timeout(self.timeout, self.server.signed_in()).await;
         let signed_in =
             signed_in.unwrap_or_else(|_| Err(timed_out("the check of the sign-in", self.timeout)));
-        let client = match signed_in.map_err(McpFailure::Unusable)? {
-            Some(tokens) => AnyHttpClient::SignedIn(AuthClient::new(client, tokens)),
-            None => AnyHttpClient::Plain(client),
+        let manager = signed_in.map_err(McpFailure::Unusable)?;
+        let client = McpHttpClient {
+            client: http_client().map_err(McpFailure::Unusable)?,
+            tokens: manager.map(|manager| BearerTokens::new(manager, self.keepers.clone())),
+            backlog: Backlog::default(),
+            throttle: self.profile.throttle.clone(),
+            tools_version: self.tools_version.clone(),
         };
+        let config = transport_config(http);
         let transport = StreamableHttpClientTransport::with_client(client, config);
         self.handshake(transport, lifecycle).await
     }
@@ -204,37 +202,6 @@ async fn keep_until(mut service: McpService, ended: CancellationToken) {
     _ = service.close_with_timeout(WAIT_FOR_GOODBYE).await;
 }
 
-/// A server with sessions announces changes unasked. One without does so only to a subscriber.
-async fn follow_tool_changes(peer: Peer<RoleClient>, relay: Relay) {
-    let must_subscribe = peer.peer_info().is_some_and(|server| {
-        let tools = server.capabilities.tools.as_ref();
-        Era::of(&server.protocol_version) == Era::Stateless
-            && tools.is_some_and(|tools| tools.list_changed == Some(true))
-    });
-    if !must_subscribe {
-        return;
-    }
-    let mut wanted = SubscriptionFilter::default();
-    wanted.tools_list_changed = Some(true);
-    let mut was_interrupted = false;
-    loop {
-        match peer.listen(wanted.clone()).await {
-            Ok(mut news) => {
-                if was_interrupted {
-                    relay.note_tools_changed();
-                }
-                while let Ok(Some(_)) = news.next().await {
-                    relay.note_tools_changed();
-                }
-            }
-            Err(ServiceError::McpError(_) | ServiceError::TransportClosed) => return,
-            Err(_) => {}
-        }
-        was_interrupted = true;
-        sleep(PAUSE_BEFORE_LISTENING).await;
-    }
-}
-
 fn transport_config(http: &Http) -> StreamableHttpClientTransportConfig {
     let headers = http
         .headers
@@ -257,6 +224,26 @@ impl Link {
 
     pub fn end(&self) {
         self.ended.cancel();
+    }
+
+    pub fn era(&self) -> Era {
+        let server = self.peer.peer_info();
+        server.map_or(Era::Sessions, |server| Era::of(&server.protocol_version))
+    }
+
+    /// Tells a slow tool from a stuck server. Any answer will do, even an error.
+    pub fn check_it_answers(&self, number: u64) {
+        let request: ClientRequest = match self.era() {
+            Era::Sessions => PingRequest::default().into(),
+            // That revision has no ping.
+            Era::Stateless => ListToolsRequest::default().into(),
+        };
+        let (peer, relay) = (self.peer.clone(), self.relay.clone());
+        tokio::spawn(async move {
+            if let Ok(_) | Err(ServiceError::McpError(_)) = peer.send_request(request).await {
+                relay.calls().note_answer(number);
+            }
+        });
     }
 
     /// Waits for the answer to a request. One that times out leaves the link to the others.
@@ -282,7 +269,7 @@ impl Link {
             McpFailure::Died { .. } => self.end(),
             // The person may sign in meanwhile, which only a new link would notice.
             McpFailure::Unauthorized(_) | McpFailure::Forbidden(_) => {
-                self.relay.calls().note_doubt()
+                self.relay.calls().restart_when_idle()
             }
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! Reads a server's messages, on either transport. As much of an unsound one is kept as can be.
+//! Reads a server's messages, on either transport. A damaged one is read as far as it can be.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,6 +20,8 @@ use crate::problem::Result;
 pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
 /// How many of a server's own requests may wait for their answers.
 pub(super) const MOST_WAITING_REQUESTS: usize = 8192;
+/// The members that hold a tool's result, a resource and a prompt.
+const DATA_KEYS: [&str; 4] = ["content", "structuredContent", "contents", "messages"];
 /// Reading this many bytes takes a few milliseconds.
 const LONGEST_READ_IN_PLACE: usize = 1 << 20;
 
@@ -36,10 +38,10 @@ pub(super) async fn read_without_blocking(
     reading.await.unwrap_or_default()
 }
 
-/// A tool's result or a list of tools, as plain JSON. rmcp would try each of its twenty kinds of
+/// A tool's result, a resource or a list of tools, as plain JSON. rmcp would try each of its twenty kinds of
 /// result on a copy of them, which takes several times as long as reading them.
 pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
-    const MARKS: [&str; 3] = ["content", "structuredContent", "tools"];
+    const MARKS: [&str; 4] = ["content", "structuredContent", "contents", "tools"];
     json::check_room(bytes).ok()?;
     // Unlike `from_slice`, `parse` is not generic, so it has the optimisation of serde_json's build.
     let mut response: Value = str::from_utf8(bytes).ok()?.parse().ok()?;
@@ -80,16 +82,14 @@ pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     })
 }
 
-/// Of all results, only a tool's is checked. A list of tools must load although a schema in it
+/// Only the results that hold data are checked. A list of tools must load although a schema in it
 /// has a huge `maximum`.
 fn check_integers(bytes: &[u8]) -> Result<()> {
     json::check_integers(bytes).or_else(|problem| {
         let text = String::from_utf8_lossy(bytes);
-        let is_of_a_tool = |result| {
-            member(result, "content").is_some() || member(result, "structuredContent").is_some()
-        };
+        let has_data = |result| DATA_KEYS.iter().any(|key| member(result, key).is_some());
         match member(&text, "result") {
-            Some(result) if !is_of_a_tool(result) => Ok(()),
+            Some(result) if !has_data(result) => Ok(()),
             _ => Err(problem),
         }
     })

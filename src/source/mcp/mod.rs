@@ -1,6 +1,9 @@
 //! An MCP client over stdio or streamable HTTP, which takes several calls at once.
+//!
+//! A connection has one `link` at a time, over a `child` process or over `http`. A `call` is one
+//! request on it. `relay` takes what the server sends unasked, and `routes` finds the call for that.
 
-mod any_client;
+mod bearer;
 mod call;
 mod child;
 mod failure;
@@ -10,9 +13,13 @@ mod lines;
 mod link;
 mod log;
 mod messages;
+mod news;
+mod params;
 mod relay;
+mod routes;
 #[cfg(test)]
 pub(super) mod tests;
+mod throttle;
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,7 +29,7 @@ use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
 use rmcp::model::{
     CallToolRequestParams, ClientRequest, ListToolsRequest, PaginatedRequestParams,
-    RequestMetaObject, ServerResult,
+    RequestMetaObject, ServerCapabilities, ServerResult,
 };
 use serde_json::{Map, Value};
 use tokio::sync::watch;
@@ -33,11 +40,15 @@ use crate::json::{text_at, to_value};
 use link::{Connector, Link};
 use log::ServerLog;
 
-pub use call::{CallEnd, CallRequest, OpenCall, Patience};
+pub use call::{CallEnd, CallRequest, OpenCall, TimeLimit};
 pub use failure::{McpFailure, McpStep};
 pub use lines::{PipeLine, pipe_lines, widen_pipe};
 pub use log::LogSink;
-pub use relay::{CallEvent, CallerId, ClientProfile, Era, InputWanted};
+pub use news::{ServerNews, Subscription};
+pub use params::{CallParams, InputRound};
+pub use relay::{CallEvent, ClientProfile, Era, InputWanted};
+pub use routes::CallerId;
+pub use throttle::Throttle;
 
 /// A connection that is made when first needed, and made again if the server has gone.
 ///
@@ -47,6 +58,7 @@ pub use relay::{CallEvent, CallerId, ClientProfile, Era, InputWanted};
 pub struct McpConnection {
     connector: Arc<Connector>,
     state: Arc<Mutex<LinkState>>,
+    subscriptions: Arc<news::Subscriptions>,
 }
 
 /// One run of the server, from a handshake until the server goes.
@@ -84,6 +96,7 @@ impl McpConnection {
         Self {
             connector: Arc::new(Connector::new(server, timeout, log, profile)),
             state: Arc::new(Mutex::new(LinkState::Unconnected)),
+            subscriptions: Arc::default(),
         }
     }
 
@@ -150,10 +163,10 @@ impl McpConnection {
         arguments: Map<String, Value>,
     ) -> Result<ToolResult, McpFailure> {
         let request = CallRequest {
-            params: CallToolRequestParams::new(name).with_arguments(arguments),
+            params: CallParams::Tool(CallToolRequestParams::new(name).with_arguments(arguments)),
             meta: RequestMetaObject::new(),
             caller: CallerId::default(),
-            patience: Patience::InAll(self.connector.timeout),
+            time_limit: TimeLimit::InAll(self.connector.timeout),
         };
         let call = self.session().await?.start_call(request).await?;
         match call.end().await? {
@@ -255,8 +268,12 @@ impl McpConnection {
 
 impl McpSession {
     pub fn era(&self) -> Era {
+        self.link.era()
+    }
+
+    pub fn capabilities(&self) -> ServerCapabilities {
         let server = self.link.peer.peer_info();
-        server.map_or(Era::Sessions, |server| Era::of(&server.protocol_version))
+        server.map_or_else(Default::default, |server| server.capabilities.clone())
     }
 
     /// What the server wants a model to know about its tools.

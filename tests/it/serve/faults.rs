@@ -168,3 +168,27 @@ fn a_small_call_is_answered_while_a_large_result_is_parsed() {
     assert_eq!(client.wait_until(|_| true)["id"], small);
     assert_eq!(outcome(&client.answer_to(large)), "ok");
 }
+
+#[test]
+fn a_slow_tool_does_not_get_a_healthy_server_restarted() {
+    let stage = Stage::new();
+    stage.review("other", json!({"timeout_seconds": 1}));
+    let mut client = stage.serve(&[]);
+    error_message(&client.call("other", query("hold")));
+    stage.wait_for("ping", 1);
+    let patient = client.start_call("search", query("hold"));
+    error_message(&client.call("other", query("hold")));
+    client.call("search", query("release"));
+    assert_eq!(outcome(&client.answer_to(patient)), "ok");
+    assert_eq!(stage.received("start").len(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_death_is_noticed_while_a_child_of_the_server_holds_its_output() {
+    let stage = Stage::new();
+    let mut client = stage.serve(&[]);
+    let answer = client.call("search", query("die and leave a child"));
+    has(error_message(&answer), &["exited"]);
+    assert_eq!(outcome(&client.call("search", query("a"))), "ok");
+}

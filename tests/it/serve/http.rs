@@ -236,3 +236,44 @@ fn an_integer_past_64_bits_is_refused_with_its_place() {
     );
     assert!(stage.received("tools/call").is_empty());
 }
+
+/// Gives the header that names the new session.
+fn open_session(server: &Listening) -> String {
+    let opened = server.post(
+        &[],
+        &request("initialize", initialize_params(WITH_SESSIONS)),
+    );
+    let mut lines = opened.text.lines();
+    lines
+        .find(|line| line.starts_with("mcp-session-id"))
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn a_log_entry_comes_on_its_calls_stream_unless_it_could_be_another_clients() {
+    let stage = Stage::new();
+    let server = Listening::start(stage.command(&["--http", "0"]));
+    let [one, other] = [(); 2].map(|()| open_session(&server));
+    let call = request(
+        "tools/call",
+        json!({"name": "search", "arguments": query("log")}),
+    );
+    has(
+        &server.post(&[&one], &call).text,
+        &["counted the till", "outcome"],
+    );
+    lacks(&server.post(&[&other], &call).text, &["counted the till"]);
+}
+
+#[test]
+fn a_session_is_told_how_a_tool_is_executed() {
+    let stage = Stage::new();
+    let mut tool = plain("search");
+    tool["execution"] = json!({"taskSupport": "optional"});
+    stage.list(json!([tool]));
+    let server = Listening::start(stage.command(&["--http", "0"]));
+    let listed = server.post(&[&open_session(&server)], &request("tools/list", json!({})));
+    has(&listed.text, &[r#""execution":{"taskSupport":"optional"}"#]);
+    lacks(&listed.text, &["_meta"]);
+}

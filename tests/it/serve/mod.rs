@@ -10,6 +10,7 @@ mod passing_on;
 mod record;
 mod results;
 mod secrets;
+mod standing_in;
 
 use std::process::Command;
 

@@ -70,3 +70,16 @@ fn each_tool_has_a_cap_that_outlasts_a_restart_and_keeps_places_for_errors() {
     client.call("other", query("a"));
     assert_eq!(recorded(&stage)[100]["tool"], "other");
 }
+
+#[test]
+fn half_a_line_that_an_earlier_run_left_is_removed() {
+    let stage = Stage::new();
+    let whole = json!({"tool": "search", "arguments": {}, "result": {"content": []}});
+    stage
+        .home
+        .write("calls.jsonl", format!("{whole}\n{{\"tool\":\"sea"));
+    stage
+        .serve(&["--record", "calls.jsonl"])
+        .call("search", query("a"));
+    assert_eq!(recorded(&stage).len(), 2);
+}

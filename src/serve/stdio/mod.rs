@@ -1,8 +1,10 @@
 //! The one client on standard input and output.
 
+mod message;
+
 use std::future::ready;
 use std::pin::Pin;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::channel::mpsc::{
@@ -10,18 +12,14 @@ use futures::channel::mpsc::{
 };
 use futures::stream::Peekable;
 use futures::{SinkExt, StreamExt};
-use regex::bytes::Regex;
-use rmcp::model::{
-    CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
-    ClientRequest, ErrorCode, GetExtensions, GetMeta, JsonRpcVersion2_0, RequestId,
-    ServerJsonRpcMessage,
-};
+use message::{read_message, refusal};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorCode, GetMeta, ServerJsonRpcMessage};
 use rmcp::transport::io::stdio_pipes;
 use rmcp::{Peer, RoleServer, ServiceExt};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -29,9 +27,9 @@ use tokio_util::sync::CancellationToken;
 use super::LONGEST_REQUEST;
 use super::caller::pass_on;
 use super::handler::{Handler, ServeState};
-use super::integers::LongInteger;
+use super::listing::with_execution;
 use super::upstream::{profile_for_anyone, relayed};
-use crate::source::{ClientProfile, Era, InputWanted, PipeLine, pipe_lines, widen_pipe};
+use crate::source::{ClientProfile, Era, InputWanted, Throttle, pipe_lines, widen_pipe};
 
 /// A client speaks as soon as it has started its server. A person at a terminal is not waited for.
 const WAIT_FOR_A_GREETING: Duration = Duration::from_millis(500);
@@ -39,18 +37,43 @@ const WAIT_FOR_A_GREETING: Duration = Duration::from_millis(500);
 const GRACE_FOR_CALLS: Duration = Duration::from_secs(2);
 const GRACE_FOR_THE_START: Duration = Duration::from_secs(20);
 const WAITING_MESSAGES: usize = 64;
-
-/// Finds the id of a request that cannot be read, if it stands before any nested value.
-static LEADING_ID: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#"^\s*\{[^{\[]*?"id"\s*:\s*(-?\d+|"[^"\\]*")\s*[,}]"#).ok());
+/// While the client has not read this much, nothing more is read from the server.
+const UNSENT_BYTES_THAT_STOP_THE_SERVER: usize = 16 << 20;
+/// This is higher, because some clients write all their requests before they read.
+const UNSENT_BYTES_THAT_STOP_THE_CLIENT: usize = 32 << 20;
 
 pub struct StdioClient {
     incoming: Peekable<Receiver<ClientJsonRpcMessage>>,
-    outgoing: UnboundedSender<Vec<u8>>,
+    outgoing: Outbox,
     writer: JoinHandle<()>,
     profile: ClientProfile,
     stray_requests: mpsc::Receiver<InputWanted>,
     left: CancellationToken,
+}
+
+/// The lines that wait for standard output.
+#[derive(Clone)]
+struct Outbox {
+    lines: UnboundedSender<Vec<u8>>,
+    unsent_bytes: watch::Sender<usize>,
+}
+
+impl Outbox {
+    /// The line counts as unsent from now on.
+    fn line_of(&self, message: &impl Serialize) -> Vec<u8> {
+        let mut line = serde_json::to_vec(message).unwrap_or_default();
+        line.push(b'\n');
+        self.unsent_bytes.send_modify(|bytes| *bytes += line.len());
+        line
+    }
+
+    fn send(&self, message: &impl Serialize) {
+        _ = self.lines.unbounded_send(self.line_of(message));
+    }
+
+    fn throttle(&self, limit: usize) -> Throttle {
+        Throttle::new(self.unsent_bytes.subscribe(), limit)
+    }
 }
 
 impl StdioClient {
@@ -60,9 +83,14 @@ impl StdioClient {
         widen_pipe(&std::io::stdout());
         let (input, output) = stdio_pipes();
         let left = CancellationToken::new();
-        let (outgoing, lines) = queue::unbounded();
+        let (sender, lines) = queue::unbounded();
+        let unsent_bytes = watch::Sender::new(0);
+        let outgoing = Outbox {
+            lines: sender,
+            unsent_bytes: unsent_bytes.clone(),
+        };
         let (messages, incoming) = queue::channel(WAITING_MESSAGES);
-        let writer = tokio::spawn(write_lines(lines, output, left.clone()));
+        let writer = tokio::spawn(write_lines(lines, unsent_bytes, output, left.clone()));
         tokio::spawn(read_messages(
             input,
             messages,
@@ -79,6 +107,7 @@ impl StdioClient {
             .unwrap_or_else(profile_for_anyone);
         let (strays, stray_requests) = mpsc::channel(WAITING_MESSAGES);
         profile.stray_requests = Some(strays);
+        profile.throttle = outgoing.throttle(UNSENT_BYTES_THAT_STOP_THE_SERVER);
         Self {
             incoming,
             outgoing,
@@ -100,8 +129,12 @@ impl StdioClient {
 
     /// Until the client leaves.
     pub async fn serve(self, state: Arc<ServeState>) {
-        let encode = |message: ServerJsonRpcMessage| ready(Ok::<_, SendError>(line_of(&message)));
-        let transport = (self.outgoing.clone().with(encode), self.incoming);
+        let outbox = self.outgoing.clone();
+        let encode = move |message: ServerJsonRpcMessage| {
+            let message = with_execution(&message).unwrap_or(message);
+            ready(Ok::<_, SendError>(outbox.line_of(&message)))
+        };
+        let transport = (self.outgoing.lines.clone().with(encode), self.incoming);
         let handler = Handler::new(state, self.left.child_token());
         let serving = async {
             if let Ok(running) = handler.serve(transport).await {
@@ -110,7 +143,25 @@ impl StdioClient {
             }
         };
         within_grace(&self.left, GRACE_FOR_CALLS, serving).await;
-        self.outgoing.close_channel();
+        self.outgoing.lines.close_channel();
+        _ = timeout(GRACE_FOR_CALLS, self.writer).await;
+    }
+
+    /// Answers the client's handshake with the reason. Many clients do not show standard error.
+    pub async fn refuse(mut self, reason: &str) {
+        let reason = format!("{} cannot start: {reason}", env!("CARGO_PKG_NAME"));
+        // A client whose probe for the newest revision fails goes on to `initialize`.
+        let refusing = async {
+            while let Ok(Some(message)) = timeout(WAIT_FOR_A_GREETING, self.incoming.next()).await {
+                if let ClientJsonRpcMessage::Request(sent) = message {
+                    let id = Some(json!(sent.id));
+                    self.outgoing
+                        .send(&refusal(id, ErrorCode::INTERNAL_ERROR, &reason));
+                }
+            }
+        };
+        _ = timeout(GRACE_FOR_CALLS, refusing).await;
+        self.outgoing.lines.close_channel();
         _ = timeout(GRACE_FOR_CALLS, self.writer).await;
     }
 }
@@ -152,14 +203,9 @@ async fn pass_on_strays(mut requests: mpsc::Receiver<InputWanted>, client: Peer<
     }
 }
 
-fn line_of(message: &impl Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(message).unwrap_or_default();
-    line.push(b'\n');
-    line
-}
-
 async fn write_lines(
     mut lines: UnboundedReceiver<Vec<u8>>,
+    unsent_bytes: watch::Sender<usize>,
     mut output: impl AsyncWrite + Unpin,
     left: CancellationToken,
 ) {
@@ -167,18 +213,20 @@ async fn write_lines(
         if output.write_all(&line).await.is_err() || output.flush().await.is_err() {
             return left.cancel();
         }
+        unsent_bytes.send_modify(|bytes| *bytes -= line.len());
     }
 }
 
-/// What is no message is answered here, with the protocol's error.
+/// A line that is not a message is answered here, with the protocol's error.
 async fn read_messages(
     input: impl AsyncRead + Unpin + Send + 'static,
     mut messages: Sender<ClientJsonRpcMessage>,
-    outgoing: UnboundedSender<Vec<u8>>,
+    outgoing: Outbox,
     left: CancellationToken,
 ) {
     let _left_at_the_end = left.drop_guard();
-    let mut lines = pipe_lines(input, LONGEST_REQUEST);
+    let throttle = outgoing.throttle(UNSENT_BYTES_THAT_STOP_THE_CLIENT);
+    let mut lines = throttle.apply(pipe_lines(input, LONGEST_REQUEST));
     let mut has_had_a_request = false;
     while let Some(line) = lines.next().await {
         match read_message(&line) {
@@ -190,85 +238,7 @@ async fn read_messages(
                 }
             }
             Ok(None) => {}
-            Err(refusal) => _ = outgoing.unbounded_send(line_of(&refusal)),
+            Err(refusal) => outgoing.send(&refusal),
         }
     }
-}
-
-/// None for a blank line. The error is the answer to send.
-fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Value> {
-    let bytes = match line {
-        PipeLine::Whole(bytes) if bytes.trim_ascii().is_empty() => return Ok(None),
-        PipeLine::Whole(bytes) => bytes,
-        PipeLine::TooLong(start) => {
-            let why = format!(
-                "The request is larger than the limit of {} MiB.",
-                LONGEST_REQUEST >> 20
-            );
-            return Err(refusal(leading_id(start), ErrorCode::INVALID_REQUEST, &why));
-        }
-    };
-    if let Some(message) = read_call(bytes).or_else(|| serde_json::from_slice(bytes).ok()) {
-        return Ok(Some(with_integers_checked(message, bytes)));
-    }
-    Err(match serde_json::from_slice::<Value>(bytes) {
-        Ok(value) => {
-            let id = value
-                .get("id")
-                .filter(|id| id.is_string() || id.is_i64() || id.is_u64());
-            refusal(
-                id.cloned(),
-                ErrorCode::INVALID_REQUEST,
-                "This is not one JSON-RPC 2.0 message.",
-            )
-        }
-        Err(error) => refusal(
-            leading_id(bytes),
-            ErrorCode::PARSE_ERROR,
-            &format!("This is not JSON: {error}."),
-        ),
-    })
-}
-
-fn with_integers_checked(mut message: ClientJsonRpcMessage, text: &[u8]) -> ClientJsonRpcMessage {
-    let Some(found) = LongInteger::find(text) else {
-        return message;
-    };
-    if let ClientJsonRpcMessage::Request(sent) = &mut message {
-        sent.request.extensions_mut().insert(found.clone());
-    }
-    found.in_place_of_response(&message).unwrap_or(message)
-}
-
-#[derive(Deserialize)]
-struct CallOnTheWire {
-    #[serde(rename = "jsonrpc")]
-    _version: JsonRpcVersion2_0,
-    #[serde(rename = "method")]
-    _method: CallToolRequestMethod,
-    id: RequestId,
-    params: CallToolRequestParams,
-}
-
-/// Nearly every message is a call, which rmcp would reach only after trying a dozen other kinds.
-fn read_call(bytes: &[u8]) -> Option<ClientJsonRpcMessage> {
-    let CallOnTheWire { id, mut params, .. } = serde_json::from_slice(bytes).ok()?;
-    let meta = params.meta.take();
-    let mut call = CallToolRequest::new(params);
-    if let Some(meta) = meta {
-        call.extensions.insert(meta);
-    }
-    Some(ClientJsonRpcMessage::request(
-        ClientRequest::CallToolRequest(call),
-        id,
-    ))
-}
-
-fn leading_id(start: &[u8]) -> Option<Value> {
-    let found = LEADING_ID.as_ref()?.captures(start)?;
-    serde_json::from_slice(found.get(1)?.as_bytes()).ok()
-}
-
-fn refusal(id: Option<Value>, code: ErrorCode, message: &str) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
 }

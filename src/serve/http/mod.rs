@@ -1,5 +1,8 @@
 //! Clients over streamable HTTP.
 
+mod sessions;
+mod unsent;
+
 use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -7,18 +10,20 @@ use std::time::Duration;
 
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
-use hyper::body::{Bytes, Incoming};
+use hyper::body::{Bytes, Frame, Incoming};
 use hyper::header::{AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
 use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+pub use sessions::CallStream;
+use sessions::Sessions;
 use subtle::ConstantTimeEq;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
+use unsent::Unsent;
 
 use super::LONGEST_REQUEST;
 use super::handler::{Handler, ServeState};
@@ -29,8 +34,6 @@ use crate::source::{SERVE_PATH, SERVE_TOKEN_VARIABLE};
 
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 const MOST_SESSIONS: usize = 4096;
-/// A client that keeps no stream open can be quiet for this long, and still have its session.
-const LONGEST_SILENCE: Duration = Duration::from_secs(3600);
 /// Accepting fails while the process has no file descriptor to spare.
 const AFTER_A_FAILED_ACCEPT: Duration = Duration::from_millis(100);
 
@@ -53,8 +56,9 @@ pub struct HttpListener {
 
 /// Turns away what must not reach the protocol.
 struct RequestFilter {
-    mcp: StreamableHttpService<Handler, LocalSessionManager>,
-    sessions: Arc<LocalSessionManager>,
+    mcp: StreamableHttpService<Handler, Sessions>,
+    sessions: Arc<Sessions>,
+    unsent: Unsent,
     token: Option<String>,
 }
 
@@ -90,13 +94,12 @@ impl HttpListener {
 
     /// It never ends by itself.
     pub async fn serve(self, state: Arc<ServeState>) {
-        let mut sessions = LocalSessionManager::default();
-        sessions.session_config.keep_alive = Some(LONGEST_SILENCE);
-        let sessions = Arc::new(sessions);
+        let sessions = Arc::new(Sessions::new());
         let new_handler = move || Ok(Handler::new(state.clone(), CancellationToken::new()));
         let filter = Arc::new(RequestFilter {
             mcp: StreamableHttpService::new(new_handler, sessions.clone(), self.config),
             sessions,
+            unsent: Unsent::default(),
             token: self.token,
         });
         loop {
@@ -131,12 +134,22 @@ impl RequestFilter {
     async fn converse(self: Arc<Self>, stream: TcpStream) {
         // An answer is several small writes, and each would wait for the last to be acknowledged.
         _ = stream.set_nodelay(true);
-        let respond =
-            service_fn(|request| async { Ok::<_, Infallible>(self.respond(request).await) });
-        _ = http1::Builder::new()
+        let hang_up = CancellationToken::new();
+        let respond = service_fn(|request| async {
+            let response = self.respond(request).await;
+            Ok::<_, Infallible>(self.counted(response, hang_up.clone()))
+        });
+        let connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .serve_connection(TokioIo::new(stream), respond)
-            .await;
+            .serve_connection(TokioIo::new(stream), respond);
+        hang_up.run_until_cancelled(connection).await;
+    }
+
+    fn counted(&self, response: HttpResponse, hang_up: CancellationToken) -> HttpResponse {
+        let unsent = self.unsent.clone();
+        let count =
+            move |frame: Frame<Bytes>| frame.map_data(|bytes| unsent.count(bytes, &hang_up));
+        response.map(|body| body.map_frame(count).boxed())
     }
 
     async fn respond(&self, request: Request<Incoming>) -> HttpResponse {
@@ -153,9 +166,7 @@ impl RequestFilter {
                 .insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
             return refusal;
         }
-        if may_open_a_session(&request)
-            && self.sessions.sessions.read().await.len() >= MOST_SESSIONS
-        {
+        if may_open_a_session(&request) && self.sessions.count().await >= MOST_SESSIONS {
             return plain(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "The limit of sessions is reached.",

@@ -1,0 +1,121 @@
+//! Passes on the requests for resources, prompts and completions, where the person has chosen that.
+
+use rmcp::ErrorData;
+use rmcp::model::{ErrorCode, Reference, ServerCapabilities};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::caller::Caller;
+use super::choice::Passed;
+use super::exchange::exchange;
+use super::handler::ServeState;
+use super::response::protocol_error;
+use crate::source::{
+    CallEnd, CallParams, CallRequest, McpFailure, McpSession, Subscription, TimeLimit,
+};
+
+/// What a client is told that `serve` has.
+#[derive(Clone)]
+pub struct Advertised {
+    pub capabilities: ServerCapabilities,
+    pub instructions: Option<String>,
+}
+
+impl Advertised {
+    pub fn new(passed: Passed, server: &McpSession) -> Self {
+        #[expect(deprecated, reason = "clients of older revisions still want a log")]
+        let mut capabilities = ServerCapabilities::builder()
+            .enable_logging()
+            .enable_tools()
+            .enable_tool_list_changed()
+            .build();
+        let has = server.capabilities();
+        capabilities.resources = has.resources.filter(|_| passed.resources);
+        capabilities.prompts = has.prompts.filter(|_| passed.prompts);
+        capabilities.completions = has
+            .completions
+            .filter(|_| passed.resources || passed.prompts);
+        Self {
+            capabilities,
+            instructions: server.instructions().filter(|_| passed.instructions),
+        }
+    }
+
+    pub fn has_more_than_tools(&self) -> bool {
+        self.capabilities.resources.is_some() || self.capabilities.prompts.is_some()
+    }
+}
+
+impl Passed {
+    fn check(self, params: &CallParams) -> Result<(), ErrorData> {
+        let is_for_prompts = match params {
+            CallParams::Prompt(_) | CallParams::ListPrompts(_) => true,
+            CallParams::Complete(asked) => matches!(asked.r#ref, Reference::Prompt(_)),
+            _ => false,
+        };
+        if is_for_prompts {
+            return require(self.prompts, "prompts");
+        }
+        require(self.resources, "resources")
+    }
+}
+
+fn require(is_passed: bool, what: &str) -> Result<(), ErrorData> {
+    if is_passed {
+        return Ok(());
+    }
+    let message = format!("The server's {what} are not passed on. Start serve with --pass {what}.");
+    Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, message, None))
+}
+
+impl ServeState {
+    pub async fn pass_on(
+        &self,
+        params: CallParams,
+        caller: &Caller<'_>,
+    ) -> Result<CallEnd, ErrorData> {
+        self.passed.check(&params)?;
+        if let Some(long) = caller.long_integer() {
+            return Err(ErrorData::invalid_params(long.0.clone(), None));
+        }
+        let session = self.session_for(caller).await.map_err(protocol_error)?;
+        let request = CallRequest {
+            params,
+            meta: caller.meta_for(session.era()),
+            caller: caller.id,
+            time_limit: TimeLimit::WithoutProgress(self.timeout),
+        };
+        let end = exchange(&session, request, caller, &self.held).await;
+        end.map_err(protocol_error)
+    }
+
+    pub async fn subscribe(
+        &self,
+        uri: String,
+        caller: &Caller<'_>,
+    ) -> Result<Subscription, ErrorData> {
+        require(self.passed.resources, "resources")?;
+        let session = self.session_for(caller).await.map_err(protocol_error)?;
+        session.subscribe(uri).await.map_err(protocol_error)
+    }
+
+    async fn session_for(&self, caller: &Caller<'_>) -> Result<McpSession, McpFailure> {
+        let usual = self.upstream.connection.session().await?;
+        self.upstream.session_for(caller.era, usual).await
+    }
+}
+
+/// For a request about which a server cannot ask questions.
+pub fn whole_result<T: DeserializeOwned>(end: CallEnd) -> Result<T, ErrorData> {
+    match end {
+        CallEnd::Result(result) => typed_result(result),
+        CallEnd::NeedsInput(_) => Err(protocol_error(McpFailure::Unfinished)),
+    }
+}
+
+/// serde's message is left out, since it may quote a secret.
+pub fn typed_result<T: DeserializeOwned>(result: Value) -> Result<T, ErrorData> {
+    serde_json::from_value(result).map_err(|_| {
+        ErrorData::internal_error("The server's result does not fit the protocol.", None)
+    })
+}

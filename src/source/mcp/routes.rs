@@ -1,0 +1,259 @@
+//! The calls that are under way on one link: which of them a server's message belongs to, and
+//! whether the server has stopped answering.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rmcp::model::{Extensions, ProgressToken, RequestId};
+use rmcp::service::InboundStreamOrigin;
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+
+use super::relay::CallEvent;
+
+/// How many messages may wait for one call. More progress than that is dropped.
+const WAITING_EVENTS: usize = 256;
+
+/// Tells apart the clients on whose behalf calls are made.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct CallerId(pub u64);
+
+#[derive(Default)]
+pub(super) struct CallsUnderWay {
+    /// By their numbers, which count up.
+    routes: BTreeMap<u64, CallRoute>,
+    next_number: u64,
+    first_caller: Option<CallerId>,
+    has_had_other_callers: bool,
+    silence: Option<Silence>,
+    /// The call that each unanswered question of the server went to, if any.
+    open_questions: HashMap<RequestId, Option<AskedCall>>,
+}
+
+/// A call has timed out or was not authorized, and the server has answered nothing that was sent since.
+struct Silence {
+    first_later_call: u64,
+    has_later_timeout: bool,
+}
+
+#[derive(Clone, Copy)]
+struct AskedCall {
+    number: u64,
+    caller: CallerId,
+}
+
+pub(super) struct CallRoute {
+    number: u64,
+    id: RequestId,
+    progress_token: ProgressToken,
+    caller: CallerId,
+    events: mpsc::Sender<CallEvent>,
+    /// When a person last answered a question that may have held this call up.
+    last_answered: Option<Instant>,
+}
+
+/// The call's own end of its route.
+pub(super) struct OpenRoute {
+    pub number: u64,
+    pub events: mpsc::Receiver<CallEvent>,
+}
+
+impl CallsUnderWay {
+    pub fn add(&mut self, id: RequestId, token: ProgressToken, caller: CallerId) -> OpenRoute {
+        let (sender, events) = mpsc::channel(WAITING_EVENTS);
+        let number = self.next_number;
+        self.next_number += 1;
+        self.has_had_other_callers |= *self.first_caller.get_or_insert(caller) != caller;
+        let route = CallRoute {
+            number,
+            id,
+            progress_token: token,
+            caller,
+            events: sender,
+            last_answered: None,
+        };
+        self.routes.insert(number, route);
+        OpenRoute { number, events }
+    }
+
+    pub fn remove(&mut self, number: u64) {
+        self.routes.remove(&number);
+    }
+
+    pub fn restart_when_idle(&mut self) {
+        self.silence.get_or_insert(Silence {
+            first_later_call: self.next_number,
+            has_later_timeout: false,
+        });
+    }
+
+    /// After a first timeout the server must be pinged. If it answers the ping, pass the number
+    /// that this gives to [`Self::note_answer`].
+    pub fn note_timeout(&mut self, number: u64) -> Option<u64> {
+        if let Some(silence) = &mut self.silence {
+            silence.has_later_timeout |= number >= silence.first_later_call;
+            return None;
+        }
+        self.restart_when_idle();
+        Some(self.next_number)
+    }
+
+    pub fn note_answer(&mut self, number: u64) {
+        self.silence
+            .take_if(|silence| number >= silence.first_later_call);
+    }
+
+    /// A silent server is restarted when its calls have ended. Steady traffic would put that off
+    /// for ever, so after a second timeout the calls that were sent after the ping do not count.
+    /// A server that has not reached the ping has not started on those either.
+    pub fn is_due_for_restart(&self) -> bool {
+        self.silence.as_ref().is_some_and(|silence| {
+            let oldest = self.routes.keys().next();
+            oldest.is_none_or(|oldest| {
+                silence.has_later_timeout && *oldest >= silence.first_later_call
+            })
+        })
+    }
+
+    /// When this call last may have waited for a person. That time does not count against it.
+    pub fn last_wait_for_input(&self, number: u64) -> Option<Instant> {
+        let route = self.routes.get(&number)?;
+        let mut open = self.open_questions.values();
+        if open.any(|asked| route.may_wait_for(*asked)) {
+            return Some(Instant::now());
+        }
+        route.last_answered
+    }
+
+    /// Notes a question of the server's, and gives the call that it belongs to.
+    ///
+    /// A call that already waits for an answer is taken only if no other is under way. Its client
+    /// may never answer, and would otherwise keep all others from being asked.
+    pub fn open_question(&mut self, id: RequestId, origin: &Extensions) -> Option<&CallRoute> {
+        let is_waiting = |route: &CallRoute| {
+            let mut open = self.open_questions.values().flatten();
+            open.any(|asked| asked.number == route.number)
+        };
+        let at_work = self.routes.values().filter(|route| !is_waiting(route));
+        let route =
+            route_among(at_work, origin).or_else(|| route_among(self.routes.values(), origin));
+        let asked = route.map(|route| AskedCall {
+            number: route.number,
+            caller: route.caller,
+        });
+        self.open_questions.insert(id, asked);
+        route
+    }
+
+    pub fn close_question(&mut self, id: &RequestId, was_answered: bool) {
+        let asked = self.open_questions.remove(id).flatten();
+        let routes = self.routes.values_mut();
+        for route in routes.filter(|route| was_answered && route.may_wait_for(asked)) {
+            route.last_answered = Some(Instant::now());
+        }
+    }
+
+    pub fn route_of_progress(&self, token: &ProgressToken) -> Option<&CallRoute> {
+        let mut routes = self.routes.values();
+        routes.find(|route| route.progress_token == *token)
+    }
+
+    /// A server may log about a call long after its end. So once it has had calls from two
+    /// clients, an entry reaches a client only if it came on the HTTP stream of that client's call.
+    pub fn route_of_log(&self, origin: &Extensions) -> Option<&CallRoute> {
+        if self.has_had_other_callers && request_of(origin).is_none() {
+            return None;
+        }
+        route_among(self.routes.values(), origin)
+    }
+}
+
+impl CallRoute {
+    pub fn send(&self, event: CallEvent) {
+        _ = self.events.try_send(event);
+    }
+
+    /// A question may belong to any call of the client that was asked.
+    fn may_wait_for(&self, asked: Option<AskedCall>) -> bool {
+        asked.is_none_or(|asked| asked.caller == self.caller)
+    }
+}
+
+/// The request on whose HTTP stream a message came.
+fn request_of(origin: &Extensions) -> Option<&RequestId> {
+    match origin.get()? {
+        InboundStreamOrigin::OutboundRequest(id) => Some(id),
+        _ => None,
+    }
+}
+
+/// Only HTTP says which call a message comes with. Otherwise any call will do if all are one
+/// client's. If they are not, none will: a client must not get what was meant for another.
+fn route_among<'a>(
+    mut routes: impl DoubleEndedIterator<Item = &'a CallRoute>,
+    origin: &Extensions,
+) -> Option<&'a CallRoute> {
+    if let Some(id) = request_of(origin) {
+        return routes.find(|route| route.id == *id);
+    }
+    let newest = routes.next_back()?;
+    routes
+        .all(|route| route.caller == newest.caller)
+        .then_some(newest)
+}
+
+#[cfg(test)]
+mod tests {
+    use rmcp::model::NumberOrString;
+
+    use super::*;
+
+    fn start(calls: &mut CallsUnderWay, caller: u64) -> u64 {
+        let id = NumberOrString::Number(0);
+        calls
+            .add(id.clone(), ProgressToken(id), CallerId(caller))
+            .number
+    }
+
+    fn time_out(calls: &mut CallsUnderWay, number: u64) -> Option<u64> {
+        calls.remove(number);
+        calls.note_timeout(number)
+    }
+
+    #[test]
+    fn one_timeout_ends_no_other_call_and_steady_traffic_does_not_keep_a_dead_server() {
+        let mut calls = CallsUnderWay::default();
+        let [first, beside] = [0, 0].map(|caller| start(&mut calls, caller));
+        time_out(&mut calls, first);
+        let [later, _] = [0, 0].map(|caller| start(&mut calls, caller));
+        calls.remove(beside);
+        assert!(!calls.is_due_for_restart());
+        time_out(&mut calls, later);
+        assert!(calls.is_due_for_restart());
+    }
+
+    #[test]
+    fn a_server_that_answers_pings_is_not_restarted() {
+        let mut calls = CallsUnderWay::default();
+        for _ in 0..3 {
+            let slow = start(&mut calls, 0);
+            let ping = time_out(&mut calls, slow).unwrap();
+            calls.note_answer(ping);
+            assert!(!calls.is_due_for_restart());
+        }
+    }
+
+    #[test]
+    fn a_question_stops_the_clock_only_for_the_client_that_was_asked() {
+        let mut calls = CallsUnderWay::default();
+        let question = NumberOrString::Number(7);
+        let [first, second] = [1, 1].map(|caller| start(&mut calls, caller));
+        calls.open_question(question.clone(), &Extensions::new());
+        let numbers = [first, second, start(&mut calls, 2)];
+        let waiting = |calls: &CallsUnderWay| {
+            numbers.map(|number| calls.last_wait_for_input(number).is_some())
+        };
+        assert_eq!(waiting(&calls), [true, true, false]);
+        calls.close_question(&question, true);
+        assert_eq!(waiting(&calls), [true, true, false]);
+    }
+}

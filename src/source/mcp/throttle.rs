@@ -1,0 +1,39 @@
+//! Stops reading from a server while its results pile up for a client that does not read them.
+
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt};
+use tokio::sync::watch;
+
+/// The default never waits.
+#[derive(Clone, Default)]
+pub struct Throttle {
+    unsent_bytes: Option<watch::Receiver<usize>>,
+    limit: usize,
+}
+
+impl Throttle {
+    pub fn new(unsent_bytes: watch::Receiver<usize>, limit: usize) -> Self {
+        Self {
+            unsent_bytes: Some(unsent_bytes),
+            limit,
+        }
+    }
+
+    /// The stream, which now waits while more than the limit is unsent.
+    pub fn apply<T: Send + 'static>(
+        &self,
+        stream: impl Stream<Item = T> + Send + 'static,
+    ) -> BoxStream<'static, T> {
+        let throttle = self.clone();
+        let held_back = move |item| {
+            let throttle = throttle.clone();
+            async move {
+                if let Some(mut unsent) = throttle.unsent_bytes {
+                    _ = unsent.wait_for(|bytes| *bytes <= throttle.limit).await;
+                }
+                item
+            }
+        };
+        stream.then(held_back).boxed()
+    }
+}
