@@ -98,7 +98,11 @@ impl<'a> Applier<'a> {
     }
 
     fn apply_one_of_many(&mut self, file: &Path, out: &mut Out) -> Done {
-        let verdict = self.apply(read_review(file)?, file)?;
+        let review = read_review(file)?;
+        if review.unchanged {
+            return Ok(());
+        }
+        let verdict = self.apply(review, file)?;
         report(&verdict, file, self.args, out)?;
         // Each takes a while, and its line belongs between the messages about the others.
         out.flush()

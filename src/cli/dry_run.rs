@@ -109,6 +109,7 @@ fn try_review(
     settings: &Settings,
 ) -> Done<Tried> {
     let review = read_review(file)?;
+    crate::wf::refuse_unchanged(&review).map_err(|problem| problem.at(file.display()))?;
     let catalog = LoadedSource::load(&args.source, Wanted::Named(&[&review.capability]), settings)?;
     let matcher = catalog.matcher();
     let mut matched = matcher

@@ -136,10 +136,12 @@ fn export_folder(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done 
     left_out.conclude(files.len(), "exported")
 }
 
-/// What the review in `file` exports to. That is nothing if another tool is asked for.
+/// What the review in `file` exports to. That is nothing if another tool is asked for, or if it
+/// passes its tool on.
 fn files_for(file: &Path, matcher: &Matcher, args: &ExportArgs) -> Done<Vec<JsonFile>> {
     let review = read_review(file)?;
-    if args.source.common.tool.is_some() && matcher.find(&review, file)?.is_none() {
+    let is_of_another = || Ok::<_, Stop>(matcher.find(&review, file)?.is_none());
+    if review.unchanged || args.source.common.tool.is_some() && is_of_another()? {
         return Ok(Vec::new());
     }
     let export = pass_the_gate(&review, file, matcher, args)?;

@@ -52,6 +52,7 @@ impl Decision {
             rules,
             rejected,
             outputs,
+            unchanged,
             // It is read through `declines_parse` and `has_shaped`.
             dropped: _,
             // These are chosen for each wrapper, and are not shared.
@@ -79,6 +80,9 @@ impl Decision {
             origin: _,
             reviewed: _,
         } = review;
+        if *unchanged {
+            return false;
+        }
         let path = self.path();
         match self {
             Self::Parse(_) => parse.is_none() && !review.declines_parse(),

@@ -74,6 +74,9 @@ impl Display for Question {
 impl Judge<'_> {
     /// Parsing first, then routing, then the questions about outputs.
     pub fn checklist(&self) -> Vec<Item> {
+        if self.review.unchanged {
+            return Vec::new();
+        }
         let mut items = Vec::from_iter(self.parse_item());
         items.extend(self.routing_items());
         items.extend(self.output_items());

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::Judge;
 use crate::capability::ERROR;
+use crate::plan::Plan;
 use crate::review::USUAL_FAILURES;
-use crate::schema::{FieldPath, Start, refused_input_name};
+use crate::schema::{FieldPath, Start, refused_by_clients, refused_input_name};
 
 impl<'a> Judge<'a> {
     /// A warning for each.
@@ -51,6 +52,16 @@ impl<'a> Judge<'a> {
     fn refused_by_clients(&self) -> Vec<String> {
         if self.review.runs_on.is_wf() {
             return Vec::new();
+        }
+        // A wrapper's schema is made fit for clients, apart from the names.
+        if self.review.unchanged {
+            let tool = Plan::new(self.review, self.subject).served_tool();
+            let refused = |schema| refused_by_clients(&tool.name, schema);
+            return tool
+                .input_schema
+                .as_object()
+                .map(refused)
+                .unwrap_or_default();
         }
         let inputs = self.subject.inputs.root().members();
         let exposed = inputs.filter_map(|(name, _)| self.review.exposed(name));

@@ -181,6 +181,14 @@ fn is_slip(name: &str, nearest: &NearestName) -> bool {
 impl Judge<'_> {
     /// The first thing that the review says and the capability rules out.
     pub fn check(&self) -> Result<()> {
+        if let Some(key) = self
+            .review
+            .key_about_results()
+            .filter(|_| self.review.unchanged)
+        {
+            let problem = problem!("a tool that is passed on keeps its own results").at(key);
+            return Err(problem.next("Remove this key, or \"unchanged\"."));
+        }
         self.check_paths()?;
         self.check_parse()?;
         self.check_names()?;

@@ -65,7 +65,7 @@ impl Judge<'_> {
         // Listing the outputs keeps a field that the tool gains later from slipping into them.
         let mut outputs = review.kept(self.subject);
         outputs.iter_mut().for_each(Output::spell_out);
-        review.outputs = Some(outputs);
+        review.outputs = (!review.unchanged).then_some(outputs);
         review.unanswered.clear();
         if let AskedHints::Listed(_) = review.hints {
             let usual = review.usual_outcome(self.subject).to_owned();

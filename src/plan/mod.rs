@@ -43,6 +43,8 @@ pub struct Plan {
     pub annotations: Option<Box<Value>>,
     pub source_id: Option<String>,
     pub runs_on: RunsOn,
+    /// The tool's results are passed on as they are, so only the inputs' part of the plan runs.
+    pub unchanged: bool,
     pub parse: Option<Parse>,
     pub inputs: InputPlan,
     pub retry: Option<u32>,
@@ -71,6 +73,7 @@ impl Plan {
             description: review.description.clone().unwrap_or(claims.description),
             annotations: claims.annotations,
             runs_on: review.runs_on,
+            unchanged: review.unchanged,
             parse: review.parse.clone(),
             failures,
             subject: subject.clone(),

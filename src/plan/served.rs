@@ -22,9 +22,15 @@ pub struct ServedTool {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub description: String,
     pub input_schema: Arc<Value>,
+    /// Null for a tool that is passed on, and declares none.
+    #[serde(skip_serializing_if = "is_unsaid")]
     pub output_schema: Arc<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub annotations: Option<Box<Value>>,
+}
+
+fn is_unsaid(schema: &Value) -> bool {
+    schema.is_null()
 }
 
 /// The name with `_` for each character that some client refuses, and cut to length.
@@ -72,16 +78,29 @@ impl Plan {
     }
 
     pub fn served_tool(&self) -> ServedTool {
+        let tool = &self.subject.capability;
+        let (input_schema, output_schema) = match self.unchanged {
+            true if tool.returns_raw_content() => (self.inputs.schema.clone(), Arc::default()),
+            true => (self.inputs.schema.clone(), tool.output_schema.clone()),
+            false => (
+                for_clients(&self.inputs.schema).into(),
+                self.answer_schema().into(),
+            ),
+        };
         ServedTool {
             name: self.served_name(),
             description: self.description.clone(),
-            input_schema: Arc::new(for_clients(&self.inputs.schema)),
-            output_schema: Arc::new(self.answer_schema()),
+            input_schema,
+            output_schema,
             annotations: self.annotations.as_deref().map(known_annotations),
         }
     }
 
     /// For the description, since no client shows a model the output schema.
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "the screen does not offer it yet")
+    )]
     pub fn outcomes_sentence(&self) -> String {
         let named = self.served_outcomes().into_iter();
         let (failures, successes): (Vec<_>, Vec<_>) =

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::{AskedHints, Change, Concern, Drift, DriftKind, Output, Place, Review};
+use super::{AskedHints, Change, Concern, Drift, DriftKind, Output, Place, Review, RunsOn};
 use crate::hints::Edition;
 use crate::json::{self, to_value, typed};
 use crate::problem::{Problem, Result, problem};
@@ -25,6 +25,7 @@ const LATER_KEYS: &[&str] = &[
     "origin",
     "usual_outcome",
     "unanswered",
+    "unchanged",
 ];
 
 /// Reads by way of a list, so that a mistake is not told that JSON should hold "a set".
@@ -51,7 +52,7 @@ impl Review {
         match version.as_u64() {
             Some(1) => from_format_1(keys),
             // Programs copy hints into files that say 2, so those may have the keys of format 3 too.
-            Some(2..=FORMAT) => typed(keys.into()),
+            Some(2..=FORMAT) => from_later_format(keys),
             Some(newer) if newer > FORMAT => Err(problem!(
                 "a newer wrapwright wrote this review (format {newer})"
             )
@@ -88,6 +89,14 @@ impl Review {
         let start = mention.path.start().name();
         Some(problem!("format 1 has no path that starts at {start}").at(mention.key))
     }
+}
+
+fn from_later_format(keys: Map<String, Value>) -> Result<Review> {
+    let mut review: Review = typed(keys.into())?;
+    if review.unchanged {
+        review.runs_on = RunsOn::Serve;
+    }
+    Ok(review)
 }
 
 fn from_format_1(mut keys: Map<String, Value>) -> Result<Review> {

@@ -19,6 +19,7 @@ mod rule;
 mod samples;
 #[cfg(test)]
 pub mod testing;
+mod unchanged;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -58,6 +59,9 @@ pub struct Review {
     pub description: Option<String>,
     #[serde(default, skip_serializing_if = "RunsOn::is_wf")]
     pub runs_on: RunsOn,
+    /// The tool is passed on with its own schemas and results. Such a review runs on `serve`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchanged: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parse: Option<Parse>,
     #[serde(default)]
@@ -182,6 +186,7 @@ impl Review {
             name: None,
             description: None,
             runs_on: RunsOn::default(),
+            unchanged: false,
             parse: None,
             rules: Vec::new(),
             rejected: BTreeSet::new(),

@@ -117,6 +117,9 @@ impl Review {
         if let Some(outputs) = &self.outputs {
             return outputs.clone();
         }
+        if self.unchanged {
+            return Vec::new();
+        }
         let scalars = subject.top_level().filter(|(_, field)| !field.is_nested());
         scalars
             .map(|(name, _)| FieldPath::of(name))

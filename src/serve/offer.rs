@@ -55,6 +55,11 @@ impl Offered {
     pub fn plan(&self) -> Option<&Plan> {
         Some(&self.wrapper.as_ref()?.plan)
     }
+
+    /// None if the client gets the tool's own results.
+    pub fn plan_for_results(&self) -> Option<&Plan> {
+        self.plan().filter(|plan| !plan.unchanged)
+    }
 }
 
 struct Admitted<'a> {
@@ -179,6 +184,10 @@ impl Offer {
         let mut tool = wrapper.listed.clone();
         if let Some(entry) = server.entries.get(&wrapper.plan.subject.capability.name) {
             listing::add_from_the_server(&mut tool, entry);
+            // The results are the server's own, so they fit only the schema that it has now.
+            if wrapper.plan.unchanged {
+                tool.output_schema = entry["outputSchema"].as_object().cloned().map(Arc::new);
+            }
         }
         self.add(tool, Some(wrapper.clone()), form);
     }

@@ -19,7 +19,7 @@ pub fn from_result(
     connection: &McpConnection,
 ) -> (Result<CallToolResponse, McpFailure>, Option<ToolResult>) {
     let secrets = &connection.server().secrets;
-    let Some(plan) = offered.plan() else {
+    let Some(plan) = offered.plan_for_results() else {
         return (passed_through(result, offered.form, secrets), None);
     };
     match connection.read_result(result) {
@@ -101,10 +101,10 @@ fn repeats(block: &ContentBlock, structured: &Value) -> bool {
             .is_ok_and(|said| said == *structured || Some(&said) == only_member)
 }
 
-/// For a tool that is passed through, the server's own error is passed on as it is.
+/// For a tool that is not wrapped, the server's own error is passed on as it is.
 pub fn from_failure(failure: McpFailure, offered: &Offered) -> Result<CallToolResponse, ErrorData> {
     let is_refused = matches!(failure, McpFailure::Refused { .. });
-    if is_refused && offered.plan().is_none() {
+    if is_refused && offered.plan_for_results().is_none() {
         return Err(protocol_error(failure));
     }
     Ok(error(&in_words(failure), offered))
@@ -130,7 +130,7 @@ fn in_words(failure: McpFailure) -> String {
 
 /// An error in the form that this tool's results have.
 pub fn error(message: &str, offered: &Offered) -> CallToolResponse {
-    match offered.plan() {
+    match offered.plan_for_results() {
         Some(_) => from_answer(Answer::error(message), &[], offered.form),
         None => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
     }

@@ -24,8 +24,19 @@ pub struct Export {
     lowered: Lowered,
 }
 
+pub fn refuse_unchanged(review: &Review) -> Result<()> {
+    if !review.unchanged {
+        return Ok(());
+    }
+    Err(
+        problem!("this tool is passed on as it is, so it has no wrapper and no patch")
+            .next("Offer it with `serve`, or remove \"unchanged\"."),
+    )
+}
+
 impl Export {
     pub fn new(ready: Ready) -> Result<Self> {
+        refuse_unchanged(ready.review())?;
         let plan = Plan::new(ready.review(), ready.subject());
         let review = ready.review().clone();
         if !review.runs_on.is_wf() {
@@ -41,6 +52,7 @@ impl Export {
     /// For a review that runs on `serve`, and the tool that wf lists for it. wf has only the
     /// served tool to show, and that it is served proves that the review passed the gate.
     pub fn of_listed(review: Review, listed: Capability) -> Result<Self> {
+        refuse_unchanged(&review)?;
         let outcomes: HashSet<_> = served_outcomes(&listed)?.into_iter().collect();
         let rules = review.rules.iter();
         let mut named = rules.flat_map(|rule| rule.arms().filter_map(|arm| rule.outcome(arm)));

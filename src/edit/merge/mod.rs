@@ -45,6 +45,7 @@ impl Merge<'_> {
             name: self.pick(|review| &review.name),
             description: self.pick(|review| &review.description),
             runs_on: self.pick(|review| &review.runs_on),
+            unchanged: self.pick(|review| &review.unchanged),
             parse: self.pick(|review| &review.parse),
             default_outcome: self.pick(|review| &review.default_outcome),
             error_cases: self.pick(|review| &review.error_cases),
@@ -76,6 +77,8 @@ impl Merge<'_> {
         self.join_failures(&mut joined);
         self.join_parsing(&mut joined);
         self.stay_on_serve_if_built_on(&mut joined);
+        // If one side wraps the tool and the other passes it on, the decisions are kept.
+        joined.unchanged &= joined.key_about_results().is_none();
         joined
     }
 

@@ -37,7 +37,7 @@ impl Judge<'_> {
                 met.insert((drift.concern.clone(), drift.place.clone(), drift.kind()))
             });
             // Listing the outputs keeps a field that the tool has gained from slipping into them.
-            if !then.is_untyped() && !now.is_untyped() {
+            if !review.unchanged && !then.is_untyped() && !now.is_untyped() {
                 review.outputs = Some(review.kept(&then));
             }
             review.hints.follow(&then, now);
@@ -66,6 +66,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
     // Every key is named, so that a new one does not compile until it is dealt with here.
     let Review {
         runs_on,
+        unchanged,
         parse,
         rules,
         on_error,
@@ -119,6 +120,12 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
     }
     if let Some(parse) = parse {
         compare(Concern::Parse, &parse.source);
+    }
+    if *unchanged {
+        // Callers get every field, and a change to one is the only thing to look at.
+        for (name, _) in then.top_level() {
+            compare(Concern::Call, &FieldPath::of(name));
+        }
     }
     drift.extend(outputs_drift(&review.kept(then), versions));
     drift.extend(input_drift(review, then, now));

@@ -8,7 +8,9 @@ use crate::problem::Result;
 use crate::review::Review;
 use crate::samples::view;
 use crate::source::Secrets;
-use crate::wf::{Destination, Export, Shortfall, Unserved, Verdict, served_outcomes};
+use crate::wf::{
+    Destination, Export, Shortfall, Unserved, Verdict, refuse_unchanged, served_outcomes,
+};
 use crate::wrapper;
 
 #[derive(Debug, Clone)]
@@ -33,6 +35,7 @@ impl ServerRequest for ApplyReview {
     type Answer = Result<Verdict, Blocked>;
 
     async fn perform(self, client: &ServerClient) -> Result<Self::Answer> {
+        refuse_unchanged(&self.review)?;
         let wf = client.wf()?;
         let secrets = &client.server.secrets;
         secrets.learn_pins(&self.review);

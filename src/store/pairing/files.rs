@@ -157,6 +157,9 @@ pub fn usable(review: &Review, subject: &Subject) -> Result<Review> {
 
 /// A review can be edited by hand, or come from a checkout, without its patch.
 pub fn has_its_patch(review: &Review, subject: &Subject, home: &Home) -> bool {
+    if review.unchanged {
+        return true;
+    }
     let Ok(export) = wrapper::export(review, &view(&review, subject, &[])) else {
         return false;
     };

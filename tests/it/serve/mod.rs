@@ -11,6 +11,7 @@ mod record;
 mod results;
 mod secrets;
 mod standing_in;
+mod unchanged;
 
 use std::process::Command;
 

@@ -1,0 +1,44 @@
+//! A review that passes its tool on: it may shape the inputs, and leaves the results as they are.
+
+use super::{AskedHints, OnError, Review, RunsOn};
+use crate::hints::Subject;
+
+impl Review {
+    /// A review that passes the tool on, with the name, description and inputs that this one has.
+    pub fn as_unchanged(&self, subject: &Subject) -> Self {
+        Self {
+            unchanged: true,
+            runs_on: RunsOn::Serve,
+            hints: AskedHints::default(),
+            capability: self.capability.clone(),
+            source_id: self.source_id.clone(),
+            name: self.name.clone(),
+            description: self.description.clone(),
+            inputs: self.inputs.clone(),
+            retry: self.retry,
+            timeout_seconds: self.timeout_seconds,
+            tool_description: self.tool_description.clone(),
+            tool_annotations: self.tool_annotations.clone(),
+            origin: self.origin.clone(),
+            reviewed: self.reviewed.clone(),
+            ..Self::new(subject)
+        }
+    }
+
+    /// The first key that decides something about results.
+    pub fn key_about_results(&self) -> Option<&'static str> {
+        let keys = [
+            ("parse", self.parse.is_some()),
+            ("rules", !self.rules.is_empty()),
+            ("default_outcome", self.default_outcome.is_some()),
+            ("failures", self.failures.is_some()),
+            ("outputs", self.outputs.is_some()),
+            ("dropped", !self.dropped.is_empty()),
+            ("error_cases", !self.error_cases.is_empty()),
+            ("on_error", self.on_error != OnError::default()),
+            ("samples", !self.samples.is_empty()),
+        ];
+        keys.into_iter()
+            .find_map(|(key, is_set)| is_set.then_some(key))
+    }
+}
