@@ -82,16 +82,16 @@ fn serve(args: ServeArgs, settings: &Settings) -> Done {
     }
 }
 
-fn serve_options(args: ServeArgs, settings: &Settings) -> Result<ServeOptions> {
+fn serve_options(mut args: ServeArgs, settings: &Settings) -> Result<ServeOptions> {
+    let server = args.server(settings)?;
     let hidden = args.hide.iter().map(|pattern| pattern.parse());
     Ok(ServeOptions {
-        server: args.source.mcp_server(settings)?,
+        server,
         passed: Passed {
             resources: args.passes(Passable::Resources),
             prompts: args.passes(Passable::Prompts),
             instructions: args.passes(Passable::Instructions),
         },
-        folder: args.cwd,
         reviews: args.review,
         choice: ToolChoice {
             passes_through: args.pass_through,

@@ -14,8 +14,7 @@ use crate::plan::served_name;
 use crate::problem::{Result, problem};
 use crate::review::Review;
 use crate::source::{
-    ApplyReview, ListCapabilities, Server, ServerListing, read_review, review_files,
-    serve_arguments,
+    ApplyReview, ListCapabilities, ServedFrom, Server, ServerListing, read_review, review_files,
 };
 use crate::store::Settings;
 use crate::wf::{Applied, Destination, LastSeen, Publication, Summary, Verdict};
@@ -119,7 +118,10 @@ impl<'a> Applier<'a> {
             review: review.clone(),
             control_names: self.settings.control_names(),
             destination: destination(self.args),
-            serve_arguments: serve_arguments(&self.args.review, None),
+            served_from: ServedFrom {
+                reviews: self.args.review.clone(),
+                server: None,
+            },
         };
         let judged = self.connection.ask(request).map_err(in_file)?;
         judged.map_err(|why| blocked(file, &review, why))

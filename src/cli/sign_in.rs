@@ -17,6 +17,8 @@ pub fn login(args: LoginArgs, settings: &Settings) -> Done {
     let options = &mut server.sign_in;
     options.client_id = args.client_id.or(options.client_id.take());
     options.port = args.port.or(options.port);
+    options.redirect = args.redirect_uri.or(options.redirect.take());
+    options.accepted_issuer = args.accept_issuer;
     if let Ok(secret) = std::env::var(CLIENT_SECRET_VARIABLE) {
         options.client_secret = Some(secret);
     }

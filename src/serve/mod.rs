@@ -57,8 +57,6 @@ const WORKER_STACK_BYTES: usize = 8 << 20;
 
 pub struct ServeOptions {
     pub server: Server,
-    /// Where the server's command runs, if not here or where its configuration says.
-    pub folder: Option<PathBuf>,
     /// Review files, and folders of them.
     pub reviews: Vec<PathBuf>,
     pub choice: ToolChoice,

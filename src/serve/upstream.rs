@@ -37,9 +37,12 @@ impl Upstream {
         let news = broadcast::Sender::new(WAITING_NEWS);
         profile.news = (options.passed.resources || options.passed.prompts).then(|| news.clone());
         let starting = format!("{} {}", being_started(), mark_of(&options.server));
-        let server = options.server.clone();
-        let server =
-            Arc::new(server.started_with(STARTING_VARIABLE, starting, options.folder.clone()));
+        let server = Arc::new(
+            options
+                .server
+                .clone()
+                .marked_with(STARTING_VARIABLE, starting),
+        );
         let connect = |profile| {
             McpConnection::acting_as(profile, server.clone(), options.timeout, Arc::new(say))
         };

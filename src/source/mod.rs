@@ -3,8 +3,10 @@
 //! `files` reads the local sources. A [`Server`] says how to reach a live one, and is made from
 //! arguments or by `config`. `mcp` is the async client, and `runner` puts it and wf's client at the
 //! service of code that is not async. `secrets` keeps credentials out of all that comes back.
+//! `client` writes the entry that puts `serve` in a server's place.
 
 mod address;
+mod client;
 mod config;
 mod files;
 mod foreign;
@@ -14,12 +16,12 @@ mod runner;
 mod secrets;
 mod server;
 mod sign_in;
-mod written;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use config::{Configured, configured_servers, find_configured};
+pub use client::{ClientEntry, McpClient, ServedFrom, WrittenServer};
+pub use config::{Configured, configured_servers, expand_typed, find_configured};
 pub use files::{
     REVIEW_ENDING, bundled_calls, is_review, json_files, read_calls, read_json, read_review,
     read_with, review_files, tool_name_in,
@@ -37,7 +39,6 @@ pub use runner::{
 pub use secrets::Secrets;
 pub use server::{Server, leads_back, parse_headers};
 pub use sign_in::{SignIn, open_browser};
-pub use written::{PortableServer, WrittenServer};
 
 use crate::capability::{Found, Kind, Origin, Tool};
 use crate::problem::{Problem, Result, problem};

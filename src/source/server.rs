@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 
-use super::config::expand_header;
+use super::config::expand_typed;
 use super::secrets::{SecretFinder, Secrets};
 use super::sign_in::SignInOptions;
 use crate::http::Http;
@@ -67,7 +67,7 @@ pub fn leads_back() -> Problem {
 
 /// Splits each `Name: value`, and expands `${VAR}` in the value.
 pub fn parse_headers<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Vec<(String, String)>> {
-    let expand = |(name, value): (String, String)| Ok((name, expand_header(&value)?));
+    let expand = |(name, value): (String, String)| Ok((name, expand_typed(&value)?));
     split_headers(lines)?.into_iter().map(expand).collect()
 }
 
@@ -185,10 +185,25 @@ impl Server {
             && matches!(&self.endpoint, Endpoint::Stdio(command) if command.is_serve())
     }
 
-    /// Has its command run with this variable, and in `folder` if one is given.
-    pub fn started_with(mut self, variable: &str, value: String, folder: Option<PathBuf>) -> Self {
+    /// Gives its command a variable, whose value may be a secret.
+    pub fn set_variable(&mut self, name: &str, value: String) {
         if let Endpoint::Stdio(command) = &mut self.endpoint {
-            command.env.insert(variable.to_owned(), value);
+            self.secrets.learn_variable(name, &value);
+            command.env.insert(name.to_owned(), value);
+        }
+    }
+
+    /// Gives its command a variable that is no secret, however random it looks.
+    pub fn marked_with(mut self, name: &str, value: String) -> Self {
+        if let Endpoint::Stdio(command) = &mut self.endpoint {
+            command.env.insert(name.to_owned(), value);
+        }
+        self
+    }
+
+    /// Has its command run in `folder`, if one is given.
+    pub fn started_in(mut self, folder: Option<PathBuf>) -> Self {
+        if let Endpoint::Stdio(command) = &mut self.endpoint {
             command.folder = folder.or(command.folder.take());
         }
         self

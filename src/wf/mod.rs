@@ -42,4 +42,4 @@ pub use presence::possible_on_wf;
 pub use scaffold::{NoScaffold, base_draft, no_scaffold};
 pub use served::{lower_served, served_capability, served_outcomes};
 pub use simulator::{Simulation, check_draft, simulate};
-pub use unserved::{Shortfall, Unserved};
+pub use unserved::{ServeTransport, Shortfall, Unserved, source_id_of};

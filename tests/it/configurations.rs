@@ -257,3 +257,42 @@ fn toml_is_known_by_its_extension_in_any_case() {
     let config = project.0.write("CONFIG.TOML", entry);
     project.list("shop", &["--config", &config], &[]).exits(0);
 }
+
+#[test]
+fn wf_expands_nothing_and_can_switch_a_source_off() {
+    let project = Project::new();
+    let source = json!({"kind": "mcp", "id": "one", "enabled": false, "transport": project.saying("${HOME}")});
+    project.0.put(
+        "shop/wf.config.json",
+        &json!({"server": {"sources": [source]}}),
+    );
+    let listed = project.list("shop", &[], &[]);
+    assert_eq!(
+        facts(listed.stderr_has(&["switched off"]))["value"],
+        "${HOME}"
+    );
+}
+
+#[test]
+fn a_file_above_the_repository_is_found_and_an_entry_that_was_turned_down_is_not_run() {
+    let project = Project::new();
+    let home = &project.0;
+    let servers = |value| json!({"mcpServers": {"one": project.saying(value)}});
+    let file = home.put(".mcp.json", &servers("project"));
+    assert_eq!(project.started()["value"], "project");
+
+    home.put(
+        "shop/.claude/settings.local.json",
+        &json!({"disabledMcpjsonServers": ["one"]}),
+    );
+    project
+        .list("shop", &[], &[])
+        .exits(2)
+        .stderr_has(&["turned down", "--config"]);
+    assert_eq!(
+        facts(&project.list("shop", &["--config", &file], &[]))["value"],
+        "project"
+    );
+    home.put(".claude.json", &servers("user"));
+    assert_eq!(project.started()["value"], "user");
+}

@@ -194,7 +194,7 @@ fn each_kind_of_configuration_is_read_and_variables_are_expanded() {
             json!({"type": "http", "url": over_http("usual", Framing::Json)})
         ),
     );
-    home.put("elsewhere.json", &json!({"server": {"sources": [{"id": "demo.wf", "transport": {"kind": "stdio", "command": "${env:MOCK_PROGRAM}", "args": ["usual"]}}]}}));
+    home.put("elsewhere.json", &json!({"server": {"sources": [{"id": "demo.wf", "transport": {"kind": "stdio", "command": mock, "args": ["usual"]}}]}}));
     let list = |args: &[&str]| {
         home.run_with(&[&["list", "--server"], args].concat(), |command| {
             command.env("MOCK_PROGRAM", &mock)

@@ -35,6 +35,9 @@ struct State {
     /// A scope that a call needs.
     needed_scope: Option<&'static str>,
     asked_scope: String,
+    asked_redirect: String,
+    /// What it adds to its address when it names itself.
+    issuer_path: &'static str,
     token_requests: Vec<HashMap<String, String>>,
     mode: &'static str,
     /// A new token is issued at once, but its answer waits until this is false.
@@ -54,7 +57,7 @@ impl State {
                 json!({"resource": format!("{origin}/rpc"), "authorization_servers": [origin], "scopes_supported": ["read"]}),
             ),
             "/.well-known/oauth-authorization-server" => Response::Json(json!({
-                "issuer": origin, "authorization_endpoint": format!("{origin}/authorize"),
+                "issuer": format!("{origin}{}", self.issuer_path), "authorization_endpoint": format!("{origin}/authorize"),
                 "token_endpoint": format!("{origin}/token"), "registration_endpoint": format!("{origin}/register"),
                 "response_types_supported": ["code"], "code_challenge_methods_supported": ["S256"],
                 "token_endpoint_auth_methods_supported": ["client_secret_post"],
@@ -138,6 +141,7 @@ impl Hosted {
         assert_eq!(asked["code_challenge_method"], "S256");
         assert_eq!(asked["resource"], self.url);
         self.state().asked_scope = asked["scope"].clone();
+        self.state().asked_redirect = asked["redirect_uri"].clone();
         let back = Url::parse(&asked["redirect_uri"]).unwrap();
         let get = |query: &str| {
             let mut stream = TcpStream::connect(back.authority()).unwrap();
@@ -156,9 +160,13 @@ impl Hosted {
     }
 
     fn login(&self, home: &Home, more: &[&str], answer: &str) -> Ran {
+        self.login_to(home, &[&["--mcp", &self.url], more].concat(), answer)
+    }
+
+    fn login_to(&self, home: &Home, source: &[&str], answer: &str) -> Ran {
         let mut login = Command::new(PROGRAM)
-            .args(["login", "--no-browser", "--mcp", &self.url])
-            .args(more)
+            .args(["login", "--no-browser"])
+            .args(source)
             .envs(home.variables())
             .stderr(Stdio::piped())
             .spawn()
@@ -370,4 +378,67 @@ fn a_sign_in_of_format_2_is_used_and_refreshed() {
     );
     let kept = home.get(&file)["credentials"]["granted_scopes"].clone();
     assert_eq!(kept, json!(["read", "write", "admin"]));
+}
+
+#[test]
+fn an_entry_gives_its_scopes_and_the_address_that_its_client_is_registered_with() {
+    let (home, hosted) = (Home::new(), Hosted::start());
+    for (file, oauth, path) in [
+        (
+            ".mcp.json",
+            json!({"clientId": "by-hand", "scopes": "list  find"}),
+            "/callback",
+        ),
+        (
+            ".gemini/settings.json",
+            json!({"redirectUri": "http://localhost/back", "scopes": ["list", "find"]}),
+            "/back",
+        ),
+    ] {
+        let file = home.put(
+            file,
+            &json!({"mcpServers": {"shop": {"url": hosted.url, "oauth": oauth}}}),
+        );
+        hosted
+            .login_to(
+                &home,
+                &["--server", "shop", "--config", &file],
+                "code=granted",
+            )
+            .exits(0);
+        let redirect = Url::parse(&hosted.state().asked_redirect).unwrap();
+        assert_eq!(
+            (redirect.host_str(), redirect.path()),
+            (Some("localhost"), path)
+        );
+        assert_eq!(hosted.state().asked_scope, "list find");
+    }
+}
+
+#[test]
+fn an_issuer_with_many_tenants_is_named_and_can_be_accepted() {
+    let (home, hosted) = (Home::new(), Hosted::start());
+    hosted.state().issuer_path = "/{tenantid}/v2.0";
+    let origin = hosted.state().origin.clone();
+    let issuer = format!("{origin}/{{tenantid}}/v2.0");
+    for accepted in [&[][..], &["--accept-issuer", "another"]] {
+        let refused =
+            home.run(&[&["login", "--no-browser", "--mcp", &hosted.url], accepted].concat());
+        refused
+            .exits(2)
+            .stderr_has(&["many tenants", "--accept-issuer", &issuer]);
+    }
+    let from = |issuer: &str| format!("code=granted&iss={issuer}/tenant-7/v2.0");
+    hosted
+        .login(
+            &home,
+            &["--accept-issuer", &issuer],
+            &from("http://other.test"),
+        )
+        .exits(2);
+    hosted
+        .login(&home, &["--accept-issuer", &issuer], &from(&origin))
+        .exits(0);
+    hosted.state().has_expired = true;
+    hosted.list(&home).exits(0);
 }

@@ -200,6 +200,12 @@ pub struct LoginArgs {
     /// The port of http://127.0.0.1:PORT/callback, where the browser is sent back [default: any]
     #[arg(long)]
     pub port: Option<u16>,
+    /// Where the browser is sent back, for a client that is registered with another address
+    #[arg(long, value_name = "URL")]
+    pub redirect_uri: Option<reqwest::Url>,
+    /// Trust an authorization server that gives itself this name, as one with many tenants does
+    #[arg(long, value_name = "ISSUER")]
+    pub accept_issuer: Option<String>,
     /// Only print the address to visit
     #[arg(long)]
     pub no_browser: bool,

@@ -7,6 +7,8 @@ use clap::{Args, ValueEnum};
 
 use super::SourceArgs;
 use crate::problem::{Result, problem};
+use crate::source::{McpClient, Server, expand_typed};
+use crate::store::Settings;
 
 /// Longer than for other commands: the client decides how long a call is worth waiting for.
 pub const SERVE_TIMEOUT_SECONDS: &str = "300";
@@ -42,9 +44,18 @@ pub struct ServeArgs {
     /// Run the server's command in this folder
     #[arg(long, value_name = "DIR", help_heading = "Live sources")]
     pub cwd: Option<PathBuf>,
+    /// A variable for the server's command; ${VAR} is expanded. May be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable, help_heading = "Live sources")]
+    pub env: Vec<(String, String)>,
+    /// Expand ${VAR} in the server's command, URL and folder, for a client that does not
+    #[arg(long, help_heading = "Live sources")]
+    pub expand: bool,
     /// Print the entry for an MCP client's configuration, and start nothing
     #[arg(long)]
     pub print_config: bool,
+    /// With --print-config: claude-code, claude-desktop, cursor, vscode, codex or gemini [default: claude-code]
+    #[arg(long, value_name = "NAME", requires = "print_config")]
+    pub client: Option<McpClient>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -58,6 +69,27 @@ impl ServeArgs {
     pub fn passes(&self, what: Passable) -> bool {
         self.pass_through || self.pass.contains(&what)
     }
+
+    /// The server, with what `--expand`, `--env` and `--cwd` say.
+    pub fn server(&mut self, settings: &Settings) -> Result<Server> {
+        if self.expand {
+            self.source.expand_variables()?;
+            if let Some(folder) = self.cwd.as_deref().and_then(|folder| folder.to_str()) {
+                self.cwd = Some(expand_typed(folder)?.into());
+            }
+        }
+        let mut server = self.source.mcp_server(settings)?;
+        for (name, value) in &self.env {
+            server.set_variable(name, expand_typed(value)?);
+        }
+        Ok(server.started_in(self.cwd.clone()))
+    }
+}
+
+fn parse_variable(text: &str) -> Result<(String, String)> {
+    let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    let (name, value) = pair.ok_or_else(|| problem!("expected NAME=VALUE"))?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 /// A port alone is one of loopback.

@@ -8,7 +8,9 @@ use clap::Args;
 
 use super::parse_id;
 use crate::problem::{Problem, Result, problem};
-use crate::source::{Local, Server, Source, WrittenServer, find_configured, parse_headers};
+use crate::source::{
+    Local, Server, Source, WrittenServer, expand_typed, find_configured, parse_headers,
+};
 use crate::store::Settings;
 
 /// One day.
@@ -150,18 +152,25 @@ impl SourceArgs {
         }
     }
 
-    /// The same, without expanding any variable.
+    pub fn expand_variables(&mut self) -> Result<()> {
+        for word in self.program.iter_mut().chain(&mut self.mcp) {
+            *word = expand_typed(word)?;
+        }
+        Ok(())
+    }
+
+    /// The server of `serve`, without expanding any variable.
     pub fn written_server(&self) -> Result<WrittenServer> {
         if let Some(url) = &self.mcp {
-            WrittenServer::url(url.clone(), &self.common.request.header_lines())
+            WrittenServer::url(url, &self.common.request.header_lines())
         } else if let Some(name) = &self.server {
             let configured = find_configured(name, self.config.as_deref())?;
-            for note in configured.all_notes() {
+            for note in configured.notes_on_the_choice() {
                 crate::cli::warn(note.at(name));
             }
             configured.as_written()
         } else if let Some((program, args)) = self.program.split_first() {
-            Ok(WrittenServer::command(program.clone(), args.to_vec()))
+            Ok(WrittenServer::command(program, args))
         } else {
             Err(no_mcp_server())
         }

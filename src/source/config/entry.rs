@@ -9,19 +9,23 @@ use serde_json::Value;
 
 use super::env_file::read_env_file;
 use super::expand::{Expander, Variables};
+use super::switches::Switch;
 use super::{Configured, Program};
 use crate::json::{take, text_at, typed};
 use crate::problem::{Problem, Result, problem};
+use crate::source::client::WrittenEndpoint;
+use crate::source::client::template::{Reference, starts_with_a_reference};
 use crate::source::secrets::SecretFinder;
 use crate::source::server::{Endpoint, Server, StdioCommand};
-use crate::source::sign_in::SignInOptions;
-use crate::source::written::{WrittenEndpoint, WrittenServer};
 use crate::text::shell_line;
 
 /// In the order of Gemini CLI, whose `url` may be that of the old transport.
 const URL_KEYS: [&str; 3] = ["httpUrl", "serverUrl", "url"];
-/// What these ask of their own program is not done here, and a person would count on it.
-const KEYS_NOT_FOLLOWED: [&str; 7] = [
+/// These have no effect here. A person may count on them, so each gets a warning.
+const KEYS_NOT_FOLLOWED: [&str; 10] = [
+    "authProviderType",
+    "http_headers_helper",
+    "oauth_resource",
     "sandboxEnabled",
     "headersHelper",
     "includeTools",
@@ -91,23 +95,21 @@ impl Configured {
         })
     }
 
-    pub fn as_written(&self) -> Result<WrittenServer> {
-        let mut expander = Expander::new(&self.context, Variables::ByName);
-        let endpoint = self.endpoint(&mut expander);
-        Ok(WrittenServer {
-            entry: Some(self.name.clone()),
-            endpoint: endpoint.map_err(|problem| self.in_place(problem))?,
-        })
-    }
-
-    pub fn all_notes(&self) -> Vec<Problem> {
+    /// What to know about why this entry is the one that is used.
+    pub fn notes_on_the_choice(&self) -> Vec<Problem> {
         let mut notes = self.notes.clone();
         let file = self.file.display();
-        if self.is_disabled {
+        if self.switch == Switch::Off {
             notes.push(problem!(
                 "is switched off in {file}, and is used because you named it"
             ));
         }
+        notes
+    }
+
+    fn all_notes(&self) -> Vec<Problem> {
+        let mut notes = self.notes_on_the_choice();
+        let file = self.file.display();
         let is_set = |key: &&str| match &self.entry[key] {
             Value::Null | Value::Bool(false) => false,
             other => other.as_array().is_none_or(|list| !list.is_empty()),
@@ -115,10 +117,15 @@ impl Configured {
         for key in KEYS_NOT_FOLLOWED.into_iter().filter(is_set) {
             notes.push(problem!("its {key} in {file} has no effect here"));
         }
+        if self.entry["oauth"]["authServerMetadataUrl"].is_string() {
+            notes.push(problem!(
+                "its oauth.authServerMetadataUrl in {file} has no effect here"
+            ));
+        }
         notes
     }
 
-    fn in_place(&self, problem: Problem) -> Problem {
+    pub(super) fn in_place(&self, problem: Problem) -> Problem {
         problem.at(&self.name).at(self.file.display())
     }
 
@@ -135,7 +142,13 @@ impl Configured {
         Ok(Server { sign_in, ..server })
     }
 
-    fn endpoint(&self, expander: &mut Expander) -> Result<WrittenEndpoint> {
+    pub(super) fn endpoint(&self, expander: &mut Expander) -> Result<WrittenEndpoint> {
+        if self.switch == Switch::TurnedDown {
+            return Err(
+                problem!("was turned down in Claude Code (disabledMcpjsonServers)")
+                    .next("If you trust it, name this file with --config."),
+            );
+        }
         let entry = self.typed_entry()?;
         match (&entry.command, &entry.url) {
             (Some(program), _) => self
@@ -191,7 +204,7 @@ impl Configured {
     ) -> Result<StdioCommand> {
         let mut command = StdioCommand::default();
         if let Some(file) = &entry.env_file {
-            let file = self.context.workspace().join(expander.expand_word(file)?);
+            let file = self.env_file_at(file)?;
             command.env = read_env_file(&file).map_err(|problem| problem.at("envFile"))?;
         }
         for (name, value) in &entry.env {
@@ -203,7 +216,12 @@ impl Configured {
                 command.env.insert(name.clone(), value);
             }
         }
-        expander.own_names = command.env.keys().cloned().collect();
+        // With `"TOKEN": "${TOKEN}"`, the name still means the client's own variable.
+        let is_own = |(name, value): &(&String, &String)| {
+            Reference::alone_in(value).is_none_or(|found| found.name != *name)
+        };
+        let own = command.env.iter().filter(is_own);
+        expander.own_names = own.map(|(name, _)| name.clone()).collect();
         command.program = expander.expand_word(program)?;
         for arg in &entry.args {
             command.args.push(expander.expand_word(&as_text(arg))?);
@@ -217,6 +235,14 @@ impl Configured {
                 .filter(|project| env::current_dir().ok().as_ref() != Some(project)),
         };
         Ok(command)
+    }
+
+    pub(super) fn env_file_at(&self, written: &str) -> Result<PathBuf> {
+        let mut expander = Expander::new(&self.context, Variables::ByValue);
+        Ok(self
+            .context
+            .workspace()
+            .join(expander.expand_word(written)?))
     }
 
     /// VS Code adds to `PATH`, where the others replace it.
@@ -234,29 +260,10 @@ impl Configured {
 
     /// A variable that is still to be expanded most likely holds a whole path.
     fn in_the_project(&self, folder: String) -> PathBuf {
-        if folder.starts_with("${") {
+        if starts_with_a_reference(&folder) {
             return folder.into();
         }
         self.context.workspace().join(folder)
-    }
-
-    fn sign_in_options(&self, expander: &mut Expander) -> Result<SignInOptions> {
-        let mut options = SignInOptions::default();
-        // Cursor has its own names for these.
-        for section in [&self.entry, &self.entry["oauth"], &self.entry["auth"]] {
-            let mut text_of = |keys: &[&str]| {
-                let found = keys.iter().find_map(|key| text_at(section, key));
-                found.map(|text| expander.expand(text)).transpose()
-            };
-            options.client_id =
-                text_of(&["clientId", "client_id", "CLIENT_ID"])?.or(options.client_id);
-            options.client_secret =
-                text_of(&["clientSecret", "CLIENT_SECRET"])?.or(options.client_secret);
-            options.port = typed(section["callbackPort"].clone()).ok().or(options.port);
-            let scopes: Vec<String> = typed(section["scopes"].clone()).unwrap_or_default();
-            options.scopes.extend(scopes);
-        }
-        Ok(options)
     }
 }
 

@@ -13,6 +13,7 @@ use super::places::home;
 use super::{EntryContext, Program};
 use crate::json::text_at;
 use crate::problem::{Result, problem};
+use crate::source::client::template::Reference;
 use crate::source::read_with;
 use crate::source::secrets::SecretFinder;
 
@@ -24,7 +25,7 @@ const INPUT_PREFIX: &str = "WRAPWRIGHT_INPUT_";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Variables {
     ByValue,
-    /// For an entry that is printed: folders are filled in, and each variable becomes `${NAME}`.
+    /// For an entry that is printed: folders are filled in, and each variable becomes a reference.
     ByName,
 }
 
@@ -39,8 +40,8 @@ pub(super) struct Expander<'a> {
     pub finder: SecretFinder,
 }
 
-/// For a header on the command line. Its secrets are found again when a server is made from it.
-pub(in crate::source) fn expand_header(text: &str) -> Result<String> {
+/// For a word from the command line. Its secrets are found again when a server is made from it.
+pub fn expand_typed(text: &str) -> Result<String> {
     let context = EntryContext {
         program: Program::Unknown,
         project: None,
@@ -80,7 +81,7 @@ impl<'a> Expander<'a> {
         let program = self.context.program;
         if matches!(
             program,
-            Program::ClaudeDesktop | Program::Codex | Program::Zed
+            Program::ClaudeDesktop | Program::Codex | Program::Wf | Program::Zed
         ) {
             return Ok(text.to_owned());
         }
@@ -163,8 +164,7 @@ impl<'a> Expander<'a> {
 
     pub fn variable(&mut self, name: &str, default: Option<&str>) -> Result<String> {
         if self.variables == Variables::ByName {
-            let default = default.map(|default| format!(":-{default}"));
-            return Ok(format!("${{{name}{}}}", default.unwrap_or_default()));
+            return Ok(Reference { name, default }.as_template());
         }
         let found = self.look_up(name);
         // As in a shell, a default also stands in for a value that is empty.
@@ -184,14 +184,14 @@ impl<'a> Expander<'a> {
         let input = inputs
             .find(|input| input["id"] == id)
             .unwrap_or(&Value::Null);
-        let name = format!("{INPUT_PREFIX}{}", id.to_shouty_snake_case());
-        let value = self
-            .variable(&name, text_at(input, "default"))
-            .map_err(|_| {
-                let what = text_at(input, "description").unwrap_or(id);
-                problem!("VS Code would ask for ${{input:{id}}} ({what})")
-                    .next(format_args!("Set {name} to the answer."))
-            })?;
+        let name = variable_of_input(id);
+        let is_printed_password = self.variables == Variables::ByName && input["password"] == true;
+        let default = text_at(input, "default").filter(|_| !is_printed_password);
+        let value = self.variable(&name, default).map_err(|_| {
+            let what = text_at(input, "description").unwrap_or(id);
+            problem!("VS Code would ask for ${{input:{id}}} ({what})")
+                .next(format_args!("Set {name} to the answer."))
+        })?;
         if input["password"] == true {
             self.finder.configured("password", &value);
         }
@@ -210,6 +210,11 @@ impl<'a> Expander<'a> {
         self.finder.configured("secret", &content);
         Ok(content)
     }
+}
+
+/// The variable that holds the answer to one of VS Code's inputs.
+pub(in crate::source) fn variable_of_input(id: &str) -> String {
+    format!("{INPUT_PREFIX}{}", id.to_shouty_snake_case())
 }
 
 /// Gemini CLI reads the nearest of these files, and no other.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use super::places::{home, project_folders};
+use super::switches::Switch;
 use super::{Configured, EntryContext, Program};
 use crate::json::{self, text_at};
 use crate::problem::{Result, problem};
@@ -84,11 +85,16 @@ impl ConfigFile {
     }
 
     fn entries(&self, entries: Vec<NamedEntry>, context: &EntryContext) -> Vec<Configured> {
+        let switch_of = |entry: &Value| match entry["disabled"] == true || entry["enabled"] == false
+        {
+            true => Switch::Off,
+            false => Switch::On,
+        };
         let configured = |NamedEntry { name, entry }| Configured {
             name,
             file: self.path.clone(),
             context: context.clone(),
-            is_disabled: entry["disabled"] == true || entry["enabled"] == false,
+            switch: switch_of(&entry),
             entry,
             notes: Vec::new(),
         };
@@ -125,10 +131,17 @@ fn listed(config: &Value) -> Vec<NamedEntry> {
         .filter_map(|list| config.pointer(list)?.as_object());
     let mut entries: Vec<NamedEntry> = lists.flat_map(by_name).collect();
     for source in config["server"]["sources"].as_array().into_iter().flatten() {
-        if let (Some(id), Some(transport)) = (text_at(source, "id"), source.get("transport")) {
+        if let Some((id, transport)) = text_at(source, "id").zip(source["transport"].as_object()) {
+            let mut entry = transport.clone();
+            // wf has this beside the transport.
+            entry.extend(
+                source
+                    .get("enabled")
+                    .map(|on| ("enabled".to_owned(), on.clone())),
+            );
             entries.push(NamedEntry {
                 name: id.to_owned(),
-                entry: transport.clone(),
+                entry: entry.into(),
             });
         }
     }

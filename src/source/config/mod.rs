@@ -1,19 +1,25 @@
 //! Finds MCP servers in the configurations of other programs, and reads each as its own program does.
 //!
-//! `places` knows where the files are, `file` finds the entries in one, `entry` makes a server of an
-//! entry, and `expand` and `env_file` fill in its variables. See `docs/sources.md`.
+//! `places` knows where the files are, `file` finds the entries in one, and `switches` which of them
+//! are off. `entry` makes a server of an entry, with its sign-in from `oauth`, and `expand` and
+//! `env_file` fill in its variables. See `docs/sources.md`.
 
 mod entry;
 mod env_file;
 mod expand;
 mod file;
+mod oauth;
 mod places;
+mod switches;
+mod written;
 
 use std::path::{Path, PathBuf};
 
-pub(super) use expand::expand_header;
+pub use expand::expand_typed;
+pub(super) use expand::variable_of_input;
 use file::ConfigFile;
 use serde_json::Value;
+use switches::{Switch, apply_switches};
 
 use crate::problem::{Problem, Result, problem};
 use crate::text::nearest_name;
@@ -40,7 +46,7 @@ pub struct Configured {
     pub file: PathBuf,
     context: EntryContext,
     entry: Value,
-    is_disabled: bool,
+    switch: Switch,
     /// What the person should know about how it was chosen.
     notes: Vec<Problem>,
 }
@@ -80,13 +86,18 @@ pub fn configured_servers(file: Option<&Path>) -> (Vec<Configured>, Vec<Problem>
             Err(problem) => problems.push(problem),
         }
     }
+    apply_switches(&mut servers);
+    // Whoever names the file has chosen to trust it.
+    for server in servers.iter_mut().filter(|_| file.is_some()) {
+        server.switch = server.switch.min(Switch::Off);
+    }
     (servers, problems)
 }
 
 pub fn find_configured(name: &str, file: Option<&Path>) -> Result<Configured> {
     let (servers, problems) = configured_servers(file);
     let mut namesakes: Vec<&Configured> = servers.iter().filter(|one| one.name == name).collect();
-    namesakes.sort_by_key(|server| server.is_disabled);
+    namesakes.sort_by_key(|server| server.switch);
     let Some((first, others)) = namesakes.split_first() else {
         // The server may well be in the file that could not be read.
         let unread = problems.into_iter().next();

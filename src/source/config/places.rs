@@ -27,7 +27,7 @@ const FILES_OF_A_PLUGIN: [&str; 2] = [".claude-plugin/plugin.json", ".mcp.json"]
 pub(super) fn usual_files() -> Vec<ConfigFile> {
     let mut files = Vec::new();
     let user = BaseDirs::new();
-    let claude = user.as_ref().map(ClaudeFolders::of);
+    let claude = ClaudeFolders::of_user();
     files.extend(claude.iter().map(|claude| claude.part(Part::OfThisProject)));
     for folder in project_folders() {
         // Files here are named as the person would name them.
@@ -35,6 +35,12 @@ pub(super) fn usual_files() -> Vec<ConfigFile> {
         let folder = if is_here { PathBuf::new() } else { folder };
         files.extend(FILES_OF_A_PROJECT.map(|file| ConfigFile::whole(folder.join(file))));
     }
+    // Claude Code does not stop at the root of the repository.
+    let here = env::current_dir().unwrap_or_default();
+    files.extend(
+        here.ancestors()
+            .map(|folder| ConfigFile::whole(folder.join(".mcp.json"))),
+    );
     files.extend(
         claude
             .iter()
@@ -92,21 +98,19 @@ fn files_of_the_user(user: &BaseDirs) -> [PathBuf; 7] {
     ]
 }
 
-struct ClaudeFolders {
-    file: PathBuf,
-    folder: PathBuf,
+pub(super) struct ClaudeFolders {
+    pub file: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl ClaudeFolders {
-    fn of(user: &BaseDirs) -> Self {
+    pub fn of_user() -> Option<Self> {
+        let home = home()?;
         let moved = env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
-        Self {
-            file: moved
-                .as_deref()
-                .unwrap_or(user.home_dir())
-                .join(".claude.json"),
-            folder: moved.unwrap_or_else(|| user.home_dir().join(".claude")),
-        }
+        Some(Self {
+            file: moved.as_ref().unwrap_or(&home).join(".claude.json"),
+            folder: moved.unwrap_or_else(|| home.join(".claude")),
+        })
     }
 
     fn part(&self, part: Part) -> ConfigFile {

@@ -7,9 +7,10 @@ use crate::judge::Blocked;
 use crate::problem::Result;
 use crate::review::Review;
 use crate::samples::view;
-use crate::source::Secrets;
+use crate::source::{Secrets, ServedFrom};
 use crate::wf::{
     Destination, Export, Shortfall, Unserved, Verdict, refuse_unchanged, served_outcomes,
+    source_id_of,
 };
 use crate::wrapper;
 
@@ -20,8 +21,8 @@ pub struct ApplyReview {
     pub wf_name: String,
     pub control_names: ControlNames,
     pub destination: Destination,
-    /// The arguments with which wf would start this program to serve the review.
-    pub serve_arguments: Vec<String>,
+    /// For the advice, if the review runs on `serve` and wf does not have that as a source.
+    pub served_from: ServedFrom,
 }
 
 /// Why nothing is sent to wf.
@@ -54,9 +55,9 @@ impl ServerRequest for ApplyReview {
             Ok(export) => wf.apply(&export, &self.destination).await?,
             Err(Obstacle::Review(blocked)) => return Ok(Err(blocked)),
             Err(Obstacle::Serving(shortfall)) => Verdict::Unserved(Unserved {
+                transport: Box::new(self.served_from.transport(source_id_of(&self.wf_name))),
                 wf_name: self.wf_name,
                 shortfall,
-                serve_arguments: self.serve_arguments,
             }),
         };
         hide_in_diagnostics(&mut verdict, secrets);

@@ -91,7 +91,11 @@ impl SecretFinder {
 
     /// For text whose variables are not expanded, where `${TOKEN}` gives nothing away.
     pub fn finish_for_unexpanded(mut self) -> Secrets {
-        let is_reference = |text: &str| text.contains("${") && !text.contains(":-");
+        // The part of `${env:TOKEN}` after the colon is a piece of a reference too.
+        let is_reference = |text: &str| {
+            text.contains("${") && !text.contains(":-")
+                || text.ends_with('}') && !text.contains('{')
+        };
         for found in [&mut self.spellings, &mut self.with_their_quote] {
             found.retain(|text| !is_reference(&percent_decode_str(text).decode_utf8_lossy()));
         }

@@ -108,6 +108,12 @@ impl Secrets {
         self.learn_all(SecretFinder::in_arguments(pins, is_pinned_secret));
     }
 
+    pub(super) fn learn_variable(&self, name: &str, value: &str) {
+        let mut finder = SecretFinder::default();
+        finder.configured(name, value);
+        self.learn_all(finder.finish().known().lasting.clone());
+    }
+
     pub(super) fn learn_token(&self, token: &str) {
         self.change(|known| {
             let is_new = known.tokens.insert(token.to_owned());

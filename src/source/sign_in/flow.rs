@@ -11,6 +11,7 @@ use rmcp::transport::auth::{
 };
 use tokio::time::timeout;
 
+use super::issuer::with_accepted_issuer;
 use super::redirect::{RedirectListener, query_value};
 use super::tokens::{StoredSignIn, TokenFile};
 use super::{SignInOptions, discover, in_words};
@@ -30,12 +31,18 @@ impl SignIn {
     pub(in crate::source) async fn run(self, server: &Server, patience: Duration) -> Result<()> {
         let file = server.token_file()?;
         let challenge = challenge_of(server, patience).await?;
-        let mut manager = discover(&file, challenge.as_deref()).await?;
+        let accepted_earlier = || file.read().ok()??.accepted_issuer;
+        let accepted_issuer = server
+            .sign_in
+            .accepted_issuer
+            .clone()
+            .or_else(accepted_earlier);
+        let mut manager = discover(&file, challenge.as_deref(), accepted_issuer.as_deref()).await?;
         // The old sign-in stays until the new one is whole.
         let received = InMemoryCredentialStore::new();
         manager.set_credential_store(received.clone());
 
-        let listener = RedirectListener::bind(server.sign_in.port).await?;
+        let listener = RedirectListener::bind(&server.sign_in).await?;
         let mut options = server.sign_in.clone();
         options.scopes.extend(self.scopes);
         options.scopes = scopes_to_ask(&manager, &file, options.scopes).await;
@@ -48,6 +55,7 @@ impl SignIn {
         let session = started.map_err(|(_, error)| in_words(error))?;
 
         let answer = ask_the_person(&session, listener, self.on_address).await?;
+        let answer = with_accepted_issuer(answer, accepted_issuer.as_deref().unwrap_or_default());
         let exchanged = session.handle_callback_url(answer.as_str()).await;
         exchanged.map_err(in_words)?;
         let credentials = received.load().await.map_err(in_words)?;
@@ -55,6 +63,7 @@ impl SignIn {
         let mut stored = StoredSignIn::new(&file.url, credentials);
         stored.challenge = challenge;
         stored.client_secret = client_secret;
+        stored.accepted_issuer = accepted_issuer;
         file.write(&stored)
     }
 }

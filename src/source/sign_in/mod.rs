@@ -3,6 +3,7 @@
 //! `flow` signs in, `redirect` takes the browser's answer, and `tokens` keeps the result.
 
 mod flow;
+mod issuer;
 mod redirect;
 mod tokens;
 
@@ -11,6 +12,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub use flow::SignIn;
+use reqwest::Url;
 use reqwest::header::AUTHORIZATION;
 use rmcp::transport::auth::{AuthError, AuthorizationManager, OAuthClientConfig};
 use tokens::TokenFile;
@@ -31,6 +33,10 @@ pub struct SignInOptions {
     pub scopes: Vec<String>,
     /// For the redirect, where a registered client allows only one.
     pub port: Option<u16>,
+    /// Where the browser is sent back, if not to `http://127.0.0.1/callback`.
+    pub redirect: Option<Url>,
+    /// The name that the authorization server may give itself in place of its address.
+    pub accepted_issuer: Option<String>,
 }
 
 /// It leaves the secret out.
@@ -100,7 +106,11 @@ impl Server {
             return Ok(None);
         };
         // Discovery is repeated, so that a refresh token never goes to a server that has not issued it.
-        let mut manager = discover(&file, stored.challenge.as_deref()).await?;
+        let (challenge, issuer) = (
+            stored.challenge.as_deref(),
+            stored.accepted_issuer.as_deref(),
+        );
+        let mut manager = discover(&file, challenge, issuer).await?;
         manager.set_credential_store(file.clone());
         if !manager.initialize_from_store().await.map_err(in_words)? {
             return Ok(None);
@@ -127,17 +137,32 @@ impl Server {
 }
 
 /// Finds the authorization server. `challenge` is what the MCP server answered without a token.
-async fn discover(file: &TokenFile, challenge: Option<&str>) -> Result<AuthorizationManager> {
+async fn discover(
+    file: &TokenFile,
+    challenge: Option<&str>,
+    accepted_issuer: Option<&str>,
+) -> Result<AuthorizationManager> {
     install_tls();
     let made = AuthorizationManager::new(file.url.clone()).await;
     let mut manager = made.map_err(in_words)?;
-    let found = manager.resolve_metadata_from_challenge(challenge).await;
-    let found = found.map_err(in_words)?;
-    // Only a server that has asked for a token is taken to have the endpoints of 2025-03-26.
-    if challenge.is_none() && !found.source.is_discovered() {
-        return Err(problem!("does not ask for a sign-in").next("Use it as it is."));
-    }
-    manager.set_metadata(found.metadata);
+    let metadata = match manager.resolve_metadata_from_challenge(challenge).await {
+        // Only a server that has asked for a token is taken to have the endpoints of 2025-03-26.
+        Ok(found) if challenge.is_none() && !found.source.is_discovered() => {
+            return Err(problem!("does not ask for a sign-in").next("Use it as it is."));
+        }
+        Ok(found) => found.metadata,
+        Err(AuthError::AuthorizationServerMismatch {
+            expected_issuer,
+            received_issuer,
+        }) => {
+            if accepted_issuer != Some(&received_issuer) {
+                return Err(issuer::not_accepted(&expected_issuer, &received_issuer));
+            }
+            issuer::metadata_of(&expected_issuer, &received_issuer).await?
+        }
+        Err(other) => return Err(in_words(other)),
+    };
+    manager.set_metadata(metadata);
     Ok(manager)
 }
 

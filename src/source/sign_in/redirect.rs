@@ -1,7 +1,7 @@
 //! The address on loopback to which the browser is sent back.
 
 use std::convert::Infallible;
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
@@ -14,6 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
+use super::SignInOptions;
 use crate::problem::{Problem, Result, problem};
 
 pub struct RedirectListener {
@@ -27,14 +28,29 @@ pub fn query_value(url: &Url, name: &str) -> Option<String> {
 }
 
 impl RedirectListener {
-    pub async fn bind(port: Option<u16>) -> Result<Self> {
+    pub async fn bind(options: &SignInOptions) -> Result<Self> {
+        let usual = || Url::parse("http://127.0.0.1/callback").map_err(Problem::from_error);
+        let mut url = options.redirect.clone().map_or_else(usual, Ok)?;
+        let host: IpAddr = match (url.scheme(), url.host_str()) {
+            ("http", Some("localhost" | "127.0.0.1")) => Ipv4Addr::LOCALHOST.into(),
+            ("http", Some("[::1]")) => Ipv6Addr::LOCALHOST.into(),
+            _ => {
+                return Err(problem!(
+                    "the browser can be sent back only to this machine, and not to {url}"
+                )
+                .next(
+                    "Give --redirect-uri with an address such as http://localhost:7777/callback.",
+                ));
+            }
+        };
         let cannot_listen = |error| {
             problem!("cannot listen for the browser: {error}").next("Choose another --port.")
         };
-        let bound = TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0))).await;
-        let listener = bound.map_err(cannot_listen)?;
-        let address = listener.local_addr().map_err(cannot_listen)?;
-        let url = Url::parse(&format!("http://{address}/callback")).map_err(Problem::from_error)?;
+        let port = options.port.or(url.port()).unwrap_or(0);
+        let listener = TcpListener::bind((host, port))
+            .await
+            .map_err(cannot_listen)?;
+        _ = url.set_port(Some(listener.local_addr().map_err(cannot_listen)?.port()));
         Ok(Self { listener, url })
     }
 

@@ -27,6 +27,8 @@ pub struct StoredSignIn {
     /// What the server answered without a token, which says where to refresh one.
     pub challenge: Option<String>,
     pub client_secret: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted_issuer: Option<String>,
     pub credentials: StoredCredentials,
 }
 
@@ -47,6 +49,7 @@ impl StoredSignIn {
             url: url.to_string(),
             challenge: None,
             client_secret: None,
+            accepted_issuer: None,
             credentials,
         }
     }

@@ -120,7 +120,7 @@ impl App {
         ApplyReview {
             review: export.review().clone(),
             wf_name: export.lowered().wf_name.clone().unwrap_or_default(),
-            serve_arguments: self.serve_arguments(sending.index),
+            served_from: self.served_from(sending.index),
             control_names: self.options.control_names.clone(),
             destination,
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::json::file_text;
 use crate::judge::Blocked;
 use crate::problem::{Result, problem};
-use crate::source::serve_arguments;
+use crate::source::{ServedFrom, serve_arguments};
 use crate::store::{Bundle, Saved, Tracking};
 use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
@@ -243,19 +243,23 @@ impl App {
     fn note_how_to_use(&mut self, index: EntryIndex) {
         let entry = self.catalog.entry(index);
         if entry.is_some_and(|entry| can_be_served(&entry.subject)) {
-            self.farewell.note_servable(self.serve_arguments(index));
+            let ServedFrom { reviews, server } = self.served_from(index);
+            self.farewell
+                .note_servable(serve_arguments(&reviews, server.as_deref()));
         }
         if let Some(server) = self.wf_server() {
             self.farewell.wf_url = Some(server.label.clone());
         }
     }
 
-    /// The arguments that serve the folder in which this entry is saved.
-    pub(super) fn serve_arguments(&self, index: EntryIndex) -> Vec<String> {
+    /// The folder in which this entry is saved, and its server.
+    pub(super) fn served_from(&self, index: EntryIndex) -> ServedFrom {
         let entry = self.catalog.entry(index);
         let folder = entry.map(|entry| entry.tracking.home.canonical_folder());
-        let server = self.catalog.server.as_deref();
-        serve_arguments(folder.unwrap_or(".".as_ref()), server)
+        ServedFrom {
+            reviews: folder.unwrap_or(".".as_ref()).to_owned(),
+            server: self.catalog.server.clone(),
+        }
     }
 
     /// Reports the save. If it finished the open review, the next one that needs a person is opened.

@@ -65,7 +65,7 @@ fn an_entry_is_spelled_out_with_its_variables_by_name() {
         "shop": {
             "command": "no-such-program",
             "args": ["--region", "${REGION}", "--api-key", "literal-secret-99"],
-            "env": {"TOKEN": "${SHOP_TOKEN}", "MODE": "literal-mode"},
+            "env": {"TOKEN": "${SHOP_TOKEN}", "MODE": "read-only"},
         },
         "web": {"url": "https://example.test/mcp", "headers": {"Authorization": "Bearer ${SHOP_TOKEN}"}},
     });
@@ -109,7 +109,7 @@ fn an_entry_is_spelled_out_with_its_variables_by_name() {
     );
     assert_eq!(
         shop["env"],
-        json!({"MODE": "${MODE}", "TOKEN": "${SHOP_TOKEN}", "SERVER_SECRET_1": "${SERVER_SECRET_1}"})
+        json!({"MODE": "read-only", "TOKEN": "${SHOP_TOKEN}"})
     );
 
     let expanded_by_the_shell = [
@@ -140,4 +140,165 @@ fn an_entry_for_http_has_the_address_and_names_the_token() {
         entry,
         json!({"type": "http", "url": "http://tools.test:8900/mcp", "headers": headers})
     );
+}
+
+const TENANT: &str = "00000000-1111-4222-8333-abcdefabcdef";
+
+/// What is printed for the entry `shop` in this file.
+fn printed_for(client: &str, file: &str, config: Value) -> Ran {
+    let home = Home::new();
+    home.put(file, &config);
+    let args = [
+        "serve",
+        "--pass-through",
+        "--print-config",
+        "--client",
+        client,
+        "--server",
+        "shop",
+    ];
+    let printed = home.run_with(&args, |command| {
+        command
+            .env("SHOP_TOKEN", "open-sesame")
+            .env("REGION", "north")
+    });
+    lacks(
+        &format!("{:?}", printed.exits(0)),
+        &["open-sesame", "hunter2"],
+    );
+    printed
+}
+
+fn shop_for(client: &str) -> Ran {
+    let shop = json!({
+        "command": "no-such-program",
+        "args": ["--region=${REGION}", "${LEVEL:-low}", "--tenant-id", TENANT],
+        "env": {"READ_ONLY": "true", "TOKEN": "${SHOP_TOKEN}", "DB": "postgres://app:hunter2-hunter2@db/shop"},
+        "timeout": 9000, "disabledTools": ["wipe"],
+    });
+    printed_for(client, ".mcp.json", json!({"mcpServers": {"shop": shop}}))
+}
+
+#[test]
+fn settings_stay_and_each_client_gets_secrets_in_its_own_way() {
+    for (client, list, [region, level, token, database]) in [
+        (
+            "claude-code",
+            "mcpServers",
+            ["${REGION}", "${LEVEL:-low}", "${SHOP_TOKEN}", "${DB}"],
+        ),
+        (
+            "gemini",
+            "mcpServers",
+            ["${REGION}", "${LEVEL:-low}", "${SHOP_TOKEN}", "${DB}"],
+        ),
+        (
+            "cursor",
+            "mcpServers",
+            ["${env:REGION}", "low", "${env:SHOP_TOKEN}", "${env:DB}"],
+        ),
+        (
+            "vscode",
+            "servers",
+            ["${env:REGION}", "low", "${env:SHOP_TOKEN}", "${input:DB}"],
+        ),
+        (
+            "claude-desktop",
+            "mcpServers",
+            ["north", "low", "<SHOP_TOKEN>", "<DB>"],
+        ),
+    ] {
+        let printed = shop_for(client);
+        let entry = printed.stderr_has(&["stand for them: DB."]).json()[list]["shop"].take();
+        let env = json!({"READ_ONLY": "true", "TOKEN": token, "DB": database});
+        assert_eq!(entry["env"], env, "{client}");
+        let end = [
+            json!(format!("--region={region}")),
+            json!(level),
+            json!("--tenant-id"),
+            json!(TENANT),
+        ];
+        assert!(entry["args"].as_array().unwrap().ends_with(&end), "{entry}");
+    }
+    assert_eq!(shop_for("vscode").json()["inputs"][0]["password"], true);
+}
+
+#[test]
+fn other_keys_stay_with_their_own_client_and_are_otherwise_named() {
+    assert_eq!(only_entry(&shop_for("claude-code"))["timeout"], 9000);
+    let for_another = shop_for("cursor");
+    for_another
+        .stdout_has(&["--hide=wipe"])
+        .stderr_has(&["Not carried over from the old entry: timeout."]);
+}
+
+#[test]
+fn vs_code_keeps_its_own_questions() {
+    let input =
+        json!({"type": "promptString", "id": "shop-key", "description": "Key", "password": true});
+    let shop =
+        json!({"url": "https://example.test/mcp", "headers": {"X-Key": "${input:shop-key}"}});
+    let config = json!({"servers": {"shop": shop}, "inputs": [input]});
+    let printed = printed_for("vscode", ".vscode/mcp.json", config);
+    assert_eq!(printed.json()["inputs"], json!([input]));
+    let env = json!({"WRAPWRIGHT_INPUT_SHOP_KEY": "${input:shop-key}"});
+    assert_eq!(printed.json()["servers"]["shop"]["env"], env);
+    printed
+        .stdout_has(&["X-Key: ${WRAPWRIGHT_INPUT_SHOP_KEY}"])
+        .stderr_has(&["wrapwright login"]);
+}
+
+/// Starts the entry as Codex would: with a bare `PATH`, and only the variables that it names.
+#[cfg(unix)]
+#[test]
+fn the_entry_for_codex_starts_a_script_with_its_variables() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let stage = Stage::new();
+    let home = &stage.home;
+    let script = |name: &str, text: &str| {
+        let file = home.write(name, text);
+        std::fs::set_permissions(file, PermissionsExt::from_mode(0o700)).unwrap();
+    };
+    let start = stage.server_command().join(" ");
+    script(
+        "engine/shop-engine",
+        &format!("#!/bin/sh\necho \"$2 $3 $TOKEN\" >got\nexec {start}"),
+    );
+    script("bin/shop", "#!/usr/bin/env shop-engine");
+    let shop = json!({"command": "shop", "args": ["wrappers", "${SHOP_TOKEN}"], "env": {"TOKEN": "${SHOP_TOKEN}"}});
+    home.put(".mcp.json", &json!({"mcpServers": {"shop": shop}}));
+    let args = [
+        "serve",
+        "--review",
+        "wrappers",
+        "--print-config",
+        "--client",
+        "codex",
+        "--server",
+        "shop",
+    ];
+    let path = [home.path("bin"), home.path("engine")].join(":");
+    let printed = home.run_with(&args, |command| command.env("PATH", path));
+    let config: Value = toml::from_str(&printed.exits(0).out).unwrap();
+    let entry = &config["mcp_servers"]["shop"];
+    assert_eq!(entry["env_vars"], json!(["SHOP_TOKEN"]));
+
+    let mut command = Command::new(entry["command"].as_str().unwrap());
+    let words = entry["args"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(Value::as_str);
+    command
+        .args(words)
+        .current_dir("/")
+        .env_clear()
+        .envs(home.variables());
+    command
+        .env("PATH", entry["env"]["PATH"].as_str().unwrap())
+        .env("SHOP_TOKEN", "open-sesame");
+    let tools = StdioClient::start(command, WITH_SESSIONS).tools();
+    assert_eq!(tools[0].get("outputSchema"), None);
+    assert_eq!(home.text("got"), "wrappers open-sesame open-sesame\n");
 }

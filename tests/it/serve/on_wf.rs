@@ -116,3 +116,21 @@ fn the_draft_ends_in_the_served_outcome_with_the_message_of_a_failure() {
     let only_text = json!({"content": [{"type": "text", "text": "Down."}], "isError": true});
     assert_eq!(on_wf(only_text), json!(["error", {"message": "Down."}]));
 }
+
+#[test]
+fn the_entry_for_wf_spells_out_the_one_that_it_replaces() {
+    let (stage, wf) = (saved_for_serve(), Wf::start());
+    let transport =
+        json!({"kind": "stdio", "command": "shop-server", "env": {"READ_ONLY": "true"}});
+    let source = json!({"kind": "mcp", "id": "demo.x", "transport": transport});
+    let server = json!({"store": {"kind": "filesystem", "root": "kept"}, "sources": [source]});
+    stage.home.put("wf.config.json", &json!({"server": server}));
+    let ran = apply(&stage, &wf);
+    ran.exits(1).stderr_has(&[
+        "shop-server",
+        "READ_ONLY",
+        r#""store_root": "kept""#,
+        "--config connections.json refresh",
+    ]);
+    lacks(&ran.err, &["--server"]);
+}
