@@ -11,7 +11,7 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::response::protocol_error;
 use crate::source::{
-    CallEnd, CallParams, CallRequest, McpFailure, McpSession, Subscription, TimeLimit,
+    CallEnd, CallParams, CallRequest, Era, McpFailure, McpSession, Subscription, TimeLimit,
 };
 
 /// What a client is told that `serve` has.
@@ -78,7 +78,7 @@ impl ServeState {
         if let Some(long) = caller.long_integer() {
             return Err(ErrorData::invalid_params(long.0.clone(), None));
         }
-        let session = self.session_for(caller).await.map_err(protocol_error)?;
+        let session = self.session_for(caller.era).await.map_err(protocol_error)?;
         let request = CallRequest {
             params,
             meta: caller.meta_for(session.era()),
@@ -95,13 +95,22 @@ impl ServeState {
         caller: &Caller<'_>,
     ) -> Result<Subscription, ErrorData> {
         require(self.passed.resources, "resources")?;
-        let session = self.session_for(caller).await.map_err(protocol_error)?;
+        let session = self.session_for(caller.era).await.map_err(protocol_error)?;
         session.subscribe(uri).await.map_err(protocol_error)
     }
 
-    async fn session_for(&self, caller: &Caller<'_>) -> Result<McpSession, McpFailure> {
+    /// A server that speaks two revisions may offer more in a session, such as subscriptions.
+    pub async fn advertised_to_a_session(&self) -> Option<Advertised> {
+        if !self.passed.resources && !self.passed.prompts || !self.upstream.has_two_eras() {
+            return None;
+        }
+        let session = self.session_for(Era::Sessions).await.ok()?;
+        Some(Advertised::new(self.passed, &session))
+    }
+
+    async fn session_for(&self, era: Era) -> Result<McpSession, McpFailure> {
         let usual = self.upstream.connection.session().await?;
-        self.upstream.session_for(caller.era, usual).await
+        self.upstream.session_for(era, usual).await
     }
 }
 

@@ -62,6 +62,10 @@ impl Upstream {
         }
     }
 
+    pub fn has_two_eras(&self) -> bool {
+        self.with_session.is_some()
+    }
+
     /// The session that suits a client of this era best. `usual` is that of `connection`.
     pub async fn session_for(&self, era: Era, usual: McpSession) -> Result<McpSession, McpFailure> {
         match &self.with_session {

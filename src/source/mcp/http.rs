@@ -12,7 +12,9 @@ use reqwest::header::{
     ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE,
 };
 use reqwest::{Response, StatusCode};
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, GetMeta, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::streamable_http_client::{
     AuthRequiredError, SseError, StreamableHttpClient, StreamableHttpError,
     StreamableHttpPostResponse,
@@ -24,9 +26,10 @@ use tokio::time::timeout;
 use super::bearer::BearerTokens;
 use super::failure::{Breach, Challenge, McpFailure};
 use super::messages::{Backlog, read_message, read_sound, read_unsound, read_without_blocking};
+use super::relay::ORIGIN_KEY;
 use super::throttle::Throttle;
 use crate::http::redirect_target;
-use crate::json::{MAX_BYTES, compact};
+use crate::json::{MAX_BYTES, compact, to_value};
 
 const JSON: &str = "application/json";
 const EVENTS: &str = "text/event-stream";
@@ -111,7 +114,7 @@ impl StreamableHttpClient for McpHttpClient {
             )
         };
         let events = self.with_token(get).await?;
-        Ok(self.made_readable(self.throttle.apply(events)))
+        Ok(self.made_readable(self.throttle.apply(events), None))
     }
 }
 
@@ -174,13 +177,13 @@ impl McpHttpClient {
         if is_greeting {
             self.tools_version.send_modify(|version| *version += 1);
         }
-        self.read_answer(response, message).await
+        self.read_answer(response, &asked.id).await
     }
 
     async fn read_answer(
         &self,
         response: Response,
-        asked: &ClientJsonRpcMessage,
+        asked: &RequestId,
     ) -> Result<StreamableHttpPostResponse, HttpError> {
         let status = response.status();
         let session = header(&response, SESSION_ID);
@@ -188,7 +191,7 @@ impl McpHttpClient {
             let body = self.throttle.apply(within_the_limit(response));
             let events = SseStream::from_bytes_stream(body).boxed();
             return Ok(StreamableHttpPostResponse::Sse(
-                self.made_readable(events),
+                self.made_readable(events, Some(asked.clone())),
                 session,
             ));
         }
@@ -216,21 +219,24 @@ impl McpHttpClient {
         }
     }
 
-    /// rmcp parses each event itself, so one that needed mending is written anew.
-    fn made_readable(&self, events: Events) -> Events {
+    /// rmcp parses each event itself, so one that is mended or marked is written anew.
+    fn made_readable(&self, events: Events, origin: Option<RequestId>) -> Events {
         let backlog = self.backlog.clone();
         let mend = move |event: Result<Sse, SseError>| {
             let mut event = event?;
             let data = event.data.as_deref().unwrap_or_default().as_bytes();
             let sound = read_sound(data);
             let is_sound = sound.is_some();
-            let Some(message) = sound.or_else(|| read_unsound(data)) else {
+            let Some(mut message) = sound.or_else(|| read_unsound(data)) else {
                 return Ok(event);
             };
             if !backlog.has_room_for(&message, data.len()) {
                 return Err(SseError::Body(McpFailure::Breach(Breach::Flood).into()));
             }
-            if !is_sound {
+            let is_marked = origin
+                .as_ref()
+                .is_some_and(|id| mark_if_a_log_entry(&mut message, id));
+            if is_marked || !is_sound {
                 event.data = Some(compact(&message));
             }
             Ok(event)
@@ -285,12 +291,22 @@ fn within_the_limit(response: Response) -> BoxStream<'static, io::Result<hyper::
 }
 
 /// Servers leave the id out of an error, or make one up. Over HTTP it is clear whose it is.
-fn addressed(
-    mut answer: ServerJsonRpcMessage,
-    asked: &ClientJsonRpcMessage,
-) -> ServerJsonRpcMessage {
-    if let (JsonRpcMessage::Error(error), JsonRpcMessage::Request(request)) = (&mut answer, asked) {
-        error.id = Some(request.id.clone());
+fn addressed(mut answer: ServerJsonRpcMessage, asked: &RequestId) -> ServerJsonRpcMessage {
+    if let JsonRpcMessage::Error(error) = &mut answer {
+        error.id = Some(asked.clone());
     }
     answer
+}
+
+fn mark_if_a_log_entry(message: &mut ServerJsonRpcMessage, origin: &RequestId) -> bool {
+    match message {
+        JsonRpcMessage::Notification(sent)
+            if sent.notification.method() == "notifications/message" =>
+        {
+            let meta = sent.notification.get_meta_mut();
+            meta.insert(ORIGIN_KEY.to_owned(), to_value(origin));
+            true
+        }
+        _ => false,
+    }
 }

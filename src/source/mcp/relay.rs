@@ -5,11 +5,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rmcp::model::{
-    ClientCapabilities, ClientConfig, ClientResult, Extensions, Implementation,
-    LoggingMessageNotificationParam, ProgressNotificationParam, ProtocolVersion,
-    ServerNotification, ServerRequest,
+    ClientCapabilities, ClientConfig, ClientResult, Implementation,
+    LoggingMessageNotificationParam, NotificationMetaObject, ProgressNotificationParam,
+    ProtocolVersion, RequestId, ServerNotification, ServerRequest,
 };
-use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::service::{InboundStreamOrigin, NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleClient, Service};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
@@ -17,6 +17,11 @@ use super::log::ServerLog;
 use super::news::ServerNews;
 use super::routes::CallsUnderWay;
 use super::throttle::Throttle;
+use crate::json::typed;
+
+/// rmcp does not say on which request's HTTP stream a notification came. So the HTTP client puts
+/// that request's id into a log entry's `_meta`, under this key.
+pub(super) const ORIGIN_KEY: &str = "wrapwright/request";
 
 /// The client that a connection stands for.
 #[derive(Clone, Default)]
@@ -107,7 +112,11 @@ impl Relay {
 
     fn pass_on_request(&self, wanted: InputWanted, context: &RequestContext<RoleClient>) {
         let mut calls = self.calls();
-        if let Some(route) = calls.open_question(context.id.clone(), &context.extensions) {
+        let origin = match context.extensions.get() {
+            Some(InboundStreamOrigin::OutboundRequest(id)) => Some(id),
+            _ => None,
+        };
+        if let Some(route) = calls.open_question(context.id.clone(), origin) {
             route.send(CallEvent::InputWanted(Box::new(wanted)));
         } else if let Some(strays) = &self.profile.stray_requests {
             _ = strays.try_send(wanted);
@@ -121,7 +130,7 @@ impl Relay {
         }
     }
 
-    fn pass_on_log(&self, mut entry: LoggingMessageNotificationParam, origin: &Extensions) {
+    fn pass_on_log(&self, mut entry: LoggingMessageNotificationParam, origin: Option<&RequestId>) {
         self.log.secrets.hide_in(&mut entry.data);
         entry.logger = entry.logger.map(|name| self.log.secrets.hide(&name));
         match self.calls().route_of_log(origin) {
@@ -156,7 +165,11 @@ impl Service<RoleClient> for Relay {
         match notification {
             ServerNotification::ProgressNotification(sent) => self.pass_on_progress(sent.params),
             ServerNotification::LoggingMessageNotification(sent) => {
-                self.pass_on_log(sent.params, &context.extensions);
+                // rmcp leaves a notification's `_meta` among the extensions.
+                let meta: &NotificationMetaObject =
+                    context.extensions.get().unwrap_or(&context.meta);
+                let origin = meta.get(ORIGIN_KEY).and_then(|id| typed(id.clone()).ok());
+                self.pass_on_log(sent.params, origin.as_ref());
             }
             other => self.note_news(other),
         }

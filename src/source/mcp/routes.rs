@@ -3,8 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use rmcp::model::{Extensions, ProgressToken, RequestId};
-use rmcp::service::InboundStreamOrigin;
+use rmcp::model::{ProgressToken, RequestId};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
@@ -128,7 +127,11 @@ impl CallsUnderWay {
     ///
     /// A call that already waits for an answer is taken only if no other is under way. Its client
     /// may never answer, and would otherwise keep all others from being asked.
-    pub fn open_question(&mut self, id: RequestId, origin: &Extensions) -> Option<&CallRoute> {
+    pub fn open_question(
+        &mut self,
+        id: RequestId,
+        origin: Option<&RequestId>,
+    ) -> Option<&CallRoute> {
         let is_waiting = |route: &CallRoute| {
             let mut open = self.open_questions.values().flatten();
             open.any(|asked| asked.number == route.number)
@@ -159,8 +162,8 @@ impl CallsUnderWay {
 
     /// A server may log about a call long after its end. So once it has had calls from two
     /// clients, an entry reaches a client only if it came on the HTTP stream of that client's call.
-    pub fn route_of_log(&self, origin: &Extensions) -> Option<&CallRoute> {
-        if self.has_had_other_callers && request_of(origin).is_none() {
+    pub fn route_of_log(&self, origin: Option<&RequestId>) -> Option<&CallRoute> {
+        if self.has_had_other_callers && origin.is_none() {
             return None;
         }
         route_among(self.routes.values(), origin)
@@ -178,21 +181,13 @@ impl CallRoute {
     }
 }
 
-/// The request on whose HTTP stream a message came.
-fn request_of(origin: &Extensions) -> Option<&RequestId> {
-    match origin.get()? {
-        InboundStreamOrigin::OutboundRequest(id) => Some(id),
-        _ => None,
-    }
-}
-
-/// Only HTTP says which call a message comes with. Otherwise any call will do if all are one
-/// client's. If they are not, none will: a client must not get what was meant for another.
+/// `origin` is the request on whose HTTP stream the message came. Without one, any call will do if
+/// all are one client's. If they are not, none will: a client must not get what was meant for another.
 fn route_among<'a>(
     mut routes: impl DoubleEndedIterator<Item = &'a CallRoute>,
-    origin: &Extensions,
+    origin: Option<&RequestId>,
 ) -> Option<&'a CallRoute> {
-    if let Some(id) = request_of(origin) {
+    if let Some(id) = origin {
         return routes.find(|route| route.id == *id);
     }
     let newest = routes.next_back()?;
@@ -247,7 +242,7 @@ mod tests {
         let mut calls = CallsUnderWay::default();
         let question = NumberOrString::Number(7);
         let [first, second] = [1, 1].map(|caller| start(&mut calls, caller));
-        calls.open_question(question.clone(), &Extensions::new());
+        calls.open_question(question.clone(), None);
         let numbers = [first, second, start(&mut calls, 2)];
         let waiting = |calls: &CallsUnderWay| {
             numbers.map(|number| calls.last_wait_for_input(number).is_some())

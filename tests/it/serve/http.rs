@@ -277,3 +277,45 @@ fn a_session_is_told_how_a_tool_is_executed() {
     has(&listed.text, &[r#""execution":{"taskSupport":"optional"}"#]);
     lacks(&listed.text, &["_meta"]);
 }
+
+#[test]
+fn each_client_gets_its_log_where_the_server_sends_it_on_the_calls_stream() {
+    use crate::http::{Response, serve};
+
+    let url = serve(|asked| {
+        let answer = |result| json!({"jsonrpc": "2.0", "id": asked.body["id"], "result": result});
+        match asked.body["method"].as_str().unwrap_or_default() {
+            "initialize" => Response::Json(answer(json!({
+                "protocolVersion": WITH_SESSIONS, "capabilities": {"tools": {}},
+                "serverInfo": {"name": "hosted", "version": "1"},
+            }))),
+            "tools/list" => Response::Json(answer(json!({"tools": [plain("search")]}))),
+            "tools/call" => {
+                let entry = json!({"level": "info", "data": "counted the till"});
+                let log =
+                    json!({"jsonrpc": "2.0", "method": "notifications/message", "params": entry});
+                let events = format!(
+                    "data: {log}\n\ndata: {}\n\n",
+                    answer(json!({"content": []}))
+                );
+                Response::Body(200, "text/event-stream", events.into())
+            }
+            "notifications/initialized" => Response::Body(202, "text/plain", Vec::new()),
+            _ => Response::Body(405, "text/plain", Vec::new()),
+        }
+    });
+    let (home, mut command) = (Home::new(), Command::new(PROGRAM));
+    command
+        .args(["serve", "--pass-through", "--http", "0", "--mcp", &url])
+        .envs(home.variables());
+    let server = Listening::start(command);
+    let call = request(
+        "tools/call",
+        json!({"name": "search", "arguments": query("a")}),
+    );
+    for session in [open_session(&server), open_session(&server)] {
+        let answer = server.post(&[&session], &call);
+        has(&answer.text, &["counted the till"]);
+        lacks(&answer.text, &["wrapwright/"]);
+    }
+}
