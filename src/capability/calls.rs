@@ -48,7 +48,7 @@ impl RecordedCall {
         }
     }
 
-    fn read(mut value: Value) -> Result<Self> {
+    pub fn read(mut value: Value) -> Result<Self> {
         if !is_call(&value) {
             return ToolResult::try_from(value).map(Self::bare);
         }

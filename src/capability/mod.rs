@@ -104,6 +104,12 @@ impl Capability {
         self.outcomes.iter().any(|outcome| outcome == ERROR)
     }
 
+    pub fn claims_to_be_read_only(&self) -> bool {
+        self.annotations
+            .as_ref()
+            .is_some_and(|claims| claims["readOnlyHint"] == true)
+    }
+
     pub fn is_saved_wrapper(&self) -> bool {
         matches!(self.kind, Kind::SavedWrapper(_))
     }

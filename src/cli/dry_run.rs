@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::args::TryArgs;
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
-use crate::capability::{Capability, RecordedCall, answers_to};
+use crate::capability::{Capability, RecordedCall, ToolResult, answers_to};
 use crate::json::{FILE_WIDTH, kind_of, parse_stored};
 use crate::judge::Judge;
 use crate::plan::Given;
@@ -24,19 +24,31 @@ struct Tried {
     run: Run,
     capability: Arc<Capability>,
     given: Given,
+    result: Arc<ToolResult>,
+}
+
+impl Tried {
+    fn of(wrapper: &Wrapper, given: Given, result: Arc<ToolResult>) -> Self {
+        Self {
+            run: wrapper.run(&given, &result),
+            capability: wrapper.plan.subject.capability.clone(),
+            given,
+            result,
+        }
+    }
 }
 
 pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
-    let mut call = only_call(&args.result)?;
+    let call = args.result.as_deref().map(only_call).transpose()?;
     let input = args
         .input
         .as_deref()
         .map(|file| read_json(file, as_input))
         .transpose()?;
-    let tried = match (&args.review, &args.draft) {
-        (Some(file), _) => try_review(file, input, &mut call, args, settings)?,
-        (None, Some(file)) => try_draft(file, input, &mut call, args, settings)?,
-        (None, None) => {
+    let tried = match (&args.review, &args.draft, call) {
+        (Some(file), _, call) => try_review(file, input, call, args, settings)?,
+        (None, Some(file), Some(call)) => try_draft(file, input, call, args, settings)?,
+        _ => {
             return Err(problem!("nothing to try")
                 .next("Give --review or --draft.")
                 .into());
@@ -44,7 +56,7 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     };
     let sections = tried
         .run
-        .sections(&tried.capability, &tried.given, &call.result, FILE_WIDTH);
+        .sections(&tried.capability, &tried.given, &tried.result, FILE_WIDTH);
     if args.json {
         for note in sections
             .iter()
@@ -100,17 +112,23 @@ pub fn print(section: &Section, out: &mut Out) -> Done {
     Ok(())
 }
 
-/// A pinned sample that ends differently does not stand in the way: this is how to find out why.
+/// Without a recorded call, the tool is really called. A sample that ends differently does not stand
+/// in the way, since this is how to find out why.
 fn try_review(
     file: &Path,
     input: Option<Given>,
-    call: &mut RecordedCall,
+    call: Option<RecordedCall>,
     args: &TryArgs,
     settings: &Settings,
 ) -> Done<Tried> {
     let review = read_review(file)?;
     crate::wf::refuse_unchanged(&review).map_err(|problem| problem.at(file.display()))?;
-    let catalog = LoadedSource::load(&args.source, Wanted::Named(&[&review.capability]), settings)?;
+    let load = if args.live {
+        LoadedSource::load_for_calls
+    } else {
+        LoadedSource::load
+    };
+    let catalog = load(&args.source, Wanted::Named(&[&review.capability]), settings)?;
     let matcher = catalog.matcher();
     let mut matched = matcher
         .find(&review, file)?
@@ -123,27 +141,41 @@ fn try_review(
     warn_of_doubts(&matched, file);
     matched.review = Judge::new(&matched.review, &matched.subject).rebased();
     let wrapper = Wrapper::new(&matched.review, &matched.subject);
-    let given = input.unwrap_or_else(|| wrapper.made_up_input());
-    let is_refusal = |limit: &Limit| matches!(limit, Limit::InvalidSchema(_));
-    catalog.secrets.hide_in_call(call);
-    let mut run = match unusual_limits(&matched).into_iter().find(is_refusal) {
-        Some(refusal) => Run::failed(Cause::WfLimit.fail(refusal.explanation())),
-        None => wrapper.run(&given, &call.result),
+    let mut tried = match call {
+        Some(mut call) => {
+            catalog.secrets.hide_in_call(&mut call);
+            let given = input.unwrap_or_else(|| wrapper.made_up_input());
+            Tried::of(&wrapper, given, call.result)
+        }
+        // A made-up input must never reach a real tool.
+        None => call_through(&wrapper, input.unwrap_or(Given::Input(json!({}))), &catalog)?,
     };
-    if let Some(arguments) = &mut run.arguments {
+    let is_refusal = |limit: &Limit| matches!(limit, Limit::InvalidSchema(_));
+    if let Some(refusal) = unusual_limits(&matched).into_iter().find(is_refusal) {
+        tried.run = Run::failed(Cause::WfLimit.fail(refusal.explanation()));
+    }
+    if let Some(arguments) = &mut tried.run.arguments {
         catalog.secrets.hide_in(arguments);
     }
-    Ok(Tried {
-        run,
-        capability: matched.subject.capability,
-        given,
-    })
+    Ok(tried)
+}
+
+fn call_through(wrapper: &Wrapper, given: Given, catalog: &LoadedSource) -> Done<Tried> {
+    let arguments = wrapper.plan.admit(&given).map_err(|refusal| {
+        problem!(
+            "{}",
+            refusal.message.unwrap_or_default().trim_end_matches('.')
+        )
+        .next("The tool was not called. Give its input with --input FILE.")
+    })?;
+    let call = catalog.call(&wrapper.plan.subject.capability, arguments)?;
+    Ok(Tried::of(wrapper, given, call.result))
 }
 
 fn try_draft(
     file: &Path,
     input: Option<Given>,
-    call: &mut RecordedCall,
+    mut call: RecordedCall,
     args: &TryArgs,
     settings: &Settings,
 ) -> Done<Tried> {
@@ -155,11 +187,12 @@ fn try_draft(
         called_capability(&catalog, &called).map_err(|problem| problem.at(file.display()))?;
     check_draft(&draft, capability).map_err(|problem| problem.at(file.display()))?;
     let given = input.unwrap_or_else(|| Given::made_up_for(&draft.input_schema));
-    catalog.secrets.hide_in_call(call);
+    catalog.secrets.hide_in_call(&mut call);
     Ok(Tried {
         run: simulate(&draft, &catalog.subject(capability)?, &given, &call.result).into(),
         capability: capability.clone(),
         given,
+        result: call.result,
     })
 }
 

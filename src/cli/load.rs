@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::args::SourceArgs;
 use super::connection::Connection;
 use super::{Done, warn};
-use crate::capability::{Capability, Tool, answers_to, pick};
+use crate::capability::{Capability, RecordedCall, Tool, answers_to, pick};
 use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 use crate::samples::view;
 use crate::source::{
-    InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server, ServerListing,
-    Source,
+    CallCapability, InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server,
+    ServerListing, Source,
 };
 use crate::store::{Settings, ToolIndex};
 
@@ -34,6 +36,8 @@ pub struct LoadedSource {
     control_names: ControlNames,
     /// The source's own, and those that the matched reviews pin.
     pub secrets: Secrets,
+    /// Open only for a command that calls tools.
+    connection: Option<Connection>,
 }
 
 /// A review, tied to its capability.
@@ -46,21 +50,67 @@ pub struct Matched {
 impl LoadedSource {
     /// `--tool` narrows any source to one capability.
     pub fn load(args: &SourceArgs, wanted: Wanted, settings: &Settings) -> Done<Self> {
+        let mut catalog = Self::open(args, wanted, settings)?;
+        catalog.connection = None;
+        Ok(catalog)
+    }
+
+    /// As [`Self::load`], but the server stays connected, for [`Self::call`].
+    pub fn load_for_calls(args: &SourceArgs, wanted: Wanted, settings: &Settings) -> Done<Self> {
+        if !args.is_live() {
+            let problem = problem!("--live calls the tool, so it needs the server itself");
+            return Err(problem
+                .next("Give -- COMMAND, --mcp URL, --server NAME or --wf URL.")
+                .into());
+        }
+        Self::open(args, wanted, settings)
+    }
+
+    /// Really calls a tool. The call is given back without its secrets.
+    pub fn call(
+        &self,
+        capability: &Capability,
+        arguments: Map<String, Value>,
+    ) -> Done<RecordedCall> {
+        let connection = self
+            .connection
+            .as_ref()
+            .ok_or_else(|| problem!("no server is connected"))?;
+        let name = capability.name.clone();
+        let result = connection.ask(CallCapability {
+            name: name.clone(),
+            arguments: arguments.clone(),
+        })?;
+        let mut call = RecordedCall {
+            tool: Some(name),
+            arguments: Some(arguments),
+            result: Arc::new(result),
+        };
+        self.secrets.hide_in_call(&mut call);
+        Ok(call)
+    }
+
+    fn open(args: &SourceArgs, wanted: Wanted, settings: &Settings) -> Done<Self> {
         let Some(source) = args.source(settings)? else {
             let problem = problem!("no source is given");
             return Err(problem
                 .next("Give a file, a folder, -, --mcp URL, --server NAME, --wf URL or -- COMMAND.")
                 .into());
         };
+        let mut connection = None;
         let loaded = match &source {
             Source::Local(local) => local.load()?,
-            Source::Live(server) => load_live(server, args, wanted)?,
+            Source::Live(server) => {
+                let opened = Connection::open(server.clone(), args.common.request.timeout)?;
+                load_live(connection.insert(opened), server, args, wanted)?
+            }
         };
         let Loaded { tools, problems } = loaded.with_source_id(args.common.source_id.as_deref());
         problems.iter().for_each(warn);
         let mut catalog = Self {
             label: source.label(),
             secrets: source.secrets(),
+            connection,
             tools,
             control_names: settings.control_names(),
         };
@@ -168,8 +218,12 @@ impl Matcher<'_> {
     }
 }
 
-fn load_live(server: &Arc<Server>, args: &SourceArgs, wanted: Wanted) -> Done<Loaded> {
-    let connection = Connection::open(server.clone(), args.common.request.timeout)?;
+fn load_live(
+    connection: &Connection,
+    server: &Server,
+    args: &SourceArgs,
+    wanted: Wanted,
+) -> Done<Loaded> {
     let loaded = match wanted {
         Wanted::Workspace(id) if server.is_wf() => {
             connection.ask(OpenWorkspace { id: id.to_owned() })?

@@ -52,6 +52,7 @@ pub(super) fn generated(name: &str, result: ToolResult) -> Sample {
         name: name.to_owned(),
         kind: SampleKind::Generated,
         arguments: None,
+        expected: None,
         result: Arc::new(result),
     }
 }

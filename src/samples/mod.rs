@@ -1,28 +1,37 @@
 //! Calls and their results, kept to try a wrapper on, and what they show about a tool.
 
+mod difference;
+mod expected;
+pub mod file;
 mod generate;
 mod generate_text;
 mod view;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::capability::ToolResult;
+use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
 use crate::review::Review;
-use crate::text::{clip, one_line, visible};
+use crate::text::{clip, free_name, one_line, visible};
 
+pub use difference::Difference;
+pub use expected::Expected;
 pub use generate::generated_samples;
 pub use view::{Proposals, view, view_among};
 
 const LONGEST_NAME: usize = 80;
+/// This many calls are enough to show which arguments vary.
+const CALLS_COMPARED: usize = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SampleKind {
+    /// A result of the tool itself: called for, loaded, pasted or saved.
+    Real,
+    /// A real result that a review of format 1 or 2 holds inside itself.
     Inline,
-    /// Loaded, pasted or called for since the program started.
-    Supplied,
     Generated,
 }
 
@@ -33,14 +42,52 @@ pub struct Sample {
     /// What the tool was called with, where that is known.
     pub arguments: Option<Arc<Map<String, Value>>>,
     pub result: Arc<ToolResult>,
+    /// The answer that it should give. Only a sample that has one is saved.
+    pub expected: Option<Expected>,
+}
+
+impl Sample {
+    /// The calls as samples. `older` are those that they will be listed with, and `bare_name` is for
+    /// a call whose arguments are not known.
+    pub fn all_of(calls: &[RecordedCall], older: &[Self], bare_name: &str) -> Vec<Self> {
+        let new_arguments = calls.iter().filter_map(|call| call.arguments.as_ref());
+        let old_arguments = older.iter().filter_map(|old| old.arguments.as_deref());
+        let compared: Vec<_> = new_arguments
+            .chain(old_arguments)
+            .take(CALLS_COMPARED)
+            .collect();
+        let mut taken: HashSet<String> = older.iter().map(|old| old.name.clone()).collect();
+        let sample = |call: &RecordedCall| {
+            let name = match &call.arguments {
+                Some(arguments) => name_from_arguments(arguments, &compared),
+                None => bare_name.to_owned(),
+            };
+            let name = free_name(&name, |name| taken.contains(name));
+            taken.insert(name.clone());
+            Self {
+                name,
+                kind: SampleKind::Real,
+                arguments: call.arguments.clone().map(Arc::new),
+                result: call.result.clone(),
+                expected: None,
+            }
+        };
+        calls.iter().map(sample).collect()
+    }
+
+    pub fn is_same_call(&self, other: &Self) -> bool {
+        self.arguments == other.arguments && self.result == other.result
+    }
+
+    /// The outcome that the person has named for it.
+    pub fn named_outcome(&self) -> Option<&str> {
+        self.expected.as_ref()?.outcome()
+    }
 }
 
 /// A name for the result to these arguments. A list has room only for the start of a name, so the
 /// arguments that the fewest `others` share come first.
-pub fn name_from_arguments(
-    arguments: &Map<String, Value>,
-    others: &[&Map<String, Value>],
-) -> String {
+fn name_from_arguments(arguments: &Map<String, Value>, others: &[&Map<String, Value>]) -> String {
     let mut entries: Vec<_> = arguments.iter().collect();
     entries.sort_by_cached_key(|(name, value)| {
         let sharing = others
@@ -66,10 +113,11 @@ pub fn name_from_arguments(
 }
 
 pub fn inline_samples(review: &Review) -> impl Iterator<Item = Sample> {
-    review.samples.iter().map(|pinned| Sample {
-        name: pinned.name.clone(),
+    review.samples.iter().map(|inline| Sample {
+        name: inline.name.clone(),
         kind: SampleKind::Inline,
         arguments: None,
-        result: pinned.result.clone(),
+        result: inline.result.clone(),
+        expected: Some(Expected::from(&inline.expect)),
     })
 }

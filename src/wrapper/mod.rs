@@ -11,6 +11,7 @@ use crate::capability::ToolResult;
 use crate::hints::Subject;
 use crate::plan::{Evaluation, FlowLine, Given, Plan};
 use crate::review::{Arm, Possible, Review, Rule, RunsOn};
+use crate::samples::{Expected, Sample};
 use crate::wf::{self, Cause, Lowered, Unsupported};
 
 /// A plan and its draft. An unfinished review has one too, to look at and to try.
@@ -49,6 +50,13 @@ impl Wrapper {
             Some(Err(unsupported)) => Run::failed(Cause::WfLimit.fail(unsupported.to_string())),
             None => self.run_served(given, result),
         }
+    }
+
+    /// The answer that each sample gets. An answer does not depend on the input.
+    pub fn answers_to<'s>(&self, samples: impl IntoIterator<Item = &'s Sample>) -> Vec<Expected> {
+        let given = self.made_up_input();
+        let answer = |sample: &Sample| self.run(&given, &sample.result).into_expected();
+        samples.into_iter().map(answer).collect()
     }
 
     fn run_served(&self, given: &Given, result: &ToolResult) -> Run {

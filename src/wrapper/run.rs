@@ -8,6 +8,7 @@ use crate::capability::{Capability, ToolResult};
 use crate::json::{pretty, to_value};
 use crate::plan::{Answer, Given, Trace};
 use crate::review::RunOutcome;
+use crate::samples::Expected;
 use crate::text::{count, one_line, visible};
 use crate::wf::{Failure, RealRun, Simulation, WfAnswer};
 
@@ -144,6 +145,15 @@ impl Run {
             result: Err(failure),
             served: None,
         }
+    }
+
+    /// What a sample would expect, to have just this run pass.
+    pub fn into_expected(self) -> Expected {
+        self.result
+            .map_or(Expected::Fails, |answer| Expected::Answer {
+                outcome: answer.outcome,
+                output: Some(answer.output.into()),
+            })
     }
 
     /// None if the run failed.

@@ -52,9 +52,9 @@ pub enum Command {
     Hints(HintsArgs),
     /// Turn a resolved review, or a folder of them, into a patch
     Export(ExportArgs),
-    /// Run a wrapper on a recorded result, as wf or serve would
+    /// Run a wrapper on a recorded result, or on the real tool
     Try(TryArgs),
-    /// Check that saved reviews still fit their capabilities
+    /// Check that saved reviews still fit their tools and their saved samples
     #[command(mut_arg("path", |arg| arg.index(1)), mut_arg("reviews", |arg| arg.index(2)), mut_arg("program", |arg| arg.index(3)))]
     Check(CheckArgs),
     /// Send a resolved review, or a folder of them, to a wf server
@@ -127,6 +127,12 @@ pub struct CheckArgs {
     /// Review files, or folders of them
     #[arg(value_name = "REVIEW")]
     pub reviews: Vec<PathBuf>,
+    /// Call the tool again with each saved sample's arguments, if it claims to be read-only
+    #[arg(long)]
+    pub live: bool,
+    /// Take the samples' changed answers as the expected ones, and record the tool's schemas in a review that lacks them
+    #[arg(long, conflicts_with = "live")]
+    pub accept: bool,
     /// One JSON line for each review
     #[arg(long)]
     pub json: bool,
@@ -165,7 +171,7 @@ pub enum ExportFormat {
 pub struct TryArgs {
     #[command(flatten)]
     pub source: SourceArgs,
-    /// Run the draft that this review exports
+    /// Run the wrapper of this review
     #[arg(
         long,
         value_name = "FILE",
@@ -177,9 +183,12 @@ pub struct TryArgs {
     #[arg(long, value_name = "FILE")]
     pub draft: Option<PathBuf>,
     /// An MCP result, or a result of wf's capabilities.call
-    #[arg(long, value_name = "FILE")]
-    pub result: PathBuf,
-    /// The wrapper's input [default: made up from its schema]
+    #[arg(long, value_name = "FILE", required_unless_present = "live")]
+    pub result: Option<PathBuf>,
+    /// Really call the tool, once, in place of reading a result
+    #[arg(long, conflicts_with_all = ["result", "draft"])]
+    pub live: bool,
+    /// The wrapper's input [default: made up from its schema, or {} with --live]
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Print the run as JSON

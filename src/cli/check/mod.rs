@@ -1,30 +1,37 @@
-//! `check`: whether saved reviews still fit their capabilities.
+//! `check`: whether saved reviews still fit their tools and their saved samples.
+
+mod accept;
+mod samples;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::args::CheckArgs;
-use super::load::{LoadedSource, Matched, Matcher, Wanted};
-use super::{Done, Out, Stop, tell, warn, warn_of_doubts};
+use crate::cli::args::CheckArgs;
+use crate::cli::load::{LoadedSource, Matched, Matcher, Wanted};
+use crate::cli::{Done, Out, Stop, tell, warn, warn_of_doubts};
 use crate::hints::{ControlNames, Subject};
+use crate::judge::Judge;
 use crate::problem::{Result, problem};
 use crate::review::{Drift, Review};
 use crate::source::{Secrets, read_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
 use crate::text::count;
-use crate::wrapper::judge;
+use crate::wrapper::{Wrapper, judge};
+use samples::{ChangedSample, SampleReport};
 
 /// What was found for one review.
 struct Checked {
     capability: String,
     drift: Vec<Drift>,
+    samples: SampleReport,
 }
 
 #[derive(Default)]
 struct Tally {
     checked: usize,
     drifted: usize,
+    with_changed_samples: usize,
     unreadable: usize,
 }
 
@@ -36,25 +43,35 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
         .flatten()
         .map(|review| review.capability.as_str())
         .collect();
-    let catalog = LoadedSource::load(&args.source, Wanted::Named(&names), settings)?;
+    let load = if args.live {
+        LoadedSource::load_for_calls
+    } else {
+        LoadedSource::load
+    };
+    let catalog = load(&args.source, Wanted::Named(&names), settings)?;
     let matcher = catalog.matcher();
 
     let mut tally = Tally::default();
     for (file, review) in files.iter().zip(reviews) {
-        match review.and_then(|review| check(&review, file, &matcher, &args)) {
+        let checked = review
+            .map_err(Stop::Bad)
+            .and_then(|review| check(&review, file, &catalog, &matcher, &args));
+        match checked {
             Ok(None) => {}
             Ok(Some(checked)) => {
                 tally.checked += 1;
                 tally.drifted += usize::from(!checked.drift.is_empty());
+                tally.with_changed_samples += usize::from(!checked.samples.changed.is_empty());
                 checked.print(file, &args, &catalog.secrets, out)?;
             }
-            Err(problem) => {
+            Err(Stop::Bad(problem)) => {
                 tell(catalog.secrets.hide(&format!("error: {problem}")));
                 tally.unreadable += 1;
             }
+            Err(stop) => return Err(stop),
         }
     }
-    tally.conclude()
+    tally.conclude(args.live)
 }
 
 fn files_to_check(args: &mut CheckArgs) -> Result<Vec<PathBuf>> {
@@ -78,25 +95,40 @@ fn files_to_check(args: &mut CheckArgs) -> Result<Vec<PathBuf>> {
 fn check(
     review: &Review,
     file: &Path,
+    catalog: &LoadedSource,
     matcher: &Matcher,
     args: &CheckArgs,
-) -> Result<Option<Checked>> {
-    let drift = match matcher.find(review, file)? {
-        None if args.source.common.tool.is_some() => return Ok(None),
-        None => vec![Drift::of_gone_capability(&review)],
-        Some(matched) => match judge(&matched.review, &matched.subject) {
-            Ok(_) => {
-                warn_of_doubts(&matched, file);
-                warn_of_stale_patch(&matched, file);
-                Vec::new()
-            }
-            Err(blocked) => blocked
-                .as_drift()
-                .map_err(|problem| problem.at(file.display()))?,
-        },
+) -> Done<Option<Checked>> {
+    let mut checked = Checked {
+        capability: review.capability.clone(),
+        drift: Vec::new(),
+        samples: SampleReport::default(),
     };
-    let capability = review.capability.clone();
-    Ok(Some(Checked { capability, drift }))
+    let Some(mut matched) = matcher.find(review, file)? else {
+        checked.drift.push(Drift::of_gone_capability(review));
+        return Ok(args.source.common.tool.is_none().then_some(checked));
+    };
+    if args.accept {
+        matched = accept::in_review(file, matched)?;
+    }
+    if let Err(blocked) = judge(&matched.review, &matched.subject) {
+        checked.drift = blocked
+            .as_drift()
+            .map_err(|problem| problem.at(file.display()))?;
+        return Ok(Some(checked));
+    }
+    warn_of_doubts(&matched, file);
+    warn_of_stale_patch(&matched, file);
+    if matched.review.reviewed.is_none() {
+        warn(format_args!(
+            "{}: it does not record the tool's schemas, so a change to them goes unnoticed. Run check with --accept to record them.",
+            file.display()
+        ));
+    }
+    let rebased = Judge::new(&matched.review, &matched.subject).rebased();
+    let wrapper = Wrapper::new(&rebased, &matched.subject);
+    checked.samples = samples::check(file, &wrapper, catalog, args)?;
+    Ok(Some(checked))
 }
 
 /// The patch was made for the tool as it was reviewed, so a harmless change to the tool is no reason to warn.
@@ -121,13 +153,20 @@ fn warn_of_stale_patch(matched: &Matched, file: &Path) {
 impl Checked {
     /// Drift may quote a pinned value.
     fn print(&self, file: &Path, args: &CheckArgs, secrets: &Secrets, out: &mut Out) -> Done {
-        let status = if self.drift.is_empty() {
+        let changed = &self.samples.changed;
+        let status = if self.drift.is_empty() && changed.is_empty() {
             "ok"
         } else {
             "drifted"
         };
         if args.json {
-            let mut drift = self.drift.iter().map(Drift::report).collect();
+            let of_samples = changed.iter().flat_map(ChangedSample::reports);
+            let mut drift = self
+                .drift
+                .iter()
+                .map(Drift::report)
+                .chain(of_samples)
+                .collect();
             secrets.hide_in(&mut drift);
             return out.json_line(&json!({
                 "review": file.display().to_string(),
@@ -136,15 +175,22 @@ impl Checked {
                 "drift": drift,
             }));
         }
-        out.line(format_args!("{status:<8} {}", file.display()))?;
-        self.drift
+        out.line(format_args!(
+            "{status:<8} {}{}",
+            file.display(),
+            self.samples.in_brief()
+        ))?;
+        let mut lines = self
+            .drift
             .iter()
-            .try_for_each(|drift| out.line(secrets.hide(&format!("  {drift}"))))
+            .map(Drift::to_string)
+            .chain(changed.iter().flat_map(ChangedSample::lines));
+        lines.try_for_each(|line| out.line(secrets.hide(&format!("  {line}"))))
     }
 }
 
 impl Tally {
-    fn conclude(&self) -> Done {
+    fn conclude(&self, is_live: bool) -> Done {
         if self.unreadable > 0 {
             return Err(
                 problem!("{} could not be checked", count(self.unreadable, "review")).into(),
@@ -160,6 +206,19 @@ impl Tally {
             tell(format_args!(
                 "{drifted} of {checked} drifted. Open the source with --review to settle the changes; for a renamed tool, add --tool with its new name."
             ));
+        }
+        if self.with_changed_samples > 0 {
+            let reviews = count(self.with_changed_samples, "review");
+            let advice = if is_live {
+                "The tool has changed: open it with --review and call it again."
+            } else {
+                "If that is meant, run check again with --accept."
+            };
+            tell(format_args!(
+                "Saved samples of {reviews} get another answer. {advice}"
+            ));
+        }
+        if self.drifted + self.with_changed_samples > 0 {
             return Err(Stop::No);
         }
         Ok(())

@@ -1,0 +1,211 @@
+//! Runs a wrapper on its saved samples, or on new calls with their arguments.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use crate::cli::args::CheckArgs;
+use crate::cli::load::LoadedSource;
+use crate::cli::output::{Done, tell, warn};
+use crate::json::compact;
+use crate::problem::Result;
+use crate::review::DriftKind;
+use crate::samples::file::{self, Lines};
+use crate::samples::{Difference, Expected, Sample};
+use crate::source::{MASK, read_with};
+use crate::store::{Home, JsonFile, write_all};
+use crate::text::{count, some_of};
+use crate::wrapper::Wrapper;
+
+const SAMPLES_NAMED: usize = 10;
+
+#[derive(Default)]
+pub struct SampleReport {
+    replayed: usize,
+    called: usize,
+    pub changed: Vec<ChangedSample>,
+}
+
+pub struct ChangedSample {
+    name: String,
+    is_live: bool,
+    differences: Vec<Difference>,
+}
+
+impl SampleReport {
+    /// To follow the name of the review.
+    pub fn in_brief(&self) -> String {
+        match (self.replayed, self.called) {
+            (0, _) => String::new(),
+            (replayed, 0) => format!(" ({})", count(replayed, "sample")),
+            (replayed, called) => {
+                format!(" ({}, {called} called again)", count(replayed, "sample"))
+            }
+        }
+    }
+
+    fn note(&mut self, sample: &Sample, is_live: bool, differences: Vec<Difference>) {
+        if !differences.is_empty() {
+            let name = sample.name.clone();
+            self.changed.push(ChangedSample {
+                name,
+                is_live,
+                differences,
+            });
+        }
+    }
+}
+
+impl ChangedSample {
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let when = if self.is_live {
+            " when the tool is called"
+        } else {
+            ""
+        };
+        let heading = format!("sample {} gets another answer{when}:", self.name);
+        [heading].into_iter().chain(
+            self.differences
+                .iter()
+                .map(|difference| format!("  {difference}")),
+        )
+    }
+
+    /// As entries of `drift` in the JSON output.
+    pub fn reports(&self) -> impl Iterator<Item = Value> {
+        self.differences.iter().map(|difference| {
+            json!({
+                "kind": DriftKind::SampleChanged,
+                "field": format!("sample {}", self.name),
+                "at": difference.place,
+                "before": difference.before,
+                "after": difference.after,
+                "live": self.is_live,
+            })
+        })
+    }
+}
+
+pub fn check(
+    review_file: &Path,
+    wrapper: &Wrapper,
+    catalog: &LoadedSource,
+    args: &CheckArgs,
+) -> Done<SampleReport> {
+    let mut report = SampleReport::default();
+    let path = Home::of_review(review_file).map(|home| home.samples_file());
+    let Some(path) = path.filter(|path| path.exists()) else {
+        if args.live {
+            warn(format_args!(
+                "{}: it has no saved samples, so nothing was called.",
+                review_file.display()
+            ));
+        }
+        return Ok(report);
+    };
+    let samples = read_with(&path, |text| file::read(text, Lines::Named))?;
+    report.replayed = samples.len();
+    let answers = wrapper.answers_to(&samples);
+    if args.accept {
+        accept(&path, &samples, answers)?;
+        return Ok(report);
+    }
+    for (sample, answer) in samples.iter().zip(&answers) {
+        report.note(
+            sample,
+            false,
+            differences(sample, answer, Expected::differences),
+        );
+    }
+    if args.live {
+        call_again(&path, &samples, wrapper, catalog, &mut report)?;
+    }
+    Ok(report)
+}
+
+fn differences(
+    sample: &Sample,
+    answer: &Expected,
+    compare: fn(&Expected, &Expected) -> Vec<Difference>,
+) -> Vec<Difference> {
+    sample
+        .expected
+        .iter()
+        .flat_map(|expected| compare(expected, answer))
+        .collect()
+}
+
+/// A sample that was written with only an outcome gets its output too.
+fn accept(path: &Path, samples: &[Sample], answers: Vec<Expected>) -> Result<()> {
+    let if_new = |(sample, answer): (&Sample, Expected)| {
+        let has_output = sample
+            .expected
+            .as_ref()
+            .and_then(Expected::output)
+            .is_some();
+        let is_same = has_output == answer.output().is_some()
+            && differences(sample, &answer, Expected::differences).is_empty();
+        (!is_same).then_some(answer)
+    };
+    let new: Vec<Option<Expected>> = samples.iter().zip(answers).map(if_new).collect();
+    let accepted = new.iter().flatten().count();
+    if accepted > 0 {
+        let text = read_with(path, |text| file::with_answers(text, &new))?;
+        write_all(&[JsonFile::of_text(path.to_owned(), text)?])?;
+        tell(format_args!(
+            "Accepted {} in {}.",
+            count(accepted, "new answer"),
+            path.display()
+        ));
+    }
+    Ok(())
+}
+
+fn call_again(
+    path: &Path,
+    samples: &[Sample],
+    wrapper: &Wrapper,
+    catalog: &LoadedSource,
+    report: &mut SampleReport,
+) -> Done {
+    let capability = &wrapper.plan.subject.capability;
+    let warn_of_left = |names: Vec<&String>, why: &str| {
+        if !names.is_empty() {
+            warn(format_args!(
+                "{}: not called, since {why}: {}",
+                path.display(),
+                some_of(names, SAMPLES_NAMED)
+            ));
+        }
+    };
+    if !capability.claims_to_be_read_only() {
+        let why = format!("{} does not claim to be read-only", capability.name);
+        warn_of_left(samples.iter().map(|sample| &sample.name).collect(), &why);
+        return Ok(());
+    }
+    let given = wrapper.made_up_input();
+    let mut left = Vec::new();
+    for sample in samples {
+        let Some(arguments) = arguments_for(sample, wrapper) else {
+            left.push(&sample.name);
+            continue;
+        };
+        let call = catalog.call(capability, arguments)?;
+        let answer = wrapper.run(&given, &call.result).into_expected();
+        report.called += 1;
+        report.note(
+            sample,
+            true,
+            differences(sample, &answer, Expected::shape_differences),
+        );
+    }
+    warn_of_left(left, "the arguments are not known, or hold a hidden secret");
+    Ok(())
+}
+
+/// The wrapper's pins take the place of recorded values, which brings back a pinned secret.
+fn arguments_for(sample: &Sample, wrapper: &Wrapper) -> Option<Map<String, Value>> {
+    let inputs = &wrapper.plan.inputs;
+    let arguments = inputs.arguments(&inputs.input_for(sample.arguments.as_ref()?));
+    (!compact(&arguments).contains(MASK)).then_some(arguments)
+}

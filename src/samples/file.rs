@@ -1,0 +1,86 @@
+//! Samples as JSON Lines. A line is a recorded call, with the answer that it should give.
+
+use serde_json::{Value, json};
+
+use super::{Expected, Sample};
+use crate::capability::RecordedCall;
+use crate::json::{self, compact, take, to_value};
+use crate::problem::{Problem, Result, problem};
+
+/// Which lines a file may have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lines {
+    /// Each has `expect`, as in a wrapper's saved samples.
+    Named,
+    Any,
+}
+
+/// One sample for each line that is neither blank nor a comment.
+pub fn read(text: &str, allowed: Lines) -> Result<Vec<Sample>> {
+    let (mut calls, mut notes) = (Vec::new(), Vec::new());
+    for (number, line) in json::data_lines(text) {
+        let mut value = json::parse_line(line, number)?;
+        let on_line = |problem: Problem| problem.at(format_args!("line {number}"));
+        let name = take(&mut value, "name");
+        notes.push((name, expected_in(&mut value, allowed).map_err(on_line)?));
+        calls.push(RecordedCall::read(value).map_err(on_line)?);
+    }
+    let mut samples = Sample::all_of(&calls, &[], "result");
+    for (sample, (name, expected)) in samples.iter_mut().zip(notes) {
+        sample.expected = expected;
+        if let Value::String(name) = name {
+            sample.name = name;
+        }
+    }
+    Ok(samples)
+}
+
+fn expected_in(line: &mut Value, allowed: Lines) -> Result<Option<Expected>> {
+    let needed = match allowed {
+        Lines::Named => &["tool", "result", "expect"][..],
+        Lines::Any => &["tool", "result"],
+    };
+    if let Some(key) = needed.iter().find(|key| line[**key].is_null()) {
+        return Err(
+            problem!("this is not a sample, since it has no \"{key}\"").next(
+                r#"Write {"tool": …, "arguments": {…}, "result": {…}, "expect": {"outcome": …}}."#,
+            ),
+        );
+    }
+    let expected = Some(take(line, "expect")).filter(|expected| !expected.is_null());
+    expected
+        .map(Expected::from_json)
+        .transpose()
+        .map_err(|problem| problem.at("expect"))
+}
+
+pub fn write<'a>(tool: &str, samples: impl IntoIterator<Item = &'a Sample>) -> String {
+    let line = |sample: &Sample| {
+        let mut line = json!({"tool": tool});
+        match &sample.arguments {
+            Some(arguments) => line["arguments"] = to_value(arguments),
+            // The arguments are what names any other sample.
+            None => line["name"] = sample.name.as_str().into(),
+        }
+        line["result"] = to_value(&sample.result);
+        if let Some(expected) = &sample.expected {
+            line["expect"] = expected.to_json();
+        }
+        compact(&line) + "\n"
+    };
+    samples.into_iter().map(line).collect()
+}
+
+/// The text with a new `expect` on some lines. `answers` has an entry for each sample, and None
+/// leaves its line as it was written.
+pub fn with_answers(text: &str, answers: &[Option<Expected>]) -> Result<String> {
+    let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
+    for ((number, line), answer) in json::data_lines(text).zip(answers) {
+        if let (Some(answer), Some(written)) = (answer, lines.get_mut(number - 1)) {
+            let mut value = json::parse_line(line, number)?;
+            value["expect"] = answer.to_json();
+            *written = written.replacen(line.trim(), &compact(&value), 1);
+        }
+    }
+    Ok(lines.concat())
+}
