@@ -10,8 +10,7 @@ use serde_json::Value;
 
 use super::foreign::{or_name_the_format, without_event_framing};
 use super::{Loaded, Local};
-use crate::capability::{Address, Origin, RecordedCall, Tool};
-use crate::capability::{Found, MAX_CAPABILITIES, too_many};
+use crate::capability::{Address, Found, MAX_CAPABILITIES, Origin, RecordedCall, Tool, too_many};
 use crate::json::{self, MAX_BYTES};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
@@ -34,6 +33,7 @@ const EXAMPLE_CALLS: &str = include_str!("../../assets/calls/find_books.jsonl");
 pub(super) const STDIN: &str = "-";
 const JSON_EXTENSIONS: [&str; 4] = ["json", "jsonl", "jsonc", "ndjson"];
 pub const REVIEW_ENDING: &str = ".review.json";
+pub const SAMPLES_ENDING: &str = ".samples.jsonl";
 /// What wrapwright itself saves beside a source.
 const OWN_ENDINGS: [&str; 4] = [REVIEW_ENDING, ".patch.json", ".draft.json", ".request.json"];
 
@@ -114,7 +114,12 @@ pub fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
         let entry = entry.map_err(unreadable_folder)?;
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         let path = entry.path();
-        if !is_hidden && has_json_extension(&path) && path.is_file() {
+        // Samples can be large, and are neither a source nor a review.
+        let is_samples = entry
+            .file_name()
+            .as_encoded_bytes()
+            .ends_with(SAMPLES_ENDING.as_bytes());
+        if !is_hidden && !is_samples && has_json_extension(&path) && path.is_file() {
             files.push(path);
         }
     }

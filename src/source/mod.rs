@@ -20,11 +20,14 @@ mod sign_in;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::capability::{Found, Kind, Origin, Tool};
+use crate::problem::{Problem, Result, problem};
+
 pub use client::{ClientEntry, McpClient, ServedFrom, WrittenServer};
 pub use config::{Configured, configured_servers, expand_typed, find_configured};
 pub use files::{
-    REVIEW_ENDING, bundled_calls, is_review, json_files, read_calls, read_json, read_review,
-    read_with, review_files, tool_name_in,
+    REVIEW_ENDING, SAMPLES_ENDING, bundled_calls, is_review, json_files, read_calls, read_json,
+    read_review, read_with, review_files, tool_name_in,
 };
 pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments, serve_token};
 pub use mcp::{
@@ -36,12 +39,9 @@ pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, RunWrapper, ServerListing, ServerRequest,
 };
-pub use secrets::Secrets;
+pub use secrets::{MASK, Secrets};
 pub use server::{Server, leads_back, parse_headers};
 pub use sign_in::{SignIn, open_browser};
-
-use crate::capability::{Found, Kind, Origin, Tool};
-use crate::problem::{Problem, Result, problem};
 
 #[derive(Debug, Clone)]
 pub enum Source {

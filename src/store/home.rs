@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::source::REVIEW_ENDING;
+use crate::source::{REVIEW_ENDING, SAMPLES_ENDING};
 use crate::text::{fingerprint, is_hidden};
 
 const LONGEST_STEM: usize = 120;
@@ -63,6 +63,10 @@ impl Home {
     /// `STEM.KIND.json`.
     pub fn file(&self, kind: &str) -> PathBuf {
         self.folder.join(format!("{}.{kind}.json", self.stem))
+    }
+
+    pub fn samples_file(&self) -> PathBuf {
+        self.folder.join(format!("{}{SAMPLES_ENDING}", self.stem))
     }
 
     pub fn canonical_review_file(&self) -> PathBuf {

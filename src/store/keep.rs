@@ -12,13 +12,16 @@ use super::Home;
 use super::owner::{Ownership, ToolIndex};
 use super::pairing::usable;
 use super::record::{Record, RecordHeading};
+use super::samples::SampleFile;
 use super::unfinished::{StoreView, StoredWork, WorkFile, WorkStore};
 use crate::capability::Tool;
 use crate::edit::Merge;
 use crate::hints::Subject;
 use crate::json;
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::review::Review;
+use crate::samples::Sample;
+use crate::samples::file::{self as sample_file, Lines};
 
 /// Where one review's work is kept and saved, and how those places were when last looked at.
 #[derive(Debug, Clone)]
@@ -29,11 +32,24 @@ pub struct Tracking {
     pub given_file: Option<PathBuf>,
     /// The review as this copy last read or wrote it. A difference on disk is someone else's work.
     pub review: Review,
+    /// The real samples, in the same way.
+    pub samples: Vec<Sample>,
+    /// The samples file beside the review that the work goes on from.
+    pub saved_samples: SampleFile,
+    work_samples: SampleFile,
     /// The decisions in the file that the work goes on from.
     pub(super) since: Option<Review>,
     pub(super) work_file: Option<WorkFile>,
     /// That file as it was last read, so that it need not be parsed at each decision.
     base_bytes: Option<Arc<[u8]>>,
+}
+
+/// A wrapper as it is on screen.
+#[derive(Clone, Copy)]
+pub struct WorkToKeep<'a> {
+    pub review: &'a Review,
+    pub samples: &'a [Sample],
+    pub subject: &'a Subject,
 }
 
 impl Tracking {
@@ -43,6 +59,9 @@ impl Tracking {
             home,
             given_file: None,
             review,
+            samples: Vec::new(),
+            saved_samples: SampleFile::default(),
+            work_samples: SampleFile::default(),
             since: None,
             work_file: None,
             base_bytes: None,
@@ -126,6 +145,26 @@ impl Tracking {
         self.base_bytes = Some(bytes.into());
     }
 
+    /// Joins its samples with any news in the two files that hold them.
+    pub(super) fn look_at_samples(&mut self) {
+        if let Some(file) = &self.work_file {
+            self.work_samples
+                .catch_up(&file.samples_path(), Lines::Any, &mut self.samples);
+        }
+        if let Some(home) = Home::of_review(&self.base_file()) {
+            self.saved_samples
+                .catch_up(&home.samples_file(), Lines::Named, &mut self.samples);
+        }
+    }
+
+    /// Why a file of its samples cannot be read.
+    pub fn damage(&self) -> impl Iterator<Item = &Problem> {
+        self.saved_samples
+            .damage
+            .iter()
+            .chain(&self.work_samples.damage)
+    }
+
     fn goes_on_from(&self, base: &Review) -> bool {
         let index = ToolIndex::new(std::slice::from_ref(&self.tool));
         match &self.given_file {
@@ -191,11 +230,18 @@ impl Tracking {
         }
     }
 
-    /// Takes in others' work, and then the change from the review last held to `review`.
-    fn join(&mut self, review: &Review, subject: &Subject, store: &StoreView) {
+    /// Takes in others' work, and then the change from the work last held to `work`.
+    fn join(&mut self, work: WorkToKeep, store: &StoreView) {
+        let WorkToKeep {
+            review,
+            samples,
+            subject,
+        } = work;
         let held = self.review.clone();
         self.look_at_store(store);
         self.look_at_base_file(subject);
+        self.samples = samples.to_vec();
+        self.look_at_samples();
         if self.review.decisions() == held.decisions() {
             self.review = review.clone();
             return;
@@ -211,41 +257,59 @@ impl Tracking {
 }
 
 impl WorkStore {
-    /// Stores `review`, joined with others' work. The tracking that it gives has what is now stored.
-    pub fn keep(
-        &mut self,
-        mut tracking: Tracking,
-        review: &Review,
-        subject: &Subject,
-    ) -> Result<Tracking> {
+    /// Stores `work`, joined with others' work. The tracking that it gives has what is now stored.
+    pub fn keep(&mut self, mut tracking: Tracking, work: WorkToKeep) -> Result<Tracking> {
         let lock = self.lock()?;
-        tracking.join(review, subject, &self.view());
+        tracking.join(work, &self.view());
         let record = tracking.record();
         let file = match tracking.work_file.take() {
             Some(file) => file.path,
             None => self.free_file(&tracking.tool.capability.name, &record, &lock)?,
         };
-        tracking.work_file = Some(self.write(&file, &record, &lock)?);
+        let file = tracking
+            .work_file
+            .insert(self.write(&file, &record, &lock)?);
+        if tracking.work_samples.damage.is_none() && !tracking.work_samples.holds(&tracking.samples)
+        {
+            let text = sample_file::write(&tracking.tool.capability.name, &tracking.samples);
+            self.write_samples(file, &text, &lock)?;
+            tracking.work_samples =
+                SampleFile::written(&file.samples_path(), tracking.samples.clone());
+        }
         Ok(tracking)
     }
 }
 
 impl StoreView<'_> {
-    /// The joined work, if others have changed this review in a way that `review` does not show.
-    pub fn news(
-        &self,
-        tracking: &Tracking,
-        review: &Review,
-        subject: &Subject,
-    ) -> Option<Tracking> {
+    /// The joined work, if others have changed it in a way that `work` does not show.
+    pub fn news(&self, tracking: &Tracking, work: WorkToKeep) -> Option<Tracking> {
         let mut joined = tracking.clone();
-        joined.join(review, subject, self);
-        (joined.review != *review).then_some(joined)
+        joined.join(work, self);
+        let is_newly_damaged = joined.saved_samples.damage != tracking.saved_samples.damage;
+        (joined.review != *work.review || joined.samples != work.samples || is_newly_damaged)
+            .then_some(joined)
     }
 
-    /// After `review` was written to its home as `saved`: takes its work out of the store, unless
-    /// another copy has added to that.
-    pub fn finish(&self, mut tracking: Tracking, review: &Review, saved: &Review) -> Tracking {
+    /// After `work` was written to its home, with its review as `saved`: takes it out of the store,
+    /// unless another copy has added to that, or its samples could not be saved.
+    pub fn finish(&self, mut tracking: Tracking, work: WorkToKeep, saved: &Review) -> Tracking {
+        let mut finished = Tracking {
+            since: Some(saved.decisions()),
+            samples: work.samples.to_vec(),
+            ..Tracking::new(&tracking.tool, tracking.home.clone(), work.review.clone())
+        };
+        let named = Vec::from_iter(
+            work.samples
+                .iter()
+                .filter(|sample| sample.expected.is_some())
+                .cloned(),
+        );
+        if tracking.saved_samples.damage.is_some() && !named.is_empty() {
+            finished.work_file = tracking.work_file;
+            finished.work_samples = tracking.work_samples;
+            finished.saved_samples = tracking.saved_samples;
+            return finished;
+        }
         // Another copy may have stored the very same decisions, and those are saved too.
         let held = tracking.review.decisions();
         tracking.look_at_store(self);
@@ -254,9 +318,10 @@ impl StoreView<'_> {
         {
             self.store.remove(file);
         }
-        Tracking {
-            since: Some(saved.decisions()),
-            ..Tracking::new(&tracking.tool, tracking.home, review.clone())
-        }
+        finished.saved_samples = match tracking.saved_samples.damage {
+            Some(_) => tracking.saved_samples,
+            None => SampleFile::written(&finished.home.samples_file(), named),
+        };
+        finished
     }
 }

@@ -6,6 +6,7 @@ mod keep;
 mod owner;
 mod pairing;
 mod record;
+mod samples;
 mod save;
 mod settings;
 mod unfinished;
@@ -16,12 +17,12 @@ use std::path::{Path, PathBuf};
 use home::file_stem;
 
 pub use home::Home;
-pub use keep::Tracking;
+pub use keep::{Tracking, WorkToKeep};
 pub use owner::ToolIndex;
 pub use pairing::{
     GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed, has_its_patch,
 };
-pub use save::{Bundle, JsonFile, readable_text};
+pub use save::{Bundle, JsonFile};
 pub use settings::Settings;
 pub use write::{write_all, write_groups};
 

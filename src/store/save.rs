@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::Home;
-use crate::capability::Origin;
+use super::{Home, Tracking};
 use crate::json::{self, MAX_BYTES, file_text};
 use crate::problem::{Problem, Result};
 use crate::review::Review;
+use crate::samples::{Sample, file as sample_file};
 use crate::wf::{Export, NoScaffold};
 
 /// A file that is yet to be written.
@@ -20,7 +20,7 @@ pub struct JsonFile {
 }
 
 /// The text of a file, unless it would be refused when it is read again.
-pub fn readable_text(value: &Value) -> Result<String> {
+fn readable_text(value: &Value) -> Result<String> {
     let text = file_text(value);
     if text.len() > MAX_BYTES {
         let size = text.len() >> 20;
@@ -34,12 +34,17 @@ pub fn readable_text(value: &Value) -> Result<String> {
 
 impl JsonFile {
     pub fn new(path: PathBuf, value: &Value) -> Result<Self> {
-        let unreadable = |problem: Problem| {
-            problem
-                .at(path.display())
-                .next("Unpin a sample, or keep less.")
-        };
+        let unreadable = |problem: Problem| problem.at(path.display()).next("Keep less.");
         let text = readable_text(value).map_err(unreadable)?;
+        Ok(Self { path, text })
+    }
+
+    /// For text that is laid out already, such as JSON Lines.
+    pub fn of_text(path: PathBuf, text: String) -> Result<Self> {
+        if text.len() > MAX_BYTES {
+            let problem = json::too_large().and(", so it could not be opened again");
+            return Err(problem.at(path.display()).next("Remove a sample."));
+        }
         Ok(Self { path, text })
     }
 
@@ -88,7 +93,9 @@ impl Bundle {
         Ok(Self { files, no_scaffold })
     }
 
-    pub fn new(export: &Export, home: &Home, origin: &Origin) -> Result<Self> {
+    /// With the review, and with those of `samples` that have an expected answer.
+    pub fn new(export: &Export, tracking: &Tracking, samples: &[Sample]) -> Result<Self> {
+        let (home, origin) = (&tracking.home, &tracking.tool.origin);
         let review = Review {
             origin: Some(origin.stamp(home.canonical_folder())),
             ..export.review().clone()
@@ -97,6 +104,16 @@ impl Bundle {
         bundle
             .files
             .push(JsonFile::new(home.file("review"), &review.to_json())?);
+        let named = Vec::from_iter(samples.iter().filter(|sample| sample.expected.is_some()));
+        let saved = &tracking.saved_samples;
+        if saved.damage.is_none() && (saved.exists() || !named.is_empty()) {
+            let path = home.samples_file();
+            // A file that would say the same keeps its comments and its order.
+            if !path.exists() || !saved.holds(named.iter().copied()) {
+                let text = sample_file::write(&tracking.tool.capability.name, named);
+                bundle.files.push(JsonFile::of_text(path, text)?);
+            }
+        }
         Ok(bundle)
     }
 }

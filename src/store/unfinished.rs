@@ -8,18 +8,20 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde_json::value::{RawValue, to_raw_value};
+use tempfile::NamedTempFile;
 
 use super::record::Record;
 use super::{Folders, file_stem};
 use crate::json::compact;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Reviewed;
-use crate::source::json_files;
+use crate::source::{SAMPLES_ENDING, json_files};
 use crate::text::fingerprint;
 
 pub struct WorkStore {
@@ -70,6 +72,12 @@ impl WorkFile {
             bytes: bytes.into(),
             written_at: written_at(path),
         }
+    }
+
+    /// Where the work's samples are. They are apart, so that a decision does not write them again.
+    pub fn samples_path(&self) -> PathBuf {
+        self.path
+            .with_extension(SAMPLES_ENDING.trim_start_matches('.'))
     }
 
     /// Comparing the bytes spares parsing the file at each decision.
@@ -169,7 +177,7 @@ impl WorkStore {
         let folder = self.folder()?;
         let lock = || {
             let mut builder = DirBuilder::new();
-            // Pinned samples can hold private data.
+            // Samples can hold private data.
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
             builder.recursive(true).create(folder)?;
@@ -198,20 +206,30 @@ impl WorkStore {
     }
 
     pub fn write(&mut self, file: &Path, record: &Record, _: &StoreLock) -> Result<WorkFile> {
-        let folder = self.folder()?.to_owned();
-        let temporary = folder.join(".writing");
-        let mut write = || {
-            let bytes = record.to_bytes(self.schemas_text(&record.review.reviewed)?)?;
-            fs::write(&temporary, &bytes)?;
-            fs::rename(&temporary, file)?;
-            Ok(bytes)
-        };
-        let bytes = write().map_err(|error| {
-            _ = fs::remove_file(&temporary);
-            cannot_keep(&folder, error)
-        })?;
-        self.unsynced.push(file.to_owned());
+        let schemas = self.schemas_text(&record.review.reviewed);
+        let bytes = schemas
+            .and_then(|schemas| record.to_bytes(schemas))
+            .map_err(Problem::from_error)?;
+        self.replace(file, &bytes)?;
         Ok(WorkFile::new(file, bytes))
+    }
+
+    pub fn write_samples(&mut self, file: &WorkFile, text: &str, _: &StoreLock) -> Result<()> {
+        self.replace(&file.samples_path(), text.as_bytes())
+    }
+
+    /// A temporary file is readable by its owner only, and the file keeps that when it is renamed.
+    fn replace(&mut self, file: &Path, bytes: &[u8]) -> Result<()> {
+        let folder = self.folder()?;
+        let write = || {
+            let mut temporary = NamedTempFile::new_in(folder)?;
+            temporary.write_all(bytes)?;
+            temporary.persist(file)?;
+            Ok(())
+        };
+        write().map_err(|error| cannot_keep(folder, error))?;
+        self.unsynced.push(file.to_owned());
+        Ok(())
     }
 
     /// Removes a file, unless another copy has added to it. A file that stays by a failure loses nothing.
@@ -220,6 +238,7 @@ impl WorkStore {
             && file.is_unchanged()
         {
             _ = fs::remove_file(&file.path);
+            _ = fs::remove_file(file.samples_path());
         }
     }
 

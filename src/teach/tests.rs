@@ -29,8 +29,9 @@ impl Teacher {
     fn new(declared: Subject, results: impl IntoIterator<Item = ToolResult>) -> Self {
         let sample = |(number, result)| Sample {
             name: format!("sample {number}"),
-            kind: SampleKind::Supplied,
+            kind: SampleKind::Real,
             arguments: None,
+            expected: None,
             result: Arc::new(result),
         };
         let samples: Vec<Sample> = results.into_iter().enumerate().map(sample).collect();

@@ -9,8 +9,9 @@ use crate::capability::RecordedCall;
 use crate::hints::Subject;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
+use crate::samples::Sample;
 use crate::source::{Configured, Loaded, Server};
-use crate::store::{Bundle, Paired, Pairings, Recent, Tracking, Unclaimed};
+use crate::store::{Bundle, Paired, Pairings, Recent, Tracking, Unclaimed, WorkToKeep};
 
 pub enum Event {
     Terminal(crossterm::event::Event),
@@ -102,6 +103,17 @@ pub struct Keeping {
     pub tracking: Tracking,
     pub subject: Subject,
     pub review: Review,
+    pub samples: Vec<Sample>,
+}
+
+impl Keeping {
+    pub fn work(&self) -> WorkToKeep<'_> {
+        WorkToKeep {
+            review: &self.review,
+            samples: &self.samples,
+            subject: &self.subject,
+        }
+    }
 }
 
 /// A review that the person has said is this entry's.
@@ -124,8 +136,10 @@ pub struct Starting {
 /// The files of one review, ready to write.
 #[derive(Debug, Clone)]
 pub struct Saving {
-    /// The review as it is on screen.
+    /// The work as it is on screen.
     pub work: Keeping,
+    /// The same once it is saved: each named sample has its answer, and none is inside the review.
+    pub after: Keeping,
     pub bundle: Bundle,
     /// The review as it is saved.
     pub review: Review,

@@ -153,7 +153,7 @@ impl Performer {
         let kept = self
             .library
             .store
-            .keep(keeping.tracking, &keeping.review, &keeping.subject);
+            .keep(keeping.tracking.clone(), keeping.work());
         Event::Kept(keeping.index, kept.map(Box::new))
     }
 
@@ -161,12 +161,9 @@ impl Performer {
         // Another copy may have given a later answer, which must be seen before anything is saved.
         let store = self.library.store.view();
         for Saving { work, .. } in &savings {
-            if let Some(joined) = store.news(&work.tracking, &work.review, &work.subject) {
+            if let Some(joined) = store.news(&work.tracking, work.work()) {
                 // A data folder that cannot be written must not stand in the way of the next save.
-                let kept =
-                    self.library
-                        .store
-                        .keep(work.tracking.clone(), &work.review, &work.subject);
+                let kept = self.library.store.keep(work.tracking.clone(), work.work());
                 return Event::ChangedBeforeSaving(work.index, Box::new(kept.unwrap_or(joined)));
             }
         }
@@ -185,8 +182,8 @@ impl Performer {
         let store = self.library.store.view();
         let finish = |(saving, written): (Saving, Result<()>)| {
             let work = &saving.work;
-            let result =
-                written.map(|()| store.finish(work.tracking.clone(), &work.review, &saving.review));
+            let result = written
+                .map(|()| store.finish(work.tracking.clone(), saving.after.work(), &saving.review));
             SaveAttempt { saving, result }
         };
         savings.into_iter().zip(results).map(finish).collect()

@@ -76,8 +76,9 @@ fn leaves(review: &Review) -> Vec<String> {
 fn saying(text: &str) -> Sample {
     Sample {
         arguments: None,
+        expected: None,
         name: "sample".to_owned(),
-        kind: SampleKind::Supplied,
+        kind: SampleKind::Real,
         result: ToolResult::success_text(text).into(),
     }
 }

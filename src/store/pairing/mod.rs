@@ -243,6 +243,11 @@ impl Library {
         for wrappers in all {
             pairings.paired.extend(wrappers.finish(&mut self.stems));
         }
+        let damage = pairings
+            .paired
+            .iter()
+            .flat_map(|paired| paired.tracking.damage());
+        pairings.problems.extend(damage.cloned());
         pairings.withdraw_claimed();
         pairings.chosen = self.chosen(&pairings.paired, resumed);
         pairings
@@ -351,7 +356,7 @@ impl Recent {
 
 impl Unclaimed {
     fn paired_with(self, tracking: &Tracking, subject: &Subject) -> Result<Paired> {
-        let (tracking, saved) = match self.found {
+        let (mut tracking, saved) = match self.found {
             UnclaimedFile::Saved(found) => {
                 let saved = found.for_tool(subject)?;
                 let mut claimed =
@@ -372,6 +377,7 @@ impl Unclaimed {
                 (claimed, None)
             }
         };
+        tracking.look_at_samples();
         Ok(Paired {
             subject: subject.clone(),
             tracking,

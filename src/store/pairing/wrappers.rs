@@ -267,6 +267,7 @@ impl<'a> ToolWrappers<'a> {
                 let name = own_name.unwrap_or(&self.tool.capability.name);
                 tracking.home.stem = stems.take_free(&file_stem(name));
             }
+            tracking.look_at_samples();
             paired.push(Paired {
                 subject: self.subject.clone(),
                 tracking,

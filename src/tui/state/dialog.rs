@@ -166,10 +166,10 @@ pub enum Choice {
 /// What a yes sets going.
 #[derive(Debug, Clone)]
 pub enum FollowUp {
-    Save(Overwrite),
     Copy(Overwrite),
     Write(Vec<Saving>, Overwrite),
-    PinSample(Sample),
+    /// Save, and expect the answers that the samples get now.
+    SaveNewAnswers(Overwrite),
     Call(CallCapability),
     TakeOver,
     /// With the scopes that the server has asked for.

@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 use super::EntryIndex;
-use super::results::{NamedOutcome, SharedCalls};
+use super::results::SharedCalls;
 use crate::capability::{ArtifactVersion, Parse, ToolResult, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
-use crate::samples::{Sample, SampleKind, inline_samples, view, view_among};
+use crate::samples::{Sample, SampleKind, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -93,10 +93,8 @@ pub struct CatalogEntry {
     pub is_unkept: bool,
     pub saved: Option<Saved>,
     pub unclaimed: Option<Unclaimed>,
-    /// Samples that are not pinned. They are never written anywhere.
+    /// The real samples, the newest first.
     pub samples: Vec<Sample>,
-    /// The outcomes that samples were given since the program started.
-    pub(super) named: Vec<NamedOutcome>,
     pub(super) shared_calls: SharedCalls,
     /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
@@ -144,13 +142,12 @@ impl CatalogEntry {
             declared: subject.clone(),
             subject,
             review: tracking.review.clone(),
+            samples: tracking.samples.clone(),
             made: Vec::new(),
             tracking,
             is_unkept: false,
             saved,
             unclaimed,
-            samples: Vec::new(),
-            named: Vec::new(),
             shared_calls: SharedCalls::default(),
             arguments: Map::new(),
             workspace: workspace.map(KnownWorkspace::theirs),
@@ -164,15 +161,13 @@ impl CatalogEntry {
         entry
     }
 
-    /// Goes on from another review of the same tool, with the samples and arguments of this run of the program.
+    /// Goes on from another review of the same tool, with the samples and arguments of both.
     pub fn start_from(&mut self, other: Self) {
-        *self = Self {
-            declared: self.declared.clone(),
-            samples: std::mem::take(&mut self.samples),
-            shared_calls: std::mem::take(&mut self.shared_calls),
-            arguments: std::mem::take(&mut self.arguments),
-            ..other
-        };
+        let old = std::mem::replace(self, other);
+        self.declared = old.declared;
+        self.shared_calls = old.shared_calls;
+        self.arguments = old.arguments;
+        self.put_first(old.samples);
     }
 
     /// Its tool's name, and its own if it has one.
@@ -208,19 +203,12 @@ impl CatalogEntry {
         self.review
             .set_source_id(&self.subject.capability, source_id);
         self.arguments.clone_from(&other.arguments);
-        self.samples.clone_from(&other.samples);
-        for pinned in inline_samples(&other.review) {
-            if self
-                .samples
-                .iter()
-                .all(|sample| sample.result != pinned.result)
-            {
-                self.samples.push(Sample {
-                    kind: SampleKind::Supplied,
-                    ..pinned
-                });
-            }
-        }
+        let unnamed = |sample| Sample {
+            kind: SampleKind::Real,
+            expected: None,
+            ..sample
+        };
+        self.samples = other.real_samples().into_iter().map(unnamed).collect();
         self.refresh();
     }
 
@@ -234,6 +222,7 @@ impl CatalogEntry {
             tracking: self.tracking.clone(),
             subject: self.subject.clone(),
             review: self.review.clone(),
+            samples: self.samples.clone(),
         }
     }
 
@@ -272,10 +261,10 @@ impl CatalogEntry {
             .or(proposed.map(|learned| learned.value.clone()))
     }
 
-    /// The pinned and the supplied samples.
+    /// The results of all real samples.
     pub fn real_results(&self) -> Vec<&ToolResult> {
-        let pinned = self.review.samples.iter().map(|pinned| &*pinned.result);
-        pinned
+        let inline = self.review.samples.iter().map(|inline| &*inline.result);
+        inline
             .chain(self.samples.iter().map(|sample| &*sample.result))
             .collect()
     }
@@ -346,12 +335,19 @@ impl CatalogEntry {
 
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
-        let (own, others) = (self.supplied_results(), self.shared_calls.other_results());
+        let (own, others) = (self.own_results(), self.shared_calls.other_results());
         self.subject = view_among(&self.review, &self.declared, &own, &others);
+        self.subject.has_fresh_samples = self.has_unsaved_results();
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {
-            Ok(ready) if has_its_patch && self.is_saved_as(ready.review()) => Progress::Saved,
+            Ok(ready)
+                if has_its_patch
+                    && self.is_saved_as(ready.review())
+                    && self.are_samples_saved() =>
+            {
+                Progress::Saved
+            }
             Ok(_) => Progress::Ready,
             Err(blocked) => self.progress_while(blocked),
         };

@@ -1,9 +1,9 @@
 //! What undo and redo can bring back.
 
-use super::results::NamedOutcome;
 use super::{CatalogEntry, EntryIndex};
 use crate::edit::Decision;
 use crate::review::Review;
+use crate::samples::Sample;
 
 #[derive(Default)]
 pub struct History {
@@ -32,7 +32,16 @@ pub struct Snapshot {
     pub index: EntryIndex,
     pub review: Review,
     made: Vec<Decision>,
-    named: Vec<NamedOutcome>,
+    /// Only those that the step changed, so that undoing it leaves later samples alone.
+    samples: Vec<SampleChange>,
+}
+
+struct SampleChange {
+    /// Which call it is, and where it is listed.
+    call: Sample,
+    position: usize,
+    /// The sample on the other side of the step. None if it is not there.
+    other: Option<Sample>,
 }
 
 impl Snapshot {
@@ -41,19 +50,48 @@ impl Snapshot {
             index,
             review: entry.review.clone(),
             made: entry.made.clone(),
-            named: entry.named.clone(),
+            samples: entry
+                .samples
+                .iter()
+                .enumerate()
+                .map(SampleChange::of)
+                .collect(),
         }
     }
 
-    pub fn differs_from(&self, entry: &CatalogEntry) -> bool {
-        self.review != entry.review || self.named != entry.named
+    /// For when the step is done: the snapshot, if the step changed anything.
+    pub fn if_changed(mut self, entry: &CatalogEntry) -> Option<Self> {
+        self.samples.retain(|before| {
+            entry.samples.get(before.position) != Some(&before.call)
+                && !entry.samples.contains(&before.call)
+        });
+        (self.review != entry.review || !self.samples.is_empty()).then_some(self)
     }
 
     /// Swapping leaves the entry's decisions in the snapshot, so that one step serves both undo and redo.
     pub fn swap_with(&mut self, entry: &mut CatalogEntry) {
         std::mem::swap(&mut entry.review, &mut self.review);
         std::mem::swap(&mut entry.made, &mut self.made);
-        std::mem::swap(&mut entry.named, &mut self.named);
+        for change in &mut self.samples {
+            let samples = &mut entry.samples;
+            let found = samples
+                .iter()
+                .position(|sample| sample.is_same_call(&change.call));
+            let current = found.map(|position| samples.remove(position));
+            if let Some(other) = std::mem::replace(&mut change.other, current) {
+                samples.insert(found.unwrap_or(change.position).min(samples.len()), other);
+            }
+        }
+    }
+}
+
+impl SampleChange {
+    fn of((position, sample): (usize, &Sample)) -> Self {
+        Self {
+            call: sample.clone(),
+            position,
+            other: Some(sample.clone()),
+        }
     }
 }
 

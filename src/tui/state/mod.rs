@@ -27,6 +27,19 @@ mod work;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
+use ratatui::layout::Rect;
+
+use super::event::Effect;
+use super::keys::{Keymap, Scope};
+use super::{Opening, Options};
+use crate::capability::RecordedCall;
+use crate::problem::Problem;
+use crate::source::Server;
+use farewell::Farewell;
+use log::RecentLog;
+
 pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
 pub use cursor::{Cursor, ListCursor, Move};
@@ -35,14 +48,10 @@ pub use dialog::{
     Sending, ShareOffers,
 };
 pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
-use farewell::Farewell;
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
-use log::RecentLog;
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Matcher, Utf32Str};
-use ratatui::layout::Rect;
+pub use results::ChangedAnswer;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
 pub use tabs::{Tab, section_lines};
@@ -51,13 +60,6 @@ pub use tree::holder_of_children;
 pub use warnings::{Warning, WarningKind};
 pub use work::{Pane, Work};
 
-use super::event::Effect;
-use super::keys::{Keymap, Scope};
-use super::{Opening, Options};
-use crate::capability::RecordedCall;
-use crate::problem::Problem;
-use crate::source::Server;
-
 pub struct App {
     pub keymap: Keymap,
     pub options: Arc<Options>,
@@ -65,7 +67,7 @@ pub struct App {
     pub last_answers: LastAnswers,
     pub size: Rect,
     pub catalog: CatalogList,
-    /// The recorded and the live calls of the list's tools. They are never written anywhere.
+    /// The recorded and the live calls of the list's tools.
     pub calls: Vec<RecordedCall>,
     /// The review that is open, if the list is not.
     pub work: Option<Work>,

@@ -1,24 +1,17 @@
-//! The real results that an entry has since the program started, and the outcomes that they were given.
+//! An entry's real samples, and the answers that they are expected to give.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
+use crate::json::compact;
 use crate::review::RunOutcome;
-use crate::samples::{Sample, SampleKind, inline_samples, name_from_arguments};
+use crate::samples::{Difference, Expected, Sample, SampleKind, inline_samples};
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
-use crate::text::free_name;
-
-/// This many calls are enough to show which arguments vary.
-const CALLS_COMPARED: usize = 50;
-
-/// The outcome that the person has said a result must have.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct NamedOutcome {
-    result: Arc<ToolResult>,
-    outcome: String,
-}
+use crate::tui::event::Keeping;
+use crate::tui::state::EntryIndex;
+use crate::wrapper::Wrapper;
 
 /// What an entry has taken from the calls that the whole list shares.
 #[derive(Default)]
@@ -27,6 +20,12 @@ pub struct SharedCalls {
     taken: usize,
     /// The results of the other tools, which are evidence too.
     others: Vec<Arc<ToolResult>>,
+}
+
+/// A named sample that no longer gets the answer which it expects.
+pub struct ChangedAnswer {
+    pub sample: String,
+    pub differences: Vec<Difference>,
 }
 
 impl SharedCalls {
@@ -54,98 +53,140 @@ impl CatalogEntry {
         shared.taken = calls.len();
     }
 
-    /// Puts them before the older samples. `bare_name` is for those whose arguments are not known.
+    /// `bare_name` is for the calls whose arguments are not known.
     pub fn add_samples(&mut self, calls: &[RecordedCall], bare_name: &str) {
-        let older = self
-            .samples
-            .iter()
-            .filter_map(|sample| sample.arguments.as_deref());
-        let new = calls.iter().filter_map(|call| call.arguments.as_ref());
-        let compared: Vec<_> = new.chain(older).take(CALLS_COMPARED).collect();
-        let mut taken: HashSet<String> = self.samples.iter().map(|old| old.name.clone()).collect();
-        let mut samples = Vec::new();
-        for call in calls {
-            let name = match &call.arguments {
-                Some(arguments) => name_from_arguments(arguments, &compared),
-                None => bare_name.to_owned(),
-            };
-            let name = free_name(&name, |name| taken.contains(name));
-            taken.insert(name.clone());
-            samples.push(Sample {
-                name,
-                kind: SampleKind::Supplied,
-                arguments: call.arguments.clone().map(Arc::new),
-                result: call.result.clone(),
-            });
-        }
-        self.samples.splice(..0, samples);
+        self.put_first(Sample::all_of(calls, &self.samples, bare_name));
     }
 
-    pub fn supplied_results(&self) -> Vec<&ToolResult> {
+    /// Lists these before its other samples, except any call that it has already.
+    pub(super) fn put_first(&mut self, mut new: Vec<Sample>) {
+        let mut known: HashMap<String, Vec<Arc<ToolResult>>> = HashMap::new();
+        let mut is_new = |sample: &Sample| {
+            let results = known.entry(compact(&sample.arguments)).or_default();
+            let is_new = !results.contains(&sample.result);
+            results.push(sample.result.clone());
+            is_new
+        };
+        self.samples.retain(&mut is_new);
+        new.retain(is_new);
+        self.samples.splice(..0, new);
+    }
+
+    pub fn own_results(&self) -> Vec<&ToolResult> {
         self.samples.iter().map(|sample| &*sample.result).collect()
     }
 
-    /// The pinned samples, and then the others. A pinned sample stays among the supplied ones, so
-    /// that undoing the pin does not lose it, but is listed once.
+    /// The samples inside an older review come first.
     pub fn real_samples(&self) -> Vec<Sample> {
         let mut samples: Vec<Sample> = inline_samples(&self.review).collect();
-        let pinned = samples.len();
-        for supplied in &self.samples {
-            let mut twins = samples[..pinned].iter_mut();
-            match twins.find(|twin| twin.result == supplied.result) {
-                Some(twin) => twin.arguments.clone_from(&supplied.arguments),
-                None => samples.push(supplied.clone()),
+        let inline = samples.len();
+        for own in &self.samples {
+            let mut twins = samples[..inline].iter_mut();
+            match twins.find(|twin| twin.result == own.result) {
+                Some(twin) => twin.arguments.clone_from(&own.arguments),
+                None => samples.push(own.clone()),
             }
         }
         samples
     }
 
-    /// The outcome that the result must have, because it is pinned with that or was named so.
-    pub fn named_outcome(&self, result: &Arc<ToolResult>) -> Option<&str> {
-        let mut pins = self.review.samples.iter();
-        match pins.find(|pinned| pinned.result == *result) {
-            Some(pinned) => match &pinned.expect {
-                RunOutcome::Outcome(outcome) => Some(outcome),
-                RunOutcome::Fails => None,
-            },
-            None => {
-                let named = self.named.iter().find(|named| named.result == *result)?;
-                Some(&named.outcome)
-            }
-        }
+    pub fn named_samples(&self) -> impl Iterator<Item = &Sample> {
+        self.samples
+            .iter()
+            .filter(|sample| sample.expected.is_some())
     }
 
-    /// With `None` the name is taken back. A pinned sample keeps the ending that it expects then.
-    pub fn name_outcome(&mut self, result: &Arc<ToolResult>, outcome: Option<&str>) {
-        self.named.retain(|named| named.result != *result);
-        let Some(outcome) = outcome else { return };
-        self.named.push(NamedOutcome {
-            result: result.clone(),
-            outcome: outcome.to_owned(),
-        });
-        for pinned in &mut self.review.samples {
-            if pinned.result == *result {
-                pinned.expect = RunOutcome::Outcome(outcome.to_owned());
+    pub(super) fn are_samples_saved(&self) -> bool {
+        let saved = &self.tracking.saved_samples;
+        saved.holds(self.named_samples())
+            || saved.damage.is_some() && self.named_samples().next().is_none()
+    }
+
+    /// A hint that rests only on saved samples does not block saving.
+    pub(super) fn has_unsaved_results(&self) -> bool {
+        let saved = &self.tracking.saved_samples.samples;
+        self.samples
+            .iter()
+            .any(|sample| saved.iter().all(|held| !held.is_same_call(sample)))
+    }
+
+    /// With `None` the name is taken back, and the sample is no longer saved.
+    pub fn name_outcome(&mut self, named: &Sample, outcome: Option<&str>) {
+        for sample in &mut self.samples {
+            // Two calls with one result cannot have two outcomes.
+            let is_named_twin =
+                sample.result == named.result && sample.expected.is_some() && outcome.is_some();
+            if (sample.is_same_call(named) || is_named_twin) && sample.named_outcome() != outcome {
+                sample.expected = outcome.map(Expected::named);
             }
+        }
+        let mut inline = self.review.samples.iter_mut();
+        if let Some((inline, outcome)) = inline
+            .find(|inline| inline.result == named.result)
+            .zip(outcome)
+        {
+            inline.expect = RunOutcome::Outcome(outcome.to_owned());
         }
     }
 
     /// The ways to make the sample end in the outcome, the simplest first.
     pub fn rule_offers(&self, sample: &Sample, outcome: &str) -> Vec<RuleOffer> {
         let real = self.real_samples();
+        let named = |other| NamedSample {
+            sample: other,
+            named: if other.result == sample.result {
+                Some(outcome)
+            } else {
+                other.named_outcome()
+            },
+        };
         let others: Vec<NamedSample> = real
             .iter()
             .filter(|other| *other != sample)
-            .map(|other| NamedSample {
-                sample: other,
-                // A name belongs to a result, whichever call gave it.
-                named: if other.result == sample.result {
-                    Some(outcome)
-                } else {
-                    self.named_outcome(&other.result)
-                },
-            })
+            .map(named)
             .collect();
         rule_offers(&self.review, &self.subject, sample, outcome, &others)
+    }
+
+    pub fn changed_answers(&self) -> Vec<ChangedAnswer> {
+        let answers = Wrapper::new(&self.review, &self.subject).answers_to(self.named_samples());
+        let changed = |(sample, answer): (&Sample, Expected)| {
+            let differences = sample.expected.as_ref()?.differences(&answer);
+            let sample = sample.name.clone();
+            (!differences.is_empty()).then_some(ChangedAnswer {
+                sample,
+                differences,
+            })
+        };
+        self.named_samples()
+            .zip(answers)
+            .filter_map(changed)
+            .collect()
+    }
+
+    /// The work as saving leaves it. Each named sample expects the answer that it gets now, and those
+    /// inside an older review move to the samples file, unless that is damaged.
+    pub fn as_saved(&self, index: EntryIndex) -> Keeping {
+        let mut work = self.keeping(index);
+        if !work.review.samples.is_empty() && self.tracking.saved_samples.damage.is_none() {
+            work.samples = self.real_samples();
+            work.review.note_seen(&self.subject);
+            work.review.samples.clear();
+        }
+        let wrapper = Wrapper::new(&self.review, &self.subject);
+        let answers = wrapper.answers_to(
+            work.samples
+                .iter()
+                .filter(|sample| sample.expected.is_some()),
+        );
+        let named = work
+            .samples
+            .iter_mut()
+            .filter(|sample| sample.expected.is_some());
+        for (sample, answer) in named.zip(answers) {
+            sample.kind = SampleKind::Real;
+            sample.expected = Some(answer);
+        }
+        work
     }
 }

@@ -92,7 +92,7 @@ impl TriedSample {
         }
         let said = result.own_words().unwrap_or_default();
         self.excerpt = one_line(&clip(&said, EXCERPT_LENGTH));
-        self.named = entry.named_outcome(result).map(str::to_owned);
+        self.named = self.sample.named_outcome().map(str::to_owned);
         self.doubt = match (&self.named, self.run.run_outcome()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
             (None, RunOutcome::Outcome(outcome)) if !review.is_failure(&outcome) => reading

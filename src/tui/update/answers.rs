@@ -150,7 +150,13 @@ fn shaped_input(input: String, shaping: Input, entry: &CatalogEntry) -> Result<O
         return Err(Problem::new(fault));
     }
     let is_as_given = shaping == Input::Rename(input.clone());
-    on_accept(move |app| app.shape_input(&input, (!is_as_given).then_some(shaping)))
+    on_accept(move |app| {
+        let is_a_pin = matches!(shaping, Input::Pin(_));
+        app.shape_input(&input, (!is_as_given).then_some(shaping));
+        if is_a_pin {
+            app.hide_secrets_in_samples();
+        }
+    })
 }
 
 fn pin(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {

@@ -1,11 +1,15 @@
 //! Taking in results, and sharing recorded calls among the tools of the list.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use crate::capability::{RecordedCall, ToolResult};
 use crate::problem::{Result, problem};
+use crate::samples::Sample;
 use crate::source::Secrets;
 use crate::text::{count, some_of};
+use crate::tui::keys::Action;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, Pane, Tone};
 
 const TOOLS_NAMED: usize = 3;
@@ -49,6 +53,7 @@ impl App {
         let capability = &entry.subject.capability;
         let own = calls.iter().filter(|call| call.is_of(capability)).count();
         let others = calls.len() - own;
+        let first_own = calls.iter().find(|call| call.is_of(capability)).cloned();
         let (bare, named): (Vec<_>, Vec<_>) =
             calls.into_iter().partition(|call| call.tool.is_none());
         self.calls.extend(named);
@@ -62,15 +67,23 @@ impl App {
             return;
         };
         let raised = entry.open().saturating_sub(open_before);
-        let mut said = added_samples(entry, own);
+        let mut said = format!("Added {}.", count(own, "sample"));
         if others > 0 {
             said += &format!(
                 " The {} of other tools count as evidence.",
                 count(others, "call")
             );
         }
-        // The newest supplied sample is listed straight after the pinned ones.
-        let place = entry.review.samples.len();
+        let is_first_own = |sample: &Sample| {
+            first_own
+                .as_ref()
+                .is_some_and(|call| call.result == sample.result)
+        };
+        let place = entry
+            .real_samples()
+            .iter()
+            .position(is_first_own)
+            .unwrap_or_default();
         if self.open_index() == Some(index) && self.dialog.is_none() {
             self.show(Pane::Samples);
             self.go(Move::To(place));
@@ -80,23 +93,48 @@ impl App {
             let raised = count(raised, "new decision");
             self.say(Tone::Warning, format_args!("{said} That raises {raised}."));
         } else {
+            let name = self.keymap.first(Action::NameSample);
             self.say(
                 Tone::Good,
-                format_args!("{said} Only what you pin is stored."),
+                format_args!("{said} {name} names its outcome, and keeps it as a test."),
             );
         }
+        self.keep(index);
+    }
+
+    /// A value that has just been pinned may be a secret that the samples still show.
+    pub(super) fn hide_secrets_in_samples(&mut self) {
+        let (Some(index), secrets) = (self.open_index(), self.secrets()) else {
+            return;
+        };
+        self.calls
+            .iter_mut()
+            .for_each(|call| secrets.hide_in_call(call));
+        self.catalog.change(index, |entry| {
+            entry
+                .samples
+                .iter_mut()
+                .for_each(|sample| hide_in_sample(&secrets, sample))
+        });
+        self.keep(index);
+        self.refresh();
     }
 
     /// Every real result passes through here first, so no rule or stored file can get a secret from one.
     fn without_secrets(&self, mut calls: Vec<RecordedCall>) -> Vec<RecordedCall> {
+        let secrets = self.secrets();
+        calls.iter_mut().for_each(|call| secrets.hide_in_call(call));
+        calls
+    }
+
+    fn secrets(&self) -> Secrets {
         let server = self.catalog.server.as_ref();
         let secrets =
             server.map_or_else(Secrets::from_environment, |server| server.secrets.clone());
         for (_, entry) in self.catalog.entries() {
             secrets.learn_pins(&entry.review);
         }
-        calls.iter_mut().for_each(|call| secrets.hide_in_call(call));
-        calls
+        secrets
     }
 
     /// Gives each entry the new calls of its own tool, so that the list shows what they raise. An
@@ -162,9 +200,14 @@ impl App {
     }
 }
 
-fn added_samples(entry: &CatalogEntry, added: usize) -> String {
-    match entry.samples.first() {
-        Some(newest) if added == 1 => format!("Added the sample {}.", newest.name),
-        _ => format!("Added {}.", count(added, "sample")),
-    }
+fn hide_in_sample(secrets: &Secrets, sample: &mut Sample) {
+    let mut call = RecordedCall {
+        tool: None,
+        arguments: sample.arguments.as_deref().cloned(),
+        result: sample.result.clone(),
+    };
+    secrets.hide_in_call(&mut call);
+    sample.name = secrets.hide(&sample.name);
+    sample.arguments = call.arguments.map(Arc::new);
+    sample.result = call.result;
 }

@@ -79,10 +79,9 @@ impl App {
 
     pub(super) fn proceed(&mut self, follow_up: FollowUp) {
         match follow_up {
-            FollowUp::Save(edits) => self.save(edits),
             FollowUp::Copy(edits) => self.copy(edits),
             FollowUp::Write(savings, files) => self.effects.push(Effect::Save(savings, files)),
-            FollowUp::PinSample(sample) => self.pin_sample(&sample),
+            FollowUp::SaveNewAnswers(edits) => self.save_with_answers(edits),
             FollowUp::Call(request) => self.call(request),
             FollowUp::SignIn(server, scopes) => self.sign_in(server, scopes),
             FollowUp::TakeOver => self.take_over(),

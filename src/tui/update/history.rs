@@ -37,9 +37,7 @@ impl App {
                 switched = entry.switch_if_needed().or(switched.take());
                 renamed_failures = entry.update_failures(&before.review, rule_in_editor.as_ref());
                 entry.review.note_seen(&entry.subject);
-                if before.differs_from(entry) {
-                    step.snapshots.push(before);
-                }
+                step.snapshots.extend(before.if_changed(entry));
             });
         }
         for snapshot in &step.snapshots {

@@ -5,19 +5,17 @@ use serde_json::Value;
 use crate::capability::ToolResult;
 use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
-use crate::review::{InlineSample, RunOutcome};
-use crate::samples::{Sample, SampleKind};
-use crate::store::readable_text;
-use crate::text::free_name;
+use crate::review::RunOutcome;
+use crate::samples::{Expected, Sample, SampleKind};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, EntryIndex, FollowUp, Move, Pane, Text, TextLine, Tone};
+use crate::tui::state::{App, Ask, Pane, Text, TextLine, Tone};
 
 /// JSON in a question is laid out narrower than in a file, so that it fits inside the box.
 const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
 const QUESTION_JSON_LINES: usize = 5000;
 
-fn parse_reply(text: &str) -> Result<ToolResult> {
+fn parse_result(text: &str) -> Result<ToolResult> {
     ToolResult::try_from(json::parse(text)?)
 }
 
@@ -49,14 +47,10 @@ impl App {
             return;
         };
         let sample = tried.sample.clone();
-        let place = work.samples.cursor.at;
         match action {
             Action::EditSample => self.open_in_editor(&sample),
-            Action::PinSample if sample.kind == SampleKind::Inline => {
-                self.unpin_sample(&sample, place)
-            }
-            Action::PinSample => self.ask_to_pin(sample, tried.run.run_outcome()),
-            Action::RemoveSample => self.remove_sample(work.index, &sample, place),
+            Action::PinSample => self.keep_or_release(&sample, tried.run.run_outcome()),
+            Action::RemoveSample => self.remove_sample(&sample),
             _ => {}
         }
     }
@@ -67,91 +61,42 @@ impl App {
         self.effects.push(Effect::Edit(text));
     }
 
-    /// Takes a sample out of the review file, and keeps it on screen as a supplied one.
-    fn unpin_sample(&mut self, sample: &Sample, place: usize) {
-        self.change_entry(format!("unpin {}", sample.name), |entry| {
-            entry.review.samples.remove(place);
-            if entry
+    /// Keeps a sample with the outcome that it has now, or stops keeping it.
+    fn keep_or_release(&mut self, sample: &Sample, now: RunOutcome) {
+        let label = format!("change whether {} is kept", sample.name);
+        let expected = sample.expected.is_none().then(|| Expected::from(&now));
+        let said = match sample.kind {
+            SampleKind::Generated => {
+                return self.say(Tone::Plain, "Only a real result can be kept as a test.");
+            }
+            SampleKind::Inline => return self.remove_sample(sample),
+            SampleKind::Real if expected.is_some() => format!("Kept as a test that expects {now}."),
+            SampleKind::Real => "It is no longer a test, and will not be saved.".to_owned(),
+        };
+        self.change_entry(label, |entry| {
+            let own = entry
                 .samples
-                .iter()
-                .all(|other| other.result != sample.result)
-            {
-                let supplied = Sample {
-                    kind: SampleKind::Supplied,
-                    ..sample.clone()
-                };
-                entry.samples.insert(0, supplied);
-            }
+                .iter_mut()
+                .filter(|own| own.is_same_call(sample));
+            own.for_each(|own| own.expected.clone_from(&expected));
         });
+        self.say(Tone::Good, said);
     }
 
-    fn remove_sample(&mut self, index: EntryIndex, sample: &Sample, place: usize) {
-        match sample.kind {
-            SampleKind::Inline => self.change_entry(format!("unpin {}", sample.name), |entry| {
-                entry.review.samples.remove(place);
-            }),
-            SampleKind::Supplied => {
-                self.change_samples(index, |samples| samples.retain(|other| other != sample))
-            }
-            SampleKind::Generated => self.say(
+    fn remove_sample(&mut self, sample: &Sample) {
+        if sample.kind == SampleKind::Generated {
+            return self.say(
                 Tone::Plain,
-                "Generated samples follow from the rules, and cannot be removed.",
-            ),
-        }
-    }
-
-    fn ask_to_pin(&mut self, sample: Sample, ending: RunOutcome) {
-        let mut text = vec![
-            TextLine::warning(
-                "This whole result goes into the review file. Look for private data first.",
-            ),
-            TextLine::plain(format!(
-                "From then on, exports and `check` insist on this ending: {ending}."
-            )),
-        ];
-        text.extend(json_text(&to_value(&sample.result)));
-        let title = format!("Pin {}?", sample.name);
-        self.question(&title, text, FollowUp::PinSample(sample));
-    }
-
-    pub(super) fn pin_sample(&mut self, sample: &Sample) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let result = sample.result.clone();
-        let given = work.wrapper.made_up_input();
-        let expect = work.wrapper.run(&given, &result).run_outcome();
-        let pinned = InlineSample {
-            name: free_name(&sample.name, |name| {
-                entry
-                    .review
-                    .samples
-                    .iter()
-                    .any(|pinned| pinned.name == name)
-            }),
-            expect,
-            result,
-        };
-        let place = entry.review.samples.len();
-        let mut with_it = entry.review.clone();
-        with_it.samples.push(pinned.clone());
-        if let Err(problem) = readable_text(&with_it.to_json()) {
-            return self.complain(
-                problem
-                    .at("with this sample, the review file")
-                    .next("Pin a smaller one."),
+                "A made-up sample follows from the rules, and cannot be removed.",
             );
         }
-        self.edit(format!("pin {}", pinned.name), |review, _| {
-            review.samples.push(pinned.clone())
+        self.change_entry(format!("remove the sample {}", sample.name), |entry| {
+            entry
+                .review
+                .samples
+                .retain(|inline| inline.result != sample.result);
+            entry.samples.retain(|own| !own.is_same_call(sample));
         });
-        self.go(Move::To(place));
-    }
-
-    fn change_samples(&mut self, index: EntryIndex, change: impl FnOnce(&mut Vec<Sample>)) {
-        self.catalog
-            .change(index, |entry| change(&mut entry.samples));
-        self.refresh();
     }
 
     pub(super) fn edited(&mut self, text: Result<String>) {
@@ -159,7 +104,7 @@ impl App {
             Ok(text) => text,
             Err(problem) => return self.complain(problem),
         };
-        match parse_reply(&text) {
+        match parse_result(&text) {
             Ok(result) => self.add_result("edited", result),
             Err(problem) => {
                 self.unparsed = Some(text);

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use crate::json::file_text;
 use crate::judge::Blocked;
-use crate::problem::{Result, problem};
+use crate::problem::{Problem, Result, problem};
 use crate::source::{ServedFrom, serve_arguments};
 use crate::store::{Bundle, Saved, Tracking};
 use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone};
+use crate::tui::state::{
+    App, ChangedAnswer, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone,
+};
 use crate::wf::Export;
 use crate::wrapper::can_be_served;
 
@@ -23,6 +25,7 @@ struct SavedWrapper {
     index: EntryIndex,
     /// What was written, for the status line.
     description: String,
+    samples_note: Option<String>,
 }
 
 impl App {
@@ -65,20 +68,41 @@ impl App {
         None
     }
 
+    /// First shows any difference in the samples' answers.
     pub(super) fn save(&mut self, edits: Overwrite) {
+        let (Some(_), Some((_, entry))) = (self.gate(), self.open()) else {
+            return;
+        };
+        let changed = entry.changed_answers();
+        if changed.is_empty() {
+            return self.save_with_answers(edits);
+        }
+        let title = format!(
+            "Save, and expect the new answer of {}?",
+            count(changed.len(), "sample")
+        );
+        self.question(
+            &title,
+            differences_text(&changed),
+            FollowUp::SaveNewAnswers(edits),
+        );
+    }
+
+    pub(super) fn save_with_answers(&mut self, edits: Overwrite) {
         let Some(index) = self.open_index() else {
             return;
         };
-        let Some(export) = self.gate_and_ask(edits, FollowUp::Save(Overwrite::Agreed)) else {
+        let Some(export) = self.gate_and_ask(edits, FollowUp::SaveNewAnswers(Overwrite::Agreed))
+        else {
             return;
         };
         if let Some(why) = export.no_scaffold()
             && export.lowered().wf_name.is_none()
         {
             let why = format!("{why}. A whole draft needs this server's id in wf");
-            return self.ask_for_source_id(&why, Some(FollowUp::Save(edits)));
+            return self.ask_for_source_id(&why, Some(FollowUp::SaveNewAnswers(edits)));
         }
-        match self.saving(index, &export) {
+        match self.saving(index) {
             Ok(saving) => self
                 .effects
                 .push(Effect::Save(vec![saving], Overwrite::AskFirst)),
@@ -86,16 +110,19 @@ impl App {
         }
     }
 
-    fn saving(&self, index: EntryIndex, export: &Export) -> Result<Saving> {
+    fn saving(&self, index: EntryIndex) -> Result<Saving> {
         let entry = self
             .catalog
             .entry(index)
             .ok_or_else(|| problem!("its schemas are not fetched"))?;
-        let tracking = &entry.tracking;
+        let after = entry.as_saved(index);
+        let export = crate::wrapper::export(&after.review, &after.subject)
+            .map_err(|blocked| Problem::new(blocked.heading()))?;
         Ok(Saving {
             work: entry.keeping(index),
-            bundle: Bundle::new(export, &tracking.home, &tracking.tool.origin)?,
+            bundle: Bundle::new(&export, &entry.tracking, &after.samples)?,
             review: export.review().clone(),
+            after,
         })
     }
 
@@ -159,14 +186,16 @@ impl App {
             }) => return Err(fault.problem.to_string()),
             Err(_) => return Err(format!("{} open", entry.open())),
         };
+        if !entry.changed_answers().is_empty() {
+            return Err("a sample gets another answer; save it by itself".to_owned());
+        }
         if !export.replaced_edits().is_empty() {
             return Err("would replace edits; save it by itself".to_owned());
         }
         if export.no_scaffold().is_some() && export.lowered().wf_name.is_none() {
             return Err("needs a source id; save it by itself".to_owned());
         }
-        self.saving(index, &export)
-            .map_err(|problem| problem.to_string())
+        self.saving(index).map_err(|problem| problem.to_string())
     }
 
     fn ready_line(&self, savings: &[Saving]) -> TextLine {
@@ -196,6 +225,8 @@ impl App {
         }
         if self.work.is_none() {
             self.catalog.relist();
+        } else {
+            self.refresh();
         }
         let only = written.first().filter(|_| written.len() == 1);
         let what = match only {
@@ -203,7 +234,13 @@ impl App {
             None => count(written.len(), "wrapper"),
         };
         match &failures[..] {
-            [] => self.move_on(&what, only.map(|only| only.index)),
+            [] => {
+                let notes = written
+                    .iter()
+                    .filter_map(|saved| saved.samples_note.as_deref());
+                let report = format!("Saved {what}.{}", notes.take(1).collect::<String>());
+                self.move_on(&report, only.map(|only| only.index));
+            }
             [problem] if written.is_empty() => self.complain(format_args!("Not saved. {problem}")),
             [problem, ..] => self.complain(format_args!(
                 "Saved {what}, but not {} more. {problem}",
@@ -215,9 +252,11 @@ impl App {
     fn note_saved(&mut self, saving: Saving, tracking: Tracking) -> SavedWrapper {
         let Saving {
             work,
+            after,
             bundle,
             review,
         } = saving;
+        let samples_note = samples_note(&bundle, &tracking);
         let mut description = tracking.home.file("patch").display().to_string();
         self.farewell
             .note_saved(tracking.home.file("review"), &bundle);
@@ -226,6 +265,8 @@ impl App {
                 review,
                 has_its_patch: true,
             });
+            entry.review = after.review;
+            entry.samples = after.samples;
             entry.is_unkept = false;
             entry.tracking = tracking;
         });
@@ -236,6 +277,7 @@ impl App {
         SavedWrapper {
             index: work.index,
             description,
+            samples_note,
         }
     }
 
@@ -263,7 +305,7 @@ impl App {
     }
 
     /// Reports the save. If it finished the open review, the next one that needs a person is opened.
-    fn move_on(&mut self, what: &str, only_saved: Option<EntryIndex>) {
+    fn move_on(&mut self, report: &str, only_saved: Option<EntryIndex>) {
         let finished =
             only_saved.filter(|index| self.open_index() == Some(*index) && !self.options.stays);
         let next = finished.and_then(|index| self.catalog.needing_a_person_after(index));
@@ -277,7 +319,7 @@ impl App {
                 self.keymap.first(Action::Quit)
             ),
         };
-        self.say(Tone::Good, format_args!("Saved {what}. {advice}"));
+        self.say(Tone::Good, format_args!("{report} {advice}"));
         if let Some(next) = next {
             self.open_entry(next);
         }
@@ -293,6 +335,40 @@ fn warning_with_list(heading: &str, items: impl IntoIterator<Item = impl Display
     let mut text = vec![TextLine::warning(heading)];
     for item in items {
         text.push(TextLine::plain(format!("  {item}")));
+    }
+    text
+}
+
+/// What the person should know of the samples file, as a sentence with a space before it.
+fn samples_note(bundle: &Bundle, tracking: &Tracking) -> Option<String> {
+    let path = tracking.home.samples_file();
+    let name = path.file_name()?.display();
+    if tracking.saved_samples.damage.is_some() {
+        return Some(format!(" {name} is damaged, and was left as it is."));
+    }
+    let is_written = bundle.files.iter().any(|file| file.path == path)
+        && !tracking.saved_samples.samples.is_empty();
+    is_written.then(|| format!(" {name} holds real data: read it before you commit it."))
+}
+
+fn differences_text(changed: &[ChangedAnswer]) -> Text {
+    let mut text = Text::new();
+    for ChangedAnswer {
+        sample,
+        differences,
+    } in changed
+    {
+        text.push(TextLine::strong(sample));
+        for difference in differences {
+            text.push(TextLine::bad(format!(
+                "  - {}: {}",
+                difference.place, difference.before
+            )));
+            text.push(TextLine::good(format!(
+                "  + {}: {}",
+                difference.place, difference.after
+            )));
+        }
     }
     text
 }

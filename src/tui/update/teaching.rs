@@ -46,11 +46,11 @@ impl App {
             .any(|tried| tried.sample == *sample && tried.outcome() == Some(outcome))
         {
             self.change_entry(naming_label(sample), |entry| {
-                entry.name_outcome(&sample.result, Some(outcome))
+                entry.name_outcome(sample, Some(outcome))
             });
             self.say(
                 Tone::Good,
-                format_args!("It ends in {outcome} already, and later rules will keep it so."),
+                format_args!("It ends in {outcome} already, and is now kept as a test."),
             );
             return self.go_to_next_unnamed();
         }
@@ -79,7 +79,7 @@ impl App {
         self.change_entry(naming_label(sample), |entry| {
             entry.review = offer.review.clone();
 
-            entry.name_outcome(&sample.result, Some(&offer.outcome));
+            entry.name_outcome(sample, Some(&offer.outcome));
         });
         if let Some(reason) = &offer.moves_to_serve {
             self.say_switched(reason);
@@ -105,7 +105,7 @@ pub(super) fn sample_outcome_answer(text: &str, sample: Sample) -> Result<OnAcce
     if outcome.is_empty() {
         return on_accept(move |app| {
             app.change_entry(naming_label(&sample), |entry| {
-                entry.name_outcome(&sample.result, None)
+                entry.name_outcome(&sample, None)
             })
         });
     }

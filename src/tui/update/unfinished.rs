@@ -28,7 +28,15 @@ impl App {
                 return self.complain(problem.next(advice));
             }
         }
-        if entry.tracking.review != entry.review {
+        let has_other_samples = entry.tracking.samples != entry.samples;
+        let has_other_decisions = entry.tracking.review != entry.review;
+        if has_other_samples {
+            self.catalog.change(index, |entry| {
+                entry.samples.clone_from(&entry.tracking.samples)
+            });
+            self.refresh();
+        }
+        if has_other_decisions {
             self.adopt_joined_review(index);
         }
         if was_unkept {
@@ -37,7 +45,13 @@ impl App {
     }
 
     pub(super) fn changed_before_saving(&mut self, index: EntryIndex, joined: Box<Tracking>) {
+        let damage = joined.saved_samples.damage.clone();
         self.kept(index, Ok(joined));
+        if let Some(damage) = damage {
+            return self.complain(format_args!(
+                "Nothing is saved. {damage} Save again to save all but the samples."
+            ));
+        }
         let name = self.catalog[index].label().to_string();
         self.say(
             Tone::Warning,

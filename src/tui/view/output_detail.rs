@@ -151,7 +151,7 @@ pub fn size(work: &Work) -> Option<TextLine> {
     let (before, after) = (byte_size(size.before), byte_size(size.after?));
     let of = match sample.kind {
         SampleKind::Generated => "a generated sample".into(),
-        SampleKind::Supplied | SampleKind::Inline => clip(&sample.name, LONGEST_SAMPLE_NAME),
+        SampleKind::Real | SampleKind::Inline => clip(&sample.name, LONGEST_SAMPLE_NAME),
     };
     Some(TextLine::good(format!(
         "Result {before} → output {after}, for {of}."

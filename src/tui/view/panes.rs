@@ -157,10 +157,10 @@ fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
 
 fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
     let mark = match tried.sample.kind {
-        SampleKind::Supplied if tried.doubt.is_some() => span(Tone::Warning, "! "),
-        SampleKind::Supplied if tried.named.is_some() => span(Tone::Good, "✓ "),
+        SampleKind::Real if tried.doubt.is_some() => span(Tone::Warning, "! "),
+        SampleKind::Real if tried.named.is_some() => span(Tone::Good, "✓ "),
         SampleKind::Generated => span(Tone::Quiet, "~ "),
-        SampleKind::Supplied => Span::raw("+ "),
+        SampleKind::Real => Span::raw("+ "),
         SampleKind::Inline => span(Tone::Strong, "pinned "),
     };
     let ending = tried.run.run_outcome();

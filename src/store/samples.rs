@@ -1,0 +1,112 @@
+//! Follows the two files that hold a wrapper's samples: the saved one beside its review, and the one
+//! beside its unfinished work. What others write to either is joined with the samples on screen.
+
+use std::fs;
+use std::path::Path;
+use std::time::SystemTime;
+
+use crate::problem::Problem;
+use crate::samples::Sample;
+use crate::samples::file::{self, Lines};
+use crate::source::read_with;
+
+/// One file of samples, as it was last read or written.
+#[derive(Debug, Clone, Default)]
+pub struct SampleFile {
+    pub samples: Vec<Sample>,
+    /// Why it cannot be read. Such a file is never written over.
+    pub damage: Option<Problem>,
+    /// A file can hold megabytes, so it is read again only when this changes.
+    stamp: Option<FileStamp>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct FileStamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl FileStamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path)
+            .ok()
+            .filter(|metadata| metadata.is_file())?;
+        Some(Self {
+            modified: metadata.modified().ok()?,
+            length: metadata.len(),
+        })
+    }
+}
+
+impl SampleFile {
+    /// For a file that was just written with these samples.
+    pub(super) fn written(path: &Path, samples: Vec<Sample>) -> Self {
+        Self {
+            samples,
+            damage: None,
+            stamp: FileStamp::of(path),
+        }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.stamp.is_some()
+    }
+
+    /// Brings into `ours` what has changed in the file since the last look. A file that has gone
+    /// takes no sample with it.
+    pub(super) fn catch_up(&mut self, path: &Path, allowed: Lines, ours: &mut Vec<Sample>) {
+        let stamp = FileStamp::of(path);
+        if stamp == self.stamp {
+            return;
+        }
+        self.stamp = stamp;
+        self.damage = None;
+        if stamp.is_none() {
+            return self.samples.clear();
+        }
+        match read_with(path, |text| file::read(text, allowed)) {
+            Ok(theirs) => {
+                join(&self.samples, &theirs, ours);
+                self.samples = theirs;
+            }
+            Err(problem) => self.damage = Some(problem),
+        }
+    }
+
+    /// Whether it has just these samples, with the same expected answers, in any order.
+    pub fn holds<'a>(&self, samples: impl IntoIterator<Item = &'a Sample>) -> bool {
+        let samples = Vec::from_iter(samples);
+        let is_held = |sample: &&Sample| {
+            twin(&self.samples, sample).is_some_and(|held| held.expected == sample.expected)
+        };
+        samples.iter().all(is_held)
+            && self
+                .samples
+                .iter()
+                .all(|held| samples.iter().any(|sample| sample.is_same_call(held)))
+    }
+}
+
+fn twin<'a>(samples: &'a [Sample], of: &Sample) -> Option<&'a Sample> {
+    samples.iter().find(|sample| sample.is_same_call(of))
+}
+
+/// Makes in `ours` the changes that lead from `base` to `theirs`, except where `ours` has its own.
+fn join(base: &[Sample], theirs: &[Sample], ours: &mut Vec<Sample>) {
+    ours.retain_mut(|own| {
+        let before = twin(base, own);
+        let is_unchanged =
+            own.expected.as_ref() == before.and_then(|before| before.expected.as_ref());
+        match twin(theirs, own) {
+            Some(their) if is_unchanged => own.expected.clone_from(&their.expected),
+            None if is_unchanged && before.is_some() => return false,
+            _ => {}
+        }
+        true
+    });
+    for their in theirs {
+        if twin(base, their).is_none() && twin(ours, their).is_none() {
+            ours.push(their.clone());
+        }
+    }
+}
