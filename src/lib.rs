@@ -45,6 +45,7 @@ use clap::Parser;
 
 use cli::{Cli, Command, Done, Out, Passable, ScreenArgs, ServeArgs, Stop};
 use problem::Result;
+use review::RunsOn;
 use serve::{HttpOptions, Passed, ResultForm, ServeEnd, ServeOptions, ToolChoice};
 use source::read_calls;
 use store::{Folders, GivenReview, Library, Settings};
@@ -151,7 +152,12 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
         has_start: source.is_none(),
         stays: args.source.common.tool.is_some() || given.is_some(),
         control_names: settings.control_names(),
-        runs_on: settings.runs_on,
+        runs_on: settings.chosen_place().or(args
+            .source
+            .common
+            .source_id
+            .as_ref()
+            .map(|_| RunsOn::Wf)),
         wf_url: settings.wf_url().to_owned(),
         wf_headers: args.source.wf_headers()?,
         source_id: args.source.common.source_id,

@@ -136,7 +136,7 @@ fn print_proposals(
         "  Proposals, from {} of this tool",
         count(own_results, "result")
     ))?;
-    if let (Some(parse), Some(why)) = (&proposals.parse, &learned.proposed_parse) {
+    if let (Some(parse), Some(why)) = (&proposals.parse, &learned.parse_hint) {
         out.line(format_args!(
             "    parse {} as {}: {}",
             parse.source.source(),

@@ -32,7 +32,7 @@ impl Decision {
         self.is_open_in(review, to, theirs)
             && match self {
                 Self::Parse(parse) => {
-                    let proposed = to.proposed_parse.as_ref();
+                    let proposed = to.parse_hint.as_ref();
                     proposed.is_some_and(|learned| learned.value == *parse)
                 }
                 Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some(),

@@ -14,7 +14,7 @@ const REASONS_GIVEN: usize = 2;
 impl Subject {
     /// `parse` is how the review parses its text, if it does.
     pub fn add_hints_from(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
-        self.proposed_parse = evidence.parse();
+        self.parse_hint = evidence.parse();
         // Without a schema the structured result is no promise, and wf does not hand it over.
         self.is_parse_needless =
             !self.capability.returns_raw_content() && evidence.text_repeats_structure();

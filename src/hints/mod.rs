@@ -56,7 +56,7 @@ pub struct Subject {
     /// Sorted by path.
     pub candidates: Vec<Candidate>,
     /// How the samples in view would parse.
-    pub proposed_parse: Option<Hint<Parse>>,
+    pub parse_hint: Option<Hint<Parse>>,
     /// Whether the text only repeats a structured result, so that parsing it is merely offered.
     pub is_parse_needless: bool,
     /// Whether samples are in view that the review does not keep. Only then must what samples
@@ -133,7 +133,7 @@ impl Subject {
             capability,
             parsed: None,
             candidates: Vec::new(),
-            proposed_parse: None,
+            parse_hint: None,
             is_parse_needless: false,
             has_fresh_samples: false,
             has_nested_output: false,

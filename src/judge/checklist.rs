@@ -113,7 +113,7 @@ impl Judge<'_> {
 
     fn parse_item(&self) -> Option<Item> {
         let resolved = self.review.parse.is_some() || self.review.declines_parse();
-        let learned = self.subject.proposed_parse.as_ref();
+        let learned = self.subject.parse_hint.as_ref();
         (resolved || learned.is_some()).then(|| Item {
             question: Question::Parse,
             resolved,

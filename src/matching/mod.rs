@@ -5,6 +5,7 @@ mod pattern;
 
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -87,6 +88,17 @@ impl Test {
             Self::Matches(pattern) => pattern.is_found_in(text),
             Self::LooksLike(TextKind::ErrorV1) => error_text::is_error_v1(text),
             Self::Lt(_) | Self::Le(_) | Self::Gt(_) | Self::Ge(_) => false,
+        }
+    }
+
+    /// The part of the text for which it holds.
+    pub fn find_in(&self, text: &str) -> Option<Range<usize>> {
+        match self {
+            Self::StartsWith(part) | Self::Contains(part) if self.holds_for_text(text) => {
+                text.find(part).map(|start| start..start + part.len())
+            }
+            Self::Matches(pattern) => pattern.find_in(text),
+            _ => self.holds_for_text(text).then_some(0..text.len()),
         }
     }
 

@@ -1,5 +1,7 @@
 //! A regular expression from a review.
 
+use std::ops::Range;
+
 use regex::{Regex, RegexBuilder};
 use serde::{Serialize, Serializer};
 
@@ -37,6 +39,10 @@ impl Pattern {
 
     pub fn as_str(&self) -> &str {
         self.0.as_str()
+    }
+
+    pub fn find_in(&self, text: &str) -> Option<Range<usize>> {
+        Some(self.0.find(text)?.range())
     }
 
     pub fn is_found_in(&self, text: &str) -> bool {

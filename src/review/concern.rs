@@ -25,7 +25,7 @@ impl Display for Concern {
             Self::Parse => f.write_str("parsing"),
             Self::Rule(path) => write!(f, "the rule on {}", path.source()),
             Self::Output(path) => write!(f, "keeping {}", path.source()),
-            Self::Input(name) => write!(f, "the input {name}"),
+            Self::Input(name) => write!(f, "the input `{name}`"),
             Self::OnError => f.write_str("on_error"),
             Self::Sample(name) => write!(f, "the sample {name}"),
         }

@@ -33,7 +33,7 @@ impl Display for Difference {
 }
 
 /// The first few places whose values differ.
-pub(super) fn value_differences(before: &Value, after: &Value) -> Vec<Difference> {
+pub fn value_differences(before: &Value, after: &Value) -> Vec<Difference> {
     let mut found = Vec::new();
     compare_values(OUTPUT, Some(before), Some(after), &mut found);
     found

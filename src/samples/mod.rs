@@ -17,7 +17,7 @@ use crate::json::compact;
 use crate::review::Review;
 use crate::text::{clip, free_name, one_line, visible};
 
-pub use difference::Difference;
+pub use difference::{Difference, value_differences};
 pub use expected::Expected;
 pub use generate::generated_samples;
 pub use view::{Proposals, view, view_among};

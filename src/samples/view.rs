@@ -131,7 +131,7 @@ impl Proposals {
         let mut review = Review::new(&declared);
         review.runs_on = RunsOn::Serve;
         let mut subject = view_among(&review, declared, own, others);
-        if let Some(learned) = subject.proposed_parse.clone() {
+        if let Some(learned) = subject.parse_hint.clone() {
             review.parse = Some(learned.value.clone());
             subject = view_among(&review, declared, own, others);
         }

@@ -21,7 +21,7 @@ pub struct Settings {
     control_fields: Vec<String>,
     wf_url: Option<String>,
     /// Where a new review of an MCP tool runs.
-    pub runs_on: RunsOn,
+    runs_on: Option<RunsOn>,
     #[serde(skip)]
     pub file: PathBuf,
     /// Where sign-ins are kept.
@@ -53,6 +53,11 @@ impl Settings {
 
     pub fn control_names(&self) -> ControlNames {
         self.control_fields.as_slice().into()
+    }
+
+    /// Where new reviews run, if the settings say so or name a wf server.
+    pub fn chosen_place(&self) -> Option<RunsOn> {
+        self.runs_on.or(self.wf_url.as_ref().map(|_| RunsOn::Wf))
     }
 
     pub fn wf_url(&self) -> &str {

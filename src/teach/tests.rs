@@ -73,7 +73,7 @@ impl Teacher {
     /// Says yes to parsing, and keeps the data.
     fn parsing(mut self) -> Self {
         self.review.runs_on = RunsOn::Serve;
-        if let Some(hint) = self.subject().proposed_parse {
+        if let Some(hint) = self.subject().parse_hint {
             self.decide(&Decision::Parse(hint.value));
             self.decide(&Decision::keep(&self.subject(), Start::Parsed.whole()));
         }

@@ -7,7 +7,7 @@ use super::Keymap;
 use crate::capability::RecordedCall;
 use crate::hints::ControlNames;
 use crate::review::RunsOn;
-use crate::source::Source;
+use crate::source::{Server, Source};
 use crate::store::Library;
 
 pub struct Launch {
@@ -40,12 +40,24 @@ pub struct Options {
     /// Whether the person named one capability, so that saving it does not move on to the next.
     pub stays: bool,
     pub control_names: ControlNames,
-    /// Where a new review runs, if its capability can.
-    pub runs_on: RunsOn,
+    /// Where a new review runs, if the person has said so or has named a wf.
+    pub runs_on: Option<RunsOn>,
     pub wf_url: String,
     pub wf_headers: Vec<(String, String)>,
     pub source_id: Option<String>,
     pub config: Option<PathBuf>,
     pub token_folder: Option<PathBuf>,
     pub timeout: Duration,
+}
+
+impl Options {
+    /// Where a new review from this source runs. Someone who comes with an MCP server may have no wf.
+    pub fn first_place(&self, server: Option<&Server>) -> RunsOn {
+        let is_mcp_server = server.is_some_and(|server| !server.is_wf());
+        self.runs_on.unwrap_or(if is_mcp_server {
+            RunsOn::Serve
+        } else {
+            RunsOn::Wf
+        })
+    }
 }

@@ -9,6 +9,8 @@ use crate::capability::{Kind, Provider};
 use crate::hints::{Candidate, Hints, Subject};
 use crate::json::to_value;
 
+const CANDIDATES: &str = "Outcome candidates";
+
 #[derive(Debug, Serialize)]
 pub struct Advice<'a> {
     #[serde(skip)]
@@ -34,6 +36,13 @@ impl<'a> Advice<'a> {
         }
     }
 
+    /// For someone who has no wf.
+    pub fn topics_without_wf(self) -> Vec<Topic> {
+        let mut topics = self.topics();
+        topics.retain(|topic| topic.heading == CANDIDATES);
+        topics
+    }
+
     /// The topics that have something to say.
     pub fn topics(self) -> Vec<Topic> {
         let topic = |heading, lines| Topic { heading, lines };
@@ -43,7 +52,7 @@ impl<'a> Advice<'a> {
         let mut topics = vec![
             topic("Next action", next_action_lines(&self.next_actions)),
             topic("Declared outcomes", vec![outcomes_line(self.subject)]),
-            topic("Outcome candidates", candidates.collect()),
+            topic(CANDIDATES, candidates.collect()),
             topic(
                 "Missing decisions",
                 missing.map(|decision| decision.message).collect(),

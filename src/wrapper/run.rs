@@ -176,25 +176,38 @@ impl Run {
         result: &ToolResult,
         width: usize,
     ) -> Vec<Section> {
-        let mut sections = match &self.result {
-            Ok(completion) => vec![
-                SectionKind::Outcome.says(&completion.outcome),
-                SectionKind::Output.shows(&completion.output, width),
-            ],
-            Err(failure) => vec![
-                SectionKind::Failed.says(&failure.message),
-                SectionKind::Cause.says(failure.cause.name()),
-            ],
-        };
-        match &self.served {
-            Some(served) => {
-                if served.is_error {
-                    sections[0].text += " (an error to the caller)";
-                }
-                // Before the output, which can be long.
-                sections.splice(1..1, served.sections());
-            }
-            None => sections.push(SectionKind::Steps.says(&self.steps.join(" → "))),
+        let mut sections = Vec::new();
+        if let Ok(answer) = &self.result {
+            let is_error = self.served.as_ref().is_some_and(|served| served.is_error);
+            let kind = if is_error {
+                " (an error to the caller)"
+            } else {
+                ""
+            };
+            sections.push(SectionKind::Outcome.says(&format!("{}{kind}", answer.outcome)));
+            // Before the output, which can be long.
+            sections.extend(self.served.iter().flat_map(Served::sections));
+            sections.push(SectionKind::Output.shows(&answer.output, width));
+        }
+        sections.extend(self.sections_beside_output(capability, given, result, width));
+        sections
+    }
+
+    /// How the run went, without the answer.
+    pub fn sections_beside_output(
+        &self,
+        capability: &Capability,
+        given: &Given,
+        result: &ToolResult,
+        width: usize,
+    ) -> Vec<Section> {
+        let mut sections = Vec::new();
+        if let Err(failure) = &self.result {
+            sections.push(SectionKind::Failed.says(&failure.message));
+            sections.push(SectionKind::Cause.says(failure.cause.name()));
+        }
+        if self.served.is_none() {
+            sections.push(SectionKind::Steps.says(&self.steps.join(" → ")));
         }
         if let Some(arguments) = &self.arguments {
             let mut section = SectionKind::Arguments.shows(arguments, width);

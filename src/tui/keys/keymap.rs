@@ -22,6 +22,10 @@ const LATER_ACTIONS: &[Action] = &[
     Action::ToggleFailure,
     Action::QuickCall,
     Action::RunOnWf,
+    Action::OpenSettings,
+    Action::ResultDown,
+    Action::ResultUp,
+    Action::ZoomResult,
 ];
 
 /// The keys of each action, after the settings.
@@ -131,14 +135,30 @@ fn clash(key: Key, first: Action, second: Action) -> Problem {
 mod tests {
     use super::*;
 
+    use crate::tui::keys::Scope;
+
+    const SECTIONS: [(Scope, &str); 11] = [
+        (Scope::Decisions, "Decisions"),
+        (Scope::Outputs, "Fields"),
+        (Scope::Inputs, "Inputs"),
+        (Scope::Rule, "A rule"),
+        (Scope::Samples, "Samples"),
+        (Scope::Form, "Arguments"),
+        (Scope::Review, "Anywhere in a review"),
+        (Scope::List, "The list"),
+        (Scope::Screens, "The list and reviews"),
+        (Scope::Dialog, "Questions and menus"),
+        (Scope::Everywhere, "Everywhere"),
+    ];
+
+    /// `UPDATE_PICTURES=1` writes the table again.
     #[test]
     fn the_manual_has_this_key_table() {
         let keymap = Keymap::new(&BTreeMap::new()).unwrap();
         let mut expected = String::new();
-        for scope in Scope::ALL {
+        for (scope, title) in SECTIONS {
             expected += &format!(
-                "\n## {}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n",
-                scope.title()
+                "\n## {title}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n"
             );
             for binding in TABLE.iter().filter(|binding| binding.scope == scope) {
                 let keys: Vec<_> = keymap
@@ -154,13 +174,14 @@ mod tests {
                 );
             }
         }
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md"))
-            .unwrap()
-            .replace("\r\n", "\n");
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
+        let manual = std::fs::read_to_string(file).unwrap().replace("\r\n", "\n");
+        let (introduction, table) = manual.split_at(manual.find("\n## ").unwrap());
+        if std::env::var_os("UPDATE_PICTURES").is_some() {
+            return std::fs::write(file, format!("{introduction}{expected}")).unwrap();
+        }
         assert!(
-            manual
-                .find("\n## ")
-                .is_some_and(|start| manual[start..] == expected),
+            table == expected,
             "docs/keys.md should end with:\n{expected}"
         );
     }

@@ -20,30 +20,6 @@ pub enum Scope {
 }
 
 impl Scope {
-    pub const ALL: [Self; 11] = {
-        use Scope::*;
-        [
-            Decisions, Outputs, Inputs, Rule, Samples, Form, Review, List, Screens, Dialog,
-            Everywhere,
-        ]
-    };
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Decisions => "Decisions",
-            Self::Outputs => "Outputs",
-            Self::Inputs => "Inputs",
-            Self::Rule => "A rule",
-            Self::Samples => "Samples",
-            Self::Form => "Arguments",
-            Self::Review => "Anywhere in a review",
-            Self::List => "The list",
-            Self::Screens => "The list and reviews",
-            Self::Dialog => "Questions and menus",
-            Self::Everywhere => "Everywhere",
-        }
-    }
-
     /// Whether keys of `other` work while this scope has the focus.
     pub fn includes(self, other: Self) -> bool {
         match other {
@@ -82,11 +58,11 @@ macro_rules! table {
 
 table! {
     Decisions {
-        Confirm "y" "confirm" "Take what the row proposes, and go to the next open one";
-        Reject "n" "reject" "Reject the candidate or drop the field, and go on";
-        Edit "e enter" "edit" "Edit the rule, the outputs or the setting";
+        Confirm "y" "yes" "Say yes to this decision, and go to the next";
+        Reject "n" "no" "Say no to this decision, and go to the next";
+        Edit "e enter" "change" "Change this rule, format, output or setting";
         Swap "x" "swap" "Swap the outcomes of true and false";
-        Unwrap "w" "unwrap" "Keep an envelope's fields in place of the envelope";
+        Unwrap "w" "unwrap" "Return an object's fields in place of the object";
         RenameOutput "r" "rename" "Keep the field under another name";
         RuleUp "K" "move up" "Run this rule earlier";
         RuleDown "J" "move down" "Run this rule later";
@@ -99,7 +75,7 @@ table! {
         UnwrapField "w" "unwrap" "Keep an object's fields in place of the object";
         Limit "#" "limit" "Keep only the first items of a list";
         ParseField "p" "parse" "Read data out of the text or the string";
-        AddRule "r" "rule" "Route on the field";
+        AddRule "r" "rule" "Choose the outcome by this field";
         Extract "x" "text" "Switch between content blocks and their text";
         FailWith "m" "message" "On error, fail the run with this field as the message";
         Expand "l right enter" "open" "Show the fields of an object, or of a list's items";
@@ -107,7 +83,7 @@ table! {
         FindField "/" "search" "Search all fields";
     }
     Inputs {
-        Pin "p" "pin" "Pin the input to a constant";
+        Pin "p" "pin" "Pin the input to a value that callers cannot change";
         Hide "n" "hide" "Hide an optional input";
         RenameInput "e enter" "rename" "Give the input another name";
         PassOn "y d" "pass on" "Pass it on as given";
@@ -125,13 +101,13 @@ table! {
         FinishRule "y" "done" "Take the rule as shown";
     }
     Samples {
-        NameSample "n" "name outcome" "Name its outcome, and pick a rule that gives it that";
-        ToggleFailure "f" "failure" "Count its outcome as an error to a caller, or stop";
+        NameSample "n" "name its outcome" "Name the sample's outcome, and keep it as a test";
+        ToggleFailure "f" "failure" "Choose whether the sample's outcome is an error to a caller";
         LoadSample "l" "load" "Load a result, or recorded calls, from a file";
         PasteSample "v" "paste" "Paste a result";
-        EditSample "e enter" "edit" "Edit a copy in $EDITOR";
-        PinSample "p" "pin" "Keep it in the review file with its outcome, or stop";
-        RemoveSample "d" "remove" "Remove it";
+        EditSample "e" "edit" "Edit a copy of the sample in $EDITOR";
+        PinSample "p" "keep" "Keep the sample as a test with the outcome that it has, or stop";
+        RemoveSample "d" "remove" "Remove the sample";
         Arguments "r" "arguments" "Fill in arguments, to try or to call the tool with";
     }
     Form {
@@ -141,17 +117,21 @@ table! {
         Call "r" "call" "Call the tool, after asking, and use the result as a sample";
     }
     Review {
-        Save "s" "save" "Save the patch and the review, or show what is open";
-        Share "a" "share" "Offer these decisions to capabilities with the same fields";
-        OpenOutputs "o" "outputs" "Shape the outputs, or add a rule on any field";
+        Save "s" "save" "Save the wrapper, or show what is still open";
+        Share "a" "share" "Make the same decisions for tools with the same fields";
+        OpenOutputs "o" "fields" "Pick the fields to return, or add a rule on any field";
         OpenInputs "i" "inputs" "Pin, hide or rename inputs";
-        OpenSamples "t" "try" "Try the wrapper on samples";
-        QuickCall "C" "call" "Call the tool with one argument changed, after asking";
-        NextView "tab" "view" "Next view: Flow, Patch, Hints, Schema, Try";
+        OpenSamples "t" "samples" "Go to the samples";
+        OpenSettings "," "settings" "Change a setting: name, description, errors, retries and more";
+        QuickCall "C" "call the tool" "Call the tool, after asking, to get a real sample";
+        NextView "tab" "view" "Next view: Answer, Flow, Patch, Hints, Schema";
         PreviousView "backtab" "view" "Previous view";
         ViewDown "] ctrl-d" "scroll" "Scroll the view down";
         ViewUp "[ ctrl-u" "scroll" "Scroll the view up";
         Zoom "z" "zoom" "Give the view the whole screen, or take it back";
+        ResultDown "}" "scroll" "Scroll the tool's result down";
+        ResultUp "{" "scroll" "Scroll the tool's result up";
+        ZoomResult "Z" "zoom" "Give the tool's result the whole screen, or take it back";
         Copy "c" "copy" "Copy the patch to the clipboard";
         Apply "A" "apply" "Apply it to a wf server";
         Publish "P" "publish" "Apply it and save the wrapper at the next free version";
@@ -161,20 +141,20 @@ table! {
         Afresh "R" "afresh" "Start this review afresh";
     }
     List {
-        Open "enter l right" "open" "Review the capability, or start the server";
+        Open "enter l right" "open" "Review the tool, or start the server";
         Search "/" "search" "Search by name";
         Filter "f" "filter" "Show only one state or confidence";
         Fetch "r" "fetch" "Fetch every schema from wf, or try a server again";
         OpenWorkspace "w" "workspace" "Open a draft workspace on wf";
     }
     Screens {
-        Next "N" "next" "Go to the next capability that needs a person";
+        Next "N" "next" "Go to the next tool that has open decisions";
         AnotherWrapper "O" "another" "Start another wrapper for this tool";
-        SaveAll "S" "save all" "Save every capability that is ready";
+        SaveAll "S" "save all" "Save every wrapper that is ready";
         Undo "u" "undo" "Undo";
         Redo "U ctrl-r" "redo" "Redo";
         Log "L" "log" "Show the server's log and what could not be loaded";
-        Help "?" "help" "Show the keys";
+        Help "?" "all actions" "List what can be done here, to search and to run";
         Quit "q" "quit" "Quit; unfinished work is kept";
     }
     Dialog {
@@ -190,7 +170,7 @@ table! {
         PageUp "pageup" "page" "Move up a page";
         First "g home" "first" "Go to the top";
         Last "G end" "last" "Go to the bottom";
-        Back "esc" "back" "Back out, or cancel a request; never a decision";
+        Back "esc" "back" "Go back, or cancel a call";
         Interrupt "ctrl-c" "quit" "Quit, even from a prompt";
     }
 }

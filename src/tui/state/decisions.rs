@@ -52,9 +52,7 @@ impl DecisionList {
     }
 
     pub fn go(&mut self, how: Move) {
-        self.cursor.go(how, self.rows.len(), |row| {
-            self.rows[row] != DecisionRow::Gap
-        });
+        self.list_cursor().go(how);
     }
 
     /// Goes to the first row that is wanted, if there is one.

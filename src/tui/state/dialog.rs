@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tui_input::Input;
 
-use super::{CaseDraft, Cursor, EntryIndex, Filter, Text, TextLine};
+use super::{ActionMenu, CaseDraft, Cursor, EntryIndex, Filter, Setting, Text, TextLine};
 use crate::capability::Parse;
 use crate::edit::Decision;
 use crate::matching::Test;
@@ -20,6 +20,7 @@ pub enum Dialog {
     Menu(Menu),
     Share(ShareOffers),
     Page(Page),
+    Actions(ActionMenu),
 }
 
 impl Dialog {
@@ -152,6 +153,7 @@ impl Ask {
 #[derive(Debug, Clone)]
 pub enum Choice {
     Filter(Filter),
+    Setting(Setting),
     ErrorOutcome,
     ErrorMessage,
     ErrorField(FieldPath),

@@ -212,6 +212,11 @@ impl CatalogEntry {
         self.refresh();
     }
 
+    /// Whether wf's limits, steps and source id mean anything to this person.
+    pub fn is_wf_in_play(&self) -> bool {
+        self.review.runs_on.is_wf() || self.first_place.is_wf() || self.review.source_id.is_some()
+    }
+
     pub fn first_place(&self) -> RunsOn {
         self.first_place
     }
@@ -254,7 +259,7 @@ impl CatalogEntry {
 
     /// How the review parses, or else how it is proposed to.
     pub fn parse_in_view(&self) -> Option<Parse> {
-        let proposed = self.subject.proposed_parse.as_ref();
+        let proposed = self.subject.parse_hint.as_ref();
         self.review
             .parse
             .clone()

@@ -17,6 +17,8 @@ pub struct Farewell {
     applied: IndexSet<String>,
     /// The arguments of `serve` for each folder that was saved to.
     serving: IndexSet<Vec<String>>,
+    /// Whether any saved wrapper is meant for wf.
+    pub mentions_wf: bool,
     /// The wf server that was in use, if any.
     pub wf_url: Option<String>,
 }
@@ -47,7 +49,7 @@ impl Farewell {
             );
             lines.extend(self.serving.iter().map(|words| print_config_command(words)));
         }
-        if !self.saved.is_empty() {
+        if self.mentions_wf {
             lines.push("# For wf, this publishes what has changed, as a new version:".into());
             let places = self.places_to_apply();
             lines.extend(places.iter().map(|place| self.apply_command(place)));

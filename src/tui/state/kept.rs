@@ -63,6 +63,15 @@ impl KeptOutputs {
         self.get(&path.holders().find(|holder| self.is_whole(holder))?)
     }
 
+    /// Whether the field, something inside it or something around it is returned.
+    pub fn reaches(&self, path: &FieldPath) -> bool {
+        self.contains(path) || self.has_inside(path) || self.around(path).is_some()
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &FieldPath> {
+        self.by_source.keys()
+    }
+
     pub fn summary(&self) -> &str {
         &self.summary
     }

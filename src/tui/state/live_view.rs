@@ -10,7 +10,6 @@ use crate::wrapper::Wrapper;
 #[derive(Default)]
 pub struct LiveView {
     tab: Tab,
-    pub is_zoomed: bool,
     scroll: usize,
     flow: Vec<FlowLine>,
     preview: Option<FlowPreview>,
@@ -29,8 +28,9 @@ struct CachedText {
 #[derive(PartialEq, Eq)]
 struct TextKey {
     tab: Tab,
-    /// Only the Try tab depends on the selected sample.
+    /// Only the Answer tab depends on these two.
     sample: Option<usize>,
+    question: Option<Question>,
     width: usize,
 }
 
@@ -102,7 +102,8 @@ impl LiveView {
     pub fn prepare(&mut self, source: &TabSource, width: usize, height: usize) {
         let key = TextKey {
             tab: self.tab,
-            sample: (self.tab == Tab::Try).then_some(source.samples.cursor.at),
+            sample: (self.tab == Tab::Answer).then_some(source.samples.cursor.at),
+            question: source.question.filter(|_| self.tab == Tab::Answer).cloned(),
             width,
         };
         // The line beyond the bottom tells whether there is more.

@@ -18,10 +18,6 @@ impl RecentLog {
         self.lines.push_back(line);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lines.is_empty()
-    }
-
     pub fn lines(&self) -> impl Iterator<Item = &String> {
         self.lines.iter()
     }

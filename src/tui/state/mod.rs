@@ -1,5 +1,7 @@
 //! Everything that is on screen, and what undo can bring back.
 
+mod action_menu;
+mod answer;
 mod case_draft;
 mod catalog;
 mod cursor;
@@ -13,11 +15,15 @@ mod jobs;
 mod kept;
 mod live_view;
 mod log;
+mod marks;
 mod preview;
+mod readable;
+mod result_view;
 mod results;
 mod rows;
 mod samples;
 mod size;
+mod table;
 mod tabs;
 mod text;
 mod tree;
@@ -36,10 +42,12 @@ use super::keys::{Keymap, Scope};
 use super::{Opening, Options};
 use crate::capability::RecordedCall;
 use crate::problem::Problem;
+use crate::review::RunsOn;
 use crate::source::Server;
 use farewell::Farewell;
 use log::RecentLog;
 
+pub use action_menu::{ActionMenu, MenuAction};
 pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
 pub use cursor::{Cursor, ListCursor, Move};
@@ -51,6 +59,7 @@ pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
+pub use marks::{LineMark, Marker};
 pub use results::ChangedAnswer;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
@@ -58,7 +67,7 @@ pub use tabs::{Tab, section_lines};
 pub use text::{Text, TextLine, Tone};
 pub use tree::holder_of_children;
 pub use warnings::{Warning, WarningKind};
-pub use work::{Pane, Work};
+pub use work::{Pane, Work, Zoom};
 
 pub struct App {
     pub keymap: Keymap,
@@ -131,12 +140,17 @@ impl App {
         Some((work, entry))
     }
 
+    /// Where a new review of the list's tools runs.
+    pub fn first_place(&self) -> RunsOn {
+        self.options.first_place(self.catalog.server.as_deref())
+    }
+
     pub fn open_index(&self) -> Option<EntryIndex> {
         self.work.as_ref().map(|work| work.index)
     }
 
     pub fn is_zoomed(&self) -> bool {
-        self.work.as_ref().is_some_and(|work| work.view.is_zoomed)
+        self.work.as_ref().is_some_and(|work| work.zoom.is_some())
     }
 
     /// Whose keys apply, dialogs aside.

@@ -4,7 +4,7 @@ use super::warnings::{WfLimits, description_warning, retry_warning};
 use super::{CatalogEntry, Warning, WarningKind};
 use crate::capability::Kind;
 use crate::judge::{Item, Judge, Question, Unreachable};
-use crate::review::{Concern, Drift};
+use crate::review::{Concern, Drift, OnError, Output};
 use crate::schema::FieldPath;
 use crate::wf::Diagnostic;
 use crate::wrapper::can_be_served;
@@ -14,8 +14,10 @@ pub enum DecisionRow {
     Drift(Drift),
     Question(Item),
     Warning(Warning),
+    /// Opens the menu of all settings.
+    Settings,
+    /// One that was changed.
     Setting(Setting),
-    Gap,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,12 +53,38 @@ impl Setting {
         Self::SourceId,
     ];
 
+    pub fn all_for(entry: &CatalogEntry) -> impl Iterator<Item = Self> {
+        Self::ALL
+            .into_iter()
+            .filter(|setting| setting.applies_to(entry))
+    }
+
+    fn is_changed(self, entry: &CatalogEntry) -> bool {
+        let review = &entry.review;
+        match self {
+            Self::Outputs => has_unasked_outputs(entry),
+            Self::Inputs => !review.inputs.is_empty(),
+            Self::OnError => {
+                review.on_error != OnError::default() || !review.error_cases.is_empty()
+            }
+            Self::DefaultOutcome => review.default_outcome.is_some(),
+            Self::RunsOn => review.runs_on != entry.first_place(),
+            Self::Parse => false,
+            Self::Failures => review.failures.is_some(),
+            Self::Name => review.name.is_some(),
+            Self::Description => review.description.is_some(),
+            Self::Retries => review.retry.is_some(),
+            Self::Timeout => review.timeout_seconds.is_some(),
+            Self::SourceId => review.source_id.is_some(),
+        }
+    }
+
     fn applies_to(self, entry: &CatalogEntry) -> bool {
         let capability = &entry.subject.capability;
         match self {
             Self::OnError => capability.can_error(),
             Self::Retries | Self::Timeout => !capability.is_saved_wrapper(),
-            Self::SourceId => capability.kind == Kind::McpTool,
+            Self::SourceId => capability.kind == Kind::McpTool && entry.is_wf_in_play(),
             Self::RunsOn | Self::Failures | Self::Description => can_be_served(&entry.subject),
             // Where parsing is proposed or decided, it is a question.
             Self::Parse => {
@@ -103,7 +131,7 @@ impl DecisionRow {
         match self {
             Self::Drift(_) => true,
             Self::Question(item) => item.is_in_the_way(),
-            Self::Warning(_) | Self::Setting(_) | Self::Gap => false,
+            Self::Warning(_) | Self::Setting(_) | Self::Settings => false,
         }
     }
 
@@ -163,14 +191,9 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
     }
     rows.extend(retry_warning(entry).map(DecisionRow::Warning));
     rows.extend(description_warning(entry).map(DecisionRow::Warning));
-    if !rows.is_empty() {
-        rows.push(DecisionRow::Gap);
-    }
-    for setting in Setting::ALL {
-        if setting.applies_to(entry) {
-            rows.push(DecisionRow::Setting(setting));
-        }
-    }
+    rows.push(DecisionRow::Settings);
+    let changed = Setting::all_for(entry).filter(|setting| setting.is_changed(entry));
+    rows.extend(changed.map(DecisionRow::Setting));
     for found in Judge::new(&review, subject).unreachable() {
         insert_unreachable(&mut rows, &found);
     }
@@ -183,6 +206,19 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
         insert_warning(&mut rows, concern, warning);
     }
     rows
+}
+
+/// Whether the outputs differ from the tool's plain fields in a way that no question's row shows.
+fn has_unasked_outputs(entry: &CatalogEntry) -> bool {
+    let subject = &entry.subject;
+    if subject.is_untyped() || subject.capability.returns_raw_content() {
+        return false;
+    }
+    let asked: Vec<FieldPath> = subject.nested().collect();
+    let mut kept = entry.review.kept(subject);
+    kept.retain(|output| !asked.iter().any(|path| path.covers(&output.source)));
+    let is_plain = |output: &Output| output.source.top_level_name() == Some(output.name());
+    !kept.iter().all(is_plain) || kept.len() + asked.len() != subject.top_level().count()
 }
 
 fn insert_unreachable(rows: &mut Vec<DecisionRow>, found: &Unreachable) {
@@ -207,7 +243,7 @@ fn insert_warning(rows: &mut Vec<DecisionRow>, concern: &Concern, warning: Warni
         Some(row) => row + 1,
         None => rows
             .iter()
-            .position(|row| *row == DecisionRow::Gap)
+            .position(|row| *row == DecisionRow::Settings)
             .unwrap_or(0),
     };
     rows.insert(place, DecisionRow::Warning(warning));

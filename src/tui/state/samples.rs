@@ -10,16 +10,14 @@ use crate::capability::Parse;
 use crate::hints::Subject;
 use crate::plan::{Given, Reading};
 use crate::review::{Arm, ErrorCase, Rule, RunOutcome};
-use crate::samples::{Sample, SampleKind, generated_samples};
+use crate::samples::{
+    Difference, Expected, Sample, SampleKind, generated_samples, value_differences,
+};
 use crate::schema::{FieldPath, Fill, make_example, validate};
-use crate::text::{clip, one_line};
 use crate::wrapper::{Run, Wrapper};
 
-/// Enough of an answer to know which it is. The Try view has the rest.
-const EXCERPT_LENGTH: usize = 110;
-
 pub struct SampleList {
-    /// The pinned samples come first, so a place among them is the same place in the review.
+    /// The samples inside an older review come first, so a place among them is the same place in the review.
     tried: Vec<TriedSample>,
     pub cursor: Cursor,
     /// These stand in for the required arguments that the person has not typed.
@@ -32,16 +30,16 @@ pub struct TriedSample {
     /// The input of its dry run.
     pub given: Given,
     pub run: Run,
-    /// The outcome that it was named or pinned with.
+    /// The outcome that it was named with.
     pub named: Option<String>,
     pub doubt: Option<SampleDoubt>,
-    /// The start of a real result, on one line.
-    pub excerpt: String,
+    /// How its answer differs from the one that it was saved with.
+    pub differences: Vec<Difference>,
     /// For a real result, the arm that it takes in each rule and in each proposed one.
     arms: HashMap<FieldPath, Arm>,
 }
 
-/// Why a real result may be ending in the wrong outcome.
+/// Why a real result may have the wrong outcome.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SampleDoubt {
     /// It looks like a failure, and its outcome is none.
@@ -72,11 +70,10 @@ impl TriedSample {
     }
 
     pub fn outcome(&self) -> Option<&str> {
-        let completion = self.run.result.as_ref().ok()?;
-        Some(&completion.outcome)
+        self.run.outcome()
     }
 
-    /// None if no rule runs on it, or the field has neither a rule nor a proposal.
+    /// None if no rule runs on it, or the field has neither a rule nor a hint.
     pub fn arm_on(&self, source: &FieldPath) -> Option<Arm> {
         self.arms.get(source).copied()
     }
@@ -90,8 +87,12 @@ impl TriedSample {
             let arm_in = |rule: &Rule| (rule.source.clone(), reading.arm_in(rule));
             self.arms = rules.iter().map(arm_in).collect();
         }
-        let said = result.own_words().unwrap_or_default();
-        self.excerpt = one_line(&clip(&said, EXCERPT_LENGTH));
+        if let (Some(before), Ok(after)) = (
+            self.sample.expected.as_ref().and_then(Expected::output),
+            &self.run.result,
+        ) {
+            self.differences = value_differences(before, &after.output);
+        }
         self.named = self.sample.named_outcome().map(str::to_owned);
         self.doubt = match (&self.named, self.run.run_outcome()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
@@ -118,12 +119,13 @@ impl SampleList {
     pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
         let typed = self.input_for(&entry.arguments, wrapper);
         let mut samples = entry.real_samples();
-        let rules = if samples.is_empty() {
-            Vec::new()
+        let mut rules = Vec::new();
+        // Made-up samples stand in until there is a real one.
+        if samples.is_empty() {
+            samples.extend_from_slice(self.generated_for(entry));
         } else {
-            rules_and_proposals(entry)
-        };
-        samples.extend_from_slice(self.generated_for(entry));
+            rules = rules_and_hints(entry);
+        }
 
         self.tried.clear();
         for sample in samples {
@@ -137,7 +139,7 @@ impl SampleList {
                 given,
                 named: None,
                 doubt: None,
-                excerpt: String::new(),
+                differences: Vec::new(),
                 arms: HashMap::new(),
             };
             if tried.is_real() {
@@ -187,6 +189,10 @@ impl SampleList {
         self.tried.iter().take_while(|tried| tried.is_real())
     }
 
+    pub fn has_real(&self) -> bool {
+        self.real().next().is_some()
+    }
+
     pub fn selected(&self) -> Option<&TriedSample> {
         self.tried.get(self.cursor.at)
     }
@@ -221,7 +227,7 @@ impl SampleList {
 }
 
 /// The review's rules, and the proposed ones for fields that have none.
-fn rules_and_proposals(entry: &CatalogEntry) -> Vec<Rule> {
+fn rules_and_hints(entry: &CatalogEntry) -> Vec<Rule> {
     let (review, subject) = (&entry.review, &entry.subject);
     let unruled = subject
         .candidates

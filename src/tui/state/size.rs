@@ -1,53 +1,60 @@
-//! How large the sample in view is, and how large what the wrapper makes of it.
+//! How large a result and an answer are to a client, in bytes. Images and files count too.
+
+use std::io;
+
+use serde::Serialize;
+use serde_json::Value;
 
 use super::TriedSample;
-use super::samples::SampleList;
 use crate::capability::ToolResult;
-use crate::json::{compact, text_at};
 
-/// In bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct SampleSize {
-    pub before: usize,
-    /// None if the run fails.
-    pub after: Option<usize>,
+/// A tool that sends a structured result usually repeats it as text, and a client reads only one.
+pub fn size_as_sent(result: &ToolResult) -> usize {
+    let text = result.text().map_or(0, str::len);
+    text.max(result.structured().map_or(0, json_size)) + media_size(result)
 }
 
-/// Measuring takes as long as the sample is, so it is done once for each decision and sample.
-#[derive(Default)]
-pub struct SizeInView {
-    /// The place among the samples of the one that was measured.
-    place: Option<usize>,
-    size: Option<SampleSize>,
+/// None if the run fails.
+pub fn answer_size(tried: &TriedSample) -> Option<usize> {
+    #[derive(Serialize)]
+    struct Sent<'a> {
+        outcome: &'a str,
+        output: &'a Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<&'a str>,
+    }
+    let (answer, served) = (tried.run.result.as_ref().ok()?, tried.run.served.as_ref());
+    let sent = Sent {
+        outcome: &answer.outcome,
+        output: &answer.output,
+        message: served.and_then(|served| served.message.as_deref()),
+    };
+    Some(json_size(&sent) + served.map_or(0, |_| media_size(&tried.sample.result)))
 }
 
-impl SizeInView {
-    pub fn get(&self) -> Option<SampleSize> {
-        self.size
-    }
-
-    pub fn prepare(&mut self, samples: &SampleList) {
-        if self.place.replace(samples.cursor.at) != Some(samples.cursor.at) {
-            self.size = samples.selected().map(SampleSize::of);
-        }
-    }
+fn media_size(result: &ToolResult) -> usize {
+    let media = result
+        .blocks()
+        .iter()
+        .filter(|block| block["type"] != "text");
+    media.map(json_size).sum()
 }
 
-impl SampleSize {
-    fn of(tried: &TriedSample) -> Self {
-        let completion = tried.run.result.as_ref().ok();
-        Self {
-            before: size_as_read(&tried.sample.result),
-            after: completion.map(|completion| compact(&completion.output).len()),
-        }
-    }
+fn json_size(value: &impl Serialize) -> usize {
+    let mut counter = ByteCounter(0);
+    _ = serde_json::to_writer(&mut counter, value);
+    counter.0
 }
 
-/// A tool that sends a structured result usually repeats it as text, and a caller reads only one.
-fn size_as_read(result: &ToolResult) -> usize {
-    if let Some(structured) = result.structured() {
-        return compact(structured).len();
+struct ByteCounter(usize);
+
+impl io::Write for ByteCounter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
     }
-    let size = |block| text_at(block, "text").map_or_else(|| compact(block).len(), str::len);
-    result.blocks().iter().map(size).sum()
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

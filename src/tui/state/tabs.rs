@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
+use super::answer::AnswerWriter;
 use super::samples::SampleList;
 use super::{CatalogEntry, Text, TextLine, Tone};
 use crate::capability::Capability;
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
+use crate::judge::Question;
 use crate::plan::Plan;
 use crate::text::some_of;
 use crate::wf::{
@@ -17,21 +19,21 @@ const OUTCOMES_NAMED: usize = 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
+    Answer,
     #[default]
     Flow,
     Patch,
     Hints,
     Schema,
-    Try,
 }
 
 impl Tab {
     pub const ALL: [Self; 5] = [
+        Self::Answer,
         Self::Flow,
         Self::Patch,
         Self::Hints,
         Self::Schema,
-        Self::Try,
     ];
 
     pub fn name(self) -> String {
@@ -54,7 +56,18 @@ impl Tab {
             Self::Patch => writer.patch(source),
             Self::Hints => writer.hints(source),
             Self::Schema => writer.schema(source),
-            Self::Try => writer.dry_run(source),
+            Self::Answer => {
+                let answer = |tried| {
+                    AnswerWriter {
+                        source,
+                        tried,
+                        width,
+                        wanted,
+                    }
+                    .text()
+                };
+                return source.samples.selected().map(answer).unwrap_or_default();
+            }
         }
         writer.text
     }
@@ -65,6 +78,9 @@ pub struct TabSource<'a> {
     pub entry: &'a CatalogEntry,
     pub wrapper: &'a Wrapper,
     pub samples: &'a SampleList,
+    /// The unanswered question under the cursor, and the key that says yes to it.
+    pub question: Option<&'a Question>,
+    pub yes_key: &'a str,
 }
 
 /// Writes no more than `wanted` lines of any section, since no more can be in view.
@@ -119,7 +135,13 @@ impl TabWriter {
         let badge = format!("Why it is {}", subject.confidence().name().to_uppercase());
         self.section(&badge, subject.badge_explained().lines());
         self.evidence(source);
-        for topic in Advice::new(subject, &WorkspaceRef::of(&subject.capability)).topics() {
+        let advice = Advice::new(subject, &WorkspaceRef::of(&subject.capability));
+        let topics = if source.entry.is_wf_in_play() {
+            advice.topics()
+        } else {
+            advice.topics_without_wf()
+        };
+        for topic in topics {
             self.section(topic.heading, topic.lines.iter().map(String::as_str));
         }
     }
@@ -140,7 +162,7 @@ impl TabWriter {
         list(Tone::Good, "A real result", &evidence.real);
         list(
             Tone::Warning,
-            "Only a generated one",
+            "Only a made-up sample",
             &evidence.only_generated,
         );
         list(Tone::Warning, "No sample", &evidence.unreached);
@@ -166,24 +188,6 @@ impl TabWriter {
             "As a client of serve sees it",
             &to_value(plan.served_tool()),
         );
-    }
-
-    fn dry_run(&mut self, source: &TabSource) {
-        let Some(tried) = source.samples.selected() else {
-            return;
-        };
-        let result = &tried.sample.result;
-        for section in tried.run.sections(
-            &source.entry.subject.capability,
-            &tried.given,
-            result,
-            self.width,
-        ) {
-            self.text.extend(section_lines(&section).take(self.wanted));
-        }
-        self.text.push(TextLine::strong("The sample"));
-        let sample = pretty_head(&to_value(result), self.width, self.wanted);
-        self.text.extend(sample.lines().map(TextLine::quiet));
     }
 }
 

@@ -7,11 +7,13 @@ use super::decisions::DecisionList;
 use super::inputs::InputList;
 use super::kept::KeptOutputs;
 use super::live_view::LiveView;
+use super::marks::Spotlight;
+use super::result_view::ResultView;
 use super::samples::SampleList;
-use super::size::SizeInView;
+use super::size::answer_size;
 use super::tabs::TabSource;
 use super::tree::Tree;
-use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Setting, Tab};
+use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Tab};
 use crate::edit::field_to_keep;
 use crate::judge::Question;
 use crate::schema::{FieldPath, Start};
@@ -47,6 +49,19 @@ impl Pane {
     }
 }
 
+/// The part of the screen that fills all of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Zoom {
+    View,
+    Result,
+}
+
+struct SampleInView {
+    position: usize,
+    /// The field under the cursor.
+    field: Option<FieldPath>,
+}
+
 pub struct Work {
     pub index: EntryIndex,
     pub wrapper: Wrapper,
@@ -61,7 +76,13 @@ pub struct Work {
     pub inputs: InputList,
     pub rule_cursor: Cursor,
     pub samples: SampleList,
-    pub size: SizeInView,
+    pub result: ResultView,
+    pub spotlight: Option<Spotlight>,
+    /// The size of the selected sample's answer. None if its run fails.
+    pub answer_size: Option<usize>,
+    /// What the last two were worked out for. They take as long as the sample is.
+    measured_for: Option<SampleInView>,
+    pub zoom: Option<Zoom>,
     /// The argument that was last changed for a call, which is likely to be changed next.
     pub last_argument: Option<String>,
     pub view: LiveView,
@@ -82,12 +103,17 @@ impl Work {
             inputs: InputList::new(&subject.inputs),
             rule_cursor: Cursor::default(),
             samples: SampleList::new(subject),
-            size: SizeInView::default(),
+            result: ResultView::default(),
+            spotlight: None,
+            answer_size: None,
+            measured_for: None,
+            zoom: None,
             last_argument: None,
             view: LiveView::default(),
         };
         work.refresh_parts(entry);
         work.decisions.go_to_first_open();
+        work.view.show(work.first_tab());
         work
     }
 
@@ -101,7 +127,7 @@ impl Work {
         self.kept = KeptOutputs::new(&self.wrapper.plan.outputs);
         self.decisions.refresh(entry);
         self.samples.refresh(entry, &self.wrapper);
-        self.size = SizeInView::default();
+        self.measured_for = None;
         self.view.refresh(&self.wrapper);
         // The tree can be long, so it is listed only while it is shown.
         if self.pane == Pane::Outputs {
@@ -109,30 +135,91 @@ impl Work {
         }
     }
 
+    /// With a real sample the screen is about its answer, and otherwise about the flow.
+    pub fn first_tab(&self) -> Tab {
+        if self.samples.has_real() {
+            Tab::Answer
+        } else {
+            Tab::Flow
+        }
+    }
+
+    /// The unanswered question under the cursor, whose yes the views show.
+    pub fn open_question(&self) -> Option<&Question> {
+        match self.decisions.selected() {
+            Some(DecisionRow::Question(item)) if !item.resolved && self.pane == Pane::Decisions => {
+                Some(&item.question)
+            }
+            _ => None,
+        }
+    }
+
     /// Makes the text for a view of this size.
-    pub fn prepare_view(&mut self, entry: &CatalogEntry, width: usize, height: usize) {
+    pub fn prepare_view(
+        &mut self,
+        entry: &CatalogEntry,
+        yes_key: &str,
+        width: usize,
+        height: usize,
+    ) {
+        let question = self.open_question().cloned();
+        let question = question.as_ref();
         let source = TabSource {
             entry,
             wrapper: &self.wrapper,
             samples: &self.samples,
+            question,
+            yes_key,
         };
         self.view.prepare(&source, width, height);
-        let unanswered = match self.decisions.selected() {
-            Some(DecisionRow::Question(item)) if !item.resolved => Some(&item.question),
-            _ => None,
-        };
-        let in_focus = unanswered.filter(|_| self.pane == Pane::Decisions);
-        self.view.prepare_preview(in_focus, entry, height);
+        self.view.prepare_preview(question, entry, height);
     }
 
-    /// Measures the sample in view, if the person is looking at what the wrapper returns.
-    pub fn prepare_size(&mut self) {
-        let row = self.decisions.selected();
-        if self.pane == Pane::Outputs
-            || row == Some(&DecisionRow::Setting(Setting::Outputs))
-            || matches!(row.and_then(DecisionRow::question), Some(Question::Keep(_)))
+    /// Lays the selected sample's result out for a view of this size, and finds what to mark in it.
+    pub fn prepare_result(&mut self, entry: &CatalogEntry, width: usize, height: usize) {
+        let Some(tried) = self.samples.selected() else {
+            return;
+        };
+        self.result.prepare(
+            &tried.sample.result,
+            entry.review.parse.as_ref(),
+            width,
+            height,
+        );
+        let now = SampleInView {
+            position: self.samples.cursor.at,
+            field: self.field_under_cursor().cloned(),
+        };
+        let before = self
+            .measured_for
+            .take()
+            .filter(|before| before.position == now.position);
+        if before.is_none() {
+            self.answer_size = answer_size(tried);
+        }
+        if before.is_none_or(|before| before.field != now.field)
+            && let Some(shown) = self.result.shown()
         {
-            self.size.prepare(&self.samples);
+            self.spotlight = match &now.field {
+                Some(path) if self.pane == Pane::Outputs => Some(Spotlight::Field(path.clone())),
+                Some(path) => {
+                    Spotlight::of_rule(&entry.rule_for(path), tried, entry, &shown.text_source)
+                }
+                None => Spotlight::of_outcome(tried, entry, &shown.text_source),
+            };
+        }
+        self.measured_for = Some(now);
+    }
+
+    /// The field of the rule, or of the row of the output tree, that the person is looking at.
+    fn field_under_cursor(&self) -> Option<&FieldPath> {
+        match (
+            &self.pane,
+            self.decisions.selected().and_then(DecisionRow::question),
+        ) {
+            (Pane::Rule(path), _) | (Pane::Decisions, Some(Question::Route(path))) => Some(path),
+            (Pane::Outputs, _) => self.tree.selected(),
+            _ => None,
         }
     }
 
@@ -141,9 +228,9 @@ impl Work {
         let starts_trying = pane.is_for_trying() && !self.pane.is_for_trying();
         let stops_trying = self.pane.is_for_trying() && !pane.is_for_trying();
         if starts_trying {
-            self.view.show(Tab::Try);
-        } else if stops_trying && self.view.tab() == Tab::Try {
-            self.view.show(Tab::Flow);
+            self.view.show(Tab::Answer);
+        } else if stops_trying && self.view.tab() == Tab::Answer {
+            self.view.show(self.first_tab());
         }
         if pane == Pane::Outputs {
             self.open_tree(entry);
@@ -151,7 +238,7 @@ impl Work {
         self.came_from = std::mem::replace(&mut self.pane, pane);
         self.inputs.cursor = Cursor::default();
         self.rule_cursor = Cursor::default();
-        self.view.is_zoomed = false;
+        self.zoom = None;
     }
 
     /// From a question, the tree opens at the field that it asks about.
@@ -182,13 +269,10 @@ impl Work {
 
     /// Moves in whatever has the focus.
     pub fn go(&mut self, how: Move, entry: &CatalogEntry) {
-        if self.view.is_zoomed {
-            self.view.go(how);
-        } else if self.pane == Pane::Decisions {
-            // This list has a gap, which its own cursor passes over.
-            self.decisions.go(how);
-        } else {
-            self.focused_list(entry).go(how);
+        match self.zoom {
+            Some(Zoom::View) => self.view.go(how),
+            Some(Zoom::Result) => self.result.go(how),
+            None => self.focused_list(entry).go(how),
         }
     }
 

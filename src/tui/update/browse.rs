@@ -67,7 +67,12 @@ impl App {
             self.message = self.opening_note(entry);
         }
         let mut work = Work::new(index, entry);
-        if let Some(previous) = &self.work {
+        // A view that the person has turned to stays.
+        if let Some(previous) = self
+            .work
+            .as_ref()
+            .filter(|previous| previous.view.tab() != previous.first_tab())
+        {
             work.view.show(previous.view.tab());
         }
         self.work = Some(work);

@@ -91,7 +91,11 @@ impl App {
         }
         if raised > 0 {
             let raised = count(raised, "new decision");
-            self.say(Tone::Warning, format_args!("{said} That raises {raised}."));
+            let back = self.keymap.first(Action::Back);
+            self.say(
+                Tone::Warning,
+                format_args!("{said} That raises {raised}: {back} goes there."),
+            );
         } else {
             let name = self.keymap.first(Action::NameSample);
             self.say(
@@ -165,11 +169,16 @@ impl App {
         let named = given.filter(|call| call.tool.is_some()).cloned().collect();
         self.calls = self.without_secrets(named);
         self.share_calls();
+        let has_calls = |entry: &CatalogEntry| {
+            self.calls
+                .iter()
+                .any(|call| call.is_of(&entry.subject.capability))
+        };
+        let entries = self.catalog.entries().filter(|(_, entry)| has_calls(entry));
+        let recorded: Vec<EntryIndex> = entries.map(|(index, _)| index).collect();
+        let is_of_no_tool = recorded.is_empty();
+        self.catalog.list_first(recorded);
         // wf's list has only names so far, which calls are not matched with.
-        let is_of_no_tool = self
-            .catalog
-            .entries()
-            .all(|(_, entry)| entry.samples.is_empty());
         if is_of_no_tool && !self.calls.is_empty() && !self.catalog.is_wf() {
             let tools: IndexSet<&str> = self
                 .calls
@@ -196,6 +205,7 @@ impl App {
         if !bare.is_empty() {
             self.add_calls_to(index, "result", bare);
             self.show(Pane::Decisions);
+            self.message = None;
         }
     }
 }

@@ -25,7 +25,14 @@ impl App {
             DecisionRow::Drift(drift) => self.on_drift(action, &drift),
             DecisionRow::Setting(setting) => self.on_setting(action, setting),
             DecisionRow::Warning(warning) => self.on_warning(&warning),
-            DecisionRow::Gap => {}
+            DecisionRow::Settings if action == Action::Edit => self.choose_setting(),
+            DecisionRow::Settings => {
+                let edit = self.keymap.first(Action::Edit);
+                self.say(
+                    Tone::Plain,
+                    format_args!("Nothing has to be decided here. {edit} lists the settings."),
+                );
+            }
         }
     }
 

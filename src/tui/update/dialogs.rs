@@ -2,7 +2,7 @@
 
 use crate::review::OnError;
 use crate::tui::event::Effect;
-use crate::tui::keys::{Action, Key, KeyBinding, Scope, TABLE};
+use crate::tui::keys::Action;
 use crate::tui::state::{
     App, Choice, Cursor, Dialog, FollowUp, Menu, MenuItem, Move, Page, ShareOffers, Text, TextLine,
 };
@@ -45,7 +45,7 @@ impl App {
             Dialog::Page(page) => self.on_page(action, page),
             Dialog::Menu(menu) => self.on_menu(action, menu),
             Dialog::Share(share) => self.on_share_offers(action, share),
-            Dialog::Prompt(_) => self.dialog = Some(dialog),
+            Dialog::Prompt(_) | Dialog::Actions(_) => self.dialog = Some(dialog),
         }
     }
 
@@ -93,6 +93,7 @@ impl App {
 
     fn choose(&mut self, choice: Choice) {
         match choice {
+            Choice::Setting(setting) => self.edit_setting(setting),
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
@@ -103,25 +104,6 @@ impl App {
             Choice::RemoveErrorCase(position) => self.remove_error_case(position),
             Choice::ErrorMessage => self.ask_for_error_message(),
         }
-    }
-
-    /// The keys that work here first, then the rest.
-    pub(super) fn show_help(&mut self) {
-        let mut scopes = Scope::ALL;
-        scopes.sort_by_key(|scope| !self.scope().includes(*scope));
-        let mut text = Text::new();
-        for scope in scopes {
-            text.push(TextLine::strong(scope.title()));
-            let bindings = TABLE.iter().filter(|binding| binding.scope == scope);
-            text.extend(bindings.map(|binding| self.help_line(binding)));
-        }
-        self.page("Keys", text);
-    }
-
-    fn help_line(&self, binding: &KeyBinding) -> TextLine {
-        let keys = self.keymap.keys(binding.action);
-        let keys: Vec<String> = keys.iter().map(Key::to_string).collect();
-        TextLine::plain(format!(" {:<13} {}", keys.join(" "), binding.help))
     }
 
     pub(super) fn show_log(&mut self) {

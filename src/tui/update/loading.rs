@@ -83,7 +83,10 @@ impl App {
             reviews_of_gone_tools,
             problems,
         } = pairings;
-        let runs_on = self.options.runs_on;
+        let runs_on = match &arrival {
+            Arrival::Catalog { server, .. } => self.options.first_place(server.as_deref()),
+            Arrival::Schemas(_) => self.first_place(),
+        };
         let listings = paired
             .into_iter()
             .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, runs_on))));

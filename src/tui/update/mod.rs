@@ -1,5 +1,6 @@
 //! Changes the state for each event, and says what should be done. Nothing here does any I/O.
 
+mod action_menu;
 mod answers;
 mod applying;
 mod arguments;
@@ -42,7 +43,7 @@ use ratatui::layout::Rect;
 use super::event::{Effect, Event, Overwrite};
 use super::keys::{Action, Scope};
 use super::requests::Notice;
-use super::state::{App, Dialog, HistoryDirection, Pane, SendGoal, TextLine, Tone};
+use super::state::{App, Dialog, HistoryDirection, Pane, SendGoal, TextLine, Tone, Zoom};
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -91,7 +92,17 @@ impl App {
             Some(Action::Interrupt) if self.is_asking_to_quit() => self.effects.push(Effect::Quit),
             Some(Action::Interrupt) => self.quit(),
             _ if matches!(self.dialog, Some(Dialog::Prompt(_))) => self.on_prompt_key(key),
+            _ if matches!(self.dialog, Some(Dialog::Actions(_))) => self.on_action_menu_key(key),
             Some(action) => self.act(action),
+            None if scope == Scope::Samples
+                && self.keymap.action(Scope::Decisions, key.into()) == Some(Action::Confirm) =>
+            {
+                let back = self.keymap.first(Action::Back);
+                self.say(
+                    Tone::Plain,
+                    format_args!("You are in the samples. {back} goes back to the decisions."),
+                );
+            }
             None => {}
         }
     }
@@ -106,7 +117,7 @@ impl App {
         // The zoomed view hides the rows, and nothing is decided unseen.
         let scope = action.binding().scope;
         if self.is_zoomed() && scope == self.scope() {
-            return self.act(Action::Zoom);
+            return self.end_zoom();
         }
         match scope {
             Scope::Decisions => self.on_decisions(action),
@@ -138,7 +149,7 @@ impl App {
             Action::PreviousView => self.step_tab(-1),
             Action::ViewDown => self.scroll_view(self.half_a_view()),
             Action::ViewUp => self.scroll_view(-self.half_a_view()),
-            Action::Zoom => self.toggle_zoom(),
+            Action::Zoom => self.toggle_zoom(Zoom::View),
             Action::TakeOver => self.take_over(),
             Action::SwitchRunsOn => self.switch_runs_on(),
             Action::Afresh => self.start_afresh(),
@@ -147,7 +158,11 @@ impl App {
             Action::Undo => self.undo_or_redo(HistoryDirection::Undo),
             Action::Redo => self.undo_or_redo(HistoryDirection::Redo),
             Action::Log => self.show_log(),
-            Action::Help => self.show_help(),
+            Action::Help => self.show_actions(),
+            Action::OpenSettings => self.choose_setting(),
+            Action::ResultDown => self.scroll_result(1),
+            Action::ResultUp => self.scroll_result(-1),
+            Action::ZoomResult => self.toggle_zoom(Zoom::Result),
             Action::Back => self.back(),
             Action::Quit => self.quit(),
             _ => {}

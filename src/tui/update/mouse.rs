@@ -26,6 +26,9 @@ impl App {
         let uncovered = self.work.as_mut().filter(|_| self.dialog.is_none());
         match uncovered {
             Some(work) if areas.view.contains(at) => work.view.go(Move::By(notches * WHEEL_LINES)),
+            Some(work) if areas.result.contains(at) => {
+                work.result.go(Move::By(notches * WHEEL_LINES))
+            }
             Some(work) if areas.samples.contains(at) => {
                 work.samples.list_cursor().go(Move::By(notches))
             }

@@ -1,8 +1,8 @@
 //! Moving about: cursors, panes, tabs and scrolling.
 
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Dialog, Move, Pane, Tab};
-use crate::tui::view::{Areas, inside, last_top, page_area};
+use crate::tui::state::{App, Dialog, Move, Pane, Tab, Zoom};
+use crate::tui::view::{Areas, GUTTER, inside, last_top, page_area};
 
 /// A page is the screen less this many rows, which are bars, borders and some overlap.
 const ROWS_OUTSIDE_A_PAGE: isize = 8;
@@ -30,6 +30,10 @@ impl App {
             }
             Some(Dialog::Menu(menu)) => menu.cursor.over(menu.items.len()).go(how),
             Some(Dialog::Share(share)) => share.cursor.over(share.offers.len()).go(how),
+            Some(Dialog::Actions(menu)) => {
+                let found = menu.found();
+                menu.cursor.over(found).go(how);
+            }
             Some(Dialog::Prompt(_)) | None => match self.open_mut() {
                 Some((work, entry)) => work.go(how, entry),
                 None => self.catalog.go(how),
@@ -53,19 +57,29 @@ impl App {
         }
     }
 
-    pub(super) fn toggle_zoom(&mut self) {
+    pub(super) fn toggle_zoom(&mut self, part: Zoom) {
         if let Some(work) = &mut self.work {
-            work.view.is_zoomed = !work.view.is_zoomed;
+            work.zoom = (work.zoom != Some(part)).then_some(part);
+        }
+    }
+
+    pub(super) fn end_zoom(&mut self) {
+        if let Some(work) = &mut self.work {
+            work.zoom = None;
+        }
+    }
+
+    /// By half the pane, down for 1 and up for -1.
+    pub(super) fn scroll_result(&mut self, direction: isize) {
+        let half = (inside(Areas::of(self).result).height as isize / 2).max(1);
+        if let Some(work) = &mut self.work {
+            work.result.go(Move::By(direction * half));
         }
     }
 
     /// Brings scroll positions and the view's text up to date. Called once before each frame.
     pub fn settle(&mut self) {
-        // The detail shows the size, and the areas depend on the detail.
-        if let Some(work) = &mut self.work {
-            work.prepare_size();
-        }
-        let areas = Areas::of(self);
+        let (areas, yes_key) = (Areas::of(self), self.keymap.first(Action::Confirm));
         let Some((work, entry)) = self.open_mut() else {
             return self
                 .catalog
@@ -76,7 +90,13 @@ impl App {
         work.focused_list(entry).reveal(focused.height.into());
 
         let view = inside(areas.view);
-        work.prepare_view(entry, view.width.into(), view.height.into());
+        let result = inside(areas.result);
+        work.prepare_result(
+            entry,
+            result.width.saturating_sub(GUTTER).max(1).into(),
+            result.height.into(),
+        );
+        work.prepare_view(entry, &yes_key, view.width.into(), view.height.into());
         let last_top = match work.view.tab() {
             Tab::Flow => work.view.flow().len().saturating_sub(view.height.into()),
             _ => last_top(work.view.text(), view),
@@ -113,8 +133,8 @@ impl App {
         let Some((work, entry)) = self.open_mut() else {
             return;
         };
-        if work.view.is_zoomed {
-            work.view.is_zoomed = false;
+        if work.zoom.is_some() {
+            work.zoom = None;
         } else if work.pane == Pane::Outputs && work.tree.is_searching() {
             work.tree.end_search(&entry.subject);
         } else if let Some(pane) = work.pane_behind() {

@@ -97,7 +97,10 @@ impl App {
                 choices.push((read.count(), parse));
             }
         }
-        choices.sort_by_key(|(read, _)| std::cmp::Reverse(*read));
+        // The hint comes first, even where a looser format happens to read an error's sentence too.
+        let hint = entry.parse_in_view();
+        choices
+            .sort_by_key(|(read, parse)| (Some(parse) != hint.as_ref(), std::cmp::Reverse(*read)));
         let item = |(read, parse): (usize, Parse)| {
             let mut label = format!("{} as {}", parse.source, parse.format.name());
             if !results.is_empty() {

@@ -12,7 +12,7 @@ use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, ChangedAnswer, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone,
+    App, CatalogEntry, ChangedAnswer, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone,
 };
 use crate::wf::Export;
 use crate::wrapper::can_be_served;
@@ -284,6 +284,8 @@ impl App {
     /// For the commands that are printed on leaving.
     fn note_how_to_use(&mut self, index: EntryIndex) {
         let entry = self.catalog.entry(index);
+        self.farewell.mentions_wf |=
+            entry.is_some_and(CatalogEntry::is_wf_in_play) || self.wf_server().is_some();
         if entry.is_some_and(|entry| can_be_served(&entry.subject)) {
             let ServedFrom { reviews, server } = self.served_from(index);
             self.farewell

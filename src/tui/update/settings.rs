@@ -1,11 +1,12 @@
-//! Keys on the settings at the foot of the Decisions pane.
+//! Keys on the settings of a review.
 
 use crate::edit::Editor;
 use crate::review::OnError;
 use crate::schema::FieldPath;
 use crate::text::one_line;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, FollowUp, Pane, Setting, Tone};
+use crate::tui::state::{App, Ask, Choice, FollowUp, MenuItem, Pane, Setting, Tone};
+use crate::tui::view::{about_setting, setting_value};
 
 impl App {
     pub(super) fn on_setting(&mut self, action: Action, setting: Setting) {
@@ -22,7 +23,24 @@ impl App {
         }
     }
 
-    fn edit_setting(&mut self, setting: Setting) {
+    pub(super) fn choose_setting(&mut self) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let item = |setting: Setting| MenuItem {
+            label: format!(
+                "{:<12} {}",
+                setting.name(),
+                setting_value(setting, work, entry)
+            ),
+            note: Some(about_setting(setting, entry).to_owned()),
+            choice: Choice::Setting(setting),
+        };
+        let items = Setting::all_for(entry).map(item).collect();
+        self.menu("Settings", items);
+    }
+
+    pub(super) fn edit_setting(&mut self, setting: Setting) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -38,7 +56,7 @@ impl App {
                 self.prompt(
                     Ask::DefaultOutcome,
                     "Default outcome",
-                    "Where a run ends when no rule ends it.",
+                    "The outcome of a result that no rule is about.",
                     current,
                 );
             }

@@ -79,7 +79,7 @@ impl App {
         let Some(first) = self.catalog.entry(beside) else {
             return;
         };
-        let mut entry = CatalogEntry::new(paired, self.options.runs_on);
+        let mut entry = CatalogEntry::new(paired, self.first_place());
         entry.learn_from(first);
         let file = entry.tracking.home.file("review");
         let index = self.catalog.add_beside(beside, entry);

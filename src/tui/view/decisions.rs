@@ -4,7 +4,9 @@ use ratatui::text::Span;
 
 use super::outputs::shaping;
 use super::paint::{SplitLine, badge, span};
+use crate::capability::CONTENT;
 use crate::edit::field_to_keep;
+use crate::hints::Confidence;
 use crate::judge::{Item, Question};
 use crate::review::{Drift, OnError, Output, Review};
 use crate::schema::{FieldPath, Start};
@@ -52,7 +54,7 @@ pub fn line(row: &DecisionRow, work: &Work, entry: &CatalogEntry) -> SplitLine<'
         DecisionRow::Question(item) => question_line(item, work, entry),
         DecisionRow::Warning(warning) => warning_line(warning),
         DecisionRow::Setting(setting) => setting_line(*setting, work, entry),
-        DecisionRow::Gap => SplitLine::default(),
+        DecisionRow::Settings => SplitLine::left(vec![span(Tone::Quiet, "  Settings…")]),
     }
 }
 
@@ -61,13 +63,23 @@ fn drift_line(drift: &Drift) -> SplitLine<'static> {
 }
 
 fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
-    match &item.question {
+    let mut line = match &item.question {
         Question::Parse => parse_line(item, entry),
         Question::Route(path) if item.resolved => decided_route(path, entry),
-        Question::Route(path) => open_route(item, path, entry),
+        Question::Route(path) => open_route(item, path),
         Question::Keep(path) if item.resolved => decided_keep(path, work, entry),
         Question::Keep(path) => open_keep(path, entry),
-    }
+    };
+    let confidence = match &item.question {
+        Question::Route(path) => entry
+            .subject
+            .candidate(path)
+            .map(|candidate| candidate.confidence),
+        Question::Parse => parse_confidence(entry),
+        Question::Keep(_) => None,
+    };
+    line.right.extend(confidence.map(badge));
+    line
 }
 
 fn parse_line(item: &Item, entry: &CatalogEntry) -> SplitLine<'static> {
@@ -77,7 +89,9 @@ fn parse_line(item: &Item, entry: &CatalogEntry) -> SplitLine<'static> {
     {
         None => RowMark::No.before("No parsing".to_owned()),
         Some(parse) => {
-            let words = format!("Parse {} as {}", parse.source, parse.format.name());
+            // A row is narrow, and has its badge to show too.
+            let format = parse.format.name().trim_end_matches(" literal");
+            let words = format!("Parse {} as {format}", parse.source);
             if item.resolved {
                 RowMark::Yes.before(words)
             } else {
@@ -87,7 +101,7 @@ fn parse_line(item: &Item, entry: &CatalogEntry) -> SplitLine<'static> {
     }
 }
 
-fn open_route(item: &Item, path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
+fn open_route(item: &Item, path: &FieldPath) -> SplitLine<'static> {
     let question = if path.is_whole(Start::Text) {
         "Catch failures in text?".to_owned()
     } else if path.is_whole(Start::Parsed) {
@@ -95,16 +109,15 @@ fn open_route(item: &Item, path: &FieldPath, entry: &CatalogEntry) -> SplitLine<
     } else {
         format!("Route on {path}?")
     };
-    let mut line = RowMark::of_open(item).before(question);
-    if let Some(candidate) = entry.subject.candidate(path) {
-        line.right.push(badge(candidate.confidence));
-    }
-    line
+    RowMark::of_open(item).before(question)
 }
 
 fn decided_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
     match entry.review.rule_on(path) {
         Some(_) => RowMark::Yes.before(format!("Route on {path}")),
+        None if path.is_whole(Start::Text) => {
+            RowMark::No.before("Catch no failures in text".to_owned())
+        }
         None => RowMark::No.before(format!("No route on {path}")),
     }
 }
@@ -118,6 +131,13 @@ fn open_keep(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
 fn keeping(output: &Output) -> String {
     let path = &output.source;
     match &output.each {
+        _ if output.extract.is_some() && path.top_level_name() == Some(CONTENT) => {
+            format!("Return the text{}", shaping(output))
+        }
+        None if path.is_whole(Start::Parsed) => format!("Return the data{}", shaping(output)),
+        Some(each) if path.is_whole(Start::Parsed) => {
+            format!("Return {}{}", count(each.len(), "field"), shaping(output))
+        }
         _ if output.extract.is_some() => format!("Extract the text of {path}{}", shaping(output)),
         Some(each) => format!(
             "Keep {} of {path}{}",
@@ -134,6 +154,9 @@ fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLin
         Some(output) => keeping(output),
         None if work.kept.has_inside(&field) => format!("Keep fields of {field}"),
         None if work.kept.contains(&FieldPath::root()) => format!("Keep {path} in the result"),
+        None if entry.subject.is_raw_content(path) => {
+            return RowMark::No.before("Return only the outcome".to_owned());
+        }
         None => return RowMark::No.before(format!("Drop {path}")),
     };
     RowMark::Yes.before(kept)
@@ -229,4 +252,19 @@ fn name_value(work: &Work, entry: &CatalogEntry) -> String {
     } else {
         "as wf names it".to_owned()
     }
+}
+
+/// One sample can fit a format by chance, and prose can fit a loose one.
+fn parse_confidence(entry: &CatalogEntry) -> Option<Confidence> {
+    let parse = &entry.subject.parse_hint.as_ref()?.value;
+    let results = entry.real_results().into_iter();
+    let parsing = results
+        .filter(|result| result.parsed(parse).is_ok())
+        .take(2)
+        .count();
+    Some(match parsing {
+        0 => Confidence::Low,
+        2 if !parse.format.is_loose() => Confidence::High,
+        _ => Confidence::Medium,
+    })
 }

@@ -8,8 +8,8 @@ use super::paint::{self, Focus};
 use super::panes::destination;
 use super::{evidence, output_detail, setting_detail};
 use crate::judge::Question;
-use crate::review::{Change, Concern, Drift, DriftKind, Input};
-use crate::schema::{Field, FieldPath};
+use crate::review::{Change, Concern, Drift, DriftKind, Input, Place};
+use crate::schema::{Field, FieldPath, Start};
 use crate::text::{clip, one_line, some_of};
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::state::{CatalogEntry, DecisionRow, Pane, Text, TextLine, Tone, Work};
@@ -33,7 +33,7 @@ impl Detail {
         }
     }
 
-    /// Puts the lines between an output field's summary and its description.
+    /// The lines, and then the field's type and its description.
     pub(super) fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
         let field = entry.subject.field(path);
         let mut outline = summary(field);
@@ -41,10 +41,18 @@ impl Detail {
         if path.is_in_list() && field.is_some_and(|field| field.required) {
             outline = outline.replace("may be absent", "in every item");
         }
-        let mut text = vec![TextLine::plain(outline)];
-        text.extend(lines);
+        let is_text = path.is_whole(Start::Text) || entry.subject.is_raw_content(path);
+        let title = match path.start() {
+            _ if is_text => "The text".to_owned(),
+            Start::Parsed if path.depth() == 0 => "The parsed data".to_owned(),
+            _ => path.source(),
+        };
+        let mut text = lines;
+        if !is_text {
+            text.push(TextLine::quiet(format!("Type: {outline}.")));
+        }
         text.extend(description(field));
-        Self::new(path.source(), text)
+        Self::new(title, text)
     }
 }
 
@@ -94,7 +102,13 @@ fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntr
         DecisionRow::Drift(change) => drift(change, keymap, entry),
         DecisionRow::Warning(found) => setting_detail::warning(found, keymap, entry),
         DecisionRow::Setting(which) => setting_detail::setting(*which, keymap, work, entry),
-        DecisionRow::Gap => Detail::default(),
+        DecisionRow::Settings => {
+            let edit = keymap.first(Action::Edit);
+            let about = format!(
+                "{edit} lists the settings: the wrapper's name and description, its inputs, what errors do, and more."
+            );
+            Detail::new("Settings", vec![TextLine::plain(about)])
+        }
     }
 }
 
@@ -112,18 +126,20 @@ fn description(field: Option<Field>) -> Option<TextLine> {
 
 fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let choice = format!(
-        "{} reads it as data, to route on and to pick fields from; {} takes another format; {} leaves it as text.",
+        "{} turns the text into data with fields. {} picks another format. {} leaves it as text.",
         keymap.first(Action::Confirm),
         keymap.first(Action::Edit),
         keymap.first(Action::Reject),
     );
     let mut text = vec![TextLine::strong(choice)];
-    if let Some(learned) = &entry.subject.proposed_parse {
+    if let Some(learned) = &entry.subject.parse_hint {
         text.push(TextLine::quiet(format!("Why: {}.", learned.evidence)));
     }
-    text.push(TextLine::quiet(
-        "wf cannot parse, so a wrapper that does runs on serve.",
-    ));
+    if entry.review.runs_on.is_wf() {
+        text.push(TextLine::quiet(
+            "wf cannot parse, so the wrapper then runs on serve.",
+        ));
+    }
     Detail::new("Parsing", text)
 }
 
@@ -131,7 +147,7 @@ fn route(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
     let mut lines = Text::new();
     let mut tone = Tone::Strong;
     if entry.review.rejected.contains(path) {
-        lines.push(TextLine::strong("Not routed. Confirming would give:"));
+        lines.push(TextLine::strong("You said no. A yes would give:"));
         tone = Tone::Quiet;
     }
     let groups = values_by_destination(path, entry);
@@ -161,28 +177,53 @@ fn values_by_destination(path: &FieldPath, entry: &CatalogEntry) -> IndexMap<Str
 }
 
 fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
-    let yes = keymap.first(Action::Confirm);
-    let no = keymap.first(Action::Reject);
-    let choice = match &change.concern {
-        Concern::Sample(_) => format!("{yes} expects the new ending; {no} unpins it."),
-        Concern::Call => format!("{yes} passes the new outcomes through."),
-        concern if entry.judge().cannot_stand(change) => {
-            format!("{yes} takes back {concern}, which cannot stand.")
+    let (yes, no) = (keymap.first(Action::Confirm), keymap.first(Action::Reject));
+    let decision = decision_about(&change.concern, entry);
+    let choice = match (&change.concern, &change.change) {
+        (Concern::Sample(_), _) => {
+            format!("{yes} expects the new outcome from now on. {no} removes the sample.")
         }
-        _ if matches!(change.change, Change::Renamed { .. }) => format!(
-            "{yes} goes on with the new field, with the same rule and output name; {no} takes the decision back."
-        ),
-        Concern::Rule(_) if change.kind() == DriftKind::NewEnumValue => {
-            format!("{yes} adds the new values to the rule; {no} takes the rule back.")
+        (Concern::Call, _) => format!("{yes} passes the new outcomes on to callers."),
+        _ if entry.judge().cannot_stand(change) => {
+            format!("The tool has changed so that {decision} cannot work. {yes} removes it.")
         }
-        concern => format!("{yes} goes on with {concern}; {no} takes it back."),
+        (_, Change::Renamed { to, .. }) => {
+            let name = match &change.place {
+                Place::Field(path) => format!("the field `{path}`"),
+                _ => change.concern.to_string(),
+            };
+            format!(
+                "The tool no longer has {name}. Was it renamed to `{to}`? {yes} moves {decision} there. {no} removes it."
+            )
+        }
+        (Concern::Rule(_), _) if change.kind() == DriftKind::NewEnumValue => {
+            format!("{yes} adds the new values to the rule. {no} removes the rule.")
+        }
+        _ => format!("{yes} keeps {decision} as it is. {no} removes it."),
     };
     let text = vec![
+        TextLine::strong(choice),
         TextLine::bad(format!("Before: {}", change.before())),
         TextLine::good(format!("Now: {}", change.after())),
-        TextLine::strong(choice),
     ];
     Detail::new(change.place.to_string(), text)
+}
+
+/// What the person decided there, such as `your pin`.
+fn decision_about(concern: &Concern, entry: &CatalogEntry) -> &'static str {
+    match concern {
+        Concern::Input(name) => match entry.review.inputs.get(name) {
+            Some(Input::Pin(_)) => "your pin",
+            Some(Input::Hide) => "your choice to hide it",
+            Some(Input::Rename(_)) => "your name for it",
+            None => "the input",
+        },
+        Concern::Rule(_) => "your rule",
+        Concern::Output(_) => "your output",
+        Concern::Parse => "your parsing",
+        Concern::OnError => "your error message",
+        Concern::Call | Concern::Sample(_) => "your decision",
+    }
 }
 
 fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {

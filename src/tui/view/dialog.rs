@@ -12,7 +12,8 @@ use super::layout::Share;
 use super::paint::{self, BORDERS, Focus, SplitLine, span};
 use crate::text::{count, some_of};
 use crate::tui::state::{
-    App, Dialog, Menu, MenuItem, OfferedDecision, Page, Prompt, ShareOffers, TextLine, Tone,
+    ActionMenu, App, Dialog, Menu, MenuItem, OfferedDecision, Page, Prompt, ShareOffers, TextLine,
+    Tone,
 };
 
 const WIDTH: Constraint = Max(100);
@@ -62,6 +63,7 @@ pub fn draw(buffer: &mut Buffer, areas: &Areas, app: &App, dialog: &Dialog) -> O
             return Some(draw_search(buffer, areas.status, prompt));
         }
         Dialog::Prompt(prompt) => return Some(draw_prompt(buffer, app.size, prompt)),
+        Dialog::Actions(menu) => return Some(draw_actions(buffer, app.size, menu)),
         Dialog::Menu(menu) => draw_menu(buffer, app.size, menu),
         Dialog::Share(share) => draw_share_offers(buffer, app, share),
         Dialog::Page(page) => draw_page(buffer, app.size, page),
@@ -110,6 +112,35 @@ fn draw_typed(buffer: &mut Buffer, area: Rect, prompt: &Prompt) -> Position {
     cursor
 }
 
+/// The box keeps its size while the search narrows the list.
+fn draw_actions(buffer: &mut Buffer, screen: Rect, menu: &ActionMenu) -> Position {
+    let search_height = TYPING_ROWS + BORDERS;
+    let whole = centred(screen, search_height.saturating_add(menu.total() as u16));
+    let [upper, lower] = Layout::vertical([Length(search_height), Fill(1)]).areas(whole);
+    let typing = open_box(buffer, upper, "What do you want to do?");
+    let typed = [Span::raw(paint::tail(
+        menu.query.value(),
+        typing.width.saturating_sub(ROOM_FOR_CURSOR),
+    ))];
+    paint::line(buffer, typing, &typed);
+    if menu.query.value().is_empty() {
+        paint::line(buffer, typing, &[span(Tone::Quiet, " Type to search")]);
+    }
+    let inner = open_box(buffer, lower, "Actions, and their keys");
+    if menu.found() == 0 {
+        paint::line(buffer, inner, &[span(Tone::Quiet, " No action matches.")]);
+    }
+    let line = |row| match menu.row(row) {
+        Some(item) => SplitLine::left(vec![
+            span(Tone::Strong, format!("{:<8}", item.keys)),
+            Span::raw(item.action.binding().help),
+        ]),
+        None => SplitLine::default(),
+    };
+    paint::list(buffer, lower, menu.cursor, menu.found(), Focus::Here, line);
+    Position::new(typing.x + paint::width(&typed), typing.y)
+}
+
 fn draw_menu(buffer: &mut Buffer, screen: Rect, menu: &Menu) {
     // There is room for the longest note, so that the box keeps its size as the cursor moves.
     let note_of = |item: &MenuItem| Vec::from_iter(item.note.as_ref().map(TextLine::plain));
@@ -127,7 +158,7 @@ fn draw_menu(buffer: &mut Buffer, screen: Rect, menu: &Menu) {
     );
     let [area, below] = Layout::vertical([Fill(1), Length(note_height)]).areas(whole);
     if let Some(item) = menu.items.get(menu.cursor.at).filter(|_| note_height > 0) {
-        let inner = open_box(buffer, below, "What else the marked one does");
+        let inner = open_box(buffer, below, "What it does");
         paint::paragraph(buffer, inner, &note_of(item));
     }
     open_box(buffer, area, menu.title);
@@ -170,7 +201,7 @@ fn offer_line(offer: &OfferedDecision) -> SplitLine<'static> {
     let tick = if offer.is_ticked { "[x] " } else { "[ ] " };
     SplitLine {
         left: vec![Span::raw(tick), Span::raw(offer.decision.describe())],
-        right: vec![Span::raw(count(offer.targets.len(), "capability"))],
+        right: vec![Span::raw(count(offer.targets.len(), "tool"))],
     }
 }
 

@@ -20,29 +20,34 @@ const LONGEST_SAMPLE_NAME: usize = 32;
 pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let sample = &tried.sample;
     if sample.kind == SampleKind::Generated {
-        let origin = TextLine::quiet("Generated from the schema; not real data.");
+        let origin = TextLine::quiet("Made up from the schema. It is not real data.");
         return Detail::new(&sample.name, vec![origin]);
     }
-    let name = keymap.first(Action::NameSample);
-    let ending = tried.run.run_outcome();
+    let (name, outcome) = (keymap.first(Action::NameSample), tried.run.run_outcome());
     let mut text = vec![match (tried.doubt, &tried.named) {
         (Some(SampleDoubt::MissedFailure), _) => TextLine::warning(format!(
-            "It looks like a failure, but ends in {ending}. {name} names its outcome."
+            "It looks like a failure, but the wrapper calls it `{outcome}`. {name} names the right outcome."
         )),
         (Some(SampleDoubt::Strayed), Some(named)) => TextLine::bad(format!(
-            "It should end in {named}, but ends in {ending}. {name} offers a rule."
+            "You named it `{named}`, but the wrapper now calls it `{outcome}`. {name} offers a rule."
         )),
-        (_, Some(named)) if entry.review.is_failure(named) => {
-            TextLine::good(format!("Named {named}, an error to a caller."))
+        (_, Some(_)) if !tried.differences.is_empty() => {
+            TextLine::warning("Its output has changed since it was saved:")
         }
-        (_, Some(named)) => TextLine::good(format!("Named {named}.")),
-        (_, None) => TextLine::strong(format!("{name} names its outcome.")),
+        (_, Some(named)) if entry.review.is_failure(named) => TextLine::good(format!(
+            "Kept as a test of `{named}`, which is an error to a caller."
+        )),
+        (_, Some(named)) => TextLine::good(format!("Kept as a test of `{named}`.")),
+        (_, None) => TextLine::strong(format!(
+            "{name} names the outcome that this result should have, and keeps it as a test."
+        )),
     }];
-    text.push(TextLine::plain(&tried.excerpt));
-    text.push(TextLine::quiet(match sample.kind {
-        SampleKind::Inline => "Pinned in the review file.",
-        _ => "Yours. It is not stored unless pinned.",
-    }));
+    text.extend(
+        tried
+            .differences
+            .iter()
+            .map(|difference| TextLine::plain(difference.to_string())),
+    );
     Detail::new(&sample.name, text)
 }
 
@@ -67,11 +72,13 @@ pub fn of_rule(rule: &Rule, work: &Work) -> Text {
         .into_iter()
         .map(|(outcome, samples)| format!("{} → {outcome}", names(samples)))
         .collect();
-    if passing > 0 {
-        parts.push(format!("{} let through", count(passing, "sample")));
+    match (parts.is_empty(), passing) {
+        (true, 0) => return Text::new(),
+        (true, _) => return vec![TextLine::good("It changes no sample.")],
+        (false, 0) => {}
+        (false, passing) => parts.push(format!("{passing} more unchanged")),
     }
-    let has_any = !parts.is_empty();
-    Vec::from_iter(has_any.then(|| TextLine::good(format!("Real results: {}.", parts.join("; ")))))
+    vec![TextLine::good(format!("Samples: {}.", parts.join("; ")))]
 }
 
 /// The real results that take this arm.
@@ -119,14 +126,14 @@ pub fn why_only_offered(item: &Item, entry: &CatalogEntry) -> Option<TextLine> {
     let why = if item.question == Question::Parse && subject.is_parse_needless {
         "the structured result has the same data"
     } else if !rests_on_samples || subject.has_fresh_samples {
-        "the review is older than this hint"
-    } else if entry.review.samples.is_empty() {
-        "it rests on calls of other tools"
+        "this review was made without this hint"
+    } else if entry.real_results().is_empty() {
+        "it comes from calls of other tools"
     } else {
-        "it rests on the pinned samples"
+        "it comes from saved samples"
     };
     Some(TextLine::warning(format!(
-        "Only offered, since {why}. Saving does not wait for it."
+        "You can save without answering this: {why}."
     )))
 }
 
@@ -139,33 +146,47 @@ fn keys_to(action: Action, app: &App, work: &Work) -> String {
     }
 }
 
-/// For the status line: the first real result that may be ending in the wrong outcome.
+/// For the status line: the first real result that may have the wrong outcome.
 pub fn doubt_note(app: &App) -> Option<TextLine> {
-    let work = app.work.as_ref().filter(|_| app.dialog.is_none())?;
+    let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
     let tried = work.samples.real().find(|tried| tried.doubt.is_some())?;
+    let outcome = tried.run.run_outcome();
     let doubt = match &tried.named {
-        Some(named) => format!("should end in {named}"),
-        None => "looks like a failure".to_owned(),
+        Some(named) => {
+            format!("You named a sample `{named}`, but the wrapper now calls it `{outcome}`.")
+        }
+        None => format!("One sample looks like a failure, but the wrapper calls it `{outcome}`."),
     };
-    Some(TextLine::warning(format!(
-        "{} {doubt}, but ends in {}: {} on it.",
-        names([tried]),
-        tried.run.run_outcome(),
-        keys_to(Action::NameSample, app, work),
-    )))
+    let is_fixed_by = |question: &Question| match question {
+        Question::Route(path) => {
+            let (rule, arm) = (entry.rule_for(path), tried.arm_on(path));
+            arm.and_then(|arm| rule.outcome(arm))
+                .is_some_and(|outcome| entry.review.is_failure(outcome))
+        }
+        Question::Parse | Question::Keep(_) => false,
+    };
+    let advice = if tried.named.is_none() && entry.blocked.open.iter().any(is_fixed_by) {
+        "An open decision can fix that.".to_owned()
+    } else {
+        format!(
+            "To name its outcome, press {} on the one marked !.",
+            keys_to(Action::NameSample, app, work)
+        )
+    };
+    Some(TextLine::warning(format!("{doubt} {advice}")))
 }
 
-/// For the status line: how to get a real result of a tool whose schema says nothing of its answers.
+/// For the status line: how to get a real result of a tool whose schema says nothing of its results.
 pub fn no_result_note(app: &App) -> Option<TextLine> {
     let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
     if work.samples.real().next().is_some() || !entry.subject.answers_in_text() {
         return None;
     }
     let how = match app.catalog.server {
-        Some(_) => format!("{} calls it", app.keymap.first(Action::QuickCall)),
+        Some(_) => format!("{} calls the tool", app.keymap.first(Action::QuickCall)),
         None => format!("{} loads one", keys_to(Action::LoadSample, app, work)),
     };
     Some(TextLine::warning(format!(
-        "It answers in text, and there is no real result yet: {how}."
+        "Start with a real result, to see what this tool says: {how}."
     )))
 }

@@ -1,4 +1,4 @@
-//! The footer, which names the keys that work now. The most useful come first, and as many as fit are shown.
+//! The footer, which names the few keys that are most useful now. The menu of actions has the rest.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -6,7 +6,6 @@ use ratatui::style::Stylize;
 use ratatui::text::Span;
 
 use super::paint::{self, span, width};
-use crate::judge::{Item, Question};
 use crate::schema::{Field, JsonType, Types};
 use crate::tui::keys::Action::*;
 use crate::tui::keys::Action::{self};
@@ -16,31 +15,10 @@ use crate::tui::state::{
 };
 use crate::wrapper::can_be_served;
 
-const ALWAYS: &[Action] = &[Help, Quit];
-const WHEN_ZOOMED: &[Action] = &[Zoom, NextView, Down, Up, Copy];
-const IN_INPUTS: &[Action] = &[Back, Pin, Hide, RenameInput, PassOn, Undo, Save];
-const IN_RULE: &[Action] = &[
-    FinishRule,
-    NameOutcome,
-    AddValue,
-    ChangeTest,
-    RemoveValue,
-    Group,
-    GroupAll,
-    CaseUp,
-    Back,
-    Undo,
-];
-const IN_SAMPLES: &[Action] = &[
-    LoadSample,
-    PinSample,
-    PasteSample,
-    Arguments,
-    EditSample,
-    ToggleFailure,
-    Zoom,
-    NextView,
-];
+/// Beside the key for the menu of actions.
+const MOST_KEYS: usize = 5;
+const IN_INPUTS: &[Action] = &[Pin, Hide, RenameInput, PassOn, Back];
+const IN_RULE: &[Action] = &[FinishRule, NameOutcome, AddValue, RemoveValue, Back];
 
 /// A key and its label.
 type KeyHint = [Span<'static>; 3];
@@ -52,16 +30,21 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
         Some(Dialog::Page(_)) => hints(app, &[Back, Down, Up]),
         Some(Dialog::Menu(menu)) if menu.has_ticks() => hints(app, &[Toggle, Back]),
         Some(Dialog::Menu(_)) => hints(app, &[Choose, Back]),
+        Some(Dialog::Actions(_)) => vec![
+            hint("enter".into(), "run"),
+            hint("↑ ↓".into(), "move"),
+            hint("esc".into(), "close"),
+        ],
         Some(Dialog::Share(_)) => hints(app, &[Yes, No, Toggle]),
         None => hints(app, &offered(app).0),
     };
     let always = match app.dialog {
         Some(_) => Vec::new(),
-        None => hints(app, ALWAYS).concat(),
+        None => hints(app, &[Help]).concat(),
     };
     let mut room = area.width.saturating_sub(width(&always));
     let mut spans = Vec::new();
-    for hint in wanted {
+    for hint in wanted.into_iter().take(MOST_KEYS) {
         let Some(left) = room.checked_sub(width(&hint)) else {
             break;
         };
@@ -124,12 +107,12 @@ fn offered(app: &App) -> OfferedActions {
         return in_list(app);
     };
     match work.pane {
-        _ if work.view.is_zoomed => OfferedActions::of(WHEN_ZOOMED),
+        _ if work.zoom.is_some() => OfferedActions::of(&[Back, Down, Up, NextView]),
         Pane::Decisions => in_decisions(app, work, entry),
         Pane::Outputs => in_outputs(work, entry),
         Pane::Inputs => OfferedActions::of(IN_INPUTS),
         Pane::Rule(_) => OfferedActions::of(IN_RULE),
-        Pane::Samples => in_samples(app, work),
+        Pane::Samples => in_samples(app, work, entry),
         Pane::Form => in_form(app),
     }
 }
@@ -137,17 +120,13 @@ fn offered(app: &App) -> OfferedActions {
 fn in_list(app: &App) -> OfferedActions {
     let catalog = &app.catalog;
     if catalog.is_empty() {
-        return OfferedActions::of(&[Fetch, Log]);
+        return OfferedActions::of(&[Fetch, Log, Quit]);
     }
     let has_left_start = app.options.has_start && catalog.start().is_none();
-    OfferedActions::of(&[Open, Search, Filter])
-        .then_if(!catalog.query().is_empty() || has_left_start, Back)
+    OfferedActions::of(&[Open, Search])
+        .then_if(catalog.is_narrowed() || has_left_start, Back)
         .then_if(catalog.count(Progress::Ready) > 0, SaveAll)
-        .then_if(catalog.is_wf(), OpenWorkspace)
-        .then_if(catalog.is_wf(), Fetch)
-        .then(&[Next])
-        .then_if(!app.log.is_empty(), Log)
-        .then(&[AnotherWrapper])
+        .then(&[Quit, Filter])
 }
 
 fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
@@ -158,28 +137,25 @@ fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
     let types = subject.field(path).map_or(Types::ANY, Field::types);
     let holder = holder_of_children(subject, path);
     let is_servable = can_be_served(subject);
-    OfferedActions::of(&[Back, Keep, Drop, Rename])
+    OfferedActions::of(&[Keep, Drop])
         .then_if(holder.is_some() && !work.tree.is_expanded(path), Expand)
+        .then(&[Back])
         .then_if(
             is_servable && (types.is(JsonType::Array) || path.is_in_list()),
             Limit,
         )
-        .then_if(holder.as_ref() == Some(path), UnwrapField)
         .then_if(!path.is_in_list(), AddRule)
-        .then(&[FindField])
-        .then_if(
-            is_servable && types.is(JsonType::String) && !path.is_in_list(),
-            ParseField,
-        )
-        .then(&[Undo, Save])
+        .then(&[Rename, FindField])
 }
 
-fn in_samples(app: &App, work: &Work) -> OfferedActions {
-    let is_real = work.samples.selected().is_some_and(|tried| tried.is_real());
-    OfferedActions::of(&[Back])
-        .then_if(is_real, NameSample)
+fn in_samples(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
+    OfferedActions::default()
+        .then_if(work.samples.has_real(), NameSample)
         .then_if(app.catalog.server.is_some(), QuickCall)
-        .then(IN_SAMPLES)
+        .then(&[Back])
+        .then_if(entry.progress == Progress::Ready, Save)
+        .then_if(entry.progress == Progress::Saved, Quit)
+        .then(&[LoadSample, PasteSample])
 }
 
 fn in_form(app: &App) -> OfferedActions {
@@ -190,45 +166,30 @@ fn in_form(app: &App) -> OfferedActions {
 
 fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
     let is_done = entry.open() == 0;
+    let needs_a_call = app.catalog.server.is_some() && !work.samples.has_real();
+    let on_row = on_selected_row(work, entry);
     OfferedActions::default()
-        .then_if(is_done, Save)
+        .then_if(entry.progress == Progress::Saved, Quit)
+        .then_if(entry.progress == Progress::Ready, Save)
         .then_if(is_done && app.catalog.is_wf(), Publish)
-        .then_if(work.shareable > 0, Share)
-        .then(on_selected_row(work, entry))
-        .then_if(app.history.can_undo(), Undo)
+        .then_if(is_done && work.shareable > 0, Share)
+        .then(if is_done { &[Edit] } else { on_row })
+        .then(&[if needs_a_call { QuickCall } else { OpenSamples }])
         .then_if(!is_done, Save)
-        .then(&[OpenSamples, NextView, OpenOutputs, OpenInputs])
-        .then_if(app.catalog.len() > 1, Back)
-        .then_if(entry.review.rules.len() > 1, RuleUp)
-        .then_if(is_done, Apply)
-        .then(&[Zoom, AnotherWrapper])
+        .then(&[OpenOutputs])
+        .then_if(app.history.can_undo(), Undo)
+        .then(&[NextView])
 }
 
 fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
     match work.decisions.selected() {
-        Some(DecisionRow::Question(item)) => on_question(item, entry),
-        Some(DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
-        Some(DecisionRow::Setting(_)) => &[Edit],
+        Some(DecisionRow::Question(_) | DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
+        Some(DecisionRow::Settings | DecisionRow::Setting(_)) => &[Edit],
         Some(DecisionRow::Warning(warning))
             if warning.kind.is_of_wf() && can_be_served(&entry.subject) =>
         {
             &[SwitchRunsOn]
         }
-        Some(DecisionRow::Warning(_) | DecisionRow::Gap) | None => &[],
-    }
-}
-
-fn on_question(item: &Item, entry: &CatalogEntry) -> &'static [Action] {
-    let is_object = |path| {
-        let field = entry.subject.field(path);
-        field.is_some_and(|field| field.member_count() > 0)
-    };
-    let is_parsed_content =
-        |path| entry.review.parse.is_some() && entry.subject.is_raw_content(path);
-    match &item.question {
-        Question::Route(_) if item.resolved => &[Edit, Reject, Swap],
-        Question::Keep(path) if is_parsed_content(path) => &[Confirm, RenameOutput, Edit, Reject],
-        Question::Keep(path) if is_object(path) => &[Confirm, Reject, Unwrap, Edit],
-        Question::Parse | Question::Route(_) | Question::Keep(_) => &[Confirm, Reject, Edit],
+        Some(DecisionRow::Warning(_)) | None => &[],
     }
 }

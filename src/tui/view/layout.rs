@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect, Size};
 use super::detail::{self, Detail};
 use super::paint::{self, BORDERS};
 use super::{bars, list};
-use crate::tui::state::{App, Pane, Text, Work};
+use crate::tui::state::{App, Pane, Text, Work, Zoom};
 
 pub const SMALLEST: Size = Size::new(30, 10);
 /// Below this width, the detail goes under the list, and the views need the zoom key.
@@ -14,14 +14,21 @@ const NARROW: u16 = 64;
 /// Below this height, the samples are shown only while they have the focus.
 const SHORT: u16 = 14;
 
+/// From this height on, the samples stay in view beside the fields, the inputs or a rule.
+const TALL: u16 = 32;
+
 const BAR: Constraint = Length(1);
 const THE_REST: Constraint = Fill(1);
 
 const CATALOG_COLUMN: Share = Share::percent(62).at_most(82);
-const REVIEW_COLUMN: Share = Share::percent(48).at_most(68);
+const REVIEW_COLUMN: Share = Share::percent(50).at_most(68);
 const TALLEST_STATUS: Share = Share::ratio(1, 4);
 const TALLEST_IDLE_SAMPLES: Share = Share::ratio(1, 3);
-const MOST_FOCUSED_SAMPLE_ROWS: Share = Share::ratio(1, 2).at_most(100);
+const MOST_FOCUSED_SAMPLE_ROWS: Share = Share::ratio(1, 3).at_most(100);
+const RESULT_ROWS: Share = Share::percent(48);
+/// What the detail must leave to the decisions, and to a longer list such as the fields.
+const SHORT_LIST: Share = Share::percent(55);
+const LONG_LIST: Share = Share::percent(65);
 const NARROW_DETAIL: Share = Share::ratio(1, 3);
 /// Most details fit in this, so that the view below does not jump as the cursor moves.
 const STEADY_DETAIL: Share = Share::ratio(2, 5).at_most(12);
@@ -65,6 +72,7 @@ pub struct Areas {
     pub list: Rect,
     pub samples: Rect,
     pub(super) detail: Rect,
+    pub result: Rect,
     pub view: Rect,
     pub(super) status: Rect,
     pub(super) footer: Rect,
@@ -81,11 +89,14 @@ impl Areas {
         }
         let body = areas.place_bars(app);
         match app.open() {
-            Some((work, _)) if work.view.is_zoomed => areas.view = body,
+            Some((work, _)) if work.zoom == Some(Zoom::View) => areas.view = body,
+            Some((work, _)) if work.zoom == Some(Zoom::Result) => areas.result = body,
             Some((work, entry)) => {
                 areas.detail_text = detail::of(&app.keymap, work, entry);
                 if body.width < NARROW {
                     areas.place_narrow_review(body, work);
+                } else if work.samples.has_real() && body.height >= SHORT {
+                    areas.place_review_with_result(body, work);
                 } else {
                     areas.place_wide_review(body, work);
                 }
@@ -137,6 +148,30 @@ impl Areas {
             [upper, self.samples] = split_off_bottom(body, samples_height(body, work));
         }
         [self.list, self.detail] = split_off_bottom(upper, NARROW_DETAIL.of(body.height) + 1);
+    }
+
+    /// What the tool said and the wrapper's answer have the right side to themselves.
+    fn place_review_with_result(&mut self, body: Rect, work: &Work) {
+        let [left, right] = columns(body, REVIEW_COLUMN);
+        [self.result, self.view] =
+            Layout::vertical([Length(RESULT_ROWS.of(body.height)), THE_REST]).areas(right);
+
+        let is_a_long_list = !matches!(work.pane, Pane::Decisions | Pane::Samples);
+        let mut upper = left;
+        if !is_a_long_list || body.height >= TALL {
+            [upper, self.samples] = split_off_bottom(left, samples_height(body, work));
+        }
+        let rows = u16::try_from(work.decisions.rows().len()).unwrap_or(u16::MAX);
+        let for_list = if is_a_long_list {
+            LONG_LIST.of(upper.height)
+        } else {
+            rows.saturating_add(BORDERS)
+                .min(SHORT_LIST.of(upper.height))
+        };
+        let most = upper.height - for_list;
+        let needed = paint::height(&self.detail_text.text, left.width - BORDERS, most) + BORDERS;
+        [self.list, self.detail] =
+            split_off_bottom(upper, needed.max(STEADY_DETAIL.of(body.height)).min(most));
     }
 
     fn place_wide_review(&mut self, body: Rect, work: &Work) {

@@ -47,7 +47,8 @@ pub fn draw(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
 fn title(catalog: &CatalogList) -> Vec<Span<'static>> {
     let name = match catalog.start() {
         Some(_) => "Start",
-        None => "Capabilities",
+        None if catalog.is_wf() => "Capabilities",
+        None => "Tools",
     };
     let mut title = vec![span(Tone::Strong, name)];
     if catalog.filter() != Filter::All {
@@ -82,6 +83,11 @@ fn capability_line(listing: &Listing) -> SplitLine<'_> {
     let Some(entry) = listing.entry() else {
         return line;
     };
+    let samples = entry.samples.len() + entry.review.samples.len();
+    if samples > 0 {
+        line.left
+            .push(span(Tone::Good, format!("  {}", count(samples, "sample"))));
+    }
     let standing = match entry.open() {
         0 => entry.progress.name().to_owned(),
         open => format!("{} ○ {open}", entry.progress.name()),

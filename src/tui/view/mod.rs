@@ -12,19 +12,25 @@ mod output_detail;
 mod outputs;
 mod paint;
 mod panes;
+mod result;
 mod setting_detail;
 mod tabs;
 
+pub use decisions::setting_value;
 pub use dialog::page_area;
 pub use layout::Areas;
 pub use paint::{inside, last_top};
+pub use setting_detail::about as about_setting;
+
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Margin;
-pub use tabs::tab_at;
 
 use super::state::{App, TextLine};
 use layout::SMALLEST;
+
+pub use result::GUTTER;
+pub use tabs::tab_at;
 
 pub fn draw(app: &App, frame: &mut Frame) {
     let areas = Areas::of(app);
@@ -36,7 +42,8 @@ pub fn draw(app: &App, frame: &mut Frame) {
         Some((work, entry)) => {
             bars::review_header(buffer, areas.header, app, work, entry);
             panes::draw(buffer, &areas, work, entry);
-            tabs::draw(buffer, areas.view, app, &work.view, &work.samples);
+            result::draw(buffer, areas.result, app, work, entry);
+            tabs::draw(buffer, areas.view, app, work);
         }
         None => {
             bars::list_header(buffer, areas.header, &app.catalog);

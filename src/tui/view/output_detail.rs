@@ -5,9 +5,8 @@ use crate::edit::field_to_keep;
 use crate::hints::Subject;
 use crate::plan::OutputPlan;
 use crate::review::Output;
-use crate::samples::SampleKind;
 use crate::schema::{FieldPath, JsonType, Start};
-use crate::text::{byte_size, clip, some_of};
+use crate::text::some_of;
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::state::{CatalogEntry, TextLine, Work, holder_of_children};
 use crate::wrapper::can_be_served;
@@ -15,7 +14,6 @@ use crate::wrapper::can_be_served;
 const MEMBERS_SHOWN: usize = 6;
 /// The detail is made for every frame, so a huge object's members are not all counted.
 const MEMBERS_COUNTED: usize = 200;
-const LONGEST_SAMPLE_NAME: usize = 40;
 
 /// For a row of the checklist.
 pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
@@ -28,7 +26,6 @@ pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogE
         ],
         None => vec![TextLine::strong(choices(&field, keymap, subject))],
     };
-    lines.extend(size(work));
     lines.extend(member_names(&field, subject).map(TextLine::quiet));
     Detail::of_output(&field, entry, lines)
 }
@@ -36,7 +33,7 @@ pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogE
 fn changes(keymap: &Keymap) -> String {
     let [pick, rename, no] =
         [Action::Edit, Action::RenameOutput, Action::Reject].map(|action| keymap.first(action));
-    format!("{pick} shapes it, {rename} renames it, {no} drops it.")
+    format!("{pick} picks its fields, {rename} renames it, {no} drops it.")
 }
 
 fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
@@ -51,7 +48,7 @@ fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
     let name = Output::proposed(subject, path.clone()).name().to_owned();
     match holder_of_children(subject, path) {
         _ if subject.is_raw_content(path) => {
-            format!("{yes} returns the text blocks as one string, `{name}`. {no} returns nothing.")
+            format!("{yes} returns the tool's text as `{name}`. {no} returns only the outcome.")
         }
         _ if path.is_root() => {
             let samples = keymap.first(Action::OpenSamples);
@@ -60,7 +57,7 @@ fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
             )
         }
         Some(_) if path.start() == Start::Parsed => format!(
-            "{yes} returns the data as `{name}`, {rename} under another name; {pick} picks fields; {no} returns nothing."
+            "{yes} returns all of it as `{name}`. {pick} picks fields, {rename} renames it, {no} returns only the outcome."
         ),
         Some(holder) if holder == *path => format!(
             "{yes} keeps it whole, {unwrap} keeps its fields, {pick} picks some, {no} drops it."
@@ -86,7 +83,6 @@ fn member_names(path: &FieldPath, subject: &Subject) -> Option<String> {
 /// For a row of the output tree.
 pub fn field(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     let mut lines = vec![TextLine::strong(standing(path, work, &entry.subject))];
-    lines.extend(size(work));
     lines.extend(advice(path, keymap, work, &entry.subject).map(TextLine::quiet));
     Detail::of_output(path, entry, lines)
 }
@@ -143,17 +139,4 @@ fn advice(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> 
         )),
         _ => None,
     }
-}
-
-/// `Result 48.2 kB → output 1.1 kB, for open tasks.`
-pub fn size(work: &Work) -> Option<TextLine> {
-    let (size, sample) = (work.size.get()?, &work.samples.selected()?.sample);
-    let (before, after) = (byte_size(size.before), byte_size(size.after?));
-    let of = match sample.kind {
-        SampleKind::Generated => "a generated sample".into(),
-        SampleKind::Real | SampleKind::Inline => clip(&sample.name, LONGEST_SAMPLE_NAME),
-    };
-    Some(TextLine::good(format!(
-        "Result {before} → output {after}, for {of}."
-    )))
 }

@@ -35,9 +35,9 @@ fn draw_decisions(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogE
 fn draw_outputs(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogEntry) {
     let tree = &work.tree;
     let title = if tree.is_searching() {
-        format!("Outputs · /{}", tree.query())
+        format!("Fields · /{}", tree.query())
     } else {
-        "Outputs · ? may be absent".to_owned()
+        "Fields · [x] returned · ? optional".to_owned()
     };
     let inner = paint::titled_frame(buffer, area, &title, Focus::Here);
     let rows = tree.rows();
@@ -138,10 +138,12 @@ pub fn destination(entry: &CatalogEntry, rule: &Rule, arm: Arm) -> Span<'static>
 
 fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
     let focus = Focus::here_if(work.pane == Pane::Samples);
-    let title = [
-        span(Tone::Strong, "Samples"),
-        span(Tone::Quiet, " · ~ generated"),
-    ];
+    let legend = match work.samples.real().any(|tried| tried.named.is_some()) {
+        true => " · ✓ kept as a test",
+        false if work.samples.has_real() => "",
+        false => " · ~ made up",
+    };
+    let title = [span(Tone::Strong, "Samples"), span(Tone::Quiet, legend)];
     paint::frame(buffer, area, &title, focus);
     let samples = work.samples.all();
     let line = |row| sample_line(&samples[row]);
@@ -157,20 +159,20 @@ fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
 
 fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
     let mark = match tried.sample.kind {
-        SampleKind::Real if tried.doubt.is_some() => span(Tone::Warning, "! "),
-        SampleKind::Real if tried.named.is_some() => span(Tone::Good, "✓ "),
         SampleKind::Generated => span(Tone::Quiet, "~ "),
-        SampleKind::Real => Span::raw("+ "),
-        SampleKind::Inline => span(Tone::Strong, "pinned "),
+        _ if tried.doubt.is_some() => span(Tone::Warning, "! "),
+        _ if !tried.differences.is_empty() => span(Tone::Warning, "Δ "),
+        _ if tried.sample.expected.is_some() => span(Tone::Good, "✓ "),
+        _ => Span::raw("  "),
     };
-    let ending = tried.run.run_outcome();
-    let tone = match ending {
+    let outcome = tried.run.run_outcome();
+    let tone = match outcome {
         RunOutcome::Fails => Tone::Bad,
         _ if tried.doubt.is_some() => Tone::Warning,
         _ => Tone::Good,
     };
     SplitLine {
         left: vec![mark, Span::raw(&tried.sample.name)],
-        right: vec![span(tone, format!("→ {ending}"))],
+        right: vec![span(tone, format!("→ {outcome}"))],
     }
 }

@@ -2,7 +2,6 @@
 
 use super::decisions::setting_value;
 use super::detail::Detail;
-use super::output_detail::size;
 use crate::review::RunsOn;
 use crate::text::{clip, one_line};
 use crate::tui::keys::{Action, Keymap};
@@ -35,10 +34,9 @@ pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEn
     let review = &entry.review;
     let mut text = vec![
         TextLine::strong(setting_value(setting, work, entry)),
-        TextLine::plain(about(setting, review.runs_on)),
+        TextLine::plain(about(setting, entry)),
     ];
     match setting {
-        Setting::Outputs => text.extend(size(work)),
         Setting::OnError => {
             let cases = review.error_cases.iter();
             text.extend(cases.map(|case| TextLine::good(case.to_string())));
@@ -57,27 +55,27 @@ pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEn
     Detail::new(setting.name(), text)
 }
 
-fn about(setting: Setting, runs_on: RunsOn) -> &'static str {
+pub fn about(setting: Setting, entry: &CatalogEntry) -> &'static str {
     use RunsOn::{Serve, Wf};
-    match (setting, runs_on) {
+    match (setting, entry.review.runs_on) {
         (Setting::Outputs, _) => {
-            "What the wrapper returns, with every outcome. Top-level scalars are kept unless you drop them."
+            "The fields that the wrapper returns. Plain fields at the top are kept unless you drop them."
         }
         (Setting::Inputs, _) => {
             "An input reaches the tool as given, unless you pin, hide or rename it."
         }
         (Setting::OnError, _) => {
-            "When the tool reports an error: end in an outcome, or fail the run with a message. Its words can pick the outcome."
+            "What the wrapper answers when the tool reports an error. Errors with certain words can have their own outcome."
         }
-        (Setting::DefaultOutcome, _) => "Where a successful call ends when no rule ends it.",
+        (Setting::DefaultOutcome, _) => "The outcome of a result that no rule is about.",
         (Setting::RunsOn, Wf) => {
             "wf runs the wrapper as a draft. On serve it could also parse text, search in it and trim lists, and would meet none of wf's limits."
         }
         (Setting::RunsOn, Serve) => {
-            "wrapwright serves the wrapper as an MCP tool, to wf or to any other client."
+            "`wrapwright serve` offers the wrapper as an MCP tool to any client. The other choice is the wf workflow engine."
         }
         (Setting::Parse, _) => {
-            "Reads JSON, a Python literal or YAML out of the text or a string field, to route on and to pick fields from. It needs serve."
+            "Reads data, such as JSON or a table, out of the text. Rules and outputs can then use its fields."
         }
         (Setting::Failures, Wf) => {
             "The outcomes that a caller would see as errors on serve. wf treats all outcomes alike."
@@ -92,7 +90,7 @@ fn about(setting: Setting, runs_on: RunsOn) -> &'static str {
             "Stored on the call step. wf accepts it, but does not act on it yet."
         }
         (Setting::Retries, Serve) => {
-            "How often a call is repeated when the server fails, dies or times out. A result is never a reason to."
+            "How often to call again when the server fails, dies or times out. A call that gave a result is not repeated."
         }
         (Setting::Timeout, Serve) => "How long a call may take before it ends in error.",
         (Setting::SourceId, _) => {

@@ -1,4 +1,4 @@
-//! The live views: Flow, Patch, Hints, Schema and Try.
+//! The live views: Answer, Flow, Patch, Hints and Schema.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -6,8 +6,9 @@ use ratatui::style::Stylize;
 
 use super::paint::{self, Focus, SplitLine, span};
 use crate::plan::FlowLine;
+use crate::text::byte_size;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, LiveView, SampleList, Tab, Tone};
+use crate::tui::state::{App, LiveView, SampleList, Tab, Tone, TriedSample, Work, Zoom};
 
 /// The first tab's name starts after the box's corner and a space.
 const TITLE_INDENT: u16 = 2;
@@ -31,7 +32,8 @@ pub fn tab_at(view: Rect, at: Position) -> Option<Tab> {
     None
 }
 
-pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, view: &LiveView, samples: &SampleList) {
+pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
+    let (view, samples) = (&work.view, &work.samples);
     let name = |tab: Tab| {
         if tab == view.tab() {
             format!("[{}]", tab.name()).bold()
@@ -43,22 +45,34 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, view: &LiveView, samples
         buffer,
         area,
         &Tab::ALL.map(name),
-        Focus::here_if(view.is_zoomed),
+        Focus::here_if(work.zoom == Some(Zoom::View)),
     );
     let top = view.scroll();
     let has_more = match view.tab() {
         Tab::Flow => flow(buffer, inner, view, samples),
         _ => paint::paragraph(buffer, inner, view.text().get(top..).unwrap_or_default()),
     };
+    let mut notes = Vec::new();
+    match view.tab() {
+        Tab::Answer if work.open_question().is_some() && samples.has_real() => {}
+        Tab::Answer if samples.has_real() => notes.extend(work.answer_size.map(byte_size)),
+        Tab::Answer => notes.push("of a made-up sample".to_owned()),
+        _ => {}
+    }
     if has_more || top > 0 {
         let [up, down, zoom] =
             [Action::ViewUp, Action::ViewDown, Action::Zoom].map(|action| app.keymap.first(action));
-        paint::footnote(buffer, area, &format!("{up} {down} scroll · {zoom} zoom"));
+        notes.push(format!("{up} {down} scroll · {zoom} zoom"));
     } else if view.preview().is_some() {
-        let yes = app.keymap.first(Action::Confirm);
-        paint::footnote(buffer, area, &format!("+ what {yes} would add"));
-    } else if view.tab() == Tab::Flow && samples.real().next().is_some() {
-        paint::footnote(buffer, area, "✓ reached by a real result");
+        notes.push(format!(
+            "+ what {} would add",
+            app.keymap.first(Action::Confirm)
+        ));
+    } else if view.tab() == Tab::Flow && samples.has_real() {
+        notes.push("✓ taken by a real result".to_owned());
+    }
+    if !notes.is_empty() {
+        paint::footnote(buffer, area, &notes.join(" · "));
     }
 }
 
@@ -68,13 +82,18 @@ fn flow(buffer: &mut Buffer, area: Rect, view: &LiveView, samples: &SampleList) 
     for ((number, line), mut place) in lines.zip(area.rows()) {
         let trace = samples.selected().map(|tried| tried.run.trace.as_ref());
         // A sample has run through the rules as they are, and says nothing of a preview's.
-        let row = match view.preview() {
-            Some(preview) if preview.adds(number) => flow_row(line, LineMark::Added, samples),
-            None if trace.is_some_and(|trace| line.is_on(trace)) => {
-                flow_row(line, LineMark::Taken, samples)
-            }
-            _ => flow_row(line, LineMark::None, samples),
+        let mark = match view.preview() {
+            Some(preview) if preview.adds(number) => LineMark::Added,
+            None if trace.is_some_and(|trace| line.is_on(trace)) => LineMark::Taken,
+            _ => LineMark::None,
         };
+        let mut row = flow_row(line, mark);
+        let is_taken = |tried: &TriedSample| {
+            line.outcome.as_deref() == tried.outcome() && line.is_on(tried.run.trace.as_ref())
+        };
+        if line.outcome.is_some() && view.preview().is_none() && samples.real().any(is_taken) {
+            row.right.push(span(Tone::Good, " ✓"));
+        }
         let outcome_column = (paint::width(&row.left) + 1).max(OUTCOME_COLUMN);
         place.width = place
             .width
@@ -94,8 +113,7 @@ enum LineMark {
     Added,
 }
 
-/// An outcome has a tick once a real result has reached it.
-fn flow_row<'a>(line: &'a FlowLine, mark: LineMark, samples: &SampleList) -> SplitLine<'a> {
+fn flow_row(line: &FlowLine, mark: LineMark) -> SplitLine<'_> {
     let (sign, text_tone, arrow_tone) = match mark {
         LineMark::None => (" ", Tone::Plain, Tone::Good),
         LineMark::Taken => ("●", Tone::Strong, Tone::Good),
@@ -113,9 +131,6 @@ fn flow_row<'a>(line: &'a FlowLine, mark: LineMark, samples: &SampleList) -> Spl
         } else {
             arrow
         });
-        if samples.real().any(|tried| tried.outcome() == Some(outcome)) {
-            row.right.push(span(Tone::Good, " ✓"));
-        }
     }
     row
 }

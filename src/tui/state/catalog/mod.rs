@@ -5,7 +5,7 @@ mod start;
 mod wrappers;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -45,6 +45,8 @@ pub struct CatalogList {
     listings: Vec<Listing>,
     /// A wrapper that was started since the program started is last among the listings, and is shown after this one.
     shown_after: HashMap<EntryIndex, EntryIndex>,
+    /// The entries that were given recorded calls. They are listed first.
+    recorded: HashSet<EntryIndex>,
     start: Option<StartItems>,
     lists_all_recent: bool,
     pub problems: Vec<Problem>,
@@ -292,7 +294,7 @@ impl CatalogList {
         let labels = self.listings.iter().map(Listing::label);
         let mut found: Vec<EntryIndex> = self.matching(labels).map(EntryIndex).collect();
         if self.query.trim().is_empty() {
-            found.sort_by_key(|index| self.place_in_list(*index));
+            found.sort_by_key(|index| self.order_of(*index));
         }
         let capabilities = found
             .into_iter()
@@ -304,6 +306,16 @@ impl CatalogList {
             Some(start) => self.start_rows(start, capabilities),
         };
         self.go(Move::STAY);
+    }
+
+    pub fn list_first(&mut self, recorded: impl IntoIterator<Item = EntryIndex>) {
+        self.recorded = recorded.into_iter().collect();
+        self.relist();
+    }
+
+    fn order_of(&self, index: EntryIndex) -> (bool, EntryIndex, EntryIndex) {
+        let place = self.place_in_list(index);
+        (!self.recorded.contains(&place), place, index)
     }
 
     /// The places of the names that the search finds, best first.
@@ -322,22 +334,27 @@ impl CatalogList {
 
     /// The next capability after `index` that needs a person, wrapping round.
     pub fn needing_a_person_after(&self, index: EntryIndex) -> Option<EntryIndex> {
-        self.needing_a_person_from(index.0 + 1)
+        self.first_needing_a_person(|other| self.order_of(other) <= self.order_of(index))
     }
 
     /// As `needing_a_person_after`, but the selected capability is the first to be considered.
     pub fn needing_a_person_from_cursor(&self) -> Option<EntryIndex> {
         match self.selected() {
-            Some(ListRow::Capability(index)) => self.needing_a_person_from(index.0),
-            _ => self.needing_a_person_from(0),
+            Some(ListRow::Capability(index)) => {
+                self.first_needing_a_person(|other| self.order_of(other) < self.order_of(index))
+            }
+            _ => self.first_needing_a_person(|_| false),
         }
     }
 
-    fn needing_a_person_from(&self, first: usize) -> Option<EntryIndex> {
-        (first..self.len())
-            .chain(0..first)
-            .map(EntryIndex)
-            .find(|index| self[*index].progress().needs_a_person())
+    /// In the order of the list, with those that were passed already at the end.
+    fn first_needing_a_person(&self, is_passed: impl Fn(EntryIndex) -> bool) -> Option<EntryIndex> {
+        let needing = self
+            .listings()
+            .filter(|(_, listing)| listing.progress().needs_a_person());
+        needing
+            .map(|(index, _)| index)
+            .min_by_key(|index| (is_passed(*index), self.order_of(*index)))
     }
 }
 

@@ -1,0 +1,160 @@
+//! The Answer view: what the wrapper makes of the selected sample, or would after a yes.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::readable::{FieldPlace, Readable, Records};
+use super::tabs::TabSource;
+use super::{Text, TextLine, Tone, TriedSample, section_lines};
+use crate::edit::{Decision, Editor, field_to_keep};
+use crate::judge::Question;
+use crate::review::RunsOn;
+use crate::text::count;
+use crate::wrapper::{Run, SectionKind, Wrapper, reason_to_serve};
+
+pub struct AnswerWriter<'a> {
+    pub source: &'a TabSource<'a>,
+    pub tried: &'a TriedSample,
+    pub width: usize,
+    pub wanted: usize,
+}
+
+impl AnswerWriter<'_> {
+    pub fn text(&self) -> Text {
+        let (entry, yes) = (self.source.entry, self.source.yes_key);
+        let decision = match self.source.question {
+            None => return self.answer(&self.tried.run),
+            Some(Question::Parse) => return self.parsed_data(),
+            Some(Question::Route(path)) => Decision::Confirm(path.clone()),
+            Some(Question::Keep(path)) => Decision::keep(
+                &entry.subject,
+                field_to_keep(&entry.review, &entry.subject, path),
+            ),
+        };
+        let after = self.run_after(&decision);
+        let heading = if after.result == self.tried.run.result {
+            TextLine::quiet(format!("{yes} changes nothing for this sample."))
+        } else {
+            TextLine::warning(format!("If you press {yes}:"))
+        };
+        [vec![heading], self.answer(&after)].concat()
+    }
+
+    fn run_after(&self, decision: &Decision) -> Run {
+        let subject = &self.source.entry.subject;
+        let mut review = self.source.entry.review.clone();
+        Editor::new(&mut review, subject).decide(decision);
+        if reason_to_serve(&review, subject).is_some() {
+            review.runs_on = RunsOn::Serve;
+        }
+        Wrapper::new(&review, subject).run(&self.tried.given, &self.tried.sample.result)
+    }
+
+    fn parsed_data(&self) -> Text {
+        let Some(parse) = self.source.entry.parse_in_view() else {
+            return self.answer(&self.tried.run);
+        };
+        match self.tried.sample.result.parsed(&parse) {
+            Ok(data) => {
+                let heading = TextLine::warning(format!(
+                    "If you press {}, it is read as:",
+                    self.source.yes_key
+                ));
+                [vec![heading], self.lines_of(None, &data, Tone::Plain)].concat()
+            }
+            Err(error) => vec![TextLine::warning(format!(
+                "This sample is not {}: {}.",
+                parse.format.name(),
+                error.reason
+            ))],
+        }
+    }
+
+    /// What differs from the answer as it is now stands out.
+    fn answer(&self, run: &Run) -> Text {
+        let Ok(answer) = &run.result else {
+            return self.report(run, |_| true);
+        };
+        let now = self.tried.run.result.as_ref().ok();
+        let mut text = vec![self.outcome_line(run)];
+        if let Some(served) = &run.served {
+            text.extend(
+                served
+                    .message
+                    .iter()
+                    .map(|message| TextLine::plain(format!("message: {message}"))),
+            );
+            for (list, items) in &served.omitted {
+                text.push(TextLine::quiet(format!(
+                    "left out: {} of {list}",
+                    count(*items, "item")
+                )));
+            }
+        }
+        let outputs = answer
+            .output
+            .as_object()
+            .filter(|outputs| !outputs.is_empty());
+        if outputs.is_none() {
+            text.push(TextLine::quiet("no output"));
+        }
+        for (name, value) in outputs.into_iter().flatten().take(self.wanted) {
+            let is_new = now.is_some_and(|now| now.output.get(name).is_none());
+            text.extend(self.lines_of(
+                Some(name),
+                value,
+                if is_new { Tone::Warning } else { Tone::Plain },
+            ));
+        }
+        if run.served.is_none() {
+            text.extend(self.report(run, |kind| {
+                matches!(
+                    kind,
+                    SectionKind::Steps | SectionKind::Arguments | SectionKind::Note
+                )
+            }));
+        }
+        text
+    }
+
+    fn outcome_line(&self, run: &Run) -> TextLine {
+        let (before, after) = (self.tried.run.run_outcome(), run.run_outcome());
+        let is_error = run.served.as_ref().is_some_and(|served| served.is_error);
+        let kind = if is_error { " (an error)" } else { "" };
+        let outcome = if before == after {
+            Cow::Borrowed("")
+        } else {
+            format!("{before} → ").into()
+        };
+        let tone = match (before == after, is_error) {
+            (false, _) => Tone::Warning,
+            (true, true) => Tone::Bad,
+            (true, false) => Tone::Good,
+        };
+        TextLine::new(tone, format!("outcome: {outcome}{after}{kind}"))
+    }
+
+    /// Parts of the run as `try` reports it.
+    fn report(&self, run: &Run, is_wanted: impl Fn(SectionKind) -> bool) -> Text {
+        let capability = &self.source.entry.subject.capability;
+        let sections = run.sections_beside_output(
+            capability,
+            &self.tried.given,
+            &self.tried.sample.result,
+            self.width,
+        );
+        let wanted = sections.iter().filter(|section| is_wanted(section.kind));
+        wanted.flat_map(section_lines).take(self.wanted).collect()
+    }
+
+    fn lines_of(&self, name: Option<&str>, value: &Value, tone: Tone) -> Text {
+        let mut readable = Readable::new(self.width, self.wanted, Records::AsTable);
+        readable.value(name, value, &FieldPlace::default());
+        readable
+            .lines
+            .into_iter()
+            .map(|line| TextLine::new(tone, line.text))
+            .collect()
+    }
+}
