@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ToolResult;
-use crate::parse::{Format, ParseError};
+use crate::matching::Pattern;
+use crate::parse::{FieldType, Format, Options, ParseError, Template, delimiter_from};
+use crate::problem::Problem;
 use crate::schema::{FieldPath, Start};
 
 /// Every format can be tried on a result, while someone who types a template makes a new `Parse`
@@ -15,12 +17,90 @@ use crate::schema::{FieldPath, Start};
 const MOST_CACHED: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "WrittenParse", into = "WrittenParse")]
 pub struct Parse {
-    /// The text, or a string field of the structured result.
     pub source: FieldPath,
-    #[serde(rename = "as")]
     pub format: Format,
+    pub options: Options,
+}
+
+/// How to read data out of a string of the result.
+// The options are not flattened into it, because an error would then lose its place.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenParse {
+    /// The text, or a string field of the structured result.
+    source: FieldPath,
+    #[serde(rename = "as")]
+    format: Format,
+    /// For `csv`: the character between the cells. By default, a comma.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    delimiter: Option<String>,
+    /// For `fields` and `field_groups`: only these keys start a field.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<String>,
+    /// For `lines`: each line must fit one of these, such as `[{kind}] {name}`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    templates: Vec<Template>,
+    /// For `pattern`: a regular expression with a named group for each field.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pattern: Option<Pattern>,
+    /// Templates of lines that are no data, such as `Total: {_}`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    skip: Vec<Template>,
+    /// The fields that are numbers or booleans. All others are strings.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    types: BTreeMap<String, FieldType>,
+    /// Words that stand for null, such as `NULL`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    nulls: Vec<String>,
+}
+
+impl TryFrom<WrittenParse> for Parse {
+    type Error = Problem;
+
+    fn try_from(written: WrittenParse) -> Result<Self, Problem> {
+        let options = Options {
+            delimiter: written
+                .delimiter
+                .as_deref()
+                .map(delimiter_from)
+                .transpose()?,
+            keys: written.keys,
+            templates: written.templates,
+            pattern: written.pattern,
+            skip: written.skip,
+            types: written.types,
+            nulls: written.nulls,
+        };
+        options.check(written.format)?;
+        Ok(Self::new(written.source, written.format).with_options(options))
+    }
+}
+
+impl From<Parse> for WrittenParse {
+    fn from(parse: Parse) -> Self {
+        let Options {
+            delimiter,
+            keys,
+            templates,
+            pattern,
+            skip,
+            types,
+            nulls,
+        } = parse.options;
+        Self {
+            source: parse.source,
+            format: parse.format,
+            delimiter: delimiter.map(String::from),
+            keys,
+            templates,
+            pattern,
+            skip,
+            types,
+            nulls,
+        }
+    }
 }
 
 /// The data in a text, or why it does not parse.
@@ -28,7 +108,15 @@ pub type Parsed = Result<Arc<Value>, ParseError>;
 
 impl Parse {
     pub fn new(source: FieldPath, format: Format) -> Self {
-        Self { source, format }
+        Self {
+            source,
+            format,
+            options: Options::default(),
+        }
+    }
+
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
     }
 
     pub fn of_text(format: Format) -> Self {
@@ -37,7 +125,8 @@ impl Parse {
 
     /// `text` is None if the result has no string at the source.
     pub fn read(&self, text: Option<&str>) -> Parsed {
-        self.format.read(text.unwrap_or_default()).map(Arc::new)
+        let text = text.unwrap_or_default();
+        self.format.read_with(text, &self.options).map(Arc::new)
     }
 }
 
@@ -51,7 +140,7 @@ impl ToolResult {
             parsed.is_ok_and(|value| format.is_deliberate(text, &value))
         };
         let mut formats = lock(&self.parses.formats);
-        let recognise = || Format::ALL.into_iter().find(is_written_in);
+        let recognise = || Format::DATA.into_iter().find(is_written_in);
         *formats.entry(source.clone()).or_insert_with(recognise)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::problem::{Problem, Result, problem};
 
@@ -11,7 +11,8 @@ use crate::problem::{Problem, Result, problem};
 const MAX_COMPILED_MIB: usize = 2;
 
 /// A regular expression that is searched for in linear time. Patterns are equal if their texts are.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Pattern(Regex);
 
 impl Pattern {
@@ -35,6 +36,10 @@ impl Pattern {
     /// For a pattern that is written in this program, and that its tests compile.
     pub fn built_in(text: &'static str) -> Self {
         Self::new(text).expect("a built-in pattern is valid")
+    }
+
+    pub fn regex(&self) -> &Regex {
+        &self.0
     }
 
     pub fn as_str(&self) -> &str {
@@ -66,6 +71,14 @@ fn pattern_problem(text: &str) -> Problem {
     match span.start.line {
         1 => problem,
         line => problem.at(format_args!("line {line}")),
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = Problem;
+
+    fn try_from(text: String) -> Result<Self> {
+        Self::new(&text)
     }
 }
 

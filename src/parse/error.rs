@@ -31,6 +31,10 @@ impl ParseError {
         }
     }
 
+    pub(super) fn at_line(line: usize, cause: impl Display) -> Self {
+        Self::broken(format_args!("line {line}: {cause}"))
+    }
+
     /// Data that breaks at this byte of the text.
     pub(super) fn at_byte(text: &str, offset: usize, cause: impl Display) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];

@@ -6,15 +6,17 @@ use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
 use super::limits::{LONG_INTEGER, MAX_VALUES, NESTED_TOO_DEEP, ValueCount};
-use super::{Definition, ParseError, is_collection};
+use super::{DataReader, Definition, ParseError, Reader, is_collection};
 use crate::json::long_integer_offset;
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON",
     gives_list: false,
     is_loose: false,
-    read,
-    is_deliberate: |_, value| is_collection(value),
+    reader: Reader::Data(DataReader {
+        read,
+        is_deliberate: |_, value| is_collection(value),
+    }),
 };
 
 pub const CUT_SHORT: &str = "the text ends in the middle of the data";

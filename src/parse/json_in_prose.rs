@@ -8,15 +8,17 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::{Definition, ParseError, is_collection, json, yaml};
+use super::{DataReader, Definition, ParseError, Reader, is_collection, json, yaml};
 use crate::matching::is_error_sentence;
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON in prose",
     gives_list: false,
     is_loose: true,
-    read: |text| json::read_part(text, find(text)?.span),
-    is_deliberate,
+    reader: Reader::Data(DataReader {
+        read: |text| json::read_part(text, find(text)?.span),
+        is_deliberate,
+    }),
 };
 
 const FENCE: &str = "```";

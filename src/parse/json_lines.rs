@@ -4,14 +4,16 @@
 use serde_json::{Deserializer, Value};
 
 use super::limits::ValueCount;
-use super::{Definition, ParseError, is_collection, json};
+use super::{DataReader, Definition, ParseError, Reader, is_collection, json};
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON Lines",
     gives_list: true,
     is_loose: false,
-    read,
-    is_deliberate,
+    reader: Reader::Data(DataReader {
+        read,
+        is_deliberate,
+    }),
 };
 
 fn read(text: &str) -> Result<Value, ParseError> {

@@ -8,7 +8,10 @@ mod json;
 mod json_in_prose;
 mod json_lines;
 mod limits;
+mod options;
 mod python;
+mod records;
+mod template;
 #[cfg(test)]
 mod tests;
 mod yaml;
@@ -17,6 +20,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use error::ParseError;
+pub use options::{FieldType, Options};
+use records::RecordReader;
+pub use records::csv::delimiter_from;
+pub use records::lines::{FittedLine, LineFit, fit_lines};
+pub use records::{Excerpt, skip_templates, with_guessed_types};
+pub use template::Template;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +40,20 @@ pub enum Format {
     Python,
     /// One YAML document that is a mapping or a list.
     Yaml,
+    /// The first table with drawn columns: Markdown, ASCII, box characters, psql's or HTML.
+    Table,
+    /// Columns that spaces align under a header.
+    Columns,
+    /// A header and rows, with a delimiter between the cells.
+    Csv,
+    /// `Key: value` lines, as one object.
+    Fields,
+    /// Groups of `Key: value` lines, as a list.
+    FieldGroups,
+    /// One item for each line.
+    Lines,
+    /// One item for each match of a regular expression.
+    Pattern,
 }
 
 /// All that is known about one format.
@@ -40,20 +63,46 @@ struct Definition {
     gives_list: bool,
     /// Whether ordinary prose can fit the format by chance.
     is_loose: bool,
+    reader: Reader,
+}
+
+enum Reader {
+    /// The text has a syntax that gives its structure and its types, so the format takes no options.
+    Data(DataReader),
+    /// The text is laid out for people, and options say how to read it.
+    Records(RecordReader),
+}
+
+struct DataReader {
     read: fn(&str) -> Result<Value, ParseError>,
     /// Whether a text, which was read as this value, was written as data on purpose.
     is_deliberate: fn(&str, &Value) -> bool,
 }
 
 impl Format {
-    /// A text that fits several formats is taken to be in the first of them.
-    pub const ALL: [Self; 5] = [
+    /// The formats that take no options. A text that fits several is taken to be in the first.
+    pub const DATA: [Self; 5] = [
         Self::Json,
         Self::JsonLines,
         Self::Python,
         Self::Yaml,
         Self::JsonInProse,
     ];
+
+    /// The formats of records that samples can suggest, the strictest first.
+    pub const RECORDS: [Self; 6] = [
+        Self::Table,
+        Self::Csv,
+        Self::Columns,
+        Self::FieldGroups,
+        Self::Fields,
+        Self::Lines,
+    ];
+
+    /// The formats that a menu can offer as they are. That is all but `pattern`.
+    pub fn usable_without_options() -> impl Iterator<Item = Self> {
+        Self::DATA.into_iter().chain(Self::RECORDS)
+    }
 
     fn definition(self) -> &'static Definition {
         match self {
@@ -62,6 +111,13 @@ impl Format {
             Self::JsonInProse => &json_in_prose::DEFINITION,
             Self::Python => &python::DEFINITION,
             Self::Yaml => &yaml::DEFINITION,
+            Self::Table => &records::table::DEFINITION,
+            Self::Columns => &records::columns::DEFINITION,
+            Self::Csv => &records::csv::DEFINITION,
+            Self::Fields => &records::fields::DEFINITION,
+            Self::FieldGroups => &records::field_groups::DEFINITION,
+            Self::Lines => &records::lines::DEFINITION,
+            Self::Pattern => &records::pattern::DEFINITION,
         }
     }
 
@@ -79,21 +135,50 @@ impl Format {
         self.definition().is_loose
     }
 
-    pub fn read(self, text: &str) -> Result<Value, ParseError> {
-        limits::check_length(text)?;
-        let text = without_byte_order_mark(text);
-        if !text.trim().is_empty() {
-            (self.definition().read)(text).map_err(|error| error.noting_data_in(text))
-        } else if self.gives_list() {
-            Ok(Value::Array(Vec::new()))
-        } else {
-            Err(ParseError::no_data("the text is empty"))
+    pub fn holds_records(self) -> bool {
+        self.record_reader().is_some()
+    }
+
+    fn record_reader(self) -> Option<&'static RecordReader> {
+        match &self.definition().reader {
+            Reader::Records(reader) => Some(reader),
+            Reader::Data(_) => None,
         }
     }
 
-    /// Whether `text`, which this format read as `value`, was written as data on purpose.
+    pub fn read(self, text: &str) -> Result<Value, ParseError> {
+        self.read_with(text, &Options::default())
+    }
+
+    pub fn read_with(self, text: &str, options: &Options) -> Result<Value, ParseError> {
+        limits::check_length(text)?;
+        let text = without_byte_order_mark(text);
+        let read = match &self.definition().reader {
+            _ if text.trim().is_empty() => Ok(None),
+            Reader::Data(reader) => (reader.read)(text).map(Some),
+            Reader::Records(reader) => reader.read_text(text, options),
+        };
+        match read.map_err(|error| error.noting_data_in(text))? {
+            Some(value) => Ok(value),
+            None if self.gives_list() => Ok(Value::Array(Vec::new())),
+            None => Err(ParseError::no_data("the text is empty")),
+        }
+    }
+
+    /// Whether `text`, which this format read as `value`, was written as data on purpose. One text
+    /// cannot show that for records; see [`Self::guess_options`].
     pub fn is_deliberate(self, text: &str, value: &Value) -> bool {
-        (self.definition().is_deliberate)(without_byte_order_mark(text), value)
+        match &self.definition().reader {
+            Reader::Data(reader) => (reader.is_deliberate)(without_byte_order_mark(text), value),
+            Reader::Records(_) => false,
+        }
+    }
+
+    /// The options that may read these samples of one tool as records, the best first. There are
+    /// none unless the samples look as if they were written in this format on purpose.
+    pub fn guess_options(self, samples: &[Excerpt]) -> Vec<Options> {
+        let reader = self.record_reader();
+        reader.map_or_else(Vec::new, |reader| (reader.guess)(samples))
     }
 }
 

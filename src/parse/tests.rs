@@ -167,7 +167,7 @@ fn an_error_has_the_place_and_the_cause() {
 #[test]
 fn prose_is_not_broken_data() {
     let page = "<html><style>body {color: red}</style>502 Bad Gateway</html>";
-    for format in Format::ALL {
+    for format in Format::DATA {
         for prose in ["Too many requests", "502 Bad Gateway", "[WARN] busy", page] {
             let error = format.read(prose).err();
             assert!(
@@ -182,7 +182,7 @@ fn prose_is_not_broken_data() {
 
 #[test]
 fn an_integer_past_64_bits_is_an_error_with_its_place() {
-    for format in Format::ALL {
+    for format in Format::DATA {
         let error = format.read("{\"a\": 18446744073709551616}").unwrap_err();
         let reason = "line 1, column 7: an integer is past 64 bits";
         assert!(error.reason.starts_with(reason), "{format:?}: {error:?}");
@@ -235,7 +235,7 @@ fn yaml_aliases_are_copied_within_limits() {
 #[test]
 fn wide_integers_stay_exact() {
     let wide = json!([u64::MAX, i64::MIN]);
-    for format in Format::ALL {
+    for format in Format::DATA {
         let parsed = format.read(&wide.to_string()).unwrap();
         assert!(parsed == wide || parsed == json!([wide]), "{format:?}");
     }
@@ -245,7 +245,7 @@ fn wide_integers_stay_exact() {
 fn text_stops_parsing_at_the_limits() {
     let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     let too_large = format!("[]{}", " ".repeat(MAX_TEXT_BYTES));
-    for format in Format::ALL {
+    for format in Format::DATA {
         assert!(format.read(&nested(TOO_DEEP - 1)).is_ok(), "{format:?}");
         assert!(format.read(&too_large).is_err(), "{format:?}");
         refuses(format, &[&nested(TOO_DEEP), &nested(50_000)]);
@@ -292,7 +292,7 @@ proptest! {
     fn a_list_that_is_cut_short_never_parses(item in common_value(), cut: prop::sample::Index) {
         let text = json!([item]).to_string();
         let end = text.floor_char_boundary(1 + cut.index(text.len() - 1));
-        for format in Format::ALL {
+        for format in Format::DATA {
             refuses(format, &[&text[..end]]);
         }
     }

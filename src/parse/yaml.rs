@@ -6,15 +6,17 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
 use serde_json::{Map, Number, Value};
 
 use super::limits::{LONG_INTEGER, NESTED_TOO_DEEP, TOO_DEEP, ValueCount};
-use super::{Definition, ParseError};
+use super::{DataReader, Definition, ParseError, Reader};
 use crate::matching::is_error_sentence;
 
 pub const DEFINITION: Definition = Definition {
     name: "YAML",
     gives_list: false,
     is_loose: true,
-    read,
-    is_deliberate,
+    reader: Reader::Data(DataReader {
+        read,
+        is_deliberate,
+    }),
 };
 
 /// Anchors and aliases may copy this much, and as much again as the text is long, counted as in

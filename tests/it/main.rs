@@ -30,6 +30,7 @@ mod pty;
 mod publishing;
 mod quirks;
 mod recorded;
+mod records;
 mod reference_servers;
 mod renames;
 mod resume;

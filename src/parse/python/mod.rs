@@ -8,14 +8,16 @@ use serde_json::{Map, Value};
 
 use super::json::CUT_SHORT;
 use super::limits::{NESTED_TOO_DEEP, TOO_DEEP, ValueCount};
-use super::{Definition, ParseError, is_collection};
+use super::{DataReader, Definition, ParseError, Reader, is_collection};
 
 pub const DEFINITION: Definition = Definition {
     name: "Python literal",
     gives_list: false,
     is_loose: false,
-    read,
-    is_deliberate: |_, value| is_collection(value),
+    reader: Reader::Data(DataReader {
+        read,
+        is_deliberate: |_, value| is_collection(value),
+    }),
 };
 
 const NO_VALUE: &str = "a Python value was expected";

@@ -89,7 +89,7 @@ impl App {
         let results = entry.real_results();
         let mut choices = Vec::new();
         for source in sources {
-            for format in Format::ALL {
+            for format in Format::usable_without_options() {
                 let parse = Parse::new(source.clone(), format);
                 let read = results
                     .iter()

@@ -1,0 +1,94 @@
+//! What a review can say about records in text, besides their format.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Format, Template};
+use crate::json;
+use crate::matching::Pattern;
+use crate::problem::{Result, problem};
+
+/// An option that is empty is not set.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Options {
+    pub delimiter: Option<char>,
+    pub keys: Vec<String>,
+    pub templates: Vec<Template>,
+    pub pattern: Option<Pattern>,
+    pub skip: Vec<Template>,
+    pub types: BTreeMap<String, FieldType>,
+    pub nulls: Vec<String>,
+}
+
+/// What a field is read as, in place of a string.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FieldType {
+    Number,
+    Boolean,
+}
+
+impl FieldType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+        }
+    }
+}
+
+/// The options that every format of records takes.
+const COMMON: [&str; 3] = ["skip", "types", "nulls"];
+
+impl Options {
+    /// Refuses options that the format does not take, or that cannot work.
+    pub fn check(&self, format: Format) -> Result<()> {
+        let records = format.record_reader();
+        let takes = |name: &str| {
+            records.is_some_and(|reader| COMMON.contains(&name) || reader.option == Some(name))
+        };
+        if let Some((name, _)) = self.entries().into_iter().find(|(name, _)| !takes(name)) {
+            let format = json::compact(&format);
+            return Err(problem!("is no option of {format}")
+                .at(name)
+                .next("Remove it, or choose a format that takes it."));
+        }
+        records.map_or(Ok(()), |reader| (reader.check)(self))
+    }
+
+    /// For a format whose options name all its fields, so that any other name in `types` is a slip.
+    pub(super) fn check_types_among(&self, names: &[&str]) -> Result<()> {
+        let Some(name) = self
+            .types
+            .keys()
+            .find(|name| !names.contains(&name.as_str()))
+        else {
+            return Ok(());
+        };
+        let next = match names {
+            [] => "Remove it, or add a template with that field.".to_owned(),
+            _ => format!("Name one of {}.", names.join(", ")),
+        };
+        Err(problem!("no field is named {name}").at("types").next(next))
+    }
+
+    /// The name of each option that is set, with its value as JSON.
+    pub fn entries(&self) -> Vec<(&'static str, String)> {
+        let entries = [
+            ("delimiter", json::compact(&self.delimiter)),
+            ("keys", json::compact(&self.keys)),
+            ("templates", json::compact(&self.templates)),
+            ("pattern", json::compact(&self.pattern)),
+            ("skip", json::compact(&self.skip)),
+            ("types", json::compact(&self.types)),
+            ("nulls", json::compact(&self.nulls)),
+        ];
+        let is_set = |(_, value): &(_, String)| !["null", "[]", "{}"].contains(&value.as_str());
+        entries.into_iter().filter(is_set).collect()
+    }
+
+    pub(super) fn skips(&self, line: &str) -> bool {
+        self.skip.iter().any(|skip| skip.fit(line).is_some())
+    }
+}

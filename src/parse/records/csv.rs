@@ -1,0 +1,206 @@
+//! A header and rows, with a delimiter between the cells. Quotes work as in RFC 4180.
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+use serde_json::Value;
+
+use super::maker::{Header, MAX_COLUMNS, RecordMaker, can_be_a_name};
+use super::text::{Line, data_lines};
+use super::{Excerpt, RecordReader, remarks};
+use crate::matching::is_error_sentence;
+use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::problem::{Result, problem};
+
+pub const DEFINITION: Definition = Definition {
+    name: "CSV",
+    gives_list: true,
+    is_loose: false,
+    reader: Reader::Records(RecordReader {
+        option: Some("delimiter"),
+        check: |_| Ok(()),
+        read,
+        guess,
+    }),
+};
+
+const COMMA: char = ',';
+const USUAL_DELIMITERS: [char; 4] = [COMMA, '\t', ';', '|'];
+/// More lines than this before a header make a document.
+const MAX_TITLE_LINES: usize = 3;
+
+/// The delimiter that a person wrote.
+pub fn delimiter_from(written: &str) -> Result<char> {
+    match written.as_bytes() {
+        [mark] if !b"\"\n\r".contains(mark) => Ok(char::from(*mark)),
+        _ => Err(
+            problem!("must be one ASCII character, and no quote or line end")
+                .at("delimiter")
+                .next(r#"Write one such as "," or "\t", or use "lines" with a template."#),
+        ),
+    }
+}
+
+fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
+    let delimiter = options.delimiter.unwrap_or(COMMA);
+    let header_line = find_header(text, options, delimiter)?;
+    let mut rows = RowReader::new(text, delimiter, header_line.number);
+    rows.read_row()?;
+    let header = Header::new(header_line.number, &rows.cells)?;
+    let has_names = rows.cells.iter().all(|cell| can_be_a_name(cell));
+    // "Sorry, try again" has a comma too. Only a row right under it makes such a line a header.
+    let reads_as_prose = header_line.text.contains(&format!("{delimiter} ")) || header.width() == 1;
+    let has_row_under_it = rows.next_line().is_some_and(|line| !line.is_blank());
+    if !has_names || (reads_as_prose && !has_row_under_it) {
+        let error = header_line.error("this is a sentence, and no header");
+        return Err(error.only_broken_if(has_row_under_it && !is_error_sentence(text)));
+    }
+
+    let mut maker = RecordMaker::new(options);
+    let mut records = Vec::new();
+    while let Some(line) = rows.next_line() {
+        if line.is_blank() && header.width() == 1 && !rows.rest.trim_start().is_empty() {
+            return Err(line.error("a blank line in a single column may be a row, or may not"));
+        }
+        if (line.is_blank() && !line.text.contains(delimiter)) || options.skips(line.text) {
+            rows.skip_line();
+            continue;
+        }
+        rows.read_row()?;
+        records.push(maker.row(line.number, &header, &rows.cells)?);
+    }
+    Ok(Value::Array(records))
+}
+
+/// The first line with a delimiter. A table of one column has none, and then its name must be one
+/// word, or else any two lines of prose would be a table.
+fn find_header<'a>(
+    text: &'a str,
+    options: &Options,
+    delimiter: char,
+) -> Result<Line<'a>, ParseError> {
+    let filled = || data_lines(text, options).filter(|line| !line.is_blank());
+    let is_one_name = |line: &Line| {
+        let name = line.text.trim();
+        let is_other_table = name.contains(USUAL_DELIMITERS);
+        !name.contains(char::is_whitespace) && !is_other_table && !is_error_sentence(name)
+    };
+    let header = filled().find(|line| line.text.contains(delimiter));
+    let header = header.or_else(|| filled().next().filter(is_one_name));
+    header.ok_or_else(|| {
+        let is_table = filled()
+            .filter(|line| line.text.contains(USUAL_DELIMITERS))
+            .nth(1)
+            .is_some();
+        let error = ParseError::broken(format_args!("no line has the delimiter {delimiter:?}"));
+        error.only_broken_if(is_table && !is_error_sentence(text))
+    })
+}
+
+/// Reads one row at a time, so that the lines between rows can be skipped and counted.
+struct RowReader<'a> {
+    parser: csv_core::Reader,
+    rest: &'a str,
+    line_number: usize,
+    /// The cells of the latest row.
+    cells: Vec<String>,
+    buffer: Vec<u8>,
+}
+
+impl<'a> RowReader<'a> {
+    fn new(text: &'a str, delimiter: char, first_line: usize) -> Self {
+        let delimiter = u8::try_from(delimiter).unwrap_or(b',');
+        let mut reader = Self {
+            parser: ReaderBuilder::new().delimiter(delimiter).build(),
+            rest: text,
+            line_number: 1,
+            cells: Vec::new(),
+            // No cell is longer than the text.
+            buffer: vec![0; text.len() + 1],
+        };
+        (1..first_line).for_each(|_| reader.skip_line());
+        reader
+    }
+
+    fn next_line(&self) -> Option<Line<'a>> {
+        let (number, text) = (self.line_number, self.rest.lines().next()?);
+        Some(Line { number, text })
+    }
+
+    fn skip_line(&mut self) {
+        self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest);
+        self.line_number += 1;
+    }
+
+    fn read_row(&mut self) -> Result<(), ParseError> {
+        self.cells.clear();
+        while self.cells.len() <= MAX_COLUMNS {
+            if self.read_cell()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells whether the cell was the last of its row.
+    fn read_cell(&mut self) -> Result<bool, ParseError> {
+        let (result, read, written) = self
+            .parser
+            .read_field(self.rest.as_bytes(), &mut self.buffer);
+        let (raw, rest) = self.rest.split_at(self.rest.floor_char_boundary(read));
+        let (raw_cell, is_last) = match result {
+            ReadFieldResult::Field { record_end } if !raw.is_empty() => {
+                (&raw[..raw.len() - 1], record_end)
+            }
+            _ => (raw, true),
+        };
+        let cell = String::from_utf8_lossy(&self.buffer[..written]).into_owned();
+        // The parser forgives any quote, so one that is never closed would swallow the rows after it.
+        if raw_cell.starts_with('"') && raw_cell != format!("\"{}\"", cell.replace('"', "\"\"")) {
+            let cause = "a quote is not closed at the end of its cell";
+            return Err(ParseError::at_line(self.line_number, cause));
+        }
+        self.cells.push(cell);
+        self.line_number += raw.bytes().filter(|byte| *byte == b'\n').count();
+        self.rest = rest;
+        Ok(is_last)
+    }
+}
+
+fn guess(samples: &[Excerpt]) -> Vec<Options> {
+    let is_used = |delimiter: &char| samples.iter().any(|sample| has_table(sample, *delimiter));
+    let options_for = |delimiter: char| {
+        let options = Options {
+            delimiter: Some(delimiter).filter(|mark| *mark != COMMA),
+            ..Options::default()
+        };
+        remarks::without_and_with_skip(options, samples)
+    };
+    let delimiters = USUAL_DELIMITERS.into_iter().filter(is_used);
+    delimiters.flat_map(options_for).collect()
+}
+
+/// Whether a clear header stands near the top, with a row under it. A first line with numbers or
+/// sentences in it may be a row, which must not be taken for the header.
+fn has_table(sample: &Excerpt, delimiter: char) -> bool {
+    let lines = sample.filled_lines();
+    let is_header = |line: &&str| line.contains(delimiter) && !remarks::is_remark(line);
+    let Some(position) = lines.iter().take(MAX_TITLE_LINES + 1).position(is_header) else {
+        return false;
+    };
+    let (header, rows) = (lines[position], &lines[position + 1..]);
+    let is_name = |(column, cell): (usize, &str)| {
+        let name = cell.trim().trim_matches('"');
+        let starts_well = name.starts_with(|c: char| c.is_alphabetic() || "_#".contains(c));
+        // A data frame's index has no name.
+        let is_index = column == 0 && name.is_empty() && delimiter == COMMA;
+        is_index || (starts_well && can_be_a_name(name) && !name.contains(['=', '@']))
+    };
+    // In prose a space follows each comma, so then the rows must show numbers under the names.
+    let is_spaced = header.contains(&format!("{delimiter} "));
+    let has_number = |row: &&str| {
+        row.split(delimiter)
+            .any(|cell| cell.trim().parse::<f64>().is_ok())
+    };
+    header.split(delimiter).enumerate().all(is_name)
+        && rows.first().is_some_and(|row| row.contains(delimiter))
+        && (!is_spaced || rows.iter().any(has_number))
+}

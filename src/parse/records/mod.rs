@@ -1,0 +1,55 @@
+//! Formats that hold records: tables, `Key: value` lines and the like.
+//!
+//! No row is lost or made up. Where a reader cannot be sure what a line is, the whole text does not
+//! parse, and the error names that line.
+
+pub mod columns;
+pub mod csv;
+mod excerpt;
+pub mod field_groups;
+mod field_lines;
+pub mod fields;
+pub mod lines;
+mod maker;
+mod markdown;
+pub mod pattern;
+mod remarks;
+pub mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+mod types;
+
+use serde_json::Value;
+
+use super::{Options, ParseError};
+use crate::problem::Result;
+
+pub use excerpt::Excerpt;
+pub use remarks::skip_templates;
+pub use types::with_guessed_types;
+
+/// How one format of records is read and recognised.
+pub struct RecordReader {
+    /// The option that it takes besides `skip`, `types` and `nulls`.
+    pub option: Option<&'static str>,
+    /// Refuses options that cannot work.
+    pub check: fn(&Options) -> Result<()>,
+    /// Reads a text without colour codes, in which `\n` ends each line.
+    pub read: fn(&str, &Options) -> Result<Value, ParseError>,
+    /// The options that may read these samples of one tool, the best first. There are none unless
+    /// the samples look as if they were written in this format on purpose.
+    pub guess: fn(&[Excerpt]) -> Vec<Options>,
+}
+
+impl RecordReader {
+    /// None if the text has nothing but blank and skipped lines.
+    pub fn read_text(&self, text: &str, options: &Options) -> Result<Option<Value>, ParseError> {
+        text::check_line_count(text)?;
+        let text = text::plain(text);
+        if text::data_lines(&text, options).all(|line| line.is_blank()) {
+            return Ok(None);
+        }
+        (self.read)(&text, options).map(Some)
+    }
+}

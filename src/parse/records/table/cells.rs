@@ -1,0 +1,117 @@
+//! Cuts the lines of a drawn table at its bars.
+
+use std::borrow::Cow;
+
+use unicode_width::UnicodeWidthChar;
+
+use crate::parse::records::maker::MAX_COLUMNS;
+use crate::parse::records::markdown;
+
+const BOX_BARS: [char; 5] = ['│', '┃', '║', '┆', '┊'];
+
+pub fn has_bar(line: &str) -> bool {
+    line.contains(|c| c == '|' || BOX_BARS.contains(&c))
+}
+
+/// How the lines of one table are cut, as its header shows.
+pub struct Cutter {
+    /// In a table of box characters, `|` is ordinary text.
+    has_box_bars: bool,
+    is_markdown: bool,
+    has_left_edge: bool,
+    has_right_edge: bool,
+    /// Where the header's bars are on the screen.
+    bar_places: Vec<usize>,
+}
+
+struct Bar {
+    offset: usize,
+    length: usize,
+    place: usize,
+}
+
+impl Cutter {
+    pub fn new(header: &str, is_markdown: bool) -> Self {
+        let mut cutter = Self {
+            has_box_bars: header.contains(BOX_BARS),
+            is_markdown,
+            has_left_edge: false,
+            has_right_edge: false,
+            bar_places: Vec::new(),
+        };
+        let bars = cutter.bars(header);
+        cutter.has_left_edge = bars.first().is_some_and(|bar| bar.starts(header));
+        cutter.has_right_edge = bars.last().is_some_and(|bar| bar.ends(header));
+        cutter.bar_places = bars.iter().map(|bar| bar.place).collect();
+        cutter
+    }
+
+    fn bars(&self, line: &str) -> Vec<Bar> {
+        let (mut place, mut is_escaped) = (0, false);
+        let bars = line.char_indices().filter_map(|(offset, character)| {
+            let is_bar = match self.has_box_bars {
+                true => BOX_BARS.contains(&character),
+                false => character == '|' && !is_escaped,
+            };
+            let bar = Bar {
+                offset,
+                length: character.len_utf8(),
+                place,
+            };
+            is_escaped = self.is_markdown && character == '\\';
+            place += character.width().unwrap_or(0);
+            is_bar.then_some(bar)
+        });
+        bars.take(MAX_COLUMNS + 3).collect()
+    }
+
+    /// None if the line lacks a bar at an edge where the header has one, as when it was cut off.
+    pub fn cells<'a>(&self, line: &'a str) -> Option<Vec<Cow<'a, str>>> {
+        let bars = self.without_bars_in_cells(self.bars(line));
+        let lacks_left = self.has_left_edge && !bars.first()?.starts(line);
+        let lacks_right = self.has_right_edge && !bars.last()?.ends(line);
+        if lacks_left || lacks_right {
+            return None;
+        }
+        let starts = [0]
+            .into_iter()
+            .chain(bars.iter().map(|bar| bar.offset + bar.length));
+        let ends = bars.iter().map(|bar| bar.offset).chain([line.len()]);
+        let parts = starts.zip(ends).map(|(start, end)| &line[start..end]);
+        let parts = parts.take(bars.len() + usize::from(!self.has_right_edge));
+        let cells = parts.skip(usize::from(self.has_left_edge));
+        Some(cells.map(|cell| self.text_of(cell.trim())).collect())
+    }
+
+    /// Programs that pad their cells do not escape a bar in one. It is the bar that stands under
+    /// none of the header's.
+    fn without_bars_in_cells(&self, mut bars: Vec<Bar>) -> Vec<Bar> {
+        let is_aligned = |bar: &Bar| self.bar_places.binary_search(&bar.place).is_ok();
+        if bars.iter().filter(|bar| is_aligned(bar)).count() == self.bar_places.len() {
+            bars.retain(is_aligned);
+        }
+        bars
+    }
+
+    fn text_of<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        if !self.is_markdown {
+            cell.into()
+        } else if cell.contains(r"\|") {
+            markdown::without_marks(&cell.replace(r"\|", "|"))
+                .into_owned()
+                .into()
+        } else {
+            markdown::without_marks(cell)
+        }
+    }
+}
+
+impl Bar {
+    fn starts(&self, line: &str) -> bool {
+        line[..self.offset].trim().is_empty()
+    }
+
+    fn ends(&self, line: &str) -> bool {
+        line[self.offset + self.length..].trim().is_empty()
+    }
+}
