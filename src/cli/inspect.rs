@@ -143,6 +143,9 @@ fn print_proposals(
             parse.format.name(),
             why.evidence
         ))?;
+        for (name, value) in parse.options.entries() {
+            out.line(format_args!("      {name}: {value}"))?;
+        }
     }
     for rule in &proposals.rules {
         let reason = learned

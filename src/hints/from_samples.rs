@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::evidence::{Hint, ResultEvidence};
+use super::evidence::{Hint, ResultEvidence, runs_queries};
 use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
 use crate::capability::Parse;
 use crate::matching::Test;
@@ -14,10 +14,13 @@ const REASONS_GIVEN: usize = 2;
 impl Subject {
     /// `parse` is how the review parses its text, if it does.
     pub fn add_hints_from(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
-        self.parse_hint = evidence.parse();
+        self.parse_hint = evidence.parse(runs_queries(&self.capability));
+        let hint = self.parse_hint.as_ref();
+        let finds_records = hint.is_some_and(|hint| hint.value.format.holds_records());
         // Without a schema the structured result is no promise, and wf does not hand it over.
-        self.is_parse_needless =
-            !self.capability.returns_raw_content() && evidence.text_repeats_structure();
+        self.is_parse_needless = !self.capability.returns_raw_content()
+            && evidence.text_repeats_structure()
+            && !finds_records;
         if self.fields(Start::Text).is_some() {
             self.add_wording(evidence.failure_tests());
             if let Some(doubt) = evidence.doubt_of_wordings() {

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::judged::{JudgedResult, ResultKind};
-use super::{Hint, ResultEvidence};
-use crate::capability::Parse;
+use super::records::RecordSamples;
+use super::{Hint, ResultEvidence, words};
+use crate::capability::{Capability, Parse};
 use crate::parse::{Format, is_collection};
-use crate::schema::Start;
-use crate::text::count;
+use crate::text::{count, snake_case};
 
 /// A tool without samples gets the format of the other tools, if one in this many of theirs has it.
 const BORROWED_ONE_IN: usize = 3;
@@ -17,10 +17,10 @@ const LOOSE_FORMAT_ONE_IN: usize = 2;
 const MIN_SAMPLES_IN_DATA: usize = 2;
 
 /// How many of some results one `parse` reads.
-struct FormatTally {
-    parse: Parse,
-    read: usize,
-    total: usize,
+pub struct FormatTally {
+    pub parse: Parse,
+    pub read: usize,
+    pub total: usize,
 }
 
 impl FormatTally {
@@ -55,6 +55,7 @@ impl FormatTally {
         let verb = if self.read == 1 { "parses" } else { "parse" };
         let format = match self.parse.format {
             Format::Python => "a Python literal",
+            Format::Table => "a table",
             other => other.name(),
         };
         Hint {
@@ -77,9 +78,43 @@ fn with_content<'r, 'a>(results: &'r [JudgedResult<'a>]) -> Vec<&'r JudgedResult
     results.iter().filter(has_content).collect()
 }
 
+/// Whether the caller of this tool chooses the columns, so that no sample shows the next call's.
+pub fn runs_queries(tool: &Capability) -> bool {
+    let speaks_of_sql = format!("{} {}", tool.name, tool.description)
+        .to_lowercase()
+        .contains("sql");
+    let takes_a_query = |name: &String| {
+        let name = snake_case(name);
+        words::QUERY_INPUTS.contains(&&*name) || (name == "query" && speaks_of_sql)
+    };
+    let inputs = tool.input_schema["properties"].as_object();
+    inputs.is_some_and(|inputs| inputs.keys().any(takes_a_query))
+}
+
 impl ResultEvidence<'_> {
-    /// The source and the format in which the successful samples are an object or a list.
-    pub fn parse(&self) -> Option<Hint<Parse>> {
+    /// How the good samples give an object or a list. See [`runs_queries`] for `can_columns_vary`.
+    pub fn parse(&self, can_columns_vary: bool) -> Option<Hint<Parse>> {
+        self.records(can_columns_vary)
+            .or_else(|| self.data_format())
+    }
+
+    /// A format of records, if it reads more samples than any format such as JSON does.
+    fn records(&self, can_columns_vary: bool) -> Option<Hint<Parse>> {
+        let own = with_content(&self.own);
+        let in_data = own
+            .iter()
+            .filter(|result| result.has_data_only_in_text())
+            .count();
+        let samples = RecordSamples::new(&own).filter(|_| in_data < own.len())?;
+        let mut tally = samples.best_format().filter(|tally| tally.read > in_data)?;
+        tally.parse = samples.with_notices_skipped(tally.parse, &self.own);
+        tally.parse = samples.with_types(tally.parse, can_columns_vary);
+        let mut hint = tally.into_hint("");
+        hint.evidence += &format!(": {}", samples.yield_of(&hint.value));
+        Some(hint)
+    }
+
+    fn data_format(&self) -> Option<Hint<Parse>> {
         let mut own = with_content(&self.own);
         if own.is_empty() {
             // A tool that fails in data is likely to succeed in the same format.
@@ -111,7 +146,7 @@ impl ResultEvidence<'_> {
 
     /// `[]` and `[1, 2]` are both JSON and Python, so the server's other tools settle it.
     fn is_python_without_strings(&self, own: &[&JudgedResult]) -> bool {
-        let python = Parse::new(Start::Text.whole(), Format::Python);
+        let python = Parse::of_text(Format::Python);
         let is_ambiguous = |result: &&JudgedResult| {
             let text = result.text().unwrap_or_default();
             result.data_in_text.is_none()

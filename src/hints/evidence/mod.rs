@@ -6,6 +6,7 @@
 mod fields;
 mod formats;
 mod judged;
+mod records;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -17,6 +18,7 @@ use super::statuses::first_words as status_words;
 use crate::capability::ToolResult;
 use judged::JudgedResult;
 
+pub use formats::runs_queries;
 pub use wording::{is_empty_notice, wording_in_words};
 
 /// Something that samples suggest, with the reason as a short sentence that is safe to print.

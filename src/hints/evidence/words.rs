@@ -3,7 +3,10 @@
 pub const NOT_BLANK: &str = r"\S";
 
 /// A result that found nothing, which is no failure.
-pub const EMPTY_NOTICE: &str = r"(?i)^[^a-z0-9]*(?:no |nothing |0 |found (?:0|no) |there (?:are|is) no |empty|[a-z ]+ (?:is empty|(?:has|returned) no ))";
+pub const EMPTY_NOTICE: &str = r"(?i)^[^a-z0-9]*(?:no |nothing |0 |found (?:0|no) |there (?:are|is) no |empty|[a-z ]+ (?:is empty|(?:has|returned) no )|[a-z ]+\. no (?:results|rows|records)\b)";
+
+/// Names of an input that takes a query, whose columns differ from call to call.
+pub const QUERY_INPUTS: &[&str] = &["sql", "statement", "sql_query", "cypher", "soql", "kql"];
 
 // The names and values below are in snake case.
 

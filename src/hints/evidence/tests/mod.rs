@@ -1,3 +1,5 @@
+mod records;
+
 use serde_json::json;
 
 use super::fields::FailureField;
@@ -24,7 +26,11 @@ fn ask<T>(own: &[&str], others: &[&str], question: impl Fn(&ResultEvidence) -> T
 }
 
 fn format_of(own: &[&str], others: &[&str]) -> Option<Format> {
-    Some(ask(own, others, |evidence| evidence.parse())?.value.format)
+    Some(
+        ask(own, others, |evidence| evidence.parse(false))?
+            .value
+            .format,
+    )
 }
 
 fn structured(text: &str, value: Value) -> ToolResult {
@@ -57,7 +63,7 @@ fn the_format_is_the_strictest_that_reads_the_successes() {
         assert_eq!(format_of(own, &[]), Some(format), "{own:?}");
     }
     let hints = ask(&["[('a',)]", "()", "Lit."], &[], |evidence| {
-        evidence.parse()
+        evidence.parse(false)
     });
     let evidence = hints.unwrap().evidence;
     assert_eq!(evidence, "2 of 3 samples parse as a Python literal");
@@ -96,7 +102,7 @@ fn other_tools_settle_only_what_the_tool_leaves_open() {
 
 #[test]
 fn text_is_known_to_repeat_the_structured_data() {
-    let choice = |result| Some(ResultEvidence::new([&result], []).parse()?.value);
+    let choice = |result| Some(ResultEvidence::new([&result], []).parse(false)?.value);
     let item = json!({"a": 1});
     for same in [
         item.clone(),

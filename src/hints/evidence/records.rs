@@ -1,0 +1,154 @@
+//! Hints at a format of records, with its options, from all the samples of one tool together.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::formats::FormatTally;
+use super::judged::{DataInText, JudgedResult, ResultKind};
+use crate::capability::Parse;
+use crate::json;
+use crate::parse::{Excerpt, Format, Options, skip_templates, with_guessed_types};
+use crate::schema::{FieldPath, Start, is_spellable};
+use crate::text::{count, some_of};
+
+/// Options are guessed from this many samples, and checked against all of them.
+const MOST_EXCERPTS: usize = 12;
+const NAMES_QUOTED: usize = 5;
+
+/// The samples of one tool, and where their text is.
+pub struct RecordSamples<'r, 'a> {
+    source: FieldPath,
+    /// The good samples that have something to say.
+    results: &'r [&'r JudgedResult<'a>],
+}
+
+impl<'r, 'a> RecordSamples<'r, 'a> {
+    /// None if the samples have their data in a structured result already.
+    pub fn new(results: &'r [&'r JudgedResult<'a>]) -> Option<Self> {
+        let source = results
+            .iter()
+            .find_map(|result| source_of_records(result))?;
+        Some(Self { source, results })
+    }
+
+    /// The format and options that read the most samples. Of several, the strictest wins.
+    pub fn best_format(&self) -> Option<FormatTally> {
+        let texts = self
+            .results
+            .iter()
+            .filter_map(|judged| judged.result.string_at(&self.source));
+        let excerpts: Vec<Excerpt> = texts.take(MOST_EXCERPTS).map(Excerpt::of).collect();
+        let mut best: Option<FormatTally> = None;
+        for format in Format::RECORDS {
+            for options in format.guess_options(&excerpts) {
+                let tally = self.tally(format, options);
+                if tally.read == tally.total {
+                    return Some(tally);
+                }
+                if is_enough(&tally) && best.as_ref().is_none_or(|best| tally.read > best.read) {
+                    best = Some(tally);
+                }
+            }
+        }
+        best
+    }
+
+    fn tally(&self, format: Format, options: Options) -> FormatTally {
+        let parse = Parse::new(self.source.clone(), format).with_options(options);
+        FormatTally {
+            read: self.values(&parse).len(),
+            total: self.results.len(),
+            parse,
+        }
+    }
+
+    fn values(&self, parse: &Parse) -> Vec<Arc<Value>> {
+        self.results
+            .iter()
+            .filter_map(|result| result.parsed_by(parse))
+            .collect()
+    }
+
+    /// Adds the types and nulls that the values suggest, if the same samples still parse.
+    pub fn with_types(&self, parse: Parse, can_columns_vary: bool) -> Parse {
+        let values = self.values(&parse);
+        let samples: Vec<&Value> = values.iter().map(Arc::as_ref).collect();
+        let options = with_guessed_types(&parse.options, &samples, can_columns_vary);
+        let typed = parse.clone().with_options(options);
+        if self.values(&typed).len() == values.len() {
+            typed
+        } else {
+            parse
+        }
+    }
+
+    /// Skips the tool's own notices, such as "No matches found", which then give an empty list.
+    pub fn with_notices_skipped(&self, parse: Parse, all_results: &[JudgedResult]) -> Parse {
+        let is_notice =
+            |result: &&JudgedResult| result.kind == ResultKind::Empty && !result.failed();
+        let texts = all_results
+            .iter()
+            .filter(is_notice)
+            .filter_map(|result| result.text());
+        let notices: Vec<&str> = texts
+            .filter(|text| text.trim().lines().count() == 1)
+            .collect();
+        let Some(skip) = skip_templates(&notices).filter(|_| parse.format.gives_list()) else {
+            return parse;
+        };
+        let mut skipping = parse.clone();
+        let is_new = |template: &_| !parse.options.skip.contains(template);
+        skipping
+            .options
+            .skip
+            .extend(skip.into_iter().filter(is_new));
+        let loses_nothing =
+            record_count(&self.values(&skipping)) == record_count(&self.values(&parse));
+        if loses_nothing { skipping } else { parse }
+    }
+
+    /// Such as `13 records with "kind", "name"`, which lets a person check the count at a glance.
+    pub fn yield_of(&self, parse: &Parse) -> String {
+        let values = self.values(parse);
+        let records = count(record_count(&values), "record");
+        let first_record = values
+            .iter()
+            .find_map(|value| value.get(0).unwrap_or(value).as_object());
+        let Some(record) = first_record else {
+            return records;
+        };
+        let names = record.keys().map(|name| json::brief(&name.as_str().into()));
+        format!("{records} with {}", some_of(names, NAMES_QUOTED))
+    }
+}
+
+/// The text, or the string that is all there is in the structured result.
+fn source_of_records(result: &JudgedResult) -> Option<FieldPath> {
+    let is_only_in_text =
+        |data: &DataInText| !data.is_repeat && data.parse.source.is_whole(Start::Text);
+    if result.kind == ResultKind::Prose || result.data_in_text.as_ref().is_some_and(is_only_in_text)
+    {
+        return Some(Start::Text.whole());
+    }
+    let members = result
+        .structured?
+        .as_object()
+        .filter(|members| members.len() == 1)?;
+    let (name, member) = members.iter().next()?;
+    (member.is_string() && is_spellable(name)).then(|| FieldPath::of(name))
+}
+
+/// Most samples must fit. A tool that runs queries also says "3 rows changed", so a third will do
+/// for a format that prose cannot fit, if that is more than one sample.
+fn is_enough(tally: &FormatTally) -> bool {
+    let is_strict = !tally.parse.format.is_loose();
+    tally.read * 2 > tally.total || (is_strict && tally.read > 1 && tally.read * 3 >= tally.total)
+}
+
+fn record_count(values: &[Arc<Value>]) -> usize {
+    values
+        .iter()
+        .map(|value| value.as_array().map_or(1, Vec::len))
+        .sum()
+}

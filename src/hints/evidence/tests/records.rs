@@ -1,0 +1,133 @@
+use serde_json::{Value, json};
+
+use super::{ask, structured};
+use crate::hints::evidence::ResultEvidence;
+
+/// The hinted `parse` as a review has it, without its source. Null if there is no hint.
+fn hinted(own: &[&str]) -> Value {
+    let hint = ask(own, &[], |evidence| evidence.parse(false));
+    let mut written = json!(hint.map(|hint| hint.value));
+    written
+        .as_object_mut()
+        .map(|keys| keys.shift_remove("source"));
+    written
+}
+
+#[test]
+fn a_table_comes_with_its_delimiter_types_and_nulls() {
+    let text = "id;pin;price;sold\n1;007;2.5;true\n2;123;NULL;false\n3;456;4;true\n\n(3 rows)";
+    let types = json!({"id": "number", "price": "number", "sold": "boolean"});
+    assert_eq!(
+        hinted(&[text]),
+        json!({"as": "csv", "delimiter": ";", "skip": ["({_} row{_})"], "types": types, "nulls": ["NULL"]})
+    );
+    assert_eq!(hinted(&["NAME   AGE\nweb    3d"]), json!({"as": "columns"}));
+    let evidence = ask(&[text], &[], |evidence| evidence.parse(false))
+        .unwrap()
+        .evidence;
+    assert!(evidence.starts_with("1 of 1 sample parses as CSV: 3 records with \"id\""));
+}
+
+#[test]
+fn the_columns_of_a_query_get_no_types() {
+    let (first, second) = ("| n |\n|---|\n| 1 |\n| 2 |", "| m |\n|---|\n| 1 |");
+    assert_eq!(hinted(&[first])["types"], json!({"n": "number"}));
+    assert_eq!(hinted(&[first, second]), json!({"as": "table"}));
+    let of_a_query = ask(&[first], &[], |evidence| evidence.parse(true)).unwrap();
+    assert!(of_a_query.value.options.types.is_empty());
+}
+
+#[test]
+fn the_keys_of_a_group_leave_out_those_inside_a_message() {
+    let log = "History:\nId: a\nBy: Ada\nNote: x\n\nFixes: y\nFixes: z\n\nId: b\nBy: Bo\nNote: w";
+    let keys = json!(["Id", "By", "Note"]);
+    assert_eq!(hinted(&[log]), json!({"as": "field_groups", "keys": keys}));
+    let one = "Id: a\nBy: Ada\nNote: x";
+    assert_eq!(hinted(&[one]), json!({"as": "fields", "keys": keys}));
+    assert_eq!(hinted(&[one, log])["as"], "field_groups");
+}
+
+#[test]
+fn templates_follow_the_marks_that_the_lines_share() {
+    for (text, templates) in [
+        ("[F] a (old)\n[D] b\n[F] c - d", json!(["[{kind}] {name}"])),
+        (
+            "[F] a b   3 kB\n[D] c\n[F] d     1 B",
+            json!(["[{kind}] {name}\t{size}", "[{kind}] {name}"]),
+        ),
+        (
+            "- **a** (int): x\n- **b** (text): y: z\n- **c** (int): w",
+            json!(["- {name} ({detail}): {text}"]),
+        ),
+        (
+            "1. K-1 - a (by: x, y, at: 9)\n2. K-2 - b - c (by: z, at: 8)\n3. K-3 - d (by: z, at: 7)",
+            json!(["{number}. {id} - {name} (by: {by}, at: {at})"]),
+        ),
+        (
+            "a.py:1:def f():\na.py:9:x\nb.py:2:y",
+            json!(["{path}:{line}:{text}"]),
+        ),
+        ("/a/b\n/a/c (old) d", json!(["/{_}"])),
+    ] {
+        let hint = hinted(&[text]);
+        assert_eq!(
+            (&hint["templates"], &hint["skip"]),
+            (&templates, &Value::Null),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn titles_totals_and_notices_are_skipped() {
+    let list = "Found 3 kilns in /yard:\n- a\n- b\n- c\n\nTotal heat: 9";
+    assert_eq!(
+        hinted(&[list, "No kilns match 'x y'."])["skip"],
+        json!([
+            "Found {_} kiln{_} in {_}:",
+            "Total heat: {_}",
+            "No kilns match {_}."
+        ])
+    );
+}
+
+#[test]
+fn there_is_no_hint_where_rows_could_be_lost_or_made_up() {
+    let document = format!("{}|a|b|\n|-|-|\n|1|2|", "Some words.\n".repeat(12));
+    for own in [
+        &["- a\n- b\n- c\n\n... and 9 more"][..],
+        &["- a\n  - size 1\n- b\n  - size 2"],
+        &["Ada\nBorn: 1815\nDied: 1852\n\nBo\nBorn: 1900\nDied: 1990"],
+        &["1,a\n2,b\n3,c"],
+        &["total\n1\n2\n3"],
+        &["ada   admin\nbo    guest"],
+        &["Hello, world\nGoodbye, moon"],
+        &["Error: duplicate key\nDETAIL: it exists\nHINT: use another"],
+        &["a,b\n1,2", "Pear tart is served on Fridays."],
+        &[&document],
+    ] {
+        let hint = hinted(own);
+        assert!(hint.is_null(), "{own:?}: {hint}");
+    }
+}
+
+#[test]
+fn records_are_looked_for_only_where_no_structured_result_has_them() {
+    let source = |result| {
+        Some(
+            ResultEvidence::new([&result], [])
+                .parse(false)?
+                .value
+                .source
+                .source()
+                .to_string(),
+        )
+    };
+    let (text, wrapped) = ("a,b\n1,2", json!({"result": "a,b\n1,2"}));
+    assert_eq!(source(structured(text, wrapped.clone())).unwrap(), "text");
+    assert_eq!(
+        source(structured(&wrapped.to_string(), wrapped)).unwrap(),
+        "output.result"
+    );
+    assert_eq!(source(structured(text, json!({"a": 1, "b": 2}))), None);
+}
