@@ -1,5 +1,5 @@
-//! Parsing and matching, as the screen does them when a decision runs the wrapper on a sample.
-//! Each row at 1 MB should take about ten times as long as the same row at 100 kB.
+//! A decision with one large sample in view. The sample is parsed when it is loaded, so this times
+//! judging it again and running the wrapper on it. `formats.py` times the parsing itself.
 
 use std::fmt::{self, Display};
 
@@ -20,7 +20,7 @@ struct Writing {
     closing: &'static str,
 }
 
-const WRITINGS: [Writing; 5] = [
+const WRITINGS: [Writing; 10] = [
     Writing {
         format: "json",
         opening: "[",
@@ -49,6 +49,36 @@ const WRITINGS: [Writing; 5] = [
         format: "yaml",
         opening: "",
         record: "- id: 17\n  name: Ada Lovelace\n",
+        closing: "",
+    },
+    Writing {
+        format: "table",
+        opening: "| id | name |\n|---|---|\n",
+        record: "| 17 | Ada Lovelace |\n",
+        closing: "",
+    },
+    Writing {
+        format: "columns",
+        opening: "ID   NAME\n",
+        record: "17   Ada Lovelace\n",
+        closing: "",
+    },
+    Writing {
+        format: "csv",
+        opening: "id,name\n",
+        record: "17,Ada Lovelace\n",
+        closing: "",
+    },
+    Writing {
+        format: "field_groups",
+        opening: "",
+        record: "Id: 17\nName: Ada Lovelace\n\n",
+        closing: "",
+    },
+    Writing {
+        format: "lines",
+        opening: "",
+        record: "[17] Ada Lovelace\n",
         closing: "",
     },
 ];
