@@ -178,8 +178,11 @@ impl Layout {
         for (left, right) in names.iter().zip(names.iter().skip(1)) {
             let gap = &uses[left.end..right.start];
             // One space parts the words of a name, unless numbers are aligned to its left.
-            let is_inside_name =
-                gap.len() < 2 && (rows.is_empty() || uses[left.end].numbers_ending < rows.len());
+            let has_cells = uses[right.clone()]
+                .iter()
+                .any(|place| place.first_filled.is_some());
+            let is_after_numbers = has_cells && uses[left.end].numbers_ending == rows.len();
+            let is_inside_name = gap.len() < 2 && !is_after_numbers;
             if !is_inside_name {
                 cuts.push(left.end + cut_in(gap, header)?);
             }

@@ -4,7 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use serde_json::Value;
 
 use super::maker::{Header, MAX_COLUMNS, RecordMaker, can_be_a_name};
-use super::text::{Line, data_lines};
+use super::text::{Line, data_lines, is_plain_rule};
 use super::{Excerpt, RecordReader, remarks};
 use crate::matching::is_error_sentence;
 use crate::parse::{Definition, Options, ParseError, Reader};
@@ -48,7 +48,9 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
     let has_names = rows.cells.iter().all(|cell| can_be_a_name(cell));
     // "Sorry, try again" has a comma too. Only a row right under it makes such a line a header.
     let reads_as_prose = header_line.text.contains(&format!("{delimiter} ")) || header.width() == 1;
-    let has_row_under_it = rows.next_line().is_some_and(|line| !line.is_blank());
+    let has_row_under_it = rows
+        .next_line()
+        .is_some_and(|line| !line.is_blank() && !is_plain_rule(line.text));
     if !has_names || (reads_as_prose && !has_row_under_it) {
         let error = header_line.error("this is a sentence, and no header");
         return Err(error.only_broken_if(has_row_under_it && !is_error_sentence(text)));

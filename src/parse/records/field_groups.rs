@@ -151,8 +151,13 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
 fn leading_keys(sample: &Excerpt) -> IndexSet<&str> {
     let keyed: Vec<Option<KeyedLine>> = sample.head().lines().map(KeyedLine::plausible).collect();
     let with_values = || keyed.iter().flatten().filter(|line| !line.value.is_empty());
-    let mut seen = HashSet::new();
-    let first_repeated = with_values().find(|line| !seen.insert(line.key));
+    let (mut seen, mut repeated) = (HashSet::new(), HashSet::new());
+    repeated.extend(
+        with_values()
+            .map(|line| line.key)
+            .filter(|key| !seen.insert(*key)),
+    );
+    let first_repeated = with_values().find(|line| repeated.contains(line.key));
     let Some(opening) = first_repeated
         .or_else(|| with_values().next())
         .filter(|line| !line.is_bold)

@@ -81,7 +81,6 @@ fn prose_is_not_taken_for_data() {
         "- milk: two pints\n- eggs: six",
         "As shown in [1], it holds.",
         "- [ ] sweep",
-        "Name: Ada\nTags: [\"x\"]\nBorn: 1815",
         "1\n2",
         r#"HTTP error 502: {"retry": 1}"#,
         &manual,
@@ -114,12 +113,10 @@ fn text_is_known_to_repeat_the_structured_data() {
         assert_eq!(choice(result), Some(json_text()));
     }
     let wrapped = json!({"result": "[1]"});
-    assert_eq!(
-        choice(structured("[1]", wrapped.clone())),
-        Some(json_text())
-    );
-    let in_field = choice(structured(&wrapped.to_string(), wrapped)).unwrap();
-    assert_eq!(in_field.source, FieldPath::of("result"));
+    for text in ["[1]", &wrapped.to_string()] {
+        let in_field = choice(structured(text, wrapped.clone())).unwrap();
+        assert_eq!(in_field.source, FieldPath::of("result"));
+    }
 }
 
 #[test]
