@@ -2,8 +2,7 @@
 
 use super::{Basis, Candidate, Edition, Meaning, Role};
 use crate::hints::{Confidence, Subject};
-use crate::schema::Start;
-use crate::schema::{Field, FieldPath};
+use crate::schema::{Field, FieldPath, Start};
 use crate::text::snake_case;
 
 /// How much the evidence for a candidate counts.

@@ -48,13 +48,15 @@ impl<'a> JudgedResult<'a> {
                 ((!has_blocks).then_some(output), outcome == ERROR)
             }
         };
+        // A wrapper returns the field, so that is the copy to parse where the text only repeats it.
+        let is_text_a_copy = structured.is_some_and(|value| wraps_text(value, result.text()));
         let data_in_text = match data_in_blocks(result, structured) {
-            Some(data) if !data.is_repeat => Some(data),
+            Some(data) if !data.is_repeat && !is_text_a_copy => Some(data),
             repeat => data_in_field(result, structured).or(repeat),
         };
         let kind = match (&data_in_text, structured) {
             (Some(data), _) => kind_of_data(&data.value),
-            (None, Some(value)) if !wraps_text(value, result.text()) => kind_of_data(value),
+            (None, Some(value)) if !is_text_a_copy => kind_of_data(value),
             (None, _) => kind_of_prose(result.text().unwrap_or_default()),
         };
         Self {
