@@ -17,7 +17,7 @@ pub use integers::{check_integers, long_integer_offset};
 pub use pretty::{FILE_WIDTH, file_text, head, pretty, pretty_head};
 pub use read::{
     MAX_BYTES, check_stored_depth, data_lines, decode, is_lines, parse, parse_line, parse_rounding,
-    parse_stored, too_large, typed,
+    parse_stored, parse_stored_line, too_large, typed,
 };
 pub use room::{check_room, size_in_memory};
 pub use write::{brief, compact, to_value};

@@ -60,7 +60,16 @@ pub fn parse(text: &str) -> Result<Value> {
 
 /// Parses text that starts at this line of its file.
 pub fn parse_line(text: &str, line: usize) -> Result<Value> {
-    let value = parse_rounding(text, line)?;
+    parse_exact::<MAX_DEPTH>(text, line)
+}
+
+/// As [`parse_line`], for a file of ours that holds a result some levels down.
+pub fn parse_stored_line(text: &str, line: usize) -> Result<Value> {
+    parse_exact::<MAX_STORED_DEPTH>(text, line)
+}
+
+fn parse_exact<const DEPTH: usize>(text: &str, line: usize) -> Result<Value> {
+    let value = parse_within::<DEPTH>(text, line)?;
     check_integers(text).map_err(|problem| match line {
         1 => problem,
         _ => problem.at(format_args!("line {line}")),

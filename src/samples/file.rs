@@ -19,7 +19,7 @@ pub enum Lines {
 pub fn read(text: &str, allowed: Lines) -> Result<Vec<Sample>> {
     let (mut calls, mut notes) = (Vec::new(), Vec::new());
     for (number, line) in json::data_lines(text) {
-        let mut value = json::parse_line(line, number)?;
+        let mut value = json::parse_stored_line(line, number)?;
         let on_line = |problem: Problem| problem.at(format_args!("line {number}"));
         let name = take(&mut value, "name");
         notes.push((name, expected_in(&mut value, allowed).map_err(on_line)?));
@@ -77,7 +77,7 @@ pub fn with_answers(text: &str, answers: &[Option<Expected>]) -> Result<String> 
     let mut lines: Vec<String> = text.split_inclusive('\n').map(str::to_owned).collect();
     for ((number, line), answer) in json::data_lines(text).zip(answers) {
         if let (Some(answer), Some(written)) = (answer, lines.get_mut(number - 1)) {
-            let mut value = json::parse_line(line, number)?;
+            let mut value = json::parse_stored_line(line, number)?;
             value["expect"] = answer.to_json();
             *written = written.replacen(line.trim(), &compact(&value), 1);
         }

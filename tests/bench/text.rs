@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use divan::Bencher;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use wrapwright::Headless;
 
 use crate::open;
 
@@ -93,9 +94,8 @@ fn repeated(part: &str, kilobytes: usize) -> String {
     part.repeat(kilobytes * 1000 / part.len())
 }
 
-/// Times a decision and its undoing in turn, on a review with these keys and with the text as its
-/// sample. The sample must end in `measured`, or else the work in question was not done.
-fn decide(bencher: Bencher, keys: Value, text: &str) {
+/// The screen on a review with these keys, and with the text as its sample.
+fn open_with_sample(keys: Value, text: &str) -> (TempDir, Headless) {
     let home = TempDir::new().unwrap();
     let put = |name: &str, value: &Value| {
         let file = home.path().join(name);
@@ -110,8 +110,15 @@ fn decide(bencher: Bencher, keys: Value, text: &str) {
         "result.json",
         &json!({"content": [{"type": "text", "text": text}]}),
     );
-    let mut screen = open(&home, &[&tool, "--review", &review, "--result", &result]);
-    let shown = screen.press("G k e 9 enter").screen();
+    let screen = open(&home, &[&tool, "--review", &review, "--result", &result]);
+    (home, screen)
+}
+
+/// Times a decision and its undoing in turn. The sample must end in `measured`, or else the work in
+/// question was not done.
+fn decide(bencher: Bencher, keys: Value, text: &str) {
+    let (_home, mut screen) = open_with_sample(keys, text);
+    let shown = screen.press(", G k enter 9 enter").screen();
     let is_measured = |line: &str| line.starts_with("│▸") && line.contains("→ measured");
     assert!(shown.lines().any(is_measured), "{shown}");
     let mut keys = ["u", "U"].into_iter().cycle();
@@ -147,4 +154,14 @@ fn matching<const KB: usize>(bencher: Bencher, test: &str) {
         json!({"rules": [rule]}),
         &(repeated("ab ", KB) + "!"),
     );
+}
+
+/// Down and up again in what the tool said.
+#[divan::bench(args = [10, 10_000], sample_count = 500)]
+fn scrolling(bencher: Bencher, kilobytes: usize) {
+    let text = repeated("17, Ada Lovelace\n", kilobytes);
+    let (_home, mut screen) = open_with_sample(json!({}), &text);
+    assert!(screen.press("} } }").screen().contains("Ada Lovelace"));
+    let mut keys = ["}", "{"].into_iter().cycle();
+    bencher.bench_local(|| _ = screen.press(keys.next().unwrap()));
 }

@@ -13,7 +13,7 @@ fn original() -> Value {
     tool("job", fields)
 }
 
-/// A home with a saved review of `original`: status routed, title and items kept, limit and a sample pinned.
+/// A home with a saved review of `original`: status routed, title and items kept, limit pinned, and one sample.
 fn reviewed() -> Home {
     let home = Home::new();
     let sample = json!({"structuredContent": {"status": "failed", "title": "t", "done": true, "items": [], "debug": {}}});
@@ -139,6 +139,10 @@ fn each_kind_of_drift_fails_the_check_by_name_and_stops_the_export() {
         home.run(&["check", "source.json", "out/job.review.json"])
             .exits(1)
             .stdout_has(&[field]);
+        // Saved samples are tests of a wrapper, and only `check` reads them.
+        if kind == "sample_changed" {
+            continue;
+        }
         assert_eq!(
             home.run(&["export", "source.json", "--review", "out/job.review.json"])
                 .exits(1)
@@ -220,7 +224,11 @@ fn on_screen_only_the_affected_decision_reopens_and_stays_open_until_it_is_looke
         ],
     );
     screen.press("G k e 5 enter");
-    shows(&mut home.review(&tool), "y s y", &["→ queued", "Saved"]);
+    shows(
+        &mut home.review(&tool),
+        "y s y tab",
+        &["──▶ queued", "Saved"],
+    );
     assert_eq!(
         home.get("out/job.review.json")["rules"][0]["cases"],
         json!([{"equals": "failed", "outcome": "failed"}, {"equals": "queued", "outcome": "queued"}])

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wrapwright::Headless;
 
-use crate::support::{Home, has, shows, tool};
+use crate::support::{Home, has, setting, shows, tool};
 
 const MISSING: &str = "ENOENT: no such file or directory, open '/a'";
 const DENIED: &str = "Access denied - path outside allowed directories";
@@ -94,16 +94,10 @@ fn naming_a_result_that_wf_would_fail_switches_to_serve_in_one_step() {
 fn a_case_is_typed_shown_in_the_flow_and_removed_on_the_error_row() {
     let home = Home::new();
     let mut screen = with_errors(&home);
-    screen.press("g");
-    for _ in 0..10 {
-        if screen.screen().contains("▸  On error") {
-            break;
-        }
-        screen.press("j");
-    }
+    setting(screen.press("tab"), "On error");
     shows(
         &mut screen,
-        "e G enter denied",
+        "G enter denied",
         &["When an error contains", "Matches 1 of 2 samples: b"],
     );
     shows(

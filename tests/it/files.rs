@@ -201,7 +201,7 @@ fn settings_change_keys_and_candidates_and_mistakes_are_reported() {
         r#"{"keys": {"confirm": ["space"]}, /* ours */ "control_fields": ["on_hold"]}"#,
     );
     let mut screen = home.review(&tool("t", json!({"onHold": {"type": "boolean"}})));
-    shows(&mut screen, "y", &["space confirm", "0 of 1 decided"]);
+    shows(&mut screen, "y", &["space yes", "0 of 1 decided"]);
     shows(&mut screen, "space", &["1 of 1 decided"]);
     let mistakes = [
         (

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::*;
+use crate::support::{setting, *};
 
 const ROWS: &str = "[{'id': 1, 'name': 'Ada', 'notes': 'A long note, which nobody asked for.'}]";
 
@@ -51,7 +51,8 @@ fn undo_takes_back_a_pick_together_with_the_move_to_serve() {
         "W",
         &["It stays on serve", "cannot reach into the list issues"],
     );
-    shows(&mut screen, "u", &["✓ Keep issues ", "Runs on     wf"]);
+    shows(&mut screen, "u", &["✓ Keep issues "]);
+    lacks(&screen.screen(), &["Runs on"]);
     shows(
         &mut screen,
         "U e y esc W",
@@ -77,26 +78,22 @@ fn a_list_of_something_that_cannot_be_served_stays_whole() {
 fn parsed_rows_are_proposed_under_a_name_and_their_size_is_shown() {
     let home = Home::new();
     let mut screen = home.open_tool("run_sql", Some(ROWS));
-    shows(&mut screen, "g y", &["○ Keep parsed as rows?"]);
+    shows(&mut screen, "g y", &["○ Return the data as rows?"]);
     shows(
         &mut screen,
         "n r people enter",
-        &["✓ Keep parsed as people"],
+        &["✓ Return the data as people"],
     );
-    shows(&mut screen, "e", &["Result 75 B → output 81 B"]);
-    shows(&mut screen, "j j y", &["Result 75 B → output 27 B"]);
+    shows(&mut screen, "e", &["The tool said · 75 B", " 107 B "]);
+    shows(&mut screen, "j j y", &["×", " 53 B "]);
     shows(&mut screen, "s", &["Saved"]);
     let saved = home.get("out/run_sql.review.json");
     assert_eq!(
         saved["outputs"],
         json!([{"source": "parsed", "as": "people", "each": [{"source": "item.name", "as": "name"}]}])
     );
-    shows(
-        &mut screen,
-        "esc n",
-        &["✗ Drop content", "Outputs     nothing"],
-    );
-    shows(&mut screen, "d", &["○ Keep parsed as rows?"]);
+    shows(&mut screen, "esc n", &["✗ Return only the outcome"]);
+    shows(&mut screen, "d", &["○ Return the data as rows?"]);
 }
 
 #[test]
@@ -113,19 +110,19 @@ fn the_text_and_parsed_fields_take_rules() {
 }
 
 #[test]
-fn a_string_is_parsed_without_a_proposal_and_gives_way_to_its_data() {
+fn a_string_is_parsed_without_a_hint_and_gives_way_to_its_data() {
     let home = Home::new();
     let mut screen = home.open_tool("read_config", None);
     shows(&mut screen, "o j p", &["result as JSON", "result as YAML"]);
     shows(
         &mut screen,
-        "G enter",
+        "j j j j enter",
         &["[ ] result", "[x] (parsed) as result"],
     );
     shows(&mut screen, "esc g d o", &["[x] result"]);
     shows(
-        &mut screen,
-        "esc G k k k k k k e",
+        setting(screen.press("esc"), "Parse"),
+        "",
         &["text as JSON", "result as JSON"],
     );
 }

@@ -35,6 +35,7 @@ mod reference_servers;
 mod renames;
 mod resume;
 mod runs_on;
+mod samples;
 mod screen;
 mod serve;
 mod sign_in;

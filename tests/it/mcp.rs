@@ -123,7 +123,7 @@ fn a_listed_catalog_loads_again_and_serves_the_other_commands() {
 }
 
 #[test]
-fn a_tool_is_called_only_after_a_yes_and_its_reply_becomes_a_sample() {
+fn a_tool_is_called_only_after_a_yes_and_its_result_becomes_a_sample() {
     let home = Home::new();
     let mut screen = home.open(&[
         "--tool",
@@ -148,7 +148,7 @@ fn a_tool_is_called_only_after_a_yes_and_its_reply_becomes_a_sample() {
     );
     screen.press("enter n");
     assert!(!home.text("journal").contains("tools/call"));
-    shows(&mut screen, "r y", &["+ no", "outcome: failure"]);
+    shows(&mut screen, "r y", &["▸  no", "outcome: failure"]);
     shows(
         &mut screen,
         "L",
@@ -233,10 +233,10 @@ fn a_server_starts_only_when_picked_and_its_secrets_stay_out_of_files_logs_and_e
         .wait()
         .press("enter y t r e x enter r y")
         .wait();
-    shows(&mut screen, "p y L", &["starting with [hidden]"]);
+    shows(&mut screen, "p L", &["starting with [hidden]"]);
     screen.press("esc s");
     assert_eq!(
-        home.get("out/echo.review.json")["samples"][0]["result"]["structuredContent"]["echo"],
+        home.get("out/echo.samples.jsonl")["result"]["structuredContent"]["echo"],
         "x[hidden]"
     );
 

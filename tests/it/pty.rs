@@ -123,14 +123,11 @@ fn the_mouse_the_clipboard_pasting_and_the_editor_work() {
             .count(),
         1
     );
-    terminal
-        .types("\x1b[<0;5;6M")
-        .sees("What the wrapper returns")
-        .types("\x1b[<65;5;6M")
-        .sees("An input reaches the tool");
+    terminal.types("\x1b[<0;5;5M").sees("lists the settings");
+    terminal.types("\x1b[<64;5;5M").sees("could fail a run");
     terminal
         .types("\x1b[200~{\"content\":\r[], \"isError\": true}\x1b[201~")
-        .sees("+ pasted");
+        .sees(" pasted");
     terminal.types("e").sees("typed in the editor").types("q");
     assert_eq!(terminal.ends(), 0);
     terminal.is_restored();
@@ -256,7 +253,7 @@ fn leaving_shows_the_command_that_prints_the_entry_for_a_client() {
     let home = Home::new();
     let line = format!("exec \"$W\" --tool echo -- {} normal", mock_mcp());
     let mut terminal = Terminal::run(&home, &line);
-    terminal.sees("y confirm").types("yWs").sees("Saved");
+    terminal.sees("y yes").types("ys").sees("Saved");
     assert_eq!(terminal.types("q").ends(), 0);
     has(&home.text("echo.patch.json"), &["state._outcome"]);
 

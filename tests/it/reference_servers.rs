@@ -28,11 +28,11 @@ fn everything_is_listed_called_reviewed_and_tried() {
         "y t r e 2 enter e 40 enter r y",
         &["outcome: ok", "42"],
     );
-    shows(&mut screen, "p y s", &["Locked", "Catch failures in text?"]);
+    shows(&mut screen, "p s", &["Locked", "Catch failures in text?"]);
     shows(&mut screen, "n s", &["Saved"]);
     let result = home.put(
         "result.json",
-        &home.get("out/get-sum.review.json")["samples"][0]["result"],
+        &home.get("out/get-sum.samples.jsonl")["result"],
     );
     let run = home
         .run(&[
@@ -68,8 +68,8 @@ fn filesystem_is_listed_called_reviewed_and_tried() {
     );
     shows(
         &mut screen,
-        "p y r e missing.txt enter r y",
-        &["cause: a wf limit"],
+        "p r e missing.txt enter r y",
+        &["outcome: error", "ENOENT"],
     );
     shows(&mut screen, "s", &["Locked", "Catch failures in text?"]);
     shows(&mut screen, "n s", &["Saved"]);

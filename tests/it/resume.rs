@@ -200,27 +200,6 @@ fn work_stays_with_its_saved_review_while_that_has_a_mistake() {
 }
 
 #[test]
-fn a_sample_that_would_make_the_review_too_large_to_read_is_not_pinned() {
-    // It is small as it comes, and passes the limit only once each line is indented.
-    let mut rows = json!(vec![0; 300_000]);
-    for _ in 0..120 {
-        rows = json!([rows]);
-    }
-    let result = json!({"content": [], "structuredContent": {"success": true, "message": "m", "rows": rows}});
-    let home = Home::new();
-    let source = home.put("source.json", &plain("send"));
-    let mut screen = home.open_wide(&[&source, "--result", &home.put("large.json", &result)]);
-    shows(
-        &mut screen,
-        "esc y t g p y",
-        &["limit of 64 MiB", "Pin a smaller one"],
-    );
-    shows(&mut screen, "s", &["Saved"]);
-    assert_eq!(home.get("out/send.review.json")["samples"], Value::Null);
-    home.run(&["check", &source, "out"]).exits(0);
-}
-
-#[test]
 fn a_sample_at_the_limit_of_nesting_is_kept_saved_and_read_back() {
     let mut rows = json!(0);
     for _ in 0..126 {
@@ -230,8 +209,8 @@ fn a_sample_at_the_limit_of_nesting_is_kept_saved_and_read_back() {
     let (home, tool) = (Home::new(), plain("send"));
     let source = home.put("source.json", &tool);
     let mut screen = home.open_wide(&[&source, "--result", &home.put("deep.json", &result)]);
-    shows(&mut screen, "esc y t g p y", &["pinned result"]);
+    shows(&mut screen, "y t g p", &["✓ result"]);
     shows(&mut home.review(&tool), "s", &["Saved"]);
-    has(&home.text("out/send.review.json"), &["\"rows\""]);
+    has(&home.text("out/send.samples.jsonl"), &["\"rows\""]);
     home.run(&["check", &source, "out"]).exits(0);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::*;
+use crate::support::{setting, *};
 
 const LIMIT: &str = "wf limit to know of";
 
@@ -30,8 +30,9 @@ fn the_settings_say_where_a_new_review_runs_and_move_no_old_one() {
     let mut screen = home.review(&tools);
     shows(&mut screen, "", &["new ○ 1", "1 of 2 saved"]);
     shows(&mut screen, "enter", &["Runs on     wf"]);
-    shows(&mut screen, "N", &["Runs on     serve"]);
-    shows(&mut screen, "y W R", &["Runs on     serve"]);
+    shows(&mut screen, "esc j enter ,", &["Runs on      serve"]);
+    shows(&mut screen, "esc y W R ,", &["Runs on      serve"]);
+    screen.press("esc");
     shows(&mut screen, "y s", &["Saved"]);
     assert_eq!(home.get("out/new.review.json")["runs_on"], "serve");
 
@@ -56,7 +57,10 @@ fn retries_on_serve_are_warned_of_unless_the_tool_claims_that_they_do_no_harm() 
         let mut tool = plain("send");
         tool["annotations"] = claims;
         let mut screen = home.review(&tool);
-        lacks(&screen.press("G k k e 2 enter").screen(), &[warning]);
+        lacks(
+            &setting(&mut screen, "Retries").press("2 enter").screen(),
+            &[warning],
+        );
         assert_eq!(screen.press("W").screen().contains(warning), is_warned);
     }
 }
@@ -72,8 +76,8 @@ fn failures_follow_a_new_name_and_are_ticked_in_a_menu() {
     );
     shows(&mut screen, "y", &["Failures    refused, error"]);
     shows(
-        &mut screen,
-        "G k k k k k e",
+        setting(&mut screen, "Failures"),
+        "",
         &["[ ] success", "[x] refused", "[x] error (always)"],
     );
     shows(&mut screen, "G space", &["always a failure", "▸[x] error"]);
@@ -98,19 +102,18 @@ fn the_description_is_the_tools_as_reviewed_until_the_person_writes_one() {
         tool
     };
     shows(
-        &mut home.review(&described("Sends it.")),
-        "W y s G k k e 1 enter",
+        setting(
+            home.review(&described("Sends it.")).press("W y s"),
+            "Retries",
+        ),
+        "1 enter",
         &["ready to save"],
     );
 
     // The work is resumed from the data folder, and the server has changed its words meanwhile.
     let mut screen = home.review(&described("Do something else."));
-    shows(
-        &mut screen,
-        "G k k k e enter",
-        &["the tool's own", "“Sends it.”"],
-    );
-    shows(&mut screen, "e Posts. enter s y", &["Saved"]);
+    shows(setting(&mut screen, "Description"), "", &["Sends it."]);
+    shows(&mut screen, "Posts. enter s y", &["Saved"]);
     let saved = home.get("out/send.review.json");
     assert_eq!(saved["description"], "Posts.");
     assert_eq!(saved["tool_description"], "Sends it.");

@@ -47,7 +47,7 @@ fn a_review_from_the_list_to_ready() {
     assert_snapshot!("locked", screen.press("y G s").screen());
     assert_snapshot!("ready", screen.press("y w").screen());
     assert_snapshot!("outputs", screen.press("o j").screen());
-    assert_snapshot!("try", screen.press("t j").screen());
+    assert_snapshot!("samples", screen.press("t j").screen());
     assert_snapshot!("help", screen.press("?").screen());
     assert_snapshot!("wide", screen.press("esc esc tab").resize(120, 32).screen());
     assert_snapshot!("narrow", screen.resize(44, 16).screen());

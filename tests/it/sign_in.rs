@@ -326,8 +326,8 @@ fn the_screen_offers_to_sign_in_and_keeps_the_token_out_of_the_review() {
         .wait()
         .press("y t r e x enter r y")
         .wait()
-        .press("p y s");
-    let sample: &Value = &home.get("out/echo.review.json")["samples"][0];
+        .press("p s");
+    let sample: &Value = &home.get("out/echo.samples.jsonl");
     assert_eq!(sample["result"]["structuredContent"]["echo"], "x[hidden]");
 }
 

@@ -298,3 +298,22 @@ pub fn built_example(name: &str) -> String {
     assert!(path.exists(), "run `cargo build --examples` first");
     path.to_str().unwrap().to_owned()
 }
+
+/// Picks the entry of the open menu that starts with these words.
+#[track_caller]
+pub fn choose<'a>(screen: &'a mut Headless, label: &str) -> &'a mut Headless {
+    const LONGEST_MENU: usize = 40;
+    for _ in 0..LONGEST_MENU {
+        if screen.screen().contains(&format!("┃▸{label}")) {
+            return screen.press("enter");
+        }
+        screen.press("j");
+    }
+    panic!("no entry {label:?} in:\n{}", screen.screen());
+}
+
+/// Opens a setting from the menu of settings.
+#[track_caller]
+pub fn setting<'a>(screen: &'a mut Headless, name: &str) -> &'a mut Headless {
+    choose(screen.press(","), name)
+}

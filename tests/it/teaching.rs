@@ -44,9 +44,9 @@ fn three_answers(home: &Home) -> Headless {
 
 /// Asserts where the list of samples says that each of these ends.
 #[track_caller]
-fn ends(screen: &Headless, endings: &[(&str, &str)]) {
+fn ends(screen: &Headless, outcomes: &[(&str, &str)]) {
     let screen = screen.screen();
-    for (sample, outcome) in endings {
+    for (sample, outcome) in outcomes {
         let is_its_row = |line: &str| {
             let left: String = line.chars().take(70).collect();
             left.contains(&format!(" {sample} ")) && left.contains(&format!("→ {outcome}"))
@@ -62,7 +62,7 @@ fn ends(screen: &Headless, endings: &[(&str, &str)]) {
 fn three_calls_and_three_names_give_rows_no_rows_and_failure() {
     let home = Home::new();
     let mut screen = live(&home, "list_pots");
-    has(&screen.screen(), &["no real result yet: C calls it"]);
+    has(&screen.screen(), &["what this tool says: C calls the tool"]);
     for shelf in ["top", "low", "attic"] {
         call(&mut screen, shelf);
     }
@@ -117,7 +117,7 @@ fn two_reports_are_told_apart_on_any_branch() {
 }
 
 #[test]
-fn a_lesson_is_one_step_to_undo_with_its_name() {
+fn a_taught_rule_is_one_step_to_undo_with_its_name() {
     let home = Home::new();
     let mut screen = three_answers(&home);
     screen.press("t j n none enter enter");
@@ -126,7 +126,7 @@ fn a_lesson_is_one_step_to_undo_with_its_name() {
     shows(
         &mut screen,
         "u",
-        &["Undone: name the outcome of low", "+ low"],
+        &["Undone: name the outcome of low", "  low"],
     );
     ends(&screen, &[("low", "ok")]);
     shows(&mut screen, "U", &["✓ low"]);
@@ -152,7 +152,7 @@ fn a_named_sample_that_a_later_edit_moves_is_pointed_out() {
     shows(
         &mut screen,
         "j",
-        &["top should end in ok, but ends in seen"],
+        &["You named a sample `ok`, but the wrapper now calls it `seen`"],
     );
 }
 
@@ -162,19 +162,15 @@ fn a_failure_under_another_name_is_an_error_until_that_is_switched_off() {
     let mut screen = three_answers(&home);
     has(
         &screen.screen(),
-        &["attic looks like a failure, but ends in ok"],
+        &["One sample looks like a failure, but the wrapper calls it `ok`"],
     );
     shows(
         &mut screen,
         "t j j n locked enter",
         &["To a caller, locked is an error."],
     );
-    shows(
-        &mut screen,
-        "enter g j j",
-        &["outcome: locked (an error to the caller)"],
-    );
-    lacks(&screen.press("f").screen(), &["(an error to the caller)"]);
+    shows(&mut screen, "enter g j j", &["outcome: locked (an error)"]);
+    lacks(&screen.press("f").screen(), &["(an error)"]);
 }
 
 #[test]
@@ -186,7 +182,7 @@ fn calls_reach_their_own_tools_and_are_evidence_for_the_others() {
         "g",
         &[
             "+ Catch failures in text?",
-            "rests on calls of other tools",
+            "comes from calls of other tools",
             "Kiln error:",
         ],
     );
@@ -198,9 +194,9 @@ fn calls_reach_their_own_tools_and_are_evidence_for_the_others() {
     shows(
         &mut screen,
         &format!("t l {more} enter"),
-        &["Added the sample low.", "○ Catch failures in text?"],
+        &["Added 1 sample.", "○ Catch failures in text?"],
     );
-    shows(&mut screen, "esc esc j enter", &["+ low", "! top"]);
+    shows(&mut screen, "esc esc k enter", &["  low", "! top"]);
 }
 
 #[test]
@@ -257,35 +253,38 @@ fn a_number_takes_comparisons_and_a_narrower_one_goes_first() {
 }
 
 #[test]
-fn a_secret_argument_stays_out_of_a_pinned_name() {
+fn a_secret_argument_stays_out_of_the_saved_samples() {
     let home = Home::new();
     let mut screen = live(&home, "studio_status");
     screen.press("C north tab wheel-and-clay enter y").wait();
     has(&screen.screen(), &["studio=north token=[hidden]"]);
-    shows(&mut screen, "p y esc g n y s", &["Saved"]);
-    let review = home.text("out/studio_status.review.json");
-    has(&review, &["studio=north token="]);
-    lacks(&review, &["wheel-and-clay"]);
+    shows(&mut screen, "p esc g n y s", &["Saved"]);
+    let saved = home.text("out/studio_status.samples.jsonl");
+    has(&saved, &["north", "[hidden]"]);
+    lacks(&saved, &["wheel-and-clay"]);
 }
 
 #[test]
 fn the_badge_has_its_reason_and_outcomes_have_their_evidence() {
     let home = Home::new();
     let mut screen = three_answers(&home);
-    has(&screen.screen(), &["only text  LOW", "──▶ ok ✓"]);
+    shows(&mut screen, "G tab", &["only text  LOW", "──▶ ok ✓"]);
     shows(
         &mut screen,
-        "y tab tab",
+        "g y tab tab",
         &[
             "It has no output schema",
             "A real result: failure, ok",
-            "Only a generated one: error",
+            "No sample: error",
         ],
     );
     let hiding = tool("ask", json!({"result": {"type": "string"}}));
     has(
         &home.review(&hiding).screen(),
-        &["only text  HIGH", "no real result yet: t, then l loads one"],
+        &[
+            "only text  HIGH",
+            "what this tool says: t, then l loads one",
+        ],
     );
 }
 
@@ -295,7 +294,7 @@ fn the_text_example_comes_with_its_calls() {
     shows(
         &mut home.open_start(&[]),
         "/ find_books enter",
-        &["Parse text as JSON?", "+ Zzyzx", "! branch=Atlantis"],
+        &["Parse text as JSON?", "Zzyzx", "! branch=Atlantis"],
     );
 }
 

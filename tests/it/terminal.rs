@@ -75,7 +75,7 @@ impl Terminal {
     pub fn on(home: &Home, tool: &serde_json::Value, before: &str) -> Self {
         home.put("t.json", tool);
         let mut terminal = Self::run(home, &format!("{before} exec \"$W\" t.json"));
-        terminal.sees("q quit");
+        terminal.sees("all actions");
         terminal
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::*;
+use crate::support::{setting, *};
 
 #[test]
 fn work_resumes_is_listed_at_the_start_and_can_begin_afresh() {
@@ -76,7 +76,7 @@ fn unfinished_work_is_joined_with_what_was_saved_meanwhile() {
     let (home, tool) = (Home::new(), example("search_tickets"));
     let (mut one, mut other) = (home.review(&tool), home.review(&tool));
     shows(&mut one, "y y y s", &["Saved"]);
-    other.press("G k k k e renamed enter");
+    setting(&mut other, "Name").press("renamed enter");
     shows(
         &mut home.review(&tool),
         "s y g x",

@@ -29,7 +29,7 @@ fn apply(home: &Home, wf: &Wf, more: &[&str]) -> Ran {
 }
 
 #[test]
-fn one_sitting_goes_from_the_catalog_to_a_published_wrapper() {
+fn the_screen_goes_from_the_catalog_to_a_published_wrapper() {
     let (home, wf) = (Home::new(), Wf::start());
     let mut screen = home.open(&["--wf", &wf.url]);
     shows(screen.resize(200, 50), "", &["demo.x.post", "demo.x.third"]);
@@ -39,7 +39,7 @@ fn one_sitting_goes_from_the_catalog_to_a_published_wrapper() {
     shows(
         &mut screen,
         "y t r e hello enter r y",
-        &["outcome: failure", "\"message\": \"hello\""],
+        &["outcome: failure", "message: hello"],
     );
     shows(
         &mut screen,

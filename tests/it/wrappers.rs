@@ -70,7 +70,7 @@ fn two_wrappers_of_one_server_never_get_one_name() {
     );
     shows(
         &mut screen,
-        "G k k k k d",
+        "G d",
         &["is named send already", "send › again"],
     );
     shows(&mut screen, "e send", &["is named send already"]);
@@ -83,7 +83,7 @@ fn another_wrapper_starts_with_the_samples_in_view() {
     shows(
         &mut screen,
         "g y O ids enter",
-        &["run_sql › ids", "○ Parse text as Python literal?"],
+        &["run_sql › ids", "○ Parse text as Python?"],
     );
     shows(
         &mut home.open_start(&[]),

@@ -25,7 +25,7 @@ pub struct SourceArgs {
     #[arg(
         long,
         value_name = "URL",
-        group = "live",
+        group = "live_source",
         help_heading = "Live sources"
     )]
     mcp: Option<String>,
@@ -33,7 +33,7 @@ pub struct SourceArgs {
     #[arg(
         long,
         value_name = "NAME",
-        group = "live",
+        group = "live_source",
         help_heading = "Live sources"
     )]
     server: Option<String>,
@@ -41,12 +41,12 @@ pub struct SourceArgs {
     #[arg(long, value_name = "FILE", help_heading = "Live sources")]
     pub config: Option<PathBuf>,
     /// A wf server [without a URL: the one in the settings]
-    #[arg(long, value_name = "URL", group = "live", num_args = 0..=1, help_heading = "Live sources")]
+    #[arg(long, value_name = "URL", group = "live_source", num_args = 0..=1, help_heading = "Live sources")]
     wf: Option<Option<String>>,
     #[command(flatten)]
     pub common: CommonArgs,
     /// An MCP server to start and talk to over stdio
-    #[arg(last = true, value_name = "COMMAND", group = "live")]
+    #[arg(last = true, value_name = "COMMAND", group = "live_source")]
     program: Vec<String>,
 }
 

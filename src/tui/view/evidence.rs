@@ -7,7 +7,7 @@ use crate::hints::Basis;
 use crate::judge::{Item, Question};
 use crate::review::{Arm, Rule};
 use crate::samples::SampleKind;
-use crate::text::{clip, count, some_of};
+use crate::text::{clip, some_of};
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::state::{
     App, CatalogEntry, Pane, SampleDoubt, Text, TextLine, TriedSample, Work, operand_text,

@@ -7,8 +7,9 @@ use ratatui::text::Span;
 
 use super::paint::{self, span, width};
 use crate::schema::{Field, JsonType, Types};
-use crate::tui::keys::Action::*;
-use crate::tui::keys::Action::{self};
+use crate::tui::keys::Action::{
+    *, {self},
+};
 use crate::tui::state::{
     App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, Work,
     holder_of_children,
