@@ -33,7 +33,7 @@ pub enum InputFault {
 impl Display for InputFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NoSuchInput { .. } => f.write_str("the capability has no such input"),
+            Self::NoSuchInput { .. } => f.write_str("the tool has no such input"),
             Self::PinUnfit(problem) | Self::BadName(problem) => problem.fmt(f),
             Self::RequiredHidden => f.write_str("a required input cannot be hidden"),
             Self::NameTaken(name) => write!(f, "two inputs are named {name}"),
@@ -243,6 +243,8 @@ impl Judge<'_> {
                     .at(used.key)
                     .next(r#"Add "parse": {"source": "text", "as": "json"}, or another format."#));
             }
+            self.check_is_not_on_a_list(&used.path)
+                .map_err(|problem| problem.at(used.key))?;
             // Outputs reach into lists through `each`, and are checked with it.
             if used.path.is_in_list() && used.key != "outputs" {
                 let problem = problem!("{} leads into a list", used.path.source());
@@ -250,6 +252,22 @@ impl Judge<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses `parsed.name` where the format always gives a list, since it would never be there.
+    fn check_is_not_on_a_list(&self, path: &FieldPath) -> Result<()> {
+        let format = self.review.parse.as_ref().map(|parse| parse.format);
+        match format.filter(|format| format.gives_list()) {
+            Some(format) if path.start() == Start::Parsed && path.first().is_some() => {
+                let problem = problem!(
+                    "{} gives a list, which has no field {}",
+                    format.name(),
+                    path.tail(0)
+                );
+                Err(problem.next("For the fields of a list's items, use \"each\"."))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Refuses a field of something that the review has seen to be a list, a string or a number.
