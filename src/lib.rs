@@ -6,9 +6,9 @@
 //! ```
 //!
 //! Each module imports only from those before it: `schema`, `capability`, `hints`, `review`, `plan`,
-//! `wf`, `wrapper`, then `source` and `store`, then the three faces, `cli`, `tui` and `serve`.
-//! `json`, `text`, `parse`, `matching`,
-//! `problem`, `http` and `signals` serve them all. `docs/architecture.md` says what each is for.
+//! `judge`, `edit`, `samples`, `wf`, `wrapper`, `teach`, then `source` and `store`, and last `cli`,
+//! `tui` and `serve`. The other modules are helpers for all of these. `docs/architecture.md` says
+//! what each is for.
 //!
 //! The product is the program. The library offers only [`run`], and [`Headless`] to script the screen.
 

@@ -93,7 +93,7 @@ impl Display for ToolName<'_> {
 
 impl<'a> WrittenName<'a> {
     /// Every own name that a capability must have for this to mean it.
-    pub fn sample_outcomes(self) -> impl Iterator<Item = &'a str> {
+    pub fn own_names(self) -> impl Iterator<Item = &'a str> {
         let after_dots = self
             .text
             .match_indices('.')

@@ -13,7 +13,7 @@ use crate::capability::{Capability, RecordedCall, ToolResult};
 use crate::hints::{ControlNames, Overview, Subject};
 use crate::json::to_value;
 use crate::problem::problem;
-use crate::samples::Proposals;
+use crate::samples::HintedDecisions;
 use crate::source::read_calls;
 use crate::store::Settings;
 use crate::text::{clip, count, one_line, visible};
@@ -32,7 +32,8 @@ struct HintsRow<'a> {
     capability: Value,
     #[serde(flatten)]
     advice: Advice<'a>,
-    proposals: &'a Proposals,
+    #[serde(rename = "proposals")]
+    hinted: &'a HintedDecisions,
 }
 
 pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
@@ -81,14 +82,15 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     let mut is_first = true;
     catalog.each(read, |capability, subject| {
         let (own, others): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.is_of(capability));
-        let (proposals, learned) = Proposals::new(&subject, &results(&own), &results(&others));
+        let (hinted, subject_in_view) =
+            HintedDecisions::new(&subject, &results(&own), &results(&others));
         let advice = Advice::new(&subject, &args.workspace.or_that_of(capability));
         if args.json {
             let capability = capability.to_json();
             return out.json_line(&HintsRow {
                 capability,
                 advice,
-                proposals: &proposals,
+                hinted: &hinted,
             });
         }
         if !std::mem::take(&mut is_first) {
@@ -98,7 +100,7 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
         if calls.is_empty() {
             return Ok(());
         }
-        print_proposals(&proposals, &learned, own.len(), out)
+        print_hinted(&hinted, &subject_in_view, own.len(), out)
     })
 }
 
@@ -125,18 +127,18 @@ fn results<'a>(calls: &[&'a RecordedCall]) -> Vec<&'a ToolResult> {
     calls.iter().map(|call| &*call.result).collect()
 }
 
-/// `learned` is the subject in which the proposals were found.
-fn print_proposals(
-    proposals: &Proposals,
-    learned: &Subject,
+/// `subject_in_view` is the subject in which the hints were found.
+fn print_hinted(
+    hinted: &HintedDecisions,
+    subject_in_view: &Subject,
     own_results: usize,
     out: &mut Out,
 ) -> Done {
     out.line(format_args!(
-        "  Proposals, from {} of this tool",
+        "  Hints from {} of this tool",
         count(own_results, "result")
     ))?;
-    if let (Some(parse), Some(why)) = (&proposals.parse, &learned.parse_hint) {
+    if let (Some(parse), Some(why)) = (&hinted.parse, &subject_in_view.parse_hint) {
         out.line(format_args!(
             "    parse {} as {}: {}",
             parse.source.source(),
@@ -147,8 +149,8 @@ fn print_proposals(
             out.line(format_args!("      {name}: {value}"))?;
         }
     }
-    for rule in &proposals.rules {
-        let reason = learned
+    for rule in &hinted.rules {
+        let reason = subject_in_view
             .candidate(&rule.source)
             .map_or("", |candidate| &candidate.reason);
         out.line(format_args!(
@@ -161,7 +163,7 @@ fn print_proposals(
             }
         }
     }
-    if proposals.parse.is_none() && proposals.rules.is_empty() {
+    if hinted.parse.is_none() && hinted.rules.is_empty() {
         out.line("    none")?;
     }
     Ok(())

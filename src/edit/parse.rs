@@ -26,7 +26,7 @@ impl Editor<'_> {
         }
     }
 
-    /// Turning the proposal down is recorded as dropping `parsed`.
+    /// Turning the hint down is recorded as dropping `parsed`.
     pub fn decline_parse(&mut self) {
         self.set_parse(None);
         self.review.dropped.insert(Start::Parsed.whole());

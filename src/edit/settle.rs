@@ -102,7 +102,7 @@ impl Editor<'_> {
             Concern::Parse => self.set_parse(None),
             Concern::Input(name) => _ = self.review.inputs.remove(name),
             Concern::OnError => self.review.on_error = OnError::default(),
-            Concern::Sample(name) => self.review.samples.retain(|pinned| pinned.name != *name),
+            Concern::Sample(name) => self.review.samples.retain(|sample| sample.name != *name),
             Concern::Call => {}
         }
         self.review

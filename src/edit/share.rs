@@ -33,7 +33,7 @@ impl Decision {
             && match self {
                 Self::Parse(parse) => {
                     let proposed = to.parse_hint.as_ref();
-                    proposed.is_some_and(|learned| learned.value == *parse)
+                    proposed.is_some_and(|hint| hint.value == *parse)
                 }
                 Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some(),
                 Self::Route(_) => true,

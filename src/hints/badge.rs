@@ -83,7 +83,7 @@ impl Subject {
                 "Its output is one string, in which a failure or data can hide.".to_owned()
             }
             BadgeReason::Plain => {
-                "Its output is flat, and no field reads as saying how a call went.".to_owned()
+                "Its output is flat, and no field seems to say how a call went.".to_owned()
             }
         }
     }

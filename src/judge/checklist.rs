@@ -113,8 +113,8 @@ impl Judge<'_> {
 
     fn parse_item(&self) -> Option<Item> {
         let resolved = self.review.parse.is_some() || self.review.declines_parse();
-        let learned = self.subject.parse_hint.as_ref();
-        (resolved || learned.is_some()).then(|| Item {
+        let hint = self.subject.parse_hint.as_ref();
+        (resolved || hint.is_some()).then(|| Item {
             question: Question::Parse,
             resolved,
             is_optional: !self.answers_to_samples() || self.subject.is_parse_needless,

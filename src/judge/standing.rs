@@ -12,7 +12,7 @@ pub trait Runtime {
     /// Why the review cannot run there at all.
     fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem>;
 
-    /// How each of the review's pinned samples ends there.
+    /// How each of the review's inline samples ends there.
     fn sample_outcomes(&self, review: &Review, subject: &Subject) -> Vec<RunOutcome>;
 }
 
@@ -30,7 +30,7 @@ pub struct Blocked {
     pub drift: Vec<Drift>,
     pub fault: Option<Box<Fault>>,
     pub open: Vec<Question>,
-    /// Pinned samples that end differently.
+    /// Inline samples that end differently.
     pub changed_samples: Vec<Drift>,
 }
 
@@ -107,19 +107,19 @@ impl Judge<'_> {
         if self.review.samples.is_empty() {
             return changed;
         }
-        for (pinned, ending) in self
+        for (sample, outcome) in self
             .review
             .samples
             .iter()
             .zip(runtime.sample_outcomes(self.review, self.subject))
         {
-            if ending != pinned.expect {
+            if outcome != sample.expect {
                 changed.push(Drift {
-                    concern: Concern::Sample(pinned.name.clone()),
-                    place: Place::Sample(pinned.name.clone()),
+                    concern: Concern::Sample(sample.name.clone()),
+                    place: Place::Sample(sample.name.clone()),
                     change: Change::SampleOutcome {
-                        before: pinned.expect.clone(),
-                        after: ending,
+                        before: sample.expect.clone(),
+                        after: outcome,
                     },
                 });
             }
@@ -161,7 +161,7 @@ impl Blocked {
         self.drift.len() + self.open.len() + self.changed_samples.len()
     }
 
-    /// Whether all is decided, and only pinned samples disagree.
+    /// Whether all is decided, and only inline samples disagree.
     pub fn is_only_by_samples(&self) -> bool {
         self.fault.is_none() && self.decisions() == self.changed_samples.len()
     }
@@ -187,7 +187,7 @@ impl Blocked {
         } else if self.drift.is_empty() && !self.open.is_empty() {
             "decisions are still open"
         } else {
-            "the capability has changed since the review"
+            "the tool has changed since the review"
         }
     }
 

@@ -20,7 +20,7 @@ use crate::text::{clip, free_name, one_line, visible};
 pub use difference::{Difference, value_differences};
 pub use expected::Expected;
 pub use generate::generated_samples;
-pub use view::{Proposals, view, view_among};
+pub use view::{HintedDecisions, view, view_among};
 
 const LONGEST_NAME: usize = 80;
 /// This many calls are enough to show which arguments vary.

@@ -1,4 +1,4 @@
-//! What real results add to a review: the fields that they show, and the proposals that they raise.
+//! What real results add to a review: the fields that they show, and the hints that they raise.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ use crate::schema::{FieldPath, Fields, JsonType, Seen, Start, Types};
 
 /// All that the schema and some results suggest, written as in a review.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Proposals {
+pub struct HintedDecisions {
     pub parse: Option<Parse>,
     pub rules: Vec<Rule>,
     pub failures: Vec<String>,
@@ -38,7 +38,7 @@ pub fn view_among(
     let mut own: Vec<&ToolResult> = review
         .samples
         .iter()
-        .map(|pinned| &*pinned.result)
+        .map(|sample| &*sample.result)
         .collect();
     own.extend(supplied);
     let mut subject = declared.with_seen(&seen_in(review, declared, &own), review.parse.is_some());
@@ -125,25 +125,25 @@ fn is_refuted(
     good.iter().any(condemns) || twin != *source && subject.candidate(&twin).is_some()
 }
 
-impl Proposals {
-    /// What a new review would be if every proposal were confirmed, and the subject that shows why.
+impl HintedDecisions {
+    /// What a new review would be if every hint were taken, and the subject that shows why.
     pub fn new(declared: &Subject, own: &[&ToolResult], others: &[&ToolResult]) -> (Self, Subject) {
         let mut review = Review::new(&declared);
         review.runs_on = RunsOn::Serve;
         let mut subject = view_among(&review, declared, own, others);
-        if let Some(learned) = subject.parse_hint.clone() {
-            review.parse = Some(learned.value.clone());
+        if let Some(hint) = subject.parse_hint.clone() {
+            review.parse = Some(hint.value.clone());
             subject = view_among(&review, declared, own, others);
         }
         for candidate in &subject.candidates {
             Editor::new(&mut review, &subject).decide(&Decision::Confirm(candidate.source.clone()));
         }
-        let proposals = Self {
+        let hinted = Self {
             failures: review.listed_failures(),
             parse: review.parse,
             rules: review.rules,
         };
-        (proposals, subject)
+        (hinted, subject)
     }
 }
 
@@ -184,8 +184,8 @@ mod tests {
             .copied()
             .map(ToolResult::success_text)
             .collect();
-        let (proposals, _) = Proposals::new(&tool, &Vec::from_iter(&results), &[]);
-        let sources = proposals.rules.iter().map(|rule| rule.source.to_string());
+        let (hinted, _) = HintedDecisions::new(&tool, &Vec::from_iter(&results), &[]);
+        let sources = hinted.rules.iter().map(|rule| rule.source.to_string());
         sources.filter(|source| source != "text").collect()
     }
 

@@ -257,11 +257,11 @@ impl ReviewedTools {
 
     fn add_name(&mut self, written: &str) {
         // Any part before a dot may be a source id.
-        let endings = written
+        let own_names = written
             .match_indices('.')
             .map(|(dot, _)| &written[dot + 1..]);
         self.names
-            .extend(endings.chain([written]).map(str::to_owned));
+            .extend(own_names.chain([written]).map(str::to_owned));
     }
 }
 

@@ -26,7 +26,7 @@ const EXAMPLES: [&str; 9] = [
     include_str!("../../assets/approve_expense.json"),
     include_str!("../../assets/find_books.json"),
 ];
-/// Real results for the example that answers in text, so that it can be learned without a server.
+/// Real results for the example that answers in text, so that it can be tried without a server.
 const EXAMPLE_CALLS: &str = include_str!("../../assets/calls/find_books.jsonl");
 
 /// The path that stands for standard input.

@@ -140,7 +140,7 @@ impl<'a> ToolIndex<'a> {
     fn named_like(&self, review: &Review, least: Likeness) -> Vec<usize> {
         let written = review.written_name();
         let with_such_a_name: Vec<&usize> = written
-            .sample_outcomes()
+            .own_names()
             .filter_map(|own| self.by_own_name.get(own))
             .flatten()
             .collect();

@@ -44,16 +44,16 @@ impl Display for Described<'_> {
             }
             RuleChange::OnError { has_cases: true } => write!(f, "any other error → {outcome}"),
             RuleChange::ErrorWords(test) => write!(f, "an {} → {outcome}", error_that(test)),
-            RuleChange::Default => write!(f, "the default → {outcome}"),
+            RuleChange::Default => write!(f, "any result that no rule is about → {outcome}"),
             RuleChange::Arm { source, label } => write!(f, "{source}: {label} → {outcome}"),
             RuleChange::Hint(source) if source.is_whole(Start::Text) => {
-                write!(f, "text worded as a failure → {outcome}")
+                write!(f, "short text that reads like an error → {outcome}")
             }
             RuleChange::Hint(source) if source.is_whole(Start::Parsed) => {
                 write!(f, "text that does not parse → {outcome}")
             }
             RuleChange::Hint(source) => {
-                write!(f, "the proposed rule on {source} → {outcome}")
+                write!(f, "the suggested rule on {source} → {outcome}")
             }
             RuleChange::NewTest(test) => write!(f, "{test} → {outcome}"),
             RuleChange::Inverse { test, kept } => write!(f, "{test} → {kept}, else → {outcome}"),

@@ -87,8 +87,8 @@ impl Teacher {
         for offer in offers.iter().rev() {
             self.review = offer.review.clone();
             for (sample, named) in self.samples.iter().zip(&self.names) {
-                let ending = self.outcome_of(&sample.result);
-                assert!(named.is_none_or(|named| named == ending), "{offer:?}");
+                let outcome = self.outcome_of(&sample.result);
+                assert!(named.is_none_or(|named| named == outcome), "{offer:?}");
             }
         }
         offers[0].summary()
@@ -187,7 +187,10 @@ fn a_notice_tells_two_reports_apart_whichever_is_named_first() {
 #[test]
 fn the_inverse_is_offered_beside_tests_of_the_sample_itself() {
     let mut teacher = Teacher::of_texts(&[TIDY]);
-    assert_eq!(teacher.name(0, "tidy"), "the default → tidy");
+    assert_eq!(
+        teacher.name(0, "tidy"),
+        "any result that no rule is about → tidy"
+    );
     teacher.samples.extend(Teacher::of_texts(&[BUSY]).samples);
     teacher.names.push(None);
     let offered: Vec<String> = teacher

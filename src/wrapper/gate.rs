@@ -31,7 +31,7 @@ impl Runtime for DryRuns {
         let given = wrapper.made_up_input();
         let samples = review.samples.iter();
         samples
-            .map(|pinned| wrapper.run(&given, &pinned.result).run_outcome())
+            .map(|sample| wrapper.run(&given, &sample.result).run_outcome())
             .collect()
     }
 }

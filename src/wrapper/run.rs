@@ -163,7 +163,7 @@ impl Run {
 
     pub fn run_outcome(&self) -> RunOutcome {
         match &self.result {
-            Ok(completion) => RunOutcome::Outcome(completion.outcome.clone()),
+            Ok(answer) => RunOutcome::Outcome(answer.outcome.clone()),
             Err(_) => RunOutcome::Fails,
         }
     }
@@ -246,9 +246,9 @@ impl Run {
 pub fn real_run_sections(run: &RealRun, width: usize) -> Vec<Section> {
     let mut sections = vec![SectionKind::Wrapper.says(&run.wrapper.name())];
     match &run.result {
-        Ok(completion) => sections.extend([
-            SectionKind::Outcome.says(&completion.outcome),
-            SectionKind::Output.shows(&completion.output, width),
+        Ok(answer) => sections.extend([
+            SectionKind::Outcome.says(&answer.outcome),
+            SectionKind::Output.shows(&answer.output, width),
         ]),
         Err(said) => sections.push(SectionKind::Failed.says(&one_line(said))),
     }

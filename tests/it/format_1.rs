@@ -14,7 +14,11 @@ fn changed_project() -> Home {
     let home = Home::new();
     let tools = home.dir().canonicalize().unwrap().join("tools").join("");
     let quoted = json!(tools).to_string();
-    for (from, to) in [("tools", "tools"), ("saved", "out"), ("unfinished", SHELF)] {
+    for (from, to) in [
+        ("tools", "tools"),
+        ("saved", "out"),
+        ("unfinished", UNFINISHED),
+    ] {
         for entry in fs::read_dir(format!("{FORMAT_1}/changed/{from}")).unwrap() {
             let entry = entry.unwrap();
             let text = fs::read_to_string(entry.path()).unwrap();
@@ -43,7 +47,7 @@ fn files_of_format_1_open_whole() {
         .map(Result::unwrap)
     {
         home.write(
-            &format!("{SHELF}/{}", file.file_name().display()),
+            &format!("{UNFINISHED}/{}", file.file_name().display()),
             std::fs::read(file.path()).unwrap(),
         );
     }
@@ -57,7 +61,7 @@ fn files_of_format_1_open_whole() {
 #[test]
 fn a_saved_review_counts_as_saved_and_is_not_rewritten() {
     let home = changed_project();
-    fs::remove_dir_all(home.path(SHELF)).unwrap();
+    fs::remove_dir_all(home.path(UNFINISHED)).unwrap();
     let mut screen = home.open_wide(&[&home.path("tools/search_tickets.json")]);
     shows(&mut screen, "", &["3 of 3 decided · saved"]);
     shows(&mut screen, "S", &["Nothing new to save"]);
@@ -86,7 +90,7 @@ fn changes_that_were_reopened_stay_open_and_can_be_settled() {
         json!({"equals": "cancelled", "outcome": "cancelled"})
     );
     assert_eq!(saved["reopened"], Value::Null);
-    assert_eq!(home.files(SHELF).len(), 1);
+    assert_eq!(home.files(UNFINISHED).len(), 1);
     home.run(&["check", "tools", "out"]).exits(0);
 }
 
@@ -103,7 +107,7 @@ fn unfinished_work_is_joined_with_what_has_changed_since_in_its_saved_review() {
     let saved = home.get("out/search_tickets.review.json");
     assert_eq!(saved["rules"][0]["cases"][1]["outcome"], "broken");
     assert_eq!(saved["rejected"], json!(["output.data.has_more"]));
-    assert_eq!(home.files(SHELF).len(), 1);
+    assert_eq!(home.files(UNFINISHED).len(), 1);
 }
 
 #[test]
@@ -124,7 +128,7 @@ fn unfinished_work_on_a_server_is_asked_about_unless_the_tool_is_the_same_to_the
             "capability": {"name": "echo", "description": description, "kind": "mcp_tool", "source_id": null},
             "review": {"version": 1, "capability": "echo", "rejected": ["output.success"], "reviewed": reviewed},
         });
-        home.put(&format!("{SHELF}/echo-0123456789ab.json"), &record);
+        home.put(&format!("{UNFINISHED}/echo-0123456789ab.json"), &record);
         let open = || home.open_wide(&["--server", "one", "--config", &config, "--tool", "echo"]);
         if is_asked {
             shows(open().press("n"), "", &["0 of 1 decided"]);
@@ -133,7 +137,7 @@ fn unfinished_work_on_a_server_is_asked_about_unless_the_tool_is_the_same_to_the
             screen.press("y");
         }
         shows(&mut open(), "s", &["✗ No route on success", "Saved"]);
-        assert_eq!(home.files(SHELF), [""; 0]);
+        assert_eq!(home.files(UNFINISHED), [""; 0]);
     }
 }
 

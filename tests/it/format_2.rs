@@ -19,7 +19,7 @@ fn project(folders: &[&str]) -> Home {
     );
     for folder in folders {
         let target = if *folder == "unfinished" {
-            SHELF
+            UNFINISHED
         } else {
             folder
         };

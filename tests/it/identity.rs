@@ -297,7 +297,7 @@ fn after_a_no_an_older_file_can_still_be_taken_but_not_over_decisions() {
     shows(&mut screen, "enter T", &[REJECTED, "R clears them first"]);
     shows(&mut screen, "R T", &[CONFIRMED]);
     shows(&mut screen, "s y", &["Saved"]);
-    assert_eq!(home.files(SHELF), [""; 0]);
+    assert_eq!(home.files(UNFINISHED), [""; 0]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn the_later_of_two_answers_stands() {
         shows(&mut one, "s", &["Nothing is saved"]);
         shows(&mut one, "s", &["Saved"]);
         assert_eq!(rejected_in(&home, "out/send.review.json"), rejected);
-        assert_eq!(home.files(SHELF), [""; 0]);
+        assert_eq!(home.files(UNFINISHED), [""; 0]);
     }
 }
 
@@ -66,7 +66,7 @@ fn clearing_the_data_folder_takes_nothing_from_an_open_screen() {
     let (home, tool) = (Home::new(), paged("send"));
     let mut screen = home.review(&tool);
     screen.press("n");
-    std::fs::remove_dir_all(home.path(SHELF)).unwrap();
+    std::fs::remove_dir_all(home.path(UNFINISHED)).unwrap();
     screen.press("y");
     shows(&mut home.review(&tool), "", &[REJECTED, "2 of 2 decided"]);
 }
@@ -75,13 +75,13 @@ fn clearing_the_data_folder_takes_nothing_from_an_open_screen() {
 fn work_beside_a_damaged_file_is_resumed_after_that_is_deleted() {
     let (home, tool) = (Home::new(), paged("send"));
     home.review(&tool).press("y");
-    let damaged = format!("{SHELF}/{}", home.files(SHELF)[0]);
+    let damaged = format!("{UNFINISHED}/{}", home.files(UNFINISHED)[0]);
     home.write(&damaged, "{");
     home.review(&tool).press("n");
     home.remove(&damaged);
     shows(&mut home.review(&tool), "", &[REJECTED, "1 of 2 decided"]);
     shows(&mut home.review(&tool), "y s", &["Saved"]);
-    assert_eq!(home.files(SHELF), [""; 0]);
+    assert_eq!(home.files(UNFINISHED), [""; 0]);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn work_on_a_given_review_is_joined_with_edits_to_that_file() {
         rejected_in(&home, "out/send.review.json"),
         json!(["output.has_more"])
     );
-    assert_eq!(home.files(SHELF), [""; 0]);
+    assert_eq!(home.files(UNFINISHED), [""; 0]);
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn the_start_screen_resumes_into_the_folder_that_the_work_was_going_to() {
         rejected_in(&home, "other/send.review.json"),
         json!(["output.success"])
     );
-    assert_eq!(home.files(SHELF), [""; 0]);
+    assert_eq!(home.files(UNFINISHED), [""; 0]);
 }
 
 #[test]

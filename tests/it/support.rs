@@ -14,7 +14,7 @@ pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-1");
 pub const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-2");
 /// Where a screen opened by [`Home`] keeps unfinished work.
-pub const SHELF: &str = "data/unfinished";
+pub const UNFINISHED: &str = "data/unfinished";
 /// How long a test waits for anything. Only one that has failed waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 const POLLING_INTERVAL: Duration = Duration::from_millis(2);

@@ -70,14 +70,18 @@ fn three_calls_and_three_names_give_rows_no_rows_and_failure() {
     shows(
         &mut screen,
         "esc y t n enter",
-        &["▸text worded as a failure → failure"],
+        &["▸short text that reads like an error → failure"],
     );
     shows(
         &mut screen,
         "enter n no_rows enter",
         &["▸parsed is [] → no_rows"],
     );
-    shows(&mut screen, "enter n rows enter", &["▸the default → rows"]);
+    shows(
+        &mut screen,
+        "enter n rows enter",
+        &["▸any result that no rule is about → rows"],
+    );
     shows(&mut screen, "enter esc y y s", &["Saved"]);
 
     let source = home.put("tool.json", &crate::mock_mcp::texts::tools()[0]);
@@ -137,7 +141,10 @@ fn a_pinned_sample_is_kept_as_it_is_and_can_be_named_anew() {
     let home = Home::new();
     let mut screen = three_answers(&home);
     screen.press("t p y j n other enter");
-    lacks(&screen.screen(), &["the default → other"]);
+    lacks(
+        &screen.screen(),
+        &["any result that no rule is about → other"],
+    );
     screen.press("esc g n some enter enter");
     ends(&screen, &[("top", "some")]);
     lacks(&screen.screen(), &["Δ"]);

@@ -1,4 +1,4 @@
-//! Unfinished work on the shelf.
+//! Unfinished work in the data folder.
 
 use serde_json::json;
 
@@ -14,7 +14,7 @@ fn work_resumes_is_listed_at_the_start_and_can_begin_afresh() {
     shows(&mut start, "enter", &["1 of 3 decided", "Resumed"]);
     shows(&mut start, "R", &["0 of 3 decided"]);
     shows(&mut start, "u y y s", &["Saved"]);
-    assert!(home.files(SHELF).is_empty());
+    assert!(home.files(UNFINISHED).is_empty());
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_damaged_or_newer_file_is_reported_and_left_as_it_is() {
     ] {
         let (home, tool) = (Home::new(), example("search_tickets"));
         home.review(&tool).press("y");
-        let name = format!("{SHELF}/{}", home.files(SHELF)[0]);
+        let name = format!("{UNFINISHED}/{}", home.files(UNFINISHED)[0]);
         home.write(&name, bytes);
         let mut screen = home.review(&tool);
         shows(&mut screen, "", &[said, "0 of 3 decided"]);

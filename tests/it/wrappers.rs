@@ -36,7 +36,7 @@ fn each_wrapper_has_its_own_row_decisions_and_files() {
         home.get("out/send.review.json")["rules"][0]["source"],
         "output.success"
     );
-    assert_eq!(home.files(SHELF), [""; 0]);
+    assert_eq!(home.files(UNFINISHED), [""; 0]);
 
     shows(
         &mut home.review(&tools),

@@ -121,15 +121,15 @@ impl Merge<'_> {
             .collect()
     }
 
-    /// Two sides can pin different results under one name, or one result with different endings.
+    /// Two sides can keep different results under one name, or one result with different outcomes.
     fn samples(&self) -> Vec<InlineSample> {
         let mut joined: Vec<InlineSample> = Vec::new();
         let mut names = HashSet::new();
-        for mut pinned in self.pick_members(|review| &review.samples) {
-            if joined.iter().all(|other| other.result != pinned.result) {
-                pinned.name = free_name(&pinned.name, |name| names.contains(name));
-                names.insert(pinned.name.clone());
-                joined.push(pinned);
+        for mut sample in self.pick_members(|review| &review.samples) {
+            if joined.iter().all(|other| other.result != sample.result) {
+                sample.name = free_name(&sample.name, |name| names.contains(name));
+                names.insert(sample.name.clone());
+                joined.push(sample);
             }
         }
         joined

@@ -161,10 +161,10 @@ fn a_name_that_both_sides_took_goes_to_the_later() {
 
 #[test]
 fn settings_and_samples_of_both_sides_are_kept() {
-    let pinned = |text| json!([{"name": "live", "expect": "fails", "result": {"structuredContent": {"t": text}}}]);
+    let sample = |text| json!([{"name": "live", "expect": "fails", "result": {"structuredContent": {"t": text}}}]);
     let got = of_files(
-        json!({"name": "first", "retry": 2, "samples": pinned("a")}),
-        json!({"name": "second", "inputs": {"limit": "hide"}, "samples": pinned("b")}),
+        json!({"name": "first", "retry": 2, "samples": sample("a")}),
+        json!({"name": "second", "inputs": {"limit": "hide"}, "samples": sample("b")}),
     );
     assert_eq!(
         (got.name.as_deref(), got.retry, got.exposed("limit")),
@@ -173,7 +173,7 @@ fn settings_and_samples_of_both_sides_are_kept() {
     let names: Vec<&str> = got
         .samples
         .iter()
-        .map(|pinned| pinned.name.as_str())
+        .map(|sample| sample.name.as_str())
         .collect();
     assert_eq!(names, ["live", "live 2"]);
 }

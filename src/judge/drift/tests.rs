@@ -150,11 +150,11 @@ fn other_outcomes_a_vanished_capability_and_a_sample_that_ends_differently_are_d
         before: vec!["done".into()],
         after: vec!["ok".into(), "error".into()],
     };
-    let ending = Change::SampleOutcome {
+    let outcome = Change::SampleOutcome {
         before: RunOutcome::Fails,
         after: RunOutcome::Outcome("ok".into()),
     };
-    assert_eq!(changes, [outcomes, ending]);
+    assert_eq!(changes, [outcomes, outcome]);
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl Drift {
             Change::Undecided => match self.concern {
                 Concern::Output(_) => "neither kept nor dropped".to_owned(),
                 Concern::Parse => "neither parsed nor left as text".to_owned(),
-                _ => "a candidate without a rule".to_owned(),
+                _ => "neither given a rule nor rejected".to_owned(),
             },
             Change::SampleOutcome { after, .. } => after.to_string(),
             Change::Worded { after, .. } => after.clone(),

@@ -50,7 +50,7 @@ pub struct OpenCall {
     route: OpenRoute,
     time_limit: TimeLimit,
     waiting_since: Instant,
-    ending: Option<Result<ServerResult, McpFailure>>,
+    response: Option<Result<ServerResult, McpFailure>>,
 }
 
 impl TimeLimit {
@@ -81,13 +81,13 @@ impl OpenCall {
             route,
             time_limit: request.time_limit,
             waiting_since: Instant::now(),
-            ending: None,
+            response: None,
         })
     }
 
     /// None once the call has ended. It loses nothing if it is dropped while it waits.
     pub async fn next_event(&mut self) -> Option<CallEvent> {
-        while self.ending.is_none() {
+        while self.response.is_none() {
             let deadline = self.waiting_since + self.time_limit.duration();
             let handle = self.handle.as_mut()?;
             // Events go first, so that all that the server sent before its answer is passed on.
@@ -106,10 +106,10 @@ impl OpenCall {
     /// Waits for the end, and passes over the events until then.
     pub async fn end(mut self) -> Result<CallEnd, McpFailure> {
         while self.next_event().await.is_some() {}
-        let ending = self.ending.take().unwrap_or(Err(McpFailure::Closed));
+        let response = self.response.take().unwrap_or(Err(McpFailure::Closed));
         let (connection, link, step) = (self.connection.clone(), self.link.clone(), self.step);
         drop(self);
-        match ending {
+        match response {
             Ok(result) => call_end(result, step),
             Err(failure) => {
                 let explained = async { Err(link.explain(failure).await) };
@@ -128,7 +128,7 @@ impl OpenCall {
     fn note_answer(&mut self, answer: Result<ServerResult, ServiceError>) {
         self.handle = None;
         self.link.relay.calls().note_answer(self.route.number);
-        self.ending = Some(answer.map_err(|error| McpFailure::of_request(error, self.step)));
+        self.response = Some(answer.map_err(|error| McpFailure::of_request(error, self.step)));
     }
 
     fn note_deadline(&mut self) {
@@ -140,7 +140,7 @@ impl OpenCall {
                     self.link.check_it_answers(check);
                 }
                 let failure = McpFailure::timed_out(self.step, self.time_limit.duration());
-                self.ending = Some(Err(failure));
+                self.response = Some(Err(failure));
             }
         }
     }

@@ -48,7 +48,7 @@ impl Progress {
         }
     }
 
-    pub fn needs_a_person(self) -> bool {
+    pub fn is_undecided(self) -> bool {
         !matches!(self, Self::Ready | Self::Saved)
     }
 }
@@ -263,7 +263,7 @@ impl CatalogEntry {
         self.review
             .parse
             .clone()
-            .or(proposed.map(|learned| learned.value.clone()))
+            .or(proposed.map(|hint| hint.value.clone()))
     }
 
     /// The results of all real samples.

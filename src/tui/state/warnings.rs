@@ -102,7 +102,7 @@ pub fn description_warning(entry: &CatalogEntry) -> Option<Warning> {
         kind: WarningKind::Description,
         title: format!("The description still names {input}"),
         text: format!(
-            "A client is told of {input}, and is refused if it gives that. Reword the Description row."
+            "A client is told of {input}, and is refused if it gives that. Change the description in the settings."
         ),
     })
 }

@@ -78,7 +78,7 @@ impl App {
         let Some(server) = &self.catalog.server else {
             return self.say(
                 Tone::Warning,
-                "Only a live source can be called. The dry run uses these arguments.",
+                "There is no running server to call. These arguments are used to try the samples.",
             );
         };
         let capability = &entry.subject.capability;
@@ -88,7 +88,7 @@ impl App {
         let shown = Value::from(arguments.clone());
         let claims = match capability.annotations.as_deref() {
             Some(claims) => format!("The server claims, unverified: {}", compact(claims)),
-            None => "The server says nothing about its effects.".to_owned(),
+            None => "The server does not say whether the tool changes anything.".to_owned(),
         };
         let mut text = vec![
             TextLine::warning(format!("This really runs the tool on {}.", server.label)),

@@ -86,7 +86,7 @@ impl App {
         let afresh = self.keymap.first(Action::Afresh);
         Some(match entry.progress {
             Progress::Drifted => TextLine::warning(
-                "The capability has changed since this review. Only what that affects is open.",
+                "The tool has changed since this review. Only the decisions that this affects are open.",
             ),
             Progress::Saved => {
                 TextLine::plain(format!("Opened the saved review. {afresh} starts afresh."))
@@ -113,8 +113,8 @@ impl App {
 
     pub(super) fn next_capability(&mut self) {
         let next = match self.open_index() {
-            Some(index) => self.catalog.needing_a_person_after(index),
-            None => self.catalog.needing_a_person_from_cursor(),
+            Some(index) => self.catalog.undecided_after(index),
+            None => self.catalog.undecided_from_cursor(),
         };
         match next {
             Some(next) => self.open_entry(next),
@@ -126,7 +126,7 @@ impl App {
         match self.catalog.count(Progress::Ready) {
             0 => "Everything is saved.".to_owned(),
             ready => format!(
-                "Nothing else needs a person. {} saves the {ready} that {} ready.",
+                "Nothing else is open. {} saves the {ready} that {} ready.",
                 self.keymap.first(Action::SaveAll),
                 if ready == 1 { "is" } else { "are" }
             ),

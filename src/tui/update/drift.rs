@@ -1,4 +1,4 @@
-//! Keys on a row about a change to the capability, or to a pinned sample's ending.
+//! Keys on a row about a change to the capability, or to an inline sample's outcome.
 
 use crate::edit::Editor;
 use crate::review::{Concern, Drift};
@@ -17,7 +17,7 @@ impl App {
 
     fn accept_drift(&mut self, drift: &Drift) {
         match &drift.concern {
-            Concern::Sample(name) => self.expect_new_ending(name),
+            Concern::Sample(name) => self.expect_new_outcome(name),
             _ => self.edit(
                 format!("accept the change to {}", drift.place),
                 |review, subject| Editor::new(review, subject).accept(drift),
@@ -26,16 +26,16 @@ impl App {
         self.go_to_first_open();
     }
 
-    fn expect_new_ending(&mut self, name: &str) {
-        let (Some(work), Some(place)) = (&self.work, self.place_of_pinned(name)) else {
+    fn expect_new_outcome(&mut self, name: &str) {
+        let (Some(work), Some(place)) = (&self.work, self.place_of_inline(name)) else {
             return;
         };
         let Some(tried) = work.samples.all().get(place) else {
             return;
         };
-        let ending = tried.run.run_outcome();
-        self.edit(format!("expect {ending} of {name}"), |review, _| {
-            review.samples[place].expect = ending.clone()
+        let outcome = tried.run.run_outcome();
+        self.edit(format!("expect {outcome} of {name}"), |review, _| {
+            review.samples[place].expect = outcome.clone()
         });
     }
 
@@ -52,7 +52,7 @@ impl App {
         };
         match &drift.concern {
             Concern::Sample(name) => {
-                if let Some(place) = self.place_of_pinned(name) {
+                if let Some(place) = self.place_of_inline(name) {
                     self.show(Pane::Samples);
                     self.go(Move::To(place));
                 }
@@ -65,12 +65,12 @@ impl App {
         }
     }
 
-    fn place_of_pinned(&self, name: &str) -> Option<usize> {
+    fn place_of_inline(&self, name: &str) -> Option<usize> {
         let (_, entry) = self.open()?;
         entry
             .review
             .samples
             .iter()
-            .position(|pinned| pinned.name == name)
+            .position(|sample| sample.name == name)
     }
 }

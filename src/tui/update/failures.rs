@@ -94,7 +94,7 @@ impl App {
         if let Some(name) = renamed.first().filter(|_| is_served) {
             self.say(
                 Tone::Plain,
-                format_args!("{name} is an error to a caller, as it was under its old name. The Failures row changes that."),
+                format_args!("{name} is an error to a caller, as it was under its old name. The setting Failures changes that."),
             );
         }
     }

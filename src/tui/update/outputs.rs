@@ -184,7 +184,7 @@ impl App {
         };
         let subject = &entry.subject;
         if !subject.capability.can_error() {
-            self.say(Tone::Plain, "This capability has no error outcome.");
+            self.say(Tone::Plain, "This tool never reports an error.");
         } else if path.is_in_list() {
             self.say(Tone::Plain, "A message is one value, and a list has many.");
         } else if can_be_a_message(subject, &path) {

@@ -15,7 +15,7 @@ impl App {
         if self.catalog.server.is_none() {
             return self.say(
                 Tone::Warning,
-                "Only a live source can be called: start with -- COMMAND, --mcp or --server.",
+                "There is no running server to call. Start with -- COMMAND, --mcp or --server.",
             );
         }
         let selected = work

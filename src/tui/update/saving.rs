@@ -306,11 +306,11 @@ impl App {
         }
     }
 
-    /// Reports the save. If it finished the open review, the next one that needs a person is opened.
+    /// Reports the save. If it finished the open review, the next one that has open decisions is opened.
     fn move_on(&mut self, report: &str, only_saved: Option<EntryIndex>) {
         let finished =
             only_saved.filter(|index| self.open_index() == Some(*index) && !self.options.stays);
-        let next = finished.and_then(|index| self.catalog.needing_a_person_after(index));
+        let next = finished.and_then(|index| self.catalog.undecided_after(index));
         let advice = match next {
             Some(next) => format!("Now on to {}.", self.catalog[next].label()),
             None if finished.is_some() && self.catalog.count(Progress::Ready) > 0 => {

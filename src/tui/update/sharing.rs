@@ -47,7 +47,7 @@ impl App {
         if offers.is_empty() {
             return self.say(
                 Tone::Plain,
-                "No other capability is waiting for a decision that you have just made here.",
+                "No other tool is waiting for a decision that you have just made here.",
             );
         }
         self.dialog = Some(Dialog::Share(ShareOffers {
@@ -76,7 +76,7 @@ impl App {
         let what = format!(
             "{} with {}",
             count(ticked.len(), "decision"),
-            count(by_entry.len(), "capability")
+            count(by_entry.len(), "tool")
         );
         let indexes: Vec<EntryIndex> = by_entry.keys().copied().collect();
         let served_before = self.count_served(&indexes);

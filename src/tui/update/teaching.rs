@@ -21,7 +21,7 @@ impl App {
         if !tried.is_real() {
             return self.say(
                 Tone::Plain,
-                "A generated sample follows from the rules. Only a real one can teach them.",
+                "This sample is made up. Call the tool or load a result to get a real one.",
             );
         }
         let suggestion = match tried.doubt {

@@ -16,7 +16,7 @@ impl App {
         let Some((index, entry)) =
             index.and_then(|index| Some((index, self.catalog.entry(index)?)))
         else {
-            return self.say(Tone::Plain, "Open a capability first.");
+            return self.say(Tone::Plain, "Open a tool first.");
         };
         let title = format!("Another wrapper for {}", entry.subject.capability.name);
         self.prompt(

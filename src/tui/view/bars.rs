@@ -134,9 +134,9 @@ fn offer_to_share(app: &App) -> Option<TextLine> {
     if shareable == 0 || app.dialog.is_some() {
         return None;
     }
-    let others = count(shareable, "other capability");
+    let others = count(shareable, "other tool");
     let share = app.keymap.first(Action::Share);
     Some(TextLine::warning(format!(
-        "The same is still open in {others}: {share} shows which, and shares."
+        "The same decision fits {others}: {share} shows which, and asks."
     )))
 }

@@ -132,8 +132,8 @@ fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
         keymap.first(Action::Reject),
     );
     let mut text = vec![TextLine::strong(choice)];
-    if let Some(learned) = &entry.subject.parse_hint {
-        text.push(TextLine::quiet(format!("Why: {}.", learned.evidence)));
+    if let Some(hint) = &entry.subject.parse_hint {
+        text.push(TextLine::quiet(format!("Why: {}.", hint.evidence)));
     }
     if entry.review.runs_on.is_wf() {
         text.push(TextLine::quiet(

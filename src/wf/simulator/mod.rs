@@ -158,15 +158,15 @@ impl Engine<'_> {
             }
         }
         self.arguments = Some(arguments);
-        let completion = hand_over(self.subject, self.result)?;
-        check_if_declared(step_output, &completion.output).map_err(|misfit| {
+        let answer = hand_over(self.subject, self.result)?;
+        check_if_declared(step_output, &answer.output).map_err(|misfit| {
             step_fails(
                 id,
                 format!("the result does not fit the step's output schema: {misfit}"),
             )
         })?;
         self.passed_the_call = true;
-        Ok(completion)
+        Ok(answer)
     }
 
     fn output(&self) -> Result<Value, String> {

@@ -121,12 +121,12 @@ proptest! {
                 prop_assert_eq!(simulated.result.unwrap_err().cause, Cause::WfLimit);
                 continue;
             }
-            let completion = simulated.result.unwrap();
+            let answer = simulated.result.unwrap();
             let evaluated = plan.evaluate(&sent).answer;
-            prop_assert_eq!(&evaluated.outcome, &completion.outcome);
-            prop_assert_eq!(&Value::from(evaluated.output), &completion.output);
+            prop_assert_eq!(&evaluated.outcome, &answer.outcome);
+            prop_assert_eq!(&Value::from(evaluated.output), &answer.output);
             prop_assert_eq!(
-                json!({"outcome": completion.outcome, "output": completion.output}),
+                json!({"outcome": answer.outcome, "output": answer.output}),
                 stated(&scenario.file, &shape.document(), &result, is_error)
             );
         }
@@ -144,11 +144,11 @@ proptest! {
             let (content, is_error) = (blocks(&mut dice), dice.roll(5) == 0);
             let expected = stated_for_text(&scenario.file, &content, is_error);
             let result = ToolResult::from(ResultBody::Mcp { content, structured: None, is_error });
-            let completion = simulate(&draft, &scenario.subject, &input, &result).result.unwrap();
+            let answer = simulate(&draft, &scenario.subject, &input, &result).result.unwrap();
             let evaluated = plan.evaluate(&result).answer;
-            prop_assert_eq!(&evaluated.outcome, &completion.outcome);
-            prop_assert_eq!(&Value::from(evaluated.output), &completion.output);
-            prop_assert_eq!(json!({"outcome": completion.outcome, "output": completion.output}), expected);
+            prop_assert_eq!(&evaluated.outcome, &answer.outcome);
+            prop_assert_eq!(&Value::from(evaluated.output), &answer.output);
+            prop_assert_eq!(json!({"outcome": answer.outcome, "output": answer.output}), expected);
         }
     }
 

@@ -15,7 +15,7 @@ pub fn stated(review: &Value, schema: &Value, result: &Value, is_error: bool) ->
             filled[name] = field["default"].clone();
         }
     }
-    ending(review, &json!({"output": filled}), is_error)
+    answer(review, &json!({"output": filled}), is_error)
 }
 
 /// The same for the content blocks of a tool that has no output schema.
@@ -28,11 +28,11 @@ pub fn stated_for_text(review: &Value, blocks: &[Value], is_error: bool) -> Valu
     if !texts.is_empty() {
         starts["text"] = texts.join("\n").into();
     }
-    ending(review, &starts, is_error)
+    answer(review, &starts, is_error)
 }
 
 /// `starts` has a member for each place where a path can start.
-fn ending(review: &Value, starts: &Value, is_error: bool) -> Value {
+fn answer(review: &Value, starts: &Value, is_error: bool) -> Value {
     let mut output = Map::new();
     for kept in review["outputs"].as_array().unwrap() {
         if let Some(value) = look_up(starts, &kept["source"]) {

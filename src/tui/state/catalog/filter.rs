@@ -8,7 +8,7 @@ use crate::tui::state::Progress;
 pub enum Filter {
     #[default]
     All,
-    NeedsAPerson,
+    Undecided,
     Progress(Progress),
     Confidence(Confidence),
 }
@@ -17,7 +17,7 @@ impl Filter {
     pub fn all() -> Vec<Self> {
         let confidences =
             [Confidence::High, Confidence::Medium, Confidence::Low].map(Self::Confidence);
-        [Self::All, Self::NeedsAPerson]
+        [Self::All, Self::Undecided]
             .into_iter()
             .chain(Progress::ALL.map(Self::Progress))
             .chain(confidences)
@@ -27,7 +27,7 @@ impl Filter {
     pub fn name(self) -> String {
         match self {
             Self::All => "all".to_owned(),
-            Self::NeedsAPerson => "needs a person".to_owned(),
+            Self::Undecided => "has open decisions".to_owned(),
             Self::Progress(progress) => progress.name().to_owned(),
             Self::Confidence(confidence) => format!("{} confidence", confidence.name()),
         }
@@ -36,7 +36,7 @@ impl Filter {
     pub(super) fn admits(self, listing: &Listing) -> bool {
         match self {
             Self::All => true,
-            Self::NeedsAPerson => listing.progress().needs_a_person(),
+            Self::Undecided => listing.progress().is_undecided(),
             Self::Progress(progress) => listing.progress() == progress,
             Self::Confidence(confidence) => listing
                 .entry()

@@ -332,26 +332,26 @@ impl CatalogList {
         found.into_iter()
     }
 
-    /// The next capability after `index` that needs a person, wrapping round.
-    pub fn needing_a_person_after(&self, index: EntryIndex) -> Option<EntryIndex> {
-        self.first_needing_a_person(|other| self.order_of(other) <= self.order_of(index))
+    /// The next capability after `index` that has open decisions, wrapping round.
+    pub fn undecided_after(&self, index: EntryIndex) -> Option<EntryIndex> {
+        self.first_undecided(|other| self.order_of(other) <= self.order_of(index))
     }
 
-    /// As `needing_a_person_after`, but the selected capability is the first to be considered.
-    pub fn needing_a_person_from_cursor(&self) -> Option<EntryIndex> {
+    /// As `undecided_after`, but the selected capability is the first to be considered.
+    pub fn undecided_from_cursor(&self) -> Option<EntryIndex> {
         match self.selected() {
             Some(ListRow::Capability(index)) => {
-                self.first_needing_a_person(|other| self.order_of(other) < self.order_of(index))
+                self.first_undecided(|other| self.order_of(other) < self.order_of(index))
             }
-            _ => self.first_needing_a_person(|_| false),
+            _ => self.first_undecided(|_| false),
         }
     }
 
     /// In the order of the list, with those that were passed already at the end.
-    fn first_needing_a_person(&self, is_passed: impl Fn(EntryIndex) -> bool) -> Option<EntryIndex> {
+    fn first_undecided(&self, is_passed: impl Fn(EntryIndex) -> bool) -> Option<EntryIndex> {
         let needing = self
             .listings()
-            .filter(|(_, listing)| listing.progress().needs_a_person());
+            .filter(|(_, listing)| listing.progress().is_undecided());
         needing
             .map(|(index, _)| index)
             .min_by_key(|index| (is_passed(*index), self.order_of(*index)))
