@@ -42,16 +42,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-
 use cli::{Cli, Command, Done, Out, Passable, ScreenArgs, ServeArgs, Stop};
 use problem::Result;
 use review::RunsOn;
 use serve::{HttpOptions, Passed, ResultForm, ServeEnd, ServeOptions, ToolChoice};
 use source::read_calls;
 use store::{Folders, GivenReview, Library, Settings};
-use tui::{Keymap, Launch, Opening, Options};
-
 pub use tui::Headless;
+use tui::{Keymap, Launch, Opening, Options};
 
 /// Runs the program on this process's arguments.
 pub fn run() -> ExitCode {

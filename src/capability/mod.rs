@@ -14,8 +14,6 @@ mod workspace;
 
 use std::sync::{Arc, LazyLock};
 
-use serde_json::{Value, json};
-
 pub use calls::RecordedCall;
 pub use kind::{ArtifactVersion, Kind, Provider};
 pub use listing::{Found, MAX_CAPABILITIES, too_many, unwrap_rpc};
@@ -27,6 +25,7 @@ pub use origin::{Address, Origin, OriginStamp, ServerAddress, Tool};
 pub use pages::Pages;
 pub use parse::{Parse, Parsed};
 pub use result::{ResultBody, ToolResult, joined_text};
+use serde_json::{Value, json};
 pub use shapes::{read_one, unreadable_entry};
 pub use workspace::Workspace;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ use crate::schema::{FieldPath, Start};
 /// with each key.
 const MOST_CACHED: usize = 32;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenParse", into = "WrittenParse")]
 pub struct Parse {
     pub source: FieldPath,
@@ -26,7 +27,7 @@ pub struct Parse {
 
 /// How to read data out of a string of the result.
 // The options are not flattened into it, because an error would then lose its place.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct WrittenParse {
     /// The text, or a string field of the structured result.

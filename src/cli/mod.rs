@@ -17,16 +17,17 @@ mod sign_in;
 
 use std::path::Path;
 
+pub use args::{Cli, Command, Passable, ScreenArgs, ServeArgs};
+use load::Matched;
+pub use output::{Done, Out, Stop, warn};
+use output::{refuse, tell};
+
+use crate::json::file_text;
 use crate::judge::{Blocked, Judge};
 use crate::review::Review;
 use crate::source::Secrets;
 use crate::store::Settings;
 use crate::wf::{Limit, limits};
-use load::Matched;
-use output::{refuse, tell};
-
-pub use args::{Cli, Command, Passable, ScreenArgs, ServeArgs};
-pub use output::{Done, Out, Stop, warn};
 
 pub fn run(command: Command, settings: &Settings) -> Done {
     let mut out = Out::new();
@@ -43,6 +44,7 @@ pub fn run(command: Command, settings: &Settings) -> Done {
         Command::Login(args) => sign_in::login(args, settings),
         Command::Logout(args) => sign_in::logout(&args, settings),
         Command::Completions { shell } => manual::completions(shell, out.raw()).map_err(Stop::from),
+        Command::Schema => out.lines(&file_text(&Review::file_schema())),
         Command::Man => manual::page(out.raw()).map_err(Stop::from),
     };
     let flushed = out.flush();

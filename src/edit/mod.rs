@@ -13,14 +13,14 @@ mod share;
 #[cfg(test)]
 mod tests;
 
-use crate::hints::Subject;
-use crate::judge::Judge;
-use crate::review::Review;
-
 pub use content::field_to_keep;
 pub use decide::Decision;
 pub use merge::Merge;
 pub use outputs::check_output_name;
+
+use crate::hints::Subject;
+use crate::judge::Judge;
+use crate::review::Review;
 
 /// Changes a review, and keeps its parts consistent with each other.
 pub struct Editor<'a> {

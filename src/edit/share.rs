@@ -67,6 +67,7 @@ impl Decision {
             retry: _,
             timeout_seconds: _,
             // These are records, and not decisions.
+            schema_location: _,
             capability: _,
             source_id: _,
             seen: _,

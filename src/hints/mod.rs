@@ -12,16 +12,15 @@ mod statuses;
 
 use std::sync::{Arc, LazyLock};
 
+pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
+pub use report::{Hints, MissingKind};
 use serde::Serialize;
+pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 
 use self::evidence::Hint;
 use crate::capability::{CONTENT, Capability, Parse};
 use crate::problem::Result;
 use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Start, Types};
-
-pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
-pub use report::{Hints, MissingKind};
-pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -11,8 +11,6 @@ mod write;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use serde_json::Value;
-
 pub use integers::{check_integers, long_integer_offset};
 pub use pretty::{FILE_WIDTH, file_text, head, pretty, pretty_head};
 pub use read::{
@@ -20,6 +18,7 @@ pub use read::{
     parse_stored, parse_stored_line, too_large, typed,
 };
 pub use room::{check_room, size_in_memory};
+use serde_json::Value;
 pub use write::{brief, compact, to_value};
 
 /// Equality by Python's rules: `1`, `1.0` and `true` are all the same.

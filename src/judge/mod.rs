@@ -7,13 +7,13 @@ mod faults;
 mod reach;
 mod standing;
 
-use crate::hints::Subject;
-use crate::review::Review;
-
 pub use checklist::{Item, Question};
 pub use faults::{InputFault, can_be_a_message, check_argument, check_name, name_clash};
 pub use reach::Unreachable;
 pub use standing::{Blocked, Ready, Runtime};
+
+use crate::hints::Subject;
+use crate::review::Review;
 
 /// A review, held against its capability. It changes nothing.
 #[derive(Clone, Copy)]

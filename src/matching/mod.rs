@@ -7,6 +7,9 @@ use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
+pub use error_text::{error_opening, error_pattern_in_words, is_error_sentence};
+pub use pattern::Pattern;
+use schemars::JsonSchema;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Number, Value};
@@ -15,18 +18,14 @@ use crate::json;
 use crate::problem::{Result, problem};
 use crate::text::{clip, visible};
 
-pub use error_text::{error_opening, error_pattern_in_words, is_error_sentence};
-pub use pattern::Pattern;
-
 /// How many characters of a pattern a label quotes.
 const BRIEF_PATTERN_LENGTH: usize = 60;
 const TEST_KEYS: &str = "equals, starts_with, contains, matches, looks_like, lt, le, gt or ge";
 
 /// Written as one key, such as `{"starts_with": "Error"}`.
-///
-/// A case holds it under `#[serde(flatten)]`. The test then gets every key that the case does not
-/// know and refuses all but its own, so the case must not have `deny_unknown_fields`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+// A case holds it under `#[serde(flatten)]`. The test then gets every key that the case does not
+// know and refuses all but its own, so the case must not have `deny_unknown_fields`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Test {
     Equals(Value),
@@ -41,7 +40,7 @@ pub enum Test {
 }
 
 /// A kind of text that wrapwright can recognise. Each name has a version, and keeps its meaning.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum TextKind {
     /// Short text that reads like an error.
     #[serde(rename = "error_v1")]

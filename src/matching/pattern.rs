@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::problem::{Problem, Result, problem};
@@ -11,8 +12,9 @@ use crate::problem::{Problem, Result, problem};
 const MAX_COMPILED_MIB: usize = 2;
 
 /// A regular expression that is searched for in linear time. Patterns are equal if their texts are.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
+#[schemars(with = "String", description = "A regular expression.")]
 pub struct Pattern(Regex);
 
 impl Pattern {

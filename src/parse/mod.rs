@@ -16,18 +16,18 @@ mod template;
 mod tests;
 mod yaml;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
 pub use error::ParseError;
 pub use options::{FieldType, Options};
 use records::RecordReader;
 pub use records::csv::delimiter_from;
 pub use records::lines::{FittedLine, LineFit, fit_lines};
 pub use records::{Excerpt, skip_templates, with_guessed_types};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 pub use template::Template;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     /// One JSON value.

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{Problem, Result, problem};
@@ -11,7 +12,7 @@ const BRACE_ADVICE: &str = "Write a field as {name}, and a brace as {{.";
 
 /// A line with `{name}` for each part that varies. `{_}` is a part that is not kept, and `{{` is a
 /// brace. A space fits any run of blanks, and a tab fits a tab or at least two spaces.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Template {
     written: String,

@@ -13,19 +13,18 @@ mod steps;
 mod tests;
 mod unexpected;
 
+use std::num::NonZeroU32;
+
 pub use answer::Answer;
 pub use arguments::{Given, InputPlan, Mapping};
 pub use evaluate::{DecidedBy, Evaluation, Trace};
 pub use flow::FlowLine;
 pub use message::FALLBACK_MESSAGE;
 pub use reading::Reading;
+use serde_json::Value;
 pub use served::served_name;
 pub use steps::OutputPlan;
 pub use unexpected::Unexpected;
-
-use std::num::NonZeroU32;
-
-use serde_json::Value;
 
 use crate::capability::{ERROR, Parse};
 use crate::hints::Subject;

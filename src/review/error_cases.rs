@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Review;
@@ -9,7 +10,7 @@ use crate::capability::ToolResult;
 use crate::matching::Test;
 
 /// An error whose words pass the test ends in the outcome, in place of what `on_error` says.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ErrorCase {
     #[serde(flatten)]
     pub test: Test,

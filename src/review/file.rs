@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Deserializer};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{AskedHints, Change, Concern, Drift, DriftKind, Output, Place, Review, RunsOn};
 use crate::hints::Edition;
@@ -63,6 +63,16 @@ impl Review {
                     "Write \"version\": {FORMAT}, or give a .review.json file."
                 ))),
         }
+    }
+
+    /// A JSON Schema of the file.
+    pub fn file_schema() -> Value {
+        let mut schema = schemars::schema_for!(Self).to_value();
+        schema["description"] = "The decisions about one wrapper.".into();
+        schema["properties"]["version"] =
+            json!({"type": "integer", "minimum": 1, "maximum": FORMAT});
+        schema["required"] = json!(["version", "capability"]);
+        schema
     }
 
     pub fn to_json(&self) -> Value {

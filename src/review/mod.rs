@@ -24,20 +24,13 @@ mod unchanged;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
-use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-use crate::capability::{Capability, ERROR, OriginStamp, Parse};
-use crate::hints::Subject;
-use crate::schema::{FieldPath, Seen};
-
 pub use asked::AskedHints;
 pub use case_index::CaseIndex;
 pub use concern::Concern;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
 pub use failures::USUAL_FAILURES;
+use indexmap::IndexSet;
 pub use order::{place_for, rank};
 pub use outputs::{Extract, Output, as_written, kept_fields, names_of};
 pub use possible::{Possible, stand_in};
@@ -45,62 +38,94 @@ pub use propose::FAILURE;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
 pub use samples::{InlineSample, RunOutcome};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::capability::{Capability, ERROR, OriginStamp, Parse};
+use crate::hints::Subject;
+use crate::schema::{FieldPath, Seen};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Review {
+    /// Where an editor finds what `wrapwright schema` prints.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    pub schema_location: Option<String>,
+    /// The tool's name, with the source id in front if there is one.
     pub capability: String,
+    /// The wf source that serves the tool, such as `demo.personal`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_id: Option<String>,
+    /// The wrapper's name. By default it is the tool's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// What a model is told of the served tool. By default it is the tool's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// Parsing, searching in text, trimming lists, computing and paging need `serve`.
     #[serde(default, skip_serializing_if = "RunsOn::is_wf")]
     pub runs_on: RunsOn,
     /// The tool is passed on with its own schemas and results. Such a review runs on `serve`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchanged: bool,
+    /// Reads data out of the text. Paths that start at `parsed` lead into it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parse: Option<Parse>,
+    /// They run in order, until one names an outcome.
     #[serde(default)]
     pub rules: Vec<Rule>,
+    /// The candidates that were turned down.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub rejected: BTreeSet<FieldPath>,
+    /// The outcome of a result that no rule names one for. By default it is `ok`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_outcome: Option<String>,
+    /// The outcomes that a caller sees as errors. By default, `failure` and `failed`.
     #[serde(
         default,
         deserialize_with = "file::list_as_set",
         skip_serializing_if = "Option::is_none"
     )]
+    #[schemars(with = "Option<Vec<String>>")]
     pub failures: Option<IndexSet<String>>,
+    /// What the wrapper returns. By default, the plain fields at the top of the result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outputs: Option<Vec<Output>>,
+    /// The objects and lists that are not returned, by choice.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub dropped: BTreeSet<FieldPath>,
+    /// Outcomes for the tool's own errors, by their words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub error_cases: Vec<ErrorCase>,
+    /// What happens on any other error.
     #[serde(default)]
     pub on_error: OnError,
+    /// Inputs that are not passed on as they are, by the tool's names for them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inputs: BTreeMap<String, Input>,
+    /// How often to call again when the server fails, dies or times out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry: Option<u32>,
+    /// How long a call may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_seconds: Option<NonZeroU32>,
     /// Undeclared fields that decisions are about, with the type that a sample gave them.
     #[serde(default, skip_serializing_if = "Seen::is_empty")]
     pub seen: Seen,
+    /// Where formats 1 and 2 kept samples. They now go into `NAME.samples.jsonl`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub samples: Vec<InlineSample>,
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
     pub reopened: Vec<Drift>,
     /// Fields that were taught a rule while their hint was open. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    #[schemars(skip)]
     pub unanswered: BTreeSet<FieldPath>,
+    /// The candidates that the review must answer. Any other is only offered.
     #[serde(default, skip_serializing_if = "AskedHints::is_default")]
     pub hints: AskedHints,
     /// The outcome of a call that went well, as the hints told it when the review was saved. It is
@@ -116,12 +141,13 @@ pub struct Review {
     /// Where the capability came from when the review was saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<OriginStamp>,
+    /// The tool's schemas when the review was saved. `check --accept` writes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reviewed: Option<Reviewed>,
 }
 
 /// The place where a wrapper runs.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RunsOn {
     #[default]
@@ -142,7 +168,7 @@ impl RunsOn {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OnError {
     Outcome(String),
@@ -152,7 +178,7 @@ pub enum OnError {
     FailWith(FieldPath),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
     Pin(Value),
@@ -181,6 +207,7 @@ impl Review {
     pub fn new(subject: &Subject) -> Self {
         let capability = &*subject.capability;
         Self {
+            schema_location: None,
             capability: capability.full_name(None),
             source_id: capability.source_id.clone(),
             name: None,

@@ -1,5 +1,6 @@
 //! A routing rule: which outcome each value of one field ends in.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -9,7 +10,7 @@ use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
 /// Wherever an outcome is `None`, the next rule runs.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub source: FieldPath,
@@ -21,7 +22,7 @@ pub struct Rule {
     pub otherwise: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Case {
     #[serde(flatten)]
     pub test: Test,

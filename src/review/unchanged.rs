@@ -10,6 +10,7 @@ impl Review {
             unchanged: true,
             runs_on: RunsOn::Serve,
             hints: AskedHints::default(),
+            schema_location: self.schema_location.clone(),
             capability: self.capability.clone(),
             source_id: self.source_id.clone(),
             name: self.name.clone(),

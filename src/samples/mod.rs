@@ -10,17 +10,16 @@ mod view;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub use difference::{Difference, value_differences};
+pub use expected::Expected;
+pub use generate::generated_samples;
 use serde_json::{Map, Value};
+pub use view::{HintedDecisions, view, view_among};
 
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
 use crate::review::Review;
 use crate::text::{clip, free_name, one_line, visible};
-
-pub use difference::{Difference, value_differences};
-pub use expected::Expected;
-pub use generate::generated_samples;
-pub use view::{HintedDecisions, view, view_among};
 
 const LONGEST_NAME: usize = 80;
 /// This many calls are enough to show which arguments vary.

@@ -114,7 +114,7 @@ fn is_refuted(
     good: &[&Reading],
 ) -> bool {
     let source = &candidate.source;
-    if candidate.basis != Basis::Samples || !Judge::new(&review, subject).has_open_hint(source) {
+    if candidate.basis != Basis::Samples || !Judge::new(review, subject).has_open_hint(source) {
         return false;
     }
     let condemns = |reading: &&Reading| {
@@ -128,7 +128,7 @@ fn is_refuted(
 impl HintedDecisions {
     /// What a new review would be if every hint were taken, and the subject that shows why.
     pub fn new(declared: &Subject, own: &[&ToolResult], others: &[&ToolResult]) -> (Self, Subject) {
-        let mut review = Review::new(&declared);
+        let mut review = Review::new(declared);
         review.runs_on = RunsOn::Serve;
         let mut subject = view_among(&review, declared, own, others);
         if let Some(hint) = subject.parse_hint.clone() {

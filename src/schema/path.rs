@@ -2,13 +2,18 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
 use crate::problem::{Result, problem};
 
 /// A route through nested objects and lists. In files it is written with its start in front.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
+#[schemars(
+    with = "String",
+    description = "A place in a result, such as `output.items`, `text`, `parsed.id` or `item.name`."
+)]
 pub struct FieldPath {
     start: Start,
     segments: Vec<Segment>,

@@ -3,10 +3,13 @@
 use std::fmt::{self, Display};
 use std::ops::{BitAnd, BitOr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum JsonType {
     Boolean,
@@ -65,12 +68,12 @@ impl JsonType {
 }
 
 /// A set of types. A set with `number` also has `integer`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "TypeNames", into = "TypeNames")]
 pub struct Types(u8);
 
 /// A set of types as the `type` keyword writes it.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "the name of a JSON type, or a list of such names"

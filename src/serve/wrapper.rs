@@ -88,7 +88,7 @@ impl<'a> Gate<'a> {
 
     fn ready(&self, review: &Review, capability: Arc<Capability>) -> Result<Ready> {
         let declared = Subject::new(capability, self.control_names)?;
-        judge(review, &view(&review, &declared, &[])).map_err(in_one_line)
+        judge(review, &view(review, &declared, &[])).map_err(in_one_line)
     }
 }
 

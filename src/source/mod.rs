@@ -20,9 +20,6 @@ mod sign_in;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::capability::{Found, Kind, Origin, Tool};
-use crate::problem::{Problem, Result, problem};
-
 pub use client::{ClientEntry, McpClient, ServedFrom, WrittenServer};
 pub use config::{Configured, configured_servers, expand_typed, find_configured};
 pub use files::{
@@ -42,6 +39,9 @@ pub use runner::{
 pub use secrets::{MASK, Secrets};
 pub use server::{Server, leads_back, parse_headers};
 pub use sign_in::{SignIn, open_browser};
+
+use crate::capability::{Found, Kind, Origin, Tool};
+use crate::problem::{Problem, Result, problem};
 
 #[derive(Debug, Clone)]
 pub enum Source {

@@ -110,7 +110,7 @@ impl Tracking {
         self.review.inherit_tool_claims(base);
         let base = base.decisions();
         if self.since.as_ref() != Some(&base) {
-            let fresh = || Review::new(&subject).decisions();
+            let fresh = || Review::new(subject).decisions();
             let merge = Merge {
                 base: &self.since.clone().unwrap_or_else(fresh),
                 earlier: &self.review,

@@ -14,9 +14,8 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
-use home::file_stem;
-
 pub use home::Home;
+use home::file_stem;
 pub use keep::{Tracking, WorkToKeep};
 pub use owner::ToolIndex;
 pub use pairing::{

@@ -12,14 +12,15 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use change::{Described, RuleChange};
+use sample::ReadSample;
+use search::OfferSearch;
+
 use crate::hints::{Subject, is_good_news, names_a_failure};
 use crate::review::Review;
 use crate::samples::Sample;
 use crate::wf::Cause;
 use crate::wrapper::Wrapper;
-use change::{Described, RuleChange};
-use sample::ReadSample;
-use search::OfferSearch;
 
 /// A sample, with the outcome that the person has said it must have.
 #[derive(Clone, Copy)]

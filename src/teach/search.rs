@@ -152,7 +152,7 @@ impl<'a> OfferSearch<'a> {
             };
             let fails = self.review.is_failure(proposed);
             if fails != self.is_failure
-                || !Judge::new(&self.review, self.subject).has_open_hint(&rule.source)
+                || !Judge::new(self.review, self.subject).has_open_hint(&rule.source)
             {
                 continue;
             }

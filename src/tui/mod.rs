@@ -16,20 +16,20 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
+use event::{Arrival, Effect, Event};
+pub use headless::Headless;
+pub use keys::Keymap;
+pub use launch::{Launch, Opening, Options};
+use perform::{Host, Performer};
+use requests::Notice;
+use state::{App, CatalogList, Progress};
+pub use terminal::run;
+
 use crate::capability::{Tool, nearest_to_typed};
 use crate::hints::Subject;
 use crate::problem::Result;
 use crate::source::Source;
 use crate::text::some_of;
-use event::{Arrival, Effect, Event};
-use perform::{Host, Performer};
-use requests::Notice;
-use state::{App, CatalogList, Progress};
-
-pub use headless::Headless;
-pub use keys::Keymap;
-pub use launch::{Launch, Opening, Options};
-pub use terminal::run;
 
 /// How many messages can wait. A server's log lines beyond that are dropped.
 const BACKLOG: usize = 4096;

@@ -29,9 +29,7 @@ pub use client::{
     WrapperName,
 };
 pub use draft::Draft;
-
 use edits::replaced_edits;
-
 pub use export::{Export, refuse_unchanged};
 pub use handover::{Cause, Failure, WfAnswer};
 pub use ids::{WorkspaceRef, artifact_id, check_id};

@@ -3,12 +3,11 @@
 //! wf gives every absent top-level field its default or null, and fails the run if that does not
 //! fit. So a draft that is still running has them all, whatever the schema says is optional.
 
+use super::handover::survives_text_error;
 use crate::capability::{CONTENT, Capability};
 use crate::hints::Subject;
 use crate::review::Possible;
 use crate::schema::{FieldPath, JsonType};
-
-use super::handover::survives_text_error;
 
 /// Whether the output schema lists this name in its own `properties`, as a binding's source needs.
 pub fn declares_at_top(capability: &Capability, name: &str) -> bool {

@@ -134,3 +134,36 @@ fn list_agrees_with_the_hints() {
         [2, 1, 0, 1, 1, 1, 1, 1, 3]
     );
 }
+
+#[test]
+fn the_printed_schema_takes_saved_reviews_and_refuses_a_slip() {
+    let home = Home::new();
+    let schema = jsonschema::validator_for(&home.run(&["schema"]).exits(0).json()).unwrap();
+    let mut checked = 0;
+    for file in std::fs::read_dir(format!("{FORMAT_2}/out")).unwrap() {
+        let path = file.unwrap().path();
+        if path.to_str().unwrap().ends_with(".review.json") {
+            schema
+                .validate(&serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap())
+                .unwrap();
+            checked += 1;
+        }
+    }
+    assert!(checked > 0);
+    let mut review = plain_review("send");
+    review["version"] = 3.into();
+    review["$schema"] = "review.schema.json".into();
+    assert!(schema.is_valid(&review));
+    let source = home.put("source.json", &plain("send"));
+    shows(
+        &mut home.open_wide(&[&source, "--review", &home.put("r.json", &review)]),
+        "s",
+        &["Saved"],
+    );
+    assert_eq!(
+        home.get("out/send.review.json")["$schema"],
+        "review.schema.json"
+    );
+    review["rules"][0]["otherwize"] = "x".into();
+    assert!(!schema.is_valid(&review));
+}

@@ -6,13 +6,12 @@ mod source;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+pub use serve::{Passable, SERVE_TIMEOUT_SECONDS, ServeArgs};
+pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 use crate::capability::Capability;
 use crate::problem::Result;
 use crate::wf::{WorkspaceRef, WrapperName};
-
-pub use serve::{Passable, SERVE_TIMEOUT_SECONDS, ServeArgs};
-pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,6 +72,8 @@ pub enum Command {
     Login(LoginArgs),
     /// Forget the sign-in to a hosted MCP server
     Logout(SourceArgs),
+    /// Print a JSON Schema of the review file
+    Schema,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

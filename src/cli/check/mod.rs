@@ -5,6 +5,7 @@ mod samples;
 
 use std::path::{Path, PathBuf};
 
+use samples::{ChangedSample, SampleReport};
 use serde_json::json;
 
 use crate::cli::args::CheckArgs;
@@ -18,7 +19,6 @@ use crate::source::{Secrets, read_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
 use crate::text::count;
 use crate::wrapper::{Wrapper, judge};
-use samples::{ChangedSample, SampleReport};
 
 /// What was found for one review.
 struct Checked {

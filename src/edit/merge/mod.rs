@@ -40,6 +40,7 @@ impl Merge<'_> {
     /// The schemas that the result records as reviewed are the later side's.
     pub fn joined(&self) -> Review {
         let mut joined = Review {
+            schema_location: self.pick(|review| &review.schema_location),
             capability: self.pick(|review| &review.capability),
             source_id: self.pick(|review| &review.source_id),
             name: self.pick(|review| &review.name),
@@ -188,10 +189,10 @@ impl Merge<'_> {
         for (name, shaping) in &self.earlier.inputs {
             let is_earlier_alone = self.later.inputs.get(name) != Some(shaping)
                 && joined.inputs.get(name) == Some(shaping);
-            let is_made_faulty = Judge::new(&joined, self.subject)
+            let is_made_faulty = Judge::new(joined, self.subject)
                 .input_fault(name, shaping)
                 .is_some()
-                && Judge::new(&self.earlier, self.subject)
+                && Judge::new(self.earlier, self.subject)
                     .input_fault(name, shaping)
                     .is_none();
             if is_earlier_alone && is_made_faulty {

@@ -6,8 +6,8 @@ mod search;
 mod second_words;
 
 pub(super) use context::{FieldInContext, Nesting, Strength};
+use schemars::JsonSchema;
 pub(super) use search::find;
-
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -32,7 +32,9 @@ pub enum CandidateKind {
 ///
 /// A review that does not list its hints must answer those of an edition, so the candidates of these
 /// two never change. A review that lists them needs no edition.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Edition {
     First,

@@ -12,14 +12,13 @@ mod tests;
 mod wording;
 mod words;
 
+pub use formats::runs_queries;
+use judged::JudgedResult;
 use serde_json::Value;
+pub use wording::{is_empty_notice, wording_in_words};
 
 use super::statuses::first_words as status_words;
 use crate::capability::ToolResult;
-use judged::JudgedResult;
-
-pub use formats::runs_queries;
-pub use wording::{is_empty_notice, wording_in_words};
 
 /// Something that samples suggest, with the reason as a short sentence that is safe to print.
 #[derive(Debug, Clone, PartialEq, Eq)]

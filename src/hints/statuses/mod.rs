@@ -6,10 +6,10 @@ mod second_words;
 mod values;
 
 pub use outcomes::status_outcomes;
+use values::{Sentiment, StatusValues};
 
 use super::candidates::{Candidate, Edition, FieldInContext, Meaning, Nesting, Role, Strength};
 use crate::text::snake_case;
-use values::{Sentiment, StatusValues};
 
 /// Whether a status with this value says that something went wrong.
 pub fn is_bad_news(value: &str) -> bool {

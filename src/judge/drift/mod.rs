@@ -9,6 +9,9 @@ mod unfit;
 
 use std::collections::{BTreeSet, HashSet};
 
+pub(super) use inputs::input_drift;
+use outputs::{Reliance, Versions};
+
 use super::Judge;
 use super::faults::allows;
 use crate::capability::Capability;
@@ -18,9 +21,6 @@ use crate::review::{
     kept_fields,
 };
 use crate::schema::FieldPath;
-use outputs::{Reliance, Versions};
-
-pub(super) use inputs::input_drift;
 
 impl Judge<'_> {
     /// The review, moved on to the capability as it is now. The decisions that a change affects
@@ -77,6 +77,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         rejected: _,
         dropped: _,
         // The rest name no field of the capability.
+        schema_location: _,
         capability: _,
         source_id: _,
         name: _,

@@ -20,14 +20,13 @@ mod tests;
 mod text;
 mod types;
 
+pub use excerpt::Excerpt;
+pub use remarks::skip_templates;
 use serde_json::Value;
+pub use types::with_guessed_types;
 
 use super::{Options, ParseError};
 use crate::problem::Result;
-
-pub use excerpt::Excerpt;
-pub use remarks::skip_templates;
-pub use types::with_guessed_types;
 
 /// How one format of records is read and recognised.
 pub struct RecordReader {

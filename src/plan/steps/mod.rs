@@ -7,6 +7,7 @@ mod limit;
 
 use std::borrow::Cow;
 
+pub(super) use extract::text_of;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
@@ -17,8 +18,6 @@ use crate::hints::Subject;
 use crate::problem::Result;
 use crate::review::{Extract, Output};
 use crate::schema::{Field, FieldPath, Start, WrongType};
-
-pub(super) use extract::text_of;
 
 trait Step {
     /// Refuses a step that cannot work on this output.

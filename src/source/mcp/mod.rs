@@ -25,30 +25,29 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+pub use call::{CallEnd, CallRequest, OpenCall, TimeLimit};
+pub use failure::{McpFailure, McpStep};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
+pub use lines::{PipeLine, pipe_lines, widen_pipe};
+use link::{Connector, Link};
+pub use log::LogSink;
+use log::ServerLog;
+pub use news::{ServerNews, Subscription};
+pub use params::{CallParams, InputRound};
+pub use relay::{CallEvent, ClientProfile, Era, InputWanted};
 use rmcp::model::{
     CallToolRequestParams, ClientRequest, ListToolsRequest, PaginatedRequestParams,
     RequestMetaObject, ServerCapabilities, ServerResult,
 };
+pub use routes::CallerId;
 use serde_json::{Map, Value};
+pub use throttle::Throttle;
 use tokio::sync::watch;
 
 use super::server::Server;
 use crate::capability::{Found, Pages, ToolResult};
 use crate::json::{text_at, to_value};
-use link::{Connector, Link};
-use log::ServerLog;
-
-pub use call::{CallEnd, CallRequest, OpenCall, TimeLimit};
-pub use failure::{McpFailure, McpStep};
-pub use lines::{PipeLine, pipe_lines, widen_pipe};
-pub use log::LogSink;
-pub use news::{ServerNews, Subscription};
-pub use params::{CallParams, InputRound};
-pub use relay::{CallEvent, ClientProfile, Era, InputWanted};
-pub use routes::CallerId;
-pub use throttle::Throttle;
 
 /// A connection that is made when first needed, and made again if the server has gone.
 ///

@@ -17,16 +17,15 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
+pub(super) use find::{SHORTEST, SecretFinder};
 use indexmap::IndexSet;
+pub(super) use judge::{is_evident_secret, is_stock_password};
+use judge::{is_pinned_secret, is_secret_argument};
+use search::{Searcher, merged};
 use serde_json::{Map, Value};
 
 use crate::review::{Input, Review};
 use crate::text::fingerprint;
-use judge::{is_pinned_secret, is_secret_argument};
-use search::{Searcher, merged};
-
-pub(super) use find::{SHORTEST, SecretFinder};
-pub(super) use judge::{is_evident_secret, is_stock_password};
 
 /// A `serve` that runs for months sees many tokens, and the oldest have long expired.
 const MOST_TOKENS: usize = 64;

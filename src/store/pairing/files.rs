@@ -160,7 +160,7 @@ pub fn has_its_patch(review: &Review, subject: &Subject, home: &Home) -> bool {
     if review.unchanged {
         return true;
     }
-    let Ok(export) = wrapper::export(review, &view(&review, subject, &[])) else {
+    let Ok(export) = wrapper::export(review, &view(review, subject, &[])) else {
         return false;
     };
     Bundle::without_review(&export, home)

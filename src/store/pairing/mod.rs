@@ -8,6 +8,11 @@ mod wrappers;
 
 use std::path::{Path, PathBuf};
 
+pub use files::has_its_patch;
+pub(super) use files::usable;
+use files::{SavedFiles, SavedReview};
+use wrappers::{SaveFolder, ToolWrappers};
+
 use super::home::{Stems, canonical_file};
 use super::unfinished::{StoredWork, WorkStore};
 use super::{Folders, Home, ToolIndex, Tracking, file_stem};
@@ -16,11 +21,6 @@ use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::source::read_review;
-use files::{SavedFiles, SavedReview};
-use wrappers::{SaveFolder, ToolWrappers};
-
-pub use files::has_its_patch;
-pub(super) use files::usable;
 
 /// A review file that a person named.
 pub struct GivenReview {

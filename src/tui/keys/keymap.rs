@@ -134,7 +134,6 @@ fn clash(key: Key, first: Action, second: Action) -> Problem {
 #[cfg(test)]
 mod tests {
     use super::*;
-
     use crate::tui::keys::Scope;
 
     const SECTIONS: [(Scope, &str); 11] = [

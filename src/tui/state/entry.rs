@@ -126,7 +126,7 @@ impl CatalogEntry {
         } = paired;
         let saved_review = saved.as_mut().map(|saved| &mut saved.review);
         for review in saved_review.into_iter().chain([&mut tracking.review]) {
-            *review = Judge::new(review, &view(&review, &subject, &[])).rebased();
+            *review = Judge::new(review, &view(review, &subject, &[])).rebased();
         }
         let workspace = subject.capability.workspace.as_deref().cloned();
         let first_place = if can_be_served(&subject) {

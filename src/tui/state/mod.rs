@@ -33,20 +33,6 @@ mod work;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Matcher, Utf32Str};
-use ratatui::layout::Rect;
-
-use super::event::Effect;
-use super::keys::{Keymap, Scope};
-use super::{Opening, Options};
-use crate::capability::RecordedCall;
-use crate::problem::Problem;
-use crate::review::RunsOn;
-use crate::source::Server;
-use farewell::Farewell;
-use log::RecentLog;
-
 pub use action_menu::{ActionMenu, MenuAction};
 pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
@@ -56,10 +42,15 @@ pub use dialog::{
     Sending, ShareOffers,
 };
 pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
+use farewell::Farewell;
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 pub use jobs::{Job, Jobs, SideEffect};
 pub use live_view::LiveView;
+use log::RecentLog;
 pub use marks::{LineMark, Marker};
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
+use ratatui::layout::Rect;
 pub use results::ChangedAnswer;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
@@ -68,6 +59,14 @@ pub use text::{Text, TextLine, Tone};
 pub use tree::holder_of_children;
 pub use warnings::{Warning, WarningKind};
 pub use work::{Pane, Work, Zoom};
+
+use super::event::Effect;
+use super::keys::{Keymap, Scope};
+use super::{Opening, Options};
+use crate::capability::RecordedCall;
+use crate::problem::Problem;
+use crate::review::RunsOn;
+use crate::source::Server;
 
 pub struct App {
     pub keymap: Keymap,

@@ -176,7 +176,7 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
         .chain(&entry.blocked.changed_samples);
     rows.extend(changes.cloned().map(DecisionRow::Drift));
     rows.extend(
-        Judge::new(&review, subject)
+        Judge::new(review, subject)
             .checklist()
             .into_iter()
             .map(DecisionRow::Question),
@@ -194,7 +194,7 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
     rows.push(DecisionRow::Settings);
     let changed = Setting::all_for(entry).filter(|setting| setting.is_changed(entry));
     rows.extend(changed.map(DecisionRow::Setting));
-    for found in Judge::new(&review, subject).unreachable() {
+    for found in Judge::new(review, subject).unreachable() {
         insert_unreachable(&mut rows, &found);
     }
     for Diagnostic { concern, message } in &entry.diagnostics {

@@ -173,7 +173,7 @@ impl SampleList {
                 || generated.for_error_cases != review.error_cases
         });
         let generated = self.generated.get_or_insert_with(|| GeneratedSamples {
-            samples: generated_samples(&review, &entry.subject),
+            samples: generated_samples(review, &entry.subject),
             for_rules: review.rules.clone(),
             for_parse: review.parse.clone(),
             for_error_cases: review.error_cases.clone(),

@@ -19,18 +19,16 @@ mod tabs;
 pub use decisions::setting_value;
 pub use dialog::page_area;
 pub use layout::Areas;
+use layout::SMALLEST;
 pub use paint::{inside, last_top};
-pub use setting_detail::about as about_setting;
-
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Margin;
+pub use result::GUTTER;
+pub use setting_detail::about as about_setting;
+pub use tabs::tab_at;
 
 use super::state::{App, TextLine};
-use layout::SMALLEST;
-
-pub use result::GUTTER;
-pub use tabs::tab_at;
 
 pub fn draw(app: &App, frame: &mut Frame) {
     let areas = Areas::of(app);

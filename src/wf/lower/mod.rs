@@ -18,18 +18,18 @@ mod unsupported;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::draft::{Binding, CALL, Call, Draft, Step, StepId, Subgraph, Write};
-use super::paths::LocalPath;
-use crate::capability::Kind;
-use crate::plan::Plan;
-use crate::review::{Concern, Output};
 use builder::Builder;
 use layout::OutputLayout;
 use output_schema::{Reusable, output_schema};
 use state::StateLayout;
 use text::TextLayout;
-
 pub use unsupported::{Unsupported, unsupported};
+
+use super::draft::{Binding, CALL, Call, Draft, Step, StepId, Subgraph, Write};
+use super::paths::LocalPath;
+use crate::capability::Kind;
+use crate::plan::Plan;
+use crate::review::{Concern, Output};
 
 /// A draft, and what a patch and wf's diagnostics need to know about it.
 #[derive(Debug, Clone)]

@@ -4,7 +4,7 @@ mod lint;
 mod memory;
 
 pub use lint::check_draft;
-
+use memory::Memory;
 use serde_json::Value;
 
 use super::draft::{Draft, Step, StepId};
@@ -14,7 +14,6 @@ use crate::capability::{OK, ToolResult};
 use crate::hints::Subject;
 use crate::plan::Given;
 use crate::schema::validate;
-use memory::Memory;
 
 /// Besides one visit to each step, a run may take this many before it counts as a loop.
 const STEP_LIMIT: usize = 1000;

@@ -4,6 +4,8 @@ mod drift;
 mod generate;
 mod oracle;
 
+use generate::{Dice, Shape, blocks, review_file, text_review_file};
+use oracle::{stated, stated_arguments, stated_for_text};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -17,8 +19,6 @@ use crate::json::{pretty, to_value};
 use crate::plan::{Given, Plan};
 use crate::review::Review;
 use crate::review::testing::subject_of;
-use generate::{Dice, Shape, blocks, review_file, text_review_file};
-use oracle::{stated, stated_arguments, stated_for_text};
 
 const RESULTS_FOR_EACH_REVIEW: usize = 6;
 
@@ -167,7 +167,7 @@ proptest! {
         let preview = to_value(patch_head(export.lowered(), &base_draft(&subject.capability), 8));
         prop_assert!(pretty(&preview, 40).lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
 
-        let mut on_screen = lower(&Plan::new(&Review::new(&subject), subject)).unwrap();
+        let mut on_screen = lower(&Plan::new(&Review::new(subject), subject)).unwrap();
         for _ in 0..2 {
             on_screen = lower_again(&Plan::new(review, subject), Some(&mut on_screen)).unwrap();
             prop_assert_eq!(&on_screen.draft, &draft);

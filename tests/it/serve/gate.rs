@@ -210,9 +210,10 @@ fn a_server_that_leads_back_to_serve_is_refused() {
 
 #[test]
 fn a_new_session_with_the_server_has_its_tools_checked_again() {
-    use crate::http::{Response, serve};
     use std::sync::Arc;
     use std::sync::atomic::{AtomicU8, Ordering};
+
+    use crate::http::{Response, serve};
 
     let release = Arc::new(AtomicU8::new(1));
     let deployed = release.clone();

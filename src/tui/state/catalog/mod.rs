@@ -9,14 +9,14 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 use std::sync::Arc;
 
+pub use filter::Filter;
+
 use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
 use crate::capability::{matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
 use crate::source::Server;
 use crate::tui::event::StartItems;
 use crate::wf::Summary;
-
-pub use filter::Filter;
 
 /// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
