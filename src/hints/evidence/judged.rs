@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{fields, wording};
-use crate::capability::{CONTENT, ERROR, Parse, ResultBody, ToolResult};
+use crate::capability::{CONTENT, ERROR, Parse, ResultBody, ToolResult, joined_text};
 use crate::json;
 use crate::matching::{Test, is_error_sentence};
 use crate::schema::{FieldPath, Start, is_spellable};
@@ -158,10 +158,14 @@ fn has_same_data(structured: &Value, parsed: &Value) -> bool {
     is_same(structured) || members.is_some_and(|members| members.values().any(is_or_lists_same))
 }
 
-/// Whether the structured result is only the text again, as in `{"result": "Saved."}`.
+/// Whether the structured result is only the text or its blocks again, as in `{"result": "Saved."}`.
 fn wraps_text(structured: &Value, text: Option<&str>) -> bool {
     let (Some(members), Some(text)) = (structured.as_object(), text) else {
         return false;
     };
-    members.len() == 1 && members.values().all(|member| member == text)
+    let is_the_text = |member: &Value| match member {
+        Value::Array(blocks) => joined_text(blocks).is_some_and(|joined| joined == text),
+        other => other == text,
+    };
+    members.len() == 1 && members.values().all(is_the_text)
 }

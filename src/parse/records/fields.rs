@@ -37,6 +37,8 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
 struct SampleFields<'a> {
     keys: IndexSet<&'a str>,
     line_count: usize,
+    /// Many lines before the first field are the data, and the fields only sum them up.
+    has_short_title: bool,
     has_long_value: bool,
     has_bold_keys: bool,
 }
@@ -56,7 +58,8 @@ impl<'a> SampleFields<'a> {
             entries.remove(0);
         }
         let is_bold = |line: &Line| KeyedLine::of(line.text).is_some_and(|keyed| keyed.is_bold);
-        (entries.len() >= 2 && title_lines <= MAX_TITLE_LINES).then(|| Self {
+        (entries.len() >= 2).then(|| Self {
+            has_short_title: title_lines <= MAX_TITLE_LINES && title_lines < entries.len(),
             keys: entries.iter().map(|entry| entry.key).collect(),
             line_count: lines.len(),
             has_long_value: entries.iter().any(|entry| entry.is_continued()),
@@ -80,7 +83,7 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
                 || (common >= 2 && !samples.iter().any(|sample| sample.has_long_value))
         }
     };
-    if !is_convincing {
+    if !is_convincing || !samples.iter().all(|sample| sample.has_short_title) {
         return Vec::new();
     }
     // Listed keys keep other prose from parsing. But a key that no sample showed would then run into

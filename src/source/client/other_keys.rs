@@ -94,10 +94,9 @@ impl OtherKeys {
 }
 
 fn says_something(key: &str, value: &Value) -> bool {
-    !ABOUT_THE_SERVER.contains(&key)
-        && !ABOUT_SIGNING_IN.contains(&key)
-        && !value.is_null()
-        && !(key == "enabled" && *value == true || key == "disabled" && *value == false)
+    let is_a_default = key == "enabled" && *value == true || key == "disabled" && *value == false;
+    let is_carried_over = ABOUT_THE_SERVER.contains(&key) || ABOUT_SIGNING_IN.contains(&key);
+    !(is_a_default || is_carried_over || value.is_null())
 }
 
 fn has_a_secret(key: &str, value: &Value) -> bool {

@@ -131,3 +131,10 @@ fn records_are_looked_for_only_where_no_structured_result_has_them() {
     );
     assert_eq!(source(structured(text, json!({"a": 1, "b": 2}))), None);
 }
+
+#[test]
+fn totals_under_a_list_are_not_taken_for_its_only_record() {
+    let totals = "\nTotal: 3 pots\nWeight: 2 kg";
+    let list = format!("[JUG] tall\n[VASE] blue\n[JUG] round\n{totals}");
+    assert_eq!(hinted(&[&list, totals, &list])["as"], "lines");
+}
