@@ -19,6 +19,7 @@ mod cli;
 mod edit;
 mod hints;
 mod http;
+mod jq;
 mod json;
 mod judge;
 mod matching;

@@ -1,5 +1,6 @@
 //! Which string of a result holds data, and in which format.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::ToolResult;
+use crate::jq::Expression;
+use crate::json::kind_of;
 use crate::matching::Pattern;
 use crate::parse::{FieldType, Format, Options, ParseError, Template, delimiter_from};
 use crate::problem::Problem;
@@ -21,6 +24,7 @@ const MOST_CACHED: usize = 32;
 #[serde(try_from = "WrittenParse", into = "WrittenParse")]
 pub struct Parse {
     pub source: FieldPath,
+    pub jq: Option<Expression>,
     pub format: Format,
     pub options: Options,
 }
@@ -32,6 +36,9 @@ pub struct Parse {
 struct WrittenParse {
     /// The text, or a string field of the structured result.
     source: FieldPath,
+    /// Gives the string to read, from a source of any type.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    jq: Option<Expression>,
     #[serde(rename = "as")]
     format: Format,
     /// For `csv`: the character between the cells. By default, a comma.
@@ -75,7 +82,12 @@ impl TryFrom<WrittenParse> for Parse {
             nulls: written.nulls,
         };
         options.check(written.format)?;
-        Ok(Self::new(written.source, written.format).with_options(options))
+        Ok(Self {
+            source: written.source,
+            jq: written.jq,
+            format: written.format,
+            options,
+        })
     }
 }
 
@@ -92,6 +104,7 @@ impl From<Parse> for WrittenParse {
         } = parse.options;
         Self {
             source: parse.source,
+            jq: parse.jq,
             format: parse.format,
             delimiter: delimiter.map(String::from),
             keys,
@@ -111,6 +124,7 @@ impl Parse {
     pub fn new(source: FieldPath, format: Format) -> Self {
         Self {
             source,
+            jq: None,
             format,
             options: Options::default(),
         }
@@ -124,10 +138,28 @@ impl Parse {
         Self::new(Start::Text.whole(), format)
     }
 
-    /// `text` is None if the result has no string at the source.
-    pub fn read(&self, text: Option<&str>) -> Parsed {
-        let text = text.unwrap_or_default();
-        self.format.read_with(text, &self.options).map(Arc::new)
+    /// `found` is the value at the source, if there is one.
+    pub fn read(&self, found: Option<&Value>) -> Parsed {
+        let text = self.text_in(found)?;
+        self.format.read_with(&text, &self.options).map(Arc::new)
+    }
+
+    /// The string that the format reads.
+    pub fn text_in<'v>(&self, found: Option<&'v Value>) -> Result<Cow<'v, str>, ParseError> {
+        let Some((jq, found)) = self.jq.as_ref().zip(found) else {
+            return Ok(found.and_then(Value::as_str).unwrap_or_default().into());
+        };
+        match jq.run(found) {
+            Ok(Some(Value::String(text))) => Ok(text.into()),
+            Ok(None | Some(Value::Null)) => {
+                Err(ParseError::no_data("the jq expression gave nothing"))
+            }
+            Ok(Some(other)) => Err(ParseError::of_jq(format_args!(
+                "gave {}, and not a string",
+                kind_of(&other)
+            ))),
+            Err(fault) => Err(ParseError::of_jq(fault.without_data())),
+        }
     }
 }
 

@@ -136,7 +136,20 @@ impl ToolResult {
         self.text_value()?.as_str()
     }
 
-    /// The string that a `parse` with this source reads.
+    /// The value at a path that starts at the text or at the structured result. Where that has no
+    /// `content`, the path `output.content` leads to the blocks.
+    pub fn value_at(&self, source: &FieldPath) -> Option<Cow<'_, Value>> {
+        let found = match source.start() {
+            Start::Text => self.text_value(),
+            _ => self
+                .structured()
+                .and_then(|structured| source.find(structured)),
+        };
+        let blocks =
+            || (source.top_level_name() == Some(CONTENT)).then(|| Cow::Owned(self.blocks().into()));
+        found.map(Cow::Borrowed).or_else(blocks)
+    }
+
     pub fn string_at(&self, source: &FieldPath) -> Option<&str> {
         match source.start() {
             Start::Text => self.text(),
@@ -146,7 +159,7 @@ impl ToolResult {
 
     /// What `parse` makes of it. The work is done once for each `parse`.
     pub fn parsed(&self, parse: &Parse) -> Parsed {
-        let read = || parse.read(self.string_at(&parse.source));
+        let read = || parse.read(self.value_at(&parse.source).as_deref());
         self.parses.get_or_read(parse, read)
     }
 

@@ -41,7 +41,8 @@ fn is_flat_record(item: Field) -> bool {
 /// Whether the output returns, as one string, what is parsed from `source`.
 fn returns_unparsed(subject: &Subject, output: &Output, source: &FieldPath) -> bool {
     let is_the_text = output.extract.is_some() && subject.is_raw_content(&output.source);
-    output.source == *source || is_the_text && source.start() == Start::Text
+    !output.is_computed() && output.source == *source
+        || is_the_text && source.start() == Start::Text
 }
 
 impl Output {
@@ -92,7 +93,11 @@ impl Editor<'_> {
             rename: Some(name),
             ..Output::whole(Start::Parsed.whole())
         };
-        self.replace_outputs(&old_source, |old| *old == old_source, vec![parsed]);
+        self.replace_outputs(
+            &old_source,
+            |old| old.source == old_source && !old.is_computed(),
+            vec![parsed],
+        );
     }
 
     /// The reverse, for when parsing stops. Raw content is asked about again.
@@ -107,7 +112,7 @@ impl Editor<'_> {
         if is_a_field && self.review.output_at(self.subject, source).is_none() {
             string.push(Output::whole(source.clone()));
         }
-        self.replace_outputs(&parsed, |old| parsed.covers(old), string);
+        self.replace_outputs(&parsed, |old| parsed.covers(&old.source), string);
         if self.subject.capability.returns_raw_content() {
             self.review.outputs.take_if(|outputs| outputs.is_empty());
         }
@@ -122,7 +127,7 @@ pub fn field_to_keep(review: &Review, subject: &Subject, path: &FieldPath) -> Fi
     }
     let is_kept = |form: &FieldPath| {
         let mut outputs = review.outputs.iter().flatten();
-        outputs.any(|output| form.covers(&output.source))
+        outputs.any(|output| form.covers(&output.source) && !(form == path && output.is_computed()))
     };
     let forms = [Start::Parsed.whole(), Start::Text.whole(), path.clone()];
     match forms.into_iter().find(is_kept) {

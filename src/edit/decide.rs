@@ -57,6 +57,9 @@ impl Decision {
             Self::Parse(parse) => {
                 return format!("parse {} as {}", parse.source, parse.format.name());
             }
+            Self::Keep(output @ Output { jq: Some(jq), .. }) => {
+                return format!("return {} | {jq} as {}", output.source, output.name());
+            }
             Self::Keep(Output {
                 source,
                 limit: Some(limit),

@@ -20,7 +20,7 @@ impl Editor<'_> {
             ..Output::proposed(self.subject, as_written(&inside.list))
         };
         let outer = self.outputs_beside(&inside.list);
-        let known = outer.iter().position(|kept| kept.source == list.source);
+        let known = outer.iter().position(|kept| kept.is_version_of(&list));
         let position = known.unwrap_or_else(|| {
             list.take_free_name(&mut names_of(outer));
             outer.push(list);
@@ -40,7 +40,7 @@ impl Editor<'_> {
             }
             // To rename or to limit one says nothing against the others.
             Some(_) => self.take_apart_around(path),
-            None if output.trims() => self.take_apart_around(path),
+            None if output.trims() && !output.is_computed() => self.take_apart_around(path),
             None => {}
         }
     }
@@ -64,9 +64,9 @@ impl Editor<'_> {
 
     fn returns_whole(&self, path: &FieldPath) -> bool {
         let fields = kept_fields(self.review.outputs.as_deref().unwrap_or_default());
-        fields
-            .iter()
-            .any(|kept| kept.path == *path && kept.output.each.is_none())
+        fields.iter().any(|kept| {
+            kept.path == *path && kept.output.each.is_none() && !kept.output.is_computed()
+        })
     }
 
     /// Stops returning a field and all that is inside it.

@@ -17,7 +17,7 @@ impl Editor<'_> {
             .dropped
             .retain(|dropped| !dropped.overlaps(path));
         self.make_room_for(output);
-        self.replace_outputs(path, |old| old == path, vec![output.clone()]);
+        self.replace_outputs(path, |old| old.is_version_of(output), vec![output.clone()]);
     }
 
     /// Members that were kept or dropped by themselves stay as they were decided.
@@ -28,7 +28,10 @@ impl Editor<'_> {
         }
         let kept = self.review.kept(self.subject);
         let mut decided: HashSet<FieldPath> = self.review.dropped.iter().cloned().collect();
-        decided.extend(kept_fields(&kept).into_iter().map(|kept| kept.path));
+        let fields = kept_fields(&kept)
+            .into_iter()
+            .filter(|kept| !kept.output.is_computed());
+        decided.extend(fields.map(|kept| kept.path));
         let mut members = Vec::new();
         for (name, _) in self
             .subject
@@ -41,7 +44,11 @@ impl Editor<'_> {
                 members.push(Output::whole(member));
             }
         }
-        self.replace_outputs(path, |old| old == path, members);
+        self.replace_outputs(
+            path,
+            |old| old.source == *path && !old.is_computed(),
+            members,
+        );
     }
 
     /// An output is a field whole, so a kept object that holds the dropped field is unwrapped first.
@@ -53,7 +60,7 @@ impl Editor<'_> {
         }
         // Without a list, `dropped` alone takes a scalar out of those kept by default.
         if self.review.outputs.is_some() || path.is_root() {
-            self.replace_outputs(path, |old| path.covers(old), Vec::new());
+            self.replace_outputs(path, |old| path.covers(&old.source), Vec::new());
         }
         self.review.dropped.retain(|dropped| !path.covers(dropped));
         if !path.is_root() {
@@ -65,6 +72,18 @@ impl Editor<'_> {
     pub(super) fn take_back_output(&mut self, path: &FieldPath) {
         if let Some(outputs) = &mut self.review.outputs {
             remove_output(outputs, path);
+        }
+    }
+
+    /// Puts `new` in the place of an output, or removes that. Sources are given from the top of the result.
+    pub fn replace_output(&mut self, old: &Output, new: Option<Output>) {
+        self.replace_outputs(
+            &old.source,
+            |other| other.is_version_of(old),
+            Vec::from_iter(new),
+        );
+        if let Some(outputs) = &mut self.review.outputs {
+            remove_empty_lists(outputs);
         }
     }
 
@@ -83,13 +102,16 @@ impl Editor<'_> {
     pub(super) fn replace_outputs(
         &mut self,
         path: &FieldPath,
-        goes: impl Fn(&FieldPath) -> bool,
+        goes: impl Fn(&Output) -> bool,
         mut new: Vec<Output>,
     ) {
         let items = path.in_list().map(|inside| inside.list.items());
         let goes = |output: &Output| match &items {
-            Some(items) => goes(&items.join(&output.source)),
-            None => goes(&output.source),
+            Some(items) => goes(&Output {
+                source: items.join(&output.source),
+                ..output.clone()
+            }),
+            None => goes(output),
         };
         let outputs = self.outputs_beside(path);
         let place = outputs.iter().position(goes).unwrap_or(outputs.len());
@@ -106,14 +128,22 @@ impl Editor<'_> {
 /// Removes the output whose source, from here, is `path`. A list that loses its last field goes too.
 fn remove_output(outputs: &mut Vec<Output>, path: &FieldPath) {
     outputs.retain_mut(|output| {
-        let items = output.source.items();
+        let (items, is_computed) = (output.source.items(), output.is_computed());
         match &mut output.each {
-            Some(each) if items.covers(path) => {
+            Some(each) if items.covers(path) && !is_computed => {
                 remove_output(each, &path.tail(items.depth()).starting_at(Start::Item));
                 !each.is_empty()
             }
             _ => output.source != *path,
         }
+    });
+}
+
+/// A list of which no field is left goes too.
+fn remove_empty_lists(outputs: &mut Vec<Output>) {
+    outputs.retain_mut(|output| {
+        output.each.iter_mut().for_each(remove_empty_lists);
+        output.each.as_ref().is_none_or(|each| !each.is_empty())
     });
 }
 
@@ -137,7 +167,9 @@ pub fn check_output_name(
     renamed.make_room_for(&output);
     let source = as_written(path);
     let mut others = renamed.outputs_beside(path).iter();
-    match others.find(|other| other.source != source && other.name() == name) {
+    match others
+        .find(|other| (other.source != source || other.is_computed()) && other.name() == name)
+    {
         Some(other) => Err(name_clash(&other.source, name)),
         None => Ok(()),
     }

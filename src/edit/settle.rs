@@ -70,7 +70,7 @@ impl Editor<'_> {
             .review
             .rules
             .iter_mut()
-            .filter(|rule| rule.source == *path)
+            .filter(|rule| rule.source == *path && rule.jq.is_none())
         {
             let cases = CaseIndex::of(rule);
             let mut added = Vec::new();

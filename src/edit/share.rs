@@ -97,11 +97,11 @@ impl Decision {
         }
     }
 
-    /// Whether it reaches into a list or searches in a string.
+    /// Whether it computes, reaches into a list, or searches in a string.
     fn needs_serve(&self) -> bool {
         let searches = |case: &Case| case.test.equal_to().is_none() && case.test.bound().is_none();
         match self {
-            Self::Route(rule) => rule.cases.iter().any(searches),
+            Self::Route(rule) => rule.jq.is_some() || rule.cases.iter().any(searches),
             Self::Keep(output) if output.trims() => true,
             _ => self.path().is_in_list(),
         }

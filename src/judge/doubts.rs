@@ -27,6 +27,7 @@ impl<'a> Judge<'a> {
             .outputs
             .iter()
             .flatten()
+            .filter(|output| !output.is_computed())
             .map(|output| &output.source)
             .collect();
         for path in &self.review.dropped {

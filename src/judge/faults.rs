@@ -315,12 +315,12 @@ impl Judge<'_> {
     }
 
     pub(super) fn check_parse(&self) -> Result<()> {
-        let Some(Parse { source, .. }) = &self.review.parse else {
+        let Some(Parse { source, jq, .. }) = &self.review.parse else {
             return Ok(());
         };
         let can_be_text = matches!(source.start(), Start::Text | Start::Output)
             && self.subject.field(source).is_some()
-            && self.subject.types_at(source).has(JsonType::String);
+            && (jq.is_some() || self.subject.types_at(source).has(JsonType::String));
         let is_undeclared = source.start() == Start::Output
             && self.subject.field(source).is_none()
             && self.allows(source);

@@ -64,14 +64,14 @@ impl Judge<'_> {
         let mut any_get_here = true;
         let mut earlier: HashMap<&FieldPath, Vec<&Rule>> = HashMap::new();
         for rule in &self.review.rules {
-            let by_itself = rule.live_arms(Possible::at(self.subject, &rule.source));
+            let by_itself = rule.live_arms(Possible::for_rule(self.subject, rule));
             let mut live = if any_get_here {
                 by_itself.clone()
             } else {
                 Vec::new()
             };
             // Only a rule on the same field, or on one around it, says anything about this value.
-            for holder in rule.source.ancestry() {
+            for holder in rule.source.ancestry().filter(|_| rule.jq.is_none()) {
                 for before in earlier.get(&holder).into_iter().flatten() {
                     let cases = CaseIndex::of(before);
                     live.retain(|arm| gets_past(before, &cases, rule, *arm));
@@ -83,7 +83,9 @@ impl Judge<'_> {
                 found.extend(dead_outcomes(rule, &live));
             }
             any_get_here = live.iter().any(|arm| rule.passes(*arm));
-            earlier.entry(&rule.source).or_default().push(rule);
+            if rule.jq.is_none() {
+                earlier.entry(&rule.source).or_default().push(rule);
+            }
         }
         if let Some(outcome) = self
             .review

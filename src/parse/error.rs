@@ -9,17 +9,37 @@ pub struct ParseError {
     /// Such as `line 3, column 7: a comma is missing`. It quotes nothing of the text, because it
     /// goes to callers, who must not see a field that the wrapper drops.
     pub reason: String,
-    /// Whether the text starts as data, or holds data, that could not be read. If not, the text is
-    /// prose such as "Too many requests", and can be shown to a caller.
-    pub is_broken_data: bool,
+    pub kind: ParseErrorKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ParseErrorKind {
+    /// The text is prose such as "Too many requests", and can be shown to a caller.
+    NoData,
+    /// The text starts as data, or holds data, that could not be read.
+    BrokenData,
+    /// The expression that should give the text has a fault.
+    Jq,
 }
 
 impl ParseError {
+    pub fn is_broken_data(&self) -> bool {
+        self.kind == ParseErrorKind::BrokenData
+    }
+
     /// The text has nothing in the format, so there is no place to name.
-    pub(super) fn no_data(cause: impl Display) -> Self {
+    pub fn no_data(cause: impl Display) -> Self {
         Self {
             reason: cause.to_string(),
-            is_broken_data: false,
+            kind: ParseErrorKind::NoData,
+        }
+    }
+
+    /// `fault` completes "The expression …".
+    pub fn of_jq(fault: impl Display) -> Self {
+        Self {
+            reason: format!("the jq expression of parse {fault}"),
+            kind: ParseErrorKind::Jq,
         }
     }
 
@@ -27,7 +47,7 @@ impl ParseError {
     pub(super) fn broken(cause: impl Display) -> Self {
         Self {
             reason: cause.to_string(),
-            is_broken_data: true,
+            kind: ParseErrorKind::BrokenData,
         }
     }
 
@@ -46,15 +66,18 @@ impl ParseError {
 
     /// For a reader that fails on prose in the same way as on broken data.
     pub(super) fn only_broken_if(self, is_data: bool) -> Self {
-        Self {
-            is_broken_data: self.is_broken_data && is_data,
-            ..self
+        if is_data {
+            self
+        } else {
+            Self::no_data(self.reason)
         }
     }
 
     /// Whatever format was expected, a text with a broken object or list in it is not mere prose.
     pub(super) fn noting_data_in(mut self, text: &str) -> Self {
-        self.is_broken_data = self.is_broken_data || json::holds_broken_data(text);
+        if !self.is_broken_data() && json::holds_broken_data(text) {
+            self.kind = ParseErrorKind::BrokenData;
+        }
         self
     }
 }

@@ -4,7 +4,7 @@
 use serde_json::{Deserializer, Value};
 
 use super::limits::ValueCount;
-use super::{DataReader, Definition, ParseError, Reader, is_collection, json};
+use super::{DataReader, Definition, ParseError, ParseErrorKind, Reader, is_collection, json};
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON Lines",
@@ -24,7 +24,9 @@ fn read(text: &str) -> Result<Value, ParseError> {
     while let Some(item) = stream.next() {
         let item = item.map_err(|error| {
             let mut error = json::explain(text, 0, &error);
-            error.is_broken_data |= !items.is_empty();
+            if !items.is_empty() {
+                error.kind = ParseErrorKind::BrokenData;
+            }
             error
         })?;
         let end = stream.byte_offset();

@@ -16,7 +16,7 @@ mod template;
 mod tests;
 mod yaml;
 
-pub use error::ParseError;
+pub use error::{ParseError, ParseErrorKind};
 pub use options::{FieldType, Options};
 use records::RecordReader;
 pub use records::csv::delimiter_from;
@@ -123,6 +123,18 @@ impl Format {
 
     pub fn name(self) -> &'static str {
         self.definition().name
+    }
+
+    /// To start a sentence with, as in "A table was expected".
+    pub fn as_noun(self) -> String {
+        match self {
+            Self::Table => "A table".to_owned(),
+            Self::Python => "A Python literal".to_owned(),
+            Self::Columns | Self::Fields | Self::FieldGroups | Self::Lines | Self::Pattern => {
+                format!("A text of {}", self.name())
+            }
+            _ => self.name().to_owned(),
+        }
     }
 
     /// Whether every text in this format is a list. Blank text is then an empty one.

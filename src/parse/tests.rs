@@ -160,7 +160,7 @@ fn an_error_has_the_place_and_the_cause() {
     ] {
         let error = format.read(text).unwrap_err();
         assert!(error.reason.starts_with(reason), "{text}: {error:?}");
-        assert!(error.is_broken_data, "{text}");
+        assert!(error.is_broken_data(), "{text}");
     }
 }
 
@@ -171,13 +171,13 @@ fn prose_is_not_broken_data() {
         for prose in ["Too many requests", "502 Bad Gateway", "[WARN] busy", page] {
             let error = format.read(prose).err();
             assert!(
-                !error.is_some_and(|e| e.is_broken_data),
+                !error.is_some_and(|e| e.is_broken_data()),
                 "{format:?} {prose}"
             );
         }
     }
     let after_a_warning = Format::Json.read("Slow down.\n{\"pin\": 7");
-    assert!(after_a_warning.unwrap_err().is_broken_data);
+    assert!(after_a_warning.unwrap_err().is_broken_data());
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn an_integer_past_64_bits_is_an_error_with_its_place() {
         let error = format.read("{\"a\": 18446744073709551616}").unwrap_err();
         let reason = "line 1, column 7: an integer is past 64 bits";
         assert!(error.reason.starts_with(reason), "{format:?}: {error:?}");
-        assert!(error.is_broken_data, "{format:?}");
+        assert!(error.is_broken_data(), "{format:?}");
     }
 }
 

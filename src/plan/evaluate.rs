@@ -4,6 +4,7 @@ use serde_json::Map;
 
 use super::answer::LONGEST_MESSAGE;
 use super::steps::{Notes, text_of};
+use super::unexpected::JqPlace;
 use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, Unexpected};
 use crate::capability::{ERROR, ToolResult};
 use crate::review::{Arm, ErrorCase, OnError, RunsOn};
@@ -73,7 +74,13 @@ impl Plan {
     fn route(&self, reading: &Reading, arms: &mut Vec<Option<Arm>>) -> DecidedBy {
         let unread = self.unread(reading);
         for (position, rule) in self.rules.iter().enumerate() {
-            let arm = reading.arm_in(rule);
+            let arm = match reading.tested_by(rule) {
+                Ok(value) => rule.arm_for(value.as_deref()),
+                Err(fault) => {
+                    let place = JqPlace::Rule(rule.source.clone());
+                    return DecidedBy::Unexpected(unread.unwrap_or(Unexpected::Jq(place, fault)));
+                }
+            };
             if unread
                 .as_ref()
                 .is_some_and(|why| !self.can_decide_despite(why, rule, arm))
@@ -127,8 +134,8 @@ impl Plan {
         }
         let is_error = self.failures.iter().any(|failure| failure == outcome);
         // A failure often has another shape, and its own words say more than a complaint about that.
-        if let Some(wrong) = notes.wrong_type.filter(|_| !is_error) {
-            return Err(Unexpected::WrongType(wrong));
+        if let Some(unexpected) = notes.unexpected.filter(|_| !is_error) {
+            return Err(unexpected);
         }
         let message = is_error.then(|| self.failure_message(reading, &trace.decided_by));
         Ok(Answer {

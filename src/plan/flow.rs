@@ -42,6 +42,8 @@ enum Waypoint {
     Unexpected(Unexpected),
     /// Any kept field that has the wrong type.
     WrongType,
+    /// Any expression of a rule or an output that has a fault.
+    JqFault,
 }
 
 impl FlowLine {
@@ -81,8 +83,13 @@ impl FlowLine {
             }
             Waypoint::WrongType => matches!(
                 trace.decided_by,
-                DecidedBy::Unexpected(Unexpected::WrongType(_))
+                DecidedBy::Unexpected(
+                    Unexpected::WrongType(_) | Unexpected::WrongComputedType { .. }
+                )
             ),
+            Waypoint::JqFault => {
+                matches!(trace.decided_by, DecidedBy::Unexpected(Unexpected::Jq(..)))
+            }
             Waypoint::Rule(rule) => {
                 let is_absent =
                     DecidedBy::Unexpected(Unexpected::RequiredFieldAbsent { rule: *rule });
@@ -286,7 +293,11 @@ impl Plan {
         }
         lines.insert(
             0,
-            line(format!("{}?", rule.source), None, Waypoint::Rule(position)),
+            line(
+                format!("{}?", rule.tested()),
+                None,
+                Waypoint::Rule(position),
+            ),
         );
         lines
     }
@@ -316,6 +327,7 @@ impl Plan {
                 Waypoint::Unexpected(Unexpected::NotParsed),
             ),
             (keeps_fields, "wrong type", Waypoint::WrongType),
+            (self.computes(), "jq fails", Waypoint::JqFault),
         ];
         let possible = paths
             .into_iter()
@@ -348,7 +360,9 @@ fn arms_text(rule: &Rule, arms: &[Arm]) -> String {
         Arm::Case(position) => case_label(&rule.cases[position]),
         Arm::Otherwise if rule.cases.is_empty() => "set".to_owned(),
         Arm::Otherwise => "else".to_owned(),
-        Arm::Absent if rule.source.is_whole(Start::Parsed) => "does not parse".to_owned(),
+        Arm::Absent if rule.jq.is_none() && rule.source.is_whole(Start::Parsed) => {
+            "does not parse".to_owned()
+        }
         Arm::Absent => "absent".to_owned(),
     };
     some_of(arms.iter().map(label), NAMED_IN_A_LINE)

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::{DecidedBy, Plan, Reading};
-use crate::capability::Parse;
 use crate::json::compact;
 use crate::parse::Format;
 use crate::review::{Arm, error_that};
@@ -46,7 +45,7 @@ impl Plan {
         let broken = || {
             let error = reading.parse_result()?.as_ref().err()?;
             let is_routed = !matches!(decided_by, DecidedBy::OnError | DecidedBy::ErrorCase(_));
-            (error.is_broken_data && is_routed)
+            (error.is_broken_data() && is_routed)
                 .then(|| format!("The text does not parse: {}.", error.reason))
         };
         let words = words.filter(|words| !words.is_empty()).map(Cow::into_owned);
@@ -88,7 +87,7 @@ impl Reading<'_> {
             Some(Ok(data)) if data.is_object() || data.is_array() => message_in(data)
                 .or_else(|| message_in(self.result().structured()?))
                 .map(Cow::Owned),
-            Some(Err(error)) if error.is_broken_data => None,
+            Some(Err(error)) if error.is_broken_data() => None,
             _ => self.unparsed_words().map(prose_before_data),
         };
         words.filter(|words| !words.is_empty())
@@ -116,7 +115,7 @@ enum TextKind {
 }
 
 fn message_of_text(text: &str) -> TextKind {
-    let read = |format| Parse::of_text(format).read(Some(text)).ok();
+    let read = |format: Format| format.read(text).ok();
     let data = [Format::Json, Format::JsonLines, Format::Python]
         .into_iter()
         .find_map(read);

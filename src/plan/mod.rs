@@ -28,7 +28,7 @@ pub use unexpected::Unexpected;
 
 use crate::capability::{ERROR, Parse};
 use crate::hints::Subject;
-use crate::review::{ErrorCase, OnError, Output, Review, Rule, RunsOn};
+use crate::review::{ErrorCase, OnError, Output, Review, Rule, RunsOn, kept_fields};
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.
@@ -93,6 +93,14 @@ impl Plan {
     pub fn output_plans(&self) -> Vec<OutputPlan<'_>> {
         let plan = |output| OutputPlan::new(&self.subject, output);
         self.outputs.iter().map(plan).collect()
+    }
+
+    /// Whether a rule or an output has a jq expression.
+    pub fn computes(&self) -> bool {
+        self.rules.iter().any(|rule| rule.jq.is_some())
+            || kept_fields(&self.outputs)
+                .iter()
+                .any(|kept| kept.output.jq.is_some())
     }
 
     /// The capability's name, with the source id in front if there is one.

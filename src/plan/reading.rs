@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::hints::evidence::looks_like_failure;
+use crate::jq::JqFault;
 use crate::review::{Arm, Rule, stand_in};
 use crate::schema::{FieldPath, JsonType, Start};
 
@@ -43,9 +44,34 @@ impl<'a> Reading<'a> {
         found.map(Cow::Borrowed)
     }
 
-    /// The arm of the rule that the result takes, if it gets that far.
+    /// Every value at a path, which may lead into lists.
+    pub fn all_at(&self, path: &FieldPath) -> Vec<Value> {
+        let depth = path
+            .segments()
+            .iter()
+            .take_while(|segment| segment.name().is_some())
+            .count();
+        let Some(top) = self.get(&path.head(depth)) else {
+            return Vec::new();
+        };
+        path.tail(depth)
+            .find_all(&top)
+            .into_iter()
+            .cloned()
+            .collect()
+    }
+
+    /// The value that the rule's cases test, unless it is absent.
+    pub fn tested_by(&self, rule: &Rule) -> Result<Option<Cow<'_, Value>>, JqFault> {
+        match (self.get(&rule.source), &rule.jq) {
+            (Some(found), Some(jq)) => Ok(jq.run(&found)?.map(Cow::Owned)),
+            (found, _) => Ok(found),
+        }
+    }
+
+    /// The arm of the rule that the result takes, if it gets that far and nothing fails.
     pub fn arm_in(&self, rule: &Rule) -> Arm {
-        rule.arm_for(self.get(&rule.source).as_deref())
+        rule.arm_for(self.tested_by(rule).ok().flatten().as_deref())
     }
 
     /// Whether the result says that the call failed, whatever the rules make of it.
@@ -56,12 +82,16 @@ impl<'a> Reading<'a> {
     /// What the review's `parse` makes of the result, if it has one.
     pub fn parse_result(&self) -> Option<&Parsed> {
         let parse = self.parse?;
-        let read = || match self.result.string_at(&parse.source) {
-            // The source may have a default.
-            None if parse.source.start() == Start::Output => {
-                parse.read(self.output_field(&parse.source).and_then(Value::as_str))
-            }
-            _ => self.result.parsed(parse),
+        let default = || {
+            let is_absent = parse.source.start() == Start::Output
+                && self.result.value_at(&parse.source).is_none();
+            is_absent.then(|| self.output_field(&parse.source))?
+        };
+        let read = || {
+            default().map_or_else(
+                || self.result.parsed(parse),
+                |default| parse.read(Some(default)),
+            )
         };
         Some(self.parsed.get_or_init(read))
     }

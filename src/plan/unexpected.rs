@@ -1,8 +1,12 @@
 //! Results that a wrapper cannot read. Each ends in `error`, since a success would hide the loss.
 
+use std::fmt::{self, Display};
+
 use super::{Plan, Reading};
+use crate::jq::JqFault;
+use crate::parse::ParseErrorKind;
 use crate::review::{Arm, Output, Rule};
-use crate::schema::{FieldPath, Start, Types, WrongType};
+use crate::schema::{FieldPath, JsonType, Start, Types, WrongType};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unexpected {
@@ -11,9 +15,35 @@ pub enum Unexpected {
     /// The tool declares an output schema and sent only content blocks.
     NoStructuredResult,
     /// The rule at this position is on a required field, which is absent.
-    RequiredFieldAbsent { rule: usize },
+    RequiredFieldAbsent {
+        rule: usize,
+    },
     /// A kept field has another type than the wrapper promises.
     WrongType(WrongType),
+    /// The output with this label was computed, and has another type than the review records.
+    WrongComputedType {
+        label: String,
+        found: JsonType,
+        allowed: Types,
+    },
+    Jq(JqPlace, JqFault),
+}
+
+/// Whose expression has a fault.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum JqPlace {
+    Rule(FieldPath),
+    /// By its name, after those of the lists around it.
+    Output(String),
+}
+
+impl Display for JqPlace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(source) => write!(f, "the rule on {}", source.source()),
+            Self::Output(label) => write!(f, "the output {label}"),
+        }
+    }
 }
 
 impl Plan {
@@ -22,8 +52,13 @@ impl Plan {
         if self.needs_a_structured_result() && reading.has_only_blocks() {
             return Some(Unexpected::NoStructuredResult);
         }
-        let is_unparsed = || reading.parse_result().is_some_and(Result::is_err);
-        (self.needs_parsed_data() && is_unparsed()).then_some(Unexpected::NotParsed)
+        let needs_data = self.needs_parsed_data();
+        let has_jq = self.parse.as_ref().is_some_and(|parse| parse.jq.is_some());
+        let error = (needs_data || has_jq)
+            .then(|| reading.parse_result())??
+            .as_ref()
+            .err()?;
+        (needs_data || error.kind == ParseErrorKind::Jq).then_some(Unexpected::NotParsed)
     }
 
     /// Whether this arm is about the very thing that was sent. A rule on a field that could not be
@@ -69,7 +104,12 @@ impl Plan {
                     .as_ref()
                     .is_some_and(|parse| source.covers(&parse.source))
         };
-        self.outputs.iter().any(is_parsed) && !self.outputs.iter().any(is_the_text)
+        self.outputs.iter().any(is_parsed)
+            && !self
+                .outputs
+                .iter()
+                .filter(|output| !output.trims())
+                .any(is_the_text)
     }
 
     fn is_parse_source(&self, path: &FieldPath) -> bool {
@@ -99,6 +139,19 @@ impl Plan {
                     wrong.allowed
                 );
             }
+            Unexpected::WrongComputedType {
+                label,
+                found,
+                allowed,
+            } => {
+                return format!(
+                    "The jq expression of the output {label} gave {}, where {allowed} is expected.",
+                    Types::from(*found)
+                );
+            }
+            Unexpected::Jq(place, fault) => {
+                return format!("The jq expression of {place} {}.", fault.without_data());
+            }
         };
         match reading.words_for_a_message() {
             Some(words) => format!("{expected} The tool said: {words}"),
@@ -112,13 +165,19 @@ impl Plan {
         };
         let expected = format!(
             "{} was expected in {}",
-            parse.format.name(),
+            parse.format.as_noun(),
             parse.source.source()
         );
-        if error.is_broken_data {
-            format!("{expected}, but it does not parse: {}.", error.reason)
-        } else {
-            format!("{expected}, but there is none.")
+        match error.kind {
+            ParseErrorKind::BrokenData => {
+                format!("{expected}, but it does not parse: {}.", error.reason)
+            }
+            ParseErrorKind::Jq => format!("{expected}, but {}.", error.reason),
+            // A reader of records knows what it looked for, while any other would only blame the first letter.
+            ParseErrorKind::NoData if parse.format.holds_records() => {
+                format!("{expected}, but there is none: {}.", error.reason)
+            }
+            ParseErrorKind::NoData => format!("{expected}, but there is none."),
         }
     }
 }

@@ -88,11 +88,13 @@ impl Review {
     /// What the review says, under a key that format 1 has, and format 1 could not.
     fn beyond_format_1(&self) -> Option<Problem> {
         let mut cases = self.rules.iter().flat_map(|rule| &rule.cases);
-        if cases.any(|case| case.test.equal_to().is_none()) {
+        if cases.any(|case| case.test.equal_to().is_none())
+            || self.rules.iter().any(|rule| rule.jq.is_some())
+        {
             return Some(problem!("format 1 has no other test than \"equals\"").at("rules"));
         }
         if self.outputs.iter().flatten().any(Output::trims) {
-            return Some(problem!("format 1 has no \"each\" or \"limit\"").at("outputs"));
+            return Some(problem!("format 1 has no \"each\", \"limit\" or \"jq\"").at("outputs"));
         }
         let mut mentions = self.mentions();
         let mention = mentions.find(|mention| mention.path.start() != Start::Output)?;

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use crate::hints::Subject;
-use crate::schema::FieldPath;
+use crate::jq::{Expression, ListEffect};
+use crate::schema::{FieldPath, Types};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -16,8 +17,16 @@ pub struct Output {
     #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
     pub rename: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub jq: Option<Expression>,
+    /// What `jq` gave for the samples. The served schema promises it, and any other type is an error.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub computed_type: Option<Types>,
+    /// The same for the items, if `jq` gave a list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item_type: Option<Types>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub extract: Option<Extract>,
-    /// How many of a list's first items are kept.
+    /// How many of a list's first items are kept, or of a string's first characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<usize>,
     /// The fields that are kept of each item of a list. Their sources start at `item`.
@@ -47,7 +56,8 @@ pub fn names_of(outputs: &[Output]) -> HashSet<String> {
     names.collect()
 }
 
-/// Every output, each followed by those of its items.
+/// Every output, each followed by those of its items. The items of a computed list have no path in
+/// the result, and are left out.
 pub fn kept_fields(outputs: &[Output]) -> Vec<KeptField<'_>> {
     let mut fields = Vec::new();
     for output in outputs {
@@ -55,7 +65,8 @@ pub fn kept_fields(outputs: &[Output]) -> Vec<KeptField<'_>> {
             path: output.source.clone(),
             output,
         });
-        for inner in kept_fields(output.each.as_deref().unwrap_or_default()) {
+        let each = output.each.as_deref().filter(|_| !output.is_computed());
+        for inner in kept_fields(each.unwrap_or_default()) {
             let path = output.source.items().join(&inner.path);
             fields.push(KeptField { path, ..inner });
         }
@@ -74,15 +85,41 @@ impl Output {
         Self {
             source,
             rename: None,
+            jq: None,
+            computed_type: None,
+            item_type: None,
             extract: None,
             limit: None,
             each: None,
         }
     }
 
-    /// Whether it returns less than all of a list.
+    pub fn computed(source: FieldPath, name: &str, jq: Expression) -> Self {
+        Self {
+            rename: Some(name.to_owned()),
+            jq: Some(jq),
+            ..Self::whole(source)
+        }
+    }
+
+    /// Whether it returns less than all of its source.
     pub fn trims(&self) -> bool {
-        self.each.is_some() || self.limit.is_some()
+        self.each.is_some() || self.limit.is_some() || self.jq.is_some()
+    }
+
+    /// Whether it is a new value, such as a count. A list that is only filtered or sorted is still
+    /// the field itself. A field is kept once, while any number of values can be computed from it.
+    pub fn is_computed(&self) -> bool {
+        self.jq
+            .as_ref()
+            .is_some_and(|jq| jq.effect() == ListEffect::Computes)
+    }
+
+    /// Whether the two are versions of one output, so that one takes the other's place.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        self.source == other.source
+            && self.is_computed() == other.is_computed()
+            && (!self.is_computed() || self.name() == other.name())
     }
 
     /// Its name in the wrapper's output.
@@ -134,7 +171,7 @@ impl Review {
         let outputs = self.kept(subject);
         let mut fields = kept_fields(&outputs).into_iter();
         fields
-            .find(|kept| kept.path == *path)
+            .find(|kept| kept.path == *path && !kept.output.is_computed())
             .map(|kept| kept.with_whole_path())
     }
 }

@@ -53,6 +53,18 @@ impl<'a> Possible<'a> {
         }
     }
 
+    /// What the rule's cases can meet. A schema says nothing of what an expression gives.
+    pub fn for_rule(subject: &'a Subject, rule: &Rule) -> Self {
+        match rule.jq {
+            Some(_) => Self {
+                types: Types::ANY,
+                listed: None,
+                can_be_missing: true,
+            },
+            None => Self::at(subject, &rule.source),
+        }
+    }
+
     fn may_pass(self, test: &Test) -> bool {
         if let Some(listed) = self.listed {
             return listed.iter().any(|value| test.holds(value));

@@ -106,7 +106,7 @@ impl Rule {
     fn usual_arms(&self, subject: &Subject, edition: Edition) -> Vec<UsualArm> {
         let Some(candidate) = subject
             .candidate(&self.source)
-            .filter(|candidate| candidate.since <= edition)
+            .filter(|candidate| candidate.since <= edition && self.jq.is_none())
         else {
             return Vec::new();
         };

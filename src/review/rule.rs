@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::hints::evidence::wording_in_words;
 use crate::hints::status_outcomes;
+use crate::jq::Expression;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 
@@ -14,6 +15,9 @@ use crate::schema::{FieldPath, Start};
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub source: FieldPath,
+    /// The cases test what this gives, in place of the value itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jq: Option<Expression>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<Case>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,9 +68,18 @@ impl Rule {
     pub fn on(source: FieldPath) -> Self {
         Self {
             source,
+            jq: None,
             cases: Vec::new(),
             if_absent: None,
             otherwise: None,
+        }
+    }
+
+    /// What its cases test, such as `parsed.issues | length`.
+    pub fn tested(&self) -> String {
+        match &self.jq {
+            Some(jq) => format!("{} | {jq}", self.source),
+            None => self.source.to_string(),
         }
     }
 
@@ -101,8 +114,12 @@ impl Rule {
             Arm::Case(n) => self.cases.get(n).map(Case::label).unwrap_or_default(),
             Arm::Otherwise if self.cases.is_empty() => "any value".to_owned(),
             Arm::Otherwise => "anything else".to_owned(),
-            Arm::Absent if self.source.is_whole(Start::Parsed) => "does not parse".to_owned(),
-            Arm::Absent if self.source.is_whole(Start::Text) => "no text".to_owned(),
+            Arm::Absent if self.jq.is_none() && self.source.is_whole(Start::Parsed) => {
+                "does not parse".to_owned()
+            }
+            Arm::Absent if self.jq.is_none() && self.source.is_whole(Start::Text) => {
+                "no text".to_owned()
+            }
             Arm::Absent => "absent or null".to_owned(),
         }
     }

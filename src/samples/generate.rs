@@ -32,7 +32,7 @@ pub fn generated_samples(review: &Review, subject: &Subject) -> Vec<Sample> {
         for rule in review
             .rules
             .iter()
-            .filter(|rule| rule.source.start() == Start::Output)
+            .filter(|rule| rule.source.start() == Start::Output && rule.jq.is_none())
         {
             generator.add_for_rule(rule);
         }

@@ -35,7 +35,9 @@ pub(super) fn generated_texts(review: &Review, subject: &Subject) -> Vec<Sample>
 
 /// The cases that end in an outcome, in rules on the text or on what is parsed from it.
 fn deciding_cases_on_text(review: &Review) -> impl Iterator<Item = (&Rule, usize)> {
-    let reads_text = |rule: &&Rule| matches!(rule.source.start(), Start::Text | Start::Parsed);
+    let reads_text = |rule: &&Rule| {
+        matches!(rule.source.start(), Start::Text | Start::Parsed) && rule.jq.is_none()
+    };
     review.rules.iter().filter(reads_text).flat_map(|rule| {
         (0..rule.cases.len())
             .filter(|position| rule.cases[*position].outcome.is_some())
@@ -60,7 +62,13 @@ fn text_with(review: &Review, rule: &Rule, value: Value) -> Option<String> {
             let data = nested(&rule.source, value);
             let text = compact(&data);
             // Most formats read JSON as it is. Where one does not, there is no example.
-            (*review.parse.as_ref()?.read(Some(&text)).ok()? == data).then_some(text)
+            (*review
+                .parse
+                .as_ref()?
+                .read(Some(&text.as_str().into()))
+                .ok()?
+                == data)
+                .then_some(text)
         }
         Start::Output | Start::Item => None,
     }

@@ -1,5 +1,6 @@
 //! Calls and their results, kept to try a wrapper on, and what they show about a tool.
 
+mod computed;
 mod difference;
 mod expected;
 pub mod file;
@@ -10,6 +11,7 @@ mod view;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub use computed::note_computed_types;
 pub use difference::{Difference, value_differences};
 pub use expected::Expected;
 pub use generate::generated_samples;

@@ -255,6 +255,22 @@ impl FieldPath {
         })
     }
 
+    /// Every value at this path, with one for each item of a list on the way.
+    pub fn find_all<'a>(&self, value: &'a Value) -> Vec<&'a Value> {
+        let inner = |values: Vec<&'a Value>, segment: &Segment| match segment {
+            Segment::Member(name) => values
+                .into_iter()
+                .filter_map(|value| value.get(name))
+                .collect(),
+            Segment::Items => values
+                .into_iter()
+                .filter_map(Value::as_array)
+                .flatten()
+                .collect(),
+        };
+        self.segments.iter().fold(vec![value], inner)
+    }
+
     /// `root.a.b`, or just `root`.
     pub fn under(&self, root: &str) -> String {
         let mut text = root.to_owned();

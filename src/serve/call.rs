@@ -11,6 +11,7 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::integers::LongInteger;
 use super::offer::Offered;
+use super::workers::Workers;
 use super::{response, say};
 use crate::json::{brief, size_in_memory};
 use crate::plan::{Given, Plan};
@@ -96,7 +97,13 @@ impl ServeState {
             CallEnd::Result(result) => result,
             CallEnd::NeedsInput(asked) => return Ok(asked.into()),
         };
-        let size = size_in_memory(&result);
+        // An expression can be slow on a result of any size.
+        let least = if offered.plan().is_some_and(Plan::computes) {
+            Workers::LEAST_OFF_THREAD
+        } else {
+            0
+        };
+        let size = size_in_memory(&result).max(least);
         let connection = self.upstream.connection.clone();
         let work = move || {
             if let Some((recorder, params)) = recording {

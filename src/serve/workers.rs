@@ -27,6 +27,9 @@ pub struct Workers {
 }
 
 impl Workers {
+    /// Work of this size or more never runs on the thread that answers clients.
+    pub const LEAST_OFF_THREAD: usize = SMALL + 1;
+
     pub fn new() -> Self {
         Self {
             medium_turns: Arc::new(Semaphore::new(MEDIUM_AT_ONCE)),

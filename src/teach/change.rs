@@ -143,7 +143,8 @@ pub fn route_test(
         }
     }
     let position = editor.review.rule_on(source)?;
-    let rule = &mut editor.review.rules[position];
+    // The test is of the value itself, and would mean something else after an expression.
+    let rule = Some(&mut editor.review.rules[position]).filter(|rule| rule.jq.is_none())?;
     let arm = arm_for_condition(rule, &test.condition, sample.arm_in(rule));
     rule.set_outcome(arm, Some(outcome.to_owned()));
     // If an earlier rule ends the sample, the new one goes before it.

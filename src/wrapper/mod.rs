@@ -97,6 +97,6 @@ pub fn flow_of(plan: &Plan) -> Vec<FlowLine> {
 pub fn live_arms(rule: &Rule, subject: &Subject, runs_on: RunsOn) -> Vec<Arm> {
     rule.live_arms(match runs_on {
         RunsOn::Wf => wf::possible_on_wf(subject, &rule.source),
-        RunsOn::Serve => Possible::at(subject, &rule.source),
+        RunsOn::Serve => Possible::for_rule(subject, rule),
     })
 }

@@ -9,7 +9,7 @@ use crate::json::{pretty, to_value};
 use crate::plan::{Answer, Given, Trace};
 use crate::review::RunOutcome;
 use crate::samples::Expected;
-use crate::text::{count, one_line, visible};
+use crate::text::{one_line, visible};
 use crate::wf::{Failure, RealRun, Simulation, WfAnswer};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -128,8 +128,7 @@ impl Served {
                 .map(|message| SectionKind::Message.says(message)),
         );
         for (list, items) in &self.omitted {
-            sections
-                .push(SectionKind::Omitted.says(&format!("{} of {list}", count(*items, "item"))));
+            sections.push(SectionKind::Omitted.says(&format!("{items} of {list}")));
         }
         sections
     }

@@ -49,7 +49,7 @@ fn undo_takes_back_a_pick_together_with_the_move_to_serve() {
     shows(
         &mut screen,
         "W",
-        &["It stays on serve", "cannot reach into the list issues"],
+        &["It stays on serve", "cannot return a part of issues"],
     );
     shows(&mut screen, "u", &["✓ Keep issues "]);
     lacks(&screen.screen(), &["Runs on"]);

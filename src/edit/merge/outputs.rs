@@ -14,8 +14,8 @@ struct OutputSides<'a> {
     later: &'a [Output],
 }
 
-fn with_source<'a>(outputs: &'a [Output], source: &FieldPath) -> Option<&'a Output> {
-    outputs.iter().find(|output| output.source == *source)
+fn version_of<'a>(outputs: &'a [Output], sought: &Output) -> Option<&'a Output> {
+    outputs.iter().find(|output| output.is_version_of(sought))
 }
 
 impl OutputSides<'_> {
@@ -26,7 +26,7 @@ impl OutputSides<'_> {
 
     fn is_answered_later(&self, path: &FieldPath) -> bool {
         self.added_later()
-            .any(|output| output.source.overlaps(path))
+            .any(|output| output.source.overlaps(path) && !output.is_computed())
     }
 
     fn joined(self) -> Vec<Output> {
@@ -34,6 +34,8 @@ impl OutputSides<'_> {
         outputs.retain(|output| {
             if self.base.contains(output) {
                 self.later.contains(output)
+            } else if output.is_computed() {
+                !self.added_later().any(|later| later.is_version_of(output))
             } else {
                 !self.is_answered_later(&output.source)
             }
@@ -51,18 +53,21 @@ impl OutputSides<'_> {
         outputs
     }
 
-    /// A list's limit, and each field of its items, is a question of its own.
+    /// A list's expression, its limit, and each field of its items, is a question of its own.
     fn with_earlier_trimming(&self, later: &Output) -> Output {
-        let earlier = with_source(self.earlier, &later.source);
+        let earlier = version_of(self.earlier, later);
         let Some(earlier) = earlier.filter(|_| later.extract.is_none()) else {
             return later.clone();
         };
         let whole = Output::whole(later.source.clone());
-        let base = with_source(self.base, &later.source).unwrap_or(&whole);
+        let base = version_of(self.base, later).unwrap_or(&whole);
         let mut joined = later.clone();
         // To keep a list whole that was not kept before is an answer about all that is in it.
-        if !later.trims() && with_source(self.base, &later.source).is_none() {
+        if !later.trims() && version_of(self.base, later).is_none() {
             return joined;
+        }
+        if later.jq == base.jq && !later.is_computed() {
+            joined.jq.clone_from(&earlier.jq);
         }
         if later.limit == base.limit {
             joined.limit = earlier.limit;

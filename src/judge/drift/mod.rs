@@ -104,18 +104,23 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         runs_on: *runs_on,
     };
     let mut drift = Vec::from_iter(outcomes_drift(&then.capability, &now.capability));
-    let mut compare = |concern: Concern, path: &FieldPath| {
-        drift.extend(versions.field_drift(concern, path, Reliance::OnTheValue));
-    };
     for Rule {
         source,
+        jq,
         cases: _,
         if_absent: _,
         otherwise: _,
     } in rules
     {
-        compare(Concern::Rule(source.clone()), source);
+        // An expression can read anything inside its value.
+        let reliance = jq
+            .as_ref()
+            .map_or(Reliance::OnTheValue, |_| Reliance::OnAllInside);
+        drift.extend(versions.field_drift(Concern::Rule(source.clone()), source, reliance));
     }
+    let mut compare = |concern: Concern, path: &FieldPath| {
+        drift.extend(versions.field_drift(concern, path, Reliance::OnTheValue));
+    };
     if let OnError::FailWith(path) = on_error {
         compare(Concern::OnError, path);
     }
@@ -157,10 +162,10 @@ fn outputs_drift(outputs: &[Output], versions: Versions) -> Vec<Drift> {
         if lost_list.as_ref().is_some_and(|list| list.covers(&path)) {
             continue;
         }
-        // A list whose fields are picked promises only those.
+        // A list whose fields are picked promises only those, unless an expression reads others.
         let reliance = match kept.output.each {
-            Some(_) => Reliance::OnTheValue,
-            None => Reliance::OnAllInside,
+            Some(_) if kept.output.jq.is_none() => Reliance::OnTheValue,
+            _ => Reliance::OnAllInside,
         };
         let mut found = versions.field_drift(Concern::Output(path.clone()), &path, reliance);
         if found.is_empty() && kept.output.extract.is_none() {

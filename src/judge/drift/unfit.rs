@@ -1,8 +1,8 @@
 //! Whether a decision can be kept after a change to the capability.
 
 use crate::judge::{Judge, can_be_a_message};
+use crate::plan::OutputPlan;
 use crate::review::{Change, Concern, Drift, DriftKind, OnError, Output, Place};
-use crate::schema::JsonType;
 
 impl Judge<'_> {
     /// Whether the change leaves nothing of the decision to keep.
@@ -17,10 +17,8 @@ impl Judge<'_> {
         match &drift.concern {
             Concern::Rule(path) => is_gone && drift.place == Place::Field(path.clone()),
             Concern::Output(path) => {
-                let is_unfit = |output: Output| {
-                    output.extract.is_some() && !self.subject.can_hold_blocks(path)
-                        || output.trims() && !self.subject.types_at(path).has(JsonType::Array)
-                };
+                let is_unfit =
+                    |output: Output| OutputPlan::new(self.subject, &output).check().is_err();
                 drift.place == Place::Field(path.clone())
                     && (is_gone
                         || self

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Notes, OutputPlan, Step, object_schema};
 use crate::hints::Subject;
+use crate::plan::Unexpected;
 use crate::problem::{Result, problem};
 use crate::review::Output;
 use crate::schema::{FieldPath, JsonType, WrongType};
@@ -18,7 +19,12 @@ pub struct Each<'a> {
 }
 
 impl<'a> Each<'a> {
-    pub fn new(subject: &'a Subject, fields: &'a [Output], list: &FieldPath, label: &str) -> Self {
+    pub fn new(
+        subject: Option<&'a Subject>,
+        fields: &'a [Output],
+        list: &FieldPath,
+        label: &str,
+    ) -> Self {
         let plan = |field: &'a Output| {
             let path = list.items().join(&field.source);
             OutputPlan::at(subject, field, path, format!("{label}.{}", field.name()))
@@ -46,11 +52,13 @@ impl<'a> Each<'a> {
 /// To pick nothing from a value of another type would lose it without a word.
 fn note_unless_null(value: &Value, at: FieldPath, expected: JsonType, notes: &mut Notes) {
     if !value.is_null() {
-        notes.wrong_type.get_or_insert(WrongType {
-            at,
-            found: JsonType::of(value),
-            allowed: expected.into(),
-        });
+        notes
+            .unexpected
+            .get_or_insert(Unexpected::WrongType(WrongType {
+                at,
+                found: JsonType::of(value),
+                allowed: expected.into(),
+            }));
     }
 }
 
@@ -62,7 +70,7 @@ impl Step for Each<'_> {
                     .next("List the fields to keep, or remove it."),
             );
         }
-        if !plan.subject.types_at(&plan.path).has(JsonType::Array) {
+        if !plan.types.has(JsonType::Array) {
             return Err(problem!("{} is not a list", plan.path.source()).next("Remove \"each\"."));
         }
         for (position, field) in self.fields.iter().enumerate() {

@@ -12,9 +12,12 @@ pub struct ExtractText;
 
 impl Step for ExtractText {
     fn check(&self, plan: &OutputPlan) -> Result<()> {
-        let why = if plan.output.trims() {
+        let why = if plan.output.each.is_some() {
             "is trimmed as a list, so its text cannot be extracted"
-        } else if !plan.subject.can_hold_blocks(&plan.path) {
+        } else if plan
+            .subject
+            .is_some_and(|subject| !subject.can_hold_blocks(&plan.path))
+        {
             "is not a list of content blocks"
         } else {
             return Ok(());

@@ -1,4 +1,4 @@
-//! `limit`: the first items of a list. The answer says how many were left out.
+//! `limit`: the first items of a list, or the first characters of a string. The answer says how many were left out.
 
 use std::borrow::Cow;
 
@@ -7,16 +7,15 @@ use serde_json::Value;
 use super::{Notes, OutputPlan, Step};
 use crate::problem::{Result, problem};
 use crate::schema::JsonType;
-use crate::text::count;
 
 pub struct Limit(pub usize);
 
 impl Step for Limit {
     fn check(&self, plan: &OutputPlan) -> Result<()> {
-        if plan.subject.types_at(&plan.path).has(JsonType::Array) {
+        if plan.types.has(JsonType::Array) || plan.types.has(JsonType::String) {
             return Ok(());
         }
-        Err(problem!("{} is not a list", plan.path.source()).next("Remove \"limit\"."))
+        Err(problem!("{} is not a list or a string", plan.path.source()).next("Remove \"limit\"."))
     }
 
     fn apply<'v>(
@@ -25,12 +24,18 @@ impl Step for Limit {
         plan: &OutputPlan,
         notes: &mut Notes,
     ) -> Option<Cow<'v, Value>> {
-        let Some(items) = value.as_array().filter(|items| items.len() > self.0) else {
-            return Some(value);
+        let (kept, left_out) = match &*value {
+            Value::Array(items) if items.len() > self.0 => {
+                (items[..self.0].into(), items.len() - self.0)
+            }
+            Value::String(text) => match text.char_indices().nth(self.0) {
+                Some((end, _)) => (text[..end].into(), text[end..].chars().count()),
+                None => return Some(value),
+            },
+            _ => return Some(value),
         };
-        let (kept, cut) = items.split_at(self.0);
-        *notes.omitted.entry(plan.label.clone()).or_default() += cut.len();
-        Some(Cow::Owned(kept.into()))
+        *notes.omitted.entry(plan.label.clone()).or_default() += left_out;
+        Some(Cow::Owned(kept))
     }
 
     fn keeps_the_type(&self) -> bool {
@@ -42,6 +47,6 @@ impl Step for Limit {
     }
 
     fn describe(&self) -> String {
-        format!("up to {}", count(self.0, "item"))
+        format!("cut after the first {}", self.0)
     }
 }

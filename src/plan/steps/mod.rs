@@ -1,6 +1,7 @@
 //! How an output is made from the value at its source. Each step that can shape the value has a
 //! file here, with what it does, when it is allowed, the type that it gives and its words.
 
+mod compute;
 mod each;
 mod extract;
 mod limit;
@@ -11,13 +12,15 @@ pub(super) use extract::text_of;
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
+use self::compute::Compute;
 use self::each::Each;
 use self::extract::ExtractText;
 use self::limit::Limit;
 use crate::hints::Subject;
+use crate::plan::Unexpected;
 use crate::problem::Result;
 use crate::review::{Extract, Output};
-use crate::schema::{Field, FieldPath, Start, WrongType};
+use crate::schema::{Field, FieldPath, Start, Types};
 
 trait Step {
     /// Refuses a step that cannot work on this output.
@@ -41,19 +44,22 @@ trait Step {
 
     fn runs_on_wf(&self) -> bool;
 
-    /// Such as `up to 20 items`.
+    /// Such as `cut after the first 20`.
     fn describe(&self) -> String;
 }
 
 /// One output, with all that is the same for it in every result.
 pub struct OutputPlan<'a> {
-    subject: &'a Subject,
+    subject: Option<&'a Subject>,
     output: &'a Output,
     /// Its source from the top of the result.
     path: FieldPath,
     /// Its name, after those of the lists around it: `outer.inner`.
     label: String,
+    /// None if nothing is known of the value that its steps shape.
     field: Option<Field<'a>>,
+    /// The types that this value can have.
+    types: Types,
     steps: Vec<Box<dyn Step + 'a>>,
 }
 
@@ -62,32 +68,46 @@ pub struct OutputPlan<'a> {
 pub(super) struct Notes {
     /// wf checks the whole result by its own rules, so a plan for wf does not check types.
     pub checks_types: bool,
-    /// How many items each `limit` left out, by the list's label.
+    /// How many items or characters each `limit` left out, by the output's label.
     pub omitted: IndexMap<String, usize>,
-    /// The first kept field that has the wrong type. It is left out of the output.
-    pub wrong_type: Option<WrongType>,
+    /// Why the first output that could not be made is left out, such as for its type.
+    pub unexpected: Option<Unexpected>,
 }
 
 impl<'a> OutputPlan<'a> {
     pub fn new(subject: &'a Subject, output: &'a Output) -> Self {
         Self::at(
-            subject,
+            Some(subject),
             output,
             output.source.clone(),
             output.name().to_owned(),
         )
     }
 
-    fn at(subject: &'a Subject, output: &'a Output, path: FieldPath, label: String) -> Self {
+    /// `subject` is None inside a computed list, of which no schema says anything.
+    fn at(
+        subject: Option<&'a Subject>,
+        output: &'a Output,
+        path: FieldPath,
+        label: String,
+    ) -> Self {
         // Every key is named, so that a new one does not compile until it is a step.
         let Output {
             source: _,
             rename: _,
+            jq,
+            // The step for `jq` reads these two.
+            computed_type: _,
+            item_type: _,
             extract,
             limit,
             each,
         } = output;
         let mut steps: Vec<Box<dyn Step + 'a>> = Vec::new();
+        if let Some(jq) = jq {
+            steps.push(Box::new(Compute(jq)));
+        }
+        let subject = subject.filter(|_| !output.is_computed());
         if let Some(Extract::Text) = extract {
             steps.push(Box::new(ExtractText));
         }
@@ -98,7 +118,8 @@ impl<'a> OutputPlan<'a> {
             steps.push(Box::new(Each::new(subject, fields, &path, &label)));
         }
         Self {
-            field: subject.field(&path),
+            field: subject.and_then(|subject| subject.field(&path)),
+            types: subject.map_or(Types::ANY, |subject| subject.types_at(&path)),
             subject,
             output,
             path,
@@ -144,7 +165,9 @@ impl<'a> OutputPlan<'a> {
         match field.fit(&mut value) {
             Ok(()) => Some(value),
             Err(wrong) => {
-                notes.wrong_type.get_or_insert(wrong.inside(&self.path));
+                notes
+                    .unexpected
+                    .get_or_insert(Unexpected::WrongType(wrong.inside(&self.path)));
                 None
             }
         }

@@ -10,7 +10,6 @@ use super::{Text, TextLine, Tone, TriedSample, section_lines};
 use crate::edit::{Decision, Editor, field_to_keep};
 use crate::judge::Question;
 use crate::review::RunsOn;
-use crate::text::count;
 use crate::wrapper::{Run, SectionKind, Wrapper, reason_to_serve};
 
 pub struct AnswerWriter<'a> {
@@ -86,10 +85,7 @@ impl AnswerWriter<'_> {
                     .map(|message| TextLine::plain(format!("message: {message}"))),
             );
             for (list, items) in &served.omitted {
-                text.push(TextLine::quiet(format!(
-                    "left out: {} of {list}",
-                    count(*items, "item")
-                )));
+                text.push(TextLine::quiet(format!("left out: {items} of {list}")));
             }
         }
         let outputs = answer

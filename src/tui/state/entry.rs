@@ -11,7 +11,7 @@ use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
-use crate::samples::{Sample, SampleKind, view, view_among};
+use crate::samples::{Sample, SampleKind, note_computed_types, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -343,6 +343,8 @@ impl CatalogEntry {
         let (own, others) = (self.own_results(), self.shared_calls.other_results());
         self.subject = view_among(&self.review, &self.declared, &own, &others);
         self.subject.has_fresh_samples = self.has_unsaved_results();
+        let results = Vec::from_iter(self.samples.iter().map(|sample| &*sample.result));
+        note_computed_types(&mut self.review, &self.subject, &results);
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {

@@ -18,9 +18,11 @@ pub enum Unsupported {
     /// A test of a part of a string, in the rule on this field.
     TextSearch(FieldPath),
     ErrorCases,
+    /// A jq expression in a rule or an output.
+    Jq,
     /// A comparison of a field that may not be a number.
     LooseComparison(FieldPath),
-    /// `each` or `limit` on this list.
+    /// `each` or `limit` on this field.
     TrimmedList(FieldPath),
     /// The text of a tool that has an output schema.
     TextBesideStructure,
@@ -40,6 +42,9 @@ pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
     }
     if !plan.error_cases.is_empty() {
         return Some(Unsupported::ErrorCases);
+    }
+    if plan.computes() {
+        return Some(Unsupported::Jq);
     }
     for rule in &plan.rules {
         if let Some(reason) =
@@ -106,7 +111,7 @@ impl Unsupported {
             Self::ErrorCases => "error_cases",
             Self::TextSearch(_) | Self::LooseComparison(_) => "rules",
             Self::TrimmedList(_) => "outputs",
-            Self::TextBesideStructure | Self::StructureBesideText(_) => "runs_on",
+            Self::Jq | Self::TextBesideStructure | Self::StructureBesideText(_) => "runs_on",
         };
         Problem::new(self)
             .at(key)
@@ -118,6 +123,7 @@ impl Unsupported {
         match self {
             Self::RepeatedSubgraph => "it has no retries or timeout for a saved wrapper".to_owned(),
             Self::Parsing => "it cannot parse text".to_owned(),
+            Self::Jq => "it cannot run jq".to_owned(),
             Self::ErrorCases => "it cannot search in an error".to_owned(),
             Self::TextSearch(path) => format!("it cannot search in {path}"),
             Self::LooseComparison(path) => {
@@ -125,7 +131,7 @@ impl Unsupported {
                     "a comparison fails the run if {path} is no number, and the schema does not promise one"
                 )
             }
-            Self::TrimmedList(path) => format!("it cannot reach into the list {path}"),
+            Self::TrimmedList(path) => format!("it cannot return a part of {path}"),
             Self::TextBesideStructure => {
                 "it drops the text of a tool that has an output schema".to_owned()
             }

@@ -14,7 +14,7 @@ fn breaks(written: Value, cases: &[(&str, &str)]) {
     for (text, reason) in cases {
         let error = read(&written, text).expect_err(text);
         assert!(error.reason.starts_with(reason), "{text}: {error:?}");
-        assert!(error.is_broken_data, "{text}");
+        assert!(error.is_broken_data(), "{text}");
     }
 }
 
@@ -217,7 +217,7 @@ fn a_sentence_is_no_empty_list() {
             "Failed\n------",
         ] {
             let error = read(&written, prose).expect_err(prose);
-            assert!(!error.is_broken_data, "{written} {prose}");
+            assert!(!error.is_broken_data(), "{written} {prose}");
         }
         let gives_list = written != "fields";
         assert_eq!(read(&written, " \n").ok(), gives_list.then(|| json!([])));

@@ -1,0 +1,117 @@
+use serde_json::{Value, json};
+
+use super::*;
+
+fn run(written: &str, input: Value) -> Result<Option<Value>, JqFault> {
+    Expression::new(written).unwrap().run(&input)
+}
+
+#[test]
+fn it_gives_one_value_or_none() {
+    assert_eq!(
+        run("map(.a) | add", json!([{"a": 1}, {"a": 2.5}])),
+        Ok(Some(json!(3.5)))
+    );
+    assert_eq!(run(".[] | select(. > 5)", json!([1])), Ok(None));
+    assert_eq!(run(".[]", json!([1, 2])), Err(JqFault::SeveralValues));
+    assert!(matches!(
+        run(".[] | .a", json!([{"a": 1}, 2])),
+        Err(JqFault::Failed(_))
+    ));
+}
+
+#[test]
+fn null_can_get_a_default_and_is_otherwise_passed_over() {
+    assert_eq!(run(". // 0", Value::Null), Ok(Some(json!(0))));
+    assert_eq!(run("map(.name)", Value::Null), Ok(None));
+}
+
+#[test]
+fn no_value_is_changed_on_its_way_through() {
+    let exact = json!({"z": u64::MAX, "a": i64::MIN, "f": 0.1, "é": ["\u{0}東", null, true]});
+    assert_eq!(
+        run(".", exact.clone()).unwrap().unwrap().to_string(),
+        exact.to_string()
+    );
+    let too_deep = "reduce (\"x\" * 200 | explode[]) as $x (0; [.])";
+    for written in [".z + 1", "infinite", "{(1): 2}", too_deep] {
+        assert!(
+            matches!(run(written, exact.clone()), Err(JqFault::NotJson(_))),
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn what_is_not_allowed_is_refused_wherever_it_stands() {
+    for (written, said) in [
+        ("1 | def f: f; f", "column 9: f is not allowed"),
+        ("[range(9)]", "column 2: range"),
+        ("recurse(. + 1)", "recurse is not"),
+        (r#""a\(env.HOME)""#, "column 5: env"),
+        ("{a: $ENV}", "$ENV is not"),
+        ("{$ENV}", "$ENV is not"),
+        (".[now:]", "now is not"),
+        (". as {(input): $x} | 1", "input is not"),
+        ("reduce .[] as $x (0; until(false; .))", "until is not"),
+        ("if . then 1 else try repeat(1) end", "repeat is not"),
+        ("halt_error", "halt_error is not"),
+        ("map(.a", "column 7: expected closing parenthesis"),
+        (".a |", "column 5: expected"),
+        ("lenght", "there is no filter lenght"),
+        (r#"import "a" as a; 1"#, "expected"),
+    ] {
+        let problem = Expression::new(written).unwrap_err().to_string();
+        assert!(problem.contains(said), "{written}: {problem}");
+    }
+    for allowed in [
+        "{range: .range, until: .now}",
+        "[..]",
+        "flatten",
+        "transpose",
+    ] {
+        Expression::new(allowed).unwrap();
+    }
+}
+
+#[test]
+fn the_deepest_expression_does_not_overflow_the_stack() {
+    let nested = |open: &str, close: &str| {
+        let levels = (LONGEST_EXPRESSION - 1) / (open.len() + close.len());
+        format!("{}.{}", open.repeat(levels), close.repeat(levels))
+    };
+    for written in [nested("(", ")"), nested("-", ""), nested(".|", "")] {
+        let thread = std::thread::Builder::new().stack_size(8 << 20);
+        let ran = thread
+            .spawn(move || Expression::new(&written).is_ok_and(|jq| jq.run(&json!(1)).is_ok()));
+        assert!(ran.unwrap().join().unwrap());
+    }
+}
+
+#[test]
+fn the_effect_on_a_list_is_read_from_the_text() {
+    for (written, effect) in [
+        ("map(select(.a)) | map(select(.b))", ListEffect::Filters),
+        (
+            "map(select(.a)) | sort_by(.b) | reverse",
+            ListEffect::Reorders,
+        ),
+        ("map(select(.a) | .b)", ListEffect::Computes),
+        ("sort | length", ListEffect::Computes),
+    ] {
+        assert_eq!(
+            Expression::new(written).unwrap().effect(),
+            effect,
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn any_name_can_be_written_as_a_path() {
+    let path = FieldPath::of("a b").child("9").child("c_1");
+    assert_eq!(
+        run(&path_in_jq(&path), json!({"a b": {"9": {"c_1": 4}}})),
+        Ok(Some(json!(4)))
+    );
+}
