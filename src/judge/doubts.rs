@@ -92,7 +92,12 @@ impl<'a> Judge<'a> {
                     .description
             }
         };
-        self.review.inputs.keys().filter(move |input| {
+        let review = self.review;
+        let withdrawn = review
+            .inputs
+            .keys()
+            .filter(|input| review.exposed(input) != Some(input));
+        withdrawn.filter(move |input| {
             let is_named = |quote: &char| description.contains(&format!("{quote}{input}{quote}"));
             ['`', '\'', '"'].iter().any(is_named)
         })

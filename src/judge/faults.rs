@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
-use serde_json::{Value, json};
-
 use super::Judge;
 use crate::capability::{CONTENT, Parse};
 use crate::hints::Subject;
 use crate::matching::Test;
-use crate::plan::OutputPlan;
+use crate::plan::{OutputPlan, check_argument};
 use crate::problem::{Problem, Result, problem};
 use crate::review::{ErrorCase, Input, OnError, Output, RunsOn};
-use crate::schema::{FieldPath, JsonType, Projection, Start, Types, is_spellable, validate};
+use crate::schema::{FieldPath, JsonType, Start, Types, is_spellable};
 use crate::text::{NearestName, nearest_name};
 
 /// A name is taken for a slip of the keys if it is at most this many edits from a declared one.
@@ -23,8 +21,11 @@ const LETTERS_FOR_A_SLIP: usize = 3;
 /// Why an input cannot be pinned, hidden or renamed as asked.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum InputFault {
-    NoSuchInput { nearest: Option<String> },
-    PinUnfit(Problem),
+    NoSuchInput {
+        nearest: Option<String>,
+    },
+    /// The pin or the default does not fit the input.
+    ValueUnfit(Problem),
     RequiredHidden,
     BadName(Problem),
     NameTaken(String),
@@ -34,7 +35,7 @@ impl Display for InputFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoSuchInput { .. } => f.write_str("the tool has no such input"),
-            Self::PinUnfit(problem) | Self::BadName(problem) => problem.fmt(f),
+            Self::ValueUnfit(problem) | Self::BadName(problem) => problem.fmt(f),
             Self::RequiredHidden => f.write_str("a required input cannot be hidden"),
             Self::NameTaken(name) => write!(f, "two inputs are named {name}"),
         }
@@ -49,7 +50,7 @@ impl From<InputFault> for Problem {
                 nearest: Some(name),
             } => problem.next(format_args!("The nearest is {name}.")),
             InputFault::NoSuchInput { nearest: None } => problem.next("It takes none."),
-            InputFault::PinUnfit(_) => problem.next("Pin a value that fits."),
+            InputFault::ValueUnfit(_) => problem.next("Give a value that fits."),
             InputFault::RequiredHidden => problem.next("Pin it to a value."),
             InputFault::BadName(_) | InputFault::NameTaken(_) => {
                 problem.next("Choose another name.")
@@ -66,13 +67,6 @@ pub fn check_name(name: &str) -> Result<()> {
     Err(problem!(
         "a name cannot be blank or hold control characters"
     ))
-}
-
-/// Checks a value against the schema of the input that it is for.
-pub fn check_argument(subject: &Subject, input: &str, value: &Value) -> Result<()> {
-    let mut alone = Projection::new(&subject.capability.input_schema, &subject.inputs);
-    alone.keep(input, subject.inputs.root().member(input), true);
-    validate(&alone.finish(), &json!({input: value})).map_err(|misfit| Problem::new(misfit.cause))
 }
 
 /// Whether a run can fail with what is at this path as its message.
@@ -209,20 +203,23 @@ impl Judge<'_> {
             let nearest = nearest_name(name, names).map(|near| near.name.to_owned());
             return Some(InputFault::NoSuchInput { nearest });
         };
-        match shaping {
-            Input::Pin(value) => check_argument(self.subject, name, value)
-                .err()
-                .map(InputFault::PinUnfit),
-            Input::Hide => field.required.then_some(InputFault::RequiredHidden),
-            Input::Rename(new_name) => {
-                if let Err(problem) = check_name(new_name) {
-                    return Some(InputFault::BadName(problem));
-                }
-                let is_taken = names
-                    .any(|other| other != name && self.review.exposed(other) == Some(new_name));
-                is_taken.then(|| InputFault::NameTaken(new_name.clone()))
-            }
+        if let Some(Err(problem)) = shaping
+            .own_value()
+            .map(|value| check_argument(self.subject, name, value))
+        {
+            return Some(InputFault::ValueUnfit(problem));
         }
+        let exposed = match shaping {
+            Input::Pin(_) => return None,
+            Input::Hide => return field.required.then_some(InputFault::RequiredHidden),
+            Input::Open(open) => open.rename.as_deref().unwrap_or(name),
+        };
+        if let Err(problem) = check_name(exposed) {
+            return Some(InputFault::BadName(problem));
+        }
+        let is_taken =
+            names.any(|other| other != name && self.review.exposed(other) == Some(exposed));
+        is_taken.then(|| InputFault::NameTaken(exposed.to_owned()))
     }
 
     pub(super) fn allows(&self, path: &FieldPath) -> bool {

@@ -8,7 +8,7 @@ mod reach;
 mod standing;
 
 pub use checklist::{Item, Question};
-pub use faults::{InputFault, can_be_a_message, check_argument, check_name, name_clash};
+pub use faults::{InputFault, can_be_a_message, check_name, name_clash};
 pub use reach::Unreachable;
 pub use standing::{Blocked, Ready, Runtime};
 

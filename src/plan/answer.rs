@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::{Given, Plan};
+use super::{Given, Plan, check_argument};
 use crate::capability::ERROR;
 use crate::json::to_value;
+use crate::parse::Format;
 use crate::text::clip;
 
 /// How many characters of the tool's own words a failure carries.
@@ -52,7 +53,7 @@ impl Plan {
     pub fn admit(&self, given: &Given) -> Result<Map<String, Value>, Box<Answer>> {
         let refuse =
             |why: String| Box::new(Answer::error(&format!("The arguments do not fit: {why}.")));
-        let input = given.value().as_object().cloned().unwrap_or_default();
+        let mut input = given.value().as_object().cloned().unwrap_or_default();
         if let Some(mapping) = &self.inputs.mapping {
             let is_smuggled =
                 |name: &&String| input.contains_key(*name) && !mapping.passed.contains_key(*name);
@@ -60,9 +61,27 @@ impl Plan {
                 return Err(refuse(format!("{name} is not an input of this wrapper")));
             }
         }
-        self.inputs
-            .check_as_meant(given)
-            .map_err(|misfit| refuse(misfit.to_string()))?;
+        if self.inputs.check_as_meant(given).is_err() {
+            self.read_strings_as_json(&mut input);
+            let mended = Given::Input(input.clone().into());
+            self.inputs
+                .check_as_meant(&mended)
+                .map_err(|misfit| refuse(misfit.to_string()))?;
+        }
         Ok(self.inputs.arguments(&input))
+    }
+
+    /// Clients send lists and numbers as strings. One is read as JSON only if that makes it fit.
+    fn read_strings_as_json(&self, input: &mut Map<String, Value>) {
+        for (exposed, value) in input {
+            let Some(name) = self.inputs.own_name(exposed) else {
+                continue;
+            };
+            let fits = |value: &Value| check_argument(&self.subject, name, value).is_ok();
+            let as_json = value.as_str().and_then(|text| Format::Json.read(text).ok());
+            if let Some(read) = as_json.filter(|read| !fits(value) && fits(read)) {
+                *value = read;
+            }
+        }
     }
 }

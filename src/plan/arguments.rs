@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::hints::Subject;
+use crate::problem::{Problem, Result};
 use crate::review::{Input, Review};
 use crate::schema::{Fill, Misfit, Projection, make_example, self_contained, validate};
 
@@ -25,6 +26,8 @@ pub struct Mapping {
     /// The tool's name for each input, by the name that callers use.
     pub passed: IndexMap<String, String>,
     pub pinned: Map<String, Value>,
+    /// By the tool's names, like the pins.
+    pub defaults: Map<String, Value>,
     /// The tool's names of the inputs that are pinned, hidden or renamed.
     pub changed: Vec<String>,
 }
@@ -40,10 +43,18 @@ impl InputPlan {
             };
         }
         let mut schema = Projection::new(original, &subject.inputs);
-        let mut passed = IndexMap::new();
+        let (mut passed, mut defaults) = (IndexMap::new(), Map::new());
         for (name, field) in subject.inputs.root().members() {
             if let Some(exposed) = review.exposed(name) {
-                schema.keep(exposed, Some(field), field.required);
+                let open = review.open_input(name);
+                schema.keep(
+                    exposed,
+                    Some(field),
+                    field.required && open.default.is_none(),
+                );
+                schema.annotate(exposed, "description", open.description.map(Value::from));
+                schema.annotate(exposed, "default", open.default.clone());
+                defaults.extend(open.default.map(|value| (name.to_owned(), value)));
                 passed.insert(exposed.to_owned(), name.to_owned());
             }
         }
@@ -60,6 +71,7 @@ impl InputPlan {
             mapping: Some(Mapping {
                 passed,
                 pinned,
+                defaults,
                 changed,
             }),
         }
@@ -80,12 +92,20 @@ impl InputPlan {
         };
         let mut arguments = Map::new();
         for (exposed, name) in &mapping.passed {
-            if let Some(value) = input.get(exposed) {
+            if let Some(value) = input.get(exposed).or(mapping.defaults.get(name)) {
                 arguments.insert(name.clone(), value.clone());
             }
         }
         arguments.extend(mapping.pinned.clone());
         arguments
+    }
+
+    /// The tool's name for the input that callers know by this name.
+    pub(super) fn own_name<'a>(&'a self, exposed: &'a str) -> Option<&'a str> {
+        match &self.mapping {
+            Some(mapping) => mapping.passed.get(exposed).map(String::as_str),
+            None => Some(exposed),
+        }
     }
 
     /// The wrapper's input that leads to these arguments, as far as callers can choose them.
@@ -101,6 +121,13 @@ impl InputPlan {
         }
         input
     }
+}
+
+/// Checks a value against the schema of the input that it is for.
+pub fn check_argument(subject: &Subject, input: &str, value: &Value) -> Result<()> {
+    let mut alone = Projection::new(&subject.capability.input_schema, &subject.inputs);
+    alone.keep(input, subject.inputs.root().member(input), true);
+    validate(&alone.finish(), &json!({input: value})).map_err(|misfit| Problem::new(misfit.cause))
 }
 
 /// The input of a dry run.

@@ -16,7 +16,7 @@ mod unexpected;
 use std::num::NonZeroU32;
 
 pub use answer::Answer;
-pub use arguments::{Given, InputPlan, Mapping};
+pub use arguments::{Given, InputPlan, Mapping, check_argument};
 pub use evaluate::{DecidedBy, Evaluation, Trace};
 pub use flow::FlowLine;
 pub use message::FALLBACK_MESSAGE;

@@ -9,6 +9,7 @@ mod error_cases;
 mod failures;
 mod file;
 mod identity;
+mod inputs;
 mod order;
 mod outputs;
 mod paths;
@@ -31,6 +32,7 @@ pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
 pub use failures::USUAL_FAILURES;
 use indexmap::IndexSet;
+pub use inputs::{Input, OpenInput};
 pub use order::{place_for, rank};
 pub use outputs::{Extract, Output, as_written, kept_fields, names_of};
 pub use possible::{Possible, stand_in};
@@ -178,14 +180,6 @@ pub enum OnError {
     FailWith(FieldPath),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Input {
-    Pin(Value),
-    Hide,
-    Rename(String),
-}
-
 impl OnError {
     /// The outcome in which an error ends, unless it fails the run.
     pub fn outcome(&self) -> Option<&str> {
@@ -283,14 +277,5 @@ impl Review {
 
     pub fn rule_on(&self, path: &FieldPath) -> Option<usize> {
         self.rules.iter().position(|rule| rule.source == *path)
-    }
-
-    /// The name under which a caller gives this input, unless it is pinned or hidden.
-    pub fn exposed<'a>(&'a self, input: &'a str) -> Option<&'a str> {
-        match self.inputs.get(input) {
-            None => Some(input),
-            Some(Input::Rename(name)) => Some(name),
-            Some(Input::Pin(_) | Input::Hide) => None,
-        }
     }
 }

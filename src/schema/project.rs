@@ -56,6 +56,16 @@ impl<'a> Projection<'a> {
         self.add(name, schema, required);
     }
 
+    /// Sets a keyword such as `description` on a property that was added.
+    pub fn annotate(&mut self, name: &str, keyword: &str, value: Option<Value>) {
+        if let Some((schema, value)) = self.properties.get_mut(name).zip(value) {
+            if !schema.is_object() {
+                *schema = serde_json::json!({"allOf": [schema.take()]});
+            }
+            schema[keyword] = value;
+        }
+    }
+
     pub fn add(&mut self, name: &str, schema: Value, required: bool) {
         self.properties.insert(name.to_owned(), schema);
         if required {

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::renamed::{name_likeness, renamed_member};
 use crate::hints::Subject;
-use crate::judge::{InputFault, Judge, check_argument};
+use crate::judge::{InputFault, Judge};
+use crate::plan::check_argument;
 use crate::review::{Change, Concern, Drift, Input, Place, Review};
 use crate::schema::{Field, FieldPath};
 
@@ -58,8 +59,8 @@ fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> O
     };
     let fault = |subject| Judge::new(review, subject).input_fault(name, shaping?);
     match (fault(now), shaping) {
-        (Some(InputFault::PinUnfit(_)), Some(Input::Pin(pinned))) => Some(Change::PinUnfit {
-            pinned: pinned.clone(),
+        (Some(InputFault::ValueUnfit(_)), Some(shaping)) => Some(Change::PinUnfit {
+            pinned: shaping.own_value()?.clone(),
             after: after.outline(),
         }),
         (Some(InputFault::RequiredHidden), _) => Some(newly_required()),
@@ -69,7 +70,10 @@ fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> O
         }
         // Callers do not give these, so nothing else about them matters.
         (_, Some(Input::Pin(_) | Input::Hide)) => None,
-        _ if after.required && !before.is_some_and(|before| before.required) => {
+        _ if after.required
+            && !before.is_some_and(|before| before.required)
+            && shaping.and_then(Input::own_value).is_none() =>
+        {
             Some(newly_required())
         }
         _ => narrowed(before?, after),

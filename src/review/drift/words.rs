@@ -22,7 +22,7 @@ impl DriftKind {
             Self::FieldWidened => "allows more than the saved wrapper does",
             Self::NewEnumValue => "has a new value",
             Self::InputRequired => "is newly required",
-            Self::PinUnfit => "no longer takes its pinned value",
+            Self::PinUnfit => "no longer takes the value that you set",
             Self::NameTaken => "is renamed to the name of a new input",
             Self::OpenDecision => "needs a decision",
             Self::SampleChanged => "ends differently",

@@ -26,6 +26,9 @@ const LATER_ACTIONS: &[Action] = &[
     Action::ResultDown,
     Action::ResultUp,
     Action::ZoomResult,
+    Action::SetDefault,
+    Action::DescribeInput,
+    Action::GiveToAll,
 ];
 
 /// The keys of each action, after the settings.

@@ -86,6 +86,9 @@ table! {
         Pin "p" "pin" "Pin the input to a value that callers cannot change";
         Hide "n" "hide" "Hide an optional input";
         RenameInput "e enter" "rename" "Give the input another name";
+        SetDefault "=" "default" "Give the input a value for when callers leave it out";
+        DescribeInput "m" "describe" "Change what callers are told of the input";
+        GiveToAll "*" "all tools" "Give this pin or default to every tool that has the input";
         PassOn "y d" "pass on" "Pass it on as given";
     }
     Rule {

@@ -120,6 +120,8 @@ pub enum Ask {
     Limit(FieldPath),
     InputName(String),
     Pin(String),
+    InputDefault(String),
+    InputDescription(String),
     Argument(String),
     Arguments,
     Name,

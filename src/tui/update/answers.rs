@@ -10,13 +10,15 @@ use serde_json::Value;
 use super::calls::parse_calls;
 use super::cases::case_answer;
 use super::errors::error_case_answer;
+use super::inputs::{default_answer, input_description_answer, input_name_answer, pin_answer};
 use super::quick_call::call_argument_answer;
 use super::teaching::sample_outcome_answer;
 use crate::edit::{Decision, check_output_name};
 use crate::json;
-use crate::judge::{check_argument, check_name};
-use crate::problem::{Problem, Result, problem};
-use crate::review::{Arm, Input, OnError, Output, Review};
+use crate::judge::check_name;
+use crate::plan::check_argument;
+use crate::problem::{Result, problem};
+use crate::review::{Arm, OnError, Output, Review};
 use crate::schema::{FieldPath, JsonType, Types};
 use crate::source::Server;
 use crate::text::one_line;
@@ -50,10 +52,10 @@ impl App {
             Ask::CallArgument(input) => call_argument_answer(text, input, entry()?),
             Ask::OutputName(path) => output_name(text, path, open()?),
             Ask::Limit(list) => limit(text, list, open()?),
-            Ask::InputName(input) => {
-                shaped_input(input, Input::Rename(text.trim().to_owned()), entry()?)
-            }
-            Ask::Pin(input) => pin(text, input, entry()?),
+            Ask::InputName(input) => input_name_answer(text, input, entry()?),
+            Ask::Pin(input) => pin_answer(text, input, entry()?),
+            Ask::InputDefault(input) => default_answer(text, input, entry()?),
+            Ask::InputDescription(input) => input_description_answer(text, input, entry()?),
             Ask::Argument(input) => argument(text, input, entry()?),
             Ask::Arguments => arguments(text),
             Ask::Name => wrapper_name(text, self),
@@ -140,28 +142,9 @@ fn description(text: &str, entry: &CatalogEntry) -> Result<OnAccept> {
     })
 }
 
-fn whole_number<T: FromStr>(text: &str) -> Result<T> {
+pub(super) fn whole_number<T: FromStr>(text: &str) -> Result<T> {
     text.parse()
         .map_err(|_| problem!("expected a whole number"))
-}
-
-fn shaped_input(input: String, shaping: Input, entry: &CatalogEntry) -> Result<OnAccept> {
-    if let Some(fault) = entry.judge().input_fault(&input, &shaping) {
-        return Err(Problem::new(fault));
-    }
-    let is_as_given = shaping == Input::Rename(input.clone());
-    on_accept(move |app| {
-        let is_a_pin = matches!(shaping, Input::Pin(_));
-        app.shape_input(&input, (!is_as_given).then_some(shaping));
-        if is_a_pin {
-            app.hide_secrets_in_samples();
-        }
-    })
-}
-
-fn pin(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
-    let value = input_value(text, &input, entry)?;
-    shaped_input(input, Input::Pin(value), entry)
 }
 
 pub(super) fn checked_argument(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
@@ -273,16 +256,16 @@ fn go_on_sending(sending: Sending) -> Result<OnAccept> {
     on_accept(|app| app.send(sending))
 }
 
-fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
+pub(super) fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
     let field = entry.subject.inputs.root().member(input);
     typed_value(text, field.map_or(Types::ANY, |field| field.node.types))
 }
 
-fn name(text: &str) -> Result<String> {
+pub(super) fn name(text: &str) -> Result<String> {
     check_name(text).map(|()| text.trim().to_owned())
 }
 
-fn optional<T>(text: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+pub(super) fn optional<T>(text: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
     Some(text.trim())
         .filter(|text| !text.is_empty())
         .map(read)

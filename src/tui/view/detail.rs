@@ -215,7 +215,8 @@ fn decision_about(concern: &Concern, entry: &CatalogEntry) -> &'static str {
         Concern::Input(name) => match entry.review.inputs.get(name) {
             Some(Input::Pin(_)) => "your pin",
             Some(Input::Hide) => "your choice to hide it",
-            Some(Input::Rename(_)) => "your name for it",
+            Some(Input::Open(open)) if open.default.is_some() => "your default",
+            Some(Input::Open(_)) => "your change to it",
             None => "the input",
         },
         Concern::Rule(_) => "your rule",
@@ -235,11 +236,20 @@ fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {
         text.push(TextLine::quiet(match entry.review.inputs.get(name) {
             Some(Input::Pin(_)) => "Always sent with this value. No caller can change it.",
             Some(Input::Hide) => "Never sent.",
-            Some(Input::Rename(_)) => "Callers give it under its new name.",
-            None => "Reaches the tool as the caller gives it.",
+            Some(Input::Open(open)) if open.default.is_some() => {
+                "Callers may leave it out, and the default is then sent."
+            }
+            Some(Input::Open(open)) if open.rename.is_some() => {
+                "Callers give it under its new name."
+            }
+            _ => "Reaches the tool as the caller gives it.",
         }));
     }
-    text.extend(description(field));
+    let own = entry.review.open_input(name).description;
+    text.extend(
+        own.map(|own| TextLine::plain(format!("“{own}”")))
+            .or(description(field)),
+    );
     Detail::new(FieldPath::of(name).under("input"), text)
 }
 

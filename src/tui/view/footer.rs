@@ -18,7 +18,6 @@ use crate::wrapper::can_be_served;
 
 /// Beside the key for the menu of actions.
 const MOST_KEYS: usize = 5;
-const IN_INPUTS: &[Action] = &[Pin, Hide, RenameInput, PassOn, Back];
 const IN_RULE: &[Action] = &[FinishRule, NameOutcome, AddValue, RemoveValue, Back];
 
 /// A key and its label.
@@ -111,7 +110,7 @@ fn offered(app: &App) -> OfferedActions {
         _ if work.zoom.is_some() => OfferedActions::of(&[Back, Down, Up, NextView]),
         Pane::Decisions => in_decisions(app, work, entry),
         Pane::Outputs => in_outputs(work, entry),
-        Pane::Inputs => OfferedActions::of(IN_INPUTS),
+        Pane::Inputs => in_inputs(app, work, entry),
         Pane::Rule(_) => OfferedActions::of(IN_RULE),
         Pane::Samples => in_samples(app, work, entry),
         Pane::Form => in_form(app),
@@ -157,6 +156,18 @@ fn in_samples(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
         .then_if(entry.progress == Progress::Ready, Save)
         .then_if(entry.progress == Progress::Saved, Quit)
         .then(&[LoadSample, PasteSample])
+}
+
+fn in_inputs(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
+    let shaping = work
+        .inputs
+        .selected()
+        .and_then(|name| entry.review.inputs.get(name));
+    let has_value = shaping.is_some_and(|shaping| shaping.own_value().is_some());
+    OfferedActions::default()
+        .then_if(has_value && app.catalog.len() > 1, GiveToAll)
+        .then_if(shaping.is_some(), PassOn)
+        .then(&[Pin, SetDefault, Back, Hide, RenameInput])
 }
 
 fn in_form(app: &App) -> OfferedActions {

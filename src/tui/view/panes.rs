@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use super::paint::{self, Focus, SplitLine, span};
 use super::{Areas, decisions, evidence, outputs};
 use crate::json::brief;
-use crate::review::{Arm, Input, Rule, RunOutcome};
+use crate::review::{Arm, Input, OpenInput, Rule, RunOutcome};
 use crate::samples::SampleKind;
 use crate::schema::FieldPath;
 use crate::tui::state::{CatalogEntry, Pane, Tone, TriedSample, Work};
@@ -75,7 +75,7 @@ fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine
     let value = match entry.review.inputs.get(name) {
         Some(Input::Pin(value)) => span(Tone::Good, format!("pinned {}", brief(value))),
         Some(Input::Hide) => span(Tone::Warning, "hidden"),
-        Some(Input::Rename(new)) if *pane == Pane::Inputs => span(Tone::Good, format!("as {new}")),
+        Some(Input::Open(open)) if *pane == Pane::Inputs => span(Tone::Good, changes_to(open)),
         _ => match typed {
             Some(value) => span(Tone::Good, brief(value)),
             None => span(
@@ -92,6 +92,18 @@ fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine
         left,
         right: vec![value],
     }
+}
+
+/// Such as `as most, default 50`.
+fn changes_to(open: &OpenInput) -> String {
+    let changes = [
+        open.rename.as_ref().map(|name| format!("as {name}")),
+        open.default
+            .as_ref()
+            .map(|value| format!("default {}", brief(value))),
+        open.description.as_ref().map(|_| "described".to_owned()),
+    ];
+    Vec::from_iter(changes.into_iter().flatten()).join(", ")
 }
 
 fn draw_rule(buffer: &mut Buffer, area: Rect, path: &FieldPath, work: &Work, entry: &CatalogEntry) {

@@ -62,7 +62,7 @@ pub fn about(setting: Setting, entry: &CatalogEntry) -> &'static str {
             "The fields that the wrapper returns. Plain fields at the top are kept unless you drop them."
         }
         (Setting::Inputs, _) => {
-            "An input reaches the tool as given, unless you pin, hide or rename it."
+            "An input reaches the tool as given, unless you pin, hide or rename it, or give it a default."
         }
         (Setting::OnError, _) => {
             "What the wrapper answers when the tool reports an error. Errors with certain words can have their own outcome."

@@ -18,6 +18,7 @@ pub enum Unsupported {
     /// A test of a part of a string, in the rule on this field.
     TextSearch(FieldPath),
     ErrorCases,
+    InputDefault,
     /// A jq expression in a rule or an output.
     Jq,
     /// A comparison of a field that may not be a number.
@@ -42,6 +43,14 @@ pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
     }
     if !plan.error_cases.is_empty() {
         return Some(Unsupported::ErrorCases);
+    }
+    if plan
+        .inputs
+        .mapping
+        .as_ref()
+        .is_some_and(|mapping| !mapping.defaults.is_empty())
+    {
+        return Some(Unsupported::InputDefault);
     }
     if plan.computes() {
         return Some(Unsupported::Jq);
@@ -108,6 +117,7 @@ impl Unsupported {
                     .next("Remove \"retry\" and \"timeout_seconds\".");
             }
             Self::Parsing => "parse",
+            Self::InputDefault => "inputs",
             Self::ErrorCases => "error_cases",
             Self::TextSearch(_) | Self::LooseComparison(_) => "rules",
             Self::TrimmedList(_) => "outputs",
@@ -124,6 +134,7 @@ impl Unsupported {
             Self::RepeatedSubgraph => "it has no retries or timeout for a saved wrapper".to_owned(),
             Self::Parsing => "it cannot parse text".to_owned(),
             Self::Jq => "it cannot run jq".to_owned(),
+            Self::InputDefault => "it cannot give an input a default".to_owned(),
             Self::ErrorCases => "it cannot search in an error".to_owned(),
             Self::TextSearch(path) => format!("it cannot search in {path}"),
             Self::LooseComparison(path) => {
