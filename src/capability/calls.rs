@@ -8,6 +8,9 @@ use super::{Capability, ToolResult, answers_to};
 use crate::json::{self, kind_of, take};
 use crate::problem::{Result, problem};
 
+/// The key under which a call has the pages after its first.
+pub const LATER_PAGES: &str = "later_pages";
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct RecordedCall {
     /// None for a bare result, which is taken to be of the tool in question.
@@ -65,8 +68,11 @@ impl RecordedCall {
                 return Err(problem.at("arguments").next("Correct the call."));
             }
         };
-        let result = ToolResult::try_from(take(&mut value, "result"))
+        let mut result = ToolResult::try_from(take(&mut value, "result"))
             .map_err(|problem| problem.at("result"))?;
+        let later: Option<_> = json::typed(take(&mut value, LATER_PAGES))
+            .map_err(|problem| problem.at(LATER_PAGES))?;
+        result.later_pages = later.unwrap_or_default();
         Ok(Self {
             tool: Some(tool),
             arguments,

@@ -3,10 +3,11 @@
 mod calls;
 mod foreign;
 mod kind;
+mod list_pages;
 mod listing;
 mod name;
 mod origin;
-mod pages;
+mod paging;
 mod parse;
 mod result;
 mod shapes;
@@ -14,15 +15,16 @@ mod workspace;
 
 use std::sync::{Arc, LazyLock};
 
-pub use calls::RecordedCall;
+pub use calls::{LATER_PAGES, RecordedCall};
 pub use kind::{ArtifactVersion, Kind, Provider};
+pub use list_pages::ListPages;
 pub use listing::{Found, MAX_CAPABILITIES, too_many, unwrap_rpc};
 pub use name::{
     Likeness, Prefix, ToolName, WrittenName, answers_to, matches_several, nearest_to_typed,
     no_such_capability, pick, prefix_of,
 };
 pub use origin::{Address, Origin, OriginStamp, ServerAddress, Tool};
-pub use pages::Pages;
+pub use paging::{PageStep, Paging};
 pub use parse::{Parse, Parsed};
 pub use result::{ResultBody, ToolResult, joined_text};
 use serde_json::{Value, json};

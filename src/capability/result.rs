@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::listing::unwrap_rpc;
 use super::parse::ParseCache;
 use super::{CONTENT, Capability, ERROR, Parse, Parsed};
-use crate::json::{kind_of, take, text_at};
+use crate::json::{json_size, kind_of, take, text_at};
 use crate::problem::{Problem, Result, problem};
 use crate::schema::{FieldPath, Start};
 
@@ -18,6 +18,8 @@ use crate::schema::{FieldPath, Start};
 #[serde(try_from = "Value", into = "Value")]
 pub struct ToolResult {
     body: ResultBody,
+    /// The results of the calls that followed, if a wrapper fetched page after page.
+    pub later_pages: Vec<ToolResult>,
     text: OnceLock<Option<Value>>,
     pub(super) parses: ParseCache,
 }
@@ -40,6 +42,7 @@ impl From<ResultBody> for ToolResult {
     fn from(body: ResultBody) -> Self {
         Self {
             body,
+            later_pages: Vec::new(),
             text: OnceLock::new(),
             parses: ParseCache::default(),
         }
@@ -48,7 +51,7 @@ impl From<ResultBody> for ToolResult {
 
 impl PartialEq for ToolResult {
     fn eq(&self, other: &Self) -> bool {
-        self.body == other.body
+        self.body == other.body && self.later_pages == other.later_pages
     }
 }
 
@@ -64,6 +67,33 @@ impl ToolResult {
         self.text.take();
         self.parses = ParseCache::default();
         &mut self.body
+    }
+
+    /// This result, and then any later pages.
+    pub fn pages(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.later_pages)
+    }
+
+    /// The blocks of all pages that are no text: images, audio, files and links.
+    pub fn media(&self) -> impl Iterator<Item = &Value> {
+        self.pages()
+            .flat_map(Self::blocks)
+            .filter(|block| block["type"] != "text")
+    }
+
+    /// How many bytes of all its pages a client reads.
+    pub fn size(&self) -> usize {
+        self.pages().map(Self::size_of_page).sum()
+    }
+
+    /// A tool that sends a structured result usually repeats it as text, so only the larger counts.
+    pub fn size_of_page(&self) -> usize {
+        let words = self
+            .text()
+            .map_or(0, str::len)
+            .max(self.structured().map_or(0, json_size));
+        let media = self.blocks().iter().filter(|block| block["type"] != "text");
+        words + media.map(json_size).sum::<usize>()
     }
 
     /// A successful result with one text block.

@@ -168,7 +168,7 @@ fn call_through(wrapper: &Wrapper, given: Given, catalog: &LoadedSource) -> Done
         )
         .next("The tool was not called. Give its input with --input FILE.")
     })?;
-    let call = catalog.call(&wrapper.plan.subject.capability, arguments)?;
+    let call = catalog.call(&wrapper.plan, arguments)?;
     Ok(Tried::of(wrapper, given, call.result))
 }
 

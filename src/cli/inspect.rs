@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthStr;
 use super::args::{HintsArgs, ListArgs};
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out};
-use crate::capability::{Capability, RecordedCall, ToolResult};
-use crate::hints::{ControlNames, Overview, Subject};
+use crate::capability::{Capability, Paging, RecordedCall, ToolResult};
+use crate::hints::{ControlNames, Overview, PageInput, Subject};
 use crate::json::to_value;
 use crate::problem::problem;
 use crate::samples::HintedDecisions;
@@ -34,6 +34,45 @@ struct HintsRow<'a> {
     advice: Advice<'a>,
     #[serde(rename = "proposals")]
     hinted: &'a HintedDecisions,
+    /// Apart from the proposals, since a program that takes all of those must not turn it on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paging: Option<PagingHint>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PagingHint {
+    Whole(Paging),
+    /// No schema or result has shown the list yet.
+    OnlyInput(PageInput),
+}
+
+impl PagingHint {
+    fn of(subject: &Subject) -> Option<Self> {
+        let whole = subject.paging_hints().into_iter().next().map(Self::Whole);
+        let has_unknown_result = subject.answers_in_text() && subject.parsed.is_none();
+        whole.or_else(|| {
+            subject
+                .page_inputs()
+                .into_iter()
+                .find(|_| has_unknown_result)
+                .map(Self::OnlyInput)
+        })
+    }
+
+    fn in_words(&self) -> String {
+        match self {
+            Self::Whole(paging) => format!(
+                "{} can be joined from all pages: {}.",
+                paging.items,
+                paging.step_in_words()
+            ),
+            Self::OnlyInput(found) => format!(
+                "{} seems to pick a page. A result would show the list: add --result.",
+                found.input
+            ),
+        }
+    }
 }
 
 pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
@@ -85,18 +124,23 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
         let (hinted, subject_in_view) =
             HintedDecisions::new(&subject, &results(&own), &results(&others));
         let advice = Advice::new(&subject, &args.workspace.or_that_of(capability));
+        let paging = PagingHint::of(&subject_in_view);
         if args.json {
             let capability = capability.to_json();
             return out.json_line(&HintsRow {
                 capability,
                 advice,
                 hinted: &hinted,
+                paging,
             });
         }
         if !std::mem::take(&mut is_first) {
             out.line("")?;
         }
         print_hints(&subject, advice, out)?;
+        if let Some(paging) = paging {
+            out.lines(&format!("  Pages\n    {}", one_line(&paging.in_words())))?;
+        }
         if calls.is_empty() {
             return Ok(());
         }

@@ -10,6 +10,7 @@ use super::connection::Connection;
 use super::{Done, warn};
 use crate::capability::{Capability, RecordedCall, Tool, answers_to, pick};
 use crate::hints::{ControlNames, Subject};
+use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 use crate::samples::view;
@@ -66,23 +67,19 @@ impl LoadedSource {
         Self::open(args, wanted, settings)
     }
 
-    /// Really calls a tool. The call is given back without its secrets.
-    pub fn call(
-        &self,
-        capability: &Capability,
-        arguments: Map<String, Value>,
-    ) -> Done<RecordedCall> {
+    /// Really calls a wrapper's tool, page after page if the plan says so. The call is given back without its secrets.
+    pub fn call(&self, plan: &Plan, arguments: Map<String, Value>) -> Done<RecordedCall> {
         let connection = self
             .connection
             .as_ref()
             .ok_or_else(|| problem!("no server is connected"))?;
-        let name = capability.name.clone();
+
         let result = connection.ask(CallCapability {
-            name: name.clone(),
+            plan: Arc::new(plan.clone()),
             arguments: arguments.clone(),
         })?;
         let mut call = RecordedCall {
-            tool: Some(name),
+            tool: Some(plan.subject.capability.name.clone()),
             arguments: Some(arguments),
             result: Arc::new(result),
         };

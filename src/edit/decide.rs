@@ -1,7 +1,7 @@
 //! The decisions that can be made about one field.
 
 use super::Editor;
-use crate::capability::Parse;
+use crate::capability::{Paging, Parse};
 use crate::hints::Subject;
 use crate::review::{Concern, Output, Rule};
 use crate::schema::FieldPath;
@@ -9,6 +9,7 @@ use crate::schema::FieldPath;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {
     Parse(Parse),
+    Pages(Paging),
     /// Route on a candidate as proposed.
     Confirm(FieldPath),
     Route(Rule),
@@ -29,6 +30,7 @@ impl Decision {
     pub fn path(&self) -> &FieldPath {
         match self {
             Self::Parse(Parse { source, .. })
+            | Self::Pages(Paging { items: source, .. })
             | Self::Route(Rule { source, .. })
             | Self::Keep(Output { source, .. }) => source,
             Self::Confirm(path) | Self::Reject(path) | Self::Unwrap(path) | Self::Drop(path) => {
@@ -42,6 +44,7 @@ impl Decision {
         let path = self.path().clone();
         match self {
             Self::Parse(_) => Concern::Parse,
+            Self::Pages(_) => Concern::Pages,
             Self::Confirm(_) | Self::Route(_) | Self::Reject(_) => Concern::Rule(path),
             Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) => Concern::Output(path),
         }
@@ -67,6 +70,7 @@ impl Decision {
             }) => {
                 return format!("keep the first {limit} of {source}");
             }
+            Self::Pages(_) => "fetch all pages of",
             Self::Confirm(_) | Self::Route(_) => "route on",
             Self::Reject(_) => "do not route on",
             Self::Keep(output) if output.extract.is_some() => "extract the text of",
@@ -82,6 +86,7 @@ impl Editor<'_> {
     pub fn decide(&mut self, decision: &Decision) {
         match decision {
             Decision::Parse(parse) => self.set_parse(Some(parse.clone())),
+            Decision::Pages(paging) => self.review.pages = Some(paging.clone()),
             Decision::Confirm(path) => self.confirm(path),
             Decision::Route(rule) => self.put_rule(rule.clone()),
             Decision::Reject(path) => self.reject(path),

@@ -20,6 +20,9 @@ impl Editor<'_> {
         self.reorder(|rules| rules.retain(|rule| !parsed.covers(&rule.source)));
         self.review.rejected.retain(|path| !parsed.covers(path));
         self.review.seen.retain(|path, _| !parsed.covers(path));
+        self.review
+            .pages
+            .take_if(|paging| paging.paths().any(|path| parsed.covers(path)));
         self.reopen_output(&parsed);
         if matches!(&self.review.on_error, OnError::FailWith(path) if parsed.covers(path)) {
             self.review.on_error = OnError::default();

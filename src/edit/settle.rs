@@ -8,8 +8,8 @@ use super::Editor;
 use crate::hints::status_outcomes;
 use crate::json::ValueKey;
 use crate::review::{
-    Arm, Case, CaseIndex, Change, Concern, Drift, DriftKind, OnError, Output, Rule, as_written,
-    outcome_named,
+    Arm, Case, CaseIndex, Change, Concern, Drift, DriftKind, OnError, Output, Place, Rule,
+    as_written, outcome_named,
 };
 use crate::schema::{FieldPath, Start};
 
@@ -39,6 +39,9 @@ impl Editor<'_> {
                 continue;
             }
             match (&drift.concern, &drift.change) {
+                (Concern::Pages, Change::Renamed { to, .. }) => {
+                    self.follow_in_pages(&drift.place, to)
+                }
                 (concern, Change::Renamed { before, to }) => {
                     self.follow(concern, to);
                     if let (Concern::Rule(_), Some(old_values)) = (concern, before.values()) {
@@ -100,6 +103,7 @@ impl Editor<'_> {
             Concern::Rule(path) => self.reopen_route(path),
             Concern::Output(path) => self.take_back_output(path),
             Concern::Parse => self.set_parse(None),
+            Concern::Pages => self.review.pages = None,
             Concern::Input(name) => _ = self.review.inputs.remove(name),
             Concern::OnError => self.review.on_error = OnError::default(),
             Concern::Sample(name) => self.review.samples.retain(|sample| sample.name != *name),
@@ -139,7 +143,20 @@ impl Editor<'_> {
                 .iter_mut()
                 .for_each(|parse| parse.source = to.clone()),
             Concern::Input(from) => self.move_input(from, to.first().unwrap_or_default()),
-            Concern::Call | Concern::Sample(_) => {}
+            Concern::Pages | Concern::Call | Concern::Sample(_) => {}
+        }
+    }
+
+    fn follow_in_pages(&mut self, from: &Place, to: &FieldPath) {
+        let Some(paging) = &mut self.review.pages else {
+            return;
+        };
+        match from {
+            Place::Field(from) => paging
+                .paths_mut()
+                .filter(|path| *path == from)
+                .for_each(|path| *path = to.clone()),
+            _ => to.first().unwrap_or_default().clone_into(&mut paging.input),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::Decision;
-use crate::capability::CONTENT;
+use crate::capability::{CONTENT, Paging};
 use crate::hints::Subject;
 use crate::review::{Case, Output, Review, kept_fields};
 use crate::schema::{Field, FieldPath, Start};
@@ -35,6 +35,10 @@ impl Decision {
                     let proposed = to.parse_hint.as_ref();
                     proposed.is_some_and(|hint| hint.value == *parse)
                 }
+                Self::Pages(paging) => to.paging_hints().contains(&Paging {
+                    max: None,
+                    ..paging.clone()
+                }),
                 Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some(),
                 Self::Route(_) => true,
                 _ if path.is_root() => from.is_untyped() && to.is_untyped(),
@@ -49,6 +53,7 @@ impl Decision {
         // Every key is named, so that a new one does not compile until it is dealt with here.
         let Review {
             parse,
+            pages,
             rules,
             rejected,
             outputs,
@@ -58,6 +63,8 @@ impl Decision {
             // These are chosen for each wrapper, and are not shared.
             name: _,
             description: _,
+            describe_outcomes: _,
+            blocks: _,
             runs_on: _,
             default_outcome: _,
             failures: _,
@@ -87,6 +94,7 @@ impl Decision {
         let path = self.path();
         match self {
             Self::Parse(_) => parse.is_none() && !review.declines_parse(),
+            Self::Pages(_) => pages.is_none(),
             Self::Confirm(_) | Self::Reject(_) | Self::Route(_) => {
                 !rejected.contains(path) && rules.iter().all(|rule| rule.source != *path)
             }

@@ -7,12 +7,14 @@ mod codes;
 pub mod evidence;
 mod flags;
 mod from_samples;
+mod paging;
 mod report;
 mod statuses;
 
 use std::sync::{Arc, LazyLock};
 
 pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
+pub use paging::{PageInput, leads_to_next_page};
 pub use report::{Hints, MissingKind};
 use serde::Serialize;
 pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
@@ -61,6 +63,8 @@ pub struct Subject {
     /// Whether samples are in view that the review does not keep. Only then must what samples
     /// suggest be decided, for a saved review must stand without them.
     pub has_fresh_samples: bool,
+    /// Whether a sample has an image, a sound or a file.
+    pub has_media: bool,
     /// Every frame shows the badge, and must not search thousands of fields for it.
     has_nested_output: bool,
     control_names: ControlNames,
@@ -135,6 +139,7 @@ impl Subject {
             parse_hint: None,
             is_parse_needless: false,
             has_fresh_samples: false,
+            has_media: false,
             has_nested_output: false,
             control_names: control_names.clone(),
         };

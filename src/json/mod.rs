@@ -19,7 +19,7 @@ pub use read::{
 };
 pub use room::{check_room, size_in_memory};
 use serde_json::Value;
-pub use write::{brief, compact, to_value};
+pub use write::{brief, compact, json_size, to_value};
 
 /// Equality by Python's rules: `1`, `1.0` and `true` are all the same.
 pub fn equal(left: &Value, right: &Value) -> bool {

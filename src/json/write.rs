@@ -42,3 +42,23 @@ fn escape_hidden(json: String) -> String {
     }
     escaped
 }
+
+/// How many bytes it takes as compact JSON.
+pub fn json_size(value: &impl Serialize) -> usize {
+    let mut counter = ByteCounter(0);
+    _ = serde_json::to_writer(&mut counter, value);
+    counter.0
+}
+
+struct ByteCounter(usize);
+
+impl std::io::Write for ByteCounter {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}

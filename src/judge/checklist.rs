@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use indexmap::IndexSet;
 
 use super::Judge;
+use crate::capability::CONTENT;
 use crate::hints::{Basis, Candidate, Edition};
 use crate::review::{Change, Concern, Drift, Place, rank};
 use crate::schema::{FieldPath, Start};
@@ -17,6 +18,12 @@ pub enum Question {
     Route(FieldPath),
     /// Keep or drop this top-level object or list? The root stands for a result without declared fields.
     Keep(FieldPath),
+    /// Pass on the images and files that samples show?
+    Blocks,
+    /// Fetch all pages? It is only ever offered.
+    Pages,
+    /// Name the outcomes in the description? It is only ever offered.
+    Outcomes,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +47,7 @@ impl Question {
             Self::Parse => (Concern::Parse, &Start::Parsed.whole()),
             Self::Route(path) => (Concern::Rule(path.clone()), path),
             Self::Keep(path) => (Concern::Output(path.clone()), path),
+            Self::Blocks | Self::Pages | Self::Outcomes => (Concern::Call, &FieldPath::of(CONTENT)),
         };
         Drift {
             concern,
@@ -57,6 +65,9 @@ impl Display for Question {
                 &Start::Parsed.whole(),
                 r#"give the review a "parse", or list it in "dropped""#,
             ),
+            Self::Blocks => return f.write_str(r#"blocks: write "keep" or "drop""#),
+            Self::Pages => return f.write_str("pages: say how to fetch them, or leave it out"),
+            Self::Outcomes => return f.write_str("describe_outcomes: write true, or leave it out"),
             Self::Route(path) => (path, r#"give it a rule, or list it in "rejected""#),
             Self::Keep(path) if path.is_root() => (
                 path,
@@ -80,6 +91,7 @@ impl Judge<'_> {
         let mut items = Vec::from_iter(self.parse_item());
         items.extend(self.routing_items());
         items.extend(self.output_items());
+        items.extend(self.serving_items());
         items
     }
 
@@ -155,6 +167,41 @@ impl Judge<'_> {
             });
         }
         items
+    }
+
+    /// The questions that only `serve` gives a meaning to.
+    fn serving_items(&self) -> impl Iterator<Item = Item> {
+        let (review, subject) = (self.review, self.subject);
+        let is_served = !review.runs_on.is_wf();
+        let has_own_outcomes = !review.rules.is_empty() || !review.error_cases.is_empty();
+        let item = |question, is_raised: bool, resolved: bool, is_optional| {
+            (is_raised || resolved).then_some(Item {
+                question,
+                resolved,
+                is_optional,
+            })
+        };
+        let items = [
+            item(
+                Question::Blocks,
+                is_served && subject.has_media,
+                review.blocks.is_some(),
+                !self.answers_to_samples(),
+            ),
+            item(
+                Question::Pages,
+                !subject.paging_hints().is_empty(),
+                review.pages.is_some(),
+                true,
+            ),
+            item(
+                Question::Outcomes,
+                is_served && has_own_outcomes,
+                review.describe_outcomes,
+                true,
+            ),
+        ];
+        items.into_iter().flatten()
     }
 
     fn output_items(&self) -> Vec<Item> {

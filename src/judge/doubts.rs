@@ -45,6 +45,19 @@ impl<'a> Judge<'a> {
         doubts.extend(self.described_but_withdrawn().map(|input| {
             format!("description: it names {input}, which is no input of the wrapper")
         }));
+        doubts.extend(self.skipped_by_paging().map(|(list, next)| {
+            format!(
+                "outputs: {} is cut by a limit, so a caller who goes on from {} would skip items",
+                list.source(),
+                next.source()
+            )
+        }));
+        doubts.extend(self.left_at_one_page().map(|text| {
+            format!(
+                "pages: {} is returned, and holds only one page",
+                text.source()
+            )
+        }));
         doubts.extend(self.refused_by_clients());
         doubts.extend(self.unreachable().iter().map(ToString::to_string));
         doubts

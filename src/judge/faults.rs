@@ -185,6 +185,7 @@ impl Judge<'_> {
         }
         self.check_paths()?;
         self.check_parse()?;
+        self.check_pages()?;
         self.check_names()?;
         self.check_outputs()?;
         for (name, shaping) in &self.review.inputs {

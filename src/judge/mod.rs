@@ -4,6 +4,7 @@ mod checklist;
 mod doubts;
 mod drift;
 mod faults;
+mod pages;
 mod reach;
 mod standing;
 

@@ -19,6 +19,8 @@ pub struct Answer {
     /// It comes with a failure.
     pub message: Option<String>,
     pub omitted: IndexMap<String, usize>,
+    /// The input with which a caller gets the rest of a paged list.
+    pub next: Option<Map<String, Value>>,
     pub is_error: bool,
 }
 
@@ -29,6 +31,7 @@ impl Answer {
             output: Map::new(),
             message: Some(clip(message, LONGEST_MESSAGE).into_owned()),
             omitted: IndexMap::new(),
+            next: None,
             is_error: true,
         }
     }
@@ -43,6 +46,9 @@ impl Answer {
         }
         if !self.omitted.is_empty() {
             members.insert("omitted".to_owned(), to_value(self.omitted));
+        }
+        if let Some(next) = self.next {
+            members.insert("next".to_owned(), next.into());
         }
         members.into()
     }

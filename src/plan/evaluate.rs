@@ -1,13 +1,13 @@
 //! From a result to an answer. Nothing else in the program runs a result through a review.
 
-use serde_json::Map;
+use serde_json::{Map, Value};
 
 use super::answer::LONGEST_MESSAGE;
 use super::steps::{Notes, text_of};
 use super::unexpected::JqPlace;
 use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, Unexpected};
 use crate::capability::{ERROR, ToolResult};
-use crate::review::{Arm, ErrorCase, OnError, RunsOn};
+use crate::review::{Arm, ErrorCase, OnError, Rule, RunsOn};
 use crate::text::clip;
 
 /// What the wrapper makes of one result.
@@ -44,13 +44,24 @@ pub enum DecidedBy {
 }
 
 impl Plan {
+    /// For a call whose arguments are not known. Only an answer's `next` depends on them.
     pub fn evaluate(&self, result: &ToolResult) -> Evaluation {
-        let capability = &self.subject.capability;
-        let reading = Reading::new(&self.subject, self.parse.as_ref(), result);
+        self.evaluate_call(&Map::new(), result)
+    }
+
+    pub fn evaluate_call(&self, arguments: &Map<String, Value>, result: &ToolResult) -> Evaluation {
+        match &self.pages {
+            Some(paging) => self.evaluate_pages(paging, arguments, result),
+            None => self.evaluate_page(&self.reading(result)),
+        }
+    }
+
+    pub(super) fn evaluate_page(&self, reading: &Reading) -> Evaluation {
+        let (capability, result) = (&self.subject.capability, reading.result());
         let call_outcome = result.outcome(capability);
         let mut arms = Vec::new();
         let decided_by = if call_outcome == capability.main_outcome() {
-            self.route(&reading, &mut arms)
+            self.route(reading, |_| true, &mut arms)
         } else if call_outcome == ERROR {
             let case = ErrorCase::first_for(&self.error_cases, result);
             case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase)
@@ -62,8 +73,8 @@ impl Plan {
             arms,
             decided_by,
         };
-        let answer = self.answer(&reading, &trace).unwrap_or_else(|unexpected| {
-            let answer = Answer::error(&self.explain(&unexpected, &reading));
+        let answer = self.answer(reading, &trace).unwrap_or_else(|unexpected| {
+            let answer = Answer::error(&self.explain(&unexpected, reading));
             trace.decided_by = DecidedBy::Unexpected(unexpected);
             answer
         });
@@ -71,9 +82,18 @@ impl Plan {
     }
 
     /// Runs the rules until one names an outcome, and notes in `arms` the way through each.
-    fn route(&self, reading: &Reading, arms: &mut Vec<Option<Arm>>) -> DecidedBy {
+    pub(super) fn route(
+        &self,
+        reading: &Reading,
+        is_run: impl Fn(&Rule) -> bool,
+        arms: &mut Vec<Option<Arm>>,
+    ) -> DecidedBy {
         let unread = self.unread(reading);
         for (position, rule) in self.rules.iter().enumerate() {
+            if !is_run(rule) {
+                arms.push(None);
+                continue;
+            }
             let arm = match reading.tested_by(rule) {
                 Ok(value) => rule.arm_for(value.as_deref()),
                 Err(fault) => {
@@ -132,7 +152,7 @@ impl Plan {
                 plan.add_to(&mut output, &found, &mut notes);
             }
         }
-        let is_error = self.failures.iter().any(|failure| failure == outcome);
+        let is_error = self.is_failure(outcome);
         // A failure often has another shape, and its own words say more than a complaint about that.
         if let Some(unexpected) = notes.unexpected.filter(|_| !is_error) {
             return Err(unexpected);
@@ -143,6 +163,7 @@ impl Plan {
             output,
             message: message.map(|message| clip(&message, LONGEST_MESSAGE).into_owned()),
             omitted: notes.omitted,
+            next: None,
             is_error,
         })
     }

@@ -7,7 +7,7 @@ use super::{DecidedBy, Plan, Trace, Unexpected};
 use crate::capability::ERROR;
 use crate::review::{Arm, Case, OnError, Rule};
 use crate::schema::Start;
-use crate::text::{clip, some_of};
+use crate::text::{clip, count, some_of};
 
 /// A line names no more inputs or values than this.
 const NAMED_IN_A_LINE: usize = 4;
@@ -44,6 +44,7 @@ enum Waypoint {
     WrongType,
     /// Any expression of a rule or an output that has a fault.
     JqFault,
+    PagingFault,
 }
 
 impl FlowLine {
@@ -86,6 +87,10 @@ impl FlowLine {
                 DecidedBy::Unexpected(
                     Unexpected::WrongType(_) | Unexpected::WrongComputedType { .. }
                 )
+            ),
+            Waypoint::PagingFault => matches!(
+                trace.decided_by,
+                DecidedBy::Unexpected(Unexpected::Pages(_))
             ),
             Waypoint::JqFault => {
                 matches!(trace.decided_by, DecidedBy::Unexpected(Unexpected::Jq(..)))
@@ -178,6 +183,13 @@ impl Plan {
             }
         }
         texts.push(format!("call {}", self.called_name()));
+        texts.extend(self.pages.as_ref().map(|paging| {
+            format!(
+                "join {} of up to {}",
+                paging.items,
+                count(paging.most_pages(), "page")
+            )
+        }));
         let line = |text| FlowLine {
             rail: String::new(),
             text,
@@ -328,6 +340,7 @@ impl Plan {
             ),
             (keeps_fields, "wrong type", Waypoint::WrongType),
             (self.computes(), "jq fails", Waypoint::JqFault),
+            (self.pages.is_some(), "a page fails", Waypoint::PagingFault),
         ];
         let possible = paths
             .into_iter()

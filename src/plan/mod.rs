@@ -4,7 +4,9 @@
 mod answer;
 mod arguments;
 mod evaluate;
+mod fetching;
 mod flow;
+mod joining;
 mod message;
 mod reading;
 mod served;
@@ -18,6 +20,7 @@ use std::num::NonZeroU32;
 pub use answer::Answer;
 pub use arguments::{Given, InputPlan, Mapping, check_argument};
 pub use evaluate::{DecidedBy, Evaluation, Trace};
+pub use fetching::Fetching;
 pub use flow::FlowLine;
 pub use message::FALLBACK_MESSAGE;
 pub use reading::Reading;
@@ -26,9 +29,9 @@ pub use served::served_name;
 pub use steps::OutputPlan;
 pub use unexpected::Unexpected;
 
-use crate::capability::{ERROR, Parse};
+use crate::capability::{ERROR, Paging, Parse, ToolResult};
 use crate::hints::Subject;
-use crate::review::{ErrorCase, OnError, Output, Review, Rule, RunsOn, kept_fields};
+use crate::review::{Blocks, ErrorCase, OnError, Output, Review, Rule, RunsOn, kept_fields};
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.
@@ -40,11 +43,13 @@ pub struct Plan {
     /// What a client is told of it, and of how safe it is to call. Both are as they were reviewed.
     pub description: String,
     pub annotations: Option<Box<Value>>,
+    pub describes_outcomes: bool,
     pub source_id: Option<String>,
     pub runs_on: RunsOn,
     /// The tool's results are passed on as they are, so only the inputs' part of the plan runs.
     pub unchanged: bool,
     pub parse: Option<Parse>,
+    pub pages: Option<Paging>,
     pub inputs: InputPlan,
     pub retry: Option<u32>,
     pub timeout_seconds: Option<NonZeroU32>,
@@ -60,6 +65,7 @@ pub struct Plan {
     /// The outcomes that a caller sees as errors.
     pub failures: Vec<String>,
     pub outputs: Vec<Output>,
+    pub blocks: Blocks,
 }
 
 impl Plan {
@@ -74,6 +80,9 @@ impl Plan {
             runs_on: review.runs_on,
             unchanged: review.unchanged,
             parse: review.parse.clone(),
+            pages: review.pages.clone(),
+            blocks: review.blocks.unwrap_or(Blocks::Keep),
+            describes_outcomes: review.describe_outcomes,
             failures,
             subject: subject.clone(),
             name: review.name.clone(),
@@ -93,6 +102,23 @@ impl Plan {
     pub fn output_plans(&self) -> Vec<OutputPlan<'_>> {
         let plan = |output| OutputPlan::new(&self.subject, output);
         self.outputs.iter().map(plan).collect()
+    }
+
+    pub fn is_failure(&self, outcome: &str) -> bool {
+        self.failures.iter().any(|failure| failure == outcome)
+    }
+
+    pub fn reading<'a>(&'a self, result: &'a ToolResult) -> Reading<'a> {
+        Reading::new(&self.subject, self.parse.as_ref(), result)
+    }
+
+    /// The images, sounds and files that follow the answer to this result.
+    pub fn media_of<'r>(
+        &self,
+        result: &'r ToolResult,
+    ) -> impl Iterator<Item = &'r Value> + use<'r> {
+        let is_kept = self.blocks == Blocks::Keep;
+        result.media().filter(move |_| is_kept)
     }
 
     /// Whether a rule or an output has a jq expression.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -42,6 +43,25 @@ impl<'a> Reading<'a> {
             Start::Item => None,
         };
         found.map(Cow::Borrowed)
+    }
+
+    /// The same, as if the result had this value at a path that it does have.
+    pub(super) fn with_value_at(mut self, path: &FieldPath, value: Value) -> Self {
+        let replaced = |whole: &Value| {
+            let mut whole = whole.clone();
+            if let Some(place) = path
+                .names()
+                .try_fold(&mut whole, |inner, name| inner.get_mut(name))
+            {
+                *place = value;
+            }
+            whole
+        };
+        match (path.start(), self.parsed()) {
+            (Start::Parsed, Some(parsed)) => self.parsed = Ok(Arc::new(replaced(parsed))).into(),
+            _ => self.output = Cow::<Value>::Owned(replaced(self.output())).into(),
+        }
+        self
     }
 
     /// Every value at a path, which may lead into lists.

@@ -89,22 +89,26 @@ impl Plan {
         };
         ServedTool {
             name: self.served_name(),
-            description: self.description.clone(),
+            description: self.served_description(),
             input_schema,
             output_schema,
             annotations: self.annotations.as_deref().map(known_annotations),
         }
     }
 
+    fn served_description(&self) -> String {
+        match (self.describes_outcomes, self.description.trim_end()) {
+            (false, _) => self.description.clone(),
+            (true, "") => self.outcomes_sentence(),
+            (true, own) => format!("{own}\n\n{}", self.outcomes_sentence()),
+        }
+    }
+
     /// For the description, since no client shows a model the output schema.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "the screen does not offer it yet")
-    )]
     pub fn outcomes_sentence(&self) -> String {
         let named = self.served_outcomes().into_iter();
         let (failures, successes): (Vec<_>, Vec<_>) =
-            named.partition(|outcome| self.failures.iter().any(|failure| failure == outcome));
+            named.partition(|outcome| self.is_failure(outcome));
         let failures = one_of(&failures);
         if successes.is_empty() {
             return format!("The outcome is {failures}.");
@@ -115,7 +119,7 @@ impl Plan {
 
     /// wf fills in null for a member that is absent, so the optional ones allow it.
     fn answer_schema(&self) -> Value {
-        json!({
+        let mut schema = json!({
             "type": "object",
             "properties": {
                 "outcome": {"type": "string", "enum": self.served_outcomes()},
@@ -128,7 +132,13 @@ impl Plan {
                 },
             },
             "required": ["outcome", "output"],
-        })
+        });
+        if self.pages.is_some() {
+            let about = "If it is there, the list goes on. Call again with these arguments added.";
+            schema["properties"]["next"] =
+                json!({"type": ["object", "null"], "description": about});
+        }
+        schema
     }
 
     /// The usual outcome comes first. A result need not fit the tool's schema, so an arm counts

@@ -2,11 +2,13 @@
 
 use std::fmt::{self, Display};
 
+use super::fetching::MOST_BYTES;
 use super::{Plan, Reading};
 use crate::jq::JqFault;
 use crate::parse::ParseErrorKind;
 use crate::review::{Arm, Output, Rule};
 use crate::schema::{FieldPath, JsonType, Start, Types, WrongType};
+use crate::text::count;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unexpected {
@@ -27,6 +29,19 @@ pub enum Unexpected {
         allowed: Types,
     },
     Jq(JqPlace, JqFault),
+    Pages(PagingFault),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum PagingFault {
+    NoList {
+        page: usize,
+    },
+    TooLarge,
+    /// The list goes on, and the input that leads there is hidden from callers.
+    CannotGoOn {
+        pages: usize,
+    },
 }
 
 /// Whose expression has a fault.
@@ -78,8 +93,10 @@ impl Plan {
 
     /// A result that says `success: false` beside its string need not have data in that string.
     fn is_failure_of_call(&self, rule: &Rule, arm: Arm) -> bool {
-        let is_failure = |outcome: &str| self.failures.iter().any(|failure| failure == outcome);
-        rule.source.start() == Start::Output && rule.outcome(arm).is_some_and(is_failure)
+        rule.source.start() == Start::Output
+            && rule
+                .outcome(arm)
+                .is_some_and(|outcome| self.is_failure(outcome))
     }
 
     pub(super) fn needs_a_structured_result(&self) -> bool {
@@ -147,6 +164,21 @@ impl Plan {
                 return format!(
                     "The jq expression of the output {label} gave {}, where {allowed} is expected.",
                     Types::from(*found)
+                );
+            }
+            Unexpected::Pages(PagingFault::NoList { page }) => {
+                format!("A list was expected in page {page}, and there is none.")
+            }
+            Unexpected::Pages(PagingFault::TooLarge) => {
+                return format!(
+                    "The pages together are larger than the limit of {} MiB. Ask for less.",
+                    MOST_BYTES >> 20
+                );
+            }
+            Unexpected::Pages(PagingFault::CannotGoOn { pages }) => {
+                return format!(
+                    "The list goes on after {}, and this wrapper gives no way to get the rest. Ask for less.",
+                    count(*pages, "page")
                 );
             }
             Unexpected::Jq(place, fault) => {

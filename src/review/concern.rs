@@ -11,6 +11,7 @@ use crate::schema::FieldPath;
 pub enum Concern {
     Call,
     Parse,
+    Pages,
     Rule(FieldPath),
     Output(FieldPath),
     Input(String),
@@ -23,6 +24,7 @@ impl Display for Concern {
         match self {
             Self::Call => f.write_str("the call"),
             Self::Parse => f.write_str("parsing"),
+            Self::Pages => f.write_str("fetching all pages"),
             Self::Rule(path) => write!(f, "the rule on {}", path.source()),
             Self::Output(path) => write!(f, "keeping {}", path.source()),
             Self::Input(name) => write!(f, "the input `{name}`"),

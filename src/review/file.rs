@@ -26,6 +26,9 @@ const LATER_KEYS: &[&str] = &[
     "usual_outcome",
     "unanswered",
     "unchanged",
+    "describe_outcomes",
+    "blocks",
+    "pages",
 ];
 
 /// Reads by way of a list, so that a mistake is not told that JSON should hold "a set".
@@ -149,7 +152,11 @@ impl WordedDrift {
             Concern::Call => Place::Outcomes,
             Concern::Input(name) => Place::Input(name.clone()),
             Concern::Sample(name) => Place::Sample(name.clone()),
-            Concern::Parse | Concern::Rule(_) | Concern::Output(_) | Concern::OnError => {
+            Concern::Parse
+            | Concern::Pages
+            | Concern::Rule(_)
+            | Concern::Output(_)
+            | Concern::OnError => {
                 Place::Field(FieldPath::parse_source(&self.field).unwrap_or_default())
             }
         };

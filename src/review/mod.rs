@@ -44,7 +44,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::capability::{Capability, ERROR, OriginStamp, Parse};
+use crate::capability::{Capability, ERROR, OriginStamp, Paging, Parse};
 use crate::hints::Subject;
 use crate::schema::{FieldPath, Seen};
 
@@ -66,6 +66,9 @@ pub struct Review {
     /// What a model is told of the served tool. By default it is the tool's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// Adds a sentence that names the outcomes to the description.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub describe_outcomes: bool,
     /// Parsing, searching in text, trimming lists, computing and paging need `serve`.
     #[serde(default, skip_serializing_if = "RunsOn::is_wf")]
     pub runs_on: RunsOn,
@@ -75,6 +78,8 @@ pub struct Review {
     /// Reads data out of the text. Paths that start at `parsed` lead into it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parse: Option<Parse>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<Paging>,
     /// They run in order, until one names an outcome.
     #[serde(default)]
     pub rules: Vec<Rule>,
@@ -98,6 +103,9 @@ pub struct Review {
     /// The objects and lists that are not returned, by choice.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub dropped: BTreeSet<FieldPath>,
+    /// Whether images, sounds and files follow the answer. By default they do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocks: Option<Blocks>,
     /// Outcomes for the tool's own errors, by their words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub error_cases: Vec<ErrorCase>,
@@ -180,6 +188,13 @@ pub enum OnError {
     FailWith(FieldPath),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Blocks {
+    Keep,
+    Drop,
+}
+
 impl OnError {
     /// The outcome in which an error ends, unless it fails the run.
     pub fn outcome(&self) -> Option<&str> {
@@ -209,6 +224,9 @@ impl Review {
             runs_on: RunsOn::default(),
             unchanged: false,
             parse: None,
+            describe_outcomes: false,
+            blocks: None,
+            pages: None,
             rules: Vec::new(),
             rejected: BTreeSet::new(),
             default_outcome: None,

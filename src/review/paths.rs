@@ -1,6 +1,7 @@
 //! The paths into a result that a review names.
 
 use super::{OnError, Review, kept_fields};
+use crate::capability::Paging;
 use crate::hints::Subject;
 use crate::schema::{FieldPath, JsonType, Seen, Start, Types};
 
@@ -34,6 +35,9 @@ impl Review {
         };
         if let Some(parse) = &self.parse {
             add("parse", &parse.source);
+        }
+        for path in self.pages.iter().flat_map(Paging::paths) {
+            add("pages", path);
         }
         for rule in &self.rules {
             add("rules", &rule.source);

@@ -30,6 +30,9 @@ impl Review {
     pub fn key_about_results(&self) -> Option<&'static str> {
         let keys = [
             ("parse", self.parse.is_some()),
+            ("pages", self.pages.is_some()),
+            ("blocks", self.blocks.is_some()),
+            ("describe_outcomes", self.describe_outcomes),
             ("rules", !self.rules.is_empty()),
             ("default_outcome", self.default_outcome.is_some()),
             ("failures", self.failures.is_some()),

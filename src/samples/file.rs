@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Expected, Sample};
-use crate::capability::RecordedCall;
+use crate::capability::{LATER_PAGES, RecordedCall};
 use crate::json::{self, compact, take, to_value};
 use crate::problem::{Problem, Result, problem};
 
@@ -63,6 +63,9 @@ pub fn write<'a>(tool: &str, samples: impl IntoIterator<Item = &'a Sample>) -> S
             None => line["name"] = sample.name.as_str().into(),
         }
         line["result"] = to_value(&sample.result);
+        if !sample.result.later_pages.is_empty() {
+            line[LATER_PAGES] = to_value(&sample.result.later_pages);
+        }
         if let Some(expected) = &sample.expected {
             line["expect"] = expected.to_json();
         }

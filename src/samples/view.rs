@@ -48,6 +48,7 @@ pub fn view_among(
     let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
     subject.add_hints_from(&evidence, review.parse.as_ref());
     subject.has_fresh_samples = !supplied.is_empty();
+    subject.has_media = own.iter().any(|result| result.media().next().is_some());
     weigh_candidates(review, &mut subject, &own);
     subject
 }
@@ -58,7 +59,7 @@ fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen
     let has_structure =
         !declared.capability.returns_raw_content() || review.runs_on == RunsOn::Serve;
     let undeclared = Fields::undeclared(Types::ANY);
-    for result in results {
+    for result in results.iter().flat_map(|result| result.pages()) {
         if let Some(value) = result.structured().filter(|_| has_structure) {
             declared.outputs.observe(Start::Output, value, &mut seen);
         }

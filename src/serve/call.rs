@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse};
+use serde_json::Value;
 
 use super::caller::Caller;
 use super::catalog::CheckedOffer;
@@ -11,7 +12,6 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::integers::LongInteger;
 use super::offer::Offered;
-use super::workers::Workers;
 use super::{response, say};
 use crate::json::{brief, size_in_memory};
 use crate::plan::{Given, Plan};
@@ -74,6 +74,16 @@ impl ServeState {
             return Ok(Some(response::error(&refusal, offered)));
         }
         let session = self.upstream.session_for(caller.era, session).await?;
+        if let Some(wrapper) = offered
+            .wrapper
+            .as_ref()
+            .filter(|wrapper| wrapper.plan.pages.is_some())
+        {
+            // The box keeps this rare case from growing the future that every call allocates.
+            return Box::pin(self.fetch_pages(&session, params, caller, offered, wrapper))
+                .await
+                .map(Some);
+        }
         let response = self.call_server(&session, params, caller, offered.clone());
         response.await.map(Some)
     }
@@ -85,8 +95,7 @@ impl ServeState {
         caller: &Caller<'_>,
         offered: Offered,
     ) -> Result<CallToolResponse, McpFailure> {
-        let recorder = self.recorder.clone();
-        let recording = recorder.map(|recorder| (recorder, params.clone()));
+        let record = self.recording_of(&params);
         let request = CallRequest {
             params: CallParams::Tool(params),
             meta: caller.meta_for(session.era()),
@@ -97,24 +106,32 @@ impl ServeState {
             CallEnd::Result(result) => result,
             CallEnd::NeedsInput(asked) => return Ok(asked.into()),
         };
-        // An expression can be slow on a result of any size.
-        let least = if offered.plan().is_some_and(Plan::computes) {
-            Workers::LEAST_OFF_THREAD
-        } else {
-            0
-        };
-        let size = size_in_memory(&result).max(least);
+        let size = offered.size_of_work(size_in_memory(&result));
         let connection = self.upstream.connection.clone();
         let work = move || {
-            if let Some((recorder, params)) = recording {
-                recorder.add(params, &result);
-            }
+            record(&result);
             response::from_result(result, &offered, &connection)
         };
         self.workers.run(size, work).await?
     }
 
-    fn time_limit(&self, offered: &Offered) -> TimeLimit {
+    /// What records the result of this call, if calls are recorded.
+    pub(super) fn recording_of(
+        &self,
+        params: &CallToolRequestParams,
+    ) -> impl FnOnce(&Value) + Send + use<> {
+        let recording = self
+            .recorder
+            .clone()
+            .map(|recorder| (recorder, params.clone()));
+        move |result| {
+            if let Some((recorder, params)) = recording {
+                recorder.add(params, result);
+            }
+        }
+    }
+
+    pub(super) fn time_limit(&self, offered: &Offered) -> TimeLimit {
         match offered.plan().and_then(|plan| plan.timeout_seconds) {
             Some(seconds) => TimeLimit::InAll(Duration::from_secs(seconds.get().into())),
             None => TimeLimit::WithoutProgress(self.timeout),

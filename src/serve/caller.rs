@@ -38,6 +38,7 @@ pub struct Caller<'a> {
     pub era: Era,
     /// The least severe entry that it wants. None if it wants no log.
     log_level: Option<LogLevel>,
+    gets_servers_progress: bool,
 }
 
 impl<'a> Caller<'a> {
@@ -57,6 +58,7 @@ impl<'a> Caller<'a> {
             id,
             era,
             log_level,
+            gets_servers_progress: true,
         }
     }
 
@@ -102,9 +104,32 @@ impl<'a> Caller<'a> {
         check_capability(&self.capabilities(), request)
     }
 
+    /// For the call of one page. Progress must only rise, and the server's starts anew with each page.
+    pub fn without_progress(&self) -> Self {
+        Self {
+            gets_servers_progress: false,
+            ..*self
+        }
+    }
+
+    pub async fn report_page(&self, page: usize) {
+        if let Some(token) = self.context.meta.get_progress_token() {
+            let progress = ProgressNotificationParam::new(token, page as f64);
+            _ = self
+                .peer()
+                .notify_progress(progress.with_message(format!("Fetched page {page}")))
+                .await;
+        }
+    }
+
     /// The server knows the call by another token than the client gave it.
     pub async fn report_progress(&self, mut progress: ProgressNotificationParam) {
-        if let Some(token) = self.context.meta.get_progress_token() {
+        if let Some(token) = self
+            .context
+            .meta
+            .get_progress_token()
+            .filter(|_| self.gets_servers_progress)
+        {
             progress.progress_token = token;
             _ = self.peer().notify_progress(progress).await;
         }

@@ -13,7 +13,7 @@ use super::files::{FileContent, ReviewFiles};
 use super::offer::{Offer, ServerTools};
 use super::say;
 use super::upstream::Upstream;
-use crate::capability::Pages;
+use crate::capability::ListPages;
 use crate::json::text_at;
 use crate::problem::{Result, problem};
 use crate::source::{Loaded, McpFailure, McpSession};
@@ -161,20 +161,20 @@ impl Catalog {
     }
 
     /// A server may have only resources or prompts, and refuse to list tools.
-    async fn pages(&self) -> Result<Pages, McpFailure> {
+    async fn pages(&self) -> Result<ListPages, McpFailure> {
         let connection = &self.upstream.connection;
         match connection.list_entries().await {
             Err(McpFailure::Refused { code, .. })
                 if code == ErrorCode::METHOD_NOT_FOUND.0
                     && connection.session().await?.capabilities().tools.is_none() =>
             {
-                Ok(Pages::default())
+                Ok(ListPages::default())
             }
             listed => listed,
         }
     }
 
-    fn read(&self, pages: Pages) -> ServerTools {
+    fn read(&self, pages: ListPages) -> ServerTools {
         let connection = &self.upstream.connection;
         let mut listed = ServerTools::default();
         for entry in &pages.entries {

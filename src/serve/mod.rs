@@ -4,6 +4,7 @@
 //!   list of tools from them with the help of `listing`, and `catalog` keeps that list up to date.
 //! - `stdio` and `http` bring requests to `handler`. `call` answers a call, `exchange` carries what
 //!   passes between client and server meanwhile, and `response` makes what the client is sent.
+//! - `pages` does the same for a wrapper that fetches page after page.
 //! - `passing` answers the requests for resources and prompts, and `announce` tells of changes.
 //! - `workers` takes a large result off the main thread, and `record` keeps the results.
 
@@ -20,6 +21,7 @@ mod http;
 mod integers;
 mod listing;
 mod offer;
+mod pages;
 mod passing;
 mod record;
 mod response;

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::choice::{ResultForm, ToolChoice};
 use super::files::{FileContent, ReviewFile, ReviewFiles};
 use super::listing;
+use super::workers::Workers;
 use super::wrapper::{Gate, ServedWrapper};
 use crate::capability::{Tool, answers_to};
 use crate::plan::Plan;
@@ -45,7 +46,7 @@ pub struct Offer {
 #[derive(Clone)]
 pub struct Offered {
     /// None for a tool that has no review, and is passed through.
-    wrapper: Option<Arc<ServedWrapper>>,
+    pub wrapper: Option<Arc<ServedWrapper>>,
     pub form: ResultForm,
     /// In the list of tools.
     position: usize,
@@ -54,6 +55,19 @@ pub struct Offered {
 impl Offered {
     pub fn plan(&self) -> Option<&Plan> {
         Some(&self.wrapper.as_ref()?.plan)
+    }
+
+    /// What the work on a result of this size counts as. An expression can be slow on any result.
+    pub fn size_of_work(&self, size: usize) -> usize {
+        match self.plan() {
+            Some(plan)
+                if plan.computes()
+                    || plan.parse.as_ref().is_some_and(|parse| parse.jq.is_some()) =>
+            {
+                size.max(Workers::LEAST_OFF_THREAD)
+            }
+            _ => size,
+        }
     }
 
     /// None if the client gets the tool's own results.

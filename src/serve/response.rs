@@ -3,7 +3,7 @@
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock, ErrorCode};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::choice::ResultForm;
 use super::offer::Offered;
@@ -24,39 +24,56 @@ pub fn from_result(
     };
     match connection.read_result(result) {
         Ok(mut result) => {
-            let answer = answer_to(&mut result, plan, secrets);
-            (
-                Ok(from_answer(answer, result.blocks(), offered.form)),
-                Some(result),
-            )
+            let response = wrapped(&mut result, &Map::new(), plan, offered.form, connection);
+            (Ok(response), Some(result))
         }
         Err(failure) => (Err(failure), None),
     }
 }
 
+/// The wrapper's answer to a result. `arguments` matter only to a wrapper that fetches pages.
+pub fn wrapped(
+    result: &mut ToolResult,
+    arguments: &Map<String, Value>,
+    plan: &Plan,
+    form: ResultForm,
+    connection: &McpConnection,
+) -> CallToolResponse {
+    let answer = answer_to(result, arguments, plan, &connection.server().secrets);
+    from_answer(answer, plan.media_of(result), form)
+}
+
 /// A failure must show no secret. The plan cuts texts short, and half a secret would not be
 /// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
-fn answer_to(result: &mut ToolResult, plan: &Plan, secrets: &Secrets) -> Answer {
-    let answer = plan.evaluate(result).answer;
+fn answer_to(
+    result: &mut ToolResult,
+    arguments: &Map<String, Value>,
+    plan: &Plan,
+    secrets: &Secrets,
+) -> Answer {
+    let answer = plan.evaluate_call(arguments, result).answer;
     if !answer.is_error || !secrets.hide_in_result(result) {
         return answer;
     }
     Answer {
         outcome: answer.outcome,
         is_error: true,
-        ..plan.evaluate(result).answer
+        ..plan.evaluate_call(arguments, result).answer
     }
 }
 
-/// `blocks` are those of the tool's own result.
-fn from_answer(answer: Answer, blocks: &[Value], form: ResultForm) -> CallToolResponse {
+fn from_answer<'a>(
+    answer: Answer,
+    media: impl Iterator<Item = &'a Value>,
+    form: ResultForm,
+) -> CallToolResponse {
     let mut result = CallToolResult::default();
     result.is_error = Some(answer.is_error);
     let structured = answer.into_json();
     let text = serde_json::to_string(&structured).unwrap_or_default();
     result.content.push(ContentBlock::text(text));
     // A kind of block that no revision has would make a client refuse the whole result.
-    let media = blocks.iter().filter(|block| block["type"] != "text");
+
     result
         .content
         .extend(media.filter_map(|block| ContentBlock::deserialize(block).ok()));
@@ -131,7 +148,7 @@ fn in_words(failure: McpFailure) -> String {
 /// An error in the form that this tool's results have.
 pub fn error(message: &str, offered: &Offered) -> CallToolResponse {
     match offered.plan_for_results() {
-        Some(_) => from_answer(Answer::error(message), &[], offered.form),
+        Some(_) => from_answer(Answer::error(message), std::iter::empty(), offered.form),
         None => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
     }
 }

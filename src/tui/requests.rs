@@ -91,7 +91,8 @@ impl Requester {
                 ServerAnswer::Fetched(loaded, after)
             }),
             Request::Call(call, index) => {
-                let (tool, arguments) = (Some(call.name.clone()), Some(call.arguments.clone()));
+                let (tool, arguments) =
+                    (Some(call.name().to_owned()), Some(call.arguments.clone()));
                 self.start(job, server, call, move |result| {
                     let result = Arc::new(result);
                     ServerAnswer::Called(

@@ -18,12 +18,13 @@ use crate::json::typed;
 use crate::plan::Plan;
 use crate::problem::{Result, problem};
 use crate::review::{Concern, Review};
-use crate::text::slug;
+use crate::text::{free_name, slug};
 
 const ROUTE: &str = "route";
 const OUTCOME: &str = "outcome";
 const OUTPUT: &str = "output";
 const MESSAGE: &str = "message";
+const NEXT: &str = "next";
 
 /// The served tool, as wf will list it.
 pub fn served_capability(plan: &Plan) -> Capability {
@@ -62,12 +63,27 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
         output_schema["properties"][MESSAGE] = served.output_schema["properties"][MESSAGE].clone();
     }
 
-    let mut steps = ServedSteps::calling(served);
+    // Without `next`, a workflow would take part of a list for all of it.
+    let next_name = served.output_schema["properties"].get(NEXT).map(|schema| {
+        let name = free_name(NEXT, |name| output_schema["properties"].get(name).is_some());
+        output_schema["properties"][&name] = schema.clone();
+        name
+    });
+    let mut members = vec![OUTCOME, OUTPUT, MESSAGE];
+    members.extend(next_name.as_ref().map(|_| NEXT));
+    let mut steps = ServedSteps::calling(served, &members);
     let mut cases = Vec::new();
     for outcome in &outcomes {
         let mut first = steps.add_end(outcome);
         if adds_message && review.is_failure(outcome) {
-            first = steps.add_message(outcome, first);
+            first = steps.add_copy(
+                &format!("explain_{}", slug(outcome)),
+                MESSAGE,
+                MESSAGE,
+                first,
+            );
+        } else if let Some(name) = &next_name {
+            first = steps.add_copy(&format!("go_on_{}", slug(outcome)), NEXT, name, first);
         }
         cases.push(MatchCase {
             equals: outcome.as_str().into(),
@@ -80,7 +96,7 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
     let draft = Draft {
         name: review.name.clone().unwrap_or_else(scaffold_name),
         input_schema: served.input_schema.clone(),
-        state_schema: state_schema(),
+        state_schema: state_schema(&members),
         output_schema: Arc::new(output_schema),
         outcomes,
         output: vec![Binding::path(LocalPath::whole(), stored(OUTPUT))],
@@ -102,8 +118,12 @@ fn stored(member: &str) -> GraphPath {
     GraphPath::state(&format!("_{member}"))
 }
 
-fn state_schema() -> Value {
-    json!({"type": "object", "properties": {"_outcome": {}, "_output": {}, "_message": {}}})
+fn state_schema(members: &[&str]) -> Value {
+    let properties: Value = members
+        .iter()
+        .map(|member| (format!("_{member}"), json!({})))
+        .collect();
+    json!({"type": "object", "properties": properties})
 }
 
 struct ServedSteps {
@@ -112,15 +132,15 @@ struct ServedSteps {
 }
 
 impl ServedSteps {
-    fn calling(served: &Capability) -> Self {
-        let store = |member| Write {
+    fn calling(served: &Capability, members: &[&str]) -> Self {
+        let store = |member: &&str| Write {
             source: LocalPath::of(member),
             target: stored(member),
         };
         let call = Step::Call(Call {
             capability: served.full_name(None),
             input: vec![Binding::path(LocalPath::whole(), GraphPath::input())],
-            output: [OUTCOME, OUTPUT, MESSAGE].map(store).into(),
+            output: members.iter().map(store).collect(),
             desc: None,
             retry: None,
             timeout_seconds: None,
@@ -149,14 +169,15 @@ impl ServedSteps {
         self.add(&format!("end_{}", slug(outcome)), end)
     }
 
-    fn add_message(&mut self, outcome: &str, next: StepId) -> StepId {
-        let input = Binding::path(LocalPath::of("value"), stored(MESSAGE));
+    /// A step that copies a member of the answer into the output, under this name.
+    fn add_copy(&mut self, id: &str, member: &str, name: &str, next: StepId) -> StepId {
+        let input = Binding::path(LocalPath::of("value"), stored(member));
         let write = Write {
             source: LocalPath::of("value"),
-            target: stored(OUTPUT).child(MESSAGE),
+            target: stored(OUTPUT).child(name),
         };
         let step = Helper::Constant.step(vec![input], vec![write]);
-        let id = self.add(&format!("explain_{}", slug(outcome)), step);
+        let id = self.add(id, step);
         let onward = Routes::from([(OK.to_owned(), next)]);
         self.routes.insert(id.clone(), onward);
         id

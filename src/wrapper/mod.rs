@@ -64,7 +64,7 @@ impl Wrapper {
             Ok(arguments) => arguments,
             Err(refusal) => return Run::from(*refusal),
         };
-        let Evaluation { answer, trace } = self.plan.evaluate(result);
+        let Evaluation { answer, trace } = self.plan.evaluate_call(&arguments, result);
         Run {
             arguments: Some(arguments.into()),
             trace: Some(trace),

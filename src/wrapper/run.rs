@@ -5,8 +5,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::capability::{Capability, ToolResult};
-use crate::json::{pretty, to_value};
-use crate::plan::{Answer, Given, Trace};
+use crate::jq::JqFault;
+use crate::json::{compact, pretty, to_value};
+use crate::plan::{Answer, DecidedBy, Given, Trace, Unexpected};
 use crate::review::RunOutcome;
 use crate::samples::Expected;
 use crate::text::{one_line, visible};
@@ -32,6 +33,8 @@ pub struct Served {
     pub message: Option<String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub omitted: IndexMap<String, usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<Value>,
     pub is_error: bool,
 }
 
@@ -48,6 +51,7 @@ pub enum SectionKind {
     Output,
     Message,
     Omitted,
+    Next,
     Failed,
     Cause,
     Steps,
@@ -65,6 +69,7 @@ impl SectionKind {
             Self::Output => "output",
             Self::Message => "message",
             Self::Omitted => "omitted",
+            Self::Next => "next",
             Self::Failed => "failed",
             Self::Cause => "cause",
             Self::Steps => "steps",
@@ -114,6 +119,7 @@ impl From<Answer> for Run {
             served: Some(Served {
                 message: answer.message,
                 omitted: answer.omitted,
+                next: answer.next.map(Value::from),
                 is_error: answer.is_error,
             }),
         }
@@ -130,11 +136,26 @@ impl Served {
         for (list, items) in &self.omitted {
             sections.push(SectionKind::Omitted.says(&format!("{items} of {list}")));
         }
+        sections.extend(
+            self.next
+                .as_ref()
+                .map(|next| SectionKind::Next.says(&compact(next))),
+        );
         sections
     }
 }
 
 impl Run {
+    /// What jaq said of an expression that failed. A caller is not told, but its author must know.
+    pub fn jq_complaint(&self) -> Option<String> {
+        match &self.trace.as_ref()?.decided_by {
+            DecidedBy::Unexpected(Unexpected::Jq(_, JqFault::Failed(words))) => {
+                Some(format!("jq: {words}"))
+            }
+            _ => None,
+        }
+    }
+
     /// A run that never started.
     pub fn failed(failure: Failure) -> Self {
         Self {
@@ -215,6 +236,10 @@ impl Run {
             }
             sections.push(section);
         }
+        sections.extend(
+            self.jq_complaint()
+                .map(|words| SectionKind::Note.says(&words)),
+        );
         if self.served.is_none() {
             sections.extend(notes_on(result, capability, width));
         }

@@ -190,7 +190,7 @@ fn call_again(
             left.push(&sample.name);
             continue;
         };
-        let call = catalog.call(capability, arguments)?;
+        let call = catalog.call(&wrapper.plan, arguments)?;
         let answer = wrapper.run(&given, &call.result).into_expected();
         report.called += 1;
         report.note(

@@ -48,6 +48,9 @@ impl Merge<'_> {
             runs_on: self.pick(|review| &review.runs_on),
             unchanged: self.pick(|review| &review.unchanged),
             parse: self.pick(|review| &review.parse),
+            describe_outcomes: self.pick(|review| &review.describe_outcomes),
+            blocks: self.pick(|review| &review.blocks),
+            pages: self.pick(|review| &review.pages),
             default_outcome: self.pick(|review| &review.default_outcome),
             error_cases: self.pick(|review| &review.error_cases),
             on_error: self.pick(|review| &review.on_error),
@@ -174,6 +177,11 @@ impl Merge<'_> {
         let builds_on_serve = |side: &Review| {
             side.runs_on == RunsOn::Serve
                 && (side.parse != base.parse
+                    || side.pages != base.pages
+                    || side.inputs != base.inputs
+                        && side.inputs.values().any(|input| {
+                            input.as_open().is_some_and(|open| open.default.is_some())
+                        })
                     || side.rules != base.rules
                     || side.outputs != base.outputs
                     || side.error_cases != base.error_cases

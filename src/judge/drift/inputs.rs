@@ -35,6 +35,30 @@ pub fn input_drift(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift>
     found
 }
 
+/// The input that a wrapper moves from page to page must stay, even if no caller gives it.
+pub fn page_input_drift(name: &str, then: &Subject, now: &Subject) -> Option<Drift> {
+    let (old_inputs, new_inputs) = (then.inputs.root(), now.inputs.root());
+    let before = old_inputs.member(name)?;
+    let change = match (
+        new_inputs.member(name),
+        renamed_member(old_inputs, new_inputs, name),
+    ) {
+        (Some(after), _) => narrowed(before, after)?,
+        (None, Some(to)) => Change::Renamed {
+            before: before.outline(),
+            to: FieldPath::of(to),
+        },
+        (None, None) => Change::Gone {
+            before: Some(before.outline()),
+        },
+    };
+    Some(Drift {
+        concern: Concern::Pages,
+        place: Place::Input(name.to_owned()),
+        change,
+    })
+}
+
 fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> Option<Change> {
     let before = then.inputs.root().member(name);
     let shaping = review.inputs.get(name);

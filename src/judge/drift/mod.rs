@@ -12,9 +12,10 @@ use std::collections::{BTreeSet, HashSet};
 pub(super) use inputs::input_drift;
 use outputs::{Reliance, Versions};
 
+use self::inputs::page_input_drift;
 use super::Judge;
 use super::faults::allows;
-use crate::capability::Capability;
+use crate::capability::{Capability, Paging};
 use crate::hints::Subject;
 use crate::review::{
     Change, Concern, Drift, DriftKind, Input, OnError, Output, Place, Review, Reviewed, Rule,
@@ -68,6 +69,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         runs_on,
         unchanged,
         parse,
+        pages,
         rules,
         on_error,
         // These two are read through `kept` and `input_drift`.
@@ -82,6 +84,8 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         source_id: _,
         name: _,
         description: _,
+        describe_outcomes: _,
+        blocks: _,
         default_outcome: _,
         failures: _,
         error_cases: _,
@@ -127,6 +131,9 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
     if let Some(parse) = parse {
         compare(Concern::Parse, &parse.source);
     }
+    for path in pages.iter().flat_map(Paging::paths) {
+        compare(Concern::Pages, path);
+    }
     if *unchanged {
         // Callers get every field, and a change to one is the only thing to look at.
         for (name, _) in then.top_level() {
@@ -135,6 +142,11 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
     }
     drift.extend(outputs_drift(&review.kept(then), versions));
     drift.extend(input_drift(review, then, now));
+    drift.extend(
+        pages
+            .as_ref()
+            .and_then(|paging| page_input_drift(&paging.input, then, now)),
+    );
     drift
 }
 

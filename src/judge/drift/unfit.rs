@@ -8,8 +8,8 @@ impl Judge<'_> {
     /// Whether the change leaves nothing of the decision to keep.
     pub fn cannot_stand(&self, drift: &Drift) -> bool {
         if let Change::Renamed { to, .. } = &drift.change {
-            return match drift.concern {
-                Concern::Input(_) => self.subject.inputs.get(to).is_none(),
+            return match drift.place {
+                Place::Input(_) => self.subject.inputs.get(to).is_none(),
                 _ => self.subject.declared(to).is_none(),
             };
         }
@@ -35,6 +35,7 @@ impl Judge<'_> {
                 OnError::Outcome(_) | OnError::Fail(_) => false,
             },
             Concern::Parse => is_gone || self.check_parse().is_err(),
+            Concern::Pages => is_gone || self.check_pages().is_err(),
             Concern::Call | Concern::Sample(_) => false,
         }
     }

@@ -46,7 +46,7 @@ pub use throttle::Throttle;
 use tokio::sync::watch;
 
 use super::server::Server;
-use crate::capability::{Found, Pages, ToolResult};
+use crate::capability::{Found, ListPages, ToolResult};
 use crate::json::{text_at, to_value};
 
 /// A connection that is made when first needed, and made again if the server has gone.
@@ -109,11 +109,11 @@ impl McpConnection {
     }
 
     /// The entries of all pages, as the server sent them.
-    pub async fn list_entries(&self) -> Result<Pages, McpFailure> {
+    pub async fn list_entries(&self) -> Result<ListPages, McpFailure> {
         self.while_open(self.all_pages()).await
     }
 
-    pub fn read_tools(&self, pages: Pages) -> Found {
+    pub fn read_tools(&self, pages: ListPages) -> Found {
         let later = pages.entries.iter().skip(pages.on_the_first_page);
         let later: HashSet<String> = later
             .filter_map(|entry| Some(text_at(entry, "name")?.to_owned()))
@@ -186,9 +186,9 @@ impl McpConnection {
         self.connector.close().await;
     }
 
-    async fn all_pages(&self) -> Result<Pages, McpFailure> {
+    async fn all_pages(&self) -> Result<ListPages, McpFailure> {
         let link = self.link().await?;
-        let mut pages = Pages::default();
+        let mut pages = ListPages::default();
         let mut cursor = None;
         loop {
             // rmcp's typed listing would fail a whole page for one odd tool.

@@ -214,6 +214,9 @@ mod tests {
     use std::sync::mpsc::channel;
 
     use super::*;
+    use crate::plan::Plan;
+    use crate::review::Review;
+    use crate::review::testing::subject_of;
     use crate::source::mcp::tests::{MockServer, PATIENCE, text_argument};
 
     #[test]
@@ -223,8 +226,9 @@ mod tests {
         let (sender, answered) = channel();
         let call = |label: &'static str, text: &str| {
             let sender = sender.clone();
+            let echo = subject_of(serde_json::json!({"name": "echo", "inputSchema": {}}));
             let request = CallCapability {
-                name: "echo".into(),
+                plan: Arc::new(Plan::new(&Review::new(&echo), &echo)),
                 arguments: text_argument(text),
             };
             runner.start(mock.server.clone(), request, move |reply| {

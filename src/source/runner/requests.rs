@@ -1,10 +1,15 @@
 //! What can be asked of a server, and the answer that each request gets.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use serde_json::{Map, Value};
+use tokio::time::timeout;
 
 use super::{ServerClient, ServerProtocol, ServerRequest};
 use crate::capability::{Found, ToolResult};
-use crate::problem::Result;
+use crate::plan::{Fetching, Plan};
+use crate::problem::{Result, problem};
 use crate::source::{Loaded, Server, SignIn};
 use crate::wf::{RealRun, Summary, WrapperName};
 
@@ -22,8 +27,9 @@ pub enum ServerListing {
 /// Really runs a capability. The result is as it came, so hide the secrets before keeping it.
 #[derive(Debug, Clone)]
 pub struct CallCapability {
-    pub name: String,
     pub arguments: Map<String, Value>,
+    /// It says whether to call again for more pages, and how long all of that may take.
+    pub plan: Arc<Plan>,
 }
 
 /// Fetches schemas from wf.
@@ -79,11 +85,45 @@ impl ServerRequest for CallCapability {
     async fn perform(self, client: &ServerClient) -> Result<ToolResult> {
         // The server may quote them in a refusal or in its log.
         client.server.secrets.learn_arguments(&self.arguments);
-        match &client.protocol {
-            ServerProtocol::Mcp(connection) => {
-                Ok(connection.call_tool(self.name, self.arguments).await?)
+        let Some(seconds) = self
+            .plan
+            .timeout_seconds
+            .filter(|_| !self.plan.runs_on.is_wf())
+        else {
+            return self.fetch(client).await;
+        };
+        let in_time = timeout(
+            Duration::from_secs(seconds.get().into()),
+            self.fetch(client),
+        )
+        .await;
+        in_time.map_err(|_| {
+            problem!("the call took longer than the wrapper's {seconds} s")
+                .next("Raise its timeout.")
+        })?
+    }
+}
+
+impl CallCapability {
+    pub fn name(&self) -> &str {
+        &self.plan.subject.capability.name
+    }
+
+    async fn fetch(&self, client: &ServerClient) -> Result<ToolResult> {
+        let mut fetching = Fetching::new(self.arguments.clone());
+        loop {
+            let arguments = fetching.arguments().clone();
+            let page = match &client.protocol {
+                ServerProtocol::Mcp(connection) => {
+                    connection
+                        .call_tool(self.name().to_owned(), arguments)
+                        .await?
+                }
+                ServerProtocol::Wf(_) => client.wf()?.call(self.name(), arguments).await?,
+            };
+            if let Some(result) = fetching.add(&self.plan, page) {
+                return Ok(result);
             }
-            ServerProtocol::Wf(_) => client.wf()?.call(&self.name, self.arguments).await,
         }
     }
 }

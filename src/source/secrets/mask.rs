@@ -75,14 +75,19 @@ impl Secrets {
 
     /// Says whether the result had any secrets.
     pub fn hide_in_result(&self, result: &mut ToolResult) -> bool {
-        match result.body_mut() {
-            ResultBody::Mcp {
-                content,
-                structured,
-                ..
-            } => self.hide_in_each(content.iter_mut().chain(structured)),
-            ResultBody::Wf { output, .. } => self.hide_in(output),
+        let mut had_secrets = false;
+        for page in &mut result.later_pages {
+            had_secrets |= self.hide_in_result(page);
         }
+        had_secrets
+            | match result.body_mut() {
+                ResultBody::Mcp {
+                    content,
+                    structured,
+                    ..
+                } => self.hide_in_each(content.iter_mut().chain(structured)),
+                ResultBody::Wf { output, .. } => self.hide_in(output),
+            }
     }
 
     /// A result may repeat a secret from its own arguments, so those are hidden too.

@@ -8,6 +8,7 @@ use super::readable::{FieldPlace, Readable, Records};
 use super::tabs::TabSource;
 use super::{Text, TextLine, Tone, TriedSample, section_lines};
 use crate::edit::{Decision, Editor, field_to_keep};
+use crate::json::compact;
 use crate::judge::Question;
 use crate::review::RunsOn;
 use crate::wrapper::{Run, SectionKind, Wrapper, reason_to_serve};
@@ -23,7 +24,9 @@ impl AnswerWriter<'_> {
     pub fn text(&self) -> Text {
         let (entry, yes) = (self.source.entry, self.source.yes_key);
         let decision = match self.source.question {
-            None => return self.answer(&self.tried.run),
+            None | Some(Question::Blocks | Question::Pages | Question::Outcomes) => {
+                return self.answer(&self.tried.run);
+            }
             Some(Question::Parse) => return self.parsed_data(),
             Some(Question::Route(path)) => Decision::Confirm(path.clone()),
             Some(Question::Keep(path)) => Decision::keep(
@@ -88,6 +91,13 @@ impl AnswerWriter<'_> {
                 text.push(TextLine::quiet(format!("left out: {items} of {list}")));
             }
         }
+        text.extend(run.jq_complaint().map(TextLine::bad));
+        let next = run.served.as_ref().and_then(|served| served.next.as_ref());
+        text.extend(
+            next.map(|next| {
+                TextLine::warning(format!("the list goes on: next is {}", compact(next)))
+            }),
+        );
         let outputs = answer
             .output
             .as_object()

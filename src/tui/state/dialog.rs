@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tui_input::Input;
 
 use super::{ActionMenu, CaseDraft, Cursor, EntryIndex, Filter, Setting, Text, TextLine};
-use crate::capability::Parse;
+use crate::capability::{Paging, Parse};
 use crate::edit::Decision;
 use crate::matching::Test;
 use crate::review::Arm;
@@ -131,6 +131,7 @@ pub enum Ask {
     DefaultOutcome,
     Retries,
     Timeout,
+    MostPages(Paging),
     ErrorOutcome,
     ErrorMessage,
     /// For the errors whose words pass this test.
@@ -162,6 +163,8 @@ pub enum Choice {
     NewErrorCase,
     RemoveErrorCase(usize),
     Parse(Parse),
+    Pages(Paging),
+    MostPages,
     /// Ticks or unticks an outcome as a failure.
     Failure(String),
     RuleOffer(Sample, Box<RuleOffer>),

@@ -6,11 +6,11 @@ use serde_json::{Map, Value};
 
 use super::EntryIndex;
 use super::results::SharedCalls;
-use crate::capability::{ArtifactVersion, Parse, ToolResult, Workspace};
+use crate::capability::{ArtifactVersion, Paging, Parse, ToolResult, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
-use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
+use crate::review::{Arm, Blocks, Concern, Review, Rule, RunsOn, ToolClaims};
 use crate::samples::{Sample, SampleKind, note_computed_types, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
@@ -264,6 +264,33 @@ impl CatalogEntry {
             .parse
             .clone()
             .or(proposed.map(|hint| hint.value.clone()))
+    }
+
+    /// How the review fetches pages, or else how the hint would.
+    pub fn paging_in_view(&self) -> Option<Paging> {
+        self.review
+            .pages
+            .clone()
+            .or_else(|| self.subject.paging_hints().into_iter().next())
+    }
+
+    /// A review can reach the blocks only of a tool without an output schema.
+    pub fn can_return_file_text(&self) -> bool {
+        self.subject.capability.returns_raw_content()
+            && self.has_block(|block| block["resource"]["text"].is_string())
+    }
+
+    /// Whether an answer can have a link that only `resources/read` can follow.
+    pub fn links_to_resources(&self) -> bool {
+        self.review.blocks != Some(Blocks::Drop)
+            && self.has_block(|block| block["type"] == "resource_link")
+    }
+
+    fn has_block(&self, is_sought: impl Fn(&Value) -> bool) -> bool {
+        self.real_results()
+            .iter()
+            .flat_map(|result| result.media())
+            .any(is_sought)
     }
 
     /// The results of all real samples.

@@ -10,7 +10,7 @@ use crate::capability::{CONTENT, ToolResult};
 use crate::judge::Question;
 use crate::matching::Test;
 use crate::plan::{DecidedBy, Reading};
-use crate::review::{Arm, Rule};
+use crate::review::{Arm, Blocks, Rule};
 use crate::schema::{FieldPath, Start};
 
 /// The part of a result that a rule looks at.
@@ -94,6 +94,9 @@ impl Marker<'_> {
             }
             (LineOrigin::Field(place), _) if self.is_dropped(place) => LineMark::Dropped,
             (LineOrigin::Text(_), _) if self.is_text_dropped() => LineMark::Dropped,
+            (LineOrigin::Block, _) if self.entry.review.blocks == Some(Blocks::Drop) => {
+                LineMark::Dropped
+            }
             _ => LineMark::None,
         }
     }
@@ -156,7 +159,7 @@ impl Marker<'_> {
                 Question::Keep(open) => {
                     open.covers(path) || self.entry.subject.is_raw_content(open)
                 }
-                Question::Parse | Question::Route(_) => false,
+                _ => false,
             })
     }
 }

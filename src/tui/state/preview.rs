@@ -33,8 +33,12 @@ impl FlowPreview {
                     .collect();
                 (lines, is_added)
             }
-            Question::Parse => {
-                let (lines, _) = after(Decision::Parse(entry.parse_in_view()?));
+            Question::Blocks | Question::Outcomes => return None,
+            Question::Parse | Question::Pages => {
+                let (lines, _) = after(match question {
+                    Question::Parse => Decision::Parse(entry.parse_in_view()?),
+                    _ => Decision::Pages(entry.paging_in_view()?),
+                });
                 let is_new = |line: &FlowLine| line.rule().is_none() && !flow.contains(line);
                 let is_added = lines.iter().map(is_new).collect();
                 (lines, is_added)

@@ -25,7 +25,9 @@ pub enum LineOrigin {
     /// A part of a text, from this byte on.
     Text(usize),
     Field(FieldPlace),
-    /// A remark of our own, such as that there is an image.
+    /// An image, a sound or a file.
+    Block,
+    /// A remark of our own.
     Note,
 }
 
@@ -91,11 +93,8 @@ impl Readable {
         self.lines.len() >= self.wanted
     }
 
-    pub fn note(&mut self, text: String) {
-        self.lines.push(ReadableLine {
-            text,
-            origin: LineOrigin::Note,
-        });
+    pub fn line(&mut self, text: String, origin: LineOrigin) {
+        self.lines.push(ReadableLine { text, origin });
     }
 
     pub fn text(&mut self, text: &str) {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Move;
-use super::readable::{FieldPlace, Readable, ReadableLine, Records};
-use super::size::size_as_sent;
+use super::readable::{FieldPlace, LineOrigin, Readable, ReadableLine, Records};
 use crate::capability::{Parse, ToolResult};
 use crate::json::text_at;
 use crate::parse::{Format, is_collection};
@@ -72,7 +71,7 @@ impl ResultView {
             }
             // Twice as many as are needed, so that scrolling on makes them again only now and then.
             old => {
-                let size = old.map_or_else(|| size_as_sent(result), |old| old.size);
+                let size = old.map_or_else(|| result.size(), |old| old.size);
                 ShownResult::new(result, parse, width, needed.saturating_mul(2), size)
             }
         };
@@ -90,17 +89,12 @@ impl ShownResult {
         size: usize,
     ) -> Self {
         let mut readable = Readable::new(width, wanted, Records::FieldByField);
-        for block in result
-            .blocks()
-            .iter()
-            .filter(|block| block["type"] != "text")
-            .take(wanted)
-        {
-            readable.note(block_note(block));
+        for block in result.media().take(wanted) {
+            readable.line(block_note(block), LineOrigin::Block);
         }
         let text_source = write_content(&mut readable, result, parse);
         if readable.lines.is_empty() {
-            readable.note("(nothing)".to_owned());
+            readable.line("(nothing)".to_owned(), LineOrigin::Note);
         }
         Self {
             result: result.clone(),
@@ -122,7 +116,9 @@ fn write_content(readable: &mut Readable, result: &ToolResult, parse: Option<&Pa
         && let (Ok(data), Some(text)) = (result.parsed(parse), result.string_at(&parse.source))
     {
         // A table or a list of lines is easier to read as the tool laid it out.
-        if parse.format == Format::Json || !text.trim().contains('\n') && is_collection(&data) {
+        if parse.format == Format::Json && parse.jq.is_none()
+            || !text.trim().contains('\n') && is_collection(&data)
+        {
             readable.value(None, &data, &parsed);
         } else {
             readable.text(text);

@@ -1,6 +1,8 @@
 //! The rows of the Decisions pane.
 
-use super::warnings::{WfLimits, description_warning, retry_warning};
+use super::warnings::{
+    WfLimits, description_warning, link_warning, paging_warnings, retry_warning,
+};
 use super::{CatalogEntry, Warning, WarningKind};
 use crate::capability::Kind;
 use crate::judge::{Item, Judge, Question, Unreachable};
@@ -191,6 +193,11 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
     }
     rows.extend(retry_warning(entry).map(DecisionRow::Warning));
     rows.extend(description_warning(entry).map(DecisionRow::Warning));
+    rows.extend(
+        paging_warnings(entry)
+            .chain(link_warning(entry))
+            .map(DecisionRow::Warning),
+    );
     rows.push(DecisionRow::Settings);
     let changed = Setting::all_for(entry).filter(|setting| setting.is_changed(entry));
     rows.extend(changed.map(DecisionRow::Setting));

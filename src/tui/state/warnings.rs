@@ -21,6 +21,8 @@ pub enum WarningKind {
     LimitsToKnow,
     Retry,
     Description,
+    Pages,
+    Links,
     Unreachable,
     Diagnostic,
 }
@@ -104,5 +106,36 @@ pub fn description_warning(entry: &CatalogEntry) -> Option<Warning> {
         text: format!(
             "A client is told of {input}, and is refused if it gives that. Change the description in the settings."
         ),
+    })
+}
+
+pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
+    let warning = |title: &str, text: String| Warning {
+        kind: WarningKind::Pages,
+        title: title.to_owned(),
+        text,
+    };
+    let judge = entry.judge();
+    let skipping = judge.skipped_by_paging().map(|(list, next)| {
+        let text = format!("{list} is cut by a limit, and {next} is returned too. A caller who goes on from there never sees the items that were cut. Drop {next}, or remove the limit.");
+        warning("A caller could skip items", text)
+    });
+    let partial = judge.left_at_one_page().map(|_| {
+        warning(
+            "The text is of one page only",
+            "Only the list is joined. Return the parsed data in place of the text.".to_owned(),
+        )
+    });
+    let may_change =
+        entry.review.pages.is_some() && !entry.subject.capability.claims_to_be_read_only();
+    let repeating = may_change.then(|| warning("Each page is another call", "The tool does not claim to be read-only. If it changes anything, it now does so once for each page.".to_owned()));
+    [skipping, partial, repeating].into_iter().flatten()
+}
+
+pub fn link_warning(entry: &CatalogEntry) -> Option<Warning> {
+    (!entry.review.runs_on.is_wf() && entry.links_to_resources()).then(|| Warning {
+        kind: WarningKind::Links,
+        title: "A sample links to a resource".to_owned(),
+        text: "A client can read it only if serve runs with --pass resources. The entry that this screen prints for a client has that.".to_owned(),
     })
 }

@@ -195,7 +195,7 @@ impl Work {
             .take()
             .filter(|before| before.position == now.position);
         if before.is_none() {
-            self.answer_size = answer_size(tried);
+            self.answer_size = answer_size(tried, &self.wrapper.plan);
         }
         if before.is_none_or(|before| before.field != now.field)
             && let Some(shown) = self.result.shown()
@@ -249,7 +249,7 @@ impl Work {
             Some(Question::Keep(path)) => Some(field_to_keep(&entry.review, subject, path)),
             Some(Question::Route(path)) => Some(path.clone()),
             Some(Question::Parse) => subject.parsed.as_ref().map(|_| Start::Parsed.whole()),
-            None => None,
+            _ => None,
         };
         match asked_about {
             Some(path) => self.tree.expand(subject, &path),

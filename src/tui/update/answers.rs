@@ -12,6 +12,7 @@ use super::cases::case_answer;
 use super::errors::error_case_answer;
 use super::inputs::{default_answer, input_description_answer, input_name_answer, pin_answer};
 use super::quick_call::call_argument_answer;
+use super::serving::most_pages_answer;
 use super::teaching::sample_outcome_answer;
 use crate::edit::{Decision, check_output_name};
 use crate::json;
@@ -67,6 +68,7 @@ impl App {
             Ask::DefaultOutcome => default_outcome(text, entry()?),
             Ask::Retries => retries(text),
             Ask::Timeout => timeout(text),
+            Ask::MostPages(paging) => most_pages_answer(text, paging),
             Ask::ErrorOutcome => error_handling(OnError::Outcome(name(text)?)),
             Ask::ErrorCaseOutcome(test) => error_case_answer(text, test),
             Ask::ErrorMessage => error_handling(OnError::Fail(name(text)?)),

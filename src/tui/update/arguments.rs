@@ -1,5 +1,7 @@
 //! Keys in the form of arguments, and calling the tool with them.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::inputs::value_hint;
@@ -94,17 +96,23 @@ impl App {
             TextLine::warning(format!("This really runs the tool on {}.", server.label)),
             TextLine::plain(claims),
         ];
+        text.extend(entry.review.pages.as_ref().map(|paging| {
+            TextLine::warning(format!(
+                "It is called for each page, up to {} times.",
+                paging.most_pages()
+            ))
+        }));
         if let Err(misfit) = validate(&capability.input_schema, &shown) {
             text.push(TextLine::bad(format!(
                 "The arguments do not fit the schema: {misfit}"
             )));
         }
         text.extend(json_text(&shown));
-        let name = capability.name.clone();
+        let (name, plan) = (capability.name.clone(), Arc::new(work.wrapper.plan.clone()));
         self.question(
             &format!("Call {name}?"),
             text,
-            FollowUp::Call(CallCapability { name, arguments }),
+            FollowUp::Call(CallCapability { arguments, plan }),
         );
     }
 

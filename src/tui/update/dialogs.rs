@@ -97,6 +97,8 @@ impl App {
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
+            Choice::Pages(paging) => self.fetch_pages(paging),
+            Choice::MostPages => self.ask_for_most_pages(),
             Choice::Failure(outcome) => self.toggle_failure_in_menu(&outcome),
             Choice::RuleOffer(sample, offer) => self.take_offer(&sample, &offer),
             Choice::ErrorOutcome => self.ask_for_error_outcome(),

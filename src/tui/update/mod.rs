@@ -28,6 +28,7 @@ mod rules;
 mod runs_on;
 mod samples;
 mod saving;
+mod serving;
 mod settings;
 mod sharing;
 mod sign_in;

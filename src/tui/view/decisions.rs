@@ -4,11 +4,12 @@ use ratatui::text::Span;
 
 use super::outputs::shaping;
 use super::paint::{SplitLine, badge, span};
+use super::serving;
 use crate::capability::CONTENT;
 use crate::edit::field_to_keep;
 use crate::hints::Confidence;
 use crate::judge::{Item, Question};
-use crate::review::{Drift, OnError, Output, Review};
+use crate::review::{Blocks, Drift, OnError, Output, Review};
 use crate::schema::{FieldPath, Start};
 use crate::text::{clip, count, one_line, some_of};
 use crate::tui::state::{CatalogEntry, DecisionRow, Setting, Tone, Warning, WarningKind, Work};
@@ -69,6 +70,11 @@ fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'s
         Question::Route(path) => open_route(item, path),
         Question::Keep(path) if item.resolved => decided_keep(path, work, entry),
         Question::Keep(path) => open_keep(path, entry),
+        Question::Blocks if entry.review.blocks == Some(Blocks::Drop) => {
+            RowMark::No.before("Drop images and files".to_owned())
+        }
+        other if item.resolved => RowMark::Yes.before(serving::topic(other).to_owned()),
+        other => RowMark::of_open(item).before(format!("{}?", serving::topic(other))),
     };
     let confidence = match &item.question {
         Question::Route(path) => entry
@@ -76,7 +82,8 @@ fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'s
             .candidate(path)
             .map(|candidate| candidate.confidence),
         Question::Parse => parse_confidence(entry),
-        Question::Keep(_) => None,
+        Question::Pages => serving::paging_confidence(entry),
+        Question::Keep(_) | Question::Blocks | Question::Outcomes => None,
     };
     line.right.extend(confidence.map(badge));
     line

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::paint::{self, Focus};
 use super::panes::destination;
-use super::{evidence, output_detail, setting_detail};
+use super::{evidence, output_detail, serving, setting_detail};
 use crate::judge::Question;
 use crate::review::{Change, Concern, Drift, DriftKind, Input, Place};
 use crate::schema::{Field, FieldPath, Start};
@@ -93,6 +93,9 @@ fn decision(row: &DecisionRow, keymap: &Keymap, work: &Work, entry: &CatalogEntr
                 Question::Parse => parse(keymap, entry),
                 Question::Route(path) => route(path, work, entry),
                 Question::Keep(path) => output_detail::question(path, keymap, work, entry),
+                Question::Blocks => serving::blocks(keymap, entry),
+                Question::Pages => serving::pages(keymap, entry),
+                Question::Outcomes => serving::outcomes(keymap, work),
             };
             detail
                 .text
@@ -190,6 +193,7 @@ fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
         (_, Change::Renamed { to, .. }) => {
             let name = match &change.place {
                 Place::Field(path) => format!("the field `{path}`"),
+                Place::Input(name) => format!("the input `{name}`"),
                 _ => change.concern.to_string(),
             };
             format!(
@@ -222,6 +226,7 @@ fn decision_about(concern: &Concern, entry: &CatalogEntry) -> &'static str {
         Concern::Rule(_) => "your rule",
         Concern::Output(_) => "your output",
         Concern::Parse => "your parsing",
+        Concern::Pages => "the fetching of pages",
         Concern::OnError => "your error message",
         Concern::Call | Concern::Sample(_) => "your decision",
     }

@@ -118,6 +118,7 @@ pub fn why_only_offered(item: &Item, entry: &CatalogEntry) -> Option<TextLine> {
     }
     let subject = &entry.subject;
     let rests_on_samples = match &item.question {
+        Question::Pages | Question::Outcomes => return None,
         Question::Route(path) => subject
             .candidate(path)
             .is_some_and(|candidate| candidate.basis == Basis::Samples),
@@ -163,7 +164,7 @@ pub fn doubt_note(app: &App) -> Option<TextLine> {
             arm.and_then(|arm| rule.outcome(arm))
                 .is_some_and(|outcome| entry.review.is_failure(outcome))
         }
-        Question::Parse | Question::Keep(_) => false,
+        _ => false,
     };
     let advice = if tried.named.is_none() && entry.blocked.open.iter().any(is_fixed_by) {
         "An open decision can fix that.".to_owned()

@@ -8,6 +8,7 @@ use ratatui::text::Span;
 
 use super::detail::Detail;
 use super::paint::{self, Focus, SplitLine, badge, span};
+use super::serving;
 use crate::judge::Question;
 use crate::source::Configured;
 use crate::store::Recent;
@@ -171,7 +172,13 @@ fn entry_text(entry: &CatalogEntry) -> Text {
         text.push(TextLine::plain(match question {
             Question::Parse => "○ Parse the text?".to_owned(),
             Question::Route(path) => format!("○ Route on {path}?"),
+            Question::Keep(path) if entry.subject.is_raw_content(path) => {
+                "○ Return the text?".to_owned()
+            }
             Question::Keep(path) => format!("○ Keep {path}?"),
+            Question::Blocks | Question::Pages | Question::Outcomes => {
+                format!("○ {}?", serving::topic(question))
+            }
         }));
     }
     let badge = entry.subject.confidence().name().to_uppercase();

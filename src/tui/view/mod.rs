@@ -13,6 +13,7 @@ mod outputs;
 mod paint;
 mod panes;
 mod result;
+mod serving;
 mod setting_detail;
 mod tabs;
 

@@ -22,6 +22,12 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work, entry: &Cat
     if shown.result.outcome(&entry.subject.capability) == ERROR {
         title.push(span(Tone::Bad, " · an error"));
     }
+    if !shown.result.later_pages.is_empty() {
+        title.push(span(
+            Tone::Quiet,
+            format!(" · page 1 of {}", shown.result.pages().count()),
+        ));
+    }
     title.push(span(Tone::Quiet, format!(" · {}", byte_size(shown.size))));
     let inner = paint::frame(
         buffer,

@@ -16,6 +16,8 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         WarningKind::LimitsToKnow => "What could fail a run on wf",
         WarningKind::Retry => "Retries",
         WarningKind::Description => "The description",
+        WarningKind::Pages => "Pages",
+        WarningKind::Links => "Links",
         WarningKind::Unreachable => "Never reached",
         WarningKind::Diagnostic => "wf rejects this",
     };

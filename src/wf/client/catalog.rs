@@ -6,7 +6,7 @@ use futures::{StreamExt, TryStreamExt};
 use serde_json::{Map, Value, json};
 
 use super::{Client, RpcFailure};
-use crate::capability::{Capability, Found, Pages, Provider, ToolResult, Workspace, read_one};
+use crate::capability::{Capability, Found, ListPages, Provider, ToolResult, Workspace, read_one};
 use crate::json::{text_at, to_value};
 use crate::problem::{Problem, Result, problem};
 
@@ -27,7 +27,7 @@ type Providers = HashMap<String, Provider>;
 
 impl Client<'_> {
     pub(super) async fn rows(&self, mut params: Value) -> Result<Vec<Value>> {
-        let mut pages = Pages::default();
+        let mut pages = ListPages::default();
         params["limit"] = PAGE_SIZE.into();
         loop {
             let page = self.rpc("capabilities.list", params.clone()).await?;

@@ -19,6 +19,7 @@ pub enum Unsupported {
     TextSearch(FieldPath),
     ErrorCases,
     InputDefault,
+    Pages,
     /// A jq expression in a rule or an output.
     Jq,
     /// A comparison of a field that may not be a number.
@@ -51,6 +52,9 @@ pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
         .is_some_and(|mapping| !mapping.defaults.is_empty())
     {
         return Some(Unsupported::InputDefault);
+    }
+    if plan.pages.is_some() {
+        return Some(Unsupported::Pages);
     }
     if plan.computes() {
         return Some(Unsupported::Jq);
@@ -117,6 +121,7 @@ impl Unsupported {
                     .next("Remove \"retry\" and \"timeout_seconds\".");
             }
             Self::Parsing => "parse",
+            Self::Pages => "pages",
             Self::InputDefault => "inputs",
             Self::ErrorCases => "error_cases",
             Self::TextSearch(_) | Self::LooseComparison(_) => "rules",
@@ -134,6 +139,7 @@ impl Unsupported {
             Self::RepeatedSubgraph => "it has no retries or timeout for a saved wrapper".to_owned(),
             Self::Parsing => "it cannot parse text".to_owned(),
             Self::Jq => "it cannot run jq".to_owned(),
+            Self::Pages => "it cannot fetch page after page".to_owned(),
             Self::InputDefault => "it cannot give an input a default".to_owned(),
             Self::ErrorCases => "it cannot search in an error".to_owned(),
             Self::TextSearch(path) => format!("it cannot search in {path}"),

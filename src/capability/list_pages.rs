@@ -15,7 +15,7 @@ const REPORT_IT: &str = "Report this to the server's authors.";
 
 /// The entries of a listing, gathered page by page.
 #[derive(Default)]
-pub struct Pages {
+pub struct ListPages {
     pub entries: Vec<Value>,
     /// Why the listing was ended before the server said that it was over.
     pub cut_short: Option<Problem>,
@@ -47,7 +47,7 @@ impl Bulk {
     }
 }
 
-impl Pages {
+impl ListPages {
     /// Takes a page's entries, and gives the cursor of the next page. An empty cursor is a cursor.
     pub fn add(
         &mut self,
