@@ -16,6 +16,8 @@ pub enum Decision {
     Reject(FieldPath),
     /// Its source is given from the top of the result, and may lead into lists.
     Keep(Output),
+    /// Return what an expression makes of a field, in place of the field.
+    Compute(Output),
     /// Keep each member of an object in place of the object.
     Unwrap(FieldPath),
     Drop(FieldPath),
@@ -32,7 +34,8 @@ impl Decision {
             Self::Parse(Parse { source, .. })
             | Self::Pages(Paging { items: source, .. })
             | Self::Route(Rule { source, .. })
-            | Self::Keep(Output { source, .. }) => source,
+            | Self::Keep(Output { source, .. })
+            | Self::Compute(Output { source, .. }) => source,
             Self::Confirm(path) | Self::Reject(path) | Self::Unwrap(path) | Self::Drop(path) => {
                 path
             }
@@ -46,12 +49,17 @@ impl Decision {
             Self::Parse(_) => Concern::Parse,
             Self::Pages(_) => Concern::Pages,
             Self::Confirm(_) | Self::Route(_) | Self::Reject(_) => Concern::Rule(path),
-            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) => Concern::Output(path),
+            Self::Keep(_) | Self::Compute(_) | Self::Unwrap(_) | Self::Drop(_) => {
+                Concern::Output(path)
+            }
         }
     }
 
     pub fn is_about_outputs(&self) -> bool {
-        matches!(self, Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_))
+        matches!(
+            self,
+            Self::Keep(_) | Self::Compute(_) | Self::Unwrap(_) | Self::Drop(_)
+        )
     }
 
     /// `route on success`, `keep data`.
@@ -60,7 +68,8 @@ impl Decision {
             Self::Parse(parse) => {
                 return format!("parse {} as {}", parse.source, parse.format.name());
             }
-            Self::Keep(output @ Output { jq: Some(jq), .. }) => {
+            Self::Keep(output @ Output { jq: Some(jq), .. })
+            | Self::Compute(output @ Output { jq: Some(jq), .. }) => {
                 return format!("return {} | {jq} as {}", output.source, output.name());
             }
             Self::Keep(Output {
@@ -74,7 +83,7 @@ impl Decision {
             Self::Confirm(_) | Self::Route(_) => "route on",
             Self::Reject(_) => "do not route on",
             Self::Keep(output) if output.extract.is_some() => "extract the text of",
-            Self::Keep(_) => "keep",
+            Self::Keep(_) | Self::Compute(_) => "keep",
             Self::Unwrap(_) => "unwrap",
             Self::Drop(_) => "drop",
         };
@@ -91,6 +100,7 @@ impl Editor<'_> {
             Decision::Route(rule) => self.put_rule(rule.clone()),
             Decision::Reject(path) => self.reject(path),
             Decision::Keep(output) => self.keep_output(output),
+            Decision::Compute(output) => self.compute_in_place(output),
             Decision::Unwrap(path) => self.unwrap_output(path),
             Decision::Drop(path) => self.drop_output(path),
         }

@@ -2,6 +2,7 @@
 
 mod content;
 mod decide;
+mod expressions;
 mod failures;
 mod items;
 mod merge;
@@ -15,6 +16,7 @@ mod tests;
 
 pub use content::field_to_keep;
 pub use decide::Decision;
+pub use expressions::ListStep;
 pub use merge::Merge;
 pub use outputs::check_output_name;
 

@@ -43,7 +43,7 @@ impl Decision {
                 Self::Route(_) => true,
                 _ if path.is_root() => from.is_untyped() && to.is_untyped(),
                 Self::Unwrap(_) => theirs.member_count() > 0,
-                Self::Keep(output) => has_all_picked(output, from, to),
+                Self::Keep(output) | Self::Compute(output) => has_all_picked(output, from, to),
                 Self::Drop(_) => true,
             }
     }
@@ -98,8 +98,12 @@ impl Decision {
             Self::Confirm(_) | Self::Reject(_) | Self::Route(_) => {
                 !rejected.contains(path) && rules.iter().all(|rule| rule.source != *path)
             }
-            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) if path.is_root() => outputs.is_none(),
-            Self::Keep(_) | Self::Unwrap(_) | Self::Drop(_) => {
+            Self::Keep(_) | Self::Compute(_) | Self::Unwrap(_) | Self::Drop(_)
+                if path.is_root() =>
+            {
+                outputs.is_none()
+            }
+            Self::Keep(_) | Self::Compute(_) | Self::Unwrap(_) | Self::Drop(_) => {
                 !has_shaped(review, path, field) && !has_chosen_content(review, subject, path)
             }
         }
@@ -110,7 +114,7 @@ impl Decision {
         let searches = |case: &Case| case.test.equal_to().is_none() && case.test.bound().is_none();
         match self {
             Self::Route(rule) => rule.jq.is_some() || rule.cases.iter().any(searches),
-            Self::Keep(output) if output.trims() => true,
+            Self::Keep(output) | Self::Compute(output) if output.trims() => true,
             _ => self.path().is_in_list(),
         }
     }

@@ -19,7 +19,7 @@ use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, Ti
 /// Where a call stands after one more page.
 enum Fetched {
     GoesOn(Box<Fetching>),
-    Done(CallToolResponse),
+    Done(Box<CallToolResponse>),
 }
 
 impl ServeState {
@@ -81,18 +81,13 @@ impl ServeState {
                 (wrapper.clone(), first_arguments.clone(), offered.form);
             let add_page = move |page: Value| {
                 record(&page);
-                Ok(
-                    match fetching.add(&wrapper.plan, connection.read_result(page)?) {
-                        None => Fetched::GoesOn(fetching),
-                        Some(mut result) => Fetched::Done(response::wrapped(
-                            &mut result,
-                            &arguments,
-                            &wrapper.plan,
-                            form,
-                            &connection,
-                        )),
-                    },
-                )
+                let Some(mut result) = fetching.add(&wrapper.plan, connection.read_result(page)?)
+                else {
+                    return Ok(Fetched::GoesOn(fetching));
+                };
+                let answer =
+                    response::wrapped(&mut result, &arguments, &wrapper.plan, form, &connection);
+                Ok(Fetched::Done(Box::new(answer)))
             };
             let added: Result<Fetched, McpFailure> = self
                 .workers
@@ -101,7 +96,7 @@ impl ServeState {
             caller.report_page(page_number).await;
             fetching = match added? {
                 Fetched::GoesOn(fetching) => fetching,
-                Fetched::Done(response) => return Ok(response),
+                Fetched::Done(response) => return Ok(*response),
             };
             // What the client answered to a question was for the first page.
             params = CallToolRequestParams::new(params.name)

@@ -64,6 +64,7 @@ table! {
         Swap "x" "swap" "Swap the outcomes of true and false";
         Unwrap "w" "unwrap" "Return an object's fields in place of the object";
         RenameOutput "r" "rename" "Keep the field under another name";
+        ComputeOutput "f" "filter" "Filter, count or sort this output, or change it with jq";
         RuleUp "K" "move up" "Run this rule earlier";
         RuleDown "J" "move down" "Run this rule later";
         Reopen "d delete" "reopen" "Take the decision back, or reset the setting";
@@ -73,7 +74,8 @@ table! {
         Drop "n" "drop" "Drop the field";
         Rename "e" "rename" "Keep the field under another name";
         UnwrapField "w" "unwrap" "Keep an object's fields in place of the object";
-        Limit "#" "limit" "Keep only the first items of a list";
+        Limit "#" "limit" "Keep only the first items of a list, or the start of a text";
+        Compute "f" "filter" "Filter, count or sort a list, set a type, or type jq";
         ParseField "p" "parse" "Read data out of the text or the string";
         AddRule "r" "rule" "Choose the outcome by this field";
         Extract "x" "text" "Switch between content blocks and their text";
@@ -95,6 +97,7 @@ table! {
         NameOutcome "e enter" "outcome" "Name the outcome; with no name, the next rule runs";
         AddValue "+" "add test" "Add a value or a test to route on; Tab there picks the kind";
         ChangeTest "m" "change test" "Change the value or the test of this row";
+        TestExpression "f" "jq" "Test what a jq expression gives, in place of the value itself";
         RemoveValue "n d" "remove" "Remove the value, or its outcome";
         Group "=" "as above" "Give it the outcome of the row above";
         GroupAll "*" "all" "Give every value the outcome of this row";

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::readable::{FieldPlace, Readable, Records};
+use super::readable::{FieldPlace, Readable, Records, data_lines};
 use super::tabs::TabSource;
 use super::{Text, TextLine, Tone, TriedSample, section_lines};
 use crate::edit::{Decision, Editor, field_to_keep};
@@ -155,12 +155,8 @@ impl AnswerWriter<'_> {
     }
 
     fn lines_of(&self, name: Option<&str>, value: &Value, tone: Tone) -> Text {
-        let mut readable = Readable::new(self.width, self.wanted, Records::AsTable);
-        readable.value(name, value, &FieldPlace::default());
-        readable
-            .lines
-            .into_iter()
-            .map(|line| TextLine::new(tone, line.text))
+        data_lines(name, value, self.width, self.wanted)
+            .map(|line| TextLine::new(tone, line))
             .collect()
     }
 }

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use tui_input::Input;
 
-use super::{ActionMenu, CaseDraft, Cursor, EntryIndex, Filter, Setting, Text, TextLine};
+use super::{
+    ActionMenu, CaseDraft, ComputeChoice, Cursor, EntryIndex, Filter, JqTarget, Setting, Text,
+    TextLine,
+};
 use crate::capability::{Paging, Parse};
 use crate::edit::Decision;
 use crate::matching::Test;
-use crate::review::Arm;
+use crate::review::{Arm, Output};
 use crate::samples::Sample;
 use crate::schema::FieldPath;
 use crate::source::{CallCapability, RunWrapper, Server};
@@ -30,7 +33,7 @@ impl Dialog {
 }
 
 pub struct Menu {
-    pub title: &'static str,
+    pub title: String,
     pub items: Vec<MenuItem>,
     pub cursor: Cursor,
 }
@@ -84,7 +87,7 @@ pub struct Prompt {
     /// What is wrong with the text so far.
     pub objection: Option<String>,
     /// What the text so far would do.
-    pub preview: Option<TextLine>,
+    pub preview: Text,
 }
 
 impl Prompt {
@@ -118,6 +121,10 @@ pub enum Ask {
     CallArgument(String),
     OutputName(FieldPath),
     Limit(FieldPath),
+    Jq(JqTarget),
+    /// For a computed output that is yet to be added.
+    NewOutputName(Output),
+    ComputedName(Output),
     InputName(String),
     Pin(String),
     InputDefault(String),
@@ -147,6 +154,11 @@ pub enum Ask {
 }
 
 impl Ask {
+    /// Whether data appears under the text while it is typed.
+    pub fn shows_data(&self) -> bool {
+        matches!(self, Self::Jq(_))
+    }
+
     /// A search is typed on the status line, and narrows its list at every key.
     pub fn is_search(&self) -> bool {
         matches!(self, Self::Search | Self::FindField)
@@ -165,6 +177,7 @@ pub enum Choice {
     Parse(Parse),
     Pages(Paging),
     MostPages,
+    Compute(Box<ComputeChoice>),
     /// Ticks or unticks an outcome as a failure.
     Failure(String),
     RuleOffer(Sample, Box<RuleOffer>),

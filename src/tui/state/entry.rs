@@ -10,6 +10,7 @@ use crate::capability::{ArtifactVersion, Paging, Parse, ToolResult, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
+use crate::plan::Reading;
 use crate::review::{Arm, Blocks, Concern, Review, Rule, RunsOn, ToolClaims};
 use crate::samples::{Sample, SampleKind, note_computed_types, view, view_among};
 use crate::schema::{FieldPath, Start};
@@ -293,6 +294,16 @@ impl CatalogEntry {
             .any(is_sought)
     }
 
+    /// Every value that the real samples have at a path, in all their pages.
+    pub fn values_at(&self, path: &FieldPath) -> Vec<Value> {
+        let pages = self.real_results().into_iter().flat_map(ToolResult::pages);
+        pages
+            .flat_map(|page| {
+                Reading::new(&self.subject, self.review.parse.as_ref(), page).all_at(path)
+            })
+            .collect()
+    }
+
     /// The results of all real samples.
     pub fn real_results(&self) -> Vec<&ToolResult> {
         let inline = self.review.samples.iter().map(|inline| &*inline.result);
@@ -328,7 +339,10 @@ impl CatalogEntry {
         let is_outdated = |made: &Decision| {
             made.concern() == concern || decision.is_about_outputs() && items.covers(made.path())
         };
-        self.made.retain(|made| !is_outdated(made));
+        // A count stands beside its list, and outdates nothing.
+        if !matches!(&decision, Decision::Keep(output) if output.is_computed()) {
+            self.made.retain(|made| !is_outdated(made));
+        }
         self.made.push(decision);
     }
 

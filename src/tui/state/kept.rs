@@ -13,6 +13,8 @@ const NAMES_IN_SUMMARY: usize = 12;
 pub struct KeptOutputs {
     /// Sources are given from the top of the result, also those inside lists.
     by_source: HashMap<FieldPath, Output>,
+    /// The values that are computed from each field.
+    computed: HashMap<FieldPath, Vec<Output>>,
     /// The objects and lists that have something kept inside them.
     holders: HashSet<FieldPath>,
     summary: String,
@@ -23,8 +25,12 @@ impl KeptOutputs {
         let mut kept = Self::default();
         for field in kept_fields(outputs) {
             kept.holders.extend(field.path.holders());
-            kept.by_source
-                .insert(field.path.clone(), field.with_whole_path());
+            let output = field.with_whole_path();
+            if output.is_computed() {
+                kept.computed.entry(field.path).or_default().push(output);
+            } else {
+                kept.by_source.insert(field.path, output);
+            }
         }
         kept.summary = if outputs.is_empty() {
             "nothing".to_owned()
@@ -36,6 +42,10 @@ impl KeptOutputs {
 
     pub fn get(&self, path: &FieldPath) -> Option<&Output> {
         self.by_source.get(path)
+    }
+
+    pub fn computed_from(&self, path: &FieldPath) -> &[Output] {
+        self.computed.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// The output that returns this field, or else the one that keeping it would give.
@@ -63,9 +73,15 @@ impl KeptOutputs {
         self.get(&path.holders().find(|holder| self.is_whole(holder))?)
     }
 
-    /// Whether the field, something inside it or something around it is returned.
+    /// Whether the field, something inside it or something around it is returned, or is read by an expression.
     pub fn reaches(&self, path: &FieldPath) -> bool {
-        self.contains(path) || self.has_inside(path) || self.around(path).is_some()
+        let is_computed_from = path
+            .ancestry()
+            .any(|source| self.computed.contains_key(&source));
+        self.contains(path)
+            || self.has_inside(path)
+            || self.around(path).is_some()
+            || is_computed_from
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &FieldPath> {

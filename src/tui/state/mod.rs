@@ -4,6 +4,7 @@ mod action_menu;
 mod answer;
 mod case_draft;
 mod catalog;
+mod computing;
 mod cursor;
 mod decisions;
 mod dialog;
@@ -36,6 +37,7 @@ use std::sync::Arc;
 pub use action_menu::{ActionMenu, MenuAction};
 pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
+pub use computing::{ComputeChoice, FieldUse, JqTarget};
 pub use cursor::{Cursor, ListCursor, Move};
 pub use dialog::{
     Ask, Choice, Dialog, FollowUp, Menu, MenuItem, OfferedDecision, Page, Prompt, SendGoal,
@@ -51,6 +53,7 @@ pub use marks::{LineMark, Marker};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
 use ratatui::layout::Rect;
+pub use readable::data_lines;
 pub use results::ChangedAnswer;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};

@@ -286,3 +286,15 @@ mod tests {
         );
     }
 }
+
+/// At most `wanted` lines that show the data, with lists of records as tables.
+pub fn data_lines(
+    name: Option<&str>,
+    value: &Value,
+    width: usize,
+    wanted: usize,
+) -> impl Iterator<Item = String> + use<> {
+    let mut readable = Readable::new(width, wanted, Records::AsTable);
+    readable.value(name, value, &FieldPlace::default());
+    readable.lines.into_iter().map(|line| line.text)
+}

@@ -49,7 +49,7 @@ impl App {
             Help | Interrupt | Down | Up | PageDown | PageUp | First | Last => false,
             Confirm | Reject => question.is_some() || matches!(row, Some(DecisionRow::Drift(_))),
             Swap | RuleUp | RuleDown => matches!(question, Some(Question::Route(_))),
-            Unwrap | RenameOutput => matches!(question, Some(Question::Keep(_))),
+            Unwrap | RenameOutput | ComputeOutput => matches!(question, Some(Question::Keep(_))),
             Apply | Publish | RunOnWf => open.is_some_and(|(_, entry)| entry.is_wf_in_play()),
             OpenWorkspace => self.catalog.is_wf(),
             Fetch => self.catalog.is_wf() || self.catalog.is_empty(),

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::calls::parse_calls;
 use super::cases::case_answer;
 use super::errors::error_case_answer;
+use super::expressions::expression_answer;
 use super::inputs::{default_answer, input_description_answer, input_name_answer, pin_answer};
 use super::quick_call::call_argument_answer;
 use super::serving::most_pages_answer;
@@ -52,6 +53,9 @@ impl App {
             Ask::SampleOutcome(sample) => sample_outcome_answer(text, sample),
             Ask::CallArgument(input) => call_argument_answer(text, input, entry()?),
             Ask::OutputName(path) => output_name(text, path, open()?),
+            Ask::Jq(target) => expression_answer(text, target),
+            Ask::NewOutputName(output) => self.new_output_answer(text, output),
+            Ask::ComputedName(output) => self.computed_name_answer(text, output),
             Ask::Limit(list) => limit(text, list, open()?),
             Ask::InputName(input) => input_name_answer(text, input, entry()?),
             Ask::Pin(input) => pin_answer(text, input, entry()?),
@@ -126,11 +130,7 @@ fn limit(text: &str, list: FieldPath, (work, entry): (&Work, &CatalogEntry)) -> 
     if limit == kept.limit {
         return on_accept(|_| ());
     }
-    let output = Output {
-        limit,
-        extract: None,
-        ..kept
-    };
+    let output = Output { limit, ..kept };
     on_accept(|app| app.shape_output(Decision::Keep(output)))
 }
 

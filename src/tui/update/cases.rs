@@ -20,7 +20,10 @@ const LONGEST_SAMPLE_NAME: usize = 40;
 
 impl CatalogEntry {
     fn types_to_test(&self, source: &FieldPath) -> Types {
-        let field = self.subject.field(source);
+        let field = self
+            .subject
+            .field(source)
+            .filter(|_| self.rule_for(source).jq.is_none());
         field.map_or(Types::ANY, |field| field.node.types.without_null())
     }
 }
@@ -48,9 +51,8 @@ impl CaseDraft {
         match self.tested {
             Tested::Routed if outcome == capability.main_outcome() => {
                 let reading = Reading::new(&entry.subject, entry.review.parse.as_ref(), result);
-                reading
-                    .get(&self.source)
-                    .is_some_and(|value| test.holds(&value))
+                let tested = reading.tested_by(&entry.rule_for(&self.source));
+                tested.is_ok_and(|value| value.is_some_and(|value| test.holds(&value)))
             }
             Tested::Errors if outcome == ERROR => result
                 .own_words()

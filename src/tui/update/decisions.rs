@@ -77,7 +77,7 @@ impl App {
             Action::Reopen => {
                 self.change_entry(format!("reopen {path}"), |entry| entry.reopen_route(&path))
             }
-            Action::RenameOutput => self.say(
+            Action::RenameOutput | Action::ComputeOutput => self.say(
                 Tone::Plain,
                 "That key is for outputs, and this row is about a rule.",
             ),
@@ -121,6 +121,7 @@ impl App {
             Action::Reject => self.drop_in_every_form(path),
             Action::Edit => self.show(Pane::Outputs),
             Action::RenameOutput => self.ask_for_output_name(field),
+            Action::ComputeOutput => self.choose_computing(&field),
             Action::Unwrap => {
                 if self.unwrap(field) {
                     self.advance();

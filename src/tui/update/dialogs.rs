@@ -25,9 +25,9 @@ impl App {
         }));
     }
 
-    pub(super) fn menu(&mut self, title: &'static str, items: Vec<MenuItem>) {
+    pub(super) fn menu(&mut self, title: impl Into<String>, items: Vec<MenuItem>) {
         self.dialog = Some(Dialog::Menu(Menu {
-            title,
+            title: title.into(),
             items,
             cursor: Cursor::default(),
         }));
@@ -98,6 +98,7 @@ impl App {
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(parse) => self.set_parse(parse),
             Choice::Pages(paging) => self.fetch_pages(paging),
+            Choice::Compute(choice) => self.compute(*choice),
             Choice::MostPages => self.ask_for_most_pages(),
             Choice::Failure(outcome) => self.toggle_failure_in_menu(&outcome),
             Choice::RuleOffer(sample, offer) => self.take_offer(&sample, &offer),

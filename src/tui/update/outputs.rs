@@ -7,7 +7,7 @@ use crate::review::{Extract, OnError, Output, Review};
 use crate::schema::{FieldPath, JsonType};
 use crate::text::some_of;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Move, Pane, Tone, holder_of_children};
+use crate::tui::state::{App, Ask, CatalogEntry, Move, Pane, Tone, holder_of_children};
 use crate::wrapper::can_be_served;
 
 /// The note after unwrapping names no more renamed fields than this.
@@ -43,6 +43,7 @@ impl App {
             Action::AddRule => self.route_on(path),
             Action::Extract => self.toggle_extract(path),
             Action::Limit => self.ask_for_limit(path),
+            Action::Compute => self.choose_computing(&path),
             Action::ParseField => self.parse_field(path),
             Action::FailWith => self.fail_with(path),
             _ => {}
@@ -121,11 +122,28 @@ impl App {
         // From one of an item's fields, the limit is that of the list around it.
         let list = match path.in_list() {
             _ if is_list(&entry.subject, &path) => path,
-            Some(inside) => inside.list,
-            None => return self.say(Tone::Plain, "Only a list can have a limit."),
+            // A short string in a list is more likely to be a way to point at the list.
+            Some(inside) if !has_long_text(&path, entry) => inside.list,
+            _ if entry
+                .subject
+                .field(&path)
+                .is_some_and(|field| field.types().has(JsonType::String)) =>
+            {
+                path
+            }
+            _ => return self.say(Tone::Plain, "Only a list or a text can have a limit."),
         };
+        let is_text = !is_list(&entry.subject, &list)
+            || work
+                .kept
+                .or_proposed(&entry.subject, &list)
+                .extract
+                .is_some();
         let limit = work.kept.get(&list).and_then(|output| output.limit);
-        let title = format!("Most items of {list} to return");
+        let title = format!(
+            "Most {} of {list} to return",
+            if is_text { "characters" } else { "items" }
+        );
         self.prompt(
             Ask::Limit(list),
             title,
@@ -228,6 +246,14 @@ impl App {
         }
         true
     }
+}
+
+fn has_long_text(path: &FieldPath, entry: &CatalogEntry) -> bool {
+    const LONG_TEXT: usize = 100;
+    entry
+        .values_at(path)
+        .iter()
+        .any(|value| value.as_str().is_some_and(|text| text.len() > LONG_TEXT))
 }
 
 fn is_list(subject: &Subject, path: &FieldPath) -> bool {

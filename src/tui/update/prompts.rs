@@ -1,11 +1,15 @@
 //! Typing into a prompt. What the text means is in `answers`.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use serde_json::Value;
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
 use super::calls::parse_calls;
-use crate::tui::state::{App, Ask, Dialog, Move, Prompt, TextLine};
+use crate::tui::state::{App, Ask, Dialog, Move, Prompt, Text, TextLine, data_lines};
+use crate::tui::view::dialog_width;
+
+const PREVIEW_ROWS: usize = 7;
 
 impl App {
     pub(super) fn prompt(
@@ -25,6 +29,20 @@ impl App {
             input,
             objection: None,
         }));
+    }
+
+    /// As [`App::prompt`], but typing adds to the text, and does not replace it.
+    pub(super) fn prompt_to_edit(
+        &mut self,
+        ask: Ask,
+        title: impl Into<String>,
+        hint: &str,
+        text: String,
+    ) {
+        self.prompt(ask, title, hint, text);
+        if let Some(Dialog::Prompt(prompt)) = &mut self.dialog {
+            prompt.is_suggestion = false;
+        }
     }
 
     pub(super) fn on_prompt_key(&mut self, key: KeyEvent) {
@@ -51,11 +69,21 @@ impl App {
         self.text_changed(prompt);
     }
 
-    fn preview(&self, ask: &Ask, text: &str) -> Option<TextLine> {
+    fn preview(&self, ask: &Ask, text: &str) -> Text {
         match ask {
-            Ask::Case(draft) => self.matches_so_far(draft, text),
-            _ => None,
+            Ask::Case(draft) => Text::from_iter(self.matches_so_far(draft, text)),
+            Ask::Jq(target) => self.computed_so_far(target, text),
+            _ => Text::new(),
         }
+    }
+
+    /// The start of some data, to fit under a prompt.
+    pub(super) fn preview_of(&self, value: &Value) -> Text {
+        let (width, rows) = (dialog_width(self.size).into(), PREVIEW_ROWS);
+        data_lines(None, value, width, rows)
+            .take(rows)
+            .map(TextLine::good)
+            .collect()
     }
 
     fn move_among_matches(&mut self, prompt: Prompt, how: Move) {

@@ -4,7 +4,7 @@ use crate::edit::Decision;
 use crate::review::{Arm, Rule};
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Move, Pane, Tone};
+use crate::tui::state::{App, Ask, JqTarget, Move, Pane, Tone};
 
 impl App {
     pub(super) fn on_rule(&mut self, action: Action) {
@@ -19,6 +19,7 @@ impl App {
         let row = work.rule_cursor.at;
         match action {
             Action::AddValue => self.ask_for_value(&path),
+            Action::TestExpression => self.ask_for_expression(JqTarget::Rule(path)),
             Action::SwapValues => self.swap(&path),
             Action::FinishRule => self.finish_rule(path),
             _ if row >= arms.len() => {}
@@ -72,9 +73,9 @@ impl App {
     pub(super) fn ask_for_outcome(&mut self, rule: &Rule, arm: Arm) {
         let title = match arm {
             Arm::Case(place) if rule.cases[place].test.equal_to().is_none() => {
-                format!("Outcome when {} {}", rule.source, rule.label(arm))
+                format!("Outcome when {} {}", rule.tested(), rule.label(arm))
             }
-            _ => format!("Outcome when {} is {}", rule.source, rule.label(arm)),
+            _ => format!("Outcome when {} is {}", rule.tested(), rule.label(arm)),
         };
         let hint = "Values with one outcome are grouped. Empty lets the next rule run.";
         self.prompt(

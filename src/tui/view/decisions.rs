@@ -121,7 +121,10 @@ fn open_route(item: &Item, path: &FieldPath) -> SplitLine<'static> {
 
 fn decided_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
     match entry.review.rule_on(path) {
-        Some(_) => RowMark::Yes.before(format!("Route on {path}")),
+        Some(position) => RowMark::Yes.before(format!(
+            "Route on {}",
+            entry.review.rules[position].tested()
+        )),
         None if path.is_whole(Start::Text) => {
             RowMark::No.before("Catch no failures in text".to_owned())
         }
@@ -159,6 +162,7 @@ fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLin
     let field = field_to_keep(&entry.review, &entry.subject, path);
     let kept = match work.kept.get(&field) {
         Some(output) => keeping(output),
+        None if !work.kept.computed_from(&field).is_empty() => format!("Compute from {field}"),
         None if work.kept.has_inside(&field) => format!("Keep fields of {field}"),
         None if work.kept.contains(&FieldPath::root()) => format!("Keep {path} in the result"),
         None if entry.subject.is_raw_content(path) => {

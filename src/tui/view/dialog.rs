@@ -21,6 +21,7 @@ const WIDTH: Constraint = Max(100);
 const CLEARANCE: Margin = Margin::new(1, 1);
 const TYPING_ROWS: u16 = 1;
 const MOST_NOTE_ROWS: u16 = 4;
+const DATA_NOTE_ROWS: u16 = 13;
 const MOST_OFFER_ROWS: Share = Share::ratio(1, 3);
 const TARGETS_NAMED: usize = 120;
 const SEARCH_MARK: &str = " /";
@@ -37,9 +38,13 @@ fn centred(screen: Rect, rows: u16) -> Rect {
     widest_box(screen).centered_vertically(Max(rows.saturating_add(BORDERS)))
 }
 
+pub fn dialog_width(screen: Rect) -> u16 {
+    paint::inside(widest_box(screen)).width
+}
+
 /// How many rows the text takes inside a dialog.
 fn rows_for(screen: Rect, text: &[TextLine]) -> u16 {
-    paint::height(text, paint::inside(widest_box(screen)).width, screen.height)
+    paint::height(text, dialog_width(screen), screen.height)
 }
 
 pub fn page_area(screen: Rect, text: &[TextLine]) -> Rect {
@@ -87,7 +92,11 @@ fn draw_prompt(buffer: &mut Buffer, screen: Rect, prompt: &Prompt) -> Position {
             .chain(prompt.preview.clone())
             .collect(),
     };
-    let note_rows = rows_for(screen, &note).min(MOST_NOTE_ROWS);
+    // A box that shows data keeps its size, so that the line being typed stays in place.
+    let note_rows = match prompt.ask.shows_data() {
+        true => DATA_NOTE_ROWS,
+        false => rows_for(screen, &note).min(MOST_NOTE_ROWS),
+    };
     let inner = open_box(
         buffer,
         centred(screen, TYPING_ROWS + note_rows),
@@ -161,7 +170,7 @@ fn draw_menu(buffer: &mut Buffer, screen: Rect, menu: &Menu) {
         let inner = open_box(buffer, below, "What it does");
         paint::paragraph(buffer, inner, &note_of(item));
     }
-    open_box(buffer, area, menu.title);
+    open_box(buffer, area, &menu.title);
     let line = |row: usize| SplitLine::left(vec![Span::raw(&menu.items[row].label)]);
     paint::list(
         buffer,

@@ -142,7 +142,7 @@ fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
         .then(&[Back])
         .then_if(
             is_servable && (types.is(JsonType::Array) || path.is_in_list()),
-            Limit,
+            Compute,
         )
         .then_if(!path.is_in_list(), AddRule)
         .then(&[Rename, FindField])

@@ -18,7 +18,7 @@ mod setting_detail;
 mod tabs;
 
 pub use decisions::setting_value;
-pub use dialog::page_area;
+pub use dialog::{dialog_width, page_area};
 pub use layout::Areas;
 use layout::SMALLEST;
 pub use paint::{inside, last_top};

@@ -26,6 +26,7 @@ pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogE
         ],
         None => vec![TextLine::strong(choices(&field, keymap, subject))],
     };
+    lines.extend(computed_lines(&field, work, subject));
     lines.extend(member_names(&field, subject).map(TextLine::quiet));
     Detail::of_output(&field, entry, lines)
 }
@@ -83,8 +84,20 @@ fn member_names(path: &FieldPath, subject: &Subject) -> Option<String> {
 /// For a row of the output tree.
 pub fn field(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     let mut lines = vec![TextLine::strong(standing(path, work, &entry.subject))];
+    lines.extend(computed_lines(path, work, &entry.subject));
     lines.extend(advice(path, keymap, work, &entry.subject).map(TextLine::quiet));
     Detail::of_output(path, entry, lines)
+}
+
+fn computed_lines<'a>(
+    path: &FieldPath,
+    work: &'a Work,
+    subject: &'a Subject,
+) -> impl Iterator<Item = TextLine> + use<'a> {
+    work.kept
+        .computed_from(path)
+        .iter()
+        .map(|output| TextLine::good(returned(output, subject)))
 }
 
 fn standing(path: &FieldPath, work: &Work, subject: &Subject) -> String {
@@ -92,6 +105,9 @@ fn standing(path: &FieldPath, work: &Work, subject: &Subject) -> String {
         (Some(output), _) => returned(output, subject),
         (None, Some(holder)) => format!("Returned inside {}.", holder.name()),
         _ if work.kept.has_inside(path) => "Some of its fields are returned.".to_owned(),
+        _ if !work.kept.computed_from(path).is_empty() => {
+            "Only what is computed from it is returned.".to_owned()
+        }
         _ => "Not returned.".to_owned(),
     }
 }
@@ -121,13 +137,15 @@ fn advice(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> 
     }
     let has_children = holder_of_children(subject, path).is_some();
     let is_list = subject.field(path)?.types().is(JsonType::Array);
-    let limit = key(Action::Limit);
+    let (limit, compute) = (key(Action::Limit), key(Action::Compute));
     match path.in_list() {
         _ if is_list && has_children && !work.tree.is_expanded(path) => Some(format!(
-            "{} opens its items' fields; {limit} sets a limit.",
+            "{} opens its items' fields. {compute} filters, counts or sorts it. {limit} sets a limit.",
             key(Action::Expand)
         )),
-        _ if is_list => Some(format!("{limit} sets a limit.")),
+        _ if is_list => Some(format!(
+            "{compute} filters, counts or sorts it. {limit} sets a limit."
+        )),
         Some(inside) if work.kept.is_whole(&inside.list) => Some(format!(
             "{} keeps only this of each item; {} all but this.",
             key(Action::Keep),

@@ -3,6 +3,7 @@
 use ratatui::text::Span;
 
 use super::paint::{SplitLine, span};
+use crate::jq::{Expression, ListEffect};
 use crate::review::Output;
 use crate::schema::{Field, FieldPath, Start};
 use crate::tui::state::{CatalogEntry, Tone, Work, holder_of_children};
@@ -32,6 +33,10 @@ pub fn line(
     if let Some(output) = work.kept.get(path) {
         line.left.push(span(Tone::Good, shaping_in_tree(output)));
     }
+    for computed in work.kept.computed_from(path) {
+        line.left
+            .push(span(Tone::Good, format!(" → {}", computed.name())));
+    }
     if entry.review.rule_on(path).is_some() {
         line.right.push(span(Tone::Warning, "rule "));
     }
@@ -54,6 +59,8 @@ fn tick(path: &FieldPath, work: &Work) -> Span<'static> {
         span(Tone::Good, " ·  ")
     } else if work.kept.has_inside(path) {
         span(Tone::Good, "[-] ")
+    } else if !work.kept.computed_from(path).is_empty() {
+        span(Tone::Good, "[=] ")
     } else {
         span(Tone::Quiet, "[ ] ")
     }
@@ -103,6 +110,11 @@ pub fn shaping(output: &Output) -> String {
     if output.name() != unnamed.name() {
         words += &format!(" as {}", output.name());
     }
+    words += match output.jq.as_ref().map(Expression::effect) {
+        Some(ListEffect::Filters) => ", filtered",
+        Some(_) => ", with jq",
+        None => "",
+    };
     if let Some(limit) = output.limit {
         words += &format!(", first {limit}");
     }

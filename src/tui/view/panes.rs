@@ -107,8 +107,13 @@ fn changes_to(open: &OpenInput) -> String {
 }
 
 fn draw_rule(buffer: &mut Buffer, area: Rect, path: &FieldPath, work: &Work, entry: &CatalogEntry) {
-    paint::titled_frame(buffer, area, &format!("Rule on {path}"), Focus::Here);
     let rule = entry.rule_for(path);
+    paint::titled_frame(
+        buffer,
+        area,
+        &format!("Rule on {}", rule.tested()),
+        Focus::Here,
+    );
     let arms = entry.arms(&rule);
     let line = |row: usize| {
         let mut right = vec![destination(entry, &rule, arms[row])];

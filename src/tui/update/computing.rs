@@ -1,0 +1,369 @@
+//! The menu that filters, counts and sorts a list, and writes the jq for it.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use crate::edit::{Decision, ListStep};
+use crate::json::brief;
+use crate::parse::FieldType;
+use crate::review::Output;
+use crate::schema::{Field, FieldPath, JsonType, Start};
+use crate::tui::keys::Action;
+use crate::tui::state::{
+    App, Ask, CatalogEntry, Choice, ComputeChoice, FieldUse, JqTarget, MenuItem, Tone, Work,
+};
+use crate::wrapper::can_be_served;
+
+const MOST_FIELDS: usize = 200;
+const MOST_VALUES: usize = 30;
+
+fn item(label: impl Into<String>, choice: ComputeChoice) -> MenuItem {
+    MenuItem::new(label, Choice::Compute(Box::new(choice)))
+}
+
+/// `user.login` for `item.user.login`.
+fn field_name(field: &FieldPath) -> String {
+    match field.depth() {
+        0 => "the item itself".to_owned(),
+        _ => field.tail(0).to_string(),
+    }
+}
+
+impl App {
+    pub(super) fn choose_computing(&mut self, path: &FieldPath) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        if !can_be_served(&entry.subject) {
+            return self.say(
+                Tone::Plain,
+                "wf cannot run jq, and only an MCP tool can run on serve.",
+            );
+        }
+        let is_list = entry
+            .subject
+            .field(path)
+            .is_some_and(|field| field.types().is(JsonType::Array));
+        let mut items = match path.in_list() {
+            _ if is_list => about_a_list(path),
+            Some(inside) => about_a_field(&inside.list, &inside.rest),
+            None => Vec::new(),
+        };
+        items.extend(field_types(path, entry));
+        items.extend(by_typing(path, work, entry));
+        items.extend(
+            work.kept
+                .computed_from(path)
+                .iter()
+                .flat_map(about_a_computed_output),
+        );
+        self.menu(format!("What to make of {path}"), items);
+    }
+
+    pub(super) fn compute(&mut self, choice: ComputeChoice) {
+        match choice {
+            ComputeChoice::PickField(list, purpose) => self.choose_item_field(&list, purpose),
+            ComputeChoice::UseField {
+                list,
+                field,
+                purpose,
+            } => self.use_item_field(list, &field, purpose),
+            ComputeChoice::Step(list, step) => self.add_step(&list, &step),
+            ComputeChoice::Type(target) => self.ask_for_expression(target),
+            ComputeChoice::Rename(output) => {
+                let name = output.name().to_owned();
+                self.prompt(
+                    Ask::ComputedName(output),
+                    format!("Return {name} as"),
+                    "Its name in the wrapper's output.",
+                    name,
+                );
+            }
+            ComputeChoice::Remove(output) => self.replace_output(&output, None),
+            ComputeChoice::ReadAs(name, field_type) => {
+                self.edit(format!("change the type of {name}"), |review, _| {
+                    if let Some(parse) = &mut review.parse {
+                        parse.options.types.remove(&name);
+                        parse
+                            .options
+                            .types
+                            .extend(field_type.map(|field_type| (name.clone(), field_type)));
+                        review.seen.retain(|path, _| {
+                            path.start() != Start::Parsed || path.last() != Some(&name)
+                        });
+                    }
+                })
+            }
+        }
+    }
+
+    pub(super) fn replace_output(&mut self, old: &Output, new: Option<Output>) {
+        self.change_entry(format!("change the output {}", old.name()), |entry| {
+            entry.editor().replace_output(old, new.clone());
+            entry.made.retain(|made| !matches!(made, Decision::Keep(made) | Decision::Compute(made) if made.is_version_of(old)));
+        });
+    }
+
+    fn choose_item_field(&mut self, list: &FieldPath, purpose: FieldUse) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let using = |field: FieldPath| {
+            item(
+                field_name(&field),
+                ComputeChoice::UseField {
+                    list: list.clone(),
+                    field,
+                    purpose,
+                },
+            )
+        };
+        let items = item_fields(list, entry, purpose)
+            .into_iter()
+            .map(using)
+            .collect();
+        self.menu_from_samples("Which field of each item?".to_owned(), items);
+    }
+
+    fn use_item_field(&mut self, list: FieldPath, field: &FieldPath, purpose: FieldUse) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let (name, field) = (field_name(field), field.clone());
+        match purpose {
+            FieldUse::Pluck => self.add_step(&list, &ListStep::Pluck(field)),
+            FieldUse::Filter => self.menu_from_samples(
+                format!("Only items where {name}"),
+                values_to_filter_by(&list, &field, entry),
+            ),
+            FieldUse::Sort => {
+                let order = |(label, is_reversed)| {
+                    item(
+                        label,
+                        ComputeChoice::Step(
+                            list.clone(),
+                            ListStep::SortBy {
+                                field: field.clone(),
+                                is_reversed,
+                            },
+                        ),
+                    )
+                };
+                self.menu(
+                    format!("Sorted by {name}"),
+                    [("Lowest first", false), ("Highest first", true)]
+                        .map(order)
+                        .into(),
+                );
+            }
+        }
+    }
+
+    fn menu_from_samples(&mut self, title: String, items: Vec<MenuItem>) {
+        if items.is_empty() {
+            let samples = self.keymap.first(Action::OpenSamples);
+            return self.say(
+                Tone::Warning,
+                format_args!(
+                    "No sample shows anything to pick from. {samples} goes to the samples."
+                ),
+            );
+        }
+        self.menu(title, items);
+    }
+
+    fn add_step(&mut self, list: &FieldPath, step: &ListStep) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        match step.after(&work.kept.or_proposed(&entry.subject, list)) {
+            Ok(count) if *step == ListStep::Count => self.shape_output(Decision::Keep(count)),
+            Ok(output) => self.shape_output(Decision::Compute(output)),
+            Err(problem) => self.complain(problem),
+        }
+    }
+}
+
+fn about_a_list(list: &FieldPath) -> Vec<MenuItem> {
+    let picking = |label, purpose| item(label, ComputeChoice::PickField(list.clone(), purpose));
+    let step = |label, step| item(label, ComputeChoice::Step(list.clone(), step));
+    vec![
+        picking("Only items where a field has a value…", FieldUse::Filter),
+        step("How many there are, as one more field", ListStep::Count),
+        picking("Just one field of each, as a plain list…", FieldUse::Pluck),
+        step("Only the first item", ListStep::First),
+        picking("Sorted by a field…", FieldUse::Sort),
+    ]
+}
+
+fn about_a_field(list: &FieldPath, field: &FieldPath) -> Vec<MenuItem> {
+    let name = field_name(field);
+    let using = |label, purpose| {
+        item(
+            label,
+            ComputeChoice::UseField {
+                list: list.clone(),
+                field: field.clone(),
+                purpose,
+            },
+        )
+    };
+    vec![
+        using(
+            format!("Only items where {name} has a value…"),
+            FieldUse::Filter,
+        ),
+        item(
+            "How many items there are, as one more field",
+            ComputeChoice::Step(list.clone(), ListStep::Count),
+        ),
+        using(
+            format!("Just {name} of each, as a plain list"),
+            FieldUse::Pluck,
+        ),
+        using(format!("Sorted by {name}…"), FieldUse::Sort),
+    ]
+}
+
+/// For a field of records in a text, where all is a string unless the review says otherwise.
+fn field_types(path: &FieldPath, entry: &CatalogEntry) -> Vec<MenuItem> {
+    let parse = entry
+        .review
+        .parse
+        .as_ref()
+        .filter(|parse| parse.format.holds_records() && path.start() == Start::Parsed);
+    let Some((parse, name)) = parse.zip(path.last()) else {
+        return Vec::new();
+    };
+    let others = [Some(FieldType::Number), Some(FieldType::Boolean), None].into_iter();
+    let reading_as = |field_type: Option<FieldType>| {
+        let label = format!(
+            "Read {name} as a {}",
+            field_type.map_or("string", FieldType::name)
+        );
+        item(label, ComputeChoice::ReadAs(name.to_owned(), field_type))
+    };
+    others
+        .filter(|other| other.as_ref() != parse.options.types.get(name))
+        .map(reading_as)
+        .collect()
+}
+
+fn by_typing(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Vec<MenuItem> {
+    let own = work.kept.or_proposed(&entry.subject, path);
+    let in_place = match &own.jq {
+        Some(jq) => format!("Change or remove its jq: {jq}"),
+        None => "Type jq that changes it…".to_owned(),
+    };
+    let mut items = vec![
+        item(in_place, ComputeChoice::Type(JqTarget::Field(own))),
+        item(
+            "Type jq for one more field…",
+            ComputeChoice::Type(JqTarget::NewOutput(path.clone())),
+        ),
+    ];
+    if !path.is_in_list() {
+        items.push(item(
+            "Type jq that chooses the outcome…",
+            ComputeChoice::Type(JqTarget::Rule(path.clone())),
+        ));
+    }
+    items
+}
+
+fn about_a_computed_output(output: &Output) -> [MenuItem; 3] {
+    let (name, jq) = (
+        output.name(),
+        output.jq.as_ref().map_or("", |jq| jq.as_str()),
+    );
+    [
+        item(
+            format!("Change {name}: {jq}"),
+            ComputeChoice::Type(JqTarget::Computed(output.clone())),
+        ),
+        item(
+            format!("Rename {name}…"),
+            ComputeChoice::Rename(output.clone()),
+        ),
+        item(
+            format!("Remove {name}"),
+            ComputeChoice::Remove(output.clone()),
+        ),
+    ]
+}
+
+/// The members of an item and of the objects in it. Items can be compared only by plain values.
+fn item_fields(list: &FieldPath, entry: &CatalogEntry, purpose: FieldUse) -> Vec<FieldPath> {
+    let Some(item) = entry.subject.field(&list.items()) else {
+        return Vec::new();
+    };
+    let whole = Start::Item.whole();
+    if !item.is_nested() && purpose != FieldUse::Pluck {
+        return vec![whole];
+    }
+    let own = item
+        .members()
+        .map(|(name, member)| (whole.child(name), member));
+    let inner = item.members().flat_map(|(outer, member)| {
+        let outer = whole.child(outer);
+        member
+            .members()
+            .map(move |(name, member)| (outer.child(name), member))
+    });
+    let is_usable =
+        |(_, field): &(FieldPath, Field)| purpose == FieldUse::Pluck || !field.is_nested();
+    own.chain(inner)
+        .filter(is_usable)
+        .map(|(path, _)| path)
+        .take(MOST_FIELDS)
+        .collect()
+}
+
+/// The values that the samples show, the commonest first, and then any other that the schema lists.
+fn values_to_filter_by(list: &FieldPath, field: &FieldPath, entry: &CatalogEntry) -> Vec<MenuItem> {
+    let path = list.items().join(field);
+    let shown = entry.values_at(&path);
+    let mut tally: IndexMap<&Value, usize> = IndexMap::new();
+    shown
+        .iter()
+        .for_each(|value| *tally.entry(value).or_default() += 1);
+    for listed in entry
+        .subject
+        .field(&path)
+        .and_then(|field| field.node.values())
+        .unwrap_or_default()
+    {
+        tally.entry(listed).or_default();
+    }
+    tally.sort_by(|_, one, _, other| other.cmp(one));
+    tally.truncate(MOST_VALUES);
+    let choice = |verb: &str, value: &Value, kept: usize, step| {
+        item(
+            format!("{verb} {}  ({kept} of {})", brief(value), shown.len()),
+            ComputeChoice::Step(list.clone(), step),
+        )
+    };
+    let only = tally.iter().map(|(&value, &times)| {
+        choice(
+            "is",
+            value,
+            times,
+            ListStep::Only {
+                field: field.clone(),
+                value: value.clone(),
+            },
+        )
+    });
+    let all_but = tally.iter().map(|(&value, &times)| {
+        choice(
+            "is not",
+            value,
+            shown.len() - times,
+            ListStep::AllBut {
+                field: field.clone(),
+                value: value.clone(),
+            },
+        )
+    });
+    only.chain(all_but).collect()
+}

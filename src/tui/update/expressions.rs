@@ -1,0 +1,155 @@
+//! Typing a jq expression, with what it gives for the selected sample in view.
+
+use serde_json::Value;
+
+use super::answers::{OnAccept, name, on_accept, optional};
+use crate::edit::Decision;
+use crate::jq::Expression;
+use crate::problem::{Result, problem};
+use crate::review::{Output, kept_fields};
+use crate::tui::state::{App, Ask, JqTarget, Pane, Text, TextLine};
+
+impl App {
+    pub(super) fn ask_for_expression(&mut self, target: JqTarget) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let current = match &target {
+            JqTarget::Field(output) | JqTarget::Computed(output) => output.jq.clone(),
+            JqTarget::NewOutput(_) => None,
+            JqTarget::Rule(source) => entry.rule_for(source).jq,
+            JqTarget::Parse(_) => entry.parse_in_view().and_then(|parse| parse.jq),
+        };
+        let title = format!("jq on {}", target.source());
+        let hint = "`.` is the value. It must give one value. Empty for no expression.";
+        self.prompt_to_edit(
+            Ask::Jq(target),
+            title,
+            hint,
+            current.map(String::from).unwrap_or_default(),
+        );
+    }
+
+    /// The value at the source in the selected sample. Inside a list, that is the first item's.
+    fn value_in_view(&self, target: &JqTarget) -> Option<Value> {
+        let (work, _) = self.open()?;
+        let tried = work.samples.selected()?;
+        work.wrapper
+            .plan
+            .reading(&tried.sample.result)
+            .all_at(target.source())
+            .into_iter()
+            .next()
+    }
+
+    pub(super) fn computed_so_far(&self, target: &JqTarget, text: &str) -> Text {
+        let Ok(jq) = Expression::new(if text.trim().is_empty() { "." } else { text }) else {
+            return Text::new();
+        };
+        match self.value_in_view(target).map(|value| jq.run(&value)) {
+            None => vec![TextLine::warning(
+                "The selected sample has no value here to try it on.",
+            )],
+            Some(Ok(None)) => vec![TextLine::warning("It gives no value for this sample.")],
+            Some(Ok(Some(value))) => self.preview_of(&value),
+            Some(Err(fault)) => vec![TextLine::bad(format!("It {fault}."))],
+        }
+    }
+
+    fn set_expression(&mut self, target: JqTarget, jq: Option<Expression>) {
+        let gives = jq
+            .as_ref()
+            .zip(self.value_in_view(&target))
+            .and_then(|(jq, value)| jq.run(&value).ok()?);
+        let gives_no_list = gives.is_some_and(|value| !value.is_array());
+        // The recorded types were those of the old expression, and `each` is only for a list.
+        let with_jq = |old: &Output| Output {
+            jq: jq.clone(),
+            computed_type: None,
+            item_type: None,
+            each: old.each.clone().filter(|_| !gives_no_list),
+            extract: None,
+            rename: Some(old.name().to_owned()),
+            ..old.clone()
+        };
+        match (&target, &jq) {
+            (JqTarget::Field(Output { jq: None, .. }) | JqTarget::NewOutput(_), None) => {}
+            (JqTarget::Field(old), _) => self.shape_output(Decision::Compute(with_jq(old))),
+            (JqTarget::Computed(old), _) => {
+                self.replace_output(old, jq.as_ref().map(|_| with_jq(old)))
+            }
+            (JqTarget::NewOutput(source), Some(jq)) => {
+                let output = Output::computed(source.clone(), "value", jq.clone());
+                self.prompt(
+                    Ask::NewOutputName(output),
+                    "Return it as",
+                    "Its name in the wrapper's output.",
+                    "",
+                );
+            }
+            (JqTarget::Rule(source), _) => {
+                self.edit_rule(source, |rule| {
+                    rule.jq.clone_from(&jq);
+                    rule.cases.retain(|case| case.outcome.is_some());
+                });
+                self.show(Pane::Rule(source.clone()));
+                if self
+                    .open()
+                    .is_some_and(|(_, entry)| entry.rule_for(source).cases.is_empty())
+                {
+                    self.ask_for_value(source);
+                }
+            }
+            (JqTarget::Parse(_), _) => {
+                if let Some(mut parse) = self.open().and_then(|(_, entry)| entry.parse_in_view()) {
+                    parse.jq = jq;
+                    self.set_parse(parse);
+                    self.choose_parse();
+                }
+            }
+        }
+    }
+
+    /// The name, unless another output beside this one has it.
+    fn free_output_name(&self, text: &str, output: &Output) -> Result<String> {
+        let name = name(text)?;
+        let list = output.source.in_list().map(|inside| inside.list);
+        let outputs = self
+            .work
+            .as_ref()
+            .map_or(&[][..], |work| &work.wrapper.plan.outputs);
+        let is_taken = kept_fields(outputs).iter().any(|kept| {
+            kept.output.name() == name && kept.path.in_list().map(|inside| inside.list) == list
+        });
+        if is_taken {
+            return Err(problem!("an output is named {name} already").next("Choose another name."));
+        }
+        Ok(name)
+    }
+
+    pub(super) fn new_output_answer(&self, text: &str, output: Output) -> Result<OnAccept> {
+        let rename = Some(self.free_output_name(text, &output)?);
+        on_accept(move |app| app.shape_output(Decision::Keep(Output { rename, ..output })))
+    }
+
+    pub(super) fn computed_name_answer(&self, text: &str, old: Output) -> Result<OnAccept> {
+        if text.trim() == old.name() {
+            return on_accept(|_| ());
+        }
+        let rename = Some(self.free_output_name(text, &old)?);
+        on_accept(move |app| {
+            app.replace_output(
+                &old,
+                Some(Output {
+                    rename,
+                    ..old.clone()
+                }),
+            )
+        })
+    }
+}
+
+pub(super) fn expression_answer(text: &str, target: JqTarget) -> Result<OnAccept> {
+    let jq = optional(text, Expression::new)?;
+    on_accept(|app| app.set_expression(target, jq))
+}
