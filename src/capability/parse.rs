@@ -12,7 +12,9 @@ use super::ToolResult;
 use crate::jq::Expression;
 use crate::json::kind_of;
 use crate::matching::Pattern;
-use crate::parse::{FieldType, Format, Options, ParseError, Template, delimiter_from};
+use crate::parse::{
+    FieldType, Format, Options, ParseError, Template, delimiter_from, with_guessed_types,
+};
 use crate::problem::Problem;
 use crate::schema::{FieldPath, Start};
 
@@ -136,6 +138,26 @@ impl Parse {
 
     pub fn of_text(format: Format) -> Self {
         Self::new(Start::Text.whole(), format)
+    }
+
+    /// With the types and nulls that these results suggest, if the same results still parse.
+    pub fn with_guessed_types(self, results: &[&ToolResult], can_columns_vary: bool) -> Self {
+        let values_by = |parse: &Self| {
+            Vec::from_iter(
+                results
+                    .iter()
+                    .filter_map(|result| result.parsed(parse).ok()),
+            )
+        };
+        let values = values_by(&self);
+        let samples: Vec<&Value> = values.iter().map(Arc::as_ref).collect();
+        let options = with_guessed_types(&self.options, &samples, can_columns_vary);
+        let typed = self.clone().with_options(options);
+        if values_by(&typed).len() == values.len() {
+            typed
+        } else {
+            self
+        }
     }
 
     /// `found` is the value at the source, if there is one.

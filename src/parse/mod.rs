@@ -21,7 +21,7 @@ pub use options::{FieldType, Options};
 use records::RecordReader;
 pub use records::csv::delimiter_from;
 pub use records::lines::{FittedLine, LineFit, fit_lines};
-pub use records::{Excerpt, skip_templates, with_guessed_types};
+pub use records::{Excerpt, is_remark, skip_templates, with_guessed_types};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -8,7 +8,7 @@ use super::formats::FormatTally;
 use super::judged::{DataInText, JudgedResult, ResultKind};
 use crate::capability::Parse;
 use crate::json;
-use crate::parse::{Excerpt, Format, Options, skip_templates, with_guessed_types};
+use crate::parse::{Excerpt, Format, Options, skip_templates};
 use crate::schema::{FieldPath, Start, is_spellable};
 use crate::text::{count, some_of};
 
@@ -70,17 +70,9 @@ impl<'r, 'a> RecordSamples<'r, 'a> {
             .collect()
     }
 
-    /// Adds the types and nulls that the values suggest, if the same samples still parse.
     pub fn with_types(&self, parse: Parse, can_columns_vary: bool) -> Parse {
-        let values = self.values(&parse);
-        let samples: Vec<&Value> = values.iter().map(Arc::as_ref).collect();
-        let options = with_guessed_types(&parse.options, &samples, can_columns_vary);
-        let typed = parse.clone().with_options(options);
-        if self.values(&typed).len() == values.len() {
-            typed
-        } else {
-            parse
-        }
+        let results = Vec::from_iter(self.results.iter().map(|judged| judged.result));
+        parse.with_guessed_types(&results, can_columns_vary)
     }
 
     /// Skips the tool's own notices, such as "No matches found", which then give an empty list.

@@ -21,7 +21,7 @@ mod text;
 mod types;
 
 pub use excerpt::Excerpt;
-pub use remarks::skip_templates;
+pub use remarks::{is_remark, skip_templates};
 use serde_json::Value;
 pub use types::with_guessed_types;
 

@@ -32,6 +32,7 @@ const LATER_ACTIONS: &[Action] = &[
     Action::SetDefault,
     Action::DescribeInput,
     Action::GiveToAll,
+    Action::ParseText,
 ];
 
 /// The keys of each action, after the settings.

@@ -65,6 +65,7 @@ table! {
         Unwrap "w" "unwrap" "Return an object's fields in place of the object";
         RenameOutput "r" "rename" "Keep the field under another name";
         ComputeOutput "f" "filter" "Filter, count or sort this output, or change it with jq";
+        ParseText "p" "parse" "Read data out of the text: pick a format, or teach one by example";
         RuleUp "K" "move up" "Run this rule earlier";
         RuleDown "J" "move down" "Run this rule later";
         Reopen "d delete" "reopen" "Take the decision back, or reset the setting";

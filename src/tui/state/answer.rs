@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::readable::{FieldPlace, Readable, Records, data_lines};
+use super::readable::data_lines;
 use super::tabs::TabSource;
 use super::{Text, TextLine, Tone, TriedSample, section_lines};
 use crate::edit::{Decision, Editor, field_to_keep};

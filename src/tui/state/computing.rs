@@ -1,5 +1,6 @@
 //! What the menu of computed values can lead to.
 
+use crate::capability::Parse;
 use crate::edit::ListStep;
 use crate::parse::FieldType;
 use crate::review::Output;
@@ -40,14 +41,15 @@ pub enum JqTarget {
     /// It replaces the expression of a computed output.
     Computed(Output),
     Rule(FieldPath),
-    Parse(FieldPath),
+    Parse(Box<Parse>),
 }
 
 impl JqTarget {
     pub fn source(&self) -> &FieldPath {
         match self {
             Self::Field(output) | Self::Computed(output) => &output.source,
-            Self::NewOutput(source) | Self::Rule(source) | Self::Parse(source) => source,
+            Self::NewOutput(source) | Self::Rule(source) => source,
+            Self::Parse(parse) => &parse.source,
         }
     }
 }

@@ -1,12 +1,13 @@
 //! Questions that stand over the screen, and what their answers are for.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use tui_input::Input;
+use tui_input::{Input, InputRequest};
 
 use super::{
-    ActionMenu, CaseDraft, ComputeChoice, Cursor, EntryIndex, Filter, JqTarget, Setting, Text,
-    TextLine,
+    ActionMenu, CaseDraft, ComputeChoice, Cursor, EntryIndex, Filter, JqTarget, ParseChoice,
+    ParseOption, Setting, TemplateDraft, Text,
 };
 use crate::capability::{Paging, Parse};
 use crate::edit::Decision;
@@ -50,6 +51,8 @@ pub struct MenuItem {
     pub label: String,
     /// Shown under the menu while the item is marked.
     pub note: Option<String>,
+    /// A key that chooses it at once.
+    pub shortcut: Option<char>,
     pub choice: Choice,
 }
 
@@ -58,7 +61,22 @@ impl MenuItem {
         Self {
             label: label.into(),
             note: None,
+            shortcut: None,
             choice,
+        }
+    }
+
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self {
+            note: Some(note.into()),
+            ..self
+        }
+    }
+
+    pub fn with_shortcut(self, key: char) -> Self {
+        Self {
+            shortcut: Some(key),
+            ..self
         }
     }
 }
@@ -82,8 +100,8 @@ pub struct Prompt {
     pub title: String,
     pub hint: String,
     pub input: Input,
-    /// The text is a suggestion, which typing replaces.
-    pub is_suggestion: bool,
+    /// The bytes of the text that typing replaces, such as a suggestion. The cursor is at their end.
+    pub marked: Option<Range<usize>>,
     /// What is wrong with the text so far.
     pub objection: Option<String>,
     /// What the text so far would do.
@@ -98,13 +116,17 @@ impl Prompt {
         text.split_at(cursor.map_or(text.len(), |(at, _)| at))
     }
 
-    /// Puts pasted text at the cursor, or in place of the suggestion.
-    pub fn insert(&mut self, pasted: &str) {
-        if std::mem::take(&mut self.is_suggestion) {
-            self.input.reset();
-        }
+    pub fn mark(&mut self, range: Range<usize>) {
+        let cursor = self.input.value()[..range.end].chars().count();
+        self.input.handle(InputRequest::SetCursor(cursor));
+        self.marked = Some(range);
+    }
+
+    /// Puts text at the cursor, or in place of what is marked.
+    pub fn insert(&mut self, text: &str) {
+        let start = self.marked.take().map(|marked| marked.start);
         let (before, after) = self.split_at_cursor();
-        let head = format!("{before}{pasted}");
+        let head = format!("{}{text}", &before[..start.unwrap_or(before.len())]);
         self.input = Input::new(format!("{head}{after}")).with_cursor(head.chars().count());
     }
 }
@@ -122,6 +144,8 @@ pub enum Ask {
     OutputName(FieldPath),
     Limit(FieldPath),
     Jq(JqTarget),
+    Template(Box<TemplateDraft>),
+    ParseOption(Box<Parse>, ParseOption),
     /// For a computed output that is yet to be added.
     NewOutputName(Output),
     ComputedName(Output),
@@ -156,7 +180,10 @@ pub enum Ask {
 impl Ask {
     /// Whether data appears under the text while it is typed.
     pub fn shows_data(&self) -> bool {
-        matches!(self, Self::Jq(_))
+        matches!(
+            self,
+            Self::Jq(_) | Self::Template(_) | Self::ParseOption(..)
+        )
     }
 
     /// A search is typed on the status line, and narrows its list at every key.
@@ -174,7 +201,7 @@ pub enum Choice {
     ErrorField(FieldPath),
     NewErrorCase,
     RemoveErrorCase(usize),
-    Parse(Parse),
+    Parse(Box<ParseChoice>),
     Pages(Paging),
     MostPages,
     Compute(Box<ComputeChoice>),

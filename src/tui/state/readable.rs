@@ -243,6 +243,18 @@ fn inline(value: &Value) -> Option<String> {
     }
 }
 
+/// At most `wanted` lines that show the data, with lists of records as tables.
+pub fn data_lines(
+    name: Option<&str>,
+    value: &Value,
+    width: usize,
+    wanted: usize,
+) -> impl Iterator<Item = String> + use<> {
+    let mut readable = Readable::new(width, wanted, Records::AsTable);
+    readable.value(name, value, &FieldPlace::default());
+    readable.lines.into_iter().map(|line| line.text)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -285,16 +297,4 @@ mod tests {
             20
         );
     }
-}
-
-/// At most `wanted` lines that show the data, with lists of records as tables.
-pub fn data_lines(
-    name: Option<&str>,
-    value: &Value,
-    width: usize,
-    wanted: usize,
-) -> impl Iterator<Item = String> + use<> {
-    let mut readable = Readable::new(width, wanted, Records::AsTable);
-    readable.value(name, value, &FieldPlace::default());
-    readable.lines.into_iter().map(|line| line.text)
 }

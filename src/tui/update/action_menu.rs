@@ -6,6 +6,7 @@ use tui_input::backend::crossterm::EventHandler;
 use crate::judge::Question;
 use crate::tui::keys::{Action, Scope, TABLE};
 use crate::tui::state::{ActionMenu, App, DecisionRow, Dialog, MenuAction, Move, Pane};
+use crate::wrapper::can_be_served;
 
 const PAGE: isize = 10;
 
@@ -51,6 +52,7 @@ impl App {
             Swap | RuleUp | RuleDown => matches!(question, Some(Question::Route(_))),
             Unwrap | RenameOutput | ComputeOutput => matches!(question, Some(Question::Keep(_))),
             Apply | Publish | RunOnWf => open.is_some_and(|(_, entry)| entry.is_wf_in_play()),
+            ParseText => open.is_some_and(|(_, entry)| can_be_served(&entry.subject)),
             OpenWorkspace => self.catalog.is_wf(),
             Fetch => self.catalog.is_wf() || self.catalog.is_empty(),
             Call | QuickCall => self.catalog.server.is_some(),

@@ -15,6 +15,7 @@ use super::inputs::{default_answer, input_description_answer, input_name_answer,
 use super::quick_call::call_argument_answer;
 use super::serving::most_pages_answer;
 use super::teaching::sample_outcome_answer;
+use super::templates::template_answer;
 use crate::edit::{Decision, check_output_name};
 use crate::json;
 use crate::judge::check_name;
@@ -53,6 +54,11 @@ impl App {
             Ask::SampleOutcome(sample) => sample_outcome_answer(text, sample),
             Ask::CallArgument(input) => call_argument_answer(text, input, entry()?),
             Ask::OutputName(path) => output_name(text, path, open()?),
+            Ask::Template(draft) => template_answer(text, *draft),
+            Ask::ParseOption(parse, option) => {
+                let parse = option.set_in(*parse, text)?;
+                on_accept(|app| app.set_parse(parse))
+            }
             Ask::Jq(target) => expression_answer(text, target),
             Ask::NewOutputName(output) => self.new_output_answer(text, output),
             Ask::ComputedName(output) => self.computed_name_answer(text, output),

@@ -9,6 +9,9 @@ use crate::wrapper::can_be_served;
 
 impl App {
     pub(super) fn on_decisions(&mut self, action: Action) {
+        if action == Action::ParseText {
+            return self.choose_parse();
+        }
         let Some(row) = self
             .work
             .as_ref()

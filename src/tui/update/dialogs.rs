@@ -1,5 +1,8 @@
 //! Menus, questions and pages of text.
 
+use crossterm::event::KeyEvent;
+
+use super::prompts::typed_character;
 use crate::review::OnError;
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
@@ -91,12 +94,28 @@ impl App {
         }
     }
 
-    fn choose(&mut self, choice: Choice) {
+    /// Closes the open menu, if this key is the shortcut of one of its entries.
+    pub(super) fn take_choice_by_shortcut(&mut self, key: KeyEvent) -> Option<Choice> {
+        let Some(Dialog::Menu(menu)) = &self.dialog else {
+            return None;
+        };
+        let typed = typed_character(key)?;
+        let choice = menu
+            .items
+            .iter()
+            .find(|item| item.shortcut == Some(typed))?
+            .choice
+            .clone();
+        self.dialog = None;
+        Some(choice)
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice) {
         match choice {
             Choice::Setting(setting) => self.edit_setting(setting),
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
-            Choice::Parse(parse) => self.set_parse(parse),
+            Choice::Parse(choice) => self.on_parse_choice(*choice),
             Choice::Pages(paging) => self.fetch_pages(paging),
             Choice::Compute(choice) => self.compute(*choice),
             Choice::MostPages => self.ask_for_most_pages(),

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::answers::{OnAccept, name, on_accept, optional};
+use crate::capability::Parse;
 use crate::edit::Decision;
 use crate::jq::Expression;
 use crate::problem::{Result, problem};
@@ -18,7 +19,7 @@ impl App {
             JqTarget::Field(output) | JqTarget::Computed(output) => output.jq.clone(),
             JqTarget::NewOutput(_) => None,
             JqTarget::Rule(source) => entry.rule_for(source).jq,
-            JqTarget::Parse(_) => entry.parse_in_view().and_then(|parse| parse.jq),
+            JqTarget::Parse(parse) => parse.jq.clone(),
         };
         let title = format!("jq on {}", target.source());
         let hint = "`.` is the value. It must give one value. Empty for no expression.";
@@ -100,12 +101,12 @@ impl App {
                     self.ask_for_value(source);
                 }
             }
-            (JqTarget::Parse(_), _) => {
-                if let Some(mut parse) = self.open().and_then(|(_, entry)| entry.parse_in_view()) {
-                    parse.jq = jq;
-                    self.set_parse(parse);
-                    self.choose_parse();
-                }
+            (JqTarget::Parse(parse), _) => {
+                self.set_parse(Parse {
+                    jq,
+                    ..Parse::clone(parse)
+                });
+                self.choose_parse();
             }
         }
     }

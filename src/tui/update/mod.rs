@@ -15,6 +15,7 @@ mod drift;
 mod errors;
 mod expressions;
 mod failures;
+mod formats;
 mod history;
 mod inputs;
 mod live;
@@ -35,6 +36,7 @@ mod settings;
 mod sharing;
 mod sign_in;
 mod teaching;
+mod templates;
 mod unfinished;
 mod wrappers;
 
@@ -96,6 +98,7 @@ impl App {
             Some(Action::Interrupt) => self.quit(),
             _ if matches!(self.dialog, Some(Dialog::Prompt(_))) => self.on_prompt_key(key),
             _ if matches!(self.dialog, Some(Dialog::Actions(_))) => self.on_action_menu_key(key),
+            _ if let Some(choice) = self.take_choice_by_shortcut(key) => self.choose(choice),
             Some(action) => self.act(action),
             None if scope == Scope::Samples
                 && self.keymap.action(Scope::Decisions, key.into()) == Some(Action::Confirm) =>

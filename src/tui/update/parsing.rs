@@ -1,13 +1,10 @@
-//! Keys on the row that asks how the text is parsed, and the menu of formats.
+//! Keys on the row that asks how the text is parsed.
 
 use crate::capability::Parse;
 use crate::edit::Decision;
-use crate::parse::Format;
 use crate::schema::{FieldPath, JsonType, Start};
-use crate::text::count;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Choice, MenuItem, Pane, Tone};
-use crate::wrapper::can_be_served;
+use crate::tui::state::{App, CatalogEntry, Pane, Tone};
 
 impl App {
     pub(super) fn on_parse(&mut self, action: Action) {
@@ -49,12 +46,6 @@ impl App {
         }
     }
 
-    pub(super) fn choose_parse(&mut self) {
-        if let Some((_, entry)) = self.open() {
-            self.choose_parse_of(text_sources(entry));
-        }
-    }
-
     /// From the output tree, where any string can be picked.
     pub(super) fn parse_field(&mut self, path: FieldPath) {
         let Some((_, entry)) = self.open() else {
@@ -64,12 +55,7 @@ impl App {
         let is_text = subject
             .field(&path)
             .is_some_and(|field| field.types().has(JsonType::String));
-        if !can_be_served(subject) {
-            self.say(
-                Tone::Plain,
-                "wf cannot parse, and only an MCP tool can run on serve.",
-            );
-        } else if path.start() == Start::Parsed || subject.is_raw_content(&path) {
+        if path.start() == Start::Parsed || subject.is_raw_content(&path) {
             self.choose_parse();
         } else if is_text && !path.is_in_list() && !path.is_root() {
             self.choose_parse_of(vec![path]);
@@ -80,45 +66,4 @@ impl App {
             );
         }
     }
-
-    /// Offers each format for each source, with how many real samples it reads.
-    fn choose_parse_of(&mut self, sources: Vec<FieldPath>) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let results = entry.real_results();
-        let mut choices = Vec::new();
-        for source in sources {
-            for format in Format::usable_without_options() {
-                let parse = Parse::new(source.clone(), format);
-                let read = results
-                    .iter()
-                    .filter(|result| result.parsed(&parse).is_ok());
-                choices.push((read.count(), parse));
-            }
-        }
-        // The hint comes first, even where a looser format happens to read an error's sentence too.
-        let hint = entry.parse_in_view();
-        choices
-            .sort_by_key(|(read, parse)| (Some(parse) != hint.as_ref(), std::cmp::Reverse(*read)));
-        let item = |(read, parse): (usize, Parse)| {
-            let mut label = format!("{} as {}", parse.source, parse.format.name());
-            if !results.is_empty() {
-                label += &format!(": reads {read} of {}", count(results.len(), "sample"));
-            }
-            MenuItem::new(label, Choice::Parse(parse))
-        };
-        let items = choices.into_iter().map(item).collect();
-        self.menu("Parse", items);
-    }
-}
-
-/// The text, and the top-level strings of the structured result.
-fn text_sources(entry: &CatalogEntry) -> Vec<FieldPath> {
-    let members = entry.subject.outputs.root().members();
-    let strings = members
-        .filter(|(_, field)| field.types().is(JsonType::String) && field.node.values().is_none());
-    let mut sources = vec![Start::Text.whole()];
-    sources.extend(strings.map(|(name, _)| FieldPath::of(name)));
-    sources
 }

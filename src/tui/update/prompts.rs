@@ -25,7 +25,7 @@ impl App {
             ask,
             title: title.into(),
             hint: hint.into(),
-            is_suggestion: !input.value().is_empty(),
+            marked: Some(0..input.value().len()).filter(|all| !all.is_empty()),
             input,
             objection: None,
         }));
@@ -41,7 +41,7 @@ impl App {
     ) {
         self.prompt(ask, title, hint, text);
         if let Some(Dialog::Prompt(prompt)) = &mut self.dialog {
-            prompt.is_suggestion = false;
+            prompt.marked = None;
         }
     }
 
@@ -53,9 +53,10 @@ impl App {
             KeyCode::Esc => self.search(&prompt.ask, ""),
             KeyCode::Up if prompt.ask.is_search() => self.move_among_matches(prompt, Move::UP),
             KeyCode::Down if prompt.ask.is_search() => self.move_among_matches(prompt, Move::DOWN),
+            _ if is_line_break(key) => self.submit(prompt),
+            _ if matches!(prompt.ask, Ask::Template(_)) => self.on_template_key(prompt, key),
             KeyCode::Tab => self.step_prompt(prompt, 1),
             KeyCode::BackTab => self.step_prompt(prompt, -1),
-            _ if is_line_break(key) => self.submit(prompt),
             _ => self.type_key(prompt, key),
         }
     }
@@ -72,6 +73,8 @@ impl App {
     fn preview(&self, ask: &Ask, text: &str) -> Text {
         match ask {
             Ask::Case(draft) => Text::from_iter(self.matches_so_far(draft, text)),
+            Ask::Template(draft) => self.records_so_far(draft, text),
+            Ask::ParseOption(parse, option) => self.parsed_so_far(parse, *option, text),
             Ask::Jq(target) => self.computed_so_far(target, text),
             _ => Text::new(),
         }
@@ -105,17 +108,16 @@ impl App {
         }
     }
 
-    fn type_key(&mut self, mut prompt: Prompt, key: KeyEvent) {
-        let is_character = matches!(key.code, KeyCode::Char(_))
-            && (key.modifiers - KeyModifiers::SHIFT).is_empty();
-        if std::mem::take(&mut prompt.is_suggestion) && is_character {
-            prompt.input.reset();
+    pub(super) fn type_key(&mut self, mut prompt: Prompt, key: KeyEvent) {
+        if typed_character(key).is_some() {
+            prompt.insert("");
         }
+        prompt.marked = None;
         prompt.input.handle_event(&Event::Key(key));
         self.text_changed(prompt);
     }
 
-    fn text_changed(&mut self, mut prompt: Prompt) {
+    pub(super) fn text_changed(&mut self, mut prompt: Prompt) {
         let text = prompt.input.value();
         prompt.objection = match self.interpret(&prompt.ask, text) {
             Err(problem) if !text.is_empty() => Some(problem.to_string()),
@@ -167,4 +169,10 @@ impl App {
 fn is_line_break(key: KeyEvent) -> bool {
     key.code == KeyCode::Enter
         || key.code == KeyCode::Char('j') && key.modifiers == KeyModifiers::CONTROL
+}
+
+pub(super) fn typed_character(key: KeyEvent) -> Option<char> {
+    key.code
+        .as_char()
+        .filter(|_| (key.modifiers - KeyModifiers::SHIFT).is_empty())
 }

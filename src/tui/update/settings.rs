@@ -27,14 +27,13 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let item = |setting: Setting| MenuItem {
-            label: format!(
+        let item = |setting: Setting| {
+            let label = format!(
                 "{:<12} {}",
                 setting.name(),
                 setting_value(setting, work, entry)
-            ),
-            note: Some(about_setting(setting, entry).to_owned()),
-            choice: Choice::Setting(setting),
+            );
+            MenuItem::new(label, Choice::Setting(setting)).with_note(about_setting(setting, entry))
         };
         let items = Setting::all_for(entry).map(item).collect();
         self.menu("Settings", items);

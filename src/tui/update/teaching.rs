@@ -55,6 +55,7 @@ impl App {
             return self.go_to_next_unnamed();
         }
         let item = |offer: RuleOffer| MenuItem {
+            shortcut: None,
             label: offer.summary(),
             note: Some(consequences(&offer, entry)),
             choice: Choice::RuleOffer(sample.clone(), Box::new(offer)),

@@ -129,12 +129,21 @@ fn description(field: Option<Field>) -> Option<TextLine> {
 
 fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let choice = format!(
-        "{} turns the text into data with fields. {} picks another format. {} leaves it as text.",
+        "{} turns the text into data with fields. {} picks another format, or teaches one. {} leaves it as text.",
         keymap.first(Action::Confirm),
         keymap.first(Action::Edit),
         keymap.first(Action::Reject),
     );
     let mut text = vec![TextLine::strong(choice)];
+    let options = entry
+        .parse_in_view()
+        .map(|parse| parse.options.entries())
+        .unwrap_or_default();
+    text.extend(
+        options
+            .iter()
+            .map(|(name, value)| TextLine::good(format!("{name}: {value}"))),
+    );
     if let Some(hint) = &entry.subject.parse_hint {
         text.push(TextLine::quiet(format!("Why: {}.", hint.evidence)));
     }

@@ -109,15 +109,18 @@ fn draw_prompt(buffer: &mut Buffer, screen: Rect, prompt: &Prompt) -> Position {
 
 fn draw_typed(buffer: &mut Buffer, area: Rect, prompt: &Prompt) -> Position {
     let (before, after) = prompt.split_at_cursor();
-    let mut before = Span::raw(paint::tail(
-        before,
-        area.width.saturating_sub(ROOM_FOR_CURSOR),
-    ));
-    if prompt.is_suggestion {
-        before = before.reversed();
-    }
-    let cursor = Position::new(area.x + paint::width(std::slice::from_ref(&before)), area.y);
-    paint::line(buffer, area, &[before, Span::raw(after)]);
+    let (unmarked, marked) = before.split_at(
+        prompt
+            .marked
+            .as_ref()
+            .map_or(before.len(), |marked| marked.start),
+    );
+    let room = area.width.saturating_sub(ROOM_FOR_CURSOR);
+    let marked = Span::raw(paint::tail(marked, room)).reversed();
+    let room = room.saturating_sub(paint::width(std::slice::from_ref(&marked)));
+    let before = [Span::raw(paint::tail(unmarked, room)), marked];
+    let cursor = Position::new(area.x + paint::width(&before), area.y);
+    paint::line(buffer, area, &[&before[..], &[Span::raw(after)]].concat());
     cursor
 }
 
@@ -171,7 +174,18 @@ fn draw_menu(buffer: &mut Buffer, screen: Rect, menu: &Menu) {
         paint::paragraph(buffer, inner, &note_of(item));
     }
     open_box(buffer, area, &menu.title);
-    let line = |row: usize| SplitLine::left(vec![Span::raw(&menu.items[row].label)]);
+    let line = |row: usize| {
+        let item = &menu.items[row];
+        let shortcut = item
+            .shortcut
+            .map(|key| span(Tone::Strong, format!("{key}  ")));
+        SplitLine::left(
+            shortcut
+                .into_iter()
+                .chain([Span::raw(&item.label)])
+                .collect(),
+        )
+    };
     paint::list(
         buffer,
         area,

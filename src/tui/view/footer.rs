@@ -77,6 +77,11 @@ fn prompt_hints(prompt: &Prompt) -> Vec<KeyHint> {
     let mut hints = vec![hint("enter".into(), verb), hint("esc".into(), "cancel")];
     match prompt.ask {
         Ask::Case(_) => hints.push(hint("tab".into(), "another kind of test")),
+        Ask::Template(_) => hints.extend([
+            hint("tab".into(), "next word"),
+            hint("→ end".into(), "mark more"),
+            hint("↑ ↓".into(), "other line"),
+        ]),
         Ask::CallArgument(_) => hints.push(hint("tab".into(), "another argument")),
         _ => {}
     }

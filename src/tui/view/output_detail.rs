@@ -49,7 +49,10 @@ fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
     let name = Output::proposed(subject, path.clone()).name().to_owned();
     match holder_of_children(subject, path) {
         _ if subject.is_raw_content(path) => {
-            format!("{yes} returns the tool's text as `{name}`. {no} returns only the outcome.")
+            let parse = keymap.first(Action::ParseText);
+            format!(
+                "{yes} returns the tool's text as `{name}`. {parse} reads records out of it. {no} returns only the outcome."
+            )
         }
         _ if path.is_root() => {
             let samples = keymap.first(Action::OpenSamples);
