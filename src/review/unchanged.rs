@@ -26,6 +26,15 @@ impl Review {
         }
     }
 
+    /// The reverse of [`Self::as_unchanged`]: the tool's results are now to be decided on.
+    pub fn as_wrapper(&self, subject: &Subject) -> Self {
+        Self {
+            unchanged: false,
+            hints: Self::new(subject).hints,
+            ..self.clone()
+        }
+    }
+
     /// The first key that decides something about results.
     pub fn key_about_results(&self) -> Option<&'static str> {
         let keys = [

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::Home;
 use super::owner::{Ownership, ToolIndex};
 use super::pairing::usable;
-use super::record::{Record, RecordHeading};
+use super::record::{Mark, Record, RecordHeading};
 use super::samples::SampleFile;
 use super::unfinished::{StoreView, StoredWork, WorkFile, WorkStore};
 use crate::capability::Tool;
@@ -34,6 +34,7 @@ pub struct Tracking {
     pub review: Review,
     /// The real samples, in the same way.
     pub samples: Vec<Sample>,
+    pub mark: Option<Mark>,
     /// The samples file beside the review that the work goes on from.
     pub saved_samples: SampleFile,
     work_samples: SampleFile,
@@ -60,6 +61,7 @@ impl Tracking {
             given_file: None,
             review,
             samples: Vec::new(),
+            mark: None,
             saved_samples: SampleFile::default(),
             work_samples: SampleFile::default(),
             since: None,
@@ -100,6 +102,7 @@ impl Tracking {
             .record
             .since
             .map(|since| since.adopted_by(capability));
+        self.mark = stored.record.heading.mark;
         self.work_file = Some(stored.file);
         self.base_bytes = None;
     }
@@ -219,6 +222,7 @@ impl Tracking {
                 origin: (*self.tool.origin).clone(),
                 capability: self.tool.capability.identity_json(),
                 home: Some(self.home.clone()),
+                mark: self.mark,
                 // JSON cannot hold a path that is not UTF-8.
                 given_file: self
                     .given_file
@@ -237,8 +241,9 @@ impl Tracking {
             samples,
             subject,
         } = work;
-        let held = self.review.clone();
+        let (held, mark) = (self.review.clone(), self.mark);
         self.look_at_store(store);
+        self.mark = mark;
         self.look_at_base_file(subject);
         self.samples = samples.to_vec();
         self.look_at_samples();
@@ -296,6 +301,7 @@ impl StoreView<'_> {
         let mut finished = Tracking {
             since: Some(saved.decisions()),
             samples: work.samples.to_vec(),
+            mark: tracking.mark,
             ..Tracking::new(&tracking.tool, tracking.home.clone(), work.review.clone())
         };
         let named = Vec::from_iter(

@@ -21,6 +21,7 @@ pub use owner::ToolIndex;
 pub use pairing::{
     GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed, has_its_patch,
 };
+pub use record::Mark;
 pub use save::{Bundle, JsonFile};
 pub use settings::Settings;
 pub use write::{write_all, write_groups};

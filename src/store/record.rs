@@ -35,6 +35,16 @@ pub struct RecordHeading {
     pub home: Option<Home>,
     /// The review file that the person named, by its canonical path.
     pub given_file: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+}
+
+/// What the person has said of a tool in the list. That it is passed on, its review says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    Offered,
+    Hidden,
 }
 
 #[derive(Deserialize)]
@@ -63,6 +73,7 @@ impl From<FormatOneHeading> for RecordHeading {
             capability: old.capability,
             home: None,
             given_file: None,
+            mark: None,
         }
     }
 }

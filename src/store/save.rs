@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Home, Tracking};
 use crate::json::{self, MAX_BYTES, file_text};
+use crate::judge::Ready;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::{Sample, file as sample_file};
@@ -73,9 +74,9 @@ impl JsonFile {
 }
 
 /// The files of one wrapper.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Bundle {
-    /// The patch comes first.
+    /// The patch comes first. A tool that is passed on has none.
     pub files: Vec<JsonFile>,
     /// Why there is a whole draft among them.
     pub no_scaffold: Option<NoScaffold>,
@@ -94,13 +95,16 @@ impl Bundle {
     }
 
     /// With the review, and with those of `samples` that have an expected answer.
-    pub fn new(export: &Export, tracking: &Tracking, samples: &[Sample]) -> Result<Self> {
+    pub fn new(ready: &Ready, tracking: &Tracking, samples: &[Sample]) -> Result<Self> {
         let (home, origin) = (&tracking.home, &tracking.tool.origin);
         let review = Review {
             origin: Some(origin.stamp(home.canonical_folder())),
-            ..export.review().clone()
+            ..ready.review().clone()
         };
-        let mut bundle = Self::without_review(export, home)?;
+        let mut bundle = match review.unchanged {
+            true => Self::default(),
+            false => Self::without_review(&Export::new(ready.clone())?, home)?,
+        };
         bundle
             .files
             .push(JsonFile::new(home.file("review"), &review.to_json())?);

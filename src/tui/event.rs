@@ -10,7 +10,7 @@ use crate::hints::Subject;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::Sample;
-use crate::source::{Configured, Loaded, Server};
+use crate::source::{ClientEntry, Configured, Loaded, McpClient, Server};
 use crate::store::{Bundle, Paired, Pairings, Recent, Tracking, Unclaimed, WorkToKeep};
 
 pub enum Event {
@@ -36,6 +36,7 @@ pub enum Event {
     SampleRead(String, Result<Vec<RecordedCall>>),
     /// The text as the editor left it.
     Edited(Result<String>),
+    ClientEntryMade(McpClient, ClientEntry),
     Failed(Problem),
 }
 
@@ -54,6 +55,8 @@ pub enum Effect {
     FindReplaced(SaveAll),
     Save(Vec<Saving>, Overwrite),
     ReadSample(PathBuf),
+    /// With the options of `serve`. It reads the environment, and any configuration that names the server.
+    MakeClientEntry(McpClient, Vec<String>, Arc<Server>),
     Edit(String),
     Copy(String),
     /// Open this address in a browser.

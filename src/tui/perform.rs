@@ -9,7 +9,9 @@ use super::requests::{JobId, Notice, Request, Requester};
 use super::{Message, Options};
 use crate::capability::Tool;
 use crate::problem::{Result, problem};
-use crate::source::{Configured, Loaded, Local, Server, configured_servers, read_calls};
+use crate::source::{
+    ClientEntry, Configured, Loaded, Local, Server, configured_servers, read_calls,
+};
 use crate::store::{JsonFile, Library, Recent, write_groups};
 
 /// What only a terminal can do.
@@ -66,6 +68,14 @@ impl Performer {
             Effect::FindReplaced(all) => Some(Event::ReplacedFound(replaced_by(&all.ready), all)),
             Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite)),
             Effect::ReadSample(path) => Some(read_sample(&path)),
+            Effect::MakeClientEntry(client, options, server) => {
+                let entry = server
+                    .as_written()
+                    .and_then(|server| ClientEntry::new(client, options, server));
+                Some(
+                    entry.map_or_else(Event::Failed, |entry| Event::ClientEntryMade(client, entry)),
+                )
+            }
             Effect::Edit(text) => Some(Event::Edited(host.edit(&text))),
             Effect::Copy(text) => host.copy(&text).err().map(Event::Failed),
             Effect::Browse(address) => {

@@ -21,6 +21,7 @@ use crate::hints::{ControlNames, Subject};
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::source::read_review;
+use crate::store::Mark;
 
 /// A review file that a person named.
 pub struct GivenReview {
@@ -311,6 +312,7 @@ impl Library {
         let recent = self.store.newest_first().map(|stored| Recent::of(stored?));
         recent
             .filter_map(|read| read.map_err(|problem| problems.push(problem)).ok())
+            .filter(|recent| recent.stored.record.heading.mark != Some(Mark::Hidden))
             .collect()
     }
 }

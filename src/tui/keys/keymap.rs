@@ -32,6 +32,11 @@ const LATER_ACTIONS: &[Action] = &[
     Action::SetDefault,
     Action::DescribeInput,
     Action::GiveToAll,
+    Action::MarkToWrap,
+    Action::MarkToPassOn,
+    Action::MarkToHide,
+    Action::MarkAll,
+    Action::ClientEntry,
     Action::ParseText,
 ];
 

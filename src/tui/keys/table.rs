@@ -149,6 +149,10 @@ table! {
     }
     List {
         Open "enter l right" "open" "Review the tool, or start the server";
+        MarkToWrap "space" "wrap" "Mark the tool to wrap it; tools without a mark are then hidden";
+        MarkToPassOn "p" "pass on" "Mark the tool to pass it on as it is";
+        MarkToHide "h" "hide" "Hide the tool from clients";
+        MarkAll "*" "mark all" "Mark all the tools that the list shows";
         Search "/" "search" "Search by name";
         Filter "f" "filter" "Show only one state or confidence";
         Fetch "r" "fetch" "Fetch every schema from wf, or try a server again";
@@ -158,6 +162,7 @@ table! {
         Next "N" "next" "Go to the next tool that has open decisions";
         AnotherWrapper "O" "another" "Start another wrapper for this tool";
         SaveAll "S" "save all" "Save every wrapper that is ready";
+        ClientEntry "M" "use in a client" "Show the entry that puts the saved wrappers into an MCP client";
         Undo "u" "undo" "Undo";
         Redo "U ctrl-r" "redo" "Redo";
         Log "L" "log" "Show the server's log and what could not be loaded";
@@ -185,6 +190,24 @@ table! {
 impl Action {
     pub fn binding(self) -> &'static KeyBinding {
         &TABLE[self as usize]
+    }
+
+    /// Whether it needs a wrapper, which a tool that is passed on does not have.
+    pub fn is_about_results(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            OpenOutputs
+                | ParseText
+                | NameSample
+                | PinSample
+                | ToggleFailure
+                | SwitchRunsOn
+                | Copy
+                | Apply
+                | Publish
+                | RunOnWf
+        )
     }
 
     /// As the settings file names it.

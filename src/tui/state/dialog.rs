@@ -7,7 +7,7 @@ use tui_input::{Input, InputRequest};
 
 use super::{
     ActionMenu, CaseDraft, ComputeChoice, Cursor, EntryIndex, Filter, JqTarget, ParseChoice,
-    ParseOption, Setting, TemplateDraft, Text,
+    ParseOption, Setting, TemplateDraft, Text, Treatment,
 };
 use crate::capability::{Paging, Parse};
 use crate::edit::Decision;
@@ -15,7 +15,7 @@ use crate::matching::Test;
 use crate::review::{Arm, Output};
 use crate::samples::Sample;
 use crate::schema::FieldPath;
-use crate::source::{CallCapability, RunWrapper, Server};
+use crate::source::{CallCapability, McpClient, RunWrapper, Server};
 use crate::teach::RuleOffer;
 use crate::tui::event::{Overwrite, Saving};
 
@@ -196,6 +196,8 @@ impl Ask {
 pub enum Choice {
     Filter(Filter),
     Setting(Setting),
+    MarkAll(Treatment),
+    Client(McpClient),
     ErrorOutcome,
     ErrorMessage,
     ErrorField(FieldPath),
@@ -214,6 +216,7 @@ pub enum Choice {
 #[derive(Debug, Clone)]
 pub enum FollowUp {
     Copy(Overwrite),
+    CopyClientEntry(String),
     Write(Vec<Saving>, Overwrite),
     /// Save, and expect the answers that the samples get now.
     SaveNewAnswers(Overwrite),

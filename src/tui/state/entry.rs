@@ -6,12 +6,12 @@ use serde_json::{Map, Value};
 
 use super::EntryIndex;
 use super::results::SharedCalls;
-use crate::capability::{ArtifactVersion, Paging, Parse, ToolResult, Workspace};
+use super::treatment::ListedSizes;
+use crate::capability::{ArtifactVersion, Paging, Parse, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
-use crate::plan::Reading;
-use crate::review::{Arm, Blocks, Concern, Review, Rule, RunsOn, ToolClaims};
+use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
 use crate::samples::{Sample, SampleKind, note_computed_types, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
@@ -21,7 +21,7 @@ use crate::wf::Diagnostic;
 use crate::wrapper::{can_be_served, judge, live_arms};
 
 /// How far a review has got.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Progress {
     New,
     Underway,
@@ -106,6 +106,7 @@ pub struct CatalogEntry {
     pub progress: Progress,
     /// What keeps it from being saved. Empty if nothing does.
     pub blocked: Blocked,
+    pub(super) listed_sizes: ListedSizes,
 }
 
 /// `read_query › open_orders`, or the tool's name alone for a wrapper that has no other.
@@ -156,6 +157,7 @@ impl CatalogEntry {
             diagnostics: Vec::new(),
             progress: Progress::New,
             blocked: Blocked::default(),
+            listed_sizes: ListedSizes::default(),
         };
         entry.add_samples(&bundled_calls(&entry.tracking.tool), "result");
         entry.refresh();
@@ -275,43 +277,6 @@ impl CatalogEntry {
             .or_else(|| self.subject.paging_hints().into_iter().next())
     }
 
-    /// A review can reach the blocks only of a tool without an output schema.
-    pub fn can_return_file_text(&self) -> bool {
-        self.subject.capability.returns_raw_content()
-            && self.has_block(|block| block["resource"]["text"].is_string())
-    }
-
-    /// Whether an answer can have a link that only `resources/read` can follow.
-    pub fn links_to_resources(&self) -> bool {
-        self.review.blocks != Some(Blocks::Drop)
-            && self.has_block(|block| block["type"] == "resource_link")
-    }
-
-    fn has_block(&self, is_sought: impl Fn(&Value) -> bool) -> bool {
-        self.real_results()
-            .iter()
-            .flat_map(|result| result.media())
-            .any(is_sought)
-    }
-
-    /// Every value that the real samples have at a path, in all their pages.
-    pub fn values_at(&self, path: &FieldPath) -> Vec<Value> {
-        let pages = self.real_results().into_iter().flat_map(ToolResult::pages);
-        pages
-            .flat_map(|page| {
-                Reading::new(&self.subject, self.review.parse.as_ref(), page).all_at(path)
-            })
-            .collect()
-    }
-
-    /// The results of all real samples.
-    pub fn real_results(&self) -> Vec<&ToolResult> {
-        let inline = self.review.samples.iter().map(|inline| &*inline.result);
-        inline
-            .chain(self.samples.iter().map(|sample| &*sample.result))
-            .collect()
-    }
-
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
         let mut live = live_arms(rule, &self.subject, self.review.runs_on);
@@ -381,6 +346,7 @@ impl CatalogEntry {
 
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
+        self.listed_sizes.served.take();
         let (own, others) = (self.own_results(), self.shared_calls.other_results());
         self.subject = view_among(&self.review, &self.declared, &own, &others);
         self.subject.has_fresh_samples = self.has_unsaved_results();

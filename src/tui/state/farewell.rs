@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::source::McpClient;
 use crate::store::Bundle;
 use crate::text::shell_line;
 
@@ -17,6 +18,10 @@ pub struct Farewell {
     applied: IndexSet<String>,
     /// The arguments of `serve` for each folder that was saved to.
     serving: IndexSet<Vec<String>>,
+    /// The client whose entry the person has looked at.
+    pub client: Option<McpClient>,
+    /// Whether a saved wrapper gives links that only the server can follow.
+    pub needs_resources: bool,
     /// Whether any saved wrapper is meant for wf.
     pub mentions_wf: bool,
     /// The wf server that was in use, if any.
@@ -47,7 +52,11 @@ impl Farewell {
                 "# For an MCP client, this prints the entry to paste into its configuration:"
                     .into(),
             );
-            lines.extend(self.serving.iter().map(|words| print_config_command(words)));
+            lines.extend(
+                self.serving
+                    .iter()
+                    .map(|words| self.print_config_command(words)),
+            );
         }
         if self.mentions_wf {
             lines.push("# For wf, this publishes what has changed, as a new version:".into());
@@ -69,6 +78,22 @@ impl Farewell {
         by_folder.into_values().collect()
     }
 
+    fn print_config_command(&self, serve_arguments: &[String]) -> String {
+        let mut options = vec!["--print-config"];
+        options.extend(
+            self.client
+                .iter()
+                .flat_map(|client| ["--client", client.id()]),
+        );
+        if self.needs_resources {
+            options.extend(["--pass", "resources"]);
+        }
+        let mut words: Vec<&str> = serve_arguments.iter().map(String::as_str).collect();
+        words.splice(1..1, options);
+        words.insert(0, PROGRAM);
+        shell_line(words)
+    }
+
     fn apply_command(&self, place: &Path) -> String {
         let mut place = place.to_string_lossy().into_owned();
         if place.starts_with('-') {
@@ -78,11 +103,4 @@ impl Farewell {
         words.extend(self.wf_url.iter().flat_map(|url| ["--wf", url]));
         shell_line(words)
     }
-}
-
-fn print_config_command(serve_arguments: &[String]) -> String {
-    let mut words: Vec<&str> = serve_arguments.iter().map(String::as_str).collect();
-    words.insert(1, "--print-config");
-    words.insert(0, PROGRAM);
-    shell_line(words)
 }

@@ -4,6 +4,7 @@ use super::{CatalogEntry, EntryIndex};
 use crate::edit::Decision;
 use crate::review::Review;
 use crate::samples::Sample;
+use crate::store::Mark;
 
 #[derive(Default)]
 pub struct History {
@@ -32,6 +33,7 @@ pub struct Snapshot {
     pub index: EntryIndex,
     pub review: Review,
     made: Vec<Decision>,
+    mark: Option<Mark>,
     /// Only those that the step changed, so that undoing it leaves later samples alone.
     samples: Vec<SampleChange>,
 }
@@ -50,6 +52,7 @@ impl Snapshot {
             index,
             review: entry.review.clone(),
             made: entry.made.clone(),
+            mark: entry.tracking.mark,
             samples: entry
                 .samples
                 .iter()
@@ -65,13 +68,17 @@ impl Snapshot {
             entry.samples.get(before.position) != Some(&before.call)
                 && !entry.samples.contains(&before.call)
         });
-        (self.review != entry.review || !self.samples.is_empty()).then_some(self)
+        (self.review != entry.review
+            || self.mark != entry.tracking.mark
+            || !self.samples.is_empty())
+        .then_some(self)
     }
 
     /// Swapping leaves the entry's decisions in the snapshot, so that one step serves both undo and redo.
     pub fn swap_with(&mut self, entry: &mut CatalogEntry) {
         std::mem::swap(&mut entry.review, &mut self.review);
         std::mem::swap(&mut entry.made, &mut self.made);
+        std::mem::swap(&mut entry.tracking.mark, &mut self.mark);
         for change in &mut self.samples {
             let samples = &mut entry.samples;
             let found = samples

@@ -36,7 +36,11 @@ struct TextKey {
 
 impl LiveView {
     pub fn refresh(&mut self, wrapper: &Wrapper) {
-        self.flow = wrapper.flow();
+        self.flow = if wrapper.plan.unchanged {
+            Vec::new()
+        } else {
+            wrapper.flow()
+        };
         self.preview = None;
         self.cached = None;
     }

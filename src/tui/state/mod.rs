@@ -30,6 +30,7 @@ mod tabs;
 mod template_draft;
 mod template_words;
 mod text;
+mod treatment;
 mod tree;
 mod warnings;
 mod work;
@@ -61,10 +62,12 @@ pub use readable::data_lines;
 pub use results::ChangedAnswer;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
+use serde_json::{Map, Value};
 pub use tabs::{Tab, section_lines};
 pub use template_draft::{TemplateDraft, TemplateUse};
 pub use template_words::TemplateWords;
 pub use text::{Text, TextLine, Tone};
+pub use treatment::Treatment;
 pub use tree::holder_of_children;
 pub use warnings::{Warning, WarningKind};
 pub use work::{Pane, Work, Zoom};
@@ -110,6 +113,8 @@ pub struct LastAnswers {
     /// Its address as it was typed, which is offered again after a failure.
     pub wf_url: Option<String>,
     pub source_id: Option<String>,
+    /// Those of the last call, without the pinned ones.
+    pub arguments: Map<String, Value>,
 }
 
 impl App {

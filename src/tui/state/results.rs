@@ -3,11 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
-use crate::review::RunOutcome;
+use crate::plan::Reading;
+use crate::review::{Blocks, RunOutcome};
 use crate::samples::{Difference, Expected, Sample, SampleKind, inline_samples};
+use crate::schema::FieldPath;
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
 use crate::tui::event::Keeping;
 use crate::tui::state::EntryIndex;
@@ -70,6 +74,43 @@ impl CatalogEntry {
         self.samples.retain(&mut is_new);
         new.retain(is_new);
         self.samples.splice(..0, new);
+    }
+
+    /// A review can reach the blocks only of a tool without an output schema.
+    pub fn can_return_file_text(&self) -> bool {
+        self.subject.capability.returns_raw_content()
+            && self.has_block(|block| block["resource"]["text"].is_string())
+    }
+
+    /// Whether an answer can have a link that only `resources/read` can follow.
+    pub fn links_to_resources(&self) -> bool {
+        self.review.blocks != Some(Blocks::Drop)
+            && self.has_block(|block| block["type"] == "resource_link")
+    }
+
+    fn has_block(&self, is_sought: impl Fn(&Value) -> bool) -> bool {
+        self.real_results()
+            .iter()
+            .flat_map(|result| result.media())
+            .any(is_sought)
+    }
+
+    /// Every value that the real samples have at a path, in all their pages.
+    pub fn values_at(&self, path: &FieldPath) -> Vec<Value> {
+        let pages = self.real_results().into_iter().flat_map(ToolResult::pages);
+        pages
+            .flat_map(|page| {
+                Reading::new(&self.subject, self.review.parse.as_ref(), page).all_at(path)
+            })
+            .collect()
+    }
+
+    /// The results of all real samples.
+    pub fn real_results(&self) -> Vec<&ToolResult> {
+        let inline = self.review.samples.iter().map(|inline| &*inline.result);
+        inline
+            .chain(self.samples.iter().map(|sample| &*sample.result))
+            .collect()
     }
 
     pub fn own_results(&self) -> Vec<&ToolResult> {

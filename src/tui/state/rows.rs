@@ -24,6 +24,8 @@ pub enum DecisionRow {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
+    /// Whether they are wrapped or passed on.
+    Results,
     Outputs,
     Inputs,
     OnError,
@@ -40,7 +42,7 @@ pub enum Setting {
 
 impl Setting {
     /// In the order in which they are listed.
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Outputs,
         Self::Inputs,
         Self::OnError,
@@ -53,6 +55,7 @@ impl Setting {
         Self::Retries,
         Self::Timeout,
         Self::SourceId,
+        Self::Results,
     ];
 
     pub fn all_for(entry: &CatalogEntry) -> impl Iterator<Item = Self> {
@@ -64,6 +67,7 @@ impl Setting {
     fn is_changed(self, entry: &CatalogEntry) -> bool {
         let review = &entry.review;
         match self {
+            Self::Results => review.unchanged,
             Self::Outputs => has_unasked_outputs(entry),
             Self::Inputs => !review.inputs.is_empty(),
             Self::OnError => {
@@ -84,10 +88,23 @@ impl Setting {
     fn applies_to(self, entry: &CatalogEntry) -> bool {
         let capability = &entry.subject.capability;
         match self {
+            Self::Outputs
+            | Self::OnError
+            | Self::DefaultOutcome
+            | Self::RunsOn
+            | Self::Parse
+            | Self::Failures
+            | Self::SourceId
+                if entry.review.unchanged =>
+            {
+                false
+            }
             Self::OnError => capability.can_error(),
             Self::Retries | Self::Timeout => !capability.is_saved_wrapper(),
             Self::SourceId => capability.kind == Kind::McpTool && entry.is_wf_in_play(),
-            Self::RunsOn | Self::Failures | Self::Description => can_be_served(&entry.subject),
+            Self::Results | Self::RunsOn | Self::Failures | Self::Description => {
+                can_be_served(&entry.subject)
+            }
             // Where parsing is proposed or decided, it is a question.
             Self::Parse => {
                 can_be_served(&entry.subject)
@@ -100,6 +117,7 @@ impl Setting {
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Results => "Results",
             Self::Outputs => "Outputs",
             Self::Inputs => "Inputs",
             Self::OnError => "On error",

@@ -52,6 +52,9 @@ impl Tab {
             wanted,
         };
         match self {
+            Self::Answer | Self::Flow | Self::Patch if source.entry.review.unchanged => {
+                writer.text.push(TextLine::plain("Callers get the tool's own result. There are no outcomes, and there is no patch."));
+            }
             Self::Flow => {}
             Self::Patch => writer.patch(source),
             Self::Hints => writer.hints(source),

@@ -47,6 +47,9 @@ impl App {
         let question = row.and_then(DecisionRow::question);
         let has_real_sample = open.is_some_and(|(work, _)| work.samples.has_real());
         match action {
+            _ if self.needs_a_wrapper(action) => false,
+            MarkToWrap | MarkToPassOn | MarkToHide | MarkAll => self.can_choose_tools(),
+            ClientEntry => self.can_make_client_entry(),
             Help | Interrupt | Down | Up | PageDown | PageUp | First | Last => false,
             Confirm | Reject => question.is_some() || matches!(row, Some(DecisionRow::Drift(_))),
             Swap | RuleUp | RuleDown => matches!(question, Some(Question::Route(_))),

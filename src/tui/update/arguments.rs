@@ -7,11 +7,12 @@ use serde_json::{Map, Value};
 use super::inputs::value_hint;
 use super::samples::json_text;
 use crate::json::compact;
+use crate::plan::check_argument;
 use crate::schema::validate;
 use crate::source::CallCapability;
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
-use crate::tui::state::{App, Ask, FollowUp, TextLine, Tone};
+use crate::tui::state::{App, Ask, EntryIndex, FollowUp, TextLine, Tone};
 
 impl App {
     pub(super) fn on_form(&mut self, action: Action) {
@@ -116,7 +117,27 @@ impl App {
         );
     }
 
+    /// The tools of one server share many inputs, such as `owner` or `repo_path`.
+    pub(super) fn start_from_last_arguments(&mut self, index: EntryIndex) {
+        let Some(entry) = self
+            .catalog
+            .entry_mut(index)
+            .filter(|entry| entry.arguments.is_empty())
+        else {
+            return;
+        };
+        let mut arguments = self.last_answers.arguments.clone();
+        arguments.retain(|name, value| {
+            entry.subject.inputs.root().member(name).is_some()
+                && check_argument(&entry.subject, name, value).is_ok()
+        });
+        entry.arguments = arguments;
+    }
+
     pub(super) fn call(&mut self, request: CallCapability) {
+        if let Some((_, entry)) = self.open() {
+            self.last_answers.arguments = entry.arguments.clone();
+        }
         if let (Some(server), Some((work, entry))) = (self.catalog.server.clone(), self.open()) {
             self.ask(
                 format!("Calling {}", entry.subject.capability.name),

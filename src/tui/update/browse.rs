@@ -4,7 +4,7 @@ use crate::tui::event::{AfterFetch, Effect};
 use crate::tui::keys::Action;
 use crate::tui::state::{
     App, Ask, CatalogEntry, Choice, EntryIndex, Filter, ListRow, MenuItem, Progress, TextLine,
-    Tone, Work,
+    Tone, Treatment, Work,
 };
 
 impl App {
@@ -16,6 +16,10 @@ impl App {
             }
             Action::Filter => self.choose_filter(),
             Action::OpenWorkspace => self.ask_for_workspace_to_open(),
+            Action::MarkToWrap => self.toggle_mark(Treatment::Wrap),
+            Action::MarkToPassOn => self.toggle_mark(Treatment::PassOn),
+            Action::MarkToHide => self.toggle_mark(Treatment::Hide),
+            Action::MarkAll => self.choose_mark_for_all(),
             Action::Fetch => self.fetch_all(),
             _ => {}
         }
@@ -59,6 +63,7 @@ impl App {
     pub(super) fn open_entry(&mut self, index: EntryIndex) {
         self.catalog.select(index);
         self.catch_up_on_calls(index);
+        self.start_from_last_arguments(index);
         let Some(entry) = self.catalog.entry(index) else {
             let name = self.catalog[index].name().to_owned();
             return self.fetch(vec![name], AfterFetch::OpenReview);

@@ -83,6 +83,7 @@ impl App {
     pub(super) fn proceed(&mut self, follow_up: FollowUp) {
         match follow_up {
             FollowUp::Copy(edits) => self.copy(edits),
+            FollowUp::CopyClientEntry(text) => self.copy_text("entry", text),
             FollowUp::Write(savings, files) => self.effects.push(Effect::Save(savings, files)),
             FollowUp::SaveNewAnswers(edits) => self.save_with_answers(edits),
             FollowUp::Call(request) => self.call(request),
@@ -113,6 +114,8 @@ impl App {
     pub(super) fn choose(&mut self, choice: Choice) {
         match choice {
             Choice::Setting(setting) => self.edit_setting(setting),
+            Choice::MarkAll(treatment) => self.mark_all(treatment),
+            Choice::Client(client) => self.make_client_entry(client),
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(choice) => self.on_parse_choice(*choice),

@@ -10,22 +10,27 @@ use crate::tui::state::{
 };
 
 impl App {
-    /// Changes several entries as one step, which is taken from the open review.
+    /// Changes several entries as one step.
     pub(super) fn change_many(
         &mut self,
         label: String,
         indexes: &[EntryIndex],
         mut change: impl FnMut(EntryIndex, &mut CatalogEntry),
     ) {
-        let Some(work) = &self.work else { return };
+        let Some(acted_on) = self.open_index().or(indexes.first().copied()) else {
+            return;
+        };
         let mut step = UndoStep {
             label,
-            acted_on: work.index,
-            row: work.decisions.cursor.at,
+            acted_on,
+            row: self
+                .work
+                .as_ref()
+                .map_or(0, |work| work.decisions.cursor.at),
             snapshots: Vec::new(),
         };
-        let rule_in_editor = match &work.pane {
-            Pane::Rule(path) if indexes == [work.index] => Some(path.clone()),
+        let rule_in_editor = match self.work.as_ref().map(|work| &work.pane) {
+            Some(Pane::Rule(path)) if indexes == [acted_on] => Some(path.clone()),
             _ => None,
         };
         let mut renamed_failures = Vec::new();

@@ -7,7 +7,9 @@ mod arguments;
 mod browse;
 mod calls;
 mod cases;
+mod choosing;
 mod claim;
+mod client_entry;
 mod computing;
 mod decisions;
 mod dialogs;
@@ -31,6 +33,7 @@ mod rules;
 mod runs_on;
 mod samples;
 mod saving;
+mod saving_all;
 mod serving;
 mod settings;
 mod sharing;
@@ -70,6 +73,7 @@ impl App {
             Event::Saved(results) => self.saved(results),
             Event::SampleRead(name, calls) => self.add_calls(&name, calls),
             Event::Edited(text) => self.edited(text),
+            Event::ClientEntryMade(client, entry) => self.show_client_entry(client, entry),
             Event::Failed(problem) => self.complain(problem),
         }
         std::mem::take(&mut self.effects)
@@ -120,6 +124,10 @@ impl App {
         if self.dialog.is_some() {
             return self.on_dialog(action);
         }
+        if self.needs_a_wrapper(action) {
+            let settings = self.keymap.first(Action::OpenSettings);
+            return self.say(Tone::Plain, format_args!("This tool is passed on as it is. To wrap it, press {settings} and choose Results."));
+        }
         // The zoomed view hides the rows, and nothing is decided unseen.
         let scope = action.binding().scope;
         if self.is_zoomed() && scope == self.scope() {
@@ -163,6 +171,7 @@ impl App {
             Action::Next => self.next_capability(),
             Action::Undo => self.undo_or_redo(HistoryDirection::Undo),
             Action::Redo => self.undo_or_redo(HistoryDirection::Redo),
+            Action::ClientEntry => self.choose_client(),
             Action::Log => self.show_log(),
             Action::Help => self.show_actions(),
             Action::OpenSettings => self.choose_setting(),

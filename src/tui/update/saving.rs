@@ -4,21 +4,18 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use crate::json::file_text;
-use crate::judge::Blocked;
+use crate::judge::{Blocked, Ready};
 use crate::problem::{Problem, Result, problem};
 use crate::source::{ServedFrom, serve_arguments};
 use crate::store::{Bundle, Saved, Tracking};
-use crate::text::{count, some_of};
-use crate::tui::event::{Effect, Overwrite, SaveAll, SaveAttempt, Saving};
+use crate::text::count;
+use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{
     App, CatalogEntry, ChangedAnswer, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone,
 };
 use crate::wf::Export;
-use crate::wrapper::can_be_served;
-
-/// The question before saving everything names no more wrappers than this.
-const READY_NAMES_SHOWN: usize = 12;
+use crate::wrapper::{can_be_served, judge};
 
 /// A review whose files have been written.
 struct SavedWrapper {
@@ -31,10 +28,16 @@ struct SavedWrapper {
 impl App {
     /// The open review's export, or else the cursor on what is in the way.
     pub(super) fn gate(&mut self) -> Option<Export> {
+        Export::new(self.ready()?)
+            .map_err(|problem| self.complain(problem))
+            .ok()
+    }
+
+    fn ready(&mut self) -> Option<Ready> {
         let (_, entry) = self.open()?;
         let open = entry.open();
-        match crate::wrapper::export(&entry.review, &entry.subject) {
-            Ok(export) => return Some(export),
+        match judge(&entry.review, &entry.subject) {
+            Ok(ready) => return Some(ready),
             Err(Blocked {
                 fault: Some(fault), ..
             }) => self.complain(fault.problem),
@@ -70,9 +73,12 @@ impl App {
 
     /// First shows any difference in the samples' answers.
     pub(super) fn save(&mut self, edits: Overwrite) {
-        let (Some(_), Some((_, entry))) = (self.gate(), self.open()) else {
+        let (Some(_), Some((work, entry))) = (self.ready(), self.open()) else {
             return;
         };
+        if entry.review.unchanged {
+            return self.write_files(work.index);
+        }
         let changed = entry.changed_answers();
         if changed.is_empty() {
             return self.save_with_answers(edits);
@@ -102,6 +108,10 @@ impl App {
             let why = format!("{why}. A whole draft needs this server's id in wf");
             return self.ask_for_source_id(&why, Some(FollowUp::SaveNewAnswers(edits)));
         }
+        self.write_files(index);
+    }
+
+    fn write_files(&mut self, index: EntryIndex) {
         match self.saving(index) {
             Ok(saving) => self
                 .effects
@@ -110,102 +120,34 @@ impl App {
         }
     }
 
-    fn saving(&self, index: EntryIndex) -> Result<Saving> {
+    pub(super) fn saving(&self, index: EntryIndex) -> Result<Saving> {
         let entry = self
             .catalog
             .entry(index)
             .ok_or_else(|| problem!("its schemas are not fetched"))?;
         let after = entry.as_saved(index);
-        let export = crate::wrapper::export(&after.review, &after.subject)
+        let ready = judge(&after.review, &after.subject)
             .map_err(|blocked| Problem::new(blocked.heading()))?;
         Ok(Saving {
             work: entry.keeping(index),
-            bundle: Bundle::new(&export, &entry.tracking, &after.samples)?,
-            review: export.review().clone(),
+            bundle: Bundle::new(&ready, &entry.tracking, &after.samples)?,
+            review: ready.review().clone(),
             after,
         })
     }
 
     pub(super) fn copy(&mut self, edits: Overwrite) {
         if let Some(export) = self.gate_and_ask(edits, FollowUp::Copy(Overwrite::Agreed)) {
-            self.say(
-                Tone::Good,
-                "Sent the patch to the terminal's clipboard (OSC 52).",
-            );
-            self.effects.push(Effect::Copy(file_text(&export.patch())));
+            self.copy_text("patch", file_text(&export.patch()));
         }
     }
 
-    pub(super) fn save_all(&mut self) {
-        let mut ready = Vec::new();
-        let mut locked = Vec::new();
-        for (index, listing) in self.catalog.listings() {
-            if listing.progress() == Progress::Saved {
-                continue;
-            }
-            match self.saving_without_questions(index) {
-                Ok(saving) => ready.push(saving),
-                Err(why) => locked.push(format!("{}: {why}", listing.label())),
-            }
-        }
-        self.effects
-            .push(Effect::FindReplaced(SaveAll { ready, locked }));
-    }
-
-    pub(super) fn ask_to_save_all(&mut self, all: SaveAll, replaced: &[PathBuf]) {
-        let SaveAll { ready, locked } = all;
-        let mut title = format!("Save {}", count(ready.len(), "wrapper"));
-        let mut text = vec![self.ready_line(&ready)];
-        let mut overwrite = Overwrite::AskFirst;
-        if !replaced.is_empty() {
-            title += &format!(" and replace {}", count(replaced.len(), "file"));
-            text.extend(replaced_files_text(replaced));
-            overwrite = Overwrite::Agreed;
-        }
-        if !locked.is_empty() {
-            let heading = format!("Locked, and not saved ({}):", locked.len());
-            text.extend(warning_with_list(&heading, locked));
-        }
-        if ready.is_empty() {
-            return self.page("Nothing new to save", text);
-        }
-        self.question(
-            &format!("{title}?"),
-            text,
-            FollowUp::Write(ready, overwrite),
+    pub(super) fn copy_text(&mut self, what: &str, text: String) {
+        self.say(
+            Tone::Good,
+            format_args!("Sent the {what} to the terminal's clipboard (OSC 52)."),
         );
-    }
-
-    /// An entry's files, or else a few words on why it cannot be saved along with the others.
-    fn saving_without_questions(&self, index: EntryIndex) -> Result<Saving, String> {
-        let entry = self.catalog.entry(index).ok_or("not fetched")?;
-        let export = match crate::wrapper::export(&entry.review, &entry.subject) {
-            Ok(export) => export,
-            Err(Blocked {
-                fault: Some(fault), ..
-            }) => return Err(fault.problem.to_string()),
-            Err(_) => return Err(format!("{} open", entry.open())),
-        };
-        if !entry.changed_answers().is_empty() {
-            return Err("a sample gets another answer; save it by itself".to_owned());
-        }
-        if !export.replaced_edits().is_empty() {
-            return Err("would replace edits; save it by itself".to_owned());
-        }
-        if export.no_scaffold().is_some() && export.lowered().wf_name.is_none() {
-            return Err("needs a source id; save it by itself".to_owned());
-        }
-        self.saving(index).map_err(|problem| problem.to_string())
-    }
-
-    fn ready_line(&self, savings: &[Saving]) -> TextLine {
-        if savings.is_empty() {
-            return TextLine::good("Ready: none");
-        }
-        let names = savings
-            .iter()
-            .map(|saving| self.catalog[saving.work.index].label());
-        TextLine::good(format!("Ready: {}", some_of(names, READY_NAMES_SHOWN)))
+        self.effects.push(Effect::Copy(text));
     }
 
     pub(super) fn ask_to_replace(&mut self, files: &[PathBuf], savings: Vec<Saving>) {
@@ -257,7 +199,10 @@ impl App {
             review,
         } = saving;
         let samples_note = samples_note(&bundle, &tracking);
-        let mut description = tracking.home.file("patch").display().to_string();
+        let main_file = tracking
+            .home
+            .file(if review.unchanged { "review" } else { "patch" });
+        let mut description = main_file.display().to_string();
         self.farewell
             .note_saved(tracking.home.file("review"), &bundle);
         self.catalog.change(work.index, |entry| {
@@ -286,6 +231,7 @@ impl App {
         let entry = self.catalog.entry(index);
         self.farewell.mentions_wf |=
             entry.is_some_and(CatalogEntry::is_wf_in_play) || self.wf_server().is_some();
+        self.farewell.needs_resources |= entry.is_some_and(CatalogEntry::links_to_resources);
         if entry.is_some_and(|entry| can_be_served(&entry.subject)) {
             let ServedFrom { reviews, server } = self.served_from(index);
             self.farewell
@@ -316,6 +262,10 @@ impl App {
             None if finished.is_some() && self.catalog.count(Progress::Ready) > 0 => {
                 self.all_decided()
             }
+            None if self.can_make_client_entry() => format!(
+                "{} shows how to use it in an MCP client.",
+                self.keymap.first(Action::ClientEntry)
+            ),
             None => format!(
                 "{} quits and prints the next steps.",
                 self.keymap.first(Action::Quit)
@@ -328,12 +278,15 @@ impl App {
     }
 }
 
-fn replaced_files_text(files: &[PathBuf]) -> Text {
+pub(super) fn replaced_files_text(files: &[PathBuf]) -> Text {
     let paths = files.iter().map(|file| file.display());
     warning_with_list("These files exist, with other content:", paths)
 }
 
-fn warning_with_list(heading: &str, items: impl IntoIterator<Item = impl Display>) -> Text {
+pub(super) fn warning_with_list(
+    heading: &str,
+    items: impl IntoIterator<Item = impl Display>,
+) -> Text {
     let mut text = vec![TextLine::warning(heading)];
     for item in items {
         text.push(TextLine::plain(format!("  {item}")));

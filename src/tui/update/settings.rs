@@ -5,7 +5,7 @@ use crate::review::OnError;
 use crate::schema::FieldPath;
 use crate::text::one_line;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Choice, FollowUp, MenuItem, Pane, Setting, Tone};
+use crate::tui::state::{App, Ask, Choice, FollowUp, MenuItem, Pane, Setting, Tone, Treatment};
 use crate::tui::view::{about_setting, setting_value};
 
 impl App {
@@ -47,6 +47,7 @@ impl App {
         let number =
             |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
         match setting {
+            Setting::Results => self.switch_passing_on(),
             Setting::Outputs => self.show(Pane::Outputs),
             Setting::Inputs => self.show(Pane::Inputs),
             Setting::OnError => self.choose_error_handling(),
@@ -115,6 +116,7 @@ impl App {
                         Editor::new(review, &entry.subject).reopen_output(&FieldPath::root());
                         entry.made.retain(|made| !made.is_about_outputs());
                     }
+                    Setting::Results => entry.treat(Treatment::Wrap),
                     Setting::Inputs => review.inputs.clear(),
                     Setting::OnError => {
                         review.on_error = OnError::default();

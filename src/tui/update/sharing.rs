@@ -15,6 +15,7 @@ impl App {
         let offer = |decision: &Decision| {
             let others = self.catalog.entries().filter(|(index, to)| {
                 *index != work.index
+                    && !self.catalog.is_hidden(&self.catalog[*index])
                     && decision.carries_over(&from.subject, &to.subject, &to.review)
             });
             OfferedDecision {

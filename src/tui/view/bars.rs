@@ -7,10 +7,11 @@ use ratatui::text::Span;
 use super::evidence::{doubt_note, no_result_note};
 use super::list::tone_of;
 use super::paint::{self, RIGHT_SIDE, SplitLine, badge, span, width};
-use crate::text::count;
+use crate::text::{byte_size, count};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, CatalogEntry, CatalogList, Job, Progress, Text, TextLine, Tone, Work, wrapper_label,
+    App, CatalogEntry, CatalogList, Job, Progress, Text, TextLine, Tone, Treatment, Work,
+    wrapper_label,
 };
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
@@ -19,6 +20,9 @@ const PROGRAM: &str = " wrapwright ";
 const GAP: u16 = 2;
 
 pub fn list_header(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
+    if catalog.is_choosing() {
+        return choosing_header(buffer, area, catalog);
+    }
     let right = tally(catalog);
     let room = area
         .width
@@ -29,6 +33,31 @@ pub fn list_header(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
     };
     let left = vec![span(Tone::Strong, PROGRAM), Span::raw(label)];
     SplitLine { left, right }.draw(buffer, area);
+}
+
+fn choosing_header(buffer: &mut Buffer, area: Rect, catalog: &CatalogList) {
+    let counts = Treatment::ALL
+        .map(|treatment| format!("{} {}", catalog.count_treated(treatment), treatment.name()));
+    let sizes = catalog.sizes();
+    let sizes = format!(
+        " · list {} → {}",
+        byte_size(sizes.before),
+        byte_size(sizes.after)
+    );
+    let left = vec![
+        Span::raw(" "),
+        span(Tone::Strong, counts.join(" · ")),
+        Span::raw(sizes),
+    ];
+    let mut line = SplitLine {
+        left,
+        right: tally(catalog),
+    };
+    // The rows show what the tally says, but only the header has the sizes.
+    while !line.fits(area.width) && !line.right.is_empty() {
+        line.right.drain(..line.right.len().min(2));
+    }
+    line.draw(buffer, area);
 }
 
 fn tally(catalog: &CatalogList) -> Vec<Span<'static>> {
@@ -49,7 +78,10 @@ fn tally(catalog: &CatalogList) -> Vec<Span<'static>> {
         }
     }
     let saved = catalog.count(Progress::Saved);
-    spans.push(Span::raw(format!("{saved} of {} saved ", catalog.len())));
+    spans.push(Span::raw(format!(
+        "{saved} of {} saved ",
+        catalog.count_offered()
+    )));
     spans
 }
 
@@ -77,7 +109,7 @@ pub fn review_header(
             Span::raw(" "),
         ],
     };
-    let all = app.catalog.len();
+    let all = app.catalog.count_offered();
     if all > 1 {
         let settled = app.catalog.count(Progress::Ready) + app.catalog.count(Progress::Saved);
         let left = all - settled;

@@ -192,6 +192,8 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
     let review = &entry.review;
     let or = |value: Option<String>, unset: &str| value.unwrap_or_else(|| unset.to_owned());
     match setting {
+        Setting::Results if review.unchanged => "passed on as they are".to_owned(),
+        Setting::Results => "wrapped".to_owned(),
         Setting::Outputs => work.kept.summary().to_owned(),
         Setting::Inputs => inputs_value(work, entry),
         Setting::OnError => on_error_value(review),

@@ -23,6 +23,12 @@ pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Det
         let origin = TextLine::quiet("Made up from the schema. It is not real data.");
         return Detail::new(&sample.name, vec![origin]);
     }
+    if entry.review.unchanged {
+        return Detail::new(
+            &sample.name,
+            vec![TextLine::plain("Callers get this result as it is.")],
+        );
+    }
     let (name, outcome) = (keymap.first(Action::NameSample), tried.run.run_outcome());
     let mut text = vec![match (tried.doubt, &tried.named) {
         (Some(SampleDoubt::MissedFailure), _) => TextLine::warning(format!(
@@ -149,7 +155,9 @@ fn keys_to(action: Action, app: &App, work: &Work) -> String {
 
 /// For the status line: the first real result that may have the wrong outcome.
 pub fn doubt_note(app: &App) -> Option<TextLine> {
-    let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
+    let (work, entry) = app
+        .open()
+        .filter(|(_, entry)| app.dialog.is_none() && !entry.review.unchanged)?;
     let tried = work.samples.real().find(|tried| tried.doubt.is_some())?;
     let outcome = tried.run.run_outcome();
     let doubt = match &tried.named {
@@ -179,7 +187,9 @@ pub fn doubt_note(app: &App) -> Option<TextLine> {
 
 /// For the status line: how to get a real result of a tool whose schema says nothing of its results.
 pub fn no_result_note(app: &App) -> Option<TextLine> {
-    let (work, entry) = app.open().filter(|_| app.dialog.is_none())?;
+    let (work, entry) = app
+        .open()
+        .filter(|(_, entry)| app.dialog.is_none() && !entry.review.unchanged)?;
     if work.samples.real().next().is_some() || !entry.subject.answers_in_text() {
         return None;
     }

@@ -128,9 +128,17 @@ fn in_list(app: &App) -> OfferedActions {
         return OfferedActions::of(&[Fetch, Log, Quit]);
     }
     let has_left_start = app.options.has_start && catalog.start().is_none();
+    let marks: &[Action] = if app.can_choose_tools() {
+        &[MarkToWrap, MarkToPassOn]
+    } else {
+        &[]
+    };
     OfferedActions::of(&[Open, Search])
-        .then_if(catalog.is_narrowed() || has_left_start, Back)
+        .then(marks)
+        .then_if(catalog.is_narrowed(), Back)
         .then_if(catalog.count(Progress::Ready) > 0, SaveAll)
+        .then_if(app.can_make_client_entry(), Action::ClientEntry)
+        .then_if(has_left_start && !catalog.is_narrowed(), Back)
         .then(&[Quit, Filter])
 }
 
@@ -155,7 +163,10 @@ fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
 
 fn in_samples(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
     OfferedActions::default()
-        .then_if(work.samples.has_real(), NameSample)
+        .then_if(
+            work.samples.has_real() && !entry.review.unchanged,
+            NameSample,
+        )
         .then_if(app.catalog.server.is_some(), QuickCall)
         .then(&[Back])
         .then_if(entry.progress == Progress::Ready, Save)
@@ -186,6 +197,10 @@ fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions 
     let needs_a_call = app.catalog.server.is_some() && !work.samples.has_real();
     let on_row = on_selected_row(work, entry);
     OfferedActions::default()
+        .then_if(
+            entry.progress == Progress::Saved && app.can_make_client_entry(),
+            Action::ClientEntry,
+        )
         .then_if(entry.progress == Progress::Saved, Quit)
         .then_if(entry.progress == Progress::Ready, Save)
         .then_if(is_done && app.catalog.is_wf(), Publish)
@@ -193,7 +208,11 @@ fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions 
         .then(if is_done { &[Edit] } else { on_row })
         .then(&[if needs_a_call { QuickCall } else { OpenSamples }])
         .then_if(!is_done, Save)
-        .then(&[OpenOutputs])
+        .then(&[if entry.review.unchanged {
+            OpenInputs
+        } else {
+            OpenOutputs
+        }])
         .then_if(app.history.can_undo(), Undo)
         .then(&[NextView])
 }

@@ -16,7 +16,7 @@ use crate::text::{clip, count, one_line};
 use crate::tui::keys::Action;
 use crate::tui::state::{
     App, CatalogEntry, CatalogList, Filter, ListRow, Listing, Progress, Text, TextLine, Tone,
-    wrapper_label,
+    Treatment, wrapper_label,
 };
 use crate::wf::Summary;
 
@@ -64,7 +64,7 @@ fn title(catalog: &CatalogList) -> Vec<Span<'static>> {
 
 fn row_line(catalog: &CatalogList, row: ListRow, columns: u16) -> SplitLine<'_> {
     match (row, catalog.start()) {
-        (ListRow::Capability(index), _) => capability_line(&catalog[index]),
+        (ListRow::Capability(index), _) => capability_line(&catalog[index], catalog),
         (ListRow::Heading(heading), _) => SplitLine::left(vec![span(Tone::Strong, heading)]),
         (ListRow::Recent(n), Some(start)) => recent_line(&start.recent[n], columns),
         (ListRow::MoreRecent(more), _) => {
@@ -79,8 +79,22 @@ fn name_line<'a>(name: impl Into<Cow<'a, str>>) -> SplitLine<'a> {
     SplitLine::left(vec![Span::raw(" "), Span::raw(name)])
 }
 
-fn capability_line(listing: &Listing) -> SplitLine<'_> {
+fn capability_line<'a>(listing: &'a Listing, catalog: &CatalogList) -> SplitLine<'a> {
     let mut line = name_line(listing.label());
+    if catalog.is_choosing() {
+        line.left.insert(
+            0,
+            match catalog.treatment(listing) {
+                Treatment::Wrap => span(Tone::Good, "wrap"),
+                Treatment::PassOn => span(Tone::Plain, "pass"),
+                Treatment::Hide => span(Tone::Quiet, "  · "),
+            },
+        );
+    }
+    if catalog.is_hidden(listing) {
+        line.right.push(span(Tone::Quiet, Treatment::Hide.name()));
+        return line;
+    }
     let Some(entry) = listing.entry() else {
         return line;
     };
@@ -159,7 +173,10 @@ fn summary_text(summary: &Summary) -> Text {
 }
 
 fn entry_text(entry: &CatalogEntry) -> Text {
-    let open = format!("{} open", count(entry.open(), "decision"));
+    let open = match entry.review.unchanged {
+        true if entry.open() == 0 => "Passed on as it is".to_owned(),
+        _ => format!("{} open", count(entry.open(), "decision")),
+    };
     let mut text = vec![TextLine::new(tone_of(entry.progress), open)];
     for drift in entry.blocked.drift.iter().take(PREVIEWED) {
         text.push(TextLine::bad(format!(

@@ -163,7 +163,10 @@ fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
     let title = [span(Tone::Strong, "Samples"), span(Tone::Quiet, legend)];
     paint::frame(buffer, area, &title, focus);
     let samples = work.samples.all();
-    let line = |row| sample_line(&samples[row]);
+    let line = |row: usize| match work.wrapper.plan.unchanged {
+        true => SplitLine::left(vec![Span::raw(&samples[row].sample.name)]),
+        false => sample_line(&samples[row]),
+    };
     paint::list(
         buffer,
         area,

@@ -60,6 +60,9 @@ pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEn
 pub fn about(setting: Setting, entry: &CatalogEntry) -> &'static str {
     use RunsOn::{Serve, Wf};
     match (setting, entry.review.runs_on) {
+        (Setting::Results, _) => {
+            "A tool can be passed on with its own results, in place of a wrapper's. Its inputs, name and description can still be changed."
+        }
         (Setting::Outputs, _) => {
             "The fields that the wrapper returns. Plain fields at the top are kept unless you drop them."
         }

@@ -2,13 +2,14 @@
 
 use super::Listing;
 use crate::hints::Confidence;
-use crate::tui::state::Progress;
+use crate::tui::state::{CatalogList, Progress, Treatment};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Filter {
     #[default]
     All,
     Undecided,
+    Treatment(Treatment),
     Progress(Progress),
     Confidence(Confidence),
 }
@@ -21,6 +22,7 @@ impl Filter {
             .into_iter()
             .chain(Progress::ALL.map(Self::Progress))
             .chain(confidences)
+            .chain(Treatment::ALL.map(Self::Treatment))
             .collect()
     }
 
@@ -28,15 +30,17 @@ impl Filter {
         match self {
             Self::All => "all".to_owned(),
             Self::Undecided => "has open decisions".to_owned(),
+            Self::Treatment(treatment) => treatment.name().to_owned(),
             Self::Progress(progress) => progress.name().to_owned(),
             Self::Confidence(confidence) => format!("{} confidence", confidence.name()),
         }
     }
 
-    pub(super) fn admits(self, listing: &Listing) -> bool {
+    pub(super) fn admits(self, listing: &Listing, catalog: &CatalogList) -> bool {
         match self {
             Self::All => true,
-            Self::Undecided => listing.progress().is_undecided(),
+            Self::Undecided => catalog.is_undecided(listing),
+            Self::Treatment(treatment) => catalog.treatment(listing) == treatment,
             Self::Progress(progress) => listing.progress() == progress,
             Self::Confidence(confidence) => listing
                 .entry()

@@ -2,6 +2,7 @@
 
 mod filter;
 mod start;
+mod tally;
 mod wrappers;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use filter::Filter;
 
+use self::tally::{Standing, Tally};
 use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
 use crate::capability::{matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
@@ -56,8 +58,9 @@ pub struct CatalogList {
     filter: Filter,
     rows: Vec<ListRow>,
     pub cursor: Cursor,
-    /// How many entries are in each of [`Progress::ALL`].
-    tally: [usize; Progress::ALL.len()],
+    tally: Tally,
+    /// The list came with reviews that were saved for `serve`, which offers no other tool.
+    was_served: bool,
 }
 
 impl Listing {
@@ -87,10 +90,14 @@ impl Listing {
 
 impl CatalogList {
     pub fn new(label: String, server: Option<Arc<Server>>, listings: Vec<Listing>) -> Self {
+        let is_served =
+            |entry: &CatalogEntry| entry.saved.is_some() && !entry.first_place().is_wf();
+        let was_served = listings.iter().filter_map(Listing::entry).any(is_served);
         let mut catalog = Self {
             label,
             server,
             listings,
+            was_served,
             ..Self::default()
         };
         catalog.recount();
@@ -197,12 +204,12 @@ impl CatalogList {
         index: EntryIndex,
         change: impl FnOnce(&mut CatalogEntry) -> T,
     ) -> Option<T> {
+        let before = Standing::of(self.listings.get(index.0)?);
         let entry = self.entry_mut(index)?;
-        let (before, result) = (entry.progress, change(entry));
+        let result = change(entry);
         entry.refresh();
-        let after = entry.progress;
-        self.tally[before as usize] -= 1;
-        self.tally[after as usize] += 1;
+        let after = Standing::of(&self[index]);
+        self.tally.shift(before, after);
         Some(result)
     }
 
@@ -216,16 +223,7 @@ impl CatalogList {
     }
 
     fn recount(&mut self) {
-        self.tally = Progress::ALL.map(|progress| {
-            self.listings
-                .iter()
-                .filter(|listing| listing.progress() == progress)
-                .count()
-        });
-    }
-
-    pub fn count(&self, progress: Progress) -> usize {
-        self.tally[progress as usize]
+        self.tally = Tally::of(&self.listings);
     }
 
     pub fn is_wf(&self) -> bool {
@@ -298,7 +296,7 @@ impl CatalogList {
         }
         let capabilities = found
             .into_iter()
-            .filter(|index| self.filter.admits(&self[*index]))
+            .filter(|index| self.filter.admits(&self[*index], self))
             .map(ListRow::Capability)
             .collect();
         self.rows = match &self.start {
@@ -351,7 +349,7 @@ impl CatalogList {
     fn first_undecided(&self, is_passed: impl Fn(EntryIndex) -> bool) -> Option<EntryIndex> {
         let needing = self
             .listings()
-            .filter(|(_, listing)| listing.progress().is_undecided());
+            .filter(|(_, listing)| self.is_undecided(listing));
         needing
             .map(|(index, _)| index)
             .min_by_key(|index| (is_passed(*index), self.order_of(*index)))

@@ -1,0 +1,68 @@
+//! Showing the entry that puts `serve`, with the saved wrappers, into an MCP client.
+
+use indexmap::IndexSet;
+
+use crate::source::{ClientEntry, McpClient, absolute};
+use crate::tui::event::Effect;
+use crate::tui::state::{
+    App, CatalogEntry, Choice, FollowUp, MenuItem, Progress, Text, TextLine, Tone,
+};
+
+impl App {
+    pub fn can_make_client_entry(&self) -> bool {
+        self.catalog.server.is_some()
+            && !self.catalog.is_wf()
+            && self.catalog.count(Progress::Saved) > 0
+    }
+
+    pub(super) fn choose_client(&mut self) {
+        if !self.can_make_client_entry() {
+            return self.say(
+                Tone::Plain,
+                "First open an MCP server, and save a wrapper of one of its tools.",
+            );
+        }
+        let item = |client: McpClient| MenuItem::new(client.name(), Choice::Client(client));
+        self.menu(
+            "Which MCP client do you use?",
+            McpClient::ALL.map(item).into(),
+        );
+    }
+
+    pub(super) fn make_client_entry(&mut self, client: McpClient) {
+        let saved = || {
+            self.catalog
+                .entries()
+                .map(|(_, entry)| entry)
+                .filter(|entry| entry.saved.is_some())
+        };
+        let folders: IndexSet<String> = saved()
+            .map(|entry| absolute(entry.tracking.home.canonical_folder()))
+            .collect();
+        let mut options = Vec::from_iter(
+            folders
+                .into_iter()
+                .flat_map(|folder| ["--review".to_owned(), folder]),
+        );
+        if saved().any(CatalogEntry::links_to_resources) {
+            options.extend(["--pass", "resources"].map(str::to_owned));
+        }
+        if let Some(server) = self.catalog.server.clone() {
+            self.effects
+                .push(Effect::MakeClientEntry(client, options, server));
+        }
+    }
+
+    /// For a terminal that cannot copy, the command that prints it is shown on leaving.
+    pub(super) fn show_client_entry(&mut self, client: McpClient, entry: ClientEntry) {
+        let mut text = Text::from_iter(entry.notes.iter().map(TextLine::warning));
+        text.push(TextLine::blank());
+        text.extend(entry.text.lines().map(TextLine::plain));
+        self.farewell.client = Some(client);
+        self.question(
+            &format!("Copy the entry for {}?", client.name()),
+            text,
+            FollowUp::CopyClientEntry(entry.text),
+        );
+    }
+}
