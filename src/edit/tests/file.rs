@@ -56,7 +56,7 @@ fn format_1_refuses_all_that_came_after_it() {
         ),
         (
             with_list(json!({"limit": 1})),
-            "outputs: format 1 has no \"each\" or \"limit\"",
+            "outputs: format 1 has no \"each\", \"limit\" or \"jq\"",
         ),
     ];
     for (keys, cause) in cases {
@@ -101,7 +101,7 @@ fn a_bad_value_is_refused_with_its_place_and_cause() {
             "outside \"each\"",
         ),
         (
-            json!({"outputs": [{"source": "text", "limit": 1}]}),
+            json!({"outputs": [{"source": "output", "limit": 1}]}),
             "outputs[0]",
             "not a list",
         ),
@@ -132,7 +132,7 @@ fn a_bad_value_is_refused_with_its_place_and_cause() {
         ),
         (with_list(json!({"limit": -1})), "outputs[0].limit", "-1"),
         (
-            with_list(json!({"limit": 1, "extract": "text"})),
+            with_list(json!({"each": [{"source": "item.id"}], "extract": "text"})),
             "outputs[0]",
             "is trimmed",
         ),

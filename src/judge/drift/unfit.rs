@@ -17,8 +17,11 @@ impl Judge<'_> {
         match &drift.concern {
             Concern::Rule(path) => is_gone && drift.place == Place::Field(path.clone()),
             Concern::Output(path) => {
-                let is_unfit =
-                    |output: Output| OutputPlan::new(self.subject, &output).check().is_err();
+                // A limit on items must not become one on characters, or the reverse.
+                let is_unfit = |output: Output| {
+                    output.limit.is_some() && drift.kind() == DriftKind::FieldRetyped
+                        || OutputPlan::new(self.subject, &output).check().is_err()
+                };
                 drift.place == Place::Field(path.clone())
                     && (is_gone
                         || self
