@@ -63,12 +63,16 @@ pub fn path(text: &str) -> FieldPath {
     FieldPath::parse(text).unwrap()
 }
 
-/// Runs a property on the same cases every time.
-pub fn seeded_runner(cases: u32) -> TestRunner {
-    TestRunner::new(Config {
+/// For a property that runs on the same cases every time.
+pub fn seeded(cases: u32) -> Config {
+    Config {
         cases,
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..Config::default()
-    })
+    }
+}
+
+pub fn seeded_runner(cases: u32) -> TestRunner {
+    TestRunner::new(seeded(cases))
 }

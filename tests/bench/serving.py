@@ -14,6 +14,7 @@ from pathlib import Path
 PROGRAM = Path(__file__).resolve().parents[2] / "target" / "release" / "wrapwright"
 GREETING = {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}}
 ABOUT = {"name": "bench", "version": "1"}
+INPUT = {"type": "object", "properties": {"page": {"type": "integer"}}}
 ITEM = {"type": "object", "properties": {"id": {"type": "integer"}, "note": {"type": "string"}}}
 OUTPUT = {"type": "object", "properties": {"ok": {"type": "boolean"}, "rows": {"type": "array", "items": ITEM}}}
 REVIEW = {
@@ -22,11 +23,17 @@ REVIEW = {
     "rules": [{"source": "output.ok", "cases": [{"equals": False, "outcome": "failure"}]}],
     "outputs": [{"source": "output.rows", "each": [{"source": "item.id"}]}],
 }
+FILTERED = {"outputs": [REVIEW["outputs"][0] | {"jq": "map(select(.id >= 0))"}]}
+
+
+def paged(pages: int) -> dict:
+    """The server never runs out of rows, so `max` says how many pages are fetched."""
+    return {"pages": {"items": "output.rows", "input": "page", "by": "page", "max": pages}}
 
 
 def be_the_server(tools: int, rows: int) -> None:
     """It has its answers ready, so that the time is that of `serve`."""
-    listed = [{"name": f"t{n}", "inputSchema": {"type": "object"}, "outputSchema": OUTPUT} for n in range(tools)]
+    listed = [{"name": f"t{n}", "inputSchema": INPUT, "outputSchema": OUTPUT} for n in range(tools)]
     data = {"ok": True, "rows": [{"id": n, "note": "x" * 100} for n in range(rows)]}
     answers = {
         "initialize": json.dumps(GREETING | {"serverInfo": ABOUT}),
@@ -71,18 +78,18 @@ class Client:
 
 
 @contextmanager
-def serving(tools: int, rows: int) -> Iterator[Client]:
+def serving(tools: int, rows: int, keys: dict | None = None) -> Iterator[Client]:
     with tempfile.TemporaryDirectory() as folder:
         for n in range(tools):
-            Path(folder, f"t{n}.review.json").write_text(json.dumps(REVIEW | {"capability": f"t{n}"}))
+            Path(folder, f"t{n}.review.json").write_text(json.dumps(REVIEW | (keys or {}) | {"capability": f"t{n}"}))
         command = [PROGRAM, "serve", "--review", folder, "--", sys.executable, "-S", __file__, str(tools), str(rows)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, bufsize=1 << 20, **pipes) as process:
             yield Client(process)
 
 
-def measure(tools: int, rows: int) -> dict[str, float]:
-    with serving(tools, rows) as client:
+def measure(tools: int, rows: int, keys: dict | None = None) -> dict[str, float]:
+    with serving(tools, rows, keys) as client:
         return {"start": client.seconds_to_start(), "call": client.median_call(100)}
 
 
@@ -92,6 +99,8 @@ def compare(label: str, more: float, less: float) -> None:
 
 def main() -> None:
     compare("a call with 10,000 rows / 1,000", measure(1, 10_000)["call"], measure(1, 1_000)["call"])
+    compare("a jq filter on 420 kB / none", measure(1, 3_400, FILTERED)["call"], measure(1, 3_400)["call"])
+    compare("100 pages / 10", measure(1, 30, paged(100))["call"], measure(1, 30, paged(10))["call"])
     many, few = measure(5_000, 10), measure(500, 10)
     for what in ("start", "call"):
         compare(f"{what} with 5,000 wrappers / 500", many[what], few[what])

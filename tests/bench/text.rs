@@ -118,7 +118,7 @@ fn open_with_sample(keys: Value, text: &str) -> (TempDir, Headless) {
 /// question was not done.
 fn decide(bencher: Bencher, keys: Value, text: &str) {
     let (_home, mut screen) = open_with_sample(keys, text);
-    let shown = screen.press(", G k enter 9 enter").screen();
+    let shown = screen.press(", G k k enter 9 enter").screen();
     let is_measured = |line: &str| line.starts_with("│▸") && line.contains("→ measured");
     assert!(shown.lines().any(is_measured), "{shown}");
     let mut keys = ["u", "U"].into_iter().cycle();

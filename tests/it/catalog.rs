@@ -19,7 +19,7 @@ fn a_decision_is_shared_on_request_with_the_same_field_only_and_undone_as_one_st
     shows(
         &mut screen,
         "enter n N y",
-        &["still open in 2 other tools", "3 left to review"],
+        &["fits 2 other tools", "3 left to review"],
     );
     shows(&mut screen, "a", &["route on status", "twin, triplet"]);
     shows(&mut screen, "n", &["3 left to review"]);

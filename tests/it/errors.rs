@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wrapwright::Headless;
 
-use crate::support::{Home, has, setting, shows, tool};
+use crate::support::{Home, choose_row, has, lacks, setting, shows, tool};
 
 const MISSING: &str = "ENOENT: no such file or directory, open '/a'";
 const DENIED: &str = "Access denied - path outside allowed directories";
@@ -110,11 +110,11 @@ fn a_case_is_typed_shown_in_the_flow_and_removed_on_the_error_row() {
         ],
     );
     shows(
-        &mut screen,
+        choose_row(&mut screen, "  On error"),
         "e G",
         &[r#"▸Remove: an error that contains "denied""#],
     );
-    shows(&mut screen, "enter", &["On error    → error"]);
+    lacks(&screen.press("enter").screen(), &["forbidden"]);
 }
 
 #[test]

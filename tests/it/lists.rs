@@ -78,11 +78,11 @@ fn a_list_of_something_that_cannot_be_served_stays_whole() {
 fn parsed_rows_are_proposed_under_a_name_and_their_size_is_shown() {
     let home = Home::new();
     let mut screen = home.open_tool("run_sql", Some(ROWS));
-    shows(&mut screen, "g y", &["○ Return the data as rows?"]);
+    shows(&mut screen, "g y", &["○ Return it all as rows?"]);
     shows(
         &mut screen,
         "n r people enter",
-        &["✓ Return the data as people"],
+        &["✓ Return it all as people"],
     );
     shows(&mut screen, "e", &["The tool said · 75 B", " 107 B "]);
     shows(&mut screen, "j j y", &["×", " 53 B "]);
@@ -93,7 +93,7 @@ fn parsed_rows_are_proposed_under_a_name_and_their_size_is_shown() {
         json!([{"source": "parsed", "as": "people", "each": [{"source": "item.name", "as": "name"}]}])
     );
     shows(&mut screen, "esc n", &["✗ Return only the outcome"]);
-    shows(&mut screen, "d", &["○ Return the data as rows?"]);
+    shows(&mut screen, "d", &["○ Return it all as rows?"]);
 }
 
 #[test]

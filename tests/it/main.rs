@@ -2,7 +2,9 @@
 
 mod candidates;
 mod catalog;
+mod choosing;
 mod commands;
+mod computing;
 mod configurations;
 mod drift;
 mod dry_runs;
@@ -29,6 +31,7 @@ mod properties;
 mod pty;
 mod publishing;
 mod quirks;
+mod recipes;
 mod recorded;
 mod records;
 mod reference_servers;
@@ -41,6 +44,7 @@ mod serve;
 mod sign_in;
 mod support;
 mod teaching;
+mod templates;
 #[cfg(unix)]
 mod terminal;
 mod unfinished;

@@ -203,10 +203,10 @@ fn it_ends_when_its_terminal_goes_without_a_signal() {
     let reading = std::thread::spawn(move || {
         let mut drawn = Vec::new();
         let mut byte = [0];
-        while !drawn.ends_with(b"quit") && reader.read_exact(&mut byte).is_ok() {
+        while !drawn.ends_with(b"actions") && reader.read_exact(&mut byte).is_ok() {
             drawn.extend(byte);
         }
-        drawn.ends_with(b"quit")
+        drawn.ends_with(b"actions")
     });
     let has_drawn =
         poll(|| reading.is_finished().then_some(())).is_some() && reading.join().unwrap();

@@ -299,21 +299,70 @@ pub fn built_example(name: &str) -> String {
     path.to_str().unwrap().to_owned()
 }
 
-/// Picks the entry of the open menu that starts with these words.
+/// Moves down to the row, of a pane or a menu, that starts with these words.
 #[track_caller]
-pub fn choose<'a>(screen: &'a mut Headless, label: &str) -> &'a mut Headless {
-    const LONGEST_MENU: usize = 40;
-    for _ in 0..LONGEST_MENU {
+pub fn choose_row<'a>(screen: &'a mut Headless, label: &str) -> &'a mut Headless {
+    const LONGEST_LIST: usize = 40;
+    screen.press("g");
+    for _ in 0..LONGEST_LIST {
         if screen.screen().contains(&format!("┃▸{label}")) {
-            return screen.press("enter");
+            return screen;
         }
         screen.press("j");
     }
-    panic!("no entry {label:?} in:\n{}", screen.screen());
+    panic!("no row {label:?} in:\n{}", screen.screen());
+}
+
+/// Picks the entry of the open menu that starts with these words.
+#[track_caller]
+pub fn choose<'a>(screen: &'a mut Headless, label: &str) -> &'a mut Headless {
+    choose_row(screen, label).press("enter")
 }
 
 /// Opens a setting from the menu of settings.
 #[track_caller]
 pub fn setting<'a>(screen: &'a mut Headless, name: &str) -> &'a mut Headless {
     choose(screen.press(","), name)
+}
+
+pub fn text_result(text: &str) -> Value {
+    json!({"content": [{"type": "text", "text": text}]})
+}
+
+/// A tool without an output schema.
+pub fn text_tool(name: &str) -> Value {
+    json!({"name": name, "inputSchema": {"type": "object", "properties": {"query": {"type": "string"}}}})
+}
+
+impl Home {
+    /// A wide screen on the tool `t`, which has answered with these texts. It is in `source.json`.
+    pub fn review_texts(&self, texts: &[&str]) -> Headless {
+        let call = |(number, text): (usize, &&str)| {
+            json!({"tool": "t", "arguments": {"query": format!("q{number}")}, "result": text_result(text)}).to_string()
+        };
+        let calls = self.write(
+            "calls.jsonl",
+            Vec::from_iter(texts.iter().enumerate().map(call)).join("\n"),
+        );
+        self.open_wide(&[
+            &self.put("source.json", &text_tool("t")),
+            "--result",
+            &calls,
+        ])
+    }
+
+    /// What the saved wrapper of `t` answers to this text.
+    pub fn answer_to(&self, text: &str) -> Value {
+        let result = self.put("result.json", &text_result(text));
+        self.run(&[
+            "try",
+            "source.json",
+            "--review",
+            "out/t.review.json",
+            "--result",
+            &result,
+            "--json",
+        ])
+        .json()
+    }
 }

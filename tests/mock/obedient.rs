@@ -1,7 +1,8 @@
 //! A stdio MCP server that does what each call tells it: `mock-obedient FOLDER REVISION`.
 //!
 //! It lists `FOLDER/tools.json`, answers with `FOLDER/result.json`, and writes its start and each
-//! message that it gets to `FOLDER/journal`. A call's `query` can name another behaviour.
+//! message that it gets to `FOLDER/journal`. A call's `query` can name another behaviour. A call with
+//! `cursor` is for a later page: it is answered with `FOLDER/CURSOR.json`, or held if that is missing.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -166,6 +167,13 @@ impl Server {
     }
 
     fn call(&mut self, id: &Value, params: &Value) -> Outcome {
+        if let Some(cursor) = params["arguments"]["cursor"].as_str() {
+            match self.read(&format!("{cursor}.json")) {
+                Ok(page) => answer(id, page),
+                Err(_) => self.held.push(id.clone()),
+            }
+            return Ok(());
+        }
         let result = self.read("result.json")?;
         match params["arguments"]["query"].as_str().unwrap_or_default() {
             "die" => return Err("out of cheese".into()),

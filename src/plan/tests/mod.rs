@@ -1,6 +1,7 @@
 //! What a review means, case by case, with no engine involved.
 
 mod oracle;
+mod pages;
 mod properties;
 mod schema;
 mod unexpected;

@@ -75,9 +75,10 @@ impl KeptOutputs {
 
     /// Whether the field, something inside it or something around it is returned, or is read by an expression.
     pub fn reaches(&self, path: &FieldPath) -> bool {
+        // Beside a count, the list itself says which of its fields are returned.
         let is_computed_from = path
             .ancestry()
-            .any(|source| self.computed.contains_key(&source));
+            .any(|source| self.computed.contains_key(&source) && !self.contains(&source));
         self.contains(path)
             || self.has_inside(path)
             || self.around(path).is_some()

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 
 use super::answers::{OnAccept, on_accept, optional};
 use crate::capability::{CONTENT, Paging};
-use crate::edit::Decision;
+use crate::edit::{Decision, field_to_keep};
 use crate::jq::Expression;
+use crate::judge::Question;
 use crate::problem::{Result, problem};
 use crate::review::{Blocks, Output};
 use crate::schema::FieldPath;
@@ -134,6 +135,12 @@ impl App {
             .all(|block| block["resource"]["text"].is_string());
         let decision = Decision::Keep(Output::computed(FieldPath::of(CONTENT), "file_text", jq));
         self.change_entry("return the file's text".to_owned(), |entry| {
+            // To keep the file is not to drop the text beside it.
+            let text = FieldPath::of(CONTENT);
+            if entry.blocked.open.contains(&Question::Keep(text.clone())) {
+                let field = field_to_keep(&entry.review, &entry.subject, &text);
+                entry.decide(&Decision::keep(&entry.subject, field));
+            }
             entry.decide(&decision);
             entry.review.blocks = has_only_texts
                 .then_some(Blocks::Drop)

@@ -144,7 +144,7 @@ fn keeping(output: &Output) -> String {
         _ if output.extract.is_some() && path.top_level_name() == Some(CONTENT) => {
             format!("Return the text{}", shaping(output))
         }
-        None if path.is_whole(Start::Parsed) => format!("Return the data{}", shaping(output)),
+        None if path.is_whole(Start::Parsed) => format!("Return it all{}", shaping(output)),
         Some(each) if path.is_whole(Start::Parsed) => {
             format!("Return {}{}", count(each.len(), "field"), shaping(output))
         }

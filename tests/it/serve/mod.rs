@@ -6,6 +6,7 @@ mod faults;
 mod gate;
 mod http;
 mod on_wf;
+mod pages;
 mod passing_on;
 mod record;
 mod results;

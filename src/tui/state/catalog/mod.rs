@@ -59,7 +59,7 @@ pub struct CatalogList {
     rows: Vec<ListRow>,
     pub cursor: Cursor,
     tally: Tally,
-    /// The list came with reviews that were saved for `serve`, which offers no other tool.
+    /// The list is of a running server, and came with reviews that were saved for `serve`, which offers no other tool.
     was_served: bool,
 }
 
@@ -92,7 +92,8 @@ impl CatalogList {
     pub fn new(label: String, server: Option<Arc<Server>>, listings: Vec<Listing>) -> Self {
         let is_served =
             |entry: &CatalogEntry| entry.saved.is_some() && !entry.first_place().is_wf();
-        let was_served = listings.iter().filter_map(Listing::entry).any(is_served);
+        let was_served =
+            server.is_some() && listings.iter().filter_map(Listing::entry).any(is_served);
         let mut catalog = Self {
             label,
             server,

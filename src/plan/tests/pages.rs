@@ -1,0 +1,89 @@
+//! Following a list from page to page, against a tool that pages in each way.
+
+use proptest::prelude::*;
+use serde_json::{Map, Value, json};
+
+use crate::capability::ToolResult;
+use crate::plan::{Answer, Fetching, Plan};
+use crate::review::testing::{seeded, served_review, subject_of};
+
+/// A tool with the numbers up to `total`, of which the input `at` picks a page.
+#[derive(Debug)]
+struct PagedTool {
+    by: &'static str,
+    total: u64,
+    page_size: u64,
+}
+
+impl PagedTool {
+    fn call(&self, arguments: &Map<String, Value>) -> ToolResult {
+        let at = arguments.get("at").and_then(Value::as_u64);
+        let start = match self.by {
+            "page" => (at.unwrap_or(1) - 1) * self.page_size,
+            _ => at.unwrap_or(0),
+        };
+        let end = self.total.min(start + self.page_size);
+        let page =
+            json!({"rows": Vec::from_iter(start..end), "next": (end < self.total).then_some(end)});
+        ToolResult::success_text(&page.to_string())
+    }
+
+    fn plan(&self, most_pages: usize, mut output: Value) -> Plan {
+        let mut pages =
+            json!({"items": "parsed.rows", "input": "at", "by": self.by, "max": most_pages});
+        if self.by == "cursor" {
+            pages["cursor"] = "parsed.next".into();
+        }
+        output["source"] = "parsed.rows".into();
+        let decisions =
+            json!({"parse": {"source": "text", "as": "json"}, "pages": pages, "outputs": [output]});
+        let tool = json!({"name": "t", "inputSchema": {"type": "object", "properties": {"at": {"type": "integer"}}}});
+        Plan::new(&served_review(decisions), &subject_of(tool))
+    }
+
+    fn answer(&self, plan: &Plan, arguments: &Map<String, Value>) -> Answer {
+        let mut fetching = Fetching::new(arguments.clone());
+        loop {
+            if let Some(result) = fetching.add(plan, self.call(fetching.arguments())) {
+                return plan.evaluate_call(arguments, &result).answer;
+            }
+        }
+    }
+}
+
+fn tools() -> impl Strategy<Value = PagedTool> {
+    let by = prop::sample::select(&["cursor", "page", "offset"][..]);
+    (by, 0..30_u64, 1..7_u64).prop_map(|(by, total, page_size)| PagedTool {
+        by,
+        total,
+        page_size,
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_caller_who_follows_next_gets_each_item_once(tool in tools(), most_pages in 1..5_usize) {
+        let plan = tool.plan(most_pages, json!({}));
+        let (mut rows, mut next) = (Vec::new(), Some(Map::new()));
+        while let Some(arguments) = next {
+            let answer = tool.answer(&plan, &arguments);
+            prop_assert_eq!(&answer.outcome, "ok");
+            rows.extend(answer.output["rows"].as_array().unwrap().clone());
+            next = answer.next;
+        }
+        prop_assert_eq!(Value::from(rows), Value::from_iter(0..tool.total));
+    }
+
+    #[test]
+    fn a_list_that_is_cut_or_unfinished_says_so(tool in tools(), limit in 1..20_usize) {
+        let plan = tool.plan(40, json!({"jq": "map(select(. % 2 == 0))", "limit": limit}));
+        let answer = tool.answer(&plan, &Map::new());
+        let even = Vec::from_iter((0..tool.total).step_by(2));
+        prop_assert_eq!(&answer.output["rows"], &json!(even[..limit.min(even.len())]));
+        let (is_cut, goes_on) = (!answer.omitted.is_empty(), answer.next.is_some());
+        prop_assert!(!(is_cut && goes_on));
+        prop_assert!(even.len() <= limit || is_cut || goes_on);
+    }
+}
