@@ -64,7 +64,10 @@ const MORE_FLAGS: &[&str] = &[
 const LISTS: &[&str] = &[
     "items", "results", "data", "nodes", "edges", "records", "values", "rows",
 ];
-const NOT_THE_LIST: &[&str] = &["errors", "warnings", "columns", "fields", "headers"];
+/// The last words of lists that are about the result, and are not its data.
+const NOT_THE_LIST: &[&str] = &["errors", "warnings", "hints", "columns", "fields", "headers"];
+/// An offset that cannot get this far counts pages, whatever its name says.
+const LEAST_REACH_OF_OFFSET: f64 = 50.0;
 /// How deep in a result the list and the cursor are looked for.
 const DEEPEST: usize = 4;
 const MOST_FIELDS: usize = 2000;
@@ -116,7 +119,7 @@ impl Subject {
     pub fn page_inputs(&self) -> Vec<PageInput> {
         let found = |(name, field): (&str, Field)| {
             let by = step_of(name, field)
-                .filter(|by| *by != PageStep::Page || !self.may_count_from_zero(name))?;
+                .filter(|by| !self.could_skip_items(name, *by))?;
             Some(PageInput {
                 input: name.to_owned(),
                 by,
@@ -125,6 +128,15 @@ impl Subject {
         let mut inputs: Vec<PageInput> = self.inputs.root().members().filter_map(found).collect();
         inputs.sort_by_key(|found| found.by as u8);
         inputs
+    }
+
+    fn could_skip_items(&self, input: &str, by: PageStep) -> bool {
+        let most = self.capability.input_schema["properties"][input]["maximum"].as_f64();
+        match by {
+            PageStep::Cursor => false,
+            PageStep::Page => self.may_count_from_zero(input),
+            PageStep::Offset => most.is_some_and(|most| most < LEAST_REACH_OF_OFFSET),
+        }
     }
 
     /// Without a default, the first page is taken for page 1. If it is page 0, page 1 would be skipped.
@@ -203,7 +215,7 @@ impl Subject {
         let mut lists = Vec::from_iter(fields.iter().filter(|(path, field)| {
             field.types().is(JsonType::Array)
                 && !self.is_raw_content(path)
-                && !NOT_THE_LIST.contains(&&*name_of(path))
+                && name_of(path).rsplit('_').next().is_none_or(|word| !NOT_THE_LIST.contains(&word))
         }));
         lists.sort_by_key(|(path, field)| {
             let holds_records = field
@@ -227,4 +239,43 @@ fn first_named(fields: &[(FieldPath, Field)], names: &[&str], kind: JsonType) ->
         fields.iter().find(is_it)
     };
     names.iter().find_map(named).map(|(path, _)| path.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use crate::json::to_value;
+    use crate::review::testing::{object, subject_of};
+
+    fn hint(inputs: Value, outputs: Value) -> Value {
+        let tool = json!({"name": "t", "inputSchema": object(inputs), "outputSchema": object(outputs)});
+        to_value(subject_of(tool).paging_hints().first())
+    }
+
+    #[test]
+    fn a_cursor_is_preferred_and_is_found_inside_an_envelope() {
+        let inputs = json!({"page": {"type": "integer"}, "pageToken": {"type": "string"}});
+        let outputs = json!({
+            "agentHints": {"type": "array"},
+            "data": object(json!({"files": {"type": "array"}, "nextPageToken": {"type": "string"}})),
+        });
+        let expected = json!({"items": "output.data.files", "input": "pageToken", "by": "cursor", "cursor": "output.data.nextPageToken"});
+        assert_eq!(hint(inputs, outputs), expected);
+    }
+
+    #[test]
+    fn there_is_no_hint_that_could_skip_items() {
+        let by = |inputs| hint(inputs, json!({"rows": {"type": "array"}}))["by"].take();
+        assert_eq!(by(json!({"page": {"type": "integer"}})), "page");
+        assert_eq!(by(json!({"offset": {"type": "integer"}})), "offset");
+        for inputs in [
+            json!({"page": {"type": "integer", "minimum": 0}}),
+            json!({"offset": {"type": "integer", "maximum": 9}}),
+            json!({"offset": {"type": "integer", "description": "In bytes."}}),
+            json!({"after": {"type": "string", "description": "A date."}}),
+        ] {
+            assert_eq!(by(inputs.clone()), Value::Null, "{inputs}");
+        }
+    }
 }
