@@ -16,7 +16,7 @@ pub use effect::ListEffect;
 use jaq_core::data::JustLut;
 use jaq_core::load::parse::Term;
 use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
-use jaq_core::{Compiler, Ctx, Filter, Vars};
+use jaq_core::{Compiler, Ctx, Filter, Vars, native};
 use jaq_json::Val;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,7 @@ use crate::text::clip;
 /// jaq's parser calls itself for each level of nesting, so the length also bounds its stack.
 const LONGEST_EXPRESSION: usize = 1000;
 const LONGEST_DETAIL: usize = 200;
+const FROM_JSON: &str = "fromjson";
 
 /// A jq expression. It gets the value at the source, and gives one value.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -76,6 +77,15 @@ impl Expression {
 
     pub fn as_str(&self) -> &str {
         &self.written
+    }
+
+    /// Whether it may read a field of this name. Any word of its text counts.
+    pub fn mentions(&self, name: &str) -> bool {
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+        self.written.match_indices(name).any(|(start, _)| {
+            !self.written[..start].ends_with(is_in_word)
+                && !self.written[start + name.len()..].starts_with(is_in_word)
+        })
     }
 
     pub fn effect(&self) -> ListEffect {
@@ -151,9 +161,14 @@ fn compile(written: &str) -> Result<Filter<JustLut<Val>>> {
     let definitions = jaq_core::defs()
         .chain(jaq_std::defs())
         .chain(jaq_json::defs());
+    let of_json = jaq_json::funs().filter(|(name, ..)| *name != FROM_JSON);
+    let own = native::run::<JustLut<Val>>((FROM_JSON, native::v(0), |(_, text)| {
+        native::bome(values::from_json_text(&text))
+    }));
     let functions = jaq_core::funs()
         .chain(jaq_std::funs())
-        .chain(jaq_json::funs());
+        .chain(of_json)
+        .chain([own]);
     let arena = Arena::default();
     let program = File {
         code: written,

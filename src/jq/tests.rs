@@ -115,3 +115,16 @@ fn any_name_can_be_written_as_a_path() {
         Ok(Some(json!(4)))
     );
 }
+
+#[test]
+fn json_in_a_string_is_read_within_the_limits_of_any_text() {
+    assert_eq!(
+        run("fromjson | .a", json!(r#"{"a": [1.5]}"#)),
+        Ok(Some(json!([1.5])))
+    );
+    assert_eq!(run("tonumber", json!("12")), Ok(Some(json!(12))));
+    assert!(matches!(
+        run("fromjson", json!("[".repeat(100_000))),
+        Err(JqFault::Failed(_))
+    ));
+}

@@ -4,6 +4,7 @@ use jaq_json::{Num, Val};
 use serde_json::{Map, Number, Value};
 
 use super::JqFault;
+use crate::parse::Format;
 
 /// As deep as a result may be.
 const DEEPEST: usize = 128;
@@ -25,6 +26,19 @@ pub fn to_jaq(value: &Value) -> Val {
                 .map(|(name, member)| (text(name), to_jaq(member)))
                 .collect(),
         ),
+    }
+}
+
+/// jaq's own reader has no limit on nesting, so a tool's text could overflow the stack.
+pub fn from_json_text(text: &Val) -> Result<Val, jaq_json::Error> {
+    let text =
+        text_of(text).ok_or_else(|| jaq_json::Error::str("only a string can be read as JSON"))?;
+    match Format::Json.read(&text) {
+        Ok(value) => Ok(to_jaq(&value)),
+        Err(error) => Err(jaq_json::Error::str(format_args!(
+            "the string is not JSON: {}",
+            error.reason
+        ))),
     }
 }
 
