@@ -97,8 +97,17 @@ impl Judge<'_> {
     /// An output that would have only one page, although all are fetched.
     pub fn left_at_one_page(&self) -> Option<FieldPath> {
         let items = &self.review.pages.as_ref()?.items;
-        let is_the_text =
-            |path: &FieldPath| path.start() == Start::Text || self.subject.is_raw_content(path);
+        let is_parsed = |path: &FieldPath| {
+            items.start() == Start::Parsed
+                && self
+                    .review
+                    .parse
+                    .as_ref()
+                    .is_some_and(|parse| path.covers(&parse.source))
+        };
+        let is_the_text = |path: &FieldPath| {
+            path.start() == Start::Text || self.subject.is_raw_content(path) || is_parsed(path)
+        };
         let mut sources = self
             .review
             .kept(self.subject)

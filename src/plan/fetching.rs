@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use super::{DecidedBy, Plan, Reading};
 use crate::capability::{PageStep, Paging, ToolResult};
-use crate::jq::ListEffect;
+use crate::jq::{Expression, ListEffect};
 use crate::json::compact;
-use crate::review::Output;
+use crate::review::{Output, Rule};
 use crate::schema::JsonType;
 
 /// How large the pages of one call may be together. Parsed, they take many times as much memory.
@@ -112,6 +112,13 @@ impl PageWalk {
         (self.pages >= paging.most_pages()).then_some(WalkEnd::MostPages)
     }
 
+    /// The one argument that leads to the next page.
+    pub fn going_on(&self, paging: &Paging) -> Map<String, Value> {
+        let mut arguments = self.arguments.clone();
+        arguments.retain(|name, _| *name == paging.input);
+        arguments
+    }
+
     fn move_on(
         &mut self,
         plan: &Plan,
@@ -197,11 +204,19 @@ impl PageWalk {
                 None => items.len(),
             };
         }
+        // Where a caller cannot be given `next`, only `omitted` can say that there is more.
+        let extra = usize::from(plan.inputs.input_for(&self.going_on(paging)).is_empty());
         self.returned
             .iter()
             .zip(on_list)
-            .all(|(returned, output)| Some(*returned) >= output.limit)
+            .all(|(returned, output)| returned.checked_sub(extra) >= output.limit)
     }
+}
+
+fn is_about_the_list(rule: &Rule, paging: &Paging) -> bool {
+    let reads_it = |jq: &Expression| paging.items.last().is_none_or(|list| jq.mentions(list));
+    paging.items.covers(&rule.source)
+        || rule.source.covers(&paging.items) && rule.jq.as_ref().is_none_or(reads_it)
 }
 
 /// Some tools take a page's number as a string.
@@ -228,11 +243,11 @@ impl Plan {
         {
             return true;
         }
-        match self.route(
-            page,
-            |rule| !rule.source.overlaps(&paging.items),
-            &mut Vec::new(),
-        ) {
+        let judges_a_page = |rule: &Rule| !is_about_the_list(rule, paging);
+        match self.route(page, judges_a_page, &mut Vec::new()) {
+            DecidedBy::Default => {
+                self.rules.iter().all(judges_a_page) && self.is_failure(&self.default_outcome)
+            }
             DecidedBy::Arm { rule, arm } => self.rules[rule]
                 .outcome(arm)
                 .is_some_and(|outcome| self.is_failure(outcome)),

@@ -7,6 +7,15 @@ use super::unexpected::PagingFault;
 use super::{Answer, DecidedBy, Evaluation, Plan, Trace, Unexpected};
 use crate::capability::{Paging, ToolResult};
 
+/// What a caller must be told of the items after the last page that was fetched.
+enum RestOfList {
+    /// There are none, or the answer says so already.
+    NothingToAdd,
+    /// These arguments fetch them.
+    At(Map<String, Value>),
+    OutOfReach,
+}
+
 impl Plan {
     /// `arguments` are those of the first call. A result that lacks later pages which it points to
     /// is answered as one that reached the most pages.
@@ -27,25 +36,59 @@ impl Plan {
             WalkEnd::BadPage if pages.len() == 1 => self.evaluate_page(&self.reading(result)),
             WalkEnd::BadPage => self.failure_of_page(pages.len(), last),
             WalkEnd::TooLarge => self.paging_failure(PagingFault::TooLarge, last),
-            WalkEnd::LastPage | WalkEnd::CursorCameAgain => {
-                self.evaluate_joined(paging, &pages, end)
-            }
-            WalkEnd::LimitReached | WalkEnd::MostPages => {
+            _ => {
                 let mut evaluation = self.evaluate_joined(paging, &pages, end);
-                let answer = &mut evaluation.answer;
-                if answer.is_error || self.has_cut(paging, answer) {
+                if evaluation.answer.is_error {
                     return evaluation;
                 }
-                walk.arguments.retain(|name, _| *name == paging.input);
-                answer.next =
-                    Some(self.inputs.input_for(&walk.arguments)).filter(|next| !next.is_empty());
-                if answer.next.is_none() && end == WalkEnd::MostPages {
-                    return self
-                        .paging_failure(PagingFault::CannotGoOn { pages: pages.len() }, last);
+                match self.rest_of_list(paging, &walk, end, last, &evaluation.answer) {
+                    RestOfList::NothingToAdd => {}
+                    RestOfList::At(next) => evaluation.answer.next = Some(next),
+                    RestOfList::OutOfReach => {
+                        return self
+                            .paging_failure(PagingFault::CannotGoOn { pages: pages.len() }, last);
+                    }
                 }
                 evaluation
             }
         }
+    }
+
+    fn rest_of_list(
+        &self,
+        paging: &Paging,
+        walk: &PageWalk,
+        end: WalkEnd,
+        last: &ToolResult,
+        answer: &Answer,
+    ) -> RestOfList {
+        let is_cut = self.has_cut(paging, answer);
+        let next = self.inputs.input_for(&walk.going_on(paging));
+        match end {
+            WalkEnd::LimitReached if is_cut => RestOfList::NothingToAdd,
+            WalkEnd::LimitReached | WalkEnd::MostPages if is_cut || next.is_empty() => {
+                RestOfList::OutOfReach
+            }
+            WalkEnd::LimitReached | WalkEnd::MostPages => RestOfList::At(next),
+            _ if self.hides_that_there_is_more(paging, last) => RestOfList::OutOfReach,
+            _ => RestOfList::NothingToAdd,
+        }
+    }
+
+    /// Whether the last page says that there is more, and no rule or output tells the caller.
+    fn hides_that_there_is_more(&self, paging: &Paging, last: &ToolResult) -> bool {
+        paging.more.as_ref().is_some_and(|more| {
+            let is_told = self.rules.iter().any(|rule| rule.source == *more)
+                || self
+                    .outputs
+                    .iter()
+                    .any(|output| output.source.covers(more) && output.jq.is_none());
+            !is_told
+                && self
+                    .reading(last)
+                    .get(more)
+                    .is_some_and(|more| *more == true)
+        })
     }
 
     fn evaluate_joined(&self, paging: &Paging, pages: &[&ToolResult], end: WalkEnd) -> Evaluation {

@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use serde_json::{Map, Value, json};
 
 use crate::capability::ToolResult;
+use crate::json::to_value;
 use crate::plan::{Answer, Fetching, Plan};
-use crate::review::testing::{seeded, served_review, subject_of};
+use crate::review::testing::{seeded, served_review, subject_of, text_subject};
 
 /// A tool with the numbers up to `total`, of which the input `at` picks a page.
 #[derive(Debug)]
@@ -49,6 +50,61 @@ impl PagedTool {
             }
         }
     }
+}
+
+/// The answer for these pages, which are led to by the cursor in `next`.
+fn answer_to(pages: &[Value], keys: Value) -> Answer {
+    let mut decisions = json!({
+        "parse": {"source": "text", "as": "json"},
+        "pages": {"items": "parsed.rows", "input": "query", "by": "cursor", "cursor": "parsed.next", "more": "parsed.more"},
+        "outputs": [{"source": "parsed.rows"}],
+    });
+    json_patch::merge(&mut decisions, &keys);
+    let mut pages = pages
+        .iter()
+        .map(|page| ToolResult::success_text(&page.to_string()));
+    let mut result = pages.next().unwrap();
+    result.later_pages.extend(pages);
+    Plan::new(&served_review(decisions), &text_subject())
+        .evaluate(&result)
+        .answer
+}
+
+#[test]
+fn a_later_page_fails_the_call_however_the_rule_is_written() {
+    let pages = [
+        json!({"ok": true, "rows": [1], "next": "b"}),
+        json!({"ok": false, "rows": []}),
+    ];
+    for keys in [
+        json!({"rules": [{"source": "parsed.ok", "cases": [{"equals": true, "outcome": "ok"}]}], "default_outcome": "failure"}),
+        json!({"rules": [{"source": "parsed", "jq": ".ok", "cases": [{"equals": false, "outcome": "failure"}]}]}),
+    ] {
+        assert_eq!(answer_to(&pages, keys).outcome, "failure");
+    }
+    let on_the_list = json!({"rules": [{"source": "parsed", "jq": ".rows | length", "cases": [{"equals": 0, "outcome": "failure"}]}]});
+    assert_eq!(answer_to(&pages, on_the_list).outcome, "ok");
+}
+
+#[test]
+fn a_list_that_goes_on_out_of_reach_is_an_error_unless_the_answer_says_so() {
+    let no_cursor = [json!({"rows": [1], "more": true})];
+    assert_eq!(answer_to(&no_cursor, json!({})).outcome, "error");
+    let routed = json!({"rules": [{"source": "parsed.more", "cases": [{"equals": true, "outcome": "has_more"}]}]});
+    assert_eq!(answer_to(&no_cursor, routed).outcome, "has_more");
+
+    let pages = [
+        json!({"rows": [1, 2], "next": "b"}),
+        json!({"rows": [3, 4], "next": "c"}),
+    ];
+    let highest = json!({"pages": {"max": 2}, "outputs": [{"source": "parsed.rows", "jq": "sort | reverse", "limit": 1}]});
+    assert_eq!(answer_to(&pages, highest).outcome, "error");
+    let hidden =
+        json!({"inputs": {"query": "hide"}, "outputs": [{"source": "parsed.rows", "limit": 2}]});
+    assert_eq!(
+        to_value(answer_to(&pages, hidden).omitted),
+        json!({"rows": 2})
+    );
 }
 
 fn tools() -> impl Strategy<Value = PagedTool> {
