@@ -36,7 +36,7 @@ impl Plan {
             DecidedBy::Arm {
                 rule,
                 arm: Arm::Case(_),
-            } if self.rules[*rule].source.is_whole(Start::Text) => {
+            } if self.rules[*rule].source.is_whole(Start::Text) && !self.has_rows(reading) => {
                 reading.unparsed_words().map(prose_before_data)
             }
             DecidedBy::OnError | DecidedBy::ErrorCase(_) => reading.unparsed_words(),
@@ -52,6 +52,19 @@ impl Plan {
         words
             .or_else(broken)
             .unwrap_or_else(|| self.what_fired(decided_by))
+    }
+
+    /// Whether the text is surely records. A loose format could take one sentence for a record.
+    fn has_rows(&self, reading: &Reading) -> bool {
+        let Some((parse, Ok(data))) = self.parse.as_ref().zip(reading.parse_result()) else {
+            return false;
+        };
+        let records = data
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|item| item.is_object());
+        parse.format.holds_records() && records.count() > usize::from(parse.format.is_loose())
     }
 
     fn what_fired(&self, decided_by: &DecidedBy) -> String {

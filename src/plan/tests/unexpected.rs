@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::capability::ToolResult;
 use crate::plan::{Evaluation, Plan};
-use crate::review::testing::{object, served_review, subject};
+use crate::review::testing::{object, served_review, subject, text_subject};
 use crate::samples::view;
 use crate::wrapper::flow_of;
 
@@ -107,4 +107,25 @@ fn the_flow_has_a_line_for_each_way_to_be_unexpected() {
         taken.retain(|line| line.outcome.as_deref() == Some("error") && line.is_on(Some(&trace)));
         assert_eq!(Vec::from_iter(taken.iter().map(|line| &line.text)), [line]);
     }
+}
+
+#[test]
+fn a_rule_on_the_text_does_not_return_dropped_columns_as_its_message() {
+    let review = served_review(json!({
+        "parse": {"source": "text", "as": "csv"},
+        "rules": [{"source": "text", "cases": [{"contains": "FAILED", "outcome": "failure"}]}],
+        "outputs": [{"source": "parsed", "as": "rows", "each": [{"source": "item.id"}]}],
+    }));
+    let message = |text| {
+        Plan::new(&review, &text_subject())
+            .evaluate(&ToolResult::success_text(text))
+            .answer
+            .message
+            .unwrap()
+    };
+    assert_eq!(
+        message("id,pay,state\n1,900,FAILED"),
+        r#"The call failed by the rule on text: contains "FAILED"."#
+    );
+    assert_eq!(message("The query FAILED"), "The query FAILED");
 }
