@@ -6,8 +6,10 @@ use super::Editor;
 use crate::jq::{Expression, path_in_jq};
 use crate::json::compact;
 use crate::problem::Result;
-use crate::review::Output;
+use crate::review::{Output, kept_fields};
 use crate::schema::FieldPath;
+
+const COUNT: &str = "length";
 
 /// Each field starts at the item.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +20,14 @@ pub enum ListStep {
     Count,
     Pluck(FieldPath),
     First,
+}
+
+impl Output {
+    pub fn is_a_count(&self) -> bool {
+        self.jq
+            .as_ref()
+            .is_some_and(|jq| jq.as_str().ends_with(COUNT))
+    }
 }
 
 impl ListStep {
@@ -59,7 +69,7 @@ impl ListStep {
                 field,
                 is_reversed: true,
             } => format!("sort_by({}) | reverse", path_in_jq(field)),
-            Self::Count => "length".to_owned(),
+            Self::Count => COUNT.to_owned(),
             Self::Pluck(field) => format!("map({})", path_in_jq(field)),
             // `each` is for lists, and the fields that it dropped must not come back.
             Self::First => match &list.each {
@@ -105,6 +115,7 @@ impl Editor<'_> {
     /// Returns this in place of the field that it is made from.
     pub fn compute_in_place(&mut self, output: &Output) {
         let path = &output.source;
+        self.keep_counts_in_step(output);
         self.review
             .dropped
             .retain(|dropped| !dropped.overlaps(path));
@@ -112,5 +123,38 @@ impl Editor<'_> {
         let goes =
             |old: &Output| old.is_version_of(output) || old.source == *path && !old.is_computed();
         self.replace_outputs(path, goes, vec![output.clone()]);
+    }
+
+    /// A count is of the list as it is returned, whether the filter came before it or after.
+    fn keep_counts_in_step(&mut self, new: &Output) {
+        let outputs = self.review.kept(self.subject);
+        let mut on_list = Vec::from_iter(
+            kept_fields(&outputs)
+                .iter()
+                .map(|kept| kept.with_whole_path()),
+        );
+        on_list.retain(|output| output.source == new.source);
+        let old_jq = on_list
+            .iter()
+            .find(|output| !output.is_computed())
+            .and_then(|list| list.jq.as_ref());
+        let (Ok(old_count), Ok(new_count)) = (
+            Expression::chained(old_jq, COUNT),
+            Expression::chained(new.jq.as_ref(), COUNT),
+        ) else {
+            return;
+        };
+        for count in on_list
+            .iter()
+            .filter(|output| !new.is_computed() && output.jq.as_ref() == Some(&old_count))
+        {
+            self.replace_output(
+                count,
+                Some(Output {
+                    jq: Some(new_count.clone()),
+                    ..count.clone()
+                }),
+            );
+        }
     }
 }

@@ -7,8 +7,12 @@ use serde_json::Value;
 use super::Decision;
 use crate::capability::{CONTENT, Paging};
 use crate::hints::Subject;
+use crate::jq::Expression;
 use crate::review::{Case, Output, Review, kept_fields};
 use crate::schema::{Field, FieldPath, Start};
+
+/// How deep the fields that an expression names are compared. A schema can be recursive.
+const LEVELS_READ: usize = 4;
 
 impl Decision {
     /// Whether `to` has the same field as `from`, and its `review` has not decided on it.
@@ -40,7 +44,10 @@ impl Decision {
                     ..paging.clone()
                 }),
                 Self::Confirm(_) | Self::Reject(_) => to.candidate(path).is_some(),
-                Self::Route(_) => true,
+                Self::Route(rule) => rule
+                    .jq
+                    .as_ref()
+                    .is_none_or(|jq| has_all_read_by(jq, ours, theirs, LEVELS_READ)),
                 _ if path.is_root() => from.is_untyped() && to.is_untyped(),
                 Self::Unwrap(_) => theirs.member_count() > 0,
                 Self::Keep(output) | Self::Compute(output) => has_all_picked(output, from, to),
@@ -126,7 +133,26 @@ fn has_all_picked(output: &Output, from: &Subject, to: &Subject) -> bool {
         .iter()
         .all(|kept| {
             let both = from.field(&kept.path).zip(to.field(&kept.path));
-            both.is_some_and(|(ours, theirs)| is_same_field(ours, theirs))
+            let jq = kept.output.jq.as_ref();
+            both.is_some_and(|(ours, theirs)| {
+                is_same_field(ours, theirs)
+                    && jq.is_none_or(|jq| has_all_read_by(jq, ours, theirs, LEVELS_READ))
+            })
+        })
+}
+
+/// Whether `theirs` has each field inside `ours` that the expression names.
+fn has_all_read_by(jq: &Expression, ours: Field, theirs: Field, levels: usize) -> bool {
+    let (ours, theirs) = (
+        ours.items().unwrap_or(ours),
+        theirs.items().unwrap_or(theirs),
+    );
+    let mut named = ours.members().filter(|(name, _)| jq.mentions(name));
+    levels == 0
+        || named.all(|(name, member)| {
+            theirs.member(name).is_some_and(|other| {
+                is_same_field(member, other) && has_all_read_by(jq, member, other, levels - 1)
+            })
         })
 }
 

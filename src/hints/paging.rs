@@ -65,7 +65,9 @@ const LISTS: &[&str] = &[
     "items", "results", "data", "nodes", "edges", "records", "values", "rows",
 ];
 /// The last words of lists that are about the result, and are not its data.
-const NOT_THE_LIST: &[&str] = &["errors", "warnings", "hints", "columns", "fields", "headers"];
+const NOT_THE_LIST: &[&str] = &[
+    "errors", "warnings", "hints", "columns", "fields", "headers",
+];
 /// An offset that cannot get this far counts pages, whatever its name says.
 const LEAST_REACH_OF_OFFSET: f64 = 50.0;
 /// How deep in a result the list and the cursor are looked for.
@@ -118,8 +120,7 @@ impl Subject {
     /// A cursor comes first, since it is the one way that items cannot slip between two pages.
     pub fn page_inputs(&self) -> Vec<PageInput> {
         let found = |(name, field): (&str, Field)| {
-            let by = step_of(name, field)
-                .filter(|by| !self.could_skip_items(name, *by))?;
+            let by = step_of(name, field).filter(|by| !self.could_skip_items(name, *by))?;
             Some(PageInput {
                 input: name.to_owned(),
                 by,
@@ -215,7 +216,10 @@ impl Subject {
         let mut lists = Vec::from_iter(fields.iter().filter(|(path, field)| {
             field.types().is(JsonType::Array)
                 && !self.is_raw_content(path)
-                && name_of(path).rsplit('_').next().is_none_or(|word| !NOT_THE_LIST.contains(&word))
+                && name_of(path)
+                    .rsplit('_')
+                    .next()
+                    .is_none_or(|word| !NOT_THE_LIST.contains(&word))
         }));
         lists.sort_by_key(|(path, field)| {
             let holds_records = field
@@ -249,7 +253,8 @@ mod tests {
     use crate::review::testing::{object, subject_of};
 
     fn hint(inputs: Value, outputs: Value) -> Value {
-        let tool = json!({"name": "t", "inputSchema": object(inputs), "outputSchema": object(outputs)});
+        let tool =
+            json!({"name": "t", "inputSchema": object(inputs), "outputSchema": object(outputs)});
         to_value(subject_of(tool).paging_hints().first())
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Review;
 use crate::hints::Subject;
 use crate::jq::{Expression, ListEffect};
-use crate::schema::{FieldPath, Types};
+use crate::schema::{FieldPath, JsonType, Types};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -108,11 +108,20 @@ impl Output {
     }
 
     /// Whether it is a new value, such as a count. A list that is only filtered or sorted is still
-    /// the field itself. A field is kept once, while any number of values can be computed from it.
+    /// the field itself, unless it records a type of its own. A field is kept once, while any number
+    /// of values can be computed from it.
     pub fn is_computed(&self) -> bool {
         self.jq
             .as_ref()
-            .is_some_and(|jq| jq.effect() == ListEffect::Computes)
+            .is_some_and(|jq| jq.effect() == ListEffect::Computes || self.computed_type.is_some())
+    }
+
+    /// As one more value beside its field, even if its expression only filters or sorts.
+    pub fn beside_its_field(mut self) -> Self {
+        if !self.is_computed() {
+            self.computed_type = Some(JsonType::Array.into());
+        }
+        self
     }
 
     /// Whether the two are versions of one output, so that one takes the other's place.

@@ -77,3 +77,41 @@ fn a_file_in_a_sample_is_asked_about_and_its_text_can_be_a_field() {
     shows(&mut screen, "n s", &["Saved"]);
     assert_eq!(home.get("out/t.review.json")["blocks"], "drop");
 }
+
+#[test]
+fn a_count_follows_its_list_in_any_order_and_no_step_starts_again_from_the_whole_list() {
+    let home = Home::new();
+    let mut screen = on_the_issues(&home);
+    choose(screen.press("f"), "How many there are");
+    choose(choose(screen.press("f"), "Only items where"), "state");
+    shows(&mut screen, "enter", &["count: 2"]);
+    choose(choose(screen.press("f"), "Just one field of each"), "n");
+    choose(choose(screen.press("f"), "Sorted by"), "n");
+    shows(
+        &mut screen,
+        "enter",
+        &["issues is returned in place of this list"],
+    );
+    shows(&mut screen, "s", &["Saved"]);
+    assert_eq!(
+        home.answer_to(ISSUES)["output"],
+        json!({"issues": [1, 3], "count": 2})
+    );
+}
+
+#[test]
+fn one_more_field_stands_beside_its_list_even_if_it_only_filters() {
+    let home = Home::new();
+    let mut screen = on_the_issues(&home);
+    choose(screen.press("y k f"), "Type jq for one more field");
+    shows(
+        &mut screen,
+        "map(select(.n==2)) enter second enter s",
+        &["Saved"],
+    );
+    let output = home.answer_to(ISSUES)["output"].take();
+    assert_eq!(
+        [&output["issues"][2]["n"], &output["second"][0]["n"]],
+        [3, 2]
+    );
+}

@@ -138,3 +138,16 @@ fn new_values_are_named_and_listed_as_a_proposal_would() {
     );
     assert!(review.is_failure("crashed") && !review.is_failure("in_progress"));
 }
+
+#[test]
+fn a_filter_cannot_stay_when_a_field_that_it_reads_is_gone() {
+    let outputs_without = |field| {
+        let now = with_item_field(field, Value::Null);
+        leaves(&settled(
+            rebased(decided(&tasks(), &[filter_by_owner()]), &tasks(), &now),
+            &now,
+        ))
+    };
+    assert_eq!(outputs_without("tags"), ["tasks"]);
+    assert!(outputs_without("owner").is_empty());
+}

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::{Decision, Editor, check_output_name};
 use crate::capability::ToolResult;
 use crate::hints::Subject;
+use crate::jq::Expression;
 use crate::judge::Judge;
 use crate::review::testing::{object, served_review, source, subject};
 use crate::review::{Output, Review, kept_fields};
@@ -50,6 +51,15 @@ fn limit(path: &str, most: usize) -> Decision {
     Decision::Keep(Output {
         limit: Some(most),
         ..Output::whole(source(path))
+    })
+}
+
+/// Keeps the tasks that have an owner.
+fn filter_by_owner() -> Decision {
+    let jq = Expression::new("map(select(.owner.name))").ok();
+    Decision::Compute(Output {
+        jq,
+        ..Output::whole(source("output.tasks"))
     })
 }
 

@@ -55,3 +55,22 @@ fn a_parse_is_offered_where_samples_propose_the_same() {
     assert!(!carries(&parse, &from, &text_subject()));
     assert!(!parse.carries_over(&from, &from, &served_review(json!({"dropped": ["parsed"]}))));
 }
+
+#[test]
+fn a_filter_carries_over_only_with_the_fields_that_it_reads() {
+    let with_owner = |fields| {
+        subject(object(
+            json!({"tasks": list_of(json!({"owner": object(fields)}))}),
+        ))
+    };
+    assert!(carries(
+        &filter_by_owner(),
+        &tasks(),
+        &with_owner(json!({"name": {"type": "string"}}))
+    ));
+    assert!(!carries(
+        &filter_by_owner(),
+        &tasks(),
+        &with_owner(json!({"login": {"type": "string"}}))
+    ));
+}

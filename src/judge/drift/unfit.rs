@@ -1,8 +1,9 @@
 //! Whether a decision can be kept after a change to the capability.
 
+use crate::jq::Expression;
 use crate::judge::{Judge, can_be_a_message};
 use crate::plan::OutputPlan;
-use crate::review::{Change, Concern, Drift, DriftKind, OnError, Output, Place};
+use crate::review::{Change, Concern, Drift, DriftKind, OnError, Output, Place, kept_fields};
 
 impl Judge<'_> {
     /// Whether the change leaves nothing of the decision to keep.
@@ -14,6 +15,9 @@ impl Judge<'_> {
             };
         }
         let is_gone = drift.kind() == DriftKind::FieldGone;
+        if is_gone && self.is_read_by_jq(drift) {
+            return true;
+        }
         match &drift.concern {
             Concern::Rule(path) => is_gone && drift.place == Place::Field(path.clone()),
             Concern::Output(path) => {
@@ -40,6 +44,32 @@ impl Judge<'_> {
             Concern::Parse => is_gone || self.check_parse().is_err(),
             Concern::Pages => is_gone || self.check_pages().is_err(),
             Concern::Call | Concern::Sample(_) => false,
+        }
+    }
+
+    /// A filter on a field that is gone would match nothing, and report success.
+    fn is_read_by_jq(&self, drift: &Drift) -> bool {
+        let Place::Field(field) = &drift.place else {
+            return false;
+        };
+        let reads_it = |jq: &Option<Expression>| {
+            jq.as_ref()
+                .zip(field.last())
+                .is_some_and(|(jq, name)| jq.mentions(name))
+        };
+        match &drift.concern {
+            Concern::Rule(path) => self
+                .review
+                .rules
+                .iter()
+                .any(|rule| rule.source == *path && reads_it(&rule.jq)),
+            Concern::Output(path) => {
+                let outputs = self.review.kept(self.subject);
+                kept_fields(&outputs)
+                    .iter()
+                    .any(|kept| kept.path == *path && reads_it(&kept.output.jq))
+            }
+            _ => false,
         }
     }
 }

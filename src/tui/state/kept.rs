@@ -54,6 +54,15 @@ impl KeptOutputs {
         kept.unwrap_or_else(|| Output::proposed(subject, path.clone()))
     }
 
+    /// What is returned in place of a list, such as its first item.
+    pub fn in_place_of(&self, list: &FieldPath) -> Option<&Output> {
+        let made = self
+            .computed_from(list)
+            .iter()
+            .find(|output| !output.is_a_count());
+        made.filter(|_| !self.contains(list))
+    }
+
     pub fn contains(&self, path: &FieldPath) -> bool {
         self.by_source.contains_key(path)
     }

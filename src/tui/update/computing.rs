@@ -176,7 +176,23 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        match step.after(&work.kept.or_proposed(&entry.subject, list)) {
+        // A step from the list as it came would undo what was filtered and dropped.
+        let so_far = match work.kept.in_place_of(list) {
+            None => work.kept.or_proposed(&entry.subject, list),
+            Some(made)
+                if *step == ListStep::Count
+                    && made
+                        .computed_type
+                        .is_some_and(|made| made.is(JsonType::Array)) =>
+            {
+                made.clone()
+            }
+            Some(made) => {
+                let (name, undo) = (made.name().to_owned(), self.keymap.first(Action::Undo));
+                return self.say(Tone::Warning, format_args!("{name} is returned in place of this list. Filter and sort before that step: {undo} takes it back."));
+            }
+        };
+        match step.after(&so_far) {
             Ok(count) if *step == ListStep::Count => self.shape_output(Decision::Keep(count)),
             Ok(output) => self.shape_output(Decision::Compute(output)),
             Err(problem) => self.complain(problem),

@@ -4,7 +4,7 @@ use crate::edit::{Decision, Editor, field_to_keep};
 use crate::judge::Question;
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, DecisionRow, Pane, Tone, Warning};
+use crate::tui::state::{App, DecisionRow, Pane, Setting, Tone, Warning};
 use crate::wrapper::can_be_served;
 
 impl App {
@@ -151,6 +151,24 @@ impl App {
             entry.remember(decision.clone());
         });
         self.advance();
+    }
+
+    fn on_outcomes_sentence(&mut self, action: Action) {
+        match action {
+            Action::Confirm | Action::Reject | Action::Reopen => {
+                self.edit(
+                    "change whether the description names the outcomes",
+                    |review, _| review.describe_outcomes = action == Action::Confirm,
+                );
+                self.advance();
+            }
+            Action::Edit => self.edit_setting(Setting::Description),
+            _ => self.say_not_for_this_row(),
+        }
+    }
+
+    pub(super) fn say_not_for_this_row(&mut self) {
+        self.say(Tone::Plain, "That key is for rules and outputs.");
     }
 
     fn on_warning(&mut self, warning: &Warning) {

@@ -77,10 +77,11 @@ impl App {
             (JqTarget::Field(Output { jq: None, .. }) | JqTarget::NewOutput(_), None) => {}
             (JqTarget::Field(old), _) => self.shape_output(Decision::Compute(with_jq(old))),
             (JqTarget::Computed(old), _) => {
-                self.replace_output(old, jq.as_ref().map(|_| with_jq(old)))
+                self.replace_output(old, jq.as_ref().map(|_| with_jq(old).beside_its_field()))
             }
             (JqTarget::NewOutput(source), Some(jq)) => {
-                let output = Output::computed(source.clone(), "value", jq.clone());
+                let output =
+                    Output::computed(source.clone(), "value", jq.clone()).beside_its_field();
                 self.prompt(
                     Ask::NewOutputName(output),
                     "Return it as",

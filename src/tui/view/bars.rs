@@ -114,7 +114,7 @@ pub fn review_header(
         let settled = app.catalog.count(Progress::Ready) + app.catalog.count(Progress::Saved);
         let left = all - settled;
         line.left
-            .push(span(Tone::Quiet, format!("  {left} left to review")));
+            .push(span(Tone::Quiet, format!("  {left} left to review  ")));
         if !line.fits(area.width) {
             line.left.pop();
         }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use filter::Filter;
 
-use self::tally::{Standing, Tally};
+use self::tally::{Tally, TallyGroup};
 use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
 use crate::capability::{matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
@@ -205,11 +205,11 @@ impl CatalogList {
         index: EntryIndex,
         change: impl FnOnce(&mut CatalogEntry) -> T,
     ) -> Option<T> {
-        let before = Standing::of(self.listings.get(index.0)?);
+        let before = TallyGroup::of(self.listings.get(index.0)?);
         let entry = self.entry_mut(index)?;
         let result = change(entry);
         entry.refresh();
-        let after = Standing::of(&self[index]);
+        let after = TallyGroup::of(&self[index]);
         self.tally.shift(before, after);
         Some(result)
     }

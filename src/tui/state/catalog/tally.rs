@@ -7,10 +7,11 @@ use crate::tui::state::{CatalogEntry, Progress, Treatment};
 
 /// Kept up to date at each change, so that a decision does not cost more in a long list.
 #[derive(Default)]
-pub(super) struct Tally(HashMap<Standing, usize>);
+pub(super) struct Tally(HashMap<TallyGroup, usize>);
 
+/// Tools that are alike in all that is counted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Standing {
+pub(super) struct TallyGroup {
     progress: Progress,
     treatment: Treatment,
     is_marked: bool,
@@ -22,7 +23,7 @@ pub struct ListSizes {
     pub after: usize,
 }
 
-impl Standing {
+impl TallyGroup {
     pub fn of(listing: &Listing) -> Self {
         Self {
             progress: listing.progress(),
@@ -38,22 +39,22 @@ impl Tally {
     pub fn of(listings: &[Listing]) -> Self {
         let mut tally = Self::default();
         for listing in listings {
-            *tally.0.entry(Standing::of(listing)).or_default() += 1;
+            *tally.0.entry(TallyGroup::of(listing)).or_default() += 1;
         }
         tally
     }
 
-    pub fn shift(&mut self, from: Standing, to: Standing) {
+    pub fn shift(&mut self, from: TallyGroup, to: TallyGroup) {
         self.0
             .entry(from)
             .and_modify(|number| *number = number.saturating_sub(1));
         *self.0.entry(to).or_default() += 1;
     }
 
-    fn count(&self, is_counted: impl Fn(&Standing) -> bool) -> usize {
+    fn count(&self, is_counted: impl Fn(&TallyGroup) -> bool) -> usize {
         self.0
             .iter()
-            .filter(|(standing, _)| is_counted(standing))
+            .filter(|(group, _)| is_counted(group))
             .map(|(_, number)| number)
             .sum()
     }
@@ -62,12 +63,11 @@ impl Tally {
 impl CatalogList {
     /// Until the person chooses among the tools, each is there to be wrapped.
     pub fn is_choosing(&self) -> bool {
-        self.start.is_none()
-            && (self.was_served || self.tally.count(|standing| standing.is_marked) > 0)
+        self.start.is_none() && (self.was_served || self.tally.count(|group| group.is_marked) > 0)
     }
 
     pub fn treatment(&self, listing: &Listing) -> Treatment {
-        self.in_effect(Standing::of(listing).treatment)
+        self.in_effect(TallyGroup::of(listing).treatment)
     }
 
     fn in_effect(&self, treatment: Treatment) -> Treatment {
@@ -88,14 +88,14 @@ impl CatalogList {
 
     /// Of the tools that are not hidden.
     pub fn count(&self, progress: Progress) -> usize {
-        self.tally.count(|standing| {
-            standing.progress == progress && self.in_effect(standing.treatment) != Treatment::Hide
+        self.tally.count(|group| {
+            group.progress == progress && self.in_effect(group.treatment) != Treatment::Hide
         })
     }
 
     pub fn count_treated(&self, treatment: Treatment) -> usize {
         self.tally
-            .count(|standing| self.in_effect(standing.treatment) == treatment)
+            .count(|group| self.in_effect(group.treatment) == treatment)
     }
 
     pub fn count_offered(&self) -> usize {

@@ -1,19 +1,14 @@
-//! Keys on the rows about pages, about images and files, and about the description.
+//! Keys on the row about fetching all pages.
 
 use std::num::NonZeroUsize;
 
 use super::answers::{OnAccept, on_accept, optional};
-use crate::capability::{CONTENT, Paging};
-use crate::edit::{Decision, field_to_keep};
-use crate::jq::Expression;
-use crate::judge::Question;
+use crate::capability::Paging;
+use crate::edit::Decision;
 use crate::problem::{Result, problem};
-use crate::review::{Blocks, Output};
-use crate::schema::FieldPath;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Choice, MenuItem, Setting, Tone};
+use crate::tui::state::{App, Ask, Choice, MenuItem, Tone};
 
-const FILE_TEXT: &str = r#"map(.resource.text // empty) | join("\n")"#;
 const WAYS_OFFERED: usize = 12;
 
 impl App {
@@ -98,73 +93,6 @@ impl App {
                 current,
             );
         }
-    }
-
-    pub(super) fn on_blocks(&mut self, action: Action) {
-        let blocks = match action {
-            Action::Confirm => Some(Blocks::Keep),
-            Action::Reject => Some(Blocks::Drop),
-            Action::Reopen => None,
-            Action::Edit => return self.return_file_text(),
-            _ => return self.say_not_for_this_row(),
-        };
-        self.edit("decide on images and files", |review, _| {
-            review.blocks = blocks
-        });
-        self.advance();
-    }
-
-    /// The file then need not follow the answer too, unless a sample also has other blocks.
-    fn return_file_text(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let Some(jq) = Expression::new(FILE_TEXT)
-            .ok()
-            .filter(|_| entry.can_return_file_text())
-        else {
-            return self.say(
-                Tone::Plain,
-                "No sample has a file whose text could be returned as a field.",
-            );
-        };
-        let results = entry.real_results();
-        let has_only_texts = results
-            .iter()
-            .flat_map(|result| result.media())
-            .all(|block| block["resource"]["text"].is_string());
-        let decision = Decision::Keep(Output::computed(FieldPath::of(CONTENT), "file_text", jq));
-        self.change_entry("return the file's text".to_owned(), |entry| {
-            // To keep the file is not to drop the text beside it.
-            let text = FieldPath::of(CONTENT);
-            if entry.blocked.open.contains(&Question::Keep(text.clone())) {
-                let field = field_to_keep(&entry.review, &entry.subject, &text);
-                entry.decide(&Decision::keep(&entry.subject, field));
-            }
-            entry.decide(&decision);
-            entry.review.blocks = has_only_texts
-                .then_some(Blocks::Drop)
-                .or(entry.review.blocks);
-        });
-        self.advance();
-    }
-
-    pub(super) fn on_outcomes_sentence(&mut self, action: Action) {
-        match action {
-            Action::Confirm | Action::Reject | Action::Reopen => {
-                self.edit(
-                    "change whether the description names the outcomes",
-                    |review, _| review.describe_outcomes = action == Action::Confirm,
-                );
-                self.advance();
-            }
-            Action::Edit => self.edit_setting(Setting::Description),
-            _ => self.say_not_for_this_row(),
-        }
-    }
-
-    fn say_not_for_this_row(&mut self) {
-        self.say(Tone::Plain, "That key is for rules and outputs.");
     }
 }
 
