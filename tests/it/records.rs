@@ -45,3 +45,35 @@ fn a_hinted_template_reads_another_result_and_names_a_line_that_does_not_fit() {
         &["line 2: the line fits no template"],
     );
 }
+
+#[test]
+fn a_string_that_the_text_repeats_is_returned_as_records_whether_hinted_or_taught() {
+    for keys in ["y", "p j enter kind tab end name enter"] {
+        let home = Home::new();
+        let tool = home.put(
+            "ls.json",
+            &tool("ls", json!({"content": {"type": "string"}})),
+        );
+        let sample = home.put("sample.json", &result("[DIR] a\n[FILE] b\n[FILE] c"));
+        shows(
+            home.open_wide(&[&tool, "--result", &sample]).press(keys),
+            "n s",
+            &["Saved"],
+        );
+        let tried = home
+            .run(&[
+                "try",
+                &tool,
+                "--review",
+                "out/ls.review.json",
+                "--result",
+                &sample,
+                "--json",
+            ])
+            .json();
+        assert_eq!(
+            tried["output"]["content"][0],
+            json!({"kind": "DIR", "name": "a"})
+        );
+    }
+}

@@ -115,20 +115,23 @@ impl<'r, 'a> RecordSamples<'r, 'a> {
     }
 }
 
-/// The text, or the string that is all there is in the structured result.
+/// The string that is all there is in the structured result, or else the text. A wrapper returns
+/// that string, so it is the copy to parse where the text repeats it.
 fn source_of_records(result: &JudgedResult) -> Option<FieldPath> {
+    let members = result
+        .structured
+        .and_then(Value::as_object)
+        .filter(|members| members.len() == 1);
+    let only_string = members
+        .and_then(|members| members.iter().next())
+        .filter(|(name, member)| member.is_string() && is_spellable(name))
+        .map(|(name, _)| FieldPath::of(name));
     let is_only_in_text =
         |data: &DataInText| !data.is_repeat && data.parse.source.is_whole(Start::Text);
-    if result.kind == ResultKind::Prose || result.data_in_text.as_ref().is_some_and(is_only_in_text)
-    {
+    if result.data_in_text.as_ref().is_some_and(is_only_in_text) {
         return Some(Start::Text.whole());
     }
-    let members = result
-        .structured?
-        .as_object()
-        .filter(|members| members.len() == 1)?;
-    let (name, member) = members.iter().next()?;
-    (member.is_string() && is_spellable(name)).then(|| FieldPath::of(name))
+    only_string.or((result.kind == ResultKind::Prose).then(|| Start::Text.whole()))
 }
 
 /// Most samples must fit. A tool that runs queries also says "3 rows changed", so a third will do

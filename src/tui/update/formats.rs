@@ -222,6 +222,9 @@ fn samples_read(parse: &Parse, results: &[&ToolResult]) -> usize {
 
 fn format_item(parse: Parse, results: &[&ToolResult]) -> MenuItem {
     let mut label = format!("{} as {}", parse.source, parse.format.name());
+    if parse.format == Format::Lines && parse.options.templates.is_empty() {
+        label += ", each one whole";
+    }
     if !results.is_empty() {
         label += &format!(
             ": reads {} of {}",
@@ -243,8 +246,18 @@ fn text_sources(entry: &CatalogEntry) -> Vec<FieldPath> {
     let members = entry.subject.outputs.root().members();
     let strings = members
         .filter(|(_, field)| field.types().is(JsonType::String) && field.node.values().is_none());
-    let mut sources = IndexSet::from([Start::Text.whole()]);
-    sources.extend(strings.map(|(name, _)| FieldPath::of(name)));
+    let mut sources: IndexSet<FieldPath> = strings.map(|(name, _)| FieldPath::of(name)).collect();
+    // Where a field repeats the text, the wrapper returns the field, and parsing the text would not change that.
+    let results = entry.real_results();
+    let repeats_the_text = |field: &FieldPath| {
+        results
+            .iter()
+            .any(|result| result.text().is_some() && result.string_at(field) == result.text())
+    };
+    match sources.iter().position(repeats_the_text) {
+        Some(copy) => sources.move_index(copy, 0),
+        None => _ = sources.shift_insert(0, Start::Text.whole()),
+    }
     sources.extend(entry.parse_in_view().map(|parse| parse.source));
     sources.into_iter().collect()
 }

@@ -124,7 +124,10 @@ fn records_are_looked_for_only_where_no_structured_result_has_them() {
         )
     };
     let (text, wrapped) = ("a,b\n1,2", json!({"result": "a,b\n1,2"}));
-    assert_eq!(source(structured(text, wrapped.clone())).unwrap(), "text");
+    assert_eq!(
+        source(structured(text, wrapped.clone())).unwrap(),
+        "output.result"
+    );
     assert_eq!(
         source(structured(&wrapped.to_string(), wrapped)).unwrap(),
         "output.result"
