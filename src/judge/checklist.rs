@@ -173,7 +173,8 @@ impl Judge<'_> {
     fn serving_items(&self) -> impl Iterator<Item = Item> {
         let (review, subject) = (self.review, self.subject);
         let is_served = !review.runs_on.is_wf();
-        let has_own_outcomes = !review.rules.is_empty() || !review.error_cases.is_empty();
+        let has_own_outcomes =
+            !review.rules.is_empty() || !review.error_cases.is_empty() || review.pages.is_some();
         let item = |question, is_raised: bool, resolved: bool, is_optional| {
             (is_raised || resolved).then_some(Item {
                 question,

@@ -11,6 +11,9 @@ use super::steps::object_schema;
 use crate::capability::ERROR;
 use crate::schema::for_clients;
 
+/// The tool's own description may still tell a model to go from page to page.
+const PAGES_SENTENCE: &str = r#" One call fetches all pages. Only if the answer has "next", call again with those arguments added."#;
+
 /// The longest name that every client takes.
 const LONGEST_NAME: usize = 64;
 
@@ -110,11 +113,16 @@ impl Plan {
         let (failures, successes): (Vec<_>, Vec<_>) =
             named.partition(|outcome| self.is_failure(outcome));
         let failures = one_of(&failures);
+        let of_pages = if self.pages.is_some() {
+            PAGES_SENTENCE
+        } else {
+            ""
+        };
         if successes.is_empty() {
-            return format!("The outcome is {failures}.");
+            return format!("The outcome is {failures}.{of_pages}");
         }
         let successes = one_of(&successes);
-        format!("The outcome is {successes}; if the call fails, it is {failures}.")
+        format!("The outcome is {successes}; if the call fails, it is {failures}.{of_pages}")
     }
 
     /// wf fills in null for a member that is absent, so the optional ones allow it.
