@@ -43,7 +43,7 @@ impl Subject {
         }
         let reasons: IndexSet<&str> = wordings.iter().map(|hint| &*hint.evidence).collect();
         let reasons = Vec::from_iter(reasons.into_iter().take(REASONS_GIVEN));
-        let reason = reasons.join("; ");
+        let reason = reasons.join("; ") + ". Say no if such a text can be real content";
         let tests = wordings.into_iter().map(|hint| hint.value);
         self.add_candidate(
             Start::Text.whole(),
@@ -57,7 +57,7 @@ impl Subject {
         if let Some(on_text) = candidates.find(|found| found.source.is_whole(Start::Text)) {
             on_text.confidence = Confidence::Low;
             on_text.reason = format!(
-                "a guess, since {doubt}. Reject it if the tool returns files or pages, which can read like an error too"
+                "a guess, since {doubt}. Say no if the tool returns files or pages, which can read like an error too"
             );
         }
     }

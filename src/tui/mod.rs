@@ -126,7 +126,11 @@ impl ReviewScreen {
     fn summary(&self) -> Vec<String> {
         let mut lines = self.app.farewell.lines();
         let (mut behind, mut unfinished) = (Vec::new(), Vec::new());
-        for (_, entry) in self.app.catalog.entries() {
+        let catalog = &self.app.catalog;
+        for (_, entry) in catalog
+            .entries()
+            .filter(|(index, _)| !catalog.is_hidden(&catalog[*index]))
+        {
             if entry.saved.is_some() && entry.progress != Progress::Saved {
                 behind.push(&entry.tracking.home.stem);
             } else if entry.tracking.is_stored() && !entry.is_unkept {

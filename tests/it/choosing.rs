@@ -85,7 +85,7 @@ fn many_tools_are_marked_at_once_and_marks_outlast_a_quit() {
     let mut screen = open(&stage);
     shows(
         &mut screen,
-        "/ put enter esc * w",
+        "/ put tab * w",
         &["2 wrapped · 0 passed on · 3 hidden"],
     );
     shows(

@@ -82,7 +82,7 @@ fn files_to_check(args: &mut CheckArgs) -> Result<Vec<PathBuf>> {
     }
     if paths.is_empty() {
         return Err(problem!("no review is given")
-            .next("Name review files or folders, after the source or before `--`."));
+            .next("Name both the tool's source and the reviews, as in `check tools.json wrappers/` or `check wrappers/ -- SERVER`."));
     }
     let mut files = Vec::new();
     for path in &paths {

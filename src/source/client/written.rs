@@ -129,9 +129,17 @@ fn name_of_command(command: &StdioCommand) -> Option<String> {
         .filter_map(stem_of);
     let names_a_server =
         |stem: &String| !stem.starts_with('-') && (stem.contains("mcp") || stem.contains("server"));
-    let name = stems
-        .find(names_a_server)
-        .or_else(|| stem_of(&command.program))?;
+    let is_script = |word: &&String| {
+        [".py", ".js", ".mjs", ".ts"]
+            .iter()
+            .any(|ending| word.ends_with(ending))
+    };
+    let runs = command
+        .args
+        .iter()
+        .find(is_script)
+        .unwrap_or(&command.program);
+    let name = stems.find(names_a_server).or_else(|| stem_of(runs))?;
     name.split('@')
         .find(|part| !part.is_empty())
         .map(str::to_owned)

@@ -13,7 +13,7 @@ use crate::review::{Arm, ErrorCase, Rule, RunOutcome};
 use crate::samples::{
     Difference, Expected, Sample, SampleKind, generated_samples, value_differences,
 };
-use crate::schema::{FieldPath, Fill, make_example, validate};
+use crate::schema::{FieldPath, Fill, Start, make_example, validate};
 use crate::wrapper::{Run, Wrapper};
 
 pub struct SampleList {
@@ -96,6 +96,8 @@ impl TriedSample {
         self.named = self.sample.named_outcome().map(str::to_owned);
         self.doubt = match (&self.named, self.run.run_outcome()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
+            // To turn down the rule on the text is to say that such a text is no failure.
+            (None, _) if review.rejected.contains(&Start::Text.whole()) => None,
             (None, RunOutcome::Outcome(outcome)) if !review.is_failure(&outcome) => reading
                 .looks_like_failure()
                 .then_some(SampleDoubt::MissedFailure),

@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use crate::source::{ClientEntry, McpClient, absolute};
+use crate::text::count;
 use crate::tui::event::Effect;
+use crate::tui::keys::Action;
 use crate::tui::state::{
     App, CatalogEntry, Choice, FollowUp, MenuItem, Progress, Text, TextLine, Tone,
 };
@@ -53,9 +55,18 @@ impl App {
         }
     }
 
+    fn unsaved_tools_note(&self) -> Option<TextLine> {
+        let unsaved = self.catalog.count_offered() - self.catalog.count(Progress::Saved);
+        let save = self.keymap.first(Action::SaveAll);
+        (self.catalog.is_choosing() && unsaved > 0).then(|| {
+            TextLine::bad(format!("Not saved yet: {}. A client gets only what is saved, and {save} saves all that are ready.", count(unsaved, "marked tool")))
+        })
+    }
+
     /// For a terminal that cannot copy, the command that prints it is shown on leaving.
     pub(super) fn show_client_entry(&mut self, client: McpClient, entry: ClientEntry) {
-        let mut text = Text::from_iter(entry.notes.iter().map(TextLine::warning));
+        let mut text = Text::from_iter(self.unsaved_tools_note());
+        text.extend(entry.notes.iter().map(TextLine::warning));
         text.push(TextLine::blank());
         text.extend(entry.text.lines().map(TextLine::plain));
         self.farewell.client = Some(client);

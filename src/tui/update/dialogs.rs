@@ -8,6 +8,7 @@ use crate::tui::event::Effect;
 use crate::tui::keys::Action;
 use crate::tui::state::{
     App, Choice, Cursor, Dialog, FollowUp, Menu, MenuItem, Move, Page, ShareOffers, Text, TextLine,
+    Tone,
 };
 
 impl App {
@@ -42,6 +43,13 @@ impl App {
             return;
         };
         if matches!(action, Action::No | Action::Back) {
+            if let Dialog::Page(Page {
+                on_yes: Some(FollowUp::Write(..) | FollowUp::SaveNewAnswers(_)),
+                ..
+            }) = dialog
+            {
+                self.say(Tone::Warning, "Nothing was saved.");
+            }
             return;
         }
         match dialog {

@@ -1,5 +1,7 @@
 //! Keys in the list of inputs.
 
+use std::collections::HashSet;
+
 use super::answers::{OnAccept, input_value, on_accept, optional};
 use crate::json::compact;
 use crate::problem::{Problem, Result};
@@ -7,7 +9,7 @@ use crate::review::{Concern, Input, OpenInput};
 use crate::schema::{Field, JsonType};
 use crate::text::{count, one_line, some_of};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, CatalogEntry, Tone};
+use crate::tui::state::{App, Ask, CatalogEntry, EntryIndex, Tone, Treatment};
 
 const TOOLS_NAMED: usize = 4;
 
@@ -130,16 +132,32 @@ impl App {
                 left.push(other.label().into_owned());
             }
         }
-        self.change_many(format!("give {name} to all tools"), &taking, |_, other| {
-            other
-                .review
-                .inputs
-                .insert(name.to_owned(), shaping_for(other));
-        });
+        // A hidden tool gets it too, for when it is marked later. It must not then count as unfinished work.
+        let hidden: HashSet<EntryIndex> = taking
+            .iter()
+            .copied()
+            .filter(|index| self.catalog.is_hidden(&self.catalog[*index]))
+            .collect();
+        self.change_many(
+            format!("give {name} to all tools"),
+            &taking,
+            |index, other| {
+                if hidden.contains(&index) {
+                    other.treat(Treatment::Hide);
+                }
+                other
+                    .review
+                    .inputs
+                    .insert(name.to_owned(), shaping_for(other));
+            },
+        );
         let mut said = format!(
             "{name} is now set so in {} too.",
             count(taking.len(), "other tool")
         );
+        if !hidden.is_empty() {
+            said += &format!(" Of these, {} stay hidden.", hidden.len());
+        }
         if !left.is_empty() {
             said += &format!(
                 " These have their own value, or do not take this one: {}.",

@@ -53,6 +53,7 @@ impl App {
             KeyCode::Esc => self.search(&prompt.ask, ""),
             KeyCode::Up if prompt.ask.is_search() => self.move_among_matches(prompt, Move::UP),
             KeyCode::Down if prompt.ask.is_search() => self.move_among_matches(prompt, Move::DOWN),
+            KeyCode::Tab if matches!(prompt.ask, Ask::Search) => {}
             _ if is_line_break(key) => self.submit(prompt),
             _ if matches!(prompt.ask, Ask::Template(_)) => self.on_template_key(prompt, key),
             KeyCode::Tab => self.step_prompt(prompt, 1),

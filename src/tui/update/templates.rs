@@ -8,7 +8,7 @@ use tui_input::InputRequest;
 use super::answers::{OnAccept, on_accept};
 use super::prompts::typed_character;
 use crate::parse::{FittedLine, Template};
-use crate::problem::Result;
+use crate::problem::{Result, problem};
 use crate::text::{clip, count};
 use crate::tui::state::{
     App, Ask, Choice, Dialog, MenuItem, ParseChoice, Prompt, TemplateDraft, TemplateUse,
@@ -152,6 +152,10 @@ fn next_mark(prompt: &Prompt, key: KeyCode) -> Option<Range<usize>> {
 }
 
 pub(super) fn template_answer(text: &str, draft: TemplateDraft) -> Result<OnAccept> {
+    if draft.purpose == TemplateUse::Record && text == Template::escape(&draft.line) {
+        return Err(problem!("this fits only the one line")
+            .next("Type a name over the marked word, or press Tab to mark another."));
+    }
     let draft = draft.with_template(text)?;
     on_accept(|app| app.take_templates(draft))
 }

@@ -76,6 +76,7 @@ fn prompt_hints(prompt: &Prompt) -> Vec<KeyHint> {
     };
     let mut hints = vec![hint("enter".into(), verb), hint("esc".into(), "cancel")];
     match prompt.ask {
+        Ask::Search => hints.push(hint("tab".into(), "go to the list")),
         Ask::Case(_) => hints.push(hint("tab".into(), "another kind of test")),
         Ask::Template(_) => hints.extend([
             hint("tab".into(), "next word"),
@@ -196,7 +197,12 @@ fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions 
     let is_done = entry.open() == 0;
     let needs_a_call = app.catalog.server.is_some() && !work.samples.has_real();
     let on_row = on_selected_row(work, entry);
+    let others_are_ready = app.catalog.is_choosing() && app.catalog.count(Progress::Ready) > 0;
     OfferedActions::default()
+        .then_if(
+            entry.progress == Progress::Saved && others_are_ready,
+            SaveAll,
+        )
         .then_if(
             entry.progress == Progress::Saved && app.can_make_client_entry(),
             Action::ClientEntry,
