@@ -106,13 +106,13 @@ impl ServeState {
             CallEnd::Result(result) => result,
             CallEnd::NeedsInput(asked) => return Ok(asked.into()),
         };
-        let size = offered.size_of_work(size_in_memory(&result));
+        let (kind, size) = (offered.work_on_result(), size_in_memory(&result));
         let connection = self.upstream.connection.clone();
         let work = move || {
             record(&result);
             response::from_result(result, &offered, &connection)
         };
-        self.workers.run(size, work).await?
+        self.workers.run(kind, size, work).await?
     }
 
     /// What records the result of this call, if calls are recorded.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::choice::{ResultForm, ToolChoice};
 use super::files::{FileContent, ReviewFile, ReviewFiles};
 use super::listing;
-use super::workers::Workers;
+use super::workers::ResultWork;
 use super::wrapper::{Gate, ServedWrapper};
 use crate::capability::{Tool, answers_to};
 use crate::plan::Plan;
@@ -57,16 +57,16 @@ impl Offered {
         Some(&self.wrapper.as_ref()?.plan)
     }
 
-    /// What the work on a result of this size counts as. An expression can be slow on any result.
-    pub fn size_of_work(&self, size: usize) -> usize {
-        match self.plan() {
+    pub fn work_on_result(&self) -> ResultWork {
+        match self.plan_for_results() {
             Some(plan)
                 if plan.computes()
                     || plan.parse.as_ref().is_some_and(|parse| parse.jq.is_some()) =>
             {
-                size.max(Workers::LEAST_OFF_THREAD)
+                ResultWork::Computing
             }
-            _ => size,
+            Some(plan) if plan.parse.is_some() => ResultWork::Parsing,
+            _ => ResultWork::Copying,
         }
     }
 

@@ -91,7 +91,7 @@ impl ServeState {
             };
             let added: Result<Fetched, McpFailure> = self
                 .workers
-                .run(offered.size_of_work(size), move || (add_page(page), ()))
+                .run(offered.work_on_result(), size, move || (add_page(page), ()))
                 .await?;
             caller.report_page(page_number).await;
             fetching = match added? {

@@ -10,14 +10,35 @@ use tokio::task::spawn_blocking;
 use crate::problem::problem;
 use crate::source::McpFailure;
 
-/// Up to this size, the work takes a millisecond or so, and is done in place.
-const SMALL: usize = 32 << 10;
+/// Up to these sizes in memory, the work takes a millisecond or so. That is less than it costs to
+/// hand the result to another thread.
+const QUICK_TO_PARSE: usize = 32 << 10;
+const QUICK_TO_COPY: usize = 2 << 20;
 /// Results up to this size have turns of their own, so that they never wait for a huge one.
 const MEDIUM: usize = 2 << 20;
 const MEDIUM_AT_ONCE: usize = 2;
 const LARGE_AT_ONCE: usize = 1;
 /// How much the results that wait or are worked on may hold together.
 const MOST_HELD: usize = 256 << 20;
+
+/// The most costly thing that a wrapper does with a result.
+#[derive(Clone, Copy)]
+pub enum ResultWork {
+    Copying,
+    Parsing,
+    /// An expression can be slow on any result.
+    Computing,
+}
+
+impl ResultWork {
+    fn is_quick(self, size: usize) -> bool {
+        match self {
+            Self::Copying => size <= QUICK_TO_COPY,
+            Self::Parsing => size <= QUICK_TO_PARSE,
+            Self::Computing => false,
+        }
+    }
+}
 
 pub struct Workers {
     medium_turns: Arc<Semaphore>,
@@ -27,9 +48,6 @@ pub struct Workers {
 }
 
 impl Workers {
-    /// Work of this size or more never runs on the thread that answers clients.
-    pub const LEAST_OFF_THREAD: usize = SMALL + 1;
-
     pub fn new() -> Self {
         Self {
             medium_turns: Arc::new(Semaphore::new(MEDIUM_AT_ONCE)),
@@ -42,12 +60,13 @@ impl Workers {
     /// back, since freeing a large result takes a tenth of the call's time.
     pub async fn run<T: Send + 'static, Leftover>(
         &self,
+        kind: ResultWork,
         size: usize,
         work: impl FnOnce() -> (T, Leftover) + Send + 'static,
     ) -> Result<T, McpFailure> {
         let turns = match size {
-            ..=SMALL => return Ok(work().0),
-            _ if size <= MEDIUM => &self.medium_turns,
+            _ if kind.is_quick(size) => return Ok(work().0),
+            ..=MEDIUM => &self.medium_turns,
             _ => &self.large_turns,
         };
         let bytes = u32::try_from(size.min(MOST_HELD)).unwrap_or(u32::MAX);
@@ -84,13 +103,22 @@ mod tests {
     async fn a_large_result_holds_up_only_other_large_ones_and_only_so_many_wait() {
         let workers = Workers::new();
         let (release, released) = mpsc::channel::<()>();
-        let mut slow = Box::pin(workers.run(MOST_HELD / 2, move || (released.recv(), ())));
-        let mut next = Box::pin(workers.run(MOST_HELD / 4, || ("next", ())));
+        let mut slow = Box::pin(workers.run(ResultWork::Parsing, MOST_HELD / 2, move || {
+            (released.recv(), ())
+        }));
+        let mut next = Box::pin(workers.run(ResultWork::Parsing, MOST_HELD / 4, || ("next", ())));
         assert!((&mut slow).now_or_never().is_none());
         assert!((&mut next).now_or_never().is_none());
-        assert_eq!(workers.run(MEDIUM, || ("medium", ())).await, Ok("medium"));
         assert_eq!(
-            workers.run(MOST_HELD / 2, || ((), ())).await,
+            workers
+                .run(ResultWork::Parsing, MEDIUM, || ("medium", ()))
+                .await,
+            Ok("medium")
+        );
+        assert_eq!(
+            workers
+                .run(ResultWork::Parsing, MOST_HELD / 2, || ((), ()))
+                .await,
             Err(no_room())
         );
 
