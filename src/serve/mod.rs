@@ -194,7 +194,7 @@ async fn serve(prepared: Prepared, mut signals: mpsc::UnboundedReceiver<u8>) -> 
     let upstream = Upstream::new(&prepared.options, transport.profile());
     let served = tokio::select! {
         Some(status) = signals.recv() => Ok(ServeEnd::Signal(status)),
-        served = start_and_serve(prepared, upstream.clone(), transport) => served,
+        served = Box::pin(start_and_serve(prepared, upstream.clone(), transport)) => served,
     };
     upstream.close().await;
     served
@@ -205,7 +205,8 @@ async fn start_and_serve(
     upstream: Upstream,
     transport: ClientTransport,
 ) -> Result<ServeEnd> {
-    let starting = prepared.start(upstream);
+    // The future is large, and each copy of it on the stack would stay in memory.
+let starting = Box::pin(prepared.start(upstream));
     let started = match &transport {
         ClientTransport::Http(_) => starting.await,
         ClientTransport::Stdio(client) => match client.unless_long_gone(starting).await {

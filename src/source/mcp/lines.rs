@@ -23,6 +23,7 @@ pub fn pipe_lines(
         pipe: BufReader::with_capacity(READ_SIZE, pipe),
         longest,
         is_inside_a_line: false,
+last_length: 0,
     };
     let lines = stream::unfold(reader, |mut reader| async {
         let line = reader.next_line().await.ok()??;
@@ -47,6 +48,8 @@ struct LineReader<R> {
     pipe: BufReader<R>,
     longest: usize,
     is_inside_a_line: bool,
+    /// Lines are often alike, and a buffer that grows in steps leaves each smaller one behind.
+    last_length: usize,
 }
 
 impl<R: AsyncRead + Unpin> LineReader<R> {
@@ -62,9 +65,10 @@ impl<R: AsyncRead + Unpin> LineReader<R> {
     }
 
     async fn read_up_to_the_limit(&mut self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(self.last_length);
         let mut limited = (&mut self.pipe).take(self.longest as u64 + 1);
         limited.read_until(b'\n', &mut bytes).await?;
+        self.last_length = bytes.len();
         self.is_inside_a_line = bytes.len() > self.longest && !bytes.ends_with(b"\n");
         Ok(bytes)
     }
