@@ -79,7 +79,7 @@ fn end_of_part(text: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
+
     use serde_json::json;
 
     use super::*;
@@ -103,11 +103,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(5),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::review::testing::seeded(256))]
 
         #[test]
         fn any_string_is_stepped_over_and_no_text_is_a_fault(noise in r#"[\[\]{},:"\\ aé]{0,20}"#) {

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::limits::{MAX_TEXT_BYTES, MAX_VALUES, TOO_DEEP};
@@ -272,11 +271,7 @@ fn common_value() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::review::testing::seeded(256))]
 
     #[test]
     fn every_format_reads_back_what_was_written(item in common_value()) {

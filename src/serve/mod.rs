@@ -206,7 +206,7 @@ async fn start_and_serve(
     transport: ClientTransport,
 ) -> Result<ServeEnd> {
     // The future is large, and each copy of it on the stack would stay in memory.
-let starting = Box::pin(prepared.start(upstream));
+    let starting = Box::pin(prepared.start(upstream));
     let started = match &transport {
         ClientTransport::Http(_) => starting.await,
         ClientTransport::Stdio(client) => match client.unless_long_gone(starting).await {

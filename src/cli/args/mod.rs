@@ -33,7 +33,8 @@ a conflict); 2 bad usage or input.";
 /// Turn an MCP tool or a workflow node into a clean wrapper, a few keys at a time.
 ///
 /// Without a command, opens the review screen. It saves NAME.patch.json and NAME.review.json once
-/// every decision is made.
+/// every decision is made. A wrapper runs as an MCP tool with `serve`, or from its patch on wf, a
+/// workflow engine.
 #[derive(Debug, Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value, json};
 
 use crate::capability::{ResultBody, ToolResult};
@@ -119,12 +118,7 @@ fn result() -> impl Strategy<Value = ToolResult> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 500,
-        rng_seed: RngSeed::Fixed(11),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::review::testing::seeded(500))]
 
     #[test]
     fn every_answer_fits_the_served_schema(

@@ -23,7 +23,7 @@ pub fn pipe_lines(
         pipe: BufReader::with_capacity(READ_SIZE, pipe),
         longest,
         is_inside_a_line: false,
-last_length: 0,
+        last_length: 0,
     };
     let lines = stream::unfold(reader, |mut reader| async {
         let line = reader.next_line().await.ok()??;

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
@@ -111,11 +110,7 @@ fn a_pinned_key_is_a_secret_if_it_looks_random() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::review::testing::seeded(256))]
 
     #[test]
     fn no_layers_of_escapes_show_a_secret(

@@ -13,7 +13,7 @@ const LONGEST_DESCRIPTION: usize = 600;
 pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let title = match warning.kind {
         WarningKind::Limit => "A wf limit",
-        WarningKind::LimitsToKnow => "What could fail a run on wf",
+        WarningKind::LimitsToKnow => "Limits of the wf workflow engine",
         WarningKind::Retry => "Retries",
         WarningKind::Description => "The description",
         WarningKind::Pages => "Pages",
