@@ -2,9 +2,11 @@
 //!
 //! An expression sees only its value. `limits` refuses one that could run without end or look
 //! outside, `effect` says what one does to a list, and `values` converts to and from jaq's values.
+//! `selection` spares a simple filter most of that converting.
 
 mod effect;
 mod limits;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -22,6 +24,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::selection::Selection;
 use crate::json::compact;
 use crate::problem::{Problem, Result, problem};
 use crate::schema::FieldPath;
@@ -39,6 +42,7 @@ pub struct Expression {
     written: String,
     filter: Arc<Filter<JustLut<Val>>>,
     effect: ListEffect,
+    selection: Option<Selection>,
 }
 
 /// Why an expression gave no value that can be used.
@@ -64,6 +68,7 @@ impl Expression {
             written: written.to_owned(),
             filter: Arc::new(compile(written)?),
             effect: ListEffect::of(&term),
+            selection: Selection::of(&term),
         })
     }
 
@@ -94,27 +99,38 @@ impl Expression {
 
     /// None if it gives no value. To fail on null is the same, since null holds nothing to lose.
     pub fn run(&self, input: &Value) -> Result<Option<Value>, JqFault> {
+        let stand_ins = self
+            .selection
+            .as_ref()
+            .and_then(|selection| selection.stand_ins(input));
+        if let Some(stand_ins) = stand_ins {
+            return Ok(self
+                .only_output(stand_ins)?
+                .and_then(|kept| selection::items_for(&kept, input)));
+        }
+        let output = self.only_output(values::to_jaq(input))?;
+        output.as_ref().map(values::from_jaq).transpose()
+    }
+
+    fn only_output(&self, input: Val) -> Result<Option<Val>, JqFault> {
+        let is_on_null = input == Val::Null;
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
-        let mut outputs = self
-            .filter
-            .id
-            .run((context, values::to_jaq(input)))
-            .map(|output| {
-                output.map_err(|exception| {
-                    let words = exception
-                        .get_err()
-                        .map(|error| error.to_string())
-                        .unwrap_or_default();
-                    JqFault::Failed(clip(&words, LONGEST_DETAIL).into_owned())
-                })
-            });
+        let mut outputs = self.filter.id.run((context, input)).map(|output| {
+            output.map_err(|exception| {
+                let words = exception
+                    .get_err()
+                    .map(|error| error.to_string())
+                    .unwrap_or_default();
+                JqFault::Failed(clip(&words, LONGEST_DETAIL).into_owned())
+            })
+        });
         let first = match outputs.next() {
             None => return Ok(None),
-            Some(Err(_)) if input.is_null() => return Ok(None),
+            Some(Err(_)) if is_on_null => return Ok(None),
             Some(first) => first?,
         };
         match outputs.next() {
-            None => values::from_jaq(&first).map(Some),
+            None => Ok(Some(first)),
             Some(second) => second.and(Err(JqFault::SeveralValues)),
         }
     }

@@ -128,3 +128,32 @@ fn json_in_a_string_is_read_within_the_limits_of_any_text() {
         Err(JqFault::Failed(_))
     ));
 }
+
+#[test]
+fn a_filter_on_stand_ins_keeps_what_it_would_keep_of_whole_items() {
+    let items = json!([{"a": 1, "b": {"c": "x"}, "k": "a"}, {"a": 2, "d e": null, "k": "b"}, {"b": {"c": "y"}, "k": "k"}]);
+    let tests = [
+        (".a == 1", true),
+        (r#".b.c != "x" and .a == null"#, true),
+        (r#"."d e" == null or false"#, true),
+        (".b | length > 0", true),
+        (".k.deeper", true),
+        ("length == 2", false),
+        (".[.k] == 1", false),
+        (r#""\(.a)" == "2""#, false),
+        (r#". | has("b")"#, false),
+    ];
+    for (test, uses_stand_ins) in tests {
+        let written = format!("map(select({test}))");
+        assert_eq!(
+            Expression::new(&written).unwrap().selection.is_some(),
+            uses_stand_ins,
+            "{test}"
+        );
+        assert_eq!(
+            run(&written, items.clone()),
+            run(&format!(". | {written}"), items.clone()),
+            "{test}"
+        );
+    }
+}

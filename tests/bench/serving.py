@@ -23,7 +23,7 @@ REVIEW = {
     "rules": [{"source": "output.ok", "cases": [{"equals": False, "outcome": "failure"}]}],
     "outputs": [{"source": "output.rows", "each": [{"source": "item.id"}]}],
 }
-FILTERED = {"outputs": [REVIEW["outputs"][0] | {"jq": "map(select(.id >= 0))"}]}
+FILTERED = {"outputs": [REVIEW["outputs"][0] | {"jq": 'map(select(.state == "open"))'}]}
 
 
 def paged(pages: int) -> dict:
@@ -34,11 +34,14 @@ def paged(pages: int) -> dict:
 def be_the_server(tools: int, rows: int) -> None:
     """It has its answers ready, so that the time is that of `serve`."""
     listed = [{"name": f"t{n}", "inputSchema": INPUT, "outputSchema": OUTPUT} for n in range(tools)]
-    data = {"ok": True, "rows": [{"id": n, "note": "x" * 100} for n in range(rows)]}
+    row = {"title": "Ticket 00001", "state": "open", "user": {"login": "ada", "id": 7}, "note": "x" * 110}
+    data = {"ok": True, "rows": [{"id": n} | row for n in range(rows)]}
+    # As the protocol asks, the text repeats the structured result. So 1,000 rows are 420 kB.
+    text = {"type": "text", "text": json.dumps(data, separators=(",", ":"))}
     answers = {
         "initialize": json.dumps(GREETING | {"serverInfo": ABOUT}),
         "tools/list": json.dumps({"tools": listed}),
-        "tools/call": json.dumps({"content": [], "structuredContent": data}),
+        "tools/call": json.dumps({"content": [text], "structuredContent": data}, separators=(",", ":")),
     }
     for line in sys.stdin:
         request = json.loads(line)
@@ -99,7 +102,7 @@ def compare(label: str, more: float, less: float) -> None:
 
 def main() -> None:
     compare("a call with 10,000 rows / 1,000", measure(1, 10_000)["call"], measure(1, 1_000)["call"])
-    compare("a jq filter on 420 kB / none", measure(1, 3_400, FILTERED)["call"], measure(1, 3_400)["call"])
+    compare("a jq filter on 420 kB / none", measure(1, 1_000, FILTERED)["call"], measure(1, 1_000)["call"])
     compare("100 pages / 10", measure(1, 30, paged(100))["call"], measure(1, 30, paged(10))["call"])
     many, few = measure(5_000, 10), measure(500, 10)
     for what in ("start", "call"):
