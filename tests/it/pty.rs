@@ -124,7 +124,7 @@ fn the_mouse_the_clipboard_pasting_and_the_editor_work() {
         1
     );
     terminal.types("\x1b[<0;5;5M").sees("lists the settings");
-    terminal.types("\x1b[<64;5;5M").sees("could fail a run");
+    terminal.types("\x1b[<64;5;5M").sees("Limits of the wf");
     terminal
         .types("\x1b[200~{\"content\":\r[], \"isError\": true}\x1b[201~")
         .sees(" pasted");

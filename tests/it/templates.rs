@@ -57,7 +57,7 @@ fn a_pattern_shows_its_records_or_its_fault_while_it_is_typed() {
     let mut screen = home.review_texts(&["see #12 and #345"]);
     choose(screen.press("p"), "Write a regular expression");
     shows(&mut screen, r"#(?P<id>\d+", &["unclosed group"]);
-    shows(&mut screen, ") enter n y s", &["Saved"]);
+    shows(&mut screen, ") enter n y s", &["Saved", "see #12 and #345"]);
     has(
         &home.answer_to("#7")["output"].to_string(),
         &[r#"[{"id":"7"}]"#],

@@ -117,7 +117,7 @@ fn write_content(readable: &mut Readable, result: &ToolResult, parse: Option<&Pa
     {
         // A table or a list of lines is easier to read as the tool laid it out.
         if parse.format == Format::Json && parse.jq.is_none()
-            || !text.trim().contains('\n') && is_collection(&data)
+            || !parse.format.holds_records() && !text.trim().contains('\n') && is_collection(&data)
         {
             readable.value(None, &data, &parsed);
         } else {
