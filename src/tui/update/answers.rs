@@ -59,9 +59,9 @@ impl App {
                 let parse = option.set_in(*parse, text)?;
                 on_accept(|app| app.set_parse(parse))
             }
-            Ask::Jq(target) => expression_answer(text, target),
-            Ask::NewOutputName(output) => self.new_output_answer(text, output),
-            Ask::ComputedName(output) => self.computed_name_answer(text, output),
+            Ask::Jq(target) => expression_answer(text, *target),
+            Ask::NewOutputName(output) => self.new_output_answer(text, *output),
+            Ask::ComputedName(output) => self.computed_name_answer(text, *output),
             Ask::Limit(list) => limit(text, list, open()?),
             Ask::InputName(input) => input_name_answer(text, input, entry()?),
             Ask::Pin(input) => pin_answer(text, input, entry()?),

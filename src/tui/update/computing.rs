@@ -73,7 +73,7 @@ impl App {
             ComputeChoice::Rename(output) => {
                 let name = output.name().to_owned();
                 self.prompt(
-                    Ask::ComputedName(output),
+                    Ask::ComputedName(Box::new(output)),
                     format!("Return {name} as"),
                     "Its name in the wrapper's output.",
                     name,

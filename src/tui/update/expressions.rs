@@ -24,7 +24,7 @@ impl App {
         let title = format!("jq on {}", target.source());
         let hint = "`.` is the value. It must give one value. Empty for no expression.";
         self.prompt_to_edit(
-            Ask::Jq(target),
+            Ask::Jq(Box::new(target)),
             title,
             hint,
             current.map(String::from).unwrap_or_default(),
@@ -83,7 +83,7 @@ impl App {
                 let output =
                     Output::computed(source.clone(), "value", jq.clone()).beside_its_field();
                 self.prompt(
-                    Ask::NewOutputName(output),
+                    Ask::NewOutputName(Box::new(output)),
                     "Return it as",
                     "Its name in the wrapper's output.",
                     "",
