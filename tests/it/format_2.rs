@@ -6,31 +6,8 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// The folder that stands in the unfinished work for the one that held the project.
-const PROJECT: &str = "/project";
-
-/// The tools, and a copy of these folders of the fixture under the names that [`Home`] uses.
 fn project(folders: &[&str]) -> Home {
-    let home = Home::new();
-    let place = json!(home.dir().canonicalize().unwrap()).to_string();
-    home.write(
-        "tools.json",
-        fs::read(format!("{FORMAT_2}/tools.json")).unwrap(),
-    );
-    for folder in folders {
-        let target = if *folder == "unfinished" {
-            UNFINISHED
-        } else {
-            folder
-        };
-        for entry in fs::read_dir(format!("{FORMAT_2}/{folder}")).unwrap() {
-            let entry = entry.unwrap();
-            let text = fs::read_to_string(entry.path()).unwrap();
-            let name = format!("{target}/{}", entry.file_name().display());
-            home.write(&name, text.replace(PROJECT, place.trim_matches('"')));
-        }
-    }
-    home
+    stored_project(FORMAT_2, folders)
 }
 
 fn tried(home: &Home, wrapper: &str, result: Value) -> Value {

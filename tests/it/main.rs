@@ -15,6 +15,7 @@ mod files;
 mod foreign_files;
 mod format_1;
 mod format_2;
+mod format_3;
 mod http;
 mod identity;
 mod integers;
