@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use tokio::sync::{Semaphore, oneshot};
-use tokio::task::spawn_blocking;
+use tokio::task::{spawn_blocking, yield_now};
 
 use crate::problem::problem;
 use crate::source::McpFailure;
@@ -56,16 +56,20 @@ impl Workers {
         }
     }
 
-    /// `work` gives its output, and what it has left over. That is freed after the output is handed
-    /// back, since freeing a large result takes a tenth of the call's time.
-    pub async fn run<T: Send + 'static, Leftover>(
+    /// `work` gives its output, and what it has left over. The output does not wait until that is
+    /// freed, since freeing a large result takes a tenth of the call's time.
+    pub async fn run<T: Send + 'static, Leftover: Send + 'static>(
         &self,
         kind: ResultWork,
         size: usize,
         work: impl FnOnce() -> (T, Leftover) + Send + 'static,
     ) -> Result<T, McpFailure> {
         let turns = match size {
-            _ if kind.is_quick(size) => return Ok(work().0),
+            _ if kind.is_quick(size) => {
+                let (done, leftover) = work();
+                drop_when_idle(leftover);
+                return Ok(done);
+            }
             ..=MEDIUM => &self.medium_turns,
             _ => &self.large_turns,
         };
@@ -82,6 +86,14 @@ impl Workers {
         });
         output.await.map_err(|_| McpFailure::Closed)
     }
+}
+
+/// A task that yields waits behind all that are ready, such as the one that sends the answer.
+fn drop_when_idle(leftover: impl Send + 'static) {
+    tokio::spawn(async move {
+        yield_now().await;
+        drop(leftover);
+    });
 }
 
 fn no_room() -> McpFailure {
