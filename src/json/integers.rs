@@ -42,8 +42,7 @@ pub fn long_integer_offset(text: &str) -> Option<usize> {
 }
 
 fn find_long_integer<'a>(text: &'a [u8], skipped: &[&str]) -> Option<(usize, Vec<Step<'a>>)> {
-    let is_all_digits = |chunk: &[u8]| chunk.iter().all(u8::is_ascii_digit);
-    if !text.chunks_exact(CHUNK).any(is_all_digits) {
+    if !has_a_chunk_of_digits(text) {
         return None;
     }
     let mut path = Vec::new();
@@ -66,6 +65,14 @@ fn find_long_integer<'a>(text: &'a [u8], skipped: &[&str]) -> Option<(usize, Vec
         }
     }
     None
+}
+
+/// Every result passes through here, and most chunks are ruled out by their two ends.
+fn has_a_chunk_of_digits(text: &[u8]) -> bool {
+    let (chunks, _rest) = text.as_chunks::<CHUNK>();
+    chunks.iter().any(|chunk| {
+        matches!(chunk, [b'0'..=b'9', .., b'0'..=b'9']) && chunk.iter().all(u8::is_ascii_digit)
+    })
 }
 
 /// The length of the string, comment or number at the start. Anything else is taken byte by byte.

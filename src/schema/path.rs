@@ -250,9 +250,7 @@ impl FieldPath {
     /// The one value at this path. A path into a list has none.
     pub fn find<'a>(&self, value: &'a Value) -> Option<&'a Value> {
         let mut segments = self.segments.iter();
-        segments.try_fold(value, |holder, segment| {
-            holder.as_object()?.get(segment.name()?)
-        })
+        segments.try_fold(value, |holder, segment| holder.get(segment.name()?))
     }
 
     /// Every value at this path, with one for each item of a list on the way.

@@ -39,7 +39,7 @@ impl<'a> Each<'a> {
         if !item.is_object() && self.fields.iter().all(is_inside_item) {
             note_unless_null(item, list.items(), JsonType::Object, notes);
         }
-        let mut object = Map::new();
+        let mut object = Map::with_capacity(self.fields.len());
         for field in &self.fields {
             if let Some(found) = field.output.source.find(item) {
                 field.add_to(&mut object, found, notes);
