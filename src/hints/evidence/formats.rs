@@ -169,14 +169,16 @@ impl ResultEvidence<'_> {
         let own = in_prose(&self.own);
         if own > 0 && in_data > 0 {
             let failures = count(own, "failure");
-            return Some(format!("the samples are data, but for {failures} in prose"));
+            return Some(format!(
+                "the samples are data, except for {failures} in words"
+            ));
         }
         // A server that says "No results" for one tool is likely to say it for this one too.
         let sends_notices = self.all().any(|result| result.kind == ResultKind::Empty);
         let others = in_prose(&self.others);
         (others > 0 && in_data >= MIN_SAMPLES_IN_DATA && !sends_notices).then(|| {
             let failures = count(others, "failure");
-            format!("the samples are data, and other tools show {failures} in prose")
+            format!("the samples are data, and other tools show {failures} in words")
         })
     }
 }
