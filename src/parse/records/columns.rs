@@ -33,12 +33,54 @@ const MAX_HEADER_BYTES: usize = 4 * MAX_COLUMNS;
 
 fn has_wide_gap(line: &str) -> bool {
     let line = line.trim();
-    line.contains("  ") || line.contains('\t')
+    line.contains("  ") || line.contains('\t') || line.contains("\u{a0}\u{a0}")
+}
+
+fn has_digit(line: &str) -> bool {
+    line.contains(|c: char| c.is_ascii_digit())
+}
+
+fn is_in_capitals(line: &str) -> bool {
+    !line.contains(char::is_lowercase) && line.contains(char::is_uppercase)
+}
+
+/// The first line with a wide gap. Where the names are as wide as their columns, single spaces
+/// part them, and that line is a row. The table then starts with the lines that are aligned with it.
+fn header_position<'a>(lines: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let mut above = Vec::new();
+    for line in lines {
+        if !has_wide_gap(line) {
+            above.push(line);
+            continue;
+        }
+        if is_in_capitals(line) {
+            return Some(above.len());
+        }
+        let cells = Vec::from_iter(Measure::OnScreen.words(line));
+        let title_end = above.iter().rposition(|upper| !is_aligned(upper, &cells));
+        return Some(title_end.map_or(0, |last| last + 1));
+    }
+    None
+}
+
+/// Whether most of its words start or end where a cell does. The first word always would.
+fn is_aligned(line: &str, cells: &[Range<usize>]) -> bool {
+    let words = Vec::from_iter(Measure::OnScreen.words(line).skip(1));
+    let aligned = words.iter().filter(|word| shares_an_edge(word, cells));
+    aligned.count() * 2 > words.len()
+}
+
+/// `others` are the words of one line, in their order.
+fn shares_an_edge(word: &Range<usize>, others: &[Range<usize>]) -> bool {
+    let starts = others.binary_search_by_key(&word.start, |other| other.start);
+    let ends = others.binary_search_by_key(&word.end, |other| other.end);
+    starts.is_ok() || ends.is_ok()
 }
 
 fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
-    let mut lines = data_lines(text, options).skip_while(|line| !has_wide_gap(line.text));
     let no_header = || ParseError::no_data("no line is a header with columns that spaces align");
+    let position = header_position(data_lines(text, options).map(|line| line.text));
+    let mut lines = data_lines(text, options).skip(position.ok_or_else(no_header)?);
     let header_line = lines.next().ok_or_else(no_header)?;
     let mut rows: Vec<Line> = lines.collect();
     let rule = rows
@@ -56,6 +98,10 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
             .error("this line is no header")
             .only_broken_if(has_rows));
     }
+    if rule.is_none() && could_be_a_title(header_line.text, &rows) {
+        let cause = "this line may be the header, or a title. If it is a title, skip it";
+        return Err(header_line.error(cause));
+    }
 
     let layout = Layout::find(header_line, &rows)?;
     let header = Header::new(header_line.number, &layout.cut(header_line.text))?;
@@ -70,12 +116,19 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
 
 /// With nothing under it, only capitals tell a header from a sentence with two spaces in it.
 fn can_be_header(line: &str, has_lines_under_it: bool) -> bool {
+    let gap = if has_wide_gap(line) { "  " } else { " " };
     line.len() <= MAX_HEADER_BYTES
         && line
             .split('\t')
-            .flat_map(|part| part.split("  "))
+            .flat_map(|part| part.split(gap))
             .all(can_be_a_name)
         && (has_lines_under_it || !line.contains(char::is_lowercase))
+}
+
+/// A short title can be aligned with the header by chance.
+fn could_be_a_title(line: &str, rows: &[Line]) -> bool {
+    let is_above_words = rows.first().is_some_and(|row| !has_digit(row.text));
+    !has_wide_gap(line) && !is_in_capitals(line) && is_above_words
 }
 
 /// How a program measured its cells when it padded them. Some count a wide character as two places,
@@ -130,20 +183,12 @@ impl Measure {
     fn of_table(header: &str, rows: &[Line]) -> Self {
         let aligned_words = |measure: Self| {
             let names: Vec<_> = measure.words(header).collect();
-            let is_aligned = |word: &Range<usize>| {
-                names
-                    .binary_search_by_key(&word.start, |name| name.start)
-                    .is_ok()
-                    || names
-                        .binary_search_by_key(&word.end, |name| name.end)
-                        .is_ok()
-            };
             let wide_rows = rows
                 .iter()
                 .filter(|row| !row.text.is_ascii() || !header.is_ascii());
             wide_rows
                 .flat_map(|row| measure.words(row.text))
-                .filter(is_aligned)
+                .filter(|word| shares_an_edge(word, &names))
                 .count()
         };
         if aligned_words(Self::InCharacters) > aligned_words(Self::OnScreen) {
@@ -174,15 +219,18 @@ impl Layout {
         let measure = Measure::of_table(header.text, rows);
         let names: Vec<_> = measure.words(header.text).collect();
         let uses = place_uses(measure, names.last().map_or(0, |last| last.end), rows);
+        let is_tight = !has_wide_gap(header.text);
         let mut cuts = Vec::new();
         for (left, right) in names.iter().zip(names.iter().skip(1)) {
             let gap = &uses[left.end..right.start];
-            // One space parts the words of a name, unless numbers are aligned to its left.
+            // One space parts the words of a name, unless numbers are aligned to its left, or the
+            // header has no wider gaps.
             let has_cells = uses[right.clone()]
                 .iter()
                 .any(|place| place.first_filled.is_some());
             let is_after_numbers = has_cells && uses[left.end].numbers_ending == rows.len();
-            let is_inside_name = gap.len() < 2 && !is_after_numbers;
+            let is_only_gap = is_tight && gap.iter().all(|place| place.first_filled.is_none());
+            let is_inside_name = gap.len() < 2 && !is_after_numbers && !is_only_gap;
             if !is_inside_name {
                 cuts.push(left.end + cut_in(gap, header)?);
             }
@@ -286,8 +334,7 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
 /// underlined, or have only words where every row has digits.
 fn has_clear_header(sample: &Excerpt) -> bool {
     let lines = sample.filled_lines();
-    let top = lines.iter().take(MAX_TITLE_LINES + 1);
-    let Some(position) = top.clone().position(|line| has_wide_gap(line)) else {
+    let Some(position) = header_position(lines.iter().take(MAX_TITLE_LINES + 1).copied()) else {
         return false;
     };
     let header = lines[position].trim();
@@ -297,11 +344,9 @@ fn has_clear_header(sample: &Excerpt) -> bool {
     let Some(next) = under.next() else {
         return false;
     };
-    let has_digit = |line: &str| line.contains(|c: char| c.is_ascii_digit());
     let is_above_numbers = has_digit(next) && under.all(|row| has_digit(row));
     let is_words = header.starts_with(char::is_alphabetic) && !header.contains(['|', '│']);
-    let is_in_capitals =
-        !header.contains(char::is_lowercase) && header.contains(char::is_uppercase);
     is_words
-        && (is_plain_rule(next) || (!has_digit(header) && (is_in_capitals || is_above_numbers)))
+        && (is_plain_rule(next)
+            || (!has_digit(header) && (is_in_capitals(header) || is_above_numbers)))
 }

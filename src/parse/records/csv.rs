@@ -56,6 +56,11 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
         return Err(error.only_broken_if(has_row_under_it && !is_error_sentence(text)));
     }
 
+    if is_padded_title(header_line.text, rows.rest, delimiter) {
+        let cause = "only the first column has a name, so this may be a title. If it is, skip it";
+        return Err(header_line.error(cause));
+    }
+
     let mut maker = RecordMaker::new(options);
     let mut records = Vec::new();
     while let Some(line) = rows.next_line() {
@@ -70,6 +75,28 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
         records.push(maker.row(line.number, &header, &rows.cells)?);
     }
     Ok(Value::Array(records))
+}
+
+/// A spreadsheet fills up its title's line with delimiters. A query's header looks the same if its
+/// later columns are computed, but then numbers follow where the real header would.
+fn is_padded_title(line: &str, rest: &str, delimiter: char) -> bool {
+    let is_empty = |cells: &str| cells.trim().chars().all(|c| c == delimiter);
+    let is_padded = line
+        .split_once(delimiter)
+        .is_some_and(|(_, others)| is_empty(others));
+    let is_header = |next: &str| next.split(delimiter).all(is_plain_name);
+    is_padded
+        && rest
+            .lines()
+            .find(|next| !is_empty(next))
+            .is_some_and(is_header)
+}
+
+/// Whether a cell could name a column, and is not a number, an address or the like.
+fn is_plain_name(cell: &str) -> bool {
+    let name = cell.trim().trim_matches('"');
+    let starts_well = name.starts_with(|c: char| c.is_alphabetic() || "_#".contains(c));
+    starts_well && can_be_a_name(name) && !name.contains(['=', '@'])
 }
 
 /// The first line with a delimiter. A table of one column has none, and then its name must be one
@@ -190,11 +217,9 @@ fn has_table(sample: &Excerpt, delimiter: char) -> bool {
     };
     let (header, rows) = (lines[position], &lines[position + 1..]);
     let is_name = |(column, cell): (usize, &str)| {
-        let name = cell.trim().trim_matches('"');
-        let starts_well = name.starts_with(|c: char| c.is_alphabetic() || "_#".contains(c));
         // A data frame's index has no name.
-        let is_index = column == 0 && name.is_empty() && delimiter == COMMA;
-        is_index || (starts_well && can_be_a_name(name) && !name.contains(['=', '@']))
+        let is_unnamed = cell.trim().trim_matches('"').is_empty();
+        (column == 0 && is_unnamed && delimiter == COMMA) || is_plain_name(cell)
     };
     // In prose a space follows each comma, so then the rows must show numbers under the names.
     let is_spaced = header.contains(&format!("{delimiter} "));

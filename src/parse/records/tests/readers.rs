@@ -281,3 +281,35 @@ fn bad_options_are_refused_with_the_place_and_a_next_step() {
         assert!(problem.contains(said), "{problem}");
     }
 }
+
+#[test]
+fn a_header_with_single_spaces_is_not_taken_for_a_title() {
+    let pods = json!([{"ID": "web", "STATUS": "Up"}, {"ID": "db", "STATUS": "Down"}]);
+    for text in [
+        "ID  STATUS\nweb Up\ndb  Down",
+        "Two pods\nID\u{a0}\u{a0}STATUS\nweb Up\ndb  Down",
+        "Pod list\nID  STATUS\nweb Up\ndb  Down",
+    ] {
+        reads(json!("columns"), text, pods.clone());
+    }
+    let disks = "Disks of this host\nNAME MAJ:MIN RO MOUNT\nvda  254:0    0 /\nvdb  254:16   1";
+    let rows = json!([
+        {"NAME": "vda", "MAJ:MIN": "254:0", "RO": "0", "MOUNT": "/"},
+        {"NAME": "vdb", "MAJ:MIN": "254:16", "RO": "1", "MOUNT": ""},
+    ]);
+    reads(json!("columns"), disks, rows);
+    let unclear = "Two pods\nid  status\nweb Up";
+    breaks(json!("columns"), &[(unclear, "line 1: this line may be")]);
+    let full_first_row = json!([{"id": "10", "name": "web"}, {"id": "9", "name": "db"}]);
+    reads(json!("columns"), "id name\n10 web\n9  db", full_first_row);
+}
+
+#[test]
+fn a_title_that_a_spreadsheet_filled_up_is_not_taken_for_the_header() {
+    let sheet = "Stock,\n,\nid,name\n1,teapot";
+    breaks(json!("csv"), &[(sheet, "line 1: only the first column")]);
+    let skipping = json!({"as": "csv", "skip": ["Stock,", ","]});
+    reads(skipping, sheet, json!([{"id": "1", "name": "teapot"}]));
+    let counted = json!([{"name": "teapot", "column_2": "3"}]);
+    reads(json!("csv"), "name,\nteapot,3", counted);
+}
