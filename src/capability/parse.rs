@@ -169,7 +169,14 @@ impl Parse {
     /// The string that the format reads.
     pub fn text_in<'v>(&self, found: Option<&'v Value>) -> Result<Cow<'v, str>, ParseError> {
         let Some((jq, found)) = self.jq.as_ref().zip(found) else {
-            return Ok(found.and_then(Value::as_str).unwrap_or_default().into());
+            return match found {
+                None | Some(Value::Null) => Ok("".into()),
+                Some(Value::String(text)) => Ok(text.into()),
+                Some(other) => Err(ParseError::broken(format_args!(
+                    "it is {}, and not a string",
+                    kind_of(other)
+                ))),
+            };
         };
         match jq.run(found) {
             Ok(Some(Value::String(text))) => Ok(text.into()),

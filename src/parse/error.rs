@@ -44,7 +44,7 @@ impl ParseError {
     }
 
     /// Data that cannot be read as a whole.
-    pub(super) fn broken(cause: impl Display) -> Self {
+    pub fn broken(cause: impl Display) -> Self {
         Self {
             reason: cause.to_string(),
             kind: ParseErrorKind::BrokenData,

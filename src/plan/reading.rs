@@ -10,6 +10,7 @@ use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
 use crate::hints::Subject;
 use crate::hints::evidence::looks_like_failure;
 use crate::jq::JqFault;
+use crate::parse::ParseError;
 use crate::review::{Arm, Rule, stand_in};
 use crate::schema::{FieldPath, JsonType, Start};
 
@@ -107,13 +108,24 @@ impl<'a> Reading<'a> {
                 && self.result.value_at(&parse.source).is_none();
             is_absent.then(|| self.output_field(&parse.source))?
         };
-        let read = || {
-            default().map_or_else(
-                || self.result.parsed(parse),
-                |default| parse.read(Some(default)),
-            )
+        let read = || match default() {
+            Some(default) => parse.read(Some(default)),
+            None if self.lacks_the_string_at(&parse.source) => {
+                Err(ParseError::no_data("the tool left that string out"))
+            }
+            None => self.result.parsed(parse),
         };
         Some(self.parsed.get_or_init(read))
+    }
+
+    /// An absent string reads as an empty list. That is wrong if the data came in another form.
+    fn lacks_the_string_at(&self, source: &FieldPath) -> bool {
+        if source.start() != Start::Text {
+            return self.lacks_required(source);
+        }
+        let has_other_data =
+            !self.result.blocks().is_empty() || self.result.structured().is_some_and(holds_a_value);
+        self.result.text().is_none() && has_other_data
     }
 
     fn parsed(&self) -> Option<&Value> {
@@ -208,5 +220,15 @@ impl<'a> Reading<'a> {
 
     pub(super) fn result(&self) -> &ToolResult {
         self.result
+    }
+}
+
+/// A framework sends an empty list as `{"result": []}`, with no text.
+fn holds_a_value(data: &Value) -> bool {
+    match data {
+        Value::Null => false,
+        Value::Array(items) => items.iter().any(holds_a_value),
+        Value::Object(members) => members.values().any(holds_a_value),
+        _ => true,
     }
 }

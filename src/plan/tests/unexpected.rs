@@ -129,3 +129,53 @@ fn a_rule_on_the_text_does_not_return_dropped_columns_as_its_message() {
     );
     assert_eq!(message("The query FAILED"), "The query FAILED");
 }
+
+#[test]
+fn data_that_came_in_another_form_is_no_empty_list() {
+    let rows_of = |source: &str, schema: Value| {
+        let outputs = json!([{"source": "parsed", "as": "rows"}]);
+        plan(
+            schema,
+            json!({"parse": {"source": source, "as": "csv"}, "outputs": outputs}),
+        )
+    };
+    let in_text = rows_of("text", Value::Null);
+    let in_field = rows_of(
+        "output.result",
+        object(json!({"result": {"type": "string"}})),
+    );
+    let file = json!({"type": "resource", "resource": {"uri": "a:b", "text": "id\n1"}});
+    for (plan, result, outcome) in [
+        (&in_text, json!({"content": []}), "ok"),
+        (&in_text, json!({"structuredContent": {"result": []}}), "ok"),
+        (
+            &in_text,
+            json!({"structuredContent": {"result": [1]}}),
+            "error",
+        ),
+        (&in_text, json!({"content": [file]}), "error"),
+        (
+            &in_field,
+            json!({"structuredContent": {"result": ""}}),
+            "ok",
+        ),
+        (
+            &in_field,
+            json!({"structuredContent": {"result": [1]}}),
+            "error",
+        ),
+        (
+            &in_field,
+            json!({"structuredContent": {"result": null}}),
+            "error",
+        ),
+        (
+            &in_field,
+            json!({"structuredContent": {"rows": "id\n1"}}),
+            "error",
+        ),
+    ] {
+        let evaluation = plan.evaluate(&ToolResult::try_from(result.clone()).unwrap());
+        assert_eq!(evaluation.answer.outcome, outcome, "{result}");
+    }
+}
