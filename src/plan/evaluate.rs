@@ -157,6 +157,14 @@ impl Plan {
         if let Some(unexpected) = notes.unexpected.filter(|_| !is_error) {
             return Err(unexpected);
         }
+        let is_unclaimed = trace.decided_by == DecidedBy::Default && !is_error;
+        if is_unclaimed
+            && output.is_empty()
+            && self.runs_on == RunsOn::Serve
+            && self.is_another_kind_of_result(reading)
+        {
+            return Err(Unexpected::NothingKept);
+        }
         let message = is_error.then(|| self.failure_message(reading, &trace.decided_by));
         Ok(Answer {
             outcome: outcome.to_owned(),

@@ -41,7 +41,7 @@ enum Waypoint {
     ErrorCase(Option<usize>),
     Unexpected(Unexpected),
     /// Any kept field that has the wrong type.
-    WrongType,
+    WrongShape,
     /// Any expression of a rule or an output that has a fault.
     JqFault,
     PagingFault,
@@ -82,10 +82,12 @@ impl FlowLine {
             Waypoint::Unexpected(own) => {
                 matches!(&trace.decided_by, DecidedBy::Unexpected(met) if met == own)
             }
-            Waypoint::WrongType => matches!(
+            Waypoint::WrongShape => matches!(
                 trace.decided_by,
                 DecidedBy::Unexpected(
-                    Unexpected::WrongType(_) | Unexpected::WrongComputedType { .. }
+                    Unexpected::WrongType(_)
+                        | Unexpected::WrongComputedType { .. }
+                        | Unexpected::NothingKept
                 )
             ),
             Waypoint::PagingFault => matches!(
@@ -338,7 +340,7 @@ impl Plan {
                 "does not parse",
                 Waypoint::Unexpected(Unexpected::NotParsed),
             ),
-            (keeps_fields, "wrong type", Waypoint::WrongType),
+            (keeps_fields, "wrong shape", Waypoint::WrongShape),
             (self.computes(), "jq fails", Waypoint::JqFault),
             (self.pages.is_some(), "a page fails", Waypoint::PagingFault),
         ];

@@ -8,7 +8,9 @@ use crate::jq::JqFault;
 use crate::parse::ParseErrorKind;
 use crate::review::{Arm, Output, Rule};
 use crate::schema::{FieldPath, JsonType, Start, Types, WrongType};
-use crate::text::count;
+use crate::text::{count, some_of};
+
+const SOURCES_NAMED: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unexpected {
@@ -20,6 +22,8 @@ pub enum Unexpected {
     RequiredFieldAbsent {
         rule: usize,
     },
+    /// None of the kept fields came, and the result is not of the kind that has them.
+    NothingKept,
     /// A kept field has another type than the wrapper promises.
     WrongType(WrongType),
     /// The output with this label was computed, and has another type than the review records.
@@ -74,6 +78,20 @@ impl Plan {
             .as_ref()
             .err()?;
         (needs_data || error.kind == ParseErrorKind::Jq).then_some(Unexpected::NotParsed)
+    }
+
+    /// For a result without any of the kept fields. They may all be optional, so more must show
+    /// that the tool has said something else.
+    pub(super) fn is_another_kind_of_result(&self, reading: &Reading) -> bool {
+        let is_promised = |output: &Output| reading.lacks_required(&output.source);
+        let has_no_fields = |output: &Output| {
+            let parsed = reading.get(&Start::Parsed.whole());
+            output.source.start() == Start::Parsed
+                && parsed.is_some_and(|data| data.is_string() || data.is_number())
+        };
+        let mut outputs = self.outputs.iter();
+        outputs.any(|output| is_promised(output) || has_no_fields(output))
+            || !self.outputs.is_empty() && reading.looks_like_failure()
     }
 
     /// Whether this arm is about the very thing that was sent. A rule on a field that could not be
@@ -147,6 +165,11 @@ impl Plan {
                     "{} was expected, and the tool left it out.",
                     self.rules[*rule].source.source()
                 )
+            }
+            Unexpected::NothingKept => {
+                let sources = self.outputs.iter().map(|output| output.source.source());
+                let sources = some_of(sources, SOURCES_NAMED);
+                format!("The tool sent nothing of what was expected: {sources}.")
             }
             Unexpected::WrongType(wrong) => {
                 return format!(

@@ -179,3 +179,24 @@ fn data_that_came_in_another_form_is_no_empty_list() {
         assert_eq!(evaluation.answer.outcome, outcome, "{result}");
     }
 }
+
+#[test]
+fn another_kind_of_result_without_any_kept_field_is_no_success() {
+    for (text, outcome) in [
+        (r#"{"ok": true}"#, "ok"),
+        (r#"{"id": 1, "error": "the image is late"}"#, "ok"),
+        (r#"{"error": "Slow down"}"#, "error"),
+        (r#""Slow down""#, "error"),
+        ("429", "error"),
+    ] {
+        let answer = parsing().evaluate(&ToolResult::success_text(text)).answer;
+        assert_eq!(answer.outcome, outcome, "{text}");
+    }
+    let schema = object(json!({"users": {"type": "array"}}));
+    let listing = plan(schema, json!({"outputs": [{"source": "output.users"}]}));
+    let answer = listing.evaluate(&structured(json!({"data": [1]}))).answer;
+    assert_eq!(
+        answer.message.unwrap(),
+        "The tool sent nothing of what was expected: output.users."
+    );
+}
