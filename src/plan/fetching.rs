@@ -95,7 +95,7 @@ impl PageWalk {
         let items = match found.as_deref() {
             _ if plan.is_bad_page(paging, &reading) => return Some(WalkEnd::BadPage),
             Some(Value::Array(items)) => items.as_slice(),
-            Some(Value::Null) => &[],
+            Some(Value::Null) if self.pages == 1 || !reading.looks_like_failure() => &[],
             // Some tools leave an empty list out. Later on, that could as well be an error.
             None if self.pages == 1 => &[],
             _ => return Some(WalkEnd::BadPage),

@@ -143,3 +143,21 @@ proptest! {
         prop_assert!(even.len() <= limit || is_cut || goes_on);
     }
 }
+
+#[test]
+fn a_later_page_with_an_error_in_place_of_its_list_fails_the_call() {
+    let tool = PagedTool {
+        by: "cursor",
+        total: 9,
+        page_size: 3,
+    };
+    let plan = tool.plan(5, json!({}));
+    for (second, outcome) in [
+        (r#"{"rows": null}"#, "ok"),
+        (r#"{"rows": null, "error": "rate limited"}"#, "error"),
+    ] {
+        let mut result = tool.call(&Map::new());
+        result.later_pages.push(ToolResult::success_text(second));
+        assert_eq!(plan.evaluate(&result).answer.outcome, outcome, "{second}");
+    }
+}
