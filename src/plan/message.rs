@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{DecidedBy, Plan, Reading};
 use crate::json::compact;
-use crate::parse::Format;
+use crate::matching::is_error_sentence;
+use crate::parse::{Excerpt, Format};
 use crate::review::{Arm, error_that};
 use crate::schema::Start;
 use crate::text::snake_case;
@@ -39,6 +40,7 @@ impl Plan {
             } if self.rules[*rule].source.is_whole(Start::Text) && !self.has_rows(reading) => {
                 reading.unparsed_words().map(prose_before_data)
             }
+            DecidedBy::OnError | DecidedBy::ErrorCase(_) if self.has_table(reading) => None,
             DecidedBy::OnError | DecidedBy::ErrorCase(_) => reading.unparsed_words(),
             _ => reading.words_for_a_message(),
         };
@@ -65,6 +67,11 @@ impl Plan {
             .flatten()
             .filter(|item| item.is_object());
         parse.format.holds_records() && records.count() > usize::from(parse.format.is_loose())
+    }
+
+    /// An error's own words are worth more than others, so it takes more to leave them out.
+    fn has_table(&self, reading: &Reading) -> bool {
+        self.has_rows(reading) && reading.result().text().is_some_and(is_a_table_of_any_kind)
     }
 
     fn what_fired(&self, decided_by: &DecidedBy) -> String {
@@ -101,6 +108,7 @@ impl Reading<'_> {
                 .or_else(|| message_in(self.result().structured()?))
                 .map(Cow::Owned),
             Some(Err(error)) if error.is_broken_data() => None,
+            Some(Err(_)) if self.result().text().is_some_and(is_a_table_of_any_kind) => None,
             _ => self.unparsed_words().map(prose_before_data),
         };
         words.filter(|words| !words.is_empty())
@@ -119,6 +127,19 @@ impl Reading<'_> {
                 .map(Cow::Owned),
         }
     }
+}
+
+/// Such rows may hold dropped fields, even if they are not in the format that the review names.
+fn is_a_table_of_any_kind(text: &str) -> bool {
+    let sample = [Excerpt::of(text)];
+    let is_written_in = |format: &Format| !format.guess_options(&sample).is_empty();
+    let tables = [
+        Format::Table,
+        Format::Csv,
+        Format::Columns,
+        Format::FieldGroups,
+    ];
+    !is_error_sentence(text) && tables.iter().any(is_written_in)
 }
 
 enum TextKind {

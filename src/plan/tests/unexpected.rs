@@ -200,3 +200,19 @@ fn another_kind_of_result_without_any_kept_field_is_no_success() {
         "The tool sent nothing of what was expected: output.users."
     );
 }
+
+#[test]
+fn rows_in_another_format_than_the_reviews_are_not_quoted() {
+    for text in [
+        "id,pay\n1,900",
+        "| id | pay |\n|-|-|\n| 1 | 900 |",
+        "ID  PAY\n1   900",
+    ] {
+        let answer = parsing().evaluate(&ToolResult::success_text(text)).answer;
+        let message = answer.message.unwrap();
+        assert_eq!(message, "JSON was expected in text, but there is none.");
+    }
+    let prose = ToolResult::success_text("We are closed, sorry.\nCome back, but later.");
+    let message = parsing().evaluate(&prose).answer.message.unwrap();
+    assert!(message.ends_with("but later."), "{message}");
+}
