@@ -96,6 +96,7 @@ impl ServeState {
         offered: Offered,
     ) -> Result<CallToolResponse, McpFailure> {
         let record = self.recording_of(&params);
+        let arguments = params.arguments.clone().unwrap_or_default();
         let request = CallRequest {
             params: CallParams::Tool(params),
             meta: caller.meta_for(session.era()),
@@ -110,7 +111,7 @@ impl ServeState {
         let connection = self.upstream.connection.clone();
         let work = move || {
             record(&result);
-            response::from_result(result, &offered, &connection)
+            response::from_result(result, &arguments, &offered, &connection)
         };
         self.workers.run(kind, size, work).await?
     }

@@ -15,23 +15,25 @@ use crate::source::{McpConnection, McpFailure, Secrets};
 /// Also gives back the result that a wrapper has read, so that the caller chooses when to free it.
 pub fn from_result(
     result: Value,
+    arguments: &Map<String, Value>,
     offered: &Offered,
     connection: &McpConnection,
 ) -> (Result<CallToolResponse, McpFailure>, Option<ToolResult>) {
     let secrets = &connection.server().secrets;
     let Some(plan) = offered.plan_for_results() else {
-        return (passed_through(result, offered.form, secrets), None);
+        let secrets = secrets.and_those_in(arguments);
+        return (passed_through(result, offered.form, &secrets), None);
     };
     match connection.read_result(result) {
         Ok(mut result) => {
-            let response = wrapped(&mut result, &Map::new(), plan, offered.form, connection);
+            let response = wrapped(&mut result, arguments, plan, offered.form, connection);
             (Ok(response), Some(result))
         }
         Err(failure) => (Err(failure), None),
     }
 }
 
-/// The wrapper's answer to a result. `arguments` matter only to a wrapper that fetches pages.
+/// The wrapper's answer to a result. `arguments` are those that the tool got.
 pub fn wrapped(
     result: &mut ToolResult,
     arguments: &Map<String, Value>,
@@ -52,7 +54,7 @@ fn answer_to(
     secrets: &Secrets,
 ) -> Answer {
     let answer = plan.evaluate_call(arguments, result).answer;
-    if !answer.is_error || !secrets.hide_in_result(result) {
+    if !answer.is_error || !secrets.and_those_in(arguments).hide_in_result(result) {
         return answer;
     }
     Answer {

@@ -96,14 +96,15 @@ impl Secrets {
         self.learn_all(SecretFinder::in_arguments(arguments, is_secret_argument));
     }
 
-    /// From now on, the secrets that this review pins are hidden too.
+    /// From now on, the secrets that this review pins or gives as defaults are hidden too.
     pub fn learn_pins(&self, review: &Review) {
         let pins = review
             .inputs
             .iter()
             .filter_map(|(name, input)| match input {
                 Input::Pin(value) => Some((name, value)),
-                _ => None,
+                Input::Open(open) => Some((name, open.default.as_ref()?)),
+                Input::Hide => None,
             });
         self.learn_all(SecretFinder::in_arguments(pins, is_pinned_secret));
     }

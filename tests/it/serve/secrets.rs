@@ -125,3 +125,21 @@ fn a_tool_that_is_passed_through_is_listed_without_secrets() {
     assert_eq!(listed[0]["description"], "[hidden]");
     assert_eq!(listed[0]["inputSchema"]["properties"]["key"], json!({}));
 }
+
+#[test]
+fn a_failure_hides_a_key_that_is_a_default_or_that_the_caller_gave() {
+    for (input, arguments) in [
+        (json!({"default": KEY}), json!({"q": "a"})),
+        (json!({"rename": "k"}), json!({"q": "a", "k": KEY})),
+    ] {
+        let stage = Stage::new();
+        let mut tool = plain("search");
+        tool["inputSchema"]["properties"] = json!({"q": {}, "api_key": {"type": "string"}});
+        tool["inputSchema"]["required"] = json!([]);
+        stage.list(json!([tool]));
+        stage.review("search", json!({"inputs": {"api_key": input}}));
+        stage.answer(failure(&format!("bad key {KEY}")));
+        let answer = stage.serve(&[]).call("search", arguments);
+        assert_eq!(error_message(&answer), "bad key [hidden]");
+    }
+}
