@@ -10,10 +10,11 @@ use crate::matching::Pattern;
 const BULLETS: &str = "-*+•·▪◦‣→";
 const DEEPEST_HEADING: usize = 6;
 
-/// Code, bold text, an escaped mark, a line break or an entity. `**/*.rs` is not bold text.
+/// Code, bold text, an escaped mark, a line break or an entity. `**/*.rs` and `x**2 + y**2` are not bold text.
 static INLINE_MARK: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::built_in(concat!(
-        r"`([^`]+)`|\*\*`([^`]+)`\*\*|\*\*([^\s*/](?:[^*]*[^\s*/])?)\*\*|\\([*_`\[\]])|",
+        r"`([^`]+)`|\*\*`([^`]+)`\*\*|\\([*_`\[\]])|",
+        r"(?-u:\B)\*\*([^\s*/](?:[^*]*[^\s*/])?)\*\*(?-u:\B)|",
         r"<br ?/?>|&(?:amp|lt|gt|quot|#39|#124|nbsp);",
     ))
 });

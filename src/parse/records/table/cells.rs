@@ -13,6 +13,12 @@ pub fn has_bar(line: &str) -> bool {
     line.contains(|c| c == '|' || BOX_BARS.contains(&c))
 }
 
+/// Whether one of its cells is a number.
+pub fn has_number(line: &str) -> bool {
+    let mut cells = line.split(|c| c == '|' || BOX_BARS.contains(&c));
+    cells.any(|cell| cell.trim().parse::<serde_json::Number>().is_ok())
+}
+
 /// How the lines of one table are cut, as its header shows.
 pub struct Cutter {
     /// In a table of box characters, `|` is ordinary text.

@@ -10,7 +10,7 @@ use crate::parse::records::text::Line;
 use crate::parse::{Options, ParseError};
 use crate::text::count;
 
-const TOP_CORNERS: [char; 7] = ['+', '┌', '╭', '╔', '┏', '╒', '╓'];
+const TOP_CORNERS: [char; 9] = ['+', '┌', '┍', '┎', '┏', '╒', '╓', '╔', '╭'];
 /// Some programs print each column's type under its name.
 const MAX_HEADER_LINES: usize = 2;
 
@@ -120,6 +120,13 @@ fn unframed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseEr
     {
         return Err(second_rule.error("a second rule stands among the rows"));
     }
+    if let [second_rule, row, ..] = after
+        && is_solid_rule(second_rule.text)
+        && !is_top_border(second_rule.text)
+        && has_bar(row.text)
+    {
+        return Err(second_rule.error("a second rule stands among the rows"));
+    }
     Ok(TableLines {
         header,
         is_markdown: rule.text.contains('|') && !rule.text.contains('+'),
@@ -146,7 +153,7 @@ fn framed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseErro
     let (heading, body) = sections.split_first().unwrap_or((&lines, &[]));
     let is_boxed_message = header.text.matches(['|', '│', '┃', '║']).count() <= 2
         && !rest.first().is_some_and(|line| is_solid_rule(line.text));
-    if heading.len() > MAX_HEADER_LINES
+    if heading.iter().filter(|line| !is_rule(line.text)).count() > MAX_HEADER_LINES
         || (body.is_empty() && (heading.len() > 1 || is_boxed_message))
     {
         return Err(header.error("no rule parts the header from the rows"));

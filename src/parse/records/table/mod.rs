@@ -62,6 +62,10 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
         let table_lines = match drawn::find(&lines) {
             Some(start) => {
                 let header = lines[start.header_position()].text;
+                // A grid without a header looks the same, and would lose its first row.
+                if cells::has_number(header) {
+                    return Vec::new();
+                }
                 is_deliberate |= headers.contains(&header);
                 headers.push(header);
                 lines

@@ -313,3 +313,17 @@ fn a_title_that_a_spreadsheet_filled_up_is_not_taken_for_the_header() {
     let counted = json!([{"name": "teapot", "column_2": "3"}]);
     reads(json!("csv"), "name,\nteapot,3", counted);
 }
+
+#[test]
+fn tables_of_data_frames_keep_every_row_and_every_power() {
+    let rows = json!([{"a": "x**2 + y**2"}, {"a": "2**3**4"}]);
+    for text in [
+        "┍━━━┑\n│ a │\n┝━━━┥\n│ x**2 + y**2 │\n├───┤\n│ 2**3**4 │\n┕━━━┙",
+        "┌───┐\n│ a │\n│ --- │\n│ str │\n╞═══╡\n│ x**2 + y**2 │\n│ 2**3**4 │\n└───┘",
+        "| a |\n|---|\n| x**2 + y**2 |\n| 2**3**4 |",
+    ] {
+        reads(json!("table"), text, rows.clone());
+    }
+    let without_top = "│ a │ b │\n┝━━━┿━━━┥\n│ 1 │ 2 │\n├───┼───┤\n│ 3 │ 4 │\n└───┴───┘";
+    breaks(json!("table"), &[(without_top, "line 4: a second rule")]);
+}
