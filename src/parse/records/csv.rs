@@ -26,6 +26,7 @@ const COMMA: char = ',';
 const USUAL_DELIMITERS: [char; 4] = [COMMA, '\t', ';', '|'];
 /// More lines than this before a header make a document.
 const MAX_TITLE_LINES: usize = 3;
+const WORDS_IN_A_PHRASE: usize = 3;
 
 /// The delimiter that a person wrote.
 pub fn delimiter_from(written: &str) -> Result<char> {
@@ -46,14 +47,19 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
     rows.read_row()?;
     let header = Header::new(header_line.number, &rows.cells)?;
     let has_names = rows.cells.iter().all(|cell| can_be_a_name(cell));
-    // "Sorry, try again" has a comma too. Only a row right under it makes such a line a header.
-    let reads_as_prose = header_line.text.contains(&format!("{delimiter} ")) || header.width() == 1;
+    // "Sorry, try again" and "503,Busy" have a comma too. Only a row right under it makes such a line a header.
+    let is_spaced = header_line.text.contains(&format!("{delimiter} "));
+    let is_phrase = |cell: &String| cell.split_whitespace().count() >= WORDS_IN_A_PHRASE;
+    let is_sentence = is_spaced && rows.cells.iter().any(is_phrase);
+    let is_named = |cell: &String| cell.trim().is_empty() || is_plain_name(cell);
+    let needs_a_row = is_spaced || header.width() == 1 || !rows.cells.iter().all(is_named);
     let has_row_under_it = rows
         .next_line()
         .is_some_and(|line| !line.is_blank() && !is_plain_rule(line.text));
-    if !has_names || (reads_as_prose && !has_row_under_it) {
+    if !has_names || is_sentence || (needs_a_row && !has_row_under_it) {
         let error = header_line.error("this is a sentence, and no header");
-        return Err(error.only_broken_if(has_row_under_it && !is_error_sentence(text)));
+        let is_data = has_row_under_it && !is_sentence && !is_error_sentence(text);
+        return Err(error.only_broken_if(is_data));
     }
 
     if is_padded_title(header_line.text, rows.rest, delimiter) {

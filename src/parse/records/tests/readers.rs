@@ -327,3 +327,20 @@ fn tables_of_data_frames_keep_every_row_and_every_power() {
     let without_top = "│ a │ b │\n┝━━━┿━━━┥\n│ 1 │ 2 │\n├───┼───┤\n│ 3 │ 4 │\n└───┴───┘";
     breaks(json!("table"), &[(without_top, "line 4: a second rule")]);
 }
+
+#[test]
+fn a_status_or_two_sentences_are_no_csv() {
+    for text in [
+        "503,Service Unavailable",
+        "Sorry, something went wrong\nPlease wait, then retry",
+        "Found 2 rows, showing all\nid,name\n1,a\n2,b",
+    ] {
+        assert!(read(&json!("csv"), text).is_err(), "{text}");
+    }
+    reads(json!("csv"), "id,name", json!([]));
+    reads(
+        json!("csv"),
+        "city,2025\nOslo,3",
+        json!([{"city": "Oslo", "2025": "3"}]),
+    );
+}
