@@ -344,3 +344,30 @@ fn a_status_or_two_sentences_are_no_csv() {
         json!([{"city": "Oslo", "2025": "3"}]),
     );
 }
+
+#[test]
+fn aligned_columns_as_programs_print_them() {
+    let frame = "    city  sales\n0  Paris     10\n1   Rome     20";
+    let rows = json!([
+        {"column_1": "0", "city": "Paris", "sales": "10"},
+        {"column_1": "1", "city": "Rome", "sales": "20"},
+    ]);
+    reads(json!("columns"), frame, rows);
+    let grouped = "      sales  cost\ncity             \nOslo     30     3";
+    breaks(json!("columns"), &[(grouped, "line 2: this line may name")]);
+    let processes = "USER   PID STAT START\nroot     1 S    14:30";
+    let row = json!([{"USER": "root", "PID": "1", "STAT": "S", "START": "14:30"}]);
+    reads(json!("columns"), processes, row);
+    let people = "Full Name  Age\nJohn Doe   30";
+    reads(
+        json!("columns"),
+        people,
+        json!([{"Full Name": "John Doe", "Age": "30"}]),
+    );
+    let framed = "====  =====\nname  price\n====  =====\nvase      3\n====  =====";
+    reads(
+        json!("columns"),
+        framed,
+        json!([{"name": "vase", "price": "3"}]),
+    );
+}
