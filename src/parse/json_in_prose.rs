@@ -220,6 +220,10 @@ fn is_the_main_content(found: &FoundJson, text: &str) -> bool {
     if prose_length > MAX_INTRODUCTION_BYTES && !outweighs_prose {
         return false;
     }
+    // Only the first of several documents would be read.
+    if after.lines().any(json::opens_data) {
+        return false;
+    }
     let starts_line = before.is_empty() || before.ends_with('\n');
     let ends_line = after.is_empty() || after.starts_with('\n');
     if found.is_fenced || (starts_line && ends_line) {

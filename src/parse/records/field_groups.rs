@@ -194,15 +194,34 @@ fn has_clear_groups(sample: &Excerpt, options: &Options) -> bool {
     let common = first.iter().filter(is_common).count();
     let filled = lines.iter().filter(|line| !line.is_blank()).count();
     let is_dense = common >= CONVINCING_KEYS || (common >= 2 && entries.len() * 2 >= filled);
-    is_dense && !later.is_empty() && !groups.iter().all(|group| has_unread_name(group, &lines))
+    let has_unread_names = later
+        .iter()
+        .all(|group| has_unread_name(group, &entries, &lines));
+    is_dense && !later.is_empty() && !has_unread_names && !crosses_paragraphs(&groups, &lines)
 }
 
-/// Whether a line without a key opens the group's paragraph. If every group has one, it names the
-/// record, and reading would wrongly add it to the record before.
-fn has_unread_name(group: &[Entry], lines: &[Line]) -> bool {
-    let above = &lines[..group[0].line.number - 1];
-    let paragraph = above.rsplit(Line::is_blank).next().unwrap_or_default();
-    let is_name =
-        |line: &Line| !is_plain_rule(line.text) && KeyedLine::plausible(line.text).is_none();
-    group[0].level.is_none() && paragraph.last().is_some_and(is_name)
+/// Whether a line that is no field stands right above the group. If all but the first have one, it
+/// names the record, and reading would wrongly add it to the record before.
+fn has_unread_name(group: &[Entry], entries: &[Entry], lines: &[Line]) -> bool {
+    let is_field = |line: &Line| {
+        let found = entries.binary_search_by_key(&line.number, |entry| entry.line.number);
+        found.is_ok_and(|position| !entries[position].is_empty())
+    };
+    group[0].level.is_none() && line_above(&group[0], lines).is_some_and(|line| !is_field(line))
+}
+
+/// Whether a group starts in the middle of one paragraph and ends with the start of another. The
+/// records are then the paragraphs, and their first fields would go to the record before.
+fn crosses_paragraphs(groups: &[&[Entry]], lines: &[Line]) -> bool {
+    let opens_paragraph = |entry: &Entry| line_above(entry, lines).is_none();
+    groups.windows(2).any(|pair| {
+        let has_break = pair[0].iter().skip(1).any(opens_paragraph);
+        has_break && pair[1][0].level.is_none() && !opens_paragraph(&pair[1][0])
+    })
+}
+
+/// None at the start of a paragraph.
+fn line_above<'l, 'a>(entry: &Entry, lines: &'l [Line<'a>]) -> Option<&'l Line<'a>> {
+    let above = lines[..entry.line.number - 1].last();
+    above.filter(|line| !line.is_blank() && !is_plain_rule(line.text))
 }

@@ -92,6 +92,12 @@ fn titles_totals_and_notices_are_skipped() {
 }
 
 #[test]
+fn the_indent_in_a_search_hit_is_no_column() {
+    let hint = hinted(&["a.py:1:def f():\na.py:2:    return 1\nb.py:3:import os  # noqa"]);
+    assert_eq!(hint["templates"], json!(["{path}:{line}:{text}"]));
+}
+
+#[test]
 fn there_is_no_hint_where_rows_could_be_lost_or_made_up() {
     let document = format!("{}|a|b|\n|-|-|\n|1|2|", "Some words.\n".repeat(12));
     for own in [
@@ -105,6 +111,12 @@ fn there_is_no_hint_where_rows_could_be_lost_or_made_up() {
         &["Error: duplicate key\nDETAIL: it exists\nHINT: use another"],
         &["a,b\n1,2", "Pear tart is served on Fridays."],
         &[&document],
+        &["Mon:\nLow: 1\nHigh: 5\nSky: dry\n\nTue:\nLow: 2\nHigh: 6\nSky: wet"],
+        &[
+            "Born: year\nDied: year\n\nName: Ada\nBorn: 1815\nDied: 1852\n\nName: Bo\nBorn: 1900\nDied: 1990",
+        ],
+        &["Found 2 documents:\n{\"id\": 4}\n{\"id\": 5}"],
+        &["+---+---+\n| a | 1 |\n+---+---+\n| b | 2 |\n+---+---+"],
     ] {
         let hint = hinted(own);
         assert!(hint.is_null(), "{own:?}: {hint}");

@@ -55,7 +55,9 @@ impl Shape {
         let lines: Vec<String> = lines.iter().map(|line| with_gaps_as_tabs(line)).collect();
         let mut cut: Vec<CutLine> = lines.iter().map(|line| CutLine::of(line, marker)).collect();
         // A last column that some lines leave empty, as the size of a folder.
-        if !cut.iter().all(|line| line.body.contains(WIDE_GAP)) {
+        // In a line of source code, a wide gap is only an indent.
+        let is_code = cut.iter().all(|line| is_search_hit(line.body));
+        if !is_code && !cut.iter().all(|line| line.body.contains(WIDE_GAP)) {
             cut.iter_mut().for_each(CutLine::move_last_column_to_tail);
         }
         let bodies: Vec<&str> = cut.iter().map(|line| line.body).collect();
