@@ -110,7 +110,8 @@ impl Bundle {
             .push(JsonFile::new(home.file("review"), &review.to_json())?);
         let named = Vec::from_iter(samples.iter().filter(|sample| sample.expected.is_some()));
         let saved = &tracking.saved_samples;
-        if saved.damage.is_none() && (saved.exists() || !named.is_empty()) {
+        // A tool that is passed on has no tests. Those of its former wrapper stay as they are.
+        if !review.unchanged && saved.damage.is_none() && (saved.exists() || !named.is_empty()) {
             let path = home.samples_file();
             // A file that would say the same keeps its comments and its order.
             if !path.exists() || !saved.holds(named.iter().copied()) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wrapwright::Headless;
 
-use crate::support::{Home, has, lacks, mock_mcp, plain, shows, tool};
+use crate::support::{Home, has, lacks, mock_mcp, plain, setting, shows, tool};
 
 const SAMPLES: &str = "out/send.samples.jsonl";
 
@@ -238,4 +238,16 @@ fn an_action_is_found_by_its_words_and_run() {
     let mut screen = home.review(&plain("send"));
     shows(&mut screen, "? swap", &["▸x       Swap the outcomes"]);
     shows(&mut screen, "enter", &["true → failure"]);
+}
+
+#[test]
+fn passing_a_tool_on_leaves_the_samples_of_its_wrapper_alone() {
+    let home = saved();
+    let before = home.text(SAMPLES);
+    let mut screen = home.review(&plain("send"));
+    shows(setting(&mut screen, "Results"), "s y", &["Saved"]);
+    assert_eq!(home.get("out/send.review.json")["unchanged"], true);
+    assert_eq!(home.text(SAMPLES), before);
+    home.run(&["check", "source.json", "out"]).exits(0);
+    shows(&mut home.review(&plain("send")), "", &["saved"]);
 }

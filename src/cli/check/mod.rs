@@ -125,6 +125,9 @@ fn check(
             file.display()
         ));
     }
+    if matched.review.unchanged {
+        return Ok(Some(checked));
+    }
     let rebased = Judge::new(&matched.review, &matched.subject).rebased();
     let wrapper = Wrapper::new(&rebased, &matched.subject);
     checked.samples = samples::check(file, &wrapper, catalog, args)?;
