@@ -102,7 +102,9 @@ fn check_names_the_difference_and_accept_takes_it() {
     check(&[])
         .exits(1)
         .stdout_has(&["outcome was success, and is now sent"]);
-    check(&["--accept"]).exits(0);
+    check(&["--accept"])
+        .exits(0)
+        .stderr_has(&["outcome was success, and is now sent"]);
     check(&[]).exits(0);
     assert_eq!(home.get(SAMPLES)["expect"]["outcome"], "sent");
 }

@@ -106,16 +106,22 @@ pub fn check(
     let samples = read_with(&path, |text| file::read(text, Lines::Named))?;
     report.replayed = samples.len();
     let answers = wrapper.answers_to(&samples);
-    if args.accept {
-        accept(&path, &samples, answers)?;
-        return Ok(report);
-    }
     for (sample, answer) in samples.iter().zip(&answers) {
         report.note(
             sample,
             false,
             differences(sample, answer, Expected::differences),
         );
+    }
+    if args.accept {
+        accept(&path, &samples, answers)?;
+        for line in report
+            .changed
+            .drain(..)
+            .flat_map(|one| Vec::from_iter(one.lines()))
+        {
+            tell(catalog.secrets.hide(&format!("  {line}")));
+        }
     }
     if args.live {
         call_again(&path, &samples, wrapper, catalog, &mut report)?;
