@@ -158,6 +158,11 @@ fn a_live_check_calls_only_a_tool_that_claims_to_be_read_only() {
     screen.press("y C hello enter y").wait().press("p s");
     let live = ["check", "--live", "out", "--", &server, "usual"];
     home.run(&live).exits(0).stdout_has(&["1 called again"]);
+    // A later pin does not change what the sample asks.
+    let mut review = home.get("out/echo.review.json");
+    review["inputs"] = json!({"text": {"pin": "no"}});
+    home.put("out/echo.review.json", &review);
+    home.run(&live).exits(0).stdout_has(&["1 called again"]);
     // The mock fails on this word, while the recorded result stays a success.
     home.replace_in(
         "out/echo.samples.jsonl",

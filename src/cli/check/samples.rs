@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::cli::args::CheckArgs;
 use crate::cli::load::LoadedSource;
-use crate::cli::output::{Done, tell, warn};
+use crate::cli::output::{Done, Stop, tell, warn};
 use crate::json::compact;
 use crate::problem::Result;
 use crate::review::DriftKind;
@@ -196,7 +196,13 @@ fn call_again(
             left.push(&sample.name);
             continue;
         };
-        let call = catalog.call(&wrapper.plan, arguments)?;
+        let call = match catalog.call(&wrapper.plan, arguments) {
+            Err(Stop::Bad(problem)) => {
+                let of_sample = problem.at(format_args!("sample {}", sample.name));
+                return Err(of_sample.at(path.display()).into());
+            }
+            called => called?,
+        };
         let answer = wrapper.run(&given, &call.result).into_expected();
         report.called += 1;
         report.note(
@@ -209,9 +215,14 @@ fn call_again(
     Ok(())
 }
 
-/// The wrapper's pins take the place of recorded values, which brings back a pinned secret.
+/// The sample's own arguments. The wrapper's pins fill in the rest, which brings back a pinned secret.
 fn arguments_for(sample: &Sample, wrapper: &Wrapper) -> Option<Map<String, Value>> {
     let inputs = &wrapper.plan.inputs;
-    let arguments = inputs.arguments(&inputs.input_for(sample.arguments.as_ref()?));
+    let own = sample.arguments.as_ref()?;
+    let mut arguments = inputs.arguments(&inputs.input_for(own));
+    let known = own
+        .iter()
+        .filter(|(_, value)| !compact(value).contains(MASK));
+    arguments.extend(known.map(|(name, value)| (name.clone(), value.clone())));
     (!compact(&arguments).contains(MASK)).then_some(arguments)
 }
