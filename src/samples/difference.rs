@@ -98,14 +98,23 @@ pub(super) fn shape_differences(before: &Value, after: &Value) -> Vec<Difference
 }
 
 fn compare_shapes(place: &str, before: &[&Value], after: &[&Value], found: &mut Vec<Difference>) {
+    let is_in_list = place.contains("[]");
     let (old_kinds, new_kinds) = (kinds(before), kinds(after));
-    let (Some(old_kind), Some(new_kind)) = (old_kinds.first(), new_kinds.first()) else {
-        return;
-    };
     let difference = |place: &str, before: &str, after: &str| Difference {
         place: place.to_owned(),
         before: before.to_owned(),
         after: after.to_owned(),
+    };
+    let Some(old_kind) = old_kinds.first() else {
+        return;
+    };
+    let Some(new_kind) = new_kinds.first() else {
+        // A jq expression gives null for a field that has gone.
+        let was_always_set = before.iter().all(|value| !value.is_null());
+        if is_in_list && was_always_set && !after.is_empty() {
+            found.push(difference(place, old_kind, "null in every item"));
+        }
+        return;
     };
     if old_kinds.is_disjoint(&new_kinds) {
         return found.push(difference(place, old_kind, new_kind));
@@ -117,7 +126,7 @@ fn compare_shapes(place: &str, before: &[&Value], after: &[&Value], found: &mut 
         .flat_map(|object| object.keys())
         .collect::<IndexSet<_>>()
     {
-        let (place, old, new) = (
+        let (place, mut old, new) = (
             FieldPath::of(name).under(place),
             members(before, name),
             members(after, name),
@@ -128,6 +137,8 @@ fn compare_shapes(place: &str, before: &[&Value], after: &[&Value], found: &mut 
         {
             found.push(difference(&place, kind_of(old[0]), ABSENT));
         }
+        // An item without the field shows that it need not be set.
+        old.resize(objects.len(), &Value::Null);
         compare_shapes(&place, &old, &new, found);
     }
 }
@@ -180,6 +191,7 @@ mod tests {
         let differences = |after| said(shape_differences(&before, &after));
         for same in [
             json!({"rows": []}),
+            json!({"rows": [{"id": 1, "note": null}]}),
             json!({"rows": [{"id": 0.5, "more": 1}, {"id": null}]}),
         ] {
             assert_eq!(differences(same), [""; 0]);
@@ -191,6 +203,10 @@ mod tests {
         assert_eq!(
             differences(json!({"rows": [{"id": "1"}]})),
             ["output.rows[].id was a number, and is now a string"]
+        );
+        assert_eq!(
+            differences(json!({"rows": [{"id": null}, {"id": null}]})),
+            ["output.rows[].id was a number, and is now null in every item"]
         );
         assert_eq!(
             differences(json!({})),
