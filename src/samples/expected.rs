@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::difference::{Difference, shape_differences, value_differences};
 use crate::json::take;
@@ -10,6 +10,16 @@ use crate::problem::{Result, problem};
 use crate::review::RunOutcome;
 
 const FAILS: &str = "fails";
+/// Those of an answer. Only the first two are compared, but a script may copy all that `try` prints.
+const KEYS: [&str; 7] = [
+    "outcome",
+    "output",
+    "message",
+    "omitted",
+    "next",
+    "is_error",
+    "arguments",
+];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expected {
@@ -75,12 +85,19 @@ impl Expected {
         if value == FAILS {
             return Ok(Self::Fails);
         }
+        // A misspelt "output" would otherwise go unchecked.
+        let mut keys = value.as_object().into_iter().flat_map(Map::keys);
+        let has_known_keys = keys.all(|key| KEYS.contains(&key.as_str()));
         let output = take(&mut value, "output");
         match take(&mut value, "outcome") {
-            Value::String(outcome) if output.is_object() || output.is_null() => Ok(Self::Answer {
-                outcome,
-                output: output.is_object().then(|| Arc::new(output)),
-            }),
+            Value::String(outcome)
+                if has_known_keys && (output.is_object() || output.is_null()) =>
+            {
+                Ok(Self::Answer {
+                    outcome,
+                    output: output.is_object().then(|| Arc::new(output)),
+                })
+            }
             _ => {
                 Err(problem!("is not an answer").next(r#"Write {"outcome": "ok", "output": {…}}."#))
             }

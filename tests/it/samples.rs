@@ -258,3 +258,12 @@ fn passing_a_tool_on_leaves_the_samples_of_its_wrapper_alone() {
     home.run(&["check", "source.json", "out"]).exits(0);
     shows(&mut home.review(&plain("send")), "", &["saved"]);
 }
+
+#[test]
+fn a_misspelt_key_of_an_expected_answer_is_refused() {
+    let home = saved();
+    home.replace_in(SAMPLES, r#""output":"#, r#""ouput":"#);
+    home.run(&["check", "source.json", "out"])
+        .exits(2)
+        .stderr_has(&["line 1: expect: is not an answer"]);
+}
