@@ -161,11 +161,11 @@ impl Tracking {
     }
 
     /// Why a file of its samples cannot be read.
-    pub fn damage(&self) -> impl Iterator<Item = &Problem> {
-        self.saved_samples
-            .damage
-            .iter()
-            .chain(&self.work_samples.damage)
+    pub fn damage(&self) -> impl Iterator<Item = Problem> {
+        let of_work = self.work_samples.damage.clone().map(|problem| {
+            problem.next("Mend or remove the file. Until then, only saving keeps a new sample.")
+        });
+        self.saved_samples.damage.clone().into_iter().chain(of_work)
     }
 
     fn goes_on_from(&self, base: &Review) -> bool {

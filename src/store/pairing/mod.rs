@@ -248,7 +248,7 @@ impl Library {
             .paired
             .iter()
             .flat_map(|paired| paired.tracking.damage());
-        pairings.problems.extend(damage.cloned());
+        pairings.problems.extend(damage);
         pairings.withdraw_claimed();
         pairings.chosen = self.chosen(&pairings.paired, resumed);
         pairings
