@@ -369,8 +369,9 @@ impl CatalogEntry {
     }
 
     fn progress_while(&self, blocked: &Blocked) -> Progress {
-        // A saved review that nobody has touched is blocked only if the capability has changed.
-        if !blocked.drift.is_empty() || self.is_saved_as(&self.review) {
+        // A saved review without new decisions or samples is blocked only if the capability has changed.
+        let is_untouched = self.is_saved_as(&self.review) && !self.has_unsaved_results();
+        if !blocked.drift.is_empty() || is_untouched {
             Progress::Drifted
         } else if self.review == self.fresh_review() {
             Progress::New
