@@ -142,7 +142,7 @@ fn a_tool_is_called_only_after_a_yes_and_its_result_becomes_a_sample() {
         "y t r e no enter r",
         &[
             "Call echo?",
-            "claims, unverified: {\"readOnlyHint\":true}",
+            "claims that it only reads",
             "{\"text\": \"no\"}",
         ],
     );

@@ -267,3 +267,14 @@ fn a_misspelt_key_of_an_expected_answer_is_refused() {
         .exits(2)
         .stderr_has(&["line 1: expect: is not an answer"]);
 }
+
+#[test]
+fn a_hidden_secret_is_not_sent_to_the_tool() {
+    let (home, server) = (Home::new(), mock_mcp());
+    let call =
+        json!({"tool": "echo", "arguments": {"text": "[hidden]"}, "result": {"content": []}});
+    let calls = home.put("calls.jsonl", &call);
+    let mut screen =
+        home.open_wide(&["--tool", "echo", "--result", &calls, "--", &server, "usual"]);
+    shows(&mut screen, "t C enter", &["a secret that was hidden"]);
+}

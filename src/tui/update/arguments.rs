@@ -9,7 +9,7 @@ use super::samples::json_text;
 use crate::json::compact;
 use crate::plan::check_argument;
 use crate::schema::validate;
-use crate::source::CallCapability;
+use crate::source::{CallCapability, MASK};
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
 use crate::tui::state::{App, Ask, EntryIndex, FollowUp, TextLine, Tone};
@@ -88,10 +88,23 @@ impl App {
         // The tool is called as the wrapper would call it, with its pins.
         let inputs = &work.wrapper.plan.inputs;
         let arguments = inputs.arguments(&inputs.input_for(&entry.arguments));
+        let is_masked = |(_, value): &(&String, &Value)| compact(value).contains(MASK);
+        if let Some((name, _)) = arguments.iter().find(is_masked) {
+            let key = self.keymap.first(Action::QuickCall);
+            return self.complain(format_args!(
+                "The sample's {name} is a secret that was hidden. Type it again: {key}, and Tab to reach it."
+            ));
+        }
         let shown = Value::from(arguments.clone());
         let claims = match capability.annotations.as_deref() {
-            Some(claims) => format!("The server claims, unverified: {}", compact(claims)),
-            None => "The server does not say whether the tool changes anything.".to_owned(),
+            _ if capability.claims_to_be_read_only() => "The server claims that it only reads.",
+            Some(claims) if claims["destructiveHint"] == true => {
+                "The server says that it can delete or overwrite things."
+            }
+            Some(claims) if claims["readOnlyHint"] == false => {
+                "The server says that it can change things."
+            }
+            _ => "The server does not say whether the tool changes anything.",
         };
         let mut text = vec![
             TextLine::warning(format!("This really runs the tool on {}.", server.label)),
