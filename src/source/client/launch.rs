@@ -16,6 +16,7 @@ use crate::text::shell_line;
 
 /// `serve` finds its sign-ins through this, where it is set.
 const DATA_FOLDER_VARIABLE: &str = "XDG_DATA_HOME";
+const ALWAYS_SET: [&str; 2] = ["HOME", "PATH"];
 
 #[derive(Default)]
 pub struct Launch {
@@ -213,7 +214,8 @@ impl LaunchBuilder {
             self.written_in.insert(name.to_owned());
             return value;
         }
-        if found.default.is_none() || self.expands_nothing() {
+        let is_there = found.default.is_some() || ALWAYS_SET.contains(&name);
+        if !is_there || self.expands_nothing() {
             self.needed.insert(name.to_owned());
         }
         match self.client {

@@ -81,6 +81,11 @@ impl OtherKeys {
                 lost.join(", ")
             ));
         }
+        if passes_through && lost.iter().any(|key| LISTS_OF_ALLOWED_TOOLS.contains(key)) {
+            other.notes.push(
+                "The old entry allowed only some tools, and this one offers all. Leave the others out with --hide.".to_owned(),
+            );
+        }
         for list in LISTS_OF_ALLOWED_TOOLS
             .iter()
             .filter(|list| other.kept.contains_key(**list))

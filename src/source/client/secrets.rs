@@ -37,7 +37,8 @@ pub fn is_secret(name: &str, value: &str) -> bool {
 /// A tenant's or a project's id looks as random as a key, but it is a setting.
 fn is_an_id(name: &str, value: &str) -> bool {
     let name = name.to_snake_case();
-    name.ends_with("_id") && !name.contains("session") && !is_evident_secret(&name, value)
+    let names_an_id = name.ends_with("_id") || name.ends_with("tenant");
+    names_an_id && !name.contains("session") && !is_evident_secret(&name, value)
 }
 
 fn without_ids(words: Vec<String>) -> Vec<String> {

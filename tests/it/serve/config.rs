@@ -302,3 +302,11 @@ fn the_entry_for_codex_starts_a_script_with_its_variables() {
     assert_eq!(tools[0].get("outputSchema"), None);
     assert_eq!(home.text("got"), "wrappers open-sesame open-sesame\n");
 }
+
+#[test]
+fn a_tenant_stays_and_a_lost_list_of_allowed_tools_is_explained() {
+    let shop = json!({"command": "shop", "args": ["--tenant", TENANT], "includeTools": ["find"]});
+    printed_for("cursor", ".mcp.json", json!({"mcpServers": {"shop": shop}}))
+        .stdout_has(&[TENANT])
+        .stderr_has(&["this one offers all"]);
+}
