@@ -310,3 +310,18 @@ fn a_tenant_stays_and_a_lost_list_of_allowed_tools_is_explained() {
         .stdout_has(&[TENANT])
         .stderr_has(&["this one offers all"]);
 }
+
+#[test]
+fn an_entry_that_starts_serve_is_not_silently_taken_for_the_server() {
+    let stage = Stage::new();
+    let mut args = ["serve", "--review", "wrappers", "--"]
+        .map(str::to_owned)
+        .to_vec();
+    args.extend(stage.server_command());
+    let entry = json!({"command": env!("CARGO_BIN_EXE_wrapwright"), "args": args});
+    let home = &stage.home;
+    home.put(".mcp.json", &json!({"mcpServers": {"shop": entry}}));
+    home.run(&["list", "--server", "shop", "--config", ".mcp.json"])
+        .exits(0)
+        .stderr_has(&["its tools are your wrappers"]);
+}
