@@ -80,7 +80,7 @@ impl Subject {
                 format!("Its output is flat, and {fields} may say how a call went.")
             }
             BadgeReason::OneString => {
-                "Its output is one string, in which a failure or data can hide.".to_owned()
+                "Its output is one string, so the schema leaves little to decide. Real results may show more.".to_owned()
             }
             BadgeReason::Plain => {
                 "Its output is flat, and no field seems to say how a call went.".to_owned()

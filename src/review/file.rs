@@ -72,8 +72,7 @@ impl Review {
     pub fn file_schema() -> Value {
         let mut schema = schemars::schema_for!(Self).to_value();
         schema["description"] = "The decisions about one wrapper.".into();
-        schema["properties"]["version"] =
-            json!({"type": "integer", "minimum": 1, "maximum": FORMAT});
+        schema["properties"]["version"] = json!({"description": "The format of this file.", "type": "integer", "minimum": 1, "maximum": FORMAT});
         schema["required"] = json!(["version", "capability"]);
         schema
     }

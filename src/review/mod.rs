@@ -78,6 +78,7 @@ pub struct Review {
     /// Reads data out of the text. Paths that start at `parsed` lead into it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parse: Option<Parse>,
+    /// How to fetch every page of a list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pages: Option<Paging>,
     /// They run in order, until one names an outcome.

@@ -44,7 +44,7 @@ impl Display for Described<'_> {
             }
             RuleChange::OnError { has_cases: true } => write!(f, "any other error → {outcome}"),
             RuleChange::ErrorWords(test) => write!(f, "an {} → {outcome}", error_that(test)),
-            RuleChange::Default => write!(f, "any result that no rule is about → {outcome}"),
+            RuleChange::Default => write!(f, "any result that fits no rule → {outcome}"),
             RuleChange::Arm { source, label } => write!(f, "{source}: {label} → {outcome}"),
             RuleChange::Hint(source) if source.is_whole(Start::Text) => {
                 write!(f, "short text that reads like an error → {outcome}")

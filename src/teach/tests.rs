@@ -189,7 +189,7 @@ fn the_inverse_is_offered_beside_tests_of_the_sample_itself() {
     let mut teacher = Teacher::of_texts(&[TIDY]);
     assert_eq!(
         teacher.name(0, "tidy"),
-        "any result that no rule is about → tidy"
+        "any result that fits no rule → tidy"
     );
     teacher.samples.extend(Teacher::of_texts(&[BUSY]).samples);
     teacher.names.push(None);

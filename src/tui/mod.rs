@@ -140,7 +140,7 @@ impl ReviewScreen {
         if !behind.is_empty() {
             let behind = some_of(behind, UNSAVED_NAMED);
             lines.push(format!(
-                "# The saved files are behind the review of {behind}. Open it again to save."
+                "# Not all files of {behind} are up to date. Open it again to save them."
             ));
         }
         if !unfinished.is_empty() {

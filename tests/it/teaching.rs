@@ -80,7 +80,7 @@ fn three_calls_and_three_names_give_rows_no_rows_and_failure() {
     shows(
         &mut screen,
         "enter n rows enter",
-        &["▸any result that no rule is about → rows"],
+        &["▸any result that fits no rule → rows"],
     );
     shows(&mut screen, "enter esc y y s", &["Saved"]);
 
@@ -141,10 +141,7 @@ fn a_pinned_sample_is_kept_as_it_is_and_can_be_named_anew() {
     let home = Home::new();
     let mut screen = three_answers(&home);
     screen.press("t p y j n other enter");
-    lacks(
-        &screen.screen(),
-        &["any result that no rule is about → other"],
-    );
+    lacks(&screen.screen(), &["any result that fits no rule → other"]);
     screen.press("esc g n some enter enter");
     ends(&screen, &[("top", "some")]);
     lacks(&screen.screen(), &["Δ"]);

@@ -152,15 +152,15 @@ impl App {
             },
         );
         let mut said = format!(
-            "{name} is now set so in {} too.",
+            "Set {name} in the same way for {}.",
             count(taking.len(), "other tool")
         );
         if !hidden.is_empty() {
-            said += &format!(" Of these, {} stay hidden.", hidden.len());
+            said += &format!(" Still hidden: {} of them.", hidden.len());
         }
         if !left.is_empty() {
             said += &format!(
-                " These have their own value, or do not take this one: {}.",
+                " Left alone, since they have a value or refuse this one: {}.",
                 some_of(left, TOOLS_NAMED)
             );
         }

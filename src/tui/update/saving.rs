@@ -263,7 +263,7 @@ impl App {
                 self.all_decided()
             }
             None if self.can_make_client_entry() => format!(
-                "{} shows how to use it in an MCP client.",
+                "{} shows the entry for your MCP client.",
                 self.keymap.first(Action::ClientEntry)
             ),
             None => format!(

@@ -56,7 +56,7 @@ impl App {
                 self.prompt(
                     Ask::DefaultOutcome,
                     "Default outcome",
-                    "The outcome of a result that no rule is about.",
+                    "The outcome of a result that fits no rule.",
                     current,
                 );
             }

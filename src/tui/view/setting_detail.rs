@@ -72,7 +72,7 @@ pub fn about(setting: Setting, entry: &CatalogEntry) -> &'static str {
         (Setting::OnError, _) => {
             "What the wrapper answers when the tool reports an error. Errors with certain words can have their own outcome."
         }
-        (Setting::DefaultOutcome, _) => "The outcome of a result that no rule is about.",
+        (Setting::DefaultOutcome, _) => "The outcome of a result that fits no rule.",
         (Setting::RunsOn, Wf) => {
             "wf runs the wrapper as a draft. On serve it could also parse text, search in it and trim lists, and would meet none of wf's limits."
         }
