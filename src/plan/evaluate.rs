@@ -157,9 +157,9 @@ impl Plan {
         if let Some(unexpected) = notes.unexpected.filter(|_| !is_error) {
             return Err(unexpected);
         }
-        let is_unclaimed = trace.decided_by == DecidedBy::Default && !is_error;
-        if is_unclaimed
+        if !is_error
             && output.is_empty()
+            && self.is_a_fallback(&trace.decided_by)
             && self.runs_on == RunsOn::Serve
             && self.is_another_kind_of_result(reading)
         {

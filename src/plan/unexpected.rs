@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::fetching::MOST_BYTES;
-use super::{Plan, Reading};
+use super::{DecidedBy, Plan, Reading};
 use crate::jq::JqFault;
 use crate::parse::ParseErrorKind;
 use crate::review::{Arm, Output, Rule};
@@ -78,6 +78,21 @@ impl Plan {
             .as_ref()
             .err()?;
         (needs_data || error.kind == ParseErrorKind::Jq).then_some(Unexpected::NotParsed)
+    }
+
+    /// Whether the outcome was given for want of a better one. An error as JSON lacks the flag for
+    /// more pages too, and must not pass for the last page.
+    pub(super) fn is_a_fallback(&self, decided_by: &DecidedBy) -> bool {
+        match *decided_by {
+            DecidedBy::Default => true,
+            DecidedBy::Arm { rule, arm } => {
+                let Rule { source, cases, .. } = &self.rules[rule];
+                let is_on_a_flag =
+                    source.start() == Start::Parsed && source.depth() > 0 && !cases.is_empty();
+                arm == Arm::Absent && is_on_a_flag
+            }
+            _ => false,
+        }
     }
 
     /// For a result without any of the kept fields. They may all be optional, so more must show

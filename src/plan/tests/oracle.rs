@@ -18,7 +18,9 @@ pub fn stated(review: &Value, has_schema: bool, result: &Value) -> Value {
     let mut picking = Picking::default();
     let output = picking.pick(list(&review["outputs"]), &starts, "");
     let is_failure = result["isError"] == true || outcome == Some("failure");
-    match outcome.filter(|_| is_failure || !picking.met_wrong_type) {
+    let is_only_an_error = output == json!({}) && starts["parsed"]["error"].is_string();
+    let is_lost = picking.met_wrong_type || is_only_an_error;
+    match outcome.filter(|_| is_failure || !is_lost) {
         Some(outcome) => json!({"outcome": outcome, "output": output, "omitted": picking.omitted}),
         None => json!({"outcome": "error", "output": {}, "omitted": {}}),
     }

@@ -70,7 +70,7 @@ fn result(format: &'static str) -> impl Strategy<Value = Value> {
     let flags = select(choices(
         json!([{"ok": true}, {"ok": true}, {"ok": true}, {"ok": false}, {}]),
     ));
-    (rows(), flags, prose, 0..10).prop_map(move |(rows, mut data, prose, kind)| {
+    (rows(), flags, prose, 0..14).prop_map(move |(rows, mut data, prose, kind)| {
         data["rows"] = rows.clone();
         let text = match format {
             "json" => data.to_string(),
@@ -81,6 +81,7 @@ fn result(format: &'static str) -> impl Strategy<Value = Value> {
             0 => json!({"content": said(prose)}),
             1 => json!({"content": said(prose), "isError": true}),
             2 => json!({"content": said(&text[..text.find(DROPPED).unwrap() + DROPPED.len()])}),
+            3 if format == "json" => json!({"content": said(r#"{"error": "Slow down"}"#)}),
             _ => json!({"content": said(&text), "structuredContent": data}),
         }
     })
