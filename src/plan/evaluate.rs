@@ -103,7 +103,7 @@ impl Plan {
             };
             if unread
                 .as_ref()
-                .is_some_and(|why| !self.can_decide_despite(why, rule, arm))
+                .is_some_and(|why| !self.can_decide_despite(why, rule, arm, reading))
             {
                 arms.push(None);
                 continue;

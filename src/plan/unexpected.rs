@@ -111,25 +111,31 @@ impl Plan {
 
     /// Whether this arm is about the very thing that was sent. A rule on a field that could not be
     /// read would take an error page for "no more pages".
-    pub(super) fn can_decide_despite(&self, unread: &Unexpected, rule: &Rule, arm: Arm) -> bool {
+    pub(super) fn can_decide_despite(
+        &self,
+        unread: &Unexpected,
+        rule: &Rule,
+        arm: Arm,
+        reading: &Reading,
+    ) -> bool {
         let is_on_text = rule.source.is_whole(Start::Text);
+        let is_failure = rule
+            .outcome(arm)
+            .is_some_and(|outcome| self.is_failure(outcome));
+        let is_broken =
+            || matches!(reading.parse_result(), Some(Err(error)) if error.is_broken_data());
         match unread {
+            // "Any other text is a success" does not mean data that was cut off.
+            Unexpected::NotParsed if arm == Arm::Otherwise && !is_failure && is_broken() => false,
             Unexpected::NotParsed => {
                 is_on_text
                     || rule.source.is_whole(Start::Parsed)
                     || self.is_parse_source(&rule.source)
-                    || self.is_failure_of_call(rule, arm)
+                    // A result that says `success: false` need not have data in its string.
+                    || rule.source.start() == Start::Output && is_failure
             }
             _ => is_on_text && matches!(arm, Arm::Case(_)),
         }
-    }
-
-    /// A result that says `success: false` beside its string need not have data in that string.
-    fn is_failure_of_call(&self, rule: &Rule, arm: Arm) -> bool {
-        rule.source.start() == Start::Output
-            && rule
-                .outcome(arm)
-                .is_some_and(|outcome| self.is_failure(outcome))
     }
 
     pub(super) fn needs_a_structured_result(&self) -> bool {

@@ -216,3 +216,20 @@ fn rows_in_another_format_than_the_reviews_are_not_quoted() {
     let message = parsing().evaluate(&prose).answer.message.unwrap();
     assert!(message.ends_with("but later."), "{message}");
 }
+
+#[test]
+fn a_success_for_any_other_text_does_not_cover_broken_data() {
+    let rule = json!({"source": "text", "cases": [{"starts_with": "Error", "outcome": "failure"}], "otherwise": "done"});
+    let outputs = json!([{"source": "parsed", "as": "rows"}]);
+    let decisions =
+        json!({"parse": {"source": "text", "as": "json"}, "rules": [rule], "outputs": outputs});
+    let plan = plan(Value::Null, decisions);
+    for (text, outcome) in [
+        ("[1]", "done"),
+        ("Saved.", "done"),
+        (r#"[{"id": 1"#, "error"),
+    ] {
+        let answer = plan.evaluate(&ToolResult::success_text(text)).answer;
+        assert_eq!(answer.outcome, outcome, "{text}");
+    }
+}
