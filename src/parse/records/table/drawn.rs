@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
 
 use super::cells::{Cutter, has_bar};
 use crate::parse::records::maker::{Header, RecordMaker};
@@ -127,12 +128,25 @@ fn unframed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseEr
     {
         return Err(second_rule.error("a second rule stands among the rows"));
     }
+    let is_markdown = rule.text.contains('|') && !rule.text.contains('+');
+    if let Some(row) = rows
+        .iter()
+        .find(|row| !is_markdown && goes_on(row.text, rule.text))
+    {
+        return Err(row.error("a cell has several lines"));
+    }
     Ok(TableLines {
         header,
-        is_markdown: rule.text.contains('|') && !rule.text.contains('+'),
+        is_markdown,
         rows: rows.chunks(1).collect(),
         after,
     })
+}
+
+/// `psql` puts a plus in the margin of a cell that goes on in the next line.
+fn goes_on(row: &str, rule: &str) -> bool {
+    let is_in_last_margin = row.ends_with('+') && row.width() == rule.width();
+    row.starts_with(' ') && (row.contains("+|") || is_in_last_margin)
 }
 
 fn framed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseError> {

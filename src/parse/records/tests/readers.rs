@@ -51,6 +51,10 @@ fn a_table_loses_no_row_and_makes_none_up() {
             ("+-+-+\n|a|b|\n+-+-+\n|1|2|", "line 4: the table ends"),
             ("+-+-+\n|1|2|\n|3|4|\n+-+-+", "line 2: no rule parts"),
             (
+                " a | b\n---+---\n 1 | x+\n   | y",
+                "line 3: a cell has several",
+            ),
+            (
                 " a | b\n---+--\n 1 | x+\n   | y\n(1 row)",
                 "line 5: the text counts",
             ),
