@@ -74,7 +74,11 @@ impl Theme {
             }
         }
         cells.retain(|(_, cell)| !cell.contents().trim().is_empty());
-        for run in cells.chunk_by(|(_, a), (_, b)| self.attributes(a) == self.attributes(b)) {
+        // Some viewers place only the first character of a text, so each word is one.
+        let is_same_word = |(left, a): &(u16, &Cell), (right, b): &(u16, &Cell)| {
+            left + CELL_WIDTH == *right && self.attributes(a) == self.attributes(b)
+        };
+        for run in cells.chunk_by(is_same_word) {
             let places: Vec<String> = run.iter().map(|(x, _)| x.to_string()).collect();
             let text: String = run.iter().map(|(_, cell)| cell.contents()).collect();
             let text = text.replace('&', "&amp;").replace('<', "&lt;");
@@ -100,7 +104,7 @@ fn the_readme_shows_the_real_screen() {
     let home = Home::new();
     let mut terminal =
         Terminal::of_size(&home, "exec \"$W\" --tool find_books", size(COLUMNS, ROWS));
-    terminal.sees("0 of").types("y").sees("1 of");
+    terminal.sees("0 of").types("yyy").sees("3 of");
     terminal.falls_silent(Duration::from_millis(300));
     for theme in [DARK, LIGHT] {
         let file = format!(
