@@ -118,7 +118,7 @@ impl Rule {
                 "does not parse".to_owned()
             }
             Arm::Absent if self.jq.is_none() && self.source.is_whole(Start::Text) => {
-                "no text".to_owned()
+                "no text at all".to_owned()
             }
             Arm::Absent => "absent or null".to_owned(),
         }
