@@ -53,7 +53,7 @@ def on_screen(source, idle_seconds=0):
     start = time.perf_counter()
     child = subprocess.Popen([PROGRAM, source], stdin=slave, stdout=slave, stderr=slave)
     drawn = b""
-    while b"quit" not in drawn:
+    while b"actions" not in drawn:
         drawn += os.read(master, 65536)
     seconds, idle = time.perf_counter() - start, None
     if idle_seconds:

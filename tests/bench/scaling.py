@@ -42,7 +42,7 @@ def on_screen(folder: Path, keys_before: bytes, ready: bytes, key: bytes, done: 
                 raise TimeoutError(f"{word!r} was not drawn after {keys!r}, only {drawn[-500:]!r}")
             drawn += os.read(master, 65536)
 
-    press_and_see(b"", b"quit")
+    press_and_see(b"", b"actions")
     press_and_see(keys_before, ready)
     start = time.perf_counter()
     press_and_see(key, done)
