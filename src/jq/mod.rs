@@ -99,17 +99,17 @@ impl Expression {
 
     /// None if it gives no value. To fail on null is the same, since null holds nothing to lose.
     pub fn run(&self, input: &Value) -> Result<Option<Value>, JqFault> {
-        let stand_ins = self
-            .selection
-            .as_ref()
-            .and_then(|selection| selection.stand_ins(input));
-        if let Some(stand_ins) = stand_ins {
-            return Ok(self
-                .only_output(stand_ins)?
-                .and_then(|kept| selection::items_for(&kept, input)));
+        if let Some(kept) = self.select_from(input) {
+            return Ok(Some(kept.into_iter().cloned().collect()));
         }
         let output = self.only_output(values::to_jaq(input))?;
         output.as_ref().map(values::from_jaq).transpose()
+    }
+
+    /// The items that it keeps, if it is a simple filter and has no fault on this list.
+    pub fn select_from<'v>(&self, list: &'v Value) -> Option<Vec<&'v Value>> {
+        let stand_ins = self.selection.as_ref()?.stand_ins(list)?;
+        selection::items_for(&self.only_output(stand_ins).ok()??, list)
     }
 
     fn only_output(&self, input: Val) -> Result<Option<Val>, JqFault> {

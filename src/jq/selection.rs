@@ -37,12 +37,13 @@ impl Selection {
 
     /// A small object for each item, for the filter to run on. None unless all items are objects.
     pub fn stand_ins(&self, list: &Value) -> Option<Val> {
+        let with_key = |name: &String| (name.clone(), Val::from(name.clone()));
+        let members = Vec::from_iter(self.members.iter().map(with_key));
         let stand_in = |(position, item): (usize, &Value)| {
-            let item = item.as_object()?;
-            let read = self
-                .members
+            let item = Some(item).filter(|item| item.is_object())?;
+            let read = members
                 .iter()
-                .filter_map(|name| Some((Val::from(name.clone()), to_jaq(item.get(name)?))));
+                .filter_map(|(name, key)| Some((key.clone(), to_jaq(item.get(name)?))));
             Some(Val::obj(
                 read.chain([(POSITION, Val::from(position))]).collect(),
             ))
@@ -52,14 +53,12 @@ impl Selection {
 }
 
 /// The items whose stand-ins the filter has kept.
-pub fn items_for(kept: &Val, list: &Value) -> Option<Value> {
+pub fn items_for<'v>(kept: &Val, list: &'v Value) -> Option<Vec<&'v Value>> {
     let Val::Arr(kept) = kept else {
         return None;
     };
     let item = |stand_in: &Val| match stand_in {
-        Val::Obj(members) => list
-            .get(usize::try_from(members.get(&POSITION)?.as_isize()?).ok()?)
-            .cloned(),
+        Val::Obj(members) => list.get(usize::try_from(members.get(&POSITION)?.as_isize()?).ok()?),
         _ => None,
     };
     kept.iter().map(item).collect()

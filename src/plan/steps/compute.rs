@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::{Value, json};
 
-use super::{Notes, OutputPlan, Step};
+use super::{Notes, OutputPlan, Shaped, Step};
 use crate::jq::{Expression, ListEffect};
 use crate::json::to_value;
 use crate::plan::unexpected::{JqPlace, Unexpected};
@@ -39,14 +39,25 @@ impl Step for Compute<'_> {
 
     fn apply<'v>(
         &self,
-        value: Cow<'v, Value>,
+        value: Shaped<'v>,
         plan: &OutputPlan,
         notes: &mut Notes,
-    ) -> Option<Cow<'v, Value>> {
+    ) -> Option<Shaped<'v>> {
+        let value = value.into_value();
+        if let Cow::Borrowed(list) = value
+            && plan
+                .output
+                .computed_type
+                .or(plan.output.item_type)
+                .is_none()
+            && let Some(kept) = self.0.select_from(list)
+        {
+            return Some(Shaped::Items(kept));
+        }
         let label = || plan.label.clone();
         let unexpected = match self.0.run(&value).transpose()? {
             Ok(computed) => match misfit(&computed, plan.output) {
-                None => return Some(Cow::Owned(computed)),
+                None => return Some(Shaped::owned(computed)),
                 Some((found, allowed)) => Unexpected::WrongComputedType {
                     label: label(),
                     found,

@@ -1,10 +1,8 @@
 //! `each`: some of the fields of each item of a list.
 
-use std::borrow::Cow;
-
 use serde_json::{Map, Value, json};
 
-use super::{Notes, OutputPlan, Step, object_schema};
+use super::{Notes, OutputPlan, Shaped, Step, object_schema};
 use crate::hints::Subject;
 use crate::plan::Unexpected;
 use crate::problem::{Result, problem};
@@ -83,18 +81,22 @@ impl Step for Each<'_> {
 
     fn apply<'v>(
         &self,
-        value: Cow<'v, Value>,
+        value: Shaped<'v>,
         plan: &OutputPlan,
         notes: &mut Notes,
-    ) -> Option<Cow<'v, Value>> {
-        let Some(items) = value.as_array() else {
-            note_unless_null(&value, plan.path.clone(), JsonType::Array, notes);
-            return None;
+    ) -> Option<Shaped<'v>> {
+        let pick = |item| self.fields_of(item, &plan.path, notes);
+        let picked: Value = match &value {
+            Shaped::Items(items) => items.iter().copied().map(pick).collect(),
+            Shaped::Value(value) => match value.as_array() {
+                Some(items) => items.iter().map(pick).collect(),
+                None => {
+                    note_unless_null(value, plan.path.clone(), JsonType::Array, notes);
+                    return None;
+                }
+            },
         };
-        let picked = items
-            .iter()
-            .map(|item| self.fields_of(item, &plan.path, notes));
-        Some(Cow::Owned(picked.collect()))
+        Some(Shaped::owned(picked))
     }
 
     fn keeps_the_type(&self) -> bool {

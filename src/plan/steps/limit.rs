@@ -1,14 +1,34 @@
 //! `limit`: the first items of a list, or the first characters of a string. The answer says how many were left out.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
-use super::{Notes, OutputPlan, Step};
+use super::{Notes, OutputPlan, Shaped, Step};
 use crate::problem::{Result, problem};
 use crate::schema::JsonType;
 
 pub struct Limit(pub usize);
+
+impl Limit {
+    /// What is kept, and how much is left out. None if nothing is.
+    fn cut<'v>(&self, value: &Shaped<'v>) -> Option<(Shaped<'v>, usize)> {
+        let excess = |length: usize| (length > self.0).then(|| length - self.0);
+        match value {
+            Shaped::Items(items) => {
+                excess(items.len()).map(|excess| (Shaped::Items(items[..self.0].to_vec()), excess))
+            }
+            Shaped::Value(value) => match &**value {
+                Value::Array(items) => {
+                    excess(items.len()).map(|excess| (Shaped::owned(&items[..self.0]), excess))
+                }
+                Value::String(text) => {
+                    let (end, _) = text.char_indices().nth(self.0)?;
+                    Some((Shaped::owned(&text[..end]), text[end..].chars().count()))
+                }
+                _ => None,
+            },
+        }
+    }
+}
 
 impl Step for Limit {
     fn check(&self, plan: &OutputPlan) -> Result<()> {
@@ -20,22 +40,15 @@ impl Step for Limit {
 
     fn apply<'v>(
         &self,
-        value: Cow<'v, Value>,
+        value: Shaped<'v>,
         plan: &OutputPlan,
         notes: &mut Notes,
-    ) -> Option<Cow<'v, Value>> {
-        let (kept, left_out) = match &*value {
-            Value::Array(items) if items.len() > self.0 => {
-                (items[..self.0].into(), items.len() - self.0)
-            }
-            Value::String(text) => match text.char_indices().nth(self.0) {
-                Some((end, _)) => (text[..end].into(), text[end..].chars().count()),
-                None => return Some(value),
-            },
-            _ => return Some(value),
+    ) -> Option<Shaped<'v>> {
+        let Some((kept, left_out)) = self.cut(&value) else {
+            return Some(value);
         };
         *notes.omitted.entry(plan.label.clone()).or_default() += left_out;
-        Some(Cow::Owned(kept))
+        Some(kept)
     }
 
     fn keeps_the_type(&self) -> bool {

@@ -5,6 +5,7 @@ mod compute;
 mod each;
 mod extract;
 mod limit;
+mod shaped;
 
 use std::borrow::Cow;
 
@@ -16,6 +17,7 @@ use self::compute::Compute;
 use self::each::Each;
 use self::extract::ExtractText;
 use self::limit::Limit;
+use self::shaped::Shaped;
 use crate::hints::Subject;
 use crate::plan::Unexpected;
 use crate::problem::Result;
@@ -29,10 +31,10 @@ trait Step {
     /// None leaves the output out.
     fn apply<'v>(
         &self,
-        value: Cow<'v, Value>,
+        value: Shaped<'v>,
         output: &OutputPlan,
         notes: &mut Notes,
-    ) -> Option<Cow<'v, Value>>;
+    ) -> Option<Shaped<'v>>;
 
     /// Whether what it gives still has the type of the source.
     fn keeps_the_type(&self) -> bool;
@@ -150,11 +152,11 @@ impl<'a> OutputPlan<'a> {
     }
 
     fn shape(&self, found: &Value, notes: &mut Notes) -> Option<Value> {
-        let mut value = Cow::Borrowed(found);
+        let mut value = Shaped::Value(Cow::Borrowed(found));
         for step in &self.steps {
             value = step.apply(value, self, notes)?;
         }
-        let mut value = value.into_owned();
+        let mut value = value.into_value().into_owned();
         let is_checked = notes.checks_types && self.steps.iter().all(|step| step.keeps_the_type());
         let Some(field) = self.field.filter(|_| is_checked) else {
             return Some(value);
