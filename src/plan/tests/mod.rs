@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Plan;
 use crate::capability::ToolResult;
 use crate::review::Arm;
-use crate::review::testing::{review, subject};
+use crate::review::testing::{review, served_review, subject};
 
 fn plan(output_fields: Value, decisions: Value) -> Plan {
     let subject = subject(json!({"type": "object", "properties": output_fields}));
@@ -91,4 +91,22 @@ fn a_caller_reaches_only_the_inputs_that_are_passed_on() {
     let input = json!({"q": "x", "query": "y", "limit": 9, "other": 1});
     let arguments = plan.inputs.arguments(input.as_object().unwrap());
     assert_eq!(Value::from(arguments), json!({"query": "x", "limit": 5}));
+}
+
+#[test]
+fn a_list_is_filtered_then_cut_and_then_trimmed() {
+    let rows = json!([1, 2, 3, 4].map(|id| json!({"id": id, "open": id > 1})));
+    let answer = |mut output: Value| {
+        output["source"] = "output.rows".into();
+        output["jq"] = "map(select(.open))".into();
+        let tool = subject(json!({"type": "object", "properties": {"rows": {"type": "array"}}}));
+        let plan = Plan::new(&served_review(json!({"outputs": [output]})), &tool);
+        let sent = result(json!({"structuredContent": {"rows": rows}}));
+        plan.evaluate(&sent).answer.into_json()
+    };
+    assert_eq!(answer(json!({}))["output"]["rows"][0], rows[1]);
+    assert_eq!(
+        answer(json!({"limit": 2, "each": [{"source": "item.id"}]})),
+        json!({"outcome": "ok", "output": {"rows": [{"id": 2}, {"id": 3}]}, "omitted": {"rows": 1}})
+    );
 }
