@@ -21,8 +21,10 @@ pub fn from_result(
 ) -> (Result<CallToolResponse, McpFailure>, Option<ToolResult>) {
     let secrets = &connection.server().secrets;
     let Some(plan) = offered.plan_for_results() else {
-        let secrets = secrets.and_those_in(arguments);
-        return (passed_through(result, offered.form, &secrets), None);
+        return (
+            passed_through(result, arguments, offered.form, secrets),
+            None,
+        );
     };
     match connection.read_result(result) {
         Ok(mut result) => {
@@ -85,11 +87,12 @@ fn from_answer<'a>(
 
 fn passed_through(
     mut result: Value,
+    arguments: &Map<String, Value>,
     form: ResultForm,
     secrets: &Secrets,
 ) -> Result<CallToolResponse, McpFailure> {
     if result["isError"] == true {
-        secrets.hide_in(&mut result);
+        secrets.and_those_in(arguments).hide_in(&mut result);
     }
     let mut result: CallToolResult =
         serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))?;
