@@ -36,7 +36,7 @@ pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, RunWrapper, ServerListing, ServerRequest,
 };
-pub use secrets::{MASK, Secrets};
+pub use secrets::{Secrets, is_masked};
 pub use server::{Server, leads_back, parse_headers};
 pub use sign_in::{SignIn, open_browser};
 

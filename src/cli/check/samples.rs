@@ -7,12 +7,11 @@ use serde_json::{Map, Value, json};
 use crate::cli::args::CheckArgs;
 use crate::cli::load::LoadedSource;
 use crate::cli::output::{Done, Stop, tell, warn};
-use crate::json::compact;
 use crate::problem::Result;
 use crate::review::DriftKind;
 use crate::samples::file::{self, Lines};
 use crate::samples::{Difference, Expected, Sample};
-use crate::source::{MASK, read_with};
+use crate::source::{is_masked, read_with};
 use crate::store::{Home, JsonFile, write_all};
 use crate::text::{count, some_of};
 use crate::wrapper::Wrapper;
@@ -220,9 +219,7 @@ fn arguments_for(sample: &Sample, wrapper: &Wrapper) -> Option<Map<String, Value
     let inputs = &wrapper.plan.inputs;
     let own = sample.arguments.as_ref()?;
     let mut arguments = inputs.arguments(&inputs.input_for(own));
-    let known = own
-        .iter()
-        .filter(|(_, value)| !compact(value).contains(MASK));
+    let known = own.iter().filter(|(_, value)| !is_masked(value));
     arguments.extend(known.map(|(name, value)| (name.clone(), value.clone())));
-    (!compact(&arguments).contains(MASK)).then_some(arguments)
+    (!is_masked(&arguments)).then_some(arguments)
 }

@@ -84,22 +84,22 @@ impl Configured {
     /// Expands its variables, and gives the server that it describes.
     pub fn resolve(&self) -> Result<Server> {
         let server = self.server().map_err(|problem| self.in_place(problem))?;
-        let mut notes = self.all_notes();
-        if matches!(&server.endpoint, Endpoint::Stdio(command) if command.is_serve()) {
-            notes.push(
-                problem!("starts serve, so its tools are your wrappers")
-                    .next("To review or check the server behind it, give its command after --, or its address with --mcp."),
-            );
-        }
-        Ok(Server {
+        let mut server = Server {
             label: self.name.clone(),
             // Only wf's own configuration says what wf calls the server.
             source_id: (self.context.program == Program::Wf).then(|| self.name.clone()),
             entry: Some(self.name.clone()),
             config: Some(self.file.clone()),
-            notes,
+            notes: self.all_notes(),
             ..server
-        })
+        };
+        if server.is_an_entry_for_serve() {
+            server.notes.push(
+                problem!("starts serve, so its tools are your wrappers")
+                    .next("To review or check the server behind it, give its command after --, or its address with --mcp."),
+            );
+        }
+        Ok(server)
     }
 
     /// What to know about why this entry is the one that is used.

@@ -22,14 +22,16 @@ use indexmap::IndexSet;
 pub(super) use judge::{is_evident_secret, is_stock_password};
 use judge::{is_pinned_secret, is_secret_argument};
 use search::{Searcher, merged};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::json::compact;
 use crate::review::{Input, Review};
 use crate::text::fingerprint;
 
 /// A `serve` that runs for months sees many tokens, and the oldest have long expired.
 const MOST_TOKENS: usize = 64;
-pub const MASK: &str = "[hidden]";
+const MASK: &str = "[hidden]";
 /// Enough to tell a person's servers apart, and too little to work a token out from.
 const ID_DIGEST_LENGTH: usize = 4;
 
@@ -201,4 +203,9 @@ fn replace_spans(
         copied_up_to = span.end;
     }
     hidden + &text[copied_up_to..]
+}
+
+/// Whether a secret was hidden in it, so that it must not be sent to a tool.
+pub fn is_masked(value: &impl Serialize) -> bool {
+    compact(value).contains(MASK)
 }

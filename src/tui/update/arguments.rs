@@ -9,7 +9,7 @@ use super::samples::json_text;
 use crate::json::compact;
 use crate::plan::check_argument;
 use crate::schema::validate;
-use crate::source::{CallCapability, MASK};
+use crate::source::{CallCapability, is_masked};
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
 use crate::tui::state::{App, Ask, EntryIndex, FollowUp, TextLine, Tone};
@@ -88,8 +88,7 @@ impl App {
         // The tool is called as the wrapper would call it, with its pins.
         let inputs = &work.wrapper.plan.inputs;
         let arguments = inputs.arguments(&inputs.input_for(&entry.arguments));
-        let is_masked = |(_, value): &(&String, &Value)| compact(value).contains(MASK);
-        if let Some((name, _)) = arguments.iter().find(is_masked) {
+        if let Some((name, _)) = arguments.iter().find(|(_, value)| is_masked(value)) {
             let key = self.keymap.first(Action::QuickCall);
             return self.complain(format_args!(
                 "The sample's {name} is a secret that was hidden. Type it again: {key}, and Tab to reach it."
