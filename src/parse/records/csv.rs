@@ -4,6 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use serde_json::Value;
 
 use super::maker::{Header, MAX_COLUMNS, RecordMaker, can_be_a_name};
+use super::remarks::MAX_TITLE_LINES;
 use super::text::{Line, data_lines, is_plain_rule};
 use super::{Excerpt, RecordReader, remarks};
 use crate::matching::is_error_sentence;
@@ -24,8 +25,6 @@ pub const DEFINITION: Definition = Definition {
 
 const COMMA: char = ',';
 const USUAL_DELIMITERS: [char; 4] = [COMMA, '\t', ';', '|'];
-/// More lines than this before a header make a document.
-const MAX_TITLE_LINES: usize = 3;
 const WORDS_IN_A_PHRASE: usize = 3;
 
 /// The delimiter that a person wrote.
@@ -46,26 +45,7 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
     let mut rows = RowReader::new(text, delimiter, header_line.number);
     rows.read_row()?;
     let header = Header::new(header_line.number, &rows.cells)?;
-    let has_names = rows.cells.iter().all(|cell| can_be_a_name(cell));
-    // "Sorry, try again" and "503,Busy" have a comma too. Only a row right under it makes such a line a header.
-    let is_spaced = header_line.text.contains(&format!("{delimiter} "));
-    let is_phrase = |cell: &String| cell.split_whitespace().count() >= WORDS_IN_A_PHRASE;
-    let is_sentence = is_spaced && rows.cells.iter().any(is_phrase);
-    let is_named = |cell: &String| cell.trim().is_empty() || is_plain_name(cell);
-    let needs_a_row = is_spaced || header.width() == 1 || !rows.cells.iter().all(is_named);
-    let has_row_under_it = rows
-        .next_line()
-        .is_some_and(|line| !line.is_blank() && !is_plain_rule(line.text));
-    if !has_names || is_sentence || (needs_a_row && !has_row_under_it) {
-        let error = header_line.error("this is a sentence, and no header");
-        let is_data = has_row_under_it && !is_sentence && !is_error_sentence(text);
-        return Err(error.only_broken_if(is_data));
-    }
-
-    if is_padded_title(header_line.text, rows.rest, delimiter) {
-        let cause = "only the first column has a name, so this may be a title. If it is, skip it";
-        return Err(header_line.error(cause));
-    }
+    check_is_header(header_line, &rows, delimiter, text)?;
 
     let mut maker = RecordMaker::new(options);
     let mut records = Vec::new();
@@ -81,6 +61,41 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
         records.push(maker.row(line.number, &header, &rows.cells)?);
     }
     Ok(Value::Array(records))
+}
+
+/// Refuses a sentence or a title. `rows` has just read the line.
+fn check_is_header(
+    line: Line,
+    rows: &RowReader,
+    delimiter: char,
+    text: &str,
+) -> Result<(), ParseError> {
+    let has_names = rows.cells.iter().all(|cell| can_be_a_name(cell));
+    // "Sorry, try again" and "503,Busy" have a comma too. Only a row right under it makes such a line a header.
+    let has_spaces = is_spaced(line.text, delimiter);
+    let is_phrase = |cell: &String| cell.split_whitespace().count() >= WORDS_IN_A_PHRASE;
+    let is_sentence = has_spaces && rows.cells.iter().any(is_phrase);
+    let is_named = |cell: &String| cell.trim().is_empty() || is_plain_name(cell);
+    let needs_a_row = has_spaces || rows.cells.len() == 1 || !rows.cells.iter().all(is_named);
+    let has_row_under_it = rows
+        .next_line()
+        .is_some_and(|next| !next.is_blank() && !is_plain_rule(next.text));
+    if !has_names || is_sentence || (needs_a_row && !has_row_under_it) {
+        let error = line.error("this is a sentence, and no header");
+        let is_data = has_row_under_it && !is_sentence && !is_error_sentence(text);
+        return Err(error.only_broken_if(is_data));
+    }
+
+    if is_padded_title(line.text, rows.rest, delimiter) {
+        let cause = "only the first column has a name, so this may be a title. If it is, skip it";
+        return Err(line.error(cause));
+    }
+    Ok(())
+}
+
+/// In prose, a space follows each comma.
+fn is_spaced(line: &str, delimiter: char) -> bool {
+    line.contains(&format!("{delimiter} "))
 }
 
 /// A spreadsheet fills up its title's line with delimiters. A query's header looks the same if its
@@ -227,13 +242,12 @@ fn has_table(sample: &Excerpt, delimiter: char) -> bool {
         let is_unnamed = cell.trim().trim_matches('"').is_empty();
         (column == 0 && is_unnamed && delimiter == COMMA) || is_plain_name(cell)
     };
-    // In prose a space follows each comma, so then the rows must show numbers under the names.
-    let is_spaced = header.contains(&format!("{delimiter} "));
+    // A spaced line may be prose, so then the rows must show numbers under the names.
     let has_number = |row: &&str| {
         row.split(delimiter)
             .any(|cell| cell.trim().parse::<f64>().is_ok())
     };
     header.split(delimiter).enumerate().all(is_name)
         && rows.first().is_some_and(|row| row.contains(delimiter))
-        && (!is_spaced || rows.iter().any(has_number))
+        && (!is_spaced(header, delimiter) || rows.iter().any(has_number))
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::field_lines::{self, Headings, KeyedLine};
 use super::maker::RecordMaker;
+use super::remarks::MAX_TITLE_LINES;
 use super::text::{Line, data_lines, numbered_lines};
 use super::{Excerpt, RecordReader};
 use crate::parse::{Definition, Options, ParseError, Reader};
@@ -23,8 +24,6 @@ pub const DEFINITION: Definition = Definition {
 
 /// Prose has a colon or two by chance.
 const CONVINCING_KEYS: usize = 3;
-/// More lines than this before the first field make a document.
-const MAX_TITLE_LINES: usize = 3;
 
 fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
     let lines: Vec<Line> = data_lines(text, options).collect();

@@ -10,6 +10,8 @@ use super::{Excerpt, markdown};
 use crate::matching::Pattern;
 use crate::parse::{Options, Template};
 
+/// More lines than this before a header or the first field make a document.
+pub(super) const MAX_TITLE_LINES: usize = 3;
 /// A longer line says something that a caller may need.
 const MAX_REMARK_BYTES: usize = 160;
 /// A template with fewer letters of its own could fit a record, which would then be lost.

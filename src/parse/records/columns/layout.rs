@@ -169,11 +169,7 @@ fn cut_before(margin: &[PlaceUse]) -> Option<usize> {
 fn cut_in(gap: &[PlaceUse], header: Line) -> Result<usize, ParseError> {
     let mut stretch = 0;
     let stretches = (1..).zip(gap).map(|(end, place)| {
-        stretch = if place.first_filled.is_some() {
-            0
-        } else {
-            stretch + 1
-        };
+        stretch = if place.is_filled() { 0 } else { stretch + 1 };
         (stretch, end)
     });
     match stretches.max() {

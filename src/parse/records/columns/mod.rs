@@ -13,6 +13,7 @@ use serde_json::Value;
 use self::layout::Layout;
 use self::measure::{Measure, shares_an_edge};
 use super::maker::{Header, MAX_COLUMNS, RecordMaker, can_be_a_name};
+use super::remarks::MAX_TITLE_LINES;
 use super::text::{Line, data_lines, is_plain_rule};
 use super::{Excerpt, RecordReader, remarks};
 use crate::parse::{Definition, Options, ParseError, Reader};
@@ -29,8 +30,6 @@ pub const DEFINITION: Definition = Definition {
     }),
 };
 
-/// More lines than this before a header make a document.
-const MAX_TITLE_LINES: usize = 3;
 /// A header that is longer than this is no table for people to read.
 const MAX_HEADER_BYTES: usize = 4 * MAX_COLUMNS;
 

@@ -9,13 +9,17 @@ use crate::parse::records::markdown;
 
 const BOX_BARS: [char; 5] = ['│', '┃', '║', '┆', '┊'];
 
+fn is_any_bar(character: char) -> bool {
+    character == '|' || BOX_BARS.contains(&character)
+}
+
 pub fn has_bar(line: &str) -> bool {
-    line.contains(|c| c == '|' || BOX_BARS.contains(&c))
+    line.contains(is_any_bar)
 }
 
 /// Whether one of its cells is a number.
 pub fn has_number(line: &str) -> bool {
-    let mut cells = line.split(|c| c == '|' || BOX_BARS.contains(&c));
+    let mut cells = line.split(is_any_bar);
     cells.any(|cell| cell.trim().parse::<serde_json::Number>().is_ok())
 }
 

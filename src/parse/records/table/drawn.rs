@@ -115,18 +115,8 @@ fn unframed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseEr
         false => line.text.starts_with(' '),
     };
     let (rows, after) = rest.split_at(rest.iter().take_while(is_row).count());
-    if let Some(second_rule) = rows
-        .iter()
-        .find(|row| is_solid_rule(row.text) && has_bar(row.text))
-    {
-        return Err(second_rule.error("a second rule stands among the rows"));
-    }
-    if let [second_rule, row, ..] = after
-        && is_solid_rule(second_rule.text)
-        && !is_top_border(second_rule.text)
-        && has_bar(row.text)
-    {
-        return Err(second_rule.error("a second rule stands among the rows"));
+    if let Some(rule) = second_rule(rows, after) {
+        return Err(rule.error("a second rule stands among the rows"));
     }
     let is_markdown = rule.text.contains('|') && !rule.text.contains('+');
     if let Some(row) = rows
@@ -140,6 +130,17 @@ fn unframed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseEr
         is_markdown,
         rows: rows.chunks(1).collect(),
         after,
+    })
+}
+
+/// A rule with a bar has been taken for a row. One without has ended the rows, though more follow.
+fn second_rule<'l, 'a>(rows: &'l [Line<'a>], after: &'l [Line<'a>]) -> Option<&'l Line<'a>> {
+    let among_rows = rows
+        .iter()
+        .find(|row| is_solid_rule(row.text) && has_bar(row.text));
+    among_rows.or_else(|| {
+        let [rule, row, ..] = after else { return None };
+        (is_solid_rule(rule.text) && !is_top_border(rule.text) && has_bar(row.text)).then_some(rule)
     })
 }
 
