@@ -13,18 +13,12 @@ const PROJECT: &str = "/project/";
 fn changed_project() -> Home {
     let home = Home::new();
     let tools = home.dir().canonicalize().unwrap().join("tools").join("");
-    let quoted = json!(tools).to_string();
     for (from, to) in [
         ("tools", "tools"),
         ("saved", "out"),
         ("unfinished", UNFINISHED),
     ] {
-        for entry in fs::read_dir(format!("{FORMAT_1}/changed/{from}")).unwrap() {
-            let entry = entry.unwrap();
-            let text = fs::read_to_string(entry.path()).unwrap();
-            let name = format!("{to}/{}", entry.file_name().display());
-            home.write(&name, text.replace(PROJECT, quoted.trim_matches('"')));
-        }
+        home.copy_stored(&format!("{FORMAT_1}/changed/{from}"), to, PROJECT, &tools);
     }
     home
 }

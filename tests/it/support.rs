@@ -373,7 +373,7 @@ const PROJECT: &str = "/project";
 /// The tools, and a copy of these folders of the fixture under the names that [`Home`] uses.
 pub fn stored_project(fixture: &str, folders: &[&str]) -> Home {
     let home = Home::new();
-    let place = json!(home.dir().canonicalize().unwrap()).to_string();
+    let place = home.dir().canonicalize().unwrap();
     home.write(
         "tools.json",
         fs::read(format!("{fixture}/tools.json")).unwrap(),
@@ -384,12 +384,20 @@ pub fn stored_project(fixture: &str, folders: &[&str]) -> Home {
         } else {
             folder
         };
-        for entry in fs::read_dir(format!("{fixture}/{folder}")).unwrap() {
-            let entry = entry.unwrap();
-            let text = fs::read_to_string(entry.path()).unwrap();
-            let name = format!("{target}/{}", entry.file_name().display());
-            home.write(&name, text.replace(PROJECT, place.trim_matches('"')));
-        }
+        home.copy_stored(&format!("{fixture}/{folder}"), target, PROJECT, &place);
     }
     home
+}
+
+impl Home {
+    /// Copies a folder of stored files, with `place` wherever they name `stand_in`.
+    pub fn copy_stored(&self, from: &str, to: &str, stand_in: &str, place: &Path) {
+        let quoted = json!(place).to_string();
+        for entry in fs::read_dir(from).unwrap() {
+            let entry = entry.unwrap();
+            let text = fs::read_to_string(entry.path()).unwrap();
+            let name = format!("{to}/{}", entry.file_name().display());
+            self.write(&name, text.replace(stand_in, quoted.trim_matches('"')));
+        }
+    }
 }
