@@ -40,7 +40,7 @@ enum Waypoint {
     /// The case of error at this position, or the errors that no case takes.
     ErrorCase(Option<usize>),
     Unexpected(Unexpected),
-    /// Any kept field that has the wrong type.
+    /// Any kept field that has the wrong type, or another kind of result without them.
     WrongShape,
     /// Any expression of a rule or an output that has a fault.
     JqFault,

@@ -10,7 +10,7 @@ use crate::problem::{Result, problem};
 use crate::review::RunOutcome;
 
 const FAILS: &str = "fails";
-/// Those of an answer. Only the first two are compared, but a script may copy all that `try` prints.
+/// Those of an answer. Only the first two are compared, and the others are allowed beside them.
 const KEYS: [&str; 7] = [
     "outcome",
     "output",
