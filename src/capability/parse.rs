@@ -13,7 +13,8 @@ use crate::jq::Expression;
 use crate::json::kind_of;
 use crate::matching::Pattern;
 use crate::parse::{
-    FieldType, Format, Options, ParseError, Template, delimiter_from, with_guessed_types,
+    FieldType, Format, Options, ParseError, ParsedText, Rest, Template, delimiter_from,
+    with_guessed_types,
 };
 use crate::problem::Problem;
 use crate::schema::{FieldPath, Start};
@@ -46,7 +47,7 @@ struct WrittenParse {
     /// For `csv`: the character between the cells. By default, a comma.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     delimiter: Option<String>,
-    /// For `fields` and `field_groups`: only these keys start a field.
+    /// For `fields` and `field_groups`: the keys that a record has. Any other is text inside the last of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     keys: Vec<String>,
     /// For `lines`: each line must fit one of these, such as `[{kind}] {name}`.
@@ -55,9 +56,15 @@ struct WrittenParse {
     /// For `pattern`: a regular expression with a named group for each field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pattern: Option<Pattern>,
-    /// Templates of lines that are no data, such as `Total: {_}`.
+    /// Templates of lines that are left out, such as the title `Commit history:`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     skip: Vec<Template>,
+    /// Templates of lines that are no data and that the caller should see, such as `Total: {_}`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Template>,
+    /// What becomes of any other text around the data. By default, the caller gets it as notes.
+    #[serde(default, skip_serializing_if = "Rest::is_default")]
+    rest: Rest,
     /// The fields that are numbers or booleans. All others are strings.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     types: BTreeMap<String, FieldType>,
@@ -80,6 +87,8 @@ impl TryFrom<WrittenParse> for Parse {
             templates: written.templates,
             pattern: written.pattern,
             skip: written.skip,
+            notes: written.notes,
+            rest: written.rest,
             types: written.types,
             nulls: written.nulls,
         };
@@ -101,6 +110,8 @@ impl From<Parse> for WrittenParse {
             templates,
             pattern,
             skip,
+            notes,
+            rest,
             types,
             nulls,
         } = parse.options;
@@ -113,6 +124,8 @@ impl From<Parse> for WrittenParse {
             templates,
             pattern,
             skip,
+            notes,
+            rest,
             types,
             nulls,
         }
@@ -120,7 +133,7 @@ impl From<Parse> for WrittenParse {
 }
 
 /// The data in a text, or why it does not parse.
-pub type Parsed = Result<Arc<Value>, ParseError>;
+pub type Parsed = Result<ParsedText, ParseError>;
 
 impl Parse {
     pub fn new(source: FieldPath, format: Format) -> Self {
@@ -163,7 +176,7 @@ impl Parse {
     /// `found` is the value at the source, if there is one.
     pub fn read(&self, found: Option<&Value>) -> Parsed {
         let text = self.text_in(found)?;
-        self.format.read_with(&text, &self.options).map(Arc::new)
+        self.format.read_with(&text, &self.options)
     }
 
     /// The string that the format reads.

@@ -1,7 +1,7 @@
 //! What a call returned: an MCP result, or the result of wf's `capabilities.call`.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -10,6 +10,7 @@ use super::listing::unwrap_rpc;
 use super::parse::ParseCache;
 use super::{CONTENT, Capability, ERROR, Parse, Parsed};
 use crate::json::{json_size, kind_of, take, text_at};
+use crate::parse::ParseError;
 use crate::problem::{Problem, Result, problem};
 use crate::schema::{FieldPath, Start};
 
@@ -188,9 +189,14 @@ impl ToolResult {
     }
 
     /// What `parse` makes of it. The work is done once for each `parse`.
-    pub fn parsed(&self, parse: &Parse) -> Parsed {
+    pub fn parsed_text(&self, parse: &Parse) -> Parsed {
         let read = || parse.read(self.value_at(&parse.source).as_deref());
         self.parses.get_or_read(parse, read)
+    }
+
+    /// The data alone.
+    pub fn parsed(&self, parse: &Parse) -> Result<Arc<Value>, ParseError> {
+        Ok(self.parsed_text(parse)?.data)
     }
 
     /// Its text, or else its structured result as JSON.

@@ -2,19 +2,19 @@
 
 use std::fmt::Display;
 
-use super::json;
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ParseError {
     /// Such as `line 3, column 7: a comma is missing`. It quotes nothing of the text, because it
     /// goes to callers, who must not see a field that the wrapper drops.
     pub reason: String,
     pub kind: ParseErrorKind,
+    /// The line that the reason names, from 1.
+    pub line: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ParseErrorKind {
-    /// The text is prose such as "Too many requests", and can be shown to a caller.
+    /// The text has nothing in the format, as "Too many requests" has not.
     NoData,
     /// The text starts as data, or holds data, that could not be read.
     BrokenData,
@@ -32,6 +32,7 @@ impl ParseError {
         Self {
             reason: cause.to_string(),
             kind: ParseErrorKind::NoData,
+            line: None,
         }
     }
 
@@ -40,6 +41,7 @@ impl ParseError {
         Self {
             reason: format!("the jq expression of parse {fault}"),
             kind: ParseErrorKind::Jq,
+            line: None,
         }
     }
 
@@ -48,11 +50,15 @@ impl ParseError {
         Self {
             reason: cause.to_string(),
             kind: ParseErrorKind::BrokenData,
+            line: None,
         }
     }
 
     pub(super) fn at_line(line: usize, cause: impl Display) -> Self {
-        Self::broken(format_args!("line {line}: {cause}"))
+        Self {
+            line: Some(line),
+            ..Self::broken(format_args!("line {line}: {cause}"))
+        }
     }
 
     /// Data that breaks at this byte of the text.
@@ -61,7 +67,10 @@ impl ParseError {
         let line = before.matches('\n').count() + 1;
         let in_line = before.rsplit('\n').next().unwrap_or_default();
         let column = in_line.chars().count() + 1;
-        Self::broken(format_args!("line {line}, column {column}: {cause}"))
+        Self {
+            line: Some(line),
+            ..Self::broken(format_args!("line {line}, column {column}: {cause}"))
+        }
     }
 
     /// For a reader that fails on prose in the same way as on broken data.
@@ -69,15 +78,10 @@ impl ParseError {
         if is_data {
             self
         } else {
-            Self::no_data(self.reason)
+            Self {
+                kind: ParseErrorKind::NoData,
+                ..self
+            }
         }
-    }
-
-    /// Whatever format was expected, a text with a broken object or list in it is not mere prose.
-    pub(super) fn noting_data_in(mut self, text: &str) -> Self {
-        if !self.is_broken_data() && json::holds_broken_data(text) {
-            self.kind = ParseErrorKind::BrokenData;
-        }
-        self
     }
 }

@@ -13,8 +13,9 @@ pub const DEFINITION: Definition = Definition {
     name: "JSON",
     gives_list: false,
     is_loose: false,
+    options: &[],
     reader: Reader::Data(DataReader {
-        read,
+        read: |text, _| read(text),
         is_deliberate: |_, value| is_collection(value),
     }),
 };
@@ -103,16 +104,6 @@ fn cause_of(error: &serde_json::Error) -> &'static str {
     let message = error.to_string();
     let known = CAUSES.iter().find(|(words, _)| message.contains(words));
     known.map_or("a JSON value was expected", |(_, cause)| cause)
-}
-
-/// Whether the text starts with an object or a list, or the first one in it is not valid JSON. A
-/// sentence that goes on to quote some valid JSON is still prose.
-pub fn holds_broken_data(text: &str) -> bool {
-    let text = text.trim_start();
-    let mut brackets = text.match_indices(['[', '{']).map(|(start, _)| start);
-    let first = brackets.find(|start| opens_data(&text[*start..]));
-    let is_broken = |start| start == 0 || end_of_value(text, start).is_err();
-    !is_web_page(text) && first.is_some_and(is_broken)
 }
 
 /// The styles and scripts of a page look like objects, but they are not a tool's data.

@@ -1,4 +1,4 @@
-//! JSON among other text: the first fenced block of it, or else the first object or list.
+//! JSON among other text: a fenced block of it, or else an object or a list.
 //!
 //! Taking the wrong brackets is worse than taking none, since the wrapper would return them as the
 //! tool's data. So the search passes over a citation, a checkbox and an index, and it stops at data
@@ -8,15 +8,17 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::{DataReader, Definition, ParseError, Reader, is_collection, json, yaml};
+use super::records::{Line, check_line_count};
+use super::{DataReader, Definition, OtherLines, ParseError, Reader, is_collection, json, yaml};
 use crate::matching::is_error_sentence;
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON in prose",
     gives_list: false,
     is_loose: true,
+    options: &["skip", "notes", "rest"],
     reader: Reader::Data(DataReader {
-        read: |text| json::read_part(text, find(text)?.span),
+        read,
         is_deliberate,
     }),
 };
@@ -31,6 +33,35 @@ const CONTEXT_BYTES: usize = 200;
 struct FoundJson {
     span: Range<usize>,
     is_fenced: bool,
+}
+
+fn read(text: &str, others: &mut OtherLines) -> Result<Value, ParseError> {
+    check_line_count(text)?;
+    let text = &others.blank_out_listed(text);
+    let span = find(text)?.span;
+    let data = json::read_part(text, span.clone())?;
+    for rest in [0..span.start, span.end..text.len()] {
+        let lines_before = text[..rest.start].matches('\n').count();
+        if let Some(line) = line_of_data(&text[rest.clone()]) {
+            let cause = "the text has a second object or list";
+            others.refuse_unless_dropped(ParseError::at_line(lines_before + line, cause))?;
+        }
+        let line = |(number, text)| Line {
+            number,
+            text: split_at_fence(text).map_or(text, |(before, _)| before),
+        };
+        let lines = (lines_before + 1..).zip(text[rest].lines());
+        others.add_rest(lines.map(line).filter(|line| line.text.trim() != "."));
+    }
+    Ok(data)
+}
+
+/// The line on which the text has data, whole or broken.
+fn line_of_data(text: &str) -> Option<usize> {
+    match first_bare(text) {
+        Ok(span) => Some(text[..span.start].matches('\n').count() + 1),
+        Err(error) => error.line.filter(|_| error.is_broken_data()),
+    }
 }
 
 fn find(text: &str) -> Result<FoundJson, ParseError> {
@@ -218,10 +249,6 @@ fn is_the_main_content(found: &FoundJson, text: &str) -> bool {
     let prose_length = before.len() + after.len();
     let outweighs_prose = found.span.len() >= prose_length;
     if prose_length > MAX_INTRODUCTION_BYTES && !outweighs_prose {
-        return false;
-    }
-    // Only the first of several documents would be read.
-    if after.lines().any(json::opens_data) {
         return false;
     }
     let starts_line = before.is_empty() || before.ends_with('\n');

@@ -10,8 +10,9 @@ pub const DEFINITION: Definition = Definition {
     name: "JSON Lines",
     gives_list: true,
     is_loose: false,
+    options: &[],
     reader: Reader::Data(DataReader {
-        read,
+        read: |text, _| read(text),
         is_deliberate,
     }),
 };

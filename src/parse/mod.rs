@@ -9,6 +9,7 @@ mod json_in_prose;
 mod json_lines;
 mod limits;
 mod options;
+mod other_lines;
 mod python;
 mod records;
 mod template;
@@ -16,8 +17,13 @@ mod template;
 mod tests;
 mod yaml;
 
+use std::sync::Arc;
+
 pub use error::{ParseError, ParseErrorKind};
-pub use options::{FieldType, Options};
+pub use json::opens_data;
+pub use options::{FieldType, Options, Rest};
+use other_lines::OtherLines;
+pub use other_lines::{LineRole, OtherLine};
 use records::RecordReader;
 pub use records::csv::delimiter_from;
 pub use records::lines::{FittedLine, LineFit, fit_lines};
@@ -34,13 +40,13 @@ pub enum Format {
     Json,
     /// A list of JSON values, each of which starts on a line of its own.
     JsonLines,
-    /// A fenced block of JSON, or else the first object or list among other text.
+    /// A fenced block of JSON, or else an object or a list, among other text.
     JsonInProse,
     /// A Python literal, which is never evaluated.
     Python,
     /// One YAML document that is a mapping or a list.
     Yaml,
-    /// The first table with drawn columns: Markdown, ASCII, box characters, psql's or HTML.
+    /// One table with drawn columns: Markdown, ASCII, box characters, psql's or HTML.
     Table,
     /// Columns that spaces align under a header.
     Columns,
@@ -56,6 +62,14 @@ pub enum Format {
     Pattern,
 }
 
+/// What a format makes of a text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ParsedText {
+    pub data: Arc<Value>,
+    /// Every line that says something and is no data.
+    pub other_lines: Arc<[OtherLine]>,
+}
+
 /// All that is known about one format.
 struct Definition {
     name: &'static str,
@@ -63,24 +77,26 @@ struct Definition {
     gives_list: bool,
     /// Whether ordinary prose can fit the format by chance.
     is_loose: bool,
+    /// The options that it takes, besides those that all formats of records do.
+    options: &'static [&'static str],
     reader: Reader,
 }
 
 enum Reader {
-    /// The text has a syntax that gives its structure and its types, so the format takes no options.
+    /// The text has a syntax that gives its structure and its types.
     Data(DataReader),
     /// The text is laid out for people, and options say how to read it.
     Records(RecordReader),
 }
 
 struct DataReader {
-    read: fn(&str) -> Result<Value, ParseError>,
+    read: fn(&str, &mut OtherLines) -> Result<Value, ParseError>,
     /// Whether a text, which was read as this value, was written as data on purpose.
     is_deliberate: fn(&str, &Value) -> bool,
 }
 
 impl Format {
-    /// The formats that take no options. A text that fits several is taken to be in the first.
+    /// The formats with a syntax of their own. A text that fits several is taken to be in the first.
     pub const DATA: [Self; 5] = [
         Self::Json,
         Self::JsonLines,
@@ -158,23 +174,31 @@ impl Format {
         }
     }
 
-    pub fn read(self, text: &str) -> Result<Value, ParseError> {
-        self.read_with(text, &Options::default())
+    /// Whether lines that are no data can stand around the data.
+    pub fn allows_other_lines(self) -> bool {
+        self.holds_records() || self == Self::JsonInProse
     }
 
-    pub fn read_with(self, text: &str, options: &Options) -> Result<Value, ParseError> {
+    /// Only the data, for a format that needs no options.
+    pub fn read(self, text: &str) -> Result<Value, ParseError> {
+        let parsed = self.read_with(text, &Options::default())?;
+        Ok(Arc::unwrap_or_clone(parsed.data))
+    }
+
+    pub fn read_with(self, text: &str, options: &Options) -> Result<ParsedText, ParseError> {
         limits::check_length(text)?;
         let text = without_byte_order_mark(text);
-        let read = match &self.definition().reader {
-            _ if text.trim().is_empty() => Ok(None),
-            Reader::Data(reader) => (reader.read)(text).map(Some),
-            Reader::Records(reader) => reader.read_text(text, options),
+        let mut others = OtherLines::new(options);
+        let data = match &self.definition().reader {
+            _ if text.trim().is_empty() => None,
+            Reader::Data(reader) => Some((reader.read)(text, &mut others)?),
+            Reader::Records(reader) => reader.read_text(text, options, &mut others)?,
         };
-        match read.map_err(|error| error.noting_data_in(text))? {
-            Some(value) => Ok(value),
-            None if self.gives_list() => Ok(Value::Array(Vec::new())),
-            None => Err(ParseError::no_data("the text is empty")),
-        }
+        let data = data.or_else(|| self.gives_list().then(|| Value::Array(Vec::new())));
+        Ok(ParsedText {
+            data: Arc::new(data.ok_or_else(|| ParseError::no_data("the text is empty"))?),
+            other_lines: others.into_sorted().into(),
+        })
     }
 
     /// Whether `text`, which this format read as `value`, was written as data on purpose. One text

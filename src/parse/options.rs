@@ -1,11 +1,11 @@
-//! What a review can say about records in text, besides their format.
+//! What a review can say about a text, besides its format.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, Template};
+use super::{Format, LineRole, Template};
 use crate::json;
 use crate::matching::Pattern;
 use crate::problem::{Result, problem};
@@ -18,8 +18,27 @@ pub struct Options {
     pub templates: Vec<Template>,
     pub pattern: Option<Pattern>,
     pub skip: Vec<Template>,
+    pub notes: Vec<Template>,
+    pub rest: Rest,
     pub types: BTreeMap<String, FieldType>,
     pub nulls: Vec<String>,
+}
+
+/// What becomes of the text around the data.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rest {
+    /// The caller gets it as notes. If it holds more data, the text does not parse.
+    #[default]
+    Note,
+    /// It is left out, whatever it holds.
+    Drop,
+}
+
+impl Rest {
+    pub fn is_default(&self) -> bool {
+        *self == Self::Note
+    }
 }
 
 /// What a field is read as, in place of a string.
@@ -40,14 +59,15 @@ impl FieldType {
 }
 
 /// The options that every format of records takes.
-const COMMON: [&str; 3] = ["skip", "types", "nulls"];
+const OF_RECORDS: [&str; 5] = ["skip", "notes", "rest", "types", "nulls"];
 
 impl Options {
     /// Refuses options that the format does not take, or that cannot work.
     pub fn check(&self, format: Format) -> Result<()> {
         let records = format.record_reader();
         let takes = |name: &str| {
-            records.is_some_and(|reader| COMMON.contains(&name) || reader.option == Some(name))
+            format.definition().options.contains(&name)
+                || records.is_some() && OF_RECORDS.contains(&name)
         };
         if let Some((name, _)) = self.entries().into_iter().find(|(name, _)| !takes(name)) {
             let format = json::compact(&format);
@@ -82,6 +102,11 @@ impl Options {
             ("templates", json::compact(&self.templates)),
             ("pattern", json::compact(&self.pattern)),
             ("skip", json::compact(&self.skip)),
+            ("notes", json::compact(&self.notes)),
+            (
+                "rest",
+                json::compact(&(self.rest == Rest::Drop).then_some(self.rest)),
+            ),
             ("types", json::compact(&self.types)),
             ("nulls", json::compact(&self.nulls)),
         ];
@@ -89,7 +114,22 @@ impl Options {
         entries.into_iter().filter(is_set).collect()
     }
 
-    pub(super) fn skips(&self, line: &str) -> bool {
-        self.skip.iter().any(|skip| skip.fit(line).is_some())
+    /// The role that `skip` or `notes` gives the line. A line that fits both is a note, which loses nothing.
+    pub fn role_of(&self, line: &str) -> Option<LineRole> {
+        let fits = |templates: &[Template]| templates.iter().any(|listed| listed.fits(line));
+        if line.trim().is_empty() {
+            None
+        } else if fits(&self.notes) {
+            Some(LineRole::Noted)
+        } else {
+            fits(&self.skip).then_some(LineRole::Skipped)
+        }
+    }
+
+    /// Whether reading leaves out parts of a text, other than the lines that `skip` names.
+    pub fn drop_text(&self) -> bool {
+        self.rest == Rest::Drop
+            || self.pattern.is_some()
+            || self.templates.iter().any(Template::drops_a_part)
     }
 }

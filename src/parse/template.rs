@@ -117,6 +117,15 @@ impl Template {
         names.filter(|name| *name != UNKEPT)
     }
 
+    /// Whether an item that it makes lacks a part of the line. Without any name, the item is the line.
+    pub fn drops_a_part(&self) -> bool {
+        (1..self.fields.len()).contains(&self.names().count())
+    }
+
+    pub fn fits(&self, line: &str) -> bool {
+        self.fit(line).is_some()
+    }
+
     /// The name and the text of each kept field, if the line fits.
     ///
     /// Each field takes the shortest text. That leaves the most for the fields after it, so no

@@ -35,7 +35,7 @@ fn a_fenced_block_wins_over_brackets_before_it() {
     for text in [
         "See [1]:\n```json\n\"```\"\n```",
         "See [1]: ```JSON\r\n\"```\"\r\n```\r\nBye",
-        "```sh\n[2]\n```\n```\nwords\n```\n```x```\n````\n\"```\"\n````",
+        "```sh\nls [2]\n```\n```\nwords\n```\n```x```\n````\n\"```\"\n````",
     ] {
         reads(Format::JsonInProse, text, json!("```"));
     }
@@ -175,8 +175,6 @@ fn prose_is_not_broken_data() {
             );
         }
     }
-    let after_a_warning = Format::Json.read("Slow down.\n{\"pin\": 7");
-    assert!(after_a_warning.unwrap_err().is_broken_data());
 }
 
 #[test]
@@ -185,7 +183,6 @@ fn an_integer_past_64_bits_is_an_error_with_its_place() {
         let error = format.read("{\"a\": 18446744073709551616}").unwrap_err();
         let reason = "line 1, column 7: an integer is past 64 bits";
         assert!(error.reason.starts_with(reason), "{format:?}: {error:?}");
-        assert!(error.is_broken_data(), "{format:?}");
     }
 }
 

@@ -13,8 +13,9 @@ pub const DEFINITION: Definition = Definition {
     name: "YAML",
     gives_list: false,
     is_loose: true,
+    options: &[],
     reader: Reader::Data(DataReader {
-        read,
+        read: |text, _| read(text),
         is_deliberate,
     }),
 };

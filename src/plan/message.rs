@@ -62,6 +62,7 @@ impl Plan {
             return false;
         };
         let records = data
+            .data
             .as_array()
             .into_iter()
             .flatten()
@@ -104,9 +105,13 @@ impl Reading<'_> {
     /// The tool's prose, or the message field of its data. Broken data has neither.
     pub(super) fn words_for_a_message(&self) -> Option<Cow<'_, str>> {
         let words = match self.parse_result() {
-            Some(Ok(data)) if data.is_object() || data.is_array() => message_in(data)
-                .or_else(|| message_in(self.result().structured()?))
-                .map(Cow::Owned),
+            Some(Ok(crate::parse::ParsedText { data, .. }))
+                if data.is_object() || data.is_array() =>
+            {
+                message_in(data)
+                    .or_else(|| message_in(self.result().structured()?))
+                    .map(Cow::Owned)
+            }
             Some(Err(error)) if error.is_broken_data() => None,
             Some(Err(_)) if self.result().text().is_some_and(is_a_table_of_any_kind) => None,
             _ => self.unparsed_words().map(prose_before_data),

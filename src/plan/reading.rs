@@ -59,7 +59,13 @@ impl<'a> Reading<'a> {
             whole
         };
         match (path.start(), self.parsed()) {
-            (Start::Parsed, Some(parsed)) => self.parsed = Ok(Arc::new(replaced(parsed))).into(),
+            (Start::Parsed, Some(parsed)) => {
+                self.parsed = Ok(crate::parse::ParsedText {
+                    data: Arc::new(replaced(parsed)),
+                    other_lines: [].into(),
+                })
+                .into()
+            }
             _ => self.output = Cow::<Value>::Owned(replaced(self.output())).into(),
         }
         self
@@ -113,7 +119,7 @@ impl<'a> Reading<'a> {
             None if self.lacks_the_string_at(&parse.source) => {
                 Err(ParseError::no_data("the tool left that string out"))
             }
-            None => self.result.parsed(parse),
+            None => self.result.parsed_text(parse),
         };
         Some(self.parsed.get_or_init(read))
     }
@@ -129,7 +135,7 @@ impl<'a> Reading<'a> {
     }
 
     fn parsed(&self) -> Option<&Value> {
-        self.parse_result()?.as_deref().ok()
+        Some(&self.parse_result()?.as_ref().ok()?.data)
     }
 
     /// The structured result, or else the content blocks under `content`. A tool without a schema

@@ -62,13 +62,8 @@ fn text_with(review: &Review, rule: &Rule, value: Value) -> Option<String> {
             let data = nested(&rule.source, value);
             let text = compact(&data);
             // Most formats read JSON as it is. Where one does not, there is no example.
-            (*review
-                .parse
-                .as_ref()?
-                .read(Some(&text.as_str().into()))
-                .ok()?
-                == data)
-                .then_some(text)
+            let read = review.parse.as_ref()?.read(Some(&text.as_str().into()));
+            (*read.ok()?.data == data).then_some(text)
         }
         Start::Output | Start::Item => None,
     }

@@ -14,8 +14,9 @@ pub const DEFINITION: Definition = Definition {
     name: "Python literal",
     gives_list: false,
     is_loose: false,
+    options: &[],
     reader: Reader::Data(DataReader {
-        read,
+        read: |text, _| read(text),
         is_deliberate: |_, value| is_collection(value),
     }),
 };

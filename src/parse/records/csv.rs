@@ -5,18 +5,17 @@ use serde_json::Value;
 
 use super::maker::{Header, MAX_COLUMNS, RecordMaker, can_be_a_name};
 use super::remarks::MAX_TITLE_LINES;
-use super::text::{Line, data_lines, is_plain_rule};
+use super::text::{Line, is_plain_rule, numbered_lines};
 use super::{Excerpt, RecordReader, remarks};
-use crate::matching::is_error_sentence;
-use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader, opens_data};
 use crate::problem::{Result, problem};
 
 pub const DEFINITION: Definition = Definition {
     name: "CSV",
     gives_list: true,
     is_loose: false,
+    options: &["delimiter"],
     reader: Reader::Records(RecordReader {
-        option: Some("delimiter"),
         check: |_| Ok(()),
         read,
         guess,
@@ -39,51 +38,96 @@ pub fn delimiter_from(written: &str) -> Result<char> {
     }
 }
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
     let delimiter = options.delimiter.unwrap_or(COMMA);
     let header_line = find_header(text, options, delimiter)?;
+    others.add_rest(numbered_lines(text).take(header_line.number - 1));
     let mut rows = RowReader::new(text, delimiter, header_line.number);
     rows.read_row()?;
     let header = Header::new(header_line.number, &rows.cells)?;
-    check_is_header(header_line, &rows, delimiter, text)?;
+    check_is_header(header_line, &rows, delimiter)?;
 
     let mut maker = RecordMaker::new(options);
     let mut records = Vec::new();
     while let Some(line) = rows.next_line() {
-        if line.is_blank() && header.width() == 1 && !rows.rest.trim_start().is_empty() {
-            return Err(line.error("a blank line in a single column may be a row, or may not"));
-        }
-        if (line.is_blank() && !line.text.contains(delimiter)) || options.skips(line.text) {
+        if others.take_if_listed(line) {
             rows.skip_line();
-            continue;
+        } else if !is_gap(line, delimiter) {
+            rows.read_row()?;
+            records.push(maker.row(line.number, &header, &rows.cells)?);
+        } else if !goes_on_after_gap(&mut rows, &header, options, others)? {
+            others.add_rest(rows.lines_left());
+            break;
         }
-        rows.read_row()?;
-        records.push(maker.row(line.number, &header, &rows.cells)?);
+    }
+    if records.is_empty() {
+        others.add_bare_header(header_line);
     }
     Ok(Value::Array(records))
 }
 
-/// Refuses a sentence or a title. `rows` has just read the line.
-fn check_is_header(
-    line: Line,
-    rows: &RowReader,
-    delimiter: char,
-    text: &str,
-) -> Result<(), ParseError> {
-    let has_names = rows.cells.iter().all(|cell| can_be_a_name(cell));
+/// A blank line. One of tabs alone is a row of empty cells.
+fn is_gap(line: Line, delimiter: char) -> bool {
+    line.is_blank() && !line.text.contains(delimiter)
+}
+
+/// Passes over blank lines, and tells whether more rows of this table follow them.
+fn goes_on_after_gap(
+    rows: &mut RowReader,
+    header: &Header,
+    options: &Options,
+    others: &OtherLines,
+) -> Result<bool, ParseError> {
+    let delimiter = rows.delimiter;
+    let gap = rows.line_number;
+    while rows.next_line().is_some_and(|line| is_gap(line, delimiter)) {
+        rows.skip_line();
+    }
+    let mut unlisted = rows
+        .lines_left()
+        .filter(|line| !is_gap(*line, delimiter) && options.role_of(line.text).is_none());
+    let Some(next) = unlisted.next() else {
+        return Ok(false);
+    };
+    if header.width() == 1 {
+        let cause = "a blank line in a single column may be a row, or may not";
+        return Err(ParseError::at_line(gap, cause));
+    }
+    let has_cells = |line: &Line| line.text.contains(delimiter);
+    let more_data = if has_cells(&next) {
+        let is_right_under = |row: Line| row.number == next.number + 1 && has_cells(&row);
+        let may_be_a_header = next.text.split(delimiter).all(is_plain_name)
+            && unlisted.next().is_some_and(is_right_under);
+        if !may_be_a_header {
+            return Ok(true);
+        }
+        Some(next)
+    } else {
+        unlisted.find(has_cells)
+    };
+    if let Some(line) = more_data {
+        others.refuse_unless_dropped(line.error("a second table may start here"))?;
+    }
+    Ok(false)
+}
+
+/// Refuses a line that is laid out as a sentence or a title. `rows` has just read it.
+fn check_is_header(line: Line, rows: &RowReader, delimiter: char) -> Result<(), ParseError> {
     // "Sorry, try again" and "503,Busy" have a comma too. Only a row right under it makes such a line a header.
-    let has_spaces = is_spaced(line.text, delimiter);
-    let is_phrase = |cell: &String| cell.split_whitespace().count() >= WORDS_IN_A_PHRASE;
+    let has_spaces = is_spaced(line.text, delimiter) && !line.text.contains('"');
+    let is_phrase = |cell: &String| {
+        !can_be_a_name(cell) || cell.split_whitespace().count() >= WORDS_IN_A_PHRASE
+    };
     let is_sentence = has_spaces && rows.cells.iter().any(is_phrase);
     let is_named = |cell: &String| cell.trim().is_empty() || is_plain_name(cell);
     let needs_a_row = has_spaces || rows.cells.len() == 1 || !rows.cells.iter().all(is_named);
     let has_row_under_it = rows
         .next_line()
         .is_some_and(|next| !next.is_blank() && !is_plain_rule(next.text));
-    if !has_names || is_sentence || (needs_a_row && !has_row_under_it) {
-        let error = line.error("this is a sentence, and no header");
-        let is_data = has_row_under_it && !is_sentence && !is_error_sentence(text);
-        return Err(error.only_broken_if(is_data));
+    let is_other_syntax = opens_data(line.text) || line.text.starts_with('<');
+    if is_sentence || is_other_syntax || (needs_a_row && !has_row_under_it) {
+        let error = line.error("this line is no header");
+        return Err(error.only_broken_if(false));
     }
 
     if is_padded_title(line.text, rows.rest, delimiter) {
@@ -120,34 +164,49 @@ fn is_plain_name(cell: &str) -> bool {
     starts_well && can_be_a_name(name) && !name.contains(['=', '@'])
 }
 
-/// The first line with a delimiter. A table of one column has none, and then its name must be one
+/// The first row of several cells. A table of one column has none, and then its name must be one
 /// word, or else any two lines of prose would be a table.
 fn find_header<'a>(
     text: &'a str,
     options: &Options,
     delimiter: char,
 ) -> Result<Line<'a>, ParseError> {
-    let filled = || data_lines(text, options).filter(|line| !line.is_blank());
+    let filled = || {
+        numbered_lines(text).filter(|line| !line.is_blank() && options.role_of(line.text).is_none())
+    };
     let is_one_name = |line: &Line| {
         let name = line.text.trim();
-        let is_other_table = name.contains(USUAL_DELIMITERS);
-        !name.contains(char::is_whitespace) && !is_other_table && !is_error_sentence(name)
+        !name.contains(char::is_whitespace)
+            && !name.contains(USUAL_DELIMITERS)
+            && can_be_a_name(name)
     };
-    let header = filled().find(|line| line.text.contains(delimiter));
-    let header = header.or_else(|| filled().next().filter(is_one_name));
-    header.ok_or_else(|| {
-        let is_table = filled()
-            .filter(|line| line.text.contains(USUAL_DELIMITERS))
-            .nth(1)
-            .is_some();
-        let error = ParseError::broken(format_args!("no line has the delimiter {delimiter:?}"));
-        error.only_broken_if(is_table && !is_error_sentence(text))
-    })
+    let header =
+        first_row_with(delimiter, filled()).or_else(|| filled().next().filter(is_one_name));
+    header
+        .ok_or_else(|| ParseError::no_data(format_args!("no line has the delimiter {delimiter:?}")))
+}
+
+/// The first line of the first row that has the delimiter outside a quoted cell.
+fn first_row_with<'a>(delimiter: char, lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
+    let mut open_row: Option<Line> = None;
+    for line in lines {
+        let row = open_row.unwrap_or(line);
+        let mut is_quoted = open_row.is_some();
+        for character in line.text.chars() {
+            is_quoted ^= character == '"' && row.text.starts_with('"');
+            if character == delimiter && !is_quoted {
+                return Some(row);
+            }
+        }
+        open_row = is_quoted.then_some(row);
+    }
+    None
 }
 
 /// Reads one row at a time, so that the lines between rows can be skipped and counted.
 struct RowReader<'a> {
     parser: csv_core::Reader,
+    delimiter: char,
     rest: &'a str,
     line_number: usize,
     /// The cells of the latest row.
@@ -157,9 +216,10 @@ struct RowReader<'a> {
 
 impl<'a> RowReader<'a> {
     fn new(text: &'a str, delimiter: char, first_line: usize) -> Self {
-        let delimiter = u8::try_from(delimiter).unwrap_or(b',');
+        let byte = u8::try_from(delimiter).unwrap_or(b',');
         let mut reader = Self {
-            parser: ReaderBuilder::new().delimiter(delimiter).build(),
+            parser: ReaderBuilder::new().delimiter(byte).build(),
+            delimiter,
             rest: text,
             line_number: 1,
             cells: Vec::new(),
@@ -170,9 +230,13 @@ impl<'a> RowReader<'a> {
         reader
     }
 
+    fn lines_left(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        let lines = (self.line_number..).zip(self.rest.lines());
+        lines.map(|(number, text)| Line { number, text })
+    }
+
     fn next_line(&self) -> Option<Line<'a>> {
-        let (number, text) = (self.line_number, self.rest.lines().next()?);
-        Some(Line { number, text })
+        self.lines_left().next()
     }
 
     fn skip_line(&mut self) {

@@ -5,18 +5,18 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::field_lines::{self, Entry, HEADING, Headings, KeyedLine};
+use super::field_lines::{self, Entry, HEADING, Headings, KeyedLine, is_listed};
 use super::maker::RecordMaker;
-use super::text::{Line, data_lines, is_plain_rule, numbered_lines};
+use super::text::{Line, is_plain_rule, numbered_lines};
 use super::{Excerpt, RecordReader};
-use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader};
 
 pub const DEFINITION: Definition = Definition {
     name: "groups of fields",
     gives_list: true,
     is_loose: false,
+    options: &["keys"],
     reader: Reader::Records(RecordReader {
-        option: Some("keys"),
         check: |options| field_lines::check_keys(options, &[HEADING]),
         read,
         guess,
@@ -26,12 +26,13 @@ pub const DEFINITION: Definition = Definition {
 /// With this many keys in every group, the values may be as long as they like.
 const CONVINCING_KEYS: usize = 3;
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
-    let lines: Vec<Line> = data_lines(text, options).collect();
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
+    let lines = others.unlisted(text);
     let entries = entries_of_groups(&lines, options);
     field_lines::check_has_fields(&entries, options)?;
     let mut maker = RecordMaker::new(options);
     let groups = groups_of(&entries)?;
+    field_lines::add_rest(&lines, groups.iter().copied().flatten(), others);
     groups
         .iter()
         .map(|group| field_lines::record_of(group, &mut maker))
@@ -48,6 +49,12 @@ fn entries_of_groups<'l, 'a>(lines: &'l [Line<'a>], options: &Options) -> Vec<En
     // in a commit's message.
     if entries.first().is_some_and(|first| first.level.is_none()) {
         entries = field_lines::entries(lines, &options.keys, Headings::AreText);
+    }
+    // A field before the first listed key, such as `Total: 2`, is about the whole list.
+    let is_in_a_group =
+        |entry: &Entry| entry.level.is_some() || is_listed(&options.keys, entry.key);
+    if !options.keys.is_empty() {
+        entries.drain(..entries.iter().position(is_in_a_group).unwrap_or(0));
     }
     // `History:` before the first group has the form of a field.
     if let [first, rest @ ..] = entries.as_slice()
@@ -71,7 +78,7 @@ fn title_length(entries: &[Entry], options: &Options) -> Option<usize> {
     let (title, rest) = entries.split_at(length);
     let title_keys: HashSet<&str> = field_keys(title).collect();
     let is_title = title[0].level < rest[0].level
-        && (options.keys.is_empty() || title_keys.is_empty())
+        && !title_keys.iter().any(|key| is_listed(&options.keys, key))
         && field_keys(rest).next().is_some()
         && !field_keys(rest).any(|key| title_keys.contains(key));
     is_title.then_some(length)
@@ -131,7 +138,7 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
         ..Options::default()
     };
     // Listed keys keep a line such as `Fixes: …` inside its message. But a key that no sample showed
-    // would run into the value before it, so they come second for a tool that is seen to vary them.
+    // would run into the last listed one, so they come second for a tool that is seen to vary them.
     let has_fixed_keys =
         !all_keys.is_empty() && keys_by_sample.iter().all(|keys| *keys == all_keys);
     let mut guesses = vec![Options::default(), listed];

@@ -5,8 +5,7 @@ use serde_json::Value;
 use super::maker::RecordMaker;
 use super::markdown;
 use super::text::{Line, indent_of, is_plain_rule};
-use crate::matching::is_error_sentence;
-use crate::parse::{Options, ParseError};
+use crate::parse::{Options, OtherLines, ParseError};
 use crate::problem::{Result, problem};
 
 pub const HEADING: &str = "heading";
@@ -149,12 +148,16 @@ pub fn entries<'l, 'a>(
     let mut further_start = 0;
     let mut is_in_code = false;
     for (position, line) in lines.iter().enumerate() {
+        is_in_code ^= !entries.is_empty() && markdown::is_fence(line.text);
+        let keyed = KeyedLine::of(line.text);
         // Listed keys are trusted, so that a fence that is never closed cannot swallow records.
-        is_in_code ^= keys.is_empty() && !entries.is_empty() && markdown::is_fence(line.text);
-        let keyed = KeyedLine::of(line.text).filter(|keyed| match keys {
-            [] => keyed.is_plausible && !above.is_some_and(|above| keyed.is_inside(&above)),
-            _ => keys.iter().any(|key| key == keyed.key),
-        });
+        let listed = keyed.filter(|keyed| is_listed(keys, keyed.key));
+        is_in_code &= listed.is_none();
+        let keyed = listed.or(keyed.filter(|keyed| {
+            keyed.is_plausible
+                && !above.is_some_and(|above| keyed.is_inside(&above))
+                && allows_another_key(keys, entries.last(), keyed)
+        }));
         let entry = match keyed {
             Some(keyed) => Some(field(*line, keyed)),
             None if headings == Headings::StartEntries => heading(*line, lines.get(position + 1)),
@@ -169,6 +172,37 @@ pub fn entries<'l, 'a>(
         }
     }
     entries
+}
+
+pub fn is_listed(keys: &[String], key: &str) -> bool {
+    keys.iter().any(|listed| listed == key)
+}
+
+/// Whether a key that `keys` lacks starts a field here, so that it cannot ride in the value before
+/// it. The last of `keys` may be free text, such as a commit's message, and `History:` is a title.
+fn allows_another_key(keys: &[String], before: Option<&Entry>, line: &KeyedLine) -> bool {
+    match (keys.last(), before) {
+        (None, _) => true,
+        (Some(last), Some(before)) => before.key != last,
+        (Some(_), None) => !line.value.is_empty(),
+    }
+}
+
+/// Hands over the lines that belong to none of the entries, which are in the order of the text.
+pub fn add_rest<'e, 'l: 'e, 'a: 'l>(
+    lines: &[Line],
+    entries: impl IntoIterator<Item = &'e Entry<'l, 'a>>,
+    others: &mut OtherLines,
+) {
+    let mut rest = lines;
+    for entry in entries {
+        let start = rest.partition_point(|line| line.number < entry.line.number);
+        others.add_rest(rest[..start].iter().copied());
+        rest = rest
+            .get(start + 1 + entry.further.len()..)
+            .unwrap_or_default();
+    }
+    others.add_rest(rest.iter().copied());
 }
 
 /// `Details:` with all else indented under it is a title, and not the only field.
@@ -222,20 +256,17 @@ fn heading<'l, 'a>(line: Line<'a>, next: Option<&Line>) -> Option<Entry<'l, 'a>>
     })
 }
 
-/// Refuses a text without a field. `Error: no such file` has the form of one, so it is refused too,
-/// unless the review lists that key.
+/// Refuses a text without a field, or without any that the review lists.
 pub fn check_has_fields(entries: &[Entry], options: &Options) -> Result<(), ParseError> {
-    let Some(first) = entries.iter().find(|entry| entry.level.is_none()) else {
-        return Err(ParseError::no_data(match options.keys.is_empty() {
-            true => "no line has the form `Key: value`",
-            false => "no line starts with one of the keys",
-        }));
-    };
-    if options.keys.is_empty() && is_error_sentence(&format!("{}: …", first.key)) {
-        let error = first.line.error("this is an error message, and no field");
-        return Err(error.only_broken_if(false));
+    let keys = &options.keys;
+    let mut fields = entries.iter().filter(|entry| entry.level.is_none());
+    if fields.any(|field| keys.is_empty() || is_listed(keys, field.key)) {
+        return Ok(());
     }
-    Ok(())
+    Err(ParseError::no_data(match keys.is_empty() {
+        true => "no line has the form `Key: value`",
+        false => "no line starts with one of the keys",
+    }))
 }
 
 /// `other_names` are the fields that a record can have besides its keys.

@@ -6,16 +6,16 @@ use serde_json::Value;
 use super::field_lines::{self, Headings, KeyedLine};
 use super::maker::RecordMaker;
 use super::remarks::MAX_TITLE_LINES;
-use super::text::{Line, data_lines, numbered_lines};
+use super::text::{Line, numbered_lines};
 use super::{Excerpt, RecordReader};
-use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader};
 
 pub const DEFINITION: Definition = Definition {
     name: "fields",
     gives_list: false,
     is_loose: true,
+    options: &["keys"],
     reader: Reader::Records(RecordReader {
-        option: Some("keys"),
         check: |options| field_lines::check_keys(options, &[]),
         read,
         guess,
@@ -25,10 +25,11 @@ pub const DEFINITION: Definition = Definition {
 /// Prose has a colon or two by chance.
 const CONVINCING_KEYS: usize = 3;
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
-    let lines: Vec<Line> = data_lines(text, options).collect();
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
+    let lines = others.unlisted(text);
     let entries = field_lines::entries(&lines, &options.keys, Headings::AreText);
     field_lines::check_has_fields(&entries, options)?;
+    field_lines::add_rest(&lines, &entries, others);
     field_lines::record_of(&entries, &mut RecordMaker::new(options))
 }
 
@@ -86,7 +87,7 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
         return Vec::new();
     }
     // Listed keys keep other prose from parsing. But a key that no sample showed would then run into
-    // the value before it, so they are not listed for a tool that is seen to vary them.
+    // the last listed one, so they are not listed for a tool that is seen to vary them.
     let has_fixed_keys = samples
         .iter()
         .all(|sample| sample.keys == first.keys && !sample.has_bold_keys);

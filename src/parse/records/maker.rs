@@ -90,6 +90,10 @@ impl<'a> RecordMaker<'a> {
             let cause = "a row of dots stands for rows that the tool left out";
             return Err(ParseError::at_line(line, cause));
         }
+        // One column can well have its own name among its values.
+        if header.width() > 1 && cells.clone().map(str::trim).eq(&header.0) {
+            return Err(ParseError::at_line(line, "the header comes a second time"));
+        }
         self.record(line, header.0.iter().map(String::as_str).zip(cells))
     }
 

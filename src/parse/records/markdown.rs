@@ -65,9 +65,10 @@ pub fn heading(line: &str) -> Option<(usize, &str)> {
     ((1..=DEEPEST_HEADING).contains(&level) && text.starts_with(' ')).then(|| (level, text.trim()))
 }
 
+/// Backticks, with at most the name of a language after them.
 pub fn is_fence(line: &str) -> bool {
-    let line = line.trim();
-    line.starts_with("```") && !line.trim_start_matches('`').contains('`')
+    let language = line.trim().trim_start_matches('`').trim_start();
+    line.trim_start().starts_with("```") && !language.contains(['`', ' '])
 }
 
 /// What opens an item of a list.

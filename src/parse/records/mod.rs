@@ -23,32 +23,38 @@ mod types;
 pub use excerpt::Excerpt;
 pub use remarks::{is_remark, skip_templates};
 use serde_json::Value;
+pub use text::{Line, check_line_count, is_layout, numbered_lines};
 pub use types::with_guessed_types;
 
-use super::{Options, ParseError};
+use super::{Options, OtherLines, ParseError};
 use crate::problem::Result;
 
 /// How one format of records is read and recognised.
 pub struct RecordReader {
-    /// The option that it takes besides `skip`, `types` and `nulls`.
-    pub option: Option<&'static str>,
     /// Refuses options that cannot work.
     pub check: fn(&Options) -> Result<()>,
     /// Reads a text without colour codes, in which `\n` ends each line.
-    pub read: fn(&str, &Options) -> Result<Value, ParseError>,
+    pub read: fn(&str, &Options, &mut OtherLines) -> Result<Value, ParseError>,
     /// The options that may read these samples of one tool, the best first. There are none unless
     /// the samples look as if they were written in this format on purpose.
     pub guess: fn(&[Excerpt]) -> Vec<Options>,
 }
 
 impl RecordReader {
-    /// None if the text has nothing but blank and skipped lines.
-    pub fn read_text(&self, text: &str, options: &Options) -> Result<Option<Value>, ParseError> {
-        text::check_line_count(text)?;
+    /// None if the text has nothing but blank lines, and those that `skip` or `notes` lists.
+    pub fn read_text(
+        &self,
+        text: &str,
+        options: &Options,
+        others: &mut OtherLines,
+    ) -> Result<Option<Value>, ParseError> {
+        check_line_count(text)?;
         let text = text::plain(text);
-        if text::data_lines(&text, options).all(|line| line.is_blank()) {
+        let is_no_data = |line: Line| line.is_blank() || options.role_of(line.text).is_some();
+        if numbered_lines(&text).all(is_no_data) {
+            others.add_rest(numbered_lines(&text));
             return Ok(None);
         }
-        (self.read)(&text, options).map(Some)
+        (self.read)(&text, options, others).map(Some)
     }
 }

@@ -1,20 +1,22 @@
 //! One record for each match of a regular expression, from its named groups.
 
+use std::ops::RangeInclusive;
+
 use serde_json::Value;
 
 use super::maker::RecordMaker;
 use super::text::numbered_lines;
 use super::{RecordReader, markdown};
 use crate::matching::Pattern;
-use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader};
 use crate::problem::{Result, problem};
 
 pub const DEFINITION: Definition = Definition {
     name: "matches of a pattern",
     gives_list: true,
     is_loose: true,
+    options: &["pattern"],
     reader: Reader::Records(RecordReader {
-        option: Some("pattern"),
         check,
         read,
         // A pattern passes over whatever it does not match, so only a person can choose one.
@@ -37,13 +39,14 @@ fn check(options: &Options) -> Result<()> {
     Err(fault.at("pattern").next(next))
 }
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
     let no_match = || ParseError::no_data("nothing in the text matches the pattern");
     let pattern = options.pattern.as_ref().ok_or_else(no_match)?;
     let names = group_names(pattern);
-    let text = with_skipped_lines_blank(text, options);
+    let text = others.blank_out_listed(text);
     let mut maker = RecordMaker::new(options);
     let mut records = Vec::new();
+    let mut lines = numbered_lines(&text).peekable();
     let (mut line, mut counted_to) = (1, 0);
     for groups in pattern.regex().captures_iter(&text) {
         let Some(whole) = groups.get(0).filter(|whole| !whole.is_empty()) else {
@@ -55,22 +58,25 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
             .iter()
             .filter_map(|name| Some((*name, markdown::unwrapped(groups.name(name)?.as_str()))));
         records.push(maker.record(line, fields)?);
+
+        let matched = lines_with_text(whole.as_str(), line);
+        while let Some(passed) = lines.next_if(|next| next.number <= *matched.end()) {
+            if !matched.contains(&passed.number) {
+                others.add_missed(passed);
+            }
+        }
     }
     if records.is_empty() {
         return Err(no_match());
     }
+    lines.for_each(|line| others.add_missed(line));
     Ok(Value::Array(records))
 }
 
-/// The other lines keep their numbers that way.
-fn with_skipped_lines_blank(text: &str, options: &Options) -> String {
-    let lines = numbered_lines(text).map(|line| {
-        if options.skips(line.text) {
-            ""
-        } else {
-            line.text
-        }
-    });
-    let last_line_end = if text.ends_with('\n') { "\n" } else { "" };
-    lines.collect::<Vec<_>>().join("\n") + last_line_end
+/// The lines of a match that starts on line `first`. A line break at either end reads nothing of
+/// the line beyond it.
+fn lines_with_text(matched: &str, first: usize) -> RangeInclusive<usize> {
+    let breaks = |text: &str| text.matches('\n').count();
+    let leading = breaks(matched) - breaks(matched.trim_start());
+    first + leading..=first + breaks(matched.trim_end())
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::LazyLock;
 
+use super::markdown::is_fence;
 use crate::matching::Pattern;
 use crate::parse::limits::ValueCount;
-use crate::parse::{Options, ParseError, without_byte_order_mark};
+use crate::parse::{ParseError, without_byte_order_mark};
 
 /// Colours, movements of the cursor, and the marks around a link.
 static TERMINAL_CODE: LazyLock<Pattern> = LazyLock::new(|| {
@@ -52,11 +53,6 @@ pub fn numbered_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     lines.map(|(number, text)| Line { number, text })
 }
 
-/// The lines that `skip` leaves, blank ones too.
-pub fn data_lines<'a>(text: &'a str, options: &Options) -> impl Iterator<Item = Line<'a>> {
-    numbered_lines(text).filter(|line| !options.skips(line.text))
-}
-
 pub fn indent_of(line: &str) -> usize {
     line.chars().take_while(|c| c.is_whitespace()).count()
 }
@@ -67,4 +63,9 @@ pub fn is_plain_rule(line: &str) -> bool {
     let line = line.trim();
     let mut marks = line.chars();
     marks.all(|c| "-=_─━═ ".contains(c)) && line.chars().count() >= SHORTEST
+}
+
+/// Whether the line says nothing: it is blank, a rule or the fence of a block.
+pub fn is_layout(line: &str) -> bool {
+    line.trim().is_empty() || is_plain_rule(line) || is_fence(line)
 }

@@ -77,7 +77,7 @@ impl TemplateDraft {
 
     fn lines_to_teach_on(&self) -> Vec<String> {
         let is_wanted = |line: &FittedLine| match line.fit {
-            LineFit::Skipped => false,
+            LineFit::NoData => false,
             LineFit::Unfit | LineFit::Faulty(_) => true,
             LineFit::Item(_) => {
                 self.purpose == TemplateUse::Skip || self.parse.options.templates.is_empty()
@@ -110,7 +110,7 @@ impl TemplateDraft {
         for line in self.excerpts_fitted() {
             match line.fit {
                 LineFit::Item(record) => fit.records.push(record),
-                LineFit::Skipped => fit.skipped += 1,
+                LineFit::NoData => fit.skipped += 1,
                 LineFit::Unfit | LineFit::Faulty(_) => fit.unfit.push(line.text),
             }
         }

@@ -123,7 +123,7 @@ impl App {
             .format
             .read_with(Excerpt::of(&text).head(), &parse.options)
         {
-            Ok(data) => self.preview_of(&data),
+            Ok(parsed) => self.preview_of(&parsed.data),
             Err(error) => vec![TextLine::bad(format!(
                 "The sample does not parse: {}.",
                 error.reason

@@ -19,7 +19,7 @@ fn a_table_comes_with_its_delimiter_types_and_nulls() {
     let types = json!({"id": "number", "price": "number", "sold": "boolean"});
     assert_eq!(
         hinted(&[text]),
-        json!({"as": "csv", "delimiter": ";", "skip": ["({_} row{_})"], "types": types, "nulls": ["NULL"]})
+        json!({"as": "csv", "delimiter": ";", "types": types, "nulls": ["NULL"]})
     );
     assert_eq!(hinted(&["NAME   AGE\nweb    3d"]), json!({"as": "columns"}));
     let evidence = ask(&[text], &[], |evidence| evidence.parse(false))

@@ -114,9 +114,6 @@ impl Layout {
     /// A footer such as `3 pods` fits under the first name, and must not become a row. A real row
     /// with one cell has been padded up to the second column.
     pub fn check_is_row(&self, row: &Line, cells: &[&str]) -> Result<(), ParseError> {
-        if row.is_blank() {
-            return Err(row.error("more text follows the table, after this blank line"));
-        }
         let filled = cells.iter().filter(|cell| !cell.trim().is_empty()).count();
         let is_padded = row.text.ends_with("  ") || has_wide_gap(row.text);
         let is_all_single_words =

@@ -14,16 +14,16 @@ use self::layout::Layout;
 use self::measure::{Measure, shares_an_edge};
 use super::maker::{Header, MAX_COLUMNS, RecordMaker, can_be_a_name};
 use super::remarks::MAX_TITLE_LINES;
-use super::text::{Line, data_lines, is_plain_rule};
+use super::text::{Line, is_plain_rule};
 use super::{Excerpt, RecordReader, remarks};
-use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader};
 
 pub const DEFINITION: Definition = Definition {
     name: "aligned columns",
     gives_list: true,
     is_loose: false,
+    options: &[],
     reader: Reader::Records(RecordReader {
-        option: None,
         check: |_| Ok(()),
         read,
         guess,
@@ -72,23 +72,40 @@ fn is_aligned(line: &str, cells: &[Range<usize>]) -> bool {
     aligned.count() * 2 > words.len()
 }
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
     let no_header = || ParseError::no_data("no line is a header with columns that spaces align");
-    let position = header_position(data_lines(text, options).map(|line| line.text));
-    let mut lines = data_lines(text, options)
-        .skip(position.ok_or_else(no_header)?)
+    let lines = others.unlisted(text);
+    let position = header_position(lines.iter().map(|line| line.text));
+    let (title, table) = lines.split_at(position.ok_or_else(no_header)?);
+    let table_length = table.iter().take_while(|line| !line.is_blank()).count();
+    let (table, after) = table.split_at(table_length);
+    if let Some(line) = after.iter().find(|line| has_wide_gap(line.text)) {
+        others.refuse_unless_dropped(
+            line.error("more columns follow the table, after a blank line"),
+        )?;
+    }
+    others.add_rest(title.iter().chain(after).copied());
+
+    let mut lines = table
+        .iter()
+        .copied()
         .skip_while(|line| is_plain_rule(line.text));
     let header_line = lines.next().ok_or_else(no_header)?;
-    let mut rows: Vec<Line> = lines.collect();
+    let rows = rows_under(header_line, lines.collect())?;
+    if rows.is_empty() {
+        others.add_bare_header(header_line);
+    }
+    records_of(header_line, &rows, options)
+}
+
+/// The rows without the rules around them, if this line can be their header.
+fn rows_under<'a>(header_line: Line, mut rows: Vec<Line<'a>>) -> Result<Vec<Line<'a>>, ParseError> {
     let rule = rows
         .first()
         .copied()
         .filter(|line| is_plain_rule(line.text));
     rows.drain(..usize::from(rule.is_some()));
-    while rows
-        .pop_if(|line| line.is_blank() || is_plain_rule(line.text))
-        .is_some()
-    {}
+    rows.pop_if(|line| is_plain_rule(line.text));
     if !can_be_header(header_line.text, rule.is_some() || !rows.is_empty()) {
         let has_rows = rows.iter().any(|row| has_wide_gap(row.text));
         return Err(header_line
@@ -99,8 +116,11 @@ fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
         let cause = "this line may be the header, or a title. If it is a title, skip it";
         return Err(header_line.error(cause));
     }
+    Ok(rows)
+}
 
-    let layout = Layout::find(header_line, &rows)?;
+fn records_of(header_line: Line, rows: &[Line], options: &Options) -> Result<Value, ParseError> {
+    let layout = Layout::find(header_line, rows)?;
     let header = Header::new(header_line.number, &layout.cut(header_line.text))?;
     if let Some(row) = rows
         .first()

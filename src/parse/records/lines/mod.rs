@@ -8,15 +8,15 @@ use serde_json::Value;
 use super::maker::RecordMaker;
 use super::text::{Line, numbered_lines, plain};
 use super::{RecordReader, markdown};
-use crate::parse::{Definition, Options, ParseError, Reader, Template};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader, Template};
 use crate::problem::Result;
 
 pub const DEFINITION: Definition = Definition {
     name: "lines",
     gives_list: true,
     is_loose: true,
+    options: &["templates"],
     reader: Reader::Records(RecordReader {
-        option: Some("templates"),
         check,
         read,
         guess: guess::guess,
@@ -26,8 +26,8 @@ pub const DEFINITION: Definition = Definition {
 /// What `lines` makes of one line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum LineFit {
-    /// It fits a template of `skip`.
-    Skipped,
+    /// It fits a template of `skip` or `notes`.
+    NoData,
     /// The item that it gives: an object of fields, or the line as a string.
     Item(Value),
     /// It fits no template.
@@ -62,8 +62,8 @@ pub fn fit_lines(text: &str, options: &Options) -> Vec<FittedLine> {
 }
 
 fn fit(line: Line, options: &Options, maker: &mut RecordMaker) -> LineFit {
-    if options.skips(line.text) {
-        return LineFit::Skipped;
+    if options.role_of(line.text).is_some() {
+        return LineFit::NoData;
     }
     let fields = options
         .templates
@@ -83,24 +83,27 @@ fn fit(line: Line, options: &Options, maker: &mut RecordMaker) -> LineFit {
     item.map_or_else(LineFit::Faulty, LineFit::Item)
 }
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
     let mut maker = RecordMaker::new(options);
     let mut items = Vec::new();
-    let mut lines = numbered_lines(text).filter(|line| !line.is_blank());
-    while let Some(line) = lines.next() {
+    let mut unfit = Vec::new();
+    for line in numbered_lines(text).filter(|line| !line.is_blank()) {
         match fit(line, options, &mut maker) {
-            LineFit::Skipped => {}
+            LineFit::NoData => others.add_rest([line]),
             LineFit::Item(item) => items.push(item),
             LineFit::Faulty(error) => return Err(error),
-            LineFit::Unfit => {
-                let is_item = |line| matches!(fit(line, options, &mut maker), LineFit::Item(_));
-                let has_items = !items.is_empty() || lines.any(is_item);
-                return Err(line
-                    .error("the line fits no template")
-                    .only_broken_if(has_items));
-            }
+            LineFit::Unfit => unfit.push(line),
         }
     }
+    if let Some(first) = unfit.first() {
+        let error = first.error("the line fits no template");
+        if items.is_empty() {
+            return Err(error.only_broken_if(false));
+        }
+        // It may be a record that is written in another way.
+        others.refuse_unless_dropped(error)?;
+    }
+    others.add_rest(unfit);
     Ok(Value::Array(items))
 }
 

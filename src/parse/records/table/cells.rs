@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthChar;
 
+use crate::parse::ParseError;
 use crate::parse::records::maker::MAX_COLUMNS;
 use crate::parse::records::markdown;
+use crate::parse::records::text::Line;
 
 const BOX_BARS: [char; 5] = ['│', '┃', '║', '┆', '┊'];
 
@@ -30,6 +32,7 @@ pub struct Cutter {
     is_markdown: bool,
     has_left_edge: bool,
     has_right_edge: bool,
+    is_padded: bool,
     /// Where the header's bars are on the screen.
     bar_places: Vec<usize>,
 }
@@ -47,6 +50,7 @@ impl Cutter {
             is_markdown,
             has_left_edge: false,
             has_right_edge: false,
+            is_padded: header.trim_start_matches(is_any_bar).starts_with(' '),
             bar_places: Vec::new(),
         };
         let bars = cutter.bars(header);
@@ -75,35 +79,54 @@ impl Cutter {
         bars.take(MAX_COLUMNS + 3).collect()
     }
 
-    /// None if the line lacks a bar at an edge where the header has one, as when it was cut off.
-    pub fn cells<'a>(&self, line: &'a str) -> Option<Vec<Cow<'a, str>>> {
-        let bars = self.without_bars_in_cells(self.bars(line));
-        let lacks_left = self.has_left_edge && !bars.first()?.starts(line);
-        let lacks_right = self.has_right_edge && !bars.last()?.ends(line);
-        if lacks_left || lacks_right {
-            return None;
+    /// Whether a space stands on each side of every cell, so that any other character there is a mark.
+    pub fn is_padded(&self) -> bool {
+        self.is_padded
+    }
+
+    /// Whether the line has a bar at each edge where the header has one.
+    pub fn has_the_edges(&self, line: &str) -> bool {
+        let line = line.trim();
+        (!self.has_left_edge || line.starts_with(is_any_bar))
+            && (!self.has_right_edge || line.ends_with(is_any_bar))
+    }
+
+    /// The cells with the spaces around them. Markdown lets each row have or lack the bars at its
+    /// edges. In any other table, a row that lacks one was cut off.
+    pub fn padded_cells<'a>(&self, line: &Line<'a>) -> Result<Vec<&'a str>, ParseError> {
+        if !self.is_markdown && !self.has_the_edges(line.text) {
+            return Err(line.error("the row lacks the bar at its start or its end"));
         }
+        let line = line.text;
+        let bars = self.without_bars_in_cells(line);
+        let has_more_bars = self.is_markdown && bars.len() > self.bar_places.len();
+        let has_left_edge = (self.has_left_edge || has_more_bars)
+            && bars.first().is_some_and(|bar| bar.starts(line));
+        let has_right_edge =
+            (self.has_right_edge || has_more_bars) && bars.last().is_some_and(|bar| bar.ends(line));
         let starts = [0]
             .into_iter()
             .chain(bars.iter().map(|bar| bar.offset + bar.length));
         let ends = bars.iter().map(|bar| bar.offset).chain([line.len()]);
         let parts = starts.zip(ends).map(|(start, end)| &line[start..end]);
-        let parts = parts.take(bars.len() + usize::from(!self.has_right_edge));
-        let cells = parts.skip(usize::from(self.has_left_edge));
-        Some(cells.map(|cell| self.text_of(cell.trim())).collect())
+        let parts = parts.take(bars.len() + usize::from(!has_right_edge));
+        Ok(parts.skip(usize::from(has_left_edge)).collect())
     }
 
     /// Programs that pad their cells do not escape a bar in one. It is the bar that stands under
     /// none of the header's.
-    fn without_bars_in_cells(&self, mut bars: Vec<Bar>) -> Vec<Bar> {
+    fn without_bars_in_cells(&self, line: &str) -> Vec<Bar> {
+        let mut bars = self.bars(line);
         let is_aligned = |bar: &Bar| self.bar_places.binary_search(&bar.place).is_ok();
         if bars.iter().filter(|bar| is_aligned(bar)).count() == self.bar_places.len() {
-            bars.retain(is_aligned);
+            let is_edge = |bar: &Bar| self.is_markdown && (bar.starts(line) || bar.ends(line));
+            bars.retain(|bar| is_aligned(bar) || is_edge(bar));
         }
         bars
     }
 
-    fn text_of<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+    pub fn text_of<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        let cell = cell.trim();
         if !self.is_markdown {
             cell.into()
         } else if cell.contains(r"\|") {

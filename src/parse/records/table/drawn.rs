@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 
 use serde_json::Value;
-use unicode_width::UnicodeWidthStr;
 
 use super::cells::{Cutter, has_bar};
+use super::psql;
 use crate::parse::records::maker::{Header, RecordMaker};
 use crate::parse::records::text::Line;
-use crate::parse::{Options, ParseError};
-use crate::text::count;
+use crate::parse::{Options, OtherLines, ParseError};
 
 const TOP_CORNERS: [char; 9] = ['+', '┌', '┍', '┎', '┏', '╒', '╓', '╔', '╭'];
 /// Some programs print each column's type under its name.
@@ -45,14 +44,6 @@ fn is_top_border(line: &str) -> bool {
     is_solid_rule(line) && line.trim_start().starts_with(TOP_CORNERS)
 }
 
-/// The number in the `(3 rows)` that `psql` prints under a table.
-fn stated_rows(line: &str) -> Option<usize> {
-    let (number, noun) = line.trim().strip_prefix('(')?.split_once(' ')?;
-    ["row)", "rows)"]
-        .contains(&noun)
-        .then(|| number.parse().ok())?
-}
-
 pub fn find(lines: &[Line]) -> Option<TableStart> {
     (0..lines.len()).find_map(|position| {
         let [first, second, rest @ ..] = &lines[position..] else {
@@ -79,19 +70,28 @@ fn opens_unframed(header: &Line, rule: &Line, rest: &[Line]) -> bool {
     }
     // `psql` draws one column without any bar. Its count of rows tells it from an underlined title.
     let after_rows = rest.iter().find(|line| !line.text.starts_with(' '));
-    rule.text.starts_with('-') && after_rows.is_some_and(|line| stated_rows(line.text).is_some())
+    rule.text.starts_with('-')
+        && after_rows.is_some_and(|line| psql::stated_rows(line.text).is_some())
 }
 
 /// A table's lines, without its rules.
 struct TableLines<'l, 'a> {
     header: Line<'a>,
+    /// The rule under the header.
+    rule: Line<'a>,
     is_markdown: bool,
     /// The lines of each row.
     rows: Vec<&'l [Line<'a>]>,
     after: &'l [Line<'a>],
 }
 
-pub fn read(lines: &[Line], start: TableStart, options: &Options) -> Result<Value, ParseError> {
+/// Gives the records, and the lines after the table.
+pub fn read<'l, 'a>(
+    lines: &'l [Line<'a>],
+    start: TableStart,
+    options: &Options,
+    others: &mut OtherLines,
+) -> Result<(Value, &'l [Line<'a>]), ParseError> {
     let from_header = &lines[start.header_position()..];
     let table = match start.is_framed {
         true => framed(from_header)?,
@@ -101,11 +101,26 @@ pub fn read(lines: &[Line], start: TableStart, options: &Options) -> Result<Valu
     let header = Header::new(table.header.number, &cells_of(&table.header, &cutter)?)?;
     let mut maker = RecordMaker::new(options);
     let mut records = Vec::new();
-    for row in &table.rows {
-        records.push(maker.row(row[0].number, &header, &joined_cells(row, &cutter)?)?);
+    let mut rows = table.rows.iter();
+    while let Some(row) = rows.next() {
+        let cells = match row {
+            [first] if !table.is_markdown => {
+                let further = rows.by_ref().map(|row| row[0]);
+                psql::cells_of_row(*first, further, table.rule, &cutter)?
+            }
+            _ => joined_cells(row, &cutter)?,
+        };
+        records.push(maker.row(row[0].number, &header, &cells)?);
     }
-    table.check_nothing_is_missed(&cutter, &header)?;
-    Ok(Value::Array(records))
+    if records.is_empty() {
+        others.add_bare_header(table.header);
+    }
+    let after = psql::after_footer(table.after, records.len())?;
+    if let Some(stray) = stray_row(after, &cutter, &header) {
+        others.refuse_unless_dropped(stray.error("this row is parted from its table"))?;
+    }
+    others.add_rest(lines[..start.position].iter().chain(after).copied());
+    Ok((Value::Array(records), after))
 }
 
 fn unframed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseError> {
@@ -119,14 +134,9 @@ fn unframed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseEr
         return Err(rule.error("a second rule stands among the rows"));
     }
     let is_markdown = rule.text.contains('|') && !rule.text.contains('+');
-    if let Some(row) = rows
-        .iter()
-        .find(|row| !is_markdown && goes_on(row.text, rule.text))
-    {
-        return Err(row.error("a cell has several lines"));
-    }
     Ok(TableLines {
         header,
+        rule,
         is_markdown,
         rows: rows.chunks(1).collect(),
         after,
@@ -142,12 +152,6 @@ fn second_rule<'l, 'a>(rows: &'l [Line<'a>], after: &'l [Line<'a>]) -> Option<&'
         let [rule, row, ..] = after else { return None };
         (is_solid_rule(rule.text) && !is_top_border(rule.text) && has_bar(row.text)).then_some(rule)
     })
-}
-
-/// `psql` puts a plus in the margin of a cell that goes on in the next line.
-fn goes_on(row: &str, rule: &str) -> bool {
-    let is_in_last_margin = row.ends_with('+') && row.width() == rule.width();
-    row.starts_with(' ') && (row.contains("+|") || is_in_last_margin)
 }
 
 fn framed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseError> {
@@ -180,6 +184,7 @@ fn framed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseErro
     };
     Ok(TableLines {
         header,
+        rule: lines[heading.len()],
         is_markdown: false,
         rows,
         after: rest,
@@ -187,8 +192,8 @@ fn framed<'l, 'a>(lines: &'l [Line<'a>]) -> Result<TableLines<'l, 'a>, ParseErro
 }
 
 fn cells_of<'a>(line: &Line<'a>, cutter: &Cutter) -> Result<Vec<Cow<'a, str>>, ParseError> {
-    let cells = cutter.cells(line.text);
-    cells.ok_or_else(|| line.error("the row lacks the bar at its start or its end"))
+    let cells = cutter.padded_cells(line)?;
+    Ok(cells.into_iter().map(|cell| cutter.text_of(cell)).collect())
 }
 
 /// A further line of a row leaves the first cell empty. Otherwise it may as well be a row itself.
@@ -206,26 +211,18 @@ fn joined_cells<'a>(row: &[Line<'a>], cutter: &Cutter) -> Result<Vec<Cow<'a, str
     Ok(cells)
 }
 
-impl TableLines<'_, '_> {
-    /// The text under the table can show that a cell with a line break in it has cut the table short.
-    fn check_nothing_is_missed(&self, cutter: &Cutter, header: &Header) -> Result<(), ParseError> {
-        if let Some(footer) = self.after.first()
-            && let Some(stated) = stated_rows(footer.text)
-            && stated != self.rows.len()
-        {
-            let (stated, found) = (count(stated, "row"), self.rows.len());
-            return Err(footer.error(format_args!("the text counts {stated}, but has {found}")));
-        }
-        let next_table = find(self.after).map_or(self.after.len(), |start| start.position);
-        let is_row = |line: &&Line| {
-            has_bar(line.text)
-                && cutter
-                    .cells(line.text)
-                    .is_some_and(|cells| cells.len() == header.width())
-        };
-        match self.after[..next_table].iter().find(is_row) {
-            Some(stray) => Err(stray.error("this row is parted from its table")),
-            None => Ok(()),
-        }
-    }
+/// A row under the table shows that a cell with a line break in it has cut the table short.
+fn stray_row<'l, 'a>(
+    after: &'l [Line<'a>],
+    cutter: &Cutter,
+    header: &Header,
+) -> Option<&'l Line<'a>> {
+    let next_table = find(after).map_or(after.len(), |start| start.position);
+    after[..next_table].iter().find(|line| {
+        has_bar(line.text)
+            && cutter.has_the_edges(line.text)
+            && cutter
+                .padded_cells(line)
+                .is_ok_and(|cells| cells.len() == header.width())
+    })
 }

@@ -1,53 +1,53 @@
-//! The first table with drawn columns: Markdown, ASCII, box characters, as `psql` prints it, or
-//! HTML. The text around it is no data.
+//! One table with drawn columns: Markdown, ASCII, box characters, as `psql` prints it, or HTML.
 
 mod cells;
 mod drawn;
 mod html;
+mod psql;
 
 use serde_json::Value;
 
-use super::text::{Line, data_lines, numbered_lines};
+use super::text::{Line, numbered_lines};
 use super::{Excerpt, RecordReader};
-use crate::parse::{Definition, Options, ParseError, Reader};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader};
 
 pub const DEFINITION: Definition = Definition {
     name: "table",
     gives_list: true,
     is_loose: false,
+    options: &[],
     reader: Reader::Records(RecordReader {
-        option: None,
         check: |_| Ok(()),
         read,
         guess,
     }),
 };
 
+const SECOND_TABLE: &str = "a second table starts here";
 /// A table is what a sample is about if it has at least one in this many of its lines.
 const MAIN_TABLE_ONE_IN: usize = 3;
 
-fn read(text: &str, options: &Options) -> Result<Value, ParseError> {
-    let lines: Vec<Line> = data_lines(text, options).collect();
+fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
+    let lines = others.unlisted(text);
     let drawn = drawn::find(&lines);
-    let before_drawn = &lines[..drawn.map_or(lines.len(), |start| start.position)];
-    if let Some(position) = before_drawn
-        .iter()
-        .position(|line| html::opens_table(line.text))
-    {
-        return html::read(&lines[position..], options);
-    }
-    match drawn {
-        Some(start) => drawn::read(&lines, start, options),
-        None => {
-            let has_rows = lines
-                .iter()
-                .filter(|line| cells::has_bar(line.text))
-                .nth(1)
-                .is_some();
-            let cause = "the text has no table with a rule under its header";
-            Err(ParseError::broken(cause).only_broken_if(has_rows))
+    let html = lines.iter().position(|line| html::opens_table(line.text));
+    let (records, after) = match (drawn, html) {
+        (_, Some(html)) if drawn.is_none_or(|start| html < start.position) => {
+            let after = &lines[html + html::lines_in_table(&lines)..];
+            (html::read(&lines, options, others)?, after)
         }
+        (Some(start), _) => drawn::read(&lines, start, options, others)?,
+        (None, _) => {
+            let cause = "the text has no table with a rule under its header";
+            return Err(ParseError::no_data(cause));
+        }
+    };
+    let is_html = |line: &Line| html::opens_table(line.text);
+    let second = drawn::find(after).map(|start| start.position);
+    if let Some(position) = second.or_else(|| after.iter().position(is_html)) {
+        others.refuse_unless_dropped(after[position].error(SECOND_TABLE))?;
     }
+    Ok(records)
 }
 
 /// A document may have a table in it too. So the table must be much of some sample, or two samples

@@ -1,4 +1,5 @@
 mod fuzz;
+mod other_lines;
 mod readers;
 mod round_trips;
 
@@ -6,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::capability::Parse;
-use crate::parse::ParseError;
+use crate::parse::{ParseError, ParsedText};
 
 /// `written` is a review's `parse` without its source, or only the name of a format.
 fn parse_of(written: &Value) -> crate::problem::Result<Parse> {
@@ -19,6 +20,10 @@ fn parse_of(written: &Value) -> crate::problem::Result<Parse> {
 }
 
 fn read(written: &Value, text: &str) -> Result<Value, ParseError> {
+    Ok(Value::clone(&parsed_text(written, text)?.data))
+}
+
+fn parsed_text(written: &Value, text: &str) -> Result<ParsedText, ParseError> {
     let parse = parse_of(written).unwrap();
     parse.format.read_with(text, &parse.options)
 }

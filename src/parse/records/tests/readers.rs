@@ -45,14 +45,18 @@ fn a_table_loses_no_row_and_makes_none_up() {
         json!("table"),
         &[
             ("|a|b|\n|-|-|\n|1|", "line 3: the row has 1 cell,"),
-            ("|a|b|\n|-|-|\n|1|2", "line 3: the row lacks the bar"),
+            (
+                "+-+-+\n|a|b|\n+-+-+\n|1|2\n+-+-+",
+                "line 4: the row lacks the bar",
+            ),
+            ("|a|b|\n|-|-|\n|1|2|\n|a|b|", "line 4: the header comes"),
             ("|a|b|\n|-|-|\n|1|2|\n\n|3|4|", "line 5: this row is parted"),
             ("|a|b|\n|-|-|\n|...|...|", "line 3: a row of dots"),
             ("+-+-+\n|a|b|\n+-+-+\n|1|2|", "line 4: the table ends"),
             ("+-+-+\n|1|2|\n|3|4|\n+-+-+", "line 2: no rule parts"),
             (
-                " a | b\n---+---\n 1 | x+\n   | y",
-                "line 3: a cell has several",
+                " a | b\n---+---\n 1 | x+\n 2 | y",
+                "line 3: a cell is marked",
             ),
             (
                 " a | b\n---+--\n 1 | x+\n   | y\n(1 row)",
@@ -88,7 +92,10 @@ fn columns_are_cut_where_every_line_is_blank() {
         json!("columns"),
         &[
             ("NAME     AGE\nweb      3\n1 pod", "line 3: the line is not"),
-            ("NAME  AGE\nweb   3\n\nJOB   N", "line 3: more text follows"),
+            (
+                "NAME  AGE\nweb   3\n\nJOB   N",
+                "line 4: more columns follow",
+            ),
             ("NAME  AGE\nweb   3\nvery-long  4", "line 3: a cell runs"),
         ],
     );
@@ -107,7 +114,7 @@ fn csv_keeps_quoted_lines_and_refuses_a_loose_quote() {
             ("a,b\n1,\"x\n2,y", "line 2: a quote is not closed"),
             ("a,b\n1,\"x\" y", "line 2: a quote is not closed"),
             ("a,b\n1,\"x\ny\"\n2", "line 4: the row has 1 cell"),
-            ("a;b\n1;2", "no line has the delimiter ','"),
+            ("a,b\n1,2\n\na,b", "line 4: the header comes"),
         ],
     );
 }
@@ -175,7 +182,7 @@ fn each_line_is_told_apart_for_a_person_who_writes_a_template() {
     assert!(matches!(
         fits[..],
         [
-            (1, LineFit::Skipped),
+            (1, LineFit::NoData),
             (3, LineFit::Unfit),
             (4, LineFit::Faulty(_)),
             (5, LineFit::Item(_))
@@ -217,7 +224,6 @@ fn a_sentence_is_no_empty_list() {
             "Too many requests",
             "Sorry, try later",
             "Busy  today",
-            "Error: a | b, or c\nDETAIL:  it is wrong, sadly.",
             "Failed\n------",
         ] {
             let error = read(&written, prose).expect_err(prose);
@@ -373,5 +379,77 @@ fn aligned_columns_as_programs_print_them() {
         json!("columns"),
         framed,
         json!([{"name": "vase", "price": "3"}]),
+    );
+}
+
+#[test]
+fn each_markdown_row_may_have_or_lack_the_bars_at_its_edges() {
+    let rows = json!([{"a": "1", "b": "2"}, {"a": "3", "b": "4"}, {"a": "5", "b": "6"}]);
+    for header in ["| a | b |\n|---|---|", "a | b\n--|--"] {
+        reads(
+            json!("table"),
+            &format!("{header}\n| 1 | 2\n3 | 4 |\n| 5 | 6 |"),
+            rows.clone(),
+        );
+    }
+}
+
+#[test]
+fn psql_marks_the_cells_that_go_on() {
+    let rows = json!([{"a": "x\n  y", "b": "long word"}, {"a": "z", "b": "C++"}]);
+    let unframed =
+        "  a  |   b    \n-----+--------\n x  +| long w.\n   y |.ord\n z   | C++\n(2 rows)";
+    let rule = "+-----+--------+\n";
+    let framed = format!(
+        "{rule}|  a  |   b    |\n{rule}| x  +| long w.|\n|   y |.ord    |\n| z   | C++    |\n{rule}"
+    );
+    reads(json!("table"), unframed, rows.clone());
+    reads(json!("table"), &framed, rows);
+}
+
+#[test]
+fn an_html_cell_has_the_text_that_a_browser_shows() {
+    let cell = "<style>b {}</style><p>x</p>y<span hidden><span>1</span>2</span><!-- 3 --><script>4</script><pre>a  b</pre>";
+    let table = format!("<table><tr><th>a<tr><td>{cell}</table>");
+    reads(json!("table"), &table, json!([{"a": "x\ny\na  b"}]));
+}
+
+#[test]
+fn csv_follows_its_quotes_and_not_the_look_of_its_words() {
+    let names =
+        json!([{"name": "Ada"}, {"name": "Okafor, Bo"}, {"name": "a\nb, c"}, {"name": "name"}]);
+    reads(
+        json!("csv"),
+        "name\nAda\n\"Okafor, Bo\"\n\"a\nb, c\"\nname",
+        names,
+    );
+    reads(json!("csv"), "error\nlate", json!([{"error": "late"}]));
+    let question = "How did you first hear of the shop and its kiln?";
+    reads(
+        json!("csv"),
+        &format!("id,{question}\n1,radio"),
+        json!([{"id": "1", question: "radio"}]),
+    );
+    reads(
+        json!("csv"),
+        "a,b\n1,2\n\n3,4",
+        json!([{"a": "1", "b": "2"}, {"a": "3", "b": "4"}]),
+    );
+}
+
+#[test]
+fn a_key_that_is_not_listed_starts_a_field_except_inside_the_last_one() {
+    let keyed = json!({"as": "fields", "keys": ["id", "note"]});
+    let fields = json!({"new": "a", "id": "1", "tax": "b", "note": "x\nFixes: y"});
+    reads(
+        keyed.clone(),
+        "new: a\nid: 1\ntax: b\nnote: x\nFixes: y",
+        fields,
+    );
+    assert!(read(&keyed, "Error: no such file").is_err());
+    reads(
+        json!("fields"),
+        "Invalid rows: 0",
+        json!({"Invalid rows": "0"}),
     );
 }

@@ -119,7 +119,7 @@ proptest! {
     }
 
     #[test]
-    fn groups_of_fields(rows in rows("[a-z]{1,4}(\n\n?(Fixes: |## )?[a-z]{1,4}){0,2}")) {
+    fn groups_of_fields(rows in rows("[a-z]{1,4}(\n\n?(- |## )?[a-z]{1,4}){0,2}")) {
         let group = |row| field_lines(row, |name, cell| format!("{name}: {cell}"));
         let lines: Vec<_> = rows.iter().flat_map(group).collect();
         reads_back(json!({"as": "field_groups", "keys": NAMES}), &lines, &records(&rows));
