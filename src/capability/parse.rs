@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::BitOr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use schemars::JsonSchema;
@@ -17,7 +18,7 @@ use crate::parse::{
     with_guessed_types,
 };
 use crate::problem::Problem;
-use crate::schema::{FieldPath, Start};
+use crate::schema::{FieldPath, JsonType, Seen, Start, Types, is_spellable};
 
 /// Every format can be tried on a result, while someone who types a template makes a new `Parse`
 /// with each key.
@@ -151,6 +152,54 @@ impl Parse {
 
     pub fn of_text(format: Format) -> Self {
         Self::new(Start::Text.whole(), format)
+    }
+
+    /// Whether the two give the same fields, and differ only in the lines that are no data.
+    pub fn has_same_fields(&self, other: &Self) -> bool {
+        let options = Options {
+            skip: other.options.skip.clone(),
+            notes: other.options.notes.clone(),
+            rest: other.options.rest,
+            ..self.options.clone()
+        };
+        self.clone().with_options(options) == *other
+    }
+
+    /// The fields that the format and its options name, with the types that reading gives them.
+    pub fn named_fields(&self) -> Seen {
+        let (root, options) = (Start::Parsed.whole(), &self.options);
+        let mut fields = Seen::new();
+        let record = match self.format.gives_list() {
+            true => root.items(),
+            false => root.clone(),
+        };
+        if self.format.gives_list() {
+            fields.insert(root, JsonType::Array.into());
+        }
+        for name in options.field_names().filter(|name| is_spellable(name)) {
+            let kind = match options.types.get(name) {
+                Some(FieldType::Number) => JsonType::Number,
+                Some(FieldType::Boolean) => JsonType::Boolean,
+                None => JsonType::String,
+            };
+            fields.insert(record.child(name), kind.into());
+        }
+        // A template without names gives its line as a string.
+        if options
+            .templates
+            .iter()
+            .any(|template| template.names().next().is_none())
+        {
+            let of_others = fields.keys().any(|path| path.last().is_some());
+            let kinds = [JsonType::String]
+                .into_iter()
+                .chain(of_others.then_some(JsonType::Object));
+            fields.insert(
+                record,
+                kinds.map(Types::from).fold(Types::NONE, BitOr::bitor),
+            );
+        }
+        fields
     }
 
     /// With the types and nulls that these results suggest, if the same results still parse.

@@ -60,7 +60,7 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
     if args.json {
         for note in sections
             .iter()
-            .filter(|section| section.kind == SectionKind::Note)
+            .filter(|section| section.kind == SectionKind::Remark)
         {
             warn(&note.text);
         }

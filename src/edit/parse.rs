@@ -11,6 +11,10 @@ impl Editor<'_> {
         let parsed = Start::Parsed.whole();
         self.review.dropped.remove(&parsed);
         let old = std::mem::replace(&mut self.review.parse, parse);
+        let both = old.as_ref().zip(self.review.parse.as_ref());
+        if !both.is_some_and(|(old, new)| old.has_same_fields(new)) {
+            self.review.forget_seen(|path| parsed.covers(path));
+        }
         if self.review.parse.is_some() {
             return;
         }
@@ -19,7 +23,6 @@ impl Editor<'_> {
         }
         self.reorder(|rules| rules.retain(|rule| !parsed.covers(&rule.source)));
         self.review.rejected.retain(|path| !parsed.covers(path));
-        self.review.seen.retain(|path, _| !parsed.covers(path));
         self.review
             .pages
             .take_if(|paging| paging.paths().any(|path| parsed.covers(path)));

@@ -85,6 +85,7 @@ impl Decision {
             capability: _,
             source_id: _,
             seen: _,
+            optional: _,
             samples: _,
             reopened: _,
             unanswered: _,
@@ -147,7 +148,7 @@ fn has_all_read_by(jq: &Expression, ours: Field, theirs: Field, levels: usize) -
         ours.items().unwrap_or(ours),
         theirs.items().unwrap_or(theirs),
     );
-    let mut named = ours.members().filter(|(name, _)| jq.mentions(name));
+    let mut named = ours.members().filter(|(name, _)| jq.names(name));
     levels == 0
         || named.all(|(name, member)| {
             theirs.member(name).is_some_and(|other| {

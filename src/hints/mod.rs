@@ -22,7 +22,7 @@ pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 use self::evidence::Hint;
 use crate::capability::{CONTENT, Capability, Parse};
 use crate::problem::Result;
-use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Seen, Start, Types};
+use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Observed, Seen, Start, Types};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -54,6 +54,9 @@ pub struct Subject {
     pub outputs: Arc<Fields>,
     /// The fields that samples showed in the parsed text. None if the review parses nothing.
     pub parsed: Option<Arc<Fields>>,
+    /// What the samples that ended in a success show. None where a review is taken as it was saved.
+    pub successes: Option<Arc<Observed>>,
+    declared_outputs: Arc<Fields>,
     /// Sorted by path.
     pub candidates: Vec<Candidate>,
     /// How the samples in view would parse.
@@ -130,9 +133,13 @@ impl Subject {
                 .map(Arc::new)
                 .map_err(|problem| problem.at(which).at(&capability.name))
         };
+        let inputs = read(&capability.input_schema, extents.input, "input schema")?;
+        let outputs = read(&capability.output_schema, extents.output, "output schema")?;
         let subject = Self {
-            inputs: read(&capability.input_schema, extents.input, "input schema")?,
-            outputs: read(&capability.output_schema, extents.output, "output schema")?,
+            inputs,
+            declared_outputs: outputs.clone(),
+            outputs,
+            successes: None,
             capability,
             parsed: None,
             candidates: Vec::new(),
@@ -187,19 +194,24 @@ impl Subject {
 
     /// The same capability, with fields that samples showed and the candidates among them.
     pub fn with_seen(&self, seen: &Seen, has_parse: bool) -> Self {
-        let mut subject = self.clone();
         if seen.is_empty() && !has_parse {
-            return subject;
+            return self.clone();
         }
-        if seen.keys().any(|path| path.start() == Start::Output) {
-            subject.outputs = Arc::new(self.outputs.with_seen(Start::Output, seen));
+        self.with_only_seen(seen, has_parse).surveyed()
+    }
+
+    /// With these fields in place of any that samples showed, and with the same candidates.
+    pub fn with_only_seen(&self, seen: &Seen, has_parse: bool) -> Self {
+        let declared = &self.declared_outputs;
+        let has_outputs = seen.keys().any(|path| path.start() == Start::Output);
+        Self {
+            outputs: match has_outputs {
+                true => Arc::new(declared.with_seen(Start::Output, seen)),
+                false => declared.clone(),
+            },
+            parsed: has_parse.then(|| Arc::new(Fields::parsed(seen))),
+            ..self.clone()
         }
-        if has_parse {
-            let types = seen.get(&Start::Parsed.whole()).copied();
-            let bare = Fields::undeclared(types.unwrap_or(Types::ANY));
-            subject.parsed = Some(Arc::new(bare.with_seen(Start::Parsed, seen)));
-        }
-        subject.surveyed()
     }
 
     /// The tree of fields that paths from this start lead into.

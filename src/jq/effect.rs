@@ -1,6 +1,7 @@
 //! What an expression does to a list, as far as its text shows.
 
 use jaq_core::load::parse::{BinaryOp, Term};
+use jaq_core::path::Part;
 
 /// Later variants do more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,5 +26,33 @@ impl ListEffect {
             }
             _ => Self::Computes,
         }
+    }
+}
+
+/// Whether it only goes down to a list, and makes of each item what it would without the others.
+pub(super) fn is_item_by_item(term: &Term<&str>) -> bool {
+    match term {
+        Term::BinOp(first, BinaryOp::Pipe(None), next) => {
+            is_item_by_item(first) && is_item_by_item(next)
+        }
+        Term::Id | Term::Call("map" | "flatten", _) => true,
+        Term::Path(start, path) => {
+            let is_member = |(part, _): &(Part<_>, _)| matches!(part, Part::Index(Term::Str(..)));
+            matches!(**start, Term::Id) && path.0.iter().all(is_member)
+        }
+        Term::Arr(Some(inner)) => gives_each_item(inner),
+        _ => false,
+    }
+}
+
+/// Whether it starts as `.[]` or `.rows[]` does.
+fn gives_each_item(term: &Term<&str>) -> bool {
+    match term {
+        Term::BinOp(first, BinaryOp::Pipe(None), _) => gives_each_item(first),
+        Term::Path(start, path) => {
+            let is_every_item = |(part, _): &(Part<_>, _)| matches!(part, Part::Range(None, None));
+            matches!(**start, Term::Id) && path.0.iter().any(is_every_item)
+        }
+        _ => false,
     }
 }

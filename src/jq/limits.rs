@@ -77,7 +77,7 @@ fn refusal_of<'a>(term: &Term<&'a str>) -> Option<Refused<'a>> {
     Some(Refused { name, why })
 }
 
-fn inner_terms<'t, 'a>(term: &'t Term<&'a str>) -> Vec<&'t Term<&'a str>> {
+pub(super) fn inner_terms<'t, 'a>(term: &'t Term<&'a str>) -> Vec<&'t Term<&'a str>> {
     match term {
         Term::Id | Term::Recurse | Term::Num(_) | Term::Break(_) | Term::Var(_) => Vec::new(),
         Term::Str(_, parts) => {

@@ -1,16 +1,17 @@
 //! The jq expressions of a review, run by jaq.
 //!
 //! An expression sees only its value. `limits` refuses one that could run without end or look
-//! outside, `effect` says what one does to a list, and `values` converts to and from jaq's values.
-//! `selection` spares a simple filter most of that converting.
+//! outside, `effect` says what one does to a list, `names` says which fields it reads, and `values`
+//! converts to and from jaq's values.
 
 mod effect;
 mod limits;
-mod selection;
+mod names;
 #[cfg(test)]
 mod tests;
 mod values;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
@@ -24,7 +25,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::selection::Selection;
 use crate::json::compact;
 use crate::problem::{Problem, Result, problem};
 use crate::schema::FieldPath;
@@ -42,7 +42,8 @@ pub struct Expression {
     written: String,
     filter: Arc<Filter<JustLut<Val>>>,
     effect: ListEffect,
-    selection: Option<Selection>,
+    is_item_by_item: bool,
+    names: BTreeSet<String>,
 }
 
 /// Why an expression gave no value that can be used.
@@ -68,7 +69,8 @@ impl Expression {
             written: written.to_owned(),
             filter: Arc::new(compile(written)?),
             effect: ListEffect::of(&term),
-            selection: Selection::of(&term),
+            is_item_by_item: effect::is_item_by_item(&term),
+            names: names::names_in(&term),
         })
     }
 
@@ -84,13 +86,26 @@ impl Expression {
         &self.written
     }
 
-    /// Whether it may read a field of this name. Any word of its text counts.
-    pub fn mentions(&self, name: &str) -> bool {
-        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-        self.written.match_indices(name).any(|(start, _)| {
-            !self.written[..start].ends_with(is_in_word)
-                && !self.written[start + name.len()..].starts_with(is_in_word)
-        })
+    /// Whether it reads a field of this name.
+    pub fn names(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    pub fn named_fields(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    /// Whether it reads the field at `path`, when it is given the value at `source`.
+    pub fn reads(&self, source: &FieldPath, path: &FieldPath) -> bool {
+        let inside = path.tail(source.depth());
+        source.covers(path)
+            && inside.last().is_some()
+            && inside.names().all(|name| self.names(name))
+    }
+
+    /// Whether a part of a list gives a part of what the whole list would.
+    pub fn is_item_by_item(&self) -> bool {
+        self.is_item_by_item
     }
 
     pub fn effect(&self) -> ListEffect {
@@ -99,17 +114,8 @@ impl Expression {
 
     /// None if it gives no value. To fail on null is the same, since null holds nothing to lose.
     pub fn run(&self, input: &Value) -> Result<Option<Value>, JqFault> {
-        if let Some(kept) = self.select_from(input) {
-            return Ok(Some(kept.into_iter().cloned().collect()));
-        }
         let output = self.only_output(values::to_jaq(input))?;
         output.as_ref().map(values::from_jaq).transpose()
-    }
-
-    /// The items that it keeps, if it is a simple filter and has no fault on this list.
-    pub fn select_from<'v>(&self, list: &'v Value) -> Option<Vec<&'v Value>> {
-        let stand_ins = self.selection.as_ref()?.stand_ins(list)?;
-        selection::items_for(&self.only_output(stand_ins).ok()??, list)
     }
 
     fn only_output(&self, input: Val) -> Result<Option<Val>, JqFault> {

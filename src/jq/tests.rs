@@ -130,30 +130,35 @@ fn json_in_a_string_is_read_within_the_limits_of_any_text() {
 }
 
 #[test]
-fn a_filter_on_stand_ins_keeps_what_it_would_keep_of_whole_items() {
-    let items = json!([{"a": 1, "b": {"c": "x"}, "k": "a"}, {"a": 2, "d e": null, "k": "b"}, {"b": {"c": "y"}, "k": "k"}]);
-    let tests = [
-        (".a == 1", true),
-        (r#".b.c != "x" and .a == null"#, true),
-        (r#"."d e" == null or false"#, true),
-        (".b | length > 0", true),
-        (".k.deeper", true),
-        ("length == 2", false),
-        (".[.k] == 1", false),
-        (r#""\(.a)" == "2""#, false),
-        (r#". | has("b")"#, false),
-    ];
-    for (test, uses_stand_ins) in tests {
-        let written = format!("map(select({test}))");
-        assert_eq!(
-            Expression::new(&written).unwrap().selection.is_some(),
-            uses_stand_ins,
-            "{test}"
-        );
-        assert_eq!(
-            run(&written, items.clone()),
-            run(&format!(". | {written}"), items.clone()),
-            "{test}"
-        );
+fn an_expression_names_the_fields_that_it_looks_up() {
+    for (written, names) in [
+        (r#"map(select(.state == "title"))"#, &["state"][..]),
+        (
+            r#".user.login, .["a\tb"], ."c d"?"#,
+            &["a\tb", "c d", "login", "user"],
+        ),
+        ("{id, total: .sum} | length", &["id", "sum"]),
+        (r#". as {id: $own} | "\(.name)""#, &["id", "name"]),
+    ] {
+        let jq = Expression::new(written).unwrap();
+        assert_eq!(Vec::from_iter(jq.named_fields()), names, "{written}");
+    }
+}
+
+#[test]
+fn only_some_expressions_work_item_by_item() {
+    let is_item_by_item = |written| Expression::new(written).unwrap().is_item_by_item();
+    for written in ["map(.id)", ".rows | map(select(.open))", "[.rows[] | .id]"] {
+        assert!(is_item_by_item(written), "{written}");
+    }
+    for written in [
+        "length",
+        "map(.n) | add",
+        "sort",
+        ".[0]",
+        "[.[-1]]",
+        ".[:3]",
+    ] {
+        assert!(!is_item_by_item(written), "{written}");
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Judge;
+use super::faults::Slips;
 use crate::capability::ERROR;
 use crate::plan::Plan;
 use crate::review::USUAL_FAILURES;
@@ -13,7 +14,9 @@ impl<'a> Judge<'a> {
     pub fn doubts(&self) -> Vec<String> {
         let mut doubts = Vec::new();
         for mention in self.review.mentions() {
-            if mention.path.start() == Start::Output && self.subject.field(&mention.path).is_none()
+            if mention.path.start() == Start::Output
+                && self.subject.field(&mention.path).is_none()
+                && self.slips_in(&mention) == Slips::AreRefused
             {
                 doubts.push(format!(
                     "{}: the schema does not declare {}, so it may never be there",
@@ -50,12 +53,6 @@ impl<'a> Judge<'a> {
                 "outputs: {} is cut by a limit, so a caller who goes on from {} would skip items",
                 list.source(),
                 next.source()
-            )
-        }));
-        doubts.extend(self.left_at_one_page().map(|text| {
-            format!(
-                "pages: {} is returned, and holds only one page",
-                text.source()
             )
         }));
         doubts.extend(self.refused_by_clients());

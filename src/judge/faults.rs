@@ -9,7 +9,7 @@ use crate::hints::Subject;
 use crate::matching::Test;
 use crate::plan::{OutputPlan, check_argument};
 use crate::problem::{Problem, Result, problem};
-use crate::review::{ErrorCase, Input, OnError, Output, RunsOn};
+use crate::review::{ErrorCase, Input, Mention, OnError, Output, RunsOn};
 use crate::schema::{FieldPath, JsonType, Start, Types, is_spellable};
 use crate::text::{NearestName, nearest_name};
 
@@ -74,15 +74,22 @@ pub fn can_be_a_message(subject: &Subject, path: &FieldPath) -> bool {
     subject.is_raw_content(path) || subject.types_at(path).has(JsonType::String)
 }
 
+/// What is made of a name that the schema allows, and that is nearly one that it declares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Slips {
+    AreRefused,
+    AreHarmless,
+}
+
 /// Whether a review may name this path.
 pub(super) fn allows(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> bool {
-    check_path(subject, runs_on, path).is_ok()
+    check_path(subject, runs_on, path, Slips::AreRefused).is_ok()
 }
 
 /// Refuses a path that the schema rules out, or that is a slip of the keys away from a declared one.
-fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()> {
+fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath, slips: Slips) -> Result<()> {
     match path.start() {
-        Start::Output => check_output_path(subject, runs_on, path),
+        Start::Output => check_output_path(subject, runs_on, path, slips),
         Start::Text if subject.fields(Start::Text).is_none() => {
             Err(problem!("only an MCP tool answers in text").next("Name a field of output."))
         }
@@ -99,15 +106,21 @@ fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()
     }
 }
 
-fn check_output_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> Result<()> {
+fn check_output_path(
+    subject: &Subject,
+    runs_on: RunsOn,
+    path: &FieldPath,
+    slips: Slips,
+) -> Result<()> {
     let known = subject.outputs.known_part(path);
     let (Some(holder), Some(name)) = (subject.outputs.get(&known), path.name_at(known.depth()))
     else {
         return Ok(());
     };
     let nearest = nearest_name(name, holder.members().map(|(name, _)| name));
-    let is_slip =
-        nearest.as_ref().is_some_and(|near| is_slip(name, near)) && *path != FieldPath::of(CONTENT);
+    let is_slip = slips == Slips::AreRefused
+        && nearest.as_ref().is_some_and(|near| is_slip(name, near))
+        && *path != FieldPath::of(CONTENT);
     // On wf, a tool without a schema has nothing but its content blocks.
     let has_only_blocks = runs_on.is_wf() && subject.capability.returns_raw_content();
     let is_closed = !holder.is_open() || known.is_root() && has_only_blocks;
@@ -227,9 +240,19 @@ impl Judge<'_> {
         allows(self.subject, self.review.runs_on, path)
     }
 
+    /// Once the outputs are listed, a misspelt name among those turned down can return nothing by
+    /// mistake. Such a field may be one that only a failed sample had, which `seen` leaves out.
+    pub(super) fn slips_in(&self, mention: &Mention) -> Slips {
+        match mention.is_turned_down() && self.review.outputs.is_some() {
+            true => Slips::AreHarmless,
+            false => Slips::AreRefused,
+        }
+    }
+
     fn check_paths(&self) -> Result<()> {
         for mention in self.review.mentions() {
-            check_path(self.subject, self.review.runs_on, &mention.path)
+            let slips = self.slips_in(&mention);
+            check_path(self.subject, self.review.runs_on, &mention.path, slips)
                 .map_err(|problem| problem.at(mention.key))?;
         }
         for used in self.review.uses() {

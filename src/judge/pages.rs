@@ -5,7 +5,7 @@ use crate::capability::{PageStep, Paging};
 use crate::hints::leads_to_next_page;
 use crate::problem::{Result, problem};
 use crate::review::{Input, Output, kept_fields};
-use crate::schema::{Field, FieldPath, JsonType, Start};
+use crate::schema::{Field, FieldPath, JsonType};
 use crate::text::nearest_name;
 
 /// How deep inside a kept object a cursor is looked for, as in `meta.page_info.cursor`.
@@ -92,27 +92,5 @@ impl Judge<'_> {
             .into_iter()
             .flat_map(Field::members);
         members.find_map(|(name, _)| self.next_page_field(path.child(name), levels.checked_sub(1)?))
-    }
-
-    /// An output that would have only one page, although all are fetched.
-    pub fn left_at_one_page(&self) -> Option<FieldPath> {
-        let items = &self.review.pages.as_ref()?.items;
-        let is_parsed = |path: &FieldPath| {
-            items.start() == Start::Parsed
-                && self
-                    .review
-                    .parse
-                    .as_ref()
-                    .is_some_and(|parse| path.covers(&parse.source))
-        };
-        let is_the_text = |path: &FieldPath| {
-            path.start() == Start::Text || self.subject.is_raw_content(path) || is_parsed(path)
-        };
-        let mut sources = self
-            .review
-            .kept(self.subject)
-            .into_iter()
-            .map(|output| output.source);
-        sources.find(|source| is_the_text(source) && source != items)
     }
 }

@@ -74,8 +74,8 @@ impl Judge<'_> {
         // A review that the first release saved must still be the same when it is opened.
         if review.hints.edition() > Edition::First || !review.runs_on.is_wf() {
             review.record_tool_claims(&self.subject.capability);
-            review.note_seen(self.subject);
         }
+        review.record_promise(self.subject);
         Ok(Ready {
             subject: self.subject.clone(),
             review,

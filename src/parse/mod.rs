@@ -27,7 +27,7 @@ pub use other_lines::{LineRole, OtherLine};
 use records::RecordReader;
 pub use records::csv::delimiter_from;
 pub use records::lines::{FittedLine, LineFit, fit_lines};
-pub use records::{Excerpt, is_remark, skip_templates, with_guessed_types};
+pub use records::{Excerpt, is_remark, skip_templates, template_for, with_guessed_types};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -141,15 +141,13 @@ impl Format {
         self.definition().name
     }
 
-    /// To start a sentence with, as in "A table was expected".
-    pub fn as_noun(self) -> String {
+    /// As in "It expects a table".
+    pub fn as_noun(self) -> &'static str {
         match self {
-            Self::Table => "A table".to_owned(),
-            Self::Python => "A Python literal".to_owned(),
-            Self::Columns | Self::Fields | Self::FieldGroups | Self::Lines | Self::Pattern => {
-                format!("A text of {}", self.name())
-            }
-            _ => self.name().to_owned(),
+            Self::Table => "a table",
+            Self::Python => "a Python literal",
+            Self::Fields | Self::FieldGroups => "`Key: value` lines",
+            _ => self.name(),
         }
     }
 

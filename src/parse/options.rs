@@ -114,6 +114,21 @@ impl Options {
         entries.into_iter().filter(is_set).collect()
     }
 
+    /// The fields that any option names. A name may come twice.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        let groups = self
+            .pattern
+            .iter()
+            .flat_map(|pattern| pattern.regex().capture_names());
+        let listed = self
+            .keys
+            .iter()
+            .chain(self.types.keys())
+            .map(String::as_str);
+        let of_templates = self.templates.iter().flat_map(Template::names);
+        listed.chain(of_templates).chain(groups.flatten())
+    }
+
     /// The role that `skip` or `notes` gives the line. A line that fits both is a note, which loses nothing.
     pub fn role_of(&self, line: &str) -> Option<LineRole> {
         let fits = |templates: &[Template]| templates.iter().any(|listed| listed.fits(line));

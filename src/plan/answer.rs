@@ -18,6 +18,8 @@ pub struct Answer {
     pub output: Map<String, Value>,
     /// It comes with a failure.
     pub message: Option<String>,
+    /// What the caller should know about a success, such as the text around its records.
+    pub notes: Vec<String>,
     pub omitted: IndexMap<String, usize>,
     /// The input with which a caller gets the rest of a paged list.
     pub next: Option<Map<String, Value>>,
@@ -30,6 +32,7 @@ impl Answer {
             outcome: ERROR.to_owned(),
             output: Map::new(),
             message: Some(clip(message, LONGEST_MESSAGE).into_owned()),
+            notes: Vec::new(),
             omitted: IndexMap::new(),
             next: None,
             is_error: true,
@@ -43,6 +46,9 @@ impl Answer {
         members.insert("output".to_owned(), self.output.into());
         if let Some(message) = self.message {
             members.insert("message".to_owned(), message.into());
+        }
+        if !self.notes.is_empty() {
+            members.insert("notes".to_owned(), self.notes.into());
         }
         if !self.omitted.is_empty() {
             members.insert("omitted".to_owned(), to_value(self.omitted));

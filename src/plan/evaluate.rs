@@ -3,11 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::answer::LONGEST_MESSAGE;
-use super::steps::{Notes, text_of};
+use super::evidence::{Examiner, Findings};
+use super::notes::{note_on_absent_field, notes_on_lines};
+use super::steps::text_of;
 use super::unexpected::JqPlace;
 use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, Unexpected};
 use crate::capability::{ERROR, ToolResult};
-use crate::review::{Arm, ErrorCase, OnError, Rule, RunsOn};
+use crate::review::{Arm, ErrorCase, OnError, Rule};
+use crate::schema::{FieldPath, Start};
 use crate::text::clip;
 
 /// What the wrapper makes of one result.
@@ -25,6 +28,14 @@ pub struct Trace {
     /// The arm taken in each rule that was reached, in order. None for a rule that was skipped.
     pub arms: Vec<Option<Arm>>,
     pub decided_by: DecidedBy,
+    /// The fields that should have come and did not.
+    pub absent: Vec<FieldPath>,
+}
+
+/// A result that has been through the rules.
+pub(super) struct Routed {
+    pub trace: Trace,
+    pub findings: Findings,
 }
 
 /// The part of a review that gave a result its outcome.
@@ -52,127 +63,166 @@ impl Plan {
     pub fn evaluate_call(&self, arguments: &Map<String, Value>, result: &ToolResult) -> Evaluation {
         match &self.pages {
             Some(paging) => self.evaluate_pages(paging, arguments, result),
-            None => self.evaluate_page(&self.reading(result)),
+            None => self.evaluate_alone(&self.reading(result)),
         }
     }
 
-    pub(super) fn evaluate_page(&self, reading: &Reading) -> Evaluation {
-        let (capability, result) = (&self.subject.capability, reading.result());
+    pub(super) fn evaluate_alone(&self, reading: &Reading) -> Evaluation {
+        self.conclude(reading, self.route(reading.result(), |_| Some(reading)))
+    }
+
+    /// `reading_for` gives what a rule tests, or None for a rule that is not to run.
+    pub(super) fn route<'r>(
+        &'r self,
+        result: &ToolResult,
+        reading_for: impl Fn(&Rule) -> Option<&'r Reading<'r>>,
+    ) -> Routed {
+        let capability = &self.subject.capability;
         let call_outcome = result.outcome(capability);
-        let mut arms = Vec::new();
+        let (mut arms, mut findings) = (Vec::new(), Findings::default());
         let decided_by = if call_outcome == capability.main_outcome() {
-            self.route(reading, |_| true, &mut arms)
+            self.run_rules(reading_for, &mut arms, &mut findings)
         } else if call_outcome == ERROR {
             let case = ErrorCase::first_for(&self.error_cases, result);
             case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase)
         } else {
             DecidedBy::PassedThrough
         };
-        let mut trace = Trace {
+        let trace = Trace {
             call_outcome: call_outcome.to_owned(),
             arms,
             decided_by,
+            absent: Vec::new(),
         };
-        let answer = self.answer(reading, &trace).unwrap_or_else(|unexpected| {
-            let answer = Answer::error(&self.explain(&unexpected, reading));
-            trace.decided_by = DecidedBy::Unexpected(unexpected);
-            answer
-        });
-        Evaluation { answer, trace }
+        Routed { trace, findings }
     }
 
     /// Runs the rules until one names an outcome, and notes in `arms` the way through each.
-    pub(super) fn route(
-        &self,
-        reading: &Reading,
-        is_run: impl Fn(&Rule) -> bool,
+    fn run_rules<'r>(
+        &'r self,
+        reading_for: impl Fn(&Rule) -> Option<&'r Reading<'r>>,
         arms: &mut Vec<Option<Arm>>,
+        findings: &mut Findings,
     ) -> DecidedBy {
-        let unread = self.unread(reading);
         for (position, rule) in self.rules.iter().enumerate() {
-            if !is_run(rule) {
+            let Some(reading) = reading_for(rule) else {
                 arms.push(None);
                 continue;
-            }
+            };
             let arm = match reading.tested_by(rule) {
                 Ok(value) => rule.arm_for(value.as_deref()),
                 Err(fault) => {
                     let place = JqPlace::Rule(rule.source.clone());
-                    return DecidedBy::Unexpected(unread.unwrap_or(Unexpected::Jq(place, fault)));
+                    return DecidedBy::Unexpected(Unexpected::Jq(place, fault));
                 }
             };
-            if unread
-                .as_ref()
-                .is_some_and(|why| !self.can_decide_despite(why, rule, arm, reading))
-            {
-                arms.push(None);
-                continue;
-            }
-            if arm == Arm::Absent
-                && rule.if_absent.is_none()
-                && reading.lacks_required(&rule.source)
-            {
-                arms.push(None);
-                return DecidedBy::Unexpected(Unexpected::RequiredFieldAbsent { rule: position });
-            }
-            arms.push(Some(arm));
-            if rule.outcome(arm).is_some() {
+            Examiner::new(self, reading).examine_rule(rule, arm, findings);
+            let is_run = !self.is_unreadable(reading, &rule.source);
+            arms.push(is_run.then_some(arm));
+            if is_run && rule.outcome(arm).is_some() {
                 return DecidedBy::Arm {
                     rule: position,
                     arm,
                 };
             }
         }
-        unread.map_or(DecidedBy::Default, DecidedBy::Unexpected)
+        DecidedBy::Default
     }
 
-    fn answer(&self, reading: &Reading, trace: &Trace) -> Result<Answer, Unexpected> {
-        let outcome = match (&trace.decided_by, &self.on_error) {
-            (DecidedBy::Unexpected(unexpected), _) => return Err(unexpected.clone()),
-            (DecidedBy::OnError, OnError::Fail(message)) => return Ok(Answer::error(message)),
-            (DecidedBy::OnError, OnError::FailWith(path)) => {
-                let message = reading.get(path).and_then(|value| text_of(&value));
-                return Ok(Answer::error(
-                    message.as_deref().unwrap_or(FALLBACK_MESSAGE),
-                ));
-            }
-            (DecidedBy::OnError, OnError::Outcome(outcome)) => outcome,
-            (DecidedBy::ErrorCase(position), _) => &self.error_cases[*position].outcome,
-            (DecidedBy::PassedThrough, _) => &trace.call_outcome,
-            (DecidedBy::Arm { rule, arm }, _) => self.rules[*rule].outcome(*arm).unwrap_or(ERROR),
-            (DecidedBy::Default, _) => &self.default_outcome,
-        };
-        let mut output = Map::new();
-        let mut notes = Notes {
-            checks_types: self.runs_on == RunsOn::Serve,
-            ..Notes::default()
-        };
-        for (plan, kept) in self.output_plans().iter().zip(&self.outputs) {
-            if let Some(found) = reading.get(&kept.source) {
-                plan.add_to(&mut output, &found, &mut notes);
-            }
+    /// The outcome that this part of the review names.
+    pub(super) fn outcome_by<'a>(&'a self, trace: &'a Trace) -> &'a str {
+        match &trace.decided_by {
+            DecidedBy::Unexpected(_) => ERROR,
+            DecidedBy::OnError => self.on_error.outcome().unwrap_or(ERROR),
+            DecidedBy::ErrorCase(position) => &self.error_cases[*position].outcome,
+            DecidedBy::PassedThrough => &trace.call_outcome,
+            DecidedBy::Arm { rule, arm } => self.rules[*rule].outcome(*arm).unwrap_or(ERROR),
+            DecidedBy::Default => &self.default_outcome,
         }
-        let is_error = self.is_failure(outcome);
+    }
+
+    /// Makes the output, and lets a success stand only if the result is evidence of one.
+    pub(super) fn conclude(&self, reading: &Reading, routed: Routed) -> Evaluation {
+        let Routed {
+            mut trace,
+            mut findings,
+        } = routed;
+        if let Some(message) = self.message_without_output(reading, &trace.decided_by) {
+            let answer = Answer::error(&message);
+            return Evaluation { answer, trace };
+        }
+        let is_error = self.is_failure(self.outcome_by(&trace));
         // A failure often has another shape, and its own words say more than a complaint about that.
-        if let Some(unexpected) = notes.unexpected.filter(|_| !is_error) {
-            return Err(unexpected);
+        // wf checks a result by its own rules.
+        let needs_evidence = !is_error && !self.runs_on.is_wf();
+        if needs_evidence {
+            Examiner::new(self, reading).examine(&mut findings);
         }
-        if !is_error
-            && output.is_empty()
-            && self.is_a_fallback(&trace.decided_by)
-            && self.runs_on == RunsOn::Serve
-            && self.is_another_kind_of_result(reading)
-        {
-            return Err(Unexpected::NothingKept);
+        let output = self.output_of(reading, &mut findings);
+        if let Some(unexpected) = findings.objection().filter(|_| needs_evidence) {
+            return self.unexpected(unexpected, reading, trace);
         }
         let message = is_error.then(|| self.failure_message(reading, &trace.decided_by));
-        Ok(Answer {
-            outcome: outcome.to_owned(),
+        let mut notes = Vec::new();
+        if needs_evidence {
+            trace.absent.extend(findings.absent);
+            notes = self.notes_on(reading, &trace.absent);
+        }
+        let answer = Answer {
+            outcome: self.outcome_by(&trace).to_owned(),
             output,
             message: message.map(|message| clip(&message, LONGEST_MESSAGE).into_owned()),
-            omitted: notes.omitted,
+            notes,
+            omitted: findings.omitted,
             next: None,
             is_error,
-        })
+        };
+        Evaluation { answer, trace }
+    }
+
+    pub(super) fn unexpected(
+        &self,
+        why: Unexpected,
+        reading: &Reading,
+        trace: Trace,
+    ) -> Evaluation {
+        let answer = Answer::error(&self.explain(&why, reading));
+        let trace = Trace {
+            decided_by: DecidedBy::Unexpected(why),
+            ..trace
+        };
+        Evaluation { answer, trace }
+    }
+
+    /// The message of a call that ends in `error` before any output is made.
+    fn message_without_output(&self, reading: &Reading, decided_by: &DecidedBy) -> Option<String> {
+        match (decided_by, &self.on_error) {
+            (DecidedBy::Unexpected(unexpected), _) => Some(self.explain(unexpected, reading)),
+            (DecidedBy::OnError, OnError::Fail(message)) => Some(message.clone()),
+            (DecidedBy::OnError, OnError::FailWith(path)) => {
+                let message = reading.get(path).and_then(|value| text_of(&value));
+                Some(message.unwrap_or_else(|| FALLBACK_MESSAGE.to_owned()))
+            }
+            _ => None,
+        }
+    }
+
+    fn output_of(&self, reading: &Reading, findings: &mut Findings) -> Map<String, Value> {
+        let mut output = Map::new();
+        for (plan, kept) in self.output_plans().iter().zip(&self.outputs) {
+            if let Some(found) = reading.get(&kept.source) {
+                plan.add_to(&mut output, &found, findings);
+            }
+        }
+        output
+    }
+
+    fn notes_on(&self, reading: &Reading, absent: &[FieldPath]) -> Vec<String> {
+        let mut notes = Vec::from_iter(absent.iter().map(note_on_absent_field));
+        let mut sources = self.outputs.iter().map(|output| output.source.start());
+        if sources.any(|start| start == Start::Parsed) {
+            notes.extend(notes_on_lines(reading.other_lines()));
+        }
+        notes
     }
 }

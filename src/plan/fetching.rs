@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::{DecidedBy, Plan, Reading};
+use super::{Evaluation, Plan, Reading};
 use crate::capability::{PageStep, Paging, ToolResult};
-use crate::jq::{Expression, ListEffect};
+use crate::jq::ListEffect;
 use crate::json::compact;
-use crate::review::{Output, Rule};
+use crate::review::Output;
 use crate::schema::JsonType;
 
 /// How large the pages of one call may be together. Parsed, they take many times as much memory.
@@ -40,28 +40,34 @@ impl Fetching {
 
     /// After the last page, gives the first result with the others as its later pages.
     pub fn add(&mut self, plan: &Plan, page: ToolResult) -> Option<ToolResult> {
+        let result = match self.result.take() {
+            Some(mut first) => {
+                first.later_pages.push(page);
+                self.result.insert(first)
+            }
+            None => self.result.insert(page),
+        };
         let is_last = plan
             .pages
             .as_ref()
-            .is_none_or(|paging| self.walk.step(plan, paging, &page).is_some());
-        match &mut self.result {
-            Some(first) => first.later_pages.push(page),
-            None => self.result = Some(page),
-        }
+            .is_none_or(|paging| self.walk.step(plan, paging, result).is_some());
         self.result.take_if(|_| is_last)
     }
 }
 
 /// Why no further page is fetched.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) enum WalkEnd {
     LastPage,
+    /// The page has the same items as the one before it.
+    PageCameAgain,
+    /// The page leads back to an earlier one.
     CursorCameAgain,
     /// Each output has as many items as its limit lets through.
     LimitReached,
     MostPages,
-    /// The page reports a failure, or has no list.
-    BadPage,
+    /// The page is a failure, or no evidence of a success.
+    BadPage(Box<Evaluation>),
     TooLarge,
 }
 
@@ -86,22 +92,29 @@ impl PageWalk {
         }
     }
 
-    /// Takes a page, and moves `arguments` on to the next if there is one.
-    pub fn step(&mut self, plan: &Plan, paging: &Paging, page: &ToolResult) -> Option<WalkEnd> {
+    /// Takes the next of the result's pages, and moves `arguments` on to the one after it. A result
+    /// that lacks a page which it points to counts as one that has reached the most pages.
+    pub fn step(&mut self, plan: &Plan, paging: &Paging, result: &ToolResult) -> Option<WalkEnd> {
+        let Some(page) = result.pages().nth(self.pages) else {
+            return Some(WalkEnd::MostPages);
+        };
+        let before = self
+            .pages
+            .checked_sub(1)
+            .and_then(|position| result.pages().nth(position));
         self.pages += 1;
         self.bytes += page.size_of_page();
-        let reading = plan.reading(page);
-        let found = reading.get(&paging.items);
-        let items = match found.as_deref() {
-            _ if plan.is_bad_page(paging, &reading) => return Some(WalkEnd::BadPage),
-            Some(Value::Array(items)) => items.as_slice(),
-            Some(Value::Null) if self.pages == 1 || !reading.looks_like_failure() => &[],
-            // Some tools leave an empty list out. Later on, that could as well be an error.
-            None if self.pages == 1 => &[],
-            _ => return Some(WalkEnd::BadPage),
-        };
         if self.bytes > MOST_BYTES {
             return Some(WalkEnd::TooLarge);
+        }
+        let (reading, first) = (plan.reading(page), before.map(|_| plan.reading(result)));
+        if let Some(failure) = plan.failure_of_page(paging, &reading, first.as_ref()) {
+            return Some(WalkEnd::BadPage(Box::new(failure)));
+        }
+        let items = reading.items_at(&paging.items);
+        let has_the_same = |before| plan.reading(before).items_at(&paging.items) == items;
+        if !items.is_empty() && before.is_some_and(has_the_same) {
+            return Some(WalkEnd::PageCameAgain);
         }
         if let Err(end) = self.move_on(plan, paging, &reading, items.len()) {
             return Some(end);
@@ -160,9 +173,14 @@ impl PageWalk {
         } else {
             next
         };
-        self.cursors.insert(compact(now));
-        if self.cursors.contains(&compact(&next)) {
-            return Err(WalkEnd::CursorCameAgain);
+        // Some tools keep one cursor for the whole list, and end with an empty page.
+        match (next == *now, items) {
+            (true, 0) => return Err(WalkEnd::LastPage),
+            (true, _) => {}
+            (false, _) if self.cursors.contains(&compact(&next)) => {
+                return Err(WalkEnd::CursorCameAgain);
+            }
+            (false, _) => _ = self.cursors.insert(compact(now)),
         }
         self.arguments.insert(paging.input.clone(), next);
         Ok(())
@@ -213,12 +231,6 @@ impl PageWalk {
     }
 }
 
-fn is_about_the_list(rule: &Rule, paging: &Paging) -> bool {
-    let reads_it = |jq: &Expression| paging.items.last().is_none_or(|list| jq.mentions(list));
-    paging.items.covers(&rule.source)
-        || rule.source.covers(&paging.items) && rule.jq.as_ref().is_none_or(reads_it)
-}
-
 /// Some tools take a page's number as a string.
 fn whole_number(value: &Value) -> Option<u64> {
     let as_float = || {
@@ -231,27 +243,4 @@ fn whole_number(value: &Value) -> Option<u64> {
         .as_u64()
         .or_else(as_float)
         .or_else(|| value.as_str()?.parse().ok())
-}
-
-impl Plan {
-    /// Whether the page is an error, cannot be read, or fails by a rule. Rules on the list are left
-    /// for the joined list, since an empty last page is no failure.
-    fn is_bad_page(&self, paging: &Paging, page: &Reading) -> bool {
-        let capability = &self.subject.capability;
-        if page.result().outcome(capability) != capability.main_outcome()
-            || self.unread(page).is_some()
-        {
-            return true;
-        }
-        let judges_a_page = |rule: &Rule| !is_about_the_list(rule, paging);
-        match self.route(page, judges_a_page, &mut Vec::new()) {
-            DecidedBy::Default => {
-                self.rules.iter().all(judges_a_page) && self.is_failure(&self.default_outcome)
-            }
-            DecidedBy::Arm { rule, arm } => self.rules[rule]
-                .outcome(arm)
-                .is_some_and(|outcome| self.is_failure(outcome)),
-            decided_by => matches!(decided_by, DecidedBy::Unexpected(_)),
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{DecidedBy, Plan, Trace, Unexpected};
+use super::{DecidedBy, Plan, Trace};
 use crate::capability::ERROR;
 use crate::review::{Arm, Case, OnError, Rule};
 use crate::schema::Start;
@@ -39,12 +39,8 @@ enum Waypoint {
     },
     /// The case of error at this position, or the errors that no case takes.
     ErrorCase(Option<usize>),
-    Unexpected(Unexpected),
-    /// Any kept field that has the wrong type, or another kind of result without them.
-    WrongShape,
-    /// Any expression of a rule or an output that has a fault.
-    JqFault,
-    PagingFault,
+    /// A result that is no evidence of a success.
+    Unexpected,
 }
 
 impl FlowLine {
@@ -62,7 +58,6 @@ impl FlowLine {
     pub fn rule(&self) -> Option<usize> {
         match self.place {
             Waypoint::Rule(rule) | Waypoint::Arms { rule, .. } => Some(rule),
-            Waypoint::Unexpected(Unexpected::RequiredFieldAbsent { rule }) => Some(rule),
             _ => None,
         }
     }
@@ -79,29 +74,8 @@ impl FlowLine {
             Waypoint::ErrorCase(case) => {
                 trace.decided_by == case.map_or(DecidedBy::OnError, DecidedBy::ErrorCase)
             }
-            Waypoint::Unexpected(own) => {
-                matches!(&trace.decided_by, DecidedBy::Unexpected(met) if met == own)
-            }
-            Waypoint::WrongShape => matches!(
-                trace.decided_by,
-                DecidedBy::Unexpected(
-                    Unexpected::WrongType(_)
-                        | Unexpected::WrongComputedType { .. }
-                        | Unexpected::NothingKept
-                )
-            ),
-            Waypoint::PagingFault => matches!(
-                trace.decided_by,
-                DecidedBy::Unexpected(Unexpected::Pages(_))
-            ),
-            Waypoint::JqFault => {
-                matches!(trace.decided_by, DecidedBy::Unexpected(Unexpected::Jq(..)))
-            }
-            Waypoint::Rule(rule) => {
-                let is_absent =
-                    DecidedBy::Unexpected(Unexpected::RequiredFieldAbsent { rule: *rule });
-                trace.arms.get(*rule).is_some_and(Option::is_some) || trace.decided_by == is_absent
-            }
+            Waypoint::Unexpected => matches!(trace.decided_by, DecidedBy::Unexpected(_)),
+            Waypoint::Rule(rule) => trace.arms.get(*rule).is_some_and(Option::is_some),
             Waypoint::Arms { rule, arms } => {
                 let taken = trace.arms.get(*rule).copied().flatten();
                 taken.is_some_and(|arm| arms.contains(&arm))
@@ -264,7 +238,7 @@ impl Plan {
                 break;
             }
         }
-        lines.extend(self.unexpected_lines(rail));
+        lines.extend(self.expectation_lines(rail));
         lines
     }
 
@@ -289,18 +263,6 @@ impl Plan {
                 place,
             ));
         }
-        let field = self.subject.declared(&rule.source);
-        if self.shows_unexpected()
-            && rule.if_absent.is_none()
-            && field.is_some_and(|field| field.required)
-        {
-            let place = Waypoint::Unexpected(Unexpected::RequiredFieldAbsent { rule: position });
-            let before_onward = lines.len() - usize::from(branches.contains_key(&None));
-            lines.insert(
-                before_onward,
-                line("left out".to_owned(), Some(ERROR), place),
-            );
-        }
         let count = lines.len();
         for (branch, line) in lines.iter_mut().enumerate() {
             line.rail += Fork::at(branch, count).mark;
@@ -316,44 +278,25 @@ impl Plan {
         lines
     }
 
-    /// wf fails the run on such a result, before any routing.
-    fn shows_unexpected(&self) -> bool {
-        !self.runs_on.is_wf()
-    }
-
-    /// The results that the wrapper cannot read.
-    fn unexpected_lines(&self, rail: &str) -> Vec<FlowLine> {
-        let names_unparsed =
-            |rule: &Rule| rule.source.is_whole(Start::Parsed) && rule.if_absent.is_some();
-        let keeps_fields = self
-            .outputs
-            .iter()
-            .any(|output| !output.source.is_whole(Start::Text) && output.extract.is_none());
-        let paths = [
-            (
-                self.needs_a_structured_result(),
-                "only text came",
-                Waypoint::Unexpected(Unexpected::NoStructuredResult),
-            ),
-            (
-                self.needs_parsed_data() && !self.rules.iter().any(names_unparsed),
-                "does not parse",
-                Waypoint::Unexpected(Unexpected::NotParsed),
-            ),
-            (keeps_fields, "wrong shape", Waypoint::WrongShape),
-            (self.computes(), "jq fails", Waypoint::JqFault),
-            (self.pages.is_some(), "a page fails", Waypoint::PagingFault),
-        ];
-        let possible = paths
-            .into_iter()
-            .filter(|(is_possible, ..)| *is_possible && self.shows_unexpected());
-        let line = |(_, text, place): (bool, &str, Waypoint)| FlowLine {
-            rail: format!("{rail}! "),
-            text: text.to_owned(),
-            outcome: Some(ERROR.to_owned()),
-            place,
+    /// What a success needs, unless a case has matched.
+    fn expectation_lines(&self, rail: &str) -> Vec<FlowLine> {
+        let line = |text: String| FlowLine {
+            rail: rail.to_owned(),
+            text: format!("expect {text}"),
+            outcome: None,
+            place: Waypoint::Beside,
         };
-        possible.map(line).collect()
+        let mut lines = Vec::from_iter(self.expectations().into_iter().map(line));
+        let can_go_wrong = self.computes() || self.pages.is_some();
+        if !lines.is_empty() || can_go_wrong && !self.runs_on.is_wf() {
+            lines.push(FlowLine {
+                rail: format!("{rail}! "),
+                text: "not as expected".to_owned(),
+                outcome: Some(ERROR.to_owned()),
+                place: Waypoint::Unexpected,
+            });
+        }
+        lines
     }
 
     /// The arms that go on to the next rule come last.

@@ -4,10 +4,14 @@
 mod answer;
 mod arguments;
 mod evaluate;
+mod evidence;
+mod expects;
 mod fetching;
 mod flow;
 mod joining;
 mod message;
+mod notes;
+mod pages;
 mod reading;
 mod served;
 mod steps;
@@ -15,6 +19,7 @@ mod steps;
 mod tests;
 mod unexpected;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
 pub use answer::Answer;
@@ -23,6 +28,7 @@ pub use evaluate::{DecidedBy, Evaluation, Trace};
 pub use fetching::Fetching;
 pub use flow::FlowLine;
 pub use message::FALLBACK_MESSAGE;
+pub use notes::notes_on_lines;
 pub use reading::Reading;
 use serde_json::Value;
 pub use served::served_name;
@@ -31,13 +37,18 @@ pub use unexpected::Unexpected;
 
 use crate::capability::{ERROR, Paging, Parse, ToolResult};
 use crate::hints::Subject;
-use crate::review::{Blocks, ErrorCase, OnError, Output, Review, Rule, RunsOn, kept_fields};
+use crate::review::{
+    Blocks, ErrorCase, OnError, Output, Promise, Review, Rule, RunsOn, kept_fields,
+};
+use crate::schema::FieldPath;
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.
 #[derive(Debug, Clone)]
 pub struct Plan {
+    /// On `serve`, its only undeclared fields are those of `promise`, and those that `parse` names.
     pub subject: Subject,
+    pub promise: Promise,
     /// The name that the person gave the wrapper.
     pub name: Option<String>,
     /// What a client is told of it, and of how safe it is to call. Both are as they were reviewed.
@@ -65,6 +76,8 @@ pub struct Plan {
     /// The outcomes that a caller sees as errors.
     pub failures: Vec<String>,
     pub outputs: Vec<Output>,
+    /// The fields that no message may quote.
+    dropped: BTreeSet<FieldPath>,
     pub blocks: Blocks,
 }
 
@@ -74,6 +87,7 @@ impl Plan {
         failures.push(ERROR.to_owned());
         failures.extend(review.error_outcomes().map(str::to_owned));
         let claims = review.tool_claims(&subject.capability);
+        let promise = review.promise(subject);
         Self {
             description: review.description.clone().unwrap_or(claims.description),
             annotations: claims.annotations,
@@ -84,7 +98,9 @@ impl Plan {
             blocks: review.blocks.unwrap_or(Blocks::Keep),
             describes_outcomes: review.describe_outcomes,
             failures,
-            subject: subject.clone(),
+            subject: as_promised(subject, review, &promise),
+            promise,
+            dropped: review.dropped.clone(),
             name: review.name.clone(),
             source_id: review.source_id.clone(),
             inputs: InputPlan::new(review, subject),
@@ -133,4 +149,14 @@ impl Plan {
     pub fn called_name(&self) -> String {
         self.subject.capability.full_name(self.source_id.as_deref())
     }
+}
+
+/// An answer depends on the review and the result, and not on the samples that are in view.
+fn as_promised(subject: &Subject, review: &Review, promise: &Promise) -> Subject {
+    if review.runs_on.is_wf() {
+        return subject.clone();
+    }
+    let mut fields = promise.seen.clone();
+    fields.extend(review.parse.iter().flat_map(Parse::named_fields));
+    subject.with_only_seen(&fields, review.parse.is_some())
 }

@@ -4,23 +4,25 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
 use crate::hints::Subject;
-use crate::hints::evidence::looks_like_failure;
 use crate::jq::JqFault;
-use crate::parse::ParseError;
+use crate::parse::{OtherLine, ParseError};
 use crate::review::{Arm, Rule, stand_in};
-use crate::schema::{FieldPath, JsonType, Start};
+use crate::schema::{FieldPath, Start};
 
 /// Each part is worked out when it is first asked for, since most wrappers read only one.
 pub struct Reading<'a> {
     subject: &'a Subject,
     parse: Option<&'a Parse>,
     result: &'a ToolResult,
-    output: OnceCell<Cow<'a, Value>>,
+    /// None where it is the structured result as it was sent.
+    output: OnceCell<Option<Value>>,
     parsed: OnceCell<Parsed>,
+    /// The texts of several pages, in place of the result's own.
+    joined_text: Option<Value>,
 }
 
 impl<'a> Reading<'a> {
@@ -31,6 +33,7 @@ impl<'a> Reading<'a> {
             result,
             output: OnceCell::new(),
             parsed: OnceCell::new(),
+            joined_text: None,
         }
     }
 
@@ -39,36 +42,58 @@ impl<'a> Reading<'a> {
         let found = match path.start() {
             Start::Output if path.is_root() => return self.whole_output(),
             Start::Output => self.output_field(path),
-            Start::Text => path.find(self.result.text_value()?),
-            Start::Parsed => path.find(self.parsed()?),
-            Start::Item => None,
+            _ => self.sent(path),
         };
         found.map(Cow::Borrowed)
     }
 
-    /// The same, as if the result had this value at a path that it does have.
-    pub(super) fn with_value_at(mut self, path: &FieldPath, value: Value) -> Self {
-        let replaced = |whole: &Value| {
-            let mut whole = whole.clone();
-            if let Some(place) = path
-                .names()
-                .try_fold(&mut whole, |inner, name| inner.get_mut(name))
-            {
-                *place = value;
-            }
-            whole
-        };
-        match (path.start(), self.parsed()) {
-            (Start::Parsed, Some(parsed)) => {
-                self.parsed = Ok(crate::parse::ParsedText {
-                    data: Arc::new(replaced(parsed)),
-                    other_lines: [].into(),
-                })
-                .into()
-            }
-            _ => self.output = Cow::<Value>::Owned(replaced(self.output())).into(),
+    /// The value that the tool itself sent at the path, and none that a schema fills in.
+    pub(super) fn sent(&self, path: &FieldPath) -> Option<&Value> {
+        path.find(self.root(path.start())?)
+    }
+
+    /// The items of the list that was sent at the path. None if there is no list.
+    pub(super) fn items_at(&self, path: &FieldPath) -> &[Value] {
+        let list = self.sent(path).and_then(Value::as_array);
+        list.map_or(&[], Vec::as_slice)
+    }
+
+    /// The value in which paths from this start are looked up.
+    pub(super) fn root(&self, start: Start) -> Option<&Value> {
+        match start {
+            Start::Output => Some(self.output()),
+            Start::Text => self.joined_text.as_ref().or(self.result.text_value()),
+            Start::Parsed => self.parsed(),
+            Start::Item => None,
         }
-        self
+    }
+
+    /// Reads on as if the result had this value at the path, or with None, had nothing there.
+    pub(super) fn set(&mut self, path: &FieldPath, value: Option<Value>) {
+        // The root is worked out first, so that it is there to change.
+        self.root(path.start());
+        let root = match (path.start(), self.output.get_mut(), self.parsed.get_mut()) {
+            (Start::Output, Some(output), _) => {
+                output.get_or_insert_with(|| self.result.structured().cloned().unwrap_or_default())
+            }
+            (Start::Parsed, _, Some(Ok(parsed))) => Arc::make_mut(&mut parsed.data),
+            (Start::Text, ..) => return self.joined_text = value,
+            _ => return,
+        };
+        set_in(root, &Vec::from_iter(path.names()), value);
+    }
+
+    /// The lines of the parsed text that are no data.
+    pub(super) fn other_lines(&self) -> &[OtherLine] {
+        let parsed = self.parse_result().and_then(|parsed| parsed.as_ref().ok());
+        parsed.map_or(&[], |parsed| &parsed.other_lines)
+    }
+
+    pub(super) fn set_other_lines(&mut self, lines: Vec<OtherLine>) {
+        self.parse_result();
+        if let Some(Ok(parsed)) = self.parsed.get_mut() {
+            parsed.other_lines = lines.into();
+        }
     }
 
     /// Every value at a path, which may lead into lists.
@@ -101,11 +126,6 @@ impl<'a> Reading<'a> {
         rule.arm_for(self.tested_by(rule).ok().flatten().as_deref())
     }
 
-    /// Whether the result says that the call failed, whatever the rules make of it.
-    pub fn looks_like_failure(&self) -> bool {
-        looks_like_failure(self.result, self.parsed())
-    }
-
     /// What the review's `parse` makes of the result, if it has one.
     pub fn parse_result(&self) -> Option<&Parsed> {
         let parse = self.parse?;
@@ -127,36 +147,48 @@ impl<'a> Reading<'a> {
     /// An absent string reads as an empty list. That is wrong if the data came in another form.
     fn lacks_the_string_at(&self, source: &FieldPath) -> bool {
         if source.start() != Start::Text {
-            return self.lacks_required(source);
+            return self.sent(source).is_none_or(Value::is_null) && self.has_other_data(source);
         }
         let has_other_data =
             !self.result.blocks().is_empty() || self.result.structured().is_some_and(holds_a_value);
         self.result.text().is_none() && has_other_data
     }
 
-    fn parsed(&self) -> Option<&Value> {
+    /// Whether the structured result must have this string, or has an undeclared field in its place.
+    fn has_other_data(&self, source: &FieldPath) -> bool {
+        let holder = source.parent();
+        let members = self.sent(&holder).and_then(Value::as_object);
+        let mut names = members.into_iter().flat_map(Map::keys);
+        self.subject.is_required(source)
+            || names.any(|name| self.subject.field(&holder.child(name)).is_none())
+    }
+
+    pub fn parsed(&self) -> Option<&Value> {
         Some(&self.parse_result()?.as_ref().ok()?.data)
     }
 
     /// The structured result, or else the content blocks under `content`. A tool without a schema
     /// has both.
     fn output(&self) -> &Value {
-        self.output.get_or_init(|| {
-            let blocks = || json!({CONTENT: self.result.blocks()});
-            let Some(structured) = self.result.structured() else {
-                return Cow::Owned(blocks());
-            };
-            if !self.subject.capability.returns_raw_content() || structured[CONTENT].is_array() {
-                return Cow::Borrowed(structured);
+        let made = self.output.get_or_init(|| self.output_with_blocks());
+        made.as_ref()
+            .or(self.result.structured())
+            .unwrap_or(&Value::Null)
+    }
+
+    fn output_with_blocks(&self) -> Option<Value> {
+        let structured = self.result.structured();
+        let is_raw = self.subject.capability.returns_raw_content();
+        if structured.is_some_and(|structured| !is_raw || structured[CONTENT].is_array()) {
+            return None;
+        }
+        let mut both = json!({CONTENT: self.result.blocks()});
+        for (name, member) in structured.and_then(Value::as_object).into_iter().flatten() {
+            if name != CONTENT {
+                both[name] = member.clone();
             }
-            let mut both = blocks();
-            for (name, member) in structured.as_object().into_iter().flatten() {
-                if name != CONTENT {
-                    both[name] = member.clone();
-                }
-            }
-            Cow::Owned(both)
-        })
+        }
+        Some(both)
     }
 
     fn output_field(&self, path: &FieldPath) -> Option<&Value> {
@@ -196,35 +228,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Whether the result has no value at the path, although its schema promises one. An optional
-    /// object on the way may be absent, but one that is there must have its required fields.
-    pub(super) fn lacks_required(&self, path: &FieldPath) -> bool {
-        let Some(result) = self
-            .result
-            .structured()
-            .filter(|_| path.start() == Start::Output)
-        else {
-            return false;
-        };
-        for step in path.ancestry().rev().skip(1) {
-            let Some(field) = self.subject.declared(&step) else {
-                return false;
-            };
-            match step.find(result) {
-                None => return field.required,
-                Some(Value::Null) => {
-                    return field.required && !field.node.types.has(JsonType::Null);
-                }
-                Some(value) if step != *path && !value.is_object() => {
-                    return !field.node.types.admits(value);
-                }
-                Some(_) => {}
-            }
-        }
-        false
-    }
-
-    pub(super) fn result(&self) -> &ToolResult {
+    pub fn result(&self) -> &'a ToolResult {
         self.result
     }
 }
@@ -236,5 +240,20 @@ fn holds_a_value(data: &Value) -> bool {
         Value::Array(items) => items.iter().any(holds_a_value),
         Value::Object(members) => members.values().any(holds_a_value),
         _ => true,
+    }
+}
+
+fn set_in(place: &mut Value, names: &[&str], value: Option<Value>) {
+    let Some((name, inner)) = names.split_first() else {
+        return *place = value.unwrap_or_default();
+    };
+    if place.is_null() && value.is_some() {
+        *place = Map::new().into();
+    }
+    match (place.as_object_mut(), value) {
+        (None, _) => {}
+        (Some(members), None) if inner.is_empty() => _ = members.shift_remove(*name),
+        (Some(members), None) if !members.contains_key(*name) => {}
+        (Some(members), value) => set_in(members.entry(*name).or_insert(Value::Null), inner, value),
     }
 }

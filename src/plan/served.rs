@@ -141,6 +141,13 @@ impl Plan {
             },
             "required": ["outcome", "output"],
         });
+        if self.may_have_notes() {
+            schema["properties"]["notes"] = json!({
+                "type": ["array", "null"],
+                "description": "What else the tool said, and what is missing from the output.",
+                "items": {"type": "string"},
+            });
+        }
         if self.pages.is_some() {
             let about = "If it is there, the list goes on. Call again with these arguments added.";
             schema["properties"]["next"] =

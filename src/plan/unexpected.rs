@@ -1,13 +1,12 @@
-//! Results that a wrapper cannot read. Each ends in `error`, since a success would hide the loss.
+//! Why a result is no success although no rule names a failure, and how the caller is told.
 
 use std::fmt::{self, Display};
 
 use super::fetching::MOST_BYTES;
-use super::{DecidedBy, Plan, Reading};
+use super::{Plan, Reading};
 use crate::jq::JqFault;
-use crate::parse::ParseErrorKind;
-use crate::review::{Arm, Output, Rule};
-use crate::schema::{FieldPath, JsonType, Start, Types, WrongType};
+use crate::parse::{ParseError, ParseErrorKind};
+use crate::schema::{FieldPath, JsonType, Types, WrongType};
 use crate::text::{count, some_of};
 
 const SOURCES_NAMED: usize = 4;
@@ -18,13 +17,11 @@ pub enum Unexpected {
     NotParsed,
     /// The tool declares an output schema and sent only content blocks.
     NoStructuredResult,
-    /// The rule at this position is on a required field, which is absent.
-    RequiredFieldAbsent {
-        rule: usize,
-    },
-    /// None of the kept fields came, and the result is not of the kind that has them.
-    NothingKept,
-    /// A kept field has another type than the wrapper promises.
+    /// The schema requires this field, or an expression needs it.
+    Absent(FieldPath),
+    /// None of these kept fields came, and something new did.
+    NothingKept(Vec<FieldPath>),
+    /// A field that the wrapper reads has another type than the schema or `seen` gives it.
     WrongType(WrongType),
     /// The output with this label was computed, and has another type than the review records.
     WrongComputedType {
@@ -38,9 +35,10 @@ pub enum Unexpected {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum PagingFault {
-    NoList {
-        page: usize,
-    },
+    /// A later page has no items, and a field that the first one lacks.
+    EmptyWithSomethingNew,
+    /// The tool says that there is more, and leads back to a page that it has sent.
+    Repeated,
     TooLarge,
     /// The list goes on, and the input that leads there is hidden from callers.
     CannotGoOn {
@@ -66,194 +64,107 @@ impl Display for JqPlace {
 }
 
 impl Plan {
-    /// Why the wrapper cannot read this result at all, if it cannot.
-    pub(super) fn unread(&self, reading: &Reading) -> Option<Unexpected> {
-        if self.needs_a_structured_result() && reading.has_only_blocks() {
-            return Some(Unexpected::NoStructuredResult);
-        }
-        let needs_data = self.needs_parsed_data();
-        let has_jq = self.parse.as_ref().is_some_and(|parse| parse.jq.is_some());
-        let error = (needs_data || has_jq)
-            .then(|| reading.parse_result())??
-            .as_ref()
-            .err()?;
-        (needs_data || error.kind == ParseErrorKind::Jq).then_some(Unexpected::NotParsed)
-    }
-
-    /// Whether the outcome was given for want of a better one. An error as JSON lacks the flag for
-    /// more pages too, and must not pass for the last page.
-    pub(super) fn is_a_fallback(&self, decided_by: &DecidedBy) -> bool {
-        match *decided_by {
-            DecidedBy::Default => true,
-            DecidedBy::Arm { rule, arm } => {
-                let Rule { source, cases, .. } = &self.rules[rule];
-                let is_on_a_flag =
-                    source.start() == Start::Parsed && source.depth() > 0 && !cases.is_empty();
-                arm == Arm::Absent && is_on_a_flag
-            }
-            _ => false,
-        }
-    }
-
-    /// For a result without any of the kept fields. They may all be optional, so more must show
-    /// that the tool has said something else.
-    pub(super) fn is_another_kind_of_result(&self, reading: &Reading) -> bool {
-        let is_promised = |output: &Output| reading.lacks_required(&output.source);
-        let has_no_fields = |output: &Output| {
-            let parsed = reading.get(&Start::Parsed.whole());
-            output.source.start() == Start::Parsed
-                && parsed.is_some_and(|data| data.is_string() || data.is_number())
-        };
-        let mut outputs = self.outputs.iter();
-        outputs.any(|output| is_promised(output) || has_no_fields(output))
-            || !self.outputs.is_empty() && reading.looks_like_failure()
-    }
-
-    /// Whether this arm is about the very thing that was sent. A rule on a field that could not be
-    /// read would take an error page for "no more pages".
-    pub(super) fn can_decide_despite(
-        &self,
-        unread: &Unexpected,
-        rule: &Rule,
-        arm: Arm,
-        reading: &Reading,
-    ) -> bool {
-        let is_on_text = rule.source.is_whole(Start::Text);
-        let is_failure = rule
-            .outcome(arm)
-            .is_some_and(|outcome| self.is_failure(outcome));
-        let is_broken =
-            || matches!(reading.parse_result(), Some(Err(error)) if error.is_broken_data());
-        match unread {
-            // "Any other text is a success" does not mean data that was cut off.
-            Unexpected::NotParsed if arm == Arm::Otherwise && !is_failure && is_broken() => false,
-            Unexpected::NotParsed => {
-                is_on_text
-                    || rule.source.is_whole(Start::Parsed)
-                    || self.is_parse_source(&rule.source)
-                    // A result that says `success: false` need not have data in its string.
-                    || rule.source.start() == Start::Output && is_failure
-            }
-            _ => is_on_text && matches!(arm, Arm::Case(_)),
-        }
-    }
-
-    pub(super) fn needs_a_structured_result(&self) -> bool {
-        let of_rules = self.rules.iter().map(|rule| &rule.source);
-        let of_outputs = self.outputs.iter().map(|output| &output.source);
-        let mut read = of_rules
-            .chain(of_outputs)
-            .chain(self.parse.as_ref().map(|parse| &parse.source));
-        self.subject.declares_a_structured_result()
-            && read.any(|path| path.start() == Start::Output)
-    }
-
-    /// Whether a text that does not parse would be lost.
-    pub(super) fn needs_parsed_data(&self) -> bool {
-        let is_parsed = |output: &Output| output.source.start() == Start::Parsed;
-        let is_the_text = |output: &Output| {
-            let source = &output.source;
-            source.is_whole(Start::Text)
-                || self.subject.is_raw_content(source)
-                || self
-                    .parse
-                    .as_ref()
-                    .is_some_and(|parse| source.covers(&parse.source))
-        };
-        self.outputs.iter().any(is_parsed)
-            && !self
-                .outputs
-                .iter()
-                .filter(|output| !output.trims())
-                .any(is_the_text)
-    }
-
-    fn is_parse_source(&self, path: &FieldPath) -> bool {
-        self.parse
-            .as_ref()
-            .is_some_and(|parse| parse.source == *path)
-    }
-
     /// The message of the error: what was expected, and then what the tool said.
     pub(super) fn explain(&self, unexpected: &Unexpected, reading: &Reading) -> String {
-        let expected = match unexpected {
-            Unexpected::NotParsed => self.parse_complaint(reading),
-            Unexpected::NoStructuredResult => {
-                "A structured result was expected, and the tool sent none.".to_owned()
+        let words = match unexpected {
+            // These are about the wrapper's own limits, and the tool's words would explain nothing.
+            Unexpected::Pages(PagingFault::TooLarge | PagingFault::CannotGoOn { .. }) => None,
+            _ => self.quotable_words(reading, false),
+        };
+        let complaint = match (unexpected, reading.parse_result()) {
+            (Unexpected::NotParsed, Some(Err(error))) => {
+                self.parse_complaint(error, words.is_some())
             }
-            Unexpected::RequiredFieldAbsent { rule } => {
-                format!(
-                    "{} was expected, and the tool left it out.",
-                    self.rules[*rule].source.source()
+            (other, _) => other.to_string(),
+        };
+        match words {
+            Some(words) => format!("{complaint} The tool said: {words}"),
+            None => complaint,
+        }
+    }
+
+    /// Prose that is quoted speaks for itself, and needs no place where it fails.
+    pub(super) fn parse_complaint(&self, error: &ParseError, is_quoted: bool) -> String {
+        let Some(parse) = &self.parse else {
+            return Unexpected::NotParsed.to_string();
+        };
+        let (noun, source) = (parse.format.as_noun(), parse.source.source());
+        let expected = format!("The wrapper expected {noun} in {source}");
+        match error.kind {
+            ParseErrorKind::NoData if is_quoted => format!("{expected}."),
+            ParseErrorKind::Jq => format!("{expected}, but {}.", error.reason),
+            _ => format!("{expected}, but it does not parse: {}.", error.reason),
+        }
+    }
+}
+
+/// A sentence that quotes nothing of the result.
+impl Display for Unexpected {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotParsed => f.write_str("The text does not parse."),
+            Self::NoStructuredResult => {
+                f.write_str("The wrapper expected a structured result, and the tool sent none.")
+            }
+            Self::Absent(path) => {
+                write!(
+                    f,
+                    "The wrapper expected {}, and the tool left it out.",
+                    path.source()
                 )
             }
-            Unexpected::NothingKept => {
-                let sources = self.outputs.iter().map(|output| output.source.source());
-                let sources = some_of(sources, SOURCES_NAMED);
-                format!("The tool sent nothing of what was expected: {sources}.")
+            Self::NothingKept(paths) => {
+                let sources = some_of(paths.iter().map(FieldPath::source), SOURCES_NAMED);
+                write!(
+                    f,
+                    "The tool sent something else than the wrapper expected: {sources}."
+                )
             }
-            Unexpected::WrongType(wrong) => {
-                return format!(
-                    "The tool sent {} as {}, where {} is expected.",
-                    wrong.at.source(),
-                    Types::from(wrong.found),
-                    wrong.allowed
-                );
+            Self::WrongType(WrongType { at, found, allowed }) => {
+                let (at, found) = (at.source(), Types::from(*found));
+                write!(
+                    f,
+                    "The tool sent {at} as {found}, where {allowed} is expected."
+                )
             }
-            Unexpected::WrongComputedType {
+            Self::WrongComputedType {
                 label,
                 found,
                 allowed,
             } => {
-                return format!(
-                    "The jq expression of the output {label} gave {}, where {allowed} is expected.",
-                    Types::from(*found)
-                );
+                let found = Types::from(*found);
+                write!(
+                    f,
+                    "The jq expression of the output {label} gave {found}, where {allowed} is expected."
+                )
             }
-            Unexpected::Pages(PagingFault::NoList { page }) => {
-                format!("A list was expected in page {page}, and there is none.")
+            Self::Jq(place, fault) => {
+                write!(f, "The jq expression of {place} {}.", fault.without_data())
             }
-            Unexpected::Pages(PagingFault::TooLarge) => {
-                return format!(
-                    "The pages together are larger than the limit of {} MiB. Ask for less.",
-                    MOST_BYTES >> 20
-                );
-            }
-            Unexpected::Pages(PagingFault::CannotGoOn { pages }) => {
-                return format!(
-                    "The list goes on after {}, and this wrapper gives no way to get the rest. Ask for less.",
-                    count(*pages, "page")
-                );
-            }
-            Unexpected::Jq(place, fault) => {
-                return format!("The jq expression of {place} {}.", fault.without_data());
-            }
-        };
-        match reading.words_for_a_message() {
-            Some(words) => format!("{expected} The tool said: {words}"),
-            None => expected,
+            Self::Pages(fault) => fault.fmt(f),
         }
     }
+}
 
-    fn parse_complaint(&self, reading: &Reading) -> String {
-        let (Some(parse), Some(Err(error))) = (&self.parse, reading.parse_result()) else {
-            return String::new();
-        };
-        let expected = format!(
-            "{} was expected in {}",
-            parse.format.as_noun(),
-            parse.source.source()
-        );
-        match error.kind {
-            ParseErrorKind::BrokenData => {
-                format!("{expected}, but it does not parse: {}.", error.reason)
+impl Display for PagingFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::EmptyWithSomethingNew => {
+                f.write_str("It has no items, and a field that the wrapper did not expect.")
             }
-            ParseErrorKind::Jq => format!("{expected}, but {}.", error.reason),
-            // A reader of records knows what it looked for, while any other would only blame the first letter.
-            ParseErrorKind::NoData if parse.format.holds_records() => {
-                format!("{expected}, but there is none: {}.", error.reason)
-            }
-            ParseErrorKind::NoData => format!("{expected}, but there is none."),
+            Self::Repeated => f.write_str(
+                "The tool says that there is more, but leads to a page that it has sent already.",
+            ),
+            Self::TooLarge => write!(
+                f,
+                "The pages together are larger than the limit of {} MiB. Ask for less.",
+                MOST_BYTES >> 20
+            ),
+            Self::CannotGoOn { pages } => write!(
+                f,
+                "The list goes on after {}, and this wrapper gives no way to get the rest. Ask for less.",
+                count(*pages, "page")
+            ),
         }
     }
 }

@@ -10,10 +10,12 @@ mod failures;
 mod file;
 mod identity;
 mod inputs;
+mod migration;
 mod order;
 mod outputs;
 mod paths;
 mod possible;
+mod promise;
 mod propose;
 mod reviewed;
 mod rule;
@@ -34,8 +36,12 @@ pub use failures::USUAL_FAILURES;
 use indexmap::IndexSet;
 pub use inputs::{Input, OpenInput};
 pub use order::{place_for, rank};
-pub use outputs::{Extract, Output, as_written, kept_fields, names_of};
+pub use outputs::{
+    Extract, KeptField, Output, as_written, kept_fields, names_of, return_only_parsed,
+};
+pub use paths::Mention;
 pub use possible::{Possible, stand_in};
+pub use promise::Promise;
 pub use propose::FAILURE;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
@@ -122,9 +128,13 @@ pub struct Review {
     /// How long a call may take.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_seconds: Option<NonZeroU32>,
-    /// Undeclared fields that decisions are about, with the type that a sample gave them.
+    /// The undeclared fields that the wrapper reads and those beside them, with the types that
+    /// successful samples gave them. Every call is checked against it.
     #[serde(default, skip_serializing_if = "Seen::is_empty")]
     pub seen: Seen,
+    /// The fields of `seen` that a good result may lack.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub optional: BTreeSet<FieldPath>,
     /// Where formats 1 and 2 kept samples. They now go into `NAME.samples.jsonl`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub samples: Vec<InlineSample>,
@@ -240,6 +250,7 @@ impl Review {
             retry: None,
             timeout_seconds: None,
             seen: Seen::new(),
+            optional: BTreeSet::new(),
             samples: Vec::new(),
             reopened: Vec::new(),
             unanswered: BTreeSet::new(),

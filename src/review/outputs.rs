@@ -6,9 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Review;
+use crate::capability::{CONTENT, Parse};
 use crate::hints::Subject;
 use crate::jq::{Expression, ListEffect};
-use crate::schema::{FieldPath, JsonType, Types};
+use crate::schema::{FieldPath, JsonType, Start, Types};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -54,6 +55,20 @@ impl KeptField<'_> {
 pub fn names_of(outputs: &[Output]) -> HashSet<String> {
     let names = outputs.iter().map(|output| output.name().to_owned());
     names.collect()
+}
+
+/// Whether the outputs have parsed data and not the text that it comes from, so that a text which
+/// does not parse would be lost.
+pub fn return_only_parsed(outputs: &[Output], parse: &Parse) -> bool {
+    let is_the_text = |output: &Output| {
+        let source = &output.source;
+        let is_blocks =
+            source.top_level_name() == Some(CONTENT) && parse.source.is_whole(Start::Text);
+        (is_blocks || source.is_whole(Start::Text) || source.covers(&parse.source))
+            && !output.trims()
+    };
+    let is_parsed = |output: &Output| output.source.start() == Start::Parsed;
+    outputs.iter().any(is_parsed) && !outputs.iter().any(is_the_text)
 }
 
 /// Every output, each followed by those of its items. The items of a computed list have no path in
@@ -105,6 +120,11 @@ impl Output {
     /// Whether it returns less than all of its source.
     pub fn trims(&self) -> bool {
         self.each.is_some() || self.limit.is_some() || self.jq.is_some()
+    }
+
+    /// Whether it, or an output of its items, can leave something out by a `limit`.
+    pub fn has_a_limit(&self) -> bool {
+        self.limit.is_some() || self.each.iter().flatten().any(Self::has_a_limit)
     }
 
     /// Whether it is a new value, such as a count. A list that is only filtered or sorted is still

@@ -2,13 +2,19 @@
 
 use super::{OnError, Review, kept_fields};
 use crate::capability::Paging;
-use crate::hints::Subject;
-use crate::schema::{FieldPath, JsonType, Seen, Start, Types};
+use crate::schema::{FieldPath, Start};
 
 /// A path that a review names, and the key of the file that it stands under.
 pub struct Mention {
     pub key: &'static str,
     pub path: FieldPath,
+}
+
+impl Mention {
+    /// Whether it only records a decision not to use the field.
+    pub fn is_turned_down(&self) -> bool {
+        matches!(self.key, "rejected" | "dropped")
+    }
 }
 
 impl Review {
@@ -51,22 +57,10 @@ impl Review {
         uses
     }
 
-    /// Records the type of each undeclared field that a decision names, and forgets the others.
-    pub fn note_seen(&mut self, subject: &Subject) {
-        let mut seen = Seen::new();
-        for mention in self
-            .mentions()
-            .filter(|mention| mention.path.start() != Start::Text)
-        {
-            if let Some(field) = subject.field(&mention.path).filter(|field| field.is_seen()) {
-                let types = match field.node.types {
-                    Types::ANY => JsonType::Null.into(),
-                    types => types,
-                };
-                seen.insert(mention.path, types);
-            }
-        }
-        self.seen = seen;
+    /// Forgets what samples showed at these paths, since the text is now read in another way.
+    pub fn forget_seen(&mut self, is_outdated: impl Fn(&FieldPath) -> bool) {
+        self.seen.retain(|path, _| !is_outdated(path));
+        self.optional.retain(|path| !is_outdated(path));
     }
 
     pub fn reads_parsed(&self) -> bool {

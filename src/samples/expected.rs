@@ -11,10 +11,11 @@ use crate::review::RunOutcome;
 
 const FAILS: &str = "fails";
 /// Those of an answer. Only the first two are compared, and the others are allowed beside them.
-const KEYS: [&str; 7] = [
+const KEYS: [&str; 8] = [
     "outcome",
     "output",
     "message",
+    "notes",
     "omitted",
     "next",
     "is_error",

@@ -6,6 +6,7 @@ mod expected;
 pub mod file;
 mod generate;
 mod generate_text;
+mod successes;
 mod view;
 
 use std::collections::HashSet;
@@ -16,7 +17,8 @@ pub use difference::{Difference, value_differences};
 pub use expected::Expected;
 pub use generate::generated_samples;
 use serde_json::{Map, Value};
-pub use view::{HintedDecisions, view, view_among};
+pub use successes::observe_successes;
+pub use view::{HintedDecisions, looks_like_failure, view, view_among};
 
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;

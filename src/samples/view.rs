@@ -1,18 +1,19 @@
 //! What real results add to a review: the fields that they show, and the hints that they raise.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::Sample;
 use crate::capability::{Parse, ToolResult};
 use crate::edit::{Decision, Editor};
-use crate::hints::evidence::ResultEvidence;
+use crate::hints::evidence::{self, ResultEvidence};
 use crate::hints::{Basis, Candidate, Confidence, Subject};
 use crate::judge::Judge;
 use crate::plan::Reading;
 use crate::review::{Review, Rule, RunsOn};
-use crate::schema::{FieldPath, Fields, JsonType, Seen, Start, Types};
+use crate::schema::{FieldPath, Fields, JsonType, Observed, Seen, Start, Types};
 
 /// All that the schema and some results suggest, written as in a review.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -53,25 +54,38 @@ pub fn view_among(
     subject
 }
 
+/// The fields of the review's `seen` and of all the results, failures too, for a person to pick from.
 fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen {
     let mut seen = with_holders(&review.seen, declared);
-    // On wf, a tool without a schema has only its content blocks.
-    let has_structure =
-        !declared.capability.returns_raw_content() || review.runs_on == RunsOn::Serve;
-    let undeclared = Fields::undeclared(Types::ANY);
-    for result in results.iter().flat_map(|result| result.pages()) {
-        if let Some(value) = result.structured().filter(|_| has_structure) {
-            declared.outputs.observe(Start::Output, value, &mut seen);
-        }
-        if let Some(value) = review
-            .parse
-            .as_ref()
-            .and_then(|parse| result.parsed(parse).ok())
-        {
-            undeclared.observe(Start::Parsed, &value, &mut seen);
-        }
+    for (path, shown) in observe(review, declared, results).seen {
+        let types = seen.entry(path).or_insert(Types::NONE);
+        *types = *types | shown;
     }
     seen
+}
+
+/// What all the pages of these results show, where the review runs.
+pub(super) fn observe(review: &Review, subject: &Subject, results: &[&ToolResult]) -> Observed {
+    let mut observed = Observed::default();
+    let pages = || results.iter().flat_map(|result| result.pages());
+    // On wf, a tool without a schema has only its content blocks.
+    if !subject.capability.returns_raw_content() || review.runs_on == RunsOn::Serve {
+        let structured = Vec::from_iter(pages().filter_map(ToolResult::structured));
+        subject
+            .outputs
+            .observe(Start::Output, &structured, &mut observed);
+    }
+    if let Some(parse) = &review.parse {
+        let parsed = Vec::from_iter(pages().filter_map(|page| page.parsed(parse).ok()));
+        let data = Vec::from_iter(parsed.iter().map(Arc::as_ref));
+        Fields::undeclared(Types::ANY).observe(Start::Parsed, &data, &mut observed);
+    }
+    observed
+}
+
+/// Whether the result says that the call failed, whatever the rules make of it. This is a hint.
+pub fn looks_like_failure(reading: &Reading) -> bool {
+    evidence::looks_like_failure(reading.result(), reading.parsed())
 }
 
 /// Holds each candidate against the real results. One whose rule sends them different ways is
@@ -86,7 +100,7 @@ fn weigh_candidates(review: &Review, subject: &mut Subject, results: &[&ToolResu
         .collect();
     let good: Vec<&Reading> = readings
         .iter()
-        .filter(|reading| !reading.looks_like_failure())
+        .filter(|reading| !looks_like_failure(reading))
         .collect();
     let mut kept = Vec::new();
     for candidate in &subject.candidates {

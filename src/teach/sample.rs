@@ -3,7 +3,7 @@
 use super::NamedSample;
 use crate::plan::{DecidedBy, Given, Reading};
 use crate::review::{Arm, Rule};
-use crate::samples::Sample;
+use crate::samples::{Sample, looks_like_failure};
 use crate::wrapper::Wrapper;
 
 /// A sample, read once.
@@ -26,7 +26,7 @@ impl<'a> ReadSample<'a> {
         Self {
             sample: known.sample,
             named: known.named,
-            looks_failed: reading.looks_like_failure(),
+            looks_failed: looks_like_failure(&reading),
             length: result.own_words().map_or(0, |words| words.len()),
             reading,
             outcome: wrapper.run(given, result).outcome().map(str::to_owned),

@@ -17,13 +17,15 @@ use crate::capability::{Capability, ERROR, Kind, OK};
 use crate::json::typed;
 use crate::plan::Plan;
 use crate::problem::{Result, problem};
-use crate::review::{Concern, Review};
+use crate::review::{Concern, Output, Review};
 use crate::text::{free_name, slug};
 
 const ROUTE: &str = "route";
 const OUTCOME: &str = "outcome";
 const OUTPUT: &str = "output";
 const MESSAGE: &str = "message";
+const NOTES: &str = "notes";
+const OMITTED: &str = "omitted";
 const NEXT: &str = "next";
 
 /// The served tool, as wf will list it.
@@ -63,27 +65,14 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
         output_schema["properties"][MESSAGE] = served.output_schema["properties"][MESSAGE].clone();
     }
 
-    // Without `next`, a workflow would take part of a list for all of it.
-    let next_name = served.output_schema["properties"].get(NEXT).map(|schema| {
-        let name = free_name(NEXT, |name| output_schema["properties"].get(name).is_some());
-        output_schema["properties"][&name] = schema.clone();
-        name
-    });
-    let mut members = vec![OUTCOME, OUTPUT, MESSAGE];
-    members.extend(next_name.as_ref().map(|_| NEXT));
-    let mut steps = ServedSteps::calling(served, &members);
+    let caveats = caveats_of(review, served);
+    let mut steps = ServedSteps::default();
     let mut cases = Vec::new();
     for outcome in &outcomes {
         let mut first = steps.add_end(outcome);
         if adds_message && review.is_failure(outcome) {
-            first = steps.add_copy(
-                &format!("explain_{}", slug(outcome)),
-                MESSAGE,
-                MESSAGE,
-                first,
-            );
-        } else if let Some(name) = &next_name {
-            first = steps.add_copy(&format!("go_on_{}", slug(outcome)), NEXT, name, first);
+            let id = format!("explain_{}", slug(outcome));
+            first = steps.add_copy(&id, MESSAGE, MESSAGE, first);
         }
         cases.push(MatchCase {
             equals: outcome.as_str().into(),
@@ -91,6 +80,16 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
         });
     }
     steps.add_route(cases);
+    let mut after_call = ROUTE.to_owned();
+    for member in &caveats {
+        let name = free_name(member, |name| {
+            output_schema["properties"].get(name).is_some()
+        });
+        output_schema["properties"][&name] = served.output_schema["properties"][member].clone();
+        after_call = steps.add_copy(&format!("pass_{member}"), member, &name, after_call);
+    }
+    let members = [&[OUTCOME, OUTPUT, MESSAGE][..], &caveats].concat();
+    steps.add_call(served, &members, &after_call);
 
     let scaffold_name = || served.full_name(None).replace(['.', '-'], "_");
     let draft = Draft {
@@ -113,6 +112,17 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
     })
 }
 
+/// The members of an answer without which a workflow would take a part of a result for all of it.
+fn caveats_of(review: &Review, served: &Capability) -> Vec<&'static str> {
+    let has_limit = review.outputs.iter().flatten().any(Output::has_a_limit);
+    let mut caveats = vec![NOTES, OMITTED, NEXT];
+    caveats.retain(|member| match *member {
+        OMITTED => has_limit,
+        _ => served.output_schema["properties"].get(member).is_some(),
+    });
+    caveats
+}
+
 /// wf lays the input over the state, but the call writes each of these whole before it is read.
 fn stored(member: &str) -> GraphPath {
     GraphPath::state(&format!("_{member}"))
@@ -126,13 +136,15 @@ fn state_schema(members: &[&str]) -> Value {
     json!({"type": "object", "properties": properties})
 }
 
+#[derive(Default)]
 struct ServedSteps {
     steps: IndexMap<StepId, Step>,
     routes: IndexMap<StepId, Routes>,
 }
 
 impl ServedSteps {
-    fn calling(served: &Capability, members: &[&str]) -> Self {
+    /// The first step, which stores these members of the answer.
+    fn add_call(&mut self, served: &Capability, members: &[&str], next: &str) {
         let store = |member: &&str| Write {
             source: LocalPath::of(member),
             target: stored(member),
@@ -145,11 +157,10 @@ impl ServedSteps {
             retry: None,
             timeout_seconds: None,
         });
-        let both_ways = [OK, ERROR].map(|outcome| (outcome.to_owned(), ROUTE.to_owned()));
-        Self {
-            steps: IndexMap::from([(CALL.to_owned(), call)]),
-            routes: IndexMap::from([(CALL.to_owned(), both_ways.into())]),
-        }
+        let both_ways = [OK, ERROR].map(|outcome| (outcome.to_owned(), next.to_owned()));
+        self.steps.shift_insert(0, CALL.to_owned(), call);
+        self.routes
+            .shift_insert(0, CALL.to_owned(), both_ways.into());
     }
 
     fn add(&mut self, wanted_id: &str, step: Step) -> StepId {
@@ -191,6 +202,6 @@ impl ServedSteps {
             cases,
             default: last.then,
         });
-        self.steps.shift_insert(1, ROUTE.to_owned(), route);
+        self.steps.shift_insert(0, ROUTE.to_owned(), route);
     }
 }

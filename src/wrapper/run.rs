@@ -31,6 +31,8 @@ pub struct Run {
 pub struct Served {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub omitted: IndexMap<String, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,7 +58,10 @@ pub enum SectionKind {
     Cause,
     Steps,
     Arguments,
+    /// A note of the answer, which the caller gets.
     Note,
+    /// What only the author is told.
+    Remark,
     /// JSON that a text block spells out.
     Text,
 }
@@ -75,6 +80,7 @@ impl SectionKind {
             Self::Steps => "steps",
             Self::Arguments => "arguments",
             Self::Note => "note",
+            Self::Remark => "remark",
             Self::Text => "text",
         }
     }
@@ -118,6 +124,7 @@ impl From<Answer> for Run {
             }),
             served: Some(Served {
                 message: answer.message,
+                notes: answer.notes,
                 omitted: answer.omitted,
                 next: answer.next.map(Value::from),
                 is_error: answer.is_error,
@@ -133,6 +140,7 @@ impl Served {
                 .as_deref()
                 .map(|message| SectionKind::Message.says(message)),
         );
+        sections.extend(self.notes.iter().map(|note| SectionKind::Note.says(note)));
         for (list, items) in &self.omitted {
             sections.push(SectionKind::Omitted.says(&format!("{items} of {list}")));
         }
@@ -238,10 +246,10 @@ impl Run {
         }
         sections.extend(
             self.jq_complaint()
-                .map(|words| SectionKind::Note.says(&words)),
+                .map(|words| SectionKind::Remark.says(&words)),
         );
         if self.served.is_none() {
-            sections.extend(notes_on(result, capability, width));
+            sections.extend(remarks_on(result, capability, width));
         }
         sections
     }
@@ -279,17 +287,17 @@ pub fn real_run_sections(run: &RealRun, width: usize) -> Vec<Section> {
     sections
 }
 
-fn notes_on(result: &ToolResult, capability: &Capability, width: usize) -> Vec<Section> {
+fn remarks_on(result: &ToolResult, capability: &Capability, width: usize) -> Vec<Section> {
     let mut notes = Vec::new();
     if result.hides_outcome(capability) {
         let assumed = capability.main_outcome();
-        notes.push(SectionKind::Note.says(&format!(
+        notes.push(SectionKind::Remark.says(&format!(
             "wf does not report a saved wrapper's outcome, so this run assumes {assumed}."
         )));
     }
     for inner in result.json_in_text() {
         let note = "A text block holds this JSON. wf cannot route on it or pick fields from it, but serve can parse it.";
-        notes.push(SectionKind::Note.says(note));
+        notes.push(SectionKind::Remark.says(note));
         notes.push(SectionKind::Text.shows(&inner, width));
     }
     notes

@@ -151,10 +151,6 @@ fn a_case_that_could_not_work_is_refused_with_its_place() {
             json!({"error_cases": case, "runs_on": "wf"}),
             "cannot search in an error",
         ),
-        (
-            json!({"error_cases": case, "runs_on": null, "version": 1}),
-            "format 1 has no such key",
-        ),
     ] {
         let home = Home::new();
         let review = served(&home, keys);

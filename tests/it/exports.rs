@@ -116,7 +116,7 @@ fn a_faulty_review_is_refused_with_its_place_and_a_way_on() {
         ),
         ("inputs", json!({"qery": "hide"}), "The nearest is query"),
         ("rejcted", json!([]), "unknown field `rejcted`"),
-        ("version", json!(4), "a newer wrapwright"),
+        ("version", json!(5), "a newer wrapwright"),
     ];
     for (key, value, said) in faults {
         let mut review = plain_review("send");

@@ -31,23 +31,25 @@ fn tried(home: &Home, wrapper: &str, result: Value) -> Value {
 }
 
 #[test]
-fn saved_files_of_format_2_count_as_saved_and_build_the_same_patches() {
+fn saved_files_of_format_2_are_ready_and_build_the_same_patches_for_wf() {
     let home = project(&["out"]);
     home.run(&["check", "tools.json", "out"]).exits(0);
     shows(
         &mut home.open_wide(&[&home.path("tools.json")]),
         "",
-        &["5 of 5 saved"],
+        &["2 ready · 3 of 5 saved"],
     );
     home.run(&["export", "tools.json", "--review", "out", "-o", "again"])
         .exits(0);
     let patches = home.files("again");
     assert_eq!(patches.len(), 5);
-    for patch in patches {
-        assert_eq!(
-            home.get(&format!("again/{patch}")),
-            home.get(&format!("out/{patch}"))
-        );
+    let has_changed =
+        |patch: &String| home.get(&format!("again/{patch}")) != home.get(&format!("out/{patch}"));
+    // These run on serve, and their patches now pass `omitted` on.
+    let changed = Vec::from_iter(patches.into_iter().filter(has_changed));
+    assert_eq!(changed.len(), 2);
+    for patch in changed {
+        has(&home.text(&format!("again/{patch}")), &["pass_omitted"]);
     }
 }
 

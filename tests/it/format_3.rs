@@ -1,22 +1,54 @@
 //! Files as this format's first release wrote them. They must open for ever: add others, never edit these.
 
+use serde_json::json;
+
 use crate::support::*;
 
 const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-3");
 
 #[test]
-fn saved_files_of_format_3_pass_their_samples_and_build_the_same_patch() {
+fn saved_files_of_format_3_pass_their_samples_and_are_told_what_to_upgrade() {
     let home = stored_project(FORMAT_3, &["out"]);
     home.run(&["check", "tools.json", "out"])
         .exits(0)
-        .stdout_has(&["get_pot.review.json", "list_pots.review.json (1 sample)"]);
-    let exported = home.run(&[
-        "export",
-        "tools.json",
-        "--review",
-        "out/list_pots.review.json",
-    ]);
-    assert_eq!(exported.exits(0).out, home.text("out/list_pots.patch.json"));
+        .stdout_has(&["get_pot.review.json", "list_pots.review.json (1 sample)"])
+        .stderr_has(&[
+            "list_pots.patch.json no longer matches",
+            "Run check with --accept",
+        ]);
+}
+
+#[test]
+fn accepting_upgrades_a_review_so_that_it_notices_a_renamed_field() {
+    let home = stored_project(FORMAT_3, &["out"]);
+    let renamed = json!({"pots": [{"id": 1, "stage": "dry"}]}).to_string();
+    let result = home.put(
+        "result.json",
+        &json!({"content": [{"type": "text", "text": renamed}]}),
+    );
+    let review = "out/list_pots.review.json";
+    let outcome = || {
+        let line = [
+            "try",
+            "tools.json",
+            "--review",
+            review,
+            "--result",
+            &result,
+            "--json",
+        ];
+        home.run(&line).json()["outcome"].clone()
+    };
+    assert_eq!(outcome(), "ok");
+    home.run(&["check", "tools.json", "out", "--accept"])
+        .exits(0);
+    assert_eq!(home.get(review)["version"], 4);
+    assert_eq!(home.get(review)["seen"]["parsed.pots[].state"], "string");
+    assert_eq!(outcome(), "error");
+    lacks(
+        &home.run(&["check", "tools.json", "out"]).exits(0).err,
+        &["--accept"],
+    );
 }
 
 #[test]
@@ -25,6 +57,9 @@ fn unfinished_work_of_format_3_keeps_its_marks() {
     shows(
         &mut home.open_wide(&[&home.path("tools.json")]),
         "",
-        &["2 wrapped · 1 passed on · 1 hidden", "2 of 3 saved"],
+        &[
+            "2 wrapped · 1 passed on · 1 hidden",
+            "1 ready · 1 of 3 saved",
+        ],
     );
 }

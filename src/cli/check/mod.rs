@@ -5,7 +5,7 @@ mod samples;
 
 use std::path::{Path, PathBuf};
 
-use samples::{ChangedSample, SampleReport};
+use samples::{ChangedSample, SampleReport, SavedSamples};
 use serde_json::json;
 
 use crate::cli::args::CheckArgs;
@@ -108,8 +108,10 @@ fn check(
         checked.drift.push(Drift::of_gone_capability(review));
         return Ok(args.source.common.tool.is_none().then_some(checked));
     };
+    let saved = SavedSamples::beside(file)?;
+    let samples = saved.as_ref().map_or(&[][..], |saved| &saved.samples);
     if args.accept {
-        matched = accept::in_review(file, matched)?;
+        matched = accept::in_review(file, matched, samples)?;
     }
     if let Err(blocked) = judge(&matched.review, &matched.subject) {
         checked.drift = blocked
@@ -128,9 +130,15 @@ fn check(
     if matched.review.unchanged {
         return Ok(Some(checked));
     }
+    if accept::with_promise_of(samples, &matched.review, &matched.subject) != matched.review {
+        warn(format_args!(
+            "{}: \"seen\" does not have all that its saved samples show, so a change to the tool may go unnoticed. Run check with --accept to record it.",
+            file.display()
+        ));
+    }
     let rebased = Judge::new(&matched.review, &matched.subject).rebased();
     let wrapper = Wrapper::new(&rebased, &matched.subject);
-    checked.samples = samples::check(file, &wrapper, catalog, args)?;
+    checked.samples = samples::check(file, saved, &wrapper, catalog, args)?;
     Ok(Some(checked))
 }
 

@@ -1,6 +1,6 @@
 //! Runs a wrapper on its saved samples, or on new calls with their arguments.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
@@ -85,15 +85,33 @@ impl ChangedSample {
     }
 }
 
+/// The samples beside a review.
+pub struct SavedSamples {
+    path: PathBuf,
+    pub samples: Vec<Sample>,
+}
+
+impl SavedSamples {
+    /// None if the review has no such file.
+    pub fn beside(review_file: &Path) -> Result<Option<Self>> {
+        let path = Home::of_review(review_file).map(|home| home.samples_file());
+        let Some(path) = path.filter(|path| path.exists()) else {
+            return Ok(None);
+        };
+        let samples = read_with(&path, |text| file::read(text, Lines::Named))?;
+        Ok(Some(Self { path, samples }))
+    }
+}
+
 pub fn check(
     review_file: &Path,
+    saved: Option<SavedSamples>,
     wrapper: &Wrapper,
     catalog: &LoadedSource,
     args: &CheckArgs,
 ) -> Done<SampleReport> {
     let mut report = SampleReport::default();
-    let path = Home::of_review(review_file).map(|home| home.samples_file());
-    let Some(path) = path.filter(|path| path.exists()) else {
+    let Some(SavedSamples { path, samples }) = saved else {
         if args.live {
             warn(format_args!(
                 "{}: it has no saved samples, so nothing was called.",
@@ -102,7 +120,6 @@ pub fn check(
         }
         return Ok(report);
     };
-    let samples = read_with(&path, |text| file::read(text, Lines::Named))?;
     report.replayed = samples.len();
     let answers = wrapper.answers_to(&samples);
     for (sample, answer) in samples.iter().zip(&answers) {

@@ -58,6 +58,7 @@ impl Merge<'_> {
             timeout_seconds: self.pick(|review| &review.timeout_seconds),
             inputs: self.pick_by_key(|review| &review.inputs),
             seen: self.pick_by_key(|review| &review.seen),
+            optional: self.pick_set(|review| &review.optional),
             samples: self.samples(),
             reopened: self.pick_members(|review| &review.reopened),
             unanswered: self.pick_set(|review| &review.unanswered),

@@ -20,51 +20,6 @@ fn with_list(keys: Value) -> Value {
 }
 
 #[test]
-fn format_1_refuses_all_that_came_after_it() {
-    let cases = [
-        (
-            json!({"runs_on": "wf"}),
-            "runs_on: format 1 has no such key",
-        ),
-        (
-            json!({"description": "d"}),
-            "description: format 1 has no such key",
-        ),
-        (
-            json!({"failures": []}),
-            "failures: format 1 has no such key",
-        ),
-        (
-            json!({"hints": "second"}),
-            "hints: format 1 has no such key",
-        ),
-        (
-            json!({"parse": {"source": "text", "as": "json"}}),
-            "parse: format 1 has no such key",
-        ),
-        (
-            with_case(json!({"lt": 1})),
-            "rules: format 1 has no other test than \"equals\"",
-        ),
-        (
-            with_case(json!({"equals": ""})),
-            "rules: format 1 has no path that starts at text",
-        ),
-        (
-            json!({"dropped": ["parsed"]}),
-            "dropped: format 1 has no path that starts at parsed",
-        ),
-        (
-            with_list(json!({"limit": 1})),
-            "outputs: format 1 has no \"each\", \"limit\" or \"jq\"",
-        ),
-    ];
-    for (keys, cause) in cases {
-        assert_eq!(refusal(1, &keys), format!("{cause}. Write \"version\": 3."));
-    }
-}
-
-#[test]
 fn a_bad_value_is_refused_with_its_place_and_cause() {
     let parse = |source: &str, format: &str| json!({"parse": {"source": source, "as": format}});
     let each = |fields: Value| with_list(json!({"each": fields}));

@@ -2,6 +2,7 @@ use super::*;
 use crate::capability::Parse;
 use crate::parse::Format;
 use crate::review::testing::{path, subject_of, text_subject};
+use crate::samples::observe_successes;
 use crate::schema::JsonType;
 use crate::wrapper::export;
 
@@ -63,13 +64,11 @@ fn raw_content_is_asked_about_again_once_its_parsed_data_is_gone() {
 fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
     let declared = text_subject();
     let mut review = decided(&declared, &[parse_json("text")]);
-    let subject = view(
-        &review,
-        &declared,
-        &[saying(r#"[{"name": "a", "other": 1}]"#)],
-    );
+    let samples = [saying(r#"[{"name": "a", "other": {"deep": 1}}]"#)];
+    let mut subject = view(&review, &declared, &samples);
     Editor::new(&mut review, &subject).decide(&keep("parsed[].name"));
-    review.note_seen(&subject);
+    observe_successes(&review, &mut subject, &samples);
+    review.record_promise(&subject);
     let later = view(
         &Review::from_json(review.to_json()).unwrap(),
         &declared,
@@ -79,7 +78,7 @@ fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
         later.field(&source("parsed[].name")).unwrap().type_name(),
         "string"
     );
-    assert!(later.field(&source("parsed[].other")).is_none());
+    assert!(later.field(&source("parsed[].other.deep")).is_none());
 }
 
 #[test]
@@ -90,17 +89,17 @@ fn a_review_builds_the_same_wrapper_whatever_samples_are_in_view() {
         json!([{"name": "none", "expect": {"outcome": "ok"}, "result": *saying("[]").result}]),
     )
     .unwrap();
-    let subject = view(&review, &declared, &[saying(r#"{"count": 2}"#)]);
+    let samples = [saying(r#"{"count": 2}"#), saying("[]")];
+    let mut subject = view(&review, &declared, &samples);
     Editor::new(&mut review, &subject).decide(&keep("parsed.count"));
+    observe_successes(&review, &mut subject, &samples);
     review.rejected.insert(source("text"));
     let on_screen = export(&review, &subject).unwrap();
     let saved = on_screen.review();
     let rebuilt = export(saved, &view(saved, &declared, &[])).unwrap();
     assert_eq!(rebuilt.patch(), on_screen.patch());
-    assert_eq!(
-        rebuilt.review().seen,
-        [(source("parsed.count"), JsonType::Number.into())].into()
-    );
+    let count = rebuilt.review().seen[&source("parsed.count")];
+    assert_eq!(count, JsonType::Number.into());
 }
 
 #[test]

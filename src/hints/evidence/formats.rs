@@ -53,11 +53,7 @@ impl FormatTally {
     fn into_hint(self, whose: &str) -> Hint<Parse> {
         let samples = count(self.total, "sample");
         let verb = if self.read == 1 { "parses" } else { "parse" };
-        let format = match self.parse.format {
-            Format::Python => "a Python literal",
-            Format::Table => "a table",
-            other => other.name(),
-        };
+        let format = self.parse.format.as_noun();
         Hint {
             evidence: format!("{} of {samples}{whose} {verb} as {format}", self.read),
             value: self.parse,

@@ -92,6 +92,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         retry: _,
         timeout_seconds: _,
         seen: _,
+        optional: _,
         samples: _,
         reopened: _,
         unanswered: _,

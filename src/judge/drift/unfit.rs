@@ -55,7 +55,7 @@ impl Judge<'_> {
         let reads_it = |jq: &Option<Expression>| {
             jq.as_ref()
                 .zip(field.last())
-                .is_some_and(|(jq, name)| jq.mentions(name))
+                .is_some_and(|(jq, name)| jq.names(name))
         };
         match &drift.concern {
             Concern::Rule(path) => self

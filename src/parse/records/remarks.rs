@@ -101,6 +101,11 @@ pub fn skip_templates(lines: &[&str]) -> Option<Vec<Template>> {
         .collect()
 }
 
+/// A template for this line, and for the same line with other numbers and names in it.
+pub fn template_for(line: &str) -> Option<Template> {
+    Template::new(&generalised(line.trim())).ok()
+}
+
 /// `Found 3 files in /tmp:` gives `Found {_} fil{_} in {_}:`, and `Total: 9 kB` gives `Total: {_}`.
 fn generalised(line: &str) -> String {
     let exact = Template::escape(line);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::{Value, json};
 
-use super::{Notes, OutputPlan, Shaped, Step};
+use super::{Findings, OutputPlan, Step};
 use crate::jq::{Expression, ListEffect};
 use crate::json::to_value;
 use crate::plan::unexpected::{JqPlace, Unexpected};
@@ -39,25 +39,14 @@ impl Step for Compute<'_> {
 
     fn apply<'v>(
         &self,
-        value: Shaped<'v>,
+        value: Cow<'v, Value>,
         plan: &OutputPlan,
-        notes: &mut Notes,
-    ) -> Option<Shaped<'v>> {
-        let value = value.into_value();
-        if let Cow::Borrowed(list) = value
-            && plan
-                .output
-                .computed_type
-                .or(plan.output.item_type)
-                .is_none()
-            && let Some(kept) = self.0.select_from(list)
-        {
-            return Some(Shaped::Items(kept));
-        }
+        findings: &mut Findings,
+    ) -> Option<Cow<'v, Value>> {
         let label = || plan.label.clone();
         let unexpected = match self.0.run(&value).transpose()? {
             Ok(computed) => match misfit(&computed, plan.output) {
-                None => return Some(Shaped::owned(computed)),
+                None => return Some(Cow::Owned(computed)),
                 Some((found, allowed)) => Unexpected::WrongComputedType {
                     label: label(),
                     found,
@@ -66,7 +55,7 @@ impl Step for Compute<'_> {
             },
             Err(fault) => Unexpected::Jq(JqPlace::Output(label()), fault),
         };
-        notes.unexpected.get_or_insert(unexpected);
+        findings.add_fault(unexpected);
         None
     }
 

@@ -1,8 +1,10 @@
 //! `each`: some of the fields of each item of a list.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value, json};
 
-use super::{Notes, OutputPlan, Shaped, Step, object_schema};
+use super::{Findings, OutputPlan, Step, object_schema};
 use crate::hints::Subject;
 use crate::plan::Unexpected;
 use crate::problem::{Result, problem};
@@ -32,15 +34,26 @@ impl<'a> Each<'a> {
         }
     }
 
-    fn fields_of(&self, item: &Value, list: &FieldPath, notes: &mut Notes) -> Value {
+    /// Whether the items have fields, and none that is picked.
+    fn finds_nothing_in(&self, items: &[Value]) -> bool {
+        let has_fields = |item: &Value| item.as_object().is_some_and(|members| !members.is_empty());
+        let is_found = |field: &OutputPlan| {
+            items
+                .iter()
+                .any(|item| field.output.source.find(item).is_some())
+        };
+        items.iter().any(has_fields) && !self.fields.iter().any(is_found)
+    }
+
+    fn fields_of(&self, item: &Value, list: &FieldPath, findings: &mut Findings) -> Value {
         let is_inside_item = |field: &OutputPlan| field.output.source.depth() > 0;
         if !item.is_object() && self.fields.iter().all(is_inside_item) {
-            note_unless_null(item, list.items(), JsonType::Object, notes);
+            refuse_unless_null(item, list.items(), JsonType::Object, findings);
         }
         let mut object = Map::with_capacity(self.fields.len());
         for field in &self.fields {
             if let Some(found) = field.output.source.find(item) {
-                field.add_to(&mut object, found, notes);
+                field.add_to(&mut object, found, findings);
             }
         }
         object.into()
@@ -48,15 +61,13 @@ impl<'a> Each<'a> {
 }
 
 /// To pick nothing from a value of another type would lose it without a word.
-fn note_unless_null(value: &Value, at: FieldPath, expected: JsonType, notes: &mut Notes) {
+fn refuse_unless_null(value: &Value, at: FieldPath, expected: JsonType, findings: &mut Findings) {
     if !value.is_null() {
-        notes
-            .unexpected
-            .get_or_insert(Unexpected::WrongType(WrongType {
-                at,
-                found: JsonType::of(value),
-                allowed: expected.into(),
-            }));
+        findings.add_fault(Unexpected::WrongType(WrongType {
+            at,
+            found: JsonType::of(value),
+            allowed: expected.into(),
+        }));
     }
 }
 
@@ -81,22 +92,21 @@ impl Step for Each<'_> {
 
     fn apply<'v>(
         &self,
-        value: Shaped<'v>,
+        value: Cow<'v, Value>,
         plan: &OutputPlan,
-        notes: &mut Notes,
-    ) -> Option<Shaped<'v>> {
-        let pick = |item| self.fields_of(item, &plan.path, notes);
-        let picked: Value = match &value {
-            Shaped::Items(items) => items.iter().copied().map(pick).collect(),
-            Shaped::Value(value) => match value.as_array() {
-                Some(items) => items.iter().map(pick).collect(),
-                None => {
-                    note_unless_null(value, plan.path.clone(), JsonType::Array, notes);
-                    return None;
-                }
-            },
+        findings: &mut Findings,
+    ) -> Option<Cow<'v, Value>> {
+        let Some(items) = value.as_array() else {
+            refuse_unless_null(&value, plan.path.clone(), JsonType::Array, findings);
+            return None;
         };
-        Some(Shaped::owned(picked))
+        // The items of a computed list are at no path of the result, so they can only be judged here.
+        if plan.subject.is_none() && self.finds_nothing_in(items) {
+            let paths = self.fields.iter().map(|field| field.path.clone());
+            findings.add_gap(Unexpected::NothingKept(paths.collect()));
+        }
+        let pick = |item| self.fields_of(item, &plan.path, findings);
+        Some(Cow::Owned(items.iter().map(pick).collect()))
     }
 
     fn keeps_the_type(&self) -> bool {

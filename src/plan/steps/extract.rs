@@ -1,8 +1,10 @@
 //! `"extract": "text"`: the text of a list of content blocks.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
-use super::{Notes, OutputPlan, Shaped, Step};
+use super::{Findings, OutputPlan, Step};
 use crate::capability::joined_text;
 use crate::problem::{Result, problem};
 
@@ -23,8 +25,13 @@ impl Step for ExtractText {
         Err(problem!("{} {why}", plan.path.source()).next("Remove \"extract\"."))
     }
 
-    fn apply<'v>(&self, value: Shaped<'v>, _: &OutputPlan, _: &mut Notes) -> Option<Shaped<'v>> {
-        Some(Shaped::owned(text_of(&value.into_value())?))
+    fn apply<'v>(
+        &self,
+        value: Cow<'v, Value>,
+        _: &OutputPlan,
+        _: &mut Findings,
+    ) -> Option<Cow<'v, Value>> {
+        Some(Cow::Owned(text_of(&value)?.into()))
     }
 
     fn keeps_the_type(&self) -> bool {

@@ -1,8 +1,10 @@
 //! `limit`: the first items of a list, or the first characters of a string. The answer says how many were left out.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
-use super::{Notes, OutputPlan, Shaped, Step};
+use super::{Findings, OutputPlan, Step};
 use crate::problem::{Result, problem};
 use crate::schema::JsonType;
 
@@ -10,22 +12,16 @@ pub struct Limit(pub usize);
 
 impl Limit {
     /// What is kept, and how much is left out. None if nothing is.
-    fn cut<'v>(&self, value: &Shaped<'v>) -> Option<(Shaped<'v>, usize)> {
-        let excess = |length: usize| (length > self.0).then(|| length - self.0);
+    fn cut(&self, value: &Value) -> Option<(Value, usize)> {
         match value {
-            Shaped::Items(items) => {
-                excess(items.len()).map(|excess| (Shaped::Items(items[..self.0].to_vec()), excess))
+            Value::Array(items) if items.len() > self.0 => {
+                Some((items[..self.0].into(), items.len() - self.0))
             }
-            Shaped::Value(value) => match &**value {
-                Value::Array(items) => {
-                    excess(items.len()).map(|excess| (Shaped::owned(&items[..self.0]), excess))
-                }
-                Value::String(text) => {
-                    let (end, _) = text.char_indices().nth(self.0)?;
-                    Some((Shaped::owned(&text[..end]), text[end..].chars().count()))
-                }
-                _ => None,
-            },
+            Value::String(text) => {
+                let (end, _) = text.char_indices().nth(self.0)?;
+                Some((text[..end].into(), text[end..].chars().count()))
+            }
+            _ => None,
         }
     }
 }
@@ -40,15 +36,15 @@ impl Step for Limit {
 
     fn apply<'v>(
         &self,
-        value: Shaped<'v>,
+        value: Cow<'v, Value>,
         plan: &OutputPlan,
-        notes: &mut Notes,
-    ) -> Option<Shaped<'v>> {
+        findings: &mut Findings,
+    ) -> Option<Cow<'v, Value>> {
         let Some((kept, left_out)) = self.cut(&value) else {
             return Some(value);
         };
-        *notes.omitted.entry(plan.label.clone()).or_default() += left_out;
-        Some(kept)
+        *findings.omitted.entry(plan.label.clone()).or_default() += left_out;
+        Some(Cow::Owned(kept))
     }
 
     fn keeps_the_type(&self) -> bool {

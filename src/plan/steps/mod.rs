@@ -5,19 +5,17 @@ mod compute;
 mod each;
 mod extract;
 mod limit;
-mod shaped;
 
 use std::borrow::Cow;
 
 pub(super) use extract::text_of;
-use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use self::compute::Compute;
 use self::each::Each;
 use self::extract::ExtractText;
 use self::limit::Limit;
-use self::shaped::Shaped;
+use super::evidence::Findings;
 use crate::hints::Subject;
 use crate::plan::Unexpected;
 use crate::problem::Result;
@@ -31,10 +29,10 @@ trait Step {
     /// None leaves the output out.
     fn apply<'v>(
         &self,
-        value: Shaped<'v>,
+        value: Cow<'v, Value>,
         output: &OutputPlan,
-        notes: &mut Notes,
-    ) -> Option<Shaped<'v>>;
+        findings: &mut Findings,
+    ) -> Option<Cow<'v, Value>>;
 
     /// Whether what it gives still has the type of the source.
     fn keeps_the_type(&self) -> bool;
@@ -63,17 +61,6 @@ pub struct OutputPlan<'a> {
     /// The types that this value can have.
     types: Types,
     steps: Vec<Box<dyn Step + 'a>>,
-}
-
-/// What making the outputs has found, beside their values.
-#[derive(Debug, Default)]
-pub(super) struct Notes {
-    /// wf checks the whole result by its own rules, so a plan for wf does not check types.
-    pub checks_types: bool,
-    /// How many items or characters each `limit` left out, by the output's label.
-    pub omitted: IndexMap<String, usize>,
-    /// Why the first output that could not be made is left out, such as for its type.
-    pub unexpected: Option<Unexpected>,
 }
 
 impl<'a> OutputPlan<'a> {
@@ -145,19 +132,24 @@ impl<'a> OutputPlan<'a> {
     }
 
     /// Adds to `object` what it makes of the value at its source, unless that is left out.
-    pub(super) fn add_to(&self, object: &mut Map<String, Value>, found: &Value, notes: &mut Notes) {
-        if let Some(value) = self.shape(found, notes) {
+    pub(super) fn add_to(
+        &self,
+        object: &mut Map<String, Value>,
+        found: &Value,
+        findings: &mut Findings,
+    ) {
+        if let Some(value) = self.shape(found, findings) {
             object.insert(self.output.name().to_owned(), value);
         }
     }
 
-    fn shape(&self, found: &Value, notes: &mut Notes) -> Option<Value> {
-        let mut value = Shaped::Value(Cow::Borrowed(found));
+    fn shape(&self, found: &Value, findings: &mut Findings) -> Option<Value> {
+        let mut value = Cow::Borrowed(found);
         for step in &self.steps {
-            value = step.apply(value, self, notes)?;
+            value = step.apply(value, self, findings)?;
         }
-        let mut value = value.into_value().into_owned();
-        let is_checked = notes.checks_types && self.steps.iter().all(|step| step.keeps_the_type());
+        let mut value = value.into_owned();
+        let is_checked = self.steps.iter().all(|step| step.keeps_the_type());
         let Some(field) = self.field.filter(|_| is_checked) else {
             return Some(value);
         };
@@ -167,9 +159,7 @@ impl<'a> OutputPlan<'a> {
         match field.fit(&mut value) {
             Ok(()) => Some(value),
             Err(wrong) => {
-                notes
-                    .unexpected
-                    .get_or_insert(Unexpected::WrongType(wrong.inside(&self.path)));
+                findings.add_fault(Unexpected::WrongType(wrong.inside(&self.path)));
                 None
             }
         }

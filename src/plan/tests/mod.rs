@@ -1,21 +1,44 @@
 //! What a review means, case by case, with no engine involved.
 
+mod changes;
+mod evidence;
+mod messages;
+mod notes;
 mod oracle;
 mod pages;
 mod properties;
 mod schema;
-mod unexpected;
 
 use serde_json::{Value, json};
 
-use super::Plan;
+use super::{Answer, Plan};
 use crate::capability::ToolResult;
 use crate::review::Arm;
 use crate::review::testing::{review, served_review, subject};
+use crate::samples::view;
 
 fn plan(output_fields: Value, decisions: Value) -> Plan {
     let subject = subject(json!({"type": "object", "properties": output_fields}));
     Plan::new(&review(decisions), &subject)
+}
+
+/// A served wrapper of a tool with this output schema, which may be null.
+fn served(schema: Value, mut decisions: Value) -> Plan {
+    decisions["version"] = decisions.get("version").cloned().unwrap_or(4.into());
+    let review = served_review(decisions);
+    Plan::new(&review, &view(&review, &subject(schema), &[]))
+}
+
+/// One that parses the text of a tool without a schema.
+fn parsing(format: &str, mut decisions: Value) -> Plan {
+    decisions["parse"]["source"] = "text".into();
+    decisions["parse"]["as"] = format.into();
+    served(Value::Null, decisions)
+}
+
+fn answer(plan: &Plan, text: impl ToString) -> Answer {
+    plan.evaluate(&ToolResult::success_text(&text.to_string()))
+        .answer
 }
 
 fn result(result: Value) -> ToolResult {

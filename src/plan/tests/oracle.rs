@@ -1,150 +1,207 @@
-//! What a served wrapper answers, worked out from the manual alone.
+//! The outcome of a call, worked out from "When a call is a success" in `docs/review-file.md`.
 //!
-//! It reads plain JSON and imports nothing from the crate, so that a mistake in the plan cannot
-//! hide behind the same mistake here. It knows one output schema, in which `ok` is required.
+//! It reads plain JSON and uses none of the plan's code, so that a mistake in the plan cannot hide
+//! behind the same mistake here. Each function stands for one sentence of that section.
 
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-/// The outcome, the output and what was omitted. An unexpected result has only `error`.
-pub fn stated(review: &Value, has_schema: bool, result: &Value) -> Value {
-    let starts = starts_of(review, result);
-    let outcome = if result["isError"] == true {
-        let mut cases = list(&review["error_cases"]).iter();
-        let case = cases.find(|case| passes(case, &starts["text"]));
-        Some(case.map_or("error", |case| case["outcome"].as_str().unwrap()))
-    } else {
-        routed(review, has_schema, &starts)
-    };
-    let mut picking = Picking::default();
-    let output = picking.pick(list(&review["outputs"]), &starts, "");
-    let is_failure = result["isError"] == true || outcome == Some("failure");
-    let is_only_an_error = output == json!({}) && starts["parsed"]["error"].is_string();
-    let is_lost = picking.met_wrong_type || is_only_an_error;
-    match outcome.filter(|_| is_failure || !is_lost) {
-        Some(outcome) => json!({"outcome": outcome, "output": output, "omitted": picking.omitted}),
-        None => json!({"outcome": "error", "output": {}, "omitted": {}}),
-    }
-}
+use super::changes::{Extra, Form, Scenario};
 
-/// A member for each place where a path can start, if the result has it.
-fn starts_of(review: &Value, result: &Value) -> Value {
-    let mut starts = json!({});
-    let text = result["content"][0]["text"].as_str();
-    if let Some(text) = text {
-        starts["text"] = text.into();
-    }
-    if let Some(structured) = result.get("structuredContent") {
-        starts["output"] = structured.clone();
-    }
-    let text = text.unwrap_or_default();
-    let parsed = match review["parse"]["as"].as_str() {
-        Some("json") => serde_json::from_str(text).ok(),
-        Some(_) => text
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).ok())
-            .collect(),
-        None => None,
-    };
-    if let Some(parsed) = parsed {
-        starts["parsed"] = parsed;
-    }
-    starts
-}
-
-/// None if the result was not expected.
-fn routed<'a>(review: &'a Value, has_schema: bool, starts: &Value) -> Option<&'a str> {
-    let (rules, outputs) = (list(&review["rules"]), list(&review["outputs"]));
-    let reads = |among: &[Value], start| among.iter().any(|one| source_of(one).starts_with(start));
-    let lacks_structure = has_schema
-        && starts.get("output").is_none()
-        && (reads(rules, "output") || reads(outputs, "output"));
-    let is_unparsed =
-        starts.get("parsed").is_none() && reads(outputs, "parsed") && !reads(outputs, "text");
-    for rule in rules {
-        let (source, value) = (source_of(rule), look_up(starts, source_of(rule)));
-        let case =
-            value.and_then(|value| list(&rule["cases"]).iter().find(|case| passes(case, value)));
-        let outcome = match (value, case) {
-            (None | Some(Value::Null), _) => rule["if_absent"].as_str(),
-            (_, Some(case)) => case["outcome"].as_str(),
-            (_, None) => rule["otherwise"].as_str(),
-        };
-        let counts = if lacks_structure {
-            source == "text" && case.is_some()
+pub fn stated_outcome(scenario: &Scenario) -> &str {
+    let call = Call::of(scenario);
+    if let Extra::Error(words) = scenario.extra {
+        return if words.starts_with("ENOENT") {
+            "not_found"
         } else {
-            let is_failed_call = source.starts_with("output") && outcome == Some("failure");
-            !is_unparsed || source == "text" || source == "parsed" || is_failed_call
+            "error"
         };
-        if counts && outcome.is_some() {
-            return outcome;
-        }
-        if counts && source == "output.ok" && value.is_none() {
-            return None;
-        }
     }
-    (!lacks_structure && !is_unparsed).then_some("ok")
+    let routing = call.routing();
+    let outputs = list(&scenario.review["outputs"]);
+    let mut read = routing.sources.clone();
+    read.extend(outputs.iter().flat_map(paths_read_by));
+    let named = Vec::from_iter(
+        outputs
+            .iter()
+            .filter(|output| output.get("jq").is_some())
+            .map(state_path),
+    );
+
+    let parses = call.data.is_some() || routing.has_case_on_the_text;
+    let has_its_types = read
+        .iter()
+        .chain(&named)
+        .all(|path| call.has_its_type(path));
+    let nothing_is_absent = call.one_came_or_nothing_is_new(outputs, "")
+        && read.iter().all(|path| call.is_there_if_required(path))
+        && named.iter().all(|path| call.one_holder_has(path));
+    let is_evidence = parses && has_its_types && (nothing_is_absent || routing.has_case);
+    match routing.outcome {
+        "failure" => "failure",
+        success if is_evidence => success,
+        _ => "error",
+    }
+}
+
+struct Call<'a> {
+    scenario: &'a Scenario,
+    /// None if the text does not parse, or no structured result came.
+    data: Option<&'a Value>,
+    fields: Value,
 }
 
 #[derive(Default)]
-struct Picking {
-    omitted: Map<String, Value>,
-    met_wrong_type: bool,
+struct Routing<'a> {
+    outcome: &'a str,
+    has_case: bool,
+    has_case_on_the_text: bool,
+    /// The fields that the rules read.
+    sources: Vec<String>,
 }
 
-impl Picking {
-    fn pick(&mut self, outputs: &[Value], starts: &Value, outer: &str) -> Value {
-        let mut object = json!({});
-        for output in outputs {
-            let name = output["as"].as_str().unwrap();
-            let found = look_up(starts, source_of(output));
-            let label = format!("{outer}{name}");
-            if let Some(value) = found.and_then(|found| self.shape(output, found, &label)) {
-                object[name] = value;
-            }
-        }
-        object
-    }
-
-    fn shape(&mut self, output: &Value, found: &Value, label: &str) -> Option<Value> {
-        let each = output["each"].as_array();
-        let Some(items) = found.as_array() else {
-            self.met_wrong_type |= each.is_some() && !found.is_null();
-            return each.is_none().then(|| found.clone());
+impl<'a> Call<'a> {
+    fn of(scenario: &'a Scenario) -> Self {
+        let is_read = match scenario.extra {
+            Extra::Nothing => true,
+            Extra::LineBefore(_) | Extra::LineAfter(_) => scenario.form != Form::Json,
+            Extra::SecondPart | Extra::OnlyProse(_) | Extra::Error(_) => false,
         };
-        let most = output["limit"]
-            .as_u64()
-            .map_or(items.len(), |limit| limit as usize);
-        if items.len() > most {
-            let before = self.omitted.get(label).and_then(Value::as_u64).unwrap_or(0);
-            self.omitted
-                .insert(label.into(), (before + (items.len() - most) as u64).into());
+        Self {
+            scenario,
+            data: is_read.then_some(&scenario.data),
+            fields: scenario.form.fields(),
         }
-        let kept = items.iter().take(most).map(|item| match each {
-            Some(each) => {
-                self.met_wrong_type |= !item.is_object() && !item.is_null();
-                self.pick(each, &json!({"item": item}), &format!("{label}."))
+    }
+
+    /// Rules run in order. One on a field of data that could not be read is passed over.
+    fn routing(&self) -> Routing<'a> {
+        let mut routing = Routing {
+            outcome: "ok",
+            ..Routing::default()
+        };
+        for rule in list(&self.scenario.review["rules"]) {
+            let (source, case) = (rule["source"].as_str().unwrap(), &rule["cases"][0]);
+            let named = if source == "text" {
+                routing.has_case_on_the_text = self
+                    .scenario
+                    .text()
+                    .starts_with(case["starts_with"].as_str().unwrap());
+                routing.has_case = routing.has_case_on_the_text;
+                routing.has_case.then_some(&case["outcome"])
+            } else if self.data.is_some() {
+                routing.sources.push(source.to_owned());
+                let value = self.values(source).pop();
+                routing.has_case = value.is_some_and(|value| *value == case["equals"]);
+                match value {
+                    None => rule.get("if_absent"),
+                    Some(_) => routing.has_case.then_some(&case["outcome"]),
+                }
+            } else {
+                None
+            };
+            if let Some(outcome) = named {
+                routing.outcome = outcome.as_str().unwrap();
+                break;
             }
-            None => item.clone(),
-        });
-        Some(kept.collect())
+        }
+        routing
+    }
+
+    /// "A kept field came, or else nothing new did. The same goes for a list's items, taken together."
+    fn one_came_or_nothing_is_new(&self, outputs: &[Value], items: &str) -> bool {
+        let path_of = |output: &Value| output["source"].as_str().unwrap().replace("item", items);
+        let holder = if items.is_empty() {
+            self.scenario.form.start()
+        } else {
+            items
+        };
+        let is_known = |name: &String| self.fields.get(format!("{holder}.{name}")).is_some();
+        let has_nothing_new = |value: &&Value| {
+            value
+                .as_object()
+                .is_some_and(|members| members.keys().all(is_known))
+        };
+        let has_come = |output: &Value| !self.values(&path_of(output)).is_empty();
+        let in_lists = outputs.iter().filter(|output| output.get("each").is_some());
+        (outputs.iter().any(has_come) || self.values(holder).iter().all(has_nothing_new))
+            && in_lists.clone().all(|output| {
+                self.one_came_or_nothing_is_new(list(&output["each"]), &(path_of(output) + "[]"))
+            })
+    }
+
+    /// "What it reads has its type."
+    fn has_its_type(&self, path: &str) -> bool {
+        let fits = |step: &str| {
+            let wanted = self.fields[step].as_str();
+            self.values(step)
+                .iter()
+                .all(|value| wanted.is_none_or(|wanted| type_of(value) == wanted))
+        };
+        steps_to(path).all(fits)
+    }
+
+    /// "…and is there if the schema requires it."
+    fn is_there_if_required(&self, path: &str) -> bool {
+        let is_required = self.scenario.form == Form::Structured && self.fields.get(path).is_some();
+        let (holder, _) = path.rsplit_once('.').unwrap_or((path, ""));
+        !is_required || self.values(path).len() == self.values(holder).len()
+    }
+
+    /// "What jq names is there. A list passes if it is empty, or if one item has the field."
+    fn one_holder_has(&self, path: &str) -> bool {
+        let (items, _) = path.rsplit_once('.').unwrap();
+        self.values(items).is_empty() || !self.values(path).is_empty()
+    }
+
+    fn values(&self, path: &str) -> Vec<&'a Value> {
+        let mut values = Vec::from_iter(self.data);
+        for step in path.replace("[]", ".[]").split('.').skip(1) {
+            values = match step {
+                "[]" => values.into_iter().flat_map(list).collect(),
+                name => values
+                    .into_iter()
+                    .filter_map(|value| value.get(name))
+                    .collect(),
+            };
+        }
+        values
     }
 }
 
-fn passes(case: &Value, value: &Value) -> bool {
-    let text = |key| value.as_str().zip(case[key].as_str());
-    case.get("equals") == Some(value)
-        || text("starts_with").is_some_and(|(text, start)| text.starts_with(start))
-        || text("contains").is_some_and(|(text, part)| text.contains(part))
+fn paths_read_by(output: &Value) -> Vec<String> {
+    let source = output["source"].as_str().unwrap();
+    let in_item = |field: &Value| {
+        field["source"]
+            .as_str()
+            .unwrap()
+            .replace("item", &format!("{source}[]"))
+    };
+    [source.to_owned()]
+        .into_iter()
+        .chain(list(&output["each"]).iter().map(in_item))
+        .collect()
 }
 
-fn look_up<'a>(starts: &'a Value, source: &str) -> Option<&'a Value> {
-    source
-        .split('.')
-        .try_fold(starts, |holder, name| holder.get(name))
+/// The only field that the generated expression names.
+fn state_path(output: &Value) -> String {
+    format!("{}[].state", output["source"].as_str().unwrap())
 }
 
-fn source_of(entry: &Value) -> &str {
-    entry["source"].as_str().unwrap()
+/// The path, and each one that holds it.
+fn steps_to(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.match_indices(['.', '[']).map(|(end, _)| end);
+    ends.chain([path.len()]).map(|end| &path[..end])
+}
+
+fn type_of(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -98,13 +98,88 @@ fn a_list_that_goes_on_out_of_reach_is_an_error_unless_the_answer_says_so() {
         json!({"rows": [3, 4], "next": "c"}),
     ];
     let highest = json!({"pages": {"max": 2}, "outputs": [{"source": "parsed.rows", "jq": "sort | reverse", "limit": 1}]});
-    assert_eq!(answer_to(&pages, highest).outcome, "error");
+    let of_a_part = answer_to(&pages, highest);
+    assert_eq!(
+        (
+            of_a_part.output.len(),
+            of_a_part.notes.len(),
+            of_a_part.next
+        ),
+        (0, 1, None)
+    );
     let hidden =
         json!({"inputs": {"query": "hide"}, "outputs": [{"source": "parsed.rows", "limit": 2}]});
     assert_eq!(
         to_value(answer_to(&pages, hidden).omitted),
         json!({"rows": 2})
     );
+}
+
+#[test]
+fn a_count_of_some_pages_is_left_out_and_what_is_made_item_by_item_stays() {
+    let outputs = json!([{"source": "parsed.rows", "jq": "map(. * 2)"}, {"source": "parsed", "as": "count", "jq": ".rows | length"}]);
+    let answer = answer_to(
+        &[json!({"rows": [1], "next": "b"})],
+        json!({"outputs": outputs}),
+    );
+    assert_eq!(Value::from(answer.output), json!({"rows": [2]}));
+    assert!(answer.notes[0].contains("leaves out count") && answer.next.is_some());
+}
+
+#[test]
+fn a_page_that_comes_again_ends_the_fetching_and_a_cursor_that_stays_does_not() {
+    let page = |rows: Value| json!({"rows": rows, "next": "b"});
+    let scrolled = answer_to(
+        &[page(json!([1])), page(json!([2])), page(json!([]))],
+        json!({}),
+    );
+    assert_eq!(
+        scrolled.into_json(),
+        json!({"outcome": "ok", "output": {"rows": [1, 2]}})
+    );
+    let repeated = answer_to(&[page(json!([1])), page(json!([1]))], json!({}));
+    assert_eq!(
+        (&repeated.output["rows"], repeated.notes.len()),
+        (&json!([1]), 1)
+    );
+    let with_more = json!({"rows": [1], "next": "b", "more": true});
+    assert_eq!(
+        answer_to(&[with_more.clone(), with_more], json!({})).outcome,
+        "error"
+    );
+}
+
+#[test]
+fn every_kept_list_and_text_has_all_pages_unless_it_is_the_same_on_each() {
+    let pages = [
+        json!({"rows": [1], "users": ["a"], "columns": ["n"], "next": "b"}),
+        json!({"rows": [2], "users": ["b"], "columns": ["n"], "next": "c"}),
+        json!({"columns": ["n"]}),
+    ];
+    let answer = answer_to(
+        &pages,
+        json!({"outputs": [{"source": "parsed"}, {"source": "text"}]}),
+    );
+    assert_eq!(
+        answer.output["parsed"],
+        json!({"rows": [1, 2], "users": ["a", "b"], "columns": ["n"]})
+    );
+    assert_eq!(answer.output["text"].as_str().unwrap().lines().count(), 3);
+}
+
+#[test]
+fn each_page_is_judged_and_the_first_that_meets_a_case_names_the_outcome() {
+    let first = json!({"rows": [{"id": 1}], "next": "b"});
+    let picking = json!({"outputs": [{"source": "parsed.rows", "each": [{"source": "item.id"}]}]});
+    let renamed = answer_to(&[first.clone(), json!({"rows": [{"number": 2}]})], picking);
+    assert!(renamed.message.unwrap().starts_with("Page 2 failed"));
+    let rules = json!({"rules": [{"source": "parsed.cut", "cases": [{"equals": true, "outcome": "partial"}]}]});
+    let pages = [
+        first,
+        json!({"rows": [2], "cut": true, "next": "c"}),
+        json!({"rows": [3]}),
+    ];
+    assert_eq!(answer_to(&pages, rules).outcome, "partial");
 }
 
 fn tools() -> impl Strategy<Value = PagedTool> {

@@ -1,153 +1,37 @@
-//! For generated reviews and results: the plan answers as the manual says, and loses nothing.
+//! For generated wrappers and changed results: the plan answers as the manual says, and loses nothing.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use proptest::prelude::*;
-use proptest::sample::{select, subsequence};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::oracle::stated;
+use super::changes::{DROPPED, Extra, Scenario, scenario};
+use super::oracle::stated_outcome;
 use crate::capability::ToolResult;
-use crate::plan::{DecidedBy, Evaluation, Plan};
+use crate::plan::Plan;
 use crate::review::testing::{seeded_runner, served_review, subject};
 use crate::samples::view;
 
-/// The first row of every generated list has these.
-const KEPT: &str = "kept-value";
-const DROPPED: &str = "dropped-value";
+const FAILURES: [&str; 3] = ["error", "failure", "not_found"];
 
-#[derive(Debug)]
-struct Scenario {
-    has_schema: bool,
-    review: Value,
-    result: Value,
-}
-
-impl Scenario {
-    fn evaluate(&self) -> (Plan, Evaluation) {
-        let schema = json!({
-            "type": "object",
-            "properties": {"ok": {"type": "boolean"}, "rows": {"type": "array"}},
-            "required": ["ok"],
-        });
-        let declared = subject(if self.has_schema { schema } else { Value::Null });
-        let review = served_review(self.review.clone());
-        let plan = Plan::new(&review, &view(&review, &declared, &[]));
-        let evaluation = plan.evaluate(&ToolResult::try_from(self.result.clone()).unwrap());
-        (plan, evaluation)
-    }
-}
-
-fn choices(values: Value) -> Vec<Value> {
-    values.as_array().unwrap().clone()
-}
-
-fn rows() -> impl Strategy<Value = Value> {
-    let others = choices(
-        json!([{"id": 2, "tags": [{"name": "a"}, {"name": "b"}]}, {"tags": []}, {"id": null}, null]),
-    );
-    let odd = prop::option::weighted(
-        0.1,
-        select(choices(json!(["a row", {"id": 3, "tags": "a"}]))),
-    );
-    (subsequence(others, 0..=4), odd).prop_map(|(others, odd)| {
-        let first = json!({"id": KEPT, "tax_id": DROPPED});
-        [first].into_iter().chain(others).chain(odd).collect()
-    })
-}
-
-/// `format` is how the tool writes its rows when all is well.
-fn result(format: &'static str) -> impl Strategy<Value = Value> {
-    let prose = select(
-        &[
-            "No rows found.",
-            "<html>502 Bad Gateway</html>",
-            "ENOENT: no file",
-            "access denied",
-        ][..],
-    );
-    let flags = select(choices(
-        json!([{"ok": true}, {"ok": true}, {"ok": true}, {"ok": false}, {}]),
-    ));
-    (rows(), flags, prose, 0..14).prop_map(move |(rows, mut data, prose, kind)| {
-        data["rows"] = rows.clone();
-        let text = match format {
-            "json" => data.to_string(),
-            _ => Vec::from_iter(choices(rows).iter().map(Value::to_string)).join("\n"),
-        };
-        let said = |text: &str| json!([{"type": "text", "text": text}]);
-        match kind {
-            0 => json!({"content": said(prose)}),
-            1 => json!({"content": said(prose), "isError": true}),
-            2 => json!({"content": said(&text[..text.find(DROPPED).unwrap() + DROPPED.len()])}),
-            3 if format == "json" => json!({"content": said(r#"{"error": "Slow down"}"#)}),
-            _ => json!({"content": said(&text), "structuredContent": data}),
-        }
-    })
-}
-
-fn review(format: &'static str, source: &'static str) -> impl Strategy<Value = Value> {
-    let flag = if source == "output.rows" {
-        "output.ok"
-    } else {
-        "parsed.ok"
-    };
-    let rules = choices(json!([
-        {"source": "text", "cases": [{"starts_with": "No rows", "outcome": "none"}]},
-        {"source": flag, "cases": [{"equals": false, "outcome": "failure"}]},
-        {"source": "parsed.more", "cases": [{"equals": true, "outcome": "has_more"}], "if_absent": "done"},
-        {"source": "parsed", "if_absent": "failure"},
-    ]));
-    let error_cases = choices(json!([
-        {"starts_with": "ENOENT", "outcome": "not_found"},
-        {"contains": "n", "outcome": "refused"},
-    ]));
-    let limit = || prop::option::of(1..3);
-    let parts = (
-        subsequence(rules, 0..=3).prop_shuffle(),
-        subsequence(error_cases, 0..=2),
-        limit(),
-        limit(),
-    );
-    parts.prop_map(move |(rules, error_cases, limit, inner_limit)| {
-        let tags = json!({"source": "item.tags", "as": "tags", "limit": inner_limit, "each": [{"source": "item.name", "as": "name"}]});
-        let each = json!([{"source": "item.id", "as": "id"}, tags]);
-        json!({
-            "parse": {"source": "text", "as": format},
-            "rules": rules,
-            "error_cases": error_cases,
-            "outputs": [{"source": source, "as": "rows", "limit": limit, "each": each}],
-        })
-    })
-}
-
-fn scenario() -> impl Strategy<Value = Scenario> {
-    let kinds = [
-        ("json", "parsed.rows"),
-        ("json_lines", "parsed"),
-        ("json", "output.rows"),
-    ];
-    select(kinds.to_vec()).prop_flat_map(|(format, source)| {
-        (review(format, source), result(format)).prop_map(move |(review, result)| Scenario {
-            has_schema: source == "output.rows",
-            review,
-            result,
-        })
-    })
+/// As a client gets it.
+fn answer_in(scenario: &Scenario) -> Value {
+    let review = served_review(scenario.review.clone());
+    let declared = subject(scenario.form.output_schema());
+    let plan = Plan::new(&review, &view(&review, &declared, &[]));
+    let result = ToolResult::try_from(scenario.result()).unwrap();
+    plan.evaluate(&result).answer.into_json()
 }
 
 /// Also checks that the cases reach every outcome, so that no property holds because all fail.
-fn for_all(property: impl Fn(&Scenario, &Plan, &Evaluation)) {
-    const CASES: u32 = 1500;
+fn for_all(property: impl Fn(&Scenario, &Value)) {
+    const CASES: u32 = 3000;
     let reached = RefCell::new(BTreeMap::<String, u32>::new());
     let check = |scenario: Scenario| {
-        let (plan, evaluation) = scenario.evaluate();
-        property(&scenario, &plan, &evaluation);
-        *reached
-            .borrow_mut()
-            .entry(evaluation.answer.outcome)
-            .or_default() += 1;
+        let answer = answer_in(&scenario);
+        property(&scenario, &answer);
+        let outcome = answer["outcome"].as_str().unwrap().to_owned();
+        *reached.borrow_mut().entry(outcome).or_default() += 1;
         Ok(())
     };
     seeded_runner(CASES).run(&scenario(), check).unwrap();
@@ -156,45 +40,74 @@ fn for_all(property: impl Fn(&Scenario, &Plan, &Evaluation)) {
         "done",
         "error",
         "failure",
+        "found",
         "none",
         "not_found",
         "ok",
-        "refused",
     ];
     assert!(reached.keys().eq(outcomes), "{reached:?}");
-    assert!(reached["ok"] + reached["done"] > CASES / 2, "{reached:?}");
+    assert!(
+        reached["ok"] + reached["done"] + reached["found"] > CASES / 3,
+        "{reached:?}"
+    );
 }
 
 #[test]
 fn the_plan_answers_as_the_manual_says() {
-    for_all(|scenario, _, Evaluation { answer, .. }| {
-        let answered =
-            json!({"outcome": answer.outcome, "output": answer.output, "omitted": answer.omitted});
-        assert_eq!(
-            answered,
-            stated(&scenario.review, scenario.has_schema, &scenario.result)
-        );
-    });
+    for_all(|scenario, answer| assert_eq!(answer["outcome"], stated_outcome(scenario), "{answer}"));
+}
+
+/// What the wrapper would have returned before the change, and is neither in the output nor in a note.
+fn lost_by(scenario: &Scenario, answer: &Value) -> Vec<&'static str> {
+    let (output, notes) = (&answer["output"], answer["notes"].to_string());
+    let is_kept = |name: &str| {
+        let mut outputs = scenario.review["outputs"].as_array().unwrap().iter();
+        outputs.any(|output| output["as"] == name)
+    };
+    let is_told = |names: &[&str]| {
+        names
+            .iter()
+            .any(|name| notes.contains(&format!(".{name},")))
+    };
+    let rows = &scenario.good_rows;
+    let mut lost = Vec::new();
+    for name in ["id", "title"] {
+        let is_returned =
+            |(position, row): (usize, &Value)| output["rows"][position][name] == row[name];
+        if is_kept("rows") && !rows.iter().enumerate().all(is_returned) && !is_told(&[name, "rows"])
+        {
+            lost.push(name);
+        }
+    }
+    let open = rows.iter().filter(|row| row["state"] == "open").count();
+    if is_kept("open") && output["open"] != open && !is_told(&["state", "rows"]) {
+        lost.push("the count");
+    }
+    if is_kept("total") && output["total"] != rows.len() && !is_told(&["total"]) {
+        lost.push("total");
+    }
+    match scenario.extra {
+        Extra::LineBefore(line) | Extra::LineAfter(line) if !notes.contains(line) => {
+            lost.push(line)
+        }
+        Extra::SecondPart => lost.push("the second part"),
+        _ => {}
+    }
+    lost
 }
 
 #[test]
-fn no_success_has_lost_its_data_unless_a_rule_on_the_text_chose_that() {
-    for_all(|_, plan, Evaluation { answer, trace }| {
-        let is_chosen = matches!(trace.decided_by, DecidedBy::Arm { rule, .. } if plan.rules[rule].source.source() == "text");
-        let has_its_data = answer
-            .output
-            .get("rows")
-            .is_some_and(|rows| rows[0]["id"] == KEPT);
-        assert!(answer.is_error || is_chosen || has_its_data, "{answer:?}");
+fn no_success_has_lost_its_data() {
+    for_all(|scenario, answer| {
+        let is_failure = FAILURES.iter().any(|failure| answer["outcome"] == *failure);
+        // The author has said that this text means an empty list.
+        if !is_failure && answer["outcome"] != "none" {
+            assert_eq!(lost_by(scenario, answer), [""; 0], "{answer}");
+        }
     });
 }
 
 #[test]
 fn no_answer_has_a_dropped_field() {
-    for_all(|_, _, Evaluation { answer, .. }| {
-        assert!(
-            !answer.clone().into_json().to_string().contains(DROPPED),
-            "{answer:?}"
-        );
-    });
+    for_all(|_, answer| assert!(!answer.to_string().contains(DROPPED), "{answer}"));
 }

@@ -19,42 +19,59 @@ impl Field<'_> {
         value.is_null() && !self.is_seen() && !self.node.types.has(JsonType::Null)
     }
 
-    /// Takes out of the value each null where none is allowed, and fails on any other wrong type.
-    pub fn fit(self, value: &mut Value) -> Result<(), WrongType> {
-        if !value.is_null() && !self.node.types.admits(value) {
-            return Err(WrongType {
-                at: FieldPath::root(),
-                found: JsonType::of(value),
-                allowed: self.node.types,
-            });
-        }
-        // What lies inside a field that only samples showed is open.
-        if self.is_seen() {
+    /// Checks the value's own type. Null passes, since it counts as absent where it is not allowed.
+    pub fn check_type(self, value: &Value) -> Result<(), WrongType> {
+        if value.is_null() || self.node.types.admits(value) {
             return Ok(());
         }
-        let declared = |field: Option<Self>| field.filter(|field| !field.is_seen());
+        Err(self.wrong_type(value))
+    }
+
+    /// The same for an item of a list. To leave out a null there would move all that follow it.
+    pub fn check_item_type(self, item: &Value) -> Result<(), WrongType> {
+        if self.refuses_null(item) {
+            return Err(self.wrong_type(item));
+        }
+        self.check_type(item)
+    }
+
+    /// Takes out each member that is a null where none is allowed, and fails on any wrong type.
+    pub fn fit(self, value: &mut Value) -> Result<(), WrongType> {
+        self.check_type(value)?;
         match value {
-            Value::Object(members) => {
+            Value::Object(members) if self.member_count() > 0 => {
                 members.retain(|name, member| {
-                    !declared(self.member(name)).is_some_and(|field| field.refuses_null(member))
+                    !self
+                        .member(name)
+                        .is_some_and(|field| field.refuses_null(member))
                 });
                 for (name, member) in members {
-                    if let Some(field) = declared(self.member(name)) {
+                    if let Some(field) = self.member(name) {
                         let fitted = field.fit(member);
                         fitted.map_err(|wrong| wrong.inside(&FieldPath::of(name)))?;
                     }
                 }
             }
             Value::Array(items) => {
-                if let Some(field) = declared(self.items()) {
-                    items.retain(|item| !field.refuses_null(item));
-                    let fitted = items.iter_mut().try_for_each(|item| field.fit(item));
+                if let Some(field) = self.items() {
+                    let fit = |item: &mut Value| {
+                        field.check_item_type(item).and_then(|()| field.fit(item))
+                    };
+                    let fitted = items.iter_mut().try_for_each(fit);
                     fitted.map_err(|wrong| wrong.inside(&FieldPath::root().items()))?;
                 }
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn wrong_type(self, value: &Value) -> WrongType {
+        WrongType {
+            at: FieldPath::root(),
+            found: JsonType::of(value),
+            allowed: self.node.types,
+        }
     }
 }
 

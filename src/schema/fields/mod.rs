@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use fit::WrongType;
 pub use outline::Outline;
-pub use seen::Seen;
+pub use seen::{Observed, Seen};
 use serde_json::Value;
 
 use super::path::{FieldPath, Segment};
@@ -304,13 +304,13 @@ mod tests {
         let shared = json!({"$ref": "#/$defs/open"});
         let schema = json!({"properties": {"a": shared, "b": shared, "shut": {"additionalProperties": false}}, "$defs": {"open": {"properties": {"id": {}}}}});
         let fields = Fields::read(&schema, Extent::Everything).unwrap();
-        let mut seen = Seen::new();
+        let mut observed = Observed::default();
         fields.observe(
             Start::Output,
-            &json!({"a": {"id": 1, "page": {"more": true}}, "shut": {"x": 1}}),
-            &mut seen,
+            &[&json!({"a": {"id": 1, "page": {"more": true}}, "shut": {"x": 1}})],
+            &mut observed,
         );
-        let fields = fields.with_seen(Start::Output, &seen);
+        let fields = fields.with_seen(Start::Output, &observed.seen);
         assert_eq!(
             summary(&fields, "a.page.more"),
             "boolean, seen in a sample, may be absent"

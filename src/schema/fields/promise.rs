@@ -59,10 +59,10 @@ impl PromiseWriter {
             return None;
         }
         let mut keywords = field.promised_keywords();
-        if depth == 0 || field.is_seen() {
+        if depth == 0 {
             return Some(keywords.into());
         }
-        if let Some(items) = field.items().filter(|items| !items.is_seen()) {
+        if let Some(items) = field.items() {
             keywords.insert("items".to_owned(), self.write(items, depth - 1)?);
         }
         let members = self.members(field, depth - 1)?;
@@ -81,7 +81,7 @@ impl PromiseWriter {
             return Some(members);
         };
         self.on_the_path.push(object);
-        for (name, member) in field.members().filter(|(_, member)| !member.is_seen()) {
+        for (name, member) in field.members() {
             members.insert(name.to_owned(), self.write(member, depth)?);
         }
         self.on_the_path.pop();

@@ -1,6 +1,7 @@
 //! Adds the fields that samples show to those that a schema declares.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::BitOr;
 
 use serde_json::Value;
 
@@ -10,6 +11,24 @@ use crate::schema::{FieldPath, JsonType, Start, Types, is_spellable};
 
 /// Fields that a schema leaves open and a sample showed. Null stands for a type that is unknown.
 pub type Seen = BTreeMap<FieldPath, Types>;
+
+/// An object with more names than this is a map, whose names are data.
+const MOST_NAMES: usize = 200;
+
+/// What some results show of the fields that no schema declares.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Observed {
+    pub seen: Seen,
+    /// The fields that a result or an item lacked.
+    pub optional: BTreeSet<FieldPath>,
+    /// Every place that had a value, whether it is declared or not.
+    pub reached: BTreeSet<FieldPath>,
+    /// The objects whose names are data: the results share none of them.
+    pub varying: BTreeSet<FieldPath>,
+}
+
+/// A value, and the position of the result that it is in.
+type InResult<'v> = (usize, &'v Value);
 
 impl Fields {
     /// A tree with nothing declared, to which seen fields can be added.
@@ -26,9 +45,21 @@ impl Fields {
         fields
     }
 
-    /// Adds to `seen` what `value` has that the schema allows without declaring it.
-    pub fn observe(&self, start: Start, value: &Value, seen: &mut Seen) {
-        observe_at(&start.whole(), &[value], Some(self.root()), seen);
+    /// Adds what these results have that the schema allows without declaring it.
+    pub fn observe(&self, start: Start, results: &[&Value], observed: &mut Observed) {
+        let values = Vec::from_iter(results.iter().copied().enumerate());
+        observed.add(&start.whole(), &values, Some(self.root()));
+    }
+
+    /// The fields of the parsed text, of which nothing is declared.
+    pub fn parsed(seen: &Seen) -> Self {
+        let root = Start::Parsed.whole();
+        let held = seen.keys().filter(|path| root.covers(path));
+        let of_holder = held
+            .filter_map(|path| path.segments().first())
+            .map(holder_of);
+        let types = seen.get(&root).copied().or(of_holder.reduce(BitOr::bitor));
+        Self::undeclared(types.unwrap_or(Types::ANY)).with_seen(Start::Parsed, seen)
     }
 
     /// These fields and those seen at `start`, which are all optional.
@@ -57,11 +88,7 @@ impl Fields {
                 parent = node;
                 continue;
             }
-            let types = match path.segments().get(depth) {
-                None => types,
-                Some(Segment::Member(_)) => JsonType::Object.into(),
-                Some(Segment::Items) => JsonType::Array.into(),
-            };
+            let types = path.segments().get(depth).map_or(types, holder_of);
             let node = match segment {
                 Segment::Member(name) => self.unshare_member(parent, name, types),
                 Segment::Items => self.unshare_items(parent, types),
@@ -141,40 +168,69 @@ impl Fields {
     }
 }
 
-/// Looks at all the values that lie at one path together, so that a long list costs one path for
-/// each of its fields, and not one for each item.
-fn observe_at(path: &FieldPath, values: &[&Value], field: Option<Field>, seen: &mut Seen) {
-    let declared = field.filter(|field| !field.is_seen());
-    if values.is_empty() || seen.len() >= MAX_FIELDS {
-        return;
+fn holder_of(segment: &Segment) -> Types {
+    match segment {
+        Segment::Member(_) => JsonType::Object.into(),
+        Segment::Items => JsonType::Array.into(),
     }
-    if declared.is_none() {
-        let types = seen.entry(path.clone()).or_insert(Types::NONE);
-        for value in values {
-            *types = *types | JsonType::of(value).into();
+}
+
+impl Observed {
+    /// Looks at all the values that lie at one path together, so that a long list costs one path for
+    /// each of its fields, and not one for each item.
+    fn add(&mut self, path: &FieldPath, values: &[InResult], field: Option<Field>) {
+        let declared = field.filter(|field| !field.is_seen());
+        if values.is_empty() || self.seen.len() >= MAX_FIELDS {
+            return;
+        }
+        self.reached.insert(path.clone());
+        if declared.is_none() {
+            let types = self.seen.entry(path.clone()).or_insert(Types::NONE);
+            for (_, value) in values {
+                *types = *types | JsonType::of(value).into();
+            }
+        }
+        self.add_members(path, values, declared);
+        if declared.is_none_or(|field| field.node.types.has(JsonType::Array)) {
+            let mut items = Vec::new();
+            for &(result, value) in values {
+                items.extend(
+                    value
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .map(|item| (result, item)),
+                );
+            }
+            self.add(&path.items(), &items, declared.and_then(Field::items));
         }
     }
-    let mut members: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
-    for (name, member) in values
-        .iter()
-        .filter_map(|value| value.as_object())
-        .flatten()
-    {
-        members.entry(name).or_default().push(member);
-    }
-    let is_open = declared.is_none_or(Field::is_open);
-    for (name, values) in members {
-        let member = declared.and_then(|field| field.member(name));
-        if is_spellable(name) && (is_open || member.is_some()) {
-            observe_at(&path.child(name), &values, member, seen);
+
+    fn add_members(&mut self, path: &FieldPath, values: &[InResult], declared: Option<Field>) {
+        let mut members: BTreeMap<&str, Vec<InResult>> = BTreeMap::new();
+        let mut results_with_members = BTreeSet::new();
+        for &(result, value) in values {
+            for (name, member) in value.as_object().into_iter().flatten() {
+                members.entry(name).or_default().push((result, member));
+                results_with_members.insert(result);
+            }
         }
-    }
-    if declared.is_none_or(|field| field.node.types.has(JsonType::Array)) {
-        let items: Vec<&Value> = values
-            .iter()
-            .filter_map(|value| value.as_array())
-            .flatten()
-            .collect();
-        observe_at(&path.items(), &items, declared.and_then(Field::items), seen);
+        let is_shared = |found: &Vec<InResult>| {
+            found.chunk_by(|one, next| one.0 == next.0).count() == results_with_members.len()
+        };
+        if members.len() > MOST_NAMES || !members.is_empty() && !members.values().any(is_shared) {
+            self.varying.insert(path.clone());
+        }
+        let is_open = declared.is_none_or(Field::is_open);
+        for (name, found) in members {
+            let member = declared.and_then(|field| field.member(name));
+            if is_spellable(name) && (is_open || member.is_some()) {
+                let inner = path.child(name);
+                self.add(&inner, &found, member);
+                if found.len() < values.len() {
+                    self.optional.insert(inner);
+                }
+            }
+        }
     }
 }

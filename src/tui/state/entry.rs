@@ -12,7 +12,9 @@ use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
-use crate::samples::{Sample, SampleKind, note_computed_types, view, view_among};
+use crate::samples::{
+    Sample, SampleKind, note_computed_types, observe_successes, view, view_among,
+};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -352,6 +354,14 @@ impl CatalogEntry {
         self.subject.has_fresh_samples = self.has_unsaved_results();
         let results = Vec::from_iter(self.samples.iter().map(|sample| &*sample.result));
         note_computed_types(&mut self.review, &self.subject, &results);
+        // A review that is as it was saved must do here what it does in `serve`.
+        let is_untouched = self.is_saved_as(&self.review)
+            && !self.subject.has_fresh_samples
+            && self.are_samples_saved();
+        if !is_untouched {
+            let samples = self.real_samples();
+            observe_successes(&self.review, &mut self.subject, &samples);
+        }
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {

@@ -10,7 +10,7 @@ use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
 use crate::plan::Reading;
 use crate::review::{Blocks, RunOutcome};
-use crate::samples::{Difference, Expected, Sample, SampleKind, inline_samples};
+use crate::samples::{Difference, Expected, Sample, SampleKind, inline_samples, observe_successes};
 use crate::schema::FieldPath;
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
 use crate::tui::event::Keeping;
@@ -170,6 +170,24 @@ impl CatalogEntry {
         }
     }
 
+    /// Whether naming the sample is enough to give it the outcome. A success adds its fields to what
+    /// the wrapper expects, and a failure takes them out.
+    pub fn ends_in_once_named(&self, named: &Sample, outcome: &str) -> bool {
+        let mut samples = self.real_samples();
+        for sample in samples
+            .iter_mut()
+            .filter(|sample| sample.result == named.result)
+        {
+            sample.expected = Some(Expected::named(outcome));
+        }
+        let mut subject = self.subject.clone();
+        observe_successes(&self.review, &mut subject, &samples);
+        let answers = Wrapper::new(&self.review, &subject).answers_to([named]);
+        answers
+            .iter()
+            .all(|answer| answer.outcome() == Some(outcome))
+    }
+
     /// The ways to make the sample end in the outcome, the simplest first.
     pub fn rule_offers(&self, sample: &Sample, outcome: &str) -> Vec<RuleOffer> {
         let real = self.real_samples();
@@ -211,7 +229,7 @@ impl CatalogEntry {
         let mut work = self.keeping(index);
         if !work.review.samples.is_empty() && self.tracking.saved_samples.damage.is_none() {
             work.samples = self.real_samples();
-            work.review.note_seen(&self.subject);
+            work.review.record_promise(&self.subject);
             work.review.samples.clear();
         }
         let wrapper = Wrapper::new(&self.review, &self.subject);

@@ -11,7 +11,8 @@ use crate::hints::Subject;
 use crate::plan::{Given, Reading};
 use crate::review::{Arm, ErrorCase, Rule, RunOutcome};
 use crate::samples::{
-    Difference, Expected, Sample, SampleKind, generated_samples, value_differences,
+    Difference, Expected, Sample, SampleKind, generated_samples, looks_like_failure,
+    value_differences,
 };
 use crate::schema::{FieldPath, Fill, Start, make_example, validate};
 use crate::wrapper::{Run, Wrapper};
@@ -98,9 +99,9 @@ impl TriedSample {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
             // To turn down the rule on the text is to say that such a text is no failure.
             (None, _) if review.rejected.contains(&Start::Text.whole()) => None,
-            (None, RunOutcome::Outcome(outcome)) if !review.is_failure(&outcome) => reading
-                .looks_like_failure()
-                .then_some(SampleDoubt::MissedFailure),
+            (None, RunOutcome::Outcome(outcome)) if !review.is_failure(&outcome) => {
+                looks_like_failure(&reading).then_some(SampleDoubt::MissedFailure)
+            }
             (None, _) => None,
         };
     }

@@ -15,12 +15,15 @@ pub fn answer_size(tried: &TriedSample, plan: &Plan) -> Option<usize> {
         output: &'a Value,
         #[serde(skip_serializing_if = "Option::is_none")]
         message: Option<&'a str>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        notes: &'a [String],
     }
     let (answer, served) = (tried.run.result.as_ref().ok()?, tried.run.served.as_ref());
     let sent = Sent {
         outcome: &answer.outcome,
         output: &answer.output,
         message: served.and_then(|served| served.message.as_deref()),
+        notes: served.map_or(&[], |served| &served.notes),
     };
     let media = plan
         .media_of(&tried.sample.result)

@@ -199,7 +199,7 @@ pub fn section_lines(section: &Section) -> impl Iterator<Item = TextLine> {
     let tone = match section.kind {
         SectionKind::Outcome => Tone::Good,
         SectionKind::Failed | SectionKind::Cause => Tone::Bad,
-        SectionKind::Note => Tone::Warning,
+        SectionKind::Note | SectionKind::Remark => Tone::Warning,
         _ => Tone::Plain,
     };
     let mut lines = section.text.lines();

@@ -120,16 +120,10 @@ pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
         let text = format!("{list} is cut by a limit, and {next} is returned too. A caller who goes on from there never sees the items that were cut. Drop {next}, or remove the limit.");
         warning("A caller could skip items", text)
     });
-    let partial = judge.left_at_one_page().map(|_| {
-        warning(
-            "The text is of one page only",
-            "Only the list is joined. Return the parsed data in place of the text.".to_owned(),
-        )
-    });
     let may_change =
         entry.review.pages.is_some() && !entry.subject.capability.claims_to_be_read_only();
     let repeating = may_change.then(|| warning("Each page is another call", "The tool does not claim to be read-only. If it changes anything, it now does so once for each page.".to_owned()));
-    [skipping, partial, repeating].into_iter().flatten()
+    [skipping, repeating].into_iter().flatten()
 }
 
 pub fn link_warning(entry: &CatalogEntry) -> Option<Warning> {

@@ -88,8 +88,8 @@ impl App {
                             .options
                             .types
                             .extend(field_type.map(|field_type| (name.clone(), field_type)));
-                        review.seen.retain(|path, _| {
-                            path.start() != Start::Parsed || path.last() != Some(&name)
+                        review.forget_seen(|path| {
+                            path.start() == Start::Parsed && path.last() == Some(&name)
                         });
                     }
                 })

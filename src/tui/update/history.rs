@@ -41,7 +41,6 @@ impl App {
                 change(index, entry);
                 switched = entry.switch_if_needed().or(switched.take());
                 renamed_failures = entry.update_failures(&before.review, rule_in_editor.as_ref());
-                entry.review.note_seen(&entry.subject);
                 step.snapshots.extend(before.if_changed(entry));
             });
         }

@@ -8,7 +8,7 @@ use crate::samples::Sample;
 use crate::teach::RuleOffer;
 use crate::text::{clip, count, some_of};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone};
+use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone, TriedSample};
 
 const SAMPLES_NAMED: usize = 2;
 const LONGEST_SAMPLE_NAME: usize = 40;
@@ -40,17 +40,20 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        if work
-            .samples
-            .real()
-            .any(|tried| tried.sample == *sample && tried.outcome() == Some(outcome))
-        {
+        if entry.ends_in_once_named(sample, outcome) {
+            let is_so =
+                |tried: &TriedSample| tried.sample == *sample && tried.outcome() == Some(outcome);
+            let when = if work.samples.real().any(is_so) {
+                "already"
+            } else {
+                "from now on"
+            };
             self.change_entry(naming_label(sample), |entry| {
                 entry.name_outcome(sample, Some(outcome))
             });
             self.say(
                 Tone::Good,
-                format_args!("It ends in {outcome} already, and is now kept as a test."),
+                format_args!("It ends in {outcome} {when}, and is now kept as a test."),
             );
             return self.go_to_next_unnamed();
         }

@@ -130,7 +130,7 @@ impl Unsupported {
         };
         Problem::new(self)
             .at(key)
-            .next("Write \"runs_on\": \"serve\" in a review of version 2 or later.")
+            .next("Write \"runs_on\": \"serve\" in the review.")
     }
 
     /// A clause about wf, in which "it" is wf.

@@ -106,7 +106,8 @@ fn a_password_that_is_a_word_of_the_schema_is_no_drift() {
     stage.list(json!([tool]));
     stage.review("search", json!({"rules": null, "reviewed": reviewed}));
     for word in ["postgres", "cassandra"] {
-        stage.answer(json!({"content": [], "structuredContent": {"engine": word}}));
+        stage
+            .answer(json!({"content": [], "structuredContent": {"engine": word, "cassandra": ""}}));
         let mut client = serve_with(&stage, "POSTGRES_PASSWORD", word, &[]);
         let answer = client.call("search", query("a"));
         assert_eq!(

@@ -1,0 +1,55 @@
+//! The names of the fields that an expression reads, as far as its text shows.
+
+use std::collections::BTreeSet;
+
+use jaq_core::load::lex::StrPart;
+use jaq_core::load::parse::{BinaryOp, Pattern, Term};
+use jaq_core::path::Part;
+
+use super::limits::inner_terms;
+
+/// Each name in a path such as `.user.login`, in `{id}`, or in a pattern such as `. as {id: $id}`.
+pub fn names_in(term: &Term<&str>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    let mut pending = vec![term];
+    while let Some(term) = pending.pop() {
+        names.extend(keys_of(term).into_iter().filter_map(literal));
+        pending.extend(inner_terms(term));
+    }
+    names
+}
+
+/// The keys that this very term looks up.
+fn keys_of<'t, 'a>(term: &'t Term<&'a str>) -> Vec<&'t Term<&'a str>> {
+    match term {
+        Term::Path(_, path) => {
+            let index = |(part, _): &'t (Part<_>, _)| match part {
+                Part::Index(key) => Some(key),
+                Part::Range(..) => None,
+            };
+            path.0.iter().filter_map(index).collect()
+        }
+        Term::Obj(members) => {
+            let copied = members.iter().filter(|(_, value)| value.is_none());
+            copied.map(|(key, _)| key).collect()
+        }
+        Term::BinOp(_, BinaryOp::Pipe(Some(Pattern::Obj(members))), _)
+        | Term::Fold(_, _, Pattern::Obj(members), _) => {
+            members.iter().map(|(key, _)| key).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// None for a key that is computed.
+fn literal(key: &Term<&str>) -> Option<String> {
+    let Term::Str(None, parts) = key else {
+        return None;
+    };
+    let text = |part: &StrPart<&str, _>| match part {
+        StrPart::Str(text) => Some((*text).to_owned()),
+        StrPart::Char(character) => Some(character.to_string()),
+        StrPart::Term(_) => None,
+    };
+    parts.iter().map(text).collect()
+}
