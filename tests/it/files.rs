@@ -209,7 +209,7 @@ fn settings_change_keys_and_candidates_and_mistakes_are_reported() {
             "keys.confrim: there is no such action. The nearest is confirm",
         ),
         (
-            r#"{"keys": {"confirm": ["s"]}}"#,
+            r#"{"keys": {"confirm": ["s"], "save": ["s"]}}"#,
             "s would mean both confirm and save",
         ),
         (r#"{"keys": {"confirm": ["yes"]}}"#, "is not a key"),

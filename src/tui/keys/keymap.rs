@@ -2,43 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::table::KeyBinding;
 use super::{Action, Key, Scope, TABLE};
 use crate::problem::{Problem, Result, problem};
 use crate::text::nearest_name;
-
-/// Actions that the first release did not have. Settings that were written for it may use their
-/// keys for something else, and must still load.
-const LATER_ACTIONS: &[Action] = &[
-    Action::TakeOver,
-    Action::SwitchRunsOn,
-    Action::RenameOutput,
-    Action::Limit,
-    Action::ParseField,
-    Action::AnotherWrapper,
-    Action::ChangeTest,
-    Action::CaseUp,
-    Action::CaseDown,
-    Action::NameSample,
-    Action::ToggleFailure,
-    Action::QuickCall,
-    Action::RunOnWf,
-    Action::OpenSettings,
-    Action::ResultDown,
-    Action::ResultUp,
-    Action::ZoomResult,
-    Action::Compute,
-    Action::ComputeOutput,
-    Action::TestExpression,
-    Action::SetDefault,
-    Action::DescribeInput,
-    Action::GiveToAll,
-    Action::MarkToWrap,
-    Action::MarkToPassOn,
-    Action::MarkToHide,
-    Action::MarkAll,
-    Action::ClientEntry,
-    Action::ParseText,
-];
 
 /// The keys of each action, after the settings.
 #[derive(Debug, Clone)]
@@ -56,23 +23,25 @@ impl Keymap {
                 .rebind(name, listed)
                 .map_err(|problem| problem.at(format_args!("keys.{name}")))?;
         }
-        for &action in LATER_ACTIONS {
-            if !chosen.contains_key(&action.name()) {
-                keymap.give_way(action);
-            }
+        // A person's own key beats a default one, so a new action never breaks their settings.
+        let (own, default): (Vec<_>, Vec<_>) = TABLE
+            .iter()
+            .partition(|binding| chosen.contains_key(&binding.action.name()));
+        for binding in default {
+            keymap.give_way(binding, &own);
         }
         keymap.check_for_clashes()?;
         Ok(keymap)
     }
 
-    /// Takes from an action the keys that others have in the same place.
-    fn give_way(&mut self, action: Action) {
-        let scope = TABLE[action as usize].scope;
-        for other in TABLE.iter().filter(|other| other.action != action) {
-            if scope.includes(other.scope) || other.scope.includes(scope) {
-                let taken = self.keys(other.action).to_vec();
-                self.0[action as usize].retain(|key| !taken.contains(key));
-            }
+    /// Takes from an action the keys that these others have in the same place.
+    fn give_way(&mut self, binding: &KeyBinding, others: &[&KeyBinding]) {
+        for other in others
+            .iter()
+            .filter(|other| other.scope.overlaps(binding.scope))
+        {
+            let taken = self.keys(other.action).to_vec();
+            self.0[binding.action as usize].retain(|key| !taken.contains(key));
         }
     }
 
@@ -90,7 +59,7 @@ impl Keymap {
     fn check_for_clashes(&self) -> Result<()> {
         for (place, first) in TABLE.iter().enumerate() {
             for second in &TABLE[place + 1..] {
-                if !first.scope.includes(second.scope) && !second.scope.includes(first.scope) {
+                if !first.scope.overlaps(second.scope) {
                     continue;
                 }
                 let is_shared = |key: &&Key| self.keys(second.action).contains(key);

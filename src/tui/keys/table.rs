@@ -32,6 +32,11 @@ impl Scope {
             _ => self == other,
         }
     }
+
+    /// Whether there is a place where the keys of both work.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.includes(other) || other.includes(self)
+    }
 }
 
 pub struct KeyBinding {
@@ -78,6 +83,7 @@ table! {
         Limit "#" "limit" "Keep only the first items of a list, or the start of a text";
         Compute "f" "filter" "Filter, count or sort a list, set a type, or type jq";
         ParseField "p" "parse" "Read data out of the text or the string";
+        ToggleOptional "~" "optional" "Choose whether a good result may lack the field";
         AddRule "r" "rule" "Choose the outcome by this field";
         Extract "x" "text" "Switch between content blocks and their text";
         FailWith "m" "message" "On error, fail the run with this field as the message";
@@ -139,6 +145,7 @@ table! {
         ResultDown "}" "scroll" "Scroll the tool's result down";
         ResultUp "{" "scroll" "Scroll the tool's result up";
         ZoomResult "Z" "zoom" "Give the tool's result the whole screen, or take it back";
+        ChangeLine "V" "change line" "Pick a line of the tool's text, and make it data, a note or skipped";
         Copy "c" "copy" "Copy the patch to the clipboard";
         Apply "A" "apply" "Apply it to a wf server";
         Publish "P" "publish" "Apply it and save the wrapper at the next free version";
@@ -199,6 +206,7 @@ impl Action {
             self,
             OpenOutputs
                 | ParseText
+                | ChangeLine
                 | NameSample
                 | PinSample
                 | ToggleFailure
