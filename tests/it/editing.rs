@@ -179,7 +179,7 @@ fn a_sample_shows_fields_of_an_open_object_and_is_not_saved_unless_it_is_kept() 
         &format!("t l {sample} enter"),
         &["Route on success?"],
     );
-    shows(&mut screen, "o", &["owner?", "seen string"]);
+    shows(&mut screen, "o", &["owner", "seen string"]);
     shows(&mut screen, "esc g y y s", &["week", "→ failure", "Saved"]);
     let saved = home.text("out/run_report.review.json");
     has(&saved, &[r#""seen": {"output.success": "boolean"}"#]);

@@ -10,6 +10,7 @@ use super::{Text, TextLine, Tone, TriedSample, section_lines};
 use crate::edit::{Decision, Editor, field_to_keep};
 use crate::json::compact;
 use crate::judge::Question;
+use crate::plan::notes_on_lines;
 use crate::review::RunsOn;
 use crate::wrapper::{Run, SectionKind, Wrapper, reason_to_serve};
 
@@ -25,7 +26,7 @@ impl AnswerWriter<'_> {
         let (entry, yes) = (self.source.entry, self.source.yes_key);
         let decision = match self.source.question {
             None | Some(Question::Blocks | Question::Pages | Question::Outcomes) => {
-                return self.answer(&self.tried.run);
+                return self.answer(&self.tried.run, self.source.wrapper);
             }
             Some(Question::Parse) => return self.parsed_data(),
             Some(Question::Route(path)) => Decision::Confirm(path.clone()),
@@ -34,36 +35,39 @@ impl AnswerWriter<'_> {
                 field_to_keep(&entry.review, &entry.subject, path),
             ),
         };
-        let after = self.run_after(&decision);
+        let wrapper = self.wrapper_after(&decision);
+        let after = wrapper.run(&self.tried.given, &self.tried.sample.result);
         let heading = if after.result == self.tried.run.result {
             TextLine::quiet(format!("{yes} changes nothing for this sample."))
         } else {
             TextLine::warning(format!("If you press {yes}:"))
         };
-        [vec![heading], self.answer(&after)].concat()
+        [vec![heading], self.answer(&after, &wrapper)].concat()
     }
 
-    fn run_after(&self, decision: &Decision) -> Run {
+    fn wrapper_after(&self, decision: &Decision) -> Wrapper {
         let subject = &self.source.entry.subject;
         let mut review = self.source.entry.review.clone();
         Editor::new(&mut review, subject).decide(decision);
         if reason_to_serve(&review, subject).is_some() {
             review.runs_on = RunsOn::Serve;
         }
-        Wrapper::new(&review, subject).run(&self.tried.given, &self.tried.sample.result)
+        Wrapper::new(&review, subject)
     }
 
     fn parsed_data(&self) -> Text {
         let Some(parse) = self.source.entry.parse_in_view() else {
-            return self.answer(&self.tried.run);
+            return self.answer(&self.tried.run, self.source.wrapper);
         };
-        match self.tried.sample.result.parsed(&parse) {
-            Ok(data) => {
+        match self.tried.sample.result.parsed_text(&parse) {
+            Ok(parsed) => {
                 let heading = TextLine::warning(format!(
                     "If you press {}, it is read as:",
                     self.source.yes_key
                 ));
-                [vec![heading], self.lines_of(None, &data, Tone::Plain)].concat()
+                let notes = notes_on_lines(&parsed.other_lines);
+                let data = self.lines_of(None, &parsed.data, Tone::Plain);
+                [vec![heading], note_lines(&notes), data].concat()
             }
             Err(error) => vec![TextLine::warning(format!(
                 "This sample is not {}: {}.",
@@ -74,7 +78,7 @@ impl AnswerWriter<'_> {
     }
 
     /// What differs from the answer as it is now stands out.
-    fn answer(&self, run: &Run) -> Text {
+    fn answer(&self, run: &Run, wrapper: &Wrapper) -> Text {
         let Ok(answer) = &run.result else {
             return self.report(run, |_| true);
         };
@@ -87,6 +91,7 @@ impl AnswerWriter<'_> {
                     .iter()
                     .map(|message| TextLine::plain(format!("message: {message}"))),
             );
+            text.extend(note_lines(&served.notes));
             for (list, items) in &served.omitted {
                 text.push(TextLine::quiet(format!("left out: {items} of {list}")));
             }
@@ -113,11 +118,15 @@ impl AnswerWriter<'_> {
                 if is_new { Tone::Warning } else { Tone::Plain },
             ));
         }
+        let expected = wrapper.plan.expectations().join("; ");
+        if !expected.is_empty() {
+            text.push(TextLine::quiet(format!("It expects {expected}.")));
+        }
         if run.served.is_none() {
             text.extend(self.report(run, |kind| {
                 matches!(
                     kind,
-                    SectionKind::Steps | SectionKind::Arguments | SectionKind::Note
+                    SectionKind::Steps | SectionKind::Arguments | SectionKind::Remark
                 )
             }));
         }
@@ -159,4 +168,9 @@ impl AnswerWriter<'_> {
             .map(|line| TextLine::new(tone, line))
             .collect()
     }
+}
+
+fn note_lines(notes: &[String]) -> Text {
+    let line = |note| TextLine::warning(format!("note: {note}"));
+    notes.iter().map(line).collect()
 }

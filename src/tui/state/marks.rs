@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::kept::KeptOutputs;
 use super::readable::{FieldPlace, LineOrigin, ReadableLine};
 use super::result_view::ShownResult;
-use super::{CatalogEntry, TriedSample};
+use super::{CatalogEntry, LineUse, TriedSample};
 use crate::capability::{CONTENT, ToolResult};
 use crate::judge::Question;
 use crate::matching::Test;
@@ -25,6 +25,8 @@ pub enum Spotlight {
 pub enum LineMark {
     None,
     Dropped,
+    /// It is a line of a text that is parsed.
+    Used(LineUse),
     /// These bytes of the line are in the spotlight.
     Matched(Range<usize>),
 }

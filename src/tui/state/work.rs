@@ -180,6 +180,9 @@ impl Work {
         let Some(tried) = self.samples.selected() else {
             return;
         };
+        if self.zoom != Some(Zoom::Result) {
+            self.result.stop_picking();
+        }
         self.result.prepare(
             &tried.sample.result,
             entry.review.parse.as_ref(),

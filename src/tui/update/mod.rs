@@ -179,6 +179,7 @@ impl App {
             Action::ResultDown => self.scroll_result(1),
             Action::ResultUp => self.scroll_result(-1),
             Action::ZoomResult => self.toggle_zoom(Zoom::Result),
+            Action::ChangeLine => self.change_line(),
             Action::Back => self.back(),
             Action::Quit => self.quit(),
             _ => {}

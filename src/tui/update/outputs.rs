@@ -41,6 +41,7 @@ impl App {
             Action::Rename => self.ask_for_output_name(path),
             Action::UnwrapField => _ = self.unwrap(path),
             Action::AddRule => self.route_on(path),
+            Action::ToggleOptional => self.toggle_optional(path),
             Action::Extract => self.toggle_extract(path),
             Action::Limit => self.ask_for_limit(path),
             Action::Compute => self.choose_computing(&path),
@@ -174,6 +175,39 @@ impl App {
         if needs_a_value {
             self.ask_for_value(&path);
         }
+    }
+
+    fn toggle_optional(&mut self, path: FieldPath) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let promise = &work.wrapper.plan.promise;
+        if entry.subject.declared(&path).is_some() {
+            return self.say(
+                Tone::Plain,
+                "The tool's schema says whether a result may lack this field.",
+            );
+        }
+        if path.depth() == 0 || !promise.seen.contains_key(&path) {
+            return self.say(
+                Tone::Plain,
+                format_args!("The wrapper does not ask for {path}, so it need not be optional."),
+            );
+        }
+        let was_optional = promise.optional.contains(&path);
+        self.edit(format!("change whether {path} is optional"), |review, _| {
+            match was_optional {
+                true => review.optional.remove(&path),
+                false => review.optional.insert(path.clone()),
+            };
+        });
+        let promise = self.work.as_ref().map(|work| &work.wrapper.plan.promise);
+        let words = match promise.is_some_and(|promise| promise.optional.contains(&path)) {
+            true if was_optional => "stays optional, since a good sample lacks it",
+            true => "is optional: a result may lack it without an error or a note",
+            false => "is expected: the caller is told if a result lacks it",
+        };
+        self.say(Tone::Plain, format_args!("{path} {words}."));
     }
 
     fn toggle_extract(&mut self, path: FieldPath) {

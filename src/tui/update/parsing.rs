@@ -4,7 +4,7 @@ use crate::capability::Parse;
 use crate::edit::Decision;
 use crate::schema::{FieldPath, JsonType, Start};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Pane, Tone};
+use crate::tui::state::{App, CatalogEntry, Pane, Tone, Zoom};
 
 impl App {
     pub(super) fn on_parse(&mut self, action: Action) {
@@ -44,6 +44,45 @@ impl App {
         if work.pane == Pane::Outputs {
             work.tree.expand(&entry.subject, &Start::Parsed.whole());
         }
+    }
+
+    /// The first press picks a line of the result, so that no line changes unseen.
+    pub(super) fn change_line(&mut self) {
+        let [key, parse_key] =
+            [Action::ChangeLine, Action::ParseText].map(|action| self.keymap.first(action));
+        let Some((work, entry)) = self.open_mut() else {
+            return;
+        };
+        let Some(parse) = &entry.review.parse else {
+            return self.say(
+                Tone::Plain,
+                format_args!("Nothing is parsed yet. {parse_key} picks a format."),
+            );
+        };
+        if work.result.picked().is_none() {
+            if !work.result.pick_a_line() {
+                return self.say(
+                    Tone::Plain,
+                    "This result is read as a whole, and not line by line.",
+                );
+            }
+            work.zoom = Some(Zoom::Result);
+            return self.say(
+                Tone::Plain,
+                format_args!(
+                    "Move to a line. {key} makes it a note, then skips it, then reads it again."
+                ),
+            );
+        }
+        let changed = work
+            .result
+            .picked_line()
+            .and_then(|line| line.with_next_use(parse));
+        let Some((parse, words)) = changed else {
+            return self.say(Tone::Plain, "This line has no text to change.");
+        };
+        self.decide(&Decision::Parse(parse));
+        self.say(Tone::Plain, words);
     }
 
     /// From the output tree, where any string can be picked.

@@ -113,6 +113,9 @@ fn offered(app: &App) -> OfferedActions {
         return in_list(app);
     };
     match work.pane {
+        _ if work.result.picked().is_some() => {
+            OfferedActions::of(&[ChangeLine, Down, Up, Back, Undo])
+        }
         _ if work.zoom.is_some() => OfferedActions::of(&[Back, Down, Up, NextView]),
         Pane::Decisions => in_decisions(app, work, entry),
         Pane::Outputs => in_outputs(work, entry),

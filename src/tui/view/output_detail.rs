@@ -89,7 +89,23 @@ pub fn field(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntr
     let mut lines = vec![TextLine::strong(standing(path, work, &entry.subject))];
     lines.extend(computed_lines(path, work, &entry.subject));
     lines.extend(advice(path, keymap, work, &entry.subject).map(TextLine::quiet));
+    lines.extend(optionality(path, keymap, work).map(TextLine::quiet));
     Detail::of_output(path, entry, lines)
+}
+
+/// For a field that only samples show, and that every call is checked for.
+fn optionality(path: &FieldPath, keymap: &Keymap, work: &Work) -> Option<String> {
+    let (promise, key) = (
+        &work.wrapper.plan.promise,
+        keymap.first(Action::ToggleOptional),
+    );
+    if path.depth() == 0 || !promise.seen.contains_key(path) {
+        return None;
+    }
+    Some(match promise.optional.contains(path) {
+        true => format!("A good result may lack it (?). {key} changes that."),
+        false => format!("Every good sample has it. {key} marks it optional."),
+    })
 }
 
 fn computed_lines<'a>(

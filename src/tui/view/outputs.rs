@@ -21,7 +21,7 @@ pub fn line(
         return SplitLine::default();
     };
     let mut line = SplitLine::left(vec![tick(path, work), Span::raw(name(path, work))]);
-    if may_be_absent(path, field) {
+    if may_be_absent(path, field, work) {
         line.left.push(span(Tone::Warning, "?"));
     }
     if let Some(holder) = holder_of_children(&entry.subject, path)
@@ -67,12 +67,13 @@ fn tick(path: &FieldPath, work: &Work) -> Span<'static> {
 }
 
 /// In a list, what counts is whether an item has the field.
-fn may_be_absent(path: &FieldPath, field: Field) -> bool {
-    match path.start() {
-        Start::Output if path.is_in_list() => !field.required,
-        Start::Output => !field.always,
-        // All of these may be absent, so a mark would say nothing.
-        Start::Text | Start::Parsed | Start::Item => false,
+fn may_be_absent(path: &FieldPath, field: Field, work: &Work) -> bool {
+    if field.is_seen() {
+        work.wrapper.plan.promise.optional.contains(path)
+    } else if path.is_in_list() {
+        !field.required
+    } else {
+        !field.always
     }
 }
 
