@@ -240,17 +240,19 @@ fn data(form: Form) -> impl Strategy<Value = (Vec<Value>, Value)> {
             &["data", "ok", "total", "rows", "id", "title", "state"],
         ),
     };
-    let changes = prop::collection::vec((select(kinds), select(places)), 0..=2);
+    // Each place changes once, since two changes of type could lead back to the first one.
+    let places = subsequence(places, 0..=2).prop_shuffle();
+    let changes = ([select(kinds), select(kinds)], places);
     let states = prop::collection::vec(select(&["open", "closed"]), 1..4);
     let body = prop::option::weighted(
         0.1,
         select(&ERROR_BODIES[..if form == Form::Json { 5 } else { 3 }]),
     );
-    (states, prop::bool::weighted(0.9), changes, body).prop_map(move |(states, ok, changes, body)| {
+    (states, prop::bool::weighted(0.9), changes, body).prop_map(move |(states, ok, (kinds, places), body)| {
         let row = |(n, state)| json!({"id": format!("id-{n}"), "title": format!("title-{n}"), "state": state, "tax": DROPPED});
         let rows = Vec::from_iter(states.into_iter().enumerate().map(row));
         let good = json!({"ok": ok, "total": rows.len(), "rows": rows});
-        let mut data = changes.into_iter().fold(good, |data, (change, place)| changed(data, change, place));
+        let mut data = kinds.into_iter().zip(places).fold(good, |data, (change, place)| changed(data, change, place));
         match body {
             _ if form.is_table() => (rows, data["rows"].take()),
             Some(body) => (rows, body.parse().unwrap()),

@@ -110,11 +110,14 @@ fn the_draft_ends_in_the_served_outcome_with_the_message_of_a_failure() {
     };
     assert_eq!(
         on_wf(json!({"content": [], "structuredContent": {"success": true}})),
-        json!(["ok", {"success": true}])
+        json!(["ok", {"success": true, "notes": null}])
     );
     // wf would fail this one if it called the server itself.
     let only_text = json!({"content": [{"type": "text", "text": "Down."}], "isError": true});
-    assert_eq!(on_wf(only_text), json!(["error", {"message": "Down."}]));
+    assert_eq!(
+        on_wf(only_text),
+        json!(["error", {"message": "Down.", "notes": null}])
+    );
 }
 
 #[test]
