@@ -85,26 +85,57 @@ impl Subject {
         }
     }
 
+    /// The candidate that would say this of the field, beside what a candidate on it says already.
+    /// None if the two cannot be joined, or a review could not name the field.
+    pub fn candidate_that_also(&self, source: FieldPath, meaning: Meaning) -> Option<Candidate> {
+        let reason = "a sample that reads as a failure has it".to_owned();
+        match (self.candidate(&source).cloned(), meaning) {
+            (None, meaning) => {
+                self.field(&source)?;
+                Some(from_samples(source, meaning, reason))
+            }
+            (Some(mut known), Meaning::FailsIf(more)) => {
+                let Meaning::FailsIf(tests) = &mut known.meaning else {
+                    return None;
+                };
+                tests.extend(more);
+                Some(known)
+            }
+            (Some(_), _) => None,
+        }
+    }
+
+    /// It takes the place of any candidate on the same field.
+    pub fn put_candidate(&mut self, candidate: Candidate) {
+        let place = self
+            .candidates
+            .binary_search_by(|known| known.source.cmp(&candidate.source));
+        match place {
+            Ok(position) => self.candidates[position] = candidate,
+            Err(position) => self.candidates.insert(position, candidate),
+        }
+    }
+
     /// A field that is a candidate already stays as it is.
     fn add_candidate(&mut self, source: FieldPath, meaning: Meaning, reason: String) {
         // Another tool's results may show a field that this one's schema does not have.
         if source.start() == Start::Output && self.field(&source).is_none() {
             return;
         }
-        let place = self
-            .candidates
-            .binary_search_by(|candidate| candidate.source.cmp(&source));
-        if let Err(position) = place {
-            let candidate = Candidate {
-                source,
-                meaning,
-                role: Role::Failure,
-                confidence: Confidence::Medium,
-                reason,
-                since: Edition::Second,
-                basis: Basis::Samples,
-            };
-            self.candidates.insert(position, candidate);
+        if self.candidate(&source).is_none() {
+            self.put_candidate(from_samples(source, meaning, reason));
         }
+    }
+}
+
+fn from_samples(source: FieldPath, meaning: Meaning, reason: String) -> Candidate {
+    Candidate {
+        source,
+        meaning,
+        role: Role::Failure,
+        confidence: Confidence::Medium,
+        reason,
+        since: Edition::Second,
+        basis: Basis::Samples,
     }
 }

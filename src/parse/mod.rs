@@ -27,7 +27,9 @@ pub use other_lines::{LineRole, OtherLine};
 use records::RecordReader;
 pub use records::csv::delimiter_from;
 pub use records::lines::{FittedLine, LineFit, fit_lines};
-pub use records::{Excerpt, is_remark, skip_templates, template_for, with_guessed_types};
+pub use records::{
+    Excerpt, MAX_TITLE_LINES, is_layout, is_remark, must_be_told, templates_for, with_guessed_types,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -64,7 +64,7 @@ pub fn starts_with_key(line: &str) -> bool {
 
 fn is_identifier(key: &str) -> bool {
     key.starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, '_' | '$'))
-        && !key.contains(char::is_whitespace)
+        && !key.contains(|c: char| c.is_whitespace() || "[{,".contains(c))
 }
 
 /// `Note: saved` and a list of bullets are YAML too, and so is much broken JSON. What a program
@@ -74,7 +74,26 @@ fn is_deliberate(text: &str, value: &Value) -> bool {
         .as_object()
         .and_then(|members| members.values().next());
     let is_an_error = first_value.is_some_and(Value::is_string) && is_error_sentence(text);
-    !text.trim_start().starts_with(['[', '{']) && !is_an_error && holds_record(value)
+    !text.trim_start().starts_with(['[', '{'])
+        && !is_an_error
+        && holds_record(value)
+        && !has_rows_under_a_key(text)
+}
+
+/// YAML runs the lines under a bare key together as one string. No program dumps a string so.
+fn has_rows_under_a_key(text: &str) -> bool {
+    let is_an_entry = |line: &str| {
+        line.contains(": ")
+            || line.ends_with(':')
+            || line.trim_start().starts_with(['-', '#', '[', '{'])
+    };
+    let mut pairs = text
+        .lines()
+        .map(str::trim_end)
+        .zip(text.lines().map(str::trim_end).skip(1));
+    pairs.any(|(line, next)| {
+        starts_with_key(line) && line.ends_with(':') && next.starts_with(' ') && !is_an_entry(next)
+    })
 }
 
 fn holds_record(value: &Value) -> bool {

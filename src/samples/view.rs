@@ -9,7 +9,7 @@ use super::Sample;
 use crate::capability::{Parse, ToolResult};
 use crate::edit::{Decision, Editor};
 use crate::hints::evidence::{self, ResultEvidence};
-use crate::hints::{Basis, Candidate, Confidence, Subject};
+use crate::hints::{Basis, Candidate, Confidence, Subject, is_bad_news};
 use crate::judge::Judge;
 use crate::plan::Reading;
 use crate::review::{Review, Rule, RunsOn};
@@ -51,6 +51,7 @@ pub fn view_among(
     subject.has_fresh_samples = !supplied.is_empty();
     subject.has_media = own.iter().any(|result| result.media().next().is_some());
     weigh_candidates(review, &mut subject, &own);
+    hint_at_missed_failures(review, &mut subject, &own);
     subject
 }
 
@@ -91,13 +92,7 @@ pub fn looks_like_failure(reading: &Reading) -> bool {
 /// Holds each candidate against the real results. One whose rule sends them different ways is
 /// no guess any more, and one that rests on samples goes if they speak against it.
 fn weigh_candidates(review: &Review, subject: &mut Subject, results: &[&ToolResult]) {
-    let main_outcome = subject.capability.main_outcome();
-    let routed = results
-        .iter()
-        .filter(|result| result.outcome(&subject.capability) == main_outcome);
-    let readings: Vec<_> = routed
-        .map(|result| Reading::new(subject, review.parse.as_ref(), result))
-        .collect();
+    let readings = routed_readings(review, subject, results);
     let good: Vec<&Reading> = readings
         .iter()
         .filter(|reading| !looks_like_failure(reading))
@@ -117,6 +112,57 @@ fn weigh_candidates(review: &Review, subject: &mut Subject, results: &[&ToolResu
         kept.push(candidate);
     }
     subject.candidates = kept;
+}
+
+/// The results that rules run on.
+fn routed_readings<'a>(
+    review: &'a Review,
+    subject: &'a Subject,
+    results: &[&'a ToolResult],
+) -> Vec<Reading<'a>> {
+    let capability = &subject.capability;
+    let routed = results
+        .iter()
+        .filter(|result| result.outcome(capability) == capability.main_outcome());
+    routed
+        .map(|result| Reading::new(subject, review.parse.as_ref(), result))
+        .collect()
+}
+
+/// Gives each result that looks like a failure a hint that catches it, and that spares the others.
+fn hint_at_missed_failures(review: &Review, subject: &mut Subject, results: &[&ToolResult]) {
+    let before = subject.clone();
+    let readings = routed_readings(review, &before, results);
+    let (failed, good): (Vec<_>, Vec<_>) = readings
+        .iter()
+        .partition(|reading| looks_like_failure(reading));
+    for reading in failed {
+        let catches = |candidate: &Candidate, reading: &Reading| {
+            let rule = Rule::proposed(subject, candidate);
+            let outcome = rule.outcome(reading.arm_in(&rule));
+            outcome.is_some_and(|outcome| review.is_failure(outcome) || is_bad_news(outcome))
+        };
+        // A field tells more surely than a wording, so it is offered even where a wording would do.
+        let is_caught_on = |is_field: bool| {
+            let mut known = subject
+                .candidates
+                .iter()
+                .filter(|known| !is_field || known.source.depth() > 0);
+            known.any(|known| catches(known, reading))
+        };
+        let is_of_use = |new: &Candidate| {
+            !is_caught_on(new.source.depth() > 0)
+                && catches(new, reading)
+                && !good.iter().any(|other| catches(new, other))
+        };
+        let ways = evidence::ways_to_catch(reading.result(), reading.parsed());
+        let mut possible = ways
+            .into_iter()
+            .filter_map(|(source, meaning)| subject.candidate_that_also(source, meaning));
+        if let Some(candidate) = possible.find(is_of_use) {
+            subject.put_candidate(candidate);
+        }
+    }
 }
 
 /// Whether a candidate that rests on samples would make a failure of one that went well, or only
@@ -190,7 +236,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::review::testing::subject_of;
+    use crate::plan::Plan;
+    use crate::review::testing::{served_review, subject_of};
 
     fn routed_on(texts: &[&str]) -> Vec<String> {
         let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
@@ -209,6 +256,30 @@ mod tests {
         assert_eq!(routed_on(&[r#"{"id": 1, "done": true}"#]), ["parsed.done"]);
         let both = [r#"{"id": 1, "done": true}"#, r#"{"id": 2, "done": false}"#];
         assert_eq!(routed_on(&both), [""; 0]);
+    }
+
+    #[test]
+    fn each_sample_that_looks_like_a_failure_gets_a_hint_that_catches_it() {
+        let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        for good in [r#"{"rows": [1]}"#, "Saved."] {
+            for failed in [
+                r#"{"message": "Bad credentials", "status": "401"}"#,
+                r#"{"took": 2, "status_code": 503}"#,
+                r#"{"took": 2, "errors": [{"code": 7}]}"#,
+                r#"{"took": 2, "error": {"code": 7}}"#,
+                r#"{"took": 2, "meta": {"state": "failed"}}"#,
+                r#"[{"error": "late"}]"#,
+            ] {
+                let results = [good, good, failed].map(ToolResult::success_text);
+                let (hinted, _) = HintedDecisions::new(&tool, &Vec::from_iter(&results), &[]);
+                let mut decisions = crate::json::to_value(hinted);
+                decisions["outputs"] = json!([{"source": "text"}]);
+                let review = served_review(decisions);
+                let plan = Plan::new(&review, &view(&review, &tool, &[]));
+                let are_errors = results.map(|result| plan.evaluate(&result).answer.is_error);
+                assert_eq!(are_errors, [false, false, true], "{good} {failed}");
+            }
+        }
     }
 
     #[test]

@@ -5,8 +5,8 @@ use serde_json::{Number, Value};
 use super::Preference;
 use super::phrases::{EchoedWords, Phrase, phrases_in};
 use super::sample::ReadSample;
-use crate::hints::Subject;
-use crate::hints::evidence::is_empty_notice;
+use crate::hints::evidence::{is_empty_notice, is_named_as_a_status};
+use crate::hints::{Subject, names_a_failure};
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 use crate::text::snake_case;
@@ -258,7 +258,14 @@ impl<'a, 'r> TestFinder<'a, 'r> {
         without_it.retain(|other| !other.looks_failed);
         let shortest = without_it.iter().map(|other| other.length).min();
         let marks_the_briefest = shortest.is_some_and(|length| self.marked.length < length);
+        let is_status = path.last().is_some_and(is_named_as_a_status)
+            && matches!(
+                test.condition,
+                Condition::Holds(Test::Equals(_) | Test::Ge(_) | Test::Gt(_))
+            )
+            && (self.marked.looks_failed || names_a_failure(self.outcome));
         let preference = match rating {
+            _ if is_status => Preference::Status,
             FirstRating::ClearOr(_) if marks_the_briefest => Preference::Clear,
             FirstRating::ClearOr(preference) | FirstRating::Is(preference) => preference,
         };

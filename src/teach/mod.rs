@@ -58,6 +58,8 @@ impl RuleOffer {
 enum Preference {
     /// A hint says the same already.
     Hinted,
+    /// The status or the code of a failure.
+    Status,
     /// An empty result, a notice that there is nothing, or the opening of a failure.
     Clear,
     /// Only a name changes.

@@ -164,9 +164,11 @@ impl<'a> OfferSearch<'a> {
             let change = RuleChange::Hint(rule.source);
             found.push(RatedChange::new(change, preference));
         }
-        // The wording holds for fewer results than "does not parse", so it goes first.
-        let on_text = RuleChange::Hint(Start::Text.whole());
-        found.sort_by_key(|rated| rated.change != on_text);
+        // A field is surer than a wording, which holds for fewer results than "does not parse".
+        found.sort_by_key(|rated| match &rated.change {
+            RuleChange::Hint(source) => (source.depth() == 0, source.start() != Start::Text),
+            _ => (true, true),
+        });
         found
     }
 

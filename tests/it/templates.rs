@@ -41,14 +41,22 @@ fn a_template_is_typed_over_a_line_and_other_lines_are_settled_with_a_key() {
 }
 
 #[test]
-fn a_line_that_says_the_list_was_cut_is_not_skipped_with_one_key() {
+fn a_line_that_says_the_list_was_cut_is_offered_as_a_note_first() {
     let home = Home::new();
     let mut screen = home.review_texts(&["{a} é1 x\n{a} é2 y\n... and 9 more"]);
     choose(screen.press("p"), "Teach it by example");
     shows(&mut screen, "tab backspace tab name", &["{{a}} {_} {name}"]);
-    shows(&mut screen, "enter", &["Line 3 does not fit", "cut short"]);
-    shows(&mut screen, "s", &["A template for lines to skip"]);
-    shows(&mut screen, "esc u", &["Undone"]);
+    shows(
+        &mut screen,
+        "enter",
+        &["Line 3 does not fit", "▸n  Make it a note"],
+    );
+    shows(
+        &mut screen,
+        "enter",
+        &["!... and 9 more", "+ data · ! note"],
+    );
+    shows(&mut screen, "u", &["Undone", "?... and 9 more"]);
 }
 
 #[test]

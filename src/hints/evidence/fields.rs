@@ -13,7 +13,7 @@ use super::judged::JudgedResult;
 use super::{Hint, ResultEvidence, status_words, wording, words};
 use crate::capability::{ERROR, Parse};
 use crate::json;
-use crate::matching::{Test, is_error_sentence};
+use crate::matching::{Pattern, Test, is_error_sentence};
 use crate::schema::FieldPath;
 use crate::text::{count, snake_case, some_of};
 
@@ -63,28 +63,82 @@ pub fn reports_failure(data: &Value) -> bool {
     }
 }
 
-/// As [`reports_failure`], with weaker evidence too: a bad status, an HTTP status of 400 or more, a
-/// list of errors, or any of these inside an envelope.
-pub fn suggests_failure(data: &Value) -> bool {
-    let Some(members) = data
-        .as_object()
-        .filter(|members| error_is_about_call(members))
-    else {
-        return reports_failure(data);
-    };
-    let is_evidence = |(name, member): (&String, &Value)| match member {
-        Value::Array(errors) => !errors.is_empty() && is_one_of(name, words::ERROR_LISTS),
-        Value::Number(code) => {
-            is_one_of(name, words::HTTP_CODES)
-                && code
-                    .as_u64()
-                    .is_some_and(|code| HTTP_FAILURES.contains(&code))
+/// A field whose value shows that the call failed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FailureSign {
+    pub path: FieldPath,
+    pub value: Value,
+    /// None if any list or object that is not empty is one.
+    pub test: Option<Test>,
+}
+
+/// All that [`reports_failure`] takes for a failure, and weaker evidence too: a bad status, an HTTP
+/// status of 400 or more, a list of errors, or any of these inside an envelope. Statuses come first.
+pub fn failure_signs(data: &Value) -> Vec<FailureSign> {
+    let members = match data {
+        Value::Object(members) => members,
+        Value::Array(items) if reports_failure(data) => {
+            return signs_inside(&FieldPath::root().items(), &items[0]);
         }
-        Value::String(value) => is_status(name, value) && is_bad(value),
-        Value::Object(_) => is_one_of(name, words::ENVELOPES) && suggests_failure(member),
-        _ => false,
+        _ => return Vec::new(),
     };
-    reports_failure(data) || members.iter().any(is_evidence)
+    let is_about_call = error_is_about_call(members);
+    let sign = |name: &str, test| FailureSign {
+        path: FieldPath::of(name),
+        value: data[name].clone(),
+        test,
+    };
+    let mut signs = Vec::new();
+    for (name, member) in members {
+        let test = failing_status_test(name, member);
+        if test.is_some() && (is_about_call || reports_failure(data)) {
+            signs.push(sign(name, test));
+        }
+    }
+    let fields = failure_fields_in(members).into_iter();
+    signs.extend(fields.map(|field| sign(&field.name, Some(field.test))));
+    for (name, member) in members.iter().filter(|_| is_about_call) {
+        match member {
+            Value::Array(errors) if !errors.is_empty() && is_one_of(name, words::ERROR_LISTS) => {
+                signs.push(sign(name, None));
+            }
+            Value::Object(error) if !error.is_empty() && name == ERROR => {
+                signs.push(sign(name, None))
+            }
+            Value::Object(_) if is_one_of(name, words::ENVELOPES) => {
+                signs.extend(signs_inside(&FieldPath::of(name), member));
+            }
+            _ => {}
+        }
+    }
+    signs
+}
+
+fn signs_inside(holder: &FieldPath, data: &Value) -> Vec<FailureSign> {
+    let inside = |sign: FailureSign| FailureSign {
+        path: holder.join(&sign.path),
+        ..sign
+    };
+    failure_signs(data).into_iter().map(inside).collect()
+}
+
+/// The test for a status or an HTTP code whose value says that the call failed.
+fn failing_status_test(name: &str, value: &Value) -> Option<Test> {
+    let is_failed_code = |code: Option<u64>| {
+        is_one_of(name, words::HTTP_CODES) && code.is_some_and(|code| HTTP_FAILURES.contains(&code))
+    };
+    match value {
+        Value::Number(code) if is_failed_code(code.as_u64()) => {
+            Some(Test::Ge(HTTP_FAILURES.start.into()))
+        }
+        Value::String(code) if is_failed_code(code.parse().ok()) => Some(Test::Matches(
+            Pattern::built_in(words::HTTP_FAILURE_AS_TEXT),
+        )),
+        Value::String(text) if is_status(name, text) && is_bad(text) => {
+            Some(Test::Equals(value.clone()))
+        }
+        _ => None,
+    }
 }
 
 /// Beside `success: true`, or in a stored record, an error is part of the data.
@@ -166,11 +220,15 @@ fn collect_statuses<'v>(value: &'v Value, path: &FieldPath, found: &mut Vec<Foun
     }
 }
 
+/// Such as `status`, `jobState` or `status_code`.
+pub fn is_named_as_a_status(name: &str) -> bool {
+    let snake = snake_case(name);
+    let last_word = snake.rsplit('_').next().unwrap_or_default();
+    status_words::STATUS_ENDINGS.contains(&last_word) || is_one_of(name, words::HTTP_CODES)
+}
+
 fn is_status(name: &str, value: &str) -> bool {
-    let name = snake_case(name);
-    let last_word = name.rsplit('_').next().unwrap_or_default();
-    status_words::STATUS_ENDINGS.contains(&last_word)
-        && value.split_whitespace().nth(MAX_STATUS_WORDS).is_none()
+    is_named_as_a_status(name) && value.split_whitespace().nth(MAX_STATUS_WORDS).is_none()
 }
 
 fn has_word(value: &str, words: &[&str]) -> bool {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::judged::{JudgedResult, ResultKind};
+use super::other_lines::accounting_for;
 use super::records::RecordSamples;
 use super::{Hint, ResultEvidence, words};
 use crate::capability::{Capability, Parse};
@@ -102,8 +103,9 @@ impl ResultEvidence<'_> {
             .filter(|result| result.has_data_only_in_text())
             .count();
         let samples = RecordSamples::new(&own).filter(|_| in_data < own.len())?;
-        let mut tally = samples.best_format().filter(|tally| tally.read > in_data)?;
-        tally.parse = samples.with_notices_skipped(tally.parse, &self.own);
+        let mut tally = samples
+            .best_format(&self.good())
+            .filter(|tally| tally.read > in_data)?;
         tally.parse = samples.with_types(tally.parse, can_columns_vary);
         let mut hint = tally.into_hint("");
         hint.evidence += &format!(": {}", samples.yield_of(&hint.value));
@@ -131,7 +133,14 @@ impl ResultEvidence<'_> {
         if tally.parse.format == Format::Json && self.is_python_without_strings(&own) {
             tally.parse.format = Format::Python;
         }
+        if tally.parse.format.allows_other_lines() {
+            tally.parse = accounting_for(&self.good(), tally.parse)?;
+        }
         Some(tally.into_hint(""))
+    }
+
+    fn good(&self) -> Vec<&JudgedResult<'_>> {
+        self.own.iter().filter(|result| !result.failed()).collect()
     }
 
     /// Whether parsing would give nothing that the structured results do not have.

@@ -3,15 +3,19 @@
 //! Nobody has said which results went well, and a tool often has only one or two. So each result is
 //! judged by itself first, and the server's other tools fill in what the tool's own do not show.
 
+mod catching;
 mod fields;
 mod formats;
 mod judged;
+mod other_lines;
 mod records;
 #[cfg(test)]
 mod tests;
 mod wording;
 mod words;
 
+pub use catching::ways_to_catch;
+pub use fields::is_named_as_a_status;
 pub use formats::runs_queries;
 use judged::JudgedResult;
 use serde_json::Value;
@@ -55,5 +59,5 @@ pub fn looks_like_failure(result: &ToolResult, parsed: Option<&Value>) -> bool {
     let judged = JudgedResult::of(result);
     let in_text = judged.data_in_text.as_ref().map(|data| &*data.value);
     let mut data = [parsed, in_text, judged.structured].into_iter().flatten();
-    judged.failed() || data.any(fields::suggests_failure)
+    judged.failed() || data.any(|data| !fields::failure_signs(data).is_empty())
 }

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::formats::FormatTally;
 use super::judged::{DataInText, JudgedResult, ResultKind};
+use super::other_lines::accounting_for;
 use crate::capability::Parse;
 use crate::json;
-use crate::parse::{Excerpt, Format, Options, skip_templates};
+use crate::parse::{Excerpt, Format, Options, is_layout, is_remark};
 use crate::schema::{FieldPath, Start, is_spellable};
 use crate::text::{count, some_of};
 
@@ -32,8 +33,9 @@ impl<'r, 'a> RecordSamples<'r, 'a> {
         Some(Self { source, results })
     }
 
-    /// The format and options that read the most samples. Of several, the strictest wins.
-    pub fn best_format(&self) -> Option<FormatTally> {
+    /// The format and options that find records in the most samples, and that account for every line
+    /// of all the `good` ones. Of several, the strictest wins.
+    pub fn best_format(&self, good: &[&JudgedResult]) -> Option<FormatTally> {
         let texts = self
             .results
             .iter()
@@ -43,11 +45,14 @@ impl<'r, 'a> RecordSamples<'r, 'a> {
         for format in Format::RECORDS {
             for options in format.guess_options(&excerpts) {
                 let tally = self.tally(format, options);
-                if tally.read == tally.total {
-                    return Some(tally);
+                if !is_enough(&tally) || best.as_ref().is_some_and(|best| best.read >= tally.read) {
+                    continue;
                 }
-                if is_enough(&tally) && best.as_ref().is_none_or(|best| tally.read > best.read) {
-                    best = Some(tally);
+                if let Some(parse) = accounting_for(good, tally.parse.clone()) {
+                    best = Some(FormatTally { parse, ..tally });
+                }
+                if best.as_ref().is_some_and(|best| best.read == best.total) {
+                    return best;
                 }
             }
         }
@@ -56,9 +61,22 @@ impl<'r, 'a> RecordSamples<'r, 'a> {
 
     fn tally(&self, format: Format, options: Options) -> FormatTally {
         let parse = Parse::new(self.source.clone(), format).with_options(options);
+        // A title with nothing under it speaks neither for a format nor against it.
+        let is_only_remarks = |judged: &&&JudgedResult| {
+            let mut lines = judged
+                .result
+                .string_at(&self.source)
+                .unwrap_or_default()
+                .lines();
+            lines.all(|line| is_layout(line) || is_remark(line))
+        };
+        let unread = self
+            .results
+            .iter()
+            .filter(|judged| judged.parsed_by(&parse).is_none());
         FormatTally {
             read: self.values(&parse).len(),
-            total: self.results.len(),
+            total: self.results.len() - unread.filter(is_only_remarks).count(),
             parse,
         }
     }
@@ -73,31 +91,6 @@ impl<'r, 'a> RecordSamples<'r, 'a> {
     pub fn with_types(&self, parse: Parse, can_columns_vary: bool) -> Parse {
         let results = Vec::from_iter(self.results.iter().map(|judged| judged.result));
         parse.with_guessed_types(&results, can_columns_vary)
-    }
-
-    /// Skips the tool's own notices, such as "No matches found", which then give an empty list.
-    pub fn with_notices_skipped(&self, parse: Parse, all_results: &[JudgedResult]) -> Parse {
-        let is_notice =
-            |result: &&JudgedResult| result.kind == ResultKind::Empty && !result.failed();
-        let texts = all_results
-            .iter()
-            .filter(is_notice)
-            .filter_map(|result| result.text());
-        let notices: Vec<&str> = texts
-            .filter(|text| text.trim().lines().count() == 1)
-            .collect();
-        let Some(skip) = skip_templates(&notices).filter(|_| parse.format.gives_list()) else {
-            return parse;
-        };
-        let mut skipping = parse.clone();
-        let is_new = |template: &_| !parse.options.skip.contains(template);
-        skipping
-            .options
-            .skip
-            .extend(skip.into_iter().filter(is_new));
-        let loses_nothing =
-            record_count(&self.values(&skipping)) == record_count(&self.values(&parse));
-        if loses_nothing { skipping } else { parse }
     }
 
     /// Such as `13 records with "kind", "name"`, which lets a person check the count at a glance.

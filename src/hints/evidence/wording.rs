@@ -22,6 +22,9 @@ static EMPTY_NOTICE: LazyLock<Pattern> = LazyLock::new(|| Pattern::built_in(word
 pub fn wording_in_words(test: &Test) -> Option<&'static str> {
     match test {
         Test::Matches(pattern) if pattern.as_str() == words::NOT_BLANK => Some("is not blank"),
+        Test::Matches(pattern) if pattern.as_str() == words::HTTP_FAILURE_AS_TEXT => {
+            Some("is 400 to 599")
+        }
         Test::Matches(pattern) => error_pattern_in_words(pattern),
         _ => None,
     }

@@ -2,6 +2,8 @@
 
 pub const NOT_BLANK: &str = r"\S";
 
+pub const HTTP_FAILURE_AS_TEXT: &str = r"^[45]\d\d$";
+
 /// A result that found nothing, which is no failure.
 pub const EMPTY_NOTICE: &str = r"(?i)^[^a-z0-9]*(?:no |nothing |0 |found (?:0|no) |there (?:are|is) no |empty|[a-z ]+ (?:is empty|(?:has|returned) no )|[a-z ]+\. no (?:results|rows|records)\b)";
 

@@ -286,7 +286,7 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
             delimiter: Some(delimiter).filter(|mark| *mark != COMMA),
             ..Options::default()
         };
-        remarks::without_and_with_skip(options, samples)
+        remarks::without_and_with_notes(options, samples)
     };
     let delimiters = USUAL_DELIMITERS.into_iter().filter(is_used);
     delimiters.flat_map(options_for).collect()
@@ -311,7 +311,9 @@ fn has_table(sample: &Excerpt, delimiter: char) -> bool {
         row.split(delimiter)
             .any(|cell| cell.trim().parse::<f64>().is_ok())
     };
-    header.split(delimiter).enumerate().all(is_name)
+    // Indented lines are the rows of something above them.
+    !header.starts_with(' ')
+        && header.split(delimiter).enumerate().all(is_name)
         && rows.first().is_some_and(|row| row.contains(delimiter))
         && (!is_spaced(header, delimiter) || rows.iter().any(has_number))
 }

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::field_lines::{self, Entry, HEADING, Headings, KeyedLine, is_listed};
 use super::maker::RecordMaker;
 use super::text::{Line, is_plain_rule, numbered_lines};
-use super::{Excerpt, RecordReader};
-use crate::parse::{Definition, Options, OtherLines, ParseError, Reader};
+use super::{Excerpt, RecordReader, remarks};
+use crate::parse::{Definition, Options, OtherLines, ParseError, Reader, Template};
 
 pub const DEFINITION: Definition = Definition {
     name: "groups of fields",
@@ -151,7 +151,22 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
             .iter()
             .any(|sample| has_clear_groups(sample, options))
     });
-    guesses
+    let notes = counts_under_the_groups(samples);
+    let with_notes = |options| Options {
+        notes: notes.clone(),
+        ..options
+    };
+    guesses.into_iter().map(with_notes).collect()
+}
+
+/// Templates for a last paragraph such as `Showing 2 of 90`, which would run into the last value.
+fn counts_under_the_groups(samples: &[Excerpt]) -> Vec<Template> {
+    let count_in = |sample| match Excerpt::lines(sample)[..] {
+        [.., "", last] | [.., "", last, ""] => remarks::is_a_count(last).then_some(last),
+        _ => None,
+    };
+    let counts = Vec::from_iter(samples.iter().filter_map(count_in));
+    remarks::templates_for(&counts).unwrap_or_default()
 }
 
 /// The keys in the first paragraph of each group. Bold keys need no list, and give none.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::maker::RecordMaker;
 use super::markdown;
-use super::text::{Line, indent_of, is_plain_rule};
+use super::text::{Line, indent_of, is_layout, is_plain_rule};
 use crate::parse::{Options, OtherLines, ParseError};
 use crate::problem::{Result, problem};
 
@@ -106,6 +106,16 @@ impl Entry<'_, '_> {
 
     pub fn is_empty(&self) -> bool {
         self.first_value.is_empty() && self.further.iter().all(Line::is_blank)
+    }
+
+    /// How many lines of a list or a table stand under it, which would become one long string.
+    pub fn listed_lines(&self) -> usize {
+        let is_listed = |line: &&Line| {
+            self.first_value.is_empty() && !is_layout(line.text)
+                || markdown::list_item(line.text).is_some()
+                || line.text.contains('|')
+        };
+        self.further.iter().filter(is_listed).count()
     }
 
     pub fn is_continued(&self) -> bool {

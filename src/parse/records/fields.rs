@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::field_lines::{self, Headings, KeyedLine};
+use super::field_lines::{self, Entry, Headings, KeyedLine};
 use super::maker::RecordMaker;
 use super::remarks::MAX_TITLE_LINES;
 use super::text::{Line, numbered_lines};
@@ -24,6 +24,8 @@ pub const DEFINITION: Definition = Definition {
 
 /// Prose has a colon or two by chance.
 const CONVINCING_KEYS: usize = 3;
+/// A list in a record is short if the record has this many fields for each of its lines.
+const FIELDS_FOR_A_LISTED_LINE: usize = 3;
 
 fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value, ParseError> {
     let lines = others.unlisted(text);
@@ -40,6 +42,7 @@ struct SampleFields<'a> {
     /// Many lines before the first field are the data, and the fields only sum them up.
     has_short_title: bool,
     has_long_value: bool,
+    has_a_list: bool,
     has_bold_keys: bool,
 }
 
@@ -63,9 +66,20 @@ impl<'a> SampleFields<'a> {
             keys: entries.iter().map(|entry| entry.key).collect(),
             line_count: lines.len(),
             has_long_value: entries.iter().any(|entry| entry.is_continued()),
+            has_a_list: introduce_a_list(&entries),
             has_bold_keys: lines.iter().any(is_bold),
         })
     }
+}
+
+/// Whether the fields are only what stands around a list, and not one record with a short list in it.
+fn introduce_a_list(entries: &[Entry]) -> bool {
+    let is_main_list = |(position, entry): (usize, &Entry)| {
+        let lines = entry.listed_lines();
+        lines > 1
+            && (position + 1 == entries.len() || lines * FIELDS_FOR_A_LISTED_LINE >= entries.len())
+    };
+    entries.iter().enumerate().any(is_main_list)
 }
 
 /// The same keys in several samples are the best sign. One sample must be mostly fields.
@@ -83,7 +97,8 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
                 || (common >= 2 && !samples.iter().any(|sample| sample.has_long_value))
         }
     };
-    if !is_convincing || !samples.iter().all(|sample| sample.has_short_title) {
+    let is_one_record = |sample: &SampleFields| sample.has_short_title && !sample.has_a_list;
+    if !is_convincing || !samples.iter().all(is_one_record) {
         return Vec::new();
     }
     // Listed keys keep other prose from parsing. But a key that no sample showed would then run into

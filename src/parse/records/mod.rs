@@ -21,7 +21,7 @@ mod text;
 mod types;
 
 pub use excerpt::Excerpt;
-pub use remarks::{is_remark, skip_templates, template_for};
+pub use remarks::{MAX_TITLE_LINES, is_remark, must_be_told, templates_for};
 use serde_json::Value;
 pub use text::{Line, check_line_count, is_layout, numbered_lines};
 pub use types::with_guessed_types;

@@ -1,4 +1,4 @@
-//! Recognises the lines around records, such as a title or a total, and writes `skip` for them.
+//! Recognises the lines around records, such as a title or a total, and writes templates for them.
 
 use std::sync::LazyLock;
 
@@ -11,8 +11,8 @@ use crate::matching::Pattern;
 use crate::parse::{Options, Template};
 
 /// More lines than this before a header or the first field make a document.
-pub(super) const MAX_TITLE_LINES: usize = 3;
-/// A longer line says something that a caller may need.
+pub const MAX_TITLE_LINES: usize = 3;
+/// A longer line makes a template that nobody can check at a glance.
 const MAX_REMARK_BYTES: usize = 160;
 /// A template with fewer letters of its own could fit a record, which would then be lost.
 const MIN_FIXED_LETTERS: usize = 3;
@@ -31,6 +31,9 @@ static SUMMARY: LazyLock<Pattern> = LazyLock::new(|| {
 static CUT_NOTICE: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::built_in(r"(?i-u)\d+ more\b|\bmore (?:row|result|item|line)|truncat|omitted|not shown")
 });
+/// No record reads so, even if it is marked like one.
+static COUNT_OF_MORE: LazyLock<Pattern> =
+    LazyLock::new(|| Pattern::built_in(r"(?i-u)\b\d+ more\b"));
 /// Something in quotes, a path, or a number with the noun that it counts.
 static VARYING_PART: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::built_in(concat!(
@@ -50,11 +53,25 @@ pub fn is_heading(line: &str) -> bool {
 
 /// Whether the line is a heading, or counts the records.
 pub fn is_remark(line: &str) -> bool {
-    is_heading(line) || SUMMARY.is_found_in(line)
+    is_heading(line) || is_a_count(line)
 }
 
-/// These options, and then the same with `skip` for the remarks at either end of the samples.
-pub fn without_and_with_skip(options: Options, samples: &[Excerpt]) -> Vec<Options> {
+pub(super) fn is_a_count(line: &str) -> bool {
+    SUMMARY.is_found_in(line) || counts_more(line)
+}
+
+/// Such as `... and 9 more`.
+pub(super) fn counts_more(line: &str) -> bool {
+    COUNT_OF_MORE.is_found_in(line)
+}
+
+/// Whether to leave the line out could hide a count, or that a list was cut.
+pub fn must_be_told(line: &str) -> bool {
+    line.contains(|c: char| c.is_ascii_digit()) || CUT_NOTICE.is_found_in(line)
+}
+
+/// These options, and then the same with `notes` for the remarks at either end of the samples.
+pub fn without_and_with_notes(options: Options, samples: &[Excerpt]) -> Vec<Options> {
     let mut remarks = Vec::new();
     for lines in samples.iter().map(Excerpt::filled_lines) {
         remarks.extend(lines.iter().copied().take_while(|line| is_remark(line)));
@@ -66,21 +83,21 @@ pub fn without_and_with_skip(options: Options, samples: &[Excerpt]) -> Vec<Optio
                 .take_while(|line| is_remark(line)),
         );
     }
-    let skip = skip_templates(&remarks).filter(|skip| !skip.is_empty());
-    let skipping = skip.map(|skip| Options {
-        skip,
+    let notes = templates_for(&remarks).filter(|notes| !notes.is_empty());
+    let noting = notes.map(|notes| Options {
+        notes,
         ..options.clone()
     });
-    [options].into_iter().chain(skipping).collect()
+    [options].into_iter().chain(noting).collect()
 }
 
 /// Templates for these lines, and for the same lines with other numbers and names in them. None if
-/// it is not safe to skip them.
-pub fn skip_templates(lines: &[&str]) -> Option<Vec<Template>> {
+/// a person could not check them.
+pub fn templates_for(lines: &[&str]) -> Option<Vec<Template>> {
     let lines: IndexSet<&str> = lines.iter().map(|line| line.trim()).collect();
     let mut written: Vec<String> = Vec::new();
     for line in lines {
-        if line.len() > MAX_REMARK_BYTES || CUT_NOTICE.is_found_in(line) {
+        if line.len() > MAX_REMARK_BYTES {
             return None;
         }
         let template = generalised(line);
@@ -101,11 +118,6 @@ pub fn skip_templates(lines: &[&str]) -> Option<Vec<Template>> {
         .collect()
 }
 
-/// A template for this line, and for the same line with other numbers and names in it.
-pub fn template_for(line: &str) -> Option<Template> {
-    Template::new(&generalised(line.trim())).ok()
-}
-
 /// `Found 3 files in /tmp:` gives `Found {_} fil{_} in {_}:`, and `Total: 9 kB` gives `Total: {_}`.
 fn generalised(line: &str) -> String {
     let exact = Template::escape(line);
@@ -123,6 +135,7 @@ fn generalised(line: &str) -> String {
 
 fn without_varying_parts(text: &str) -> String {
     let any = |found: &Captures| match found.name("noun") {
+        Some(_) if counts_more(&found[0]) => format!("{ANY} more"),
         Some(noun) => format!("{ANY} {}{ANY}", noun.as_str()),
         None => ANY.to_owned(),
     };

@@ -1,7 +1,7 @@
 //! What becomes of each line of a parsed text, and how a person changes that.
 
 use crate::capability::{Parse, Parsed, ToolResult};
-use crate::parse::{Excerpt, LineRole, Template, template_for};
+use crate::parse::{Excerpt, LineRole, Template, templates_for};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LineUse {
@@ -130,4 +130,10 @@ impl UsedLine {
         };
         Some((parse, words))
     }
+}
+
+/// For this line and others like it. A line that is too long for that gets a template of its own.
+fn template_for(line: &str) -> Option<Template> {
+    let general = templates_for(&[line]).and_then(|mut templates| templates.pop());
+    general.or_else(|| Template::new(&Template::escape(line)).ok())
 }

@@ -6,7 +6,9 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use crate::capability::Parse;
-use crate::parse::{Excerpt, FittedLine, LineFit, Template, fit_lines, is_remark, skip_templates};
+use crate::parse::{
+    Excerpt, FittedLine, LineFit, Options, Template, fit_lines, is_remark, templates_for,
+};
 use crate::problem::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,8 +145,21 @@ impl TemplateDraft {
 
     /// The draft that skips this line and others like it, if that loses no record.
     pub fn skipping(&self, line: &str) -> Option<Self> {
-        let mut skipping = self.clone();
-        skipping.parse.options.skip.extend(skip_templates(&[line])?);
-        (skipping.fit().records.len() == self.fit().records.len()).then_some(skipping)
+        self.setting_aside(line, |options| &mut options.skip)
+    }
+
+    /// The draft that makes notes of this line and others like it, if that loses no record.
+    pub fn noting(&self, line: &str) -> Option<Self> {
+        self.setting_aside(line, |options| &mut options.notes)
+    }
+
+    fn setting_aside(
+        &self,
+        line: &str,
+        list: fn(&mut Options) -> &mut Vec<Template>,
+    ) -> Option<Self> {
+        let mut draft = self.clone();
+        list(&mut draft.parse.options).extend(templates_for(&[line])?);
+        (draft.fit().records.len() == self.fit().records.len()).then_some(draft)
     }
 }

@@ -7,7 +7,7 @@ use tui_input::InputRequest;
 
 use super::answers::{OnAccept, on_accept};
 use super::prompts::typed_character;
-use crate::parse::{FittedLine, Template};
+use crate::parse::{FittedLine, Template, must_be_told};
 use crate::problem::{Result, problem};
 use crate::text::{clip, count};
 use crate::tui::state::{
@@ -110,14 +110,36 @@ impl App {
         let teach = |purpose| ParseChoice::Teach(draft.for_line(&line.text, purpose));
         let skip = match draft.skipping(&line.text) {
             Some(skipping) => {
-                let template = skipping.parse.options.skip.last().map(Template::to_string).unwrap_or_default();
+                let template = skipping
+                    .parse
+                    .options
+                    .skip
+                    .last()
+                    .map(Template::to_string)
+                    .unwrap_or_default();
                 item("Skip it: it is no data", ParseChoice::GoOn(skipping))
-                    .with_note(format!("Skips each line that fits: {template}"))
+                    .with_note(format!("No caller sees a line that fits: {template}"))
             }
-            None => item("Skip it: it is no data…", teach(TemplateUse::Skip))
-                .with_note("If the line says that the list was cut short, skipping it hides that from callers."),
+            None => item("Skip it: it is no data…", teach(TemplateUse::Skip)).with_note(
+                "Lines like it would take records with them, so you write the template.",
+            ),
         };
-        let items = vec![
+        let note = draft.noting(&line.text).map(|noting| {
+            let template = noting
+                .parse
+                .options
+                .notes
+                .last()
+                .map(Template::to_string)
+                .unwrap_or_default();
+            item(
+                "Make it a note: the caller should see it",
+                ParseChoice::GoOn(noting),
+            )
+            .with_note(format!("For each line that fits: {template}"))
+            .with_shortcut('n')
+        });
+        let mut items = vec![
             skip.with_shortcut('s'),
             item("Make another template of it…", teach(TemplateUse::Record))
                 .with_note("For a record that is written in another way.")
@@ -126,6 +148,9 @@ impl App {
                 .with_note("The wrapper then answers `error` and names the line, unless a rule on the text gives an outcome.")
                 .with_shortcut('e'),
         ];
+        // A count must not be skipped by a hasty Enter.
+        let place = usize::from(!must_be_told(&line.text));
+        items.splice(place..place, note);
         self.menu(
             format!(
                 "Line {} does not fit: {}",

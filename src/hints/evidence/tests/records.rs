@@ -19,7 +19,7 @@ fn a_table_comes_with_its_delimiter_types_and_nulls() {
     let types = json!({"id": "number", "price": "number", "sold": "boolean"});
     assert_eq!(
         hinted(&[text]),
-        json!({"as": "csv", "delimiter": ";", "types": types, "nulls": ["NULL"]})
+        json!({"as": "csv", "delimiter": ";", "notes": ["({_} row{_})"], "types": types, "nulls": ["NULL"]})
     );
     assert_eq!(hinted(&["NAME   AGE\nweb    3d"]), json!({"as": "columns"}));
     let evidence = ask(&[text], &[], |evidence| evidence.parse(false))
@@ -41,7 +41,10 @@ fn the_columns_of_a_query_get_no_types() {
 fn the_keys_of_a_group_leave_out_those_inside_a_message() {
     let log = "History:\nId: a\nBy: Ada\nNote: x\n\nFixes: y\nFixes: z\n\nId: b\nBy: Bo\nNote: w";
     let keys = json!(["Id", "By", "Note"]);
-    assert_eq!(hinted(&[log]), json!({"as": "field_groups", "keys": keys}));
+    assert_eq!(
+        hinted(&[log]),
+        json!({"as": "field_groups", "keys": keys, "skip": ["History:"]})
+    );
     let one = "Id: a\nBy: Ada\nNote: x";
     assert_eq!(hinted(&[one]), json!({"as": "fields", "keys": keys}));
     assert_eq!(hinted(&[one, log])["as"], "field_groups");
@@ -67,6 +70,7 @@ fn templates_follow_the_marks_that_the_lines_share() {
             "a.py:1:def f():\na.py:9:x\nb.py:2:y",
             json!(["{path}:{line}:{text}"]),
         ),
+        ("[F] [old] a\n[D] b\n[F] c", json!(["[{kind}] {name}"])),
         ("/a/b\n/a/c (old) d", json!(["/{_}"])),
     ] {
         let hint = hinted(&[text]);
@@ -79,16 +83,37 @@ fn templates_follow_the_marks_that_the_lines_share() {
 }
 
 #[test]
-fn titles_totals_and_notices_are_skipped() {
-    let list = "Found 3 kilns in /yard:\n- a\n- b\n- c\n\nTotal heat: 9";
+fn a_count_is_a_note_and_a_fixed_title_or_a_notice_is_skipped() {
+    let list = "Kilns:\nFound 3 kilns in /yard:\n- a\n- b\n- c\n\n... and 9 more";
+    let hint = hinted(&[list, "No kilns match 'x y'."]);
+    assert_eq!(hint["skip"], json!(["Kilns:", "No kilns match {_}."]));
     assert_eq!(
-        hinted(&[list, "No kilns match 'x y'."])["skip"],
-        json!([
-            "Found {_} kiln{_} in {_}:",
-            "Total heat: {_}",
-            "No kilns match {_}."
-        ])
+        hint["notes"],
+        json!(["Found {_} kiln{_} in {_}:", "... and {_} more"])
     );
+    let in_prose = hinted(&["The rows are:\n[{\"id\": 1}]\nShowing 1 of 90"]);
+    assert_eq!(
+        (&in_prose["skip"], &in_prose["notes"]),
+        (&json!(["The rows are:"]), &json!(["Showing {_} of {_}"]))
+    );
+    let groups = hinted(&["Id: a\nBy: Ada\nNote: x\n\nId: b\nBy: Bo\nNote: y\n\nShowing 2 of 90"]);
+    assert_eq!(groups["notes"], json!(["Showing {_} of {_}"]));
+}
+
+#[test]
+fn a_line_that_only_some_samples_have_is_never_skipped() {
+    let table = "| n |\n|---|\n| a |";
+    let hint = hinted(&[table, &format!("The replica is stale\n{table}")]);
+    assert_eq!(
+        hint,
+        json!({"as": "table", "notes": ["The replica is stale"]})
+    );
+}
+
+#[test]
+fn a_title_with_nothing_under_it_is_accounted_for() {
+    let log = "History:\nId: a\nBy: Ada\nNote: x\n\nId: b\nBy: Bo\nNote: w";
+    assert_eq!(hinted(&[log, "History:\n"])["skip"], json!(["History:"]));
 }
 
 #[test]
@@ -101,8 +126,16 @@ fn the_indent_in_a_search_hit_is_no_column() {
 fn there_is_no_hint_where_rows_could_be_lost_or_made_up() {
     let document = format!("{}|a|b|\n|-|-|\n|1|2|", "Some words.\n".repeat(12));
     for own in [
-        &["- a\n- b\n- c\n\n... and 9 more"][..],
-        &["- a\n  - size 1\n- b\n  - size 2"],
+        &["- a\n  - size 1\n- b\n  - size 2"][..],
+        &[
+            "Glaze   Grams  Used on\nash     1200  3 jug\ncobalt_blue_fine  80  1 vase\ntin      450  0",
+        ],
+        &["Lookup: 17\nState: finished\nTook: 2s\n\nPots:\n/north/jug\n/north/bowl"],
+        &["message: Found 2 plans\nplans:\n  glaze,draft\n  kiln,review"],
+        &["Pots:\n- a\n- b\n\nNext steps:\n- open one"],
+        &["- Folder: inbox\n- Count: 2\n\n- a\n- b"],
+        &["name\njug\nbowl", "name\nvase"],
+        &["a,b\n1,2", "a,b\n3,4", "The shelf is locked"],
         &["Ada\nBorn: 1815\nDied: 1852\n\nBo\nBorn: 1900\nDied: 1990"],
         &["1,a\n2,b\n3,c"],
         &["total\n1\n2\n3"],

@@ -158,7 +158,7 @@ fn guess(samples: &[Excerpt]) -> Vec<Options> {
     if !samples.iter().any(has_clear_header) {
         return Vec::new();
     }
-    remarks::without_and_with_skip(Options::default(), samples)
+    remarks::without_and_with_notes(Options::default(), samples)
 }
 
 /// A first row must not be taken for the header. So the header must be in capitals, or be

@@ -1,4 +1,4 @@
-//! Guesses which lines of some samples are items, and writes `templates` and `skip` for them.
+//! Guesses which lines of some samples are items, and writes `templates` and `notes` for them.
 
 use super::shape;
 use crate::parse::records::markdown::{self, ListMarker};
@@ -44,6 +44,8 @@ impl ItemSign {
 struct SortedLines<'a> {
     items: Vec<&'a str>,
     remarks: Vec<&'a str>,
+    /// The first item of each sample that has any.
+    first_items: Vec<&'a str>,
     /// Whether some sample has several items.
     has_list: bool,
 }
@@ -68,12 +70,15 @@ fn options_by(sign: ItemSign, samples: &[Excerpt]) -> Option<Options> {
         ItemSign::PathStart(_) => MIN_PATHS,
         _ => MIN_ITEMS,
     };
-    if !sorted.has_list || sorted.items.len() < enough {
+    // With no mark to tell it from the items, a line that every sample starts with may be a header.
+    let may_have_header = sign == ItemSign::NoRemark
+        && matches!(&sorted.first_items[..], [first, others @ ..] if !others.is_empty() && others.iter().all(|other| other == first));
+    if !sorted.has_list || sorted.items.len() < enough || may_have_header {
         return None;
     }
     let options = Options {
         templates: templates_for(sign, &sorted.items)?,
-        skip: remarks::skip_templates(&sorted.remarks)?,
+        notes: remarks::templates_for(&sorted.remarks)?,
         ..Options::default()
     };
     let is_item = |line: &FittedLine| matches!(line.fit, LineFit::Item(_));
@@ -86,27 +91,29 @@ fn options_by(sign: ItemSign, samples: &[Excerpt]) -> Option<Options> {
 impl<'a> SortedLines<'a> {
     /// None if some line is neither an item nor a remark, as when a record has several lines.
     fn add(&mut self, sign: ItemSign, lines: &[&'a str]) -> Option<()> {
-        let is_item = |line: &&str| !line.trim().is_empty() && sign.is_on(line);
+        let is_item = |line: &&str| {
+            !line.trim().is_empty() && sign.is_on(line) && !remarks::counts_more(line)
+        };
         let (Some(first), Some(last)) = (
             lines.iter().position(is_item),
             lines.iter().rposition(is_item),
         ) else {
             return Some(());
         };
-        let items_before = self.items.len();
-        for line in lines[first..=last]
-            .iter()
-            .filter(|line| !line.trim().is_empty())
+        let list = &lines[first..=last];
+        let filled = list.iter().copied().filter(|line| !line.trim().is_empty());
+        let (items, headings): (Vec<_>, Vec<_>) = filled.partition(is_item);
+        let is_heading = |line: &&str| remarks::is_heading(line) && indent_of(line) == 0;
+        // Any text fits a bullet, so a second list of them may be advice and no records at all.
+        let has_two_lists = !headings.is_empty() || is_parted_unevenly(list, items.len());
+        if !headings.iter().all(is_heading) || has_two_lists && matches!(sign, ItemSign::Marker(_))
         {
-            if is_item(line) {
-                self.items.push(line);
-            } else if remarks::is_heading(line) && indent_of(line) == 0 {
-                self.remarks.push(line);
-            } else {
-                return None;
-            }
+            return None;
         }
-        self.has_list |= self.items.len() > items_before + 1;
+        self.remarks.extend(headings);
+        self.has_list |= items.len() > 1;
+        self.first_items.push(items[0]);
+        self.items.extend(items);
         self.add_margin(lines[..first].iter().rev().copied())?;
         self.add_margin(lines[last + 1..].iter().copied())
     }
@@ -129,6 +136,12 @@ impl<'a> SortedLines<'a> {
     }
 }
 
+/// Whether blank lines stand between some of the items, and not between all.
+fn is_parted_unevenly(list: &[&str], items: usize) -> bool {
+    let paragraphs = list.split(|line| line.trim().is_empty());
+    (2..items).contains(&paragraphs.filter(|lines| !lines.is_empty()).count())
+}
+
 fn templates_for(sign: ItemSign, items: &[&str]) -> Option<Vec<Template>> {
     let marker = match sign {
         ItemSign::Marker(marker) => Some(marker),
@@ -144,6 +157,8 @@ fn templates_for(sign: ItemSign, items: &[&str]) -> Option<Vec<Template>> {
     }
     match sign {
         ItemSign::Marker(_) | ItemSign::Tag => shape.templates(),
+        // Columns without a mark on each line are a table, whose header would become a row.
+        _ if shape.has_columns() => None,
         _ if shape.is_distinct() => shape.templates(),
         ItemSign::PathStart(start) => Some(vec![Template::new(&format!("{start}{{_}}")).ok()?]),
         _ => are_names(items).then(Vec::new),

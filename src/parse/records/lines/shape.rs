@@ -20,10 +20,11 @@ const MOST_FIELDS: usize = 16;
 const MAX_LABEL_WORDS: usize = 3;
 /// In a template, a tab fits a wide gap.
 const WIDE_GAP: &str = "\t";
+const BAR: &str = " | ";
 const COLON: &str = ": ";
 const COMMA: &str = ", ";
 const SEPARATORS: [&str; 10] = [
-    WIDE_GAP, " | ", " - ", " – ", " — ", " -> ", " → ", " = ", COLON, COMMA,
+    WIDE_GAP, BAR, " - ", " – ", " — ", " -> ", " → ", " = ", COLON, COMMA,
 ];
 const BRACKETS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('<', '>')];
 
@@ -53,7 +54,11 @@ pub struct Shape {
 impl Shape {
     pub fn of(lines: &[&str], marker: Option<ListMarker>) -> Self {
         let lines: Vec<String> = lines.iter().map(|line| with_gaps_as_tabs(line)).collect();
-        let mut cut: Vec<CutLine> = lines.iter().map(|line| CutLine::of(line, marker)).collect();
+        let cut_with =
+            |tags| Vec::from_iter(lines.iter().map(|line| CutLine::of(line, marker, tags)));
+        // A second tag that only some lines have is the start of a name, as in `[FILE] [old] notes`.
+        let fewest_tags = cut_with(MOST_TAGS).iter().map(|line| line.tags).min();
+        let mut cut = cut_with(fewest_tags.unwrap_or(0).max(1));
         // A last column that some lines leave empty, as the size of a folder.
         // In a line of source code, a wide gap is only an indent.
         let is_code = cut.iter().all(|line| is_search_hit(line.body));
@@ -74,6 +79,13 @@ impl Shape {
     pub fn has_label_on_every_line(&self) -> bool {
         let has_label = |parts: &Vec<Part>| parts.iter().any(|part| matches!(part, Part::Label(_)));
         self.variants.iter().all(has_label)
+    }
+
+    /// Whether gaps or bars part its fields, with no label that a header could not have.
+    pub fn has_columns(&self) -> bool {
+        let is_gap =
+            |part: &Part| matches!(part, Part::Fixed(text) if text == WIDE_GAP || text == BAR);
+        self.variants.iter().flatten().any(is_gap) && !self.has_label_on_every_line()
     }
 
     /// Whether prose is unlikely to fit. `{name}: {text}` would fit every error message.
@@ -134,12 +146,14 @@ fn opens_like_a_sentence(body: &str) -> bool {
 
 struct CutLine<'a> {
     head: Vec<Part>,
+    /// How many tags the head has.
+    tags: usize,
     body: &'a str,
     tail: Vec<Part>,
 }
 
 impl<'a> CutLine<'a> {
-    fn of(line: &'a str, marker: Option<ListMarker>) -> Self {
+    fn of(line: &'a str, marker: Option<ListMarker>, most_tags: usize) -> Self {
         let after_marker = || {
             line.split_once(char::is_whitespace)
                 .map_or("", |(_, rest)| rest)
@@ -152,10 +166,9 @@ impl<'a> CutLine<'a> {
             ),
             None => (Vec::new(), line),
         };
-        for _ in 0..MOST_TAGS {
-            let Some((tag, rest)) = split_tag(body) else {
-                break;
-            };
+        let mut tags = 0;
+        while let Some((tag, rest)) = split_tag(body).filter(|_| tags < most_tags) {
+            tags += 1;
             head.extend([fixed('['), field(name_for(&[tag], "kind")), fixed("] ")]);
             body = rest;
         }
@@ -165,7 +178,12 @@ impl<'a> CutLine<'a> {
             tail.splice(..0, note.around(body_parts(&[note.inside])));
             body = note.before;
         }
-        Self { head, body, tail }
+        Self {
+            head,
+            tags,
+            body,
+            tail,
+        }
     }
 
     fn move_last_column_to_tail(&mut self) {
@@ -293,8 +311,8 @@ fn first_common_split<'a>(texts: &[&'a str], is_labelled_value: bool) -> Option<
             .collect();
         let (cells, rests): (Vec<_>, Vec<_>) = pairs?.into_iter().unzip();
         // Values have commas and dashes of their own, so there only the next label shows the end.
-        let needs_label = separator == COMMA
-            || (is_labelled_value && separator != WIDE_GAP && separator != " | ");
+        let needs_label =
+            separator == COMMA || (is_labelled_value && separator != WIDE_GAP && separator != BAR);
         let is_sure = !needs_label || common_label(&rests).is_some();
         is_sure.then_some(Split {
             separator,
