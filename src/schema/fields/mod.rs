@@ -311,10 +311,7 @@ mod tests {
             &mut observed,
         );
         let fields = fields.with_seen(Start::Output, &observed.seen);
-        assert_eq!(
-            summary(&fields, "a.page.more"),
-            "boolean, seen in a sample, may be absent"
-        );
+        assert_eq!(summary(&fields, "a.page.more"), "boolean, seen in a sample");
         assert!(fields.get(&FieldPath::parse("b.page").unwrap()).is_none());
         assert!(fields.get(&FieldPath::parse("shut.x").unwrap()).is_none());
     }

@@ -79,10 +79,10 @@ impl Display for Outline {
         if let Some(values) = &self.values {
             write!(f, " ({})", some_of(values.iter().map(brief), VALUES_NAMED))?;
         }
+        // Whether a result may lack a field that no schema declares is for the review to say.
         if self.is_seen {
             f.write_str(", seen in a sample")?;
-        }
-        if self.may_be_absent {
+        } else if self.may_be_absent {
             f.write_str(", may be absent")?;
         }
         Ok(())
