@@ -185,9 +185,33 @@ impl<'e> Examiner<'e> {
         {
             self.examine_kept(each, Some(&path.items()), findings);
         }
+        if output.each.is_none() && !output.is_computed() {
+            self.note_absent_inside(path, &values, findings);
+        }
         match self.plan.subject.is_raw_content(path) {
             true => values.iter().any(has_items),
             false => values.iter().any(|value| self.is_recognised(value, path)),
+        }
+    }
+
+    /// To keep a value whole is to keep its fields, and callers know those from the served schema.
+    fn note_absent_inside(&self, path: &FieldPath, values: &[&Value], findings: &mut Findings) {
+        let promise = &self.plan.promise;
+        if promise.knows(&path.items()) {
+            let items = values.iter().filter_map(|list| list.as_array()).flatten();
+            self.note_absent_inside(&path.items(), &Vec::from_iter(items), findings);
+        }
+        let has_members = |value: &&Value| value.as_object().is_some_and(|map| !map.is_empty());
+        if !values.iter().any(has_members) {
+            return;
+        }
+        for name in IndexSet::<&str>::from_iter(promise.names_in(path)) {
+            let inner = path.child(name);
+            let found = Vec::from_iter(values.iter().filter_map(|holder| holder.get(name)));
+            if found.is_empty() && promise.expects(&inner) {
+                self.note_absent(&inner, findings);
+            }
+            self.note_absent_inside(&inner, &found, findings);
         }
     }
 

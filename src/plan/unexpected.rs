@@ -117,7 +117,7 @@ impl Display for Unexpected {
                 let sources = some_of(paths.iter().map(FieldPath::source), SOURCES_NAMED);
                 write!(
                     f,
-                    "The tool sent something else than the wrapper expected: {sources}."
+                    "The wrapper expected {sources}, and the tool sent something else."
                 )
             }
             Self::WrongType(WrongType { at, found, allowed }) => {

@@ -46,3 +46,21 @@ fn a_kept_field_that_every_item_lacks_is_named_unless_it_is_optional() {
     decisions["optional"] = json!(["parsed[].title"]);
     assert_eq!(notes(decisions, renamed), [""; 0]);
 }
+
+#[test]
+fn a_field_that_has_gone_from_a_list_that_is_kept_whole_is_named() {
+    let seen = json!({"parsed[].id": "number", "parsed[].title": "string"});
+    let plan = parsing(
+        "json",
+        json!({"outputs": [{"source": "parsed"}], "seen": seen}),
+    );
+    let notes = answer(&plan, json!([{"id": 1, "headline": "a"}])).notes;
+    assert_eq!(
+        notes,
+        ["The tool did not send parsed[].title, so the output may be incomplete."]
+    );
+    assert_eq!(
+        answer(&plan, json!([{"id": 1}, {"title": "a"}])).notes,
+        [""; 0]
+    );
+}
