@@ -10,6 +10,7 @@ mod drift;
 mod dry_runs;
 mod editing;
 mod errors;
+mod expectations;
 mod exports;
 mod files;
 mod foreign_files;
