@@ -23,6 +23,7 @@ mod jq;
 mod json;
 mod judge;
 mod matching;
+mod migration;
 mod parse;
 mod plan;
 mod problem;

@@ -133,9 +133,7 @@ fn try_review(
     let mut matched = matcher
         .find(&review, file)?
         .ok_or_else(|| matcher.not_found(&review, file))?;
-    if let Err(why) = judge(&matched.review, &matched.subject)
-        && !why.is_only_by_samples()
-    {
+    if let Err(why) = judge(&matched.review, &matched.subject) {
         return Err(blocked(file, &review, why));
     }
     warn_of_doubts(&matched, file);

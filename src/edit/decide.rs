@@ -124,8 +124,8 @@ impl Editor<'_> {
             return;
         }
         self.remove_rules(path);
-        let is_listed = self.review.hints.listed().any(|listed| listed == path);
-        if is_listed || self.subject.candidate(path).is_some() {
+        let is_asked = self.review.asked_fields(self.subject).contains(path);
+        if is_asked || self.subject.candidate(path).is_some() {
             self.review.rejected.insert(path.clone());
         }
     }

@@ -8,8 +8,8 @@ use super::Editor;
 use crate::hints::status_outcomes;
 use crate::json::ValueKey;
 use crate::review::{
-    Arm, Case, CaseIndex, Change, Concern, Drift, DriftKind, OnError, Output, Place, Rule,
-    as_written, outcome_named,
+    Arm, Case, CaseIndex, Change, Concern, Drift, OnError, Output, Place, Rule, as_written,
+    outcome_named,
 };
 use crate::schema::{FieldPath, Start};
 
@@ -50,9 +50,6 @@ impl Editor<'_> {
                 }
                 (Concern::Rule(path), Change::NewValues { before, .. }) => {
                     self.add_new_cases(path, before);
-                }
-                (Concern::Rule(path), _) if drift.kind() == DriftKind::NewEnumValue => {
-                    self.add_new_cases(path, &[]);
                 }
                 _ => {}
             }
@@ -106,7 +103,6 @@ impl Editor<'_> {
             Concern::Pages => self.review.pages = None,
             Concern::Input(name) => _ = self.review.inputs.remove(name),
             Concern::OnError => self.review.on_error = OnError::default(),
-            Concern::Sample(name) => self.review.samples.retain(|sample| sample.name != *name),
             Concern::Call => {}
         }
         self.review
@@ -143,7 +139,7 @@ impl Editor<'_> {
                 .iter_mut()
                 .for_each(|parse| parse.source = to.clone()),
             Concern::Input(from) => self.move_input(from, to.first().unwrap_or_default()),
-            Concern::Pages | Concern::Call | Concern::Sample(_) => {}
+            Concern::Pages | Concern::Call => {}
         }
     }
 

@@ -86,7 +86,6 @@ impl Decision {
             source_id: _,
             seen: _,
             optional: _,
-            samples: _,
             reopened: _,
             unanswered: _,
             hints: _,

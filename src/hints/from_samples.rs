@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::evidence::{Hint, ResultEvidence, runs_queries};
-use super::{Basis, Candidate, Confidence, Edition, Meaning, Role, Subject};
+use super::{Basis, Candidate, Confidence, Meaning, Role, Subject};
 use crate::capability::Parse;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
@@ -135,7 +135,6 @@ fn from_samples(source: FieldPath, meaning: Meaning, reason: String) -> Candidat
         role: Role::Failure,
         confidence: Confidence::Medium,
         reason,
-        since: Edition::Second,
         basis: Basis::Samples,
     }
 }

@@ -13,7 +13,8 @@ mod statuses;
 
 use std::sync::{Arc, LazyLock};
 
-pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Edition, Meaning, Role};
+pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Meaning, Role};
+pub use flags::is_past_tense;
 pub use paging::{PageInput, leads_to_next_page};
 pub use report::{Hints, MissingKind};
 use serde::Serialize;
@@ -162,7 +163,7 @@ impl Subject {
         }
     }
 
-    /// A personal setting must not change which candidates belong to an edition.
+    /// Those that only a personal setting raises are marked as such.
     fn find_candidates(&self) -> Vec<Candidate> {
         let mut found = candidates::find(self);
         if self.control_names.is_empty() {
@@ -172,16 +173,12 @@ impl Subject {
             control_names: ControlNames::default(),
             ..self.clone()
         });
-        for candidate in found
-            .iter_mut()
-            .filter(|found| found.basis == Basis::Fields)
-        {
-            match built_in
+        for candidate in &mut found {
+            let is_built_in = built_in
                 .iter()
-                .find(|other| other.source == candidate.source)
-            {
-                Some(other) => candidate.since = other.since,
-                None => candidate.basis = Basis::Settings,
+                .any(|other| other.source == candidate.source);
+            if candidate.basis == Basis::Fields && !is_built_in {
+                candidate.basis = Basis::Settings;
             }
         }
         found

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::Judge;
 use crate::capability::CONTENT;
-use crate::hints::{Basis, Candidate, Edition};
+use crate::hints::{Basis, Candidate};
 use crate::review::{Change, Concern, Drift, Place, rank};
 use crate::schema::{FieldPath, Start};
 
@@ -112,15 +112,11 @@ impl Judge<'_> {
         !is_still_open && (review.rule_on(path).is_some() || review.rejected.contains(path))
     }
 
-    /// Whether what samples suggest must be decided.
-    fn answers_to_samples(&self) -> bool {
-        self.subject.has_fresh_samples && self.review.hints.edition() >= Edition::Second
-    }
-
-    fn must_decide(&self, candidate: &Candidate) -> bool {
-        let is_shown_by_samples =
-            self.subject.rests_on_samples(candidate) && candidate.basis != Basis::Settings;
-        self.review.hints.includes(candidate) || is_shown_by_samples && self.answers_to_samples()
+    /// What samples suggest must be decided only while they are new.
+    fn is_raised_by_new_samples(&self, candidate: &Candidate) -> bool {
+        self.subject.has_fresh_samples
+            && self.subject.rests_on_samples(candidate)
+            && candidate.basis != Basis::Settings
     }
 
     fn parse_item(&self) -> Option<Item> {
@@ -129,7 +125,7 @@ impl Judge<'_> {
         (resolved || hint.is_some()).then(|| Item {
             question: Question::Parse,
             resolved,
-            is_optional: !self.answers_to_samples() || self.subject.is_parse_needless,
+            is_optional: !self.subject.has_fresh_samples || self.subject.is_parse_needless,
         })
     }
 
@@ -145,7 +141,8 @@ impl Judge<'_> {
                 .iter()
                 .map(|candidate| &candidate.source),
         );
-        places.extend(self.review.hints.listed());
+        let asked = self.review.asked_fields(self.subject);
+        places.extend(&asked);
         places.sort_by_cached_key(|path| (rank(self.subject, path), *path));
 
         let mut in_running_order = ruled.iter().copied();
@@ -160,10 +157,9 @@ impl Judge<'_> {
             items.push(Item {
                 question: Question::Route(path.clone()),
                 resolved: self.is_routing_decided(path),
-                is_optional: self
-                    .subject
-                    .candidate(path)
-                    .is_some_and(|candidate| !self.must_decide(candidate)),
+                is_optional: self.subject.candidate(path).is_some_and(|candidate| {
+                    !asked.contains(path) && !self.is_raised_by_new_samples(candidate)
+                }),
             });
         }
         items
@@ -187,7 +183,7 @@ impl Judge<'_> {
                 Question::Blocks,
                 is_served && subject.has_media,
                 review.blocks.is_some(),
-                !self.answers_to_samples(),
+                !self.subject.has_fresh_samples,
             ),
             item(
                 Question::Pages,

@@ -2,18 +2,15 @@
 
 use super::drift::input_drift;
 use super::{Judge, Question};
-use crate::hints::{Edition, Subject};
+use crate::hints::Subject;
 use crate::problem::Problem;
-use crate::review::{AskedHints, Change, Concern, Drift, Output, Place, Review, RunOutcome};
+use crate::review::{Change, Concern, Drift, Output, Place, Review};
 use crate::schema::Start;
 
 /// What the judgement must ask of the place where a wrapper runs.
 pub trait Runtime {
     /// Why the review cannot run there at all.
     fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem>;
-
-    /// How each of the review's inline samples ends there.
-    fn sample_outcomes(&self, review: &Review, subject: &Subject) -> Vec<RunOutcome>;
 }
 
 /// A review that fits its capability and has nothing open. Only [`Judge::standing`] makes one.
@@ -30,8 +27,6 @@ pub struct Blocked {
     pub drift: Vec<Drift>,
     pub fault: Option<Box<Fault>>,
     pub open: Vec<Question>,
-    /// Inline samples that end differently.
-    pub changed_samples: Vec<Drift>,
 }
 
 /// The review says something impossible.
@@ -57,7 +52,6 @@ impl Judge<'_> {
             drift,
             fault,
             open: rebased.open_questions(),
-            changed_samples: rebased.changed_samples(runtime),
         };
         if blocked != Blocked::default() {
             return Err(blocked);
@@ -67,14 +61,10 @@ impl Judge<'_> {
         outputs.iter_mut().for_each(Output::spell_out);
         review.outputs = (!review.unchanged).then_some(outputs);
         review.unanswered.clear();
-        if let AskedHints::Listed(_) = review.hints {
-            let usual = review.usual_outcome(self.subject).to_owned();
-            review.usual_outcome = (!review.rules.is_empty()).then_some(usual);
-        }
-        // A review that the first release saved must still be the same when it is opened.
-        if review.hints.edition() > Edition::First || !review.runs_on.is_wf() {
-            review.record_tool_claims(&self.subject.capability);
-        }
+        review.hints = (!review.unchanged).then(|| review.asked_fields(self.subject));
+        let usual = review.usual_outcome(self.subject).to_owned();
+        review.usual_outcome = (!review.rules.is_empty()).then_some(usual);
+        review.record_tool_claims(&self.subject.capability);
         review.record_promise(self.subject);
         Ok(Ready {
             subject: self.subject.clone(),
@@ -100,31 +90,6 @@ impl Judge<'_> {
             .chain(input_drift(self.review, self.subject, self.subject))
             .collect();
         Some(Box::new(Fault { problem, as_drift }))
-    }
-
-    fn changed_samples(&self, runtime: &impl Runtime) -> Vec<Drift> {
-        let mut changed = Vec::new();
-        if self.review.samples.is_empty() {
-            return changed;
-        }
-        for (sample, outcome) in self
-            .review
-            .samples
-            .iter()
-            .zip(runtime.sample_outcomes(self.review, self.subject))
-        {
-            if outcome != sample.expect {
-                changed.push(Drift {
-                    concern: Concern::Sample(sample.name.clone()),
-                    place: Place::Sample(sample.name.clone()),
-                    change: Change::SampleOutcome {
-                        before: sample.expect.clone(),
-                        after: outcome,
-                    },
-                });
-            }
-        }
-        changed
     }
 }
 
@@ -158,12 +123,7 @@ impl Blocked {
 
     /// How many decisions a person has to make.
     pub fn decisions(&self) -> usize {
-        self.drift.len() + self.open.len() + self.changed_samples.len()
-    }
-
-    /// Whether all is decided, and only inline samples disagree.
-    pub fn is_only_by_samples(&self) -> bool {
-        self.fault.is_none() && self.decisions() == self.changed_samples.len()
+        self.drift.len() + self.open.len()
     }
 
     /// For `check`, to which a review that was once saved and is now blocked has drifted.
@@ -177,7 +137,6 @@ impl Blocked {
             drift.extend(Drift::distinct(&fault.as_drift).cloned());
         }
         drift.extend(self.open.iter().map(Question::as_drift));
-        drift.extend(self.changed_samples.iter().cloned());
         Ok(drift)
     }
 
@@ -198,7 +157,6 @@ impl Blocked {
         }
         let drift = self.drift.iter().map(Drift::to_string);
         let open = self.open.iter().map(Question::to_string);
-        let samples = self.changed_samples.iter().map(Drift::to_string);
-        drift.chain(open).chain(samples).collect()
+        drift.chain(open).collect()
     }
 }

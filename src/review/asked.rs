@@ -2,98 +2,46 @@
 
 use std::collections::BTreeSet;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use super::Review;
+use crate::hints::{Basis, Candidate, Subject};
+use crate::schema::{FieldPath, JsonType};
 
-use crate::hints::{Basis, Candidate, Edition, Subject};
-use crate::json::typed;
-use crate::schema::FieldPath;
-
-/// The `hints` key of a review.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum AskedHints {
-    /// The fields that had a candidate when the review was made.
-    Listed(BTreeSet<FieldPath>),
-    /// The candidates that one release found, for a review that lists none.
-    Edition(Edition),
+/// The fields that the subject's schema raises a candidate for.
+pub(super) fn raised_by_schema(subject: &Subject) -> impl Iterator<Item = &Candidate> {
+    let all = subject.candidates.iter();
+    all.filter(|candidate| !subject.rests_on_samples(candidate))
 }
 
-impl AskedHints {
-    /// The candidates that the subject's schema raises.
-    pub fn of(subject: &Subject) -> Self {
-        let of_schema = subject
-            .candidates
-            .iter()
-            .filter(|candidate| !subject.rests_on_samples(candidate));
-        Self::Listed(
-            of_schema
-                .map(|candidate| candidate.source.clone())
-                .collect(),
-        )
-    }
-
-    pub fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// The edition by which the values of a status are read.
-    pub fn edition(&self) -> Edition {
-        match self {
-            Self::Listed(_) => Edition::Second,
-            Self::Edition(edition) => *edition,
-        }
-    }
-
-    pub fn listed(&self) -> impl Iterator<Item = &FieldPath> {
-        let paths = match self {
-            Self::Listed(paths) => Some(paths),
-            Self::Edition(_) => None,
+impl Review {
+    /// The fields that need a rule or a no. A listed flag counts even without a candidate, for it may
+    /// have been raised by another person's settings.
+    pub fn asked_fields(&self, subject: &Subject) -> BTreeSet<FieldPath> {
+        let Some(listed) = &self.hints else {
+            let for_everyone =
+                raised_by_schema(subject).filter(|found| found.basis == Basis::Fields);
+            return for_everyone.map(|found| found.source.clone()).collect();
         };
-        paths.into_iter().flatten()
-    }
-
-    pub fn includes(&self, candidate: &Candidate) -> bool {
-        match self {
-            Self::Listed(paths) => paths.contains(&candidate.source),
-            Self::Edition(edition) => {
-                candidate.basis == Basis::Fields && candidate.since <= *edition
-            }
-        }
+        let can_be_asked = |path: &&FieldPath| {
+            let is_flag = subject
+                .declared(path)
+                .is_some_and(|field| field.types().is(JsonType::Boolean));
+            is_flag || subject.candidate(path).is_some()
+        };
+        listed.iter().filter(can_be_asked).cloned().collect()
     }
 
     /// After a change to the capability, its new candidates are asked too. Those that only a
     /// personal setting raises are not, since they would differ from one person to the next.
-    pub fn follow(&mut self, then: &Subject, now: &Subject) {
-        let Self::Listed(paths) = self else { return };
+    pub fn ask_new_candidates(&mut self, then: &Subject, now: &Subject) {
+        let Some(paths) = &mut self.hints else { return };
         paths.retain(|path| {
             now.declared(path).is_some()
                 && (then.candidate(path).is_none() || now.candidate(path).is_some())
         });
         let is_new = |candidate: &&Candidate| {
-            candidate.basis == Basis::Fields
-                && !now.rests_on_samples(candidate)
-                && then.candidate(&candidate.source).is_none()
+            candidate.basis == Basis::Fields && then.candidate(&candidate.source).is_none()
         };
-        let new = now.candidates.iter().filter(is_new);
+        let new = raised_by_schema(now).filter(is_new);
         paths.extend(new.map(|candidate| candidate.source.clone()));
-    }
-}
-
-impl Default for AskedHints {
-    fn default() -> Self {
-        Self::Edition(Edition::Second)
-    }
-}
-
-/// A derived reader would only say that neither form fits.
-impl<'de> Deserialize<'de> for AskedHints {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let read = match Value::deserialize(source)? {
-            list @ Value::Array(_) => typed(list).map(Self::Listed),
-            name => typed(name).map(Self::Edition),
-        };
-        read.map_err(serde::de::Error::custom)
     }
 }

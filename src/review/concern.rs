@@ -16,7 +16,6 @@ pub enum Concern {
     Output(FieldPath),
     Input(String),
     OnError,
-    Sample(String),
 }
 
 impl Display for Concern {
@@ -29,7 +28,6 @@ impl Display for Concern {
             Self::Output(path) => write!(f, "keeping {}", path.source()),
             Self::Input(name) => write!(f, "the input `{name}`"),
             Self::OnError => f.write_str("on_error"),
-            Self::Sample(name) => write!(f, "the sample {name}"),
         }
     }
 }

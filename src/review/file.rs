@@ -4,13 +4,12 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
-use super::migration::from_older_format;
 use super::{Review, RunsOn};
 use crate::json::{to_value, typed};
 use crate::problem::{Result, problem};
 
 /// The format that is written.
-const FORMAT: u64 = 4;
+pub const FORMAT: u64 = 4;
 
 /// Reads by way of a list, so that a mistake is not told that JSON should hold "a set".
 pub(super) fn list_as_set<'de, D: Deserializer<'de>>(
@@ -19,37 +18,37 @@ pub(super) fn list_as_set<'de, D: Deserializer<'de>>(
     Ok(Option::<Vec<String>>::deserialize(source)?.map(IndexSet::from_iter))
 }
 
-impl Review {
-    pub fn from_json(value: Value) -> Result<Self> {
-        let mut keys = match value {
-            Value::Object(keys) => keys,
-            Value::Array(_) => {
-                let problem = problem!("this is a list, perhaps a patch, and not a review");
-                return Err(problem.next("Give the .review.json file."));
-            }
-            _ => Map::new(),
-        };
-        let Some(version) = keys.shift_remove("version") else {
-            let problem = problem!("this is not a review: it lacks \"version\": {FORMAT}");
-            return Err(problem.next("Give a .review.json file."));
-        };
-        match version.as_u64() {
-            Some(FORMAT) => Self::from_keys(keys),
-            Some(older @ 1..FORMAT) => from_older_format(older, keys),
-            Some(newer) if newer > FORMAT => Err(problem!(
-                "a newer wrapwright wrote this review (format {newer})"
-            )
-            .next("Upgrade wrapwright to open it.")),
-            _ => Err(problem!("{version} is no format of a review")
-                .at("version")
-                .next(format_args!(
-                    "Write \"version\": {FORMAT}, or give a .review.json file."
-                ))),
+/// The keys of a review file without `version`, and the format that this names.
+pub fn keys_and_format(file: Value) -> Result<(Map<String, Value>, u64)> {
+    let mut keys = match file {
+        Value::Object(keys) => keys,
+        Value::Array(_) => {
+            let problem = problem!("this is a list, perhaps a patch, and not a review");
+            return Err(problem.next("Give the .review.json file."));
         }
+        _ => Map::new(),
+    };
+    let Some(version) = keys.shift_remove("version") else {
+        let problem = problem!("this is not a review: it lacks \"version\": {FORMAT}");
+        return Err(problem.next("Give a .review.json file."));
+    };
+    match version.as_u64() {
+        Some(format @ 1..=FORMAT) => Ok((keys, format)),
+        Some(newer) if newer > FORMAT => Err(problem!(
+            "a newer wrapwright wrote this review (format {newer})"
+        )
+        .next("Upgrade wrapwright to open it.")),
+        _ => Err(problem!("{version} is no format of a review")
+            .at("version")
+            .next(format_args!(
+                "Write \"version\": {FORMAT}, or give a .review.json file."
+            ))),
     }
+}
 
+impl Review {
     /// `keys` are those of a file of today's format, without `version`.
-    pub(super) fn from_keys(keys: Map<String, Value>) -> Result<Self> {
+    pub fn from_keys(keys: Map<String, Value>) -> Result<Self> {
         let mut review: Self = typed(keys.into())?;
         if review.unchanged {
             review.runs_on = RunsOn::Serve;

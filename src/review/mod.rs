@@ -10,7 +10,6 @@ mod failures;
 mod file;
 mod identity;
 mod inputs;
-mod migration;
 mod order;
 mod outputs;
 mod paths;
@@ -19,7 +18,6 @@ mod promise;
 mod propose;
 mod reviewed;
 mod rule;
-mod samples;
 #[cfg(test)]
 pub mod testing;
 mod unchanged;
@@ -27,12 +25,12 @@ mod unchanged;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
-pub use asked::AskedHints;
 pub use case_index::CaseIndex;
 pub use concern::Concern;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
 pub use failures::USUAL_FAILURES;
+pub use file::{FORMAT, keys_and_format};
 use indexmap::IndexSet;
 pub use inputs::{Input, OpenInput};
 pub use order::{place_for, rank};
@@ -41,11 +39,10 @@ pub use outputs::{
 };
 pub use paths::Mention;
 pub use possible::{Possible, stand_in};
-pub use promise::Promise;
+pub use promise::{Promise, Reads};
 pub use propose::FAILURE;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
-pub use samples::{InlineSample, RunOutcome};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -135,9 +132,6 @@ pub struct Review {
     /// The fields of `seen` that a good result may lack.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub optional: BTreeSet<FieldPath>,
-    /// Where formats 1 and 2 kept samples. They now go into `NAME.samples.jsonl`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub samples: Vec<InlineSample>,
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
@@ -146,9 +140,10 @@ pub struct Review {
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     #[schemars(skip)]
     pub unanswered: BTreeSet<FieldPath>,
-    /// The candidates that the review must answer. Any other is only offered.
-    #[serde(default, skip_serializing_if = "AskedHints::is_default")]
-    pub hints: AskedHints,
+    /// The candidates that the review must answer. Any other is only offered. By default, all that
+    /// the tool's schema raises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hints: Option<BTreeSet<FieldPath>>,
     /// The outcome of a call that went well, as the hints told it when the review was saved. It is
     /// listed first in the wrapper, whatever the hints say later.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -251,10 +246,13 @@ impl Review {
             timeout_seconds: None,
             seen: Seen::new(),
             optional: BTreeSet::new(),
-            samples: Vec::new(),
             reopened: Vec::new(),
             unanswered: BTreeSet::new(),
-            hints: AskedHints::of(subject),
+            hints: Some(
+                asked::raised_by_schema(subject)
+                    .map(|candidate| candidate.source.clone())
+                    .collect(),
+            ),
             usual_outcome: None,
             tool_description: None,
             tool_annotations: None,
@@ -266,6 +264,8 @@ impl Review {
     /// Without what it records of the capability.
     pub fn decisions(&self) -> Self {
         Self {
+            hints: None,
+            usual_outcome: None,
             reviewed: None,
             tool_description: None,
             tool_annotations: None,

@@ -88,7 +88,7 @@ impl Review {
         };
         let recorded = self.usual_outcome.as_deref().filter(is_there);
         recorded
-            .or_else(|| last.usual_outcome(subject, self.hints.edition()))
+            .or_else(|| last.usual_outcome(subject))
             .unwrap_or(default)
     }
 }

@@ -136,7 +136,7 @@ impl Review {
 }
 
 /// The fields that a wrapper reads.
-pub(super) struct Reads {
+pub struct Reads {
     /// Those that the review or one of its expressions names.
     named: HashSet<FieldPath>,
     holders: HashSet<FieldPath>,

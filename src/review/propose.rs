@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Arm, Case, CaseIndex, Possible, Rule};
-use crate::hints::{Candidate, CodeKind, Edition, Meaning, Role, Subject, status_outcomes};
+use crate::hints::{Candidate, CodeKind, Meaning, Role, Subject, status_outcomes};
 use crate::matching::Test;
 use crate::schema::{Field, FieldPath, JsonType, Start};
 
@@ -81,14 +81,14 @@ impl Rule {
     }
 
     /// The outcome that this rule gives a call with nothing the matter.
-    pub(super) fn usual_outcome(&self, subject: &Subject, edition: Edition) -> Option<&str> {
-        self.outcome(self.usual_arms(subject, edition).first()?.arm)
+    pub(super) fn usual_outcome(&self, subject: &Subject) -> Option<&str> {
+        self.outcome(self.usual_arms(subject).first()?.arm)
     }
 
     /// Lets the usual values through to the rules that follow, unless some value gets through already.
     pub fn let_through(&mut self, subject: &Subject) {
         if self.cases.iter().all(|case| case.outcome.is_some()) {
-            for usual in self.usual_arms(subject, Edition::Second) {
+            for usual in self.usual_arms(subject) {
                 self.set_outcome(usual.arm, None);
             }
         }
@@ -96,25 +96,24 @@ impl Rule {
 
     /// Gives the usual values their proposed outcomes again.
     pub fn map_every_value(&mut self, subject: &Subject) {
-        for usual in self.usual_arms(subject, Edition::Second) {
+        for usual in self.usual_arms(subject) {
             if self.outcome(usual.arm).is_none() {
                 self.set_outcome(usual.arm, usual.outcome);
             }
         }
     }
 
-    fn usual_arms(&self, subject: &Subject, edition: Edition) -> Vec<UsualArm> {
+    fn usual_arms(&self, subject: &Subject) -> Vec<UsualArm> {
         let Some(candidate) = subject
             .candidate(&self.source)
-            .filter(|candidate| candidate.since <= edition && self.jq.is_none())
+            .filter(|_| self.jq.is_none())
         else {
             return Vec::new();
         };
         let proposed = Self::proposed(subject, candidate);
         match &candidate.meaning {
             Meaning::Flag { usual, .. } => self.usual_arms_of_flag(&proposed, *usual),
-            Meaning::Status { .. } => {
-                let usual = candidate.meaning.usual_values_in(edition);
+            Meaning::Status { usual, .. } => {
                 let values = usual.iter().map(|value| Value::from(value.as_str()));
                 let (own_cases, proposed_cases) = (CaseIndex::of(self), CaseIndex::of(&proposed));
                 let usual_arm = |value: Value| {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::Review;
 use crate::capability::read_one;
 use crate::hints::Subject;
+use crate::migration::StoredReview;
 use crate::schema::FieldPath;
 
 /// An MCP tool named `t`, with a required `query` and an optional `limit` of at most 50.
@@ -38,7 +39,11 @@ pub fn review(decisions: Value) -> Review {
     file.as_object_mut()
         .unwrap()
         .extend(decisions.as_object().unwrap().clone());
-    Review::from_json(file).unwrap()
+    read(file)
+}
+
+pub fn read(file: Value) -> Review {
+    StoredReview::from_json(file).unwrap().review
 }
 
 /// The same in format 2, for `serve` unless the keys say otherwise.

@@ -1,6 +1,6 @@
 //! A review that passes its tool on: it may shape the inputs, and leaves the results as they are.
 
-use super::{AskedHints, OnError, Review, RunsOn};
+use super::{OnError, Review, RunsOn};
 use crate::hints::Subject;
 
 impl Review {
@@ -9,7 +9,7 @@ impl Review {
         Self {
             unchanged: true,
             runs_on: RunsOn::Serve,
-            hints: AskedHints::default(),
+            hints: None,
             schema_location: self.schema_location.clone(),
             capability: self.capability.clone(),
             source_id: self.source_id.clone(),
@@ -49,7 +49,6 @@ impl Review {
             ("dropped", !self.dropped.is_empty()),
             ("error_cases", !self.error_cases.is_empty()),
             ("on_error", self.on_error != OnError::default()),
-            ("samples", !self.samples.is_empty()),
         ];
         keys.into_iter()
             .find_map(|(key, is_set)| is_set.then_some(key))

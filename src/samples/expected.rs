@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 use super::difference::{Difference, shape_differences, value_differences};
 use crate::json::take;
 use crate::problem::{Result, problem};
-use crate::review::RunOutcome;
 
 const FAILS: &str = "fails";
 /// Those of an answer. Only the first two are compared, and the others are allowed beside them.
@@ -110,15 +109,6 @@ impl Expected {
             (Some(outcome), Some(output)) => json!({"outcome": outcome, "output": output}),
             (Some(outcome), None) => json!({"outcome": outcome}),
             (None, _) => FAILS.into(),
-        }
-    }
-}
-
-impl From<&RunOutcome> for Expected {
-    fn from(expected: &RunOutcome) -> Self {
-        match expected {
-            RunOutcome::Outcome(outcome) => Self::named(outcome),
-            RunOutcome::Fails => Self::Fails,
         }
     }
 }

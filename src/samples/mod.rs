@@ -22,7 +22,6 @@ pub use view::{HintedDecisions, looks_like_failure, view, view_among};
 
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
-use crate::review::Review;
 use crate::text::{clip, free_name, one_line, visible};
 
 const LONGEST_NAME: usize = 80;
@@ -33,8 +32,6 @@ const CALLS_COMPARED: usize = 50;
 pub enum SampleKind {
     /// A result of the tool itself: called for, loaded, pasted or saved.
     Real,
-    /// A real result that a review of format 1 or 2 holds inside itself.
-    Inline,
     Generated,
 }
 
@@ -113,14 +110,4 @@ fn name_from_arguments(arguments: &Map<String, Value>, others: &[&Map<String, Va
         }
     };
     visible(&clip(&name, LONGEST_NAME)).into_owned()
-}
-
-pub fn inline_samples(review: &Review) -> impl Iterator<Item = Sample> {
-    review.samples.iter().map(|inline| Sample {
-        name: inline.name.clone(),
-        kind: SampleKind::Inline,
-        arguments: None,
-        result: inline.result.clone(),
-        expected: Some(Expected::from(&inline.expect)),
-    })
 }

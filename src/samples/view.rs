@@ -33,25 +33,19 @@ pub fn view(review: &Review, declared: &Subject, supplied: &[Sample]) -> Subject
 pub fn view_among(
     review: &Review,
     declared: &Subject,
-    supplied: &[&ToolResult],
+    own: &[&ToolResult],
     others: &[&ToolResult],
 ) -> Subject {
-    let mut own: Vec<&ToolResult> = review
-        .samples
-        .iter()
-        .map(|sample| &*sample.result)
-        .collect();
-    own.extend(supplied);
-    let mut subject = declared.with_seen(&seen_in(review, declared, &own), review.parse.is_some());
+    let mut subject = declared.with_seen(&seen_in(review, declared, own), review.parse.is_some());
     if own.is_empty() && others.is_empty() {
         return subject;
     }
     let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
     subject.add_hints_from(&evidence, review.parse.as_ref());
-    subject.has_fresh_samples = !supplied.is_empty();
+    subject.has_fresh_samples = !own.is_empty();
     subject.has_media = own.iter().any(|result| result.media().next().is_some());
-    weigh_candidates(review, &mut subject, &own);
-    hint_at_missed_failures(review, &mut subject, &own);
+    weigh_candidates(review, &mut subject, own);
+    hint_at_missed_failures(review, &mut subject, own);
     subject
 }
 

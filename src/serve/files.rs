@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use super::wrapper::ServedWrapper;
 use crate::json;
+use crate::migration::StoredReview;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{Review, ToolClaims};
 use crate::source::{is_review, json_files, read_with, tool_name_in};
@@ -172,7 +173,9 @@ impl ReviewFile {
                 return;
             }
             Err(problem) => Err(problem),
-            Ok(value) => Review::from_json(value).map_err(|problem| problem.at(path.display())),
+            Ok(value) => StoredReview::from_json(value)
+                .map(|stored| stored.review)
+                .map_err(|problem| problem.at(path.display())),
         };
         match review {
             Ok(review) => {

@@ -12,6 +12,7 @@ use super::foreign::{or_name_the_format, without_event_framing};
 use super::{Loaded, Local};
 use crate::capability::{Address, Found, MAX_CAPABILITIES, Origin, RecordedCall, Tool, too_many};
 use crate::json::{self, MAX_BYTES};
+use crate::migration::StoredReview;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 
@@ -103,7 +104,13 @@ pub fn read_calls(path: &Path) -> Result<Vec<RecordedCall>> {
 }
 
 pub fn read_review(path: &Path) -> Result<Review> {
-    read_with(path, |text| Review::from_json(json::parse_stored(text)?))
+    Ok(read_stored_review(path)?.review)
+}
+
+pub fn read_stored_review(path: &Path) -> Result<StoredReview> {
+    read_with(path, |text| {
+        StoredReview::from_json(json::parse_stored(text)?)
+    })
 }
 
 /// The JSON files directly in a folder, sorted, without hidden ones.

@@ -24,7 +24,7 @@ pub use client::{ClientEntry, McpClient, ServedFrom, WrittenServer};
 pub use config::{Configured, configured_servers, expand_typed, find_configured};
 pub use files::{
     REVIEW_ENDING, SAMPLES_ENDING, bundled_calls, is_review, json_files, read_calls, read_json,
-    read_review, read_with, review_files, tool_name_in,
+    read_review, read_stored_review, read_with, review_files, tool_name_in,
 };
 pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments, serve_token};
 pub use mcp::{

@@ -12,12 +12,13 @@ use super::Home;
 use super::owner::{Ownership, ToolIndex};
 use super::pairing::usable;
 use super::record::{Mark, Record, RecordHeading};
-use super::samples::SampleFile;
+use super::samples::{SampleFile, add_missing};
 use super::unfinished::{StoreView, StoredWork, WorkFile, WorkStore};
 use crate::capability::Tool;
 use crate::edit::Merge;
 use crate::hints::Subject;
 use crate::json;
+use crate::migration::StoredReview;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::Sample;
@@ -71,11 +72,17 @@ impl Tracking {
     }
 
     /// For work that goes on from a review which is on disk.
-    pub(super) fn starting_from(tool: &Tool, home: Home, review: &Review) -> Self {
-        Self {
-            since: Some(review.decisions()),
-            ..Self::new(tool, home, review.clone())
-        }
+    pub(super) fn starting_from(
+        tool: &Tool,
+        home: Home,
+        review: &Review,
+        samples: &[Sample],
+    ) -> Self {
+        let mut tracking = Self::new(tool, home, review.clone());
+        tracking.since = Some(review.decisions());
+        tracking.samples = samples.to_vec();
+        tracking.saved_samples.from_review = samples.to_vec();
+        tracking
     }
 
     /// Whether nothing on disk says anything of this review yet.
@@ -102,6 +109,7 @@ impl Tracking {
             .record
             .since
             .map(|since| since.adopted_by(capability));
+        add_missing(&stored.record.samples, &mut self.samples);
         self.mark = stored.record.heading.mark;
         self.work_file = Some(stored.file);
         self.base_bytes = None;
@@ -140,7 +148,8 @@ impl Tracking {
         // A file that is damaged, or is another tool's, has no news. Saving asks before it replaces one.
         let read = json::decode(&bytes)
             .and_then(|text| json::parse_stored(&text))
-            .and_then(Review::from_json);
+            .and_then(StoredReview::from_json)
+            .map(|stored| stored.review);
         let own = read.ok().filter(|base| self.goes_on_from(base));
         if let Some(base) = own.and_then(|base| usable(&base, subject).ok()) {
             self.catch_up_with(&base, subject);
@@ -231,6 +240,7 @@ impl Tracking {
             },
             since: self.since.clone(),
             review: self.review.clone(),
+            samples: Vec::new(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! One unfinished review as it is stored, in each format that has been released.
+//! One unfinished review as it is stored.
 
 use std::path::PathBuf;
 
@@ -11,11 +11,13 @@ use crate::capability::{
     Address, Capability, Likeness, Origin, Prefix, Tool, WrittenName, read_one,
 };
 use crate::json::{self, take, text_at, to_value, typed};
+use crate::migration::{StoredReview, upgrade_work};
 use crate::problem::{Result, problem};
 use crate::review::Review;
+use crate::samples::Sample;
 
 /// The format that is written.
-const FORMAT: u64 = 3;
+const FORMAT: u64 = 4;
 
 #[derive(Debug, Clone)]
 pub struct Record {
@@ -23,6 +25,8 @@ pub struct Record {
     /// The decisions of the file that this work went on from. If that differs now, it has news.
     pub since: Option<Review>,
     pub review: Review,
+    /// Those that came with the review. They are written to a file of their own.
+    pub samples: Vec<Sample>,
 }
 
 /// Whose work it is, and where it is saved to.
@@ -31,7 +35,6 @@ pub struct RecordHeading {
     pub origin: Origin,
     /// Without its schemas and outcomes, which the review has.
     pub capability: Value,
-    /// Format 1 did not record it.
     pub home: Option<Home>,
     /// The review file that the person named, by its canonical path.
     pub given_file: Option<PathBuf>,
@@ -47,56 +50,24 @@ pub enum Mark {
     Hidden,
 }
 
-#[derive(Deserialize)]
-struct FormatOneHeading {
-    origin: FormatOneOrigin,
-    capability: Value,
-}
-
-/// It also has a digest, which left out a server's folder and variables and so proves nothing.
-#[derive(Deserialize)]
-struct FormatOneOrigin {
-    label: String,
-    file: Option<PathBuf>,
-}
-
-impl From<FormatOneHeading> for RecordHeading {
-    fn from(old: FormatOneHeading) -> Self {
-        let FormatOneOrigin { label, file } = old.origin;
-        let address = match file {
-            Some(file) => Address::File(file),
-            None if label == "examples" => Address::Examples,
-            None => Address::Unknown,
-        };
-        Self {
-            origin: Origin::new(label, address),
-            capability: old.capability,
-            home: None,
-            given_file: None,
-            mark: None,
-        }
-    }
-}
-
 impl Record {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut value = json::parse_stored(&json::decode(bytes)?)?;
-        let format = value["format"].as_u64();
-        if let Some(newer) = format.filter(|format| *format > FORMAT) {
+        let mut value = upgrade_work(json::parse_stored(&json::decode(bytes)?)?);
+        if let Some(newer) = value["format"].as_u64().filter(|format| *format > FORMAT) {
             return Err(problem!("a newer wrapwright wrote this (format {newer})"));
         }
-        let mut review = Review::from_json(take(&mut value, "review"))?;
+        let StoredReview {
+            mut review,
+            samples,
+        } = StoredReview::from_json(take(&mut value, "review"))?;
+        review.reviewed = typed(take(&mut value, "reviewed"))?;
         let since = Some(take(&mut value, "since")).filter(|since| !since.is_null());
-        let heading = if format >= Some(2) {
-            review.reviewed = typed(take(&mut value, "reviewed"))?;
-            typed(value)?
-        } else {
-            typed::<FormatOneHeading>(value)?.into()
-        };
+        let since = since.map(StoredReview::from_json).transpose()?;
         Ok(Self {
-            heading,
-            since: since.map(Review::from_json).transpose()?,
+            heading: typed(value)?,
+            since: since.map(|since| since.review.decisions()),
             review,
+            samples,
         })
     }
 

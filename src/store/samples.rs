@@ -14,6 +14,8 @@ use crate::source::read_with;
 #[derive(Debug, Clone, Default)]
 pub struct SampleFile {
     pub samples: Vec<Sample>,
+    /// Saved samples that came with the review, and that this file is yet to get.
+    pub from_review: Vec<Sample>,
     /// Why it cannot be read. Such a file is never written over.
     pub damage: Option<Problem>,
     /// A file can hold megabytes, so it is read again only when this changes.
@@ -43,6 +45,7 @@ impl SampleFile {
     pub(super) fn written(path: &Path, samples: Vec<Sample>) -> Self {
         Self {
             samples,
+            from_review: Vec::new(),
             damage: None,
             stamp: FileStamp::of(path),
         }
@@ -73,6 +76,12 @@ impl SampleFile {
         }
     }
 
+    pub fn is_saved(&self, sample: &Sample) -> bool {
+        twin(&self.samples, sample)
+            .or(twin(&self.from_review, sample))
+            .is_some()
+    }
+
     /// Whether it has just these samples, with the same expected answers, in any order.
     pub fn holds<'a>(&self, samples: impl IntoIterator<Item = &'a Sample>) -> bool {
         let samples = Vec::from_iter(samples);
@@ -84,6 +93,16 @@ impl SampleFile {
                 .samples
                 .iter()
                 .all(|held| samples.iter().any(|sample| sample.is_same_call(held)))
+    }
+}
+
+/// Adds each sample whose result `ours` lacks, and gives its answer to any other that has none.
+pub(super) fn add_missing(samples: &[Sample], ours: &mut Vec<Sample>) {
+    for sample in samples {
+        match ours.iter_mut().find(|own| own.result == sample.result) {
+            Some(own) => own.expected = own.expected.take().or(sample.expected.clone()),
+            None => ours.push(sample.clone()),
+        }
     }
 }
 

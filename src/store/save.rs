@@ -110,6 +110,15 @@ impl Bundle {
             .push(JsonFile::new(home.file("review"), &review.to_json())?);
         let named = Vec::from_iter(samples.iter().filter(|sample| sample.expected.is_some()));
         let saved = &tracking.saved_samples;
+        if let Some(damage) = saved
+            .damage
+            .clone()
+            .filter(|_| !saved.from_review.is_empty())
+        {
+            return Err(damage.next(
+                "Mend or remove the file, so that the samples inside the review can move there.",
+            ));
+        }
         // A tool that is passed on has no tests. Those of its former wrapper stay as they are.
         if !review.unchanged && saved.damage.is_none() && (saved.exists() || !named.is_empty()) {
             let path = home.samples_file();

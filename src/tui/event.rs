@@ -141,7 +141,7 @@ pub struct Starting {
 pub struct Saving {
     /// The work as it is on screen.
     pub work: Keeping,
-    /// The same once it is saved: each named sample has its answer, and none is inside the review.
+    /// The same once it is saved: each named sample has its answer.
     pub after: Keeping,
     pub bundle: Bundle,
     /// The review as it is saved.

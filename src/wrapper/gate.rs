@@ -1,11 +1,10 @@
 //! Where a review stands, and the one way from there to something that may be exported.
 
-use super::Wrapper;
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge, Ready, Runtime};
 use crate::plan::Plan;
 use crate::problem::{Problem, problem};
-use crate::review::{Review, RunOutcome, RunsOn};
+use crate::review::{Review, RunsOn};
 use crate::wf::{Export, Unsupported, unsupported};
 
 /// Answers for the place that a review runs on, without running anything real.
@@ -24,15 +23,6 @@ impl Runtime for DryRuns {
                 .next("Set it to \"wf\".")
             }),
         }
-    }
-
-    fn sample_outcomes(&self, review: &Review, subject: &Subject) -> Vec<RunOutcome> {
-        let wrapper = Wrapper::new(review, subject);
-        let given = wrapper.made_up_input();
-        let samples = review.samples.iter();
-        samples
-            .map(|sample| wrapper.run(&given, &sample.result).run_outcome())
-            .collect()
     }
 }
 

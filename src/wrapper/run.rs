@@ -8,7 +8,6 @@ use crate::capability::{Capability, ToolResult};
 use crate::jq::JqFault;
 use crate::json::{compact, pretty, to_value};
 use crate::plan::{Answer, DecidedBy, Given, Trace, Unexpected};
-use crate::review::RunOutcome;
 use crate::samples::Expected;
 use crate::text::{one_line, visible};
 use crate::wf::{Failure, RealRun, Simulation, WfAnswer};
@@ -189,11 +188,9 @@ impl Run {
         Some(&self.result.as_ref().ok()?.outcome)
     }
 
-    pub fn run_outcome(&self) -> RunOutcome {
-        match &self.result {
-            Ok(answer) => RunOutcome::Outcome(answer.outcome.clone()),
-            Err(_) => RunOutcome::Fails,
-        }
+    /// The outcome, or words for its lack.
+    pub fn outcome_words(&self) -> &str {
+        self.outcome().unwrap_or("run fails")
     }
 
     /// The run as text, with JSON laid out for `width` columns.

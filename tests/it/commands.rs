@@ -140,7 +140,7 @@ fn the_printed_schema_takes_saved_reviews_and_refuses_a_slip() {
     let home = Home::new();
     let schema = jsonschema::validator_for(&home.run(&["schema"]).exits(0).json()).unwrap();
     let mut checked = 0;
-    for file in std::fs::read_dir(format!("{FORMAT_2}/out")).unwrap() {
+    for file in std::fs::read_dir(format!("{FORMAT_3}/out")).unwrap() {
         let path = file.unwrap().path();
         if path.to_str().unwrap().ends_with(".review.json") {
             schema

@@ -148,3 +148,33 @@ fn settings_hold_even_where_they_use_a_key_that_a_later_action_has_by_default() 
     shows(&mut screen, "space ctrl-s", &["Saved"]);
     shows(&mut screen, "A", &["http://127.0.0.1:9100/rpc"]);
 }
+
+#[test]
+fn the_outcomes_of_a_flag_keep_the_order_that_the_first_release_gave_them() {
+    let first_outcome = |flag: &str, version: u8| {
+        let home = Home::new();
+        let source = home.put("t.json", &tool("t", json!({flag: {"type": "boolean"}})));
+        let rule = json!({"source": format!("output.{flag}"), "cases": [{"equals": false, "outcome": "whole"}]});
+        let review = home.put(
+            "r.json",
+            &json!({"version": version, "capability": "s.t", "rules": [rule]}),
+        );
+        let draft = home.run(&["export", &source, "--review", &review, "--format", "draft"]);
+        draft.exits(0).json()["outcomes"][0].take()
+    };
+    assert_eq!(first_outcome("truncated", 1), "whole");
+    assert_eq!(first_outcome("capped", 1), "ok");
+    assert_eq!(first_outcome("capped", 2), "whole");
+}
+
+#[test]
+fn a_review_of_any_format_must_decide_success() {
+    let home = Home::new();
+    let source = home.put("t.json", &plain("t"));
+    for version in 1..=4 {
+        let review = home.put("r.json", &json!({"version": version, "capability": "t"}));
+        home.run(&["export", &source, "--review", &review])
+            .exits(1)
+            .stderr_has(&["output.success"]);
+    }
+}

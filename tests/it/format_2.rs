@@ -106,7 +106,7 @@ fn better_hints_are_offered_to_an_older_review_and_never_reopen_it() {
         &["+ Route on status_code?", "ready to save"],
     );
     shows(&mut screen, "s", &["Saved"]);
-    assert_eq!(home.get("out/probe_url.review.json")["hints"], "first");
+    assert_eq!(home.get("out/probe_url.review.json")["hints"], json!([]));
     assert_eq!(home.text("out/probe_url.patch.json"), patch);
     home.run(&["check", "tools.json", "out"]).exits(0);
 
@@ -142,4 +142,24 @@ fn a_recording_of_format_2_opens_whole() {
         .map(is_error)
         .collect();
     assert_eq!(errors, json!([false, false, true]));
+}
+
+#[test]
+fn samples_inside_a_review_are_checked_and_move_to_the_samples_file() {
+    let (review, samples) = ("out/people.review.json", "out/people.samples.jsonl");
+    for is_on_screen in [false, true] {
+        let home = project(&["out"]);
+        let check = |more: &[&str]| home.run(&[&["check", "tools.json", review], more].concat());
+        check(&[]).exits(0).stdout_has(&["(1 sample)"]);
+        if is_on_screen {
+            let mut screen =
+                home.open_wide(&[&home.path("tools.json"), "--review", &home.path(review)]);
+            shows(&mut screen, "s y", &["Saved"]);
+        } else {
+            check(&["--accept"]).exits(0);
+        }
+        assert_eq!(home.get(review)["samples"], Value::Null);
+        assert_eq!(home.get(samples)["name"], "one person");
+        check(&[]).exits(0).stdout_has(&["(1 sample)"]);
+    }
 }

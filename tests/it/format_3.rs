@@ -4,8 +4,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-3");
-
 #[test]
 fn saved_files_of_format_3_pass_their_samples_and_are_told_what_to_upgrade() {
     let home = stored_project(FORMAT_3, &["out"]);

@@ -13,6 +13,7 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_wrapwright");
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 pub const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-1");
 pub const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-2");
+pub const FORMAT_3: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/format-3");
 /// Where a screen opened by [`Home`] keeps unfinished work.
 pub const UNFINISHED: &str = "data/unfinished";
 /// How long a test waits for anything. Only one that has failed waits this long.
@@ -262,7 +263,7 @@ pub fn paged(name: &str) -> Value {
 }
 
 pub fn plain_review(name: &str) -> Value {
-    json!({"version": 1, "capability": name, "rules": [{"source": "output.success", "cases": [{"equals": false, "outcome": "failure"}]}]})
+    json!({"version": 4, "capability": name, "rules": [{"source": "output.success", "cases": [{"equals": false, "outcome": "failure"}]}]})
 }
 
 /// What wf makes for a new workspace.

@@ -41,7 +41,7 @@ fn two_copies_lose_neither_ones_decisions() {
 fn a_damaged_or_newer_file_is_reported_and_left_as_it_is() {
     for (bytes, said) in [
         (r#"{"format": 1, "rev"#, "not valid JSON"),
-        (r#"{"format": 4}"#, "a newer wrapwright"),
+        (r#"{"format": 5}"#, "a newer wrapwright"),
     ] {
         let (home, tool) = (Home::new(), example("search_tickets"));
         home.review(&tool).press("y");

@@ -7,38 +7,37 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Map, Value};
 
+use super::samples::SavedSamples;
 use crate::cli::load::Matched;
 use crate::cli::output::tell;
 use crate::hints::Subject;
 use crate::json::parse_stored;
+use crate::migration::StoredReview;
 use crate::problem::{Problem, Result};
-use crate::review::{Review, Reviewed};
+use crate::review::{FORMAT, Review, Reviewed, keys_and_format};
 use crate::samples::{Sample, observe_successes, view};
 use crate::source::read_with;
 use crate::store::{JsonFile, write_all};
-use crate::wrapper::{Wrapper, judge};
 
-const VERSION: &str = "version";
-
-/// Records the tool's schemas if the review lacks them, what the saved samples show, and the outcomes
-/// of the samples inside it. A review with drift, a fault or an open decision is left alone.
-pub fn in_review(file: &Path, mut matched: Matched, samples: &[Sample]) -> Result<Matched> {
-    if judge(&matched.review, &matched.subject).is_err_and(|why| !why.is_only_by_samples()) {
-        return Ok(matched);
-    }
+/// Records the tool's schemas and its hints if the review lacks them, and what the saved samples show.
+pub fn in_review(
+    file: &Path,
+    mut matched: Matched,
+    saved: &mut Option<SavedSamples>,
+) -> Result<Matched> {
     let before = matched.review.clone();
     let Matched { review, subject } = &mut matched;
-    *review = with_promise_of(samples, review, subject);
-    *subject = view(review, subject, &[]);
-    let wrapper = Wrapper::new(review, subject);
-    let given = wrapper.made_up_input();
-    for sample in &mut review.samples {
-        sample.expect = wrapper.run(&given, &sample.result).run_outcome();
+    let mut has_moved_samples = false;
+    if let Some(saved) = saved {
+        has_moved_samples = saved.complete_the_file(file, &subject.capability.name)?;
+        *review = with_promise_of(&saved.samples, review, subject);
+        *subject = view(review, subject, &[]);
     }
-    review
-        .reviewed
-        .get_or_insert_with(|| Reviewed::of(&subject.capability));
-    if *review != before {
+    if review.reviewed.is_none() {
+        review.reviewed = Some(Reviewed::of(&subject.capability));
+        review.hints = (!review.unchanged).then(|| review.asked_fields(subject));
+    }
+    if *review != before || has_moved_samples {
         let text = read_with(file, |text| edited(text, review))?;
         write_all(&[JsonFile::of_text(file.to_owned(), text)?])?;
         tell(format_args!("Updated {}.", file.display()));
@@ -57,11 +56,11 @@ pub fn with_promise_of(samples: &[Sample], review: &Review, subject: &Subject) -
     review
 }
 
-/// Writes each key that would otherwise not be read as `accepted` has it. That includes what a
-/// migration has changed, since the file is of today's format afterwards.
+/// Writes each key that the file does not have as `accepted` has it. That includes what a migration
+/// has changed, since the file is of today's format afterwards.
 fn edited(text: &str, accepted: &Review) -> Result<String> {
-    let mut written = parse_stored(text)?;
-    let as_read = Review::from_json(written.clone())?;
+    let written = parse_stored(text)?;
+    let as_read = StoredReview::from_json(written.clone())?.review;
     // Once the schemas are recorded, a prefix of the name is no longer taken for a source id.
     let names_its_source = as_read.reviewed.is_none() && as_read.capability == accepted.capability;
     let wanted = Review {
@@ -75,23 +74,32 @@ fn edited(text: &str, accepted: &Review) -> Result<String> {
         ..accepted.clone()
     }
     .to_json();
-    written[VERSION] = wanted[VERSION].clone();
-    let unmigrated = Review::from_json(written)?.to_json();
 
     let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(Problem::new)?;
     let keys = root.object_value_or_set();
-    set(&keys, VERSION, &wanted[VERSION]);
-    let names = [&wanted, &unmigrated]
+    let names = [&wanted, &written]
         .into_iter()
         .filter_map(Value::as_object)
         .flat_map(Map::keys);
-    for name in names.filter(|name| wanted.get(name) != unmigrated.get(name)) {
+    for name in names.filter(|name| !means_the_same(name, written.get(name), &wanted)) {
         match wanted.get(name) {
             Some(value) => set(&keys, name, value),
             None => keys.get(name).into_iter().for_each(CstObjectProp::remove),
         }
     }
     Ok(root.to_string())
+}
+
+/// Whether the review `wanted` stays the same with one key as a person has written it.
+fn means_the_same(key: &str, written: Option<&Value>, wanted: &Value) -> bool {
+    let mut mixed = wanted.as_object().cloned().unwrap_or_default();
+    match written {
+        Some(value) => mixed.insert(key.to_owned(), value.clone()),
+        None => mixed.shift_remove(key),
+    };
+    keys_and_format(mixed.into()).is_ok_and(|(keys, format)| {
+        format == FORMAT && Review::from_keys(keys).is_ok_and(|review| review.to_json() == *wanted)
+    })
 }
 
 fn set(object: &CstObject, key: &str, value: &Value) {

@@ -13,9 +13,10 @@ use crate::cli::load::{LoadedSource, Matched, Matcher, Wanted};
 use crate::cli::{Done, Out, Stop, tell, warn, warn_of_doubts};
 use crate::hints::{ControlNames, Subject};
 use crate::judge::Judge;
+use crate::migration::StoredReview;
 use crate::problem::{Result, problem};
-use crate::review::{Drift, Review};
-use crate::source::{Secrets, read_review, review_files};
+use crate::review::Drift;
+use crate::source::{Secrets, read_stored_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
 use crate::text::count;
 use crate::wrapper::{Wrapper, judge};
@@ -37,11 +38,12 @@ struct Tally {
 
 pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
     let files = files_to_check(&mut args)?;
-    let reviews: Vec<Result<Review>> = files.iter().map(|file| read_review(file)).collect();
+    let reviews: Vec<Result<StoredReview>> =
+        files.iter().map(|file| read_stored_review(file)).collect();
     let names: Vec<&str> = reviews
         .iter()
         .flatten()
-        .map(|review| review.capability.as_str())
+        .map(|stored| stored.review.capability.as_str())
         .collect();
     let load = if args.live {
         LoadedSource::load_for_calls
@@ -55,7 +57,7 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
     for (file, review) in files.iter().zip(reviews) {
         let checked = review
             .map_err(Stop::Bad)
-            .and_then(|review| check(&review, file, &catalog, &matcher, &args));
+            .and_then(|stored| check(stored, file, &catalog, &matcher, &args));
         match checked {
             Ok(None) => {}
             Ok(Some(checked)) => {
@@ -93,12 +95,13 @@ fn files_to_check(args: &mut CheckArgs) -> Result<Vec<PathBuf>> {
 
 /// None for a review of another tool than the one asked for.
 fn check(
-    review: &Review,
+    stored: StoredReview,
     file: &Path,
     catalog: &LoadedSource,
     matcher: &Matcher,
     args: &CheckArgs,
 ) -> Done<Option<Checked>> {
+    let review = &stored.review;
     let mut checked = Checked {
         capability: review.capability.clone(),
         drift: Vec::new(),
@@ -108,11 +111,12 @@ fn check(
         checked.drift.push(Drift::of_gone_capability(review));
         return Ok(args.source.common.tool.is_none().then_some(checked));
     };
-    let saved = SavedSamples::beside(file)?;
-    let samples = saved.as_ref().map_or(&[][..], |saved| &saved.samples);
-    if args.accept {
-        matched = accept::in_review(file, matched, samples)?;
+    let mut saved = SavedSamples::beside(file, stored.samples)?;
+    // A review with drift, a fault or an open decision is left alone.
+    if args.accept && judge(&matched.review, &matched.subject).is_ok() {
+        matched = accept::in_review(file, matched, &mut saved)?;
     }
+    let samples = saved.as_ref().map_or(&[][..], |saved| &saved.samples);
     if let Err(blocked) = judge(&matched.review, &matched.subject) {
         checked.drift = blocked
             .as_drift()

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::cli::args::CheckArgs;
 use crate::cli::load::LoadedSource;
 use crate::cli::output::{Done, Stop, tell, warn};
-use crate::problem::Result;
+use crate::problem::{Result, problem};
 use crate::review::DriftKind;
 use crate::samples::file::{self, Lines};
 use crate::samples::{Difference, Expected, Sample};
@@ -88,18 +88,51 @@ impl ChangedSample {
 /// The samples beside a review.
 pub struct SavedSamples {
     path: PathBuf,
+    /// Those of the file come first.
     pub samples: Vec<Sample>,
+    in_file: usize,
 }
 
 impl SavedSamples {
-    /// None if the review has no such file.
-    pub fn beside(review_file: &Path) -> Result<Option<Self>> {
-        let path = Home::of_review(review_file).map(|home| home.samples_file());
-        let Some(path) = path.filter(|path| path.exists()) else {
-            return Ok(None);
+    /// `with_review` came out of the review file. None if there are no samples at all.
+    pub fn beside(review_file: &Path, with_review: Vec<Sample>) -> Result<Option<Self>> {
+        let beside = Home::of_review(review_file).map(|home| home.samples_file());
+        let mut samples = match beside.as_ref().filter(|path| path.exists()) {
+            Some(path) => read_with(path, |text| file::read(text, Lines::Named))?,
+            None if with_review.is_empty() => return Ok(None),
+            None => Vec::new(),
         };
-        let samples = read_with(&path, |text| file::read(text, Lines::Named))?;
-        Ok(Some(Self { path, samples }))
+        let in_file = samples.len();
+        samples.extend(with_review);
+        let path = beside.unwrap_or_else(|| review_file.to_owned());
+        Ok(Some(Self {
+            path,
+            samples,
+            in_file,
+        }))
+    }
+
+    /// Gives the file the samples that came with the review, before that is written without them.
+    /// Tells whether there were any.
+    pub fn complete_the_file(&mut self, review_file: &Path, tool: &str) -> Result<bool> {
+        let missing = &self.samples[self.in_file..];
+        if missing.is_empty() {
+            return Ok(false);
+        }
+        if self.path == review_file {
+            let problem = problem!("its samples must move to NAME.samples.jsonl");
+            return Err(problem
+                .at(review_file.display())
+                .next("Rename it to NAME.review.json."));
+        }
+        let old = match self.path.exists() {
+            true => read_with(&self.path, |text| Ok(format!("{}\n", text.trim_end())))?,
+            false => String::new(),
+        };
+        let text = old + &file::write(tool, missing);
+        write_all(&[JsonFile::of_text(self.path.clone(), text)?])?;
+        self.in_file = self.samples.len();
+        Ok(true)
     }
 }
 
@@ -111,7 +144,7 @@ pub fn check(
     args: &CheckArgs,
 ) -> Done<SampleReport> {
     let mut report = SampleReport::default();
-    let Some(SavedSamples { path, samples }) = saved else {
+    let Some(SavedSamples { path, samples, .. }) = saved else {
         if args.live {
             warn(format_args!(
                 "{}: it has no saved samples, so nothing was called.",

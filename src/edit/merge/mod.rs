@@ -8,14 +8,13 @@ mod routing;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Editor;
 use crate::hints::Subject;
 use crate::judge::Judge;
-use crate::review::{InlineSample, Review, RunsOn};
+use crate::review::{Review, RunsOn};
 use crate::schema::Start;
-use crate::text::free_name;
 
 pub struct Merge<'a> {
     /// The review that both sides went on from.
@@ -59,7 +58,6 @@ impl Merge<'_> {
             inputs: self.pick_by_key(|review| &review.inputs),
             seen: self.pick_by_key(|review| &review.seen),
             optional: self.pick_set(|review| &review.optional),
-            samples: self.samples(),
             reopened: self.pick_members(|review| &review.reopened),
             unanswered: self.pick_set(|review| &review.unanswered),
             hints: self.pick(|review| &review.hints),
@@ -124,20 +122,6 @@ impl Merge<'_> {
             .into_iter()
             .cloned()
             .collect()
-    }
-
-    /// Two sides can keep different results under one name, or one result with different outcomes.
-    fn samples(&self) -> Vec<InlineSample> {
-        let mut joined: Vec<InlineSample> = Vec::new();
-        let mut names = HashSet::new();
-        for mut sample in self.pick_members(|review| &review.samples) {
-            if joined.iter().all(|other| other.result != sample.result) {
-                sample.name = free_name(&sample.name, |name| names.contains(name));
-                names.insert(sample.name.clone());
-                joined.push(sample);
-            }
-        }
-        joined
     }
 
     /// Whether an outcome is a failure is a question of its own.

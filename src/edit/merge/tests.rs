@@ -158,22 +158,3 @@ fn a_name_that_both_sides_took_goes_to_the_later() {
         (Some("query"), Some("q"))
     );
 }
-
-#[test]
-fn settings_and_samples_of_both_sides_are_kept() {
-    let sample = |text| json!([{"name": "live", "expect": "fails", "result": {"structuredContent": {"t": text}}}]);
-    let got = of_files(
-        json!({"name": "first", "retry": 2, "samples": sample("a")}),
-        json!({"name": "second", "inputs": {"limit": "hide"}, "samples": sample("b")}),
-    );
-    assert_eq!(
-        (got.name.as_deref(), got.retry, got.exposed("limit")),
-        (Some("second"), Some(2), None)
-    );
-    let names: Vec<&str> = got
-        .samples
-        .iter()
-        .map(|sample| sample.name.as_str())
-        .collect();
-    assert_eq!(names, ["live", "live 2"]);
-}

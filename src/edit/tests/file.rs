@@ -4,7 +4,8 @@ use super::*;
 fn refusal(version: u8, keys: &Value) -> String {
     let mut file = json!({"version": version, "capability": "t"});
     json_patch::merge(&mut file, keys);
-    let checked = Review::from_json(file)
+    let checked = crate::migration::StoredReview::from_json(file)
+        .map(|stored| stored.review)
         .and_then(|review| Judge::new(&review, &view(&review, &tasks(), &[])).check());
     checked.expect_err(&keys.to_string()).to_string()
 }
@@ -36,7 +37,7 @@ fn a_bad_value_is_refused_with_its_place_and_cause() {
             "expected a sequence",
         ),
         (json!({"failures": [" "]}), "failures", "cannot be blank"),
-        (json!({"hints": "third"}), "hints", "`first` or `second`"),
+        (json!({"hints": "third"}), "hints", "invalid type"),
         (parse("text", "xml"), "parse.as", "`json_lines`"),
         (parse("output.tasks", "json"), "parse.source", "is not text"),
         (parse("parsed", "json"), "parse.source", "is not text"),

@@ -70,7 +70,7 @@ fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
     observe_successes(&review, &mut subject, &samples);
     review.record_promise(&subject);
     let later = view(
-        &Review::from_json(review.to_json()).unwrap(),
+        &crate::review::testing::read(review.to_json()),
         &declared,
         &[],
     );
@@ -85,10 +85,6 @@ fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
 fn a_review_builds_the_same_wrapper_whatever_samples_are_in_view() {
     let declared = text_subject();
     let mut review = decided(&declared, &[parse_json("text")]);
-    review.samples = serde_json::from_value(
-        json!([{"name": "none", "expect": {"outcome": "ok"}, "result": *saying("[]").result}]),
-    )
-    .unwrap();
     let samples = [saying(r#"{"count": 2}"#), saying("[]")];
     let mut subject = view(&review, &declared, &samples);
     Editor::new(&mut review, &subject).decide(&keep("parsed.count"));

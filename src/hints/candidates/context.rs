@@ -1,6 +1,6 @@
 //! A field together with what its surroundings say about it.
 
-use super::{Basis, Candidate, Edition, Meaning, Role};
+use super::{Basis, Candidate, Meaning, Role};
 use crate::hints::{Confidence, Subject};
 use crate::schema::{Field, FieldPath, Start};
 use crate::text::snake_case;
@@ -12,7 +12,7 @@ pub enum Strength {
     Weak,
 }
 
-/// What kind of object holds a field, as the second edition sees it.
+/// What kind of object holds a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nesting {
     /// The result, or an object that wraps it or reports on the call.
@@ -31,11 +31,8 @@ pub struct FieldInContext<'a> {
     pub field: Field<'a>,
     pub name: &'a str,
     pub snake_name: &'a str,
-    /// The edition whose evidence is being tried.
-    pub edition: Edition,
     pub place: Nesting,
-    /// The first edition takes the parent for the result or an envelope, and not for a record.
-    pub describes_call: bool,
+    pub has_error_name: bool,
     /// It lies inside an error field, so it is there only when something went wrong.
     pub is_in_error: bool,
 }
@@ -77,9 +74,9 @@ impl FieldInContext<'_> {
         } else {
             format!("inside {}: {evidence}", self.parent_path)
         };
-        let (since, basis) = match self.parent_path.start() {
-            Start::Output => (self.edition, Basis::Fields),
-            _ => (Edition::Second, Basis::Samples),
+        let basis = match self.parent_path.start() {
+            Start::Output => Basis::Fields,
+            _ => Basis::Samples,
         };
         Candidate {
             source: self.parent_path.child(self.name),
@@ -87,7 +84,6 @@ impl FieldInContext<'_> {
             role,
             confidence,
             reason,
-            since,
             basis,
         }
     }

@@ -1,12 +1,10 @@
 //! The output fields that an author might route on.
 
 mod context;
-mod first_words;
 mod search;
-mod second_words;
+mod words;
 
 pub(super) use context::{FieldInContext, Nesting, Strength};
-use schemars::JsonSchema;
 pub(super) use search::find;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -26,19 +24,6 @@ pub enum CandidateKind {
     StatusEnumField,
     StatusCodeField,
     ErrorField,
-}
-
-/// The release whose rules find a candidate.
-///
-/// A review that does not list its hints must answer those of an edition, so the candidates of these
-/// two never change. A review that lists them needs no edition.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, serde::Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Edition {
-    First,
-    Second,
 }
 
 /// What a candidate was found in.
@@ -86,9 +71,6 @@ pub enum Meaning {
         values: Vec<String>,
         /// The values that read as good. There may be none.
         usual: Vec<String>,
-        /// The values that carry on in the first edition. The order of the outcomes that its
-        /// reviews export depends on them. Empty if that edition does not find the candidate.
-        first_usual: Vec<String>,
     },
     Code(CodeKind),
     /// Any value at all says that something went wrong.
@@ -99,22 +81,6 @@ pub enum Meaning {
     FailsIfAbsent,
 }
 
-impl Meaning {
-    /// The values of a status that say that nothing is the matter. Other meanings have none.
-    pub fn usual_values_in(&self, edition: Edition) -> &[String] {
-        let Self::Status {
-            usual, first_usual, ..
-        } = self
-        else {
-            return &[];
-        };
-        match edition {
-            Edition::First => first_usual,
-            Edition::Second => usual,
-        }
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Candidate {
     pub source: FieldPath,
@@ -122,8 +88,6 @@ pub struct Candidate {
     pub role: Role,
     pub confidence: Confidence,
     pub reason: String,
-    /// The earliest edition that finds it.
-    pub since: Edition,
     pub basis: Basis,
 }
 
@@ -187,37 +151,15 @@ mod tests {
     }
 
     #[test]
-    fn a_candidate_belongs_to_the_first_edition_that_finds_it() {
-        let since = |name, field| candidate(name, field).since;
-        assert_eq!(since("saved", json!({"type": "boolean"})), Edition::First);
-        assert_eq!(since("mailed", json!({"type": "boolean"})), Edition::Second);
-        assert_eq!(since("rc", json!({"type": "integer"})), Edition::Second);
-    }
-
-    #[test]
-    fn later_evidence_leaves_an_earlier_candidate_as_it_is() {
+    fn an_enum_with_the_name_of_an_error_is_an_error_field() {
         let error = candidate("error_type", json!({"enum": ["fatal", "minor"]}));
-        assert_eq!(
-            (error.meaning, error.since),
-            (Meaning::Error, Edition::First)
-        );
-        let status = candidate("status", json!({"enum": ["ok", "crashed"]}));
-        assert_eq!(
-            (status.role, status.since),
-            (Role::Attention, Edition::First)
-        );
+        assert_eq!(error.meaning, Meaning::Error);
     }
 
     #[test]
-    fn each_edition_has_its_own_usual_values() {
-        let status = candidate("status", json!({"enum": ["odd", "excellent", "failed"]}));
-        assert_eq!(
-            status.meaning.usual_values_in(Edition::First),
-            ["odd", "excellent"]
-        );
-        assert_eq!(
-            status.meaning.usual_values_in(Edition::Second),
-            ["excellent"]
-        );
+    fn only_the_good_values_of_a_status_carry_on() {
+        let status = candidate("status", json!({"enum": ["odd", "excellent", "crashed"]}));
+        assert_eq!(status.role, Role::Failure);
+        assert!(matches!(status.meaning, Meaning::Status { usual, .. } if usual == ["excellent"]));
     }
 }

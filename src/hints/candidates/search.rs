@@ -5,11 +5,10 @@ use std::collections::VecDeque;
 
 use fnv::FnvHashMap;
 
-use super::first_words::{ENVELOPES, ERROR_NAMES, LESSER_ERROR_NAMES};
-use super::second_words::REPORT_ENDINGS;
-use super::{Candidate, Edition, FieldInContext, Meaning, Nesting, Role, Strength};
+use super::words::{ENVELOPES, ERROR_NAMES, LESSER_ERROR_NAMES, REPORT_ENDINGS};
+use super::{Candidate, FieldInContext, Meaning, Nesting, Role, Strength};
 use crate::hints::{Subject, codes, flags, statuses};
-use crate::schema::{Field, FieldPath, JsonType, ObjectId, Start, Types};
+use crate::schema::{Field, FieldPath, ObjectId, Start, Types};
 use crate::text::snake_case;
 
 /// Bounds that keep the search short where references multiply. Any field can still be given a rule.
@@ -34,7 +33,6 @@ fn find_from(subject: &Subject, start: Start) -> Vec<Candidate> {
         field: fields.root(),
         ancestors: Vec::new(),
         is_envelope: true,
-        is_report: true,
         is_in_error: false,
     };
     let mut search = CandidateSearch {
@@ -64,8 +62,6 @@ struct ObjectToSearch<'a> {
     ancestors: Vec<Option<ObjectId>>,
     /// It is the result, or only envelopes lie on the way to it.
     is_envelope: bool,
-    /// The same by the second edition, which knows more names for an envelope.
-    is_report: bool,
     /// It is an error field or lies inside one.
     is_in_error: bool,
 }
@@ -81,7 +77,7 @@ impl NamedField<'_> {
         names.contains(&self.snake_name.as_ref())
     }
 
-    fn is_named_as_report(&self) -> bool {
+    fn is_named_as_envelope(&self) -> bool {
         let last_word = self.snake_name.rsplit('_').next().unwrap_or_default();
         self.is_called(ENVELOPES) || REPORT_ENDINGS.contains(&last_word)
     }
@@ -97,7 +93,7 @@ impl<'a> CandidateSearch<'a> {
         } else {
             LESSER_ERROR_NAMES
         };
-        let place = if !object.is_report {
+        let place = if !object.is_envelope {
             Nesting::Detail
         } else if is_record {
             Nesting::ReturnedRecord
@@ -112,12 +108,11 @@ impl<'a> CandidateSearch<'a> {
                 field: member.field,
                 name: member.name,
                 snake_name: &member.snake_name,
-                edition: Edition::First,
                 place,
-                describes_call: object.is_envelope && !is_record,
+                has_error_name: member.is_called(error_names),
                 is_in_error: object.is_in_error,
             };
-            self.found.extend(judge(context, error_names));
+            self.found.extend(judge(&context));
             self.enqueue(object, member);
         }
     }
@@ -137,8 +132,7 @@ impl<'a> CandidateSearch<'a> {
             path: parent.path.child(member.name),
             field: member.field,
             ancestors,
-            is_envelope: parent.is_envelope && member.is_called(ENVELOPES),
-            is_report: parent.is_report && member.is_named_as_report(),
+            is_envelope: parent.is_envelope && member.is_named_as_envelope(),
             is_in_error: parent.is_in_error || member.is_called(ERROR_NAMES),
         });
     }
@@ -164,28 +158,17 @@ fn named_members(object: Field<'_>) -> Vec<NamedField<'_>> {
     members
 }
 
-/// The first edition goes first, so that what it finds keeps its meaning.
-fn judge(mut context: FieldInContext, error_names: &[&str]) -> Option<Candidate> {
-    if let Some(candidate) = judge_by_first_edition(&context, error_names) {
-        return Some(candidate);
-    }
-    context.edition = Edition::Second;
-    flags::judge(&context)
-        .or_else(|| statuses::judge(&context))
-        .or_else(|| codes::judge(&context))
+fn judge(context: &FieldInContext) -> Option<Candidate> {
+    flags::judge(context)
+        .or_else(|| statuses::judge(context))
+        .or_else(|| judge_error_field(context))
+        .or_else(|| codes::judge(context))
 }
 
-fn judge_by_first_edition(context: &FieldInContext, error_names: &[&str]) -> Option<Candidate> {
-    if context.field.types().is(JsonType::Boolean) {
-        return flags::judge(context);
-    }
-    statuses::judge(context).or_else(|| judge_error_field(context, error_names))
-}
-
-fn judge_error_field(context: &FieldInContext, error_names: &[&str]) -> Option<Candidate> {
+fn judge_error_field(context: &FieldInContext) -> Option<Candidate> {
     let can_be_set = context.field.types().without_null() != Types::NONE;
     // An error inside an error is a detail of it, and no further thing to route on.
-    if context.is_in_error || !can_be_set || !error_names.contains(&context.snake_name) {
+    if context.is_in_error || !can_be_set || !context.has_error_name {
         return None;
     }
     let strength = if ERROR_NAMES.contains(&context.snake_name) {

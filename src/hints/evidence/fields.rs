@@ -239,8 +239,8 @@ fn has_word(value: &str, words: &[&str]) -> bool {
 }
 
 fn is_bad(value: &str) -> bool {
-    has_word(value, status_words::BAD)
-        || (has_word(value, status_words::GOOD) && has_word(value, status_words::NEGATIONS))
+    has_word(value, status_words::BAD.plain)
+        || (has_word(value, status_words::GOOD.plain) && has_word(value, status_words::NEGATIONS))
 }
 
 /// The parsed text of a result, or its structured result.
@@ -304,7 +304,8 @@ impl ResultEvidence<'_> {
         let of_others = status_values(&self.others, parse);
         let mut hints = Vec::new();
         for (path, values) in status_values(&self.own, parse) {
-            let is_known = |value: &String| is_bad(value) || has_word(value, status_words::GOOD);
+            let is_known =
+                |value: &String| is_bad(value) || has_word(value, status_words::GOOD.plain);
             if !values.iter().any(is_known) {
                 continue;
             }

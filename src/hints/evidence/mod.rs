@@ -21,7 +21,7 @@ use judged::JudgedResult;
 use serde_json::Value;
 pub use wording::{is_empty_notice, wording_in_words};
 
-use super::statuses::first_words as status_words;
+use super::statuses::words as status_words;
 use crate::capability::ToolResult;
 
 /// Something that samples suggest, with the reason as a short sentence that is safe to print.

@@ -1,32 +1,19 @@
 //! Tells booleans that steer a caller from booleans that are data.
 
-mod first_edition;
+mod clues;
+mod families;
 mod grammar;
+mod name;
 mod reading;
-mod second_edition;
+mod words;
 
 use std::borrow::Cow;
 
+pub use grammar::is_past_tense;
 use reading::FlagReading;
 
-use super::candidates::{Candidate, Edition, FieldInContext, Strength};
+use super::candidates::{Candidate, FieldInContext, Strength};
 use crate::schema::JsonType;
-
-/// Words or phrases that are all read alike.
-struct Synonyms {
-    reading: FlagReading,
-    words: &'static [&'static str],
-}
-
-/// Names that are all read alike, and about the same thing.
-struct NameFamily {
-    /// Completes "a name that speaks of".
-    topic: &'static str,
-    reading: FlagReading,
-    /// In snake case and without an auxiliary. In the first edition, a `*` at either end stands
-    /// for any further words. In the second, each is a word that a name may end in.
-    patterns: &'static [&'static str],
-}
 
 /// A reason to take a boolean for a control flag.
 struct FlagClue<'a> {
@@ -65,10 +52,7 @@ pub(super) fn judge(context: &FieldInContext) -> Option<Candidate> {
     if !context.field.types().is(JsonType::Boolean) {
         return None;
     }
-    let clue = match context.edition {
-        Edition::First => first_edition::find_clue(context)?,
-        Edition::Second => second_edition::find_clue(context)?,
-    };
+    let clue = clues::find_clue(context)?;
     let meaning = clue.reading.meaning(clue.own_name, context);
     Some(context.candidate(meaning, clue.reading.role, clue.strength, &clue.evidence))
 }

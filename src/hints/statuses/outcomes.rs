@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::values::Sentiment;
-use crate::hints::Edition;
 use crate::schema::is_spellable;
 use crate::text::snake_case;
 
@@ -44,7 +43,7 @@ impl StatusWord {
     fn of(value: &str) -> Self {
         Self {
             spelling: spelling(value),
-            is_good: Sentiment::of(value, Edition::Second) == Sentiment::Good,
+            is_good: Sentiment::of(value) == Sentiment::Good,
         }
     }
 }

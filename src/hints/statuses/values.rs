@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{first_words, second_words};
-use crate::hints::Edition;
+use super::words::{self, News};
 use crate::schema::{Field, JsonType};
 use crate::text::snake_case;
 
@@ -13,14 +12,12 @@ pub struct StatusValues<'a>(IndexMap<&'a str, Sentiment>);
 
 impl<'a> StatusValues<'a> {
     /// Gives `None` unless the field is a choice between two or more strings.
-    pub fn of(field: Field<'a>, edition: Edition) -> Option<Self> {
+    pub fn of(field: Field<'a>) -> Option<Self> {
         if !field.types().is(JsonType::String) {
             return None;
         }
         let strings = field.node.values()?.iter().filter_map(Value::as_str);
-        let values: IndexMap<_, _> = strings
-            .map(|value| (value, Sentiment::of(value, edition)))
-            .collect();
+        let values: IndexMap<_, _> = strings.map(|value| (value, Sentiment::of(value))).collect();
         (values.len() >= 2).then_some(Self(values))
     }
 
@@ -32,6 +29,17 @@ impl<'a> StatusValues<'a> {
         self.0
             .values()
             .all(|sentiment| *sentiment == Sentiment::Neutral)
+    }
+
+    pub fn have_a_plain_word(&self) -> bool {
+        let plain = [words::GOOD, words::BAD, words::UNFINISHED].map(|news| news.plain);
+        let mut values = self.0.keys().map(|value| snake_case(value));
+        values.any(|value| {
+            plain
+                .concat()
+                .iter()
+                .any(|word| contains_word(&value, word))
+        })
     }
 
     pub fn all(&self) -> Vec<String> {
@@ -56,22 +64,19 @@ pub enum Sentiment {
 impl Sentiment {
     /// Finds the words anywhere in a value, so that `JOB_STATE_FAILED` is bad. The worst news
     /// wins, so that `completed_with_error` is bad too.
-    pub fn of(value: &str, edition: Edition) -> Self {
+    pub fn of(value: &str) -> Self {
         let value = snake_case(value);
         let has_any = |words: &[&str]| words.iter().any(|word| contains_word(&value, word));
-        let has_later = |words: &[&str]| edition >= Edition::Second && has_any(words);
-        let is_bad = has_any(first_words::BAD)
-            || has_later(second_words::BAD)
-            || edition >= Edition::Second && says_not_done(&value);
-        if edition >= Edition::Second && denies_a_fault(&value) {
+        let says = |news: &News| has_any(news.plain) || has_any(news.faint);
+        if denies_a_fault(&value) {
             Self::Good
-        } else if is_bad {
+        } else if says(&words::BAD) || says_not_done(&value) {
             Self::Bad
-        } else if has_any(first_words::UNFINISHED) || has_later(second_words::UNFINISHED) {
+        } else if says(&words::UNFINISHED) {
             Self::Unfinished
-        } else if !has_any(first_words::GOOD) && !has_later(second_words::GOOD) {
+        } else if !says(&words::GOOD) {
             Self::Neutral
-        } else if has_any(first_words::NEGATIONS) {
+        } else if has_any(words::NEGATIONS) {
             Self::Bad
         } else {
             Self::Good
@@ -81,7 +86,7 @@ impl Sentiment {
 
 /// Finds `unconfirmed` and `not_supported`.
 fn says_not_done(snake_value: &str) -> bool {
-    let is_harmless = |word| second_words::HARMLESS_NEGATIVES.contains(&word);
+    let is_harmless = |word| words::HARMLESS_NEGATIVES.contains(&word);
     match snake_value.strip_prefix("not_") {
         Some(rest) => rest.ends_with("ed") && !is_harmless(rest),
         None => {
@@ -94,7 +99,7 @@ fn says_not_done(snake_value: &str) -> bool {
 
 fn denies_a_fault(snake_value: &str) -> bool {
     let denied = snake_value.strip_prefix("no_");
-    denied.is_some_and(|fault| second_words::FAULTS.contains(&fault))
+    denied.is_some_and(|fault| words::FAULTS.contains(&fault))
 }
 
 /// Whether `word`, which may be several words, stands whole in the text: `ok` is not in `broken`.

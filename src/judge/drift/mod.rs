@@ -41,7 +41,7 @@ impl Judge<'_> {
             if !review.unchanged && !then.is_untyped() && !now.is_untyped() {
                 review.outputs = Some(review.kept(&then));
             }
-            review.hints.follow(&then, now);
+            review.ask_new_candidates(&then, now);
             forget_what_is_gone(&mut review, now);
         }
         review.reviewed = Some(Reviewed::of(&now.capability));
@@ -93,7 +93,6 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
         timeout_seconds: _,
         seen: _,
         optional: _,
-        samples: _,
         reopened: _,
         unanswered: _,
         hints: _,

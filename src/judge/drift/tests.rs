@@ -7,18 +7,14 @@ use crate::hints::Subject;
 use crate::judge::{Judge, Runtime};
 use crate::problem::Problem;
 use crate::review::testing::{object, path, review, subject_of, tool};
-use crate::review::{AskedHints, Input, Review, Reviewed, RunOutcome};
+use crate::review::{Input, Review, Reviewed};
 
-/// A runtime on which every sample ends in `ok`.
+/// A runtime that refuses nothing.
 struct AlwaysOk;
 
 impl Runtime for AlwaysOk {
     fn refusal(&self, _: &Review, _: &Subject) -> Option<Problem> {
         None
-    }
-
-    fn sample_outcomes(&self, review: &Review, _: &Subject) -> Vec<RunOutcome> {
-        vec![RunOutcome::Outcome("ok".into()); review.samples.len()]
     }
 }
 
@@ -129,7 +125,7 @@ fn each_change_is_found_once_at_its_place() {
 }
 
 #[test]
-fn other_outcomes_a_vanished_capability_and_a_sample_that_ends_differently_are_drift() {
+fn other_outcomes_and_a_vanished_capability_are_drift() {
     let now = subject_of(original());
     let mut review = reviewed();
     assert_eq!(
@@ -138,10 +134,6 @@ fn other_outcomes_a_vanished_capability_and_a_sample_that_ends_differently_are_d
     );
 
     review.reviewed.as_mut().unwrap().outcomes = vec!["done".into()];
-    review.samples = serde_json::from_value(
-        json!([{"name": "bad", "expect": "fails", "result": {"content": []}}]),
-    )
-    .unwrap();
     let changes: Vec<Change> = drift_of(&review, &now)
         .into_iter()
         .map(|drift| drift.change)
@@ -150,11 +142,7 @@ fn other_outcomes_a_vanished_capability_and_a_sample_that_ends_differently_are_d
         before: vec!["done".into()],
         after: vec!["ok".into(), "error".into()],
     };
-    let outcome = Change::SampleOutcome {
-        before: RunOutcome::Fails,
-        after: RunOutcome::Outcome("ok".into()),
-    };
-    assert_eq!(changes, [outcomes, outcome]);
+    assert_eq!(changes, [outcomes]);
 }
 
 #[test]
@@ -221,7 +209,7 @@ fn drift_that_is_still_open_is_stored_and_read_back() {
     );
     let review = Judge::new(&reviewed(), &now).rebased();
     assert_eq!(review.reopened.len(), 2);
-    assert_eq!(Review::from_json(review.to_json()).unwrap(), review);
+    assert_eq!(crate::review::testing::read(review.to_json()), review);
 }
 
 #[test]
@@ -296,12 +284,12 @@ fn a_review_answers_the_hints_that_it_lists_whoever_runs_it() {
         open(&Review::new(&personal(&["blue"])), &plain(&["blue"])),
         1
     );
-    made_plainly.hints = AskedHints::default();
+    made_plainly.hints = None;
     assert_eq!(open(&made_plainly, &personal(&["blue"])), 0);
 
     // As if the hints of its day had not known `success`.
     let mut older = Review::new(&plain(&["success"]));
-    older.hints = AskedHints::Listed([].into());
+    older.hints = Some([].into());
     assert_eq!(open(&older, &plain(&["success"])), 0);
     assert_eq!(open(&older, &plain(&["success", "blue"])), 0);
 }

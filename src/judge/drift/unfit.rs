@@ -43,7 +43,7 @@ impl Judge<'_> {
             },
             Concern::Parse => is_gone || self.check_parse().is_err(),
             Concern::Pages => is_gone || self.check_pages().is_err(),
-            Concern::Call | Concern::Sample(_) => false,
+            Concern::Call => false,
         }
     }
 

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Concern, Review, RunOutcome};
+use super::{Concern, Review};
 use crate::schema::{FieldPath, Outline, Relaxed};
 
 /// One change, and the decision that it affects.
@@ -27,7 +27,6 @@ pub enum Place {
     Outcomes,
     Field(FieldPath),
     Input(String),
-    Sample(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,17 +80,6 @@ pub enum Change {
     },
     /// It raises a question that the review does not answer.
     Undecided,
-    #[serde(rename = "ending")]
-    SampleOutcome {
-        before: RunOutcome,
-        after: RunOutcome,
-    },
-    /// As unfinished work of format 1 has it, which kept nothing but the words.
-    Worded {
-        kind: DriftKind,
-        before: String,
-        after: String,
-    },
 }
 
 /// The `kind` that `check --json` prints.
@@ -128,8 +116,6 @@ impl Drift {
             Change::PinUnfit { .. } => DriftKind::PinUnfit,
             Change::NameTaken { .. } => DriftKind::NameTaken,
             Change::Undecided => DriftKind::OpenDecision,
-            Change::SampleOutcome { .. } => DriftKind::SampleChanged,
-            Change::Worded { kind, .. } => kind,
         }
     }
 

@@ -46,8 +46,6 @@ impl Drift {
             Change::PinUnfit { pinned, .. } => format!("pinned to {}", brief(pinned)),
             Change::NameTaken { name } => format!("renamed to {name}"),
             Change::Undecided => "nothing to decide".to_owned(),
-            Change::SampleOutcome { before, .. } => before.to_string(),
-            Change::Worded { before, .. } => before.clone(),
         }
     }
 
@@ -79,8 +77,6 @@ impl Drift {
                 Concern::Parse => "neither parsed nor left as text".to_owned(),
                 _ => "neither given a rule nor rejected".to_owned(),
             },
-            Change::SampleOutcome { after, .. } => after.to_string(),
-            Change::Worded { after, .. } => after.clone(),
         }
     }
 
@@ -122,7 +118,6 @@ impl Display for Place {
             Self::Outcomes => f.write_str("the outcomes"),
             Self::Field(path) => f.write_str(&path.source()),
             Self::Input(name) => f.write_str(&FieldPath::of(name).under("input")),
-            Self::Sample(name) => write!(f, "sample {name}"),
         }
     }
 }

@@ -102,7 +102,7 @@ fn a_pinned_key_is_a_secret_if_it_looks_random() {
     let secrets = Secrets::default();
     secrets
         .clone()
-        .learn_pins(&Review::from_json(review).unwrap());
+        .learn_pins(&crate::review::testing::read(review));
     assert_eq!(
         secrets.hide("q7Zt2Lm9Xc4Vb8Nw1Rk6 SHOP-123 90210555"),
         "[hidden] SHOP-123 [hidden]"

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::{Saved, Unclaimed, UnclaimedFile, WhyUnclaimed};
 use crate::hints::Subject;
+use crate::migration::StoredReview;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
-use crate::samples::view;
-use crate::source::{REVIEW_ENDING, json_files, read_review};
+use crate::samples::{Sample, view};
+use crate::source::{REVIEW_ENDING, json_files, read_stored_review};
 use crate::store::home::Stems;
 use crate::store::owner::Ownership;
 use crate::store::{Bundle, Home, JsonFile, ToolIndex};
@@ -18,6 +19,7 @@ use crate::wrapper;
 pub struct SavedReview {
     pub home: Home,
     pub review: Review,
+    pub samples: Vec<Sample>,
 }
 
 /// By the position of the tool.
@@ -46,11 +48,18 @@ impl SavedFiles {
                 continue;
             };
             let home = folder.with_stem(stem);
-            match read_review(&home.file("review")) {
-                Ok(review) => {
+            match read_stored_review(&home.file("review")) {
+                Ok(StoredReview { review, samples }) => {
                     stems.take(stem);
                     let ownership = index.ownership(&review, folder.canonical_folder());
-                    files.add(SavedReview { home, review }, ownership);
+                    files.add(
+                        SavedReview {
+                            home,
+                            review,
+                            samples,
+                        },
+                        ownership,
+                    );
                 }
                 Err(problem) => problems.push(problem),
             }

@@ -18,14 +18,17 @@ use super::unfinished::{StoredWork, WorkStore};
 use super::{Folders, Home, ToolIndex, Tracking, file_stem};
 use crate::capability::{Tool, pick};
 use crate::hints::{ControlNames, Subject};
+use crate::migration::StoredReview;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
-use crate::source::read_review;
+use crate::samples::Sample;
+use crate::source::read_stored_review;
 use crate::store::Mark;
 
 /// A review file that a person named.
 pub struct GivenReview {
     pub review: Review,
+    samples: Vec<Sample>,
     pub file: PathBuf,
     /// The tool that the person named beside it. It takes the review if that one's own is gone.
     pub new_tool_name: Option<String>,
@@ -102,8 +105,10 @@ pub struct Library {
 
 impl GivenReview {
     pub fn read(file: &Path, new_tool_name: Option<&str>) -> Result<Self> {
+        let StoredReview { review, samples } = read_stored_review(file)?;
         Ok(Self {
-            review: read_review(file)?,
+            review,
+            samples,
             file: file.to_owned(),
             new_tool_name: new_tool_name.map(str::to_owned),
         })
@@ -361,8 +366,12 @@ impl Unclaimed {
         let (mut tracking, saved) = match self.found {
             UnclaimedFile::Saved(found) => {
                 let saved = found.for_tool(subject)?;
-                let mut claimed =
-                    Tracking::starting_from(&tracking.tool, found.home, &saved.review);
+                let mut claimed = Tracking::starting_from(
+                    &tracking.tool,
+                    found.home,
+                    &saved.review,
+                    &found.samples,
+                );
                 // Until it is saved again, the file itself does not say that it is this tool's.
                 claimed.given_file = Some(claimed.home.canonical_review_file());
                 (

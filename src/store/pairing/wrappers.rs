@@ -60,7 +60,12 @@ impl<'a> ToolWrappers<'a> {
         for file in files {
             match file.for_tool(&self.subject) {
                 Ok(saved) => self.found.push(FoundWrapper {
-                    tracking: Tracking::starting_from(self.tool, file.home, &saved.review),
+                    tracking: Tracking::starting_from(
+                        self.tool,
+                        file.home,
+                        &saved.review,
+                        &file.samples,
+                    ),
                     saved: Some(saved),
                 }),
                 Err(problem) => {
@@ -98,6 +103,7 @@ impl<'a> ToolWrappers<'a> {
                 let itself = SavedReview {
                     home: home.clone(),
                     review: review.clone(),
+                    samples: Vec::new(),
                 };
                 // The file of a renamed tool's review does not say so until it is saved again.
                 let has_moved = !given.is_of(self.tool);
@@ -108,7 +114,7 @@ impl<'a> ToolWrappers<'a> {
             }
             (None, None) => (self.folder.home.clone(), None),
         };
-        let mut tracking = Tracking::starting_from(self.tool, home, &review);
+        let mut tracking = Tracking::starting_from(self.tool, home, &review, &given.samples);
         tracking.given_file = Some(file);
         self.found.insert(0, FoundWrapper { tracking, saved });
     }
@@ -152,7 +158,7 @@ impl<'a> ToolWrappers<'a> {
         review.reviewed == Some(Reviewed::of(capability))
             && text_at(&record.heading.capability, "description") == Some(&capability.description)
             && review.inputs.is_empty()
-            && review.samples.is_empty()
+            && record.samples.is_empty()
     }
 
     fn resume(&mut self, stored: StoredWork, stems: &mut Stems) {

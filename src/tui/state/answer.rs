@@ -134,7 +134,7 @@ impl AnswerWriter<'_> {
     }
 
     fn outcome_line(&self, run: &Run) -> TextLine {
-        let (before, after) = (self.tried.run.run_outcome(), run.run_outcome());
+        let (before, after) = (self.tried.run.outcome_words(), run.outcome_words());
         let is_error = run.served.as_ref().is_some_and(|served| served.is_error);
         let kind = if is_error { " (an error)" } else { "" };
         let outcome = if before == after {

@@ -12,9 +12,7 @@ use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
-use crate::samples::{
-    Sample, SampleKind, note_computed_types, observe_successes, view, view_among,
-};
+use crate::samples::{Sample, note_computed_types, observe_successes, view, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed};
@@ -119,6 +117,18 @@ pub fn wrapper_label<'a>(tool_name: &'a str, review: &Review) -> Cow<'a, str> {
     }
 }
 
+fn rebased(review: &Review, subject: &Subject) -> Review {
+    Judge::new(review, &view(review, subject, &[])).rebased()
+}
+
+/// A file that leaves out what saving would write down is saved all the same.
+fn as_saving_writes_it(review: &Review, subject: &Subject) -> Review {
+    match judge(review, &view(review, subject, &[])) {
+        Ok(ready) => ready.review().clone(),
+        Err(_) => rebased(review, subject),
+    }
+}
+
 impl CatalogEntry {
     /// `usual_place` is where the person has new reviews run.
     pub fn new(paired: Paired, usual_place: RunsOn) -> Self {
@@ -128,9 +138,13 @@ impl CatalogEntry {
             mut saved,
             unclaimed,
         } = paired;
-        let saved_review = saved.as_mut().map(|saved| &mut saved.review);
-        for review in saved_review.into_iter().chain([&mut tracking.review]) {
-            *review = Judge::new(review, &view(review, &subject, &[])).rebased();
+        tracking.review = rebased(&tracking.review, &subject);
+        if let Some(saved) = &mut saved {
+            let is_untouched = tracking.review == rebased(&saved.review, &subject);
+            saved.review = as_saving_writes_it(&saved.review, &subject);
+            if is_untouched {
+                tracking.review = saved.review.clone();
+            }
         }
         let workspace = subject.capability.workspace.as_deref().cloned();
         let first_place = if can_be_served(&subject) {
@@ -209,11 +223,10 @@ impl CatalogEntry {
             .set_source_id(&self.subject.capability, source_id);
         self.arguments.clone_from(&other.arguments);
         let unnamed = |sample| Sample {
-            kind: SampleKind::Real,
             expected: None,
             ..sample
         };
-        self.samples = other.real_samples().into_iter().map(unnamed).collect();
+        self.samples = other.samples.iter().cloned().map(unnamed).collect();
         self.refresh();
     }
 
@@ -349,7 +362,7 @@ impl CatalogEntry {
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
         self.listed_sizes.served.take();
-        let (own, others) = (self.own_results(), self.shared_calls.other_results());
+        let (own, others) = (self.real_results(), self.shared_calls.other_results());
         self.subject = view_among(&self.review, &self.declared, &own, &others);
         self.subject.has_fresh_samples = self.has_unsaved_results();
         let results = Vec::from_iter(self.samples.iter().map(|sample| &*sample.result));
@@ -359,8 +372,7 @@ impl CatalogEntry {
             && !self.subject.has_fresh_samples
             && self.are_samples_saved();
         if !is_untouched {
-            let samples = self.real_samples();
-            observe_successes(&self.review, &mut self.subject, &samples);
+            observe_successes(&self.review, &mut self.subject, &self.samples);
         }
         let standing = judge(&self.review, &self.subject);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);

@@ -9,8 +9,8 @@ use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
 use crate::plan::Reading;
-use crate::review::{Blocks, RunOutcome};
-use crate::samples::{Difference, Expected, Sample, SampleKind, inline_samples, observe_successes};
+use crate::review::Blocks;
+use crate::samples::{Difference, Expected, Sample, observe_successes};
 use crate::schema::FieldPath;
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
 use crate::tui::event::Keeping;
@@ -105,30 +105,8 @@ impl CatalogEntry {
             .collect()
     }
 
-    /// The results of all real samples.
     pub fn real_results(&self) -> Vec<&ToolResult> {
-        let inline = self.review.samples.iter().map(|inline| &*inline.result);
-        inline
-            .chain(self.samples.iter().map(|sample| &*sample.result))
-            .collect()
-    }
-
-    pub fn own_results(&self) -> Vec<&ToolResult> {
         self.samples.iter().map(|sample| &*sample.result).collect()
-    }
-
-    /// The samples inside an older review come first.
-    pub fn real_samples(&self) -> Vec<Sample> {
-        let mut samples: Vec<Sample> = inline_samples(&self.review).collect();
-        let inline = samples.len();
-        for own in &self.samples {
-            let mut twins = samples[..inline].iter_mut();
-            match twins.find(|twin| twin.result == own.result) {
-                Some(twin) => twin.arguments.clone_from(&own.arguments),
-                None => samples.push(own.clone()),
-            }
-        }
-        samples
     }
 
     pub fn named_samples(&self) -> impl Iterator<Item = &Sample> {
@@ -145,10 +123,8 @@ impl CatalogEntry {
 
     /// A hint that rests only on saved samples does not block saving.
     pub(super) fn has_unsaved_results(&self) -> bool {
-        let saved = &self.tracking.saved_samples.samples;
-        self.samples
-            .iter()
-            .any(|sample| saved.iter().all(|held| !held.is_same_call(sample)))
+        let saved = &self.tracking.saved_samples;
+        !self.samples.iter().all(|sample| saved.is_saved(sample))
     }
 
     /// With `None` the name is taken back, and the sample is no longer saved.
@@ -161,19 +137,12 @@ impl CatalogEntry {
                 sample.expected = outcome.map(Expected::named);
             }
         }
-        let mut inline = self.review.samples.iter_mut();
-        if let Some((inline, outcome)) = inline
-            .find(|inline| inline.result == named.result)
-            .zip(outcome)
-        {
-            inline.expect = RunOutcome::Outcome(outcome.to_owned());
-        }
     }
 
     /// Whether naming the sample is enough to give it the outcome. A success adds its fields to what
     /// the wrapper expects, and a failure takes them out.
     pub fn ends_in_once_named(&self, named: &Sample, outcome: &str) -> bool {
-        let mut samples = self.real_samples();
+        let mut samples = self.samples.clone();
         for sample in samples
             .iter_mut()
             .filter(|sample| sample.result == named.result)
@@ -190,7 +159,6 @@ impl CatalogEntry {
 
     /// The ways to make the sample end in the outcome, the simplest first.
     pub fn rule_offers(&self, sample: &Sample, outcome: &str) -> Vec<RuleOffer> {
-        let real = self.real_samples();
         let named = |other| NamedSample {
             sample: other,
             named: if other.result == sample.result {
@@ -199,7 +167,8 @@ impl CatalogEntry {
                 other.named_outcome()
             },
         };
-        let others: Vec<NamedSample> = real
+        let others: Vec<NamedSample> = self
+            .samples
             .iter()
             .filter(|other| *other != sample)
             .map(named)
@@ -223,15 +192,9 @@ impl CatalogEntry {
             .collect()
     }
 
-    /// The work as saving leaves it. Each named sample expects the answer that it gets now, and those
-    /// inside an older review move to the samples file, unless that is damaged.
+    /// The work as saving leaves it. Each named sample expects the answer that it gets now.
     pub fn as_saved(&self, index: EntryIndex) -> Keeping {
         let mut work = self.keeping(index);
-        if !work.review.samples.is_empty() && self.tracking.saved_samples.damage.is_none() {
-            work.samples = self.real_samples();
-            work.review.record_promise(&self.subject);
-            work.review.samples.clear();
-        }
         let wrapper = Wrapper::new(&self.review, &self.subject);
         let answers = wrapper.answers_to(
             work.samples
@@ -243,7 +206,6 @@ impl CatalogEntry {
             .iter_mut()
             .filter(|sample| sample.expected.is_some());
         for (sample, answer) in named.zip(answers) {
-            sample.kind = SampleKind::Real;
             sample.expected = Some(answer);
         }
         work

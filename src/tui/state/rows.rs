@@ -189,12 +189,7 @@ impl DecisionRow {
 pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
     let (review, subject) = (&entry.review, &entry.subject);
     let mut rows = Vec::new();
-    let changes = entry
-        .blocked
-        .drift
-        .iter()
-        .chain(&entry.blocked.changed_samples);
-    rows.extend(changes.cloned().map(DecisionRow::Drift));
+    rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
     rows.extend(
         Judge::new(review, subject)
             .checklist()

@@ -9,7 +9,7 @@ use super::{CatalogEntry, Cursor, ListCursor, Move};
 use crate::capability::Parse;
 use crate::hints::Subject;
 use crate::plan::{Given, Reading};
-use crate::review::{Arm, ErrorCase, Rule, RunOutcome};
+use crate::review::{Arm, ErrorCase, Rule};
 use crate::samples::{
     Difference, Expected, Sample, SampleKind, generated_samples, looks_like_failure,
     value_differences,
@@ -95,11 +95,11 @@ impl TriedSample {
             self.differences = value_differences(before, &after.output);
         }
         self.named = self.sample.named_outcome().map(str::to_owned);
-        self.doubt = match (&self.named, self.run.run_outcome()) {
+        self.doubt = match (&self.named, self.run.outcome()) {
             (Some(named), _) => (self.outcome() != Some(named)).then_some(SampleDoubt::Strayed),
             // To turn down the rule on the text is to say that such a text is no failure.
             (None, _) if review.rejected.contains(&Start::Text.whole()) => None,
-            (None, RunOutcome::Outcome(outcome)) if !review.is_failure(&outcome) => {
+            (None, Some(outcome)) if !review.is_failure(outcome) => {
                 looks_like_failure(&reading).then_some(SampleDoubt::MissedFailure)
             }
             (None, _) => None,
@@ -121,7 +121,7 @@ impl SampleList {
     /// Lists the samples again, and runs the wrapper on each.
     pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
         let typed = self.input_for(&entry.arguments, wrapper);
-        let mut samples = entry.real_samples();
+        let mut samples = entry.samples.clone();
         let mut rules = Vec::new();
         // Made-up samples stand in until there is a real one.
         if samples.is_empty() {

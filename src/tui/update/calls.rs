@@ -80,7 +80,7 @@ impl App {
                 .is_some_and(|call| call.result == sample.result)
         };
         let place = entry
-            .real_samples()
+            .samples
             .iter()
             .position(is_first_own)
             .unwrap_or_default();

@@ -1,9 +1,9 @@
-//! Keys on a row about a change to the capability, or to an inline sample's outcome.
+//! Keys on a row about a change to the capability.
 
 use crate::edit::Editor;
 use crate::review::{Concern, Drift};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Move, Pane};
+use crate::tui::state::{App, Pane};
 
 impl App {
     pub(super) fn on_drift(&mut self, action: Action, drift: &Drift) {
@@ -16,27 +16,11 @@ impl App {
     }
 
     fn accept_drift(&mut self, drift: &Drift) {
-        match &drift.concern {
-            Concern::Sample(name) => self.expect_new_outcome(name),
-            _ => self.edit(
-                format!("accept the change to {}", drift.place),
-                |review, subject| Editor::new(review, subject).accept(drift),
-            ),
-        }
+        self.edit(
+            format!("accept the change to {}", drift.place),
+            |review, subject| Editor::new(review, subject).accept(drift),
+        );
         self.go_to_first_open();
-    }
-
-    fn expect_new_outcome(&mut self, name: &str) {
-        let (Some(work), Some(place)) = (&self.work, self.place_of_inline(name)) else {
-            return;
-        };
-        let Some(tried) = work.samples.all().get(place) else {
-            return;
-        };
-        let outcome = tried.run.run_outcome();
-        self.edit(format!("expect {outcome} of {name}"), |review, _| {
-            review.samples[place].expect = outcome.clone()
-        });
     }
 
     fn withdraw_for_drift(&mut self, drift: &Drift) {
@@ -51,26 +35,11 @@ impl App {
             return;
         };
         match &drift.concern {
-            Concern::Sample(name) => {
-                if let Some(place) = self.place_of_inline(name) {
-                    self.show(Pane::Samples);
-                    self.go(Move::To(place));
-                }
-            }
             Concern::Rule(path) if !entry.judge().cannot_stand(drift) => {
                 self.show(Pane::Rule(path.clone()))
             }
             Concern::Input(_) => self.show(Pane::Inputs),
             _ => self.show(Pane::Outputs),
         }
-    }
-
-    fn place_of_inline(&self, name: &str) -> Option<usize> {
-        let (_, entry) = self.open()?;
-        entry
-            .review
-            .samples
-            .iter()
-            .position(|sample| sample.name == name)
     }
 }

@@ -5,7 +5,6 @@ use serde_json::Value;
 use crate::capability::ToolResult;
 use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
-use crate::review::RunOutcome;
 use crate::samples::{Expected, Sample, SampleKind};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
@@ -49,7 +48,9 @@ impl App {
         let sample = tried.sample.clone();
         match action {
             Action::EditSample => self.open_in_editor(&sample),
-            Action::PinSample => self.keep_or_release(&sample, tried.run.run_outcome()),
+            Action::PinSample => {
+                self.keep_or_release(&sample, tried.run.outcome().map(str::to_owned))
+            }
             Action::RemoveSample => self.remove_sample(&sample),
             _ => {}
         }
@@ -62,14 +63,17 @@ impl App {
     }
 
     /// Keeps a sample with the outcome that it has now, or stops keeping it.
-    fn keep_or_release(&mut self, sample: &Sample, now: RunOutcome) {
+    fn keep_or_release(&mut self, sample: &Sample, now: Option<String>) {
         let label = format!("change whether {} is kept", sample.name);
-        let expected = sample.expected.is_none().then(|| Expected::from(&now));
+        let expected = sample
+            .expected
+            .is_none()
+            .then(|| now.as_deref().map_or(Expected::Fails, Expected::named));
+        let now = now.as_deref().unwrap_or("a failed run");
         let said = match sample.kind {
             SampleKind::Generated => {
                 return self.say(Tone::Plain, "Only a real result can be kept as a test.");
             }
-            SampleKind::Inline => return self.remove_sample(sample),
             SampleKind::Real if expected.is_some() => format!("Kept as a test that expects {now}."),
             SampleKind::Real => "It is no longer a test, and will not be saved.".to_owned(),
         };
@@ -91,10 +95,6 @@ impl App {
             );
         }
         self.change_entry(format!("remove the sample {}", sample.name), |entry| {
-            entry
-                .review
-                .samples
-                .retain(|inline| inline.result != sample.result);
             entry.samples.retain(|own| !own.is_same_call(sample));
         });
     }

@@ -192,9 +192,6 @@ fn drift(change: &Drift, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     let (yes, no) = (keymap.first(Action::Confirm), keymap.first(Action::Reject));
     let decision = decision_about(&change.concern, entry);
     let choice = match (&change.concern, &change.change) {
-        (Concern::Sample(_), _) => {
-            format!("{yes} expects the new outcome from now on. {no} removes the sample.")
-        }
         (Concern::Call, _) => format!("{yes} passes the new outcomes on to callers."),
         _ if entry.judge().cannot_stand(change) => {
             format!("The tool has changed so that {decision} cannot work. {yes} removes it.")
@@ -237,7 +234,7 @@ fn decision_about(concern: &Concern, entry: &CatalogEntry) -> &'static str {
         Concern::Parse => "your parsing",
         Concern::Pages => "the fetching of pages",
         Concern::OnError => "your error message",
-        Concern::Call | Concern::Sample(_) => "your decision",
+        Concern::Call => "your decision",
     }
 }
 

@@ -29,7 +29,7 @@ pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Det
             vec![TextLine::plain("Callers get this result as it is.")],
         );
     }
-    let (name, outcome) = (keymap.first(Action::NameSample), tried.run.run_outcome());
+    let (name, outcome) = (keymap.first(Action::NameSample), tried.run.outcome_words());
     let mut text = vec![match (tried.doubt, &tried.named) {
         (Some(SampleDoubt::MissedFailure), _) => TextLine::warning(format!(
             "It looks like a failure, but the wrapper calls it `{outcome}`. {name} names the right outcome."
@@ -159,7 +159,7 @@ pub fn doubt_note(app: &App) -> Option<TextLine> {
         .open()
         .filter(|(_, entry)| app.dialog.is_none() && !entry.review.unchanged)?;
     let tried = work.samples.real().find(|tried| tried.doubt.is_some())?;
-    let outcome = tried.run.run_outcome();
+    let outcome = tried.run.outcome_words();
     let doubt = match &tried.named {
         Some(named) => {
             format!("You named a sample `{named}`, but the wrapper now calls it `{outcome}`.")

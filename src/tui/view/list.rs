@@ -98,7 +98,7 @@ fn capability_line<'a>(listing: &'a Listing, catalog: &CatalogList) -> SplitLine
     let Some(entry) = listing.entry() else {
         return line;
     };
-    let samples = entry.samples.len() + entry.review.samples.len();
+    let samples = entry.samples.len();
     if samples > 0 {
         line.left
             .push(span(Tone::Good, format!("  {}", count(samples, "sample"))));

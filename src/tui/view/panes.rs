@@ -7,7 +7,7 @@ use ratatui::text::Span;
 use super::paint::{self, Focus, SplitLine, span};
 use super::{Areas, decisions, evidence, outputs};
 use crate::json::brief;
-use crate::review::{Arm, Input, OpenInput, Rule, RunOutcome};
+use crate::review::{Arm, Input, OpenInput, Rule};
 use crate::samples::SampleKind;
 use crate::schema::FieldPath;
 use crate::tui::state::{CatalogEntry, Pane, Tone, TriedSample, Work};
@@ -185,9 +185,9 @@ fn sample_line(tried: &TriedSample) -> SplitLine<'_> {
         _ if tried.sample.expected.is_some() => span(Tone::Good, "✓ "),
         _ => Span::raw("  "),
     };
-    let outcome = tried.run.run_outcome();
-    let tone = match outcome {
-        RunOutcome::Fails => Tone::Bad,
+    let outcome = tried.run.outcome_words();
+    let tone = match tried.run.outcome() {
+        None => Tone::Bad,
         _ if tried.doubt.is_some() => Tone::Warning,
         _ => Tone::Good,
     };

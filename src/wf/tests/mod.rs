@@ -48,7 +48,7 @@ impl Scenario {
     }
 
     fn reviewed(subject: Subject, file: Value) -> Self {
-        let mut review = Review::from_json(file.clone()).unwrap();
+        let mut review = crate::review::testing::read(file.clone());
         review.adopt(&subject.capability);
         let export = crate::wrapper::export(&review, &subject).unwrap();
         Self {

@@ -1,32 +1,46 @@
-//! The field names that the first edition's search knows, in snake case.
-//!
-//! They are frozen. A review that was written with the first edition's hints has to decide every
-//! candidate that these words find, so a word added here would reopen it.
+//! The field names that the search knows, in snake case.
 
 /// Names of objects that wrap or describe a result, as opposed to things in it.
 pub const ENVELOPES: &[&str] = &[
     "data",
+    "payload",
+    "body",
+    "value",
+    "metadata",
+    "error",
+    "page",
+    "page_info",
+    "job",
+    "operation",
+    "structured_content",
+];
+
+/// Last words of the names of objects that report on the call, as in `build_result`.
+pub const REPORT_ENDINGS: &[&str] = &[
     "result",
     "results",
     "response",
-    "payload",
-    "body",
-    "output",
-    "value",
-    "meta",
-    "metadata",
-    "status",
     "outcome",
-    "error",
+    "output",
+    "status",
+    "summary",
+    "report",
+    "meta",
     "pagination",
     "paging",
-    "page",
-    "page_info",
-    "summary",
-    "job",
-    "operation",
+    "cursor",
+    "execution",
+    "run",
+    "check",
+    "verification",
     "validation",
-    "structured_content",
+    "health",
+    "diagnostics",
+    "stats",
+    "receipt",
+    "verdict",
+    "decision",
+    "progress",
 ];
 
 /// Names of fields that carry an error when they are set.

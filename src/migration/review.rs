@@ -1,39 +1,70 @@
-//! Turns a review of an older format into one of today's, as it is read. Any key may stand in a
-//! file of any version, so only what a format meant differently is changed.
+//! What reviews of formats 1 to 3 meant, said in today's keys.
 
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::promise::Reads;
-use super::{
-    AskedHints, Case, Change, Concern, Drift, DriftKind, Place, Review, Rule, return_only_parsed,
-};
 use crate::capability::{ERROR, Parse};
-use crate::hints::Edition;
-use crate::json::{self, typed};
+use crate::json::to_value;
 use crate::matching::{Pattern, Test, TextKind};
 use crate::parse::Format;
-use crate::problem::Result;
-use crate::schema::{FieldPath, Start};
+use crate::review::{Case, Reads, Review, Rule, return_only_parsed};
+use crate::samples::Sample;
+use crate::schema::{FieldPath, Fields, Observed, Start, Types};
 
 /// A text whose first key is a label such as `Error` or `ValueError`, however long the text is.
 const ERROR_AS_FIRST_KEY: &str = r"(?i)\A[^:]*(?:error|exception)\**:";
 /// A text whose first line is one word such as `Error`, which would name a single column.
 const ERROR_AS_ONLY_NAME: &str = r"(?i)\A\s*(?:\W*error\W*|unauthorized|forbidden)\s*(?:\n|\z)";
 
-pub fn from_older_format(version: u64, keys: Map<String, Value>) -> Result<Review> {
-    let mut review = match version {
-        1 => from_format_1(keys)?,
-        _ => Review::from_keys(keys)?,
+/// Every release has asked about fields of these names at the top of a result.
+const ALWAYS_ASKED: [&str; 12] = [
+    "success", "ok", "done", "complete", "failed", "error", "is_error", "isError", "approved",
+    "rejected", "has_more", "hasMore",
+];
+
+/// Formats 1 and 2 had no list of hints: a review answered those that its release found. Today's
+/// hints find more, and must not reopen a saved one. Tells whether it was the first release.
+pub fn list_the_hints(keys: &mut Map<String, Value>, format: u64) -> bool {
+    let (is_first, is_unlisted) = match keys.get("hints").map(Value::as_str) {
+        None => (format == 1, format < 3),
+        Some(Some("first")) => (true, true),
+        Some(Some("second")) => (false, true),
+        Some(_) => return false,
     };
-    forget_unused_fields(&mut review);
-    catch_error_sentences(&mut review);
-    Ok(review)
+    keys.shift_remove("hints");
+    if is_first || is_unlisted && keys.contains_key("reviewed") {
+        keys.insert(
+            "hints".to_owned(),
+            to_value(ALWAYS_ASKED.map(FieldPath::of)),
+        );
+    }
+    is_first
+}
+
+/// A review that was written by hand could name a field that only the samples inside it showed.
+pub fn record_fields_of(samples: &[Sample], review: &mut Review) {
+    if samples.is_empty() || review.reviewed.is_some() {
+        return;
+    }
+    let mut shown = Observed::default();
+    let structured = samples
+        .iter()
+        .filter_map(|sample| sample.result.structured());
+    Fields::undeclared(Types::ANY).observe(Start::Output, &Vec::from_iter(structured), &mut shown);
+    for path in Vec::from_iter(review.mentions().map(|mention| mention.path.clone())) {
+        if let Some(types) = shown
+            .seen
+            .get(&path)
+            .filter(|_| !review.seen.contains_key(&path))
+        {
+            review.seen.insert(path.clone(), *types);
+            review.optional.insert(path);
+        }
+    }
 }
 
 /// Before format 4, `seen` also had fields that only failed samples showed, if they were dropped or
 /// rejected. Today they would let such a failure pass for a result with nothing new.
-fn forget_unused_fields(review: &mut Review) {
+pub fn forget_unused_fields(review: &mut Review) {
     let outputs = review.outputs.as_deref().unwrap_or_default();
     let reads = Reads::of(review, outputs, &review.seen);
     for path in review.dropped.iter().chain(&review.rejected) {
@@ -45,7 +76,7 @@ fn forget_unused_fields(review: &mut Review) {
 
 /// Before format 4, some readers refused an error sentence by themselves. The review gets cases
 /// that give such a text the outcome that it had then.
-fn catch_error_sentences(review: &mut Review) {
+pub fn catch_error_sentences(review: &mut Review) {
     let Some((parse, outcome)) = review.parse.as_ref().zip(outcome_if_unparsed(review)) else {
         return;
     };
@@ -105,71 +136,4 @@ fn outcome_if_unparsed(review: &Review) -> Option<String> {
     let outputs = review.outputs.as_deref().unwrap_or_default();
     let is_needed = return_only_parsed(outputs, review.parse.as_ref()?);
     named.or_else(|| is_needed.then(|| ERROR.to_owned()))
-}
-
-fn from_format_1(mut keys: Map<String, Value>) -> Result<Review> {
-    let reopened = keys.shift_remove("reopened").unwrap_or_default();
-    let reopened: Option<Vec<WordedDrift>> =
-        typed(reopened).map_err(|problem| problem.at("reopened"))?;
-    let lists_its_hints = keys.contains_key("hints");
-    let mut review = Review::from_keys(keys)?;
-    if !lists_its_hints {
-        review.hints = AskedHints::Edition(Edition::First);
-    }
-    review.reopened = reopened
-        .into_iter()
-        .flatten()
-        .map(WordedDrift::typed)
-        .collect();
-    Ok(review)
-}
-
-/// Drift as unfinished work of format 1 has it.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WordedDrift {
-    kind: DriftKind,
-    concern: Concern,
-    field: String,
-    before: String,
-    after: String,
-}
-
-impl WordedDrift {
-    fn typed(self) -> Drift {
-        let place = match &self.concern {
-            Concern::Call => Place::Outcomes,
-            Concern::Input(name) => Place::Input(name.clone()),
-            Concern::Sample(name) => Place::Sample(name.clone()),
-            Concern::Parse
-            | Concern::Pages
-            | Concern::Rule(_)
-            | Concern::Output(_)
-            | Concern::OnError => {
-                Place::Field(FieldPath::parse_source(&self.field).unwrap_or_default())
-            }
-        };
-        // Settling new values needs the old ones, which were written as JSON unless they were long.
-        let change = match values_in(&self.before).filter(|_| self.kind == DriftKind::NewEnumValue)
-        {
-            Some(before) => Change::NewValues {
-                before,
-                after: values_in(&self.after),
-            },
-            None => Change::Worded {
-                kind: self.kind,
-                before: self.before,
-                after: self.after,
-            },
-        };
-        Drift {
-            concern: self.concern,
-            place,
-            change,
-        }
-    }
-}
-
-fn values_in(words: &str) -> Option<Vec<Value>> {
-    json::parse(&format!("[{words}]")).and_then(typed).ok()
 }

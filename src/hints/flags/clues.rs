@@ -1,13 +1,10 @@
-//! The second edition's evidence that a boolean is a control flag.
-//!
-//! The first edition knows whole names. This one reads a name's grammar, and looks at the
-//! members beside the flag and at what the tool is for.
+//! The evidence that a boolean is a control flag: its name, the members beside it, its description
+//! and what the tool is for.
 
-mod families;
-mod words;
-
+use super::families::{self, NameFamily};
 use super::grammar::{is_participle, is_past_tense, last_part};
-use super::{FlagClue, NameFamily, reading};
+use super::name::FlagName;
+use super::{FlagClue, reading, words};
 use crate::hints::candidates::{FieldInContext, Nesting};
 use crate::schema::JsonType;
 use crate::text::snake_case;
@@ -17,25 +14,68 @@ const MAX_SMALL_RESULT_MEMBERS: usize = 10;
 /// A result with more members is a list of attributes or settings, where `backups_available` is
 /// one of many. Only a name of one word counts there.
 const MAX_MEMBERS_FOR_COMPOUNDS: usize = 20;
-/// Beginnings that add nothing to a name.
-const AUXILIARIES: &[&str] = &["is", "was", "were", "has", "have", "had", "did", "are"];
 
 /// Tries the clues from the surest to the faintest.
 pub(super) fn find_clue<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>> {
-    let name = FlagName::of(context.snake_name)?;
+    known_name(context)
+        .or_else(|| configured_name(context))
+        .or_else(|| {
+            let name = FlagName::of(context.snake_name)?;
+            in_family(families::ANYWHERE, &name).or_else(|| clue_for_its_place(context, &name))
+        })
+}
+
+fn known_name(context: &FieldInContext) -> Option<FlagClue<'static>> {
+    if !context.is_top_level() && context.place != Nesting::Result {
+        return None;
+    }
+    words::KNOWN.iter().find_map(|synonyms| {
+        let mut names = synonyms.words.iter();
+        let name = names.find(|name| are_spelled_alike(name, context.name))?;
+        let evidence = "boolean with a control-like name";
+        Some(FlagClue::strong(synonyms.reading, name, evidence))
+    })
+}
+
+fn configured_name<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>> {
+    let mut configured = context.subject.control_names.iter();
+    if !configured.any(|name| are_spelled_alike(name, context.name)) {
+        return None;
+    }
+    // A name without letters or digits has no snake case.
+    let own_name = match context.snake_name {
+        "" => context.name,
+        snake_name => snake_name,
+    };
+    let evidence = "boolean that your settings list as a control field";
+    Some(FlagClue::strong(reading::WAITING, own_name, evidence))
+}
+
+/// Letter case and word style do not matter: `has_more` is spelled as `HASMORE` is.
+fn are_spelled_alike(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        let letters = name.chars().filter(|c| c.is_alphanumeric());
+        letters.flat_map(char::to_lowercase)
+    }
+    letters(one).eq(letters(other))
+}
+
+/// The fainter clues, which count only in some kinds of object.
+fn clue_for_its_place<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Option<FlagClue<'a>> {
     if context.place == Nesting::Detail {
-        return named_after_parent(context, &name);
+        return named_after_parent(context, name);
     }
     if context.is_in_error {
-        return ending_in_family(families::OF_AN_ERROR, &name);
+        return in_family(families::OF_AN_ERROR, name);
     }
     if name.is_setting() {
         return None;
     }
     // Whether to go on steers the caller's loop, even where the caller said so itself.
-    if let Some(clue) = continuation(context, &name) {
+    if let Some(clue) = continuation(context, name) {
         return Some(clue);
     }
+    // A flag that only repeats an option of the call says nothing new.
     if context.is_echo() {
         return None;
     }
@@ -43,47 +83,17 @@ pub(super) fn find_clue<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>
         || context.parent.member_count() > MAX_MEMBERS_FOR_COMPOUNDS && name.stem.contains('_');
     if is_among_attributes {
         let is_plain = !name.has_any(words::NEGATIONS);
-        return ending_in_family(families::OF_ANY_RESULT, &name).filter(|_| is_plain);
+        return in_family(families::OF_ANY_RESULT, name).filter(|_| is_plain);
     }
-    negated(&name)
-        .or_else(|| limit_met(&name))
-        .or_else(|| has_content(context, &name))
-        .or_else(|| ending_in_family(families::OF_ANY_RESULT, &name))
-        .or_else(|| ending_in_family(families::OF_A_RESULT, &name))
-        .or_else(|| revealing_description(context, &name))
-        .or_else(|| event(context, &name))
-        .or_else(|| lone_answer(context, &name))
-}
-
-/// A name in snake case, taken apart.
-struct FlagName<'a> {
-    /// The name without its auxiliary.
-    stem: &'a str,
-    first_word: &'a str,
-    last_word: &'a str,
-}
-
-impl<'a> FlagName<'a> {
-    /// Gives `None` for a name without letters or digits.
-    fn of(snake_name: &'a str) -> Option<Self> {
-        let stem = match snake_name.split_once('_') {
-            Some((first_word, rest)) if AUXILIARIES.contains(&first_word) => rest,
-            _ => snake_name,
-        };
-        Some(Self {
-            stem,
-            first_word: stem.split('_').next().filter(|word| !word.is_empty())?,
-            last_word: last_part(stem, '_'),
-        })
-    }
-
-    fn has_any(&self, words: &[&str]) -> bool {
-        self.stem.split('_').any(|word| words.contains(&word))
-    }
-
-    fn is_setting(&self) -> bool {
-        words::SETTING_BEGINNINGS.contains(&self.first_word) || self.has_any(words::LINKING_WORDS)
-    }
+    negated(name)
+        .or_else(|| limit_met(name))
+        .or_else(|| has_content(context, name))
+        .or_else(|| in_family(families::OF_ANY_RESULT, name))
+        .or_else(|| in_family(families::OF_A_RESULT, name))
+        .or_else(|| named_after_tool(context, name))
+        .or_else(|| revealing_description(context, name))
+        .or_else(|| event(context, name))
+        .or_else(|| lone_answer(context, name))
 }
 
 /// Finds `sync.synced`: an object named after a step of the call, and whether that step took place.
@@ -144,12 +154,29 @@ fn has_content<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Option<Flag
     asks.then(|| FlagClue::weak(reading::FOUND, name.stem, evidence))
 }
 
-fn ending_in_family<'a>(families: &[NameFamily], name: &FlagName<'a>) -> Option<FlagClue<'a>> {
-    let family = families
-        .iter()
-        .find(|family| family.patterns.contains(&name.last_word))?;
+fn in_family<'a>(families: &[NameFamily], name: &FlagName<'a>) -> Option<FlagClue<'a>> {
+    let family = families.iter().find(|family| family.has(name))?;
     let evidence = format!("boolean with a name that speaks of {}", family.topic);
     Some(FlagClue::weak(family.reading, name.stem, evidence))
+}
+
+/// Finds `archived` in the result of `archive_note`, and `has_mail` in that of `get_mail`.
+fn named_after_tool<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Option<FlagClue<'a>> {
+    let tool = tool_name(context);
+    if tool.split('_').any(|verb| is_past_tense(name.stem, verb)) {
+        let evidence = "boolean that says whether the tool's own action took place";
+        return Some(FlagClue::weak(reading::HOLDS, name.stem, evidence));
+    }
+    let answers_the_call = context.parent.member_count() <= MAX_SMALL_RESULT_MEMBERS
+        && context.snake_name.starts_with("has_")
+        && name.last_word == last_part(&tool, '_');
+    let evidence = "boolean that says whether there is any of what the tool fetches";
+    answers_the_call.then(|| FlagClue::weak(reading::FOUND, name.stem, evidence))
+}
+
+/// In snake case, and without a source id.
+fn tool_name(context: &FieldInContext) -> String {
+    snake_case(last_part(&context.subject.capability.name, '.')).into_owned()
 }
 
 /// Only the first sentence counts, because later ones often speak of other fields.
@@ -237,7 +264,7 @@ fn is_only_flag(context: &FieldInContext) -> bool {
 }
 
 fn tool_asks_a_question(context: &FieldInContext) -> bool {
-    let tool = snake_case(last_part(&context.subject.capability.name, '.'));
-    tool.split('_')
+    tool_name(context)
+        .split('_')
         .any(|word| words::QUESTION_VERBS.contains(&word))
 }

@@ -1,7 +1,43 @@
-//! The words and phrases that speak for or against a flag, apart from what its name ends in.
+//! The words and phrases that speak for or against a flag, apart from the families of names.
 
-use crate::hints::flags::Synonyms;
-use crate::hints::flags::reading::{CUT_SHORT, EMPTY, HOLDS, MORE, TROUBLE, WAITING};
+use super::reading::{
+    APPROVED, CUT_SHORT, EMPTY, FAILED, FOUND, FlagReading, HOLDS, MORE, REJECTED, SUCCESS,
+    TROUBLE, WAITING,
+};
+
+/// Words or phrases that are all read alike.
+pub struct Synonyms {
+    pub reading: FlagReading,
+    pub words: &'static [&'static str],
+}
+
+/// The names that wf itself knows.
+pub const KNOWN: &[Synonyms] = &[
+    Synonyms {
+        reading: SUCCESS,
+        words: &["success", "ok", "done", "complete"],
+    },
+    Synonyms {
+        reading: FAILED,
+        words: &["failed", "error", "is_error"],
+    },
+    Synonyms {
+        reading: APPROVED,
+        words: &["approved"],
+    },
+    Synonyms {
+        reading: REJECTED,
+        words: &["rejected"],
+    },
+    Synonyms {
+        reading: WAITING,
+        words: &["needs_input", "requires_approval"],
+    },
+    Synonyms {
+        reading: MORE,
+        words: &["has_more"],
+    },
+];
 
 /// First words of the name of an option or a permission.
 pub const SETTING_BEGINNINGS: &[&str] = &[
@@ -106,9 +142,23 @@ pub const QUESTION_VERBS: &[&str] = &[
 /// What the first sentence of a description may say. The first match wins.
 pub const PHRASES: &[Synonyms] = &[
     Synonyms {
+        reading: SUCCESS,
+        words: &[
+            "was successful",
+            "were successful",
+            "succeeded",
+            "successfully",
+        ],
+    },
+    Synonyms {
         reading: MORE,
         words: &[
             "there are more",
+            "more results",
+            "more pages",
+            "more items",
+            "another page",
+            "next page",
             "more data",
             "more records",
             "more rows",
@@ -121,6 +171,7 @@ pub const PHRASES: &[Synonyms] = &[
         words: &[
             "truncated",
             "cut short",
+            "was cut off",
             "was capped",
             "were capped",
             "were omitted",
@@ -143,12 +194,17 @@ pub const PHRASES: &[Synonyms] = &[
         reading: TROUBLE,
         words: &[
             "failed",
+            "timed out",
             "could not",
             "error occurred",
             "was rejected",
             "was denied",
             "was refused",
         ],
+    },
+    Synonyms {
+        reading: FOUND,
+        words: &["was found", "were found"],
     },
     Synonyms {
         reading: EMPTY,
