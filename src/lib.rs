@@ -150,7 +150,6 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
     let calls = args.result.as_deref().map(read_calls).transpose()?;
     let options = Options {
         has_start: source.is_none(),
-        stays: args.source.common.tool.is_some() || given.is_some(),
         control_names: settings.control_names(),
         runs_on: settings.chosen_place().or(args
             .source

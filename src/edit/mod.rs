@@ -1,11 +1,10 @@
-//! Changes to a review: making a decision, settling drift, and joining two people's work.
+//! Changes to a review: making a decision, settling drift, and sharing decisions between tools.
 
 mod content;
 mod decide;
 mod expressions;
 mod failures;
 mod items;
-mod merge;
 mod order;
 mod outputs;
 mod parse;
@@ -17,7 +16,6 @@ mod tests;
 pub use content::field_to_keep;
 pub use decide::Decision;
 pub use expressions::ListStep;
-pub use merge::Merge;
 pub use outputs::check_output_name;
 
 use crate::hints::Subject;

@@ -3,12 +3,14 @@
 
 mod home;
 mod keep;
+mod open_lock;
 mod owner;
 mod pairing;
 mod record;
 mod samples;
 mod save;
 mod settings;
+mod tracking;
 mod unfinished;
 mod write;
 
@@ -16,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 pub use home::Home;
 use home::file_stem;
-pub use keep::{Tracking, WorkToKeep};
+pub use keep::{Kept, Version, WorkToKeep};
 pub use owner::ToolIndex;
 pub use pairing::{
     GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed, has_its_patch,
@@ -24,6 +26,8 @@ pub use pairing::{
 pub use record::Mark;
 pub use save::{Bundle, JsonFile};
 pub use settings::Settings;
+pub use tracking::Tracking;
+pub use unfinished::StoreView;
 pub use write::{write_all, write_groups};
 
 /// The platform's folders for this program. Either is missing where the user has no home.

@@ -1,6 +1,6 @@
 //! The files of unfinished reviews, in the data folder.
 //!
-//! A write goes to a temporary file that is then renamed, under a lock that all running copies
+//! A write goes to a temporary file that is then renamed, under a lock that all windows
 //! share. A file that cannot be understood is never touched: work goes on in another beside it.
 //! A file's name says only which tool name it is about. Whose it is, is written inside.
 
@@ -16,6 +16,7 @@ use std::time::SystemTime;
 use serde_json::value::{RawValue, to_raw_value};
 use tempfile::NamedTempFile;
 
+use super::open_lock::OpenLock;
 use super::record::Record;
 use super::{Folders, file_stem};
 use crate::json::compact;
@@ -29,6 +30,7 @@ pub struct WorkStore {
     /// Files written and not yet forced to disk.
     unsynced: Vec<PathBuf>,
     last_schemas: Option<WrittenSchemas>,
+    pub(super) open_lock: Option<OpenLock>,
 }
 
 struct WrittenSchemas {
@@ -43,12 +45,11 @@ pub struct StoredWork {
     pub record: Record,
 }
 
-/// A file of the store, as it was when this copy last read or wrote it.
+/// A file of the store, as it was when this window last read or wrote it.
 #[derive(Debug, Clone)]
 pub struct WorkFile {
     pub path: PathBuf,
     bytes: Arc<[u8]>,
-    written_at: Option<SystemTime>,
 }
 
 /// The store's files by the stem of their tool's name, from one look into the folder.
@@ -56,11 +57,11 @@ pub struct WorkIndex(HashMap<String, Vec<PathBuf>>);
 
 /// One look at the store, for any number of reviews. The folder is listed only if that is needed.
 pub struct StoreView<'a> {
-    pub(super) store: &'a WorkStore,
+    store: &'a WorkStore,
     index: OnceCell<WorkIndex>,
 }
 
-/// Holds off other running copies until it is dropped.
+/// Holds off other windows until it is dropped.
 pub struct StoreLock {
     _file: File,
 }
@@ -70,7 +71,6 @@ impl WorkFile {
         Self {
             path: path.to_owned(),
             bytes: bytes.into(),
-            written_at: written_at(path),
         }
     }
 
@@ -83,11 +83,6 @@ impl WorkFile {
     /// Comparing the bytes spares parsing the file at each decision.
     pub fn is_unchanged(&self) -> bool {
         fs::read(&self.path).is_ok_and(|bytes| *bytes == *self.bytes)
-    }
-
-    /// Whether it is gone, and `saved` has been written since: that is what saving leaves behind.
-    pub fn has_given_way_to(&self, saved: &Path) -> bool {
-        !self.path.exists() && self.written_at.is_some() && written_at(saved) >= self.written_at
     }
 }
 
@@ -137,6 +132,7 @@ impl WorkStore {
             folder: folders.data.as_ref().map(|data| data.join("unfinished")),
             unsynced: Vec::new(),
             last_schemas: None,
+            open_lock: None,
         }
     }
 
@@ -232,7 +228,7 @@ impl WorkStore {
         Ok(())
     }
 
-    /// Removes a file, unless another copy has added to it. A file that stays by a failure loses nothing.
+    /// Removes a file, unless another window has added to it. A file that stays by a failure loses nothing.
     pub fn remove(&self, file: &WorkFile) {
         if let Ok(_lock) = self.lock()
             && file.is_unchanged()
@@ -273,7 +269,7 @@ impl WorkStore {
         });
     }
 
-    fn folder(&self) -> Result<&Path> {
+    pub(super) fn folder(&self) -> Result<&Path> {
         let folder = self.folder.as_deref();
         folder.ok_or_else(|| problem!("there is no home folder to keep unfinished work in"))
     }

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::requests::{JobId, Notice, Request};
 use super::state::EntryIndex;
 use crate::capability::RecordedCall;
-use crate::hints::Subject;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::Sample;
 use crate::source::{ClientEntry, Configured, Loaded, McpClient, Server};
-use crate::store::{Bundle, Paired, Pairings, Recent, Tracking, Unclaimed, WorkToKeep};
+use crate::store::{Bundle, Kept, Paired, Pairings, Recent, Tracking, Version};
 
 pub enum Event {
     Terminal(crossterm::event::Event),
@@ -24,10 +23,14 @@ pub enum Event {
     Claimed(EntryIndex, Result<Box<Paired>>),
     /// One more wrapper for this entry's tool.
     Started(EntryIndex, Box<Paired>),
-    /// What is now in the store for an entry.
-    Kept(EntryIndex, Result<Box<Tracking>>),
-    /// Someone else has added decisions to this entry, so nothing was written.
-    ChangedBeforeSaving(EntryIndex, Box<Tracking>),
+    Kept(EntryIndex, Result<Box<Kept>>),
+    /// It is time to look whether the open review's files have changed.
+    LookDue,
+    Looked(Box<Look>),
+    /// Nothing was written, since the person must first see this.
+    ChangedBeforeSaving(Box<Look>),
+    /// The version that was not chosen is in this file.
+    SetAside(EntryIndex, Version, Result<PathBuf>),
     /// Saving would replace these other files, so nothing was written.
     WouldReplace(Vec<PathBuf>, Vec<Saving>),
     /// The files with other content that saving all would replace.
@@ -48,9 +51,18 @@ pub enum Effect {
     /// Read the files and variables that a configuration's entry refers to.
     ResolveServer(Box<Configured>),
     Resume(Box<Recent>),
-    Keep(Box<Keeping>),
-    Claim(Box<Claiming>),
-    StartAnother(Box<Starting>),
+    /// Write this review to the store.
+    Keep(EntryIndex),
+    /// Hold this review open for this window, and look at its files.
+    Look(EntryIndex),
+    /// No review is open any more.
+    Release,
+    /// Keep the version that is not this one in a file of its own.
+    SetAside(EntryIndex, Version),
+    /// Give this entry the review that may be its own.
+    Claim(EntryIndex),
+    /// Find a place for the files of one more wrapper of this entry's tool, with this name.
+    StartAnother(EntryIndex, String),
     /// Look what saving all would replace, so that one question covers everything.
     FindReplaced(SaveAll),
     Save(Vec<Saving>, Overwrite),
@@ -99,50 +111,21 @@ pub enum Overwrite {
     Agreed,
 }
 
-/// A review to write to the store.
-#[derive(Debug, Clone)]
-pub struct Keeping {
+/// What a look at a review's files has found.
+pub struct Look {
     pub index: EntryIndex,
     pub tracking: Tracking,
-    pub subject: Subject,
-    pub review: Review,
-    pub samples: Vec<Sample>,
-}
-
-impl Keeping {
-    pub fn work(&self) -> WorkToKeep<'_> {
-        WorkToKeep {
-            review: &self.review,
-            samples: &self.samples,
-            subject: &self.subject,
-        }
-    }
-}
-
-/// A review that the person has said is this entry's.
-pub struct Claiming {
-    pub index: EntryIndex,
-    pub unclaimed: Unclaimed,
-    pub tracking: Tracking,
-    pub subject: Subject,
-}
-
-/// One more wrapper for a tool, which needs a place for its files.
-pub struct Starting {
-    /// An entry that wraps the tool already.
-    pub beside: EntryIndex,
-    pub tracking: Tracking,
-    pub subject: Subject,
-    pub name: String,
+    /// The files have something that the screen does not show.
+    pub has_news: bool,
+    pub is_open_elsewhere: bool,
 }
 
 /// The files of one review, ready to write.
 #[derive(Debug, Clone)]
 pub struct Saving {
-    /// The work as it is on screen.
-    pub work: Keeping,
-    /// The same once it is saved: each named sample has its answer.
-    pub after: Keeping,
+    pub index: EntryIndex,
+    /// Each named sample expects the answer that it gets now.
+    pub samples: Vec<Sample>,
     pub bundle: Bundle,
     /// The review as it is saved.
     pub review: Review,

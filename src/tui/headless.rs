@@ -62,7 +62,9 @@ impl Headless {
     }
 
     /// Waits until no request to a server is under way, or until one needs the person to sign in.
+    /// It also looks at the open review's files, as the real screen does from time to time.
     pub fn wait(&mut self) -> &mut Self {
+        self.send(Event::LookDue);
         while self.session.app.jobs.is_busy()
             && let Ok(Message::Remote(notice)) = self.messages.recv()
         {

@@ -37,8 +37,6 @@ pub struct Opening {
 pub struct Options {
     /// Whether the person came without a source, and so has a start screen to go back to.
     pub has_start: bool,
-    /// Whether the person named one capability, so that saving it does not move on to the next.
-    pub stays: bool,
     pub control_names: ControlNames,
     /// Where a new review runs, if the person has said so or has named a wf.
     pub runs_on: Option<RunsOn>,

@@ -102,7 +102,7 @@ impl ReviewScreen {
     fn handle(&mut self, event: Event, host: &mut dyn Host) {
         let mut effects = VecDeque::from(self.app.update(event));
         while let Some(effect) = effects.pop_front() {
-            if let Some(event) = self.performer.perform(effect, host) {
+            if let Some(event) = self.performer.perform(effect, &self.app.catalog, host) {
                 effects.extend(self.app.update(event));
             }
         }

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
-use super::event::{Arrival, Effect, Event, Keeping, Overwrite, SaveAttempt, Saving, StartItems};
+use super::event::{Arrival, Effect, Event, Look, Overwrite, SaveAttempt, Saving, StartItems};
 use super::requests::{JobId, Notice, Request, Requester};
+use super::state::{CatalogEntry, CatalogList, EntryIndex};
 use super::{Message, Options};
 use crate::capability::Tool;
 use crate::problem::{Result, problem};
 use crate::source::{
     ClientEntry, Configured, Loaded, Local, Server, configured_servers, read_calls,
 };
-use crate::store::{JsonFile, Library, Recent, write_groups};
+use crate::store::{JsonFile, Library, Recent, StoreView, Tracking, write_groups};
 
 /// What only a terminal can do.
 pub trait Host {
@@ -46,27 +47,65 @@ impl Performer {
         }
     }
 
-    pub fn perform(&mut self, effect: Effect, host: &mut dyn Host) -> Option<Event> {
+    pub fn perform(
+        &mut self,
+        effect: Effect,
+        catalog: &CatalogList,
+        host: &mut dyn Host,
+    ) -> Option<Event> {
         match effect {
             Effect::FindStartItems => Some(self.find_start_items()),
             Effect::FindReviews(loaded, arrival) => Some(self.find_reviews(loaded, arrival)),
             Effect::ResolveServer(configured) => Some(self.resolve(&configured)),
             Effect::Resume(recent) => Some(self.resume(&recent)),
-            Effect::Claim(claiming) => {
+            Effect::Claim(index) => {
+                let entry = catalog.entry(index)?;
                 let claimed =
                     self.library
-                        .claim(claiming.unclaimed, &claiming.tracking, &claiming.subject);
-                Some(Event::Claimed(claiming.index, claimed.map(Box::new)))
+                        .claim(entry.unclaimed.clone()?, &entry.tracking, &entry.subject);
+                Some(Event::Claimed(index, claimed.map(Box::new)))
             }
-            Effect::StartAnother(starting) => {
+            Effect::StartAnother(beside, name) => {
+                let entry = catalog.entry(beside)?;
                 let paired =
                     self.library
-                        .start_another(&starting.tracking, starting.subject, starting.name);
-                Some(Event::Started(starting.beside, Box::new(paired)))
+                        .start_another(&entry.tracking, entry.declared().clone(), name);
+                Some(Event::Started(beside, Box::new(paired)))
             }
-            Effect::Keep(keeping) => Some(self.keep(*keeping)),
-            Effect::FindReplaced(all) => Some(Event::ReplacedFound(replaced_by(&all.ready), all)),
-            Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite)),
+            Effect::Keep(index) => {
+                let entry = catalog.entry(index)?;
+                let kept = self
+                    .library
+                    .store
+                    .keep(entry.tracking.clone(), entry.work());
+                Some(Event::Kept(index, kept.map(Box::new)))
+            }
+            Effect::Look(index) => {
+                let entry = catalog.entry(index)?;
+                self.library.store.hold_open(&entry.tracking);
+                Some(Event::Looked(self.look(
+                    index,
+                    entry,
+                    &self.library.store.view(),
+                )))
+            }
+            Effect::Release => {
+                self.library.store.release();
+                None
+            }
+            Effect::SetAside(index, chosen) => {
+                let entry = catalog.entry(index)?;
+                let file = self
+                    .library
+                    .store
+                    .set_aside(&entry.tracking, &entry.review, chosen);
+                Some(Event::SetAside(index, chosen, file))
+            }
+            Effect::FindReplaced(all) => Some(match self.look_before_saving(&all.ready, catalog) {
+                Ok(trackings) => Event::ReplacedFound(replaced_by(&all.ready, &trackings), all),
+                Err(look) => Event::ChangedBeforeSaving(look),
+            }),
+            Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite, catalog)),
             Effect::ReadSample(path) => Some(read_sample(&path)),
             Effect::MakeClientEntry(client, options, server) => {
                 let entry = server
@@ -159,51 +198,70 @@ impl Performer {
         )
     }
 
-    fn keep(&mut self, keeping: Keeping) -> Event {
-        let kept = self
-            .library
-            .store
-            .keep(keeping.tracking.clone(), keeping.work());
-        Event::Kept(keeping.index, kept.map(Box::new))
+    fn look(&self, index: EntryIndex, entry: &CatalogEntry, store: &StoreView) -> Box<Look> {
+        let mut tracking = entry.tracking.clone();
+        Box::new(Look {
+            index,
+            has_news: store.look(&mut tracking, entry.work()),
+            is_open_elsewhere: self.library.store.is_open_elsewhere(&tracking),
+            tracking,
+        })
     }
 
-    fn save(&mut self, savings: Vec<Saving>, overwrite: Overwrite) -> Event {
-        // Another copy may have given a later answer, which must be seen before anything is saved.
+    /// How each review's files are now, or the first look that stands in the way. A review file that
+    /// cannot be read does not, since saving asks before it replaces one.
+    fn look_before_saving(
+        &self,
+        savings: &[Saving],
+        catalog: &CatalogList,
+    ) -> Result<Vec<Tracking>, Box<Look>> {
         let store = self.library.store.view();
-        for Saving { work, .. } in &savings {
-            if let Some(joined) = store.news(&work.tracking, work.work()) {
-                // A data folder that cannot be written must not stand in the way of the next save.
-                let kept = self.library.store.keep(work.tracking.clone(), work.work());
-                return Event::ChangedBeforeSaving(work.index, Box::new(kept.unwrap_or(joined)));
+        let looks = savings.iter().filter_map(|saving| {
+            Some(self.look(saving.index, catalog.entry(saving.index)?, &store))
+        });
+        let cleared = |look: Box<Look>| {
+            let is_unreadable = matches!(look.tracking.changed_file, Some(Err(_)));
+            match look.is_open_elsewhere || look.has_news && !is_unreadable {
+                true => Err(look),
+                false => Ok(look.tracking),
             }
-        }
+        };
+        looks.map(cleared).collect()
+    }
+
+    fn save(&mut self, savings: Vec<Saving>, overwrite: Overwrite, catalog: &CatalogList) -> Event {
+        let trackings = match self.look_before_saving(&savings, catalog) {
+            Ok(trackings) => trackings,
+            Err(look) => return Event::ChangedBeforeSaving(look),
+        };
         if overwrite == Overwrite::AskFirst {
-            let others = replaced_by(&savings);
+            let others = replaced_by(&savings, &trackings);
             if !others.is_empty() {
                 return Event::WouldReplace(others, savings);
             }
         }
-        Event::Saved(self.write(savings))
-    }
-
-    fn write(&self, savings: Vec<Saving>) -> Vec<SaveAttempt> {
         let groups: Vec<&[JsonFile]> = savings.iter().map(|saving| &*saving.bundle.files).collect();
-        let results = write_groups(&groups);
-        let store = self.library.store.view();
-        let finish = |(saving, written): (Saving, Result<()>)| {
-            let work = &saving.work;
-            let result = written
-                .map(|()| store.finish(work.tracking.clone(), saving.after.work(), &saving.review));
+        let written = write_groups(&groups).into_iter().zip(trackings);
+        let finish = |(saving, (written, tracking)): (Saving, (Result<()>, Tracking))| {
+            let result = written.map(|()| {
+                self.library
+                    .store
+                    .finish(tracking, &saving.review, &saving.samples)
+            });
             SaveAttempt { saving, result }
         };
-        savings.into_iter().zip(results).map(finish).collect()
+        Event::Saved(savings.into_iter().zip(written).map(finish).collect())
     }
 }
 
-/// The files that exist with other content.
-fn replaced_by(savings: &[Saving]) -> Vec<PathBuf> {
-    let files = savings.iter().flat_map(|saving| &saving.bundle.files);
-    files
+/// The files that exist with other content, and are not the wrappers' own.
+fn replaced_by(savings: &[Saving], trackings: &[Tracking]) -> Vec<PathBuf> {
+    let strangers = savings
+        .iter()
+        .zip(trackings)
+        .filter(|(_, tracking)| !tracking.owns_its_files());
+    strangers
+        .flat_map(|(saving, _)| &saving.bundle.files)
         .filter(|file| file.would_replace_another())
         .map(|file| file.path.clone())
         .collect()

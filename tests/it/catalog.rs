@@ -35,7 +35,7 @@ fn a_decision_is_shared_on_request_with_the_same_field_only_and_undone_as_one_st
 }
 
 #[test]
-fn saving_moves_on_and_the_list_shows_and_filters_each_state() {
+fn saving_names_the_next_tool_and_the_list_shows_and_filters_each_state() {
     let home = Home::new();
     let two = tool(
         "halfway",
@@ -49,7 +49,7 @@ fn saving_moves_on_and_the_list_shows_and_filters_each_state() {
     ]);
     shows(
         &mut home.review(&tools),
-        "enter y s y",
+        "enter y s N y",
         &["halfway", "1 of 2 decided"],
     );
     let mut screen = home.review(&tools);
@@ -85,7 +85,7 @@ fn tools_of_one_name_from_two_servers_are_saved_apart() {
     let home = Home::new();
     home.put("all/a.json", &plain("send"));
     home.put("all/b.json", &plain("send"));
-    home.open(&[&home.path("all")]).press("enter y s n s");
+    home.open(&[&home.path("all")]).press("enter y s N n s");
     assert_eq!(
         home.files("out"),
         [

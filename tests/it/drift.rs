@@ -224,9 +224,10 @@ fn on_screen_only_the_affected_decision_reopens_and_stays_open_until_it_is_looke
         ],
     );
     screen.press("G k e 5 enter");
+    drop(screen);
     let mut screen = home.review(&tool);
     shows(&mut screen, "y tab", &["──▶ queued"]);
-    shows(&mut screen, "s y", &["· saved"]);
+    shows(&mut screen, "s", &["· saved"]);
     assert_eq!(
         home.get("out/job.review.json")["rules"][0]["cases"],
         json!([{"equals": "failed", "outcome": "failed"}, {"equals": "queued", "outcome": "queued"}])

@@ -63,7 +63,7 @@ fn one_key_makes_a_line_a_note_then_skips_it_then_reads_it_again() {
         "V G V",
         &["×Showing 2 of 90 rows", "no caller sees them"],
     );
-    shows(&mut screen, "s y", &["Saved"]);
+    shows(&mut screen, "s", &["Saved"]);
     assert_eq!(notes(&home, &text.replace("90", "7")), Value::Null);
     shows(
         &mut screen,
@@ -86,7 +86,7 @@ fn a_new_sample_that_breaks_the_promise_is_an_error_until_it_is_named() {
         &["outcome: error", "The wrapper expected"],
     );
     shows(&mut screen, "n ok enter", &["outcome: ok"]);
-    shows(&mut screen, "s y", &["Saved"]);
+    shows(&mut screen, "s", &["Saved"]);
     assert_eq!(home.answer_to(other)["outcome"], "ok");
 }
 

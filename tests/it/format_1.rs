@@ -76,7 +76,7 @@ fn changes_that_were_reopened_stay_open_and_can_be_settled() {
             "Locked",
         ],
     );
-    shows(&mut screen, "y y s y", &["Saved"]);
+    shows(&mut screen, "y y s", &["Saved"]);
     let saved = home.get("out/deploy_status.review.json");
     assert_eq!(saved["name"], "release");
     assert_eq!(
@@ -89,7 +89,7 @@ fn changes_that_were_reopened_stay_open_and_can_be_settled() {
 }
 
 #[test]
-fn unfinished_work_is_joined_with_what_has_changed_since_in_its_saved_review() {
+fn unfinished_work_knows_that_its_saved_review_has_changed_since() {
     let home = changed_project();
     home.replace_in(
         "out/search_tickets.review.json",
@@ -97,11 +97,14 @@ fn unfinished_work_is_joined_with_what_has_changed_since_in_its_saved_review() {
         "\"broken\"",
     );
     let mut screen = home.open_wide(&[&home.path("tools/search_tickets.json")]);
-    shows(&mut screen, "s y", &["Saved"]);
+    shows(
+        &mut screen,
+        "",
+        &["has changed, and you have unsaved decisions"],
+    );
+    shows(&mut screen, "j enter s", &["Saved"]);
     let saved = home.get("out/search_tickets.review.json");
-    assert_eq!(saved["rules"][0]["cases"][1]["outcome"], "broken");
     assert_eq!(saved["rejected"], json!(["output.data.has_more"]));
-    assert_eq!(home.files(UNFINISHED).len(), 1);
 }
 
 #[test]

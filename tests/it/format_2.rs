@@ -84,7 +84,7 @@ fn unfinished_work_of_format_2_is_resumed_with_its_drift() {
         "",
         &["Δ issues[].id has another type", "first 7"],
     );
-    shows(&mut screen, "y s y", &["Saved"]);
+    shows(&mut screen, "y s", &["Saved"]);
     assert_eq!(
         home.get("out/find_issues.review.json")["outputs"][0]["limit"],
         7
@@ -154,7 +154,7 @@ fn samples_inside_a_review_are_checked_and_move_to_the_samples_file() {
         if is_on_screen {
             let mut screen =
                 home.open_wide(&[&home.path("tools.json"), "--review", &home.path(review)]);
-            shows(&mut screen, "s y", &["Saved"]);
+            shows(&mut screen, "s", &["Saved"]);
         } else {
             check(&["--accept"]).exits(0);
         }

@@ -45,7 +45,7 @@ fn twins_in_a_folder_keep_their_own_unfinished_work() {
 fn twins_keep_their_own_saved_reviews_when_their_order_changes() {
     let home = Home::new();
     let folder = twins(&home);
-    home.open_wide(&[&folder]).press("enter y s n s");
+    home.open_wide(&[&folder]).press("enter y s N n s");
     home.put("all/0.json", &plain("send"));
     shows(
         &mut home.open_wide(&[&folder]),
@@ -68,7 +68,7 @@ fn twins_keep_their_own_saved_reviews_when_their_order_changes() {
 fn the_commands_pair_twins_as_the_screen_does() {
     let home = Home::new();
     let folder = twins(&home);
-    home.open_wide(&[&folder]).press("enter y s n s");
+    home.open_wide(&[&folder]).press("enter y s N n s");
     for stem in ["send", "send~2"] {
         let review = format!("out/{stem}.review.json");
         let exported = home.run(&["export", "all", "--tool", "send", "--review", &review]);
@@ -246,7 +246,7 @@ fn a_review_from_elsewhere_is_mentioned_and_can_be_taken_over() {
         &[UNTOUCHED, "from ../all/a.json", "T takes it over"],
     );
     shows(&mut screen, "T", &[REJECTED]);
-    shows(&mut screen, "s y", &["Saved"]);
+    shows(&mut screen, "s", &["Saved"]);
     assert_eq!(home.files("out"), ["send.patch.json", "send.review.json"]);
     assert_eq!(
         home.get("out/send.review.json")["origin"]["path"],
@@ -272,13 +272,10 @@ fn an_older_file_that_could_be_either_twins_is_asked_about() {
     shows(&mut screen, "y", &[CONFIRMED]);
 
     // The answer lasts, although nothing is saved yet.
+    drop(screen);
     let mut screen = home.open_wide(&[&folder]);
     shows(&mut screen, "enter T", &[UNTOUCHED, "no other review"]);
-    shows(
-        &mut screen,
-        "esc j enter s y",
-        &["Saved", "send.patch.json"],
-    );
+    shows(&mut screen, "esc j enter s", &["Saved", "send.patch.json"]);
     assert_eq!(
         home.get("out/send.review.json")["origin"]["path"],
         "../all/b.json"
@@ -296,7 +293,7 @@ fn after_a_no_an_older_file_can_still_be_taken_but_not_over_decisions() {
     let mut screen = home.open_wide(&[&folder]);
     shows(&mut screen, "enter T", &[REJECTED, "R clears them first"]);
     shows(&mut screen, "R T", &[CONFIRMED]);
-    shows(&mut screen, "s y", &["Saved"]);
+    shows(&mut screen, "s", &["Saved"]);
     assert_eq!(home.files(UNFINISHED), [""; 0]);
 }
 
@@ -309,14 +306,11 @@ fn a_review_whose_patch_is_stale_or_missing_is_not_called_saved() {
     home.replace_in("out/send.review.json", "\"failure\"", "\"broken\"");
     let mut screen = home.review(&tool);
     shows(&mut screen, "", &["ready to save"]);
-    shows(
-        &mut screen,
-        "S",
-        &["Save 1 wrapper and replace 1 file?", "send.patch.json"],
-    );
+    shows(&mut screen, "S", &["Save 1 wrapper?"]);
     shows(&mut screen, "y", &["Saved"]);
     has(&home.text("out/send.patch.json"), &["broken"]);
 
+    drop(screen);
     home.remove("out/send.patch.json");
     shows(&mut home.review(&tool), "S y", &["Saved"]);
     has(&home.text("out/send.patch.json"), &["broken"]);

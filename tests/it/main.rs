@@ -52,4 +52,5 @@ mod terminal;
 mod unfinished;
 mod wf;
 mod wf_limits;
+mod windows;
 mod wrappers;

@@ -71,7 +71,7 @@ fn a_renamed_field_keeps_its_rule_and_its_output_name() {
 
     let mut screen = home.open_as_given(&[&source, "--review", &review]);
     shows(&mut screen, "", &["status renamed to state?"]);
-    shows(&mut screen, "y y s y", &["Saved"]);
+    shows(&mut screen, "y y s", &["Saved"]);
     let saved = home.get("job.review.json");
     assert_eq!(
         saved["rules"],

@@ -1,4 +1,4 @@
-//! A decision is never lost, and of two answers to one question the later stands.
+//! A decision is never lost.
 
 use serde_json::{Value, json};
 
@@ -16,49 +16,6 @@ fn source_and_review(home: &Home, review: &str) -> [String; 2] {
         home.put("source.json", &paged("send")),
         home.put(review, &plain_review("send")),
     ]
-}
-
-#[test]
-fn the_later_of_two_answers_stands() {
-    for (earlier, later, rejected) in [
-        ("y", "n s", json!(["output.success"])),
-        ("n", "y s", Value::Null),
-    ] {
-        let (home, tool) = (Home::new(), plain("send"));
-        let (mut one, mut other) = (home.review(&tool), home.review(&tool));
-        one.press(earlier);
-        shows(&mut other, later, &["Saved"]);
-        assert_eq!(rejected_in(&home, "out/send.review.json"), rejected);
-        // The first copy is told before it can save its earlier answer.
-        shows(&mut one, "s", &["Nothing is saved"]);
-        shows(&mut one, "s", &["Saved"]);
-        assert_eq!(rejected_in(&home, "out/send.review.json"), rejected);
-        assert_eq!(home.files(UNFINISHED), [""; 0]);
-    }
-}
-
-#[test]
-fn an_answer_given_after_another_copy_has_saved_stands() {
-    let (home, tool) = (Home::new(), plain("send"));
-    let (mut one, mut other) = (home.review(&tool), home.review(&tool));
-    one.press("y s");
-    other.press("n");
-    shows(&mut home.review(&tool), "", &[REJECTED, "ready to save"]);
-    shows(&mut other, "s y", &["Saved"]);
-    assert_eq!(
-        rejected_in(&home, "out/send.review.json"),
-        json!(["output.success"])
-    );
-}
-
-#[test]
-fn a_later_answer_stands_even_if_it_is_the_one_that_was_saved_before() {
-    let (home, tool) = (Home::new(), plain("send"));
-    home.review(&tool).press("y s");
-    let mut one = home.review(&tool);
-    shows(&mut one, "g n", &[REJECTED]);
-    shows(&mut home.review(&tool), "g y s", &["Saved"]);
-    shows(&mut one, "s", &["Nothing is saved", "✓ Route on success"]);
 }
 
 #[test]
@@ -85,20 +42,17 @@ fn work_beside_a_damaged_file_is_resumed_after_that_is_deleted() {
 }
 
 #[test]
-fn work_on_a_given_review_is_joined_with_edits_to_that_file() {
+fn work_on_a_given_review_asks_about_edits_to_that_file() {
     let home = Home::new();
     let [source, review] = source_and_review(&home, "mine.json");
     let open = || home.open_wide(&[&source, "--review", &review]);
     shows(&mut open(), "n", &["2 of 2 decided"]);
     home.replace_in("mine.json", "failure", "broken");
-    shows(&mut open(), "", &["2 of 2 decided", "broken"]);
-    shows(&mut open(), "s", &["Saved"]);
+    shows(&mut open(), "", &["mine.json has changed"]);
+    shows(&mut open(), "enter", &["1 of 2 decided", "broken"]);
+    shows(&mut open(), "n s", &["Saved"]);
     has(&home.text("out/send.patch.json"), &["broken"]);
-    assert_eq!(
-        rejected_in(&home, "out/send.review.json"),
-        json!(["output.has_more"])
-    );
-    assert_eq!(home.files(UNFINISHED), [""; 0]);
+    assert_eq!(home.files(UNFINISHED), ["set-aside"]);
 }
 
 #[test]
@@ -195,7 +149,7 @@ fn work_stays_with_its_saved_review_while_that_has_a_mistake() {
     home.replace_in("out/send.review.json", "\"has_more\"}", "\"\"}");
     shows(&mut home.review(&tool), "g j n", &[REJECTED]);
     home.write("out/send.review.json", saved);
-    shows(&mut home.review(&tool), "s y", &["Saved"]);
+    shows(&mut home.review(&tool), "s", &["Saved"]);
     assert_eq!(home.files("out"), ["send.patch.json", "send.review.json"]);
 }
 
@@ -210,6 +164,7 @@ fn a_sample_at_the_limit_of_nesting_is_kept_saved_and_read_back() {
     let source = home.put("source.json", &tool);
     let mut screen = home.open_wide(&[&source, "--result", &home.put("deep.json", &result)]);
     shows(&mut screen, "y t g p", &["✓ result"]);
+    drop(screen);
     shows(&mut home.review(&tool), "s", &["Saved"]);
     has(&home.text("out/send.samples.jsonl"), &["\"rows\""]);
     home.run(&["check", &source, "out"]).exits(0);

@@ -113,7 +113,7 @@ fn the_description_is_the_tools_as_reviewed_until_the_person_writes_one() {
     // The work is resumed from the data folder, and the server has changed its words meanwhile.
     let mut screen = home.review(&described("Do something else."));
     shows(setting(&mut screen, "Description"), "", &["Sends it."]);
-    shows(&mut screen, "Posts. enter s y", &["Saved"]);
+    shows(&mut screen, "Posts. enter s", &["Saved"]);
     let saved = home.get("out/send.review.json");
     assert_eq!(saved["description"], "Posts.");
     assert_eq!(saved["tool_description"], "Sends it.");

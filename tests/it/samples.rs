@@ -83,7 +83,7 @@ fn an_edit_that_changes_an_answer_is_shown_before_it_is_saved() {
     );
     screen.press("n");
     has(&home.get(SAMPLES)["expect"].to_string(), &["private words"]);
-    shows(&mut screen, "s y y", &["Saved"]);
+    shows(&mut screen, "s y", &["Saved"]);
     assert_eq!(
         home.get(SAMPLES)["expect"]["output"],
         json!({"success": true})
@@ -147,7 +147,7 @@ fn a_damaged_file_is_named_with_its_line_and_never_overwritten() {
         .stderr_has(&["send.samples.jsonl: line 2"]);
     let mut screen = home.review(&plain("send"));
     shows(&mut screen, "", &["line 2", "1 of 1 decided"]);
-    shows(&mut screen, "g x s y", &["Saved", "is damaged"]);
+    shows(&mut screen, "g x s", &["Saved", "is damaged"]);
     assert_eq!(home.text(SAMPLES), damaged);
 }
 
@@ -252,10 +252,11 @@ fn passing_a_tool_on_leaves_the_samples_of_its_wrapper_alone() {
     let home = saved();
     let before = home.text(SAMPLES);
     let mut screen = home.review(&plain("send"));
-    shows(setting(&mut screen, "Results"), "s y", &["Saved"]);
+    shows(setting(&mut screen, "Results"), "s", &["Saved"]);
     assert_eq!(home.get("out/send.review.json")["unchanged"], true);
     assert_eq!(home.text(SAMPLES), before);
     home.run(&["check", "source.json", "out"]).exits(0);
+    drop(screen);
     shows(&mut home.review(&plain("send")), "", &["saved"]);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{setting, *};
+use crate::support::*;
 
 #[test]
 fn work_resumes_is_listed_at_the_start_and_can_begin_afresh() {
@@ -15,26 +15,6 @@ fn work_resumes_is_listed_at_the_start_and_can_begin_afresh() {
     shows(&mut start, "R", &["0 of 3 decided"]);
     shows(&mut start, "u y y s", &["Saved"]);
     assert!(home.files(UNFINISHED).is_empty());
-}
-
-#[test]
-fn two_copies_lose_neither_ones_decisions() {
-    let (home, tool) = (Home::new(), example("search_tickets"));
-    let (mut one, mut other) = (home.review(&tool), home.review(&tool));
-    one.press("y");
-    shows(&mut other, "j y", &["Another wrapwright", "2 of 3 decided"]);
-    shows(&mut one, "j n", &["3 of 3 decided"]);
-    let reopened = home.review(&tool).screen();
-    has(
-        &reopened,
-        &[
-            "✓ Route on success",
-            "✓ Route on data.has_more",
-            "✗ Drop data",
-        ],
-    );
-    assert!(!reopened.contains("never reached"));
-    shows(&mut one, "u", &["✓ Route on data.has_more", "○ Keep data?"]);
 }
 
 #[test]
@@ -69,27 +49,4 @@ fn a_shelf_that_cannot_be_written_is_reported_and_caught_up_later() {
     std::fs::remove_file(obstacle).unwrap();
     screen.press("n y");
     shows(&mut home.review(&tool), "", &["2 of 3 decided"]);
-}
-
-#[test]
-fn unfinished_work_is_joined_with_what_was_saved_meanwhile() {
-    let (home, tool) = (Home::new(), example("search_tickets"));
-    let (mut one, mut other) = (home.review(&tool), home.review(&tool));
-    shows(&mut one, "y y y s", &["Saved"]);
-    setting(&mut other, "Name").press("renamed enter");
-    shows(
-        &mut home.review(&tool),
-        "s y g x",
-        &["3 of 3 decided", "renamed"],
-    );
-    home.write(
-        "out/search_tickets.review.json",
-        home.text("out/search_tickets.review.json")
-            .replace("\"done\"", "\"last_page\""),
-    );
-    shows(
-        &mut home.review(&tool),
-        "",
-        &["true → failure", "→ last_page"],
-    );
 }

@@ -334,6 +334,6 @@ fn tools_that_are_fetched_one_at_a_time_get_their_saved_and_unfinished_reviews()
     shows(
         &mut screen,
         "s",
-        &["demo.x.send.patch.json", "0 of 1 decided"],
+        &["demo.x.send.patch.json", "N goes on to demo.x.third"],
     );
 }

@@ -5,7 +5,6 @@ mod failures;
 mod file;
 mod generated;
 mod lists;
-mod merging;
 mod reach;
 mod sharing;
 mod text;

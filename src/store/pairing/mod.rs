@@ -8,9 +8,9 @@ mod wrappers;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use files::SavedReview;
 pub use files::has_its_patch;
-pub(super) use files::usable;
-use files::{SavedFiles, SavedReview};
+use files::{SavedFiles, usable};
 use wrappers::{SaveFolder, ToolWrappers};
 
 use super::home::{Stems, canonical_file};
@@ -44,7 +44,7 @@ pub struct Paired {
 }
 
 /// The review in a wrapper's home.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Saved {
     pub review: Review,
     /// Whether the files beside it are the ones that it builds.

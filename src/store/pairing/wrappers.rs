@@ -144,7 +144,7 @@ impl<'a> ToolWrappers<'a> {
             }
         }
         // Work that names one of these files goes first, so that other work cannot take its place.
-        own.sort_by_key(|stored| self.position_based_like(&stored.record).is_none());
+        own.sort_by_key(|stored| self.position_with_same_base(&stored.record).is_none());
         for stored in own {
             self.resume(stored, stems);
         }
@@ -163,21 +163,17 @@ impl<'a> ToolWrappers<'a> {
 
     fn resume(&mut self, stored: StoredWork, stems: &mut Stems) {
         let heading = stored.record.heading.clone();
-        let position = match self.position_based_like(&stored.record) {
+        let position = match self.position_with_same_base(&stored.record) {
             Some(position) => position,
             None => self.place_for(&stored.record, stems),
         };
         let tracking = &mut self.found[position].tracking;
         tracking.given_file = tracking.given_file.take().or(heading.given_file);
         tracking.resume(stored);
-        // A stem that is yet to be handed out has no file.
-        if !tracking.home.stem.is_empty() || tracking.given_file.is_some() {
-            tracking.look_at_base_file(&self.subject);
-        }
     }
 
     /// The wrapper without work so far that goes on from the same file as the record.
-    fn position_based_like(&self, record: &Record) -> Option<usize> {
+    fn position_with_same_base(&self, record: &Record) -> Option<usize> {
         let base_file = record.heading.base_file()?;
         let mut trackings = self.found.iter().map(|found| &found.tracking);
         trackings
@@ -272,6 +268,9 @@ impl<'a> ToolWrappers<'a> {
                 let own_name = tracking.review.name.as_ref().filter(|_| has_several);
                 let name = own_name.unwrap_or(&self.tool.capability.name);
                 tracking.home.stem = stems.take_free(&file_stem(name));
+            }
+            if tracking.is_stored() {
+                tracking.look_at_base_file(&self.subject);
             }
             tracking.look_at_samples();
             paired.push(Paired {

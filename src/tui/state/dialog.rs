@@ -16,6 +16,7 @@ use crate::review::{Arm, Output};
 use crate::samples::Sample;
 use crate::schema::FieldPath;
 use crate::source::{CallCapability, McpClient, RunWrapper, Server};
+use crate::store::Version;
 use crate::teach::RuleOffer;
 use crate::tui::event::{Overwrite, Saving};
 
@@ -198,6 +199,7 @@ pub enum Choice {
     Setting(Setting),
     MarkAll(Treatment),
     Client(McpClient),
+    Version(Version),
     ErrorOutcome,
     ErrorMessage,
     ErrorField(FieldPath),

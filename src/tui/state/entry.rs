@@ -4,19 +4,18 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::EntryIndex;
 use super::results::SharedCalls;
 use super::treatment::ListedSizes;
+use super::versions::{as_saving_writes_it, rebased};
 use crate::capability::{ArtifactVersion, Paging, Parse, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::Subject;
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
-use crate::samples::{Sample, note_computed_types, observe_successes, view, view_among};
+use crate::samples::{Sample, note_computed_types, observe_successes, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
-use crate::store::{Paired, Saved, Tracking, Unclaimed};
-use crate::tui::event::Keeping;
+use crate::store::{Paired, Saved, Tracking, Unclaimed, WorkToKeep};
 use crate::wf::Diagnostic;
 use crate::wrapper::{can_be_served, judge, live_arms};
 
@@ -92,6 +91,7 @@ pub struct CatalogEntry {
     pub tracking: Tracking,
     /// The last write to the store failed.
     pub is_unkept: bool,
+    pub is_open_elsewhere: bool,
     pub saved: Option<Saved>,
     pub unclaimed: Option<Unclaimed>,
     /// The real samples, the newest first.
@@ -117,18 +117,6 @@ pub fn wrapper_label<'a>(tool_name: &'a str, review: &Review) -> Cow<'a, str> {
     }
 }
 
-fn rebased(review: &Review, subject: &Subject) -> Review {
-    Judge::new(review, &view(review, subject, &[])).rebased()
-}
-
-/// A file that leaves out what saving would write down is saved all the same.
-fn as_saving_writes_it(review: &Review, subject: &Subject) -> Review {
-    match judge(review, &view(review, subject, &[])) {
-        Ok(ready) => ready.review().clone(),
-        Err(_) => rebased(review, subject),
-    }
-}
-
 impl CatalogEntry {
     /// `usual_place` is where the person has new reviews run.
     pub fn new(paired: Paired, usual_place: RunsOn) -> Self {
@@ -145,6 +133,7 @@ impl CatalogEntry {
             if is_untouched {
                 tracking.review = saved.review.clone();
             }
+            tracking.review.inherit_tool_claims(&saved.review);
         }
         let workspace = subject.capability.workspace.as_deref().cloned();
         let first_place = if can_be_served(&subject) {
@@ -164,6 +153,7 @@ impl CatalogEntry {
             made: Vec::new(),
             tracking,
             is_unkept: false,
+            is_open_elsewhere: false,
             saved,
             unclaimed,
             shared_calls: SharedCalls::default(),
@@ -175,6 +165,9 @@ impl CatalogEntry {
             blocked: Blocked::default(),
             listed_sizes: ListedSizes::default(),
         };
+        if !entry.has_two_versions() {
+            entry.load_changed_file();
+        }
         entry.add_samples(&bundled_calls(&entry.tracking.tool), "result");
         entry.refresh();
         entry
@@ -239,13 +232,11 @@ impl CatalogEntry {
         self.first_place
     }
 
-    pub fn keeping(&self, index: EntryIndex) -> Keeping {
-        Keeping {
-            index,
-            tracking: self.tracking.clone(),
-            subject: self.subject.clone(),
-            review: self.review.clone(),
-            samples: self.samples.clone(),
+    pub fn work(&self) -> WorkToKeep<'_> {
+        WorkToKeep {
+            review: &self.review,
+            samples: &self.samples,
+            subject: &self.declared,
         }
     }
 

@@ -139,13 +139,4 @@ impl History {
             HistoryDirection::Redo => self.undo.push(step),
         }
     }
-
-    /// Every review of this entry that undo or redo could bring back.
-    pub fn reviews_of(&mut self, index: EntryIndex) -> impl Iterator<Item = &mut Review> {
-        let steps = self.undo.iter_mut().chain(&mut self.redo);
-        steps
-            .flat_map(|step| &mut step.snapshots)
-            .filter(move |snapshot| snapshot.index == index)
-            .map(|snapshot| &mut snapshot.review)
-    }
 }

@@ -33,6 +33,7 @@ mod template_words;
 mod text;
 mod treatment;
 mod tree;
+mod versions;
 mod warnings;
 mod work;
 
@@ -104,6 +105,8 @@ pub struct App {
     pub farewell: Farewell,
     /// Why the source named on the command line did not load.
     pub failure: Option<Problem>,
+    /// A look at the files has changed what the screen shows.
+    pub has_news: bool,
     pub effects: Vec<Effect>,
 }
 
@@ -138,6 +141,7 @@ impl App {
             unparsed: None,
             farewell: Farewell::default(),
             failure: None,
+            has_news: false,
             effects: Vec::new(),
         }
     }

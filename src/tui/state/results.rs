@@ -13,8 +13,6 @@ use crate::review::Blocks;
 use crate::samples::{Difference, Expected, Sample, observe_successes};
 use crate::schema::FieldPath;
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
-use crate::tui::event::Keeping;
-use crate::tui::state::EntryIndex;
 use crate::wrapper::Wrapper;
 
 /// What an entry has taken from the calls that the whole list shares.
@@ -192,22 +190,16 @@ impl CatalogEntry {
             .collect()
     }
 
-    /// The work as saving leaves it. Each named sample expects the answer that it gets now.
-    pub fn as_saved(&self, index: EntryIndex) -> Keeping {
-        let mut work = self.keeping(index);
-        let wrapper = Wrapper::new(&self.review, &self.subject);
-        let answers = wrapper.answers_to(
-            work.samples
-                .iter()
-                .filter(|sample| sample.expected.is_some()),
-        );
-        let named = work
-            .samples
+    /// The samples as saving leaves them: each named one expects the answer that it gets now.
+    pub fn samples_as_saved(&self) -> Vec<Sample> {
+        let answers = Wrapper::new(&self.review, &self.subject).answers_to(self.named_samples());
+        let mut samples = self.samples.clone();
+        let named = samples
             .iter_mut()
             .filter(|sample| sample.expected.is_some());
         for (sample, answer) in named.zip(answers) {
             sample.expected = Some(answer);
         }
-        work
+        samples
     }
 }

@@ -20,6 +20,8 @@ use crate::tui::{BACKLOG, Message, ReviewScreen};
 /// A frame fits in this, and so reaches the terminal in one write.
 const FRAME_BUFFER_BYTES: usize = 1 << 16;
 const SPINNER_STEP: Duration = Duration::from_millis(100);
+/// How often the open review's files are looked at.
+const LOOK_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Takes over the terminal and runs the screen until it ends. Gives the exit status.
 pub(super) fn drive(
@@ -43,6 +45,7 @@ pub(super) fn drive(
         has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         needs_drawing: true,
         last_tick: Instant::now(),
+        last_look: Instant::now(),
     };
     match event_loop.run(&mut terminal)? {
         LoopEnd::Quit => Ok(0),
@@ -71,6 +74,7 @@ struct EventLoop<'a> {
     has_colour: bool,
     needs_drawing: bool,
     last_tick: Instant,
+    last_look: Instant,
 }
 
 impl EventLoop<'_> {
@@ -107,6 +111,7 @@ impl EventLoop<'_> {
     fn handle_messages(&mut self) -> ControlFlow<LoopEnd> {
         let first = self.wait();
         self.turn_spinner();
+        self.look_at_files();
         if let Some(message) = first {
             self.handle(message)?;
         }
@@ -119,13 +124,25 @@ impl EventLoop<'_> {
         ControlFlow::Continue(())
     }
 
-    /// Only the spinner needs a timer, so an idle screen does not wake.
+    /// Only the spinner and an open review need a timer, so an idle list does not wake.
     fn wait(&self) -> Option<Message> {
-        if !self.session.app.jobs.is_busy() {
+        let app = &self.session.app;
+        let until_due = if app.jobs.is_busy() {
+            SPINNER_STEP.saturating_sub(self.last_tick.elapsed())
+        } else if app.work.is_some() {
+            LOOK_INTERVAL.saturating_sub(self.last_look.elapsed())
+        } else {
             return self.messages.recv().ok();
+        };
+        self.messages.recv_timeout(until_due).ok()
+    }
+
+    fn look_at_files(&mut self) {
+        if self.last_look.elapsed() >= LOOK_INTERVAL {
+            self.last_look = Instant::now();
+            self.session.handle(Event::LookDue, &mut self.host);
+            self.needs_drawing |= std::mem::take(&mut self.session.app.has_news);
         }
-        let until_tick = SPINNER_STEP.saturating_sub(self.last_tick.elapsed());
-        self.messages.recv_timeout(until_tick).ok()
     }
 
     fn turn_spinner(&mut self) {

@@ -2,7 +2,7 @@
 
 use crate::problem::Result;
 use crate::store::{Paired, WhyUnclaimed};
-use crate::tui::event::{Claiming, Effect};
+use crate::tui::event::Effect;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, FollowUp, Progress, TextLine, Tone};
 
@@ -54,12 +54,12 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let Some(unclaimed) = entry.unclaimed.clone() else {
+        if entry.unclaimed.is_none() {
             return self.say(
                 Tone::Plain,
                 "There is no other review of this tool to take over.",
             );
-        };
+        }
         if entry.review != entry.fresh_review() || entry.progress == Progress::Saved {
             let afresh = self.keymap.first(Action::Afresh);
             return self.say(
@@ -67,12 +67,7 @@ impl App {
                 format_args!("That would replace your decisions here. {afresh} clears them first."),
             );
         }
-        self.effects.push(Effect::Claim(Box::new(Claiming {
-            index: work.index,
-            unclaimed,
-            tracking: entry.tracking.clone(),
-            subject: entry.subject.clone(),
-        })));
+        self.effects.push(Effect::Claim(work.index));
     }
 
     pub(super) fn claimed(&mut self, index: EntryIndex, paired: Result<Box<Paired>>) {

@@ -124,6 +124,7 @@ impl App {
             Choice::Setting(setting) => self.edit_setting(setting),
             Choice::MarkAll(treatment) => self.mark_all(treatment),
             Choice::Client(client) => self.make_client_entry(client),
+            Choice::Version(version) => self.choose_version(version),
             Choice::Filter(filter) => self.catalog.set_filter(filter),
             Choice::ErrorField(path) => self.set_on_error(OnError::FailWith(path)),
             Choice::Parse(choice) => self.on_parse_choice(*choice),

@@ -18,6 +18,7 @@ mod drift;
 mod errors;
 mod expressions;
 mod failures;
+mod file_changes;
 mod formats;
 mod history;
 mod inputs;
@@ -56,6 +57,7 @@ use super::state::{App, Dialog, HistoryDirection, Pane, SendGoal, TextLine, Tone
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        let was_open = self.open_index();
         match event {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Tick => self.jobs.tick(),
@@ -68,7 +70,12 @@ impl App {
             Event::Claimed(index, paired) => self.claimed(index, paired),
             Event::Started(beside, paired) => self.started_another(beside, *paired),
             Event::Kept(index, tracking) => self.kept(index, tracking),
-            Event::ChangedBeforeSaving(index, joined) => self.changed_before_saving(index, joined),
+            // What a dialog is about must not change under it.
+            Event::LookDue if self.dialog.is_some() => {}
+            Event::LookDue => self.look(),
+            Event::Looked(look) => self.looked(*look),
+            Event::ChangedBeforeSaving(look) => self.changed_before_saving(*look),
+            Event::SetAside(index, chosen, file) => self.set_aside(index, chosen, file),
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
             Event::ReplacedFound(files, all) => self.ask_to_save_all(all, &files),
             Event::Saved(results) => self.saved(results),
@@ -76,6 +83,10 @@ impl App {
             Event::Edited(text) => self.edited(text),
             Event::ClientEntryMade(client, entry) => self.show_client_entry(client, entry),
             Event::Failed(problem) => self.complain(problem),
+        }
+        if self.open_index() != was_open {
+            self.look();
+            self.ask_which_version();
         }
         std::mem::take(&mut self.effects)
     }

@@ -19,7 +19,6 @@ use crate::wrapper::{can_be_served, judge};
 
 /// A review whose files have been written.
 struct SavedWrapper {
-    index: EntryIndex,
     /// What was written, for the status line.
     description: String,
     samples_note: Option<String>,
@@ -73,6 +72,12 @@ impl App {
 
     /// First shows any difference in the samples' answers.
     pub(super) fn save(&mut self, edits: Overwrite) {
+        if self
+            .open()
+            .is_some_and(|(_, entry)| entry.has_two_versions() && !entry.is_open_elsewhere)
+        {
+            return self.ask_which_version();
+        }
         let (Some(_), Some((work, entry))) = (self.ready(), self.open()) else {
             return;
         };
@@ -125,14 +130,14 @@ impl App {
             .catalog
             .entry(index)
             .ok_or_else(|| problem!("its schemas are not fetched"))?;
-        let after = entry.as_saved(index);
-        let ready = judge(&after.review, &after.subject)
+        let samples = entry.samples_as_saved();
+        let ready = judge(&entry.review, &entry.subject)
             .map_err(|blocked| Problem::new(blocked.heading()))?;
         Ok(Saving {
-            work: entry.keeping(index),
-            bundle: Bundle::new(&ready, &entry.tracking, &after.samples)?,
+            index,
+            bundle: Bundle::new(&ready, &entry.tracking, &samples)?,
             review: ready.review().clone(),
-            after,
+            samples,
         })
     }
 
@@ -181,7 +186,8 @@ impl App {
                     .iter()
                     .filter_map(|saved| saved.samples_note.as_deref());
                 let report = format!("Saved {what}.{}", notes.take(1).collect::<String>());
-                self.move_on(&report, only.map(|only| only.index));
+                let advice = self.what_follows_saving();
+                self.say(Tone::Good, format_args!("{report} {advice}"));
             }
             [problem] if written.is_empty() => self.complain(format_args!("Not saved. {problem}")),
             [problem, ..] => self.complain(format_args!(
@@ -193,8 +199,8 @@ impl App {
 
     fn note_saved(&mut self, saving: Saving, tracking: Tracking) -> SavedWrapper {
         let Saving {
-            work,
-            after,
+            index,
+            samples,
             bundle,
             review,
         } = saving;
@@ -205,22 +211,21 @@ impl App {
         let mut description = main_file.display().to_string();
         self.farewell
             .note_saved(tracking.home.file("review"), &bundle);
-        self.catalog.change(work.index, |entry| {
+        self.catalog.change(index, |entry| {
+            entry.review = review.clone();
             entry.saved = Some(Saved {
                 review,
                 has_its_patch: true,
             });
-            entry.review = after.review;
-            entry.samples = after.samples;
+            entry.samples = samples;
             entry.is_unkept = false;
             entry.tracking = tracking;
         });
-        self.note_how_to_use(work.index);
+        self.note_how_to_use(index);
         if bundle.no_scaffold.is_some() {
             description += " and the whole draft, since wf cannot scaffold it";
         }
         SavedWrapper {
-            index: work.index,
             description,
             samples_note,
         }
@@ -252,28 +257,26 @@ impl App {
         }
     }
 
-    /// Reports the save. If it finished the open review, the next one that has open decisions is opened.
-    fn move_on(&mut self, report: &str, only_saved: Option<EntryIndex>) {
-        let finished =
-            only_saved.filter(|index| self.open_index() == Some(*index) && !self.options.stays);
-        let next = finished.and_then(|index| self.catalog.undecided_after(index));
-        let advice = match next {
-            Some(next) => format!("Now on to {}.", self.catalog[next].label()),
-            None if finished.is_some() && self.catalog.count(Progress::Ready) > 0 => {
-                self.all_decided()
-            }
-            None if self.can_make_client_entry() => format!(
+    fn what_follows_saving(&self) -> String {
+        let key = |action| self.keymap.first(action);
+        let next = self
+            .open_index()
+            .and_then(|index| self.catalog.undecided_after(index));
+        let entry = match self.can_make_client_entry() {
+            true => format!(
                 "{} shows the entry for your MCP client.",
-                self.keymap.first(Action::ClientEntry)
+                key(Action::ClientEntry)
             ),
-            None => format!(
-                "{} quits and prints the next steps.",
-                self.keymap.first(Action::Quit)
-            ),
+            false => format!("{} quits and prints the next steps.", key(Action::Quit)),
         };
-        self.say(Tone::Good, format_args!("{report} {advice}"));
-        if let Some(next) = next {
-            self.open_entry(next);
+        match next {
+            Some(next) => format!(
+                "{entry} {} goes on to {}.",
+                key(Action::Next),
+                self.catalog[next].label()
+            ),
+            None if self.catalog.count(Progress::Ready) > 0 => self.all_decided(),
+            None => entry,
         }
     }
 }

@@ -58,6 +58,9 @@ impl App {
     /// An entry's files, or else a few words on why it cannot be saved along with the others.
     fn saving_without_questions(&self, index: EntryIndex) -> Result<Saving, String> {
         let entry = self.catalog.entry(index).ok_or("not fetched")?;
+        if entry.has_two_versions() {
+            return Err("its file has changed too; open it to choose".to_owned());
+        }
         let export = match judge(&entry.review, &entry.subject) {
             Ok(_) if entry.review.unchanged => {
                 return self.saving(index).map_err(|problem| problem.to_string());
@@ -86,7 +89,7 @@ impl App {
         }
         let names = savings
             .iter()
-            .map(|saving| self.catalog[saving.work.index].label());
+            .map(|saving| self.catalog[saving.index].label());
         TextLine::good(format!("Ready: {}", some_of(names, READY_NAMES_SHOWN)))
     }
 }

@@ -3,7 +3,7 @@
 use crate::plan::served_name;
 use crate::problem::{Problem, Result, problem};
 use crate::store::Paired;
-use crate::tui::event::{Effect, Starting};
+use crate::tui::event::Effect;
 use crate::tui::state::{App, Ask, CatalogEntry, EntryIndex, ListRow, Tone};
 
 impl App {
@@ -65,14 +65,7 @@ impl App {
     }
 
     pub(super) fn start_another(&mut self, index: EntryIndex, name: String) {
-        if let Some(entry) = self.catalog.entry(index) {
-            self.effects.push(Effect::StartAnother(Box::new(Starting {
-                beside: index,
-                tracking: entry.tracking.clone(),
-                subject: entry.declared().clone(),
-                name,
-            })));
-        }
+        self.effects.push(Effect::StartAnother(index, name));
     }
 
     pub(super) fn started_another(&mut self, beside: EntryIndex, paired: Paired) {

@@ -134,6 +134,7 @@ pub fn review_header(
 
 fn standing(entry: &CatalogEntry) -> Span<'static> {
     match entry.progress {
+        _ if entry.is_open_elsewhere => span(Tone::Warning, "open in another window"),
         _ if entry.is_unkept => span(Tone::Bad, "NOT KEPT"),
         Progress::Saved => span(Tone::Good, "saved"),
         Progress::Ready => span(Tone::Good, "ready to save"),

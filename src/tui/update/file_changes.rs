@@ -1,0 +1,184 @@
+//! What happens when another window has the open review, or its files change on disk.
+
+use std::path::PathBuf;
+
+use crate::problem::Result;
+use crate::store::{Tracking, Version};
+use crate::tui::event::{Effect, Look};
+use crate::tui::keys::Action;
+use crate::tui::state::{
+    App, CatalogEntry, Choice, EntryIndex, MenuItem, Snapshot, Tone, UndoStep,
+};
+
+impl App {
+    pub(super) fn look(&mut self) {
+        self.effects
+            .push(self.open_index().map_or(Effect::Release, Effect::Look));
+    }
+
+    pub(super) fn looked(&mut self, look: Look) {
+        let Some(entry) = self.catalog.entry_mut(look.index) else {
+            return;
+        };
+        let was_open_elsewhere =
+            std::mem::replace(&mut entry.is_open_elsewhere, look.is_open_elsewhere);
+        if look.has_news {
+            self.take_news(look.index, look.tracking);
+        } else {
+            entry.tracking = look.tracking;
+        }
+        match (was_open_elsewhere, look.is_open_elsewhere) {
+            (false, true) => self.say(
+                Tone::Warning,
+                "This review is open in another window. You can change it once that one leaves it.",
+            ),
+            (true, false) => self.say(
+                Tone::Good,
+                "The other window has left this review, so you can change it now.",
+            ),
+            _ => {}
+        }
+        self.has_news |= look.has_news || was_open_elsewhere != look.is_open_elsewhere;
+    }
+
+    fn take_news(&mut self, index: EntryIndex, tracking: Tracking) {
+        let unreadable = tracking.changed_file.clone().and_then(Result::err);
+        let trouble = unreadable.or(tracking.saved_samples.damage.clone());
+        self.take_stored(index, tracking);
+        let Some(entry) = self.catalog.entry(index) else {
+            return;
+        };
+        if entry.has_two_versions() {
+            self.ask_which_version();
+        } else if entry.tracking.file_version().is_some() {
+            let file = entry.tracking.base_file();
+            self.load_file_version(index);
+            let name = file.file_name().unwrap_or_default().display();
+            self.say(
+                Tone::Plain,
+                format_args!("Loaded {name} again, since it has changed."),
+            );
+        }
+        if let Some(problem) = trouble {
+            self.complain(problem);
+        }
+    }
+
+    /// Shows the review and the samples that the store has.
+    fn take_stored(&mut self, index: EntryIndex, tracking: Tracking) {
+        let entry = self.catalog.entry(index);
+        if entry.is_some_and(|entry| entry.tracking.review != tracking.review) {
+            // Undo must not bring back a review without the other window's decisions.
+            self.history.forget(index);
+        }
+        self.catalog
+            .change(index, |entry| entry.take_stored(tracking));
+        self.refresh();
+    }
+
+    /// Takes back a change that the store has refused.
+    pub(super) fn refused(&mut self, index: EntryIndex, tracking: Tracking) {
+        self.history.forget(index);
+        self.catalog
+            .change(index, |entry| entry.go_back_to(tracking));
+        self.refresh();
+        let name = self.catalog[index].label().to_string();
+        self.say(
+            Tone::Warning,
+            format_args!("Not changed: {name} is being edited in another window."),
+        );
+    }
+
+    pub(super) fn changed_before_saving(&mut self, look: Look) {
+        let name = self.catalog[look.index].label().to_string();
+        let why = match &look.tracking.saved_samples.damage {
+            _ if look.is_open_elsewhere => format!("{name} is open in another window."),
+            Some(damage) => format!("{damage} Save again to save all but the samples."),
+            None => format!("The files of {name} have changed. Look at it, and save again."),
+        };
+        self.looked(look);
+        self.say(Tone::Warning, format_args!("Nothing is saved. {why}"));
+    }
+
+    /// Asks only if the open review's file has changed while it has unsaved decisions.
+    pub(super) fn ask_which_version(&mut self) {
+        let open = self
+            .open()
+            .filter(|(_, entry)| entry.has_two_versions() && !entry.is_open_elsewhere);
+        let Some((_, entry)) = open else {
+            return;
+        };
+        let file = entry.tracking.base_file();
+        let name = file.file_name().unwrap_or_default().display();
+        let item =
+            |label, version, note| MenuItem::new(label, Choice::Version(version)).with_note(note);
+        let items = vec![
+            item(
+                "Load the file",
+                Version::InFile,
+                "Your unsaved decisions go to a file of their own.",
+            ),
+            item(
+                "Keep my decisions",
+                Version::OnScreen,
+                "Saving replaces the file, and a copy of it is kept.",
+            ),
+        ];
+        self.menu(
+            format!("{name} has changed, and you have unsaved decisions"),
+            items,
+        );
+    }
+
+    pub(super) fn choose_version(&mut self, chosen: Version) {
+        self.effects.extend(
+            self.open_index()
+                .map(|index| Effect::SetAside(index, chosen)),
+        );
+    }
+
+    pub(super) fn set_aside(&mut self, index: EntryIndex, chosen: Version, file: Result<PathBuf>) {
+        let file = match file {
+            Ok(file) => file,
+            Err(problem) => return self.complain(problem),
+        };
+        let done = match chosen {
+            Version::InFile => {
+                self.load_file_version(index);
+                format!(
+                    "Loaded the file. {} brings your version back, which is also",
+                    self.keymap.first(Action::Undo)
+                )
+            }
+            Version::OnScreen => {
+                self.catalog
+                    .change(index, |entry| _ = entry.accept_changed_file());
+                self.keep(index);
+                "Kept your decisions. The file's version is".to_owned()
+            }
+        };
+        self.say(Tone::Plain, format_args!("{done} in {}", file.display()));
+    }
+
+    /// It can be undone as a decision can, but is no unfinished work by itself.
+    fn load_file_version(&mut self, index: EntryIndex) {
+        let mut snapshots = Vec::new();
+        self.catalog.change(index, |entry| {
+            let before = Snapshot::of(index, entry);
+            entry.load_changed_file();
+            snapshots.extend(before.if_changed(entry));
+        });
+        self.history.record(UndoStep {
+            label: "load the changed file".to_owned(),
+            acted_on: index,
+            row: 0,
+            snapshots,
+        });
+        let has_own_work =
+            |entry: &CatalogEntry| entry.tracking.is_stored() && !entry.is_open_elsewhere;
+        if self.catalog.entry(index).is_some_and(has_own_work) {
+            self.keep(index);
+        }
+        self.refresh();
+    }
+}
