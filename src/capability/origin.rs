@@ -1,6 +1,5 @@
 //! Where a capability comes from. With its name, that is its identity. Nothing here is secret.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -39,16 +38,10 @@ pub enum Address {
     Unknown,
 }
 
-/// All that tells one live server from another. Secrets are masked in it, so that a server is the
-/// same after its token has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ServerAddress {
-    /// The command and its arguments, or the URL.
-    pub words: Vec<String>,
-    /// The variables or headers that it is given and that are no secrets.
-    pub settings: BTreeMap<String, String>,
-    /// Its name in a configuration. Two accounts on one server differ in nothing else but a secret.
-    pub entry: Option<String>,
+    /// A digest of how it is reached and of what it calls itself.
+    pub key: String,
     /// Where its command runs.
     pub folder: Option<PathBuf>,
 }
@@ -58,10 +51,12 @@ pub struct ServerAddress {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct OriginStamp {
+    /// Names the file or the server in messages.
     pub label: String,
     /// A digest of the address without its path. None if the origin could not be known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     key: Option<String>,
+    /// The file, or the folder that the server runs in, from the review's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     path: Option<String>,
 }
@@ -80,7 +75,7 @@ impl Address {
         let described = match self {
             Self::Examples => compact(self),
             Self::File(file) => compact(&file.file_name()?.to_string_lossy()),
-            Self::Server(server) => compact(&(&server.words, &server.settings, &server.entry)),
+            Self::Server(server) => return Some(server.key.clone()),
             Self::Unknown => return None,
         };
         Some(fingerprint(&described))
@@ -101,6 +96,27 @@ impl Origin {
             Address::File(file) => Some(file),
             _ => None,
         }
+    }
+
+    /// The key of a server of which only the label is known.
+    pub fn key_for_label(label: &str) -> String {
+        fingerprint(&compact(&("label", label)))
+    }
+
+    fn has_key(&self, key: &str) -> bool {
+        let is_server = matches!(self.address, Address::Server(_));
+        self.address
+            .key_without_path()
+            .is_some_and(|own| own == key)
+            || is_server && key == Self::key_for_label(&self.label)
+    }
+
+    /// Whether an address that was recorded is this one.
+    pub fn is_at(&self, recorded: &Address) -> bool {
+        recorded.path() == self.address.path()
+            && recorded
+                .key_without_path()
+                .is_some_and(|key| self.has_key(&key))
     }
 
     /// For a review in `folder`, which is canonical.
@@ -125,7 +141,7 @@ impl OriginStamp {
 
     /// Whether it names this file or server, if perhaps in another place.
     pub fn is_like(&self, origin: &Origin) -> bool {
-        self.is_known() && self.key == origin.address.key_without_path()
+        self.key.as_ref().is_some_and(|key| origin.has_key(key))
     }
 
     /// Whether a review in `folder` with this stamp is from exactly this origin.

@@ -32,6 +32,9 @@ impl StoredReview {
         if format == 1 {
             format_1::type_the_drift(&mut keys)?;
         }
+        if format < FORMAT {
+            review::know_server_by_label(&mut keys);
+        }
         let mut review = Review::from_keys(keys)?;
         if has_first_hints {
             format_1::keep_the_order_of_outcomes(&mut review);

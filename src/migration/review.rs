@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::capability::{ERROR, Parse};
+use crate::capability::{ERROR, Origin, Parse};
 use crate::json::to_value;
 use crate::matching::{Pattern, Test, TextKind};
 use crate::parse::Format;
@@ -38,6 +38,21 @@ pub fn list_the_hints(keys: &mut Map<String, Value>, format: u64) -> bool {
         );
     }
     is_first
+}
+
+/// Before format 4, a server's key was made from its command, with what looked like secrets masked.
+/// Its label is all that can still be compared. A file's label is its path, and its key has not changed.
+pub fn know_server_by_label(keys: &mut Map<String, Value>) {
+    let Some(origin) = keys
+        .get_mut("origin")
+        .filter(|origin| origin["key"].is_string())
+    else {
+        return;
+    };
+    let is_server = |label: &&str| origin["path"] != *label && *label != "examples";
+    if let Some(label) = origin["label"].as_str().filter(is_server) {
+        origin["key"] = Origin::key_for_label(label).into();
+    }
 }
 
 /// A review that was written by hand could name a field that only the samples inside it showed.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::capability::Origin;
 use crate::json::take;
 
 /// The record in today's layout. The reviews in it are migrated as any other.
@@ -9,6 +10,14 @@ pub fn upgrade_work(mut record: Value) -> Value {
     if record["format"] == 1 && record["review"].is_object() {
         record["reviewed"] = take(&mut record["review"], "reviewed");
         record["origin"] = origin_of_format_1(&record["origin"]);
+    }
+    let origin = &record["origin"];
+    if let (Some(label), Some(_)) = (
+        origin["label"].as_str(),
+        origin["address"]["server"].get("words"),
+    ) {
+        let key = Origin::key_for_label(label);
+        record["origin"]["address"]["server"]["key"] = key.into();
     }
     record
 }

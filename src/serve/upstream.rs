@@ -9,12 +9,11 @@ use tokio::sync::broadcast;
 
 use super::{ServeOptions, say};
 use crate::capability::Origin;
-use crate::json::{compact, typed};
+use crate::json::typed;
 use crate::problem::Result;
 use crate::source::{
     ClientProfile, Era, McpConnection, McpFailure, McpSession, Server, ServerNews, leads_back,
 };
-use crate::text::fingerprint;
 
 /// Lists the servers that are being started by copies of `serve` further up, so that a loop is
 /// noticed even if it leads through a script.
@@ -36,7 +35,7 @@ impl Upstream {
     pub fn new(options: &ServeOptions, mut profile: ClientProfile) -> Self {
         let news = broadcast::Sender::new(WAITING_NEWS);
         profile.news = (options.passed.resources || options.passed.prompts).then(|| news.clone());
-        let starting = format!("{} {}", being_started(), mark_of(&options.server));
+        let starting = format!("{} {}", being_started(), options.server.digest_of_start());
         let server = Arc::new(
             options
                 .server
@@ -52,7 +51,7 @@ impl Upstream {
             ..profile.clone()
         };
         Self {
-            origin: options.server.origin(),
+            origin: options.server.origin(None),
             news,
             with_session: has_two_eras.then(|| connect(with_session)),
             connection: connect(ClientProfile {
@@ -105,7 +104,7 @@ pub fn refuse_a_loop(options: &ServeOptions) -> Result<()> {
     let server = &options.server;
     let own_address = options.http.as_ref().map(|http| http.address);
     let is_a_loop = server.is_an_entry_for_serve()
-        || being_started().contains(&mark_of(server))
+        || being_started().contains(&server.digest_of_start())
         || own_address.is_some_and(|address| is_reached_at(server, address));
     if !is_a_loop {
         return Ok(());
@@ -115,10 +114,6 @@ pub fn refuse_a_loop(options: &ServeOptions) -> Result<()> {
 
 fn being_started() -> String {
     std::env::var(STARTING_VARIABLE).unwrap_or_default()
-}
-
-fn mark_of(server: &Server) -> String {
-    fingerprint(&compact(&server.origin().address))
 }
 
 fn is_reached_at(server: &Server, own: SocketAddr) -> bool {

@@ -118,9 +118,7 @@ impl RecordHeading {
 
     /// Whether the work is known to be on this tool.
     pub fn is_of(&self, tool: &Tool) -> bool {
-        self.origin.address != Address::Unknown
-            && self.origin.address == tool.origin.address
-            && self.is_named_like(tool)
+        tool.origin.is_at(&self.origin.address) && self.is_named_like(tool)
     }
 
     /// Whether the work may be on this tool, though the record cannot prove it.

@@ -61,3 +61,22 @@ fn unfinished_work_of_format_3_keeps_its_marks() {
         ],
     );
 }
+
+#[test]
+fn files_that_knew_a_server_by_its_masked_command_still_belong_to_it() {
+    let home = stored_project(FORMAT_3, &[]);
+    let place = home.dir().canonicalize().unwrap();
+    let entry = json!({"command": mock_mcp(), "args": ["usual"], "cwd": place});
+    let config = home.put("servers.json", &json!({"mcpServers": {"one": entry}}));
+    let open = || home.open_wide(&["--server", "one", "--config", &config, "--tool", "echo"]);
+    home.copy_stored(&format!("{FORMAT_3}/server/out"), "out", "/project", &place);
+    shows(&mut open(), "", &["✓ Route on success", "1 of 1 decided"]);
+    home.copy_stored(
+        &format!("{FORMAT_3}/server/unfinished"),
+        UNFINISHED,
+        "/project",
+        &place,
+    );
+    shows(&mut open(), "s", &["✗ No route on success", "Saved"]);
+    shows(&mut open(), "", &["✗ No route on success", "· saved"]);
+}

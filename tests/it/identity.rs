@@ -145,7 +145,7 @@ fn names_that_differ_in_case_are_kept_and_saved_apart() {
 }
 
 #[test]
-fn servers_that_differ_only_in_their_folder_or_a_variable_are_told_apart() {
+fn a_folder_tells_servers_apart_and_no_variable_does() {
     let home = Home::new();
     home.write("a/file", "");
     home.write("b/file", "");
@@ -158,14 +158,13 @@ fn servers_that_differ_only_in_their_folder_or_a_variable_are_told_apart() {
     // First as unfinished work, and then as a saved review.
     for keys in ["n", "s"] {
         open_server(&home, &entry("a", "north", "first-key")).press(keys);
-        for other in [
-            entry("b", "north", "first-key"),
-            entry("a", "south", "first-key"),
-        ] {
-            shows(&mut open_server(&home, &other), "", &[UNTOUCHED]);
-        }
         shows(
-            &mut open_server(&home, &entry("a", "north", "second-key")),
+            &mut open_server(&home, &entry("b", "north", "first-key")),
+            "",
+            &[UNTOUCHED],
+        );
+        shows(
+            &mut open_server(&home, &entry("a", "south", "second-key")),
             "",
             &[REJECTED],
         );

@@ -108,6 +108,12 @@ impl McpConnection {
         Ok(self.read_tools(self.list_entries().await?))
     }
 
+    /// What the server calls itself, if it says.
+    pub async fn server_name(&self) -> Option<String> {
+        let server = self.session().await.ok()?.link.peer.peer_info()?;
+        Some(server.server_info.as_ref()?.name.clone())
+    }
+
     /// The entries of all pages, as the server sent them.
     pub async fn list_entries(&self) -> Result<ListPages, McpFailure> {
         self.while_open(self.all_pages()).await

@@ -68,7 +68,12 @@ impl ServerRequest for ListCapabilities {
     async fn perform(self, client: &ServerClient) -> Result<ServerListing> {
         if let ServerProtocol::Mcp(connection) = &client.protocol {
             let tools = connection.list_tools().await?;
-            return Ok(ServerListing::Tools(loaded_from(&client.server, tools)));
+            let own_name = connection.server_name().await;
+            return Ok(ServerListing::Tools(loaded_from(
+                &client.server,
+                own_name.as_deref(),
+                tools,
+            )));
         }
         let secrets = &client.server.secrets;
         let mut summaries = client.wf()?.list().await?;
@@ -142,7 +147,7 @@ impl ServerRequest for InspectCapabilities {
     async fn perform(self, client: &ServerClient) -> Result<Loaded> {
         let found = client.wf()?.inspect(self.names).await?;
         let found = client.server.secrets.hide_in_listing(found);
-        Ok(loaded_from(&client.server, found))
+        Ok(loaded_from(&client.server, None, found))
     }
 }
 
@@ -155,12 +160,12 @@ impl ServerRequest for OpenWorkspace {
             capabilities: vec![client.server.secrets.hide_in_capability(capability)],
             problems: Vec::new(),
         };
-        Ok(loaded_from(&client.server, found))
+        Ok(loaded_from(&client.server, None, found))
     }
 }
 
-fn loaded_from(server: &Server, found: Found) -> Loaded {
+fn loaded_from(server: &Server, own_name: Option<&str>, found: Found) -> Loaded {
     let mut loaded = Loaded::default();
-    loaded.add(found, server.origin());
+    loaded.add(found, server.origin(own_name));
     loaded.with_source_id(server.source_id.as_deref())
 }

@@ -25,12 +25,8 @@ const ESCAPED_IN_URLS: &AsciiSet = &NON_ALPHANUMERIC
 #[derive(Default)]
 pub struct SecretFinder {
     spellings: BTreeSet<String>,
-    /// The values that a name or a known prefix marks as secrets.
-    evident: BTreeSet<String>,
-    /// The values that were taken for secrets only because they look random.
-    random: BTreeSet<String>,
     /// The secrets that start or end with a quote of their own. `spellings` has them without it,
-    /// because stored files know a server by its address as those spellings mask it.
+    /// because stored files may know a server by its label as those spellings mask it.
     with_their_quote: BTreeSet<String>,
 }
 
@@ -84,7 +80,7 @@ impl SecretFinder {
     }
 
     pub fn finish(self) -> Secrets {
-        let secrets = Secrets::new(self.spellings, &self.random - &self.evident);
+        let secrets = Secrets::new(self.spellings);
         secrets.learn_all(self.with_their_quote);
         secrets
     }
@@ -157,23 +153,10 @@ struct ValueSearch<'a> {
 }
 
 impl ValueSearch<'_> {
-    /// Whether the value is a secret. The finder notes on what grounds.
-    fn judge(&mut self, name: &str, value: &str) -> bool {
-        if !(self.is_secret)(name, value) {
-            return false;
-        }
-        if is_evident_secret(name, value) {
-            self.finder.evident.insert(value.to_owned());
-        } else {
-            self.finder.random.insert(value.to_owned());
-        }
-        true
-    }
-
     fn named(&mut self, name: &str, written: &str) {
         let written = written.trim();
         let value = written.trim_matches(QUOTES);
-        if self.judge(name, value) {
+        if (self.is_secret)(name, value) {
             self.finder.add_with_parts(value);
             if written.starts_with(QUOTES) != written.ends_with(QUOTES) {
                 self.finder.with_their_quote.insert(written.to_owned());
@@ -278,7 +261,7 @@ impl ValueSearch<'_> {
     }
 
     fn url_part(&mut self, name: &str, escaped: &str) {
-        if self.judge(name, &percent_decode_str(escaped).decode_utf8_lossy()) {
+        if (self.is_secret)(name, &percent_decode_str(escaped).decode_utf8_lossy()) {
             self.finder.add_from_url(escaped);
             // In a query, a plus stands for a space.
             self.finder.add_from_url(&escaped.replace('+', " "));

@@ -1,7 +1,4 @@
 //! Tells a secret from a setting, by the words of its name and the look of its value.
-//!
-//! A server's identity in stored files leaves out what [`is_evident_secret`] and
-//! [`is_configured_secret`] call a secret. If their verdicts change, stored reviews lose their server.
 
 use heck::ToSnakeCase;
 

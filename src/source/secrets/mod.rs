@@ -27,21 +27,16 @@ use serde_json::{Map, Value};
 
 use crate::json::compact;
 use crate::review::{Input, Review};
-use crate::text::fingerprint;
 
 /// A `serve` that runs for months sees many tokens, and the oldest have long expired.
 const MOST_TOKENS: usize = 64;
 const MASK: &str = "[hidden]";
-/// Enough to tell a person's servers apart, and too little to work a token out from.
-const ID_DIGEST_LENGTH: usize = 4;
 
 /// Clones share what any of them learns later.
 #[derive(Default, Clone)]
 pub struct Secrets {
     /// The secrets that the server is given.
     given: BTreeSet<String>,
-    /// Those of them that only look random. Each may as well be the id of a project or an account.
-    possible_ids: BTreeSet<String>,
     known: Arc<RwLock<KnownSecrets>>,
 }
 
@@ -67,10 +62,9 @@ impl PartialEq for Secrets {
 }
 
 impl Secrets {
-    fn new(given: BTreeSet<String>, possible_ids: BTreeSet<String>) -> Self {
+    fn new(given: BTreeSet<String>) -> Self {
         let secrets = Self {
             given,
-            possible_ids,
             known: Arc::default(),
         };
         secrets.learn_all(secrets.given.clone());
@@ -90,7 +84,7 @@ impl Secrets {
         }
         let known = self.known();
         found.extend(known.lasting.iter().chain(&known.tokens).cloned());
-        Self::new(found, BTreeSet::new())
+        Self::new(found)
     }
 
     /// From now on, the secrets among these arguments are hidden too.
@@ -161,23 +155,11 @@ impl Secrets {
         self.known().searcher.spans(text)
     }
 
-    /// Masks a part of a server's address. A secret that may be an id leaves a short digest, so
-    /// that two of them differ.
-    pub(super) fn hide_in_address(&self, text: &str) -> String {
-        replace_spans(text, self.spans_as_given(text), |secret| {
-            if self.possible_ids.contains(secret) {
-                format!("{MASK}{}", &fingerprint(secret)[..ID_DIGEST_LENGTH])
-            } else {
-                MASK.to_owned()
-            }
-        })
-    }
-
     pub(super) fn hide_in_label(&self, text: &str) -> String {
         replace_spans(text, self.spans_as_given(text), |_| MASK.to_owned())
     }
 
-    /// Stored files know a server by its masked address and label, so those must not change when
+    /// Stored files may know a server by its masked label, so that must not change when
     /// `hide` improves. This finds only the secrets that the server is given, as they are spelled.
     fn spans_as_given(&self, text: &str) -> Vec<Range<usize>> {
         let starts = text.char_indices().map(|(start, _)| start);

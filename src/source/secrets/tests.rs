@@ -6,7 +6,7 @@ use crate::json::brief;
 
 fn secrets(values: &[&str]) -> Secrets {
     let given = values.iter().map(|value| (*value).to_owned());
-    Secrets::new(given.collect(), BTreeSet::new())
+    Secrets::new(given.collect())
 }
 
 #[test]
@@ -66,13 +66,10 @@ fn a_secret_that_was_cut_short_is_hidden_and_a_text_that_starts_like_it_is_not()
 }
 
 #[test]
-fn a_stock_password_is_hidden_only_in_an_address() {
+fn a_stock_password_is_hidden_only_in_a_label() {
     let secrets = secrets(&["postgres"]);
     assert_eq!(secrets.hide("server-postgres"), "server-postgres");
-    assert_eq!(
-        secrets.hide_in_address("server-postgres"),
-        "server-[hidden]"
-    );
+    assert_eq!(secrets.hide_in_label("server-postgres"), "server-[hidden]");
 }
 
 #[test]
