@@ -1,6 +1,7 @@
 //! The review screen. `update` changes the state and returns effects, `perform` carries them out,
 //! and `view` only reads. Keys, answers and signals all arrive on one channel.
 
+mod dialogs;
 mod event;
 mod headless;
 mod keys;

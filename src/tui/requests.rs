@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::Message;
 use super::event::AfterFetch;
-use super::state::{EntryIndex, Sending};
+use super::state::EntryIndex;
+use super::update::applying::Sending;
 use crate::capability::RecordedCall;
 use crate::judge::Blocked;
 use crate::problem::Result;

@@ -111,7 +111,7 @@ fn a_case_is_typed_shown_in_the_flow_and_removed_on_the_error_row() {
     );
     shows(
         choose_row(&mut screen, "  On error"),
-        "e G",
+        "e end",
         &[r#"▸Remove: an error that contains "denied""#],
     );
     lacks(&screen.press("enter").screen(), &["forbidden"]);

@@ -80,7 +80,11 @@ fn failures_follow_a_new_name_and_are_ticked_in_a_menu() {
         "",
         &["[ ] success", "[x] refused", "[x] error (always)"],
     );
-    shows(&mut screen, "G space", &["always a failure", "▸[x] error"]);
+    shows(
+        &mut screen,
+        "end space",
+        &["always a failure", "▸[x] error"],
+    );
     shows(&mut screen, "g j space", &["▸[ ] refused"]);
     shows(
         &mut screen,

@@ -304,7 +304,7 @@ pub fn built_example(name: &str) -> String {
 #[track_caller]
 pub fn choose_row<'a>(screen: &'a mut Headless, label: &str) -> &'a mut Headless {
     const LONGEST_LIST: usize = 40;
-    screen.press("g");
+    screen.press("home");
     for _ in 0..LONGEST_LIST {
         if screen.screen().contains(&format!("┃▸{label}")) {
             return screen;

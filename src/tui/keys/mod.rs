@@ -6,4 +6,4 @@ mod table;
 
 pub use key::Key;
 pub use keymap::Keymap;
-pub use table::{Action, Scope, TABLE};
+pub use table::{Action, KeyBinding, Scope, TABLE};

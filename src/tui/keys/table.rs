@@ -177,8 +177,8 @@ table! {
         Quit "q" "quit" "Quit; unfinished work is kept";
     }
     Dialog {
-        Yes "y" "yes" "Go ahead";
-        No "n q" "no" "Do not";
+        Yes "y" "yes" "Say yes to a question";
+        No "n q" "no" "Say no to a question";
         Choose "enter" "choose" "Take the marked entry";
         Toggle "space" "tick" "Tick or untick an entry";
     }

@@ -1,13 +1,10 @@
 //! Everything that is on screen, and what undo can bring back.
 
-mod action_menu;
 mod answer;
 mod case_draft;
 mod catalog;
-mod computing;
 mod cursor;
 mod decisions;
-mod dialog;
 mod entry;
 mod farewell;
 mod history;
@@ -18,7 +15,7 @@ mod line_use;
 mod live_view;
 mod log;
 mod marks;
-mod parse_choice;
+mod parse_option;
 mod preview;
 mod readable;
 mod result_view;
@@ -40,32 +37,36 @@ mod work;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-pub use action_menu::{ActionMenu, MenuAction};
+use farewell::Farewell;
+use log::RecentLog;
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
+use ratatui::layout::Rect;
+use serde_json::{Map, Value};
+
+use super::dialogs::Dialog;
+use super::event::Effect;
+use super::keys::{Keymap, Scope};
+use super::{Opening, Options};
+use crate::capability::RecordedCall;
+use crate::problem::{Problem, Result, problem};
+use crate::review::RunsOn;
+use crate::source::Server;
+
 pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
-pub use computing::{ComputeChoice, FieldUse, JqTarget};
 pub use cursor::{Cursor, ListCursor, Move};
-pub use dialog::{
-    Ask, Choice, Dialog, FollowUp, Menu, MenuItem, OfferedDecision, Page, Prompt, SendGoal,
-    Sending, ShareOffers,
-};
 pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
-use farewell::Farewell;
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 pub use jobs::{Job, Jobs, SideEffect};
 pub use line_use::LineUse;
 pub use live_view::LiveView;
-use log::RecentLog;
 pub use marks::{LineMark, Marker};
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Matcher, Utf32Str};
-pub use parse_choice::{ParseChoice, ParseOption};
-use ratatui::layout::Rect;
+pub use parse_option::ParseOption;
 pub use readable::data_lines;
 pub use results::ChangedAnswer;
 pub use rows::{DecisionRow, Setting};
 pub use samples::{SampleDoubt, SampleList, TriedSample};
-use serde_json::{Map, Value};
 pub use tabs::{Tab, section_lines};
 pub use template_draft::{TemplateDraft, TemplateUse};
 pub use template_words::TemplateWords;
@@ -74,14 +75,6 @@ pub use treatment::Treatment;
 pub use tree::holder_of_children;
 pub use warnings::{Warning, WarningKind};
 pub use work::{Pane, Work, Zoom};
-
-use super::event::Effect;
-use super::keys::{Keymap, Scope};
-use super::{Opening, Options};
-use crate::capability::RecordedCall;
-use crate::problem::Problem;
-use crate::review::RunsOn;
-use crate::source::Server;
 
 pub struct App {
     pub keymap: Keymap,
@@ -152,6 +145,11 @@ impl App {
         Some((work, self.catalog.entry(work.index)?))
     }
 
+    /// As [`App::open`], for reading what is typed into a prompt about the review.
+    pub fn reviewing(&self) -> Result<(&Work, &CatalogEntry)> {
+        self.open().ok_or_else(|| problem!("no review is open"))
+    }
+
     /// As [`App::open`], for moving about in the review. Its decisions cannot be changed this way.
     pub fn open_mut(&mut self) -> Option<(&mut Work, &CatalogEntry)> {
         let work = self.work.as_mut()?;
@@ -181,7 +179,7 @@ impl App {
 }
 
 /// The indexes of the names that match, best first.
-fn fuzzy<S: AsRef<str>>(query: &str, names: &[S]) -> Vec<usize> {
+pub fn fuzzy<S: AsRef<str>>(query: &str, names: &[S]) -> Vec<usize> {
     let pattern = Pattern::parse(query, CaseMatching::Smart, Normalization::Smart);
     let mut matcher = Matcher::default();
     let mut characters = Vec::new();

@@ -1,43 +1,61 @@
-//! The menu of actions: which are in it, and the keys that search and run them.
-
-use crossterm::event::{Event, KeyCode, KeyEvent};
-use tui_input::backend::crossterm::EventHandler;
+//! The menu of all that can be done here.
 
 use crate::judge::Question;
-use crate::tui::keys::{Action, Scope, TABLE};
-use crate::tui::state::{ActionMenu, App, DecisionRow, Dialog, MenuAction, Move, Pane};
+use crate::tui::dialogs::{Menu, MenuItem};
+use crate::tui::keys::{Action, KeyBinding, Scope, TABLE};
+use crate::tui::state::{App, DecisionRow, Pane, Tone};
 use crate::wrapper::can_be_served;
 
-const PAGE: isize = 10;
-
 impl App {
-    /// Those of the pane with the focus come first. Those on samples can be reached from any pane.
-    pub(super) fn show_actions(&mut self) {
+    /// Those that work here come first, and then those of the panes that one key opens.
+    pub fn show_actions(&mut self) {
         let here = self.scope();
-        let is_on_samples = |scope| scope == Scope::Samples && self.work.is_some();
-        let mut bindings: Vec<_> = TABLE.iter().collect();
-        bindings.retain(|binding| {
-            (here.includes(binding.scope) || is_on_samples(binding.scope))
-                && self.is_possible(binding.action)
-        });
+        let mut bindings = Vec::from_iter(
+            TABLE
+                .iter()
+                .filter(|binding| self.is_possible(binding.action)),
+        );
         bindings.sort_by_key(|binding| (binding.scope != here, !here.includes(binding.scope)));
-        let mut actions = Vec::new();
-        for binding in bindings {
-            let mut keys = Vec::from_iter(
-                (!here.includes(binding.scope)).then(|| self.keymap.first(Action::OpenSamples)),
+        let items = bindings
+            .into_iter()
+            .filter_map(|binding| self.action_item(binding))
+            .collect();
+        Menu::new("What do you want to do? Type to search", items)
+            .to_search()
+            .open(self);
+    }
+
+    fn action_item(&self, binding: &'static KeyBinding) -> Option<MenuItem> {
+        let action = binding.action;
+        let key = self
+            .keymap
+            .keys(action)
+            .first()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        if self.scope().includes(binding.scope) {
+            return Some(
+                MenuItem::new(binding.help, move |app| app.act(action))
+                    .with_keys(key, binding.label),
             );
-            keys.extend(
-                self.keymap
-                    .keys(binding.action)
-                    .first()
-                    .map(ToString::to_string),
-            );
-            actions.push(MenuAction {
-                action: binding.action,
-                keys: keys.join(" "),
-            });
         }
-        self.dialog = Some(Dialog::Actions(ActionMenu::new(actions)));
+        let (pane, opener, row) = match binding.scope {
+            Scope::Samples => (Pane::Samples, Action::OpenSamples, None),
+            Scope::Outputs => (Pane::Outputs, Action::OpenOutputs, Some("a field")),
+            Scope::Inputs => (Pane::Inputs, Action::OpenInputs, Some("an input")),
+            _ => return None,
+        };
+        let keys = format!("{} {key}", self.keymap.first(opener));
+        // The selected sample is in view already, but no field or input is acted on unseen.
+        let go_there = move |app: &mut Self| {
+            app.show(pane);
+            match row {
+                Some(row) => app.say(Tone::Plain, format_args!("Move to {row}, and press {key}.")),
+                None => app.act(action),
+            }
+        };
+        let can_open = self.work.is_some() && self.is_possible(opener);
+        can_open.then(|| MenuItem::new(binding.help, go_there).with_keys(keys, binding.label))
     }
 
     fn is_possible(&self, action: Action) -> bool {
@@ -66,36 +84,5 @@ impl App {
             Share => open.is_some_and(|(work, _)| work.shareable > 0),
             _ => true,
         }
-    }
-
-    /// As in a prompt, the keys are fixed, since any other key is text.
-    pub(super) fn on_action_menu_key(&mut self, key: KeyEvent) {
-        let Some(Dialog::Actions(mut menu)) = self.dialog.take() else {
-            return;
-        };
-        let found = menu.found();
-        match key.code {
-            KeyCode::Esc => return,
-            KeyCode::Enter if found > 0 => return self.run_marked(&menu),
-            KeyCode::Up => menu.cursor.over(found).go(Move::UP),
-            KeyCode::Down => menu.cursor.over(found).go(Move::DOWN),
-            KeyCode::PageUp => menu.cursor.over(found).go(Move::By(-PAGE)),
-            KeyCode::PageDown => menu.cursor.over(found).go(Move::By(PAGE)),
-            _ => {
-                menu.query.handle_event(&Event::Key(key));
-                menu.search();
-            }
-        }
-        self.dialog = Some(Dialog::Actions(menu));
-    }
-
-    fn run_marked(&mut self, menu: &ActionMenu) {
-        let Some(&MenuAction { action, .. }) = menu.row(menu.cursor.at) else {
-            return;
-        };
-        if action.binding().scope == Scope::Samples {
-            self.show(Pane::Samples);
-        }
-        self.act(action);
     }
 }

@@ -5,17 +5,34 @@ use std::sync::Arc;
 use crate::judge::Blocked;
 use crate::source::{ApplyReview, Server};
 use crate::text::slug;
+use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::event::Overwrite;
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
 use crate::tui::state::{
-    App, Ask, DecisionRow, EntryIndex, FollowUp, KnownWorkspace, Pane, Progress, SendGoal, Sending,
-    Text, TextLine, Tone,
+    App, DecisionRow, EntryIndex, KnownWorkspace, Pane, Progress, Text, TextLine, Tone,
 };
 use crate::wf::{Destination, Export, LastSeen, Publication, Verdict, artifact_id};
 
+/// A review on its way to wf. What is still missing is asked for, a piece at a time.
+#[derive(Debug, Clone)]
+pub struct Sending {
+    index: EntryIndex,
+    goal: SendGoal,
+    artifact: Option<String>,
+    workspace_id: Option<String>,
+    edits: Overwrite,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SendGoal {
+    Apply,
+    /// Apply it, and then save the wrapper at the next free version.
+    Publish,
+}
+
 impl App {
-    pub(super) fn start_sending(&mut self, goal: SendGoal) {
+    pub fn start_sending(&mut self, goal: SendGoal) {
         if let Some(index) = self.open_index() {
             self.send(Sending {
                 index,
@@ -28,7 +45,7 @@ impl App {
     }
 
     /// Asks for the next thing that is missing, or sends. Each answer leads back here.
-    pub(super) fn send(&mut self, sending: Sending) {
+    pub fn send(&mut self, sending: Sending) {
         if self.open_index() != Some(sending.index) {
             self.open_entry(sending.index);
         }
@@ -37,7 +54,10 @@ impl App {
             return self.ask_for_wf_url(sending);
         };
         if export.lowered().wf_name.is_none() {
-            self.ask_for_source_id("The id of this server in wf", Some(FollowUp::Send(sending)));
+            self.ask_for_source_id(
+                "The id of this server in wf",
+                Some(Box::new(|app| app.send(sending))),
+            );
         } else if sending.goal == SendGoal::Publish && sending.artifact.is_none() {
             self.ask_for_artifact(sending, &export);
         } else if sending.workspace_id.is_none() {
@@ -50,7 +70,7 @@ impl App {
     }
 
     /// The source if that is wf, and otherwise the server that the person last named.
-    pub(super) fn wf_server(&self) -> Option<Arc<Server>> {
+    pub fn wf_server(&self) -> Option<Arc<Server>> {
         if self.catalog.is_wf() {
             self.catalog.server.clone()
         } else {
@@ -63,24 +83,41 @@ impl App {
     }
 
     fn ask_for_wf_url(&mut self, sending: Sending) {
+        let read = |app: &Self, text: &str| {
+            Ok((
+                text.trim().to_owned(),
+                Server::wf(text.trim(), &app.options.wf_headers)?,
+            ))
+        };
+        let go_on = |app: &mut Self, (url, server)| {
+            app.last_answers.wf_url = Some(url);
+            app.last_answers.wf = Some(Arc::new(server));
+            app.send(sending);
+        };
+        let usual = self
+            .last_answers
+            .wf_url
+            .as_ref()
+            .unwrap_or(&self.options.wf_url);
         self.prompt(
-            Ask::WfUrl(sending),
-            "The wf server",
-            "The address of wf-rpc-server.",
-            self.last_answers
-                .wf_url
-                .as_ref()
-                .unwrap_or(&self.options.wf_url)
-                .clone(),
+            Prompt::new("The wf server", read, go_on)
+                .with_hint("The address of wf-rpc-server.")
+                .suggesting(usual),
         );
     }
 
     fn ask_for_artifact(&mut self, sending: Sending, export: &Export) {
+        let go_on = move |app: &mut Self, id| {
+            app.send(Sending {
+                artifact: Some(id),
+                ..sending
+            })
+        };
+        let prompt = Prompt::new("Publish as", |_, text| typed::id(text), go_on);
         self.prompt(
-            Ask::Artifact(sending),
-            "Publish as",
-            "The wrapper's id. If it has changed, it gets the next free version.",
-            artifact_id(export),
+            prompt
+                .with_hint("The wrapper's id. If it has changed, it gets the next free version.")
+                .suggesting(artifact_id(export)),
         );
     }
 
@@ -90,7 +127,14 @@ impl App {
             None => usual_workspace_id(export),
         };
         let hint = format!("On {}. It is created if need be.", server.label);
-        self.prompt(Ask::Workspace(sending), "Apply to workspace", hint, usual);
+        let go_on = move |app: &mut Self, id| {
+            app.send(Sending {
+                workspace_id: Some(id),
+                ..sending
+            })
+        };
+        let prompt = Prompt::new("Apply to workspace", |_, text| typed::id(text), go_on);
+        self.prompt(prompt.with_hint(hint).suggesting(usual));
     }
 
     fn apply_request(&self, sending: &Sending, export: &Export) -> ApplyReview {
@@ -126,13 +170,13 @@ impl App {
         }
     }
 
-    pub(super) fn blocked_on_wf(&mut self, blocked: &Blocked) {
+    pub fn blocked_on_wf(&mut self, blocked: &Blocked) {
         let heading = blocked.heading();
         let text = blocked.reasons().into_iter().map(TextLine::plain).collect();
         self.page(&format!("On this wf server, {heading}"), text);
     }
 
-    pub(super) fn judged(&mut self, sending: Sending, verdict: Verdict) {
+    pub fn judged(&mut self, sending: Sending, verdict: Verdict) {
         let heading = verdict.heading();
         let details: Text = verdict.details().into_iter().map(TextLine::plain).collect();
         let Some(entry) = self.catalog.entry_mut(sending.index) else {
@@ -198,7 +242,7 @@ impl App {
         }
         text.insert(0, TextLine::warning(format!("{heading}:")));
         sending.edits = Overwrite::Agreed;
-        self.question("Replace those edits?", text, FollowUp::Send(sending));
+        self.question("Replace those edits?", text, |app| app.send(sending));
     }
 
     fn report_conflict(&mut self, heading: &str, mut text: Text) {

@@ -4,28 +4,35 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::inputs::value_hint;
+use super::inputs::{input_value, value_hint};
 use super::samples::json_text;
+use crate::json;
 use crate::json::compact;
 use crate::plan::check_argument;
+use crate::problem::Result;
 use crate::schema::validate;
 use crate::source::{CallCapability, is_masked};
+use crate::tui::dialogs::Prompt;
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
-use crate::tui::state::{App, Ask, EntryIndex, FollowUp, TextLine, Tone};
+use crate::tui::state::{App, EntryIndex, Move, TextLine, Tone};
 
 impl App {
-    pub(super) fn on_form(&mut self, action: Action) {
+    pub fn on_form(&mut self, action: Action) {
         let Some((_, entry)) = self.open() else {
             return;
         };
         match action {
             Action::Call => self.ask_to_call(),
             Action::RawArguments => self.prompt(
-                Ask::Arguments,
-                "Arguments",
-                "A JSON object.",
-                compact(&entry.arguments),
+                Prompt::new(
+                    "Arguments",
+                    |_, text| json::typed(json::parse(text)?),
+                    |app, typed| app.change_arguments(|arguments| *arguments = typed),
+                )
+                .with_hint("A JSON object.")
+                .suggesting(compact(&entry.arguments))
+                .for_json(),
             ),
             _ => self.on_argument(action),
         }
@@ -50,12 +57,17 @@ impl App {
         match action {
             Action::SetArgument => {
                 let current = entry.arguments.get(&name).map(compact).unwrap_or_default();
-                self.prompt(
-                    Ask::Argument(name.clone()),
-                    name,
-                    value_hint(field),
-                    current,
+                let (title, input) = (name.clone(), name.clone());
+                let set = |app: &mut Self, value| {
+                    app.change_arguments(|arguments| _ = arguments.insert(name, value));
+                    app.go(Move::DOWN);
+                };
+                let prompt = Prompt::new(
+                    title,
+                    move |app, text| app.typed_argument(text, &input),
+                    set,
                 );
+                self.prompt(prompt.with_hint(value_hint(field)).suggesting(current));
             }
             Action::ClearArgument => {
                 self.change_arguments(|arguments| _ = arguments.shift_remove(&name))
@@ -64,7 +76,13 @@ impl App {
         }
     }
 
-    pub(super) fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
+    pub fn typed_argument(&self, text: &str, input: &str) -> Result<Value> {
+        let (_, entry) = self.reviewing()?;
+        let value = input_value(text, input, entry)?;
+        check_argument(&entry.subject, input, &value).map(|()| value)
+    }
+
+    pub fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
         if let Some(index) = self.open_index()
             && let Some(entry) = self.catalog.entry_mut(index)
         {
@@ -74,7 +92,7 @@ impl App {
     }
 
     /// Always asks, whatever the server claims about the tool.
-    pub(super) fn ask_to_call(&mut self) {
+    pub fn ask_to_call(&mut self) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -122,15 +140,13 @@ impl App {
         }
         text.extend(json_text(&shown));
         let (name, plan) = (capability.name.clone(), Arc::new(work.wrapper.plan.clone()));
-        self.question(
-            &format!("Call {name}?"),
-            text,
-            FollowUp::Call(CallCapability { arguments, plan }),
-        );
+        self.question(&format!("Call {name}?"), text, |app| {
+            app.call(CallCapability { arguments, plan })
+        });
     }
 
     /// The tools of one server share many inputs, such as `owner` or `repo_path`.
-    pub(super) fn start_from_last_arguments(&mut self, index: EntryIndex) {
+    pub fn start_from_last_arguments(&mut self, index: EntryIndex) {
         let Some(entry) = self
             .catalog
             .entry_mut(index)
@@ -146,7 +162,7 @@ impl App {
         entry.arguments = arguments;
     }
 
-    pub(super) fn call(&mut self, request: CallCapability) {
+    pub fn call(&mut self, request: CallCapability) {
         if let Some((_, entry)) = self.open() {
             self.last_answers.arguments = entry.arguments.clone();
         }

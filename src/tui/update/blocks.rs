@@ -12,7 +12,7 @@ use crate::tui::state::{App, Tone};
 const FILE_TEXT: &str = r#"map(.resource.text // empty) | join("\n")"#;
 
 impl App {
-    pub(super) fn on_blocks(&mut self, action: Action) {
+    pub fn on_blocks(&mut self, action: Action) {
         let blocks = match action {
             Action::Confirm => Some(Blocks::Keep),
             Action::Reject => Some(Blocks::Drop),

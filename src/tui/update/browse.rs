@@ -1,19 +1,21 @@
 //! Keys in the list, and opening and leaving reviews.
 
+use crate::tui::dialogs::{MenuItem, Prompt, typed};
 use crate::tui::event::{AfterFetch, Effect};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, Ask, CatalogEntry, Choice, EntryIndex, Filter, ListRow, MenuItem, Progress, TextLine,
-    Tone, Treatment, Work,
+    App, CatalogEntry, EntryIndex, Filter, ListRow, Progress, TextLine, Tone, Treatment, Work,
 };
 
 impl App {
-    pub(super) fn on_list(&mut self, action: Action) {
+    pub fn on_list(&mut self, action: Action) {
         match action {
             Action::Open => self.open_selected(),
-            Action::Search => {
-                self.prompt(Ask::Search, "Search", "", self.catalog.query().to_owned())
-            }
+            Action::Search => self.prompt(Prompt::search(
+                self.catalog.query(),
+                |app, query| app.catalog.search(query),
+                Self::open_selected,
+            )),
             Action::Filter => self.choose_filter(),
             Action::OpenWorkspace => self.ask_for_workspace_to_open(),
             Action::MarkToWrap => self.toggle_mark(Treatment::Wrap),
@@ -26,26 +28,28 @@ impl App {
     }
 
     fn choose_filter(&mut self) {
-        let item = |filter: Filter| MenuItem::new(filter.name(), Choice::Filter(filter));
+        let item = |filter: Filter| {
+            MenuItem::new(filter.name(), move |app| app.catalog.set_filter(filter))
+        };
         self.menu("Show", Filter::all().into_iter().map(item).collect());
     }
 
     fn ask_for_workspace_to_open(&mut self) {
-        if !self.catalog.is_wf() {
+        let Some(server) = self.catalog.server.clone().filter(|server| server.is_wf()) else {
             return self.say(
                 Tone::Warning,
                 "Workspaces are on a wf server: start with --wf URL.",
             );
-        }
-        self.prompt(
-            Ask::OpenWorkspace,
+        };
+        let prompt = Prompt::new(
             "Open a workspace",
-            "Its id on this wf server.",
-            "",
+            |_, text| typed::id(text),
+            |app, id| app.open_workspace(server, id),
         );
+        self.prompt(prompt.with_hint("Its id on this wf server."));
     }
 
-    pub(super) fn open_selected(&mut self) {
+    pub fn open_selected(&mut self) {
         match (self.catalog.selected(), self.catalog.start()) {
             (Some(ListRow::Capability(index)), _) => self.open_entry(index),
             (Some(ListRow::Recent(n)), Some(start)) => self
@@ -60,7 +64,7 @@ impl App {
     }
 
     /// Opens a review. If its schemas are not here yet, it opens when they arrive.
-    pub(super) fn open_entry(&mut self, index: EntryIndex) {
+    pub fn open_entry(&mut self, index: EntryIndex) {
         self.catalog.select(index);
         self.catch_up_on_calls(index);
         self.start_from_last_arguments(index);
@@ -106,7 +110,7 @@ impl App {
     }
 
     /// Leaves the review for the list, if there is a list to go to.
-    pub(super) fn close(&mut self) {
+    pub fn close(&mut self) {
         if self.catalog.len() == 1 && self.catalog.start().is_none() {
             return self.go_to_start();
         }
@@ -116,7 +120,7 @@ impl App {
         }
     }
 
-    pub(super) fn next_capability(&mut self) {
+    pub fn next_capability(&mut self) {
         let next = match self.open_index() {
             Some(index) => self.catalog.undecided_after(index),
             None => self.catalog.undecided_from_cursor(),
@@ -127,7 +131,7 @@ impl App {
         }
     }
 
-    pub(super) fn all_decided(&self) -> String {
+    pub fn all_decided(&self) -> String {
         match self.catalog.count(Progress::Ready) {
             0 => "Everything is saved.".to_owned(),
             ready => format!(

@@ -26,7 +26,7 @@ pub(super) fn parse_calls(text: &str) -> Result<Vec<RecordedCall>> {
 impl App {
     /// Adds results to the open review, or says why they could not be read. `bare_name` is for
     /// those that come without their arguments.
-    pub(super) fn add_calls(&mut self, bare_name: &str, calls: Result<Vec<RecordedCall>>) {
+    pub fn add_calls(&mut self, bare_name: &str, calls: Result<Vec<RecordedCall>>) {
         match (calls, self.open_index()) {
             (Ok(calls), Some(index)) => self.add_calls_to(index, bare_name, calls),
             (Ok(_), None) => {}
@@ -34,17 +34,12 @@ impl App {
         }
     }
 
-    pub(super) fn add_result(&mut self, name: &str, result: ToolResult) {
+    pub fn add_result(&mut self, name: &str, result: ToolResult) {
         self.add_calls(name, Ok(vec![RecordedCall::bare(result)]));
     }
 
     /// A call that names its tool goes to the whole list, and a bare result to this entry alone.
-    pub(super) fn add_calls_to(
-        &mut self,
-        index: EntryIndex,
-        bare_name: &str,
-        calls: Vec<RecordedCall>,
-    ) {
+    pub fn add_calls_to(&mut self, index: EntryIndex, bare_name: &str, calls: Vec<RecordedCall>) {
         let calls = self.without_secrets(calls);
         let Some(entry) = self.catalog.entry(index) else {
             return;
@@ -107,7 +102,7 @@ impl App {
     }
 
     /// A value that has just been pinned may be a secret that the samples still show.
-    pub(super) fn hide_secrets_in_samples(&mut self) {
+    pub fn hide_secrets_in_samples(&mut self) {
         let (Some(index), secrets) = (self.open_index(), self.secrets()) else {
             return;
         };
@@ -155,7 +150,7 @@ impl App {
         }
     }
 
-    pub(super) fn catch_up_on_calls(&mut self, index: EntryIndex) {
+    pub fn catch_up_on_calls(&mut self, index: EntryIndex) {
         let entry = self.catalog.entry(index);
         if entry.is_some_and(|entry| !entry.new_among(&self.calls).is_empty()) {
             self.catalog
@@ -164,7 +159,7 @@ impl App {
     }
 
     /// For a new list, whose calls are those of the command line.
-    pub(super) fn start_calls_afresh(&mut self) {
+    pub fn start_calls_afresh(&mut self) {
         let given = self.opening.calls.iter();
         let named = given.filter(|call| call.tool.is_some()).cloned().collect();
         self.calls = self.without_secrets(named);
@@ -196,7 +191,7 @@ impl App {
     }
 
     /// The bare results of the command line are for the first review that is opened.
-    pub(super) fn take_opening_results(&mut self, index: EntryIndex) {
+    pub fn take_opening_results(&mut self, index: EntryIndex) {
         let given = self
             .opening
             .calls

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::answers::{OnAccept, on_accept, typed_value};
 use crate::capability::{ERROR, ToolResult};
 use crate::json;
 use crate::matching::{Pattern, Test, TextKind};
@@ -11,8 +10,9 @@ use crate::problem::{Result, problem};
 use crate::review::{Arm, Case, Rule, outcome_named};
 use crate::schema::{FieldPath, JsonType, Start, Types};
 use crate::text::{clip, count, some_of};
+use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::state::{
-    App, Ask, CaseDraft, CatalogEntry, Move, Prompt, TestKind, Tested, TextLine, Tone, operand_text,
+    App, CaseDraft, CatalogEntry, Move, TestKind, Tested, Text, TextLine, Tone, operand_text,
 };
 
 const SAMPLES_NAMED: usize = 3;
@@ -70,7 +70,7 @@ impl CaseDraft {
             _ => Err(problem!("expected a number")),
         };
         Ok(match self.kind {
-            TestKind::Equals => Test::Equals(typed_value(text, self.types(entry))?),
+            TestKind::Equals => Test::Equals(typed::value(text, self.types(entry))?),
             TestKind::Contains => Test::Contains(text.to_owned()),
             TestKind::StartsWith => Test::StartsWith(text.to_owned()),
             TestKind::Matches => Test::Matches(Pattern::new(text)?),
@@ -89,20 +89,25 @@ impl CaseDraft {
     }
 
     /// Null is no case, for it takes the arm of an absent value.
-    fn check_is_new(&self, rule: &Rule, test: &Test) -> Result<()> {
+    fn new_test(&self, text: &str, entry: &CatalogEntry) -> Result<Test> {
+        let test = self.test(text, entry)?;
+        if self.tested == Tested::Errors {
+            return Ok(test);
+        }
+        let rule = entry.rule_for(&self.source);
         let is_same = |(place, case): (usize, &Case)| {
-            Some(place) != self.replaces && test.implies(&case.test) && case.test.implies(test)
+            Some(place) != self.replaces && test.implies(&case.test) && case.test.implies(&test)
         };
         let is_null = test.equal_to().is_some_and(|value| value.is_null());
         if is_null || rule.cases.iter().enumerate().any(is_same) {
             return Err(problem!("{test} has a row already"));
         }
-        Ok(())
+        Ok(test)
     }
 }
 
 impl App {
-    pub(super) fn ask_for_value(&mut self, path: &FieldPath) {
+    pub fn ask_for_value(&mut self, path: &FieldPath) {
         // A whole text is seldom the same twice.
         let kind = if path.is_whole(Start::Text) {
             TestKind::Contains
@@ -115,15 +120,40 @@ impl App {
             kind,
             tested: Tested::Routed,
         };
-        self.ask_for_test(draft, String::new());
+        self.ask_for_test(draft, "");
     }
 
-    pub(super) fn ask_for_test(&mut self, draft: CaseDraft, operand: String) {
-        let (title, hint) = (draft.title(), draft.kind.hint());
-        self.prompt(Ask::Case(draft), title, hint, operand);
+    pub fn ask_for_test(&mut self, draft: CaseDraft, operand: &str) {
+        self.prompt(test_prompt(draft).suggesting(operand));
     }
 
-    pub(super) fn ask_to_change_test(&mut self, rule: &Rule, arm: Arm) {
+    fn take_test(&mut self, draft: &CaseDraft, test: Test) {
+        let Some((_, entry)) = self.open().filter(|_| draft.tested == Tested::Routed) else {
+            return self.ask_for_error_case_outcome(test);
+        };
+        let source = &draft.source;
+        let place = draft.place_in(&entry.rule_for(source), &test);
+        if draft.replaces.is_some() {
+            return self.edit_rule(source, |rule| {
+                if let Some(case) = rule.cases.get_mut(place) {
+                    case.test = test.clone();
+                }
+            });
+        }
+        let case = Case {
+            outcome: test.equal_to().map(outcome_named),
+            test,
+        };
+        self.edit_rule(source, |rule| {
+            rule.cases.insert(place.min(rule.cases.len()), case.clone())
+        });
+        self.go(Move::To(place));
+        if let Some((_, entry)) = self.open() {
+            self.ask_for_outcome(&entry.rule_for(source), Arm::Case(place));
+        }
+    }
+
+    pub fn ask_to_change_test(&mut self, rule: &Rule, arm: Arm) {
         let Arm::Case(place) = arm else {
             return self.say(Tone::Plain, "This row has no test to change.");
         };
@@ -134,24 +164,25 @@ impl App {
             kind: TestKind::of(test),
             tested: Tested::Routed,
         };
-        self.ask_for_test(draft, operand_text(test));
+        self.ask_for_test(draft, &operand_text(test));
     }
 
     /// Gives the prompt another of the kinds of test that suit its field, and keeps its text.
-    pub(super) fn step_test_kind(&self, prompt: &mut Prompt, by: isize) {
-        let (Ask::Case(draft), Some((_, entry))) = (&mut prompt.ask, self.open()) else {
+    fn step_test_kind(&mut self, mut draft: CaseDraft, old: Prompt, by: isize) {
+        let Some((_, entry)) = self.open() else {
             return;
         };
         let kinds = TestKind::suited_to(draft.types(entry));
         let place = kinds.iter().position(|kind| *kind == draft.kind);
         let next = (place.unwrap_or_default() as isize + by).rem_euclid(kinds.len() as isize);
         draft.kind = kinds[next as usize];
-        prompt.title = draft.title();
-        prompt.hint = draft.kind.hint().to_owned();
+        let mut prompt = test_prompt(draft);
+        (prompt.input, prompt.marked) = (old.input, old.marked);
+        prompt.changed(self);
     }
 
     /// Which real results the test holds for, as far as it is typed.
-    pub(super) fn matches_so_far(&self, draft: &CaseDraft, text: &str) -> Option<TextLine> {
+    pub fn matches_so_far(&self, draft: &CaseDraft, text: &str) -> Option<TextLine> {
         let (work, entry) = self.open().filter(|_| !text.is_empty())?;
         let test = draft.test(text, entry).ok()?;
         let mut matching = Vec::new();
@@ -172,7 +203,7 @@ impl App {
         }
     }
 
-    pub(super) fn move_case(&mut self, rule: &Rule, arm: Arm, by: isize) {
+    pub fn move_case(&mut self, rule: &Rule, arm: Arm, by: isize) {
         let Arm::Case(from) = arm else {
             return self.say(Tone::Plain, "This row always comes after the tests.");
         };
@@ -184,35 +215,16 @@ impl App {
     }
 }
 
-pub(super) fn case_answer(text: &str, draft: CaseDraft, entry: &CatalogEntry) -> Result<OnAccept> {
-    let test = draft.test(text, entry)?;
-    if draft.tested == Tested::Errors {
-        return on_accept(|app| app.ask_for_error_case_outcome(test));
-    }
-    let rule = entry.rule_for(&draft.source);
-    draft.check_is_new(&rule, &test)?;
-    let place = draft.place_in(&rule, &test);
-    let source = draft.source;
-    if draft.replaces.is_some() {
-        return on_accept(move |app| {
-            app.edit_rule(&source, |rule| {
-                if let Some(case) = rule.cases.get_mut(place) {
-                    case.test = test.clone();
-                }
-            })
-        });
-    }
-    let case = Case {
-        outcome: test.equal_to().map(outcome_named),
-        test,
-    };
-    on_accept(move |app| {
-        app.edit_rule(&source, |rule| {
-            rule.cases.insert(place.min(rule.cases.len()), case.clone())
-        });
-        app.go(Move::To(place));
-        if let Some((_, entry)) = app.open() {
-            app.ask_for_outcome(&entry.rule_for(&source), Arm::Case(place));
-        }
+fn test_prompt(draft: CaseDraft) -> Prompt {
+    let [read, taken, shown] = [&draft; 3].map(CaseDraft::clone);
+    Prompt::new(
+        draft.title(),
+        move |app, text| read.new_test(text, app.reviewing()?.1),
+        move |app, test| app.take_test(&taken, test),
+    )
+    .with_hint(draft.kind.hint())
+    .with_preview(move |app, text| Text::from_iter(app.matches_so_far(&shown, text)))
+    .with_tab("another kind of test", move |prompt, by, app| {
+        app.step_test_kind(draft.clone(), prompt, by)
     })
 }

@@ -1,10 +1,9 @@
 //! Choosing which tools of a server to wrap, which to pass on as they are, and which to hide.
 
 use crate::text::count;
+use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
-use crate::tui::state::{
-    App, CatalogEntry, Choice, EntryIndex, ListRow, MenuItem, Move, Tone, Treatment,
-};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, ListRow, Move, Tone, Treatment};
 use crate::wrapper::can_be_served;
 
 impl App {
@@ -13,12 +12,12 @@ impl App {
         self.catalog.start().is_none() && !self.catalog.is_wf()
     }
 
-    pub(super) fn needs_a_wrapper(&self, action: Action) -> bool {
+    pub fn needs_a_wrapper(&self, action: Action) -> bool {
         action.is_about_results() && self.open().is_some_and(|(_, entry)| entry.review.unchanged)
     }
 
     /// The same key again takes the mark away. The cursor moves on, so that one key marks tool after tool.
-    pub(super) fn toggle_mark(&mut self, wanted: Treatment) {
+    pub fn toggle_mark(&mut self, wanted: Treatment) {
         let selected = self
             .catalog
             .selected()
@@ -63,7 +62,7 @@ impl App {
         }
     }
 
-    pub(super) fn choose_mark_for_all(&mut self) {
+    pub fn choose_mark_for_all(&mut self) {
         if !self.can_choose_tools() {
             return self.say(
                 Tone::Plain,
@@ -72,10 +71,9 @@ impl App {
         }
         let item = |(treatment, key, note): (Treatment, char, &str)| {
             let tools = count(self.shown_tools_to_mark(treatment).len(), "tool");
-            MenuItem::new(
-                format!("{} {tools}", treatment.verb()),
-                Choice::MarkAll(treatment),
-            )
+            MenuItem::new(format!("{} {tools}", treatment.verb()), move |app| {
+                app.mark_all(treatment)
+            })
             .with_note(note)
             .with_shortcut(key)
         };
@@ -99,14 +97,14 @@ impl App {
         self.menu("Mark the tools that the list shows", items.map(item).into());
     }
 
-    pub(super) fn mark_all(&mut self, treatment: Treatment) {
+    pub fn mark_all(&mut self, treatment: Treatment) {
         let indexes = self.shown_tools_to_mark(treatment);
         let label = format!("{} {}", treatment.verb(), count(indexes.len(), "tool"));
         self.mark(label, &indexes, treatment);
     }
 
     /// For the open review.
-    pub(super) fn switch_passing_on(&mut self) {
+    pub fn switch_passing_on(&mut self) {
         let Some((work, entry)) = self.open() else {
             return;
         };

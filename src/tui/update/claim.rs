@@ -4,11 +4,11 @@ use crate::problem::Result;
 use crate::store::{Paired, WhyUnclaimed};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, FollowUp, Progress, TextLine, Tone};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Progress, TextLine, Tone};
 
 impl App {
     /// Asks if the file does not say whose it is. One that names another source is only mentioned.
-    pub(super) fn mention_unclaimed(&mut self) {
+    pub fn mention_unclaimed(&mut self) {
         let Some((_, entry)) = self
             .open()
             .filter(|(_, entry)| entry.fresh_review() == entry.review)
@@ -45,12 +45,12 @@ impl App {
                         "A no leaves the file as it is, and {take} can still take it."
                     )),
                 ];
-                self.question("Is it a review of this tool?", text, FollowUp::TakeOver);
+                self.question("Is it a review of this tool?", text, Self::take_over);
             }
         }
     }
 
-    pub(super) fn take_over(&mut self) {
+    pub fn take_over(&mut self) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -70,7 +70,7 @@ impl App {
         self.effects.push(Effect::Claim(work.index));
     }
 
-    pub(super) fn claimed(&mut self, index: EntryIndex, paired: Result<Box<Paired>>) {
+    pub fn claimed(&mut self, index: EntryIndex, paired: Result<Box<Paired>>) {
         let paired = match paired {
             Ok(paired) => paired,
             Err(problem) => return self.complain(problem),

@@ -4,11 +4,10 @@ use indexmap::IndexSet;
 
 use crate::source::{ClientEntry, McpClient, absolute};
 use crate::text::count;
+use crate::tui::dialogs::MenuItem;
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{
-    App, CatalogEntry, Choice, FollowUp, MenuItem, Progress, Text, TextLine, Tone,
-};
+use crate::tui::state::{App, CatalogEntry, Progress, Text, TextLine, Tone};
 
 impl App {
     pub fn can_make_client_entry(&self) -> bool {
@@ -17,21 +16,23 @@ impl App {
             && self.catalog.count(Progress::Saved) > 0
     }
 
-    pub(super) fn choose_client(&mut self) {
+    pub fn choose_client(&mut self) {
         if !self.can_make_client_entry() {
             return self.say(
                 Tone::Plain,
                 "First open an MCP server, and save a wrapper of one of its tools.",
             );
         }
-        let item = |client: McpClient| MenuItem::new(client.name(), Choice::Client(client));
+        let item = |client: McpClient| {
+            MenuItem::new(client.name(), move |app| app.make_client_entry(client))
+        };
         self.menu(
             "Which MCP client do you use?",
             McpClient::ALL.map(item).into(),
         );
     }
 
-    pub(super) fn make_client_entry(&mut self, client: McpClient) {
+    pub fn make_client_entry(&mut self, client: McpClient) {
         let saved = || {
             self.catalog
                 .entries()
@@ -64,7 +65,7 @@ impl App {
     }
 
     /// For a terminal that cannot copy, the command that prints it is shown on leaving.
-    pub(super) fn show_client_entry(&mut self, client: McpClient, entry: ClientEntry) {
+    pub fn show_client_entry(&mut self, client: McpClient, entry: ClientEntry) {
         let mut text = Text::from_iter(self.unsaved_tools_note());
         text.extend(entry.notes.iter().map(TextLine::warning));
         text.push(TextLine::blank());
@@ -73,7 +74,7 @@ impl App {
         self.question(
             &format!("Copy the entry for {}?", client.name()),
             text,
-            FollowUp::CopyClientEntry(entry.text),
+            |app| app.copy_text("entry", entry.text),
         );
     }
 }

@@ -3,22 +3,40 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::expressions::JqTarget;
 use crate::edit::{Decision, ListStep};
 use crate::json::brief;
 use crate::parse::FieldType;
 use crate::review::Output;
 use crate::schema::{Field, FieldPath, JsonType, Start};
+use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
-use crate::tui::state::{
-    App, Ask, CatalogEntry, Choice, ComputeChoice, FieldUse, JqTarget, MenuItem, Tone, Work,
-};
+use crate::tui::state::{App, CatalogEntry, Tone, Work};
 use crate::wrapper::can_be_served;
 
 const MOST_FIELDS: usize = 200;
 const MOST_VALUES: usize = 30;
 
-fn item(label: impl Into<String>, choice: ComputeChoice) -> MenuItem {
-    MenuItem::new(label, Choice::Compute(Box::new(choice)))
+/// What a field of a list's items is picked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FieldUse {
+    Filter,
+    Pluck,
+    Sort,
+}
+
+fn step_item(label: impl Into<String>, list: &FieldPath, step: ListStep) -> MenuItem {
+    let list = list.clone();
+    MenuItem::new(label, move |app| app.add_step(&list, &step))
+}
+
+fn field_item(label: String, list: &FieldPath, field: &FieldPath, purpose: FieldUse) -> MenuItem {
+    let (list, field) = (list.clone(), field.clone());
+    MenuItem::new(label, move |app| app.use_item_field(&list, field, purpose))
+}
+
+fn typing_item(label: impl Into<String>, target: JqTarget) -> MenuItem {
+    MenuItem::new(label, |app| app.ask_for_expression(target))
 }
 
 /// `user.login` for `item.user.login`.
@@ -30,7 +48,7 @@ fn field_name(field: &FieldPath) -> String {
 }
 
 impl App {
-    pub(super) fn choose_computing(&mut self, path: &FieldPath) {
+    pub fn choose_computing(&mut self, path: &FieldPath) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -60,44 +78,20 @@ impl App {
         self.menu(format!("What to make of {path}"), items);
     }
 
-    pub(super) fn compute(&mut self, choice: ComputeChoice) {
-        match choice {
-            ComputeChoice::PickField(list, purpose) => self.choose_item_field(&list, purpose),
-            ComputeChoice::UseField {
-                list,
-                field,
-                purpose,
-            } => self.use_item_field(list, &field, purpose),
-            ComputeChoice::Step(list, step) => self.add_step(&list, &step),
-            ComputeChoice::Type(target) => self.ask_for_expression(target),
-            ComputeChoice::Rename(output) => {
-                let name = output.name().to_owned();
-                self.prompt(
-                    Ask::ComputedName(Box::new(output)),
-                    format!("Return {name} as"),
-                    "Its name in the wrapper's output.",
-                    name,
-                );
-            }
-            ComputeChoice::Remove(output) => self.replace_output(&output, None),
-            ComputeChoice::ReadAs(name, field_type) => {
-                self.edit(format!("change the type of {name}"), |review, _| {
-                    if let Some(parse) = &mut review.parse {
-                        parse.options.types.remove(&name);
-                        parse
-                            .options
-                            .types
-                            .extend(field_type.map(|field_type| (name.clone(), field_type)));
-                        review.forget_seen(|path| {
-                            path.start() == Start::Parsed && path.last() == Some(&name)
-                        });
-                    }
-                })
-            }
-        }
+    /// Has the records of a text read this field as a type, or as a string again.
+    fn read_field_as(&mut self, name: &str, field_type: Option<FieldType>) {
+        self.edit(format!("change the type of {name}"), |review, _| {
+            let Some(parse) = &mut review.parse else {
+                return;
+            };
+            let types = &mut parse.options.types;
+            types.remove(name);
+            types.extend(field_type.map(|field_type| (name.to_owned(), field_type)));
+            review.forget_seen(|path| path.start() == Start::Parsed && path.last() == Some(name));
+        });
     }
 
-    pub(super) fn replace_output(&mut self, old: &Output, new: Option<Output>) {
+    pub fn replace_output(&mut self, old: &Output, new: Option<Output>) {
         self.change_entry(format!("change the output {}", old.name()), |entry| {
             entry.editor().replace_output(old, new.clone());
             entry.made.retain(|made| !matches!(made, Decision::Keep(made) | Decision::Compute(made) if made.is_version_of(old)));
@@ -108,16 +102,7 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let using = |field: FieldPath| {
-            item(
-                field_name(&field),
-                ComputeChoice::UseField {
-                    list: list.clone(),
-                    field,
-                    purpose,
-                },
-            )
-        };
+        let using = |field: FieldPath| field_item(field_name(&field), list, &field, purpose);
         let items = item_fields(list, entry, purpose)
             .into_iter()
             .map(using)
@@ -125,28 +110,26 @@ impl App {
         self.menu_from_samples("Which field of each item?".to_owned(), items);
     }
 
-    fn use_item_field(&mut self, list: FieldPath, field: &FieldPath, purpose: FieldUse) {
+    fn use_item_field(&mut self, list: &FieldPath, field: FieldPath, purpose: FieldUse) {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let (name, field) = (field_name(field), field.clone());
+        let name = field_name(&field);
         match purpose {
-            FieldUse::Pluck => self.add_step(&list, &ListStep::Pluck(field)),
+            FieldUse::Pluck => self.add_step(list, &ListStep::Pluck(field)),
             FieldUse::Filter => self.menu_from_samples(
                 format!("Only items where {name}"),
-                values_to_filter_by(&list, &field, entry),
+                values_to_filter_by(list, &field, entry),
             ),
             FieldUse::Sort => {
                 let order = |(label, is_reversed)| {
-                    item(
+                    step_item(
                         label,
-                        ComputeChoice::Step(
-                            list.clone(),
-                            ListStep::SortBy {
-                                field: field.clone(),
-                                is_reversed,
-                            },
-                        ),
+                        list,
+                        ListStep::SortBy {
+                            field: field.clone(),
+                            is_reversed,
+                        },
                     )
                 };
                 self.menu(
@@ -201,8 +184,11 @@ impl App {
 }
 
 fn about_a_list(list: &FieldPath) -> Vec<MenuItem> {
-    let picking = |label, purpose| item(label, ComputeChoice::PickField(list.clone(), purpose));
-    let step = |label, step| item(label, ComputeChoice::Step(list.clone(), step));
+    let picking = |label, purpose| {
+        let list = list.clone();
+        MenuItem::new(label, move |app| app.choose_item_field(&list, purpose))
+    };
+    let step = |label, step| step_item(label, list, step);
     vec![
         picking("Only items where a field has a value…", FieldUse::Filter),
         step("How many there are, as one more field", ListStep::Count),
@@ -214,24 +200,16 @@ fn about_a_list(list: &FieldPath) -> Vec<MenuItem> {
 
 fn about_a_field(list: &FieldPath, field: &FieldPath) -> Vec<MenuItem> {
     let name = field_name(field);
-    let using = |label, purpose| {
-        item(
-            label,
-            ComputeChoice::UseField {
-                list: list.clone(),
-                field: field.clone(),
-                purpose,
-            },
-        )
-    };
+    let using = |label, purpose| field_item(label, list, field, purpose);
     vec![
         using(
             format!("Only items where {name} has a value…"),
             FieldUse::Filter,
         ),
-        item(
+        step_item(
             "How many items there are, as one more field",
-            ComputeChoice::Step(list.clone(), ListStep::Count),
+            list,
+            ListStep::Count,
         ),
         using(
             format!("Just {name} of each, as a plain list"),
@@ -257,7 +235,8 @@ fn field_types(path: &FieldPath, entry: &CatalogEntry) -> Vec<MenuItem> {
             "Read {name} as a {}",
             field_type.map_or("string", FieldType::name)
         );
-        item(label, ComputeChoice::ReadAs(name.to_owned(), field_type))
+        let name = name.to_owned();
+        MenuItem::new(label, move |app| app.read_field_as(&name, field_type))
     };
     others
         .filter(|other| other.as_ref() != parse.options.types.get(name))
@@ -272,16 +251,16 @@ fn by_typing(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Vec<MenuIte
         None => "Type jq that changes it…".to_owned(),
     };
     let mut items = vec![
-        item(in_place, ComputeChoice::Type(JqTarget::Field(own))),
-        item(
+        typing_item(in_place, JqTarget::Field(own)),
+        typing_item(
             "Type jq for one more field…",
-            ComputeChoice::Type(JqTarget::NewOutput(path.clone())),
+            JqTarget::NewOutput(path.clone()),
         ),
     ];
     if !path.is_in_list() {
-        items.push(item(
+        items.push(typing_item(
             "Type jq that chooses the outcome…",
-            ComputeChoice::Type(JqTarget::Rule(path.clone())),
+            JqTarget::Rule(path.clone()),
         ));
     }
     items
@@ -292,19 +271,18 @@ fn about_a_computed_output(output: &Output) -> [MenuItem; 3] {
         output.name(),
         output.jq.as_ref().map_or("", |jq| jq.as_str()),
     );
+    let (renamed, removed) = (output.clone(), output.clone());
     [
-        item(
+        typing_item(
             format!("Change {name}: {jq}"),
-            ComputeChoice::Type(JqTarget::Computed(output.clone())),
+            JqTarget::Computed(output.clone()),
         ),
-        item(
-            format!("Rename {name}…"),
-            ComputeChoice::Rename(output.clone()),
-        ),
-        item(
-            format!("Remove {name}"),
-            ComputeChoice::Remove(output.clone()),
-        ),
+        MenuItem::new(format!("Rename {name}…"), |app| {
+            app.ask_to_rename_computed(renamed)
+        }),
+        MenuItem::new(format!("Remove {name}"), move |app| {
+            app.replace_output(&removed, None)
+        }),
     ]
 }
 
@@ -354,9 +332,10 @@ fn values_to_filter_by(list: &FieldPath, field: &FieldPath, entry: &CatalogEntry
     tally.sort_by(|_, one, _, other| other.cmp(one));
     tally.truncate(MOST_VALUES);
     let choice = |verb: &str, value: &Value, kept: usize, step| {
-        item(
+        step_item(
             format!("{verb} {}  ({kept} of {})", brief(value), shown.len()),
-            ComputeChoice::Step(list.clone(), step),
+            list,
+            step,
         )
     };
     let only = tally.iter().map(|(&value, &times)| {

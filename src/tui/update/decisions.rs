@@ -8,7 +8,7 @@ use crate::tui::state::{App, DecisionRow, Pane, Setting, Tone, Warning};
 use crate::wrapper::can_be_served;
 
 impl App {
-    pub(super) fn on_decisions(&mut self, action: Action) {
+    pub fn on_decisions(&mut self, action: Action) {
         if action == Action::ParseText {
             return self.choose_parse();
         }
@@ -43,13 +43,13 @@ impl App {
     }
 
     /// Goes on to the next open row.
-    pub(super) fn advance(&mut self) {
+    pub fn advance(&mut self) {
         if let Some(work) = &mut self.work {
             work.decisions.go_to_next_open();
         }
     }
 
-    pub(super) fn go_to_first_open(&mut self) {
+    pub fn go_to_first_open(&mut self) {
         if let Some(work) = &mut self.work {
             work.decisions.go_to_first_open();
         }
@@ -167,7 +167,7 @@ impl App {
         }
     }
 
-    pub(super) fn say_not_for_this_row(&mut self) {
+    pub fn say_not_for_this_row(&mut self) {
         self.say(Tone::Plain, "That key is for rules and outputs.");
     }
 

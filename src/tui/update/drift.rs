@@ -6,7 +6,7 @@ use crate::tui::keys::Action;
 use crate::tui::state::{App, Pane};
 
 impl App {
-    pub(super) fn on_drift(&mut self, action: Action, drift: &Drift) {
+    pub fn on_drift(&mut self, action: Action, drift: &Drift) {
         match action {
             Action::Confirm => self.accept_drift(drift),
             Action::Reject | Action::Reopen => self.withdraw_for_drift(drift),

@@ -1,60 +1,71 @@
 //! Deciding where the tool's own errors end.
 
-use super::answers::{OnAccept, on_accept};
 use crate::capability::ERROR;
 use crate::edit::Editor;
 use crate::hints::Subject;
-use crate::judge::check_name;
 use crate::matching::Test;
-use crate::problem::Result;
 use crate::review::{ErrorCase, OnError, error_that};
 use crate::schema::{FieldPath, JsonType};
-use crate::tui::state::{App, Ask, CaseDraft, Choice, MenuItem};
+use crate::tui::dialogs::{MenuItem, Prompt, typed};
+use crate::tui::state::{App, CaseDraft};
 use crate::wrapper::can_be_served;
 
 /// The menu of error handling offers no more fields than this. Any other can be picked in the output tree.
 const MESSAGE_FIELDS_OFFERED: usize = 8;
 
 impl App {
-    pub(super) fn set_on_error(&mut self, on_error: OnError) {
+    pub fn set_on_error(&mut self, on_error: OnError) {
         self.edit("change the error handling", |review, _| {
             review.on_error = on_error.clone()
         });
     }
 
-    pub(super) fn choose_error_handling(&mut self) {
+    pub fn choose_error_handling(&mut self) {
         let Some((_, entry)) = self.open() else {
             return;
         };
         let mut items = vec![
-            MenuItem::new("End in an outcome…", Choice::ErrorOutcome),
-            MenuItem::new("Fail the run with a fixed message…", Choice::ErrorMessage),
+            MenuItem::new("End in an outcome…", Self::ask_for_error_outcome),
+            MenuItem::new(
+                "Fail the run with a fixed message…",
+                Self::ask_for_error_message,
+            ),
         ];
         for path in message_fields(&entry.subject) {
             let label = format!("Fail the run with the text of {path}");
-            items.push(MenuItem::new(label, Choice::ErrorField(path)));
+            items.push(MenuItem::new(label, |app| {
+                app.set_on_error(OnError::FailWith(path))
+            }));
         }
         if can_be_served(&entry.subject) {
             let label = "Give errors with certain words an outcome of their own…";
-            items.push(MenuItem::new(label, Choice::NewErrorCase));
+            items.push(MenuItem::new(label, |app| {
+                app.ask_for_test(CaseDraft::for_errors(), "")
+            }));
         }
         for (position, case) in entry.review.error_cases.iter().enumerate() {
             let label = format!("Remove: {case}");
-            items.push(MenuItem::new(label, Choice::RemoveErrorCase(position)));
+            items.push(MenuItem::new(label, move |app| {
+                app.remove_error_case(position)
+            }));
         }
         self.menu("When the tool reports an error", items);
     }
 
-    pub(super) fn ask_for_error_words(&mut self) {
-        self.ask_for_test(CaseDraft::for_errors(), String::new());
-    }
-
-    pub(super) fn ask_for_error_case_outcome(&mut self, test: Test) {
+    pub fn ask_for_error_case_outcome(&mut self, test: Test) {
         let title = format!("An {} ends in", error_that(&test));
-        self.prompt(Ask::ErrorCaseOutcome(test), title, "An outcome's name.", "");
+        let add = |app: &mut Self, outcome| {
+            let case = ErrorCase { test, outcome };
+            app.edit("add a case of error", |review, subject| {
+                Editor::new(review, subject).add_error_case(case.clone())
+            });
+        };
+        self.prompt(
+            Prompt::new(title, |_, text| typed::name(text), add).with_hint("An outcome's name."),
+        );
     }
 
-    pub(super) fn remove_error_case(&mut self, position: usize) {
+    pub fn remove_error_case(&mut self, position: usize) {
         self.edit("remove a case of error", |review, _| {
             if position < review.error_cases.len() {
                 review.error_cases.remove(position);
@@ -62,7 +73,7 @@ impl App {
         });
     }
 
-    pub(super) fn ask_for_error_outcome(&mut self) {
+    pub fn ask_for_error_outcome(&mut self) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -70,15 +81,15 @@ impl App {
             OnError::Outcome(name) => name.clone(),
             _ => ERROR.to_owned(),
         };
-        self.prompt(
-            Ask::ErrorOutcome,
+        let prompt = Prompt::new(
             "On error, end in",
-            "An outcome's name.",
-            current,
+            |_, text| typed::name(text).map(OnError::Outcome),
+            Self::set_on_error,
         );
+        self.prompt(prompt.with_hint("An outcome's name.").suggesting(current));
     }
 
-    pub(super) fn ask_for_error_message(&mut self) {
+    pub fn ask_for_error_message(&mut self) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -86,24 +97,17 @@ impl App {
             OnError::Fail(message) => message.clone(),
             _ => String::new(),
         };
-        self.prompt(
-            Ask::ErrorMessage,
+        let prompt = Prompt::new(
             "On error, fail with",
-            "The run's error message.",
-            current,
+            |_, text| typed::name(text).map(OnError::Fail),
+            Self::set_on_error,
+        );
+        self.prompt(
+            prompt
+                .with_hint("The run's error message.")
+                .suggesting(current),
         );
     }
-}
-
-pub(super) fn error_case_answer(text: &str, test: Test) -> Result<OnAccept> {
-    let outcome = text.trim().to_owned();
-    check_name(&outcome)?;
-    let case = ErrorCase { test, outcome };
-    on_accept(move |app| {
-        app.edit("add a case of error", |review, subject| {
-            Editor::new(review, subject).add_error_case(case.clone())
-        })
-    })
 }
 
 /// The text fields in the top two levels, those that are named like a message first.

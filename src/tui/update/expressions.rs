@@ -2,16 +2,42 @@
 
 use serde_json::Value;
 
-use super::answers::{OnAccept, name, on_accept, optional};
 use crate::capability::Parse;
 use crate::edit::Decision;
 use crate::jq::Expression;
 use crate::problem::{Result, problem};
 use crate::review::{Output, kept_fields};
-use crate::tui::state::{App, Ask, JqTarget, Pane, Text, TextLine};
+use crate::schema::FieldPath;
+use crate::tui::dialogs::{Prompt, typed};
+use crate::tui::state::{App, Pane, Text, TextLine};
+
+const NAME_HINT: &str = "Its name in the wrapper's output.";
+
+/// What a typed expression is for. An output's source is given from the top of the result.
+#[derive(Clone)]
+pub enum JqTarget {
+    /// It shapes the field's own output.
+    Field(Output),
+    /// It gives one more output, beside the field.
+    NewOutput(FieldPath),
+    /// It replaces the expression of a computed output.
+    Computed(Output),
+    Rule(FieldPath),
+    Parse(Box<Parse>),
+}
+
+impl JqTarget {
+    fn source(&self) -> &FieldPath {
+        match self {
+            Self::Field(output) | Self::Computed(output) => &output.source,
+            Self::NewOutput(source) | Self::Rule(source) => source,
+            Self::Parse(parse) => &parse.source,
+        }
+    }
+}
 
 impl App {
-    pub(super) fn ask_for_expression(&mut self, target: JqTarget) {
+    pub fn ask_for_expression(&mut self, target: JqTarget) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -21,14 +47,16 @@ impl App {
             JqTarget::Rule(source) => entry.rule_for(source).jq,
             JqTarget::Parse(parse) => parse.jq.clone(),
         };
-        let title = format!("jq on {}", target.source());
-        let hint = "`.` is the value. It must give one value. Empty for no expression.";
-        self.prompt_to_edit(
-            Ask::Jq(Box::new(target)),
+        let (title, shown) = (format!("jq on {}", target.source()), target.clone());
+        let prompt = Prompt::new(
             title,
-            hint,
-            current.map(String::from).unwrap_or_default(),
-        );
+            |_, text| typed::optional(text, Expression::new),
+            |app, jq| app.set_expression(target, jq),
+        )
+        .with_hint("`.` is the value. It must give one value. Empty for no expression.")
+        .editing(current.map(String::from).unwrap_or_default())
+        .showing_data(move |app, text| app.computed_so_far(&shown, text));
+        self.prompt(prompt);
     }
 
     /// The value at the source in the selected sample. Inside a list, that is the first item's.
@@ -43,7 +71,7 @@ impl App {
             .next()
     }
 
-    pub(super) fn computed_so_far(&self, target: &JqTarget, text: &str) -> Text {
+    pub fn computed_so_far(&self, target: &JqTarget, text: &str) -> Text {
         let Ok(jq) = Expression::new(if text.trim().is_empty() { "." } else { text }) else {
             return Text::new();
         };
@@ -52,7 +80,7 @@ impl App {
                 "The selected sample has no value here to try it on.",
             )],
             Some(Ok(None)) => vec![TextLine::warning("It gives no value for this sample.")],
-            Some(Ok(Some(value))) => self.preview_of(&value),
+            Some(Ok(Some(value))) => Prompt::data_preview(&value, self.size),
             Some(Err(fault)) => vec![TextLine::bad(format!("It {fault}."))],
         }
     }
@@ -82,12 +110,7 @@ impl App {
             (JqTarget::NewOutput(source), Some(jq)) => {
                 let output =
                     Output::computed(source.clone(), "value", jq.clone()).beside_its_field();
-                self.prompt(
-                    Ask::NewOutputName(Box::new(output)),
-                    "Return it as",
-                    "Its name in the wrapper's output.",
-                    "",
-                );
+                self.ask_to_name_new_output(output);
             }
             (JqTarget::Rule(source), _) => {
                 self.edit_rule(source, |rule| {
@@ -113,9 +136,9 @@ impl App {
     }
 
     /// The name, unless another output beside this one has it.
-    fn free_output_name(&self, text: &str, output: &Output) -> Result<String> {
-        let name = name(text)?;
-        let list = output.source.in_list().map(|inside| inside.list);
+    fn free_output_name(&self, text: &str, source: &FieldPath) -> Result<String> {
+        let name = typed::name(text)?;
+        let list = source.in_list().map(|inside| inside.list);
         let outputs = self
             .work
             .as_ref()
@@ -129,17 +152,23 @@ impl App {
         Ok(name)
     }
 
-    pub(super) fn new_output_answer(&self, text: &str, output: Output) -> Result<OnAccept> {
-        let rename = Some(self.free_output_name(text, &output)?);
-        on_accept(move |app| app.shape_output(Decision::Keep(Output { rename, ..output })))
+    fn ask_to_name_new_output(&mut self, output: Output) {
+        let source = output.source.clone();
+        let prompt = Prompt::new(
+            "Return it as",
+            move |app, text| app.free_output_name(text, &source).map(Some),
+            move |app, rename| app.shape_output(Decision::Keep(Output { rename, ..output })),
+        );
+        self.prompt(prompt.with_hint(NAME_HINT));
     }
 
-    pub(super) fn computed_name_answer(&self, text: &str, old: Output) -> Result<OnAccept> {
-        if text.trim() == old.name() {
-            return on_accept(|_| ());
-        }
-        let rename = Some(self.free_output_name(text, &old)?);
-        on_accept(move |app| {
+    pub fn ask_to_rename_computed(&mut self, old: Output) {
+        let (name, before) = (old.name().to_owned(), old.clone());
+        let read = move |app: &Self, text: &str| match text.trim() == before.name() {
+            true => Ok(before.rename.clone()),
+            false => app.free_output_name(text, &before.source).map(Some),
+        };
+        let rename = move |app: &mut Self, rename| {
             app.replace_output(
                 &old,
                 Some(Output {
@@ -147,11 +176,11 @@ impl App {
                     ..old.clone()
                 }),
             )
-        })
+        };
+        self.prompt(
+            Prompt::new(format!("Return {name} as"), read, rename)
+                .with_hint(NAME_HINT)
+                .suggesting(name),
+        );
     }
-}
-
-pub(super) fn expression_answer(text: &str, target: JqTarget) -> Result<OnAccept> {
-    let jq = optional(text, Expression::new)?;
-    on_accept(|app| app.set_expression(target, jq))
 }

@@ -3,12 +3,13 @@
 use crate::edit::Editor;
 use crate::review::Review;
 use crate::schema::FieldPath;
-use crate::tui::state::{App, CatalogEntry, Choice, MenuItem, Move, Tone};
+use crate::tui::dialogs::{Menu, MenuItem};
+use crate::tui::state::{App, CatalogEntry, Move, Tone};
 
 impl CatalogEntry {
     /// Keeps the list of failures in step with the outcomes, and gives the new names of failures.
     /// Only in the rule editor is another outcome for the same values taken as a new name.
-    pub(super) fn update_failures(
+    pub fn update_failures(
         &mut self,
         before: &Review,
         rule_in_editor: Option<&FieldPath>,
@@ -23,7 +24,7 @@ impl CatalogEntry {
 }
 
 impl App {
-    pub(super) fn choose_failures(&mut self) {
+    pub fn choose_failures(&mut self) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -34,15 +35,18 @@ impl App {
                 true => format!("[x] {outcome}"),
                 false => format!("[ ] {outcome}"),
             };
-            MenuItem::new(label, Choice::Failure(outcome.to_owned()))
+            let outcome = outcome.to_owned();
+            MenuItem::new(label, move |app| app.toggle_failure_in_menu(&outcome))
         };
         let outcomes = review.named_outcomes(&entry.subject);
         let items = outcomes.into_iter().map(item).collect();
-        self.menu("Outcomes that a caller sees as errors", items);
+        Menu::new("Outcomes that a caller sees as errors", items)
+            .with_ticks()
+            .open(self);
     }
 
     /// The menu then opens again, with the cursor where it was.
-    pub(super) fn toggle_failure_in_menu(&mut self, outcome: &str) {
+    pub fn toggle_failure_in_menu(&mut self, outcome: &str) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -53,7 +57,7 @@ impl App {
         self.go(place.map_or(Move::STAY, Move::To));
     }
 
-    pub(super) fn toggle_failure_of_sample(&mut self) {
+    pub fn toggle_failure_of_sample(&mut self) {
         let Some(tried) = self.work.as_ref().and_then(|work| work.samples.selected()) else {
             return;
         };
@@ -86,7 +90,7 @@ impl App {
     }
 
     /// `renamed` are the new names of failures.
-    pub(super) fn say_still_failures(&mut self, renamed: &[String]) {
+    pub fn say_still_failures(&mut self, renamed: &[String]) {
         // On wf, a failure is an outcome like any other.
         let is_served = self
             .open()

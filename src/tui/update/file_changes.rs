@@ -4,19 +4,18 @@ use std::path::PathBuf;
 
 use crate::problem::Result;
 use crate::store::{Tracking, Version};
+use crate::tui::dialogs::MenuItem;
 use crate::tui::event::{Effect, Look};
 use crate::tui::keys::Action;
-use crate::tui::state::{
-    App, CatalogEntry, Choice, EntryIndex, MenuItem, Snapshot, Tone, UndoStep,
-};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Snapshot, Tone, UndoStep};
 
 impl App {
-    pub(super) fn look(&mut self) {
+    pub fn look(&mut self) {
         self.effects
             .push(self.open_index().map_or(Effect::Release, Effect::Look));
     }
 
-    pub(super) fn looked(&mut self, look: Look) {
+    pub fn looked(&mut self, look: Look) {
         let Some(entry) = self.catalog.entry_mut(look.index) else {
             return;
         };
@@ -77,7 +76,7 @@ impl App {
     }
 
     /// Takes back a change that the store has refused.
-    pub(super) fn refused(&mut self, index: EntryIndex, tracking: Tracking) {
+    pub fn refused(&mut self, index: EntryIndex, tracking: Tracking) {
         self.history.forget(index);
         self.catalog
             .change(index, |entry| entry.go_back_to(tracking));
@@ -89,7 +88,7 @@ impl App {
         );
     }
 
-    pub(super) fn changed_before_saving(&mut self, look: Look) {
+    pub fn changed_before_saving(&mut self, look: Look) {
         let name = self.catalog[look.index].label().to_string();
         let why = match &look.tracking.saved_samples.damage {
             _ if look.is_open_elsewhere => format!("{name} is open in another window."),
@@ -101,7 +100,7 @@ impl App {
     }
 
     /// Asks only if the open review's file has changed while it has unsaved decisions.
-    pub(super) fn ask_which_version(&mut self) {
+    pub fn ask_which_version(&mut self) {
         let open = self
             .open()
             .filter(|(_, entry)| entry.has_two_versions() && !entry.is_open_elsewhere);
@@ -110,8 +109,9 @@ impl App {
         };
         let file = entry.tracking.base_file();
         let name = file.file_name().unwrap_or_default().display();
-        let item =
-            |label, version, note| MenuItem::new(label, Choice::Version(version)).with_note(note);
+        let item = |label, version, note| {
+            MenuItem::new(label, move |app| app.choose_version(version)).with_note(note)
+        };
         let items = vec![
             item(
                 "Load the file",
@@ -130,14 +130,14 @@ impl App {
         );
     }
 
-    pub(super) fn choose_version(&mut self, chosen: Version) {
+    pub fn choose_version(&mut self, chosen: Version) {
         self.effects.extend(
             self.open_index()
                 .map(|index| Effect::SetAside(index, chosen)),
         );
     }
 
-    pub(super) fn set_aside(&mut self, index: EntryIndex, chosen: Version, file: Result<PathBuf>) {
+    pub fn set_aside(&mut self, index: EntryIndex, chosen: Version, file: Result<PathBuf>) {
         let file = match file {
             Ok(file) => file,
             Err(problem) => return self.complain(problem),

@@ -5,32 +5,29 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::expressions::JqTarget;
 use crate::capability::{ERROR, Parse, ToolResult};
 use crate::parse::{Excerpt, Format, Options};
 use crate::schema::{FieldPath, JsonType, Start};
 use crate::text::count;
+use crate::tui::dialogs::{MenuItem, Prompt};
 use crate::tui::state::{
-    App, Ask, CatalogEntry, Choice, JqTarget, MenuItem, ParseChoice, ParseOption, TemplateDraft,
-    TemplateUse, Text, TextLine, Tone,
+    App, CatalogEntry, ParseOption, TemplateDraft, TemplateUse, Text, TextLine, Tone,
 };
 use crate::wrapper::can_be_served;
 
 /// Options are guessed, and templates are taught, on this many samples.
 const MOST_TEXTS: usize = 12;
 
-fn item(label: impl Into<String>, choice: ParseChoice) -> MenuItem {
-    MenuItem::new(label, Choice::Parse(Box::new(choice)))
-}
-
 impl App {
-    pub(super) fn choose_parse(&mut self) {
+    pub fn choose_parse(&mut self) {
         if let Some((_, entry)) = self.open() {
             self.choose_parse_of(text_sources(entry));
         }
     }
 
     /// The format in view comes first, even where a looser one happens to read an error's sentence too.
-    pub(super) fn choose_parse_of(&mut self, sources: Vec<FieldPath>) {
+    pub fn choose_parse_of(&mut self, sources: Vec<FieldPath>) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -66,7 +63,7 @@ impl App {
                 .map(|parse| format_item(parse.clone(), &results)),
         );
         items.push(
-            item("Teach it by example, from one line…", self.teaching(as_format(Format::Lines), TemplateUse::Record))
+            self.teaching("Teach it by example, from one line…", as_format(Format::Lines), TemplateUse::Record)
                 .with_note("For a text with one record on each line. You name the parts of a line, and see the table."),
         );
         items.extend(current.iter().flat_map(|parse| self.changes_to(parse)));
@@ -76,43 +73,39 @@ impl App {
                 .map(|parse| format_item(parse, &results)),
         );
         if base.format != Format::Pattern {
-            items.push(item(
+            items.push(asking(
                 "Write a regular expression…",
-                ParseChoice::AskFor(as_format(Format::Pattern), ParseOption::Pattern),
+                as_format(Format::Pattern),
+                ParseOption::Pattern,
             ));
         }
+        let target = JqTarget::Parse(Box::new(base));
         items.push(
-            item(
-                "Type jq that gives the text to read…",
-                ParseChoice::AskForJq(base),
-            )
+            MenuItem::new("Type jq that gives the text to read…", |app| {
+                app.ask_for_expression(target)
+            })
             .with_note("For data inside a part of a string, such as the rows between two tags."),
         );
         self.menu("How to read the text", items);
     }
 
-    pub(super) fn on_parse_choice(&mut self, choice: ParseChoice) {
-        match choice {
-            ParseChoice::Use(parse) => self.set_parse(parse),
-            ParseChoice::AskFor(parse, option) => {
-                let current = option.text_in(&parse);
-                self.prompt_to_edit(
-                    Ask::ParseOption(Box::new(parse), option),
-                    option.title(),
-                    option.hint(),
-                    current,
-                );
-            }
-            ParseChoice::AskForJq(parse) => {
-                self.ask_for_expression(JqTarget::Parse(Box::new(parse)))
-            }
-            ParseChoice::Teach(draft) => self.ask_for_template(draft),
-            ParseChoice::GoOn(draft) => self.take_templates(draft),
-        }
+    fn ask_for_option(&mut self, parse: Parse, option: ParseOption) {
+        let (current, shown) = (option.text_in(&parse), parse.clone());
+        let prompt = Prompt::new(
+            option.title(),
+            move |_, text| option.set_in(parse.clone(), text),
+            Self::set_parse,
+        );
+        self.prompt(
+            prompt
+                .with_hint(option.hint())
+                .editing(current)
+                .showing_data(move |app, text| app.parsed_so_far(&shown, option, text)),
+        );
     }
 
     /// What the start of the selected sample is read as, with the option that is being typed.
-    pub(super) fn parsed_so_far(&self, parse: &Parse, option: ParseOption, typed: &str) -> Text {
+    pub fn parsed_so_far(&self, parse: &Parse, option: ParseOption, typed: &str) -> Text {
         let (Ok(parse), Some(text)) = (
             option.set_in(parse.clone(), typed),
             self.texts_for(parse).into_iter().next(),
@@ -123,7 +116,7 @@ impl App {
             .format
             .read_with(Excerpt::of(&text).head(), &parse.options)
         {
-            Ok(parsed) => self.preview_of(&parsed.data),
+            Ok(parsed) => Prompt::data_preview(&parsed.data, self.size),
             Err(error) => vec![TextLine::bad(format!(
                 "The sample does not parse: {}.",
                 error.reason
@@ -158,34 +151,29 @@ impl App {
         if !parse.format.holds_records() {
             return Vec::new();
         }
-        let asking = |option: ParseOption| {
-            item(
-                format!("{}…", option.title()),
-                ParseChoice::AskFor(parse.clone(), option),
-            )
-        };
+        let asking =
+            |option: ParseOption| asking(&format!("{}…", option.title()), parse.clone(), option);
         let own = match parse.format {
             Format::Csv => Some(asking(ParseOption::Delimiter)),
             Format::Fields | Format::FieldGroups => Some(asking(ParseOption::Keys)),
             Format::Pattern => Some(asking(ParseOption::Pattern)),
             _ if parse.options.templates.is_empty() => None,
-            _ => Some(item(
-                "Add another template…",
-                self.teaching(parse.clone(), TemplateUse::Record),
-            )),
+            _ => Some(self.teaching("Add another template…", parse.clone(), TemplateUse::Record)),
         };
-        let skip = item(
+        let skip = self.teaching(
             "Skip lines that are no data…",
-            self.teaching(parse.clone(), TemplateUse::Skip),
+            parse.clone(),
+            TemplateUse::Skip,
         );
         own.into_iter()
             .chain([skip, asking(ParseOption::Nulls)])
             .collect()
     }
 
-    fn teaching(&self, parse: Parse, purpose: TemplateUse) -> ParseChoice {
+    fn teaching(&self, label: &str, parse: Parse, purpose: TemplateUse) -> MenuItem {
         let texts = self.texts_for(&parse);
-        ParseChoice::Teach(TemplateDraft::new(parse, purpose, texts))
+        let draft = TemplateDraft::new(parse, purpose, texts);
+        MenuItem::new(label, |app| app.ask_for_template(draft))
     }
 
     /// The strings that this would read in the real samples that are no errors, the selected one first.
@@ -213,6 +201,10 @@ impl App {
     }
 }
 
+fn asking(label: &str, parse: Parse, option: ParseOption) -> MenuItem {
+    MenuItem::new(label, move |app| app.ask_for_option(parse, option))
+}
+
 fn samples_read(parse: &Parse, results: &[&ToolResult]) -> usize {
     results
         .iter()
@@ -238,7 +230,7 @@ fn format_item(parse: Parse, results: &[&ToolResult]) -> MenuItem {
         .into_iter()
         .map(|(name, value)| format!("{name}: {value}"));
     let note = Vec::from_iter(options).join(" · ");
-    item(label, ParseChoice::Use(parse)).with_note(note)
+    MenuItem::new(label, |app| app.set_parse(parse)).with_note(note)
 }
 
 /// The text, the top-level strings of the structured result, and whatever is parsed now.

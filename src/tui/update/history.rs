@@ -11,7 +11,7 @@ use crate::tui::state::{
 
 impl App {
     /// Changes several entries as one step.
-    pub(super) fn change_many(
+    pub fn change_many(
         &mut self,
         label: String,
         indexes: &[EntryIndex],
@@ -58,28 +58,20 @@ impl App {
     }
 
     /// Changes the open entry.
-    pub(super) fn change_entry(
-        &mut self,
-        label: String,
-        mut change: impl FnMut(&mut CatalogEntry),
-    ) {
+    pub fn change_entry(&mut self, label: String, mut change: impl FnMut(&mut CatalogEntry)) {
         if let Some(index) = self.open_index() {
             self.change_many(label, &[index], |_, entry| change(entry));
         }
     }
 
     /// Changes the open review.
-    pub(super) fn edit(
-        &mut self,
-        label: impl Into<String>,
-        change: impl Fn(&mut Review, &Subject),
-    ) {
+    pub fn edit(&mut self, label: impl Into<String>, change: impl Fn(&mut Review, &Subject)) {
         self.change_entry(label.into(), |entry| {
             change(&mut entry.review, &entry.subject)
         });
     }
 
-    pub(super) fn decide(&mut self, decision: &Decision) {
+    pub fn decide(&mut self, decision: &Decision) {
         let mut note = None;
         self.change_entry(decision.describe(), |entry| {
             let edited = edited_last_rule(entry).filter(|path| path != decision.path());
@@ -99,7 +91,7 @@ impl App {
         }
     }
 
-    pub(super) fn start_afresh(&mut self) {
+    pub fn start_afresh(&mut self) {
         let index = self.open_index();
         let is_one_of_several = index.is_some_and(|index| self.catalog.has_other_wrappers(index));
         self.change_entry("start afresh".to_owned(), |entry| {
@@ -122,7 +114,7 @@ impl App {
         );
     }
 
-    pub(super) fn undo_or_redo(&mut self, direction: HistoryDirection) {
+    pub fn undo_or_redo(&mut self, direction: HistoryDirection) {
         let (verb, done) = match direction {
             HistoryDirection::Undo => ("undo", "Undone"),
             HistoryDirection::Redo => ("redo", "Redone"),
@@ -161,7 +153,7 @@ impl App {
     }
 
     /// Works out again what the open review shows.
-    pub(super) fn refresh(&mut self) {
+    pub fn refresh(&mut self) {
         if let Some((work, entry)) = self.open_mut() {
             work.refresh(entry);
         }

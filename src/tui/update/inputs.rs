@@ -2,19 +2,22 @@
 
 use std::collections::HashSet;
 
-use super::answers::{OnAccept, input_value, on_accept, optional};
+use serde_json::Value;
+
 use crate::json::compact;
 use crate::problem::{Problem, Result};
 use crate::review::{Concern, Input, OpenInput};
-use crate::schema::{Field, JsonType};
+use crate::schema::{Field, JsonType, Types};
+use crate::source::is_masked;
 use crate::text::{count, one_line, some_of};
+use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, CatalogEntry, EntryIndex, Tone, Treatment};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Tone, Treatment, Work};
 
 const TOOLS_NAMED: usize = 4;
 
 impl App {
-    pub(super) fn on_inputs(&mut self, action: Action) {
+    pub fn on_inputs(&mut self, action: Action) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -25,66 +28,19 @@ impl App {
             return;
         };
         match action {
-            Action::Pin => self.ask_for_pin(name, value_hint(field)),
-            Action::RenameInput => self.ask_for_input_name(name),
-            Action::SetDefault => self.ask_for_default(name, value_hint(field)),
-            Action::DescribeInput => self.ask_for_input_description(name),
+            Action::Pin => self.prompt(pin_prompt(&name, work, entry).with_hint(value_hint(field))),
+            Action::RenameInput => self.prompt(name_prompt(&name, entry)),
+            Action::SetDefault => {
+                let hint = format!("{}. Empty for no default.", value_hint(field));
+                self.prompt(default_prompt(&name, entry).with_hint(hint));
+            }
+            Action::DescribeInput => self.prompt(description_prompt(&name, entry)),
             Action::GiveToAll => self.give_to_all(&name),
             Action::Hide if field.required => self.refuse_to_hide(&name),
             Action::Hide => self.shape_input(&name, Some(Input::Hide)),
             Action::PassOn => self.pass_on(&name),
             _ => {}
         }
-    }
-
-    fn ask_for_pin(&mut self, name: String, hint: String) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = match entry.review.inputs.get(&name) {
-            Some(Input::Pin(value)) => compact(value),
-            _ => String::new(),
-        };
-        let title = format!("Pin {name} to");
-        self.prompt(Ask::Pin(name), title, hint, current);
-    }
-
-    fn ask_for_default(&mut self, name: String, hint: String) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = entry
-            .review
-            .open_input(&name)
-            .default
-            .as_ref()
-            .map(compact)
-            .unwrap_or_default();
-        let title = format!("When callers leave {name} out, send");
-        self.prompt(
-            Ask::InputDefault(name),
-            title,
-            format!("{hint}. Empty for no default."),
-            current,
-        );
-    }
-
-    fn ask_for_input_description(&mut self, name: String) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = entry
-            .review
-            .open_input(&name)
-            .description
-            .unwrap_or_else(|| own_description(&name, entry));
-        let title = format!("What callers are told of {name}");
-        self.prompt(
-            Ask::InputDescription(name),
-            title,
-            "Empty for the tool's own words.",
-            current,
-        );
     }
 
     /// A tool whose input does not take the value is left as it is.
@@ -167,20 +123,6 @@ impl App {
         self.say(Tone::Good, said);
     }
 
-    fn ask_for_input_name(&mut self, name: String) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = entry.review.exposed(&name).unwrap_or(&name).to_owned();
-        let title = format!("Callers give {name} as");
-        self.prompt(
-            Ask::InputName(name),
-            title,
-            "Its name in the wrapper's input.",
-            current,
-        );
-    }
-
     fn refuse_to_hide(&mut self, name: &str) {
         let pin = self.keymap.first(Action::Pin);
         self.say(
@@ -201,7 +143,7 @@ impl App {
         }
     }
 
-    pub(super) fn shape_input(&mut self, name: &str, shaping: Option<Input>) {
+    pub fn shape_input(&mut self, name: &str, shaping: Option<Input>) {
         self.edit(format!("change the input {name}"), |review, _| {
             review.inputs.remove(name);
             review
@@ -233,57 +175,89 @@ fn own_description(input: &str, entry: &CatalogEntry) -> String {
     )
 }
 
-fn shaping_answer(input: String, shaping: Input, entry: &CatalogEntry) -> Result<OnAccept> {
-    if let Some(fault) = entry.judge().input_fault(&input, &shaping) {
-        return Err(Problem::new(fault));
-    }
-    let is_as_given = shaping == Input::Open(OpenInput::default());
-    on_accept(move |app| {
+pub(super) fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
+    let field = entry.subject.inputs.root().member(input);
+    typed::value(text, field.map_or(Types::ANY, |field| field.node.types))
+}
+
+/// `read` gets the text, the input's name and the entry, and says what becomes of the input.
+fn shaping_prompt(
+    title: String,
+    input: &str,
+    read: fn(&str, &str, &CatalogEntry) -> Result<Input>,
+) -> Prompt {
+    let [checked, shaped] = [input; 2].map(str::to_owned);
+    let check = move |app: &App, text: &str| {
+        let (_, entry) = app.reviewing()?;
+        let shaping = read(text, &checked, entry)?;
+        match entry.judge().input_fault(&checked, &shaping) {
+            Some(fault) => Err(Problem::new(fault)),
+            None => Ok(shaping),
+        }
+    };
+    Prompt::new(title, check, move |app, shaping| {
         let is_a_pin = matches!(shaping, Input::Pin(_));
-        app.shape_input(&input, (!is_as_given).then_some(shaping));
+        let is_as_given = shaping == Input::Open(OpenInput::default());
+        app.shape_input(&shaped, (!is_as_given).then_some(shaping));
         if is_a_pin {
             app.hide_secrets_in_samples();
         }
     })
 }
 
-pub(super) fn pin_answer(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
-    let value = input_value(text, &input, entry)?;
-    shaping_answer(input, Input::Pin(value), entry)
+/// It suggests the pin that there is, or else the value that the tool was called with.
+fn pin_prompt(input: &str, work: &Work, entry: &CatalogEntry) -> Prompt {
+    let pinned = entry.review.inputs.get(input).and_then(Input::own_value);
+    let selected = work.samples.selected().map(|tried| &tried.sample);
+    let mut called_with = selected
+        .into_iter()
+        .chain(&entry.samples)
+        .filter_map(|sample| sample.arguments.as_ref()?.get(input));
+    let known = pinned
+        .or(called_with.find(|value| !is_masked(value)))
+        .or(entry.arguments.get(input));
+    let read = |text: &str, input: &str, entry: &_| input_value(text, input, entry).map(Input::Pin);
+    shaping_prompt(format!("Pin {input} to"), input, read)
+        .suggesting(known.map(typed::text_of).unwrap_or_default())
 }
 
-pub(super) fn input_name_answer(
-    text: &str,
-    input: String,
-    entry: &CatalogEntry,
-) -> Result<OnAccept> {
-    let rename = Some(text.trim().to_owned()).filter(|name| *name != input);
-    let open = OpenInput {
-        rename,
-        ..entry.review.open_input(&input)
+fn name_prompt(input: &str, entry: &CatalogEntry) -> Prompt {
+    let read = |text: &str, input: &str, entry: &CatalogEntry| {
+        let rename = Some(text.trim().to_owned()).filter(|name| name != input);
+        Ok(Input::Open(OpenInput {
+            rename,
+            ..entry.review.open_input(input)
+        }))
     };
-    shaping_answer(input, Input::Open(open), entry)
+    shaping_prompt(format!("Callers give {input} as"), input, read)
+        .with_hint("Its name in the wrapper's input.")
+        .suggesting(entry.review.exposed(input).unwrap_or(input))
 }
 
-pub(super) fn default_answer(text: &str, input: String, entry: &CatalogEntry) -> Result<OnAccept> {
-    let default = optional(text, |text| input_value(text, &input, entry))?;
-    let open = OpenInput {
-        default,
-        ..entry.review.open_input(&input)
+fn default_prompt(input: &str, entry: &CatalogEntry) -> Prompt {
+    let read = |text: &str, input: &str, entry: &CatalogEntry| {
+        let default = typed::optional(text, |text| input_value(text, input, entry))?;
+        Ok(Input::Open(OpenInput {
+            default,
+            ..entry.review.open_input(input)
+        }))
     };
-    shaping_answer(input, Input::Open(open), entry)
+    let current = entry.review.open_input(input).default;
+    shaping_prompt(format!("When callers leave {input} out, send"), input, read)
+        .suggesting(current.as_ref().map(compact).unwrap_or_default())
 }
 
-pub(super) fn input_description_answer(
-    text: &str,
-    input: String,
-    entry: &CatalogEntry,
-) -> Result<OnAccept> {
-    let description = Some(text.trim().to_owned())
-        .filter(|text| !text.is_empty() && *text != own_description(&input, entry));
-    let open = OpenInput {
-        description,
-        ..entry.review.open_input(&input)
+fn description_prompt(input: &str, entry: &CatalogEntry) -> Prompt {
+    let read = |text: &str, input: &str, entry: &CatalogEntry| {
+        let description = Some(text.trim().to_owned())
+            .filter(|text| !text.is_empty() && *text != own_description(input, entry));
+        Ok(Input::Open(OpenInput {
+            description,
+            ..entry.review.open_input(input)
+        }))
     };
-    shaping_answer(input, Input::Open(open), entry)
+    let current = entry.review.open_input(input).description;
+    shaping_prompt(format!("What callers are told of {input}"), input, read)
+        .with_hint("Empty for the tool's own words.")
+        .suggesting(current.unwrap_or_else(|| own_description(input, entry)))
 }

@@ -10,7 +10,7 @@ use crate::tui::requests::{JobId, Request, ServerAnswer};
 use crate::tui::state::{App, CatalogList, Listing, SideEffect, Tone};
 
 impl App {
-    pub(super) fn ask(&mut self, label: String, server: Arc<Server>, request: Request) {
+    pub fn ask(&mut self, label: String, server: Arc<Server>, request: Request) {
         // A newer listing may replace an older one, but a call or a write must not vanish unreported.
         if let Some(job) = self.jobs.current().filter(|job| job.side_effect.is_some()) {
             let cancel = self.keymap.first(Action::Back);
@@ -31,7 +31,7 @@ impl App {
         self.effects.push(Effect::Ask(id, server, request));
     }
 
-    pub(super) fn cancel_job(&mut self) {
+    pub fn cancel_job(&mut self) {
         let Some(job) = self.jobs.cancel() else {
             return;
         };
@@ -58,7 +58,7 @@ impl App {
         self.ask(label, server, Request::OpenWorkspace(OpenWorkspace { id }));
     }
 
-    pub(super) fn answered(&mut self, id: JobId, answer: Result<ServerAnswer>) {
+    pub fn answered(&mut self, id: JobId, answer: Result<ServerAnswer>) {
         // An answer to a request that was cancelled or replaced is dropped.
         let Some(job) = self.jobs.finish(id) else {
             return;

@@ -11,7 +11,7 @@ use crate::tui::requests::Request;
 use crate::tui::state::{App, CatalogEntry, CatalogList, EntryIndex, History, Listing, Move, Tone};
 
 impl App {
-    pub(super) fn fetch_all(&mut self) {
+    pub fn fetch_all(&mut self) {
         // The list is empty if the server could not be reached, so it is tried again.
         if self.catalog.is_empty()
             && let Some(server) = self.catalog.server.clone()
@@ -27,7 +27,7 @@ impl App {
         self.fetch(unfetched, AfterFetch::StayInList);
     }
 
-    pub(super) fn fetch(&mut self, names: Vec<String>, after: AfterFetch) {
+    pub fn fetch(&mut self, names: Vec<String>, after: AfterFetch) {
         match self.catalog.server.clone() {
             Some(server) if !names.is_empty() => {
                 let label = format!("Fetching {}", some_of(&names, 1));
@@ -64,7 +64,7 @@ impl App {
         is_safe
     }
 
-    pub(super) fn show_start_items(&mut self, mut start: StartItems) {
+    pub fn show_start_items(&mut self, mut start: StartItems) {
         // An unfinished example shows its state in its own row.
         start
             .recent
@@ -76,7 +76,7 @@ impl App {
         }
     }
 
-    pub(super) fn take_in(&mut self, pairings: Pairings, arrival: Arrival) {
+    pub fn take_in(&mut self, pairings: Pairings, arrival: Arrival) {
         let Pairings {
             paired,
             chosen,
@@ -111,7 +111,7 @@ impl App {
     }
 
     /// `chosen` is the review that the person named or resumed.
-    pub(super) fn replace_catalog(
+    pub fn replace_catalog(
         &mut self,
         catalog: CatalogList,
         problems: Vec<Problem>,

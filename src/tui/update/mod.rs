@@ -1,8 +1,7 @@
 //! Changes the state for each event, and says what should be done. Nothing here does any I/O.
 
 mod action_menu;
-mod answers;
-mod applying;
+pub mod applying;
 mod arguments;
 mod blocks;
 mod browse;
@@ -13,10 +12,9 @@ mod claim;
 mod client_entry;
 mod computing;
 mod decisions;
-mod dialogs;
 mod drift;
 mod errors;
-mod expressions;
+pub mod expressions;
 mod failures;
 mod file_changes;
 mod formats;
@@ -29,7 +27,6 @@ mod navigate;
 mod outputs;
 mod pages;
 mod parsing;
-mod prompts;
 mod quick_call;
 mod real_run;
 mod rules;
@@ -50,10 +47,13 @@ use std::fmt::Display;
 use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 
+use super::dialogs::Dialog;
 use super::event::{Effect, Event, Overwrite};
 use super::keys::{Action, Scope};
 use super::requests::Notice;
-use super::state::{App, Dialog, HistoryDirection, Pane, SendGoal, TextLine, Tone, Zoom};
+use super::state::{App, HistoryDirection, Move, Pane, Text, TextLine, Tone, Zoom};
+use super::update::applying::SendGoal;
+use super::update::calls::parse_calls;
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -103,18 +103,12 @@ impl App {
 
     fn on_key(&mut self, key: KeyEvent) {
         self.message = None;
-        let scope = if self.dialog.is_some() {
-            Scope::Dialog
-        } else {
-            self.scope()
-        };
+        let scope = self.scope();
         match self.keymap.action(scope, key.into()) {
             // A second interrupt does not ask again.
             Some(Action::Interrupt) if self.is_asking_to_quit() => self.effects.push(Effect::Quit),
             Some(Action::Interrupt) => self.quit(),
-            _ if matches!(self.dialog, Some(Dialog::Prompt(_))) => self.on_prompt_key(key),
-            _ if matches!(self.dialog, Some(Dialog::Actions(_))) => self.on_action_menu_key(key),
-            _ if let Some(choice) = self.take_choice_by_shortcut(key) => self.choose(choice),
+            _ if let Some(dialog) = self.dialog.take() => dialog.on_key(key, self),
             Some(action) => self.act(action),
             None if scope == Scope::Samples
                 && self.keymap.action(Scope::Decisions, key.into()) == Some(Action::Confirm) =>
@@ -129,12 +123,22 @@ impl App {
         }
     }
 
-    fn act(&mut self, action: Action) {
+    /// Pasted text goes into the prompt. With none open, it is taken as a sample, and never as keys.
+    fn on_paste(&mut self, text: &str) {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        match self.dialog.take() {
+            None if self.work.is_some() => {
+                let calls = parse_calls(&text).map_err(|problem| problem.at("the pasted sample"));
+                self.add_calls("pasted", calls);
+            }
+            Some(Dialog::Prompt(prompt)) => prompt.on_paste(&text, self),
+            other => self.dialog = other,
+        }
+    }
+
+    pub fn act(&mut self, action: Action) {
         if let Some(how) = self.movement(action) {
             return self.go(how);
-        }
-        if self.dialog.is_some() {
-            return self.on_dialog(action);
         }
         if self.needs_a_wrapper(action) {
             let settings = self.keymap.first(Action::OpenSettings);
@@ -197,11 +201,25 @@ impl App {
         }
     }
 
-    fn say(&mut self, tone: Tone, text: impl Display) {
+    fn show_log(&mut self) {
+        let mut text: Text = self.log.lines().map(TextLine::plain).collect();
+        for problem in &self.catalog.problems {
+            text.push(TextLine::warning(problem.to_string()));
+        }
+        if text.is_empty() {
+            text.push(TextLine::quiet(
+                "Everything loaded, and no server has written to stderr.",
+            ));
+        }
+        self.page("Log", text);
+        self.go(Move::LAST);
+    }
+
+    pub fn say(&mut self, tone: Tone, text: impl Display) {
         self.message = Some(TextLine::new(tone, text.to_string()));
     }
 
-    fn complain(&mut self, problem: impl Display) {
+    pub fn complain(&mut self, problem: impl Display) {
         self.say(Tone::Bad, problem);
     }
 }

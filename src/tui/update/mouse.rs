@@ -4,13 +4,14 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
 use crate::tui::state::{App, ListCursor, Move, Pane};
-use crate::tui::view::{Areas, inside, tab_at};
+use crate::tui::view::paint::inside;
+use crate::tui::view::{Areas, tab_at};
 
 /// How far one notch of the wheel scrolls the view. In a list, it moves one row.
 const WHEEL_LINES: isize = 3;
 
 impl App {
-    pub(super) fn on_mouse(&mut self, mouse: MouseEvent) {
+    pub fn on_mouse(&mut self, mouse: MouseEvent) {
         let at = Position::new(mouse.column, mouse.row);
         match mouse.kind {
             MouseEventKind::ScrollDown => self.turn_wheel(at, 1),

@@ -1,14 +1,15 @@
 //! Moving about: cursors, panes, tabs and scrolling.
 
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Dialog, Move, Pane, Tab, Zoom};
-use crate::tui::view::{Areas, GUTTER, inside, last_top, page_area};
+use crate::tui::state::{App, Move, Pane, Tab, Zoom};
+use crate::tui::view::paint::{inside, last_top};
+use crate::tui::view::{Areas, GUTTER};
 
 /// A page is the screen less this many rows, which are bars, borders and some overlap.
 const ROWS_OUTSIDE_A_PAGE: isize = 8;
 
 impl App {
-    pub(super) fn movement(&self, action: Action) -> Option<Move> {
+    pub fn movement(&self, action: Action) -> Option<Move> {
         let page = (self.size.height as isize - ROWS_OUTSIDE_A_PAGE).max(1);
         Some(match action {
             Action::Down => Move::DOWN,
@@ -22,55 +23,50 @@ impl App {
     }
 
     /// Moves in whatever has the focus.
-    pub(super) fn go(&mut self, how: Move) {
-        match &mut self.dialog {
-            Some(Dialog::Page(page)) => {
-                let last = last_top(&page.text, inside(page_area(self.size, &page.text)));
-                page.scroll = how.from(page.scroll, last + 1);
-            }
-            Some(Dialog::Menu(menu)) => menu.cursor.over(menu.items.len()).go(how),
-            Some(Dialog::Share(share)) => share.cursor.over(share.offers.len()).go(how),
-            Some(Dialog::Actions(menu)) => {
-                let found = menu.found();
-                menu.cursor.over(found).go(how);
-            }
-            Some(Dialog::Prompt(_)) | None => match self.open_mut() {
-                Some((work, entry)) => work.go(how, entry),
-                None => self.catalog.go(how),
-            },
+    pub fn go(&mut self, how: Move) {
+        if self
+            .dialog
+            .as_mut()
+            .is_some_and(|dialog| dialog.go(how, self.size))
+        {
+            return;
+        }
+        match self.open_mut() {
+            Some((work, entry)) => work.go(how, entry),
+            None => self.catalog.go(how),
         }
     }
 
-    pub(super) fn half_a_view(&self) -> isize {
+    pub fn half_a_view(&self) -> isize {
         (inside(Areas::of(self).view).height as isize / 2).max(1)
     }
 
-    pub(super) fn scroll_view(&mut self, lines: isize) {
+    pub fn scroll_view(&mut self, lines: isize) {
         if let Some(work) = &mut self.work {
             work.view.go(Move::By(lines));
         }
     }
 
-    pub(super) fn step_tab(&mut self, by: isize) {
+    pub fn step_tab(&mut self, by: isize) {
         if let Some(work) = &mut self.work {
             work.view.show(work.view.tab().step(by));
         }
     }
 
-    pub(super) fn toggle_zoom(&mut self, part: Zoom) {
+    pub fn toggle_zoom(&mut self, part: Zoom) {
         if let Some(work) = &mut self.work {
             work.zoom = (work.zoom != Some(part)).then_some(part);
         }
     }
 
-    pub(super) fn end_zoom(&mut self) {
+    pub fn end_zoom(&mut self) {
         if let Some(work) = &mut self.work {
             work.zoom = None;
         }
     }
 
     /// By half the pane, down for 1 and up for -1.
-    pub(super) fn scroll_result(&mut self, direction: isize) {
+    pub fn scroll_result(&mut self, direction: isize) {
         let half = (inside(Areas::of(self).result).height as isize / 2).max(1);
         if let Some(work) = &mut self.work {
             work.result.go(Move::By(direction * half));
@@ -105,19 +101,19 @@ impl App {
     }
 
     /// Opens a pane, or goes back to the decisions if it is open.
-    pub(super) fn toggle(&mut self, pane: Pane) {
+    pub fn toggle(&mut self, pane: Pane) {
         let is_open = self.work.as_ref().is_some_and(|work| work.pane == pane);
         self.show(if is_open { Pane::Decisions } else { pane });
     }
 
-    pub(super) fn show(&mut self, pane: Pane) {
+    pub fn show(&mut self, pane: Pane) {
         if let Some((work, entry)) = self.open_mut() {
             work.show(pane, entry);
         }
     }
 
     /// Backs out of one thing, the innermost first.
-    pub(super) fn back(&mut self) {
+    pub fn back(&mut self) {
         if self.jobs.is_busy() {
             self.cancel_job();
         } else if self.work.is_some() {

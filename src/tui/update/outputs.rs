@@ -1,26 +1,27 @@
 //! Keys in the output tree.
 
-use crate::edit::Decision;
+use crate::edit::{Decision, check_output_name};
 use crate::hints::Subject;
 use crate::judge::can_be_a_message;
 use crate::review::{Extract, OnError, Output, Review};
 use crate::schema::{FieldPath, JsonType};
 use crate::text::some_of;
+use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, CatalogEntry, Move, Pane, Tone, holder_of_children};
+use crate::tui::state::{App, CatalogEntry, Move, Pane, Tone, holder_of_children};
 use crate::wrapper::can_be_served;
 
 /// The note after unwrapping names no more renamed fields than this.
 const RENAMES_SHOWN: usize = 3;
 
 impl App {
-    pub(super) fn on_outputs(&mut self, action: Action) {
+    pub fn on_outputs(&mut self, action: Action) {
         let Some((work, entry)) = self.open_mut() else {
             return;
         };
         if action == Action::FindField {
-            let query = work.tree.query().to_owned();
-            return self.prompt(Ask::FindField, "Search fields", "", query);
+            let prompt = Prompt::search(work.tree.query(), Self::search_fields, |_| ());
+            return self.prompt(prompt);
         }
         let Some(path) = work.tree.selected().cloned() else {
             return;
@@ -51,6 +52,12 @@ impl App {
         }
     }
 
+    fn search_fields(&mut self, query: &str) {
+        if let Some((work, entry)) = self.open_mut() {
+            work.tree.search(&entry.subject, query);
+        }
+    }
+
     fn keep_field(&mut self, path: FieldPath) {
         let Some((work, entry)) = self.open() else {
             return;
@@ -73,7 +80,7 @@ impl App {
     }
 
     /// Makes the decision, and says so if it took apart an object that was kept whole.
-    pub(super) fn shape_output(&mut self, decision: Decision) {
+    pub fn shape_output(&mut self, decision: Decision) {
         let path = decision.path();
         let around = self.work.as_ref().and_then(|work| work.kept.around(path));
         let holder = around.map(|output| output.source.clone());
@@ -98,22 +105,34 @@ impl App {
         self.say(Tone::Warning, note);
     }
 
-    pub(super) fn ask_for_output_name(&mut self, path: FieldPath) {
+    pub fn ask_for_output_name(&mut self, path: FieldPath) {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let current = work
-            .kept
-            .or_proposed(&entry.subject, &path)
-            .name()
-            .to_owned();
+        let kept = work.kept.or_proposed(&entry.subject, &path);
+        let current = kept.name().to_owned();
         let title = format!("Return {path} as");
         let hint = if path.is_in_list() {
             "Its name in each item."
         } else {
             "Its name in the wrapper's output."
         };
-        self.prompt(Ask::OutputName(path), title, hint, current);
+        let read = move |app: &Self, text: &str| {
+            let (name, (_, entry)) = (typed::name(text)?, app.reviewing()?);
+            check_output_name(&entry.review, &entry.subject, &path, &name).map(|()| Some(name))
+        };
+        let is_a_decision = work.pane == Pane::Decisions;
+        let rename = move |app: &mut Self, rename| {
+            app.shape_output(Decision::Keep(Output { rename, ..kept }));
+            if is_a_decision {
+                app.advance();
+            }
+        };
+        self.prompt(
+            Prompt::new(title, read, rename)
+                .with_hint(hint)
+                .suggesting(current),
+        );
     }
 
     fn ask_for_limit(&mut self, path: FieldPath) {
@@ -134,22 +153,32 @@ impl App {
             }
             _ => return self.say(Tone::Plain, "Only a list or a text can have a limit."),
         };
-        let is_text = !is_list(&entry.subject, &list)
-            || work
-                .kept
-                .or_proposed(&entry.subject, &list)
-                .extract
-                .is_some();
-        let limit = work.kept.get(&list).and_then(|output| output.limit);
+        let kept = work.kept.or_proposed(&entry.subject, &list);
+        let is_text = !is_list(&entry.subject, &list) || kept.extract.is_some();
+        let current = kept
+            .limit
+            .map(|limit| limit.to_string())
+            .unwrap_or_default();
         let title = format!(
             "Most {} of {list} to return",
             if is_text { "characters" } else { "items" }
         );
-        self.prompt(
-            Ask::Limit(list),
+        let set_limit = move |app: &mut Self, limit| {
+            if limit != kept.limit {
+                app.shape_output(Decision::Keep(Output { limit, ..kept }));
+            }
+        };
+        let prompt = Prompt::new(
             title,
-            "A whole number, or empty for all. The caller is told how many were left out.",
-            limit.map(|limit| limit.to_string()).unwrap_or_default(),
+            |_, text| typed::optional(text, typed::whole_number),
+            set_limit,
+        );
+        self.prompt(
+            prompt
+                .with_hint(
+                    "A whole number, or empty for all. The caller is told how many were left out.",
+                )
+                .suggesting(current),
         );
     }
 
@@ -247,7 +276,7 @@ impl App {
     }
 
     /// False, with the reason shown, if the field has no known members.
-    pub(super) fn unwrap(&mut self, path: FieldPath) -> bool {
+    pub fn unwrap(&mut self, path: FieldPath) -> bool {
         let holder = self
             .open()
             .and_then(|(_, entry)| holder_of_children(&entry.subject, &path));

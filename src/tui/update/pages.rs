@@ -1,18 +1,15 @@
 //! Keys on the row about fetching all pages.
 
-use std::num::NonZeroUsize;
-
-use super::answers::{OnAccept, on_accept, optional};
 use crate::capability::Paging;
 use crate::edit::Decision;
-use crate::problem::{Result, problem};
+use crate::tui::dialogs::{MenuItem, Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Choice, MenuItem, Tone};
+use crate::tui::state::{App, Tone};
 
 const WAYS_OFFERED: usize = 12;
 
 impl App {
-    pub(super) fn on_pages(&mut self, action: Action) {
+    pub fn on_pages(&mut self, action: Action) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -36,7 +33,7 @@ impl App {
         }
     }
 
-    pub(super) fn fetch_pages(&mut self, paging: Paging) {
+    pub fn fetch_pages(&mut self, paging: Paging) {
         self.decide(&Decision::Pages(paging));
         self.advance();
         if self.message.is_none() && self.catalog.server.is_some() {
@@ -55,20 +52,14 @@ impl App {
         let now = entry.paging_in_view();
         let way = |paging: Paging| {
             let label = format!("Join {}: {}", paging.items, paging.step_in_words());
-            MenuItem::new(
-                label,
-                Choice::Pages(Paging {
-                    max: now.as_ref().and_then(|now| now.max),
-                    ..paging
-                }),
-            )
+            let max = now.as_ref().and_then(|now| now.max);
+            MenuItem::new(label, move |app| app.fetch_pages(Paging { max, ..paging }))
         };
-        let mut items = Vec::from_iter(now.as_ref().map(|now| {
-            MenuItem::new(
-                format!("Fetch at most {} pages…", now.most_pages()),
-                Choice::MostPages,
-            )
-        }));
+        let most_pages = |now: Paging| {
+            let label = format!("Fetch at most {} pages…", now.most_pages());
+            MenuItem::new(label, |app| app.ask_for_most_pages(now))
+        };
+        let mut items = Vec::from_iter(now.clone().map(most_pages));
         items.extend(
             entry
                 .subject
@@ -80,26 +71,17 @@ impl App {
         self.menu("Fetch all pages", items);
     }
 
-    pub(super) fn ask_for_most_pages(&mut self) {
-        if let Some(paging) = self.open().and_then(|(_, entry)| entry.paging_in_view()) {
-            let (hint, current) = (
-                "After these, the answer tells the caller how to go on.",
-                paging.most_pages().to_string(),
-            );
-            self.prompt(
-                Ask::MostPages(paging),
-                "The most pages for one call",
-                hint,
-                current,
-            );
-        }
+    fn ask_for_most_pages(&mut self, paging: Paging) {
+        let current = paging.most_pages().to_string();
+        let prompt = Prompt::new(
+            "The most pages for one call",
+            |_, text| typed::optional(text, typed::number_above_zero),
+            move |app, max| app.fetch_pages(Paging { max, ..paging }),
+        );
+        self.prompt(
+            prompt
+                .with_hint("After these, the answer tells the caller how to go on.")
+                .suggesting(current),
+        );
     }
-}
-
-pub(super) fn most_pages_answer(text: &str, paging: Paging) -> Result<OnAccept> {
-    let max = optional(text, |text| {
-        text.parse::<NonZeroUsize>()
-            .map_err(|_| problem!("expected a whole number above 0"))
-    })?;
-    on_accept(move |app| app.fetch_pages(Paging { max, ..paging }))
 }

@@ -7,7 +7,7 @@ use crate::tui::keys::Action;
 use crate::tui::state::{App, CatalogEntry, Pane, Tone, Zoom};
 
 impl App {
-    pub(super) fn on_parse(&mut self, action: Action) {
+    pub fn on_parse(&mut self, action: Action) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -35,7 +35,7 @@ impl App {
         }
     }
 
-    pub(super) fn set_parse(&mut self, parse: Parse) {
+    pub fn set_parse(&mut self, parse: Parse) {
         self.decide(&Decision::Parse(parse));
         let Some((work, entry)) = self.open_mut() else {
             return;
@@ -47,7 +47,7 @@ impl App {
     }
 
     /// The first press picks a line of the result, so that no line changes unseen.
-    pub(super) fn change_line(&mut self) {
+    pub fn change_line(&mut self) {
         let [key, parse_key] =
             [Action::ChangeLine, Action::ParseText].map(|action| self.keymap.first(action));
         let Some((work, entry)) = self.open_mut() else {
@@ -86,7 +86,7 @@ impl App {
     }
 
     /// From the output tree, where any string can be picked.
-    pub(super) fn parse_field(&mut self, path: FieldPath) {
+    pub fn parse_field(&mut self, path: FieldPath) {
         let Some((_, entry)) = self.open() else {
             return;
         };

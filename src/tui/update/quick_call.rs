@@ -2,15 +2,14 @@
 
 use serde_json::Value;
 
-use super::answers::{OnAccept, checked_argument, on_accept};
 use super::inputs::value_hint;
-use crate::json::{self, compact};
 use crate::problem::Result;
-use crate::tui::state::{App, Ask, CatalogEntry, Dialog, Pane, Prompt, Tone, Work};
+use crate::tui::dialogs::{Prompt, typed};
+use crate::tui::state::{App, CatalogEntry, Pane, Tone, Work};
 
 impl App {
     /// Starts from the selected sample's arguments, and asks for the one most likely to change.
-    pub(super) fn start_quick_call(&mut self) {
+    pub fn start_quick_call(&mut self) {
         let Some((work, _)) = self.open() else { return };
         if self.catalog.server.is_none() {
             return self.say(
@@ -47,17 +46,38 @@ impl App {
             return;
         };
         let field = entry.subject.inputs.root().member(name);
-        let current = match entry.arguments.get(name) {
-            Some(Value::String(text)) if json::parse(text).is_err() => text.clone(),
-            other => other.map(compact).unwrap_or_default(),
-        };
+        let current = entry
+            .arguments
+            .get(name)
+            .map(typed::text_of)
+            .unwrap_or_default();
         let title = format!("Call {} with {name}", entry.subject.capability.name);
         let hint = field.map(value_hint).unwrap_or_default();
-        self.prompt(Ask::CallArgument(name.to_owned()), title, hint, current);
+        let [read, set, stepped] = [name; 3].map(str::to_owned);
+        let go_on = move |app: &mut Self, value| {
+            app.set_call_argument(&set, value);
+            app.go_on_after(&set);
+        };
+        let prompt = Prompt::new(
+            title,
+            move |app, text| app.optional_argument(text, &read),
+            go_on,
+        )
+        .with_tab("another argument", move |prompt, by, app| {
+            app.step_call_argument(prompt, &stepped, by)
+        });
+        self.prompt(prompt.with_hint(hint).suggesting(current));
+    }
+
+    /// With nothing typed, the argument is left out.
+    fn optional_argument(&self, text: &str, name: &str) -> Result<Option<Value>> {
+        (!text.is_empty())
+            .then(|| self.typed_argument(text, name))
+            .transpose()
     }
 
     /// Keeps what is typed, and asks for a neighbouring argument.
-    pub(super) fn step_call_argument(&mut self, mut prompt: Prompt, name: &str, by: isize) {
+    fn step_call_argument(&mut self, prompt: Prompt, name: &str, by: isize) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -69,16 +89,11 @@ impl App {
             .get(next as usize)
             .map_or(name, |next| next)
             .to_owned();
-        match optional_argument(prompt.input.value(), name, entry) {
-            Ok(value) => {
-                self.set_call_argument(name, value);
-                self.ask_for_call_argument(&next);
-            }
-            Err(problem) => {
-                prompt.objection = Some(problem.to_string());
-                self.dialog = Some(Dialog::Prompt(prompt));
-            }
-        }
+        let Ok(value) = self.optional_argument(prompt.text(), name) else {
+            return prompt.changed(self);
+        };
+        self.set_call_argument(name, value);
+        self.ask_for_call_argument(&next);
     }
 
     fn set_call_argument(&mut self, name: &str, value: Option<Value>) {
@@ -104,24 +119,6 @@ impl App {
             None => self.ask_to_call(),
         }
     }
-}
-
-pub(super) fn call_argument_answer(
-    text: &str,
-    name: String,
-    entry: &CatalogEntry,
-) -> Result<OnAccept> {
-    let value = optional_argument(text, &name, entry)?;
-    on_accept(move |app| {
-        app.set_call_argument(&name, value);
-        app.go_on_after(&name);
-    })
-}
-
-/// With nothing typed, the argument is left out.
-fn optional_argument(text: &str, name: &str, entry: &CatalogEntry) -> Result<Option<Value>> {
-    let typed = (!text.is_empty()).then(|| checked_argument(text, name, entry));
-    typed.transpose()
 }
 
 /// The inputs that the wrapper neither pins nor hides.

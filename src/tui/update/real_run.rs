@@ -8,13 +8,13 @@ use crate::schema::validate;
 use crate::source::RunWrapper;
 use crate::tui::keys::Action;
 use crate::tui::requests::Request;
-use crate::tui::state::{App, FollowUp, TextLine, Tone, section_lines};
+use crate::tui::state::{App, TextLine, Tone, section_lines};
 use crate::wf::{RealRun, WrapperName};
 use crate::wrapper::real_run_sections;
 
 impl App {
     /// The input is the form's arguments. It always asks, since the tool really runs.
-    pub(super) fn ask_to_run_on_wf(&mut self) {
+    pub fn ask_to_run_on_wf(&mut self) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -42,17 +42,14 @@ impl App {
         )));
         let title = format!("Run {}?", saved.name());
         let name = WrapperName::Version(saved);
-        self.question(&title, text, FollowUp::RunOnWf(RunWrapper { name, input }));
+        let (label, request) = (
+            format!("Running on {}", server.label),
+            Request::Run(RunWrapper { name, input }),
+        );
+        self.question(&title, text, |app| app.ask(label, server, request));
     }
 
-    pub(super) fn run_on_wf(&mut self, request: RunWrapper) {
-        if let Some(server) = self.wf_server() {
-            let label = format!("Running on {}", server.label);
-            self.ask(label, server, Request::Run(request));
-        }
-    }
-
-    pub(super) fn show_real_run(&mut self, run: &RealRun) {
+    pub fn show_real_run(&mut self, run: &RealRun) {
         let sections = real_run_sections(run, FILE_WIDTH);
         self.page(
             "The run on wf",

@@ -1,13 +1,15 @@
 //! Keys in the rule editor.
 
+use super::expressions::JqTarget;
 use crate::edit::Decision;
 use crate::review::{Arm, Rule};
 use crate::schema::FieldPath;
+use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, JqTarget, Move, Pane, Tone};
+use crate::tui::state::{App, Move, Pane, Tone};
 
 impl App {
-    pub(super) fn on_rule(&mut self, action: Action) {
+    pub fn on_rule(&mut self, action: Action) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -70,7 +72,7 @@ impl App {
         self.advance();
     }
 
-    pub(super) fn ask_for_outcome(&mut self, rule: &Rule, arm: Arm) {
+    pub fn ask_for_outcome(&mut self, rule: &Rule, arm: Arm) {
         let title = match arm {
             Arm::Case(place) if rule.cases[place].test.equal_to().is_none() => {
                 format!("Outcome when {} {}", rule.tested(), rule.label(arm))
@@ -78,16 +80,21 @@ impl App {
             _ => format!("Outcome when {} is {}", rule.tested(), rule.label(arm)),
         };
         let hint = "Values with one outcome are grouped. Empty lets the next rule run.";
+        let source = rule.source.clone();
+        let name_it = move |app: &mut Self, outcome: Option<String>| {
+            app.edit_rule(&source, |rule| rule.set_outcome(arm, outcome.clone()));
+            app.go(Move::DOWN);
+        };
+        let prompt = Prompt::new(title, |_, text| typed::optional(text, typed::name), name_it);
         self.prompt(
-            Ask::Outcome(rule.source.clone(), arm),
-            title,
-            hint,
-            rule.outcome(arm).unwrap_or_default().to_owned(),
+            prompt
+                .with_hint(hint)
+                .suggesting(rule.outcome(arm).unwrap_or_default()),
         );
     }
 
     /// Changes the rule on a field exactly as asked. If there was none, that confirms it.
-    pub(super) fn edit_rule(&mut self, path: &FieldPath, change: impl Fn(&mut Rule)) {
+    pub fn edit_rule(&mut self, path: &FieldPath, change: impl Fn(&mut Rule)) {
         self.change_entry(format!("edit the rule on {path}"), |entry| {
             let mut rule = entry.rule_for(path);
             if entry.review.rule_on(path).is_none() {
@@ -104,7 +111,7 @@ impl App {
         }
     }
 
-    pub(super) fn swap(&mut self, path: &FieldPath) {
+    pub fn swap(&mut self, path: &FieldPath) {
         let Some((_, entry)) = self.open() else {
             return;
         };

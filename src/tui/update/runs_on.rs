@@ -13,7 +13,7 @@ impl CatalogEntry {
     }
 
     /// Switches to `serve` if a decision needs it, and gives the reason.
-    pub(super) fn switch_if_needed(&mut self) -> Option<Unsupported> {
+    pub fn switch_if_needed(&mut self) -> Option<Unsupported> {
         let reason = reason_to_serve(&self.review, &self.subject)?;
         self.review.runs_on = RunsOn::Serve;
         Some(reason)
@@ -22,14 +22,14 @@ impl CatalogEntry {
 
 impl App {
     /// `because` is a clause about wf.
-    pub(super) fn say_switched(&mut self, because: &str) {
+    pub fn say_switched(&mut self, because: &str) {
         self.say(
             Tone::Warning,
             format_args!("This now runs on serve, as an MCP tool. Not on wf: {because}."),
         );
     }
 
-    pub(super) fn switch_runs_on(&mut self) {
+    pub fn switch_runs_on(&mut self) {
         let Some((_, entry)) = self.open() else {
             return;
         };

@@ -1,14 +1,19 @@
 //! Keys on samples, and taking in new ones.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
+use super::calls::parse_calls;
 use crate::capability::ToolResult;
-use crate::json::{self, FILE_WIDTH, file_text, pretty_head, to_value};
+use crate::json;
+use crate::json::{FILE_WIDTH, file_text, pretty_head, to_value};
 use crate::problem::Result;
 use crate::samples::{Expected, Sample, SampleKind};
+use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, Pane, Text, TextLine, Tone};
+use crate::tui::state::{App, Pane, Text, TextLine, Tone};
 
 /// JSON in a question is laid out narrower than in a file, so that it fits inside the box.
 const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
@@ -18,20 +23,26 @@ fn parse_result(text: &str) -> Result<ToolResult> {
     ToolResult::try_from(json::parse(text)?)
 }
 
+fn typed_path(text: &str) -> Result<PathBuf> {
+    // Terminals quote a path that is dragged in.
+    let path = typed::name(text.trim().trim_matches(['\'', '"']))?;
+    Ok(match path.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => PathBuf::from(path),
+    })
+}
+
 impl App {
-    pub(super) fn on_samples(&mut self, action: Action) {
+    pub fn on_samples(&mut self, action: Action) {
         match action {
             Action::LoadSample => self.prompt(
-                Ask::SampleFile,
-                "Load a sample",
-                "The path of a result, or of JSON Lines of calls with tool, arguments and result.",
-                "",
+                Prompt::new("Load a sample", |_, text| typed_path(text), |app, path| app.effects.push(Effect::ReadSample(path)))
+                    .with_hint("The path of a result, or of JSON Lines of calls with tool, arguments and result."),
             ),
             Action::PasteSample => self.prompt(
-                Ask::SampleText,
-                "Paste a sample",
-                "An MCP result, a wf call result, or recorded calls, as JSON.",
-                "",
+                Prompt::new("Paste a sample", |_, text| parse_calls(text), |app, calls| app.add_calls("pasted", Ok(calls)))
+                    .with_hint("An MCP result, a wf call result, or recorded calls, as JSON.")
+                    .for_json(),
             ),
             Action::NameSample => self.ask_for_sample_outcome(),
             Action::ToggleFailure => self.toggle_failure_of_sample(),
@@ -99,7 +110,7 @@ impl App {
         });
     }
 
-    pub(super) fn edited(&mut self, text: Result<String>) {
+    pub fn edited(&mut self, text: Result<String>) {
         let text = match text {
             Ok(text) => text,
             Err(problem) => return self.complain(problem),

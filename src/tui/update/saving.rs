@@ -9,10 +9,11 @@ use crate::problem::{Problem, Result, problem};
 use crate::source::{ServedFrom, serve_arguments};
 use crate::store::{Bundle, Saved, Tracking};
 use crate::text::count;
+use crate::tui::dialogs::Page;
 use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
 use crate::tui::keys::Action;
 use crate::tui::state::{
-    App, CatalogEntry, ChangedAnswer, EntryIndex, FollowUp, Pane, Progress, Text, TextLine, Tone,
+    App, CatalogEntry, ChangedAnswer, EntryIndex, Pane, Progress, Text, TextLine, Tone,
 };
 use crate::wf::Export;
 use crate::wrapper::{can_be_served, judge};
@@ -26,7 +27,7 @@ struct SavedWrapper {
 
 impl App {
     /// The open review's export, or else the cursor on what is in the way.
-    pub(super) fn gate(&mut self) -> Option<Export> {
+    pub fn gate(&mut self) -> Option<Export> {
         Export::new(self.ready()?)
             .map_err(|problem| self.complain(problem))
             .ok()
@@ -56,7 +57,11 @@ impl App {
     }
 
     /// As `gate`, but first asks about edits that the patch would replace in the source's draft.
-    fn gate_and_ask(&mut self, edits: Overwrite, on_yes: FollowUp) -> Option<Export> {
+    fn gate_and_ask(
+        &mut self,
+        edits: Overwrite,
+        on_yes: fn(&mut Self, Overwrite),
+    ) -> Option<Export> {
         let export = self.gate()?;
         let replaced = export.replaced_edits();
         if edits == Overwrite::Agreed || replaced.is_empty() {
@@ -66,12 +71,14 @@ impl App {
             "The workspace's draft has been edited. This patch replaces:",
             replaced,
         );
-        self.question("Replace those edits?", text, on_yes);
+        self.question("Replace those edits?", text, move |app| {
+            on_yes(app, Overwrite::Agreed)
+        });
         None
     }
 
     /// First shows any difference in the samples' answers.
-    pub(super) fn save(&mut self, edits: Overwrite) {
+    pub fn save(&mut self, edits: Overwrite) {
         if self
             .open()
             .is_some_and(|(_, entry)| entry.has_two_versions() && !entry.is_open_elsewhere)
@@ -92,26 +99,26 @@ impl App {
             "Save, and expect the new answer of {}?",
             count(changed.len(), "sample")
         );
-        self.question(
-            &title,
-            differences_text(&changed),
-            FollowUp::SaveNewAnswers(edits),
-        );
+        self.ask_before_saving(&title, differences_text(&changed), move |app| {
+            app.save_with_answers(edits)
+        });
     }
 
-    pub(super) fn save_with_answers(&mut self, edits: Overwrite) {
+    pub fn save_with_answers(&mut self, edits: Overwrite) {
         let Some(index) = self.open_index() else {
             return;
         };
-        let Some(export) = self.gate_and_ask(edits, FollowUp::SaveNewAnswers(Overwrite::Agreed))
-        else {
+        let Some(export) = self.gate_and_ask(edits, Self::save_with_answers) else {
             return;
         };
         if let Some(why) = export.no_scaffold()
             && export.lowered().wf_name.is_none()
         {
             let why = format!("{why}. A whole draft needs this server's id in wf");
-            return self.ask_for_source_id(&why, Some(FollowUp::SaveNewAnswers(edits)));
+            return self.ask_for_source_id(
+                &why,
+                Some(Box::new(move |app| app.save_with_answers(edits))),
+            );
         }
         self.write_files(index);
     }
@@ -125,7 +132,7 @@ impl App {
         }
     }
 
-    pub(super) fn saving(&self, index: EntryIndex) -> Result<Saving> {
+    pub fn saving(&self, index: EntryIndex) -> Result<Saving> {
         let entry = self
             .catalog
             .entry(index)
@@ -141,13 +148,13 @@ impl App {
         })
     }
 
-    pub(super) fn copy(&mut self, edits: Overwrite) {
-        if let Some(export) = self.gate_and_ask(edits, FollowUp::Copy(Overwrite::Agreed)) {
+    pub fn copy(&mut self, edits: Overwrite) {
+        if let Some(export) = self.gate_and_ask(edits, Self::copy) {
             self.copy_text("patch", file_text(&export.patch()));
         }
     }
 
-    pub(super) fn copy_text(&mut self, what: &str, text: String) {
+    pub fn copy_text(&mut self, what: &str, text: String) {
         self.say(
             Tone::Good,
             format_args!("Sent the {what} to the terminal's clipboard (OSC 52)."),
@@ -155,13 +162,27 @@ impl App {
         self.effects.push(Effect::Copy(text));
     }
 
-    pub(super) fn ask_to_replace(&mut self, files: &[PathBuf], savings: Vec<Saving>) {
+    pub fn ask_to_replace(&mut self, files: &[PathBuf], savings: Vec<Saving>) {
         let text = replaced_files_text(files);
         let title = format!("Replace {}?", count(files.len(), "file"));
-        self.question(&title, text, FollowUp::Write(savings, Overwrite::Agreed));
+        self.ask_before_saving(&title, text, |app| {
+            app.effects.push(Effect::Save(savings, Overwrite::Agreed))
+        });
     }
 
-    pub(super) fn saved(&mut self, attempts: Vec<SaveAttempt>) {
+    pub fn ask_before_saving(
+        &mut self,
+        title: &str,
+        text: Text,
+        save: impl FnOnce(&mut Self) + 'static,
+    ) {
+        Page::new(title, text)
+            .on_yes(save)
+            .saying_on_no("Nothing was saved.")
+            .open(self);
+    }
+
+    pub fn saved(&mut self, attempts: Vec<SaveAttempt>) {
         let mut written = Vec::new();
         let mut failures = Vec::new();
         for attempt in attempts {
@@ -248,7 +269,7 @@ impl App {
     }
 
     /// The folder in which this entry is saved, and its server.
-    pub(super) fn served_from(&self, index: EntryIndex) -> ServedFrom {
+    pub fn served_from(&self, index: EntryIndex) -> ServedFrom {
         let entry = self.catalog.entry(index);
         let folder = entry.map(|entry| entry.tracking.home.canonical_folder());
         ServedFrom {

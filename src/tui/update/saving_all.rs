@@ -7,7 +7,7 @@ use crate::judge::Blocked;
 use crate::problem::Result;
 use crate::text::{count, some_of};
 use crate::tui::event::{Effect, Overwrite, SaveAll, Saving};
-use crate::tui::state::{App, EntryIndex, FollowUp, Progress, TextLine};
+use crate::tui::state::{App, EntryIndex, Progress, TextLine};
 use crate::wf::Export;
 use crate::wrapper::judge;
 
@@ -15,7 +15,7 @@ use crate::wrapper::judge;
 const READY_NAMES_SHOWN: usize = 12;
 
 impl App {
-    pub(super) fn save_all(&mut self) {
+    pub fn save_all(&mut self) {
         let mut ready = Vec::new();
         let mut locked = Vec::new();
         for (index, listing) in self.catalog.listings() {
@@ -31,7 +31,7 @@ impl App {
             .push(Effect::FindReplaced(SaveAll { ready, locked }));
     }
 
-    pub(super) fn ask_to_save_all(&mut self, all: SaveAll, replaced: &[PathBuf]) {
+    pub fn ask_to_save_all(&mut self, all: SaveAll, replaced: &[PathBuf]) {
         let SaveAll { ready, locked } = all;
         let mut title = format!("Save {}", count(ready.len(), "wrapper"));
         let mut text = vec![self.ready_line(&ready)];
@@ -48,11 +48,9 @@ impl App {
         if ready.is_empty() {
             return self.page("Nothing new to save", text);
         }
-        self.question(
-            &format!("{title}?"),
-            text,
-            FollowUp::Write(ready, overwrite),
-        );
+        self.ask_before_saving(&format!("{title}?"), text, move |app| {
+            app.effects.push(Effect::Save(ready, overwrite))
+        });
     }
 
     /// An entry's files, or else a few words on why it cannot be saved along with the others.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::edit::Decision;
 use crate::text::count;
+use crate::tui::dialogs::{Dialog, OfferedDecision, ShareOffers};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Cursor, Dialog, EntryIndex, OfferedDecision, ShareOffers, Tone};
+use crate::tui::state::{App, EntryIndex, Tone};
 
 impl App {
     fn offers(&self) -> Vec<OfferedDecision> {
@@ -31,7 +32,7 @@ impl App {
             .collect()
     }
 
-    pub(super) fn count_shareable(&mut self) {
+    pub fn count_shareable(&mut self) {
         let others = self
             .offers()
             .into_iter()
@@ -43,7 +44,7 @@ impl App {
         }
     }
 
-    pub(super) fn offer_to_share(&mut self) {
+    pub fn offer_to_share(&mut self) {
         let offers = self.offers();
         if offers.is_empty() {
             return self.say(
@@ -51,10 +52,7 @@ impl App {
                 "No other tool is waiting for a decision that you have just made here.",
             );
         }
-        self.dialog = Some(Dialog::Share(ShareOffers {
-            offers,
-            cursor: Cursor::default(),
-        }));
+        self.dialog = Some(Dialog::Share(ShareOffers::new(offers)));
     }
 
     fn count_served(&self, indexes: &[EntryIndex]) -> usize {
@@ -66,7 +64,7 @@ impl App {
             .count()
     }
 
-    pub(super) fn share(&mut self, offers: &[OfferedDecision]) {
+    pub fn share(&mut self, offers: &[OfferedDecision]) {
         let ticked: Vec<&OfferedDecision> = offers.iter().filter(|offer| offer.is_ticked).collect();
         let mut by_entry: BTreeMap<EntryIndex, Vec<&Decision>> = BTreeMap::new();
         for offer in &ticked {

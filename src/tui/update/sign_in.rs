@@ -6,11 +6,11 @@ use crate::problem::Problem;
 use crate::source::Server;
 use crate::tui::event::Effect;
 use crate::tui::requests::{JobId, Request};
-use crate::tui::state::{App, FollowUp, TextLine, Tone};
+use crate::tui::state::{App, TextLine, Tone};
 
 impl App {
     /// Does nothing unless a sign-in could end the problem.
-    pub(super) fn offer_to_sign_in(&mut self, server: Arc<Server>, problem: &Problem) {
+    pub fn offer_to_sign_in(&mut self, server: Arc<Server>, problem: &Problem) {
         let Some(scopes) = problem.scopes_to_sign_in_for() else {
             return;
         };
@@ -23,15 +23,14 @@ impl App {
             TextLine::plain("Your browser opens its sign-in page."),
             TextLine::quiet("The token is kept for this server only, until wrapwright logout."),
         ];
-        self.question("Sign in?", text, FollowUp::SignIn(server, scopes.to_vec()));
+        let (label, request) = (
+            format!("Signing in to {}", server.label),
+            Request::SignIn(scopes.to_vec()),
+        );
+        self.question("Sign in?", text, |app| app.ask(label, server, request));
     }
 
-    pub(super) fn sign_in(&mut self, server: Arc<Server>, scopes: Vec<String>) {
-        let label = format!("Signing in to {}", server.label);
-        self.ask(label, server, Request::SignIn(scopes));
-    }
-
-    pub(super) fn show_sign_in_page(&mut self, job: JobId, address: String) {
+    pub fn show_sign_in_page(&mut self, job: JobId, address: String) {
         if !self.jobs.is_current(job) {
             return;
         }
@@ -45,7 +44,7 @@ impl App {
     }
 
     /// A call is not repeated unasked, but a listing is.
-    pub(super) fn signed_in(&mut self, server: Arc<Server>) {
+    pub fn signed_in(&mut self, server: Arc<Server>) {
         self.dialog = None;
         self.say(Tone::Good, format_args!("Signed in to {}.", server.label));
         if self.catalog.is_empty() || self.catalog.server.as_ref() != Some(&server) {

@@ -1,20 +1,18 @@
 //! Naming the outcome that a sample should have, and taking a rule that gives it that.
 
-use super::answers::{OnAccept, on_accept};
-use crate::judge::check_name;
-use crate::problem::Result;
 use crate::review::FAILURE;
 use crate::samples::Sample;
 use crate::teach::RuleOffer;
 use crate::text::{clip, count, some_of};
+use crate::tui::dialogs::{MenuItem, Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Ask, CatalogEntry, Choice, MenuItem, SampleDoubt, Tone, TriedSample};
+use crate::tui::state::{App, CatalogEntry, SampleDoubt, Tone, TriedSample};
 
 const SAMPLES_NAMED: usize = 2;
 const LONGEST_SAMPLE_NAME: usize = 40;
 
 impl App {
-    pub(super) fn ask_for_sample_outcome(&mut self) {
+    pub fn ask_for_sample_outcome(&mut self) {
         let Some(tried) = self.work.as_ref().and_then(|work| work.samples.selected()) else {
             return;
         };
@@ -28,12 +26,21 @@ impl App {
             Some(SampleDoubt::MissedFailure) => Some(FAILURE),
             _ => tried.named.as_deref().or(tried.outcome()),
         };
-        self.prompt(
-            Ask::SampleOutcome(tried.sample.clone()),
-            format!("Outcome for {}", tried.sample.name),
-            "A name such as found, none or failure. You then pick the rule that gives it.",
-            suggestion.unwrap_or_default().to_owned(),
-        );
+        let sample = tried.sample.clone();
+        let title = format!("Outcome for {}", sample.name);
+        // An empty name takes the sample's name back, and leaves the rules as they are.
+        let name_it = move |app: &mut Self, outcome: Option<String>| match outcome {
+            Some(outcome) => app.offer_rules(&sample, &outcome),
+            None => app.change_entry(naming_label(&sample), |entry| {
+                entry.name_outcome(&sample, None)
+            }),
+        };
+        let prompt = Prompt::new(title, |_, text| typed::optional(text, typed::name), name_it)
+            .with_hint(
+                "A name such as found, none or failure. You then pick the rule that gives it.",
+            )
+            .suggesting(suggestion.unwrap_or_default());
+        self.prompt(prompt);
     }
 
     fn offer_rules(&mut self, sample: &Sample, outcome: &str) {
@@ -57,11 +64,10 @@ impl App {
             );
             return self.go_to_next_unnamed();
         }
-        let item = |offer: RuleOffer| MenuItem {
-            shortcut: None,
-            label: offer.summary(),
-            note: Some(consequences(&offer, entry)),
-            choice: Choice::RuleOffer(sample.clone(), Box::new(offer)),
+        let item = |offer: RuleOffer| {
+            let (label, note, sample) =
+                (offer.summary(), consequences(&offer, entry), sample.clone());
+            MenuItem::new(label, move |app| app.take_offer(&sample, &offer)).with_note(note)
         };
         let offers = entry.rule_offers(sample, outcome);
         let items: Vec<MenuItem> = offers.into_iter().map(item).collect();
@@ -79,7 +85,7 @@ impl App {
     }
 
     /// An offer is about this tool's own answers, so it is not among the decisions to share.
-    pub(super) fn take_offer(&mut self, sample: &Sample, offer: &RuleOffer) {
+    pub fn take_offer(&mut self, sample: &Sample, offer: &RuleOffer) {
         self.change_entry(naming_label(sample), |entry| {
             entry.review = offer.review.clone();
 
@@ -101,20 +107,6 @@ impl App {
             work.samples.go_to_next_unnamed();
         }
     }
-}
-
-/// An empty name takes the sample's name back, and leaves the rules as they are.
-pub(super) fn sample_outcome_answer(text: &str, sample: Sample) -> Result<OnAccept> {
-    let outcome = text.trim().to_owned();
-    if outcome.is_empty() {
-        return on_accept(move |app| {
-            app.change_entry(naming_label(&sample), |entry| {
-                entry.name_outcome(&sample, None)
-            })
-        });
-    }
-    check_name(&outcome)?;
-    on_accept(move |app| app.offer_rules(&sample, &outcome))
 }
 
 fn naming_label(sample: &Sample) -> String {

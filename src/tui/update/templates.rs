@@ -5,21 +5,18 @@ use std::ops::Range;
 use crossterm::event::{KeyCode, KeyEvent};
 use tui_input::InputRequest;
 
-use super::answers::{OnAccept, on_accept};
-use super::prompts::typed_character;
 use crate::parse::{FittedLine, Template, must_be_told};
 use crate::problem::{Result, problem};
 use crate::text::{clip, count};
-use crate::tui::state::{
-    App, Ask, Choice, Dialog, MenuItem, ParseChoice, Prompt, TemplateDraft, TemplateUse,
-    TemplateWords, Text, TextLine,
-};
+use crate::tui::dialogs::{MenuItem, Prompt, typed_character};
+use crate::tui::state::{App, TemplateDraft, TemplateUse, TemplateWords, Text, TextLine};
+use crate::tui::view::KeyHint;
 
 const UNFIT_LINES_SHOWN: usize = 2;
 const LONGEST_LINE_SHOWN: usize = 70;
 
 impl App {
-    pub(super) fn ask_for_template(&mut self, draft: TemplateDraft) {
+    pub fn ask_for_template(&mut self, draft: TemplateDraft) {
         let (title, hint) = match draft.purpose {
             TemplateUse::Record => (
                 "A template for one record",
@@ -32,37 +29,57 @@ impl App {
         };
         let line = Template::escape(&draft.line);
         let first_word = TemplateWords::of(&line).after(0);
-        self.prompt_to_edit(Ask::Template(Box::new(draft)), title, hint, line);
-        if let (Some(Dialog::Prompt(prompt)), Some(word)) = (&mut self.dialog, first_word) {
-            prompt.mark(word);
-        }
+        let key_hints = vec![
+            KeyHint::new("tab", "next word"),
+            KeyHint::new("→ end", "mark more"),
+            KeyHint::new("↑ ↓", "other line"),
+        ];
+        let (read, shown) = (draft.clone(), draft.clone());
+        let mut prompt = Prompt::new(
+            title,
+            move |_, text| read_template(text, &read),
+            Self::take_templates,
+        )
+        .with_hint(hint)
+        .editing(line)
+        .showing_data(move |app, text| app.records_so_far(&shown, text))
+        .with_keys(key_hints, move |prompt, key, app| {
+            app.on_template_key(prompt, key, &draft)
+        });
+        first_word.into_iter().for_each(|word| prompt.mark(word));
+        self.prompt(prompt);
     }
 
-    pub(super) fn on_template_key(&mut self, mut prompt: Prompt, key: KeyEvent) {
-        if let (Ask::Template(draft), KeyCode::Up | KeyCode::Down) = (&prompt.ask, key.code) {
-            return self.ask_for_template(draft.step(if key.code == KeyCode::Up { -1 } else { 1 }));
-        }
-        if let Some(range) = next_mark(&prompt, key.code) {
-            prompt.mark(range);
-            return self.text_changed(prompt);
-        }
-        let starts_a_name = typed_character(key).is_some_and(char::is_alphanumeric);
+    /// Gives the prompt back if the key is to be typed.
+    fn on_template_key(
+        &mut self,
+        mut prompt: Prompt,
+        key: KeyEvent,
+        draft: &TemplateDraft,
+    ) -> Option<Prompt> {
+        let is_marked = prompt.marked.is_some();
         match key.code {
-            _ if prompt.marked.is_none() => {}
-            KeyCode::Backspace | KeyCode::Delete => {
-                prompt.insert("{_}");
-                return self.text_changed(prompt);
+            KeyCode::Up => self.ask_for_template(draft.step(-1)),
+            KeyCode::Down => self.ask_for_template(draft.step(1)),
+            code if let Some(range) = next_mark(&prompt, code) => {
+                prompt.mark(range);
+                prompt.changed(self);
             }
-            _ if starts_a_name => {
+            KeyCode::Backspace | KeyCode::Delete if is_marked => {
+                prompt.insert("{_}");
+                prompt.changed(self);
+            }
+            _ if is_marked && typed_character(key).is_some_and(char::is_alphanumeric) => {
                 prompt.insert("{}");
                 prompt.input.handle(InputRequest::GoToPrevChar);
+                return Some(prompt);
             }
-            _ => {}
+            _ => return Some(prompt),
         }
-        self.type_key(prompt, key);
+        None
     }
 
-    pub(super) fn records_so_far(&self, draft: &TemplateDraft, text: &str) -> Text {
+    pub fn records_so_far(&self, draft: &TemplateDraft, text: &str) -> Text {
         let Ok(draft) = draft.clone().with_template(text) else {
             return Text::new();
         };
@@ -75,7 +92,7 @@ impl App {
             )));
         }
         if !fit.records.is_empty() {
-            lines.extend(self.preview_of(&fit.records.into()));
+            lines.extend(Prompt::data_preview(&fit.records.into(), self.size));
         }
         if !fit.unfit.is_empty() {
             lines.push(TextLine::warning(format!(
@@ -91,7 +108,7 @@ impl App {
     }
 
     /// Each template is a step of its own, so leaving the next question loses nothing.
-    pub(super) fn take_templates(&mut self, mut draft: TemplateDraft) {
+    pub fn take_templates(&mut self, mut draft: TemplateDraft) {
         let Some((_, entry)) = self.open() else {
             return;
         };
@@ -106,8 +123,11 @@ impl App {
     }
 
     fn ask_about_unfit_line(&mut self, draft: &TemplateDraft, line: &FittedLine) {
-        let item = |label: &str, choice| MenuItem::new(label, Choice::Parse(Box::new(choice)));
-        let teach = |purpose| ParseChoice::Teach(draft.for_line(&line.text, purpose));
+        let going_on = |label: &str, draft| MenuItem::new(label, |app| app.take_templates(draft));
+        let teaching = |label: &str, purpose| {
+            let draft = draft.for_line(&line.text, purpose);
+            MenuItem::new(label, |app| app.ask_for_template(draft))
+        };
         let skip = match draft.skipping(&line.text) {
             Some(skipping) => {
                 let template = skipping
@@ -117,10 +137,10 @@ impl App {
                     .last()
                     .map(Template::to_string)
                     .unwrap_or_default();
-                item("Skip it: it is no data", ParseChoice::GoOn(skipping))
+                going_on("Skip it: it is no data", skipping)
                     .with_note(format!("No caller sees a line that fits: {template}"))
             }
-            None => item("Skip it: it is no data…", teach(TemplateUse::Skip)).with_note(
+            None => teaching("Skip it: it is no data…", TemplateUse::Skip).with_note(
                 "Lines like it would take records with them, so you write the template.",
             ),
         };
@@ -132,19 +152,16 @@ impl App {
                 .last()
                 .map(Template::to_string)
                 .unwrap_or_default();
-            item(
-                "Make it a note: the caller should see it",
-                ParseChoice::GoOn(noting),
-            )
-            .with_note(format!("For each line that fits: {template}"))
-            .with_shortcut('n')
+            going_on("Make it a note: the caller should see it", noting)
+                .with_note(format!("For each line that fits: {template}"))
+                .with_shortcut('n')
         });
         let mut items = vec![
             skip.with_shortcut('s'),
-            item("Make another template of it…", teach(TemplateUse::Record))
+            teaching("Make another template of it…", TemplateUse::Record)
                 .with_note("For a record that is written in another way.")
                 .with_shortcut('t'),
-            item("Leave it: such a text is an error", ParseChoice::GoOn(draft.without_this_text()))
+            going_on("Leave it: such a text is an error", draft.without_this_text())
                 .with_note("The wrapper then answers `error` and names the line, unless a rule on the text gives an outcome.")
                 .with_shortcut('e'),
         ];
@@ -176,11 +193,10 @@ fn next_mark(prompt: &Prompt, key: KeyCode) -> Option<Range<usize>> {
     }
 }
 
-pub(super) fn template_answer(text: &str, draft: TemplateDraft) -> Result<OnAccept> {
+fn read_template(text: &str, draft: &TemplateDraft) -> Result<TemplateDraft> {
     if draft.purpose == TemplateUse::Record && text == Template::escape(&draft.line) {
         return Err(problem!("this fits only the one line")
             .next("Type a name over the marked word, or press Tab to mark another."));
     }
-    let draft = draft.with_template(text)?;
-    on_accept(|app| app.take_templates(draft))
+    draft.clone().with_template(text)
 }

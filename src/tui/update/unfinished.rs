@@ -3,15 +3,18 @@
 use crate::problem::Result;
 use crate::store::Kept;
 use crate::text::count;
+use crate::tui::dialogs::Dialog;
 use crate::tui::event::Effect;
-use crate::tui::state::{App, Dialog, EntryIndex, FollowUp, TextLine};
+use crate::tui::state::{App, EntryIndex, TextLine};
+
+const QUIT_QUESTION: &str = "Quit and lose decisions?";
 
 impl App {
-    pub(super) fn keep(&mut self, index: EntryIndex) {
+    pub fn keep(&mut self, index: EntryIndex) {
         self.effects.push(Effect::Keep(index));
     }
 
-    pub(super) fn kept(&mut self, index: EntryIndex, kept: Result<Box<Kept>>) {
+    pub fn kept(&mut self, index: EntryIndex, kept: Result<Box<Kept>>) {
         let Some(entry) = self.catalog.entry_mut(index) else {
             return;
         };
@@ -40,11 +43,11 @@ impl App {
         }
     }
 
-    pub(super) fn is_asking_to_quit(&self) -> bool {
-        self.dialog.as_ref().is_some_and(Dialog::asks_to_quit)
+    pub fn is_asking_to_quit(&self) -> bool {
+        matches!(&self.dialog, Some(Dialog::Page(page)) if page.title() == QUIT_QUESTION)
     }
 
-    pub(super) fn quit(&mut self) {
+    pub fn quit(&mut self) {
         let unkept: Vec<EntryIndex> = self.catalog.unkept().collect();
         let Some(&first) = unkept.first() else {
             return self.effects.push(Effect::Quit);
@@ -53,7 +56,9 @@ impl App {
             "{} could not be written to the data folder, and would be lost. Make room there, or save.",
             count(unkept.len(), "review")
         ));
-        self.question("Quit and lose decisions?", vec![warning], FollowUp::Quit);
+        self.question(QUIT_QUESTION, vec![warning], |app| {
+            app.effects.push(Effect::Quit)
+        });
         // If the store works by now, this ends in quitting without an answer.
         self.keep(first);
     }

@@ -3,11 +3,12 @@
 use crate::plan::served_name;
 use crate::problem::{Problem, Result, problem};
 use crate::store::Paired;
+use crate::tui::dialogs::Prompt;
 use crate::tui::event::Effect;
-use crate::tui::state::{App, Ask, CatalogEntry, EntryIndex, ListRow, Tone};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, ListRow, Tone};
 
 impl App {
-    pub(super) fn ask_for_another_wrapper(&mut self) {
+    pub fn ask_for_another_wrapper(&mut self) {
         let selected = match self.catalog.selected() {
             Some(ListRow::Capability(index)) => Some(index),
             _ => None,
@@ -19,15 +20,15 @@ impl App {
             return self.say(Tone::Plain, "Open a tool first.");
         };
         let title = format!("Another wrapper for {}", entry.subject.capability.name);
-        self.prompt(
-            Ask::AnotherWrapper(index),
+        let prompt = Prompt::new(
             title,
-            "Its name, which its files get too.",
-            "",
+            move |app, text| app.name_for_another(index, text),
+            move |app, name| app.effects.push(Effect::StartAnother(index, name)),
         );
+        self.prompt(prompt.with_hint("Its name, which its files get too."));
     }
 
-    pub(super) fn name_for_another(&self, index: EntryIndex, text: &str) -> Result<String> {
+    pub fn name_for_another(&self, index: EntryIndex, text: &str) -> Result<String> {
         let name = text.trim();
         // It may become the name of a served tool, and MCP clients take only these.
         if name.is_empty() || served_name(name) != name {
@@ -38,7 +39,7 @@ impl App {
     }
 
     /// Whether the open review can be given this name, or have none.
-    pub(super) fn check_new_name(&self, name: Option<&str>) -> Result<()> {
+    pub fn check_new_name(&self, name: Option<&str>) -> Result<()> {
         let Some((work, entry)) = self.open() else {
             return Ok(());
         };
@@ -64,11 +65,7 @@ impl App {
         clash.map_or(Ok(()), |(_, other)| Err(name_is_taken(other)))
     }
 
-    pub(super) fn start_another(&mut self, index: EntryIndex, name: String) {
-        self.effects.push(Effect::StartAnother(index, name));
-    }
-
-    pub(super) fn started_another(&mut self, beside: EntryIndex, paired: Paired) {
+    pub fn started_another(&mut self, beside: EntryIndex, paired: Paired) {
         let Some(first) = self.catalog.entry(beside) else {
             return;
         };

@@ -5,14 +5,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::Span;
 
-use super::paint::{self, span, width};
+use super::paint;
+use super::paint::{span, width};
 use crate::schema::{Field, JsonType, Types};
-use crate::tui::keys::Action::{
-    *, {self},
-};
+use crate::tui::Keymap;
+use crate::tui::keys::Action::{self, *};
 use crate::tui::state::{
-    App, Ask, CatalogEntry, DecisionRow, Dialog, Pane, Progress, Prompt, Tone, Work,
-    holder_of_children,
+    App, CatalogEntry, DecisionRow, Pane, Progress, Tone, Work, holder_of_children,
 };
 use crate::wrapper::can_be_served;
 
@@ -20,31 +19,46 @@ use crate::wrapper::can_be_served;
 const MOST_KEYS: usize = 5;
 const IN_RULE: &[Action] = &[FinishRule, NameOutcome, AddValue, RemoveValue, Back];
 
-/// A key and its label.
-type KeyHint = [Span<'static>; 3];
+#[derive(Clone)]
+pub struct KeyHint {
+    key: String,
+    label: &'static str,
+}
+
+impl KeyHint {
+    pub fn new(key: impl Into<String>, label: &'static str) -> Self {
+        Self {
+            key: key.into(),
+            label,
+        }
+    }
+
+    pub fn of(keymap: &Keymap, actions: &[Action]) -> Vec<Self> {
+        let hint = |action: &Action| Self::new(keymap.first(*action), action.binding().label);
+        actions.iter().map(hint).collect()
+    }
+
+    fn spans(self) -> [Span<'static>; 3] {
+        [
+            Span::raw(" "),
+            self.key.bold(),
+            span(Tone::Quiet, format!(" {} ", self.label)),
+        ]
+    }
+}
 
 pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
-    let wanted = match &app.dialog {
-        Some(Dialog::Prompt(prompt)) => prompt_hints(prompt),
-        Some(Dialog::Page(page)) if page.on_yes.is_some() => hints(app, &[Yes, No]),
-        Some(Dialog::Page(_)) => hints(app, &[Back, Down, Up]),
-        Some(Dialog::Menu(menu)) if menu.has_ticks() => hints(app, &[Toggle, Back]),
-        Some(Dialog::Menu(_)) => hints(app, &[Choose, Back]),
-        Some(Dialog::Actions(_)) => vec![
-            hint("enter".into(), "run"),
-            hint("↑ ↓".into(), "move"),
-            hint("esc".into(), "close"),
-        ],
-        Some(Dialog::Share(_)) => hints(app, &[Yes, No, Toggle]),
-        None => hints(app, &offered(app).0),
+    let (wanted, always) = match &app.dialog {
+        Some(dialog) => (dialog.key_hints(&app.keymap), Vec::new()),
+        None => (
+            KeyHint::of(&app.keymap, &offered(app).0),
+            KeyHint::of(&app.keymap, &[Help]),
+        ),
     };
-    let always = match app.dialog {
-        Some(_) => Vec::new(),
-        None => hints(app, &[Help]).concat(),
-    };
+    let always = Vec::from_iter(always.into_iter().flat_map(KeyHint::spans));
     let mut room = area.width.saturating_sub(width(&always));
     let mut spans = Vec::new();
-    for hint in wanted.into_iter().take(MOST_KEYS) {
+    for hint in wanted.into_iter().take(MOST_KEYS).map(KeyHint::spans) {
         let Some(left) = room.checked_sub(width(&hint)) else {
             break;
         };
@@ -53,40 +67,6 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
     }
     spans.extend(always);
     paint::line(buffer, area, &spans);
-}
-
-fn hint(key: String, label: &str) -> KeyHint {
-    [
-        Span::raw(" "),
-        key.bold(),
-        span(Tone::Quiet, format!(" {label} ")),
-    ]
-}
-
-fn hints(app: &App, actions: &[Action]) -> Vec<KeyHint> {
-    let hint_for = |action: &Action| hint(app.keymap.first(*action), action.binding().label);
-    actions.iter().map(hint_for).collect()
-}
-
-/// A prompt's keys are fixed, since any other key may be text.
-fn prompt_hints(prompt: &Prompt) -> Vec<KeyHint> {
-    let verb = match prompt.ask {
-        Ask::Search => "open",
-        _ => "accept",
-    };
-    let mut hints = vec![hint("enter".into(), verb), hint("esc".into(), "cancel")];
-    match prompt.ask {
-        Ask::Search => hints.push(hint("tab".into(), "go to the list")),
-        Ask::Case(_) => hints.push(hint("tab".into(), "another kind of test")),
-        Ask::Template(_) => hints.extend([
-            hint("tab".into(), "next word"),
-            hint("→ end".into(), "mark more"),
-            hint("↑ ↓".into(), "other line"),
-        ]),
-        Ask::CallArgument(_) => hints.push(hint("tab".into(), "another argument")),
-        _ => {}
-    }
-    hints
 }
 
 /// The actions to mention, in order.

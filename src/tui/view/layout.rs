@@ -68,17 +68,17 @@ impl Share {
 /// Where everything is. A part that is not shown has an empty area.
 #[derive(Default)]
 pub struct Areas {
-    pub(super) header: Rect,
+    pub header: Rect,
     pub list: Rect,
     pub samples: Rect,
-    pub(super) detail: Rect,
+    pub detail: Rect,
     pub result: Rect,
     pub view: Rect,
-    pub(super) status: Rect,
-    pub(super) footer: Rect,
+    pub status: Rect,
+    pub footer: Rect,
     /// The two texts decide the heights of their areas, and are kept so that drawing need not make them again.
-    pub(super) status_text: Text,
-    pub(super) detail_text: Detail,
+    pub status_text: Text,
+    pub detail_text: Detail,
 }
 
 impl Areas {

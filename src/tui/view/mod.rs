@@ -3,14 +3,13 @@
 mod bars;
 mod decisions;
 mod detail;
-mod dialog;
 mod evidence;
 mod footer;
 mod layout;
 mod list;
 mod output_detail;
 mod outputs;
-mod paint;
+pub mod paint;
 mod panes;
 mod result;
 mod serving;
@@ -18,10 +17,9 @@ mod setting_detail;
 mod tabs;
 
 pub use decisions::setting_value;
-pub use dialog::{dialog_width, page_area};
-pub use layout::Areas;
+pub use footer::KeyHint;
 use layout::SMALLEST;
-pub use paint::{inside, last_top};
+pub use layout::{Areas, Share};
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Margin;
@@ -57,7 +55,7 @@ pub fn draw(app: &App, frame: &mut Frame) {
     );
     footer::draw(buffer, areas.footer, app);
     if let Some(dialog) = &app.dialog
-        && let Some(place) = dialog::draw(buffer, &areas, app, dialog)
+        && let Some(place) = dialog.draw(buffer, &areas, app)
     {
         frame.set_cursor_position(place);
     }

@@ -1,6 +1,5 @@
-//! What the menu of formats can lead to.
+//! The options of a format that are typed.
 
-use super::TemplateDraft;
 use crate::capability::Parse;
 use crate::matching::Pattern;
 use crate::parse::delimiter_from;
@@ -8,17 +7,6 @@ use crate::problem::Result;
 
 /// How a tab is typed, since the Tab key does not type one.
 const TYPED_TAB: &str = r"\t";
-
-#[derive(Debug, Clone)]
-pub enum ParseChoice {
-    Use(Parse),
-    AskFor(Parse, ParseOption),
-    /// Asks for the expression that gives the string to read.
-    AskForJq(Parse),
-    Teach(TemplateDraft),
-    /// Takes the templates of this draft, and goes on to any line that still fits none.
-    GoOn(TemplateDraft),
-}
 
 /// An option of a format that is typed on one line. Templates are taught by example.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
