@@ -95,7 +95,7 @@ impl Editor<'_> {
     pub fn decide(&mut self, decision: &Decision) {
         match decision {
             Decision::Parse(parse) => self.set_parse(Some(parse.clone())),
-            Decision::Pages(paging) => self.review.pages = Some(paging.clone()),
+            Decision::Pages(paging) => self.fetch_pages(paging),
             Decision::Confirm(path) => self.confirm(path),
             Decision::Route(rule) => self.put_rule(rule.clone()),
             Decision::Reject(path) => self.reject(path),
@@ -114,6 +114,18 @@ impl Editor<'_> {
                 rule = taught.followed_by(rule);
             }
             self.put_rule(rule);
+        }
+    }
+
+    /// With every page fetched, the flag that says that there are more is nothing to route on.
+    fn fetch_pages(&mut self, paging: &Paging) {
+        self.review.pages = Some(paging.clone());
+        if let Some(flag) = paging
+            .more
+            .as_ref()
+            .filter(|flag| self.judge().has_open_hint(flag))
+        {
+            self.reject(flag);
         }
     }
 

@@ -11,6 +11,22 @@ use crate::schema::{FieldPath, Start};
 /// How many reasons the row about wording gives. Those from the server's own words come first.
 const REASONS_GIVEN: usize = 2;
 
+/// Failures as tools word them, with a label and without.
+const ERROR_SENTENCES: [&str; 2] = ["Error: the server cannot be reached", "Unauthorized"];
+
+impl Candidate {
+    /// Whether it would catch failures in the text although none has come, and none could pass for data.
+    pub fn is_a_precaution(&self, parse: Option<&Parse>) -> bool {
+        let reads_an_error = |parse: &Parse| {
+            let reads = |sentence: &&str| parse.format.read_with(sentence, &parse.options).is_ok();
+            ERROR_SENTENCES.iter().any(reads)
+        };
+        self.source.is_whole(Start::Text)
+            && self.confidence == Confidence::Low
+            && !parse.is_some_and(reads_an_error)
+    }
+}
+
 impl Subject {
     /// `parse` is how the review parses its text, if it does.
     pub fn add_hints_from(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {

@@ -68,6 +68,8 @@ const LISTS: &[&str] = &[
 const NOT_THE_LIST: &[&str] = &[
     "errors", "warnings", "hints", "columns", "fields", "headers",
 ];
+/// An object with one of these is a thing, and no page of things.
+const RECORD_NAMES: &[&str] = &["id", "number", "title", "created_at"];
 /// An offset that cannot get this far counts pages, whatever its name says.
 const LEAST_REACH_OF_OFFSET: f64 = 50.0;
 /// How deep in a result the list and the cursor are looked for.
@@ -171,7 +173,11 @@ impl Subject {
             let fields = self.fields_outside_lists(start);
             let cursor = first_named(&fields, NEXT_CURSORS, JsonType::String);
             let more = first_named(&fields, MORE_FLAGS, JsonType::Boolean);
-            for items in self.likely_lists(&fields) {
+            let mut lists = self.likely_lists(&fields);
+            if cursor.is_none() && more.is_none() {
+                lists.retain(|list| !self.is_part_of_a_record(list));
+            }
+            for items in lists {
                 for PageInput { input, by } in &inputs {
                     let cursor = cursor.clone().filter(|_| *by == PageStep::Cursor);
                     if *by != PageStep::Cursor || cursor.is_some() {
@@ -188,6 +194,15 @@ impl Subject {
             }
         }
         hints
+    }
+
+    /// As the labels of one issue are. A tool may take a page for other things that it can fetch.
+    fn is_part_of_a_record(&self, list: &FieldPath) -> bool {
+        let holders = list.holders().filter_map(|holder| self.field(&holder));
+        let mut names = holders
+            .flat_map(Field::members)
+            .map(|(name, _)| snake_case(name));
+        names.any(|name| RECORD_NAMES.contains(&&*name))
     }
 
     /// The shallowest come first.
@@ -267,6 +282,15 @@ mod tests {
         });
         let expected = json!({"items": "output.data.files", "input": "pageToken", "by": "cursor", "cursor": "output.data.nextPageToken"});
         assert_eq!(hint(inputs, outputs), expected);
+    }
+
+    #[test]
+    fn a_list_inside_one_record_has_no_pages() {
+        let issue = json!({"number": {"type": "integer"}, "labels": {"type": "array"}});
+        assert_eq!(
+            hint(json!({"page": {"type": "integer"}}), issue),
+            Value::Null
+        );
     }
 
     #[test]

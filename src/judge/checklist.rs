@@ -117,6 +117,7 @@ impl Judge<'_> {
         self.subject.has_fresh_samples
             && self.subject.rests_on_samples(candidate)
             && candidate.basis != Basis::Settings
+            && !candidate.is_a_precaution(self.review.parse.as_ref())
     }
 
     fn parse_item(&self) -> Option<Item> {

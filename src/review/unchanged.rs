@@ -1,6 +1,6 @@
 //! A review that passes its tool on: it may shape the inputs, and leaves the results as they are.
 
-use super::{OnError, Review, RunsOn};
+use super::{Input, OnError, Review, RunsOn};
 use crate::hints::Subject;
 
 impl Review {
@@ -33,6 +33,23 @@ impl Review {
             hints: Self::new(subject).hints,
             ..self.clone()
         }
+    }
+
+    /// Whether it has nothing but values for inputs, as after one was given to all tools. That is
+    /// no work which was begun and left.
+    pub fn only_gives_values(&self) -> bool {
+        let is_only_a_value = |input: &Input| {
+            let is_relabelled = input
+                .as_open()
+                .is_some_and(|open| open.rename.is_some() || open.description.is_some());
+            input.own_value().is_some() && !is_relabelled
+        };
+        let has_more = self.unchanged
+            || self.key_about_results().is_some()
+            || !self.rejected.is_empty()
+            || self.name.is_some()
+            || self.description.is_some();
+        !has_more && !self.inputs.is_empty() && self.inputs.values().all(is_only_a_value)
     }
 
     /// The first key that decides something about results.

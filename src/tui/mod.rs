@@ -134,7 +134,10 @@ impl ReviewScreen {
         {
             if entry.saved.is_some() && entry.progress != Progress::Saved {
                 behind.push(&entry.tracking.home.stem);
-            } else if entry.tracking.is_stored() && !entry.is_unkept {
+            } else if entry.tracking.is_stored()
+                && !entry.is_unkept
+                && !entry.review.only_gives_values()
+            {
                 unfinished.push(entry.label());
             }
         }

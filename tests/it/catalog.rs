@@ -70,7 +70,7 @@ fn saving_names_the_next_tool_and_the_list_shows_and_filters_each_state() {
     assert_eq!(
         rows,
         [
-            "▸ finished saved MEDIUM",
+            "▸ finished saved",
             "easy ready HIGH",
             "halfway in progress ○ 1 LOW",
             "untouched new ○ 1 MEDIUM"

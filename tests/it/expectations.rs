@@ -11,7 +11,7 @@ const POTS: &str = r#"[{"id": 1, "glaze": "ash"}, {"id": 2, "glaze": "salt", "li
 /// Parses the first sample as its hint says, and returns all of the data.
 fn returning_the_data(home: &Home, texts: &[&str]) -> Headless {
     let mut screen = home.review_texts(texts);
-    shows(&mut screen, "y n y", &["ready to save"]);
+    shows(&mut screen, "y y", &["ready to save"]);
     screen
 }
 

@@ -12,6 +12,7 @@ mod editing;
 mod errors;
 mod expectations;
 mod exports;
+mod fewer_questions;
 mod files;
 mod foreign_files;
 mod format_1;

@@ -57,7 +57,7 @@ fn a_string_that_the_text_repeats_is_returned_as_records_whether_hinted_or_taugh
         let sample = home.put("sample.json", &result("[DIR] a\n[FILE] b\n[FILE] c"));
         shows(
             home.open_wide(&[&tool, "--result", &sample]).press(keys),
-            "n s",
+            "s",
             &["Saved"],
         );
         let tried = home

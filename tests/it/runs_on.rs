@@ -85,7 +85,7 @@ fn failures_follow_a_new_name_and_are_ticked_in_a_menu() {
         "end space",
         &["always a failure", "▸[x] error"],
     );
-    shows(&mut screen, "g j space", &["▸[ ] refused"]);
+    shows(&mut screen, "home j space", &["▸[ ] refused"]);
     shows(
         &mut screen,
         "k enter esc s",

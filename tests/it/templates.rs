@@ -27,7 +27,7 @@ fn a_template_is_typed_over_a_line_and_other_lines_are_settled_with_a_key() {
         "t who tab tab state enter",
         &["Line 5 does not fit"],
     );
-    shows(&mut screen, "s n y s", &["Saved"]);
+    shows(&mut screen, "s y s", &["Saved"]);
     let parse = &home.get("out/t.review.json")["parse"];
     assert_eq!(
         parse["templates"],
@@ -65,7 +65,7 @@ fn a_pattern_shows_its_records_or_its_fault_while_it_is_typed() {
     let mut screen = home.review_texts(&["see #12 and #345"]);
     choose(screen.press("p"), "Write a regular expression");
     shows(&mut screen, r"#(?P<id>\d+", &["unclosed group"]);
-    shows(&mut screen, ") enter n y s", &["Saved", "see #12 and #345"]);
+    shows(&mut screen, ") enter y s", &["Saved", "see #12 and #345"]);
     has(
         &home.answer_to("#7")["output"].to_string(),
         &[r#"[{"id":"7"}]"#],
@@ -82,7 +82,7 @@ fn jq_reaches_the_rows_inside_a_string() {
         choose(&mut screen, "text as CSV").press("p"),
         "The character between",
     );
-    shows(&mut screen, "backspace : enter n y s", &["Saved"]);
+    shows(&mut screen, "backspace : enter y s", &["Saved"]);
     has(
         &home.answer_to("<rows>x:y\n5:6</rows>")["output"].to_string(),
         &[r#"[{"x":"5","y":"6"}]"#],

@@ -317,7 +317,7 @@ impl Library {
         let recent = self.store.newest_first().map(|stored| Recent::of(stored?));
         recent
             .filter_map(|read| read.map_err(|problem| problems.push(problem)).ok())
-            .filter(|recent| recent.stored.record.heading.mark != Some(Mark::Hidden))
+            .filter(Recent::is_underway)
             .collect()
     }
 }
@@ -341,6 +341,14 @@ impl Pairings {
 impl Recent {
     pub fn review(&self) -> &Review {
         &self.stored.record.review
+    }
+
+    fn is_underway(&self) -> bool {
+        let StoredWork { file, record } = &self.stored;
+        match record.heading.mark {
+            Some(mark) => mark == Mark::Offered,
+            None => !record.review.only_gives_values() || file.samples_path().exists(),
+        }
     }
 
     fn of(stored: StoredWork) -> Result<Self> {

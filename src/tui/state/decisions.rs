@@ -10,6 +10,8 @@ pub struct DecisionList {
     questions: usize,
     /// Finding them takes as long as the schema is, so it is done once.
     wf_limits: WfLimits,
+    /// The person has said no to fetching all pages. A review does not record that.
+    pub wants_one_page: bool,
 }
 
 impl DecisionList {
@@ -19,12 +21,13 @@ impl DecisionList {
             cursor: Cursor::default(),
             questions: 0,
             wf_limits: WfLimits::of(entry),
+            wants_one_page: false,
         }
     }
 
     pub fn refresh(&mut self, entry: &CatalogEntry) {
         let selected = self.selected().cloned();
-        self.rows = rows(entry, &self.wf_limits);
+        self.rows = rows(entry, &self.wf_limits, self.wants_one_page);
         self.questions = self.rows.iter().filter(|row| row.takes_an_answer()).count();
         // Rows come, go and move around the cursor, which stays with its own.
         self.select(|row| {

@@ -9,7 +9,7 @@ use super::treatment::ListedSizes;
 use super::versions::{as_saving_writes_it, rebased};
 use crate::capability::{ArtifactVersion, Paging, Parse, Workspace};
 use crate::edit::{Decision, Editor};
-use crate::hints::Subject;
+use crate::hints::{Confidence, Subject};
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
 use crate::samples::{Sample, note_computed_types, observe_successes, view_among};
@@ -345,6 +345,15 @@ impl CatalogEntry {
             .retain(|made| !made.is_about_outputs() || !is_taken_back(made.path()));
     }
 
+    /// The badge says how far the hints can be trusted. Once a person has answered them, it says nothing.
+    pub fn confidence_in_hints(&self) -> Option<Confidence> {
+        let is_reviewed = match self.progress {
+            Progress::Ready => self.review != self.fresh_review(),
+            progress => progress == Progress::Saved,
+        };
+        (!is_reviewed).then(|| self.subject.confidence())
+    }
+
     /// How many questions and changes wait for the person.
     pub fn open(&self) -> usize {
         self.blocked.decisions()
@@ -386,7 +395,7 @@ impl CatalogEntry {
         let is_untouched = self.is_saved_as(&self.review) && !self.has_unsaved_results();
         if !blocked.drift.is_empty() || is_untouched {
             Progress::Drifted
-        } else if self.review == self.fresh_review() {
+        } else if self.review == self.fresh_review() || self.review.only_gives_values() {
             Progress::New
         } else {
             Progress::Underway

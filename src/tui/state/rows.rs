@@ -186,16 +186,15 @@ impl DecisionRow {
 }
 
 /// Lists the changes, the questions, the warnings and the settings, in that order.
-pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
+pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits, wants_one_page: bool) -> Vec<DecisionRow> {
     let (review, subject) = (&entry.review, &entry.subject);
     let mut rows = Vec::new();
     rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
-    rows.extend(
-        Judge::new(review, subject)
-            .checklist()
-            .into_iter()
-            .map(DecisionRow::Question),
-    );
+    let mut questions = entry.judge().checklist();
+    if !wants_one_page && !review.runs_on.is_wf() {
+        ask_about_pages_once(&mut questions, entry);
+    }
+    rows.extend(questions.into_iter().map(DecisionRow::Question));
     if review.runs_on.is_wf() {
         rows.extend(
             wf_limits
@@ -226,6 +225,24 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits) -> Vec<DecisionRow> {
         insert_warning(&mut rows, concern, warning);
     }
     rows
+}
+
+/// Fetching all pages also settles the flag that says that there are more, so it is asked in its place.
+fn ask_about_pages_once(questions: &mut Vec<Item>, entry: &CatalogEntry) {
+    let Some(flag) = entry.paging_in_view().and_then(|paging| paging.more) else {
+        return;
+    };
+    let is_fetching = entry.review.pages.is_some();
+    let is_settled_by_pages = match is_fetching {
+        true => entry.review.rejected.contains(&flag),
+        false => entry.judge().has_open_hint(&flag),
+    };
+    let position = |wanted: Question| questions.iter().position(|item| item.question == wanted);
+    let rows = position(Question::Route(flag)).zip(position(Question::Pages));
+    if let Some((of_flag, of_pages)) = rows.filter(|_| is_settled_by_pages) {
+        questions[of_flag].question = Question::Pages;
+        questions.remove(of_pages);
+    }
 }
 
 /// Whether the outputs differ from the tool's plain fields in a way that no question's row shows.

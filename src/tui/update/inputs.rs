@@ -1,7 +1,5 @@
 //! Keys in the list of inputs.
 
-use std::collections::HashSet;
-
 use serde_json::Value;
 
 use crate::json::compact;
@@ -12,7 +10,7 @@ use crate::source::is_masked;
 use crate::text::{count, one_line, some_of};
 use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, Tone, Treatment, Work};
+use crate::tui::state::{App, CatalogEntry, Tone, Work};
 
 const TOOLS_NAMED: usize = 4;
 
@@ -88,32 +86,14 @@ impl App {
                 left.push(other.label().into_owned());
             }
         }
-        // A hidden tool gets it too, for when it is marked later. It must not then count as unfinished work.
-        let hidden: HashSet<EntryIndex> = taking
-            .iter()
-            .copied()
-            .filter(|index| self.catalog.is_hidden(&self.catalog[*index]))
-            .collect();
-        self.change_many(
-            format!("give {name} to all tools"),
-            &taking,
-            |index, other| {
-                if hidden.contains(&index) {
-                    other.treat(Treatment::Hide);
-                }
-                other
-                    .review
-                    .inputs
-                    .insert(name.to_owned(), shaping_for(other));
-            },
-        );
+        self.change_many(format!("give {name} to all tools"), &taking, |_, other| {
+            let shaping = shaping_for(other);
+            other.review.inputs.insert(name.to_owned(), shaping);
+        });
         let mut said = format!(
             "Set {name} in the same way for {}.",
             count(taking.len(), "other tool")
         );
-        if !hidden.is_empty() {
-            said += &format!(" Still hidden: {} of them.", hidden.len());
-        }
         if !left.is_empty() {
             said += &format!(
                 " Left alone, since they have a value or refuse this one: {}.",

@@ -17,8 +17,14 @@ impl App {
             (Action::Confirm, Some(paging)) => self.fetch_pages(paging),
             (Action::Edit, _) => self.choose_paging(),
             (Action::Reject | Action::Reopen, _) => {
+                if let Some(work) = &mut self.work {
+                    work.decisions.wants_one_page = action == Action::Reject;
+                }
                 self.change_entry("fetch one page".to_owned(), |entry| {
-                    entry.review.pages = None;
+                    // Callers must now learn in another way that there is more.
+                    if let Some(flag) = entry.review.pages.take().and_then(|paging| paging.more) {
+                        entry.review.rejected.remove(&flag);
+                    }
                     entry
                         .made
                         .retain(|made| !matches!(made, Decision::Pages(_)));
@@ -27,7 +33,7 @@ impl App {
                     Tone::Plain,
                     "Each call fetches one page, as the tool itself does.",
                 );
-                self.advance();
+                self.go_to_first_open();
             }
             _ => self.say_not_for_this_row(),
         }

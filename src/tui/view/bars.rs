@@ -103,7 +103,6 @@ pub fn review_header(
             ),
         ],
         right: vec![
-            badge(entry.subject.confidence()),
             Span::raw(format!(" {decided} of {questions} decided · ")),
             standing(entry),
             Span::raw(" "),
@@ -119,11 +118,15 @@ pub fn review_header(
             line.left.pop();
         }
     }
-    let reason = entry.subject.badge_reason().in_brief();
-    line.right
-        .insert(0, span(Tone::Quiet, format!("{reason} ")));
-    if !line.fits(area.width) {
-        line.right.remove(0);
+    if let Some(confidence) = entry.confidence_in_hints() {
+        let reason = entry.subject.badge_reason().in_brief();
+        line.right.splice(
+            ..0,
+            [span(Tone::Quiet, format!("{reason} ")), badge(confidence)],
+        );
+        if !line.fits(area.width) {
+            line.right.remove(0);
+        }
     }
     // On a narrow screen, whether it can be saved matters most.
     if !line.fits(area.width) && width(&line.right) > RIGHT_SIDE.of(area.width) {

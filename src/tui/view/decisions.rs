@@ -85,7 +85,9 @@ fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'s
         Question::Pages => serving::paging_confidence(entry),
         Question::Keep(_) | Question::Blocks | Question::Outcomes => None,
     };
-    line.right.extend(confidence.map(badge));
+    // A badge rates a hint, and what the person has decided is none any more.
+    line.right
+        .extend(confidence.filter(|_| !item.resolved).map(badge));
     line
 }
 

@@ -123,15 +123,18 @@ pub fn why_only_offered(item: &Item, entry: &CatalogEntry) -> Option<TextLine> {
         return None;
     }
     let subject = &entry.subject;
-    let rests_on_samples = match &item.question {
+    let candidate = match &item.question {
         Question::Pages | Question::Outcomes => return None,
-        Question::Route(path) => subject
-            .candidate(path)
-            .is_some_and(|candidate| candidate.basis == Basis::Samples),
-        _ => true,
+        Question::Route(path) => subject.candidate(path),
+        _ => None,
     };
+    let rests_on_samples = candidate.is_none_or(|candidate| candidate.basis == Basis::Samples);
     let why = if item.question == Question::Parse && subject.is_parse_needless {
         "the structured result has the same data"
+    } else if candidate
+        .is_some_and(|candidate| candidate.is_a_precaution(entry.review.parse.as_ref()))
+    {
+        "no sample has failed in this way"
     } else if !rests_on_samples || subject.has_fresh_samples {
         "this review was made without this hint"
     } else if entry.real_results().is_empty() {

@@ -107,7 +107,7 @@ fn capability_line<'a>(listing: &'a Listing, catalog: &CatalogList) -> SplitLine
         0 => entry.progress.name().to_owned(),
         open => format!("{} ○ {open}", entry.progress.name()),
     };
-    let badge = badge(entry.subject.confidence());
+    let badge = entry.confidence_in_hints().map(badge).unwrap_or_default();
     let padding = Span::raw(" ".repeat(BADGE_COLUMNS - badge.width()));
     line.right = vec![span(tone_of(entry.progress), standing), padding, badge];
     line
@@ -198,9 +198,11 @@ fn entry_text(entry: &CatalogEntry) -> Text {
             }
         }));
     }
-    let badge = entry.subject.confidence().name().to_uppercase();
-    let reason = entry.subject.badge_explained();
-    text.push(TextLine::quiet(format!("{badge}: {reason}")));
+    if let Some(confidence) = entry.confidence_in_hints() {
+        let badge = confidence.name().to_uppercase();
+        let reason = entry.subject.badge_explained();
+        text.push(TextLine::quiet(format!("{badge}: {reason}")));
+    }
     text.push(TextLine::blank());
     let own = entry.review.description.as_deref();
     text.push(description(
