@@ -151,7 +151,7 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
     let options = Options {
         has_start: source.is_none(),
         control_names: settings.control_names(),
-        runs_on: settings.chosen_place().or(args
+        runs_on: settings.chosen_runs_on().or(args
             .source
             .common
             .source_id

@@ -31,7 +31,7 @@ impl Tried {
     fn of(wrapper: &Wrapper, given: Given, result: Arc<ToolResult>) -> Self {
         Self {
             run: wrapper.run(&given, &result),
-            capability: wrapper.plan.subject.capability.clone(),
+            capability: wrapper.plan.analysis.capability.clone(),
             given,
             result,
         }
@@ -133,12 +133,12 @@ fn try_review(
     let mut matched = matcher
         .find(&review, file)?
         .ok_or_else(|| matcher.not_found(&review, file))?;
-    if let Err(why) = judge(&matched.review, &matched.subject) {
+    if let Err(why) = judge(&matched.review, &matched.analysis) {
         return Err(blocked(file, &review, why));
     }
     warn_of_doubts(&matched, file);
-    matched.review = Judge::new(&matched.review, &matched.subject).rebased();
-    let wrapper = Wrapper::new(&matched.review, &matched.subject);
+    matched.review = Judge::new(&matched.review, &matched.analysis).rebased();
+    let wrapper = Wrapper::new(&matched.review, &matched.analysis);
     let mut tried = match call {
         Some(mut call) => {
             catalog.secrets.hide_in_call(&mut call);
@@ -187,7 +187,7 @@ fn try_draft(
     let given = input.unwrap_or_else(|| Given::made_up_for(&draft.input_schema));
     catalog.secrets.hide_in_call(&mut call);
     Ok(Tried {
-        run: simulate(&draft, &catalog.subject(capability)?, &given, &call.result).into(),
+        run: simulate(&draft, &catalog.analysis(capability)?, &given, &call.result).into(),
         capability: capability.clone(),
         given,
         result: call.result,

@@ -65,7 +65,7 @@ fn pass_the_gate(
             None => matcher.not_found(review, file).into(),
         });
     };
-    let export = wrapper::export(&matched.review, &matched.subject)
+    let export = wrapper::export(&matched.review, &matched.analysis)
         .map_err(|why| blocked(file, review, why))?;
     warn_of_doubts(&matched, file);
     let replaced = export.replaced_edits();

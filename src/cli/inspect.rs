@@ -10,7 +10,7 @@ use super::args::{HintsArgs, ListArgs};
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out};
 use crate::capability::{Capability, Paging, RecordedCall, ToolResult};
-use crate::hints::{ControlNames, Overview, PageInput, Subject};
+use crate::hints::{ControlNames, Overview, PageInput, ToolAnalysis};
 use crate::json::to_value;
 use crate::problem::problem;
 use crate::samples::HintedDecisions;
@@ -48,11 +48,11 @@ enum PagingHint {
 }
 
 impl PagingHint {
-    fn of(subject: &Subject) -> Option<Self> {
-        let whole = subject.paging_hints().into_iter().next().map(Self::Whole);
-        let has_unknown_result = subject.answers_in_text() && subject.parsed.is_none();
+    fn of(analysis: &ToolAnalysis) -> Option<Self> {
+        let whole = analysis.paging_hints().into_iter().next().map(Self::Whole);
+        let has_unknown_result = analysis.answers_in_text() && analysis.parsed.is_none();
         whole.or_else(|| {
-            subject
+            analysis
                 .page_inputs()
                 .into_iter()
                 .find(|_| has_unknown_result)
@@ -115,16 +115,16 @@ fn list_row(capability: &Capability, overview: Overview, name_column: usize) -> 
 pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
     let read = |capability: &Arc<Capability>, names: &ControlNames| {
-        Subject::new(capability.clone(), names)
+        ToolAnalysis::new(capability.clone(), names)
     };
     let calls = recorded_calls(args, &catalog)?;
     let mut is_first = true;
-    catalog.each(read, |capability, subject| {
+    catalog.each(read, |capability, analysis| {
         let (own, others): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.is_of(capability));
-        let (hinted, subject_in_view) =
-            HintedDecisions::new(&subject, &results(&own), &results(&others));
-        let advice = Advice::new(&subject, &args.workspace.or_that_of(capability));
-        let paging = PagingHint::of(&subject_in_view);
+        let (hinted, analysis_in_view) =
+            HintedDecisions::new(&analysis, &results(&own), &results(&others));
+        let advice = Advice::new(&analysis, &args.workspace.or_that_of(capability));
+        let paging = PagingHint::of(&analysis_in_view);
         if args.json {
             let capability = capability.to_json();
             return out.json_line(&HintsRow {
@@ -137,14 +137,14 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
         if !std::mem::take(&mut is_first) {
             out.line("")?;
         }
-        print_hints(&subject, advice, out)?;
+        print_hints(&analysis, advice, out)?;
         if let Some(paging) = paging {
             out.lines(&format!("  Pages\n    {}", one_line(&paging.in_words())))?;
         }
         if calls.is_empty() {
             return Ok(());
         }
-        print_hinted(&hinted, &subject_in_view, own.len(), out)
+        print_hinted(&hinted, &analysis_in_view, own.len(), out)
     })
 }
 
@@ -171,10 +171,10 @@ fn results<'a>(calls: &[&'a RecordedCall]) -> Vec<&'a ToolResult> {
     calls.iter().map(|call| &*call.result).collect()
 }
 
-/// `subject_in_view` is the subject in which the hints were found.
+/// `analysis_in_view` is the analysis in which the hints were found.
 fn print_hinted(
     hinted: &HintedDecisions,
-    subject_in_view: &Subject,
+    analysis_in_view: &ToolAnalysis,
     own_results: usize,
     out: &mut Out,
 ) -> Done {
@@ -182,7 +182,7 @@ fn print_hinted(
         "  Hints from {} of this tool",
         count(own_results, "result")
     ))?;
-    if let (Some(parse), Some(why)) = (&hinted.parse, &subject_in_view.parse_hint) {
+    if let (Some(parse), Some(why)) = (&hinted.parse, &analysis_in_view.parse_hint) {
         out.line(format_args!(
             "    parse {} as {}: {}",
             parse.source.source(),
@@ -194,7 +194,7 @@ fn print_hinted(
         }
     }
     for rule in &hinted.rules {
-        let reason = subject_in_view
+        let reason = analysis_in_view
             .candidate(&rule.source)
             .map_or("", |candidate| &candidate.reason);
         out.line(format_args!(
@@ -213,12 +213,12 @@ fn print_hinted(
     Ok(())
 }
 
-fn print_hints(subject: &Subject, advice: Advice, out: &mut Out) -> Done {
-    let capability = &subject.capability;
+fn print_hints(analysis: &ToolAnalysis, advice: Advice, out: &mut Out) -> Done {
+    let capability = &analysis.capability;
     out.line(format_args!(
         "{}  ({} confidence)",
         capability.full_name(None),
-        subject.confidence().name()
+        analysis.confidence().name()
     ))?;
     if !capability.description.is_empty() {
         out.line(format_args!(

@@ -9,7 +9,7 @@ use super::args::SourceArgs;
 use super::connection::Connection;
 use super::{Done, warn};
 use crate::capability::{Capability, RecordedCall, Tool, answers_to, pick};
-use crate::hints::{ControlNames, Subject};
+use crate::hints::{ControlNames, ToolAnalysis};
 use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
@@ -45,7 +45,7 @@ pub struct LoadedSource {
 pub struct Matched {
     pub review: Review,
     /// With the fields that the review's samples show.
-    pub subject: Subject,
+    pub analysis: ToolAnalysis,
 }
 
 impl LoadedSource {
@@ -79,7 +79,7 @@ impl LoadedSource {
             arguments: arguments.clone(),
         })?;
         let mut call = RecordedCall {
-            tool: Some(plan.subject.capability.name.clone()),
+            tool: Some(plan.analysis.capability.name.clone()),
             arguments: Some(arguments),
             result: Arc::new(result),
         };
@@ -149,8 +149,8 @@ impl LoadedSource {
         &self.tools
     }
 
-    pub fn subject(&self, capability: &Arc<Capability>) -> Result<Subject> {
-        Subject::new(capability.clone(), &self.control_names)
+    pub fn analysis(&self, capability: &Arc<Capability>) -> Result<ToolAnalysis> {
+        ToolAnalysis::new(capability.clone(), &self.control_names)
             .map_err(|problem| problem.at(&self.label))
     }
 
@@ -202,8 +202,8 @@ impl Matcher<'_> {
         };
         let capability = &self.catalog.tools[position].capability;
         let review = review.clone().adopted_by(capability);
-        let subject = view(&review, &self.catalog.subject(capability)?, &[]);
-        Ok(Some(Matched { review, subject }))
+        let analysis = view(&review, &self.catalog.analysis(capability)?, &[]);
+        Ok(Some(Matched { review, analysis }))
     }
 
     /// Says that the source does not have the tool, and what it has that is near.

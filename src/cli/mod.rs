@@ -52,7 +52,7 @@ pub fn run(command: Command, settings: &Settings) -> Done {
 }
 
 fn warn_of_doubts(matched: &Matched, file: &Path) {
-    for doubt in Judge::new(&matched.review, &matched.subject).doubts() {
+    for doubt in Judge::new(&matched.review, &matched.analysis).doubts() {
         warn(format_args!("{}: {doubt}", file.display()));
     }
     for limit in unusual_limits(matched) {
@@ -64,7 +64,7 @@ fn unusual_limits(matched: &Matched) -> Vec<Limit> {
     if !matched.review.runs_on.is_wf() {
         return Vec::new();
     }
-    let mut found = limits(&matched.subject);
+    let mut found = limits(&matched.analysis);
     found.retain(|limit| !limit.is_commonplace());
     found
 }

@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::capability::CONTENT;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::{Extract, Output, Review};
 use crate::schema::{Field, FieldPath, JsonType, Start};
 use crate::text::snake_case;
@@ -11,12 +11,12 @@ use crate::text::snake_case;
 const SINGULAR_ENDINGS: [&str; 3] = ["us", "ss", "is"];
 
 /// A name for the parsed data that says more than `parsed` does.
-fn name_for_parsed(subject: &Subject) -> String {
-    let parsed = subject.field(&Start::Parsed.whole());
+fn name_for_parsed(analysis: &ToolAnalysis) -> String {
+    let parsed = analysis.field(&Start::Parsed.whole());
     let Some(list) = parsed.filter(|field| field.types().is(JsonType::Array)) else {
         return "data".to_owned();
     };
-    let tool_name = snake_case(&subject.capability.name);
+    let tool_name = snake_case(&analysis.capability.name);
     let last_word = tool_name.rsplit('_').next().unwrap_or_default();
     if is_plural(last_word) {
         last_word.to_owned()
@@ -39,19 +39,19 @@ fn is_flat_record(item: Field) -> bool {
 }
 
 /// Whether the output returns, as one string, what is parsed from `source`.
-fn returns_unparsed(subject: &Subject, output: &Output, source: &FieldPath) -> bool {
-    let is_the_text = output.extract.is_some() && subject.is_raw_content(&output.source);
+fn returns_unparsed(analysis: &ToolAnalysis, output: &Output, source: &FieldPath) -> bool {
+    let is_the_text = output.extract.is_some() && analysis.is_raw_content(&output.source);
     !output.is_computed() && output.source == *source
         || is_the_text && source.start() == Start::Text
 }
 
 impl Output {
     /// As the checklist proposes it: raw content as text, and anything else whole.
-    pub fn proposed(subject: &Subject, source: FieldPath) -> Self {
+    pub fn proposed(analysis: &ToolAnalysis, source: FieldPath) -> Self {
         let is_parsed = source.is_whole(Start::Parsed);
         Self {
-            rename: is_parsed.then(|| name_for_parsed(subject)),
-            extract: subject.is_raw_content(&source).then_some(Extract::Text),
+            rename: is_parsed.then(|| name_for_parsed(analysis)),
+            extract: analysis.is_raw_content(&source).then_some(Extract::Text),
             ..Self::whole(source)
         }
     }
@@ -69,23 +69,23 @@ impl Editor<'_> {
     }
 
     /// Returns the parsed data in place of the string that it comes from, if that is returned.
-    /// `subject` has the fields that the parse brings.
+    /// `analysis` has the fields that the parse brings.
     pub fn keep_parsed_for_its_source(&mut self) {
         let Some(source) = self.review.parse.as_ref().map(|parse| parse.source.clone()) else {
             return;
         };
-        let mut outputs = self.review.kept(self.subject);
+        let mut outputs = self.review.kept(self.analysis);
         let is_parsed = |output: &Output| output.source.start() == Start::Parsed;
         if outputs.iter().any(is_parsed) {
             return;
         }
-        let is_unparsed = |output: &&mut Output| returns_unparsed(self.subject, output, &source);
+        let is_unparsed = |output: &&mut Output| returns_unparsed(self.analysis, output, &source);
         let Some(unparsed) = outputs.iter_mut().find(is_unparsed) else {
             return;
         };
         // `text` would be a false name for data. Any other was the tool's or the person's choice.
         let name = match unparsed.name() {
-            "text" => name_for_parsed(self.subject),
+            "text" => name_for_parsed(self.analysis),
             name => name.to_owned(),
         };
         let old_source = unparsed.source.clone();
@@ -108,12 +108,12 @@ impl Editor<'_> {
             return;
         }
         let mut string = Vec::new();
-        let is_a_field = source.start() == Start::Output && self.subject.field(source).is_some();
-        if is_a_field && self.review.output_at(self.subject, source).is_none() {
+        let is_a_field = source.start() == Start::Output && self.analysis.field(source).is_some();
+        if is_a_field && self.review.output_at(self.analysis, source).is_none() {
             string.push(Output::whole(source.clone()));
         }
         self.replace_outputs(&parsed, |old| parsed.covers(&old.source), string);
-        if self.subject.capability.returns_raw_content() {
+        if self.analysis.capability.returns_raw_content() {
             self.review.outputs.take_if(|outputs| outputs.is_empty());
         }
     }
@@ -121,8 +121,8 @@ impl Editor<'_> {
 
 /// The field that the question about `path` is answered with. For raw content that is the form
 /// in which it is kept, or else the parsed data if there is any.
-pub fn field_to_keep(review: &Review, subject: &Subject, path: &FieldPath) -> FieldPath {
-    if !subject.is_raw_content(path) {
+pub fn field_to_keep(review: &Review, analysis: &ToolAnalysis, path: &FieldPath) -> FieldPath {
+    if !analysis.is_raw_content(path) {
         return path.clone();
     }
     let is_kept = |form: &FieldPath| {

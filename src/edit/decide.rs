@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::capability::{Paging, Parse};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::{Concern, Output, Rule};
 use crate::schema::FieldPath;
 
@@ -25,8 +25,8 @@ pub enum Decision {
 
 impl Decision {
     /// Keeps the field as the checklist proposes.
-    pub fn keep(subject: &Subject, source: FieldPath) -> Self {
-        Self::Keep(Output::proposed(subject, source))
+    pub fn keep(analysis: &ToolAnalysis, source: FieldPath) -> Self {
+        Self::Keep(Output::proposed(analysis, source))
     }
 
     pub fn path(&self) -> &FieldPath {
@@ -107,8 +107,8 @@ impl Editor<'_> {
     }
 
     fn confirm(&mut self, path: &FieldPath) {
-        if let Some(candidate) = self.subject.candidate(path) {
-            let mut rule = Rule::proposed(self.subject, candidate);
+        if let Some(candidate) = self.analysis.candidate(path) {
+            let mut rule = Rule::proposed(self.analysis, candidate);
             self.list_failures_of(&rule, &candidate.meaning);
             if let Some(taught) = self.rule_beside_open_hint(path) {
                 rule = taught.followed_by(rule);
@@ -136,8 +136,8 @@ impl Editor<'_> {
             return;
         }
         self.remove_rules(path);
-        let is_asked = self.review.asked_fields(self.subject).contains(path);
-        if is_asked || self.subject.candidate(path).is_some() {
+        let is_asked = self.review.asked_fields(self.analysis).contains(path);
+        if is_asked || self.analysis.candidate(path).is_some() {
             self.review.rejected.insert(path.clone());
         }
     }

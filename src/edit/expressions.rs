@@ -127,7 +127,7 @@ impl Editor<'_> {
 
     /// A count is of the list as it is returned, whether the filter came before it or after.
     fn keep_counts_in_step(&mut self, new: &Output) {
-        let outputs = self.review.kept(self.subject);
+        let outputs = self.review.kept(self.analysis);
         let mut on_list = Vec::from_iter(
             kept_fields(&outputs)
                 .iter()

@@ -63,14 +63,14 @@ impl Editor<'_> {
         let mut before = before.clone();
         // To edit a candidate's rule is to confirm it first.
         if before.rule_on(path).is_none() && self.review.rule_on(path).is_some() {
-            Editor::new(&mut before, self.subject).decide(&Decision::Confirm(path.clone()));
+            Editor::new(&mut before, self.analysis).decide(&Decision::Confirm(path.clone()));
             self.review.failures.clone_from(&before.failures);
         }
         let (Some(old), Some(new)) = (before.rule_on(path), self.review.rule_on(path)) else {
             return Vec::new();
         };
         let (old, new) = (&before.rules[old], self.review.rules[new].clone());
-        let known = before.named_outcomes(self.subject);
+        let known = before.named_outcomes(self.analysis);
         let mut renamed = Vec::new();
         for arm in new.arms() {
             if let Some(outcome) = new.outcome(arm)
@@ -93,8 +93,8 @@ impl Editor<'_> {
             return;
         };
         let (old, new) = (
-            before.named_outcomes(self.subject),
-            self.review.named_outcomes(self.subject),
+            before.named_outcomes(self.analysis),
+            self.review.named_outcomes(self.analysis),
         );
         let listed = failures.len();
         failures.retain(|outcome| {

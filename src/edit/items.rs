@@ -12,12 +12,12 @@ impl Editor<'_> {
     /// one that was kept whole starts with none of its items' fields.
     pub(super) fn outputs_beside(&mut self, path: &FieldPath) -> &mut Vec<Output> {
         let Some(inside) = path.in_list() else {
-            let kept = self.review.kept(self.subject);
+            let kept = self.review.kept(self.analysis);
             return self.review.outputs.insert(kept);
         };
         let mut list = Output {
             extract: None,
-            ..Output::proposed(self.subject, as_written(&inside.list))
+            ..Output::proposed(self.analysis, as_written(&inside.list))
         };
         let outer = self.outputs_beside(&inside.list);
         let known = outer.iter().position(|kept| kept.is_version_of(&list));

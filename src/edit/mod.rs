@@ -18,22 +18,22 @@ pub use decide::Decision;
 pub use expressions::ListStep;
 pub use outputs::check_output_name;
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::Judge;
 use crate::review::Review;
 
 /// Changes a review, and keeps its parts consistent with each other.
 pub struct Editor<'a> {
     pub review: &'a mut Review,
-    pub subject: &'a Subject,
+    pub analysis: &'a ToolAnalysis,
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(review: &'a mut Review, subject: &'a Subject) -> Self {
-        Self { review, subject }
+    pub fn new(review: &'a mut Review, analysis: &'a ToolAnalysis) -> Self {
+        Self { review, analysis }
     }
 
     pub fn judge(&self) -> Judge<'_> {
-        Judge::new(self.review, self.subject)
+        Judge::new(self.review, self.analysis)
     }
 }

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use super::Editor;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::{Rule, place_for};
 use crate::schema::FieldPath;
 
 /// For each rule's field, whether a later rule should get its usual values. Inside an error
 /// every value is a failure, so there only the rule on that error can be trusted with them.
-fn followers(subject: &Subject, rules: &[Rule]) -> HashMap<FieldPath, bool> {
+fn followers(analysis: &ToolAnalysis, rules: &[Rule]) -> HashMap<FieldPath, bool> {
     let mut followed = HashMap::new();
     for (position, rule) in rules.iter().enumerate() {
-        let is_in_error = subject.is_in_error(&rule.source);
+        let is_in_error = analysis.is_in_error(&rule.source);
         let mut later = rules[position + 1..].iter();
         let has_follower = later.any(|next| !is_in_error || next.source.covers(&rule.source));
         followed.insert(rule.source.clone(), has_follower);
@@ -25,12 +25,12 @@ impl Editor<'_> {
     pub(super) fn put_rule(&mut self, rule: Rule) {
         self.review.rejected.remove(&rule.source);
         self.review.unanswered.remove(&rule.source);
-        let mut before = followers(self.subject, &self.review.rules);
+        let mut before = followers(self.analysis, &self.review.rules);
         before.remove(&rule.source);
         match self.review.rule_on(&rule.source) {
             Some(position) => self.review.rules[position] = rule,
             None => self.review.rules.insert(
-                place_for(self.subject, &self.review.rules, &rule.source),
+                place_for(self.analysis, &self.review.rules, &rule.source),
                 rule,
             ),
         }
@@ -47,7 +47,7 @@ impl Editor<'_> {
     }
 
     pub(super) fn reorder(&mut self, change: impl FnOnce(&mut Vec<Rule>)) {
-        let before = followers(self.subject, &self.review.rules);
+        let before = followers(self.analysis, &self.review.rules);
         change(&mut self.review.rules);
         self.make_way(&before);
     }
@@ -56,16 +56,16 @@ impl Editor<'_> {
     /// maps them all when it loses it. A rule for which neither happened stays as the person left it.
     fn make_way(&mut self, before: &HashMap<FieldPath, bool>) {
         self.review.usual_outcome = None;
-        let now = followers(self.subject, &self.review.rules);
+        let now = followers(self.analysis, &self.review.rules);
         for rule in &mut self.review.rules {
             let is_followed = now.get(&rule.source);
             if is_followed == before.get(&rule.source) {
                 continue;
             }
             if is_followed == Some(&true) {
-                rule.let_through(self.subject);
+                rule.let_through(self.analysis);
             } else {
-                rule.map_every_value(self.subject);
+                rule.map_every_value(self.analysis);
             }
         }
     }
@@ -77,14 +77,14 @@ mod tests {
 
     use crate::edit::{Decision, Editor};
     use crate::judge::Judge;
-    use crate::review::testing::{object, path, review, subject};
+    use crate::review::testing::{analysis, object, path, review};
     use crate::review::{Arm, Review};
 
     fn confirmed(fields: Value, order: &[&str]) -> Review {
-        let subject = subject(object(fields));
+        let analysis = analysis(object(fields));
         let mut review = review(json!({}));
         for source in order {
-            Editor::new(&mut review, &subject).decide(&Decision::Confirm(path(source)));
+            Editor::new(&mut review, &analysis).decide(&Decision::Confirm(path(source)));
         }
         review
     }
@@ -128,17 +128,17 @@ mod tests {
     #[test]
     fn a_rule_makes_way_for_a_follower_and_takes_its_value_back_without_one() {
         let fields = json!({"success": {"type": "boolean"}, "has_more": {"type": "boolean"}});
-        let subject = subject(object(fields.clone()));
+        let analysis = analysis(object(fields.clone()));
         let mut review = confirmed(fields, &["success", "has_more"]);
         assert_eq!(review.rules[0].outcome(Arm::Case(0)), None);
-        assert_eq!(review.usual_outcome(&subject), "done");
+        assert_eq!(review.usual_outcome(&analysis), "done");
 
-        Editor::new(&mut review, &subject).swap_rules(0, 1);
+        Editor::new(&mut review, &analysis).swap_rules(0, 1);
         assert_eq!(sources(&review), ["has_more", "success"]);
-        assert_eq!(review.usual_outcome(&subject), "success");
-        assert_eq!(Judge::new(&review, &subject).unreachable(), []);
+        assert_eq!(review.usual_outcome(&analysis), "success");
+        assert_eq!(Judge::new(&review, &analysis).unreachable(), []);
 
-        Editor::new(&mut review, &subject).decide(&Decision::Reject(path("success")));
+        Editor::new(&mut review, &analysis).decide(&Decision::Reject(path("success")));
         assert_eq!(review.rules[0].outcome(Arm::Case(1)), Some("done"));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Editor;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::{check_name, name_clash};
 use crate::problem::Result;
 use crate::review::{Output, Review, as_written, kept_fields, names_of};
@@ -26,7 +26,7 @@ impl Editor<'_> {
         if path.is_in_list() {
             self.take_apart_around(path);
         }
-        let kept = self.review.kept(self.subject);
+        let kept = self.review.kept(self.analysis);
         let mut decided: HashSet<FieldPath> = self.review.dropped.iter().cloned().collect();
         let fields = kept_fields(&kept)
             .into_iter()
@@ -34,7 +34,7 @@ impl Editor<'_> {
         decided.extend(fields.map(|kept| kept.path));
         let mut members = Vec::new();
         for (name, _) in self
-            .subject
+            .analysis
             .field(path)
             .into_iter()
             .flat_map(|field| field.members())
@@ -150,18 +150,18 @@ fn remove_empty_lists(outputs: &mut Vec<Output>) {
 /// What would be wrong with returning the field at `path` as `name`, beside the other outputs.
 pub fn check_output_name(
     review: &Review,
-    subject: &Subject,
+    analysis: &ToolAnalysis,
     path: &FieldPath,
     name: &str,
 ) -> Result<()> {
     check_name(name)?;
     // The fields that are kept beside it can be more than are now, as in a list that was whole.
     let mut renamed = review.decisions();
-    let mut renamed = Editor::new(&mut renamed, subject);
+    let mut renamed = Editor::new(&mut renamed, analysis);
     let output = Output {
         rename: Some(name.to_owned()),
         ..review
-            .output_at(subject, path)
+            .output_at(analysis, path)
             .unwrap_or_else(|| Output::whole(path.clone()))
     };
     renamed.make_room_for(&output);

@@ -61,7 +61,7 @@ impl Editor<'_> {
     fn add_new_cases(&mut self, path: &FieldPath, old_values: &[Value]) {
         let old_values: HashSet<&Value> = old_values.iter().collect();
         let values = self
-            .subject
+            .analysis
             .declared(path)
             .and_then(|field| field.node.values())
             .unwrap_or_default();
@@ -89,7 +89,7 @@ impl Editor<'_> {
             }
             rule.cases.extend(added);
         }
-        if let Some(candidate) = self.subject.candidate(path) {
+        if let Some(candidate) = self.analysis.candidate(path) {
             self.list_failures_of(&named, &candidate.meaning);
         }
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Decision;
 use crate::capability::{CONTENT, Paging};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::jq::Expression;
 use crate::review::{Case, Output, Review, kept_fields};
 use crate::schema::{Field, FieldPath, Start};
@@ -16,7 +16,7 @@ const LEVELS_READ: usize = 4;
 
 impl Decision {
     /// Whether `to` has the same field as `from`, and its `review` has not decided on it.
-    pub fn carries_over(&self, from: &Subject, to: &Subject, review: &Review) -> bool {
+    pub fn carries_over(&self, from: &ToolAnalysis, to: &ToolAnalysis, review: &Review) -> bool {
         let path = self.path();
         let (Some(ours), Some(theirs)) = (from.field(path), to.field(path)) else {
             return false;
@@ -56,7 +56,7 @@ impl Decision {
     }
 
     /// Whether the review has yet to answer the question that this decision answers.
-    fn is_open_in(&self, review: &Review, subject: &Subject, field: Field) -> bool {
+    fn is_open_in(&self, review: &Review, analysis: &ToolAnalysis, field: Field) -> bool {
         // Every key is named, so that a new one does not compile until it is dealt with here.
         let Review {
             parse,
@@ -111,7 +111,7 @@ impl Decision {
                 outputs.is_none()
             }
             Self::Keep(_) | Self::Compute(_) | Self::Unwrap(_) | Self::Drop(_) => {
-                !has_shaped(review, path, field) && !has_chosen_content(review, subject, path)
+                !has_shaped(review, path, field) && !has_chosen_content(review, analysis, path)
             }
         }
     }
@@ -128,7 +128,7 @@ impl Decision {
 }
 
 /// Whether `to` has each field that the output picks from a list's items.
-fn has_all_picked(output: &Output, from: &Subject, to: &Subject) -> bool {
+fn has_all_picked(output: &Output, from: &ToolAnalysis, to: &ToolAnalysis) -> bool {
     kept_fields(std::slice::from_ref(output))
         .iter()
         .all(|kept| {
@@ -170,10 +170,10 @@ fn is_same_field(one: Field, other: Field) -> bool {
 }
 
 /// Whether `path` is one form of raw content, and the review keeps another or drops it.
-fn has_chosen_content(review: &Review, subject: &Subject, path: &FieldPath) -> bool {
+fn has_chosen_content(review: &Review, analysis: &ToolAnalysis, path: &FieldPath) -> bool {
     let is_content = |path: &FieldPath| {
-        subject.is_raw_content(path)
-            || subject.capability.returns_raw_content() && path.start() != Start::Output
+        analysis.is_raw_content(path)
+            || analysis.capability.returns_raw_content() && path.start() != Start::Output
     };
     let mut outputs = review.outputs.iter().flatten();
     is_content(path)

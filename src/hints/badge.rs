@@ -1,6 +1,6 @@
 //! Why a capability has the confidence that it has.
 
-use super::{Confidence, Subject};
+use super::{Confidence, ToolAnalysis};
 use crate::schema::{FieldPath, JsonType};
 use crate::text::{count, some_of};
 
@@ -43,7 +43,7 @@ impl BadgeReason {
     }
 }
 
-impl Subject {
+impl ToolAnalysis {
     pub fn badge_reason(&self) -> BadgeReason {
         if self.capability.returns_raw_content() {
             BadgeReason::NoOutputSchema

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::evidence::{Hint, ResultEvidence, runs_queries};
-use super::{Basis, Candidate, Confidence, Meaning, Role, Subject};
+use super::{Basis, Candidate, Confidence, Meaning, Role, ToolAnalysis};
 use crate::capability::Parse;
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
@@ -27,7 +27,7 @@ impl Candidate {
     }
 }
 
-impl Subject {
+impl ToolAnalysis {
     /// `parse` is how the review parses its text, if it does.
     pub fn add_hints_from(&mut self, evidence: &ResultEvidence, parse: Option<&Parse>) {
         self.parse_hint = evidence.parse(runs_queries(&self.capability));

@@ -48,7 +48,7 @@ pub type ControlNames = Arc<[String]>;
 
 /// A capability with its schemas read and its candidates found: the thing under review.
 #[derive(Debug, Clone)]
-pub struct Subject {
+pub struct ToolAnalysis {
     pub capability: Arc<Capability>,
     pub inputs: Arc<Fields>,
     /// The declared output fields, and those that samples showed.
@@ -96,7 +96,7 @@ impl Extents {
     };
 }
 
-/// What a catalog says of a capability. It costs far less than a [`Subject`].
+/// What a catalog says of a capability. It costs far less than a [`ToolAnalysis`].
 #[derive(Debug, Clone, Copy)]
 pub struct Overview {
     pub confidence: Confidence,
@@ -106,16 +106,16 @@ pub struct Overview {
 
 impl Overview {
     pub fn of(capability: &Arc<Capability>, control_names: &ControlNames) -> Result<Self> {
-        let subject = Subject::read(capability.clone(), control_names, Extents::OVERVIEW)?;
-        let about_outputs = subject.nested().count() + usize::from(subject.is_untyped());
+        let analysis = ToolAnalysis::read(capability.clone(), control_names, Extents::OVERVIEW)?;
+        let about_outputs = analysis.nested().count() + usize::from(analysis.is_untyped());
         Ok(Self {
-            confidence: subject.confidence(),
-            decisions: subject.candidates.len() + about_outputs,
+            confidence: analysis.confidence(),
+            decisions: analysis.candidates.len() + about_outputs,
         })
     }
 }
 
-impl Subject {
+impl ToolAnalysis {
     pub fn new(
         capability: impl Into<Arc<Capability>>,
         control_names: &ControlNames,
@@ -136,7 +136,7 @@ impl Subject {
         };
         let inputs = read(&capability.input_schema, extents.input, "input schema")?;
         let outputs = read(&capability.output_schema, extents.output, "output schema")?;
-        let subject = Self {
+        let analysis = Self {
             inputs,
             declared_outputs: outputs.clone(),
             outputs,
@@ -151,7 +151,7 @@ impl Subject {
             has_nested_output: false,
             control_names: control_names.clone(),
         };
-        Ok(subject.surveyed())
+        Ok(analysis.surveyed())
     }
 
     fn surveyed(self) -> Self {

@@ -1,6 +1,6 @@
 //! Finds how a tool pages its list, from the names of its inputs and of its result's fields.
 
-use super::Subject;
+use super::ToolAnalysis;
 use crate::capability::{PageStep, Paging};
 use crate::schema::{Field, FieldPath, JsonType, Start};
 use crate::text::snake_case;
@@ -118,7 +118,7 @@ fn step_of(name: &str, field: Field) -> Option<PageStep> {
     }
 }
 
-impl Subject {
+impl ToolAnalysis {
     /// A cursor comes first, since it is the one way that items cannot slip between two pages.
     pub fn page_inputs(&self) -> Vec<PageInput> {
         let found = |(name, field): (&str, Field)| {
@@ -265,12 +265,12 @@ mod tests {
     use serde_json::{Value, json};
 
     use crate::json::to_value;
-    use crate::review::testing::{object, subject_of};
+    use crate::review::testing::{analysis_of, object};
 
     fn hint(inputs: Value, outputs: Value) -> Value {
         let tool =
             json!({"name": "t", "inputSchema": object(inputs), "outputSchema": object(outputs)});
-        to_value(subject_of(tool).paging_hints().first())
+        to_value(analysis_of(tool).paging_hints().first())
     }
 
     #[test]

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Candidate, CandidateKind, Confidence, Subject};
+use super::{Candidate, CandidateKind, Confidence, ToolAnalysis};
 use crate::schema::{FieldPath, Projection};
 use crate::text::some_of;
 
@@ -51,16 +51,16 @@ pub struct Hints<'a> {
 }
 
 impl<'a> Hints<'a> {
-    pub fn new(subject: &'a Subject) -> Self {
-        let capability = &subject.capability;
-        let mut projection = Projection::new(&capability.output_schema, &subject.outputs);
-        subject
+    pub fn new(analysis: &'a ToolAnalysis) -> Self {
+        let capability = &analysis.capability;
+        let mut projection = Projection::new(&capability.output_schema, &analysis.outputs);
+        analysis
             .top_level()
             .for_each(|(name, field)| projection.keep(name, Some(field), false));
         let output_schema = Arc::new(projection.finish());
         Self {
             capability_name: capability.full_name(None),
-            confidence: subject.confidence(),
+            confidence: analysis.confidence(),
             declared_outcomes: &capability.outcomes,
             suggested_wrapper_outcomes: &capability.outcomes,
             outcome_policy: if capability.outcomes.is_empty() {
@@ -71,19 +71,19 @@ impl<'a> Hints<'a> {
             input_schema: &capability.input_schema,
             state_schema: output_schema.clone(),
             output_schema,
-            input_map: input_map(subject),
-            output_map: output_map(subject),
-            outcome_candidates: subject.candidates.iter().map(Candidate::to_json).collect(),
-            missing_decisions: missing_decisions(subject),
-            notes: notes(subject),
+            input_map: input_map(analysis),
+            output_map: output_map(analysis),
+            outcome_candidates: analysis.candidates.iter().map(Candidate::to_json).collect(),
+            missing_decisions: missing_decisions(analysis),
+            notes: notes(analysis),
         }
     }
 }
 
 /// `input.x` to `x`, for every input.
-fn input_map(subject: &Subject) -> IndexMap<String, String> {
+fn input_map(analysis: &ToolAnalysis) -> IndexMap<String, String> {
     let mut map = IndexMap::new();
-    for (name, _) in subject.inputs.root().members() {
+    for (name, _) in analysis.inputs.root().members() {
         let path = FieldPath::of(name);
         map.insert(path.under("input"), path.to_string());
     }
@@ -91,9 +91,9 @@ fn input_map(subject: &Subject) -> IndexMap<String, String> {
 }
 
 /// `x` to `state.x`, for every output.
-fn output_map(subject: &Subject) -> IndexMap<String, String> {
+fn output_map(analysis: &ToolAnalysis) -> IndexMap<String, String> {
     let mut map = IndexMap::new();
-    for (name, _) in subject.top_level() {
+    for (name, _) in analysis.top_level() {
         let path = FieldPath::of(name);
         map.insert(path.to_string(), path.under("state"));
     }
@@ -131,17 +131,17 @@ const QUESTIONS: &[RoutingQuestion] = &[
 
 const MAX_SOURCES_NAMED: usize = 8;
 
-fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
+fn missing_decisions(analysis: &ToolAnalysis) -> Vec<MissingDecision> {
     let mut missing = Vec::new();
     let mut add = |kind, message| missing.push(MissingDecision { kind, message });
-    if subject.is_untyped() {
+    if analysis.is_untyped() {
         add(
             MissingKind::ChooseOutputFields,
             "The output schema names no fields. Choose what the wrapper returns.".to_owned(),
         );
     }
-    for path in subject.nested() {
-        let choice = if subject.is_raw_content(&path) {
+    for path in analysis.nested() {
+        let choice = if analysis.is_raw_content(&path) {
             "Extract the text of"
         } else {
             "Keep, unwrap or drop"
@@ -152,7 +152,7 @@ fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
         );
     }
     for question in QUESTIONS {
-        let candidates = subject.candidates.iter();
+        let candidates = analysis.candidates.iter();
         let raising = candidates.filter(|candidate| question.raised_by.contains(&candidate.kind()));
         let sources = some_of(
             raising.map(|candidate| candidate.source.source()),
@@ -165,12 +165,12 @@ fn missing_decisions(subject: &Subject) -> Vec<MissingDecision> {
     missing
 }
 
-fn notes(subject: &Subject) -> Vec<String> {
+fn notes(analysis: &ToolAnalysis) -> Vec<String> {
     let mut notes = vec![
         "These hints are scaffolding and no guarantee of what the capability means.".to_owned(),
         "Declared outcomes are kept, and none is inferred from an output field.".to_owned(),
     ];
-    for (fields, side) in [(&subject.inputs, "input"), (&subject.outputs, "output")] {
+    for (fields, side) in [(&analysis.inputs, "input"), (&analysis.outputs, "output")] {
         let lost = fields.lost_references.iter();
         notes.extend(lost.map(|to| {
             format!("The {side} schema refers to {to}, which is not in it and is never fetched. That field is unknown.")
@@ -182,7 +182,7 @@ fn notes(subject: &Subject) -> Vec<String> {
             )
         }));
     }
-    if subject.capability.projected {
+    if analysis.capability.projected {
         notes.push(
             "A workspace does not say which fields are required, so each is treated as possibly absent.".to_owned(),
         );

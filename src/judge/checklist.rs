@@ -102,31 +102,31 @@ impl Judge<'_> {
 
     /// Whether the field has a hint to route on it that the person has yet to answer.
     pub fn has_open_hint(&self, source: &FieldPath) -> bool {
-        self.subject.candidate(source).is_some() && !self.is_routing_decided(source)
+        self.analysis.candidate(source).is_some() && !self.is_routing_decided(source)
     }
 
     fn is_routing_decided(&self, path: &FieldPath) -> bool {
         let review = self.review;
         let is_still_open =
-            review.unanswered.contains(path) && self.subject.candidate(path).is_some();
+            review.unanswered.contains(path) && self.analysis.candidate(path).is_some();
         !is_still_open && (review.rule_on(path).is_some() || review.rejected.contains(path))
     }
 
     /// What samples suggest must be decided only while they are new.
     fn is_raised_by_new_samples(&self, candidate: &Candidate) -> bool {
-        self.subject.has_fresh_samples
-            && self.subject.rests_on_samples(candidate)
+        self.analysis.has_fresh_samples
+            && self.analysis.rests_on_samples(candidate)
             && candidate.basis != Basis::Settings
             && !candidate.is_a_precaution(self.review.parse.as_ref())
     }
 
     fn parse_item(&self) -> Option<Item> {
         let resolved = self.review.parse.is_some() || self.review.declines_parse();
-        let hint = self.subject.parse_hint.as_ref();
+        let hint = self.analysis.parse_hint.as_ref();
         (resolved || hint.is_some()).then(|| Item {
             question: Question::Parse,
             resolved,
-            is_optional: !self.subject.has_fresh_samples || self.subject.is_parse_needless,
+            is_optional: !self.analysis.has_fresh_samples || self.analysis.is_parse_needless,
         })
     }
 
@@ -137,14 +137,14 @@ impl Judge<'_> {
             self.review.rules.iter().map(|rule| &rule.source).collect();
         let mut places = ruled.clone();
         places.extend(
-            self.subject
+            self.analysis
                 .candidates
                 .iter()
                 .map(|candidate| &candidate.source),
         );
-        let asked = self.review.asked_fields(self.subject);
+        let asked = self.review.asked_fields(self.analysis);
         places.extend(&asked);
-        places.sort_by_cached_key(|path| (rank(self.subject, path), *path));
+        places.sort_by_cached_key(|path| (rank(self.analysis, path), *path));
 
         let mut in_running_order = ruled.iter().copied();
         let mut items = Vec::new();
@@ -158,7 +158,7 @@ impl Judge<'_> {
             items.push(Item {
                 question: Question::Route(path.clone()),
                 resolved: self.is_routing_decided(path),
-                is_optional: self.subject.candidate(path).is_some_and(|candidate| {
+                is_optional: self.analysis.candidate(path).is_some_and(|candidate| {
                     !asked.contains(path) && !self.is_raised_by_new_samples(candidate)
                 }),
             });
@@ -168,7 +168,7 @@ impl Judge<'_> {
 
     /// The questions that only `serve` gives a meaning to.
     fn serving_items(&self) -> impl Iterator<Item = Item> {
-        let (review, subject) = (self.review, self.subject);
+        let (review, analysis) = (self.review, self.analysis);
         let is_served = !review.runs_on.is_wf();
         let has_own_outcomes =
             !review.rules.is_empty() || !review.error_cases.is_empty() || review.pages.is_some();
@@ -182,13 +182,13 @@ impl Judge<'_> {
         let items = [
             item(
                 Question::Blocks,
-                is_served && subject.has_media,
+                is_served && analysis.has_media,
                 review.blocks.is_some(),
-                !self.subject.has_fresh_samples,
+                !self.analysis.has_fresh_samples,
             ),
             item(
                 Question::Pages,
-                !subject.paging_hints().is_empty(),
+                !analysis.paging_hints().is_empty(),
                 review.pages.is_some(),
                 true,
             ),
@@ -203,7 +203,7 @@ impl Judge<'_> {
     }
 
     fn output_items(&self) -> Vec<Item> {
-        if self.subject.is_untyped() {
+        if self.analysis.is_untyped() {
             return vec![Item {
                 question: Question::Keep(FieldPath::root()),
                 resolved: self.review.outputs.is_some(),
@@ -226,10 +226,10 @@ impl Judge<'_> {
             resolved: keeps_everything
                 || reached.contains(&path)
                 || self.review.dropped.contains(&path)
-                || has_chosen_text && self.subject.is_raw_content(&path),
+                || has_chosen_text && self.analysis.is_raw_content(&path),
             is_optional: false,
             question: Question::Keep(path),
         };
-        self.subject.nested().map(item).collect()
+        self.analysis.nested().map(item).collect()
     }
 }

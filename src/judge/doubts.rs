@@ -15,7 +15,7 @@ impl<'a> Judge<'a> {
         let mut doubts = Vec::new();
         for mention in self.review.mentions() {
             if mention.path.start() == Start::Output
-                && self.subject.field(&mention.path).is_none()
+                && self.analysis.field(&mention.path).is_none()
                 && self.slips_in(&mention) == Slips::AreRefused
             {
                 doubts.push(format!(
@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
         }
         // A wrapper's schema is made fit for clients, apart from the names.
         if self.review.unchanged {
-            let tool = Plan::new(self.review, self.subject).served_tool();
+            let tool = Plan::new(self.review, self.analysis).served_tool();
             let refused = |schema| refused_by_clients(&tool.name, schema);
             return tool
                 .input_schema
@@ -74,14 +74,14 @@ impl<'a> Judge<'a> {
                 .map(refused)
                 .unwrap_or_default();
         }
-        let inputs = self.subject.inputs.root().members();
+        let inputs = self.analysis.inputs.root().members();
         let exposed = inputs.filter_map(|(name, _)| self.review.exposed(name));
         exposed.filter_map(refused_input_name).collect()
     }
 
     /// The listed failures that are no outcome at all, as a misspelt one is not.
     fn unknown_failures(&self) -> Vec<String> {
-        let outcomes = self.review.named_outcomes(self.subject);
+        let outcomes = self.review.named_outcomes(self.analysis);
         let mut unknown = self.review.listed_failures();
         unknown.retain(|listed| {
             let listed = listed.as_str();
@@ -98,7 +98,7 @@ impl<'a> Judge<'a> {
             Some(own) => own.clone(),
             None => {
                 self.review
-                    .tool_claims(&self.subject.capability)
+                    .tool_claims(&self.analysis.capability)
                     .description
             }
         };

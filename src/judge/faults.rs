@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use super::Judge;
 use crate::capability::{CONTENT, Parse};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::matching::Test;
 use crate::plan::{OutputPlan, check_argument};
 use crate::problem::{Problem, Result, problem};
@@ -70,8 +70,8 @@ pub fn check_name(name: &str) -> Result<()> {
 }
 
 /// Whether a run can fail with what is at this path as its message.
-pub fn can_be_a_message(subject: &Subject, path: &FieldPath) -> bool {
-    subject.is_raw_content(path) || subject.types_at(path).has(JsonType::String)
+pub fn can_be_a_message(analysis: &ToolAnalysis, path: &FieldPath) -> bool {
+    analysis.is_raw_content(path) || analysis.types_at(path).has(JsonType::String)
 }
 
 /// What is made of a name that the schema allows, and that is nearly one that it declares.
@@ -82,15 +82,20 @@ pub(super) enum Slips {
 }
 
 /// Whether a review may name this path.
-pub(super) fn allows(subject: &Subject, runs_on: RunsOn, path: &FieldPath) -> bool {
-    check_path(subject, runs_on, path, Slips::AreRefused).is_ok()
+pub(super) fn allows(analysis: &ToolAnalysis, runs_on: RunsOn, path: &FieldPath) -> bool {
+    check_path(analysis, runs_on, path, Slips::AreRefused).is_ok()
 }
 
 /// Refuses a path that the schema rules out, or that is a slip of the keys away from a declared one.
-fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath, slips: Slips) -> Result<()> {
+fn check_path(
+    analysis: &ToolAnalysis,
+    runs_on: RunsOn,
+    path: &FieldPath,
+    slips: Slips,
+) -> Result<()> {
     match path.start() {
-        Start::Output => check_output_path(subject, runs_on, path, slips),
-        Start::Text if subject.fields(Start::Text).is_none() => {
+        Start::Output => check_output_path(analysis, runs_on, path, slips),
+        Start::Text if analysis.fields(Start::Text).is_none() => {
             Err(problem!("only an MCP tool answers in text").next("Name a field of output."))
         }
         Start::Text if path.depth() > 0 => Err(problem!(
@@ -107,13 +112,13 @@ fn check_path(subject: &Subject, runs_on: RunsOn, path: &FieldPath, slips: Slips
 }
 
 fn check_output_path(
-    subject: &Subject,
+    analysis: &ToolAnalysis,
     runs_on: RunsOn,
     path: &FieldPath,
     slips: Slips,
 ) -> Result<()> {
-    let known = subject.outputs.known_part(path);
-    let (Some(holder), Some(name)) = (subject.outputs.get(&known), path.name_at(known.depth()))
+    let known = analysis.outputs.known_part(path);
+    let (Some(holder), Some(name)) = (analysis.outputs.get(&known), path.name_at(known.depth()))
     else {
         return Ok(());
     };
@@ -122,7 +127,7 @@ fn check_output_path(
         && nearest.as_ref().is_some_and(|near| is_slip(name, near))
         && *path != FieldPath::of(CONTENT);
     // On wf, a tool without a schema has nothing but its content blocks.
-    let has_only_blocks = runs_on.is_wf() && subject.capability.returns_raw_content();
+    let has_only_blocks = runs_on.is_wf() && analysis.capability.returns_raw_content();
     let is_closed = !holder.is_open() || known.is_root() && has_only_blocks;
     if !is_closed && !is_slip {
         return Ok(());
@@ -211,7 +216,7 @@ impl Judge<'_> {
 
     /// What would be wrong with giving the input `name` this shaping, beside the others as they are.
     pub fn input_fault(&self, name: &str, shaping: &Input) -> Option<InputFault> {
-        let inputs = self.subject.inputs.root();
+        let inputs = self.analysis.inputs.root();
         let mut names = inputs.members().map(|(name, _)| name);
         let Some(field) = inputs.member(name) else {
             let nearest = nearest_name(name, names).map(|near| near.name.to_owned());
@@ -219,7 +224,7 @@ impl Judge<'_> {
         };
         if let Some(Err(problem)) = shaping
             .own_value()
-            .map(|value| check_argument(self.subject, name, value))
+            .map(|value| check_argument(self.analysis, name, value))
         {
             return Some(InputFault::ValueUnfit(problem));
         }
@@ -237,7 +242,7 @@ impl Judge<'_> {
     }
 
     pub(super) fn allows(&self, path: &FieldPath) -> bool {
-        allows(self.subject, self.review.runs_on, path)
+        allows(self.analysis, self.review.runs_on, path)
     }
 
     /// Once the outputs are listed, a misspelt name among those turned down can return nothing by
@@ -252,7 +257,7 @@ impl Judge<'_> {
     fn check_paths(&self) -> Result<()> {
         for mention in self.review.mentions() {
             let slips = self.slips_in(&mention);
-            check_path(self.subject, self.review.runs_on, &mention.path, slips)
+            check_path(self.analysis, self.review.runs_on, &mention.path, slips)
                 .map_err(|problem| problem.at(mention.key))?;
         }
         for used in self.review.uses() {
@@ -340,10 +345,10 @@ impl Judge<'_> {
             return Ok(());
         };
         let can_be_text = matches!(source.start(), Start::Text | Start::Output)
-            && self.subject.field(source).is_some()
-            && (jq.is_some() || self.subject.types_at(source).has(JsonType::String));
+            && self.analysis.field(source).is_some()
+            && (jq.is_some() || self.analysis.types_at(source).has(JsonType::String));
         let is_undeclared = source.start() == Start::Output
-            && self.subject.field(source).is_none()
+            && self.analysis.field(source).is_none()
             && self.allows(source);
         if can_be_text || is_undeclared {
             return Ok(());
@@ -367,7 +372,7 @@ impl Judge<'_> {
         let outputs = self.review.outputs.as_deref().unwrap_or_default();
         check_outputs_in(outputs, None, "outputs")?;
         for (position, output) in outputs.iter().enumerate() {
-            let checked = OutputPlan::new(self.subject, output).check();
+            let checked = OutputPlan::new(self.analysis, output).check();
             checked.map_err(|problem| problem.at(format_args!("outputs[{position}]")))?;
         }
         Ok(())
@@ -384,7 +389,7 @@ impl Judge<'_> {
             return Err(problem.at("rejected").next("Remove one of the two."));
         }
         if let OnError::FailWith(path) = &self.review.on_error
-            && !can_be_a_message(self.subject, path)
+            && !can_be_a_message(self.analysis, path)
         {
             let problem = problem!("{} is not text, so it cannot be a message", path.source());
             return Err(problem.at("on_error").next("Name a string field."));

@@ -13,19 +13,19 @@ pub use faults::{InputFault, can_be_a_message, check_name, name_clash};
 pub use reach::Unreachable;
 pub use standing::{Blocked, Ready, Runtime};
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Review;
 
 /// A review, held against its capability. It changes nothing.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
     review: &'a Review,
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
 }
 
 impl<'a> Judge<'a> {
-    /// `subject` has the fields that samples showed: see [`crate::samples::view`].
-    pub fn new(review: &'a Review, subject: &'a Subject) -> Self {
-        Self { review, subject }
+    /// `analysis` has the fields that samples showed: see [`crate::samples::view`].
+    pub fn new(review: &'a Review, analysis: &'a ToolAnalysis) -> Self {
+        Self { review, analysis }
     }
 }

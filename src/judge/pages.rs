@@ -16,7 +16,7 @@ impl Judge<'_> {
         let Some(paging) = &self.review.pages else {
             return Ok(());
         };
-        let is_list = self.subject.types_at(&paging.items).has(JsonType::Array);
+        let is_list = self.analysis.types_at(&paging.items).has(JsonType::Array);
         if !is_list || paging.items.is_root() {
             let problem = problem!("{} is not a list", paging.items.source());
             return Err(problem
@@ -39,7 +39,7 @@ impl Judge<'_> {
     }
 
     fn check_page_input(&self, paging: &Paging) -> Result<()> {
-        let (name, inputs) = (&paging.input, self.subject.inputs.root());
+        let (name, inputs) = (&paging.input, self.analysis.inputs.root());
         if inputs.member(name).is_none() {
             let nearest = nearest_name(name, inputs.members().map(|(name, _)| name));
             let advice = nearest.map_or("It takes none.".to_owned(), |near| {
@@ -59,9 +59,9 @@ impl Judge<'_> {
     /// A list that is cut by a limit, and a returned field that leads to the tool's next page. A
     /// caller who follows that field never sees the items that were cut.
     pub fn skipped_by_paging(&self) -> Option<(FieldPath, FieldPath)> {
-        let outputs = self.review.kept(self.subject);
+        let outputs = self.review.kept(self.analysis);
         let is_cut_list = |output: &&Output| {
-            let field = self.subject.field(&output.source);
+            let field = self.analysis.field(&output.source);
             output.limit.is_some()
                 && output.extract.is_none()
                 && field.is_none_or(|field| field.types().has(JsonType::Array))
@@ -87,7 +87,7 @@ impl Judge<'_> {
             return Some(path);
         }
         let mut members = self
-            .subject
+            .analysis
             .field(&path)
             .into_iter()
             .flat_map(Field::members);

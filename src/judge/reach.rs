@@ -64,7 +64,7 @@ impl Judge<'_> {
         let mut any_get_here = true;
         let mut earlier: HashMap<&FieldPath, Vec<&Rule>> = HashMap::new();
         for rule in &self.review.rules {
-            let by_itself = rule.live_arms(Possible::for_rule(self.subject, rule));
+            let by_itself = rule.live_arms(Possible::for_rule(self.analysis, rule));
             let mut live = if any_get_here {
                 by_itself.clone()
             } else {
@@ -149,15 +149,15 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::review::testing::{object, path, review, subject};
+    use crate::review::testing::{analysis, object, path, review};
 
     fn unreachable(decisions: Value) -> Vec<Unreachable> {
-        let subject = subject(object(json!({
+        let analysis = analysis(object(json!({
             "ok": {"type": "boolean"},
             "state": {"enum": ["up", "down"]},
             "error": {"type": ["object", "null"], "properties": {"code": {"type": "integer"}}},
         })));
-        Judge::new(&review(decisions), &subject).unreachable()
+        Judge::new(&review(decisions), &analysis).unreachable()
     }
 
     fn rule(source: &str, value: Value, outcome: &str) -> Value {

@@ -2,7 +2,7 @@
 
 use super::drift::input_drift;
 use super::{Judge, Question};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::problem::Problem;
 use crate::review::{Change, Concern, Drift, Output, Place, Review};
 use crate::schema::Start;
@@ -10,13 +10,13 @@ use crate::schema::Start;
 /// What the judgement must ask of the place where a wrapper runs.
 pub trait Runtime {
     /// Why the review cannot run there at all.
-    fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem>;
+    fn refusal(&self, review: &Review, analysis: &ToolAnalysis) -> Option<Problem>;
 }
 
 /// A review that fits its capability and has nothing open. Only [`Judge::standing`] makes one.
 #[derive(Debug, Clone)]
 pub struct Ready {
-    subject: Subject,
+    analysis: ToolAnalysis,
     review: Review,
 }
 
@@ -40,7 +40,7 @@ pub struct Fault {
 impl Judge<'_> {
     pub fn standing(&self, runtime: &impl Runtime) -> Result<Ready, Blocked> {
         let mut review = self.rebased();
-        let rebased = Judge::new(&review, self.subject);
+        let rebased = Judge::new(&review, self.analysis);
         let drift: Vec<Drift> = Drift::distinct(&review.reopened).cloned().collect();
         // Drift breaks a review in many ways, and each is mended by settling the drift.
         let mut fault = drift.is_empty().then(|| rebased.fault(runtime)).flatten();
@@ -57,17 +57,17 @@ impl Judge<'_> {
             return Err(blocked);
         }
         // Listing the outputs keeps a field that the tool gains later from slipping into them.
-        let mut outputs = review.kept(self.subject);
+        let mut outputs = review.kept(self.analysis);
         outputs.iter_mut().for_each(Output::spell_out);
         review.outputs = (!review.unchanged).then_some(outputs);
         review.unanswered.clear();
-        review.hints = (!review.unchanged).then(|| review.asked_fields(self.subject));
-        let usual = review.usual_outcome(self.subject).to_owned();
+        review.hints = (!review.unchanged).then(|| review.asked_fields(self.analysis));
+        let usual = review.usual_outcome(self.analysis).to_owned();
         review.usual_outcome = (!review.rules.is_empty()).then_some(usual);
-        review.record_tool_claims(&self.subject.capability);
-        review.record_promise(self.subject);
+        review.record_tool_claims(&self.analysis.capability);
+        review.record_promise(self.analysis);
         Ok(Ready {
-            subject: self.subject.clone(),
+            analysis: self.analysis.clone(),
             review,
         })
     }
@@ -76,7 +76,7 @@ impl Judge<'_> {
         let problem = self
             .check()
             .err()
-            .or_else(|| runtime.refusal(self.review, self.subject))?;
+            .or_else(|| runtime.refusal(self.review, self.analysis))?;
         let ruled_out = self
             .review
             .mentions()
@@ -87,15 +87,15 @@ impl Judge<'_> {
             change: Change::Gone { before: None },
         });
         let as_drift = gone
-            .chain(input_drift(self.review, self.subject, self.subject))
+            .chain(input_drift(self.review, self.analysis, self.analysis))
             .collect();
         Some(Box::new(Fault { problem, as_drift }))
     }
 }
 
 impl Ready {
-    pub fn subject(&self) -> &Subject {
-        &self.subject
+    pub fn analysis(&self) -> &ToolAnalysis {
+        &self.analysis
     }
 
     /// As it is saved: with its outputs and the schemas reviewed.

@@ -89,7 +89,7 @@ impl Plan {
             let Some(name) = self.inputs.own_name(exposed) else {
                 continue;
             };
-            let fits = |value: &Value| check_argument(&self.subject, name, value).is_ok();
+            let fits = |value: &Value| check_argument(&self.analysis, name, value).is_ok();
             let as_json = value.as_str().and_then(|text| Format::Json.read(text).ok());
             if let Some(read) = as_json.filter(|read| !fits(value) && fits(read)) {
                 *value = read;

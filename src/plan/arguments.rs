@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::problem::{Problem, Result};
 use crate::review::{Input, Review};
 use crate::schema::{Fill, Misfit, Projection, make_example, self_contained, validate};
@@ -33,8 +33,8 @@ pub struct Mapping {
 }
 
 impl InputPlan {
-    pub(super) fn new(review: &Review, subject: &Subject) -> Self {
-        let original = &subject.capability.input_schema;
+    pub(super) fn new(review: &Review, analysis: &ToolAnalysis) -> Self {
+        let original = &analysis.capability.input_schema;
         if review.inputs.is_empty() {
             return Self {
                 schema: original.clone(),
@@ -42,9 +42,9 @@ impl InputPlan {
                 meant: OnceLock::new(),
             };
         }
-        let mut schema = Projection::new(original, &subject.inputs);
+        let mut schema = Projection::new(original, &analysis.inputs);
         let (mut passed, mut defaults) = (IndexMap::new(), Map::new());
-        for (name, field) in subject.inputs.root().members() {
+        for (name, field) in analysis.inputs.root().members() {
             if let Some(exposed) = review.exposed(name) {
                 let open = review.open_input(name);
                 schema.keep(
@@ -124,9 +124,9 @@ impl InputPlan {
 }
 
 /// Checks a value against the schema of the input that it is for.
-pub fn check_argument(subject: &Subject, input: &str, value: &Value) -> Result<()> {
-    let mut alone = Projection::new(&subject.capability.input_schema, &subject.inputs);
-    alone.keep(input, subject.inputs.root().member(input), true);
+pub fn check_argument(analysis: &ToolAnalysis, input: &str, value: &Value) -> Result<()> {
+    let mut alone = Projection::new(&analysis.capability.input_schema, &analysis.inputs);
+    alone.keep(input, analysis.inputs.root().member(input), true);
     validate(&alone.finish(), &json!({input: value})).map_err(|misfit| Problem::new(misfit.cause))
 }
 

@@ -77,7 +77,7 @@ impl Plan {
         result: &ToolResult,
         reading_for: impl Fn(&Rule) -> Option<&'r Reading<'r>>,
     ) -> Routed {
-        let capability = &self.subject.capability;
+        let capability = &self.analysis.capability;
         let call_outcome = result.outcome(capability);
         let (mut arms, mut findings) = (Vec::new(), Findings::default());
         let decided_by = if call_outcome == capability.main_outcome() {

@@ -59,7 +59,7 @@ impl Plan {
     pub(super) fn is_unreadable(&self, reading: &Reading, path: &FieldPath) -> bool {
         match path.start() {
             Start::Output => {
-                self.subject.declares_a_structured_result() && reading.has_only_blocks()
+                self.analysis.declares_a_structured_result() && reading.has_only_blocks()
             }
             Start::Parsed => {
                 path.depth() > 0 && reading.parsed().is_none() && self.needs_parsed_data()
@@ -98,7 +98,7 @@ impl<'e> Examiner<'e> {
             let is_parsed = |parse: &Parse| rule.source.covers(&parse.source);
             findings.has_matched_case = true;
             findings.has_case_on_the_text |= rule.source.is_whole(Start::Text)
-                || self.plan.subject.is_raw_content(&rule.source)
+                || self.plan.analysis.is_raw_content(&rule.source)
                 || self.plan.parse.as_ref().is_some_and(is_parsed);
         }
     }
@@ -166,7 +166,7 @@ impl<'e> Examiner<'e> {
     /// Whether every good result has the field, by the schema or by `seen`.
     fn is_expected(&self, path: &FieldPath) -> bool {
         let is_always_there = |step: FieldPath| step.last().is_none() || self.is_required(&step);
-        let is_declared = self.plan.subject.declared(path).is_some();
+        let is_declared = self.plan.analysis.declared(path).is_some();
         is_declared && path.ancestry().all(is_always_there) || self.plan.promise.expects(path)
     }
 
@@ -188,7 +188,7 @@ impl<'e> Examiner<'e> {
         if output.each.is_none() && !output.is_computed() {
             self.note_absent_inside(path, &values, findings);
         }
-        match self.plan.subject.is_raw_content(path) {
+        match self.plan.analysis.is_raw_content(path) {
             true => values.iter().any(has_items),
             false => values.iter().any(|value| self.is_recognised(value, path)),
         }
@@ -223,7 +223,7 @@ impl<'e> Examiner<'e> {
         values: &[&'e Value],
         findings: &mut Findings,
     ) -> bool {
-        let field = self.plan.subject.field(path);
+        let field = self.plan.analysis.field(path);
         let Some(field) = field.filter(|_| !values.is_empty()) else {
             return true;
         };
@@ -272,7 +272,7 @@ impl<'e> Examiner<'e> {
         path: &FieldPath,
         findings: &mut Findings,
     ) -> Vec<&'e Value> {
-        let field = self.plan.subject.field(path);
+        let field = self.plan.analysis.field(path);
         let is_there = |value: &&Value| !field.is_some_and(|field| field.refuses_null(value));
         let values: Vec<&Value> = match path.last() {
             Some(name) => {
@@ -294,7 +294,7 @@ impl<'e> Examiner<'e> {
             Some(Segment::Items) => Field::check_item_type,
             _ => Field::check_type,
         };
-        if let Some(field) = self.plan.subject.field(path)
+        if let Some(field) = self.plan.analysis.field(path)
             && let Err(wrong) = values.iter().try_for_each(|value| check(field, value))
         {
             findings.add_fault(Unexpected::WrongType(wrong.inside(path)));
@@ -303,7 +303,7 @@ impl<'e> Examiner<'e> {
 
     fn is_required(&self, path: &FieldPath) -> bool {
         self.plan
-            .subject
+            .analysis
             .declared(path)
             .is_some_and(|field| field.required)
     }
@@ -315,7 +315,7 @@ impl<'e> Examiner<'e> {
         };
         let mut declared = self
             .plan
-            .subject
+            .analysis
             .declared(path)
             .into_iter()
             .flat_map(Field::members);
@@ -358,7 +358,7 @@ impl<'e> Examiner<'e> {
         let mut of_paging = plan.pages.iter().flat_map(|paging| paging.paths());
         let first_page = self.first_page.and_then(|page| page.root(path.start()));
         plan.promise.knows(path)
-            || plan.subject.declared(path).is_some()
+            || plan.analysis.declared(path).is_some()
             || of_paging.any(|read| path.covers(read))
             || first_page.is_some_and(|page| !path.find_all(page).is_empty())
     }

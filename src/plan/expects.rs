@@ -43,8 +43,8 @@ impl Plan {
         let of_outputs = kept.iter().map(|kept| (&kept.path, &kept.output.jq));
         let mut needed = IndexSet::new();
         for (path, jq) in of_rules.chain(of_outputs) {
-            let is_field = path.depth() > 0 && !self.subject.is_raw_content(path);
-            if is_field && self.subject.is_required(path) {
+            let is_field = path.depth() > 0 && !self.analysis.is_raw_content(path);
+            if is_field && self.analysis.is_required(path) {
                 needed.insert(path.clone());
             }
             if let Some(jq) = jq {
@@ -61,7 +61,7 @@ impl Plan {
         levels: usize,
         needed: &mut IndexSet<FieldPath>,
     ) {
-        let (Some(field), Some(levels)) = (self.subject.field(path), levels.checked_sub(1)) else {
+        let (Some(field), Some(levels)) = (self.analysis.field(path), levels.checked_sub(1)) else {
             return;
         };
         self.add_named(jq, &path.items(), levels, needed);
@@ -77,10 +77,10 @@ impl Plan {
     /// The fields that show that this output has come: itself, or for a whole result, those inside it.
     fn telling_fields(&self, path: &FieldPath) -> Vec<FieldPath> {
         if path.depth() > 0 {
-            return Vec::from_iter((!self.subject.is_raw_content(path)).then(|| path.clone()));
+            return Vec::from_iter((!self.analysis.is_raw_content(path)).then(|| path.clone()));
         }
         let members = self
-            .subject
+            .analysis
             .field(path)
             .into_iter()
             .flat_map(Field::members);

@@ -147,7 +147,8 @@ impl PageWalk {
         {
             return Err(WalkEnd::LastPage);
         }
-        let default = &plan.subject.capability.input_schema["properties"][&paging.input]["default"];
+        let default =
+            &plan.analysis.capability.input_schema["properties"][&paging.input]["default"];
         let now = self
             .arguments
             .get(&paging.input)
@@ -166,7 +167,7 @@ impl PageWalk {
             PageStep::Page => number(1).saturating_add(1).into(),
             PageStep::Offset => number(0).saturating_add(items as u64).into(),
         };
-        let input = plan.subject.inputs.root().member(&paging.input);
+        let input = plan.analysis.inputs.root().member(&paging.input);
         let takes_only_text = input.is_some_and(|input| input.types().is(JsonType::String));
         let next = if takes_only_text && next.is_number() {
             compact(&next).into()

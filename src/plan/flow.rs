@@ -113,7 +113,7 @@ impl Plan {
     /// `live_arms` says which arms of a rule a result can take where the plan runs.
     pub fn flow(&self, live_arms: impl Fn(&Rule) -> Vec<Arm>) -> Vec<FlowLine> {
         let mut lines = self.lines_to_the_call();
-        let capability = &self.subject.capability;
+        let capability = &self.analysis.capability;
         let outcomes = capability.call_outcomes();
         for (position, outcome) in outcomes.iter().enumerate() {
             let fork = Fork::at(position, outcomes.len());
@@ -177,7 +177,7 @@ impl Plan {
 
     /// The outcome that follows straight from this outcome of the call, if one does.
     fn lane_outcome<'a>(&'a self, outcome: &'a str) -> Option<&'a str> {
-        if outcome == self.subject.capability.main_outcome() {
+        if outcome == self.analysis.capability.main_outcome() {
             return self.rules.is_empty().then_some(&self.default_outcome);
         }
         match &self.on_error {
@@ -228,7 +228,7 @@ impl Plan {
                 rail: rail.to_owned(),
                 text: format!("parse {} as {}", parse.source, parse.format.name()),
                 outcome: None,
-                place: Waypoint::Lane(self.subject.capability.main_outcome().to_owned()),
+                place: Waypoint::Lane(self.analysis.capability.main_outcome().to_owned()),
             });
         }
         for position in 0..self.rules.len() {

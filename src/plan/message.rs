@@ -87,7 +87,7 @@ impl Plan {
                     && !parse.options.drop_text()
         };
         let sent = reading.root(Start::Output).and_then(Value::as_object);
-        let declared = self.subject.top_level().map(|(name, _)| name);
+        let declared = self.analysis.top_level().map(|(name, _)| name);
         let mut fields = declared.chain(sent.into_iter().flatten().map(|(name, _)| name.as_str()));
         is_whole(&Start::Text.whole())
             || self.parse.as_ref().is_some_and(is_all_parsed)

@@ -36,7 +36,7 @@ pub use steps::OutputPlan;
 pub use unexpected::Unexpected;
 
 use crate::capability::{ERROR, Paging, Parse, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::{
     Blocks, ErrorCase, OnError, Output, Promise, Review, Rule, RunsOn, kept_fields,
 };
@@ -47,7 +47,7 @@ use crate::schema::FieldPath;
 #[derive(Debug, Clone)]
 pub struct Plan {
     /// On `serve`, its only undeclared fields are those of `promise`, and those that `parse` names.
-    pub subject: Subject,
+    pub analysis: ToolAnalysis,
     pub promise: Promise,
     /// The name that the person gave the wrapper.
     pub name: Option<String>,
@@ -82,12 +82,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(review: &Review, subject: &Subject) -> Self {
+    pub fn new(review: &Review, analysis: &ToolAnalysis) -> Self {
         let mut failures = review.listed_failures();
         failures.push(ERROR.to_owned());
         failures.extend(review.error_outcomes().map(str::to_owned));
-        let claims = review.tool_claims(&subject.capability);
-        let promise = review.promise(subject);
+        let claims = review.tool_claims(&analysis.capability);
+        let promise = review.promise(analysis);
         Self {
             description: review.description.clone().unwrap_or(claims.description),
             annotations: claims.annotations,
@@ -98,25 +98,25 @@ impl Plan {
             blocks: review.blocks.unwrap_or(Blocks::Keep),
             describes_outcomes: review.describe_outcomes,
             failures,
-            subject: as_promised(subject, review, &promise),
+            analysis: as_promised(analysis, review, &promise),
             promise,
             dropped: review.dropped.clone(),
             name: review.name.clone(),
             source_id: review.source_id.clone(),
-            inputs: InputPlan::new(review, subject),
+            inputs: InputPlan::new(review, analysis),
             retry: review.retry,
             timeout_seconds: review.timeout_seconds,
             rules: review.rules.clone(),
-            default_outcome: review.default_outcome(&subject.capability).to_owned(),
-            usual_outcome: review.usual_outcome(subject).to_owned(),
+            default_outcome: review.default_outcome(&analysis.capability).to_owned(),
+            usual_outcome: review.usual_outcome(analysis).to_owned(),
             error_cases: review.error_cases.clone(),
             on_error: review.on_error.clone(),
-            outputs: review.kept(subject),
+            outputs: review.kept(analysis),
         }
     }
 
     pub fn output_plans(&self) -> Vec<OutputPlan<'_>> {
-        let plan = |output| OutputPlan::new(&self.subject, output);
+        let plan = |output| OutputPlan::new(&self.analysis, output);
         self.outputs.iter().map(plan).collect()
     }
 
@@ -125,7 +125,7 @@ impl Plan {
     }
 
     pub fn reading<'a>(&'a self, result: &'a ToolResult) -> Reading<'a> {
-        Reading::new(&self.subject, self.parse.as_ref(), result)
+        Reading::new(&self.analysis, self.parse.as_ref(), result)
     }
 
     /// The images, sounds and files that follow the answer to this result.
@@ -147,16 +147,18 @@ impl Plan {
 
     /// The capability's name, with the source id in front if there is one.
     pub fn called_name(&self) -> String {
-        self.subject.capability.full_name(self.source_id.as_deref())
+        self.analysis
+            .capability
+            .full_name(self.source_id.as_deref())
     }
 }
 
 /// An answer depends on the review and the result, and not on the samples that are in view.
-fn as_promised(subject: &Subject, review: &Review, promise: &Promise) -> Subject {
+fn as_promised(analysis: &ToolAnalysis, review: &Review, promise: &Promise) -> ToolAnalysis {
     if review.runs_on.is_wf() {
-        return subject.clone();
+        return analysis.clone();
     }
     let mut fields = promise.seen.clone();
     fields.extend(review.parse.iter().flat_map(Parse::named_fields));
-    subject.with_only_seen(&fields, review.parse.is_some())
+    analysis.with_only_seen(&fields, review.parse.is_some())
 }

@@ -22,7 +22,7 @@ impl Plan {
     /// A case can excuse the absence of such an output, and of no other.
     fn keeps_a_field(&self) -> bool {
         let mut sources = self.outputs.iter().map(|output| &output.source);
-        sources.any(|source| !source.is_whole(Start::Text) && !self.subject.is_raw_content(source))
+        sources.any(|source| !source.is_whole(Start::Text) && !self.analysis.is_raw_content(source))
     }
 }
 

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use crate::capability::{CONTENT, ERROR, Parse, Parsed, ResultBody, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::jq::JqFault;
 use crate::parse::{OtherLine, ParseError};
-use crate::review::{Arm, Rule, stand_in};
+use crate::review::{Arm, Rule, default_if_absent};
 use crate::schema::{FieldPath, Start};
 
 /// Each part is worked out when it is first asked for, since most wrappers read only one.
 pub struct Reading<'a> {
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     parse: Option<&'a Parse>,
     result: &'a ToolResult,
     /// None where it is the structured result as it was sent.
@@ -26,9 +26,13 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(subject: &'a Subject, parse: Option<&'a Parse>, result: &'a ToolResult) -> Self {
+    pub fn new(
+        analysis: &'a ToolAnalysis,
+        parse: Option<&'a Parse>,
+        result: &'a ToolResult,
+    ) -> Self {
         Self {
-            subject,
+            analysis,
             parse,
             result,
             output: OnceCell::new(),
@@ -159,8 +163,8 @@ impl<'a> Reading<'a> {
         let holder = source.parent();
         let members = self.sent(&holder).and_then(Value::as_object);
         let mut names = members.into_iter().flat_map(Map::keys);
-        self.subject.is_required(source)
-            || names.any(|name| self.subject.field(&holder.child(name)).is_none())
+        self.analysis.is_required(source)
+            || names.any(|name| self.analysis.field(&holder.child(name)).is_none())
     }
 
     pub fn parsed(&self) -> Option<&Value> {
@@ -178,7 +182,7 @@ impl<'a> Reading<'a> {
 
     fn output_with_blocks(&self) -> Option<Value> {
         let structured = self.result.structured();
-        let is_raw = self.subject.capability.returns_raw_content();
+        let is_raw = self.analysis.capability.returns_raw_content();
         if structured.is_some_and(|structured| !is_raw || structured[CONTENT].is_array()) {
             return None;
         }
@@ -195,22 +199,23 @@ impl<'a> Reading<'a> {
         let first = path.first()?;
         let top = match self.output().as_object()?.get(first) {
             Some(sent) => sent,
-            None => stand_in(self.subject, first)?,
+            None => default_if_absent(self.analysis, first)?,
         };
         path.tail(1).find(top)
     }
 
     fn whole_output(&self) -> Option<Cow<'_, Value>> {
-        let may_be_blocks = self.subject.declared(&FieldPath::of(CONTENT)).is_some();
-        if self.has_only_blocks() && !may_be_blocks && self.subject.declares_a_structured_result() {
+        let may_be_blocks = self.analysis.declared(&FieldPath::of(CONTENT)).is_some();
+        if self.has_only_blocks() && !may_be_blocks && self.analysis.declares_a_structured_result()
+        {
             return None;
         }
         let mut whole = Cow::Borrowed(self.output());
-        for (name, _) in self.subject.top_level() {
+        for (name, _) in self.analysis.top_level() {
             let is_absent = whole
                 .as_object()
                 .is_some_and(|members| !members.contains_key(name));
-            if is_absent && let Some(value) = stand_in(self.subject, name) {
+            if is_absent && let Some(value) = default_if_absent(self.analysis, name) {
                 whole.to_mut()[name] = value.clone();
             }
         }
@@ -223,7 +228,7 @@ impl<'a> Reading<'a> {
             ResultBody::Mcp { structured, .. } => structured.is_none(),
             ResultBody::Wf { output, .. } => {
                 output.get(CONTENT).is_some()
-                    && self.result.outcome(&self.subject.capability) == ERROR
+                    && self.result.outcome(&self.analysis.capability) == ERROR
             }
         }
     }

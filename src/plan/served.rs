@@ -76,12 +76,12 @@ fn known_annotations(given: &Value) -> Box<Value> {
 
 impl Plan {
     pub fn served_name(&self) -> String {
-        let own = self.subject.capability.tool_name().own;
+        let own = self.analysis.capability.tool_name().own;
         served_name(self.name.as_deref().unwrap_or(own))
     }
 
     pub fn served_tool(&self) -> ServedTool {
-        let tool = &self.subject.capability;
+        let tool = &self.analysis.capability;
         let (input_schema, output_schema) = match self.unchanged {
             true if tool.returns_raw_content() => (self.inputs.schema.clone(), Arc::default()),
             true => (self.inputs.schema.clone(), tool.output_schema.clone()),
@@ -177,18 +177,18 @@ impl Plan {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hints::Subject;
+    use crate::hints::ToolAnalysis;
     use crate::review::testing::served_review;
 
     #[test]
     fn a_sentence_names_the_successes_and_then_the_failures() {
         let tool = crate::capability::read_one(json!({"name": "t", "inputSchema": {}})).unwrap();
-        let subject = Subject::new(tool, &[].into()).unwrap();
+        let analysis = ToolAnalysis::new(tool, &[].into()).unwrap();
         let cases =
             json!([{"equals": "", "outcome": "none"}, {"equals": "no", "outcome": "failure"}]);
         let review = served_review(json!({"rules": [{"source": "text", "cases": cases}]}));
         assert_eq!(
-            Plan::new(&review, &subject).outcomes_sentence(),
+            Plan::new(&review, &analysis).outcomes_sentence(),
             r#"The outcome is "ok" or "none"; if the call fails, it is "failure" or "error"."#
         );
     }

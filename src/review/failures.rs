@@ -4,15 +4,15 @@ use indexmap::IndexSet;
 
 use super::{FAILURE, Review};
 use crate::capability::ERROR;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 
 /// The outcomes that are errors to a caller, unless the review lists its own.
 pub const USUAL_FAILURES: [&str; 2] = [FAILURE, "failed"];
 
 impl Review {
     /// Every outcome that the review names or passes through, whether or not a result reaches it.
-    pub fn named_outcomes<'a>(&'a self, subject: &'a Subject) -> IndexSet<&'a str> {
-        let capability = &subject.capability;
+    pub fn named_outcomes<'a>(&'a self, analysis: &'a ToolAnalysis) -> IndexSet<&'a str> {
+        let capability = &analysis.capability;
         let mut outcomes = IndexSet::new();
         for rule in &self.rules {
             outcomes.extend(rule.arms().filter_map(|arm| rule.outcome(arm)));

@@ -38,7 +38,7 @@ pub use outputs::{
     Extract, KeptField, Output, as_written, kept_fields, names_of, return_only_parsed,
 };
 pub use paths::Mention;
-pub use possible::{Possible, stand_in};
+pub use possible::{Possible, default_if_absent};
 pub use promise::{Promise, Reads};
 pub use propose::FAILURE;
 pub use reviewed::{Reviewed, ToolClaims};
@@ -48,7 +48,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::capability::{Capability, ERROR, OriginStamp, Paging, Parse};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::schema::{FieldPath, Seen};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
@@ -219,8 +219,8 @@ impl Default for OnError {
 
 impl Review {
     /// A review with nothing decided.
-    pub fn new(subject: &Subject) -> Self {
-        let capability = &*subject.capability;
+    pub fn new(analysis: &ToolAnalysis) -> Self {
+        let capability = &*analysis.capability;
         Self {
             schema_location: None,
             capability: capability.full_name(None),
@@ -249,7 +249,7 @@ impl Review {
             reopened: Vec::new(),
             unanswered: BTreeSet::new(),
             hints: Some(
-                asked::raised_by_schema(subject)
+                asked::raised_by_schema(analysis)
                     .map(|candidate| candidate.source.clone())
                     .collect(),
             ),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Possible, Review, Rule};
-use crate::hints::{Meaning, Role, Subject};
+use crate::hints::{Meaning, Role, ToolAnalysis};
 use crate::schema::{FieldPath, Start};
 
 /// Where a rule is proposed to go. Earlier variants run first.
@@ -23,28 +23,28 @@ pub enum Rank {
     Final { depth: usize },
 }
 
-pub fn rank(subject: &Subject, path: &FieldPath) -> Rank {
-    let role = subject
+pub fn rank(analysis: &ToolAnalysis, path: &FieldPath) -> Rank {
+    let role = analysis
         .candidate(path)
         .map_or(Role::Attention, |candidate| candidate.role);
     let depth = path.depth();
     match role {
         _ if is_about_wording(path) => Rank::Wording,
-        _ if subject.is_in_error(path) => Rank::InsideError {
+        _ if analysis.is_in_error(path) => Rank::InsideError {
             depth: Reverse(depth),
             role,
         },
-        _ if ends_every_run(subject, path) => Rank::Final { depth },
+        _ if ends_every_run(analysis, path) => Rank::Final { depth },
         Role::Retry => Rank::Retry { depth },
         Role::Success | Role::Failure | Role::Error => Rank::Failure { depth, role },
         Role::Attention | Role::Paging => Rank::Rest { role, depth },
     }
 }
 
-fn ends_every_run(subject: &Subject, path: &FieldPath) -> bool {
-    let meaning = subject.candidate(path).map(|candidate| &candidate.meaning);
+fn ends_every_run(analysis: &ToolAnalysis, path: &FieldPath) -> bool {
+    let meaning = analysis.candidate(path).map(|candidate| &candidate.meaning);
     matches!(meaning, Some(Meaning::Status { usual, .. }) if usual.is_empty())
-        && !Possible::at(subject, path).can_be_missing
+        && !Possible::at(analysis, path).can_be_missing
 }
 
 fn is_about_wording(path: &FieldPath) -> bool {
@@ -52,8 +52,8 @@ fn is_about_wording(path: &FieldPath) -> bool {
 }
 
 /// The position at which a new rule on `source` is proposed. A field goes before the one that holds it.
-pub fn place_for(subject: &Subject, rules: &[Rule], source: &FieldPath) -> usize {
-    let own_key = (rank(subject, source), source);
+pub fn place_for(analysis: &ToolAnalysis, rules: &[Rule], source: &FieldPath) -> usize {
+    let own_key = (rank(analysis, source), source);
     let runs_later = |old: &Rule| {
         if old.source.overlaps(source)
             && !is_about_wording(source)
@@ -61,24 +61,24 @@ pub fn place_for(subject: &Subject, rules: &[Rule], source: &FieldPath) -> usize
         {
             return old.source.covers(source);
         }
-        (rank(subject, &old.source), &old.source) > own_key
+        (rank(analysis, &old.source), &old.source) > own_key
     };
     rules.iter().position(runs_later).unwrap_or(rules.len())
 }
 
 impl Review {
     /// Whether another rule runs after the one on `source`, or would if that were added.
-    pub fn is_followed(&self, subject: &Subject, source: &FieldPath) -> bool {
+    pub fn is_followed(&self, analysis: &ToolAnalysis, source: &FieldPath) -> bool {
         let next = match self.rule_on(source) {
             Some(position) => position + 1,
-            None => place_for(subject, &self.rules, source),
+            None => place_for(analysis, &self.rules, source),
         };
         next < self.rules.len()
     }
 
     /// The outcome of a call that went well.
-    pub fn usual_outcome<'a>(&'a self, subject: &'a Subject) -> &'a str {
-        let default = self.default_outcome(&subject.capability);
+    pub fn usual_outcome<'a>(&'a self, analysis: &'a ToolAnalysis) -> &'a str {
+        let default = self.default_outcome(&analysis.capability);
         let Some(last) = self.rules.last() else {
             return default;
         };
@@ -88,7 +88,7 @@ impl Review {
         };
         let recorded = self.usual_outcome.as_deref().filter(is_there);
         recorded
-            .or_else(|| last.usual_outcome(subject))
+            .or_else(|| last.usual_outcome(analysis))
             .unwrap_or(default)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Review;
 use crate::capability::{CONTENT, Parse};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::jq::{Expression, ListEffect};
 use crate::schema::{FieldPath, JsonType, Start, Types};
 
@@ -180,14 +180,14 @@ impl Output {
 
 impl Review {
     /// The wrapper's outputs: those listed, or else the top-level scalars.
-    pub fn kept(&self, subject: &Subject) -> Vec<Output> {
+    pub fn kept(&self, analysis: &ToolAnalysis) -> Vec<Output> {
         if let Some(outputs) = &self.outputs {
             return outputs.clone();
         }
         if self.unchanged {
             return Vec::new();
         }
-        let scalars = subject.top_level().filter(|(_, field)| !field.is_nested());
+        let scalars = analysis.top_level().filter(|(_, field)| !field.is_nested());
         scalars
             .map(|(name, _)| FieldPath::of(name))
             .filter(|path| !self.dropped.contains(path))
@@ -196,8 +196,8 @@ impl Review {
     }
 
     /// The output that returns this field, with its source given from the top of the result.
-    pub fn output_at(&self, subject: &Subject, path: &FieldPath) -> Option<Output> {
-        let outputs = self.kept(subject);
+    pub fn output_at(&self, analysis: &ToolAnalysis, path: &FieldPath) -> Option<Output> {
+        let outputs = self.kept(analysis);
         let mut fields = kept_fields(&outputs).into_iter();
         fields
             .find(|kept| kept.path == *path && !kept.output.is_computed())

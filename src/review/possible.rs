@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Arm, CaseIndex, Rule};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::ValueKey;
 use crate::matching::Test;
 use crate::schema::{FieldPath, JsonType, Types, validate_part};
@@ -22,8 +22,8 @@ pub struct Possible<'a> {
 
 /// What a review reads where a result leaves out the top-level field `name`: its default, or else
 /// null. If that does not fit the field, it stays absent.
-pub fn stand_in<'a>(subject: &'a Subject, name: &str) -> Option<&'a Value> {
-    let capability = &subject.capability;
+pub fn default_if_absent<'a>(analysis: &'a ToolAnalysis, name: &str) -> Option<&'a Value> {
+    let capability = &analysis.capability;
     // A saved wrapper leaves out what it does not have, and a default would undo that.
     if capability.is_saved_wrapper() {
         return None;
@@ -31,7 +31,7 @@ pub fn stand_in<'a>(subject: &'a Subject, name: &str) -> Option<&'a Value> {
     let schema = capability.output_schema["properties"].get(name)?;
     let default = &schema["default"];
     let fits = if default.is_null() {
-        subject.types_at(&FieldPath::of(name)).has(JsonType::Null)
+        analysis.types_at(&FieldPath::of(name)).has(JsonType::Null)
     } else {
         validate_part(&capability.output_schema, schema, default).is_ok()
     };
@@ -39,29 +39,31 @@ pub fn stand_in<'a>(subject: &'a Subject, name: &str) -> Option<&'a Value> {
 }
 
 impl<'a> Possible<'a> {
-    pub fn at(subject: &'a Subject, path: &FieldPath) -> Self {
-        let types = subject.types_at(path);
+    pub fn at(analysis: &'a ToolAnalysis, path: &FieldPath) -> Self {
+        let types = analysis.types_at(path);
         let has_stand_in = || {
             path.top_level_name()
-                .is_some_and(|name| stand_in(subject, name).is_some())
+                .is_some_and(|name| default_if_absent(analysis, name).is_some())
         };
-        let is_there = subject.is_required(path) || has_stand_in();
+        let is_there = analysis.is_required(path) || has_stand_in();
         Self {
             types,
-            listed: subject.declared(path).and_then(|field| field.node.values()),
+            listed: analysis
+                .declared(path)
+                .and_then(|field| field.node.values()),
             can_be_missing: !is_there || types.has(JsonType::Null),
         }
     }
 
     /// What the rule's cases can meet. A schema says nothing of what an expression gives.
-    pub fn for_rule(subject: &'a Subject, rule: &Rule) -> Self {
+    pub fn for_rule(analysis: &'a ToolAnalysis, rule: &Rule) -> Self {
         match rule.jq {
             Some(_) => Self {
                 types: Types::ANY,
                 listed: None,
                 can_be_missing: true,
             },
-            None => Self::at(subject, &rule.source),
+            None => Self::at(analysis, &rule.source),
         }
     }
 

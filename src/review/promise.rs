@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Bound;
 
 use super::{Output, Review, kept_fields};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::jq::Expression;
 use crate::schema::{FieldPath, JsonType, Observed, Seen, Segment, Start, Types};
 
@@ -76,13 +76,13 @@ fn as_promised(shown: Types) -> Types {
 }
 
 impl Review {
-    /// What it records, with what the subject's successful samples add.
-    pub fn promise(&self, subject: &Subject) -> Promise {
+    /// What it records, with what the tool's successful samples add.
+    pub fn promise(&self, analysis: &ToolAnalysis) -> Promise {
         let mut promise = Promise {
             seen: self.seen.clone(),
             optional: self.optional.clone(),
         };
-        let Some(successes) = &subject.successes else {
+        let Some(successes) = &analysis.successes else {
             return promise;
         };
         let varying = promise.widen(successes);
@@ -93,7 +93,7 @@ impl Review {
             .into_iter()
             .filter(|used| used.path.start() == Start::Output)
         {
-            let field = subject.field(&used.path).filter(|field| field.is_seen());
+            let field = analysis.field(&used.path).filter(|field| field.is_seen());
             if let Some(field) = field.filter(|_| !promise.knows(&used.path)) {
                 let types = Some(field.node.types).filter(|types| *types != Types::ANY);
                 promise
@@ -102,7 +102,7 @@ impl Review {
                 promise.optional.insert(used.path);
             }
         }
-        let reads = Reads::of(self, &self.kept(subject), &promise.seen);
+        let reads = Reads::of(self, &self.kept(analysis), &promise.seen);
         promise.seen.retain(|path, _| {
             reads.is_or_holds(path) || reads.is_beside(path) || reads.returns(path, &varying)
         });
@@ -111,8 +111,8 @@ impl Review {
         promise
     }
 
-    pub fn record_promise(&mut self, subject: &Subject) {
-        let promise = self.promise(subject);
+    pub fn record_promise(&mut self, analysis: &ToolAnalysis) {
+        let promise = self.promise(analysis);
         (self.seen, self.optional) = (promise.seen, promise.optional);
     }
 

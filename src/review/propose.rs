@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Arm, Case, CaseIndex, Possible, Rule};
-use crate::hints::{Candidate, CodeKind, Meaning, Role, Subject, status_outcomes};
+use crate::hints::{Candidate, CodeKind, Meaning, Role, ToolAnalysis, status_outcomes};
 use crate::matching::Test;
 use crate::schema::{Field, FieldPath, JsonType, Start};
 
@@ -19,7 +19,7 @@ struct UsualArm {
 
 impl Rule {
     /// What confirming the candidate gives, with every value mapped.
-    pub fn proposed(subject: &Subject, candidate: &Candidate) -> Self {
+    pub fn proposed(analysis: &ToolAnalysis, candidate: &Candidate) -> Self {
         let source = &candidate.source;
         let mut rule = Self::on(source.clone());
         match &candidate.meaning {
@@ -35,9 +35,9 @@ impl Rule {
                 // A missing flag counts as false, unless it is missing because there is no error.
                 // A flag that only samples show may well be sent only with a failure.
                 let would_condemn =
-                    subject.declared(source).is_none() && candidate.role <= Role::Error;
-                if Possible::at(subject, source).can_be_missing
-                    && !subject.is_in_error(source)
+                    analysis.declared(source).is_none() && candidate.role <= Role::Error;
+                if Possible::at(analysis, source).can_be_missing
+                    && !analysis.is_in_error(source)
                     && !would_condemn
                 {
                     rule.if_absent = Some(when_false.clone());
@@ -58,7 +58,7 @@ impl Rule {
             Meaning::FailsIf(tests) => rule.cases = tests.iter().cloned().map(failing).collect(),
             Meaning::FailsIfAbsent => rule.if_absent = Some(FAILURE.into()),
             Meaning::Error => {
-                rule.cases = empty_values(subject, source)
+                rule.cases = empty_values(analysis, source)
                     .into_iter()
                     .map(Case::passing)
                     .collect();
@@ -69,8 +69,8 @@ impl Rule {
     }
 
     /// A start for a field that was not proposed: its likely values, none of them routed yet.
-    pub fn blank(subject: &Subject, source: FieldPath) -> Self {
-        let likely = subject
+    pub fn blank(analysis: &ToolAnalysis, source: FieldPath) -> Self {
+        let likely = analysis
             .field(&source)
             .map(likely_values)
             .unwrap_or_default();
@@ -81,36 +81,36 @@ impl Rule {
     }
 
     /// The outcome that this rule gives a call with nothing the matter.
-    pub(super) fn usual_outcome(&self, subject: &Subject) -> Option<&str> {
-        self.outcome(self.usual_arms(subject).first()?.arm)
+    pub(super) fn usual_outcome(&self, analysis: &ToolAnalysis) -> Option<&str> {
+        self.outcome(self.usual_arms(analysis).first()?.arm)
     }
 
     /// Lets the usual values through to the rules that follow, unless some value gets through already.
-    pub fn let_through(&mut self, subject: &Subject) {
+    pub fn let_through(&mut self, analysis: &ToolAnalysis) {
         if self.cases.iter().all(|case| case.outcome.is_some()) {
-            for usual in self.usual_arms(subject) {
+            for usual in self.usual_arms(analysis) {
                 self.set_outcome(usual.arm, None);
             }
         }
     }
 
     /// Gives the usual values their proposed outcomes again.
-    pub fn map_every_value(&mut self, subject: &Subject) {
-        for usual in self.usual_arms(subject) {
+    pub fn map_every_value(&mut self, analysis: &ToolAnalysis) {
+        for usual in self.usual_arms(analysis) {
             if self.outcome(usual.arm).is_none() {
                 self.set_outcome(usual.arm, usual.outcome);
             }
         }
     }
 
-    fn usual_arms(&self, subject: &Subject) -> Vec<UsualArm> {
-        let Some(candidate) = subject
+    fn usual_arms(&self, analysis: &ToolAnalysis) -> Vec<UsualArm> {
+        let Some(candidate) = analysis
             .candidate(&self.source)
             .filter(|_| self.jq.is_none())
         else {
             return Vec::new();
         };
-        let proposed = Self::proposed(subject, candidate);
+        let proposed = Self::proposed(analysis, candidate);
         match &candidate.meaning {
             Meaning::Flag { usual, .. } => self.usual_arms_of_flag(&proposed, *usual),
             Meaning::Status { usual, .. } => {
@@ -163,10 +163,10 @@ fn failing(test: Test) -> Case {
 }
 
 /// The values with which an error field of this type says that there is no error.
-fn empty_values(subject: &Subject, source: &FieldPath) -> Vec<Value> {
-    let types = match subject.field(source) {
+fn empty_values(analysis: &ToolAnalysis, source: &FieldPath) -> Vec<Value> {
+    let types = match analysis.field(source) {
         Some(field) if source.start() == Start::Parsed => field.types(),
-        _ => subject.types_at(source),
+        _ => analysis.types_at(source),
     };
     let mut values = vec![json!(""), json!([]), json!({}), json!(false)];
     // 0 equals false, so one case serves both.

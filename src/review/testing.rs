@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Review;
 use crate::capability::read_one;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::migration::StoredReview;
 use crate::schema::FieldPath;
 
@@ -19,12 +19,12 @@ pub fn tool(output_schema: Value) -> Value {
     json!({"name": "t", "inputSchema": input_schema, "outputSchema": output_schema})
 }
 
-pub fn subject_of(tool: Value) -> Subject {
-    Subject::new(read_one(tool).unwrap(), &[].into()).unwrap()
+pub fn analysis_of(tool: Value) -> ToolAnalysis {
+    ToolAnalysis::new(read_one(tool).unwrap(), &[].into()).unwrap()
 }
 
-pub fn subject(output_schema: Value) -> Subject {
-    subject_of(tool(output_schema))
+pub fn analysis(output_schema: Value) -> ToolAnalysis {
+    analysis_of(tool(output_schema))
 }
 
 /// An object schema that requires all of these fields.
@@ -54,8 +54,8 @@ pub fn served_review(decisions: Value) -> Review {
 }
 
 /// A tool `t` without an output schema.
-pub fn text_subject() -> Subject {
-    subject_of(tool(Value::Null))
+pub fn text_analysis() -> ToolAnalysis {
+    analysis_of(tool(Value::Null))
 }
 
 /// The field spelled with its start, as in `parsed[].id`.

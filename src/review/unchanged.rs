@@ -1,11 +1,11 @@
 //! A review that passes its tool on: it may shape the inputs, and leaves the results as they are.
 
 use super::{Input, OnError, Review, RunsOn};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 
 impl Review {
     /// A review that passes the tool on, with the name, description and inputs that this one has.
-    pub fn as_unchanged(&self, subject: &Subject) -> Self {
+    pub fn as_unchanged(&self, analysis: &ToolAnalysis) -> Self {
         Self {
             unchanged: true,
             runs_on: RunsOn::Serve,
@@ -22,15 +22,15 @@ impl Review {
             tool_annotations: self.tool_annotations.clone(),
             origin: self.origin.clone(),
             reviewed: self.reviewed.clone(),
-            ..Self::new(subject)
+            ..Self::new(analysis)
         }
     }
 
     /// The reverse of [`Self::as_unchanged`]: the tool's results are now to be decided on.
-    pub fn as_wrapper(&self, subject: &Subject) -> Self {
+    pub fn as_wrapper(&self, analysis: &ToolAnalysis) -> Self {
         Self {
             unchanged: false,
-            hints: Self::new(subject).hints,
+            hints: Self::new(analysis).hints,
             ..self.clone()
         }
     }

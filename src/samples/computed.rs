@@ -3,18 +3,18 @@
 use serde_json::Value;
 
 use crate::capability::ToolResult;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::Plan;
 use crate::review::{Output, Review, kept_fields};
 use crate::schema::{JsonType, Types};
 
 /// `serve` reads no samples, so the review must hold what they showed. Types that it has stay.
-pub fn note_computed_types(review: &mut Review, subject: &Subject, results: &[&ToolResult]) {
+pub fn note_computed_types(review: &mut Review, analysis: &ToolAnalysis, results: &[&ToolResult]) {
     let kept = kept_fields(review.outputs.as_deref().unwrap_or_default());
     if !kept.iter().any(|kept| kept.output.is_computed()) {
         return;
     }
-    let mut plan = Plan::new(review, subject);
+    let mut plan = Plan::new(review, analysis);
     forget_types(&mut plan.outputs);
     let outputs = review.outputs.get_or_insert_default();
     for result in results {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::generate_text::{generated_errors, generated_texts};
 use super::{Sample, SampleKind};
 use crate::capability::{ERROR, ResultBody, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::matching::Test;
 use crate::review::{Arm, CaseIndex, Possible, Review, Rule};
 use crate::schema::{FieldGoal, Fill, GoalValue, Start, make_example};
@@ -18,17 +18,17 @@ pub(super) const MAX_GENERATED: usize = 32;
 /// Making a sample reads the whole schema, so a rule with thousands of cases must not try each.
 const MAX_ATTEMPTS: usize = 4 * MAX_GENERATED;
 
-pub fn generated_samples(review: &Review, subject: &Subject) -> Vec<Sample> {
+pub fn generated_samples(review: &Review, analysis: &ToolAnalysis) -> Vec<Sample> {
     let mut generator = Generator {
-        subject,
-        usual_outcome: review.usual_outcome(subject),
+        analysis,
+        usual_outcome: review.usual_outcome(analysis),
         samples: Vec::new(),
         reached: HashSet::new(),
         attempts: 0,
         to_pass: Vec::new(),
     };
     // A made-up string field would never parse, so the schema's examples would say nothing.
-    if !subject.capability.returns_raw_content() && review.parse.is_none() {
+    if !analysis.capability.returns_raw_content() && review.parse.is_none() {
         for rule in review
             .rules
             .iter()
@@ -38,8 +38,8 @@ pub fn generated_samples(review: &Review, subject: &Subject) -> Vec<Sample> {
         }
         generator.add_the_rest();
     }
-    generator.samples.extend(generated_texts(review, subject));
-    if subject.capability.kind.is_mcp() {
+    generator.samples.extend(generated_texts(review, analysis));
+    if analysis.capability.kind.is_mcp() {
         let error = ToolResult::error_text("Something went wrong.");
         generator.samples.push(generated("text-only error", error));
     }
@@ -58,7 +58,7 @@ pub(super) fn generated(name: &str, result: ToolResult) -> Sample {
 }
 
 struct Generator<'a> {
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     usual_outcome: &'a str,
     /// The sample of a call with nothing the matter comes first.
     samples: Vec<Sample>,
@@ -71,7 +71,7 @@ struct Generator<'a> {
 impl<'a> Generator<'a> {
     fn add_for_rule(&mut self, rule: &'a Rule) {
         let mut passing = Vec::new();
-        for arm in rule.live_arms(Possible::at(self.subject, &rule.source)) {
+        for arm in rule.live_arms(Possible::at(self.analysis, &rule.source)) {
             match rule.outcome(arm) {
                 Some(outcome) => self.add_for_arm(rule, arm, outcome),
                 None => passing.push(arm),
@@ -122,7 +122,7 @@ impl<'a> Generator<'a> {
         if has_optional_fields {
             self.samples.push(self.success("optional left out", least));
         }
-        let capability = &self.subject.capability;
+        let capability = &self.analysis.capability;
         let others = capability
             .outcomes
             .iter()
@@ -135,18 +135,18 @@ impl<'a> Generator<'a> {
     }
 
     fn schema(&self) -> &'a Value {
-        &self.subject.capability.output_schema
+        &self.analysis.capability.output_schema
     }
 
     fn success(&self, name: &str, output: Value) -> Sample {
         generated(
             name,
-            self.result(self.subject.capability.main_outcome(), output),
+            self.result(self.analysis.capability.main_outcome(), output),
         )
     }
 
     fn result(&self, outcome: &str, output: Value) -> ToolResult {
-        if !self.subject.capability.kind.is_mcp() {
+        if !self.analysis.capability.kind.is_mcp() {
             let outcome = outcome.to_owned();
             return ResultBody::Wf { outcome, output }.into();
         }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Sample;
 use super::generate::{MAX_GENERATED, case_name, generated, values_taking};
 use crate::capability::{ResultBody, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::compact;
 use crate::review::{Arm, Review, Rule, error_that};
 use crate::schema::{FieldPath, Start};
@@ -13,9 +13,9 @@ use crate::schema::{FieldPath, Start};
 const PLAIN_TEXT: &str = "Some text.";
 
 /// Plain text, and a text for each case that ends in an outcome and has an obvious example.
-pub(super) fn generated_texts(review: &Review, subject: &Subject) -> Vec<Sample> {
+pub(super) fn generated_texts(review: &Review, analysis: &ToolAnalysis) -> Vec<Sample> {
     let mut samples = Vec::new();
-    if subject.capability.returns_raw_content() || review.parse.is_some() {
+    if analysis.capability.returns_raw_content() || review.parse.is_some() {
         let name = if review.parse.is_some() {
             "prose"
         } else {

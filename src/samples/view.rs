@@ -9,7 +9,7 @@ use super::Sample;
 use crate::capability::{Parse, ToolResult};
 use crate::edit::{Decision, Editor};
 use crate::hints::evidence::{self, ResultEvidence};
-use crate::hints::{Basis, Candidate, Confidence, Subject, is_bad_news};
+use crate::hints::{Basis, Candidate, Confidence, ToolAnalysis, is_bad_news};
 use crate::judge::Judge;
 use crate::plan::Reading;
 use crate::review::{Review, Rule, RunsOn};
@@ -23,8 +23,8 @@ pub struct HintedDecisions {
     pub failures: Vec<String>,
 }
 
-/// The subject with the undeclared fields that this review records, and what samples show.
-pub fn view(review: &Review, declared: &Subject, supplied: &[Sample]) -> Subject {
+/// The analysis with the undeclared fields that this review records, and what samples show.
+pub fn view(review: &Review, declared: &ToolAnalysis, supplied: &[Sample]) -> ToolAnalysis {
     let results: Vec<&ToolResult> = supplied.iter().map(|sample| &*sample.result).collect();
     view_among(review, declared, &results, &[])
 }
@@ -32,25 +32,25 @@ pub fn view(review: &Review, declared: &Subject, supplied: &[Sample]) -> Subject
 /// `others` are results of the server's other tools, for a server words its failures alike.
 pub fn view_among(
     review: &Review,
-    declared: &Subject,
+    declared: &ToolAnalysis,
     own: &[&ToolResult],
     others: &[&ToolResult],
-) -> Subject {
-    let mut subject = declared.with_seen(&seen_in(review, declared, own), review.parse.is_some());
+) -> ToolAnalysis {
+    let mut analysis = declared.with_seen(&seen_in(review, declared, own), review.parse.is_some());
     if own.is_empty() && others.is_empty() {
-        return subject;
+        return analysis;
     }
     let evidence = ResultEvidence::new(own.iter().copied(), others.iter().copied());
-    subject.add_hints_from(&evidence, review.parse.as_ref());
-    subject.has_fresh_samples = !own.is_empty();
-    subject.has_media = own.iter().any(|result| result.media().next().is_some());
-    weigh_candidates(review, &mut subject, own);
-    hint_at_missed_failures(review, &mut subject, own);
-    subject
+    analysis.add_hints_from(&evidence, review.parse.as_ref());
+    analysis.has_fresh_samples = !own.is_empty();
+    analysis.has_media = own.iter().any(|result| result.media().next().is_some());
+    weigh_candidates(review, &mut analysis, own);
+    hint_at_missed_failures(review, &mut analysis, own);
+    analysis
 }
 
 /// The fields of the review's `seen` and of all the results, failures too, for a person to pick from.
-fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen {
+fn seen_in(review: &Review, declared: &ToolAnalysis, results: &[&ToolResult]) -> Seen {
     let mut seen = with_holders(&review.seen, declared);
     for (path, shown) in observe(review, declared, results).seen {
         let types = seen.entry(path).or_insert(Types::NONE);
@@ -60,13 +60,17 @@ fn seen_in(review: &Review, declared: &Subject, results: &[&ToolResult]) -> Seen
 }
 
 /// What all the pages of these results show, where the review runs.
-pub(super) fn observe(review: &Review, subject: &Subject, results: &[&ToolResult]) -> Observed {
+pub(super) fn observe(
+    review: &Review,
+    analysis: &ToolAnalysis,
+    results: &[&ToolResult],
+) -> Observed {
     let mut observed = Observed::default();
     let pages = || results.iter().flat_map(|result| result.pages());
     // On wf, a tool without a schema has only its content blocks.
-    if !subject.capability.returns_raw_content() || review.runs_on == RunsOn::Serve {
+    if !analysis.capability.returns_raw_content() || review.runs_on == RunsOn::Serve {
         let structured = Vec::from_iter(pages().filter_map(ToolResult::structured));
-        subject
+        analysis
             .outputs
             .observe(Start::Output, &structured, &mut observed);
     }
@@ -85,16 +89,16 @@ pub fn looks_like_failure(reading: &Reading) -> bool {
 
 /// Holds each candidate against the real results. One whose rule sends them different ways is
 /// no guess any more, and one that rests on samples goes if they speak against it.
-fn weigh_candidates(review: &Review, subject: &mut Subject, results: &[&ToolResult]) {
-    let readings = routed_readings(review, subject, results);
+fn weigh_candidates(review: &Review, analysis: &mut ToolAnalysis, results: &[&ToolResult]) {
+    let readings = routed_readings(review, analysis, results);
     let good: Vec<&Reading> = readings
         .iter()
         .filter(|reading| !looks_like_failure(reading))
         .collect();
     let mut kept = Vec::new();
-    for candidate in &subject.candidates {
-        let rule = Rule::proposed(subject, candidate);
-        if is_refuted(review, subject, candidate, &rule, &good) {
+    for candidate in &analysis.candidates {
+        let rule = Rule::proposed(analysis, candidate);
+        if is_refuted(review, analysis, candidate, &rule, &good) {
             continue;
         }
         let outcome_of = |reading: &Reading| rule.outcome(reading.arm_in(&rule));
@@ -105,40 +109,40 @@ fn weigh_candidates(review: &Review, subject: &mut Subject, results: &[&ToolResu
         }
         kept.push(candidate);
     }
-    subject.candidates = kept;
+    analysis.candidates = kept;
 }
 
 /// The results that rules run on.
 fn routed_readings<'a>(
     review: &'a Review,
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     results: &[&'a ToolResult],
 ) -> Vec<Reading<'a>> {
-    let capability = &subject.capability;
+    let capability = &analysis.capability;
     let routed = results
         .iter()
         .filter(|result| result.outcome(capability) == capability.main_outcome());
     routed
-        .map(|result| Reading::new(subject, review.parse.as_ref(), result))
+        .map(|result| Reading::new(analysis, review.parse.as_ref(), result))
         .collect()
 }
 
 /// Gives each result that looks like a failure a hint that catches it, and that spares the others.
-fn hint_at_missed_failures(review: &Review, subject: &mut Subject, results: &[&ToolResult]) {
-    let before = subject.clone();
+fn hint_at_missed_failures(review: &Review, analysis: &mut ToolAnalysis, results: &[&ToolResult]) {
+    let before = analysis.clone();
     let readings = routed_readings(review, &before, results);
     let (failed, good): (Vec<_>, Vec<_>) = readings
         .iter()
         .partition(|reading| looks_like_failure(reading));
     for reading in failed {
         let catches = |candidate: &Candidate, reading: &Reading| {
-            let rule = Rule::proposed(subject, candidate);
+            let rule = Rule::proposed(analysis, candidate);
             let outcome = rule.outcome(reading.arm_in(&rule));
             outcome.is_some_and(|outcome| review.is_failure(outcome) || is_bad_news(outcome))
         };
         // A field tells more surely than a wording, so it is offered even where a wording would do.
         let is_caught_on = |is_field: bool| {
-            let mut known = subject
+            let mut known = analysis
                 .candidates
                 .iter()
                 .filter(|known| !is_field || known.source.depth() > 0);
@@ -152,9 +156,9 @@ fn hint_at_missed_failures(review: &Review, subject: &mut Subject, results: &[&T
         let ways = evidence::ways_to_catch(reading.result(), reading.parsed());
         let mut possible = ways
             .into_iter()
-            .filter_map(|(source, meaning)| subject.candidate_that_also(source, meaning));
+            .filter_map(|(source, meaning)| analysis.candidate_that_also(source, meaning));
         if let Some(candidate) = possible.find(is_of_use) {
-            subject.put_candidate(candidate);
+            analysis.put_candidate(candidate);
         }
     }
 }
@@ -163,13 +167,13 @@ fn hint_at_missed_failures(review: &Review, subject: &mut Subject, results: &[&T
 /// repeats a candidate of the structured result. One that was decided stays, with its row.
 fn is_refuted(
     review: &Review,
-    subject: &Subject,
+    analysis: &ToolAnalysis,
     candidate: &Candidate,
     proposed: &Rule,
     good: &[&Reading],
 ) -> bool {
     let source = &candidate.source;
-    if candidate.basis != Basis::Samples || !Judge::new(review, subject).has_open_hint(source) {
+    if candidate.basis != Basis::Samples || !Judge::new(review, analysis).has_open_hint(source) {
         return false;
     }
     let condemns = |reading: &&Reading| {
@@ -177,34 +181,39 @@ fn is_refuted(
         outcome.is_some_and(|outcome| review.is_failure(outcome))
     };
     let twin = source.clone().starting_at(Start::Output);
-    good.iter().any(condemns) || twin != *source && subject.candidate(&twin).is_some()
+    good.iter().any(condemns) || twin != *source && analysis.candidate(&twin).is_some()
 }
 
 impl HintedDecisions {
-    /// What a new review would be if every hint were taken, and the subject that shows why.
-    pub fn new(declared: &Subject, own: &[&ToolResult], others: &[&ToolResult]) -> (Self, Subject) {
+    /// What a new review would be if every hint were taken, and the analysis that shows why.
+    pub fn new(
+        declared: &ToolAnalysis,
+        own: &[&ToolResult],
+        others: &[&ToolResult],
+    ) -> (Self, ToolAnalysis) {
         let mut review = Review::new(declared);
         review.runs_on = RunsOn::Serve;
-        let mut subject = view_among(&review, declared, own, others);
-        if let Some(hint) = subject.parse_hint.clone() {
+        let mut analysis = view_among(&review, declared, own, others);
+        if let Some(hint) = analysis.parse_hint.clone() {
             review.parse = Some(hint.value.clone());
-            subject = view_among(&review, declared, own, others);
+            analysis = view_among(&review, declared, own, others);
         }
-        for candidate in &subject.candidates {
-            Editor::new(&mut review, &subject).decide(&Decision::Confirm(candidate.source.clone()));
+        for candidate in &analysis.candidates {
+            Editor::new(&mut review, &analysis)
+                .decide(&Decision::Confirm(candidate.source.clone()));
         }
         let hinted = Self {
             failures: review.listed_failures(),
             parse: review.parse,
             rules: review.rules,
         };
-        (hinted, subject)
+        (hinted, analysis)
     }
 }
 
 /// A seen field says that what holds it can be an object or a list, whatever the samples show. So a
 /// review builds the same wrapper with any samples in view, and with none.
-fn with_holders(seen: &Seen, declared: &Subject) -> Seen {
+fn with_holders(seen: &Seen, declared: &ToolAnalysis) -> Seen {
     let mut all = seen.clone();
     for step in seen
         .keys()
@@ -231,10 +240,10 @@ mod tests {
 
     use super::*;
     use crate::plan::Plan;
-    use crate::review::testing::{served_review, subject_of};
+    use crate::review::testing::{analysis_of, served_review};
 
     fn routed_on(texts: &[&str]) -> Vec<String> {
-        let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let tool = analysis_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
         let results: Vec<ToolResult> = texts
             .iter()
             .copied()
@@ -254,7 +263,7 @@ mod tests {
 
     #[test]
     fn each_sample_that_looks_like_a_failure_gets_a_hint_that_catches_it() {
-        let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let tool = analysis_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
         for good in [r#"{"rows": [1]}"#, "Saved."] {
             for failed in [
                 r#"{"message": "Bad credentials", "status": "401"}"#,

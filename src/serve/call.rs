@@ -145,7 +145,7 @@ fn apply_plan(plan: &Plan, params: &mut CallToolRequestParams) -> Result<(), Str
     let given = Given::Input(params.arguments.take().unwrap_or_default().into());
     let admitted = plan.admit(&given);
     params.arguments = Some(admitted.map_err(|answer| answer.message.unwrap_or_default())?);
-    params.name = plan.subject.capability.name.clone().into();
+    params.name = plan.analysis.capability.name.clone().into();
     Ok(())
 }
 

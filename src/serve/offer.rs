@@ -196,7 +196,7 @@ impl Offer {
             ));
         }
         let mut tool = wrapper.listed.clone();
-        if let Some(entry) = server.entries.get(&wrapper.plan.subject.capability.name) {
+        if let Some(entry) = server.entries.get(&wrapper.plan.analysis.capability.name) {
             listing::add_from_the_server(&mut tool, entry);
             // The results are the server's own, so they fit only the schema that it has now.
             if wrapper.plan.unchanged {

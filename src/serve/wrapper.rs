@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rmcp::model::Tool as ListedTool;
 
 use crate::capability::{Capability, Tool};
-use crate::hints::{ControlNames, Subject};
+use crate::hints::{ControlNames, ToolAnalysis};
 use crate::json::{to_value, typed};
 use crate::judge::{Blocked, Ready};
 use crate::plan::Plan;
@@ -65,7 +65,7 @@ impl<'a> Gate<'a> {
             runs_on: RunsOn::Serve,
             ..ready.review().clone()
         };
-        let plan = Plan::new(&served, ready.subject());
+        let plan = Plan::new(&served, ready.analysis());
         Ok(ServedWrapper {
             listed: typed(to_value(plan.served_tool()))?,
             has_new_claims: review.tool_claims(capability) != ToolClaims::of(capability),
@@ -87,7 +87,7 @@ impl<'a> Gate<'a> {
     }
 
     fn ready(&self, review: &Review, capability: Arc<Capability>) -> Result<Ready> {
-        let declared = Subject::new(capability, self.control_names)?;
+        let declared = ToolAnalysis::new(capability, self.control_names)?;
         judge(review, &view(review, &declared, &[])).map_err(in_one_line)
     }
 }

@@ -6,7 +6,7 @@ use super::record::{Record, RecordHeading};
 use super::samples::SampleFile;
 use super::unfinished::{StoreView, WorkStore};
 use super::{JsonFile, Tracking, write_all};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::file_text;
 use crate::problem::Result;
 use crate::review::Review;
@@ -19,7 +19,7 @@ use crate::text::fingerprint;
 pub struct WorkToKeep<'a> {
     pub review: &'a Review,
     pub samples: &'a [Sample],
-    pub subject: &'a Subject,
+    pub analysis: &'a ToolAnalysis,
 }
 
 /// Each has the review as it now is in the store.
@@ -125,7 +125,7 @@ impl StoreView<'_> {
         let before = seen(tracking);
         tracking.samples = work.samples.to_vec();
         let has_other_work = tracking.look_at_store(self);
-        tracking.look_at_base_file(work.subject);
+        tracking.look_at_base_file(work.analysis);
         tracking.look_at_samples();
         has_other_work || tracking.samples != work.samples || seen(tracking) != before
     }

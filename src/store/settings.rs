@@ -56,7 +56,7 @@ impl Settings {
     }
 
     /// Where new reviews run, if the settings say so or name a wf server.
-    pub fn chosen_place(&self) -> Option<RunsOn> {
+    pub fn chosen_runs_on(&self) -> Option<RunsOn> {
         self.runs_on.or(self.wf_url.as_ref().map(|_| RunsOn::Wf))
     }
 

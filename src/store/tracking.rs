@@ -11,7 +11,7 @@ use super::record::Mark;
 use super::samples::{SampleFile, add_missing};
 use super::unfinished::{StoreView, StoredWork, WorkFile};
 use crate::capability::Tool;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json;
 use crate::migration::StoredReview;
 use crate::problem::{Problem, Result, problem};
@@ -165,20 +165,20 @@ impl Tracking {
         is_of_tool && has_same_base
     }
 
-    pub(super) fn look_at_base_file(&mut self, subject: &Subject) {
+    pub(super) fn look_at_base_file(&mut self, analysis: &ToolAnalysis) {
         // A review can be given through a pipe, and reading that again would wait for ever.
         let file = Some(self.base_file()).filter(|file| file.is_file());
         let bytes = file.and_then(|file| fs::read(file).ok());
         if self.base_bytes.as_deref() == bytes.as_deref() {
             return;
         }
-        let read = bytes.as_ref().map(|bytes| self.read_base(bytes, subject));
+        let read = bytes.as_ref().map(|bytes| self.read_base(bytes, analysis));
         self.changed_file = read.and_then(Result::transpose);
         self.base_bytes = bytes.map(Arc::from);
     }
 
     /// None if it has the decisions that it had.
-    fn read_base(&self, bytes: &[u8], subject: &Subject) -> Result<Option<Saved>> {
+    fn read_base(&self, bytes: &[u8], analysis: &ToolAnalysis) -> Result<Option<Saved>> {
         let in_file = |problem: Problem| problem.at(self.base_file().display());
         let stored = json::decode(bytes).and_then(|text| json::parse_stored(&text));
         let StoredReview { review, samples } =
@@ -186,7 +186,7 @@ impl Tracking {
         if !self.is_own(&review) {
             return Err(in_file(problem!("this is now a review of another tool")));
         }
-        let decisions = review.clone().adopted_by(&subject.capability).decisions();
+        let decisions = review.clone().adopted_by(&analysis.capability).decisions();
         if self.since == Some(decisions) {
             return Ok(None);
         }
@@ -196,7 +196,7 @@ impl Tracking {
             review,
             samples,
         }
-        .for_tool(subject)
+        .for_tool(analysis)
         .map(Some)
     }
 

@@ -84,7 +84,7 @@ pub fn rename(editor: &mut Editor, decided_by: &DecidedBy, outcome: &str) {
         DecidedBy::OnError => review.on_error = OnError::Outcome(named),
         DecidedBy::Arm { rule, arm } => review.rules[rule].set_outcome(arm, Some(named)),
         DecidedBy::Default => {
-            let main_outcome = editor.subject.capability.main_outcome();
+            let main_outcome = editor.analysis.capability.main_outcome();
             review.default_outcome = (outcome != main_outcome).then_some(named);
         }
         DecidedBy::PassedThrough | DecidedBy::Unexpected(_) => {}
@@ -156,18 +156,18 @@ pub fn route_test(
 }
 
 pub fn trace_of(editor: &Editor, sample: &ReadSample) -> Trace {
-    let plan = Plan::new(editor.review, editor.subject);
+    let plan = Plan::new(editor.review, editor.analysis);
     plan.evaluate(&sample.sample.result).trace
 }
 
 /// A new rule can run only if the one before it lets good results through, so their outcome
 /// becomes the default.
 fn decide_keeping_usual_outcome(editor: &mut Editor, decision: &Decision) {
-    let subject = editor.subject;
-    let before = editor.review.usual_outcome(subject).to_owned();
+    let analysis = editor.analysis;
+    let before = editor.review.usual_outcome(analysis).to_owned();
     editor.decide(decision);
-    let after = editor.review.usual_outcome(subject);
-    if after != before && after == editor.review.default_outcome(&subject.capability) {
+    let after = editor.review.usual_outcome(analysis);
+    if after != before && after == editor.review.default_outcome(&analysis.capability) {
         rename(editor, &DecidedBy::Default, &before);
     }
 }

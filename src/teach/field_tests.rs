@@ -6,7 +6,7 @@ use super::Preference;
 use super::phrases::{EchoedWords, Phrase, phrases_in};
 use super::sample::ReadSample;
 use crate::hints::evidence::{is_empty_notice, is_named_as_a_status};
-use crate::hints::{Subject, names_a_failure};
+use crate::hints::{ToolAnalysis, names_a_failure};
 use crate::matching::Test;
 use crate::schema::{FieldPath, Start};
 use crate::text::snake_case;
@@ -74,7 +74,7 @@ impl FieldTest {
 
 /// Finds the tests of `marked`, a sample that is to end in `outcome`.
 pub struct TestFinder<'a, 'r> {
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     marked: &'a ReadSample<'r>,
     outcome: &'a str,
     /// The samples that rules run on, apart from those that are named alike.
@@ -85,13 +85,13 @@ pub struct TestFinder<'a, 'r> {
 
 impl<'a, 'r> TestFinder<'a, 'r> {
     pub fn new(
-        subject: &'a Subject,
+        analysis: &'a ToolAnalysis,
         marked: &'a ReadSample<'r>,
         outcome: &'a str,
         others: Vec<&'a ReadSample<'r>>,
     ) -> Self {
         Self {
-            subject,
+            analysis,
             marked,
             outcome,
             others,
@@ -126,7 +126,7 @@ impl<'a, 'r> TestFinder<'a, 'r> {
         while let Some(path) = paths.get(next).cloned().filter(|_| next < MAX_FIELDS) {
             next += 1;
             if let Some(field) = self
-                .subject
+                .analysis
                 .field(&path)
                 .filter(|_| path.depth() < MAX_DEPTH)
             {
@@ -137,8 +137,8 @@ impl<'a, 'r> TestFinder<'a, 'r> {
         paths.truncate(MAX_FIELDS);
         paths.retain(|path| {
             !path.is_root()
-                && !self.subject.is_raw_content(path)
-                && self.subject.field(path).is_some()
+                && !self.analysis.is_raw_content(path)
+                && self.analysis.field(path).is_some()
         });
         paths
     }

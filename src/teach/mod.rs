@@ -16,7 +16,7 @@ use change::{Described, RuleChange};
 use sample::ReadSample;
 use search::OfferSearch;
 
-use crate::hints::{Subject, is_good_news, names_a_failure};
+use crate::hints::{ToolAnalysis, is_good_news, names_a_failure};
 use crate::review::Review;
 use crate::samples::Sample;
 use crate::wf::Cause;
@@ -78,12 +78,12 @@ enum Preference {
 /// The ways to make `sample` end in `outcome`, the simplest first.
 pub fn rule_offers(
     review: &Review,
-    subject: &Subject,
+    analysis: &ToolAnalysis,
     sample: &Sample,
     outcome: &str,
     others: &[NamedSample],
 ) -> Vec<RuleOffer> {
-    let wrapper = Wrapper::new(review, subject);
+    let wrapper = Wrapper::new(review, analysis);
     let given = wrapper.made_up_input();
     let failure = wrapper.run(&given, &sample.result).result.err();
     let read = |known| ReadSample::new(known, &wrapper, &given);
@@ -91,11 +91,11 @@ pub fn rule_offers(
     let target = read(NamedSample { sample, named });
     let search = OfferSearch {
         review,
-        subject,
+        analysis,
         given: &given,
         outcome,
         is_failed_by_wf: failure.is_some_and(|failure| failure.cause == Cause::WfLimit),
-        is_failure: would_count_as_failure(review, subject, outcome, &target),
+        is_failure: would_count_as_failure(review, analysis, outcome, &target),
         target,
         others: others.iter().copied().map(read).collect(),
     };
@@ -106,11 +106,11 @@ pub fn rule_offers(
 /// says so, or if the sample does and the name does not deny it.
 fn would_count_as_failure(
     review: &Review,
-    subject: &Subject,
+    analysis: &ToolAnalysis,
     outcome: &str,
     sample: &ReadSample,
 ) -> bool {
-    let is_new = !review.named_outcomes(subject).contains(outcome);
+    let is_new = !review.named_outcomes(analysis).contains(outcome);
     let reads_so = names_a_failure(outcome) || sample.looks_failed && !is_good_news(outcome);
     review.is_failure(outcome) || is_new && reads_so
 }

@@ -22,7 +22,7 @@ pub struct ReadSample<'a> {
 impl<'a> ReadSample<'a> {
     pub fn new(known: NamedSample<'a>, wrapper: &'a Wrapper, given: &Given) -> Self {
         let (plan, result) = (&wrapper.plan, &*known.sample.result);
-        let reading = Reading::new(&plan.subject, plan.parse.as_ref(), result);
+        let reading = Reading::new(&plan.analysis, plan.parse.as_ref(), result);
         Self {
             sample: known.sample,
             named: known.named,

@@ -9,7 +9,7 @@ use super::sample::ReadSample;
 use super::{Preference, RuleOffer};
 use crate::capability::ERROR;
 use crate::edit::Editor;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::Judge;
 use crate::plan::{DecidedBy, Given};
 use crate::review::{Review, Rule, RunsOn};
@@ -39,7 +39,7 @@ impl RatedChange {
 
 pub struct OfferSearch<'a> {
     pub review: &'a Review,
-    pub subject: &'a Subject,
+    pub analysis: &'a ToolAnalysis,
     pub given: &'a Given,
     /// wf fails the target under any wrapper, so only a move to `serve` gives it an outcome.
     pub is_failed_by_wf: bool,
@@ -111,7 +111,7 @@ impl<'a> OfferSearch<'a> {
             }
         }];
         // Only `serve` can read an error's words, and it serves only MCP tools.
-        if self.subject.capability.kind.may_be_mcp() {
+        if self.analysis.capability.kind.may_be_mcp() {
             for rated in tests_for_error(&self.target, &self.words_of_other_errors()) {
                 let change = RuleChange::ErrorWords(rated.test);
                 all.push(RatedChange::new(change, rated.preference));
@@ -126,7 +126,7 @@ impl<'a> OfferSearch<'a> {
             .iter()
             .filter(|other| other.named != Some(self.outcome));
         let results = unlike.map(|other| &other.sample.result);
-        let errors = results.filter(|result| result.outcome(&self.subject.capability) == ERROR);
+        let errors = results.filter(|result| result.outcome(&self.analysis.capability) == ERROR);
         errors
             .filter_map(|error| Some(error.own_words()?.into()))
             .collect()
@@ -145,14 +145,14 @@ impl<'a> OfferSearch<'a> {
     /// The open hints that end the target. One that would call it a failure is only for a failure.
     fn hints(&self) -> Vec<RatedChange> {
         let mut found = Vec::new();
-        for candidate in &self.subject.candidates {
-            let rule = Rule::proposed(self.subject, candidate);
+        for candidate in &self.analysis.candidates {
+            let rule = Rule::proposed(self.analysis, candidate);
             let Some(proposed) = rule.outcome(self.target.arm_in(&rule)) else {
                 continue;
             };
             let fails = self.review.is_failure(proposed);
             if fails != self.is_failure
-                || !Judge::new(self.review, self.subject).has_open_hint(&rule.source)
+                || !Judge::new(self.review, self.analysis).has_open_hint(&rule.source)
             {
                 continue;
             }
@@ -182,7 +182,7 @@ impl<'a> OfferSearch<'a> {
         };
         let all = self.others.iter().chain([&self.target]);
         let others = all.filter(is_a_contrast).collect();
-        TestFinder::new(self.subject, marked, outcome, others).find()
+        TestFinder::new(self.analysis, marked, outcome, others).find()
     }
 
     /// A named sample that ends where the target does, as it should.
@@ -219,7 +219,7 @@ impl<'a> OfferSearch<'a> {
     fn offer(&self, change: RuleChange) -> Option<RuleOffer> {
         let mut review = self.changed(&change)?;
         let moves_to_serve = self.move_to_serve_if_needed(&mut review);
-        let wrapper = Wrapper::new(&review, self.subject);
+        let wrapper = Wrapper::new(&review, self.analysis);
         let run = |read: &ReadSample| wrapper.run(self.given, &read.sample.result);
         if run(&self.target).outcome() != Some(self.outcome) {
             return None;
@@ -245,9 +245,9 @@ impl<'a> OfferSearch<'a> {
     }
 
     fn move_to_serve_if_needed(&self, review: &mut Review) -> Option<String> {
-        let reason = match reason_to_serve(review, self.subject) {
+        let reason = match reason_to_serve(review, self.analysis) {
             Some(reason) => reason.because(),
-            None if self.is_failed_by_wf && can_be_served(self.subject) => {
+            None if self.is_failed_by_wf && can_be_served(self.analysis) => {
                 "it fails this result under any wrapper".to_owned()
             }
             None => return None,
@@ -259,7 +259,7 @@ impl<'a> OfferSearch<'a> {
     fn changed(&self, change: &RuleChange) -> Option<Review> {
         let (target, outcome) = (&self.target, self.outcome);
         let mut review = self.review.clone();
-        let mut editor = Editor::new(&mut review, self.subject);
+        let mut editor = Editor::new(&mut review, self.analysis);
         match change {
             RuleChange::ErrorWords(test) => {
                 route_error(&mut editor, test, &target.decided_by, outcome)

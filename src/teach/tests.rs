@@ -9,7 +9,7 @@ use crate::capability::ToolResult;
 use crate::edit::{Decision, Editor};
 use crate::judge::Judge;
 use crate::review::RunsOn;
-use crate::review::testing::{object, seeded_runner, subject, subject_of};
+use crate::review::testing::{analysis, analysis_of, object, seeded_runner};
 use crate::samples::{SampleKind, view};
 use crate::schema::{FieldPath, Start};
 
@@ -19,14 +19,14 @@ const BUSY: &str = "Studio status:\nOn branch main\nPots not glazed for firing:\
 
 /// A person who names samples, and takes the first offer each time.
 struct Teacher {
-    declared: Subject,
+    declared: ToolAnalysis,
     review: Review,
     samples: Vec<Sample>,
     names: Vec<Option<&'static str>>,
 }
 
 impl Teacher {
-    fn new(declared: Subject, results: impl IntoIterator<Item = ToolResult>) -> Self {
+    fn new(declared: ToolAnalysis, results: impl IntoIterator<Item = ToolResult>) -> Self {
         let sample = |(number, result)| Sample {
             name: format!("sample {number}"),
             kind: SampleKind::Real,
@@ -44,12 +44,12 @@ impl Teacher {
     }
 
     fn of_texts(texts: &[&str]) -> Self {
-        let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let tool = analysis_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
         Self::new(tool, texts.iter().copied().map(ToolResult::success_text))
     }
 
     fn of_data(fields: Value, results: &[Value]) -> Self {
-        Self::new(subject(object(fields)), results.iter().map(structured))
+        Self::new(analysis(object(fields)), results.iter().map(structured))
     }
 
     fn offers(&self, place: usize, outcome: &str) -> Vec<RuleOffer> {
@@ -58,24 +58,24 @@ impl Teacher {
             .map(|(sample, named)| NamedSample { sample, named })
             .collect();
         let sample = others.remove(place).sample;
-        rule_offers(&self.review, &self.subject(), sample, outcome, &others)
+        rule_offers(&self.review, &self.analysis(), sample, outcome, &others)
     }
 
-    fn subject(&self) -> Subject {
+    fn analysis(&self) -> ToolAnalysis {
         view(&self.review, &self.declared, &self.samples)
     }
 
     fn decide(&mut self, decision: &Decision) {
-        let subject = self.subject();
-        Editor::new(&mut self.review, &subject).decide(decision);
+        let analysis = self.analysis();
+        Editor::new(&mut self.review, &analysis).decide(decision);
     }
 
     /// Says yes to parsing, and keeps the data.
     fn parsing(mut self) -> Self {
         self.review.runs_on = RunsOn::Serve;
-        if let Some(hint) = self.subject().parse_hint {
+        if let Some(hint) = self.analysis().parse_hint {
             self.decide(&Decision::Parse(hint.value));
-            self.decide(&Decision::keep(&self.subject(), Start::Parsed.whole()));
+            self.decide(&Decision::keep(&self.analysis(), Start::Parsed.whole()));
         }
         self
     }
@@ -95,7 +95,7 @@ impl Teacher {
     }
 
     fn outcome_of(&self, result: &ToolResult) -> String {
-        let wrapper = Wrapper::new(&self.review, &self.subject());
+        let wrapper = Wrapper::new(&self.review, &self.analysis());
         let run = wrapper.run(&wrapper.made_up_input(), result);
         run.outcome().unwrap_or("the run fails").to_owned()
     }
@@ -138,7 +138,7 @@ fn naming_a_sample_neither_parses_nor_takes_the_guess_about_failures() {
     teacher.name(0, "empty");
     assert_eq!(teacher.outcome_of_text("Can't wait for Friday"), "ok");
     let text = Start::Text.whole();
-    assert!(Judge::new(&teacher.review, &teacher.subject()).has_open_hint(&text));
+    assert!(Judge::new(&teacher.review, &teacher.analysis()).has_open_hint(&text));
 
     let taught = teacher.review.clone();
     for (decision, expected) in [
@@ -147,7 +147,7 @@ fn naming_a_sample_neither_parses_nor_takes_the_guess_about_failures() {
     ] {
         teacher.review = taught.clone();
         teacher.decide(&decision);
-        assert!(!Judge::new(&teacher.review, &teacher.subject()).has_open_hint(&text));
+        assert!(!Judge::new(&teacher.review, &teacher.analysis()).has_open_hint(&text));
         assert_eq!(teacher.outcome_of_text(""), "empty");
         assert_eq!(teacher.outcome_of_text("Error: too hot"), expected);
     }
@@ -270,7 +270,7 @@ fn an_error_of_the_tool_is_named_through_on_error() {
 }
 
 fn of_errors(texts: &[&str]) -> Teacher {
-    let tool = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+    let tool = analysis_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
     Teacher::new(tool, texts.iter().copied().map(ToolResult::error_text))
 }
 

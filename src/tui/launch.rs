@@ -50,7 +50,7 @@ pub struct Options {
 
 impl Options {
     /// Where a new review from this source runs. Someone who comes with an MCP server may have no wf.
-    pub fn first_place(&self, server: Option<&Server>) -> RunsOn {
+    pub fn default_kind(&self, server: Option<&Server>) -> RunsOn {
         let is_mcp_server = server.is_some_and(|server| !server.is_wf());
         self.runs_on.unwrap_or(if is_mcp_server {
             RunsOn::Serve

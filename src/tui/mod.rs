@@ -27,7 +27,7 @@ use state::{App, CatalogList, Progress};
 pub use terminal::run;
 
 use crate::capability::{Tool, nearest_to_typed};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::problem::Result;
 use crate::source::Source;
 use crate::text::some_of;
@@ -62,7 +62,7 @@ fn check_openable(tools: &[Tool], opening: &Opening, options: &Options) -> Resul
         (None, [only]) => only,
         (None, _) => return Ok(()),
     };
-    Subject::new(opened.capability.clone(), &options.control_names).map(drop)
+    ToolAnalysis::new(opened.capability.clone(), &options.control_names).map(drop)
 }
 
 impl ReviewScreen {

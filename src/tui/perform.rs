@@ -62,7 +62,7 @@ impl Performer {
                 let entry = catalog.entry(index)?;
                 let claimed =
                     self.library
-                        .claim(entry.unclaimed.clone()?, &entry.tracking, &entry.subject);
+                        .claim(entry.unclaimed.clone()?, &entry.tracking, &entry.analysis);
                 Some(Event::Claimed(index, claimed.map(Box::new)))
             }
             Effect::StartAnother(beside, name) => {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::next_actions::NextActions;
 use super::{WorkspaceRef, limits};
 use crate::capability::{Kind, Provider};
-use crate::hints::{Candidate, Hints, Subject};
+use crate::hints::{Candidate, Hints, ToolAnalysis};
 use crate::json::to_value;
 
 const CANDIDATES: &str = "Outcome candidates";
@@ -14,7 +14,7 @@ const CANDIDATES: &str = "Outcome candidates";
 #[derive(Debug, Serialize)]
 pub struct Advice<'a> {
     #[serde(skip)]
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     wrapper_hints: Hints<'a>,
     next_actions: NextActions,
 }
@@ -26,11 +26,11 @@ pub struct Topic {
 }
 
 impl<'a> Advice<'a> {
-    pub fn new(subject: &'a Subject, workspace: &WorkspaceRef) -> Self {
-        let mut wrapper_hints = Hints::new(subject);
-        wrapper_hints.notes.extend(notes_on_wf(subject));
+    pub fn new(analysis: &'a ToolAnalysis, workspace: &WorkspaceRef) -> Self {
+        let mut wrapper_hints = Hints::new(analysis);
+        wrapper_hints.notes.extend(notes_on_wf(analysis));
         Self {
-            subject,
+            analysis,
             next_actions: NextActions::new(&wrapper_hints, workspace),
             wrapper_hints,
         }
@@ -47,11 +47,11 @@ impl<'a> Advice<'a> {
     pub fn topics(self) -> Vec<Topic> {
         let topic = |heading, lines| Topic { heading, lines };
         let hints = self.wrapper_hints;
-        let candidates = self.subject.candidates.iter().map(candidate_line);
+        let candidates = self.analysis.candidates.iter().map(candidate_line);
         let missing = hints.missing_decisions.into_iter();
         let mut topics = vec![
             topic("Next action", next_action_lines(&self.next_actions)),
-            topic("Declared outcomes", vec![outcomes_line(self.subject)]),
+            topic("Declared outcomes", vec![outcomes_line(self.analysis)]),
             topic(CANDIDATES, candidates.collect()),
             topic(
                 "Missing decisions",
@@ -66,13 +66,13 @@ impl<'a> Advice<'a> {
     }
 }
 
-fn notes_on_wf(subject: &Subject) -> Vec<String> {
-    let capability = &subject.capability;
+fn notes_on_wf(analysis: &ToolAnalysis) -> Vec<String> {
+    let capability = &analysis.capability;
     if capability.kind == Kind::Node(Provider::Unknown) && capability.can_error() {
         let note = "This file does not say what answers for the node. Open it with --wf URL to see what wf can do with its results.";
         return vec![note.to_owned()];
     }
-    let limits = limits(subject).into_iter();
+    let limits = limits(analysis).into_iter();
     limits.map(|limit| limit.note()).collect()
 }
 
@@ -84,8 +84,8 @@ fn next_action_lines(next: &NextActions) -> Vec<String> {
     ]
 }
 
-fn outcomes_line(subject: &Subject) -> String {
-    match &subject.capability.outcomes[..] {
+fn outcomes_line(analysis: &ToolAnalysis) -> String {
+    match &analysis.capability.outcomes[..] {
         [] => "none, so ok is assumed".to_owned(),
         outcomes => outcomes.join(", "),
     }

@@ -37,14 +37,14 @@ pub fn refuse_unchanged(review: &Review) -> Result<()> {
 impl Export {
     pub fn new(ready: Ready) -> Result<Self> {
         refuse_unchanged(ready.review())?;
-        let plan = Plan::new(ready.review(), ready.subject());
+        let plan = Plan::new(ready.review(), ready.analysis());
         let review = ready.review().clone();
         if !review.runs_on.is_wf() {
             return Self::around(review, served_capability(&plan));
         }
         Ok(Self {
             lowered: lower(&plan).map_err(|reason| reason.problem())?,
-            called: plan.subject.capability,
+            called: plan.analysis.capability,
             review,
         })
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::capability::{CONTENT, Capability, ERROR, ResultBody, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::schema::{Field, FieldPath, JsonType, Misfit, required, validate};
 
 /// What is to blame for a failed run.
@@ -50,15 +50,15 @@ impl Cause {
 }
 
 /// The outcome and output of the call step, or why the run fails there.
-pub fn hand_over(subject: &Subject, result: &ToolResult) -> Result<WfAnswer, Failure> {
-    let handover = Handover::new(subject, result);
+pub fn hand_over(analysis: &ToolAnalysis, result: &ToolResult) -> Result<WfAnswer, Failure> {
+    let handover = Handover::new(analysis, result);
     handover.check_outcome()?;
     let is_checked = handover.check_as_mcp_client()?;
     let mut output = unfilled_output(result);
     let filled = handover.fill_in(&mut output)?;
     // Checking a large result is the costly part, so an unchanged one is not checked twice.
     if !is_checked || !filled.is_empty() {
-        validate(&subject.capability.output_schema, &output)
+        validate(&analysis.capability.output_schema, &output)
             .map_err(|misfit| handover.blame_after_filling(&output, &filled, &misfit))?;
     }
     Ok(WfAnswer {
@@ -68,12 +68,12 @@ pub fn hand_over(subject: &Subject, result: &ToolResult) -> Result<WfAnswer, Fai
 }
 
 /// Whether an error that carries only text gets as far as the wrapper's routes.
-pub fn survives_text_error(subject: &Subject) -> bool {
-    hand_over(subject, &ToolResult::error_text("error")).is_ok()
+pub fn survives_text_error(analysis: &ToolAnalysis) -> bool {
+    hand_over(analysis, &ToolResult::error_text("error")).is_ok()
 }
 
 struct Handover<'a> {
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     capability: &'a Capability,
     result: &'a ToolResult,
     outcome: &'a str,
@@ -82,13 +82,13 @@ struct Handover<'a> {
 }
 
 impl<'a> Handover<'a> {
-    fn new(subject: &'a Subject, result: &'a ToolResult) -> Self {
-        let capability = &*subject.capability;
+    fn new(analysis: &'a ToolAnalysis, result: &'a ToolResult) -> Self {
+        let capability = &*analysis.capability;
         // Where nothing says what answers for a node, the shape of its result does.
         let looks_like_mcp =
             matches!(result.body(), ResultBody::Mcp { .. }) && capability.can_error();
         Self {
-            subject,
+            analysis,
             capability,
             result,
             outcome: result.outcome(capability),
@@ -210,7 +210,7 @@ impl<'a> Handover<'a> {
         let field = misfit
             .at
             .tokens()
-            .try_fold(self.subject.outputs.root(), step_into);
+            .try_fold(self.analysis.outputs.root(), step_into);
         let takes_null = field.is_some_and(|field| field.node.types.has(JsonType::Null));
         if takes_null && misfit.at.resolve(output).is_ok_and(Value::is_null) {
             return Cause::WfLimit.fail(format!(

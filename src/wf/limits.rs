@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::handover::survives_text_error;
 use super::patterns::refused_pattern;
 use crate::capability::{Capability, ERROR, Kind};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Review;
 use crate::schema::{
     JsonType, Misfit, is_of_a_metaschema, required, subschemas_of, validate_part, validate_schema,
@@ -37,8 +37,8 @@ pub enum Limit {
 }
 
 /// The limits that the capability is exposed to. Only MCP tools meet any.
-pub fn limits(subject: &Subject) -> Vec<Limit> {
-    let capability = &subject.capability;
+pub fn limits(analysis: &ToolAnalysis) -> Vec<Limit> {
+    let capability = &analysis.capability;
     if !capability.kind.is_mcp() {
         return Vec::new();
     }
@@ -46,7 +46,7 @@ pub fn limits(subject: &Subject) -> Vec<Limit> {
     let if_any = |names: Vec<String>| Some(names).filter(|names| !names.is_empty());
     let odd_pattern = refused_pattern(input).or_else(|| refused_pattern(output));
     let has_a_dot = capability.kind == Kind::McpTool && capability.name.contains('.');
-    let is_an_object = subject.outputs.root().node.types.has(JsonType::Object);
+    let is_an_object = analysis.outputs.root().node.types.has(JsonType::Object);
     let limits = [
         invalid_schema(capability),
         if_any(private_names(capability)).map(Limit::PrivateNames),
@@ -56,10 +56,10 @@ pub fn limits(subject: &Subject) -> Vec<Limit> {
             .is_past_the_first_page
             .then_some(Limit::PastTheFirstPage),
         (!is_an_object).then_some(Limit::NotAnObject),
-        if_any(lost_references(subject)).map(Limit::LostReferences),
+        if_any(lost_references(analysis)).map(Limit::LostReferences),
         if_any(nullable_fields(output)).map(Limit::Nullable),
         if_any(unfillable_fields(capability)).map(Limit::AbsentFields),
-        (!survives_text_error(subject)).then_some(Limit::TextError),
+        (!survives_text_error(analysis)).then_some(Limit::TextError),
         capability.returns_raw_content().then_some(Limit::NoSchema),
     ];
     limits.into_iter().flatten().collect()
@@ -98,11 +98,11 @@ fn unfillable_fields(capability: &Capability) -> Vec<String> {
         .collect()
 }
 
-fn lost_references(subject: &Subject) -> Vec<String> {
-    let lost = subject
+fn lost_references(analysis: &ToolAnalysis) -> Vec<String> {
+    let lost = analysis
         .inputs
         .lost_references
-        .union(&subject.outputs.lost_references);
+        .union(&analysis.outputs.lost_references);
     lost.filter(|reference| !is_of_a_metaschema(reference))
         .cloned()
         .collect()

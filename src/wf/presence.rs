@@ -5,7 +5,7 @@
 
 use super::handover::survives_text_error;
 use crate::capability::{CONTENT, Capability};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Possible;
 use crate::schema::{FieldPath, JsonType};
 
@@ -15,8 +15,8 @@ pub fn declares_at_top(capability: &Capability, name: &str) -> bool {
 }
 
 /// Whether the path exists in every result that wf hands over, if only as null.
-pub fn is_certain(subject: &Subject, path: &FieldPath) -> bool {
-    is_filled_in(&subject.capability, path) || subject.is_required(path)
+pub fn is_certain(analysis: &ToolAnalysis, path: &FieldPath) -> bool {
+    is_filled_in(&analysis.capability, path) || analysis.is_required(path)
 }
 
 fn is_filled_in(capability: &Capability, path: &FieldPath) -> bool {
@@ -29,25 +29,25 @@ fn is_filled_in(capability: &Capability, path: &FieldPath) -> bool {
 }
 
 /// Whether a step can find the path absent or null.
-pub fn can_be_missing(subject: &Subject, path: &FieldPath) -> bool {
-    !is_certain(subject, path) || subject.types_at(path).has(JsonType::Null)
+pub fn can_be_missing(analysis: &ToolAnalysis, path: &FieldPath) -> bool {
+    !is_certain(analysis, path) || analysis.types_at(path).has(JsonType::Null)
 }
 
 /// What a rule can meet at the path when it runs on wf.
-pub fn possible_on_wf<'a>(subject: &'a Subject, path: &FieldPath) -> Possible<'a> {
+pub fn possible_on_wf<'a>(analysis: &'a ToolAnalysis, path: &FieldPath) -> Possible<'a> {
     Possible {
-        can_be_missing: can_be_missing(subject, path),
-        ..Possible::at(subject, path)
+        can_be_missing: can_be_missing(analysis, path),
+        ..Possible::at(analysis, path)
     }
 }
 
 /// An error with only text has no structured result, and wf hands over the error's blocks in its
 /// place. They are not what "the whole result" promises, so that output must then be left out.
-pub fn may_be_error_blocks(subject: &Subject, path: &FieldPath) -> bool {
-    let capability = &subject.capability;
+pub fn may_be_error_blocks(analysis: &ToolAnalysis, path: &FieldPath) -> bool {
+    let capability = &analysis.capability;
     path.is_root()
         && capability.kind.may_be_mcp()
         && !capability.projected
-        && subject.declared(&FieldPath::of(CONTENT)).is_none()
-        && survives_text_error(subject)
+        && analysis.declared(&FieldPath::of(CONTENT)).is_none()
+        && survives_text_error(analysis)
 }

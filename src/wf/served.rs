@@ -38,7 +38,7 @@ pub fn served_capability(plan: &Plan) -> Capability {
         output_schema: tool.output_schema,
         outcomes: vec![OK.to_owned(), ERROR.to_owned()],
         kind: Kind::McpTool,
-        source_id: (plan.source_id.clone()).or_else(|| plan.subject.capability.source_id.clone()),
+        source_id: (plan.source_id.clone()).or_else(|| plan.analysis.capability.source_id.clone()),
         annotations: tool.annotations,
         projected: false,
         is_past_the_first_page: false,

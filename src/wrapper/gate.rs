@@ -1,6 +1,6 @@
 //! Where a review stands, and the one way from there to something that may be exported.
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::{Blocked, Judge, Ready, Runtime};
 use crate::plan::Plan;
 use crate::problem::{Problem, problem};
@@ -11,13 +11,13 @@ use crate::wf::{Export, Unsupported, unsupported};
 struct DryRuns;
 
 impl Runtime for DryRuns {
-    fn refusal(&self, review: &Review, subject: &Subject) -> Option<Problem> {
+    fn refusal(&self, review: &Review, analysis: &ToolAnalysis) -> Option<Problem> {
         match review.runs_on {
-            RunsOn::Wf => unsupported(&Plan::new(review, subject)).map(|reason| reason.problem()),
-            RunsOn::Serve => (!can_be_served(subject)).then(|| {
+            RunsOn::Wf => unsupported(&Plan::new(review, analysis)).map(|reason| reason.problem()),
+            RunsOn::Serve => (!can_be_served(analysis)).then(|| {
                 problem!(
                     "serve stands in front of an MCP server, and {} is no MCP tool",
-                    subject.capability.name
+                    analysis.capability.name
                 )
                 .at("runs_on")
                 .next("Set it to \"wf\".")
@@ -27,23 +27,23 @@ impl Runtime for DryRuns {
 }
 
 /// What the review says that wf cannot, if it is meant for wf and could move to `serve`.
-pub fn reason_to_serve(review: &Review, subject: &Subject) -> Option<Unsupported> {
-    if !review.runs_on.is_wf() || !can_be_served(subject) {
+pub fn reason_to_serve(review: &Review, analysis: &ToolAnalysis) -> Option<Unsupported> {
+    if !review.runs_on.is_wf() || !can_be_served(analysis) {
         return None;
     }
-    unsupported(&Plan::new(review, subject)).filter(Unsupported::is_served)
+    unsupported(&Plan::new(review, analysis)).filter(Unsupported::is_served)
 }
 
-pub fn can_be_served(subject: &Subject) -> bool {
-    subject.capability.kind.may_be_mcp()
+pub fn can_be_served(analysis: &ToolAnalysis) -> bool {
+    analysis.capability.kind.may_be_mcp()
 }
 
-/// `subject` has the fields that samples showed: see [`crate::samples::view`].
-pub fn judge(review: &Review, subject: &Subject) -> Result<Ready, Blocked> {
-    Judge::new(review, subject).standing(&DryRuns)
+/// `analysis` has the fields that samples showed: see [`crate::samples::view`].
+pub fn judge(review: &Review, analysis: &ToolAnalysis) -> Result<Ready, Blocked> {
+    Judge::new(review, analysis).standing(&DryRuns)
 }
 
-/// `subject` is as for [`judge`].
-pub fn export(review: &Review, subject: &Subject) -> Result<Export, Blocked> {
-    Export::new(judge(review, subject)?).map_err(Blocked::by_fault)
+/// `analysis` is as for [`judge`].
+pub fn export(review: &Review, analysis: &ToolAnalysis) -> Result<Export, Blocked> {
+    Export::new(judge(review, analysis)?).map_err(Blocked::by_fault)
 }

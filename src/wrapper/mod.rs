@@ -8,7 +8,7 @@ pub use gate::{can_be_served, export, judge, reason_to_serve};
 pub use run::{Run, Section, SectionKind, real_run_sections};
 
 use crate::capability::ToolResult;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::{Evaluation, FlowLine, Given, Plan};
 use crate::review::{Arm, Possible, Review, Rule, RunsOn};
 use crate::samples::{Expected, Sample};
@@ -23,8 +23,8 @@ pub struct Wrapper {
 }
 
 impl Wrapper {
-    pub fn new(review: &Review, subject: &Subject) -> Self {
-        let plan = Plan::new(review, subject);
+    pub fn new(review: &Review, analysis: &ToolAnalysis) -> Self {
+        let plan = Plan::new(review, analysis);
         Self {
             lowered: plan.runs_on.is_wf().then(|| wf::lower(&plan)),
             plan,
@@ -32,8 +32,8 @@ impl Wrapper {
     }
 
     /// Becomes the wrapper of a changed review of the same capability.
-    pub fn update(&mut self, review: &Review, subject: &Subject) {
-        self.plan = Plan::new(review, subject);
+    pub fn update(&mut self, review: &Review, analysis: &ToolAnalysis) {
+        self.plan = Plan::new(review, analysis);
         let old = self.lowered.as_mut().and_then(|old| old.as_mut().ok());
         let is_for_wf = self.plan.runs_on.is_wf();
         self.lowered = is_for_wf.then(|| wf::lower_again(&self.plan, old));
@@ -74,7 +74,7 @@ impl Wrapper {
 
     /// It executes the draft, so that it meets wf's limits as a real run would.
     fn run_on_wf(&self, lowered: &Lowered, given: &Given, result: &ToolResult) -> Run {
-        let simulation = wf::simulate(&lowered.draft, &self.plan.subject, given, result);
+        let simulation = wf::simulate(&lowered.draft, &self.plan.analysis, given, result);
         let trace = simulation
             .passed_the_call
             .then(|| self.plan.evaluate(result).trace);
@@ -90,13 +90,13 @@ impl Wrapper {
 }
 
 pub fn flow_of(plan: &Plan) -> Vec<FlowLine> {
-    plan.flow(|rule| live_arms(rule, &plan.subject, plan.runs_on))
+    plan.flow(|rule| live_arms(rule, &plan.analysis, plan.runs_on))
 }
 
 /// The arms of a rule that a result can take.
-pub fn live_arms(rule: &Rule, subject: &Subject, runs_on: RunsOn) -> Vec<Arm> {
+pub fn live_arms(rule: &Rule, analysis: &ToolAnalysis, runs_on: RunsOn) -> Vec<Arm> {
     rule.live_arms(match runs_on {
-        RunsOn::Wf => wf::possible_on_wf(subject, &rule.source),
-        RunsOn::Serve => Possible::for_rule(subject, rule),
+        RunsOn::Wf => wf::possible_on_wf(analysis, &rule.source),
+        RunsOn::Serve => Possible::for_rule(analysis, rule),
     })
 }

@@ -391,14 +391,14 @@ pub fn stored_project(fixture: &str, folders: &[&str]) -> Home {
 }
 
 impl Home {
-    /// Copies a folder of stored files, with `place` wherever they name `stand_in`.
-    pub fn copy_stored(&self, from: &str, to: &str, stand_in: &str, place: &Path) {
+    /// Copies a folder of stored files, with `place` wherever they name `placeholder`.
+    pub fn copy_stored(&self, from: &str, to: &str, placeholder: &str, place: &Path) {
         let quoted = json!(place).to_string();
         for entry in fs::read_dir(from).unwrap() {
             let entry = entry.unwrap();
             let text = fs::read_to_string(entry.path()).unwrap();
             let name = format!("{to}/{}", entry.file_name().display());
-            self.write(&name, text.replace(stand_in, quoted.trim_matches('"')));
+            self.write(&name, text.replace(placeholder, quoted.trim_matches('"')));
         }
     }
 }

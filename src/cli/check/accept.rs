@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::samples::SavedSamples;
 use crate::cli::load::Matched;
 use crate::cli::output::tell;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::parse_stored;
 use crate::migration::StoredReview;
 use crate::problem::{Problem, Result};
@@ -26,16 +26,16 @@ pub fn in_review(
     saved: &mut Option<SavedSamples>,
 ) -> Result<Matched> {
     let before = matched.review.clone();
-    let Matched { review, subject } = &mut matched;
+    let Matched { review, analysis } = &mut matched;
     let mut has_moved_samples = false;
     if let Some(saved) = saved {
-        has_moved_samples = saved.complete_the_file(file, &subject.capability.name)?;
-        *review = with_promise_of(&saved.samples, review, subject);
-        *subject = view(review, subject, &[]);
+        has_moved_samples = saved.complete_the_file(file, &analysis.capability.name)?;
+        *review = with_promise_of(&saved.samples, review, analysis);
+        *analysis = view(review, analysis, &[]);
     }
     if review.reviewed.is_none() {
-        review.reviewed = Some(Reviewed::of(&subject.capability));
-        review.hints = (!review.unchanged).then(|| review.asked_fields(subject));
+        review.reviewed = Some(Reviewed::of(&analysis.capability));
+        review.hints = (!review.unchanged).then(|| review.asked_fields(analysis));
     }
     if *review != before || has_moved_samples {
         let text = read_with(file, |text| edited(text, review))?;
@@ -46,12 +46,12 @@ pub fn in_review(
 }
 
 /// The review, with the `seen` and `optional` that saving would write from these samples.
-pub fn with_promise_of(samples: &[Sample], review: &Review, subject: &Subject) -> Review {
+pub fn with_promise_of(samples: &[Sample], review: &Review, analysis: &ToolAnalysis) -> Review {
     let mut review = review.clone();
     if !samples.is_empty() && !review.unchanged {
-        let mut subject = view(&review, subject, samples);
-        observe_successes(&review, &mut subject, samples);
-        review.record_promise(&subject);
+        let mut analysis = view(&review, analysis, samples);
+        observe_successes(&review, &mut analysis, samples);
+        review.record_promise(&analysis);
     }
     review
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::cli::args::CheckArgs;
 use crate::cli::load::{LoadedSource, Matched, Matcher, Wanted};
 use crate::cli::{Done, Out, Stop, tell, warn, warn_of_doubts};
-use crate::hints::{ControlNames, Subject};
+use crate::hints::{ControlNames, ToolAnalysis};
 use crate::judge::Judge;
 use crate::migration::StoredReview;
 use crate::problem::{Result, problem};
@@ -113,11 +113,11 @@ fn check(
     };
     let mut saved = SavedSamples::beside(file, stored.samples)?;
     // A review with drift, a fault or an open decision is left alone.
-    if args.accept && judge(&matched.review, &matched.subject).is_ok() {
+    if args.accept && judge(&matched.review, &matched.analysis).is_ok() {
         matched = accept::in_review(file, matched, &mut saved)?;
     }
     let samples = saved.as_ref().map_or(&[][..], |saved| &saved.samples);
-    if let Err(blocked) = judge(&matched.review, &matched.subject) {
+    if let Err(blocked) = judge(&matched.review, &matched.analysis) {
         checked.drift = blocked
             .as_drift()
             .map_err(|problem| problem.at(file.display()))?;
@@ -134,14 +134,14 @@ fn check(
     if matched.review.unchanged {
         return Ok(Some(checked));
     }
-    if accept::with_promise_of(samples, &matched.review, &matched.subject) != matched.review {
+    if accept::with_promise_of(samples, &matched.review, &matched.analysis) != matched.review {
         warn(format_args!(
             "{}: \"seen\" does not have all that its saved samples show, so a change to the tool may go unnoticed. Run check with --accept to record it.",
             file.display()
         ));
     }
-    let rebased = Judge::new(&matched.review, &matched.subject).rebased();
-    let wrapper = Wrapper::new(&rebased, &matched.subject);
+    let rebased = Judge::new(&matched.review, &matched.analysis).rebased();
+    let wrapper = Wrapper::new(&rebased, &matched.analysis);
     checked.samples = samples::check(file, saved, &wrapper, catalog, args)?;
     Ok(Some(checked))
 }
@@ -151,13 +151,13 @@ fn warn_of_stale_patch(matched: &Matched, file: &Path) {
     let Some(home) = Home::of_review(file).filter(|home| home.file("patch").exists()) else {
         return;
     };
-    let Matched { review, subject } = matched;
+    let Matched { review, analysis } = matched;
     let as_reviewed = || {
-        let capability = review.reviewed.as_ref()?.restored(&subject.capability);
-        Subject::new(capability, &ControlNames::default()).ok()
+        let capability = review.reviewed.as_ref()?.restored(&analysis.capability);
+        ToolAnalysis::new(capability, &ControlNames::default()).ok()
     };
-    let fits = |subject: &Subject| has_its_patch(review, subject, &home);
-    if !fits(subject) && !as_reviewed().is_some_and(|then| fits(&then)) {
+    let fits = |analysis: &ToolAnalysis| has_its_patch(review, analysis, &home);
+    if !fits(analysis) && !as_reviewed().is_some_and(|then| fits(&then)) {
         warn(format_args!(
             "{} no longer matches its review. Export it again, or open the review and save.",
             home.file("patch").display()

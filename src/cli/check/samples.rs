@@ -223,7 +223,7 @@ fn call_again(
     catalog: &LoadedSource,
     report: &mut SampleReport,
 ) -> Done {
-    let capability = &wrapper.plan.subject.capability;
+    let capability = &wrapper.plan.analysis.capability;
     let warn_of_left = |names: Vec<&String>, why: &str| {
         if !names.is_empty() {
             warn(format_args!(

@@ -1,9 +1,9 @@
 use super::*;
-use crate::review::testing::{path, text_subject};
+use crate::review::testing::{path, text_analysis};
 use crate::review::{DriftKind, Reviewed};
 
 /// The review as it is opened on `now`, after it was saved for `then`.
-fn rebased(mut review: Review, then: &Subject, now: &Subject) -> Review {
+fn rebased(mut review: Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Review {
     review.reviewed = Some(Reviewed::of(&then.capability));
     review = Judge::new(&review, now).rebased();
     review
@@ -17,7 +17,7 @@ fn found(review: &Review) -> Vec<(DriftKind, String)> {
 }
 
 /// Accepts every change, after which the review must be valid.
-fn settled(mut review: Review, now: &Subject) -> Review {
+fn settled(mut review: Review, now: &ToolAnalysis) -> Review {
     while let Some(drift) = review.reopened.first().cloned() {
         Editor::new(&mut review, now).accept(&drift);
     }
@@ -26,17 +26,17 @@ fn settled(mut review: Review, now: &Subject) -> Review {
 }
 
 /// `tasks` after a JSON Merge Patch to the schema of that list.
-fn with_list(change: Value) -> Subject {
+fn with_list(change: Value) -> ToolAnalysis {
     let mut schema = tasks_schema();
     json_patch::merge(&mut schema["properties"]["tasks"], &change);
-    subject(schema)
+    analysis(schema)
 }
 
-fn with_item_field(name: &str, change: Value) -> Subject {
+fn with_item_field(name: &str, change: Value) -> ToolAnalysis {
     with_list(json!({"items": {"properties": {name: change}}}))
 }
 
-fn picking(now: &Subject) -> Review {
+fn picking(now: &ToolAnalysis) -> Review {
     let picks = [
         keep("output.tasks[].id"),
         keep("output.tasks[].tags[].label"),
@@ -78,8 +78,8 @@ fn a_list_that_is_one_no_more_is_one_change_and_cannot_stay_trimmed() {
 
 #[test]
 fn a_list_whose_picked_fields_were_only_seen_is_missed_too() {
-    let then = subject(object(json!({"rows": {"type": "array"}})));
-    let now = subject(object(json!({"lines": {"type": "array"}})));
+    let then = analysis(object(json!({"rows": {"type": "array"}})));
+    let now = analysis(object(json!({"lines": {"type": "array"}})));
     let review = rebased(decided(&then, &[keep("output.rows[].id")]), &then, &now);
     assert_eq!(
         found(&review),
@@ -89,7 +89,7 @@ fn a_list_whose_picked_fields_were_only_seen_is_missed_too() {
 
 #[test]
 fn parsing_goes_with_its_source_and_so_does_all_that_reads_it() {
-    let then = subject(object(json!({"result": {"type": "string"}})));
+    let then = analysis(object(json!({"result": {"type": "string"}})));
     let review = served_review(json!({
         "parse": {"source": "output.result", "as": "json"},
         "rules": [{"source": "parsed.ok", "if_absent": "failure"}],
@@ -99,13 +99,13 @@ fn parsing_goes_with_its_source_and_so_does_all_that_reads_it() {
         json!({"count": {"type": "integer"}}),
         json!({"result": {"type": "object"}}),
     ] {
-        let now = subject(object(fields));
+        let now = analysis(object(fields));
         let drifted = rebased(review.clone(), &then, &now);
         assert_eq!(drifted.reopened.len(), 1);
         let settled = settled(drifted, &now);
         assert!(settled.parse.is_none() && !settled.reads_parsed());
     }
-    let renamed = subject(object(json!({"body": {"type": "string"}})));
+    let renamed = analysis(object(json!({"body": {"type": "string"}})));
     let moved = settled(rebased(review, &then, &renamed), &renamed);
     assert!(moved.reads_parsed());
     assert_eq!(moved.parse.unwrap().source.source(), "output.body");
@@ -115,7 +115,7 @@ fn parsing_goes_with_its_source_and_so_does_all_that_reads_it() {
 fn the_text_of_a_tool_that_gains_a_schema_is_lost_on_wf_alone() {
     let drift_on = |place| {
         let review = served_review(json!({"runs_on": place, "outputs": [{"source": "text"}]}));
-        found(&rebased(review, &text_subject(), &tasks()))
+        found(&rebased(review, &text_analysis(), &tasks()))
     };
     assert_eq!(
         drift_on("wf"),
@@ -126,7 +126,7 @@ fn the_text_of_a_tool_that_gains_a_schema_is_lost_on_wf_alone() {
 
 #[test]
 fn new_values_are_named_and_listed_as_a_proposal_would() {
-    let with_values = |values: &[&str]| subject(object(json!({"status": {"enum": values}})));
+    let with_values = |values: &[&str]| analysis(object(json!({"status": {"enum": values}})));
     let then = with_values(&["OK", "FAILED"]);
     let now = with_values(&["OK", "FAILED", "ERROR", "CRASHED", "InProgress"]);
     let review = decided(&then, &[Decision::Confirm(path("status"))]);

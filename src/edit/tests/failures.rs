@@ -2,24 +2,24 @@ use super::*;
 use crate::review::Arm;
 use crate::review::testing::path;
 
-fn job() -> Subject {
+fn job() -> ToolAnalysis {
     let flag = json!({"type": "boolean"});
-    subject(object(
+    analysis(object(
         json!({"success": flag, "status": {"enum": ["done", "cancelled", "crashed"]}}),
     ))
 }
 
 /// The review after an edit in the rule editor, which starts from the proposed rule.
 fn renamed(before: &Review, field: &str, arm: Arm, name: &str) -> Review {
-    let (subject, field) = (job(), path(field));
+    let (analysis, field) = (job(), path(field));
     let mut review = before.clone();
     if review.rule_on(&field).is_none() {
-        Editor::new(&mut review, &subject).decide(&Decision::Confirm(field.clone()));
+        Editor::new(&mut review, &analysis).decide(&Decision::Confirm(field.clone()));
         review.failures.clone_from(&before.failures);
     }
     let position = review.rule_on(&field).unwrap();
     review.rules[position].set_outcome(arm, Some(name.to_owned()));
-    Editor::new(&mut review, &subject).follow_renamed_failures(before, &field);
+    Editor::new(&mut review, &analysis).follow_renamed_failures(before, &field);
     review
 }
 

@@ -53,11 +53,14 @@ fn names_are_unique_within_one_item() {
         ["tasks[].id", "tasks[].owner.id as owner_id"]
     );
 
-    let (subject, label) = (tasks(), source("output.tasks[].tags[].label"));
-    let whole = decided(&subject, &[keep("output.tasks")]);
-    assert!(check_output_name(&whole, &subject, &label, "color").is_err());
-    assert_eq!(check_output_name(&whole, &subject, &label, "id"), Ok(()));
-    assert_eq!(check_output_name(&whole, &subject, &label, "tasks"), Ok(()));
+    let (analysis, label) = (tasks(), source("output.tasks[].tags[].label"));
+    let whole = decided(&analysis, &[keep("output.tasks")]);
+    assert!(check_output_name(&whole, &analysis, &label, "color").is_err());
+    assert_eq!(check_output_name(&whole, &analysis, &label, "id"), Ok(()));
+    assert_eq!(
+        check_output_name(&whole, &analysis, &label, "tasks"),
+        Ok(())
+    );
 }
 
 #[test]
@@ -76,8 +79,8 @@ fn a_list_goes_with_its_last_field_and_is_asked_about_again() {
 fn an_object_around_a_trimmed_list_no_longer_returns_all_of_it() {
     let page =
         object(json!({"next": {"type": "string"}, "rows": list_of(json!({"a": {}, "b": {}}))}));
-    let subject = subject(object(json!({"page": page})));
-    let after = |trim| leaves(&decided(&subject, &[keep("output.page"), trim]));
+    let analysis = analysis(object(json!({"page": page})));
+    let after = |trim| leaves(&decided(&analysis, &[keep("output.page"), trim]));
     assert_eq!(
         after(keep("output.page.rows[].a")),
         ["page.next", "page.rows[].a"]
@@ -91,11 +94,11 @@ fn an_object_around_a_trimmed_list_no_longer_returns_all_of_it() {
 #[test]
 fn fields_are_picked_through_a_list_of_lists() {
     let grid = json!({"type": "array", "items": list_of(json!({"x": {}, "y": {}}))});
-    let subject = subject(object(json!({"grid": grid})));
+    let analysis = analysis(object(json!({"grid": grid})));
     let review = decided(
-        &subject,
+        &analysis,
         &[keep("output.grid"), drop_field("output.grid[][].x")],
     );
     assert_eq!(leaves(&review), ["grid[][].y"]);
-    assert_eq!(Judge::new(&review, &subject).check(), Ok(()));
+    assert_eq!(Judge::new(&review, &analysis).check(), Ok(()));
 }

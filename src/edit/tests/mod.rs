@@ -13,10 +13,10 @@ use serde_json::{Value, json};
 
 use super::{Decision, Editor, check_output_name};
 use crate::capability::ToolResult;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::jq::Expression;
 use crate::judge::Judge;
-use crate::review::testing::{object, served_review, source, subject};
+use crate::review::testing::{analysis, object, served_review, source};
 use crate::review::{Output, Review, kept_fields};
 use crate::samples::{Sample, SampleKind, view};
 
@@ -34,8 +34,8 @@ fn tasks_schema() -> Value {
     }))}))
 }
 
-fn tasks() -> Subject {
-    subject(tasks_schema())
+fn tasks() -> ToolAnalysis {
+    analysis(tasks_schema())
 }
 
 fn keep(path: &str) -> Decision {
@@ -62,10 +62,10 @@ fn filter_by_owner() -> Decision {
     })
 }
 
-fn decided(subject: &Subject, decisions: &[Decision]) -> Review {
+fn decided(analysis: &ToolAnalysis, decisions: &[Decision]) -> Review {
     let mut review = served_review(json!({}));
     for decision in decisions {
-        Editor::new(&mut review, subject).decide(decision);
+        Editor::new(&mut review, analysis).decide(decision);
     }
     review
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::capability::Parse;
 use crate::parse::Format;
-use crate::review::testing::{path, subject_of, text_subject};
+use crate::review::testing::{analysis_of, path, text_analysis};
 use crate::samples::observe_successes;
 use crate::schema::JsonType;
 use crate::wrapper::export;
@@ -19,22 +19,22 @@ fn parsed_data_is_named_for_what_it_is() {
         ("list_tables", r#"{"id": 1}"#, "data"),
     ];
     for (tool, text, name) in cases {
-        let declared = subject_of(json!({"name": tool, "inputSchema": {}}));
-        let subject = view(
+        let declared = analysis_of(json!({"name": tool, "inputSchema": {}}));
+        let analysis = view(
             &decided(&declared, &[parse_json("text")]),
             &declared,
             &[saying(text)],
         );
-        assert_eq!(Output::proposed(&subject, source("parsed")).name(), name);
+        assert_eq!(Output::proposed(&analysis, source("parsed")).name(), name);
     }
 }
 
 #[test]
 fn parsed_data_takes_the_place_of_its_string_and_gives_it_back() {
     let string = json!({"type": "string"});
-    let subject = subject(object(json!({"result": string, "took": string})));
-    let mut review = decided(&subject, &[parse_json("output.result")]);
-    let parsing = view(&review, &subject, &[]);
+    let analysis = analysis(object(json!({"result": string, "took": string})));
+    let mut review = decided(&analysis, &[parse_json("output.result")]);
+    let parsing = view(&review, &analysis, &[]);
     Editor::new(&mut review, &parsing).keep_parsed_for_its_source();
     assert_eq!(leaves(&review), ["parsed as result", "took"]);
     Editor::new(&mut review, &parsing).decline_parse();
@@ -43,32 +43,32 @@ fn parsed_data_takes_the_place_of_its_string_and_gives_it_back() {
 
 #[test]
 fn raw_content_is_asked_about_again_once_its_parsed_data_is_gone() {
-    let declared = text_subject();
+    let declared = text_analysis();
     let extract = Decision::keep(&declared, path("content"));
     let mut review = decided(&declared, &[extract, parse_json("text")]);
     review.rules =
         serde_json::from_value(json!([{"source": "text", "if_absent": "silent"}])).unwrap();
-    let subject = view(&review, &declared, &[]);
-    Editor::new(&mut review, &subject).keep_parsed_for_its_source();
+    let analysis = view(&review, &declared, &[]);
+    Editor::new(&mut review, &analysis).keep_parsed_for_its_source();
     assert_eq!(leaves(&review), ["parsed as data"]);
-    assert_eq!(Judge::new(&review, &subject).open_questions(), []);
+    assert_eq!(Judge::new(&review, &analysis).open_questions(), []);
 
     let mut reopened = review.clone();
-    Editor::new(&mut reopened, &subject).reopen_content();
-    assert_eq!(Judge::new(&reopened, &subject).open_questions().len(), 1);
-    Editor::new(&mut review, &subject).set_parse(None);
+    Editor::new(&mut reopened, &analysis).reopen_content();
+    assert_eq!(Judge::new(&reopened, &analysis).open_questions().len(), 1);
+    Editor::new(&mut review, &analysis).set_parse(None);
     assert_eq!(Judge::new(&review, &declared).open_questions().len(), 1);
 }
 
 #[test]
 fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
-    let declared = text_subject();
+    let declared = text_analysis();
     let mut review = decided(&declared, &[parse_json("text")]);
     let samples = [saying(r#"[{"name": "a", "other": {"deep": 1}}]"#)];
-    let mut subject = view(&review, &declared, &samples);
-    Editor::new(&mut review, &subject).decide(&keep("parsed[].name"));
-    observe_successes(&review, &mut subject, &samples);
-    review.record_promise(&subject);
+    let mut analysis = view(&review, &declared, &samples);
+    Editor::new(&mut review, &analysis).decide(&keep("parsed[].name"));
+    observe_successes(&review, &mut analysis, &samples);
+    review.record_promise(&analysis);
     let later = view(
         &crate::review::testing::read(review.to_json()),
         &declared,
@@ -83,14 +83,14 @@ fn the_types_of_picked_fields_outlast_the_sample_that_showed_them() {
 
 #[test]
 fn a_review_builds_the_same_wrapper_whatever_samples_are_in_view() {
-    let declared = text_subject();
+    let declared = text_analysis();
     let mut review = decided(&declared, &[parse_json("text")]);
     let samples = [saying(r#"{"count": 2}"#), saying("[]")];
-    let mut subject = view(&review, &declared, &samples);
-    Editor::new(&mut review, &subject).decide(&keep("parsed.count"));
-    observe_successes(&review, &mut subject, &samples);
+    let mut analysis = view(&review, &declared, &samples);
+    Editor::new(&mut review, &analysis).decide(&keep("parsed.count"));
+    observe_successes(&review, &mut analysis, &samples);
     review.rejected.insert(source("text"));
-    let on_screen = export(&review, &subject).unwrap();
+    let on_screen = export(&review, &analysis).unwrap();
     let saved = on_screen.review();
     let rebuilt = export(saved, &view(saved, &declared, &[])).unwrap();
     assert_eq!(rebuilt.patch(), on_screen.patch());
@@ -105,7 +105,7 @@ fn a_field_of_a_list_is_refused() {
         "outputs": [{"source": "parsed.rows.length"}],
         "seen": {"parsed.rows": "array"},
     }));
-    let refusal = Judge::new(&review, &view(&review, &text_subject(), &[]))
+    let refusal = Judge::new(&review, &view(&review, &text_analysis(), &[]))
         .check()
         .unwrap_err();
     assert!(

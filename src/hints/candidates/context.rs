@@ -1,7 +1,7 @@
 //! A field together with what its surroundings say about it.
 
 use super::{Basis, Candidate, Meaning, Role};
-use crate::hints::{Confidence, Subject};
+use crate::hints::{Confidence, ToolAnalysis};
 use crate::schema::{Field, FieldPath, Start};
 use crate::text::snake_case;
 
@@ -25,7 +25,7 @@ pub enum Nesting {
 
 /// A field that may become a candidate.
 pub struct FieldInContext<'a> {
-    pub subject: &'a Subject,
+    pub analysis: &'a ToolAnalysis,
     pub parent_path: &'a FieldPath,
     pub parent: Field<'a>,
     pub field: Field<'a>,
@@ -48,7 +48,7 @@ impl FieldInContext<'_> {
 
     /// Whether the tool has an input of the same name, which the field may only repeat.
     pub fn is_echo(&self) -> bool {
-        self.subject.inputs.root().member(self.name).is_some()
+        self.analysis.inputs.root().member(self.name).is_some()
     }
 
     /// Whether the parent has a member with one of these names, which are in snake case.

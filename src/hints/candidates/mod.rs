@@ -141,13 +141,13 @@ impl Candidate {
 mod tests {
     use super::*;
     use crate::capability::read_one;
-    use crate::hints::Subject;
+    use crate::hints::ToolAnalysis;
 
     fn candidate(name: &str, field: Value) -> Candidate {
         let output = json!({"type": "object", "properties": {name: field}, "required": [name]});
         let tool = json!({"name": "t", "inputSchema": {"type": "object"}, "outputSchema": output});
-        let mut subject = Subject::new(read_one(tool).unwrap(), &[].into()).unwrap();
-        subject.candidates.remove(0)
+        let mut analysis = ToolAnalysis::new(read_one(tool).unwrap(), &[].into()).unwrap();
+        analysis.candidates.remove(0)
     }
 
     #[test]

@@ -7,7 +7,7 @@ use fnv::FnvHashMap;
 
 use super::words::{ENVELOPES, ERROR_NAMES, LESSER_ERROR_NAMES, REPORT_ENDINGS};
 use super::{Candidate, FieldInContext, Meaning, Nesting, Role, Strength};
-use crate::hints::{Subject, codes, flags, statuses};
+use crate::hints::{ToolAnalysis, codes, flags, statuses};
 use crate::schema::{Field, FieldPath, ObjectId, Start, Types};
 use crate::text::snake_case;
 
@@ -18,14 +18,14 @@ const MAX_VISITS_TO_ONE_SCHEMA: usize = 8;
 const MIN_RECORD_MEMBERS: usize = 7;
 
 /// The candidates, sorted by path.
-pub fn find(subject: &Subject) -> Vec<Candidate> {
-    let mut found = find_from(subject, Start::Output);
-    found.extend(find_from(subject, Start::Parsed));
+pub fn find(analysis: &ToolAnalysis) -> Vec<Candidate> {
+    let mut found = find_from(analysis, Start::Output);
+    found.extend(find_from(analysis, Start::Parsed));
     found
 }
 
-fn find_from(subject: &Subject, start: Start) -> Vec<Candidate> {
-    let Some(fields) = subject.fields(start) else {
+fn find_from(analysis: &ToolAnalysis, start: Start) -> Vec<Candidate> {
+    let Some(fields) = analysis.fields(start) else {
         return Vec::new();
     };
     let root = ObjectToSearch {
@@ -36,7 +36,7 @@ fn find_from(subject: &Subject, start: Start) -> Vec<Candidate> {
         is_in_error: false,
     };
     let mut search = CandidateSearch {
-        subject,
+        analysis,
         queue: VecDeque::from([root]),
         visits: FnvHashMap::default(),
         found: Vec::new(),
@@ -49,7 +49,7 @@ fn find_from(subject: &Subject, start: Start) -> Vec<Candidate> {
 }
 
 struct CandidateSearch<'a> {
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     queue: VecDeque<ObjectToSearch<'a>>,
     visits: FnvHashMap<Option<ObjectId>, usize>,
     found: Vec<Candidate>,
@@ -102,7 +102,7 @@ impl<'a> CandidateSearch<'a> {
         };
         for member in &members {
             let context = FieldInContext {
-                subject: self.subject,
+                analysis: self.analysis,
                 parent_path: &object.path,
                 parent: object.field,
                 field: member.field,

@@ -38,7 +38,7 @@ fn known_name(context: &FieldInContext) -> Option<FlagClue<'static>> {
 }
 
 fn configured_name<'a>(context: &FieldInContext<'a>) -> Option<FlagClue<'a>> {
-    let mut configured = context.subject.control_names.iter();
+    let mut configured = context.analysis.control_names.iter();
     if !configured.any(|name| are_spelled_alike(name, context.name)) {
         return None;
     }
@@ -176,7 +176,7 @@ fn named_after_tool<'a>(context: &FieldInContext, name: &FlagName<'a>) -> Option
 
 /// In snake case, and without a source id.
 fn tool_name(context: &FieldInContext) -> String {
-    snake_case(last_part(&context.subject.capability.name, '.')).into_owned()
+    snake_case(last_part(&context.analysis.capability.name, '.')).into_owned()
 }
 
 /// Only the first sentence counts, because later ones often speak of other fields.
@@ -234,7 +234,7 @@ fn is_state(context: &FieldInContext, name: &FlagName) -> bool {
 }
 
 fn tool_describes_action(context: &FieldInContext, participle: &str) -> bool {
-    let description = context.subject.capability.description.to_lowercase();
+    let description = context.analysis.capability.description.to_lowercase();
     let mut words = description.split(|c: char| !c.is_alphabetic());
     words.any(|verb| is_past_tense(participle, verb))
 }

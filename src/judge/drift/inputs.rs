@@ -6,13 +6,13 @@ use std::ptr;
 use serde_json::Value;
 
 use super::renamed::{name_likeness, renamed_member};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::{InputFault, Judge};
 use crate::plan::check_argument;
 use crate::review::{Change, Concern, Drift, Input, Place, Review};
 use crate::schema::{Field, FieldPath};
 
-pub fn input_drift(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
+pub fn input_drift(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Vec<Drift> {
     let members = then
         .inputs
         .root()
@@ -36,7 +36,7 @@ pub fn input_drift(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift>
 }
 
 /// The input that a wrapper moves from page to page must stay, even if no caller gives it.
-pub fn page_input_drift(name: &str, then: &Subject, now: &Subject) -> Option<Drift> {
+pub fn page_input_drift(name: &str, then: &ToolAnalysis, now: &ToolAnalysis) -> Option<Drift> {
     let (old_inputs, new_inputs) = (then.inputs.root(), now.inputs.root());
     let before = old_inputs.member(name)?;
     let change = match (
@@ -59,7 +59,12 @@ pub fn page_input_drift(name: &str, then: &Subject, now: &Subject) -> Option<Dri
     })
 }
 
-fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> Option<Change> {
+fn input_change(
+    review: &Review,
+    then: &ToolAnalysis,
+    now: &ToolAnalysis,
+    name: &str,
+) -> Option<Change> {
     let before = then.inputs.root().member(name);
     let shaping = review.inputs.get(name);
     let Some(after) = now.inputs.root().member(name) else {
@@ -81,7 +86,7 @@ fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> O
         before: before.map(Field::outline),
         after: after.outline(),
     };
-    let fault = |subject| Judge::new(review, subject).input_fault(name, shaping?);
+    let fault = |analysis| Judge::new(review, analysis).input_fault(name, shaping?);
     match (fault(now), shaping) {
         (Some(InputFault::ValueUnfit(_)), Some(shaping)) => Some(Change::PinUnfit {
             pinned: shaping.own_value()?.clone(),
@@ -108,8 +113,8 @@ fn input_change(review: &Review, then: &Subject, now: &Subject, name: &str) -> O
 /// to set, so any new input that takes the pinned value is offered.
 fn new_name<'a>(
     review: &Review,
-    then: &Subject,
-    now: &'a Subject,
+    then: &ToolAnalysis,
+    now: &'a ToolAnalysis,
     name: &str,
     shaping: &Input,
 ) -> Option<&'a str> {

@@ -16,7 +16,7 @@ use self::inputs::page_input_drift;
 use super::Judge;
 use super::faults::allows;
 use crate::capability::{Capability, Paging};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::{
     Change, Concern, Drift, DriftKind, Input, OnError, Output, Place, Review, Reviewed, Rule,
     kept_fields,
@@ -27,8 +27,8 @@ impl Judge<'_> {
     /// The review, moved on to the capability as it is now. The decisions that a change affects
     /// are reopened.
     pub fn rebased(&self) -> Review {
-        let (mut review, now) = (self.review.clone(), self.subject);
-        if let Some(then) = self.reviewed_subject() {
+        let (mut review, now) = (self.review.clone(), self.analysis);
+        if let Some(then) = self.reviewed_analysis() {
             review
                 .reopened
                 .extend(drift_between(self.review, &then, now));
@@ -48,9 +48,9 @@ impl Judge<'_> {
         review
     }
 
-    /// The subject as it was reviewed, unless that is how it still is.
-    fn reviewed_subject(&self) -> Option<Subject> {
-        let (reviewed, now) = (self.review.reviewed.as_ref()?, &self.subject.capability);
+    /// The tool as it was reviewed, unless that is how it still is.
+    fn reviewed_analysis(&self) -> Option<ToolAnalysis> {
+        let (reviewed, now) = (self.review.reviewed.as_ref()?, &self.analysis.capability);
         if *reviewed == Reviewed::of(now) {
             return None;
         }
@@ -59,11 +59,11 @@ impl Judge<'_> {
             is_past_the_first_page: false,
             ..reviewed.restored(now)
         };
-        Subject::new(then, &[].into()).ok()
+        ToolAnalysis::new(then, &[].into()).ok()
     }
 }
 
-fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
+fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Vec<Drift> {
     // Every key is named, so that a new one does not compile until it is dealt with here.
     let Review {
         runs_on,
@@ -151,7 +151,7 @@ fn drift_between(review: &Review, then: &Subject, now: &Subject) -> Vec<Drift> {
 }
 
 /// A field that was turned down and has since gone needs no decision any more.
-fn forget_what_is_gone(review: &mut Review, now: &Subject) {
+fn forget_what_is_gone(review: &mut Review, now: &ToolAnalysis) {
     let runs_on = review.runs_on;
     review.rejected.retain(|path| allows(now, runs_on, path));
     review.dropped.retain(|path| allows(now, runs_on, path));

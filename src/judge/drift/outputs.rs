@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::renamed::successor;
 use crate::capability::CONTENT;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::faults::allows;
 use crate::review::{Change, Concern, Drift, Place, RunsOn};
 use crate::schema::{Field, FieldPath, JsonType, Node, Projection, Start, widening};
@@ -12,8 +12,8 @@ use crate::schema::{Field, FieldPath, JsonType, Node, Projection, Start, widenin
 /// A capability as it was reviewed and as it is now.
 #[derive(Clone, Copy)]
 pub struct Versions<'a> {
-    pub then: &'a Subject,
-    pub now: &'a Subject,
+    pub then: &'a ToolAnalysis,
+    pub now: &'a ToolAnalysis,
     pub runs_on: RunsOn,
 }
 
@@ -51,10 +51,10 @@ impl Versions<'_> {
         if !self.runs_on.is_wf() || is_raw || is_projected && path.is_root() {
             return None;
         }
-        let as_kept = |subject: &Subject| {
-            let schema = &subject.capability.output_schema;
-            let mut projection = Projection::new(schema, &subject.outputs);
-            projection.keep(NAME, subject.declared(path), false);
+        let as_kept = |analysis: &ToolAnalysis| {
+            let schema = &analysis.capability.output_schema;
+            let mut projection = Projection::new(schema, &analysis.outputs);
+            projection.keep(NAME, analysis.declared(path), false);
             projection.finish()
         };
         let found = widening(&as_kept(self.then), &as_kept(self.now))?;
@@ -67,8 +67,8 @@ impl Versions<'_> {
 }
 
 struct Comparison<'a> {
-    then: &'a Subject,
-    now: &'a Subject,
+    then: &'a ToolAnalysis,
+    now: &'a ToolAnalysis,
     runs_on: RunsOn,
     concern: Concern,
     reliance: Reliance,

@@ -1,6 +1,6 @@
 //! Guesses which new field a vanished one has become. A person confirms it.
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::schema::{Field, FieldPath};
 use crate::text::snake_case;
 
@@ -8,7 +8,7 @@ use crate::text::snake_case;
 const LEAST_LIKENESS: f64 = 0.75;
 
 /// Where the field at `path` is now, if it or an object around it seems to have another name.
-pub fn successor(then: &Subject, now: &Subject, path: &FieldPath) -> Option<FieldPath> {
+pub fn successor(then: &ToolAnalysis, now: &ToolAnalysis, path: &FieldPath) -> Option<FieldPath> {
     let gone = path
         .ancestry()
         .rev()

@@ -3,17 +3,17 @@ use serde_json::{Value, json};
 use super::{Change, Drift, DriftKind};
 use crate::capability::read_one;
 use crate::edit::Editor;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::{Judge, Runtime};
 use crate::problem::Problem;
-use crate::review::testing::{object, path, review, subject_of, tool};
+use crate::review::testing::{analysis_of, object, path, review, tool};
 use crate::review::{Input, Review, Reviewed};
 
 /// A runtime that refuses nothing.
 struct AlwaysOk;
 
 impl Runtime for AlwaysOk {
-    fn refusal(&self, _: &Review, _: &Subject) -> Option<Problem> {
+    fn refusal(&self, _: &Review, _: &ToolAnalysis) -> Option<Problem> {
         None
     }
 }
@@ -35,26 +35,26 @@ fn reviewed() -> Review {
         "dropped": ["output.debug"],
         "inputs": {"limit": {"pin": 40}, "query": {"rename": "q"}},
     }));
-    review.reviewed = Some(Reviewed::of(&subject_of(original()).capability));
+    review.reviewed = Some(Reviewed::of(&analysis_of(original()).capability));
     review
 }
 
 /// The tool after a JSON Merge Patch to one of its schemas.
-fn changed(schema: &str, change: Value) -> Subject {
+fn changed(schema: &str, change: Value) -> ToolAnalysis {
     let mut tool = original();
     json_patch::merge(&mut tool[schema], &change);
-    subject_of(tool)
+    analysis_of(tool)
 }
 
-fn with_output(name: &str, change: Value) -> Subject {
+fn with_output(name: &str, change: Value) -> ToolAnalysis {
     changed("outputSchema", json!({"properties": {name: change}}))
 }
 
-fn with_input(name: &str, change: Value) -> Subject {
+fn with_input(name: &str, change: Value) -> ToolAnalysis {
     changed("inputSchema", json!({"properties": {name: change}}))
 }
 
-fn drift_of(review: &Review, now: &Subject) -> Vec<Drift> {
+fn drift_of(review: &Review, now: &ToolAnalysis) -> Vec<Drift> {
     match Judge::new(review, now).standing(&AlwaysOk) {
         Ok(_) => Vec::new(),
         Err(blocked) => blocked.as_drift().unwrap(),
@@ -100,7 +100,7 @@ fn each_change_is_found_once_at_its_place() {
             OpenDecision,
             "output.has_more",
         ),
-        (subject_of(new_input), InputRequired, "input.zone"),
+        (analysis_of(new_input), InputRequired, "input.zone"),
         (
             with_input("limit", json!({"maximum": 10})),
             PinUnfit,
@@ -126,7 +126,7 @@ fn each_change_is_found_once_at_its_place() {
 
 #[test]
 fn other_outcomes_and_a_vanished_capability_are_drift() {
-    let now = subject_of(original());
+    let now = analysis_of(original());
     let mut review = reviewed();
     assert_eq!(
         Drift::of_gone_capability(&review).kind(),
@@ -160,7 +160,7 @@ fn what_narrows_an_output_or_widens_an_input_is_no_drift() {
     }
 }
 
-fn accepted(now: &Subject) -> Review {
+fn accepted(now: &ToolAnalysis) -> Review {
     let mut review = reviewed();
     review = Judge::new(&review, now).rebased();
     let first = review.reopened[0].clone();
@@ -273,9 +273,9 @@ fn a_review_answers_the_hints_that_it_lists_whoever_runs_it() {
         let fields = names.iter().map(|name| (*name, json!({"type": "boolean"})));
         read_one(tool(object(fields.collect()))).unwrap()
     };
-    let plain = |names| Subject::new(flags(names), &[].into()).unwrap();
-    let personal = |names| Subject::new(flags(names), &["blue".to_owned()].into()).unwrap();
-    let open = |review: &Review, now: &Subject| drift_of(review, now).len();
+    let plain = |names| ToolAnalysis::new(flags(names), &[].into()).unwrap();
+    let personal = |names| ToolAnalysis::new(flags(names), &["blue".to_owned()].into()).unwrap();
+    let open = |review: &Review, now: &ToolAnalysis| drift_of(review, now).len();
 
     let mut made_plainly = Review::new(&plain(&["blue"]));
     assert_eq!(open(&made_plainly, &personal(&["blue"])), 0);

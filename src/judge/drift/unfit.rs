@@ -10,8 +10,8 @@ impl Judge<'_> {
     pub fn cannot_stand(&self, drift: &Drift) -> bool {
         if let Change::Renamed { to, .. } = &drift.change {
             return match drift.place {
-                Place::Input(_) => self.subject.inputs.get(to).is_none(),
-                _ => self.subject.declared(to).is_none(),
+                Place::Input(_) => self.analysis.inputs.get(to).is_none(),
+                _ => self.analysis.declared(to).is_none(),
             };
         }
         let is_gone = drift.kind() == DriftKind::FieldGone;
@@ -24,13 +24,13 @@ impl Judge<'_> {
                 // A limit on items must not become one on characters, or the reverse.
                 let is_unfit = |output: Output| {
                     output.limit.is_some() && drift.kind() == DriftKind::FieldRetyped
-                        || OutputPlan::new(self.subject, &output).check().is_err()
+                        || OutputPlan::new(self.analysis, &output).check().is_err()
                 };
                 drift.place == Place::Field(path.clone())
                     && (is_gone
                         || self
                             .review
-                            .output_at(self.subject, path)
+                            .output_at(self.analysis, path)
                             .is_some_and(is_unfit))
             }
             Concern::Input(name) => {
@@ -38,7 +38,7 @@ impl Judge<'_> {
                 shaping.is_some_and(|shaping| self.input_fault(name, shaping).is_some())
             }
             Concern::OnError => match &self.review.on_error {
-                OnError::FailWith(path) => is_gone || !can_be_a_message(self.subject, path),
+                OnError::FailWith(path) => is_gone || !can_be_a_message(self.analysis, path),
                 OnError::Outcome(_) | OnError::Fail(_) => false,
             },
             Concern::Parse => is_gone || self.check_parse().is_err(),
@@ -64,7 +64,7 @@ impl Judge<'_> {
                 .iter()
                 .any(|rule| rule.source == *path && reads_it(&rule.jq)),
             Concern::Output(path) => {
-                let outputs = self.review.kept(self.subject);
+                let outputs = self.review.kept(self.analysis);
                 kept_fields(&outputs)
                     .iter()
                     .any(|kept| kept.path == *path && reads_it(&kept.output.jq))

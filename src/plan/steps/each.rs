@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::{Map, Value, json};
 
 use super::{Findings, OutputPlan, Step, object_schema};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::Unexpected;
 use crate::problem::{Result, problem};
 use crate::review::Output;
@@ -20,14 +20,14 @@ pub struct Each<'a> {
 
 impl<'a> Each<'a> {
     pub fn new(
-        subject: Option<&'a Subject>,
+        analysis: Option<&'a ToolAnalysis>,
         fields: &'a [Output],
         list: &FieldPath,
         label: &str,
     ) -> Self {
         let plan = |field: &'a Output| {
             let path = list.items().join(&field.source);
-            OutputPlan::at(subject, field, path, format!("{label}.{}", field.name()))
+            OutputPlan::at(analysis, field, path, format!("{label}.{}", field.name()))
         };
         Self {
             fields: fields.iter().map(plan).collect(),
@@ -101,7 +101,7 @@ impl Step for Each<'_> {
             return None;
         };
         // The items of a computed list are at no path of the result, so they can only be judged here.
-        if plan.subject.is_none() && self.finds_nothing_in(items) {
+        if plan.analysis.is_none() && self.finds_nothing_in(items) {
             let paths = self.fields.iter().map(|field| field.path.clone());
             findings.add_gap(Unexpected::NothingKept(paths.collect()));
         }

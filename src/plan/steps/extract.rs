@@ -15,8 +15,8 @@ impl Step for ExtractText {
         let why = if plan.output.each.is_some() {
             "is trimmed as a list, so its text cannot be extracted"
         } else if plan
-            .subject
-            .is_some_and(|subject| !subject.can_hold_blocks(&plan.path))
+            .analysis
+            .is_some_and(|analysis| !analysis.can_hold_blocks(&plan.path))
         {
             "is not a list of content blocks"
         } else {

@@ -16,7 +16,7 @@ use self::each::Each;
 use self::extract::ExtractText;
 use self::limit::Limit;
 use super::evidence::Findings;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::Unexpected;
 use crate::problem::Result;
 use crate::review::{Extract, Output};
@@ -50,7 +50,7 @@ trait Step {
 
 /// One output, with all that is the same for it in every result.
 pub struct OutputPlan<'a> {
-    subject: Option<&'a Subject>,
+    analysis: Option<&'a ToolAnalysis>,
     output: &'a Output,
     /// Its source from the top of the result.
     path: FieldPath,
@@ -64,18 +64,18 @@ pub struct OutputPlan<'a> {
 }
 
 impl<'a> OutputPlan<'a> {
-    pub fn new(subject: &'a Subject, output: &'a Output) -> Self {
+    pub fn new(analysis: &'a ToolAnalysis, output: &'a Output) -> Self {
         Self::at(
-            Some(subject),
+            Some(analysis),
             output,
             output.source.clone(),
             output.name().to_owned(),
         )
     }
 
-    /// `subject` is None inside a computed list, of which no schema says anything.
+    /// `analysis` is None inside a computed list, of which no schema says anything.
     fn at(
-        subject: Option<&'a Subject>,
+        analysis: Option<&'a ToolAnalysis>,
         output: &'a Output,
         path: FieldPath,
         label: String,
@@ -96,7 +96,7 @@ impl<'a> OutputPlan<'a> {
         if let Some(jq) = jq {
             steps.push(Box::new(Compute(jq)));
         }
-        let subject = subject.filter(|_| !output.is_computed());
+        let analysis = analysis.filter(|_| !output.is_computed());
         if let Some(Extract::Text) = extract {
             steps.push(Box::new(ExtractText));
         }
@@ -104,12 +104,12 @@ impl<'a> OutputPlan<'a> {
             steps.push(Box::new(Limit(*limit)));
         }
         if let Some(fields) = each {
-            steps.push(Box::new(Each::new(subject, fields, &path, &label)));
+            steps.push(Box::new(Each::new(analysis, fields, &path, &label)));
         }
         Self {
-            field: subject.and_then(|subject| subject.field(&path)),
-            types: subject.map_or(Types::ANY, |subject| subject.types_at(&path)),
-            subject,
+            field: analysis.and_then(|analysis| analysis.field(&path)),
+            types: analysis.map_or(Types::ANY, |analysis| analysis.types_at(&path)),
+            analysis,
             output,
             path,
             label,

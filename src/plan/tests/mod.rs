@@ -14,19 +14,19 @@ use serde_json::{Value, json};
 use super::{Answer, Plan};
 use crate::capability::ToolResult;
 use crate::review::Arm;
-use crate::review::testing::{review, served_review, subject};
+use crate::review::testing::{analysis, review, served_review};
 use crate::samples::view;
 
 fn plan(output_fields: Value, decisions: Value) -> Plan {
-    let subject = subject(json!({"type": "object", "properties": output_fields}));
-    Plan::new(&review(decisions), &subject)
+    let analysis = analysis(json!({"type": "object", "properties": output_fields}));
+    Plan::new(&review(decisions), &analysis)
 }
 
 /// A served wrapper of a tool with this output schema, which may be null.
 fn served(schema: Value, mut decisions: Value) -> Plan {
     decisions["version"] = decisions.get("version").cloned().unwrap_or(4.into());
     let review = served_review(decisions);
-    Plan::new(&review, &view(&review, &subject(schema), &[]))
+    Plan::new(&review, &view(&review, &analysis(schema), &[]))
 }
 
 /// One that parses the text of a tool without a schema.
@@ -122,7 +122,7 @@ fn a_list_is_filtered_then_cut_and_then_trimmed() {
     let answer = |mut output: Value| {
         output["source"] = "output.rows".into();
         output["jq"] = "map(select(.open))".into();
-        let tool = subject(json!({"type": "object", "properties": {"rows": {"type": "array"}}}));
+        let tool = analysis(json!({"type": "object", "properties": {"rows": {"type": "array"}}}));
         let plan = Plan::new(&served_review(json!({"outputs": [output]})), &tool);
         let sent = result(json!({"structuredContent": {"rows": rows}}));
         plan.evaluate(&sent).answer.into_json()

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::capability::ToolResult;
 use crate::json::to_value;
 use crate::plan::{Answer, Fetching, Plan};
-use crate::review::testing::{seeded, served_review, subject_of, text_subject};
+use crate::review::testing::{analysis_of, seeded, served_review, text_analysis};
 
 /// A tool with the numbers up to `total`, of which the input `at` picks a page.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl PagedTool {
         let decisions =
             json!({"parse": {"source": "text", "as": "json"}, "pages": pages, "outputs": [output]});
         let tool = json!({"name": "t", "inputSchema": {"type": "object", "properties": {"at": {"type": "integer"}}}});
-        Plan::new(&served_review(decisions), &subject_of(tool))
+        Plan::new(&served_review(decisions), &analysis_of(tool))
     }
 
     fn answer(&self, plan: &Plan, arguments: &Map<String, Value>) -> Answer {
@@ -65,7 +65,7 @@ fn answer_to(pages: &[Value], keys: Value) -> Answer {
         .map(|page| ToolResult::success_text(&page.to_string()));
     let mut result = pages.next().unwrap();
     result.later_pages.extend(pages);
-    Plan::new(&served_review(decisions), &text_subject())
+    Plan::new(&served_review(decisions), &text_analysis())
         .evaluate(&result)
         .answer
 }

@@ -9,7 +9,7 @@ use super::changes::{DROPPED, Extra, Scenario, scenario};
 use super::oracle::stated_outcome;
 use crate::capability::ToolResult;
 use crate::plan::Plan;
-use crate::review::testing::{seeded_runner, served_review, subject};
+use crate::review::testing::{analysis, seeded_runner, served_review};
 use crate::samples::view;
 
 const FAILURES: [&str; 3] = ["error", "failure", "not_found"];
@@ -17,7 +17,7 @@ const FAILURES: [&str; 3] = ["error", "failure", "not_found"];
 /// As a client gets it.
 fn answer_in(scenario: &Scenario) -> Value {
     let review = served_review(scenario.review.clone());
-    let declared = subject(scenario.form.output_schema());
+    let declared = analysis(scenario.form.output_schema());
     let plan = Plan::new(&review, &view(&review, &declared, &[]));
     let result = ToolResult::try_from(scenario.result()).unwrap();
     plan.evaluate(&result).answer.into_json()

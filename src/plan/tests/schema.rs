@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::capability::{ResultBody, ToolResult};
 use crate::plan::{Given, Plan};
-use crate::review::testing::{served_review, subject};
+use crate::review::testing::{analysis, served_review};
 
 /// So few that a generated path often meets a declared field, and a value that is there.
 const NAMES: [&str; 3] = ["a", "b", "c"];
@@ -126,7 +126,7 @@ proptest! {
         decisions in decisions(),
         results in prop::collection::vec(result(), 8),
     ) {
-        let plan = Plan::new(&served_review(decisions), &subject(schema));
+        let plan = Plan::new(&served_review(decisions), &analysis(schema));
         // The crate itself judges, as a client would, and not this project's pruning validator.
         let client = jsonschema::validator_for(&plan.served_tool().output_schema).unwrap();
         let mut answers = Vec::from_iter(results.iter().map(|result| plan.evaluate(result).answer));

@@ -2,7 +2,7 @@
 
 use super::{ServerClient, ServerRequest};
 use crate::capability::{Capability, Kind};
-use crate::hints::{ControlNames, Subject};
+use crate::hints::{ControlNames, ToolAnalysis};
 use crate::judge::Blocked;
 use crate::problem::Result;
 use crate::review::Review;
@@ -67,9 +67,9 @@ impl ServerRequest for ApplyReview {
 
 impl ApplyReview {
     fn export(&self, capability: Capability) -> Result<Result<Export, Blocked>> {
-        let subject = Subject::new(capability, &self.control_names)?;
-        let review = self.review.clone().adopted_by(&subject.capability);
-        Ok(wrapper::export(&review, &view(&review, &subject, &[])))
+        let analysis = ToolAnalysis::new(capability, &self.control_names)?;
+        let review = self.review.clone().adopted_by(&analysis.capability);
+        Ok(wrapper::export(&review, &view(&review, &analysis, &[])))
     }
 
     /// wf does not show the tool behind `serve`, so the gate uses the schemas that were reviewed.

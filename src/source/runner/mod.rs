@@ -216,7 +216,7 @@ mod tests {
     use super::*;
     use crate::plan::Plan;
     use crate::review::Review;
-    use crate::review::testing::subject_of;
+    use crate::review::testing::analysis_of;
     use crate::source::mcp::tests::{MockServer, PATIENCE, text_argument};
 
     #[test]
@@ -226,7 +226,7 @@ mod tests {
         let (sender, answered) = channel();
         let call = |label: &'static str, text: &str| {
             let sender = sender.clone();
-            let echo = subject_of(serde_json::json!({"name": "echo", "inputSchema": {}}));
+            let echo = analysis_of(serde_json::json!({"name": "echo", "inputSchema": {}}));
             let request = CallCapability {
                 plan: Arc::new(Plan::new(&Review::new(&echo), &echo)),
                 arguments: text_argument(text),

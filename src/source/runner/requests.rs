@@ -111,7 +111,7 @@ impl ServerRequest for CallCapability {
 
 impl CallCapability {
     pub fn name(&self) -> &str {
-        &self.plan.subject.capability.name
+        &self.plan.analysis.capability.name
     }
 
     async fn fetch(&self, client: &ServerClient) -> Result<ToolResult> {

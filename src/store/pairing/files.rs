@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Saved, Unclaimed, UnclaimedFile, WhyUnclaimed};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::migration::StoredReview;
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
@@ -144,20 +144,20 @@ impl SavedReview {
             .next("If it was renamed, give this file with --review and the new name with --tool.")
     }
 
-    pub fn for_tool(&self, subject: &Subject) -> Result<Saved> {
-        let review = usable(&self.review, subject)
+    pub fn for_tool(&self, analysis: &ToolAnalysis) -> Result<Saved> {
+        let review = usable(&self.review, analysis)
             .map_err(|problem| problem.at(self.home.file("review").display()))?;
         Ok(Saved {
-            has_its_patch: has_its_patch(&review, subject, &self.home),
+            has_its_patch: has_its_patch(&review, analysis, &self.home),
             review,
         })
     }
 }
 
 /// The review, tied to this capability. Drift can be settled on screen, but a review that was never right cannot.
-pub fn usable(review: &Review, subject: &Subject) -> Result<Review> {
-    let review = review.clone().adopted_by(&subject.capability);
-    let standing = wrapper::judge(&review, &view(&review, subject, &[]));
+pub fn usable(review: &Review, analysis: &ToolAnalysis) -> Result<Review> {
+    let review = review.clone().adopted_by(&analysis.capability);
+    let standing = wrapper::judge(&review, &view(&review, analysis, &[]));
     match standing.err().and_then(|blocked| blocked.fault) {
         Some(fault) => Err(fault.problem),
         None => Ok(review),
@@ -165,11 +165,11 @@ pub fn usable(review: &Review, subject: &Subject) -> Result<Review> {
 }
 
 /// A review can be edited by hand, or come from a checkout, without its patch.
-pub fn has_its_patch(review: &Review, subject: &Subject, home: &Home) -> bool {
+pub fn has_its_patch(review: &Review, analysis: &ToolAnalysis, home: &Home) -> bool {
     if review.unchanged {
         return true;
     }
-    let Ok(export) = wrapper::export(review, &view(review, subject, &[])) else {
+    let Ok(export) = wrapper::export(review, &view(review, analysis, &[])) else {
         return false;
     };
     Bundle::without_review(&export, home)

@@ -17,7 +17,7 @@ use super::home::{Stems, canonical_file};
 use super::unfinished::{StoredWork, WorkStore};
 use super::{Folders, Home, ToolIndex, Tracking, file_stem};
 use crate::capability::{Tool, pick};
-use crate::hints::{ControlNames, Subject};
+use crate::hints::{ControlNames, ToolAnalysis};
 use crate::migration::StoredReview;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
@@ -36,7 +36,7 @@ pub struct GivenReview {
 
 /// A tool, and the review that it starts from.
 pub struct Paired {
-    pub subject: Subject,
+    pub analysis: ToolAnalysis,
     pub tracking: Tracking,
     pub saved: Option<Saved>,
     /// A review that may be this tool's, if it has no saved one of its own.
@@ -140,7 +140,7 @@ impl GivenReview {
     fn check(&self, tools: &[Tool], control_names: &ControlNames) -> Result<()> {
         let check = || {
             let capability = tools[self.tool_among(tools)?].capability.clone();
-            usable(&self.review, &Subject::new(capability, control_names)?)
+            usable(&self.review, &ToolAnalysis::new(capability, control_names)?)
         };
         check()
             .map(drop)
@@ -226,15 +226,15 @@ impl Library {
 
         let mut all = Vec::new();
         for (position, tool) in tools.iter().enumerate() {
-            let subject = match Subject::new(tool.capability.clone(), &self.control_names) {
-                Ok(subject) => subject,
+            let analysis = match ToolAnalysis::new(tool.capability.clone(), &self.control_names) {
+                Ok(analysis) => analysis,
                 Err(problem) => {
                     pairings.problems.push(problem.at(&tool.origin.label));
                     continue;
                 }
             };
             let mut wrappers =
-                ToolWrappers::new(tool, subject, save_folder, saved.unclaimed_for(position));
+                ToolWrappers::new(tool, analysis, save_folder, saved.unclaimed_for(position));
             wrappers.add_saved(saved.take_owned_by(position), &mut pairings.problems);
             if let Some(given) = self.given.as_ref().filter(|_| given_to == Some(position)) {
                 let own_home = Home::of_review(&given.file).filter(|_| self.out_dir.is_none());
@@ -285,9 +285,9 @@ impl Library {
         &self,
         unclaimed: Unclaimed,
         tracking: &Tracking,
-        subject: &Subject,
+        analysis: &ToolAnalysis,
     ) -> Result<Paired> {
-        let paired = unclaimed.paired_with(tracking, subject)?;
+        let paired = unclaimed.paired_with(tracking, analysis)?;
         // Decisions that were made and then cleared have left a record, which would come back as a second wrapper.
         if let Some(file) = &tracking.work_file {
             self.store.remove(file);
@@ -296,16 +296,21 @@ impl Library {
     }
 
     /// A new review of the tool that `beside` is about, with files of its own in the same folder.
-    pub fn start_another(&mut self, beside: &Tracking, subject: Subject, name: String) -> Paired {
+    pub fn start_another(
+        &mut self,
+        beside: &Tracking,
+        analysis: ToolAnalysis,
+        name: String,
+    ) -> Paired {
         let home = beside
             .home
             .with_stem(&self.stems.take_free(&file_stem(&name)));
         let review = Review {
             name: Some(name),
-            ..Review::new(&subject)
+            ..Review::new(&analysis)
         };
         Paired {
-            subject,
+            analysis,
             tracking: Tracking::new(&beside.tool, home, review),
             saved: None,
             unclaimed: None,
@@ -370,10 +375,10 @@ impl Recent {
 }
 
 impl Unclaimed {
-    fn paired_with(self, tracking: &Tracking, subject: &Subject) -> Result<Paired> {
+    fn paired_with(self, tracking: &Tracking, analysis: &ToolAnalysis) -> Result<Paired> {
         let (mut tracking, saved) = match self.found {
             UnclaimedFile::Saved(found) => {
-                let saved = found.for_tool(subject)?;
+                let saved = found.for_tool(analysis)?;
                 let mut claimed = Tracking::starting_from(
                     &tracking.tool,
                     found.home,
@@ -398,7 +403,7 @@ impl Unclaimed {
         };
         tracking.look_at_samples();
         Ok(Paired {
-            subject: subject.clone(),
+            analysis: analysis.clone(),
             tracking,
             saved,
             unclaimed: None,

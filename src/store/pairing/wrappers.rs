@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::{SavedReview, usable};
 use super::{GivenReview, Paired, Saved, Unclaimed, UnclaimedFile, WhyUnclaimed};
 use crate::capability::Tool;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::text_at;
 use crate::problem::Problem;
 use crate::review::{Review, Reviewed};
@@ -16,7 +16,7 @@ use crate::store::{Home, Tracking, file_stem};
 
 pub struct ToolWrappers<'a> {
     tool: &'a Tool,
-    subject: Subject,
+    analysis: ToolAnalysis,
     folder: SaveFolder<'a>,
     found: Vec<FoundWrapper>,
     /// The stems of this tool's saved reviews that have a mistake in them, and so were not opened.
@@ -42,13 +42,13 @@ struct FoundWrapper {
 impl<'a> ToolWrappers<'a> {
     pub fn new(
         tool: &'a Tool,
-        subject: Subject,
+        analysis: ToolAnalysis,
         folder: SaveFolder<'a>,
         unclaimed: Option<Unclaimed>,
     ) -> Self {
         Self {
             tool,
-            subject,
+            analysis,
             folder,
             found: Vec::new(),
             faulty_stems: Vec::new(),
@@ -58,7 +58,7 @@ impl<'a> ToolWrappers<'a> {
 
     pub fn add_saved(&mut self, files: Vec<SavedReview>, problems: &mut Vec<Problem>) {
         for file in files {
-            match file.for_tool(&self.subject) {
+            match file.for_tool(&self.analysis) {
                 Ok(saved) => self.found.push(FoundWrapper {
                     tracking: Tracking::starting_from(
                         self.tool,
@@ -83,7 +83,7 @@ impl<'a> ToolWrappers<'a> {
         own_home: Option<Home>,
         problems: &mut Vec<Problem>,
     ) {
-        let review = match usable(&given.review, &self.subject) {
+        let review = match usable(&given.review, &self.analysis) {
             Ok(review) => review,
             Err(problem) => return problems.push(problem.at(given.file.display())),
         };
@@ -109,7 +109,7 @@ impl<'a> ToolWrappers<'a> {
                 let has_moved = !given.is_of(self.tool);
                 (
                     home,
-                    itself.for_tool(&self.subject).ok().filter(|_| !has_moved),
+                    itself.for_tool(&self.analysis).ok().filter(|_| !has_moved),
                 )
             }
             (None, None) => (self.folder.home.clone(), None),
@@ -251,7 +251,7 @@ impl<'a> ToolWrappers<'a> {
             .unclaimed
             .filter(|_| !self.found.iter().any(has_a_file));
         if self.found.is_empty() {
-            let review = Review::new(&self.subject);
+            let review = Review::new(&self.analysis);
             self.found.push(FoundWrapper {
                 tracking: Tracking::new(self.tool, self.folder.home.clone(), review),
                 saved: None,
@@ -270,11 +270,11 @@ impl<'a> ToolWrappers<'a> {
                 tracking.home.stem = stems.take_free(&file_stem(name));
             }
             if tracking.is_stored() {
-                tracking.look_at_base_file(&self.subject);
+                tracking.look_at_base_file(&self.analysis);
             }
             tracking.look_at_samples();
             paired.push(Paired {
-                subject: self.subject.clone(),
+                analysis: self.analysis.clone(),
                 tracking,
                 saved,
                 unclaimed: unclaimed.take(),

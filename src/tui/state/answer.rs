@@ -31,8 +31,8 @@ impl AnswerWriter<'_> {
             Some(Question::Parse) => return self.parsed_data(),
             Some(Question::Route(path)) => Decision::Confirm(path.clone()),
             Some(Question::Keep(path)) => Decision::keep(
-                &entry.subject,
-                field_to_keep(&entry.review, &entry.subject, path),
+                &entry.analysis,
+                field_to_keep(&entry.review, &entry.analysis, path),
             ),
         };
         let wrapper = self.wrapper_after(&decision);
@@ -46,13 +46,13 @@ impl AnswerWriter<'_> {
     }
 
     fn wrapper_after(&self, decision: &Decision) -> Wrapper {
-        let subject = &self.source.entry.subject;
+        let analysis = &self.source.entry.analysis;
         let mut review = self.source.entry.review.clone();
-        Editor::new(&mut review, subject).decide(decision);
-        if reason_to_serve(&review, subject).is_some() {
+        Editor::new(&mut review, analysis).decide(decision);
+        if reason_to_serve(&review, analysis).is_some() {
             review.runs_on = RunsOn::Serve;
         }
-        Wrapper::new(&review, subject)
+        Wrapper::new(&review, analysis)
     }
 
     fn parsed_data(&self) -> Text {
@@ -152,7 +152,7 @@ impl AnswerWriter<'_> {
 
     /// Parts of the run as `try` reports it.
     fn report(&self, run: &Run, is_wanted: impl Fn(SectionKind) -> bool) -> Text {
-        let capability = &self.source.entry.subject.capability;
+        let capability = &self.source.entry.analysis.capability;
         let sections = run.sections_beside_output(
             capability,
             &self.tried.given,

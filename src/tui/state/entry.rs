@@ -9,7 +9,7 @@ use super::treatment::ListedSizes;
 use super::versions::{as_saving_writes_it, rebased};
 use crate::capability::{ArtifactVersion, Paging, Parse, Workspace};
 use crate::edit::{Decision, Editor};
-use crate::hints::{Confidence, Subject};
+use crate::hints::{Confidence, ToolAnalysis};
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
 use crate::samples::{Sample, note_computed_types, observe_successes, view_among};
@@ -79,12 +79,12 @@ impl KnownWorkspace {
 
 pub struct CatalogEntry {
     /// As the schemas declare it.
-    pub(super) declared: Subject,
+    pub(super) declared: ToolAnalysis,
     /// With the fields that samples showed.
-    pub subject: Subject,
+    pub analysis: ToolAnalysis,
 
     /// Where it runs before anything is decided.
-    first_place: RunsOn,
+    default_kind: RunsOn,
     pub review: Review,
     /// The decisions made on it since the program started, which can be offered to others.
     pub made: Vec<Decision>,
@@ -118,36 +118,36 @@ pub fn wrapper_label<'a>(tool_name: &'a str, review: &Review) -> Cow<'a, str> {
 }
 
 impl CatalogEntry {
-    /// `usual_place` is where the person has new reviews run.
-    pub fn new(paired: Paired, usual_place: RunsOn) -> Self {
+    /// `usual_kind` is where the person has new reviews run.
+    pub fn new(paired: Paired, usual_kind: RunsOn) -> Self {
         let Paired {
-            subject,
+            analysis,
             mut tracking,
             mut saved,
             unclaimed,
         } = paired;
-        tracking.review = rebased(&tracking.review, &subject);
+        tracking.review = rebased(&tracking.review, &analysis);
         if let Some(saved) = &mut saved {
-            let is_untouched = tracking.review == rebased(&saved.review, &subject);
-            saved.review = as_saving_writes_it(&saved.review, &subject);
+            let is_untouched = tracking.review == rebased(&saved.review, &analysis);
+            saved.review = as_saving_writes_it(&saved.review, &analysis);
             if is_untouched {
                 tracking.review = saved.review.clone();
             }
             tracking.review.inherit_tool_claims(&saved.review);
         }
-        let workspace = subject.capability.workspace.as_deref().cloned();
-        let first_place = if can_be_served(&subject) {
-            usual_place
+        let workspace = analysis.capability.workspace.as_deref().cloned();
+        let default_kind = if can_be_served(&analysis) {
+            usual_kind
         } else {
             RunsOn::Wf
         };
         if tracking.is_new() {
-            tracking.review.runs_on = first_place;
+            tracking.review.runs_on = default_kind;
         }
         let mut entry = Self {
-            first_place,
-            declared: subject.clone(),
-            subject,
+            default_kind,
+            declared: analysis.clone(),
+            analysis,
             review: tracking.review.clone(),
             samples: tracking.samples.clone(),
             made: Vec::new(),
@@ -184,28 +184,28 @@ impl CatalogEntry {
 
     /// Its tool's name, and its own if it has one.
     pub fn label(&self) -> Cow<'_, str> {
-        wrapper_label(&self.subject.capability.name, &self.review)
+        wrapper_label(&self.analysis.capability.name, &self.review)
     }
 
     /// The name that tells it from the other wrappers of its server.
     pub fn wrapper_name(&self) -> &str {
         let name = self.review.name.as_deref();
-        name.unwrap_or(&self.subject.capability.name)
+        name.unwrap_or(&self.analysis.capability.name)
     }
 
     pub fn judge(&self) -> Judge<'_> {
-        Judge::new(&self.review, &self.subject)
+        Judge::new(&self.review, &self.analysis)
     }
 
     pub fn editor(&mut self) -> Editor<'_> {
-        Editor::new(&mut self.review, &self.subject)
+        Editor::new(&mut self.review, &self.analysis)
     }
 
     pub fn tool_claims(&self) -> ToolClaims {
-        self.review.tool_claims(&self.subject.capability)
+        self.review.tool_claims(&self.analysis.capability)
     }
 
-    pub fn declared(&self) -> &Subject {
+    pub fn declared(&self) -> &ToolAnalysis {
         &self.declared
     }
 
@@ -213,7 +213,7 @@ impl CatalogEntry {
     pub fn learn_from(&mut self, other: &Self) {
         let source_id = other.review.source_id.clone();
         self.review
-            .set_source_id(&self.subject.capability, source_id);
+            .set_source_id(&self.analysis.capability, source_id);
         self.arguments.clone_from(&other.arguments);
         let unnamed = |sample| Sample {
             expected: None,
@@ -225,18 +225,18 @@ impl CatalogEntry {
 
     /// Whether wf's limits, steps and source id mean anything to this person.
     pub fn is_wf_in_play(&self) -> bool {
-        self.review.runs_on.is_wf() || self.first_place.is_wf() || self.review.source_id.is_some()
+        self.review.runs_on.is_wf() || self.default_kind.is_wf() || self.review.source_id.is_some()
     }
 
-    pub fn first_place(&self) -> RunsOn {
-        self.first_place
+    pub fn default_kind(&self) -> RunsOn {
+        self.default_kind
     }
 
     pub fn work(&self) -> WorkToKeep<'_> {
         WorkToKeep {
             review: &self.review,
             samples: &self.samples,
-            subject: &self.declared,
+            analysis: &self.declared,
         }
     }
 
@@ -249,26 +249,26 @@ impl CatalogEntry {
     /// A review with nothing decided, but the source id kept.
     pub fn fresh_review(&self) -> Review {
         let mut fresh = Review::new(&self.declared);
-        fresh.set_source_id(&self.subject.capability, self.review.source_id.clone());
-        fresh.runs_on = self.first_place;
+        fresh.set_source_id(&self.analysis.capability, self.review.source_id.clone());
+        fresh.runs_on = self.default_kind;
         fresh
     }
 
     /// The rule on a field, or the one that confirming it would give.
     pub fn rule_for(&self, path: &FieldPath) -> Rule {
         let mut review = Cow::Borrowed(&self.review);
-        if review.rule_on(path).is_none() && self.subject.candidate(path).is_some() {
-            Editor::new(review.to_mut(), &self.subject).decide(&Decision::Confirm(path.clone()));
+        if review.rule_on(path).is_none() && self.analysis.candidate(path).is_some() {
+            Editor::new(review.to_mut(), &self.analysis).decide(&Decision::Confirm(path.clone()));
         }
         review.rule_on(path).map_or_else(
-            || Rule::blank(&self.subject, path.clone()),
+            || Rule::blank(&self.analysis, path.clone()),
             |index| review.rules[index].clone(),
         )
     }
 
     /// How the review parses, or else how it is proposed to.
     pub fn parse_in_view(&self) -> Option<Parse> {
-        let proposed = self.subject.parse_hint.as_ref();
+        let proposed = self.analysis.parse_hint.as_ref();
         self.review
             .parse
             .clone()
@@ -280,12 +280,12 @@ impl CatalogEntry {
         self.review
             .pages
             .clone()
-            .or_else(|| self.subject.paging_hints().into_iter().next())
+            .or_else(|| self.analysis.paging_hints().into_iter().next())
     }
 
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
-        let mut live = live_arms(rule, &self.subject, self.review.runs_on);
+        let mut live = live_arms(rule, &self.analysis, self.review.runs_on);
         live.retain(|arm| !matches!(arm, Arm::Case(_)));
         rule.arms()
             .filter(|arm| {
@@ -333,7 +333,7 @@ impl CatalogEntry {
 
     /// Takes back the decisions on this output and on all that is inside it.
     pub fn reopen_output(&mut self, path: &FieldPath) {
-        let is_content = self.subject.is_raw_content(path);
+        let is_content = self.analysis.is_raw_content(path);
         if is_content {
             self.editor().reopen_content();
         } else {
@@ -351,7 +351,7 @@ impl CatalogEntry {
             Progress::Ready => self.review != self.fresh_review(),
             progress => progress == Progress::Saved,
         };
-        (!is_reviewed).then(|| self.subject.confidence())
+        (!is_reviewed).then(|| self.analysis.confidence())
     }
 
     /// How many questions and changes wait for the person.
@@ -363,18 +363,18 @@ impl CatalogEntry {
     pub fn refresh(&mut self) {
         self.listed_sizes.served.take();
         let (own, others) = (self.real_results(), self.shared_calls.other_results());
-        self.subject = view_among(&self.review, &self.declared, &own, &others);
-        self.subject.has_fresh_samples = self.has_unsaved_results();
+        self.analysis = view_among(&self.review, &self.declared, &own, &others);
+        self.analysis.has_fresh_samples = self.has_unsaved_results();
         let results = Vec::from_iter(self.samples.iter().map(|sample| &*sample.result));
-        note_computed_types(&mut self.review, &self.subject, &results);
+        note_computed_types(&mut self.review, &self.analysis, &results);
         // A review that is as it was saved must do here what it does in `serve`.
         let is_untouched = self.is_saved_as(&self.review)
-            && !self.subject.has_fresh_samples
+            && !self.analysis.has_fresh_samples
             && self.are_samples_saved();
         if !is_untouched {
-            observe_successes(&self.review, &mut self.subject, &self.samples);
+            observe_successes(&self.review, &mut self.analysis, &self.samples);
         }
-        let standing = judge(&self.review, &self.subject);
+        let standing = judge(&self.review, &self.analysis);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {
             Ok(ready)

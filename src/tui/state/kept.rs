@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::{Output, kept_fields};
 use crate::schema::FieldPath;
 use crate::text::some_of;
@@ -49,9 +49,9 @@ impl KeptOutputs {
     }
 
     /// The output that returns this field, or else the one that keeping it would give.
-    pub fn or_proposed(&self, subject: &Subject, path: &FieldPath) -> Output {
+    pub fn or_proposed(&self, analysis: &ToolAnalysis, path: &FieldPath) -> Output {
         let kept = self.get(path).cloned();
-        kept.unwrap_or_else(|| Output::proposed(subject, path.clone()))
+        kept.unwrap_or_else(|| Output::proposed(analysis, path.clone()))
     }
 
     /// What is returned in place of a list, such as its first item.

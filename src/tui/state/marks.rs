@@ -43,7 +43,7 @@ impl Spotlight {
         if rule.source != *text_source && !rule.source.is_whole(Start::Text) {
             return Some(Self::Field(rule.source.clone()));
         }
-        let reading = Reading::new(&entry.subject, entry.review.parse.as_ref(), result);
+        let reading = Reading::new(&entry.analysis, entry.review.parse.as_ref(), result);
         let Arm::Case(position) = reading.arm_in(rule) else {
             return None;
         };
@@ -117,7 +117,7 @@ impl Marker<'_> {
         }
         // Data that is shown from the text is returned with that text.
         let is_in_text =
-            path.start() == Start::Parsed || self.entry.subject.capability.returns_raw_content();
+            path.start() == Start::Parsed || self.entry.analysis.capability.returns_raw_content();
         !(self.kept.reaches(path)
             || self.is_undecided(path)
             || is_in_text && self.returns_the_text())
@@ -160,7 +160,7 @@ impl Marker<'_> {
             .iter()
             .any(|question| match question {
                 Question::Keep(open) => {
-                    open.covers(path) || self.entry.subject.is_raw_content(open)
+                    open.covers(path) || self.entry.analysis.is_raw_content(open)
                 }
                 _ => false,
             })

@@ -158,8 +158,8 @@ impl App {
     }
 
     /// Where a new review of the list's tools runs.
-    pub fn first_place(&self) -> RunsOn {
-        self.options.first_place(self.catalog.server.as_deref())
+    pub fn default_kind(&self) -> RunsOn {
+        self.options.default_kind(self.catalog.server.as_deref())
     }
 
     pub fn open_index(&self) -> Option<EntryIndex> {

@@ -17,11 +17,11 @@ pub struct FlowPreview {
 impl FlowPreview {
     /// `flow` is the flow as it is now. None if there is nothing to propose.
     pub fn of(question: &Question, entry: &CatalogEntry, flow: &[FlowLine]) -> Option<Self> {
-        let subject = &entry.subject;
+        let analysis = &entry.analysis;
         let after = |decision: Decision| {
             let mut review = entry.review.clone();
-            Editor::new(&mut review, subject).decide(&decision);
-            (flow_of(&Plan::new(&review, subject)), review)
+            Editor::new(&mut review, analysis).decide(&decision);
+            (flow_of(&Plan::new(&review, analysis)), review)
         };
         let (lines, is_added) = match question {
             Question::Route(path) => {
@@ -44,7 +44,8 @@ impl FlowPreview {
                 (lines, is_added)
             }
             Question::Keep(path) => {
-                let output = Output::proposed(subject, field_to_keep(&entry.review, subject, path));
+                let output =
+                    Output::proposed(analysis, field_to_keep(&entry.review, analysis, path));
                 let mut lines = flow.to_vec();
                 lines.push(FlowLine::afterword(format!("return {}", output.name())));
                 let is_added = (0..lines.len()).map(|line| line == flow.len()).collect();

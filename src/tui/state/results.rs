@@ -46,7 +46,7 @@ impl CatalogEntry {
     pub fn take_shared_calls(&mut self, calls: &[RecordedCall]) {
         let new = self.new_among(calls).iter().cloned();
         let (own, others): (Vec<_>, Vec<_>) =
-            new.partition(|call| call.is_of(&self.subject.capability));
+            new.partition(|call| call.is_of(&self.analysis.capability));
         self.add_samples(&own, "result");
         let shared = &mut self.shared_calls;
         shared
@@ -76,7 +76,7 @@ impl CatalogEntry {
 
     /// A review can reach the blocks only of a tool without an output schema.
     pub fn can_return_file_text(&self) -> bool {
-        self.subject.capability.returns_raw_content()
+        self.analysis.capability.returns_raw_content()
             && self.has_block(|block| block["resource"]["text"].is_string())
     }
 
@@ -98,7 +98,7 @@ impl CatalogEntry {
         let pages = self.real_results().into_iter().flat_map(ToolResult::pages);
         pages
             .flat_map(|page| {
-                Reading::new(&self.subject, self.review.parse.as_ref(), page).all_at(path)
+                Reading::new(&self.analysis, self.review.parse.as_ref(), page).all_at(path)
             })
             .collect()
     }
@@ -147,9 +147,9 @@ impl CatalogEntry {
         {
             sample.expected = Some(Expected::named(outcome));
         }
-        let mut subject = self.subject.clone();
-        observe_successes(&self.review, &mut subject, &samples);
-        let answers = Wrapper::new(&self.review, &subject).answers_to([named]);
+        let mut analysis = self.analysis.clone();
+        observe_successes(&self.review, &mut analysis, &samples);
+        let answers = Wrapper::new(&self.review, &analysis).answers_to([named]);
         answers
             .iter()
             .all(|answer| answer.outcome() == Some(outcome))
@@ -171,11 +171,11 @@ impl CatalogEntry {
             .filter(|other| *other != sample)
             .map(named)
             .collect();
-        rule_offers(&self.review, &self.subject, sample, outcome, &others)
+        rule_offers(&self.review, &self.analysis, sample, outcome, &others)
     }
 
     pub fn changed_answers(&self) -> Vec<ChangedAnswer> {
-        let answers = Wrapper::new(&self.review, &self.subject).answers_to(self.named_samples());
+        let answers = Wrapper::new(&self.review, &self.analysis).answers_to(self.named_samples());
         let changed = |(sample, answer): (&Sample, Expected)| {
             let differences = sample.expected.as_ref()?.differences(&answer);
             let sample = sample.name.clone();
@@ -192,7 +192,7 @@ impl CatalogEntry {
 
     /// The samples as saving leaves them: each named one expects the answer that it gets now.
     pub fn samples_as_saved(&self) -> Vec<Sample> {
-        let answers = Wrapper::new(&self.review, &self.subject).answers_to(self.named_samples());
+        let answers = Wrapper::new(&self.review, &self.analysis).answers_to(self.named_samples());
         let mut samples = self.samples.clone();
         let named = samples
             .iter_mut()

@@ -74,7 +74,7 @@ impl Setting {
                 review.on_error != OnError::default() || !review.error_cases.is_empty()
             }
             Self::DefaultOutcome => review.default_outcome.is_some(),
-            Self::RunsOn => review.runs_on != entry.first_place(),
+            Self::RunsOn => review.runs_on != entry.default_kind(),
             Self::Parse => false,
             Self::Failures => review.failures.is_some(),
             Self::Name => review.name.is_some(),
@@ -86,7 +86,7 @@ impl Setting {
     }
 
     fn applies_to(self, entry: &CatalogEntry) -> bool {
-        let capability = &entry.subject.capability;
+        let capability = &entry.analysis.capability;
         match self {
             Self::Outputs
             | Self::OnError
@@ -103,11 +103,11 @@ impl Setting {
             Self::Retries | Self::Timeout => !capability.is_saved_wrapper(),
             Self::SourceId => capability.kind == Kind::McpTool && entry.is_wf_in_play(),
             Self::Results | Self::RunsOn | Self::Failures | Self::Description => {
-                can_be_served(&entry.subject)
+                can_be_served(&entry.analysis)
             }
             // Where parsing is proposed or decided, it is a question.
             Self::Parse => {
-                can_be_served(&entry.subject)
+                can_be_served(&entry.analysis)
                     && entry.parse_in_view().is_none()
                     && !entry.review.declines_parse()
             }
@@ -187,7 +187,7 @@ impl DecisionRow {
 
 /// Lists the changes, the questions, the warnings and the settings, in that order.
 pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits, wants_one_page: bool) -> Vec<DecisionRow> {
-    let (review, subject) = (&entry.review, &entry.subject);
+    let (review, analysis) = (&entry.review, &entry.analysis);
     let mut rows = Vec::new();
     rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
     let mut questions = entry.judge().checklist();
@@ -213,7 +213,7 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits, wants_one_page: bool) ->
     rows.push(DecisionRow::Settings);
     let changed = Setting::all_for(entry).filter(|setting| setting.is_changed(entry));
     rows.extend(changed.map(DecisionRow::Setting));
-    for found in Judge::new(review, subject).unreachable() {
+    for found in Judge::new(review, analysis).unreachable() {
         insert_unreachable(&mut rows, &found);
     }
     for Diagnostic { concern, message } in &entry.diagnostics {
@@ -247,15 +247,15 @@ fn ask_about_pages_once(questions: &mut Vec<Item>, entry: &CatalogEntry) {
 
 /// Whether the outputs differ from the tool's plain fields in a way that no question's row shows.
 fn has_unasked_outputs(entry: &CatalogEntry) -> bool {
-    let subject = &entry.subject;
-    if subject.is_untyped() || subject.capability.returns_raw_content() {
+    let analysis = &entry.analysis;
+    if analysis.is_untyped() || analysis.capability.returns_raw_content() {
         return false;
     }
-    let asked: Vec<FieldPath> = subject.nested().collect();
-    let mut kept = entry.review.kept(subject);
+    let asked: Vec<FieldPath> = analysis.nested().collect();
+    let mut kept = entry.review.kept(analysis);
     kept.retain(|output| !asked.iter().any(|path| path.covers(&output.source)));
     let is_plain = |output: &Output| output.source.top_level_name() == Some(output.name());
-    !kept.iter().all(is_plain) || kept.len() + asked.len() != subject.top_level().count()
+    !kept.iter().all(is_plain) || kept.len() + asked.len() != analysis.top_level().count()
 }
 
 fn insert_unreachable(rows: &mut Vec<DecisionRow>, found: &Unreachable) {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::{CatalogEntry, Cursor, ListCursor, Move};
 use crate::capability::Parse;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::{Given, Reading};
 use crate::review::{Arm, ErrorCase, Rule};
 use crate::samples::{
@@ -81,10 +81,10 @@ impl TriedSample {
 
     /// Notes what the review makes of a real result, beside its run.
     fn examine(&mut self, entry: &CatalogEntry, rules: &[Rule]) {
-        let (review, subject) = (&entry.review, &entry.subject);
+        let (review, analysis) = (&entry.review, &entry.analysis);
         let result = &self.sample.result;
-        let reading = Reading::new(subject, review.parse.as_ref(), result);
-        if result.outcome(&subject.capability) == subject.capability.main_outcome() {
+        let reading = Reading::new(analysis, review.parse.as_ref(), result);
+        if result.outcome(&analysis.capability) == analysis.capability.main_outcome() {
             let arm_in = |rule: &Rule| (rule.source.clone(), reading.arm_in(rule));
             self.arms = rules.iter().map(arm_in).collect();
         }
@@ -108,11 +108,11 @@ impl TriedSample {
 }
 
 impl SampleList {
-    pub fn new(subject: &Subject) -> Self {
+    pub fn new(analysis: &ToolAnalysis) -> Self {
         Self {
             tried: Vec::new(),
             cursor: Cursor::default(),
-            made_up_arguments: make_example(&subject.capability.input_schema, Fill::Required, &[])
+            made_up_arguments: make_example(&analysis.capability.input_schema, Fill::Required, &[])
                 .value,
             generated: None,
         }
@@ -176,7 +176,7 @@ impl SampleList {
                 || generated.for_error_cases != review.error_cases
         });
         let generated = self.generated.get_or_insert_with(|| GeneratedSamples {
-            samples: generated_samples(review, &entry.subject),
+            samples: generated_samples(review, &entry.analysis),
             for_rules: review.rules.clone(),
             for_parse: review.parse.clone(),
             for_error_cases: review.error_cases.clone(),
@@ -231,11 +231,11 @@ impl SampleList {
 
 /// The review's rules, and the proposed ones for fields that have none.
 fn rules_and_hints(entry: &CatalogEntry) -> Vec<Rule> {
-    let (review, subject) = (&entry.review, &entry.subject);
-    let unruled = subject
+    let (review, analysis) = (&entry.review, &entry.analysis);
+    let unruled = analysis
         .candidates
         .iter()
         .filter(|candidate| review.rule_on(&candidate.source).is_none());
-    let proposed = unruled.map(|candidate| Rule::proposed(subject, candidate));
+    let proposed = unruled.map(|candidate| Rule::proposed(analysis, candidate));
     review.rules.iter().cloned().chain(proposed).collect()
 }

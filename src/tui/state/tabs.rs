@@ -106,7 +106,9 @@ impl TabWriter {
 
     fn patch(&mut self, source: &TabSource) {
         match &source.wrapper.lowered {
-            Some(Ok(lowered)) => self.operations(source, lowered, &source.entry.subject.capability),
+            Some(Ok(lowered)) => {
+                self.operations(source, lowered, &source.entry.analysis.capability)
+            }
             Some(Err(unsupported)) => self.text.push(TextLine::bad(format!("{unsupported}."))),
             None => self.served_patch(source),
         }
@@ -134,11 +136,11 @@ impl TabWriter {
     }
 
     fn hints(&mut self, source: &TabSource) {
-        let subject = &source.entry.subject;
-        let badge = format!("Why it is {}", subject.confidence().name().to_uppercase());
-        self.section(&badge, subject.badge_explained().lines());
+        let analysis = &source.entry.analysis;
+        let badge = format!("Why it is {}", analysis.confidence().name().to_uppercase());
+        self.section(&badge, analysis.badge_explained().lines());
         self.evidence(source);
-        let advice = Advice::new(subject, &WorkspaceRef::of(&subject.capability));
+        let advice = Advice::new(analysis, &WorkspaceRef::of(&analysis.capability));
         let topics = if source.entry.is_wf_in_play() {
             advice.topics()
         } else {
@@ -177,11 +179,11 @@ impl TabWriter {
         if !plan.runs_on.is_wf() {
             self.served_tool(plan);
         }
-        let capability = &source.entry.subject.capability;
+        let capability = &source.entry.analysis.capability;
         self.section("Description", capability.description.lines());
         self.json_section("Output schema", &capability.output_schema);
         self.json_section("Input schema", &capability.input_schema);
-        if plan.runs_on.is_wf() && can_be_served(&plan.subject) {
+        if plan.runs_on.is_wf() && can_be_served(&plan.analysis) {
             self.served_tool(plan);
         }
     }

@@ -69,7 +69,7 @@ impl CatalogEntry {
         match (treatment, self.review.unchanged) {
             (Treatment::Wrap, true) => {
                 self.review = self.review.as_wrapper(&self.declared);
-                self.review.runs_on = self.first_place();
+                self.review.runs_on = self.default_kind();
             }
             (Treatment::PassOn, false) => {
                 self.review = self.review.as_unchanged(&self.declared);
@@ -95,6 +95,6 @@ impl CatalogEntry {
         *self
             .listed_sizes
             .served
-            .get_or_init(|| json_size(&Plan::new(&self.review, &self.subject).served_tool()))
+            .get_or_init(|| json_size(&Plan::new(&self.review, &self.analysis).served_tool()))
     }
 }

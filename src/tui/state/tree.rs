@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::{Cursor, ListCursor, fuzzy};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::schema::{Field, FieldPath, Start};
 
 /// How many fields a search looks through.
@@ -25,8 +25,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(subject: &Subject) -> Self {
-        let fields = &subject.outputs;
+    pub fn new(analysis: &ToolAnalysis) -> Self {
+        let fields = &analysis.outputs;
         let is_small = fields
             .root()
             .members()
@@ -68,53 +68,53 @@ impl Tree {
         self.cursor.over(self.rows.len())
     }
 
-    pub fn search(&mut self, subject: &Subject, query: &str) {
+    pub fn search(&mut self, analysis: &ToolAnalysis, query: &str) {
         if self.query != query {
             query.clone_into(&mut self.query);
-            self.relist(subject);
+            self.relist(analysis);
             self.cursor.at = 0;
         }
     }
 
     /// Leaves the search, with the cursor still on the field that was found.
-    pub fn end_search(&mut self, subject: &Subject) {
+    pub fn end_search(&mut self, analysis: &ToolAnalysis) {
         let found = self.selected().cloned().unwrap_or_default();
-        self.reveal(subject, &found);
+        self.reveal(analysis, &found);
     }
 
-    pub fn expand(&mut self, subject: &Subject, path: &FieldPath) {
+    pub fn expand(&mut self, analysis: &ToolAnalysis, path: &FieldPath) {
         self.expanded.insert(path.clone());
-        self.reveal(subject, path);
+        self.reveal(analysis, path);
     }
 
     /// Closes an open object or list. From any other field, it goes to the parent.
-    pub fn collapse(&mut self, subject: &Subject, path: &FieldPath) {
-        if holder_of_children(subject, path).is_some() && self.expanded.remove(path) {
-            self.reveal(subject, path);
+    pub fn collapse(&mut self, analysis: &ToolAnalysis, path: &FieldPath) {
+        if holder_of_children(analysis, path).is_some() && self.expanded.remove(path) {
+            self.reveal(analysis, path);
         } else {
-            self.reveal(subject, &row_above(path));
+            self.reveal(analysis, &row_above(path));
         }
     }
 
     /// Leaves any search, and puts the cursor on this field.
-    fn reveal(&mut self, subject: &Subject, path: &FieldPath) {
+    fn reveal(&mut self, analysis: &ToolAnalysis, path: &FieldPath) {
         self.query.clear();
         self.expanded.extend(path.holders());
-        self.relist(subject);
+        self.relist(analysis);
         self.cursor.at = self.rows.iter().position(|row| row == path).unwrap_or(0);
     }
 
-    pub fn relist(&mut self, subject: &Subject) {
+    pub fn relist(&mut self, analysis: &ToolAnalysis) {
         self.rows = if self.is_searching() {
-            self.matches(subject)
+            self.matches(analysis)
         } else {
-            self.unfolded(subject)
+            self.unfolded(analysis)
         };
     }
 
-    fn unfolded(&self, subject: &Subject) -> Vec<FieldPath> {
+    fn unfolded(&self, analysis: &ToolAnalysis) -> Vec<FieldPath> {
         let mut rows = Vec::new();
-        let mut pending: Vec<FieldAtPath> = roots(subject).rev().collect();
+        let mut pending: Vec<FieldAtPath> = roots(analysis).rev().collect();
         while let Some(branch) = pending.pop() {
             if self.is_expanded(&branch.path) {
                 pending.extend(branch.children().into_iter().rev());
@@ -124,8 +124,8 @@ impl Tree {
         rows
     }
 
-    fn matches(&self, subject: &Subject) -> Vec<FieldPath> {
-        let paths: Vec<FieldPath> = roots(subject).flat_map(searchable_paths).collect();
+    fn matches(&self, analysis: &ToolAnalysis) -> Vec<FieldPath> {
+        let paths: Vec<FieldPath> = roots(analysis).flat_map(searchable_paths).collect();
         let names: Vec<String> = paths.iter().map(FieldPath::to_string).collect();
         fuzzy(&self.query, &names)
             .into_iter()
@@ -170,18 +170,18 @@ impl<'a> FieldAtPath<'a> {
 }
 
 /// The object whose fields are listed under the one at `path`: itself, or the items of its list.
-pub fn holder_of_children(subject: &Subject, path: &FieldPath) -> Option<FieldPath> {
+pub fn holder_of_children(analysis: &ToolAnalysis, path: &FieldPath) -> Option<FieldPath> {
     let branch = FieldAtPath {
-        field: subject.field(path)?,
+        field: analysis.field(path)?,
         path: path.clone(),
     };
     Some(branch.holder_of_children()?.path)
 }
 
-fn roots(subject: &Subject) -> impl DoubleEndedIterator<Item = FieldAtPath<'_>> {
+fn roots(analysis: &ToolAnalysis) -> impl DoubleEndedIterator<Item = FieldAtPath<'_>> {
     let root = |start: Start| {
         Some(FieldAtPath {
-            field: subject.fields(start)?.root(),
+            field: analysis.fields(start)?.root(),
             path: start.whole(),
         })
     };

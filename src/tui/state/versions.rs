@@ -1,22 +1,22 @@
 //! An entry's review beside the versions of it that are on disk.
 
 use super::CatalogEntry;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::Judge;
 use crate::review::Review;
 use crate::samples::{Sample, view};
 use crate::store::{Saved, Tracking};
 use crate::wrapper::judge;
 
-pub fn rebased(review: &Review, subject: &Subject) -> Review {
-    Judge::new(review, &view(review, subject, &[])).rebased()
+pub fn rebased(review: &Review, analysis: &ToolAnalysis) -> Review {
+    Judge::new(review, &view(review, analysis, &[])).rebased()
 }
 
 /// A file that leaves out what saving would write down is saved all the same.
-pub fn as_saving_writes_it(review: &Review, subject: &Subject) -> Review {
-    match judge(review, &view(review, subject, &[])) {
+pub fn as_saving_writes_it(review: &Review, analysis: &ToolAnalysis) -> Review {
+    match judge(review, &view(review, analysis, &[])) {
         Ok(ready) => ready.review().clone(),
-        Err(_) => rebased(review, subject),
+        Err(_) => rebased(review, analysis),
     }
 }
 

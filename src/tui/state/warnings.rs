@@ -36,8 +36,8 @@ pub struct WfLimits {
 impl WfLimits {
     pub fn of(entry: &CatalogEntry) -> Self {
         Self {
-            limits: limits(&entry.subject),
-            no_scaffold: no_scaffold(&entry.subject.capability),
+            limits: limits(&entry.analysis),
+            no_scaffold: no_scaffold(&entry.analysis.capability),
         }
     }
 
@@ -121,7 +121,7 @@ pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
         warning("A caller could skip items", text)
     });
     let may_change =
-        entry.review.pages.is_some() && !entry.subject.capability.claims_to_be_read_only();
+        entry.review.pages.is_some() && !entry.analysis.capability.claims_to_be_read_only();
     let repeating = may_change.then(|| warning("Each page is another call", "The tool does not claim to be read-only. If it changes anything, it now does so once for each page.".to_owned()));
     [skipping, repeating].into_iter().flatten()
 }

@@ -90,19 +90,19 @@ pub struct Work {
 
 impl Work {
     pub fn new(index: EntryIndex, entry: &CatalogEntry) -> Self {
-        let subject = &entry.subject;
+        let analysis = &entry.analysis;
         let mut work = Self {
             index,
-            wrapper: Wrapper::new(&entry.review, subject),
+            wrapper: Wrapper::new(&entry.review, analysis),
             kept: KeptOutputs::default(),
             shareable: 0,
             pane: Pane::Decisions,
             came_from: Pane::Decisions,
             decisions: DecisionList::new(entry),
-            tree: Tree::new(subject),
-            inputs: InputList::new(&subject.inputs),
+            tree: Tree::new(analysis),
+            inputs: InputList::new(&analysis.inputs),
             rule_cursor: Cursor::default(),
-            samples: SampleList::new(subject),
+            samples: SampleList::new(analysis),
             result: ResultView::default(),
             spotlight: None,
             answer_size: None,
@@ -119,7 +119,7 @@ impl Work {
 
     /// Works out again all that follows from the entry's review, samples and arguments.
     pub fn refresh(&mut self, entry: &CatalogEntry) {
-        self.wrapper.update(&entry.review, &entry.subject);
+        self.wrapper.update(&entry.review, &entry.analysis);
         self.refresh_parts(entry);
     }
 
@@ -131,7 +131,7 @@ impl Work {
         self.view.refresh(&self.wrapper);
         // The tree can be long, so it is listed only while it is shown.
         if self.pane == Pane::Outputs {
-            self.tree.relist(&entry.subject);
+            self.tree.relist(&entry.analysis);
         }
     }
 
@@ -246,17 +246,17 @@ impl Work {
 
     /// From a question, the tree opens at the field that it asks about.
     fn open_tree(&mut self, entry: &CatalogEntry) {
-        let subject = &entry.subject;
+        let analysis = &entry.analysis;
         let question = self.decisions.selected().and_then(DecisionRow::question);
         let asked_about = match question.filter(|_| self.pane == Pane::Decisions) {
-            Some(Question::Keep(path)) => Some(field_to_keep(&entry.review, subject, path)),
+            Some(Question::Keep(path)) => Some(field_to_keep(&entry.review, analysis, path)),
             Some(Question::Route(path)) => Some(path.clone()),
-            Some(Question::Parse) => subject.parsed.as_ref().map(|_| Start::Parsed.whole()),
+            Some(Question::Parse) => analysis.parsed.as_ref().map(|_| Start::Parsed.whole()),
             _ => None,
         };
         match asked_about {
-            Some(path) => self.tree.expand(subject, &path),
-            None => self.tree.relist(subject),
+            Some(path) => self.tree.expand(analysis, &path),
+            None => self.tree.relist(analysis),
         }
     }
 

@@ -45,7 +45,7 @@ impl App {
         let Some(name) = work.inputs.selected().cloned() else {
             return;
         };
-        let Some(field) = entry.subject.inputs.root().member(&name) else {
+        let Some(field) = entry.analysis.inputs.root().member(&name) else {
             return;
         };
         if entry.review.exposed(&name).is_none() {
@@ -79,7 +79,7 @@ impl App {
     pub fn typed_argument(&self, text: &str, input: &str) -> Result<Value> {
         let (_, entry) = self.reviewing()?;
         let value = input_value(text, input, entry)?;
-        check_argument(&entry.subject, input, &value).map(|()| value)
+        check_argument(&entry.analysis, input, &value).map(|()| value)
     }
 
     pub fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
@@ -102,7 +102,7 @@ impl App {
                 "There is no running server to call. These arguments are used to try the samples.",
             );
         };
-        let capability = &entry.subject.capability;
+        let capability = &entry.analysis.capability;
         // The tool is called as the wrapper would call it, with its pins.
         let inputs = &work.wrapper.plan.inputs;
         let arguments = inputs.arguments(&inputs.input_for(&entry.arguments));
@@ -156,8 +156,8 @@ impl App {
         };
         let mut arguments = self.last_answers.arguments.clone();
         arguments.retain(|name, value| {
-            entry.subject.inputs.root().member(name).is_some()
-                && check_argument(&entry.subject, name, value).is_ok()
+            entry.analysis.inputs.root().member(name).is_some()
+                && check_argument(&entry.analysis, name, value).is_ok()
         });
         entry.arguments = arguments;
     }
@@ -168,7 +168,7 @@ impl App {
         }
         if let (Some(server), Some((work, entry))) = (self.catalog.server.clone(), self.open()) {
             self.ask(
-                format!("Calling {}", entry.subject.capability.name),
+                format!("Calling {}", entry.analysis.capability.name),
                 server,
                 Request::Call(request, work.index),
             );

@@ -50,8 +50,8 @@ impl App {
             // To keep the file is not to drop the text beside it.
             let text = FieldPath::of(CONTENT);
             if entry.blocked.open.contains(&Question::Keep(text.clone())) {
-                let field = field_to_keep(&entry.review, &entry.subject, &text);
-                entry.decide(&Decision::keep(&entry.subject, field));
+                let field = field_to_keep(&entry.review, &entry.analysis, &text);
+                entry.decide(&Decision::keep(&entry.analysis, field));
             }
             entry.decide(&decision);
             entry.review.blocks = has_only_texts

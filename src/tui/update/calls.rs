@@ -45,7 +45,7 @@ impl App {
             return;
         };
         let open_before = entry.open();
-        let capability = &entry.subject.capability;
+        let capability = &entry.analysis.capability;
         let own = calls.iter().filter(|call| call.is_of(capability)).count();
         let others = calls.len() - own;
         let first_own = calls.iter().find(|call| call.is_of(capability)).cloned();
@@ -141,7 +141,7 @@ impl App {
     fn share_calls(&mut self) {
         let has_news = |entry: &CatalogEntry| {
             let mut new = entry.new_among(&self.calls).iter();
-            new.any(|call| call.is_of(&entry.subject.capability))
+            new.any(|call| call.is_of(&entry.analysis.capability))
         };
         let entries = self.catalog.entries().filter(|(_, entry)| has_news(entry));
         let indexes: Vec<EntryIndex> = entries.map(|(index, _)| index).collect();
@@ -167,7 +167,7 @@ impl App {
         let has_calls = |entry: &CatalogEntry| {
             self.calls
                 .iter()
-                .any(|call| call.is_of(&entry.subject.capability))
+                .any(|call| call.is_of(&entry.analysis.capability))
         };
         let entries = self.catalog.entries().filter(|(_, entry)| has_calls(entry));
         let recorded: Vec<EntryIndex> = entries.map(|(index, _)| index).collect();

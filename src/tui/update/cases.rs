@@ -21,7 +21,7 @@ const LONGEST_SAMPLE_NAME: usize = 40;
 impl CatalogEntry {
     fn types_to_test(&self, source: &FieldPath) -> Types {
         let field = self
-            .subject
+            .analysis
             .field(source)
             .filter(|_| self.rule_for(source).jq.is_none());
         field.map_or(Types::ANY, |field| field.node.types.without_null())
@@ -46,11 +46,11 @@ impl CaseDraft {
 
     /// Whether the case would take the result, if it got that far.
     fn takes(&self, test: &Test, result: &ToolResult, entry: &CatalogEntry) -> bool {
-        let capability = &entry.subject.capability;
+        let capability = &entry.analysis.capability;
         let outcome = result.outcome(capability);
         match self.tested {
             Tested::Routed if outcome == capability.main_outcome() => {
-                let reading = Reading::new(&entry.subject, entry.review.parse.as_ref(), result);
+                let reading = Reading::new(&entry.analysis, entry.review.parse.as_ref(), result);
                 let tested = reading.tested_by(&entry.rule_for(&self.source));
                 tested.is_ok_and(|value| value.is_some_and(|value| test.holds(&value)))
             }

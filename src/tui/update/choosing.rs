@@ -134,7 +134,7 @@ impl App {
             return None;
         };
         let entry = self.catalog.entry(index)?;
-        (self.can_choose_tools() && can_be_served(&entry.subject)).then_some((index, entry))
+        (self.can_choose_tools() && can_be_served(&entry.analysis)).then_some((index, entry))
     }
 
     fn shown_tools_to_mark(&self, treatment: Treatment) -> Vec<EntryIndex> {

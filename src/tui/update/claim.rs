@@ -76,7 +76,7 @@ impl App {
             Err(problem) => return self.complain(problem),
         };
         self.catalog.withdraw_offers_like(index);
-        let claimed = CatalogEntry::new(*paired, self.first_place());
+        let claimed = CatalogEntry::new(*paired, self.default_kind());
         self.catalog
             .change(index, |entry| entry.start_from(claimed));
         self.history.forget(index);

@@ -52,14 +52,14 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        if !can_be_served(&entry.subject) {
+        if !can_be_served(&entry.analysis) {
             return self.say(
                 Tone::Plain,
                 "wf cannot run jq, and only an MCP tool can run on serve.",
             );
         }
         let is_list = entry
-            .subject
+            .analysis
             .field(path)
             .is_some_and(|field| field.types().is(JsonType::Array));
         let mut items = match path.in_list() {
@@ -161,7 +161,7 @@ impl App {
         };
         // A step from the list as it came would undo what was filtered and dropped.
         let so_far = match work.kept.in_place_of(list) {
-            None => work.kept.or_proposed(&entry.subject, list),
+            None => work.kept.or_proposed(&entry.analysis, list),
             Some(made)
                 if *step == ListStep::Count
                     && made
@@ -245,7 +245,7 @@ fn field_types(path: &FieldPath, entry: &CatalogEntry) -> Vec<MenuItem> {
 }
 
 fn by_typing(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Vec<MenuItem> {
-    let own = work.kept.or_proposed(&entry.subject, path);
+    let own = work.kept.or_proposed(&entry.analysis, path);
     let in_place = match &own.jq {
         Some(jq) => format!("Change or remove its jq: {jq}"),
         None => "Type jq that changes it…".to_owned(),
@@ -288,7 +288,7 @@ fn about_a_computed_output(output: &Output) -> [MenuItem; 3] {
 
 /// The members of an item and of the objects in it. Items can be compared only by plain values.
 fn item_fields(list: &FieldPath, entry: &CatalogEntry, purpose: FieldUse) -> Vec<FieldPath> {
-    let Some(item) = entry.subject.field(&list.items()) else {
+    let Some(item) = entry.analysis.field(&list.items()) else {
         return Vec::new();
     };
     let whole = Start::Item.whole();
@@ -322,7 +322,7 @@ fn values_to_filter_by(list: &FieldPath, field: &FieldPath, entry: &CatalogEntry
         .iter()
         .for_each(|value| *tally.entry(value).or_default() += 1);
     for listed in entry
-        .subject
+        .analysis
         .field(&path)
         .and_then(|field| field.node.values())
         .unwrap_or_default()

@@ -108,8 +108,8 @@ impl App {
                 },
             );
         };
-        self.edit(format!("move the rule on {path}"), |review, subject| {
-            Editor::new(review, subject).swap_rules(from, to)
+        self.edit(format!("move the rule on {path}"), |review, analysis| {
+            Editor::new(review, analysis).swap_rules(from, to)
         });
     }
 
@@ -117,10 +117,10 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let field = field_to_keep(&entry.review, &entry.subject, &path);
+        let field = field_to_keep(&entry.review, &entry.analysis, &path);
         match action {
             Action::Confirm if work.kept.contains(&field) => self.advance(),
-            Action::Confirm => self.decide_and_advance(&Decision::keep(&entry.subject, field)),
+            Action::Confirm => self.decide_and_advance(&Decision::keep(&entry.analysis, field)),
             Action::Reject => self.drop_in_every_form(path),
             Action::Edit => self.show(Pane::Outputs),
             Action::RenameOutput => self.ask_for_output_name(field),
@@ -144,7 +144,7 @@ impl App {
     fn drop_in_every_form(&mut self, path: FieldPath) {
         let decision = Decision::Drop(path.clone());
         self.change_entry(decision.describe(), |entry| {
-            if entry.subject.is_raw_content(&path) {
+            if entry.analysis.is_raw_content(&path) {
                 entry.reopen_output(&path);
             }
             entry.decide(&decision);
@@ -174,7 +174,7 @@ impl App {
     fn on_warning(&mut self, warning: &Warning) {
         let is_servable = self
             .open()
-            .is_some_and(|(_, entry)| can_be_served(&entry.subject));
+            .is_some_and(|(_, entry)| can_be_served(&entry.analysis));
         let mut note = "This is a warning, with nothing to decide.".to_owned();
         if warning.kind.is_of_wf() && is_servable {
             note += &format!(

@@ -18,15 +18,16 @@ impl App {
     fn accept_drift(&mut self, drift: &Drift) {
         self.edit(
             format!("accept the change to {}", drift.place),
-            |review, subject| Editor::new(review, subject).accept(drift),
+            |review, analysis| Editor::new(review, analysis).accept(drift),
         );
         self.go_to_first_open();
     }
 
     fn withdraw_for_drift(&mut self, drift: &Drift) {
-        self.edit(format!("take back {}", drift.concern), |review, subject| {
-            Editor::new(review, subject).withdraw(drift)
-        });
+        self.edit(
+            format!("take back {}", drift.concern),
+            |review, analysis| Editor::new(review, analysis).withdraw(drift),
+        );
         self.go_to_first_open();
     }
 

@@ -2,7 +2,7 @@
 
 use crate::capability::ERROR;
 use crate::edit::Editor;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::matching::Test;
 use crate::review::{ErrorCase, OnError, error_that};
 use crate::schema::{FieldPath, JsonType};
@@ -31,13 +31,13 @@ impl App {
                 Self::ask_for_error_message,
             ),
         ];
-        for path in message_fields(&entry.subject) {
+        for path in message_fields(&entry.analysis) {
             let label = format!("Fail the run with the text of {path}");
             items.push(MenuItem::new(label, |app| {
                 app.set_on_error(OnError::FailWith(path))
             }));
         }
-        if can_be_served(&entry.subject) {
+        if can_be_served(&entry.analysis) {
             let label = "Give errors with certain words an outcome of their own…";
             items.push(MenuItem::new(label, |app| {
                 app.ask_for_test(CaseDraft::for_errors(), "")
@@ -56,8 +56,8 @@ impl App {
         let title = format!("An {} ends in", error_that(&test));
         let add = |app: &mut Self, outcome| {
             let case = ErrorCase { test, outcome };
-            app.edit("add a case of error", |review, subject| {
-                Editor::new(review, subject).add_error_case(case.clone())
+            app.edit("add a case of error", |review, analysis| {
+                Editor::new(review, analysis).add_error_case(case.clone())
             });
         };
         self.prompt(
@@ -111,15 +111,15 @@ impl App {
 }
 
 /// The text fields in the top two levels, those that are named like a message first.
-fn message_fields(subject: &Subject) -> Vec<FieldPath> {
+fn message_fields(analysis: &ToolAnalysis) -> Vec<FieldPath> {
     let mut paths = Vec::new();
-    for (name, field) in subject.outputs.root().members() {
+    for (name, field) in analysis.outputs.root().members() {
         let outer = FieldPath::of(name);
         let inner = field
             .members()
             .map(|(name, member)| (outer.child(name), member));
         for (path, field) in inner.chain([(outer.clone(), field)]) {
-            if field.types().is(JsonType::String) || subject.is_raw_content(&path) {
+            if field.types().is(JsonType::String) || analysis.is_raw_content(&path) {
                 paths.push(path);
             }
         }

@@ -38,7 +38,7 @@ impl App {
             let outcome = outcome.to_owned();
             MenuItem::new(label, move |app| app.toggle_failure_in_menu(&outcome))
         };
-        let outcomes = review.named_outcomes(&entry.subject);
+        let outcomes = review.named_outcomes(&entry.analysis);
         let items = outcomes.into_iter().map(item).collect();
         Menu::new("Outcomes that a caller sees as errors", items)
             .with_ticks()
@@ -50,7 +50,7 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let outcomes = entry.review.named_outcomes(&entry.subject);
+        let outcomes = entry.review.named_outcomes(&entry.analysis);
         let place = outcomes.get_index_of(outcome);
         self.toggle_failure(outcome);
         self.choose_failures();
@@ -80,7 +80,7 @@ impl App {
         let is_failure = !entry.review.is_failure(outcome);
         self.edit(
             format!("change whether {outcome} is a failure"),
-            |review, subject| Editor::new(review, subject).set_failure(outcome, is_failure),
+            |review, analysis| Editor::new(review, analysis).set_failure(outcome, is_failure),
         );
         let seen_as = if is_failure { "an error" } else { "no error" };
         self.say(

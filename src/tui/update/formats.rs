@@ -31,7 +31,7 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        if !can_be_served(&entry.subject) {
+        if !can_be_served(&entry.analysis) {
             return self.say(
                 Tone::Plain,
                 "wf cannot parse, and only an MCP tool can run on serve.",
@@ -183,7 +183,7 @@ impl App {
         };
         let selected = work.samples.selected().map(|tried| &*tried.sample.result);
         let mut results = entry.real_results();
-        results.retain(|result| result.outcome(&entry.subject.capability) != ERROR);
+        results.retain(|result| result.outcome(&entry.analysis.capability) != ERROR);
         results.sort_by_key(|result| selected != Some(*result));
         let text_of = |result: &ToolResult| {
             Some(
@@ -235,7 +235,7 @@ fn format_item(parse: Parse, results: &[&ToolResult]) -> MenuItem {
 
 /// The text, the top-level strings of the structured result, and whatever is parsed now.
 fn text_sources(entry: &CatalogEntry) -> Vec<FieldPath> {
-    let members = entry.subject.outputs.root().members();
+    let members = entry.analysis.outputs.root().members();
     let strings = members
         .filter(|(_, field)| field.types().is(JsonType::String) && field.node.values().is_none());
     let mut sources: IndexSet<FieldPath> = strings.map(|(name, _)| FieldPath::of(name)).collect();

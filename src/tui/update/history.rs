@@ -1,7 +1,7 @@
 //! Every change to a review goes through here, so that each can be undone and none is lost.
 
 use crate::edit::Decision;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Review;
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
@@ -65,9 +65,9 @@ impl App {
     }
 
     /// Changes the open review.
-    pub fn edit(&mut self, label: impl Into<String>, change: impl Fn(&mut Review, &Subject)) {
+    pub fn edit(&mut self, label: impl Into<String>, change: impl Fn(&mut Review, &ToolAnalysis)) {
         self.change_entry(label.into(), |entry| {
-            change(&mut entry.review, &entry.subject)
+            change(&mut entry.review, &entry.analysis)
         });
     }
 
@@ -75,11 +75,11 @@ impl App {
         let mut note = None;
         self.change_entry(decision.describe(), |entry| {
             let edited = edited_last_rule(entry).filter(|path| path != decision.path());
-            let before = entry.review.usual_outcome(&entry.subject).to_owned();
+            let before = entry.review.usual_outcome(&entry.analysis).to_owned();
             entry.decide(decision);
             entry.remember(decision.clone());
             // A new rule after an edited one can take over an outcome that the person typed.
-            let after = entry.review.usual_outcome(&entry.subject);
+            let after = entry.review.usual_outcome(&entry.analysis);
             if let Some(path) = edited
                 && after != before
             {

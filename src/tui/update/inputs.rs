@@ -22,7 +22,7 @@ impl App {
         let Some(name) = work.inputs.selected().cloned() else {
             return;
         };
-        let Some(field) = entry.subject.inputs.root().member(&name) else {
+        let Some(field) = entry.analysis.inputs.root().member(&name) else {
             return;
         };
         match action {
@@ -69,7 +69,7 @@ impl App {
         };
         let (mut taking, mut left) = (Vec::new(), Vec::new());
         for (index, other) in self.catalog.of_same_origin(work.index) {
-            if index == work.index || other.subject.inputs.root().member(name).is_none() {
+            if index == work.index || other.analysis.inputs.root().member(name).is_none() {
                 continue;
             }
             let has_its_own = other
@@ -147,7 +147,7 @@ pub(super) fn value_hint(field: Field) -> String {
 }
 
 fn own_description(input: &str, entry: &CatalogEntry) -> String {
-    let field = entry.subject.inputs.root().member(input);
+    let field = entry.analysis.inputs.root().member(input);
     one_line(
         field
             .and_then(|field| field.node.description.as_deref())
@@ -156,7 +156,7 @@ fn own_description(input: &str, entry: &CatalogEntry) -> String {
 }
 
 pub(super) fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
-    let field = entry.subject.inputs.root().member(input);
+    let field = entry.analysis.inputs.root().member(input);
     typed::value(text, field.map_or(Types::ANY, |field| field.node.types))
 }
 

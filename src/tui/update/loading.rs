@@ -84,8 +84,8 @@ impl App {
             problems,
         } = pairings;
         let runs_on = match &arrival {
-            Arrival::Catalog { server, .. } => self.options.first_place(server.as_deref()),
-            Arrival::Schemas(_) => self.first_place(),
+            Arrival::Catalog { server, .. } => self.options.default_kind(server.as_deref()),
+            Arrival::Schemas(_) => self.default_kind(),
         };
         let listings = paired
             .into_iter()

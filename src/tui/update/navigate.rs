@@ -132,7 +132,7 @@ impl App {
         if work.zoom.is_some() {
             work.zoom = None;
         } else if work.pane == Pane::Outputs && work.tree.is_searching() {
-            work.tree.end_search(&entry.subject);
+            work.tree.end_search(&entry.analysis);
         } else if let Some(pane) = work.pane_behind() {
             work.show(pane, entry);
         } else {

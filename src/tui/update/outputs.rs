@@ -1,7 +1,7 @@
 //! Keys in the output tree.
 
 use crate::edit::{Decision, check_output_name};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::judge::can_be_a_message;
 use crate::review::{Extract, OnError, Output, Review};
 use crate::schema::{FieldPath, JsonType};
@@ -28,15 +28,15 @@ impl App {
         };
         let changes_what_is_kept = !matches!(action, Action::Expand | Action::Collapse);
         let trims_a_list = path.is_in_list() && changes_what_is_kept || action == Action::Limit;
-        if trims_a_list && !can_be_served(&entry.subject) {
+        if trims_a_list && !can_be_served(&entry.analysis) {
             return self.say(
                 Tone::Plain,
                 "wf cannot reach into a list, and only an MCP tool can run on serve.",
             );
         }
         match action {
-            Action::Expand => work.tree.expand(&entry.subject, &path),
-            Action::Collapse => work.tree.collapse(&entry.subject, &path),
+            Action::Expand => work.tree.expand(&entry.analysis, &path),
+            Action::Collapse => work.tree.collapse(&entry.analysis, &path),
             Action::Keep => self.keep_field(path),
             Action::Drop => self.drop_field(path),
             Action::Rename => self.ask_for_output_name(path),
@@ -54,7 +54,7 @@ impl App {
 
     fn search_fields(&mut self, query: &str) {
         if let Some((work, entry)) = self.open_mut() {
-            work.tree.search(&entry.subject, query);
+            work.tree.search(&entry.analysis, query);
         }
     }
 
@@ -69,7 +69,7 @@ impl App {
                 each: None,
                 ..list.clone()
             })),
-            None => self.shape_output(Decision::keep(&entry.subject, path)),
+            None => self.shape_output(Decision::keep(&entry.analysis, path)),
         }
         self.go(Move::DOWN);
     }
@@ -109,7 +109,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let kept = work.kept.or_proposed(&entry.subject, &path);
+        let kept = work.kept.or_proposed(&entry.analysis, &path);
         let current = kept.name().to_owned();
         let title = format!("Return {path} as");
         let hint = if path.is_in_list() {
@@ -119,7 +119,7 @@ impl App {
         };
         let read = move |app: &Self, text: &str| {
             let (name, (_, entry)) = (typed::name(text)?, app.reviewing()?);
-            check_output_name(&entry.review, &entry.subject, &path, &name).map(|()| Some(name))
+            check_output_name(&entry.review, &entry.analysis, &path, &name).map(|()| Some(name))
         };
         let is_a_decision = work.pane == Pane::Decisions;
         let rename = move |app: &mut Self, rename| {
@@ -141,11 +141,11 @@ impl App {
         };
         // From one of an item's fields, the limit is that of the list around it.
         let list = match path.in_list() {
-            _ if is_list(&entry.subject, &path) => path,
+            _ if is_list(&entry.analysis, &path) => path,
             // A short string in a list is more likely to be a way to point at the list.
             Some(inside) if !has_long_text(&path, entry) => inside.list,
             _ if entry
-                .subject
+                .analysis
                 .field(&path)
                 .is_some_and(|field| field.types().has(JsonType::String)) =>
             {
@@ -153,8 +153,8 @@ impl App {
             }
             _ => return self.say(Tone::Plain, "Only a list or a text can have a limit."),
         };
-        let kept = work.kept.or_proposed(&entry.subject, &list);
-        let is_text = !is_list(&entry.subject, &list) || kept.extract.is_some();
+        let kept = work.kept.or_proposed(&entry.analysis, &list);
+        let is_text = !is_list(&entry.analysis, &list) || kept.extract.is_some();
         let current = kept
             .limit
             .map(|limit| limit.to_string())
@@ -192,9 +192,9 @@ impl App {
         if path.is_in_list() {
             return self.say(Tone::Plain, "A rule looks at one value, and a list has many. Route on the list itself, as for when it is empty.");
         }
-        let types = match entry.subject.field(&path) {
+        let types = match entry.analysis.field(&path) {
             Some(field) => field.node.types,
-            None => entry.subject.types_at(&path),
+            None => entry.analysis.types_at(&path),
         };
         // Free text has no values to list, so the editor would open with nothing to route on.
         let needs_a_value = entry.review.rule_on(&path).is_none()
@@ -211,7 +211,7 @@ impl App {
             return;
         };
         let promise = &work.wrapper.plan.promise;
-        if entry.subject.declared(&path).is_some() {
+        if entry.analysis.declared(&path).is_some() {
             return self.say(
                 Tone::Plain,
                 "The tool's schema says whether a result may lack this field.",
@@ -243,7 +243,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        if !entry.subject.can_hold_blocks(&path) || !is_list(&entry.subject, &path) {
+        if !entry.analysis.can_hold_blocks(&path) || !is_list(&entry.analysis, &path) {
             return self.say(
                 Tone::Plain,
                 "Only a list of content blocks has text to extract.",
@@ -263,12 +263,12 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let subject = &entry.subject;
-        if !subject.capability.can_error() {
+        let analysis = &entry.analysis;
+        if !analysis.capability.can_error() {
             self.say(Tone::Plain, "This tool never reports an error.");
         } else if path.is_in_list() {
             self.say(Tone::Plain, "A message is one value, and a list has many.");
-        } else if can_be_a_message(subject, &path) {
+        } else if can_be_a_message(analysis, &path) {
             self.set_on_error(OnError::FailWith(path));
         } else {
             self.say(Tone::Plain, "A message has to be text.");
@@ -279,7 +279,7 @@ impl App {
     pub fn unwrap(&mut self, path: FieldPath) -> bool {
         let holder = self
             .open()
-            .and_then(|(_, entry)| holder_of_children(&entry.subject, &path));
+            .and_then(|(_, entry)| holder_of_children(&entry.analysis, &path));
         if holder.as_ref().is_some_and(|holder| *holder != path) {
             self.say(
                 Tone::Plain,
@@ -319,8 +319,8 @@ fn has_long_text(path: &FieldPath, entry: &CatalogEntry) -> bool {
         .any(|value| value.as_str().is_some_and(|text| text.len() > LONG_TEXT))
 }
 
-fn is_list(subject: &Subject, path: &FieldPath) -> bool {
-    let field = subject.field(path);
+fn is_list(analysis: &ToolAnalysis, path: &FieldPath) -> bool {
+    let field = analysis.field(path);
     field.is_some_and(|field| field.types().has(JsonType::Array))
 }
 

@@ -68,7 +68,7 @@ impl App {
         let mut items = Vec::from_iter(now.clone().map(most_pages));
         items.extend(
             entry
-                .subject
+                .analysis
                 .paging_hints()
                 .into_iter()
                 .take(WAYS_OFFERED)

@@ -42,7 +42,7 @@ impl App {
         };
         work.decisions.go_to_first_open();
         if work.pane == Pane::Outputs {
-            work.tree.expand(&entry.subject, &Start::Parsed.whole());
+            work.tree.expand(&entry.analysis, &Start::Parsed.whole());
         }
     }
 
@@ -90,11 +90,11 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let subject = &entry.subject;
-        let is_text = subject
+        let analysis = &entry.analysis;
+        let is_text = analysis
             .field(&path)
             .is_some_and(|field| field.types().has(JsonType::String));
-        if path.start() == Start::Parsed || subject.is_raw_content(&path) {
+        if path.start() == Start::Parsed || analysis.is_raw_content(&path) {
             self.choose_parse();
         } else if is_text && !path.is_in_list() && !path.is_root() {
             self.choose_parse_of(vec![path]);

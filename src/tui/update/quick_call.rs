@@ -45,13 +45,13 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let field = entry.subject.inputs.root().member(name);
+        let field = entry.analysis.inputs.root().member(name);
         let current = entry
             .arguments
             .get(name)
             .map(typed::text_of)
             .unwrap_or_default();
-        let title = format!("Call {} with {name}", entry.subject.capability.name);
+        let title = format!("Call {} with {name}", entry.analysis.capability.name);
         let hint = field.map(value_hint).unwrap_or_default();
         let [read, set, stepped] = [name; 3].map(str::to_owned);
         let go_on = move |app: &mut Self, value| {
@@ -135,6 +135,6 @@ fn missing_argument<'w>(work: &'w Work, entry: &CatalogEntry) -> Option<&'w Stri
 }
 
 fn is_missing(name: &str, entry: &CatalogEntry) -> bool {
-    let field = entry.subject.inputs.root().member(name);
+    let field = entry.analysis.inputs.root().member(name);
     field.is_some_and(|field| field.required) && !entry.arguments.contains_key(name)
 }

@@ -31,7 +31,7 @@ impl App {
         let warning = format!("This really runs the tool, through {}.", server.label);
         let mut text = vec![TextLine::warning(warning)];
         let arguments = work.wrapper.plan.inputs.arguments(&input).into();
-        if let Err(misfit) = validate(&entry.subject.capability.input_schema, &arguments) {
+        if let Err(misfit) = validate(&entry.analysis.capability.input_schema, &arguments) {
             text.push(TextLine::bad(format!("The input does not fit: {misfit}")));
         }
         text.extend(json_text(&shown));

@@ -65,7 +65,7 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        if entry.review.rule_on(&path).is_none() && entry.subject.candidate(&path).is_some() {
+        if entry.review.rule_on(&path).is_none() && entry.analysis.candidate(&path).is_some() {
             self.decide(&Decision::Confirm(path));
         }
         self.show(Pane::Decisions);

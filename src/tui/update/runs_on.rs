@@ -9,12 +9,12 @@ use crate::wrapper::{can_be_served, reason_to_serve};
 impl CatalogEntry {
     /// What wf could not say if the review ran there.
     fn beyond_wf(&self) -> Option<Unsupported> {
-        unsupported(&Plan::new(&self.review, &self.subject)).filter(Unsupported::is_served)
+        unsupported(&Plan::new(&self.review, &self.analysis)).filter(Unsupported::is_served)
     }
 
     /// Switches to `serve` if a decision needs it, and gives the reason.
     pub fn switch_if_needed(&mut self) -> Option<Unsupported> {
-        let reason = reason_to_serve(&self.review, &self.subject)?;
+        let reason = reason_to_serve(&self.review, &self.analysis)?;
         self.review.runs_on = RunsOn::Serve;
         Some(reason)
     }
@@ -34,7 +34,7 @@ impl App {
             return;
         };
         let (to, said) = match entry.review.runs_on {
-            RunsOn::Wf if !can_be_served(&entry.subject) => {
+            RunsOn::Wf if !can_be_served(&entry.analysis) => {
                 return self.say(Tone::Plain, "Only an MCP tool can run on serve.");
             }
             RunsOn::Wf => (

@@ -36,7 +36,7 @@ impl App {
     fn ready(&mut self) -> Option<Ready> {
         let (_, entry) = self.open()?;
         let open = entry.open();
-        match judge(&entry.review, &entry.subject) {
+        match judge(&entry.review, &entry.analysis) {
             Ok(ready) => return Some(ready),
             Err(Blocked {
                 fault: Some(fault), ..
@@ -138,7 +138,7 @@ impl App {
             .entry(index)
             .ok_or_else(|| problem!("its schemas are not fetched"))?;
         let samples = entry.samples_as_saved();
-        let ready = judge(&entry.review, &entry.subject)
+        let ready = judge(&entry.review, &entry.analysis)
             .map_err(|blocked| Problem::new(blocked.heading()))?;
         Ok(Saving {
             index,
@@ -258,7 +258,7 @@ impl App {
         self.farewell.mentions_wf |=
             entry.is_some_and(CatalogEntry::is_wf_in_play) || self.wf_server().is_some();
         self.farewell.needs_resources |= entry.is_some_and(CatalogEntry::links_to_resources);
-        if entry.is_some_and(|entry| can_be_served(&entry.subject)) {
+        if entry.is_some_and(|entry| can_be_served(&entry.analysis)) {
             let ServedFrom { reviews, server } = self.served_from(index);
             self.farewell
                 .note_servable(serve_arguments(&reviews, server.as_deref()));

@@ -59,7 +59,7 @@ impl App {
         if entry.has_two_versions() {
             return Err("its file has changed too; open it to choose".to_owned());
         }
-        let export = match judge(&entry.review, &entry.subject) {
+        let export = match judge(&entry.review, &entry.analysis) {
             Ok(_) if entry.review.unchanged => {
                 return self.saving(index).map_err(|problem| problem.to_string());
             }

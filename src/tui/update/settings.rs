@@ -73,11 +73,11 @@ impl App {
         self.change_entry(
             format!("reset {}", setting.name().to_lowercase()),
             |entry| {
-                let first_place = entry.first_place();
+                let default_kind = entry.default_kind();
                 let review = &mut entry.review;
                 match setting {
                     Setting::Outputs => {
-                        Editor::new(review, &entry.subject).reopen_output(&FieldPath::root());
+                        Editor::new(review, &entry.analysis).reopen_output(&FieldPath::root());
                         entry.made.retain(|made| !made.is_about_outputs());
                     }
                     Setting::Results => entry.treat(Treatment::Wrap),
@@ -87,7 +87,7 @@ impl App {
                         review.error_cases.clear();
                     }
                     Setting::DefaultOutcome => review.default_outcome = None,
-                    Setting::RunsOn => review.runs_on = first_place,
+                    Setting::RunsOn => review.runs_on = default_kind,
                     // Its row is there only while nothing is parsed.
                     Setting::Parse => {}
                     Setting::Failures => review.failures = None,
@@ -95,7 +95,7 @@ impl App {
                     Setting::Name => review.name = None,
                     Setting::Retries => review.retry = None,
                     Setting::Timeout => review.timeout_seconds = None,
-                    Setting::SourceId => review.set_source_id(&entry.subject.capability, None),
+                    Setting::SourceId => review.set_source_id(&entry.analysis.capability, None),
                 }
             },
         );
@@ -114,8 +114,8 @@ impl App {
             false => typed::optional(text, typed::id),
         };
         let set = |app: &mut Self, source_id: Option<String>| {
-            app.edit("set the source id", |review, subject| {
-                review.set_source_id(&subject.capability, source_id.clone())
+            app.edit("set the source id", |review, analysis| {
+                review.set_source_id(&analysis.capability, source_id.clone())
             });
             app.last_answers.source_id = source_id;
             waiting.into_iter().for_each(|then| then(app));
@@ -141,7 +141,7 @@ fn key_prompt<T: Clone + 'static>(
 }
 
 fn default_outcome_prompt(entry: &CatalogEntry) -> Prompt {
-    let capability = entry.subject.capability.clone();
+    let capability = entry.analysis.capability.clone();
     let current = entry.review.default_outcome(&capability).to_owned();
     let read = move |_: &App, text: &str| {
         Ok(typed::optional(text, typed::name)?.filter(|name| name != capability.main_outcome()))

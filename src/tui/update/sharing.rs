@@ -17,7 +17,7 @@ impl App {
             let others = self.catalog.entries().filter(|(index, to)| {
                 *index != work.index
                     && !self.catalog.is_hidden(&self.catalog[*index])
-                    && decision.carries_over(&from.subject, &to.subject, &to.review)
+                    && decision.carries_over(&from.analysis, &to.analysis, &to.review)
             });
             OfferedDecision {
                 decision: decision.clone(),

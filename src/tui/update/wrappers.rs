@@ -19,7 +19,7 @@ impl App {
         else {
             return self.say(Tone::Plain, "Open a tool first.");
         };
-        let title = format!("Another wrapper for {}", entry.subject.capability.name);
+        let title = format!("Another wrapper for {}", entry.analysis.capability.name);
         let prompt = Prompt::new(
             title,
             move |app, text| app.name_for_another(index, text),
@@ -43,7 +43,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return Ok(());
         };
-        let name = name.unwrap_or(&entry.subject.capability.name);
+        let name = name.unwrap_or(&entry.analysis.capability.name);
         if name == entry.wrapper_name() {
             return Ok(());
         }
@@ -69,7 +69,7 @@ impl App {
         let Some(first) = self.catalog.entry(beside) else {
             return;
         };
-        let mut entry = CatalogEntry::new(paired, self.first_place());
+        let mut entry = CatalogEntry::new(paired, self.default_kind());
         entry.learn_from(first);
         let file = entry.tracking.home.file("review");
         let index = self.catalog.add_beside(beside, entry);
@@ -86,7 +86,7 @@ impl App {
 }
 
 fn name_is_taken(other: &CatalogEntry) -> Problem {
-    let tool = &other.subject.capability.name;
+    let tool = &other.analysis.capability.name;
     problem!(
         "a wrapper of {tool} is named {} already",
         other.wrapper_name()

@@ -119,7 +119,7 @@ pub fn review_header(
         }
     }
     if let Some(confidence) = entry.confidence_in_hints() {
-        let reason = entry.subject.badge_reason().in_brief();
+        let reason = entry.analysis.badge_reason().in_brief();
         line.right.splice(
             ..0,
             [span(Tone::Quiet, format!("{reason} ")), badge(confidence)],

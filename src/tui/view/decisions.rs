@@ -78,7 +78,7 @@ fn question_line(item: &Item, work: &Work, entry: &CatalogEntry) -> SplitLine<'s
     };
     let confidence = match &item.question {
         Question::Route(path) => entry
-            .subject
+            .analysis
             .candidate(path)
             .map(|candidate| candidate.confidence),
         Question::Parse => parse_confidence(entry),
@@ -135,9 +135,9 @@ fn decided_route(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
 }
 
 fn open_keep(path: &FieldPath, entry: &CatalogEntry) -> SplitLine<'static> {
-    let subject = &entry.subject;
-    let field = field_to_keep(&entry.review, subject, path);
-    RowMark::Open.before(keeping(&Output::proposed(subject, field)) + "?")
+    let analysis = &entry.analysis;
+    let field = field_to_keep(&entry.review, analysis, path);
+    RowMark::Open.before(keeping(&Output::proposed(analysis, field)) + "?")
 }
 
 fn keeping(output: &Output) -> String {
@@ -161,13 +161,13 @@ fn keeping(output: &Output) -> String {
 }
 
 fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
-    let field = field_to_keep(&entry.review, &entry.subject, path);
+    let field = field_to_keep(&entry.review, &entry.analysis, path);
     let kept = match work.kept.get(&field) {
         Some(output) => keeping(output),
         None if !work.kept.computed_from(&field).is_empty() => format!("Compute from {field}"),
         None if work.kept.has_inside(&field) => format!("Keep fields of {field}"),
         None if work.kept.contains(&FieldPath::root()) => format!("Keep {path} in the result"),
-        None if entry.subject.is_raw_content(path) => {
+        None if entry.analysis.is_raw_content(path) => {
             return RowMark::No.before("Return only the outcome".to_owned());
         }
         None => return RowMark::No.before(format!("Drop {path}")),
@@ -200,7 +200,7 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
         Setting::Inputs => inputs_value(work, entry),
         Setting::OnError => on_error_value(review),
         Setting::DefaultOutcome => {
-            format!("→ {}", review.default_outcome(&entry.subject.capability))
+            format!("→ {}", review.default_outcome(&entry.analysis.capability))
         }
         Setting::RunsOn => review.runs_on.name().to_owned(),
         Setting::Parse => "nothing".to_owned(),
@@ -220,7 +220,7 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
 }
 
 fn failures_value(entry: &CatalogEntry) -> String {
-    let mut failures = entry.review.named_outcomes(&entry.subject);
+    let mut failures = entry.review.named_outcomes(&entry.analysis);
     failures.retain(|outcome| entry.review.is_failure(outcome));
     if failures.is_empty() {
         return "none".to_owned();
@@ -256,7 +256,7 @@ fn on_error_value(review: &Review) -> String {
 fn name_value(work: &Work, entry: &CatalogEntry) -> String {
     let plan = &work.wrapper.plan;
     let has_wf_name = entry
-        .subject
+        .analysis
         .capability
         .wf_name(plan.source_id.as_deref())
         .is_some();
@@ -271,7 +271,7 @@ fn name_value(work: &Work, entry: &CatalogEntry) -> String {
 
 /// One sample can fit a format by chance, and prose can fit a loose one.
 fn parse_confidence(entry: &CatalogEntry) -> Option<Confidence> {
-    let parse = &entry.subject.parse_hint.as_ref()?.value;
+    let parse = &entry.analysis.parse_hint.as_ref()?.value;
     let results = entry.real_results().into_iter();
     let parsing = results
         .filter(|result| result.parsed(parse).is_ok())

@@ -35,13 +35,13 @@ impl Detail {
 
     /// The lines, and then the field's type and its description.
     pub(super) fn of_output(path: &FieldPath, entry: &CatalogEntry, lines: Text) -> Self {
-        let field = entry.subject.field(path);
+        let field = entry.analysis.field(path);
         let mut outline = summary(field);
         // The list may be empty, but what a person wants to know is whether each item has the field.
         if path.is_in_list() && field.is_some_and(|field| field.required) {
             outline = outline.replace("may be absent", "in every item");
         }
-        let is_text = path.is_whole(Start::Text) || entry.subject.is_raw_content(path);
+        let is_text = path.is_whole(Start::Text) || entry.analysis.is_raw_content(path);
         let title = match path.start() {
             _ if is_text => "The text".to_owned(),
             Start::Parsed if path.depth() == 0 => "The parsed data".to_owned(),
@@ -144,7 +144,7 @@ fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
             .iter()
             .map(|(name, value)| TextLine::good(format!("{name}: {value}"))),
     );
-    if let Some(hint) = &entry.subject.parse_hint {
+    if let Some(hint) = &entry.analysis.parse_hint {
         text.push(TextLine::quiet(format!("Why: {}.", hint.evidence)));
     }
     if entry.review.runs_on.is_wf() {
@@ -172,7 +172,7 @@ fn route(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> Detail {
         lines.push(TextLine::new(tone, format!("and {more} more")));
     }
     lines.extend(evidence::of_rule(&entry.rule_for(path), work));
-    if let Some(candidate) = entry.subject.candidate(path) {
+    if let Some(candidate) = entry.analysis.candidate(path) {
         lines.push(TextLine::quiet(format!("Why: {}.", candidate.reason)));
     }
     Detail::of_output(path, entry, lines)
@@ -239,7 +239,7 @@ fn decision_about(concern: &Concern, entry: &CatalogEntry) -> &'static str {
 }
 
 fn input(name: &str, pane: &Pane, entry: &CatalogEntry) -> Detail {
-    let field = entry.subject.inputs.root().member(name);
+    let field = entry.analysis.inputs.root().member(name);
     let mut text = vec![TextLine::plain(
         summary(field).replace("may be absent", "optional"),
     )];

@@ -122,20 +122,20 @@ pub fn why_only_offered(item: &Item, entry: &CatalogEntry) -> Option<TextLine> {
     if item.resolved || !item.is_optional {
         return None;
     }
-    let subject = &entry.subject;
+    let analysis = &entry.analysis;
     let candidate = match &item.question {
         Question::Pages | Question::Outcomes => return None,
-        Question::Route(path) => subject.candidate(path),
+        Question::Route(path) => analysis.candidate(path),
         _ => None,
     };
     let rests_on_samples = candidate.is_none_or(|candidate| candidate.basis == Basis::Samples);
-    let why = if item.question == Question::Parse && subject.is_parse_needless {
+    let why = if item.question == Question::Parse && analysis.is_parse_needless {
         "the structured result has the same data"
     } else if candidate
         .is_some_and(|candidate| candidate.is_a_precaution(entry.review.parse.as_ref()))
     {
         "no sample has failed in this way"
-    } else if !rests_on_samples || subject.has_fresh_samples {
+    } else if !rests_on_samples || analysis.has_fresh_samples {
         "this review was made without this hint"
     } else if entry.real_results().is_empty() {
         "it comes from calls of other tools"
@@ -193,7 +193,7 @@ pub fn no_result_note(app: &App) -> Option<TextLine> {
     let (work, entry) = app
         .open()
         .filter(|(_, entry)| app.dialog.is_none() && !entry.review.unchanged)?;
-    if work.samples.real().next().is_some() || !entry.subject.answers_in_text() {
+    if work.samples.real().next().is_some() || !entry.analysis.answers_in_text() {
         return None;
     }
     let how = match app.catalog.server {

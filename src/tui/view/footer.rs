@@ -127,13 +127,13 @@ fn in_list(app: &App) -> OfferedActions {
 }
 
 fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
-    let subject = &entry.subject;
+    let analysis = &entry.analysis;
     let Some(path) = work.tree.selected() else {
         return OfferedActions::of(&[Back, FindField]);
     };
-    let types = subject.field(path).map_or(Types::ANY, Field::types);
-    let holder = holder_of_children(subject, path);
-    let is_servable = can_be_served(subject);
+    let types = analysis.field(path).map_or(Types::ANY, Field::types);
+    let holder = holder_of_children(analysis, path);
+    let is_servable = can_be_served(analysis);
     OfferedActions::of(&[Keep, Drop])
         .then_if(holder.is_some() && !work.tree.is_expanded(path), Expand)
         .then(&[Back])
@@ -211,7 +211,7 @@ fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
         Some(DecisionRow::Question(_) | DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
         Some(DecisionRow::Settings | DecisionRow::Setting(_)) => &[Edit],
         Some(DecisionRow::Warning(warning))
-            if warning.kind.is_of_wf() && can_be_served(&entry.subject) =>
+            if warning.kind.is_of_wf() && can_be_served(&entry.analysis) =>
         {
             &[SwitchRunsOn]
         }

@@ -189,7 +189,7 @@ fn entry_text(entry: &CatalogEntry) -> Text {
         text.push(TextLine::plain(match question {
             Question::Parse => "○ Parse the text?".to_owned(),
             Question::Route(path) => format!("○ Route on {path}?"),
-            Question::Keep(path) if entry.subject.is_raw_content(path) => {
+            Question::Keep(path) if entry.analysis.is_raw_content(path) => {
                 "○ Return the text?".to_owned()
             }
             Question::Keep(path) => format!("○ Keep {path}?"),
@@ -200,13 +200,13 @@ fn entry_text(entry: &CatalogEntry) -> Text {
     }
     if let Some(confidence) = entry.confidence_in_hints() {
         let badge = confidence.name().to_uppercase();
-        let reason = entry.subject.badge_explained();
+        let reason = entry.analysis.badge_explained();
         text.push(TextLine::quiet(format!("{badge}: {reason}")));
     }
     text.push(TextLine::blank());
     let own = entry.review.description.as_deref();
     text.push(description(
-        own.unwrap_or(&entry.subject.capability.description),
+        own.unwrap_or(&entry.analysis.capability.description),
     ));
     text
 }

@@ -2,7 +2,7 @@
 
 use super::detail::Detail;
 use crate::edit::field_to_keep;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::OutputPlan;
 use crate::review::Output;
 use crate::schema::{FieldPath, JsonType, Start};
@@ -17,17 +17,17 @@ const MEMBERS_COUNTED: usize = 200;
 
 /// For a row of the checklist.
 pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
-    let subject = &entry.subject;
-    let field = field_to_keep(&entry.review, subject, path);
+    let analysis = &entry.analysis;
+    let field = field_to_keep(&entry.review, analysis, path);
     let mut lines = match work.kept.get(&field) {
         Some(output) => vec![
-            TextLine::strong(returned(output, subject)),
+            TextLine::strong(returned(output, analysis)),
             TextLine::plain(changes(keymap)),
         ],
-        None => vec![TextLine::strong(choices(&field, keymap, subject))],
+        None => vec![TextLine::strong(choices(&field, keymap, analysis))],
     };
-    lines.extend(computed_lines(&field, work, subject));
-    lines.extend(member_names(&field, subject).map(TextLine::quiet));
+    lines.extend(computed_lines(&field, work, analysis));
+    lines.extend(member_names(&field, analysis).map(TextLine::quiet));
     Detail::of_output(&field, entry, lines)
 }
 
@@ -37,7 +37,7 @@ fn changes(keymap: &Keymap) -> String {
     format!("{pick} picks its fields, {rename} renames it, {no} drops it.")
 }
 
-fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
+fn choices(path: &FieldPath, keymap: &Keymap, analysis: &ToolAnalysis) -> String {
     let [yes, no, pick, unwrap, rename] = [
         Action::Confirm,
         Action::Reject,
@@ -46,9 +46,9 @@ fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
         Action::RenameOutput,
     ]
     .map(|action| keymap.first(action));
-    let name = Output::proposed(subject, path.clone()).name().to_owned();
-    match holder_of_children(subject, path) {
-        _ if subject.is_raw_content(path) => {
+    let name = Output::proposed(analysis, path.clone()).name().to_owned();
+    match holder_of_children(analysis, path) {
+        _ if analysis.is_raw_content(path) => {
             let parse = keymap.first(Action::ParseText);
             format!(
                 "{yes} returns the tool's text as `{name}`. {parse} reads records out of it. {no} returns only the outcome."
@@ -66,16 +66,16 @@ fn choices(path: &FieldPath, keymap: &Keymap, subject: &Subject) -> String {
         Some(holder) if holder == *path => format!(
             "{yes} keeps it whole, {unwrap} keeps its fields, {pick} picks some, {no} drops it."
         ),
-        Some(_) if can_be_served(subject) => format!(
+        Some(_) if can_be_served(analysis) => format!(
             "{yes} keeps it whole, {pick} picks its items' fields or sets a limit, {no} drops it."
         ),
         _ => format!("{yes} keeps it whole, {no} drops it."),
     }
 }
 
-fn member_names(path: &FieldPath, subject: &Subject) -> Option<String> {
-    let holder = holder_of_children(subject, path)?;
-    let members = subject.field(&holder)?.members().take(MEMBERS_COUNTED);
+fn member_names(path: &FieldPath, analysis: &ToolAnalysis) -> Option<String> {
+    let holder = holder_of_children(analysis, path)?;
+    let members = analysis.field(&holder)?.members().take(MEMBERS_COUNTED);
     let names = some_of(members.map(|(name, _)| name), MEMBERS_SHOWN);
     Some(if holder == *path {
         format!("Holds {names}")
@@ -86,9 +86,9 @@ fn member_names(path: &FieldPath, subject: &Subject) -> Option<String> {
 
 /// For a row of the output tree.
 pub fn field(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
-    let mut lines = vec![TextLine::strong(standing(path, work, &entry.subject))];
-    lines.extend(computed_lines(path, work, &entry.subject));
-    lines.extend(advice(path, keymap, work, &entry.subject).map(TextLine::quiet));
+    let mut lines = vec![TextLine::strong(standing(path, work, &entry.analysis))];
+    lines.extend(computed_lines(path, work, &entry.analysis));
+    lines.extend(advice(path, keymap, work, &entry.analysis).map(TextLine::quiet));
     lines.extend(optionality(path, keymap, work).map(TextLine::quiet));
     Detail::of_output(path, entry, lines)
 }
@@ -111,17 +111,17 @@ fn optionality(path: &FieldPath, keymap: &Keymap, work: &Work) -> Option<String>
 fn computed_lines<'a>(
     path: &FieldPath,
     work: &'a Work,
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
 ) -> impl Iterator<Item = TextLine> + use<'a> {
     work.kept
         .computed_from(path)
         .iter()
-        .map(|output| TextLine::good(returned(output, subject)))
+        .map(|output| TextLine::good(returned(output, analysis)))
 }
 
-fn standing(path: &FieldPath, work: &Work, subject: &Subject) -> String {
+fn standing(path: &FieldPath, work: &Work, analysis: &ToolAnalysis) -> String {
     match (work.kept.get(path), work.kept.around(path)) {
-        (Some(output), _) => returned(output, subject),
+        (Some(output), _) => returned(output, analysis),
         (None, Some(holder)) => format!("Returned inside {}.", holder.name()),
         _ if work.kept.has_inside(path) => "Some of its fields are returned.".to_owned(),
         _ if !work.kept.computed_from(path).is_empty() => {
@@ -131,19 +131,24 @@ fn standing(path: &FieldPath, work: &Work, subject: &Subject) -> String {
     }
 }
 
-fn returned(output: &Output, subject: &Subject) -> String {
+fn returned(output: &Output, analysis: &ToolAnalysis) -> String {
     let mut words = format!("Returned as {}", output.name());
     if output.source.is_in_list() {
         words += " in each item";
     }
-    for step in OutputPlan::new(subject, output).describe() {
+    for step in OutputPlan::new(analysis, output).describe() {
         words += &format!(", {step}");
     }
     words + "."
 }
 
 /// What the row is, or what can be done with it, where the tree does not show that.
-fn advice(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> Option<String> {
+fn advice(
+    path: &FieldPath,
+    keymap: &Keymap,
+    work: &Work,
+    analysis: &ToolAnalysis,
+) -> Option<String> {
     let key = |action| keymap.first(action);
     if path.is_whole(Start::Text) {
         let parse = key(Action::ParseField);
@@ -151,11 +156,11 @@ fn advice(path: &FieldPath, keymap: &Keymap, work: &Work, subject: &Subject) -> 
             "The text blocks, joined with newlines. {parse} reads data out of them."
         ));
     }
-    if !can_be_served(subject) {
+    if !can_be_served(analysis) {
         return None;
     }
-    let has_children = holder_of_children(subject, path).is_some();
-    let is_list = subject.field(path)?.types().is(JsonType::Array);
+    let has_children = holder_of_children(analysis, path).is_some();
+    let is_list = analysis.field(path)?.types().is(JsonType::Array);
     let (limit, compute) = (key(Action::Limit), key(Action::Compute));
     match path.in_list() {
         _ if is_list && has_children && !work.tree.is_expanded(path) => Some(format!(

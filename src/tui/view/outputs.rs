@@ -17,14 +17,14 @@ pub fn line(
     entry: &CatalogEntry,
     columns: u16,
 ) -> SplitLine<'static> {
-    let Some(field) = entry.subject.field(path) else {
+    let Some(field) = entry.analysis.field(path) else {
         return SplitLine::default();
     };
     let mut line = SplitLine::left(vec![tick(path, work), Span::raw(name(path, work))]);
     if may_be_absent(path, field, work) {
         line.left.push(span(Tone::Warning, "?"));
     }
-    if let Some(holder) = holder_of_children(&entry.subject, path)
+    if let Some(holder) = holder_of_children(&entry.analysis, path)
         && !work.tree.is_expanded(path)
     {
         let folded = if holder == *path { " {…}" } else { " […]" };

@@ -70,7 +70,7 @@ fn draw_inputs(buffer: &mut Buffer, area: Rect, title: &str, work: &Work, entry:
 }
 
 fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine<'a> {
-    let field = entry.subject.inputs.root().member(name);
+    let field = entry.analysis.inputs.root().member(name);
     let typed = entry.arguments.get(name).filter(|_| *pane == Pane::Form);
     let value = match entry.review.inputs.get(name) {
         Some(Input::Pin(value)) => span(Tone::Good, format!("pinned {}", brief(value))),
@@ -140,14 +140,14 @@ fn draw_rule(buffer: &mut Buffer, area: Rect, path: &FieldPath, work: &Work, ent
 pub fn destination(entry: &CatalogEntry, rule: &Rule, arm: Arm) -> Span<'static> {
     match rule.outcome(arm) {
         Some(outcome) => span(Tone::Good, format!("→ {outcome}")),
-        None if entry.review.is_followed(&entry.subject, &rule.source) => {
+        None if entry.review.is_followed(&entry.analysis, &rule.source) => {
             span(Tone::Quiet, "→ next rule")
         }
         None => span(
             Tone::Quiet,
             format!(
                 "→ {} (default)",
-                entry.review.default_outcome(&entry.subject.capability)
+                entry.review.default_outcome(&entry.analysis.capability)
             ),
         ),
     }

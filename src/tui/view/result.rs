@@ -22,7 +22,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work, entry: &Cat
         return;
     };
     let mut title = vec![span(Tone::Strong, "The tool said")];
-    if shown.result.outcome(&entry.subject.capability) == ERROR {
+    if shown.result.outcome(&entry.analysis.capability) == ERROR {
         title.push(span(Tone::Bad, " · an error"));
     }
     if !shown.result.later_pages.is_empty() {
@@ -49,7 +49,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work, entry: &Cat
         .selected()
         .and_then(|tried| tried.outcome())
         .is_none_or(|outcome| entry.review.is_failure(outcome));
-    let is_error = shown.result.outcome(&entry.subject.capability) == ERROR;
+    let is_error = shown.result.outcome(&entry.analysis.capability) == ERROR;
     let mut marks = Vec::new();
     let lines = shown.lines.iter().enumerate().skip(work.result.scroll());
     for ((position, line), place) in lines.zip(inner.rows()) {

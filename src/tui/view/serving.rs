@@ -18,7 +18,7 @@ pub fn topic(question: &Question) -> &'static str {
 
 /// A cursor in both the input and the result is hardly chance, while a number alone may be.
 pub fn paging_confidence(entry: &CatalogEntry) -> Option<Confidence> {
-    let hint = entry.subject.paging_hints().into_iter().next()?;
+    let hint = entry.analysis.paging_hints().into_iter().next()?;
     Some(if hint.by == PageStep::Cursor || hint.more.is_some() {
         Confidence::High
     } else {
@@ -39,7 +39,7 @@ pub fn pages(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
             "It joins {list} of up to {most} pages. {edit} changes that, and {no} stops it."
         ),
     })];
-    if !entry.subject.capability.claims_to_be_read_only() {
+    if !entry.analysis.capability.claims_to_be_read_only() {
         text.push(TextLine::warning(
             "The tool does not claim to be read-only, so each call may change something.",
         ));

@@ -22,7 +22,7 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         WarningKind::Diagnostic => "wf rejects this",
     };
     let mut text = Vec::new();
-    if warning.kind.is_of_wf() && can_be_served(&entry.subject) {
+    if warning.kind.is_of_wf() && can_be_served(&entry.analysis) {
         let switch = keymap.first(Action::SwitchRunsOn);
         text.push(TextLine::strong(format!(
             "{switch} switches to serve, which has no such limit."

@@ -51,7 +51,7 @@ impl Client<'_> {
             let newest = self.newest_artifact(&id, &listed).await?;
             let wrapped = newest.as_ref().and_then(Artifact::wrapped);
             let other_capability = match wrapped {
-                Some(name) if !self.is_or_was(export, &name).await? => Some(name),
+                Some(name) if !self.is_same_tool_as(export, &name).await? => Some(name),
                 _ => None,
             };
             Ok(ArtifactPlace {
@@ -75,7 +75,7 @@ impl Client<'_> {
 
     /// A tool has a new name in wf once it is renamed, or once `serve` stands in front of it. Then
     /// its source no longer has the old one.
-    async fn is_or_was(&self, export: &Export, wf_name: &str) -> Result<bool> {
+    async fn is_same_tool_as(&self, export: &Export, wf_name: &str) -> Result<bool> {
         let name = &export.capability().name;
         if name == wf_name {
             return Ok(true);

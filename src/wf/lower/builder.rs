@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::state::StateLayout;
 use crate::capability::OK;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::Plan;
 use crate::review::Concern;
 use crate::text::slug;
@@ -16,7 +16,7 @@ use crate::wf::paths::GraphPath;
 
 pub struct Builder<'a> {
     pub plan: &'a Plan,
-    pub subject: &'a Subject,
+    pub analysis: &'a ToolAnalysis,
     pub state: StateLayout<'a>,
     pub steps: IndexMap<StepId, Step>,
     pub routes: IndexMap<StepId, Routes>,
@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
     pub fn new(plan: &'a Plan, state: StateLayout<'a>) -> Self {
         Self {
             plan,
-            subject: &plan.subject,
+            analysis: &plan.analysis,
             state,
             steps: IndexMap::new(),
             routes: IndexMap::new(),

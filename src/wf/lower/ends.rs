@@ -17,7 +17,7 @@ impl Builder<'_> {
     /// Adds the steps that follow the call, and routes each of its outcomes to them.
     pub fn route_the_call(&mut self, layout: &OutputLayout, text: Option<&TextLayout>) {
         let mut routes = Routes::new();
-        for outcome in self.subject.capability.call_outcomes() {
+        for outcome in self.analysis.capability.call_outcomes() {
             let mut first = self.steps_after(outcome, layout);
             if let Some(text) = text {
                 first = self.read_text(text, outcome, first);
@@ -28,7 +28,7 @@ impl Builder<'_> {
     }
 
     fn steps_after(&mut self, call_outcome: &str, layout: &OutputLayout) -> StepId {
-        let after_gathering = if call_outcome == self.subject.capability.main_outcome() {
+        let after_gathering = if call_outcome == self.analysis.capability.main_outcome() {
             self.rules()
         } else if call_outcome != ERROR {
             self.end(call_outcome)
@@ -54,14 +54,14 @@ impl Builder<'_> {
 
     fn fail_with_field(&mut self, path: &FieldPath) -> StepId {
         let value = self.state.locate(path);
-        if self.subject.is_raw_content(path) {
+        if self.analysis.is_raw_content(path) {
             let text = self.state.declare_private("_message");
             let fail = self.fail(Binding::path(LocalPath::of("message"), text.clone()));
             let read = extract_text(value, text);
             return self.add_call("read_error_text", read, Concern::OnError, fail);
         }
         let fail = self.fail(Binding::path(LocalPath::of("message"), value.clone()));
-        if !can_be_missing(self.subject, path) {
+        if !can_be_missing(self.analysis, path) {
             return fail;
         }
         let ways = Guarded {

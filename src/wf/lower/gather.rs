@@ -21,8 +21,8 @@ struct Lane {
 }
 
 impl Lane {
-    fn step_name(&self, verb: &str, subject: &str) -> String {
-        format!("{verb}_{}{}", slug(subject), self.suffix)
+    fn step_name(&self, verb: &str, analysis: &str) -> String {
+        format!("{verb}_{}{}", slug(analysis), self.suffix)
     }
 }
 
@@ -46,7 +46,7 @@ impl Builder<'_> {
         call_outcome: &str,
         mut next: StepId,
     ) -> StepId {
-        let is_main = call_outcome == self.subject.capability.main_outcome();
+        let is_main = call_outcome == self.analysis.capability.main_outcome();
         let lane = Lane {
             suffix: if is_main {
                 String::new()
@@ -74,7 +74,7 @@ impl Builder<'_> {
         let step = extract_text(blocks.clone(), text.target.clone());
         let name = lane.step_name("extract", output.name());
         let extract = self.add_call(&name, step, concern.clone(), next.clone());
-        if !can_be_missing(self.subject, &output.source) {
+        if !can_be_missing(self.analysis, &output.source) {
             return extract;
         }
         let ways = Guarded {
@@ -134,12 +134,12 @@ impl Builder<'_> {
 
     /// What must hold for the path to be copied. None if it always can be.
     fn presence_test(&mut self, path: &FieldPath, lane: &Lane) -> Option<Condition> {
-        if lane.is_error && may_be_error_blocks(self.subject, path) {
+        if lane.is_error && may_be_error_blocks(self.analysis, path) {
             return Some(Condition::absent(
                 &self.state.locate(&FieldPath::of(CONTENT)),
             ));
         }
-        if is_certain(self.subject, path) {
+        if is_certain(self.analysis, path) {
             return None;
         }
         Some(Condition::exists(&self.state.locate(path)))
@@ -167,8 +167,8 @@ impl Builder<'_> {
             concern.clone(),
             next,
         );
-        let is_always_an_object = is_certain(self.subject, &parent)
-            && self.subject.types_at(&parent) == JsonType::Object.into();
+        let is_always_an_object = is_certain(self.analysis, &parent)
+            && self.analysis.types_at(&parent) == JsonType::Object.into();
         if is_always_an_object {
             return take;
         }
@@ -203,7 +203,7 @@ impl Builder<'_> {
     /// another type. A required member speaks for all the others.
     fn any_exists(&mut self, siblings: &[&Output]) -> Condition {
         let is_required = |output: &&&Output| {
-            self.subject
+            self.analysis
                 .declared(&output.source)
                 .is_some_and(|field| field.required)
         };

@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 
 use super::state::StateLayout;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Output;
 use crate::schema::FieldPath;
 use crate::wf::draft::Binding;
@@ -44,17 +44,17 @@ enum Presence {
 }
 
 impl<'a> OutputLayout<'a> {
-    pub fn new(state: &mut StateLayout, subject: &Subject, outputs: &'a [Output]) -> Self {
+    pub fn new(state: &mut StateLayout, analysis: &ToolAnalysis, outputs: &'a [Output]) -> Self {
         let (texts, values): (Vec<&Output>, Vec<&Output>) =
             outputs.iter().partition(|output| output.extract.is_some());
         let is_bindable = |output: &&Output| {
-            state.can_bind(&output.source) && !may_be_error_blocks(subject, &output.source)
+            state.can_bind(&output.source) && !may_be_error_blocks(analysis, &output.source)
         };
-        let has_blocks = |output: &&Output| !can_be_missing(subject, &output.source);
+        let has_blocks = |output: &&Output| !can_be_missing(analysis, &output.source);
         if values.iter().all(is_bindable) && texts.iter().all(has_blocks) {
             Self::bound(state, &values, &texts)
         } else {
-            Self::gathered(state.declare_private("_output"), subject, &values, &texts)
+            Self::gathered(state.declare_private("_output"), analysis, &values, &texts)
         }
     }
 
@@ -75,7 +75,7 @@ impl<'a> OutputLayout<'a> {
 
     fn gathered(
         target: GraphPath,
-        subject: &Subject,
+        analysis: &ToolAnalysis,
         values: &[&'a Output],
         texts: &[&'a Output],
     ) -> Self {
@@ -87,7 +87,7 @@ impl<'a> OutputLayout<'a> {
                 .is_some_and(|taken| taken.name() == output.name());
             if !is_taken {
                 groups
-                    .entry(presence(subject, &output.source))
+                    .entry(presence(analysis, &output.source))
                     .or_default()
                     .push(output);
             }
@@ -131,12 +131,15 @@ fn most_siblings<'a>(values: &[&'a Output]) -> IndexMap<&'a FieldPath, &'a Outpu
         .unwrap_or_default()
 }
 
-fn presence(subject: &Subject, source: &FieldPath) -> Presence {
-    if may_be_error_blocks(subject, source) {
+fn presence(analysis: &ToolAnalysis, source: &FieldPath) -> Presence {
+    if may_be_error_blocks(analysis, source) {
         Presence::Alone(source.clone())
-    } else if is_certain(subject, source) {
+    } else if is_certain(analysis, source) {
         Presence::Always
-    } else if subject.declared(source).is_some_and(|field| field.required) {
+    } else if analysis
+        .declared(source)
+        .is_some_and(|field| field.required)
+    {
         Presence::With(source.parent())
     } else {
         Presence::Alone(source.clone())

@@ -65,9 +65,9 @@ fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsupported
     if let Some(reason) = unsupported(plan) {
         return Err(reason);
     }
-    let capability = &plan.subject.capability;
-    let mut state = StateLayout::new(&plan.subject, &plan.outputs);
-    let layout = OutputLayout::new(&mut state, &plan.subject, &plan.outputs);
+    let capability = &plan.analysis.capability;
+    let mut state = StateLayout::new(&plan.analysis, &plan.outputs);
+    let layout = OutputLayout::new(&mut state, &plan.analysis, &plan.outputs);
     let text = TextLayout::new(&mut state, plan);
     let mut builder = Builder::new(plan, state);
     builder.route_the_call(&layout, text.as_ref());
@@ -83,7 +83,7 @@ fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsupported
         name: draft_name(plan),
         input_schema: plan.inputs.schema.clone(),
         state_schema,
-        output_schema: Arc::new(output_schema(&plan.subject, &plan.outputs, reusable)),
+        output_schema: Arc::new(output_schema(&plan.analysis, &plan.outputs, reusable)),
         outcomes: Vec::new(),
         output: layout.bindings(),
         start: entry.first_step,
@@ -108,7 +108,7 @@ pub fn draft_name(plan: &Plan) -> String {
 
 /// `use` cannot name a saved wrapper, so that is called as a subgraph.
 fn call_step(plan: &Plan, input: Vec<Binding>, output: Vec<Write>) -> Step {
-    let capability = &plan.subject.capability;
+    let capability = &plan.analysis.capability;
     let Kind::SavedWrapper(saved) = &capability.kind else {
         return Step::Call(Call {
             capability: plan.called_name(),

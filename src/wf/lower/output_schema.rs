@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Output;
 use crate::schema::{FieldPath, Projection, Start};
 use crate::wf::presence::{can_be_missing, is_certain, may_be_error_blocks};
@@ -40,24 +40,24 @@ impl Reusable {
     }
 }
 
-pub fn output_schema(subject: &Subject, outputs: &[Output], mut reusable: Reusable) -> Value {
-    let mut projection = Projection::new(&subject.capability.output_schema, &subject.outputs);
+pub fn output_schema(analysis: &ToolAnalysis, outputs: &[Output], mut reusable: Reusable) -> Value {
+    let mut projection = Projection::new(&analysis.capability.output_schema, &analysis.outputs);
     for output in outputs {
         let source = &output.source;
         if output.extract.is_some() || source.is_whole(Start::Text) {
             let text = json!({"type": "string", "description": "The result's text blocks, joined by newlines."});
-            projection.add(output.name(), text, !can_be_missing(subject, source));
+            projection.add(output.name(), text, !can_be_missing(analysis, source));
             continue;
         }
-        if source.is_root() && subject.capability.projected {
+        if source.is_root() && analysis.capability.projected {
             // A projection's root says less than the tool sends, and could refuse it.
             projection.add(output.name(), json!({"type": "object"}), true);
             continue;
         }
-        let is_required = is_certain(subject, source) && !may_be_error_blocks(subject, source);
+        let is_required = is_certain(analysis, source) && !may_be_error_blocks(analysis, source);
         match reusable.0.remove(source) {
             Some(schema) => projection.add(output.name(), schema, is_required),
-            None => projection.keep(output.name(), subject.declared(source), is_required),
+            None => projection.keep(output.name(), analysis.declared(source), is_required),
         }
     }
     projection.finish()

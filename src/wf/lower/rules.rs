@@ -60,7 +60,7 @@ impl Builder<'_> {
 
     fn targets(&mut self, rule: &Rule, next: &StepId) -> ArmTargets {
         let mut targets = ArmTargets::default();
-        for arm in rule.live_arms(possible_on_wf(self.subject, &rule.source)) {
+        for arm in rule.live_arms(possible_on_wf(self.analysis, &rule.source)) {
             let then = match rule.outcome(arm) {
                 Some(outcome) => self.end(outcome),
                 None => next.clone(),
@@ -94,7 +94,7 @@ impl Builder<'_> {
             cases.retain(|case| case.then != default);
         }
 
-        let takes_null = self.subject.types_at(&rule.source).has(JsonType::Null);
+        let takes_null = self.analysis.types_at(&rule.source).has(JsonType::Null);
         // wf cannot order a null against a number, and fails the run.
         let needs_null_test = |then: &StepId| takes_null && (*then != default || compares);
         if let Some(then) = absent.clone().filter(needs_null_test) {
@@ -105,7 +105,7 @@ impl Builder<'_> {
         let matters = |then: &StepId| *then != default || !cases.is_empty();
         let if_absent = absent
             .filter(matters)
-            .filter(|_| !is_certain(self.subject, &rule.source));
+            .filter(|_| !is_certain(self.analysis, &rule.source));
         Branching {
             if_absent,
             cases,

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::review::Output;
 use crate::schema::FieldPath;
 use crate::wf::draft::Write;
@@ -16,7 +16,7 @@ use crate::wf::paths::{GraphPath, LocalPath};
 use crate::wf::presence::{declares_at_top, is_certain};
 
 pub struct StateLayout<'a> {
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     /// The wrapper's output names. wf returns a state field of such a name, so nothing else may have one.
     reserved: HashSet<&'a str>,
     declared: IndexSet<String>,
@@ -27,9 +27,9 @@ pub struct StateLayout<'a> {
 }
 
 impl<'a> StateLayout<'a> {
-    pub fn new(subject: &'a Subject, outputs: &'a [Output]) -> Self {
+    pub fn new(analysis: &'a ToolAnalysis, outputs: &'a [Output]) -> Self {
         Self {
-            subject,
+            analysis,
             reserved: outputs.iter().map(Output::name).collect(),
             declared: IndexSet::new(),
             writes: Vec::new(),
@@ -54,8 +54,8 @@ impl<'a> StateLayout<'a> {
 
     /// Whether the call can bind the path by name, with no guard.
     pub fn can_bind(&self, path: &FieldPath) -> bool {
-        let is_declared = |name| declares_at_top(&self.subject.capability, name);
-        is_certain(self.subject, path) && path.first().is_none_or(is_declared)
+        let is_declared = |name| declares_at_top(&self.analysis.capability, name);
+        is_certain(self.analysis, path) && path.first().is_none_or(is_declared)
     }
 
     /// Has the call store this part of its result at `target`.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::capability::CONTENT;
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::matching::Test;
 use crate::plan::{OutputPlan, Plan};
 use crate::problem::Problem;
@@ -34,9 +34,9 @@ pub enum Unsupported {
 
 /// The first thing in the plan that wf cannot say. It is much cheaper than lowering.
 pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
-    let subject = &plan.subject;
+    let analysis = &plan.analysis;
     let repeats = plan.retry.is_some() || plan.timeout_seconds.is_some();
-    if repeats && subject.capability.is_saved_wrapper() {
+    if repeats && analysis.capability.is_saved_wrapper() {
         return Some(Unsupported::RepeatedSubgraph);
     }
     if plan.parse.is_some() {
@@ -61,28 +61,28 @@ pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
     }
     for rule in &plan.rules {
         if let Some(reason) =
-            unreadable(subject, &rule.source).or_else(|| untestable(subject, rule))
+            unreadable(analysis, &rule.source).or_else(|| untestable(analysis, rule))
         {
             return Some(reason);
         }
     }
     for output in &plan.outputs {
-        if !OutputPlan::new(subject, output).runs_on_wf() {
+        if !OutputPlan::new(analysis, output).runs_on_wf() {
             return Some(Unsupported::TrimmedList(output.source.clone()));
         }
-        if let Some(reason) = unreadable(subject, &output.source) {
+        if let Some(reason) = unreadable(analysis, &output.source) {
             return Some(reason);
         }
     }
     match &plan.on_error {
-        OnError::FailWith(path) => unreadable(subject, path),
+        OnError::FailWith(path) => unreadable(analysis, path),
         OnError::Outcome(_) | OnError::Fail(_) => None,
     }
 }
 
 /// wf hands over either the structured result or the content blocks, and never both.
-fn unreadable(subject: &Subject, path: &FieldPath) -> Option<Unsupported> {
-    let has_blocks = subject.capability.returns_raw_content();
+fn unreadable(analysis: &ToolAnalysis, path: &FieldPath) -> Option<Unsupported> {
+    let has_blocks = analysis.capability.returns_raw_content();
     match path.start() {
         Start::Output => (has_blocks && path.first().is_some_and(|name| name != CONTENT))
             .then(|| Unsupported::StructureBesideText(path.clone())),
@@ -92,9 +92,9 @@ fn unreadable(subject: &Subject, path: &FieldPath) -> Option<Unsupported> {
     }
 }
 
-fn untestable(subject: &Subject, rule: &Rule) -> Option<Unsupported> {
+fn untestable(analysis: &ToolAnalysis, rule: &Rule) -> Option<Unsupported> {
     let numbers = Types::from(JsonType::Number);
-    let is_a_number = numbers.includes(subject.types_at(&rule.source).without_null());
+    let is_a_number = numbers.includes(analysis.types_at(&rule.source).without_null());
     rule.cases.iter().find_map(|case| match case.test {
         Test::Equals(_) => None,
         Test::StartsWith(_) | Test::Contains(_) | Test::Matches(_) | Test::LooksLike(_) => {

@@ -11,7 +11,7 @@ use super::draft::{Draft, Step, StepId};
 use super::handover::{Cause, Failure, WfAnswer, hand_over};
 use super::helpers::Helper;
 use crate::capability::{OK, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::plan::Given;
 use crate::schema::validate;
 
@@ -31,13 +31,13 @@ pub struct Simulation {
 
 pub fn simulate(
     draft: &Draft,
-    subject: &Subject,
+    analysis: &ToolAnalysis,
     given: &Given,
     result: &ToolResult,
 ) -> Simulation {
     let mut engine = Engine {
         draft,
-        subject,
+        analysis,
         given,
         result,
         memory: Memory::new(draft, given.value()),
@@ -56,7 +56,7 @@ pub fn simulate(
 
 struct Engine<'a> {
     draft: &'a Draft,
-    subject: &'a Subject,
+    analysis: &'a ToolAnalysis,
     given: &'a Given,
     result: &'a ToolResult,
     memory: Memory<'a>,
@@ -147,7 +147,7 @@ impl Engine<'_> {
             _ => (&Value::Null, &Value::Null),
         };
         if !self.given.is_made_up() {
-            for schema in [step_input, &self.subject.capability.input_schema] {
+            for schema in [step_input, &self.analysis.capability.input_schema] {
                 check_if_declared(schema, &arguments).map_err(|misfit| {
                     step_fails(
                         id,
@@ -157,7 +157,7 @@ impl Engine<'_> {
             }
         }
         self.arguments = Some(arguments);
-        let answer = hand_over(self.subject, self.result)?;
+        let answer = hand_over(self.analysis, self.result)?;
         check_if_declared(step_output, &answer.output).map_err(|misfit| {
             step_fails(
                 id,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::capability::ToolResult;
 use crate::plan::Given;
-use crate::review::testing::{object, review, subject};
+use crate::review::testing::{analysis, object, review};
 use crate::review::{Review, Reviewed};
 use crate::schema::validate;
 use crate::wf::simulate;
@@ -94,7 +94,7 @@ fn values() -> Vec<Value> {
 fn saved_on(schema: &Value) -> Review {
     let decisions = json!({"outputs": [{"source": "output.x"}]});
     let mut saved = review(decisions);
-    saved.reviewed = Some(Reviewed::of(&subject(schema.clone()).capability));
+    saved.reviewed = Some(Reviewed::of(&analysis(schema.clone()).capability));
     saved
 }
 
@@ -133,8 +133,8 @@ fn a_wrapper_that_has_not_drifted_takes_every_valid_result() {
     let runs_on_a_changed_field = Cell::new(0);
     let checked = TestRunner::new(config).run(&old_and_new(), |(old, new)| {
         let saved = saved_on(&old);
-        let wrapper = export(&saved, &subject(old.clone())).unwrap();
-        let now = subject(new.clone());
+        let wrapper = export(&saved, &analysis(old.clone())).unwrap();
+        let now = analysis(new.clone());
         if judge(&saved, &now).is_err() {
             return Ok(());
         }
@@ -191,7 +191,7 @@ fn what_is_narrower_or_only_reworded_is_no_drift() {
     ];
     for (old, new) in pairs {
         let [old, new] = [old, new].map(|field| object(json!({"x": field})));
-        let blocked = judge(&saved_on(&old), &subject(new.clone())).err();
+        let blocked = judge(&saved_on(&old), &analysis(new.clone())).err();
         assert_eq!(blocked, None, "{old} became {new}");
     }
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Map, Value, json};
 
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::to_value;
 use crate::schema::{FieldPath, JsonType, Start, Types};
 
@@ -173,9 +173,9 @@ fn case(types: Types, dice: &mut Dice) -> Value {
     json!({"equals": dice.pick(values.as_array().unwrap()), "outcome": outcome(dice)})
 }
 
-fn rule(subject: &Subject, paths: &[FieldPath], dice: &mut Dice) -> Value {
+fn rule(analysis: &ToolAnalysis, paths: &[FieldPath], dice: &mut Dice) -> Value {
     let source = dice.pick(paths);
-    let types = subject.types_at(&source);
+    let types = analysis.types_at(&source);
     let cases: Vec<Value> = (0..dice.roll(4)).map(|_| case(types, dice)).collect();
     json!({"source": source, "cases": cases, "if_absent": outcome(dice), "otherwise": outcome(dice)})
 }
@@ -189,10 +189,10 @@ pub fn blocks(dice: &mut Dice) -> Vec<Value> {
 }
 
 /// A review file, with nothing left open, that routes on the text of a tool without a schema or keeps it.
-pub fn text_review_file(subject: &Subject, dice: &mut Dice) -> Value {
+pub fn text_review_file(analysis: &ToolAnalysis, dice: &mut Dice) -> Value {
     let text = [Start::Text.whole()];
     let rules: Vec<Value> = (0..dice.roll(3))
-        .map(|_| rule(subject, &text, dice))
+        .map(|_| rule(analysis, &text, dice))
         .collect();
     let names = ["text", "_said", "query"].into_iter().skip(dice.roll(3));
     let outputs: Vec<Value> = names
@@ -211,12 +211,12 @@ pub fn text_review_file(subject: &Subject, dice: &mut Dice) -> Value {
 }
 
 /// A review file with nothing left open.
-pub fn review_file(subject: &Subject, shape: &Shape, dice: &mut Dice) -> Value {
+pub fn review_file(analysis: &ToolAnalysis, shape: &Shape, dice: &mut Dice) -> Value {
     let mut paths = shape.paths(&FieldPath::root());
     let rules: Vec<Value> = (0..dice.roll(4))
-        .map(|_| rule(subject, &paths, dice))
+        .map(|_| rule(analysis, &paths, dice))
         .collect();
-    let candidates = subject
+    let candidates = analysis
         .candidates
         .iter()
         .map(|candidate| to_value(&candidate.source));
@@ -245,7 +245,7 @@ pub fn review_file(subject: &Subject, shape: &Shape, dice: &mut Dice) -> Value {
         "rejected": rejected,
         "default_outcome": outcome(dice),
         "outputs": outputs,
-        "dropped": subject.nested().collect::<Vec<_>>(),
+        "dropped": analysis.nested().collect::<Vec<_>>(),
         "on_error": {"outcome": "trouble"},
         "inputs": inputs,
     })

@@ -14,16 +14,16 @@ use super::{
     Cause, Draft, Export, base_draft, check_draft, lower, lower_again, patch_head, simulate,
 };
 use crate::capability::{ResultBody, ToolResult};
-use crate::hints::Subject;
+use crate::hints::ToolAnalysis;
 use crate::json::{pretty, to_value};
 use crate::plan::{Given, Plan};
 use crate::review::Review;
-use crate::review::testing::subject_of;
+use crate::review::testing::analysis_of;
 
 const RESULTS_FOR_EACH_REVIEW: usize = 6;
 
 struct Scenario {
-    subject: Subject,
+    analysis: ToolAnalysis,
     file: Value,
     review: Review,
     export: Export,
@@ -33,26 +33,26 @@ impl Scenario {
     fn new(shape: &Shape, dice: &mut Dice) -> Self {
         let input_schema =
             json!({"type": "object", "properties": {"query": {"type": "string"}, "limit": {}}});
-        let subject = subject_of(
+        let analysis = analysis_of(
             json!({"name": "t", "inputSchema": input_schema, "outputSchema": shape.document()}),
         );
-        let file = review_file(&subject, shape, dice);
-        Self::reviewed(subject, file)
+        let file = review_file(&analysis, shape, dice);
+        Self::reviewed(analysis, file)
     }
 
     /// For a tool that has no output schema.
     fn of_text(dice: &mut Dice) -> Self {
-        let subject = subject_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
-        let file = text_review_file(&subject, dice);
-        Self::reviewed(subject, file)
+        let analysis = analysis_of(json!({"name": "t", "inputSchema": {"type": "object"}}));
+        let file = text_review_file(&analysis, dice);
+        Self::reviewed(analysis, file)
     }
 
-    fn reviewed(subject: Subject, file: Value) -> Self {
+    fn reviewed(analysis: ToolAnalysis, file: Value) -> Self {
         let mut review = crate::review::testing::read(file.clone());
-        review.adopt(&subject.capability);
-        let export = crate::wrapper::export(&review, &subject).unwrap();
+        review.adopt(&analysis.capability);
+        let export = crate::wrapper::export(&review, &analysis).unwrap();
         Self {
-            subject,
+            analysis,
             file,
             review,
             export,
@@ -63,7 +63,7 @@ impl Scenario {
     fn patched_scaffold(&self) -> Value {
         let mut draft = json!({
             "name": "demo_x_t",
-            "input_schema": self.subject.capability.input_schema,
+            "input_schema": self.analysis.capability.input_schema,
             "state_schema": {},
             "output_schema": {},
             "outcomes": ["ok"],
@@ -105,7 +105,7 @@ proptest! {
     ) {
         let scenario = Scenario::new(&shape, &mut dice);
         let draft = Draft::from_json(scenario.patched_scaffold()).unwrap();
-        let plan = Plan::new(&scenario.review, &scenario.subject);
+        let plan = Plan::new(&scenario.review, &scenario.analysis);
         // The last two are named like state fields, which wf overlays with the input.
         let input = json!({"query": "q", "limit": "l", "_output": {"leak": 1}, "data": "leak"});
         let arguments = stated_arguments(&scenario.file, &input);
@@ -115,7 +115,7 @@ proptest! {
             let result = shape.value(&mut dice);
             let is_error = dice.roll(5) == 0;
             let sent = ToolResult::from(ResultBody::Mcp { content: Vec::new(), structured: Some(result.clone()), is_error });
-            let simulated = simulate(&draft, &scenario.subject, &Given::Input(input.clone()), &sent);
+            let simulated = simulate(&draft, &scenario.analysis, &Given::Input(input.clone()), &sent);
             prop_assert_eq!(simulated.arguments.as_ref(), Some(&arguments));
             if is_beyond_wf(&shape.document(), &result) {
                 prop_assert_eq!(simulated.result.unwrap_err().cause, Cause::WfLimit);
@@ -136,15 +136,15 @@ proptest! {
     fn the_same_holds_for_the_text(mut dice in Dice::strategy()) {
         let scenario = Scenario::of_text(&mut dice);
         let draft = Draft::from_json(scenario.patched_scaffold()).unwrap();
-        prop_assert_eq!(check_draft(&draft, &scenario.subject.capability), Ok(()));
-        let plan = Plan::new(&scenario.review, &scenario.subject);
+        prop_assert_eq!(check_draft(&draft, &scenario.analysis.capability), Ok(()));
+        let plan = Plan::new(&scenario.review, &scenario.analysis);
         let input = Given::Input(json!({"_said": {"text": "leak"}, "text": "leak", "query": "q"}));
 
         for _ in 0..RESULTS_FOR_EACH_REVIEW {
             let (content, is_error) = (blocks(&mut dice), dice.roll(5) == 0);
             let expected = stated_for_text(&scenario.file, &content, is_error);
             let result = ToolResult::from(ResultBody::Mcp { content, structured: None, is_error });
-            let answer = simulate(&draft, &scenario.subject, &input, &result).result.unwrap();
+            let answer = simulate(&draft, &scenario.analysis, &input, &result).result.unwrap();
             let evaluated = plan.evaluate(&result).answer;
             prop_assert_eq!(&evaluated.outcome, &answer.outcome);
             prop_assert_eq!(&Value::from(evaluated.output), &answer.output);
@@ -158,18 +158,18 @@ proptest! {
         mut dice in Dice::strategy(),
     ) {
         let scenario = Scenario::new(&shape, &mut dice);
-        let Scenario { subject, review, export, .. } = &scenario;
+        let Scenario { analysis, review, export, .. } = &scenario;
         let patched = scenario.patched_scaffold();
         prop_assert_eq!(&patched, &export.draft().unwrap());
         let draft = Draft::from_json(patched).unwrap();
-        prop_assert_eq!(check_draft(&draft, &subject.capability), Ok(()));
+        prop_assert_eq!(check_draft(&draft, &analysis.capability), Ok(()));
 
-        let preview = to_value(patch_head(export.lowered(), &base_draft(&subject.capability), 8));
+        let preview = to_value(patch_head(export.lowered(), &base_draft(&analysis.capability), 8));
         prop_assert!(pretty(&preview, 40).lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
 
-        let mut on_screen = lower(&Plan::new(&Review::new(subject), subject)).unwrap();
+        let mut on_screen = lower(&Plan::new(&Review::new(analysis), analysis)).unwrap();
         for _ in 0..2 {
-            on_screen = lower_again(&Plan::new(review, subject), Some(&mut on_screen)).unwrap();
+            on_screen = lower_again(&Plan::new(review, analysis), Some(&mut on_screen)).unwrap();
             prop_assert_eq!(&on_screen.draft, &draft);
         }
     }

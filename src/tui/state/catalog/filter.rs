@@ -44,7 +44,7 @@ impl Filter {
             Self::Progress(progress) => listing.progress() == progress,
             Self::Confidence(confidence) => listing
                 .entry()
-                .is_some_and(|entry| entry.subject.confidence() == confidence),
+                .is_some_and(|entry| entry.analysis.confidence() == confidence),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Listing {
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Loaded(entry) => &entry.subject.capability.name,
+            Self::Loaded(entry) => &entry.analysis.capability.name,
             Self::Summary(summary) => &summary.name,
         }
     }
@@ -91,7 +91,7 @@ impl Listing {
 impl CatalogList {
     pub fn new(label: String, server: Option<Arc<Server>>, listings: Vec<Listing>) -> Self {
         let is_served =
-            |entry: &CatalogEntry| entry.saved.is_some() && !entry.first_place().is_wf();
+            |entry: &CatalogEntry| entry.saved.is_some() && !entry.default_kind().is_wf();
         let was_served =
             server.is_some() && listings.iter().filter_map(Listing::entry).any(is_served);
         let mut catalog = Self {
