@@ -46,7 +46,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use cli::{Cli, Command, Done, Out, Passable, ScreenArgs, ServeArgs, Stop};
 use problem::Result;
-use review::RunsOn;
+use review::WrapperKind;
 use serve::{HttpOptions, Passed, ResultForm, ServeEnd, ServeOptions, ToolChoice};
 use source::read_calls;
 use store::{Folders, GivenReview, Library, Settings};
@@ -151,12 +151,12 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
     let options = Options {
         has_start: source.is_none(),
         control_names: settings.control_names(),
-        runs_on: settings.chosen_runs_on().or(args
+        kind: settings.chosen_kind().or(args
             .source
             .common
             .source_id
             .as_ref()
-            .map(|_| RunsOn::Wf)),
+            .map(|_| WrapperKind::OnWf)),
         wf_url: settings.wf_url().to_owned(),
         wf_headers: args.source.wf_headers()?,
         source_id: args.source.common.source_id,

@@ -98,7 +98,7 @@ impl<'a> Applier<'a> {
 
     fn apply_one_of_many(&mut self, file: &Path, out: &mut Out) -> Done {
         let review = read_review(file)?;
-        if review.unchanged {
+        if review.kind.is_passed_on() {
             return Ok(());
         }
         let verdict = self.apply(review, file)?;
@@ -154,7 +154,7 @@ impl<'a> Applier<'a> {
 /// The review, under the name of what its draft calls. For `serve` that is the served tool.
 fn called_by_wf(review: &Review) -> Review {
     let mut called = review.clone();
-    if !review.runs_on.is_wf() {
+    if !review.kind.is_on_wf() {
         called.capability = served_name(review.name.as_deref().unwrap_or(review.own_name()));
         // Without these, any source of wf's may have it.
         called.origin = None;

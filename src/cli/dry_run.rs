@@ -122,7 +122,7 @@ fn try_review(
     settings: &Settings,
 ) -> Done<Tried> {
     let review = read_review(file)?;
-    crate::wf::refuse_unchanged(&review).map_err(|problem| problem.at(file.display()))?;
+    crate::wf::refuse_passed_on(&review).map_err(|problem| problem.at(file.display()))?;
     let load = if args.live {
         LoadedSource::load_for_calls
     } else {

@@ -34,7 +34,7 @@ pub fn run(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done {
         .no_scaffold()
         .filter(|_| args.format != ExportFormat::Draft)
     {
-        let is_mcp_on_wf = export.review().runs_on.is_wf() && export.capability().kind.is_mcp();
+        let is_mcp_on_wf = export.review().kind.is_on_wf() && export.capability().kind.is_mcp();
         let way_round = if is_mcp_on_wf {
             ", or give the review \"runs_on\": \"serve\""
         } else {
@@ -141,7 +141,7 @@ fn export_folder(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done 
 fn files_for(file: &Path, matcher: &Matcher, args: &ExportArgs) -> Done<Vec<JsonFile>> {
     let review = read_review(file)?;
     let is_of_another = || Ok::<_, Stop>(matcher.find(&review, file)?.is_none());
-    if review.unchanged || args.source.common.tool.is_some() && is_of_another()? {
+    if review.kind.is_passed_on() || args.source.common.tool.is_some() && is_of_another()? {
         return Ok(Vec::new());
     }
     let export = pass_the_gate(&review, file, matcher, args)?;

@@ -61,7 +61,7 @@ fn warn_of_doubts(matched: &Matched, file: &Path) {
 }
 
 fn unusual_limits(matched: &Matched) -> Vec<Limit> {
-    if !matched.review.runs_on.is_wf() {
+    if !matched.review.kind.is_on_wf() {
         return Vec::new();
     }
     let mut found = limits(&matched.analysis);

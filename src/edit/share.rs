@@ -64,7 +64,6 @@ impl Decision {
             rules,
             rejected,
             outputs,
-            unchanged,
             // It is read through `declines_parse` and `has_shaped`.
             dropped: _,
             // These are chosen for each wrapper, and are not shared.
@@ -72,7 +71,7 @@ impl Decision {
             description: _,
             describe_outcomes: _,
             blocks: _,
-            runs_on: _,
+            kind,
             default_outcome: _,
             failures: _,
             error_cases: _,
@@ -95,7 +94,7 @@ impl Decision {
             origin: _,
             reviewed: _,
         } = review;
-        if *unchanged {
+        if kind.is_passed_on() {
             return false;
         }
         let path = self.path();

@@ -85,7 +85,7 @@ impl Display for Question {
 impl Judge<'_> {
     /// Parsing first, then routing, then the questions about outputs.
     pub fn checklist(&self) -> Vec<Item> {
-        if self.review.unchanged {
+        if self.review.kind.is_passed_on() {
             return Vec::new();
         }
         let mut items = Vec::from_iter(self.parse_item());
@@ -169,7 +169,7 @@ impl Judge<'_> {
     /// The questions that only `serve` gives a meaning to.
     fn serving_items(&self) -> impl Iterator<Item = Item> {
         let (review, analysis) = (self.review, self.analysis);
-        let is_served = !review.runs_on.is_wf();
+        let is_served = !review.kind.is_on_wf();
         let has_own_outcomes =
             !review.rules.is_empty() || !review.error_cases.is_empty() || review.pages.is_some();
         let item = |question, is_raised: bool, resolved: bool, is_optional| {

@@ -61,11 +61,11 @@ impl<'a> Judge<'a> {
     }
 
     fn refused_by_clients(&self) -> Vec<String> {
-        if self.review.runs_on.is_wf() {
+        if self.review.kind.is_on_wf() {
             return Vec::new();
         }
         // A wrapper's schema is made fit for clients, apart from the names.
-        if self.review.unchanged {
+        if self.review.kind.is_passed_on() {
             let tool = Plan::new(self.review, self.analysis).served_tool();
             let refused = |schema| refused_by_clients(&tool.name, schema);
             return tool
@@ -94,7 +94,7 @@ impl<'a> Judge<'a> {
     /// since it is often a plain word too.
     pub fn described_but_withdrawn(&self) -> impl Iterator<Item = &'a String> + use<'a> {
         let description = match &self.review.description {
-            _ if self.review.runs_on.is_wf() || self.review.inputs.is_empty() => String::new(),
+            _ if self.review.kind.is_on_wf() || self.review.inputs.is_empty() => String::new(),
             Some(own) => own.clone(),
             None => {
                 self.review

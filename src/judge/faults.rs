@@ -9,7 +9,7 @@ use crate::hints::ToolAnalysis;
 use crate::matching::Test;
 use crate::plan::{OutputPlan, check_argument};
 use crate::problem::{Problem, Result, problem};
-use crate::review::{ErrorCase, Input, Mention, OnError, Output, RunsOn};
+use crate::review::{ErrorCase, Input, Mention, OnError, Output, WrapperKind};
 use crate::schema::{FieldPath, JsonType, Start, Types, is_spellable};
 use crate::text::{NearestName, nearest_name};
 
@@ -82,19 +82,19 @@ pub(super) enum Slips {
 }
 
 /// Whether a review may name this path.
-pub(super) fn allows(analysis: &ToolAnalysis, runs_on: RunsOn, path: &FieldPath) -> bool {
-    check_path(analysis, runs_on, path, Slips::AreRefused).is_ok()
+pub(super) fn allows(analysis: &ToolAnalysis, kind: WrapperKind, path: &FieldPath) -> bool {
+    check_path(analysis, kind, path, Slips::AreRefused).is_ok()
 }
 
 /// Refuses a path that the schema rules out, or that is a slip of the keys away from a declared one.
 fn check_path(
     analysis: &ToolAnalysis,
-    runs_on: RunsOn,
+    kind: WrapperKind,
     path: &FieldPath,
     slips: Slips,
 ) -> Result<()> {
     match path.start() {
-        Start::Output => check_output_path(analysis, runs_on, path, slips),
+        Start::Output => check_output_path(analysis, kind, path, slips),
         Start::Text if analysis.fields(Start::Text).is_none() => {
             Err(problem!("only an MCP tool answers in text").next("Name a field of output."))
         }
@@ -113,7 +113,7 @@ fn check_path(
 
 fn check_output_path(
     analysis: &ToolAnalysis,
-    runs_on: RunsOn,
+    kind: WrapperKind,
     path: &FieldPath,
     slips: Slips,
 ) -> Result<()> {
@@ -127,7 +127,7 @@ fn check_output_path(
         && nearest.as_ref().is_some_and(|near| is_slip(name, near))
         && *path != FieldPath::of(CONTENT);
     // On wf, a tool without a schema has nothing but its content blocks.
-    let has_only_blocks = runs_on.is_wf() && analysis.capability.returns_raw_content();
+    let has_only_blocks = kind.is_on_wf() && analysis.capability.returns_raw_content();
     let is_closed = !holder.is_open() || known.is_root() && has_only_blocks;
     if !is_closed && !is_slip {
         return Ok(());
@@ -196,7 +196,7 @@ impl Judge<'_> {
         if let Some(key) = self
             .review
             .key_about_results()
-            .filter(|_| self.review.unchanged)
+            .filter(|_| self.review.kind.is_passed_on())
         {
             let problem = problem!("a tool that is passed on keeps its own results").at(key);
             return Err(problem.next("Remove this key, or \"unchanged\"."));
@@ -242,7 +242,7 @@ impl Judge<'_> {
     }
 
     pub(super) fn allows(&self, path: &FieldPath) -> bool {
-        allows(self.analysis, self.review.runs_on, path)
+        allows(self.analysis, self.review.kind, path)
     }
 
     /// Once the outputs are listed, a misspelt name among those turned down can return nothing by
@@ -257,7 +257,7 @@ impl Judge<'_> {
     fn check_paths(&self) -> Result<()> {
         for mention in self.review.mentions() {
             let slips = self.slips_in(&mention);
-            check_path(self.analysis, self.review.runs_on, &mention.path, slips)
+            check_path(self.analysis, self.review.kind, &mention.path, slips)
                 .map_err(|problem| problem.at(mention.key))?;
         }
         for used in self.review.uses() {

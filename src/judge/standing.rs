@@ -59,9 +59,9 @@ impl Judge<'_> {
         // Listing the outputs keeps a field that the tool gains later from slipping into them.
         let mut outputs = review.kept(self.analysis);
         outputs.iter_mut().for_each(Output::spell_out);
-        review.outputs = (!review.unchanged).then_some(outputs);
+        review.outputs = (!review.kind.is_passed_on()).then_some(outputs);
         review.unanswered.clear();
-        review.hints = (!review.unchanged).then(|| review.asked_fields(self.analysis));
+        review.hints = (!review.kind.is_passed_on()).then(|| review.asked_fields(self.analysis));
         let usual = review.usual_outcome(self.analysis).to_owned();
         review.usual_outcome = (!review.rules.is_empty()).then_some(usual);
         review.record_tool_claims(&self.analysis.capability);

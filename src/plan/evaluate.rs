@@ -154,7 +154,7 @@ impl Plan {
         let is_error = self.is_failure(self.outcome_by(&trace));
         // A failure often has another shape, and its own words say more than a complaint about that.
         // wf checks a result by its own rules.
-        let needs_evidence = !is_error && !self.runs_on.is_wf();
+        let needs_evidence = !is_error && !self.kind.is_on_wf();
         if needs_evidence {
             Examiner::new(self, reading).examine(&mut findings);
         }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::Plan;
 use crate::jq::Expression;
-use crate::review::{KeptField, kept_fields};
+use crate::review::{KeptField, WrapperKind, kept_fields};
 use crate::schema::{Field, FieldPath};
 use crate::text::some_of;
 
@@ -16,7 +16,7 @@ impl Plan {
     /// Each completes "The wrapper expects …". None if any result will do, and none on wf, which
     /// holds a result to the tool's schema by itself.
     pub fn expectations(&self) -> Vec<String> {
-        if self.runs_on.is_wf() || self.unchanged {
+        if self.kind != WrapperKind::Served {
             return Vec::new();
         }
         let kept = kept_fields(&self.outputs);

@@ -184,7 +184,7 @@ impl Plan {
             _ if outcome != ERROR => Some(outcome),
             OnError::Outcome(renamed) => Some(renamed),
             // A served wrapper cannot fail a run, so it gives the message with an error.
-            OnError::Fail(_) | OnError::FailWith(_) => (!self.runs_on.is_wf()).then_some(ERROR),
+            OnError::Fail(_) | OnError::FailWith(_) => (!self.kind.is_on_wf()).then_some(ERROR),
         }
     }
 
@@ -288,7 +288,7 @@ impl Plan {
         };
         let mut lines = Vec::from_iter(self.expectations().into_iter().map(line));
         let can_go_wrong = self.computes() || self.pages.is_some();
-        if !lines.is_empty() || can_go_wrong && !self.runs_on.is_wf() {
+        if !lines.is_empty() || can_go_wrong && !self.kind.is_on_wf() {
             lines.push(FlowLine {
                 rail: format!("{rail}! "),
                 text: "not as expected".to_owned(),

@@ -38,7 +38,7 @@ pub use unexpected::Unexpected;
 use crate::capability::{ERROR, Paging, Parse, ToolResult};
 use crate::hints::ToolAnalysis;
 use crate::review::{
-    Blocks, ErrorCase, OnError, Output, Promise, Review, Rule, RunsOn, kept_fields,
+    Blocks, ErrorCase, OnError, Output, Promise, Review, Rule, WrapperKind, kept_fields,
 };
 use crate::schema::FieldPath;
 
@@ -56,9 +56,7 @@ pub struct Plan {
     pub annotations: Option<Box<Value>>,
     pub describes_outcomes: bool,
     pub source_id: Option<String>,
-    pub runs_on: RunsOn,
-    /// The tool's results are passed on as they are, so only the inputs' part of the plan runs.
-    pub unchanged: bool,
+    pub kind: WrapperKind,
     pub parse: Option<Parse>,
     pub pages: Option<Paging>,
     pub inputs: InputPlan,
@@ -91,8 +89,7 @@ impl Plan {
         Self {
             description: review.description.clone().unwrap_or(claims.description),
             annotations: claims.annotations,
-            runs_on: review.runs_on,
-            unchanged: review.unchanged,
+            kind: review.kind,
             parse: review.parse.clone(),
             pages: review.pages.clone(),
             blocks: review.blocks.unwrap_or(Blocks::Keep),
@@ -155,7 +152,7 @@ impl Plan {
 
 /// An answer depends on the review and the result, and not on the samples that are in view.
 fn as_promised(analysis: &ToolAnalysis, review: &Review, promise: &Promise) -> ToolAnalysis {
-    if review.runs_on.is_wf() {
+    if review.kind.is_on_wf() {
         return analysis.clone();
     }
     let mut fields = promise.seen.clone();

@@ -82,7 +82,7 @@ impl Plan {
 
     pub fn served_tool(&self) -> ServedTool {
         let tool = &self.analysis.capability;
-        let (input_schema, output_schema) = match self.unchanged {
+        let (input_schema, output_schema) = match self.kind.is_passed_on() {
             true if tool.returns_raw_content() => (self.inputs.schema.clone(), Arc::default()),
             true => (self.inputs.schema.clone(), tool.output_schema.clone()),
             false => (

@@ -4,12 +4,13 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
-use super::{Review, RunsOn};
+use super::{Review, WrapperKind};
 use crate::json::{to_value, typed};
 use crate::problem::{Result, problem};
 
 /// The format that is written.
 pub const FORMAT: u64 = 4;
+const UNCHANGED: &str = "unchanged";
 
 /// Reads by way of a list, so that a mistake is not told that JSON should hold "a set".
 pub(super) fn list_as_set<'de, D: Deserializer<'de>>(
@@ -48,10 +49,12 @@ pub fn keys_and_format(file: Value) -> Result<(Map<String, Value>, u64)> {
 
 impl Review {
     /// `keys` are those of a file of today's format, without `version`.
-    pub fn from_keys(keys: Map<String, Value>) -> Result<Self> {
+    pub fn from_keys(mut keys: Map<String, Value>) -> Result<Self> {
+        let is_passed_on = keys.shift_remove(UNCHANGED).map(typed).transpose();
+        let is_passed_on = is_passed_on.map_err(|problem| problem.at(UNCHANGED))?;
         let mut review: Self = typed(keys.into())?;
-        if review.unchanged {
-            review.runs_on = RunsOn::Serve;
+        if is_passed_on == Some(true) {
+            review.kind = WrapperKind::PassedOn;
         }
         Ok(review)
     }
@@ -61,6 +64,7 @@ impl Review {
         let mut schema = schemars::schema_for!(Self).to_value();
         schema["description"] = "The decisions about one wrapper.".into();
         schema["properties"]["version"] = json!({"description": "The format of this file.", "type": "integer", "minimum": 1, "maximum": FORMAT});
+        schema["properties"][UNCHANGED] = json!({"description": "The tool is passed on with its own schemas and results. Such a review runs on `serve`.", "type": "boolean"});
         schema["required"] = json!(["version", "capability"]);
         schema
     }
@@ -69,6 +73,13 @@ impl Review {
         let mut file = Map::from_iter([("version".to_owned(), FORMAT.into())]);
         if let Value::Object(keys) = to_value(self) {
             file.extend(keys);
+        }
+        if let Some(kind) = file
+            .keys()
+            .position(|key| key == "runs_on")
+            .filter(|_| self.kind.is_passed_on())
+        {
+            file.shift_insert(kind + 1, UNCHANGED.to_owned(), true.into());
         }
         file.into()
     }

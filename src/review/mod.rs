@@ -10,8 +10,10 @@ mod failures;
 mod file;
 mod identity;
 mod inputs;
+mod kind;
 mod order;
 mod outputs;
+mod passed_on;
 mod paths;
 mod possible;
 mod promise;
@@ -20,7 +22,6 @@ mod reviewed;
 mod rule;
 #[cfg(test)]
 pub mod testing;
-mod unchanged;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
@@ -33,6 +34,7 @@ pub use failures::USUAL_FAILURES;
 pub use file::{FORMAT, keys_and_format};
 use indexmap::IndexSet;
 pub use inputs::{Input, OpenInput};
+pub use kind::WrapperKind;
 pub use order::{place_for, rank};
 pub use outputs::{
     Extract, KeptField, Output, as_written, kept_fields, names_of, return_only_parsed,
@@ -73,11 +75,13 @@ pub struct Review {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub describe_outcomes: bool,
     /// Parsing, searching in text, trimming lists, computing and paging need `serve`.
-    #[serde(default, skip_serializing_if = "RunsOn::is_wf")]
-    pub runs_on: RunsOn,
-    /// The tool is passed on with its own schemas and results. Such a review runs on `serve`.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub unchanged: bool,
+    #[serde(
+        rename = "runs_on",
+        default,
+        skip_serializing_if = "WrapperKind::is_on_wf"
+    )]
+    #[schemars(with = "kind::RunsOn")]
+    pub kind: WrapperKind,
     /// Reads data out of the text. Paths that start at `parsed` lead into it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parse: Option<Parse>,
@@ -162,28 +166,6 @@ pub struct Review {
     pub reviewed: Option<Reviewed>,
 }
 
-/// The place where a wrapper runs.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RunsOn {
-    #[default]
-    Wf,
-    Serve,
-}
-
-impl RunsOn {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wf => "wf",
-            Self::Serve => "serve",
-        }
-    }
-
-    pub fn is_wf(&self) -> bool {
-        *self == Self::Wf
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OnError {
@@ -227,8 +209,7 @@ impl Review {
             source_id: capability.source_id.clone(),
             name: None,
             description: None,
-            runs_on: RunsOn::default(),
-            unchanged: false,
+            kind: WrapperKind::default(),
             parse: None,
             describe_outcomes: false,
             blocks: None,

@@ -184,7 +184,7 @@ impl Review {
         if let Some(outputs) = &self.outputs {
             return outputs.clone();
         }
-        if self.unchanged {
+        if self.kind.is_passed_on() {
             return Vec::new();
         }
         let scalars = analysis.top_level().filter(|(_, field)| !field.is_nested());

@@ -12,7 +12,7 @@ use crate::hints::evidence::{self, ResultEvidence};
 use crate::hints::{Basis, Candidate, Confidence, ToolAnalysis, is_bad_news};
 use crate::judge::Judge;
 use crate::plan::Reading;
-use crate::review::{Review, Rule, RunsOn};
+use crate::review::{Review, Rule, WrapperKind};
 use crate::schema::{FieldPath, Fields, JsonType, Observed, Seen, Start, Types};
 
 /// All that the schema and some results suggest, written as in a review.
@@ -68,7 +68,7 @@ pub(super) fn observe(
     let mut observed = Observed::default();
     let pages = || results.iter().flat_map(|result| result.pages());
     // On wf, a tool without a schema has only its content blocks.
-    if !analysis.capability.returns_raw_content() || review.runs_on == RunsOn::Serve {
+    if !analysis.capability.returns_raw_content() || !review.kind.is_on_wf() {
         let structured = Vec::from_iter(pages().filter_map(ToolResult::structured));
         analysis
             .outputs
@@ -192,7 +192,7 @@ impl HintedDecisions {
         others: &[&ToolResult],
     ) -> (Self, ToolAnalysis) {
         let mut review = Review::new(declared);
-        review.runs_on = RunsOn::Serve;
+        review.kind = WrapperKind::Served;
         let mut analysis = view_among(&review, declared, own, others);
         if let Some(hint) = analysis.parse_hint.clone() {
             review.parse = Some(hint.value.clone());

@@ -72,7 +72,7 @@ impl Offered {
 
     /// None if the client gets the tool's own results.
     pub fn plan_for_results(&self) -> Option<&Plan> {
-        self.plan().filter(|plan| !plan.unchanged)
+        self.plan().filter(|plan| !plan.kind.is_passed_on())
     }
 }
 
@@ -199,7 +199,7 @@ impl Offer {
         if let Some(entry) = server.entries.get(&wrapper.plan.analysis.capability.name) {
             listing::add_from_the_server(&mut tool, entry);
             // The results are the server's own, so they fit only the schema that it has now.
-            if wrapper.plan.unchanged {
+            if wrapper.plan.kind.is_passed_on() {
                 tool.output_schema = entry["outputSchema"].as_object().cloned().map(Arc::new);
             }
         }

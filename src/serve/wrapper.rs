@@ -11,7 +11,7 @@ use crate::json::{to_value, typed};
 use crate::judge::{Blocked, Ready};
 use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
-use crate::review::{Review, Reviewed, RunsOn, ToolClaims};
+use crate::review::{Review, Reviewed, ToolClaims, WrapperKind};
 use crate::samples::view;
 use crate::store::ToolIndex;
 use crate::text::some_of;
@@ -61,10 +61,10 @@ impl<'a> Gate<'a> {
             review.tool_annotations = claims.annotations.clone();
         }
         let ready = self.ready_as_reviewed(&review, capability)?;
-        let served = Review {
-            runs_on: RunsOn::Serve,
-            ..ready.review().clone()
-        };
+        let mut served = ready.review().clone();
+        if served.kind.is_on_wf() {
+            served.kind = WrapperKind::Served;
+        }
         let plan = Plan::new(&served, ready.analysis());
         Ok(ServedWrapper {
             listed: typed(to_value(plan.served_tool()))?,

@@ -101,7 +101,7 @@ impl Bundle {
             origin: Some(origin.stamp(home.canonical_folder())),
             ..ready.review().clone()
         };
-        let mut bundle = match review.unchanged {
+        let mut bundle = match review.kind.is_passed_on() {
             true => Self::default(),
             false => Self::without_review(&Export::new(ready.clone())?, home)?,
         };
@@ -120,7 +120,10 @@ impl Bundle {
             ));
         }
         // A tool that is passed on has no tests. Those of its former wrapper stay as they are.
-        if !review.unchanged && saved.damage.is_none() && (saved.exists() || !named.is_empty()) {
+        if !review.kind.is_passed_on()
+            && saved.damage.is_none()
+            && (saved.exists() || !named.is_empty())
+        {
             let path = home.samples_file();
             // A file that would say the same keeps its comments and its order.
             if !path.exists() || !saved.holds(named.iter().copied()) {

@@ -10,7 +10,7 @@ use super::Folders;
 use crate::hints::ControlNames;
 use crate::json::typed;
 use crate::problem::Result;
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::source::{Server, read_json};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -21,7 +21,8 @@ pub struct Settings {
     control_fields: Vec<String>,
     wf_url: Option<String>,
     /// Where a new review of an MCP tool runs.
-    runs_on: Option<RunsOn>,
+    #[serde(rename = "runs_on")]
+    kind: Option<WrapperKind>,
     #[serde(skip)]
     pub file: PathBuf,
     /// Where sign-ins are kept.
@@ -56,8 +57,9 @@ impl Settings {
     }
 
     /// Where new reviews run, if the settings say so or name a wf server.
-    pub fn chosen_runs_on(&self) -> Option<RunsOn> {
-        self.runs_on.or(self.wf_url.as_ref().map(|_| RunsOn::Wf))
+    pub fn chosen_kind(&self) -> Option<WrapperKind> {
+        self.kind
+            .or(self.wf_url.as_ref().map(|_| WrapperKind::OnWf))
     }
 
     pub fn wf_url(&self) -> &str {

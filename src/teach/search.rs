@@ -12,7 +12,7 @@ use crate::edit::Editor;
 use crate::hints::ToolAnalysis;
 use crate::judge::Judge;
 use crate::plan::{DecidedBy, Given};
-use crate::review::{Review, Rule, RunsOn};
+use crate::review::{Review, Rule, WrapperKind};
 use crate::schema::Start;
 use crate::wrapper::{Wrapper, can_be_served, reason_to_serve};
 
@@ -252,7 +252,7 @@ impl<'a> OfferSearch<'a> {
             }
             None => return None,
         };
-        review.runs_on = RunsOn::Serve;
+        review.kind = WrapperKind::Served;
         Some(reason)
     }
 

@@ -8,7 +8,7 @@ use super::*;
 use crate::capability::ToolResult;
 use crate::edit::{Decision, Editor};
 use crate::judge::Judge;
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::review::testing::{analysis, analysis_of, object, seeded_runner};
 use crate::samples::{SampleKind, view};
 use crate::schema::{FieldPath, Start};
@@ -72,7 +72,7 @@ impl Teacher {
 
     /// Says yes to parsing, and keeps the data.
     fn parsing(mut self) -> Self {
-        self.review.runs_on = RunsOn::Serve;
+        self.review.kind = WrapperKind::Served;
         if let Some(hint) = self.analysis().parse_hint {
             self.decide(&Decision::Parse(hint.value));
             self.decide(&Decision::keep(&self.analysis(), Start::Parsed.whole()));
@@ -134,7 +134,7 @@ fn rows_no_rows_and_a_failure_come_out_the_same_in_any_order() {
 #[test]
 fn naming_a_sample_neither_parses_nor_takes_the_guess_about_failures() {
     let mut teacher = Teacher::of_texts(&["", "Buy milk and eggs"]);
-    teacher.review.runs_on = RunsOn::Serve;
+    teacher.review.kind = WrapperKind::Served;
     teacher.name(0, "empty");
     assert_eq!(teacher.outcome_of_text("Can't wait for Friday"), "ok");
     let text = Start::Text.whole();
@@ -161,7 +161,7 @@ fn naming_a_sample_neither_parses_nor_takes_the_guess_about_failures() {
 fn a_sample_with_a_kept_field_of_the_wrong_type_can_only_be_named_a_failure() {
     let results = [json!({"heat": 20}), json!({"heat": "unknown"})];
     let mut teacher = Teacher::of_data(json!({"heat": {"type": "integer"}}), &results);
-    teacher.review.runs_on = RunsOn::Serve;
+    teacher.review.kind = WrapperKind::Served;
     assert_eq!(teacher.offers(1, "cold"), []);
     assert_eq!(
         teacher.name(1, "sensor_error"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Keymap;
 use crate::capability::RecordedCall;
 use crate::hints::ControlNames;
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::source::{Server, Source};
 use crate::store::Library;
 
@@ -39,7 +39,7 @@ pub struct Options {
     pub has_start: bool,
     pub control_names: ControlNames,
     /// Where a new review runs, if the person has said so or has named a wf.
-    pub runs_on: Option<RunsOn>,
+    pub kind: Option<WrapperKind>,
     pub wf_url: String,
     pub wf_headers: Vec<(String, String)>,
     pub source_id: Option<String>,
@@ -50,12 +50,12 @@ pub struct Options {
 
 impl Options {
     /// Where a new review from this source runs. Someone who comes with an MCP server may have no wf.
-    pub fn default_kind(&self, server: Option<&Server>) -> RunsOn {
+    pub fn default_kind(&self, server: Option<&Server>) -> WrapperKind {
         let is_mcp_server = server.is_some_and(|server| !server.is_wf());
-        self.runs_on.unwrap_or(if is_mcp_server {
-            RunsOn::Serve
+        self.kind.unwrap_or(if is_mcp_server {
+            WrapperKind::Served
         } else {
-            RunsOn::Wf
+            WrapperKind::OnWf
         })
     }
 }

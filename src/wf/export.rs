@@ -24,8 +24,8 @@ pub struct Export {
     lowered: Lowered,
 }
 
-pub fn refuse_unchanged(review: &Review) -> Result<()> {
-    if !review.unchanged {
+pub fn refuse_passed_on(review: &Review) -> Result<()> {
+    if !review.kind.is_passed_on() {
         return Ok(());
     }
     Err(
@@ -36,10 +36,10 @@ pub fn refuse_unchanged(review: &Review) -> Result<()> {
 
 impl Export {
     pub fn new(ready: Ready) -> Result<Self> {
-        refuse_unchanged(ready.review())?;
+        refuse_passed_on(ready.review())?;
         let plan = Plan::new(ready.review(), ready.analysis());
         let review = ready.review().clone();
-        if !review.runs_on.is_wf() {
+        if !review.kind.is_on_wf() {
             return Self::around(review, served_capability(&plan));
         }
         Ok(Self {
@@ -52,7 +52,7 @@ impl Export {
     /// For a review that runs on `serve`, and the tool that wf lists for it. wf has only the
     /// served tool to show, and that it is served proves that the review passed the gate.
     pub fn of_listed(review: Review, listed: Capability) -> Result<Self> {
-        refuse_unchanged(&review)?;
+        refuse_passed_on(&review)?;
         let outcomes: HashSet<_> = served_outcomes(&listed)?.into_iter().collect();
         let rules = review.rules.iter();
         let mut named = rules.flat_map(|rule| rule.arms().filter_map(|arm| rule.outcome(arm)));

@@ -30,7 +30,7 @@ pub use client::{
 };
 pub use draft::Draft;
 use edits::replaced_edits;
-pub use export::{Export, refuse_unchanged};
+pub use export::{Export, refuse_passed_on};
 pub use handover::{Cause, Failure, WfAnswer};
 pub use ids::{WorkspaceRef, artifact_id, check_id};
 pub use limits::{Limit, limits};

@@ -4,7 +4,7 @@ use crate::hints::ToolAnalysis;
 use crate::judge::{Blocked, Judge, Ready, Runtime};
 use crate::plan::Plan;
 use crate::problem::{Problem, problem};
-use crate::review::{Review, RunsOn};
+use crate::review::{Review, WrapperKind};
 use crate::wf::{Export, Unsupported, unsupported};
 
 /// Answers for the place that a review runs on, without running anything real.
@@ -12,9 +12,11 @@ struct DryRuns;
 
 impl Runtime for DryRuns {
     fn refusal(&self, review: &Review, analysis: &ToolAnalysis) -> Option<Problem> {
-        match review.runs_on {
-            RunsOn::Wf => unsupported(&Plan::new(review, analysis)).map(|reason| reason.problem()),
-            RunsOn::Serve => (!can_be_served(analysis)).then(|| {
+        match review.kind {
+            WrapperKind::OnWf => {
+                unsupported(&Plan::new(review, analysis)).map(|reason| reason.problem())
+            }
+            WrapperKind::Served | WrapperKind::PassedOn => (!can_be_served(analysis)).then(|| {
                 problem!(
                     "serve stands in front of an MCP server, and {} is no MCP tool",
                     analysis.capability.name
@@ -28,7 +30,7 @@ impl Runtime for DryRuns {
 
 /// What the review says that wf cannot, if it is meant for wf and could move to `serve`.
 pub fn reason_to_serve(review: &Review, analysis: &ToolAnalysis) -> Option<Unsupported> {
-    if !review.runs_on.is_wf() || !can_be_served(analysis) {
+    if !review.kind.is_on_wf() || !can_be_served(analysis) {
         return None;
     }
     unsupported(&Plan::new(review, analysis)).filter(Unsupported::is_served)

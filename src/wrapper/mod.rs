@@ -10,7 +10,7 @@ pub use run::{Run, Section, SectionKind, real_run_sections};
 use crate::capability::ToolResult;
 use crate::hints::ToolAnalysis;
 use crate::plan::{Evaluation, FlowLine, Given, Plan};
-use crate::review::{Arm, Possible, Review, Rule, RunsOn};
+use crate::review::{Arm, Possible, Review, Rule, WrapperKind};
 use crate::samples::{Expected, Sample};
 use crate::wf::{self, Cause, Lowered, Unsupported};
 
@@ -26,7 +26,7 @@ impl Wrapper {
     pub fn new(review: &Review, analysis: &ToolAnalysis) -> Self {
         let plan = Plan::new(review, analysis);
         Self {
-            lowered: plan.runs_on.is_wf().then(|| wf::lower(&plan)),
+            lowered: plan.kind.is_on_wf().then(|| wf::lower(&plan)),
             plan,
         }
     }
@@ -35,7 +35,7 @@ impl Wrapper {
     pub fn update(&mut self, review: &Review, analysis: &ToolAnalysis) {
         self.plan = Plan::new(review, analysis);
         let old = self.lowered.as_mut().and_then(|old| old.as_mut().ok());
-        let is_for_wf = self.plan.runs_on.is_wf();
+        let is_for_wf = self.plan.kind.is_on_wf();
         self.lowered = is_for_wf.then(|| wf::lower_again(&self.plan, old));
     }
 
@@ -90,13 +90,13 @@ impl Wrapper {
 }
 
 pub fn flow_of(plan: &Plan) -> Vec<FlowLine> {
-    plan.flow(|rule| live_arms(rule, &plan.analysis, plan.runs_on))
+    plan.flow(|rule| live_arms(rule, &plan.analysis, plan.kind))
 }
 
 /// The arms of a rule that a result can take.
-pub fn live_arms(rule: &Rule, analysis: &ToolAnalysis, runs_on: RunsOn) -> Vec<Arm> {
-    rule.live_arms(match runs_on {
-        RunsOn::Wf => wf::possible_on_wf(analysis, &rule.source),
-        RunsOn::Serve => Possible::for_rule(analysis, rule),
+pub fn live_arms(rule: &Rule, analysis: &ToolAnalysis, kind: WrapperKind) -> Vec<Arm> {
+    rule.live_arms(match kind {
+        WrapperKind::OnWf => wf::possible_on_wf(analysis, &rule.source),
+        WrapperKind::Served | WrapperKind::PassedOn => Possible::for_rule(analysis, rule),
     })
 }

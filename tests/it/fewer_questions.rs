@@ -11,7 +11,7 @@ fn catching_failures_is_asked_only_where_one_has_come_or_could_pass_for_data() {
     for (texts, mark) in [
         (&[r#"{"id": 1}"#][..], "+"),
         (&[r#"{"id": 1}"#, "Error: no such pot"], "○"),
-        (&["Name: Ada\nGlaze: ash\nShelf: 4"], "○"),
+        (&["pot:\n  id: 1\n  glazes:\n    - ash\n    - salt"], "○"),
     ] {
         shows(
             &mut Home::new().review_texts(texts),

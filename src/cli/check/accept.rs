@@ -35,7 +35,7 @@ pub fn in_review(
     }
     if review.reviewed.is_none() {
         review.reviewed = Some(Reviewed::of(&analysis.capability));
-        review.hints = (!review.unchanged).then(|| review.asked_fields(analysis));
+        review.hints = (!review.kind.is_passed_on()).then(|| review.asked_fields(analysis));
     }
     if *review != before || has_moved_samples {
         let text = read_with(file, |text| edited(text, review))?;
@@ -48,7 +48,7 @@ pub fn in_review(
 /// The review, with the `seen` and `optional` that saving would write from these samples.
 pub fn with_promise_of(samples: &[Sample], review: &Review, analysis: &ToolAnalysis) -> Review {
     let mut review = review.clone();
-    if !samples.is_empty() && !review.unchanged {
+    if !samples.is_empty() && !review.kind.is_passed_on() {
         let mut analysis = view(&review, analysis, samples);
         observe_successes(&review, &mut analysis, samples);
         review.record_promise(&analysis);

@@ -131,7 +131,7 @@ fn check(
             file.display()
         ));
     }
-    if matched.review.unchanged {
+    if matched.review.kind.is_passed_on() {
         return Ok(Some(checked));
     }
     if accept::with_promise_of(samples, &matched.review, &matched.analysis) != matched.review {

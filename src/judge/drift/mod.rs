@@ -38,7 +38,7 @@ impl Judge<'_> {
                 met.insert((drift.concern.clone(), drift.place.clone(), drift.kind()))
             });
             // Listing the outputs keeps a field that the tool has gained from slipping into them.
-            if !review.unchanged && !then.is_untyped() && !now.is_untyped() {
+            if !review.kind.is_passed_on() && !then.is_untyped() && !now.is_untyped() {
                 review.outputs = Some(review.kept(&then));
             }
             review.ask_new_candidates(&then, now);
@@ -66,8 +66,7 @@ impl Judge<'_> {
 fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Vec<Drift> {
     // Every key is named, so that a new one does not compile until it is dealt with here.
     let Review {
-        runs_on,
-        unchanged,
+        kind,
         parse,
         pages,
         rules,
@@ -105,7 +104,7 @@ fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Ve
     let versions = Versions {
         then,
         now,
-        runs_on: *runs_on,
+        kind: *kind,
     };
     let mut drift = Vec::from_iter(outcomes_drift(&then.capability, &now.capability));
     for Rule {
@@ -134,7 +133,7 @@ fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Ve
     for path in pages.iter().flat_map(Paging::paths) {
         compare(Concern::Pages, path);
     }
-    if *unchanged {
+    if kind.is_passed_on() {
         // Callers get every field, and a change to one is the only thing to look at.
         for (name, _) in then.top_level() {
             compare(Concern::Call, &FieldPath::of(name));
@@ -152,9 +151,9 @@ fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Ve
 
 /// A field that was turned down and has since gone needs no decision any more.
 fn forget_what_is_gone(review: &mut Review, now: &ToolAnalysis) {
-    let runs_on = review.runs_on;
-    review.rejected.retain(|path| allows(now, runs_on, path));
-    review.dropped.retain(|path| allows(now, runs_on, path));
+    let kind = review.kind;
+    review.rejected.retain(|path| allows(now, kind, path));
+    review.dropped.retain(|path| allows(now, kind, path));
     let is_declared = |name: &str| now.inputs.root().member(name).is_some();
     let is_reopened = |name: &str| {
         let concern = Concern::Input(name.to_owned());

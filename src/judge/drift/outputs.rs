@@ -6,7 +6,7 @@ use super::renamed::successor;
 use crate::capability::CONTENT;
 use crate::hints::ToolAnalysis;
 use crate::judge::faults::allows;
-use crate::review::{Change, Concern, Drift, Place, RunsOn};
+use crate::review::{Change, Concern, Drift, Place, WrapperKind};
 use crate::schema::{Field, FieldPath, JsonType, Node, Projection, Start, widening};
 
 /// A capability as it was reviewed and as it is now.
@@ -14,7 +14,7 @@ use crate::schema::{Field, FieldPath, JsonType, Node, Projection, Start, widenin
 pub struct Versions<'a> {
     pub then: &'a ToolAnalysis,
     pub now: &'a ToolAnalysis,
-    pub runs_on: RunsOn,
+    pub kind: WrapperKind,
 }
 
 /// How much of a field a decision depends on.
@@ -32,7 +32,7 @@ impl Versions<'_> {
         let mut comparison = Comparison {
             then: self.then,
             now: self.now,
-            runs_on: self.runs_on,
+            kind: self.kind,
             concern,
             reliance,
             visited: HashSet::new(),
@@ -48,7 +48,7 @@ impl Versions<'_> {
         const NAME: &str = "kept";
         let is_projected = self.then.capability.projected || self.now.capability.projected;
         let is_raw = self.then.is_raw_content(path) || self.now.is_raw_content(path);
-        if !self.runs_on.is_wf() || is_raw || is_projected && path.is_root() {
+        if !self.kind.is_on_wf() || is_raw || is_projected && path.is_root() {
             return None;
         }
         let as_kept = |analysis: &ToolAnalysis| {
@@ -69,7 +69,7 @@ impl Versions<'_> {
 struct Comparison<'a> {
     then: &'a ToolAnalysis,
     now: &'a ToolAnalysis,
-    runs_on: RunsOn,
+    kind: WrapperKind,
     concern: Concern,
     reliance: Reliance,
     /// The pairs of nodes compared so far. A recursive schema would otherwise never end.
@@ -127,7 +127,7 @@ impl<'a> Comparison<'a> {
         let has_gained_a_schema = self.then.capability.returns_raw_content()
             && !now.returns_raw_content()
             && !now.projected;
-        if has_gained_a_schema && self.runs_on.is_wf() {
+        if has_gained_a_schema && self.kind.is_on_wf() {
             let content = FieldPath::of(CONTENT);
             let before = self.then.declared(&content).map(Field::outline);
             self.note(&content, Change::Gone { before });
@@ -140,7 +140,7 @@ impl<'a> Comparison<'a> {
         }
         let before = self.then.declared(path).map(Field::outline);
         let is_newly_ruled_out =
-            || allows(self.then, self.runs_on, path) && !allows(self.now, self.runs_on, path);
+            || allows(self.then, self.kind, path) && !allows(self.now, self.kind, path);
         match (before, successor(self.then, self.now, path)) {
             (Some(before), Some(to)) => self.note(path, Change::Renamed { before, to }),
             (None, _) if !is_newly_ruled_out() => {}

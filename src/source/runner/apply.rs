@@ -9,7 +9,7 @@ use crate::review::Review;
 use crate::samples::view;
 use crate::source::{Secrets, ServedFrom};
 use crate::wf::{
-    Destination, Export, Shortfall, Unserved, Verdict, refuse_unchanged, served_outcomes,
+    Destination, Export, Shortfall, Unserved, Verdict, refuse_passed_on, served_outcomes,
     source_id_of,
 };
 use crate::wrapper;
@@ -36,17 +36,17 @@ impl ServerRequest for ApplyReview {
     type Answer = Result<Verdict, Blocked>;
 
     async fn perform(self, client: &ServerClient) -> Result<Self::Answer> {
-        refuse_unchanged(&self.review)?;
+        refuse_passed_on(&self.review)?;
         let wf = client.wf()?;
         let secrets = &client.server.secrets;
         secrets.learn_pins(&self.review);
         let listed = wf.capability(&self.wf_name).await?;
         let export = match listed.map(|listed| secrets.hide_in_capability(listed)) {
-            Some(listed) if self.review.runs_on.is_wf() => {
+            Some(listed) if self.review.kind.is_on_wf() => {
                 self.export(listed)?.map_err(Obstacle::Review)
             }
             Some(listed) => self.export_served(listed)?,
-            None if self.review.runs_on.is_wf() => {
+            None if self.review.kind.is_on_wf() => {
                 Err(Obstacle::Review(Blocked::gone(&self.review)))
             }
             None => Err(Obstacle::Serving(Shortfall::NotListed)),

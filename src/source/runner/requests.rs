@@ -93,7 +93,7 @@ impl ServerRequest for CallCapability {
         let Some(seconds) = self
             .plan
             .timeout_seconds
-            .filter(|_| !self.plan.runs_on.is_wf())
+            .filter(|_| !self.plan.kind.is_on_wf())
         else {
             return self.fetch(client).await;
         };

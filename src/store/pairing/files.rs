@@ -166,7 +166,7 @@ pub fn usable(review: &Review, analysis: &ToolAnalysis) -> Result<Review> {
 
 /// A review can be edited by hand, or come from a checkout, without its patch.
 pub fn has_its_patch(review: &Review, analysis: &ToolAnalysis, home: &Home) -> bool {
-    if review.unchanged {
+    if review.kind.is_passed_on() {
         return true;
     }
     let Ok(export) = wrapper::export(review, &view(review, analysis, &[])) else {

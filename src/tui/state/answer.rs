@@ -11,7 +11,7 @@ use crate::edit::{Decision, Editor, field_to_keep};
 use crate::json::compact;
 use crate::judge::Question;
 use crate::plan::notes_on_lines;
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::wrapper::{Run, SectionKind, Wrapper, reason_to_serve};
 
 pub struct AnswerWriter<'a> {
@@ -50,7 +50,7 @@ impl AnswerWriter<'_> {
         let mut review = self.source.entry.review.clone();
         Editor::new(&mut review, analysis).decide(decision);
         if reason_to_serve(&review, analysis).is_some() {
-            review.runs_on = RunsOn::Serve;
+            review.kind = WrapperKind::Served;
         }
         Wrapper::new(&review, analysis)
     }

@@ -11,7 +11,7 @@ use crate::capability::{ArtifactVersion, Paging, Parse, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::{Confidence, ToolAnalysis};
 use crate::judge::{Blocked, Judge};
-use crate::review::{Arm, Concern, Review, Rule, RunsOn, ToolClaims};
+use crate::review::{Arm, Concern, Review, Rule, ToolClaims, WrapperKind};
 use crate::samples::{Sample, note_computed_types, observe_successes, view_among};
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
@@ -84,7 +84,7 @@ pub struct CatalogEntry {
     pub analysis: ToolAnalysis,
 
     /// Where it runs before anything is decided.
-    default_kind: RunsOn,
+    default_kind: WrapperKind,
     pub review: Review,
     /// The decisions made on it since the program started, which can be offered to others.
     pub made: Vec<Decision>,
@@ -119,7 +119,7 @@ pub fn wrapper_label<'a>(tool_name: &'a str, review: &Review) -> Cow<'a, str> {
 
 impl CatalogEntry {
     /// `usual_kind` is where the person has new reviews run.
-    pub fn new(paired: Paired, usual_kind: RunsOn) -> Self {
+    pub fn new(paired: Paired, usual_kind: WrapperKind) -> Self {
         let Paired {
             analysis,
             mut tracking,
@@ -139,10 +139,10 @@ impl CatalogEntry {
         let default_kind = if can_be_served(&analysis) {
             usual_kind
         } else {
-            RunsOn::Wf
+            WrapperKind::OnWf
         };
         if tracking.is_new() {
-            tracking.review.runs_on = default_kind;
+            tracking.review.kind = default_kind;
         }
         let mut entry = Self {
             default_kind,
@@ -225,10 +225,12 @@ impl CatalogEntry {
 
     /// Whether wf's limits, steps and source id mean anything to this person.
     pub fn is_wf_in_play(&self) -> bool {
-        self.review.runs_on.is_wf() || self.default_kind.is_wf() || self.review.source_id.is_some()
+        self.review.kind.is_on_wf()
+            || self.default_kind.is_on_wf()
+            || self.review.source_id.is_some()
     }
 
-    pub fn default_kind(&self) -> RunsOn {
+    pub fn default_kind(&self) -> WrapperKind {
         self.default_kind
     }
 
@@ -250,7 +252,7 @@ impl CatalogEntry {
     pub fn fresh_review(&self) -> Review {
         let mut fresh = Review::new(&self.declared);
         fresh.set_source_id(&self.analysis.capability, self.review.source_id.clone());
-        fresh.runs_on = self.default_kind;
+        fresh.kind = self.default_kind;
         fresh
     }
 
@@ -285,7 +287,7 @@ impl CatalogEntry {
 
     /// The arms worth showing: every case, and the others if a result can take them or they have an outcome.
     pub fn arms(&self, rule: &Rule) -> Vec<Arm> {
-        let mut live = live_arms(rule, &self.analysis, self.review.runs_on);
+        let mut live = live_arms(rule, &self.analysis, self.review.kind);
         live.retain(|arm| !matches!(arm, Arm::Case(_)));
         rule.arms()
             .filter(|arm| {

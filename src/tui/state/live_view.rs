@@ -36,7 +36,7 @@ struct TextKey {
 
 impl LiveView {
     pub fn refresh(&mut self, wrapper: &Wrapper) {
-        self.flow = if wrapper.plan.unchanged {
+        self.flow = if wrapper.plan.kind.is_passed_on() {
             Vec::new()
         } else {
             wrapper.flow()

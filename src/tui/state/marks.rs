@@ -84,7 +84,7 @@ pub struct Marker<'a> {
 impl Marker<'_> {
     pub fn mark(&self, line: &ReadableLine) -> LineMark {
         match (&line.origin, self.spotlight) {
-            _ if self.entry.review.unchanged => LineMark::None,
+            _ if self.entry.review.kind.is_passed_on() => LineMark::None,
             (LineOrigin::Text(start), Some(Spotlight::Text(found)))
                 if found.start < start + line.text.len() && *start < found.end =>
             {

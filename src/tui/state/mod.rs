@@ -50,7 +50,7 @@ use super::keys::{Keymap, Scope};
 use super::{Opening, Options};
 use crate::capability::RecordedCall;
 use crate::problem::{Problem, Result, problem};
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::source::Server;
 
 pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
@@ -158,7 +158,7 @@ impl App {
     }
 
     /// Where a new review of the list's tools runs.
-    pub fn default_kind(&self) -> RunsOn {
+    pub fn default_kind(&self) -> WrapperKind {
         self.options.default_kind(self.catalog.server.as_deref())
     }
 

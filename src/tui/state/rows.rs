@@ -67,14 +67,14 @@ impl Setting {
     fn is_changed(self, entry: &CatalogEntry) -> bool {
         let review = &entry.review;
         match self {
-            Self::Results => review.unchanged,
+            Self::Results => review.kind.is_passed_on(),
             Self::Outputs => has_unasked_outputs(entry),
             Self::Inputs => !review.inputs.is_empty(),
             Self::OnError => {
                 review.on_error != OnError::default() || !review.error_cases.is_empty()
             }
             Self::DefaultOutcome => review.default_outcome.is_some(),
-            Self::RunsOn => review.runs_on != entry.default_kind(),
+            Self::RunsOn => review.kind != entry.default_kind(),
             Self::Parse => false,
             Self::Failures => review.failures.is_some(),
             Self::Name => review.name.is_some(),
@@ -95,7 +95,7 @@ impl Setting {
             | Self::Parse
             | Self::Failures
             | Self::SourceId
-                if entry.review.unchanged =>
+                if entry.review.kind.is_passed_on() =>
             {
                 false
             }
@@ -191,11 +191,11 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits, wants_one_page: bool) ->
     let mut rows = Vec::new();
     rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
     let mut questions = entry.judge().checklist();
-    if !wants_one_page && !review.runs_on.is_wf() {
+    if !wants_one_page && !review.kind.is_on_wf() {
         ask_about_pages_once(&mut questions, entry);
     }
     rows.extend(questions.into_iter().map(DecisionRow::Question));
-    if review.runs_on.is_wf() {
+    if review.kind.is_on_wf() {
         rows.extend(
             wf_limits
                 .warnings(review)

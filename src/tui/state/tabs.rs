@@ -52,7 +52,7 @@ impl Tab {
             wanted,
         };
         match self {
-            Self::Answer | Self::Flow | Self::Patch if source.entry.review.unchanged => {
+            Self::Answer | Self::Flow | Self::Patch if source.entry.review.kind.is_passed_on() => {
                 writer.text.push(TextLine::plain("Callers get the tool's own result. There are no outcomes, and there is no patch."));
             }
             Self::Flow => {}
@@ -176,14 +176,14 @@ impl TabWriter {
     fn schema(&mut self, source: &TabSource) {
         // Any wrapper of an MCP tool can be served, but the first lines go to where it runs.
         let plan = &source.wrapper.plan;
-        if !plan.runs_on.is_wf() {
+        if !plan.kind.is_on_wf() {
             self.served_tool(plan);
         }
         let capability = &source.entry.analysis.capability;
         self.section("Description", capability.description.lines());
         self.json_section("Output schema", &capability.output_schema);
         self.json_section("Input schema", &capability.input_schema);
-        if plan.runs_on.is_wf() && can_be_served(&plan.analysis) {
+        if plan.kind.is_on_wf() && can_be_served(&plan.analysis) {
             self.served_tool(plan);
         }
     }

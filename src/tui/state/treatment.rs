@@ -48,7 +48,7 @@ impl CatalogEntry {
     pub fn treatment(&self) -> Treatment {
         match self.tracking.mark {
             Some(Mark::Hidden) if self.saved.is_none() => Treatment::Hide,
-            _ if self.review.unchanged => Treatment::PassOn,
+            _ if self.review.kind.is_passed_on() => Treatment::PassOn,
             None if self.saved.is_none() && self.review.key_about_results().is_none() => {
                 Treatment::Hide
             }
@@ -57,7 +57,7 @@ impl CatalogEntry {
     }
 
     pub fn is_marked(&self) -> bool {
-        self.tracking.mark.is_some() || self.review.unchanged
+        self.tracking.mark.is_some() || self.review.kind.is_passed_on()
     }
 
     /// A hidden tool keeps its decisions. One that is passed on keeps only those about its inputs and name.
@@ -66,13 +66,12 @@ impl CatalogEntry {
             Treatment::Hide => Mark::Hidden,
             Treatment::Wrap | Treatment::PassOn => Mark::Offered,
         });
-        match (treatment, self.review.unchanged) {
+        match (treatment, self.review.kind.is_passed_on()) {
             (Treatment::Wrap, true) => {
-                self.review = self.review.as_wrapper(&self.declared);
-                self.review.runs_on = self.default_kind();
+                self.review = self.review.as_wrapper(self.default_kind(), &self.declared);
             }
             (Treatment::PassOn, false) => {
-                self.review = self.review.as_unchanged(&self.declared);
+                self.review = self.review.as_passed_on(&self.declared);
                 self.made.clear();
                 self.samples
                     .iter_mut()
@@ -85,7 +84,7 @@ impl CatalogEntry {
     /// As the server lists it.
     pub fn own_size(&self) -> usize {
         *self.listed_sizes.own.get_or_init(|| {
-            let as_it_is = Review::new(&self.declared).as_unchanged(&self.declared);
+            let as_it_is = Review::new(&self.declared).as_passed_on(&self.declared);
             json_size(&Plan::new(&as_it_is, &self.declared).served_tool())
         })
     }

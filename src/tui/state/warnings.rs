@@ -83,7 +83,7 @@ impl WarningKind {
 /// wf only stores `retry`, but `serve` really calls again.
 pub fn retry_warning(entry: &CatalogEntry) -> Option<Warning> {
     let review = &entry.review;
-    let repeats = !review.runs_on.is_wf() && review.retry.is_some_and(|retries| retries > 0);
+    let repeats = !review.kind.is_on_wf() && review.retry.is_some_and(|retries| retries > 0);
     let annotations = entry.tool_claims().annotations;
     let is_harmless = annotations
         .is_some_and(|claims| CLAIMS_OF_NO_HARM.iter().any(|claim| claims[claim] == true));
@@ -127,7 +127,7 @@ pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
 }
 
 pub fn link_warning(entry: &CatalogEntry) -> Option<Warning> {
-    (!entry.review.runs_on.is_wf() && entry.links_to_resources()).then(|| Warning {
+    (!entry.review.kind.is_on_wf() && entry.links_to_resources()).then(|| Warning {
         kind: WarningKind::Links,
         title: "A sample links to a resource".to_owned(),
         text: "A client can read it only if serve runs with --pass resources. The entry that this screen prints for a client has that.".to_owned(),

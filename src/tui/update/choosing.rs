@@ -13,7 +13,10 @@ impl App {
     }
 
     pub fn needs_a_wrapper(&self, action: Action) -> bool {
-        action.is_about_results() && self.open().is_some_and(|(_, entry)| entry.review.unchanged)
+        action.is_about_results()
+            && self
+                .open()
+                .is_some_and(|(_, entry)| entry.review.kind.is_passed_on())
     }
 
     /// The same key again takes the mark away. The cursor moves on, so that one key marks tool after tool.
@@ -108,7 +111,7 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        let treatment = if entry.review.unchanged {
+        let treatment = if entry.review.kind.is_passed_on() {
             Treatment::Wrap
         } else {
             Treatment::PassOn

@@ -94,7 +94,7 @@ impl App {
         // On wf, a failure is an outcome like any other.
         let is_served = self
             .open()
-            .is_some_and(|(_, entry)| !entry.review.runs_on.is_wf());
+            .is_some_and(|(_, entry)| !entry.review.kind.is_on_wf());
         if let Some(name) = renamed.first().filter(|_| is_served) {
             self.say(
                 Tone::Plain,

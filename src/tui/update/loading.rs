@@ -83,13 +83,13 @@ impl App {
             reviews_of_gone_tools,
             problems,
         } = pairings;
-        let runs_on = match &arrival {
+        let kind = match &arrival {
             Arrival::Catalog { server, .. } => self.options.default_kind(server.as_deref()),
             Arrival::Schemas(_) => self.default_kind(),
         };
         let listings = paired
             .into_iter()
-            .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, runs_on))));
+            .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, kind))));
         match arrival {
             Arrival::Catalog { label, server } => {
                 let mut catalog = CatalogList::new(label, server, listings.collect());

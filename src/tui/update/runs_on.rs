@@ -1,7 +1,7 @@
 //! Switching a review between wf and `serve`.
 
 use crate::plan::Plan;
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::tui::state::{App, CatalogEntry, Tone};
 use crate::wf::{Unsupported, unsupported};
 use crate::wrapper::{can_be_served, reason_to_serve};
@@ -15,7 +15,7 @@ impl CatalogEntry {
     /// Switches to `serve` if a decision needs it, and gives the reason.
     pub fn switch_if_needed(&mut self) -> Option<Unsupported> {
         let reason = reason_to_serve(&self.review, &self.analysis)?;
-        self.review.runs_on = RunsOn::Serve;
+        self.review.kind = WrapperKind::Served;
         Some(reason)
     }
 }
@@ -33,22 +33,22 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let (to, said) = match entry.review.runs_on {
-            RunsOn::Wf if !can_be_served(&entry.analysis) => {
+        let (to, said) = match entry.review.kind {
+            WrapperKind::OnWf if !can_be_served(&entry.analysis) => {
                 return self.say(Tone::Plain, "Only an MCP tool can run on serve.");
             }
-            RunsOn::Wf => (
-                RunsOn::Serve,
+            WrapperKind::OnWf => (
+                WrapperKind::Served,
                 "It runs on serve, where wf's limits do not reach it.",
             ),
-            RunsOn::Serve => match entry.beyond_wf() {
+            WrapperKind::Served | WrapperKind::PassedOn => match entry.beyond_wf() {
                 Some(reason) => {
                     return self.say(Tone::Warning, format_args!("It stays on serve: {reason}."));
                 }
-                None => (RunsOn::Wf, "It runs on wf."),
+                None => (WrapperKind::OnWf, "It runs on wf."),
             },
         };
-        self.edit("change where it runs", |review, _| review.runs_on = to);
+        self.edit("change where it runs", |review, _| review.kind = to);
         self.say(Tone::Plain, said);
     }
 }

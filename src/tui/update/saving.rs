@@ -88,7 +88,7 @@ impl App {
         let (Some(_), Some((work, entry))) = (self.ready(), self.open()) else {
             return;
         };
-        if entry.review.unchanged {
+        if entry.review.kind.is_passed_on() {
             return self.write_files(work.index);
         }
         let changed = entry.changed_answers();
@@ -226,9 +226,11 @@ impl App {
             review,
         } = saving;
         let samples_note = samples_note(&bundle, &tracking);
-        let main_file = tracking
-            .home
-            .file(if review.unchanged { "review" } else { "patch" });
+        let main_file = tracking.home.file(if review.kind.is_passed_on() {
+            "review"
+        } else {
+            "patch"
+        });
         let mut description = main_file.display().to_string();
         self.farewell
             .note_saved(tracking.home.file("review"), &bundle);

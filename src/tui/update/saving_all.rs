@@ -60,7 +60,7 @@ impl App {
             return Err("its file has changed too; open it to choose".to_owned());
         }
         let export = match judge(&entry.review, &entry.analysis) {
-            Ok(_) if entry.review.unchanged => {
+            Ok(_) if entry.review.kind.is_passed_on() => {
                 return self.saving(index).map_err(|problem| problem.to_string());
             }
             Ok(ready) => Export::new(ready).map_err(|problem| problem.to_string())?,

@@ -87,7 +87,7 @@ impl App {
                         review.error_cases.clear();
                     }
                     Setting::DefaultOutcome => review.default_outcome = None,
-                    Setting::RunsOn => review.runs_on = default_kind,
+                    Setting::RunsOn => review.kind = default_kind,
                     // Its row is there only while nothing is parsed.
                     Setting::Parse => {}
                     Setting::Failures => review.failures = None,
@@ -177,7 +177,7 @@ fn name_prompt(work: &Work, entry: &CatalogEntry) -> Prompt {
         app.check_new_name(name.as_deref()).map(|()| name)
     };
     let prompt = key_prompt("The wrapper's name", |review| &mut review.name, read);
-    match entry.review.runs_on.is_wf() {
+    match entry.review.kind.is_on_wf() {
         true => prompt
             .with_hint("Empty for the name that wf gives it.")
             .suggesting(draft_name(&work.wrapper.plan)),

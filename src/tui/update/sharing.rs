@@ -60,7 +60,7 @@ impl App {
             .iter()
             .filter_map(|index| self.catalog.entry(*index));
         entries
-            .filter(|entry| !entry.review.runs_on.is_wf())
+            .filter(|entry| !entry.review.kind.is_on_wf())
             .count()
     }
 

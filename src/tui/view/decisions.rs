@@ -194,7 +194,7 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
     let review = &entry.review;
     let or = |value: Option<String>, unset: &str| value.unwrap_or_else(|| unset.to_owned());
     match setting {
-        Setting::Results if review.unchanged => "passed on as they are".to_owned(),
+        Setting::Results if review.kind.is_passed_on() => "passed on as they are".to_owned(),
         Setting::Results => "wrapped".to_owned(),
         Setting::Outputs => work.kept.summary().to_owned(),
         Setting::Inputs => inputs_value(work, entry),
@@ -202,7 +202,7 @@ pub fn setting_value(setting: Setting, work: &Work, entry: &CatalogEntry) -> Str
         Setting::DefaultOutcome => {
             format!("→ {}", review.default_outcome(&entry.analysis.capability))
         }
-        Setting::RunsOn => review.runs_on.name().to_owned(),
+        Setting::RunsOn => review.kind.place().to_owned(),
         Setting::Parse => "nothing".to_owned(),
         Setting::Failures => failures_value(entry),
         Setting::Description => match &review.description {
@@ -260,7 +260,7 @@ fn name_value(work: &Work, entry: &CatalogEntry) -> String {
         .capability
         .wf_name(plan.source_id.as_deref())
         .is_some();
-    if !plan.runs_on.is_wf() {
+    if !plan.kind.is_on_wf() {
         entry.wrapper_name().to_owned()
     } else if plan.name.is_some() || has_wf_name {
         crate::wf::draft_name(plan)

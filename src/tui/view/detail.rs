@@ -147,7 +147,7 @@ fn parse(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
     if let Some(hint) = &entry.analysis.parse_hint {
         text.push(TextLine::quiet(format!("Why: {}.", hint.evidence)));
     }
-    if entry.review.runs_on.is_wf() {
+    if entry.review.kind.is_on_wf() {
         text.push(TextLine::quiet(
             "wf cannot parse, so the wrapper then runs on serve.",
         ));

@@ -23,7 +23,7 @@ pub fn sample(tried: &TriedSample, keymap: &Keymap, entry: &CatalogEntry) -> Det
         let origin = TextLine::quiet("Made up from the schema. It is not real data.");
         return Detail::new(&sample.name, vec![origin]);
     }
-    if entry.review.unchanged {
+    if entry.review.kind.is_passed_on() {
         return Detail::new(
             &sample.name,
             vec![TextLine::plain("Callers get this result as it is.")],
@@ -160,7 +160,7 @@ fn keys_to(action: Action, app: &App, work: &Work) -> String {
 pub fn doubt_note(app: &App) -> Option<TextLine> {
     let (work, entry) = app
         .open()
-        .filter(|(_, entry)| app.dialog.is_none() && !entry.review.unchanged)?;
+        .filter(|(_, entry)| app.dialog.is_none() && !entry.review.kind.is_passed_on())?;
     let tried = work.samples.real().find(|tried| tried.doubt.is_some())?;
     let outcome = tried.run.outcome_words();
     let doubt = match &tried.named {
@@ -192,7 +192,7 @@ pub fn doubt_note(app: &App) -> Option<TextLine> {
 pub fn no_result_note(app: &App) -> Option<TextLine> {
     let (work, entry) = app
         .open()
-        .filter(|(_, entry)| app.dialog.is_none() && !entry.review.unchanged)?;
+        .filter(|(_, entry)| app.dialog.is_none() && !entry.review.kind.is_passed_on())?;
     if work.samples.real().next().is_some() || !entry.analysis.answers_in_text() {
         return None;
     }

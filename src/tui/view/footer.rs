@@ -148,7 +148,7 @@ fn in_outputs(work: &Work, entry: &CatalogEntry) -> OfferedActions {
 fn in_samples(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
     OfferedActions::default()
         .then_if(
-            work.samples.has_real() && !entry.review.unchanged,
+            work.samples.has_real() && !entry.review.kind.is_passed_on(),
             NameSample,
         )
         .then_if(app.catalog.server.is_some(), QuickCall)
@@ -197,7 +197,7 @@ fn in_decisions(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions 
         .then(if is_done { &[Edit] } else { on_row })
         .then(&[if needs_a_call { QuickCall } else { OpenSamples }])
         .then_if(!is_done, Save)
-        .then(&[if entry.review.unchanged {
+        .then(&[if entry.review.kind.is_passed_on() {
             OpenInputs
         } else {
             OpenOutputs

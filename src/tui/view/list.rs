@@ -173,7 +173,7 @@ fn summary_text(summary: &Summary) -> Text {
 }
 
 fn entry_text(entry: &CatalogEntry) -> Text {
-    let open = match entry.review.unchanged {
+    let open = match entry.review.kind.is_passed_on() {
         true if entry.open() == 0 => "Passed on as it is".to_owned(),
         _ => format!("{} open", count(entry.open(), "decision")),
     };

@@ -163,7 +163,7 @@ fn draw_samples(buffer: &mut Buffer, area: Rect, work: &Work) {
     let title = [span(Tone::Strong, "Samples"), span(Tone::Quiet, legend)];
     paint::frame(buffer, area, &title, focus);
     let samples = work.samples.all();
-    let line = |row: usize| match work.wrapper.plan.unchanged {
+    let line = |row: usize| match work.wrapper.plan.kind.is_passed_on() {
         true => SplitLine::left(vec![Span::raw(&samples[row].sample.name)]),
         false => sample_line(&samples[row]),
     };

@@ -2,7 +2,7 @@
 
 use super::decisions::setting_value;
 use super::detail::Detail;
-use crate::review::RunsOn;
+use crate::review::WrapperKind;
 use crate::text::{clip, one_line};
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::state::{CatalogEntry, Setting, TextLine, Warning, WarningKind, Work};
@@ -58,8 +58,8 @@ pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEn
 }
 
 pub fn about(setting: Setting, entry: &CatalogEntry) -> &'static str {
-    use RunsOn::{Serve, Wf};
-    match (setting, entry.review.runs_on) {
+    use WrapperKind::OnWf;
+    match (setting, entry.review.kind) {
         (Setting::Results, _) => {
             "A tool can be passed on with its own results, in place of a wrapper's. Its inputs, name and description can still be changed."
         }
@@ -73,31 +73,31 @@ pub fn about(setting: Setting, entry: &CatalogEntry) -> &'static str {
             "What the wrapper answers when the tool reports an error. Errors with certain words can have their own outcome."
         }
         (Setting::DefaultOutcome, _) => "The outcome of a result that fits no rule.",
-        (Setting::RunsOn, Wf) => {
+        (Setting::RunsOn, OnWf) => {
             "wf runs the wrapper as a draft. On serve it could also parse text, search in it and trim lists, and would meet none of wf's limits."
         }
-        (Setting::RunsOn, Serve) => {
+        (Setting::RunsOn, _) => {
             "`wrapwright serve` offers the wrapper as an MCP tool to any client. The other choice is the wf workflow engine."
         }
         (Setting::Parse, _) => {
             "Reads data, such as JSON or a table, out of the text. Rules and outputs can then use its fields."
         }
-        (Setting::Failures, Wf) => {
+        (Setting::Failures, OnWf) => {
             "The outcomes that a caller would see as errors on serve. wf treats all outcomes alike."
         }
-        (Setting::Failures, Serve) => {
+        (Setting::Failures, _) => {
             "The outcomes that a caller sees as errors, with the tool's own words as the message."
         }
-        (Setting::Name, Wf) => "The draft's name, and the id suggested for the saved wrapper.",
-        (Setting::Name, Serve) => "The name of the served tool.",
+        (Setting::Name, OnWf) => "The draft's name, and the id suggested for the saved wrapper.",
+        (Setting::Name, _) => "The name of the served tool.",
         (Setting::Description, _) => "What a model is told of the wrapper when it is served.",
-        (Setting::Retries | Setting::Timeout, Wf) => {
+        (Setting::Retries | Setting::Timeout, OnWf) => {
             "Stored on the call step. wf accepts it, but does not act on it yet."
         }
-        (Setting::Retries, Serve) => {
+        (Setting::Retries, _) => {
             "How often to call again when the server fails, dies or times out. A call that gave a result is not repeated."
         }
-        (Setting::Timeout, Serve) => "How long a call may take before it ends in error.",
+        (Setting::Timeout, _) => "How long a call may take before it ends in error.",
         (Setting::SourceId, _) => {
             "wf calls this tool <source id>.<name>. With it, the patch refuses a workspace made for another tool."
         }

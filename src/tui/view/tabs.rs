@@ -49,12 +49,12 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
     );
     let top = view.scroll();
     let has_more = match view.tab() {
-        Tab::Flow if !work.wrapper.plan.unchanged => flow(buffer, inner, view, samples),
+        Tab::Flow if !work.wrapper.plan.kind.is_passed_on() => flow(buffer, inner, view, samples),
         _ => paint::paragraph(buffer, inner, view.text().get(top..).unwrap_or_default()),
     };
     let mut notes = Vec::new();
     match view.tab() {
-        _ if work.wrapper.plan.unchanged => {}
+        _ if work.wrapper.plan.kind.is_passed_on() => {}
         Tab::Answer if work.open_question().is_some() && samples.has_real() => {}
         Tab::Answer if samples.has_real() => notes.extend(work.answer_size.map(byte_size)),
         Tab::Answer => notes.push("of a made-up sample".to_owned()),

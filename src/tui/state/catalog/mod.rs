@@ -91,7 +91,7 @@ impl Listing {
 impl CatalogList {
     pub fn new(label: String, server: Option<Arc<Server>>, listings: Vec<Listing>) -> Self {
         let is_served =
-            |entry: &CatalogEntry| entry.saved.is_some() && !entry.default_kind().is_wf();
+            |entry: &CatalogEntry| entry.saved.is_some() && !entry.default_kind().is_on_wf();
         let was_served =
             server.is_some() && listings.iter().filter_map(Listing::entry).any(is_served);
         let mut catalog = Self {

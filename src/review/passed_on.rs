@@ -1,14 +1,13 @@
 //! A review that passes its tool on: it may shape the inputs, and leaves the results as they are.
 
-use super::{Input, OnError, Review, RunsOn};
+use super::{Input, OnError, Review, WrapperKind};
 use crate::hints::ToolAnalysis;
 
 impl Review {
     /// A review that passes the tool on, with the name, description and inputs that this one has.
-    pub fn as_unchanged(&self, analysis: &ToolAnalysis) -> Self {
+    pub fn as_passed_on(&self, analysis: &ToolAnalysis) -> Self {
         Self {
-            unchanged: true,
-            runs_on: RunsOn::Serve,
+            kind: WrapperKind::PassedOn,
             hints: None,
             schema_location: self.schema_location.clone(),
             capability: self.capability.clone(),
@@ -26,10 +25,10 @@ impl Review {
         }
     }
 
-    /// The reverse of [`Self::as_unchanged`]: the tool's results are now to be decided on.
-    pub fn as_wrapper(&self, analysis: &ToolAnalysis) -> Self {
+    /// The reverse of [`Self::as_passed_on`]: the tool's results are now to be decided on.
+    pub fn as_wrapper(&self, kind: WrapperKind, analysis: &ToolAnalysis) -> Self {
         Self {
-            unchanged: false,
+            kind,
             hints: Self::new(analysis).hints,
             ..self.clone()
         }
@@ -44,7 +43,7 @@ impl Review {
                 .is_some_and(|open| open.rename.is_some() || open.description.is_some());
             input.own_value().is_some() && !is_relabelled
         };
-        let has_more = self.unchanged
+        let has_more = self.kind.is_passed_on()
             || self.key_about_results().is_some()
             || !self.rejected.is_empty()
             || self.name.is_some()
