@@ -6,6 +6,7 @@ mod event;
 mod headless;
 mod keys;
 mod launch;
+mod panes;
 mod perform;
 mod requests;
 mod state;

@@ -17,7 +17,8 @@ use tui_input::{Input, InputRequest};
 use super::Dialog;
 use super::frame::{MOST_NOTE_ROWS, centred, dialog_width, open_box, rows_for};
 use crate::problem::Result;
-use crate::tui::state::{App, Move, Text, TextLine, Tone, data_lines};
+use crate::tui::panes::result::readable::data_lines;
+use crate::tui::state::{App, Move, Text, TextLine, Tone};
 use crate::tui::view::KeyHint;
 use crate::tui::view::paint::{self, span};
 

@@ -119,11 +119,11 @@ mod tests {
 
     const SECTIONS: [(Scope, &str); 11] = [
         (Scope::Decisions, "Decisions"),
-        (Scope::Outputs, "Fields"),
+        (Scope::Fields, "Fields"),
         (Scope::Inputs, "Inputs"),
         (Scope::Rule, "A rule"),
         (Scope::Samples, "Samples"),
-        (Scope::Form, "Arguments"),
+        (Scope::Arguments, "Arguments"),
         (Scope::Review, "Anywhere in a review"),
         (Scope::List, "The list"),
         (Scope::Screens, "The list and reviews"),

@@ -6,11 +6,11 @@ use heck::ToSnakeCase;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Decisions,
-    Outputs,
+    Fields,
     Inputs,
     Rule,
     Samples,
-    Form,
+    Arguments,
     Review,
     List,
     /// The list and the review, but not dialogs.
@@ -75,7 +75,7 @@ table! {
         RuleDown "J" "move down" "Run this rule later";
         Reopen "d delete" "reopen" "Take the decision back, or reset the setting";
     }
-    Outputs {
+    Fields {
         Keep "y space" "keep" "Keep the field; in a list, keep only the fields that are ticked";
         Drop "n" "drop" "Drop the field";
         Rename "e" "rename" "Keep the field under another name";
@@ -123,7 +123,7 @@ table! {
         RemoveSample "d" "remove" "Remove the sample";
         Arguments "r" "arguments" "Fill in arguments, to try or to call the tool with";
     }
-    Form {
+    Arguments {
         SetArgument "e enter" "set" "Set the argument";
         ClearArgument "n d" "clear" "Leave it out";
         RawArguments "v" "JSON" "Write all arguments as JSON";

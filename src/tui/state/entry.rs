@@ -79,7 +79,7 @@ impl KnownWorkspace {
 
 pub struct CatalogEntry {
     /// As the schemas declare it.
-    pub(super) declared: ToolAnalysis,
+    pub declared: ToolAnalysis,
     /// With the fields that samples showed.
     pub analysis: ToolAnalysis,
 
@@ -96,7 +96,7 @@ pub struct CatalogEntry {
     pub unclaimed: Option<Unclaimed>,
     /// The real samples, the newest first.
     pub samples: Vec<Sample>,
-    pub(super) shared_calls: SharedCalls,
+    pub shared_calls: SharedCalls,
     /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
     pub workspace: Option<KnownWorkspace>,
@@ -106,7 +106,7 @@ pub struct CatalogEntry {
     pub progress: Progress,
     /// What keeps it from being saved. Empty if nothing does.
     pub blocked: Blocked,
-    pub(super) listed_sizes: ListedSizes,
+    pub listed_sizes: ListedSizes,
 }
 
 /// `read_query › open_orders`, or the tool's name alone for a wrapper that has no other.

@@ -1,37 +1,16 @@
 //! Everything that is on screen, and what undo can bring back.
 
-mod answer;
-mod case_draft;
 mod catalog;
 mod cursor;
-mod decisions;
 mod entry;
 mod farewell;
 mod history;
-mod inputs;
 mod jobs;
-mod kept;
-mod line_use;
-mod live_view;
 mod log;
-mod marks;
-mod parse_option;
-mod preview;
-mod readable;
-mod result_view;
 mod results;
-mod rows;
-mod samples;
-mod size;
-mod table;
-mod tabs;
-mod template_draft;
-mod template_words;
 mod text;
 mod treatment;
-mod tree;
 mod versions;
-mod warnings;
 mod work;
 
 use std::cmp::Reverse;
@@ -53,28 +32,15 @@ use crate::problem::{Problem, Result, problem};
 use crate::review::WrapperKind;
 use crate::source::Server;
 
-pub use case_draft::{CaseDraft, TestKind, Tested, operand_text};
 pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
 pub use cursor::{Cursor, ListCursor, Move};
 pub use entry::{CatalogEntry, KnownWorkspace, Progress, wrapper_label};
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
 pub use jobs::{Job, Jobs, SideEffect};
-pub use line_use::LineUse;
-pub use live_view::LiveView;
-pub use marks::{LineMark, Marker};
-pub use parse_option::ParseOption;
-pub use readable::data_lines;
 pub use results::ChangedAnswer;
-pub use rows::{DecisionRow, Setting};
-pub use samples::{SampleDoubt, SampleList, TriedSample};
-pub use tabs::{Tab, section_lines};
-pub use template_draft::{TemplateDraft, TemplateUse};
-pub use template_words::TemplateWords;
 pub use text::{Text, TextLine, Tone};
 pub use treatment::Treatment;
-pub use tree::holder_of_children;
-pub use warnings::{Warning, WarningKind};
-pub use work::{Pane, Work, Zoom};
+pub use work::{Work, Zoom};
 
 pub struct App {
     pub keymap: Keymap,
@@ -174,7 +140,7 @@ impl App {
     pub fn scope(&self) -> Scope {
         self.work
             .as_ref()
-            .map_or(Scope::List, |work| work.pane.scope())
+            .map_or(Scope::List, |work| work.pane.definition().scope)
     }
 }
 

@@ -61,7 +61,7 @@ impl CatalogEntry {
     }
 
     /// Lists these before its other samples, except any call that it has already.
-    pub(super) fn put_first(&mut self, mut new: Vec<Sample>) {
+    pub fn put_first(&mut self, mut new: Vec<Sample>) {
         let mut known: HashMap<String, Vec<Arc<ToolResult>>> = HashMap::new();
         let mut is_new = |sample: &Sample| {
             let results = known.entry(compact(&sample.arguments)).or_default();
@@ -113,14 +113,14 @@ impl CatalogEntry {
             .filter(|sample| sample.expected.is_some())
     }
 
-    pub(super) fn are_samples_saved(&self) -> bool {
+    pub fn are_samples_saved(&self) -> bool {
         let saved = &self.tracking.saved_samples;
         saved.holds(self.named_samples())
             || saved.damage.is_some() && self.named_samples().next().is_none()
     }
 
     /// A hint that rests only on saved samples does not block saving.
-    pub(super) fn has_unsaved_results(&self) -> bool {
+    pub fn has_unsaved_results(&self) -> bool {
         let saved = &self.tracking.saved_samples;
         !self.samples.iter().all(|sample| saved.is_saved(sample))
     }

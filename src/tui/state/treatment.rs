@@ -37,7 +37,7 @@ impl Treatment {
 
 /// The bytes that a tool takes in a list of tools. They are worked out only for the list's header.
 #[derive(Default)]
-pub(super) struct ListedSizes {
+pub struct ListedSizes {
     own: OnceCell<usize>,
     pub served: OnceCell<usize>,
 }

@@ -3,51 +3,23 @@
 //! All that takes time in proportion to the schema is worked out here, once for each decision,
 //! so that moving and drawing cost the same at any size.
 
-use super::decisions::DecisionList;
-use super::inputs::InputList;
-use super::kept::KeptOutputs;
-use super::live_view::LiveView;
-use super::marks::Spotlight;
-use super::result_view::ResultView;
-use super::samples::SampleList;
-use super::size::answer_size;
-use super::tabs::TabSource;
-use super::tree::Tree;
-use super::{CatalogEntry, Cursor, DecisionRow, EntryIndex, ListCursor, Move, Tab};
+use super::{CatalogEntry, Cursor, EntryIndex, ListCursor, Move};
 use crate::edit::field_to_keep;
 use crate::judge::Question;
 use crate::schema::{FieldPath, Start};
-use crate::tui::keys::Scope;
+use crate::tui::panes::Pane;
+use crate::tui::panes::decisions::list::DecisionList;
+use crate::tui::panes::decisions::rows::DecisionRow;
+use crate::tui::panes::fields::kept::KeptOutputs;
+use crate::tui::panes::fields::tree::Tree;
+use crate::tui::panes::inputs::list::InputList;
+use crate::tui::panes::result::marks::Spotlight;
+use crate::tui::panes::result::state::ResultView;
+use crate::tui::panes::samples::list::SampleList;
+use crate::tui::panes::tabs::size::answer_size;
+use crate::tui::panes::tabs::state::LiveView;
+use crate::tui::panes::tabs::text::{Tab, TabSource};
 use crate::wrapper::Wrapper;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Pane {
-    Decisions,
-    Outputs,
-    Inputs,
-    /// The rule on this field, or the one that it would get.
-    Rule(FieldPath),
-    Samples,
-    Form,
-}
-
-impl Pane {
-    /// Whose keys apply while it has the focus.
-    pub fn scope(&self) -> Scope {
-        match self {
-            Self::Decisions => Scope::Decisions,
-            Self::Outputs => Scope::Outputs,
-            Self::Inputs => Scope::Inputs,
-            Self::Rule(_) => Scope::Rule,
-            Self::Samples => Scope::Samples,
-            Self::Form => Scope::Form,
-        }
-    }
-
-    fn is_for_trying(&self) -> bool {
-        matches!(self, Self::Samples | Self::Form)
-    }
-}
 
 /// The part of the screen that fills all of it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -130,7 +102,7 @@ impl Work {
         self.measured_for = None;
         self.view.refresh(&self.wrapper);
         // The tree can be long, so it is listed only while it is shown.
-        if self.pane == Pane::Outputs {
+        if self.pane == Pane::Fields {
             self.tree.relist(&entry.analysis);
         }
     }
@@ -204,7 +176,7 @@ impl Work {
             && let Some(shown) = self.result.shown()
         {
             self.spotlight = match &now.field {
-                Some(path) if self.pane == Pane::Outputs => Some(Spotlight::Field(path.clone())),
+                Some(path) if self.pane == Pane::Fields => Some(Spotlight::Field(path.clone())),
                 Some(path) => {
                     Spotlight::of_rule(&entry.rule_for(path), tried, entry, &shown.text_source)
                 }
@@ -221,7 +193,7 @@ impl Work {
             self.decisions.selected().and_then(DecisionRow::question),
         ) {
             (Pane::Rule(path), _) | (Pane::Decisions, Some(Question::Route(path))) => Some(path),
-            (Pane::Outputs, _) => self.tree.selected(),
+            (Pane::Fields, _) => self.tree.selected(),
             _ => None,
         }
     }
@@ -235,7 +207,7 @@ impl Work {
         } else if stops_trying && self.view.tab() == Tab::Answer {
             self.view.show(self.first_tab());
         }
-        if pane == Pane::Outputs {
+        if pane == Pane::Fields {
             self.open_tree(entry);
         }
         self.came_from = std::mem::replace(&mut self.pane, pane);
@@ -264,8 +236,8 @@ impl Work {
     pub fn pane_behind(&self) -> Option<Pane> {
         match self.pane {
             Pane::Decisions => None,
-            Pane::Form => Some(Pane::Samples),
-            Pane::Rule(_) if self.came_from == Pane::Outputs => Some(Pane::Outputs),
+            Pane::Arguments => Some(Pane::Samples),
+            Pane::Rule(_) if self.came_from == Pane::Fields => Some(Pane::Fields),
             _ => Some(Pane::Decisions),
         }
     }
@@ -282,8 +254,8 @@ impl Work {
     pub fn focused_list(&mut self, entry: &CatalogEntry) -> ListCursor<'_> {
         match &self.pane {
             Pane::Decisions => self.decisions.list_cursor(),
-            Pane::Outputs => self.tree.list_cursor(),
-            Pane::Inputs | Pane::Form => self.inputs.list_cursor(),
+            Pane::Fields => self.tree.list_cursor(),
+            Pane::Inputs | Pane::Arguments => self.inputs.list_cursor(),
             Pane::Rule(path) => self
                 .rule_cursor
                 .over(entry.arms(&entry.rule_for(path)).len()),

@@ -3,7 +3,9 @@
 use crate::judge::Question;
 use crate::tui::dialogs::{Menu, MenuItem};
 use crate::tui::keys::{Action, KeyBinding, Scope, TABLE};
-use crate::tui::state::{App, DecisionRow, Pane, Tone};
+use crate::tui::panes::Pane;
+use crate::tui::panes::decisions::rows::DecisionRow;
+use crate::tui::state::{App, Tone};
 use crate::wrapper::can_be_served;
 
 impl App {
@@ -41,7 +43,7 @@ impl App {
         }
         let (pane, opener, row) = match binding.scope {
             Scope::Samples => (Pane::Samples, Action::OpenSamples, None),
-            Scope::Outputs => (Pane::Outputs, Action::OpenOutputs, Some("a field")),
+            Scope::Fields => (Pane::Fields, Action::OpenOutputs, Some("a field")),
             Scope::Inputs => (Pane::Inputs, Action::OpenInputs, Some("an input")),
             _ => return None,
         };

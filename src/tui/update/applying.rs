@@ -8,10 +8,10 @@ use crate::text::slug;
 use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::event::Overwrite;
 use crate::tui::keys::Action;
+use crate::tui::panes::Pane;
+use crate::tui::panes::decisions::rows::DecisionRow;
 use crate::tui::requests::Request;
-use crate::tui::state::{
-    App, DecisionRow, EntryIndex, KnownWorkspace, Pane, Progress, Text, TextLine, Tone,
-};
+use crate::tui::state::{App, EntryIndex, KnownWorkspace, Progress, Text, TextLine, Tone};
 use crate::wf::{Destination, Export, LastSeen, Publication, Verdict, artifact_id};
 
 /// A review on its way to wf. What is still missing is asked for, a piece at a time.

@@ -10,12 +10,13 @@ use crate::samples::Sample;
 use crate::source::Secrets;
 use crate::text::{count, some_of};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, Pane, Tone};
+use crate::tui::panes::Pane;
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, Tone};
 
 const TOOLS_NAMED: usize = 3;
 
 /// One result, or calls as JSON Lines or a list.
-pub(super) fn parse_calls(text: &str) -> Result<Vec<RecordedCall>> {
+pub fn parse_calls(text: &str) -> Result<Vec<RecordedCall>> {
     let calls = RecordedCall::read_all(text)?;
     if calls.is_empty() {
         return Err(problem!("there is no result in it"));

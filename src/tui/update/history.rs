@@ -5,8 +5,9 @@ use crate::hints::ToolAnalysis;
 use crate::review::Review;
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
+use crate::tui::panes::Pane;
 use crate::tui::state::{
-    App, CatalogEntry, EntryIndex, HistoryDirection, Move, Pane, Snapshot, Tone, UndoStep,
+    App, CatalogEntry, EntryIndex, HistoryDirection, Move, Snapshot, Tone, UndoStep,
 };
 
 impl App {

@@ -2,43 +2,20 @@
 
 mod action_menu;
 pub mod applying;
-mod arguments;
-mod blocks;
-mod browse;
-mod calls;
-mod cases;
-mod choosing;
+pub mod calls;
 mod claim;
 mod client_entry;
-mod computing;
-mod decisions;
-mod drift;
-mod errors;
-pub mod expressions;
-mod failures;
 mod file_changes;
-mod formats;
 mod history;
-mod inputs;
 mod live;
 mod loading;
 mod mouse;
 mod navigate;
-mod outputs;
-mod pages;
-mod parsing;
-mod quick_call;
 mod real_run;
-mod rules;
-mod runs_on;
-mod samples;
 mod saving;
 mod saving_all;
-mod settings;
 mod sharing;
 mod sign_in;
-mod teaching;
-mod templates;
 mod unfinished;
 mod wrappers;
 
@@ -50,8 +27,9 @@ use ratatui::layout::Rect;
 use super::dialogs::Dialog;
 use super::event::{Effect, Event, Overwrite};
 use super::keys::{Action, Scope};
+use super::panes::Pane;
 use super::requests::Notice;
-use super::state::{App, HistoryDirection, Move, Pane, Text, TextLine, Tone, Zoom};
+use super::state::{App, HistoryDirection, Move, Text, TextLine, Tone, Zoom};
 use super::update::applying::SendGoal;
 use super::update::calls::parse_calls;
 
@@ -149,14 +127,9 @@ impl App {
         if self.is_zoomed() && scope == self.scope() {
             return self.end_zoom();
         }
-        match scope {
-            Scope::Decisions => self.on_decisions(action),
-            Scope::Outputs => self.on_outputs(action),
-            Scope::Inputs => self.on_inputs(action),
-            Scope::Rule => self.on_rule(action),
-            Scope::Samples => self.on_samples(action),
-            Scope::Form => self.on_form(action),
-            Scope::List => self.on_list(action),
+        match self.work.as_ref().map(|work| work.pane.definition()) {
+            Some(pane) if pane.scope == scope => (pane.on_action)(self, action),
+            None if scope == Scope::List => self.on_list(action),
             _ => self.on_any(action),
         }
     }
@@ -171,7 +144,7 @@ impl App {
             Action::Apply => self.start_sending(SendGoal::Apply),
             Action::Publish => self.start_sending(SendGoal::Publish),
             Action::RunOnWf => self.ask_to_run_on_wf(),
-            Action::OpenOutputs => self.toggle(Pane::Outputs),
+            Action::OpenOutputs => self.toggle(Pane::Fields),
             Action::OpenInputs => self.toggle(Pane::Inputs),
             Action::OpenSamples => self.toggle(Pane::Samples),
             Action::QuickCall => self.start_quick_call(),

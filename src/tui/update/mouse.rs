@@ -3,9 +3,11 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use crate::tui::state::{App, ListCursor, Move, Pane};
+use crate::tui::panes::Pane;
+use crate::tui::panes::tabs::view::tab_at;
+use crate::tui::state::{App, ListCursor, Move};
+use crate::tui::view::Areas;
 use crate::tui::view::paint::inside;
-use crate::tui::view::{Areas, tab_at};
 
 /// How far one notch of the wheel scrolls the view. In a list, it moves one row.
 const WHEEL_LINES: isize = 3;

@@ -1,9 +1,12 @@
 //! Moving about: cursors, panes, tabs and scrolling.
 
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Move, Pane, Tab, Zoom};
+use crate::tui::panes::Pane;
+use crate::tui::panes::result::view::GUTTER;
+use crate::tui::panes::tabs::text::Tab;
+use crate::tui::state::{App, Move, Zoom};
+use crate::tui::view::Areas;
 use crate::tui::view::paint::{inside, last_top};
-use crate::tui::view::{Areas, GUTTER};
 
 /// A page is the screen less this many rows, which are bars, borders and some overlap.
 const ROWS_OUTSIDE_A_PAGE: isize = 8;
@@ -131,7 +134,7 @@ impl App {
         };
         if work.zoom.is_some() {
             work.zoom = None;
-        } else if work.pane == Pane::Outputs && work.tree.is_searching() {
+        } else if work.pane == Pane::Fields && work.tree.is_searching() {
             work.tree.end_search(&entry.analysis);
         } else if let Some(pane) = work.pane_behind() {
             work.show(pane, entry);

@@ -2,13 +2,14 @@
 
 use serde_json::Value;
 
-use super::samples::json_text;
 use crate::json::FILE_WIDTH;
 use crate::schema::validate;
 use crate::source::RunWrapper;
 use crate::tui::keys::Action;
+use crate::tui::panes::samples::keys::json_text;
+use crate::tui::panes::tabs::text::section_lines;
 use crate::tui::requests::Request;
-use crate::tui::state::{App, TextLine, Tone, section_lines};
+use crate::tui::state::{App, TextLine, Tone};
 use crate::wf::{RealRun, WrapperName};
 use crate::wrapper::real_run_sections;
 

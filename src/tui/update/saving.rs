@@ -12,8 +12,9 @@ use crate::text::count;
 use crate::tui::dialogs::Page;
 use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
 use crate::tui::keys::Action;
+use crate::tui::panes::Pane;
 use crate::tui::state::{
-    App, CatalogEntry, ChangedAnswer, EntryIndex, Pane, Progress, Text, TextLine, Tone,
+    App, CatalogEntry, ChangedAnswer, EntryIndex, Progress, Text, TextLine, Tone,
 };
 use crate::wf::Export;
 use crate::wrapper::{can_be_served, judge};
@@ -304,15 +305,12 @@ impl App {
     }
 }
 
-pub(super) fn replaced_files_text(files: &[PathBuf]) -> Text {
+pub fn replaced_files_text(files: &[PathBuf]) -> Text {
     let paths = files.iter().map(|file| file.display());
     warning_with_list("These files exist, with other content:", paths)
 }
 
-pub(super) fn warning_with_list(
-    heading: &str,
-    items: impl IntoIterator<Item = impl Display>,
-) -> Text {
+pub fn warning_with_list(heading: &str, items: impl IntoIterator<Item = impl Display>) -> Text {
     let mut text = vec![TextLine::warning(heading)];
     for item in items {
         text.push(TextLine::plain(format!("  {item}")));

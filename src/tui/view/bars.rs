@@ -4,11 +4,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::evidence::{doubt_note, no_result_note};
-use super::list::tone_of;
-use super::paint::{self, RIGHT_SIDE, SplitLine, badge, span, width};
+use super::paint;
+use super::paint::{RIGHT_SIDE, SplitLine, badge, span, width};
 use crate::text::{byte_size, count};
 use crate::tui::keys::Action;
+use crate::tui::panes::samples::evidence::{doubt_note, no_result_note};
+use crate::tui::panes::tools::view::tone_of;
 use crate::tui::state::{
     App, CatalogEntry, CatalogList, Job, Progress, Text, TextLine, Tone, Treatment, Work,
     wrapper_label,

@@ -3,10 +3,12 @@
 use ratatui::layout::Constraint::{self, Fill, Length};
 use ratatui::layout::{Layout, Rect, Size};
 
-use super::detail::{self, Detail};
-use super::paint::{self, BORDERS};
-use super::{bars, list};
-use crate::tui::state::{App, Pane, Text, Work, Zoom};
+use super::detail::Detail;
+use super::paint::BORDERS;
+use super::{bars, paint};
+use crate::tui::panes::Pane;
+use crate::tui::panes::tools::view as list;
+use crate::tui::state::{App, Text, Work, Zoom};
 
 pub const SMALLEST: Size = Size::new(30, 10);
 /// Below this width, the detail goes under the list, and the views need the zoom key.
@@ -92,7 +94,7 @@ impl Areas {
             Some((work, _)) if work.zoom == Some(Zoom::View) => areas.view = body,
             Some((work, _)) if work.zoom == Some(Zoom::Result) => areas.result = body,
             Some((work, entry)) => {
-                areas.detail_text = detail::of(&app.keymap, work, entry);
+                areas.detail_text = (work.pane.definition().detail)(&app.keymap, work, entry);
                 if body.width < NARROW {
                     areas.place_narrow_review(body, work);
                 } else if work.samples.has_real() && body.height >= SHORT {

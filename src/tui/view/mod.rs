@@ -1,31 +1,18 @@
 //! Draws the state. Views only read.
 
 mod bars;
-mod decisions;
-mod detail;
-mod evidence;
-mod footer;
+pub mod detail;
+pub mod footer;
 mod layout;
-mod list;
-mod output_detail;
-mod outputs;
 pub mod paint;
-mod panes;
-mod result;
-mod serving;
-mod setting_detail;
-mod tabs;
 
-pub use decisions::setting_value;
+use super::panes::{result, samples, tabs, tools};
 pub use footer::KeyHint;
 use layout::SMALLEST;
 pub use layout::{Areas, Share};
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Margin;
-pub use result::GUTTER;
-pub use setting_detail::about as about_setting;
-pub use tabs::tab_at;
 
 use super::state::{App, TextLine};
 
@@ -38,13 +25,14 @@ pub fn draw(app: &App, frame: &mut Frame) {
     match app.open() {
         Some((work, entry)) => {
             bars::review_header(buffer, areas.header, app, work, entry);
-            panes::draw(buffer, &areas, work, entry);
-            result::draw(buffer, areas.result, app, work, entry);
-            tabs::draw(buffer, areas.view, app, work);
+            (work.pane.definition().draw)(buffer, areas.list, work, entry);
+            samples::draw(buffer, areas.samples, work);
+            result::view::draw(buffer, areas.result, app, work, entry);
+            tabs::view::draw(buffer, areas.view, app, work);
         }
         None => {
             bars::list_header(buffer, areas.header, &app.catalog);
-            list::draw(buffer, areas.list, &app.catalog);
+            tools::view::draw(buffer, areas.list, &app.catalog);
         }
     }
     detail::draw(buffer, areas.detail, &areas.detail_text);

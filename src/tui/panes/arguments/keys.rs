@@ -1,0 +1,177 @@
+//! Keys in the form of arguments, and calling the tool with them.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::json;
+use crate::json::compact;
+use crate::plan::check_argument;
+use crate::problem::Result;
+use crate::schema::validate;
+use crate::source::{CallCapability, is_masked};
+use crate::tui::dialogs::Prompt;
+use crate::tui::keys::Action;
+use crate::tui::panes::inputs::keys::{input_value, value_hint};
+use crate::tui::panes::samples::keys::json_text;
+use crate::tui::requests::Request;
+use crate::tui::state::{App, EntryIndex, Move, TextLine, Tone};
+
+impl App {
+    pub fn on_arguments(&mut self, action: Action) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        match action {
+            Action::Call => self.ask_to_call(),
+            Action::RawArguments => self.prompt(
+                Prompt::new(
+                    "Arguments",
+                    |_, text| json::typed(json::parse(text)?),
+                    |app, typed| app.change_arguments(|arguments| *arguments = typed),
+                )
+                .with_hint("A JSON object.")
+                .suggesting(compact(&entry.arguments))
+                .for_json(),
+            ),
+            _ => self.on_argument(action),
+        }
+    }
+
+    fn on_argument(&mut self, action: Action) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Some(name) = work.inputs.selected().cloned() else {
+            return;
+        };
+        let Some(field) = entry.analysis.inputs.root().member(&name) else {
+            return;
+        };
+        if entry.review.exposed(&name).is_none() {
+            return self.say(
+                Tone::Plain,
+                format_args!("The wrapper pins or hides {name}."),
+            );
+        }
+        match action {
+            Action::SetArgument => {
+                let current = entry.arguments.get(&name).map(compact).unwrap_or_default();
+                let (title, input) = (name.clone(), name.clone());
+                let set = |app: &mut Self, value| {
+                    app.change_arguments(|arguments| _ = arguments.insert(name, value));
+                    app.go(Move::DOWN);
+                };
+                let prompt = Prompt::new(
+                    title,
+                    move |app, text| app.typed_argument(text, &input),
+                    set,
+                );
+                self.prompt(prompt.with_hint(value_hint(field)).suggesting(current));
+            }
+            Action::ClearArgument => {
+                self.change_arguments(|arguments| _ = arguments.shift_remove(&name))
+            }
+            _ => {}
+        }
+    }
+
+    pub fn typed_argument(&self, text: &str, input: &str) -> Result<Value> {
+        let (_, entry) = self.reviewing()?;
+        let value = input_value(text, input, entry)?;
+        check_argument(&entry.analysis, input, &value).map(|()| value)
+    }
+
+    pub fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
+        if let Some(index) = self.open_index()
+            && let Some(entry) = self.catalog.entry_mut(index)
+        {
+            change(&mut entry.arguments);
+        }
+        self.refresh();
+    }
+
+    /// Always asks, whatever the server claims about the tool.
+    pub fn ask_to_call(&mut self) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Some(server) = &self.catalog.server else {
+            return self.say(
+                Tone::Warning,
+                "There is no running server to call. These arguments are used to try the samples.",
+            );
+        };
+        let capability = &entry.analysis.capability;
+        // The tool is called as the wrapper would call it, with its pins.
+        let inputs = &work.wrapper.plan.inputs;
+        let arguments = inputs.arguments(&inputs.input_for(&entry.arguments));
+        if let Some((name, _)) = arguments.iter().find(|(_, value)| is_masked(value)) {
+            let key = self.keymap.first(Action::QuickCall);
+            return self.complain(format_args!(
+                "The sample's {name} is a secret that was hidden. Type it again: {key}, and Tab to reach it."
+            ));
+        }
+        let shown = Value::from(arguments.clone());
+        let claims = match capability.annotations.as_deref() {
+            _ if capability.claims_to_be_read_only() => "The server claims that it only reads.",
+            Some(claims) if claims["destructiveHint"] == true => {
+                "The server says that it can delete or overwrite things."
+            }
+            Some(claims) if claims["readOnlyHint"] == false => {
+                "The server says that it can change things."
+            }
+            _ => "The server does not say whether the tool changes anything.",
+        };
+        let mut text = vec![
+            TextLine::warning(format!("This really runs the tool on {}.", server.label)),
+            TextLine::plain(claims),
+        ];
+        text.extend(entry.review.pages.as_ref().map(|paging| {
+            TextLine::warning(format!(
+                "It is called for each page, up to {} times.",
+                paging.most_pages()
+            ))
+        }));
+        if let Err(misfit) = validate(&capability.input_schema, &shown) {
+            text.push(TextLine::bad(format!(
+                "The arguments do not fit the schema: {misfit}"
+            )));
+        }
+        text.extend(json_text(&shown));
+        let (name, plan) = (capability.name.clone(), Arc::new(work.wrapper.plan.clone()));
+        self.question(&format!("Call {name}?"), text, |app| {
+            app.call(CallCapability { arguments, plan })
+        });
+    }
+
+    /// The tools of one server share many inputs, such as `owner` or `repo_path`.
+    pub fn start_from_last_arguments(&mut self, index: EntryIndex) {
+        let Some(entry) = self
+            .catalog
+            .entry_mut(index)
+            .filter(|entry| entry.arguments.is_empty())
+        else {
+            return;
+        };
+        let mut arguments = self.last_answers.arguments.clone();
+        arguments.retain(|name, value| {
+            entry.analysis.inputs.root().member(name).is_some()
+                && check_argument(&entry.analysis, name, value).is_ok()
+        });
+        entry.arguments = arguments;
+    }
+
+    pub fn call(&mut self, request: CallCapability) {
+        if let Some((_, entry)) = self.open() {
+            self.last_answers.arguments = entry.arguments.clone();
+        }
+        if let (Some(server), Some((work, entry))) = (self.catalog.server.clone(), self.open()) {
+            self.ask(
+                format!("Calling {}", entry.analysis.capability.name),
+                server,
+                Request::Call(request, work.index),
+            );
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Keys in the list of inputs.
+
+use serde_json::Value;
+
+use crate::json::compact;
+use crate::problem::{Problem, Result};
+use crate::review::{Concern, Input, OpenInput};
+use crate::schema::{Field, JsonType, Types};
+use crate::source::is_masked;
+use crate::text::{count, one_line, some_of};
+use crate::tui::dialogs::{Prompt, typed};
+use crate::tui::keys::Action;
+use crate::tui::state::{App, CatalogEntry, Tone, Work};
+
+const TOOLS_NAMED: usize = 4;
+
+impl App {
+    pub fn on_inputs(&mut self, action: Action) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Some(name) = work.inputs.selected().cloned() else {
+            return;
+        };
+        let Some(field) = entry.analysis.inputs.root().member(&name) else {
+            return;
+        };
+        match action {
+            Action::Pin => self.prompt(pin_prompt(&name, work, entry).with_hint(value_hint(field))),
+            Action::RenameInput => self.prompt(name_prompt(&name, entry)),
+            Action::SetDefault => {
+                let hint = format!("{}. Empty for no default.", value_hint(field));
+                self.prompt(default_prompt(&name, entry).with_hint(hint));
+            }
+            Action::DescribeInput => self.prompt(description_prompt(&name, entry)),
+            Action::GiveToAll => self.give_to_all(&name),
+            Action::Hide if field.required => self.refuse_to_hide(&name),
+            Action::Hide => self.shape_input(&name, Some(Input::Hide)),
+            Action::PassOn => self.pass_on(&name),
+            _ => {}
+        }
+    }
+
+    /// A tool whose input does not take the value is left as it is.
+    fn give_to_all(&mut self, name: &str) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let Some(given) = entry
+            .review
+            .inputs
+            .get(name)
+            .filter(|input| input.own_value().is_some())
+            .cloned()
+        else {
+            let [pin, default] =
+                [Action::Pin, Action::SetDefault].map(|action| self.keymap.first(action));
+            return self.say(
+                Tone::Plain,
+                format_args!("First pin it with {pin}, or give it a default with {default}."),
+            );
+        };
+        let shaping_for = |other: &CatalogEntry| match given.as_open() {
+            Some(open) => Input::Open(OpenInput {
+                default: open.default.clone(),
+                ..other.review.open_input(name)
+            }),
+            None => given.clone(),
+        };
+        let (mut taking, mut left) = (Vec::new(), Vec::new());
+        for (index, other) in self.catalog.of_same_origin(work.index) {
+            if index == work.index || other.analysis.inputs.root().member(name).is_none() {
+                continue;
+            }
+            let has_its_own = other
+                .review
+                .inputs
+                .get(name)
+                .is_some_and(|own| own.as_open().is_none() || own.own_value().is_some());
+            let shaping = shaping_for(other);
+            if other.review.inputs.get(name) == Some(&shaping)
+                || !has_its_own && other.judge().input_fault(name, &shaping).is_none()
+            {
+                taking.push(index);
+            } else {
+                left.push(other.label().into_owned());
+            }
+        }
+        self.change_many(format!("give {name} to all tools"), &taking, |_, other| {
+            let shaping = shaping_for(other);
+            other.review.inputs.insert(name.to_owned(), shaping);
+        });
+        let mut said = format!(
+            "Set {name} in the same way for {}.",
+            count(taking.len(), "other tool")
+        );
+        if !left.is_empty() {
+            said += &format!(
+                " Left alone, since they have a value or refuse this one: {}.",
+                some_of(left, TOOLS_NAMED)
+            );
+        }
+        self.say(Tone::Good, said);
+    }
+
+    fn refuse_to_hide(&mut self, name: &str) {
+        let pin = self.keymap.first(Action::Pin);
+        self.say(
+            Tone::Warning,
+            format_args!("The tool requires {name}. Pin it ({pin}) to keep it from callers."),
+        );
+    }
+
+    fn pass_on(&mut self, name: &str) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        // Another input may have been given this one's name meanwhile.
+        let own_name = Input::Open(OpenInput::default());
+        match entry.judge().input_fault(name, &own_name) {
+            Some(fault) => self.say(Tone::Warning, Problem::from(fault)),
+            None => self.shape_input(name, None),
+        }
+    }
+
+    pub fn shape_input(&mut self, name: &str, shaping: Option<Input>) {
+        self.edit(format!("change the input {name}"), |review, _| {
+            review.inputs.remove(name);
+            review
+                .inputs
+                .extend(shaping.clone().map(|shaping| (name.to_owned(), shaping)));
+            // The new choice was checked against the schema as it is now.
+            review
+                .reopened
+                .retain(|drift| drift.concern != Concern::Input(name.to_owned()));
+        });
+    }
+}
+
+pub fn value_hint(field: Field) -> String {
+    let summary = field.summary().replace(", may be absent", "");
+    if field.types().has(JsonType::String) {
+        summary
+    } else {
+        format!("{summary}, as JSON")
+    }
+}
+
+fn own_description(input: &str, entry: &CatalogEntry) -> String {
+    let field = entry.analysis.inputs.root().member(input);
+    one_line(
+        field
+            .and_then(|field| field.node.description.as_deref())
+            .unwrap_or_default(),
+    )
+}
+
+pub fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
+    let field = entry.analysis.inputs.root().member(input);
+    typed::value(text, field.map_or(Types::ANY, |field| field.node.types))
+}
+
+/// `read` gets the text, the input's name and the entry, and says what becomes of the input.
+fn shaping_prompt(
+    title: String,
+    input: &str,
+    read: fn(&str, &str, &CatalogEntry) -> Result<Input>,
+) -> Prompt {
+    let [checked, shaped] = [input; 2].map(str::to_owned);
+    let check = move |app: &App, text: &str| {
+        let (_, entry) = app.reviewing()?;
+        let shaping = read(text, &checked, entry)?;
+        match entry.judge().input_fault(&checked, &shaping) {
+            Some(fault) => Err(Problem::new(fault)),
+            None => Ok(shaping),
+        }
+    };
+    Prompt::new(title, check, move |app, shaping| {
+        let is_a_pin = matches!(shaping, Input::Pin(_));
+        let is_as_given = shaping == Input::Open(OpenInput::default());
+        app.shape_input(&shaped, (!is_as_given).then_some(shaping));
+        if is_a_pin {
+            app.hide_secrets_in_samples();
+        }
+    })
+}
+
+/// It suggests the pin that there is, or else the value that the tool was called with.
+fn pin_prompt(input: &str, work: &Work, entry: &CatalogEntry) -> Prompt {
+    let pinned = entry.review.inputs.get(input).and_then(Input::own_value);
+    let selected = work.samples.selected().map(|tried| &tried.sample);
+    let mut called_with = selected
+        .into_iter()
+        .chain(&entry.samples)
+        .filter_map(|sample| sample.arguments.as_ref()?.get(input));
+    let known = pinned
+        .or(called_with.find(|value| !is_masked(value)))
+        .or(entry.arguments.get(input));
+    let read = |text: &str, input: &str, entry: &_| input_value(text, input, entry).map(Input::Pin);
+    shaping_prompt(format!("Pin {input} to"), input, read)
+        .suggesting(known.map(typed::text_of).unwrap_or_default())
+}
+
+fn name_prompt(input: &str, entry: &CatalogEntry) -> Prompt {
+    let read = |text: &str, input: &str, entry: &CatalogEntry| {
+        let rename = Some(text.trim().to_owned()).filter(|name| name != input);
+        Ok(Input::Open(OpenInput {
+            rename,
+            ..entry.review.open_input(input)
+        }))
+    };
+    shaping_prompt(format!("Callers give {input} as"), input, read)
+        .with_hint("Its name in the wrapper's input.")
+        .suggesting(entry.review.exposed(input).unwrap_or(input))
+}
+
+fn default_prompt(input: &str, entry: &CatalogEntry) -> Prompt {
+    let read = |text: &str, input: &str, entry: &CatalogEntry| {
+        let default = typed::optional(text, |text| input_value(text, input, entry))?;
+        Ok(Input::Open(OpenInput {
+            default,
+            ..entry.review.open_input(input)
+        }))
+    };
+    let current = entry.review.open_input(input).default;
+    shaping_prompt(format!("When callers leave {input} out, send"), input, read)
+        .suggesting(current.as_ref().map(compact).unwrap_or_default())
+}
+
+fn description_prompt(input: &str, entry: &CatalogEntry) -> Prompt {
+    let read = |text: &str, input: &str, entry: &CatalogEntry| {
+        let description = Some(text.trim().to_owned())
+            .filter(|text| !text.is_empty() && *text != own_description(input, entry));
+        Ok(Input::Open(OpenInput {
+            description,
+            ..entry.review.open_input(input)
+        }))
+    };
+    let current = entry.review.open_input(input).description;
+    shaping_prompt(format!("What callers are told of {input}"), input, read)
+        .with_hint("Empty for the tool's own words.")
+        .suggesting(current.unwrap_or_else(|| own_description(input, entry)))
+}

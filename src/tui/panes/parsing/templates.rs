@@ -1,0 +1,204 @@
+//! Teaching a template by example: the person types a name over each part of a line that varies.
+
+use std::ops::Range;
+
+use crossterm::event::{KeyCode, KeyEvent};
+use tui_input::InputRequest;
+
+use super::template_draft::{TemplateDraft, TemplateUse};
+use super::template_words::TemplateWords;
+use crate::parse::{FittedLine, Template, must_be_told};
+use crate::problem::{Result, problem};
+use crate::text::{clip, count};
+use crate::tui::dialogs::{MenuItem, Prompt, typed_character};
+use crate::tui::state::{App, Text, TextLine};
+use crate::tui::view::KeyHint;
+
+const UNFIT_LINES_SHOWN: usize = 2;
+const LONGEST_LINE_SHOWN: usize = 70;
+
+impl App {
+    pub fn ask_for_template(&mut self, draft: TemplateDraft) {
+        let (title, hint) = match draft.purpose {
+            TemplateUse::Record => (
+                "A template for one record",
+                "Type a name over each part that varies. Backspace leaves a part out.",
+            ),
+            TemplateUse::Skip => (
+                "A template for lines to skip",
+                "Press Backspace on each part that varies.",
+            ),
+        };
+        let line = Template::escape(&draft.line);
+        let first_word = TemplateWords::of(&line).after(0);
+        let key_hints = vec![
+            KeyHint::new("tab", "next word"),
+            KeyHint::new("→ end", "mark more"),
+            KeyHint::new("↑ ↓", "other line"),
+        ];
+        let (read, shown) = (draft.clone(), draft.clone());
+        let mut prompt = Prompt::new(
+            title,
+            move |_, text| read_template(text, &read),
+            Self::take_templates,
+        )
+        .with_hint(hint)
+        .editing(line)
+        .showing_data(move |app, text| app.records_so_far(&shown, text))
+        .with_keys(key_hints, move |prompt, key, app| {
+            app.on_template_key(prompt, key, &draft)
+        });
+        first_word.into_iter().for_each(|word| prompt.mark(word));
+        self.prompt(prompt);
+    }
+
+    /// Gives the prompt back if the key is to be typed.
+    fn on_template_key(
+        &mut self,
+        mut prompt: Prompt,
+        key: KeyEvent,
+        draft: &TemplateDraft,
+    ) -> Option<Prompt> {
+        let is_marked = prompt.marked.is_some();
+        match key.code {
+            KeyCode::Up => self.ask_for_template(draft.step(-1)),
+            KeyCode::Down => self.ask_for_template(draft.step(1)),
+            code if let Some(range) = next_mark(&prompt, code) => {
+                prompt.mark(range);
+                prompt.changed(self);
+            }
+            KeyCode::Backspace | KeyCode::Delete if is_marked => {
+                prompt.insert("{_}");
+                prompt.changed(self);
+            }
+            _ if is_marked && typed_character(key).is_some_and(char::is_alphanumeric) => {
+                prompt.insert("{}");
+                prompt.input.handle(InputRequest::GoToPrevChar);
+                return Some(prompt);
+            }
+            _ => return Some(prompt),
+        }
+        None
+    }
+
+    pub fn records_so_far(&self, draft: &TemplateDraft, text: &str) -> Text {
+        let Ok(draft) = draft.clone().with_template(text) else {
+            return Text::new();
+        };
+        let fit = draft.fit();
+        let mut lines = Text::new();
+        if draft.purpose == TemplateUse::Skip {
+            lines.push(TextLine::warning(format!(
+                "It skips {}.",
+                count(fit.skipped, "line")
+            )));
+        }
+        if !fit.records.is_empty() {
+            lines.extend(Prompt::data_preview(&fit.records.into(), self.size));
+        }
+        if !fit.unfit.is_empty() {
+            lines.push(TextLine::warning(format!(
+                "No template fits {}:",
+                count(fit.unfit.len(), "line")
+            )));
+        }
+        let unfit = fit.unfit.iter().take(UNFIT_LINES_SHOWN);
+        lines.extend(
+            unfit.map(|line| TextLine::plain(format!("  {}", clip(line, LONGEST_LINE_SHOWN)))),
+        );
+        lines
+    }
+
+    /// Each template is a step of its own, so leaving the next question loses nothing.
+    pub fn take_templates(&mut self, mut draft: TemplateDraft) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let mut parse = draft.parse.clone();
+        if !parse.options.templates.is_empty() && parse.options.types.is_empty() {
+            parse = parse.with_guessed_types(&entry.real_results(), false);
+        }
+        self.set_parse(parse);
+        if let Some(line) = draft.next_unfit_line() {
+            self.ask_about_unfit_line(&draft, &line);
+        }
+    }
+
+    fn ask_about_unfit_line(&mut self, draft: &TemplateDraft, line: &FittedLine) {
+        let going_on = |label: &str, draft| MenuItem::new(label, |app| app.take_templates(draft));
+        let teaching = |label: &str, purpose| {
+            let draft = draft.for_line(&line.text, purpose);
+            MenuItem::new(label, |app| app.ask_for_template(draft))
+        };
+        let skip = match draft.skipping(&line.text) {
+            Some(skipping) => {
+                let template = skipping
+                    .parse
+                    .options
+                    .skip
+                    .last()
+                    .map(Template::to_string)
+                    .unwrap_or_default();
+                going_on("Skip it: it is no data", skipping)
+                    .with_note(format!("No caller sees a line that fits: {template}"))
+            }
+            None => teaching("Skip it: it is no data…", TemplateUse::Skip).with_note(
+                "Lines like it would take records with them, so you write the template.",
+            ),
+        };
+        let note = draft.noting(&line.text).map(|noting| {
+            let template = noting
+                .parse
+                .options
+                .notes
+                .last()
+                .map(Template::to_string)
+                .unwrap_or_default();
+            going_on("Make it a note: the caller should see it", noting)
+                .with_note(format!("For each line that fits: {template}"))
+                .with_shortcut('n')
+        });
+        let mut items = vec![
+            skip.with_shortcut('s'),
+            teaching("Make another template of it…", TemplateUse::Record)
+                .with_note("For a record that is written in another way.")
+                .with_shortcut('t'),
+            going_on("Leave it: such a text is an error", draft.without_this_text())
+                .with_note("The wrapper then answers `error` and names the line, unless a rule on the text gives an outcome.")
+                .with_shortcut('e'),
+        ];
+        // A count must not be skipped by a hasty Enter.
+        let place = usize::from(!must_be_told(&line.text));
+        items.splice(place..place, note);
+        self.menu(
+            format!(
+                "Line {} does not fit: {}",
+                line.number,
+                clip(line.text.trim(), LONGEST_LINE_SHOWN)
+            ),
+            items,
+        );
+    }
+}
+
+/// What is marked after this key, if it is one that moves the mark.
+fn next_mark(prompt: &Prompt, key: KeyCode) -> Option<Range<usize>> {
+    let words = TemplateWords::of(prompt.input.value());
+    let cursor = prompt.split_at_cursor().0.len();
+    match (key, prompt.marked.clone()) {
+        (KeyCode::Tab, _) => words.after(cursor),
+        (KeyCode::BackTab, marked) => words.before(marked.map_or(cursor, |marked| marked.start)),
+        (KeyCode::Right, Some(marked)) => Some(words.with_one_more(marked)),
+        (KeyCode::Left, Some(marked)) => words.with_one_less(marked),
+        (KeyCode::End, Some(marked)) => Some(words.with_the_rest(marked)),
+        _ => None,
+    }
+}
+
+fn read_template(text: &str, draft: &TemplateDraft) -> Result<TemplateDraft> {
+    if draft.purpose == TemplateUse::Record && text == Template::escape(&draft.line) {
+        return Err(problem!("this fits only the one line")
+            .next("Type a name over the marked word, or press Tab to mark another."));
+    }
+    draft.clone().with_template(text)
+}

@@ -1,0 +1,146 @@
+//! Keys on samples, and taking in new ones.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::capability::ToolResult;
+use crate::json;
+use crate::json::{FILE_WIDTH, file_text, pretty_head, to_value};
+use crate::problem::Result;
+use crate::samples::{Expected, Sample, SampleKind};
+use crate::tui::dialogs::{Prompt, typed};
+use crate::tui::event::Effect;
+use crate::tui::keys::Action;
+use crate::tui::panes::Pane;
+use crate::tui::state::{App, Text, TextLine, Tone};
+use crate::tui::update::calls::parse_calls;
+
+/// JSON in a question is laid out narrower than in a file, so that it fits inside the box.
+const QUESTION_JSON_WIDTH: usize = FILE_WIDTH * 2 / 3;
+const QUESTION_JSON_LINES: usize = 5000;
+
+fn parse_result(text: &str) -> Result<ToolResult> {
+    ToolResult::try_from(json::parse(text)?)
+}
+
+fn typed_path(text: &str) -> Result<PathBuf> {
+    // Terminals quote a path that is dragged in.
+    let path = typed::name(text.trim().trim_matches(['\'', '"']))?;
+    Ok(match path.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => PathBuf::from(path),
+    })
+}
+
+impl App {
+    pub fn on_samples(&mut self, action: Action) {
+        match action {
+            Action::LoadSample => self.prompt(
+                Prompt::new("Load a sample", |_, text| typed_path(text), |app, path| app.effects.push(Effect::ReadSample(path)))
+                    .with_hint("The path of a result, or of JSON Lines of calls with tool, arguments and result."),
+            ),
+            Action::PasteSample => self.prompt(
+                Prompt::new("Paste a sample", |_, text| parse_calls(text), |app, calls| app.add_calls("pasted", Ok(calls)))
+                    .with_hint("An MCP result, a wf call result, or recorded calls, as JSON.")
+                    .for_json(),
+            ),
+            Action::NameSample => self.ask_for_sample_outcome(),
+            Action::ToggleFailure => self.toggle_failure_of_sample(),
+            Action::Arguments => self.show(Pane::Arguments),
+            _ => self.on_selected_sample(action),
+        }
+    }
+
+    fn on_selected_sample(&mut self, action: Action) {
+        let Some(work) = &self.work else { return };
+        let Some(tried) = work.samples.selected() else {
+            return;
+        };
+        let sample = tried.sample.clone();
+        match action {
+            Action::EditSample => self.open_in_editor(&sample),
+            Action::PinSample => {
+                self.keep_or_release(&sample, tried.run.outcome().map(str::to_owned))
+            }
+            Action::RemoveSample => self.remove_sample(&sample),
+            _ => {}
+        }
+    }
+
+    fn open_in_editor(&mut self, sample: &Sample) {
+        let unparsed = self.unparsed.take();
+        let text = unparsed.unwrap_or_else(|| file_text(&to_value(&sample.result)));
+        self.effects.push(Effect::Edit(text));
+    }
+
+    /// Keeps a sample with the outcome that it has now, or stops keeping it.
+    fn keep_or_release(&mut self, sample: &Sample, now: Option<String>) {
+        let label = format!("change whether {} is kept", sample.name);
+        let expected = sample
+            .expected
+            .is_none()
+            .then(|| now.as_deref().map_or(Expected::Fails, Expected::named));
+        let now = now.as_deref().unwrap_or("a failed run");
+        let said = match sample.kind {
+            SampleKind::Generated => {
+                return self.say(Tone::Plain, "Only a real result can be kept as a test.");
+            }
+            SampleKind::Real if expected.is_some() => format!("Kept as a test that expects {now}."),
+            SampleKind::Real => "It is no longer a test, and will not be saved.".to_owned(),
+        };
+        self.change_entry(label, |entry| {
+            let own = entry
+                .samples
+                .iter_mut()
+                .filter(|own| own.is_same_call(sample));
+            own.for_each(|own| own.expected.clone_from(&expected));
+        });
+        self.say(Tone::Good, said);
+    }
+
+    fn remove_sample(&mut self, sample: &Sample) {
+        if sample.kind == SampleKind::Generated {
+            return self.say(
+                Tone::Plain,
+                "A made-up sample follows from the rules, and cannot be removed.",
+            );
+        }
+        self.change_entry(format!("remove the sample {}", sample.name), |entry| {
+            entry.samples.retain(|own| !own.is_same_call(sample));
+        });
+    }
+
+    pub fn edited(&mut self, text: Result<String>) {
+        let text = match text {
+            Ok(text) => text,
+            Err(problem) => return self.complain(problem),
+        };
+        match parse_result(&text) {
+            Ok(result) => self.add_result("edited", result),
+            Err(problem) => {
+                self.unparsed = Some(text);
+                let problem = problem.at("the edited sample");
+                let edit = self.keymap.first(Action::EditSample);
+                self.complain(format_args!("{problem} {edit} opens your text again."));
+            }
+        }
+    }
+}
+
+/// A result can be many megabytes, and nobody reads that far in a question.
+pub fn json_text(value: &Value) -> Text {
+    let shown = pretty_head(value, QUESTION_JSON_WIDTH, QUESTION_JSON_LINES + 1);
+    let mut lines = shown.lines();
+    let mut text: Text = lines
+        .by_ref()
+        .take(QUESTION_JSON_LINES)
+        .map(TextLine::plain)
+        .collect();
+    text.extend(
+        lines
+            .next()
+            .map(|_| TextLine::warning("… and more, which is not shown.")),
+    );
+    text
+}

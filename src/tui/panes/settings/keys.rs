@@ -1,0 +1,221 @@
+//! Keys on the settings of a review.
+
+use super::detail::about as about_setting;
+use crate::edit::Editor;
+use crate::problem::Result;
+use crate::review::{OnError, Review};
+use crate::schema::FieldPath;
+use crate::text::one_line;
+use crate::tui::dialogs::{MenuItem, Prompt, Then, typed};
+use crate::tui::keys::Action;
+use crate::tui::panes::Pane;
+use crate::tui::panes::decisions::lines::setting_value;
+use crate::tui::panes::decisions::rows::Setting;
+use crate::tui::state::{App, CatalogEntry, Tone, Treatment, Work};
+use crate::wf::draft_name;
+
+impl App {
+    pub fn on_setting(&mut self, action: Action, setting: Setting) {
+        match action {
+            Action::Edit => self.edit_setting(setting),
+            Action::Reopen => self.reset_setting(setting),
+            _ => {
+                let edit = self.keymap.first(Action::Edit);
+                self.say(
+                    Tone::Plain,
+                    format_args!("This needs no decision. {edit} changes it."),
+                );
+            }
+        }
+    }
+
+    pub fn choose_setting(&mut self) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let item = |setting: Setting| {
+            let label = format!(
+                "{:<12} {}",
+                setting.name(),
+                setting_value(setting, work, entry)
+            );
+            MenuItem::new(label, move |app| app.edit_setting(setting))
+                .with_note(about_setting(setting, entry))
+        };
+        let items = Setting::all_for(entry).map(item).collect();
+        self.menu("Settings", items);
+    }
+
+    pub fn edit_setting(&mut self, setting: Setting) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        match setting {
+            Setting::Results => self.switch_passing_on(),
+            Setting::Outputs => self.show(Pane::Fields),
+            Setting::Inputs => self.show(Pane::Inputs),
+            Setting::OnError => self.choose_error_handling(),
+            Setting::DefaultOutcome => self.prompt(default_outcome_prompt(entry)),
+            Setting::RunsOn => self.switch_runs_on(),
+            Setting::Parse => self.choose_parse(),
+            Setting::Failures => self.choose_failures(),
+            Setting::Description => self.prompt(description_prompt(entry)),
+            Setting::Name => self.prompt(name_prompt(work, entry)),
+            Setting::Retries => self.prompt(retries_prompt(&entry.review)),
+            Setting::Timeout => self.prompt(timeout_prompt(&entry.review)),
+            Setting::SourceId => self.ask_for_source_id("The id of this server in wf", None),
+        }
+    }
+
+    fn reset_setting(&mut self, setting: Setting) {
+        if setting == Setting::Name
+            && let Err(problem) = self.check_new_name(None)
+        {
+            return self.say(Tone::Warning, problem);
+        }
+        self.change_entry(
+            format!("reset {}", setting.name().to_lowercase()),
+            |entry| {
+                let default_kind = entry.default_kind();
+                let review = &mut entry.review;
+                match setting {
+                    Setting::Outputs => {
+                        Editor::new(review, &entry.analysis).reopen_output(&FieldPath::root());
+                        entry.made.retain(|made| !made.is_about_outputs());
+                    }
+                    Setting::Results => entry.treat(Treatment::Wrap),
+                    Setting::Inputs => review.inputs.clear(),
+                    Setting::OnError => {
+                        review.on_error = OnError::default();
+                        review.error_cases.clear();
+                    }
+                    Setting::DefaultOutcome => review.default_outcome = None,
+                    Setting::RunsOn => review.kind = default_kind,
+                    // Its row is there only while nothing is parsed.
+                    Setting::Parse => {}
+                    Setting::Failures => review.failures = None,
+                    Setting::Description => review.description = None,
+                    Setting::Name => review.name = None,
+                    Setting::Retries => review.retry = None,
+                    Setting::Timeout => review.timeout_seconds = None,
+                    Setting::SourceId => review.set_source_id(&entry.analysis.capability, None),
+                }
+            },
+        );
+    }
+
+    /// The id may be left empty, unless something is waiting for it.
+    pub fn ask_for_source_id(&mut self, why: &str, waiting: Option<Then>) {
+        let current = self
+            .open()
+            .and_then(|(_, entry)| entry.review.source_id.clone())
+            .or_else(|| self.last_answers.source_id.clone())
+            .unwrap_or_default();
+        let is_needed = waiting.is_some();
+        let read = move |_: &Self, text: &str| match is_needed {
+            true => typed::id(text).map(Some),
+            false => typed::optional(text, typed::id),
+        };
+        let set = |app: &mut Self, source_id: Option<String>| {
+            app.edit("set the source id", |review, analysis| {
+                review.set_source_id(&analysis.capability, source_id.clone())
+            });
+            app.last_answers.source_id = source_id;
+            waiting.into_iter().for_each(|then| then(app));
+        };
+        self.prompt(
+            Prompt::new("Source id", read, set)
+                .with_hint(format!("{why}, as in demo.personal."))
+                .suggesting(current),
+        );
+    }
+}
+
+/// A prompt whose answer is one key of the review.
+fn key_prompt<T: Clone + 'static>(
+    title: &'static str,
+    key: fn(&mut Review) -> &mut T,
+    read: impl Fn(&App, &str) -> Result<T> + 'static,
+) -> Prompt {
+    Prompt::new(title, read, move |app, value| {
+        let label = format!("change {}", title.to_lowercase());
+        app.edit(label, |review, _| key(review).clone_from(&value));
+    })
+}
+
+fn default_outcome_prompt(entry: &CatalogEntry) -> Prompt {
+    let capability = entry.analysis.capability.clone();
+    let current = entry.review.default_outcome(&capability).to_owned();
+    let read = move |_: &App, text: &str| {
+        Ok(typed::optional(text, typed::name)?.filter(|name| name != capability.main_outcome()))
+    };
+    key_prompt(
+        "Default outcome",
+        |review| &mut review.default_outcome,
+        read,
+    )
+    .with_hint("The outcome of a result that fits no rule.")
+    .suggesting(current)
+}
+
+fn description_prompt(entry: &CatalogEntry) -> Prompt {
+    // It starts with the tool's own on one line, and to accept that is to change nothing.
+    let of_tool = one_line(&entry.tool_claims().description);
+    let current = entry.review.description.clone().unwrap_or(of_tool.clone());
+    let read = move |_: &App, text: &str| {
+        Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty() && *text != of_tool))
+    };
+    key_prompt(
+        "The wrapper's description",
+        |review| &mut review.description,
+        read,
+    )
+    .with_hint("What a model is told of the served tool. Empty for the tool's own.")
+    .suggesting(current)
+}
+
+fn name_prompt(work: &Work, entry: &CatalogEntry) -> Prompt {
+    let read = |app: &App, text: &str| {
+        let name = typed::optional(text, typed::name)?;
+        app.check_new_name(name.as_deref()).map(|()| name)
+    };
+    let prompt = key_prompt("The wrapper's name", |review| &mut review.name, read);
+    match entry.review.kind.is_on_wf() {
+        true => prompt
+            .with_hint("Empty for the name that wf gives it.")
+            .suggesting(draft_name(&work.wrapper.plan)),
+        false => prompt
+            .with_hint("Empty for the tool's own.")
+            .suggesting(entry.wrapper_name()),
+    }
+}
+
+fn retries_prompt(review: &Review) -> Prompt {
+    key_prompt(
+        "Retries",
+        |review| &mut review.retry,
+        |_, text| typed::optional(text, typed::whole_number),
+    )
+    .with_hint("A whole number, or empty for none.")
+    .suggesting(
+        review
+            .retry
+            .map(|times| times.to_string())
+            .unwrap_or_default(),
+    )
+}
+
+fn timeout_prompt(review: &Review) -> Prompt {
+    key_prompt(
+        "Timeout",
+        |review| &mut review.timeout_seconds,
+        |_, text| typed::optional(text, typed::number_above_zero),
+    )
+    .with_hint("Whole seconds, or empty for none.")
+    .suggesting(
+        review
+            .timeout_seconds
+            .map(|seconds| seconds.to_string())
+            .unwrap_or_default(),
+    )
+}

@@ -1,0 +1,8 @@
+//! The views beside the decisions: Answer, Flow, Patch, Hints and Schema.
+
+pub mod answer;
+pub mod preview;
+pub mod size;
+pub mod state;
+pub mod text;
+pub mod view;
