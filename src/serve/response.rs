@@ -74,9 +74,9 @@ fn from_answer<'a>(
     let mut result = CallToolResult::default();
     result.is_error = Some(answer.is_error);
     let structured = answer.into_json();
-    // Unlike `to_string`, this runs no generic code, so it has the optimisation of serde_json's build.
-    let text = format!("{structured}");
-    result.content.push(ContentBlock::text(text));
+    result.content.push(ContentBlock::text(
+        serde_json::to_string(&structured).unwrap_or_default(),
+    ));
     // A kind of block that no revision has would make a client refuse the whole result.
     result
         .content

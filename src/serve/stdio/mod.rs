@@ -3,7 +3,6 @@
 mod message;
 
 use std::future::ready;
-use std::io::BufWriter;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -62,9 +61,7 @@ struct Outbox {
 impl Outbox {
     /// The line counts as unsent from now on.
     fn line_of(&self, message: &impl Serialize) -> Vec<u8> {
-        let mut line = Vec::new();
-        // In a build for size, a buffer takes JSON's many tiny pieces much faster than a vector.
-        _ = serde_json::to_writer(BufWriter::new(&mut line), message);
+        let mut line = serde_json::to_vec(message).unwrap_or_default();
         line.push(b'\n');
         self.unsent_bytes.send_modify(|bytes| *bytes += line.len());
         line
