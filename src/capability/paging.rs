@@ -17,6 +17,7 @@ pub struct Paging {
     pub items: FieldPath,
     /// The tool's input that says which page to give.
     pub input: String,
+    /// How that input changes from one page to the next.
     pub by: PageStep,
     /// Where a page has the cursor of the next one.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -43,6 +43,7 @@ struct WrittenParse {
     /// Gives the string to read, from a source of any type.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     jq: Option<Expression>,
+    /// The format that the text is read as.
     #[serde(rename = "as")]
     format: Format,
     /// For `csv`: the character between the cells. By default, a comma.

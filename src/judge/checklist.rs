@@ -123,7 +123,7 @@ impl Judge<'_> {
     fn parse_item(&self) -> Option<Item> {
         let resolved = self.review.parse.is_some() || self.review.declines_parse();
         let hint = self.analysis.parse_hint.as_ref();
-        (resolved || hint.is_some()).then(|| Item {
+        (resolved || hint.is_some()).then_some(Item {
             question: Question::Parse,
             resolved,
             is_optional: !self.analysis.has_fresh_samples || self.analysis.is_parse_needless,

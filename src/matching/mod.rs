@@ -28,14 +28,23 @@ const TEST_KEYS: &str = "equals, starts_with, contains, matches, looks_like, lt,
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Test {
+    /// The value equals this one. As in wf, 1 equals 1.0 and true.
     Equals(Value),
+    /// A string that starts with this text.
     StartsWith(String),
+    /// A string that has this text.
     Contains(String),
+    /// A string in which this regular expression is found.
     Matches(Pattern),
+    /// A text of this kind.
     LooksLike(TextKind),
+    /// A number below this one.
     Lt(Number),
+    /// A number of at most this.
     Le(Number),
+    /// A number above this one.
     Gt(Number),
+    /// A number of at least this.
     Ge(Number),
 }
 

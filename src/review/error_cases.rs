@@ -14,6 +14,7 @@ use crate::matching::Test;
 pub struct ErrorCase {
     #[serde(flatten)]
     pub test: Test,
+    /// The outcome of such an error.
     pub outcome: String,
 }
 

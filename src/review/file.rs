@@ -1,6 +1,8 @@
 //! The review as a file. See `docs/review-file.md`.
 
 use indexmap::IndexSet;
+use schemars::Schema;
+use schemars::transform::{RecursiveTransform, Transform};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
@@ -47,6 +49,24 @@ pub fn keys_and_format(file: Value) -> Result<(Map<String, Value>, u64)> {
     }
 }
 
+/// A variant of an enum is an object with one key. Editors look for its description on that key.
+fn describe_the_key(schema: &mut Schema) {
+    let Some(description) = schema.get("description").cloned() else {
+        return;
+    };
+    let keys = schema.get_mut("properties").and_then(Value::as_object_mut);
+    for key in keys
+        .filter(|keys| keys.len() == 1)
+        .into_iter()
+        .flat_map(Map::values_mut)
+    {
+        if !key.is_object() {
+            *key = json!({});
+        }
+        key["description"] = description.clone();
+    }
+}
+
 impl Review {
     /// `keys` are those of a file of today's format, without `version`.
     pub fn from_keys(mut keys: Map<String, Value>) -> Result<Self> {
@@ -61,7 +81,9 @@ impl Review {
 
     /// A JSON Schema of the file.
     pub fn file_schema() -> Value {
-        let mut schema = schemars::schema_for!(Self).to_value();
+        let mut schema = schemars::schema_for!(Self);
+        RecursiveTransform(describe_the_key).transform(&mut schema);
+        let mut schema = schema.to_value();
         schema["description"] = "The decisions about one wrapper.".into();
         schema["properties"]["version"] = json!({"description": "The format of this file.", "type": "integer", "minimum": 1, "maximum": FORMAT});
         schema["properties"][UNCHANGED] = json!({"description": "The tool is passed on with its own schemas and results. Such a review runs on `serve`.", "type": "boolean"});

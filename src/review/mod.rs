@@ -169,6 +169,7 @@ pub struct Review {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum OnError {
+    /// End in this outcome.
     Outcome(String),
     /// Fail the run with this message.
     Fail(String),

@@ -14,9 +14,12 @@ use crate::schema::{FieldPath, JsonType, Start, Types};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Output {
+    /// The value to return, such as `output.data.id` or `parsed`.
     pub source: FieldPath,
+    /// Its name in the output. By default, the last name of its source.
     #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
     pub rename: Option<String>,
+    /// An expression that gets the value, and gives what is returned.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub jq: Option<Expression>,
     /// What `jq` gave for the samples. The served schema promises it, and any other type is an error.
@@ -25,6 +28,7 @@ pub struct Output {
     /// The same for the items, if `jq` gave a list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item_type: Option<Types>,
+    /// `text` returns the text of a list of content blocks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extract: Option<Extract>,
     /// How many of a list's first items are kept, or of a string's first characters.

@@ -13,9 +13,12 @@ use crate::schema::with_plain_references;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reviewed {
+    /// The outcomes that it declared.
     pub outcomes: Vec<String>,
+    /// The JSON Schema of its arguments.
     #[serde(deserialize_with = "as_a_source_gives_it")]
     pub input_schema: Arc<Value>,
+    /// The JSON Schema of its result.
     #[serde(deserialize_with = "as_a_source_gives_it")]
     pub output_schema: Arc<Value>,
 }

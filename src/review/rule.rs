@@ -14,14 +14,18 @@ use crate::schema::{FieldPath, Start};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
+    /// The value that it looks at, such as `output.status` or `text`.
     pub source: FieldPath,
     /// The cases test what this gives, in place of the value itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub jq: Option<Expression>,
+    /// The first whose test the value passes gives the outcome.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<Case>,
+    /// The outcome for a value that is absent or null.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub if_absent: Option<String>,
+    /// The outcome for a value that passes no case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub otherwise: Option<String>,
 }
@@ -30,6 +34,7 @@ pub struct Rule {
 pub struct Case {
     #[serde(flatten)]
     pub test: Test,
+    /// Without one, the next rule runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
 }

@@ -167,3 +167,29 @@ fn the_printed_schema_takes_saved_reviews_and_refuses_a_slip() {
     review["rules"][0]["otherwize"] = "x".into();
     assert!(!schema.is_valid(&review));
 }
+
+#[test]
+fn every_key_of_the_printed_schema_has_a_description() {
+    fn undescribed(schema: &serde_json::Value) -> Vec<String> {
+        let keys = schema["properties"].as_object().into_iter().flatten();
+        let own = keys.filter(|(_, key)| !key["description"].is_string());
+        let members = schema
+            .as_object()
+            .into_iter()
+            .flat_map(|members| members.values());
+        let inner = members.chain(schema.as_array().into_iter().flatten());
+        own.map(|(name, _)| name.clone())
+            .chain(inner.flat_map(undescribed))
+            .collect()
+    }
+    assert_eq!(undescribed(&Home::new().run(&["schema"]).json()), [""; 0]);
+}
+
+#[test]
+fn the_help_on_signing_in_names_no_option_about_tools() {
+    for command in ["login", "logout"] {
+        let help = Home::new().run(&[command, "--help"]).out;
+        has(&help, &["--mcp", "--server"]);
+        lacks(&help, &["--tool", "--source-id", "[SOURCE]", "COMMAND"]);
+    }
+}

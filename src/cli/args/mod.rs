@@ -5,7 +5,7 @@ mod source;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 pub use serve::{Passable, SERVE_TIMEOUT_SECONDS, ServeArgs};
 pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
@@ -70,8 +70,10 @@ pub enum Command {
     )]
     Serve(ServeArgs),
     /// Sign in to a hosted MCP server, in the browser
+    #[command(mut_args = hide_all_but_the_server)]
     Login(LoginArgs),
     /// Forget the sign-in to a hosted MCP server
+    #[command(mut_args = hide_all_but_the_server, mut_arg("timeout", |arg| arg.hide(true)), mut_arg("header", |arg| arg.hide(true)))]
     Logout(SourceArgs),
     /// Print a JSON Schema of the review file
     Schema,
@@ -132,7 +134,7 @@ pub struct CheckArgs {
     /// Call the tool again with each saved sample's arguments, if it claims to be read-only
     #[arg(long)]
     pub live: bool,
-    /// Take the samples' changed answers as the expected ones, and record the tool's schemas in a review that lacks them
+    /// Take the samples' changed answers as the expected ones, and record their fields and the tool's schemas
     #[arg(long, conflicts_with = "live")]
     pub accept: bool,
     /// One JSON line for each review
@@ -277,6 +279,12 @@ pub struct WorkspaceArgs {
     /// The workspace's revision
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub revision: Option<u64>,
+}
+
+/// A sign-in is to an address, and has nothing to do with files, commands or tools.
+fn hide_all_but_the_server(arg: Arg) -> Arg {
+    let is_hidden = ["path", "program", "tool", "source_id"].contains(&arg.get_id().as_str());
+    arg.hide(is_hidden)
 }
 
 fn parse_id(id: &str) -> Result<String> {

@@ -112,7 +112,7 @@ impl Menu {
         }
     }
 
-    pub fn to_search(self) -> Self {
+    pub fn for_searching(self) -> Self {
         Self {
             kind: MenuKind::Search,
             ..self

@@ -23,7 +23,7 @@ impl App {
             .filter_map(|binding| self.action_item(binding))
             .collect();
         Menu::new("What do you want to do? Type to search", items)
-            .to_search()
+            .for_searching()
             .open(self);
     }
 

@@ -26,9 +26,9 @@ use crate::wrapper::can_be_served;
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Decisions,
     on_action: App::on_decisions,
-    draw: draw,
+    draw,
     detail: detail::of_selected,
-    offered: offered,
+    offered,
 };
 
 pub fn draw(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogEntry) {

@@ -24,9 +24,9 @@ use crate::wrapper::can_be_served;
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Fields,
     on_action: App::on_fields,
-    draw: draw,
+    draw,
     detail: detail::field,
-    offered: offered,
+    offered,
 };
 
 fn draw(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogEntry) {

@@ -15,7 +15,7 @@ pub const DEFINITION: PaneDefinition = PaneDefinition {
     on_action: App::on_inputs,
     draw: view::draw,
     detail: view::detail,
-    offered: offered,
+    offered,
 };
 
 fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {

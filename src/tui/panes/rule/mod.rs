@@ -22,8 +22,8 @@ use crate::tui::view::paint::{self, Focus, SplitLine, span};
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Rule,
     on_action: App::on_rule,
-    draw: draw,
-    detail: detail,
+    draw,
+    detail,
     offered: |_, _, _| OfferedActions::of(&[FinishRule, NameOutcome, AddValue, RemoveValue, Back]),
 };
 

@@ -24,8 +24,8 @@ pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Samples,
     on_action: App::on_samples,
     draw: decisions::draw,
-    detail: detail,
-    offered: offered,
+    detail,
+    offered,
 };
 
 pub fn draw(buffer: &mut Buffer, area: Rect, work: &Work) {
