@@ -23,6 +23,7 @@ REVIEW = {
     "rules": [{"source": "output.ok", "cases": [{"equals": False, "outcome": "failure"}]}],
     "outputs": [{"source": "output.rows", "each": [{"source": "item.id"}]}],
 }
+PAGE_MARK = "the page's number"
 FILTERED = {"outputs": [REVIEW["outputs"][0] | {"jq": 'map(select(.state == "open"))'}]}
 
 
@@ -36,6 +37,7 @@ def be_the_server(tools: int, rows: int) -> None:
     listed = [{"name": f"t{n}", "inputSchema": INPUT, "outputSchema": OUTPUT} for n in range(tools)]
     row = {"title": "Ticket 00001", "state": "open", "user": {"login": "ada", "id": 7}, "note": "x" * 110}
     data = {"ok": True, "rows": [{"id": n} | row for n in range(rows)]}
+    data["rows"][0]["note"] = PAGE_MARK
     # As the protocol asks, the text repeats the structured result. So 1,000 rows are 420 kB.
     text = {"type": "text", "text": json.dumps(data, separators=(",", ":"))}
     answers = {
@@ -46,7 +48,11 @@ def be_the_server(tools: int, rows: int) -> None:
     for line in sys.stdin:
         request = json.loads(line)
         if "id" in request:
-            print(f'{{"jsonrpc":"2.0","id":{request["id"]},"result":{answers[request["method"]]}}}', flush=True)
+            result = answers[request["method"]]
+            # `serve` stops at a page that comes again, so each must differ.
+            if page := request.get("params", {}).get("arguments", {}).get("page"):
+                result = result.replace(PAGE_MARK, str(page))
+            print(f'{{"jsonrpc":"2.0","id":{request["id"]},"result":{result}}}', flush=True)
 
 
 class Client:
@@ -65,6 +71,7 @@ class Client:
         answer = self.process.stdout.readline()
         seconds = time.perf_counter() - start
         assert b'"result"' in answer and b'"isError":true' not in answer, answer[:300]
+        assert b"fetching stopped" not in answer, "the pages repeat, so they were not all fetched"
         return seconds
 
     def seconds_to_start(self) -> float:
