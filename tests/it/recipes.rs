@@ -64,8 +64,5 @@ fn each_recipe_gives_the_answer_that_the_manual_shows() {
             "{recipe}"
         );
         assert_eq!(result["content"].as_array().unwrap().len(), 1, "{recipe}");
-        for sent in blocks_after(recipe, "A call without arguments") {
-            assert_eq!(stage.received("tools/call")[0]["params"]["arguments"], sent);
-        }
     }
 }

@@ -1,4 +1,9 @@
-//! Dry runs against runs that were recorded on a real wf. `docs/wf.md` says how they were made.
+//! Dry runs against runs that were recorded on a real wf.
+//!
+//! To record one, a scripted stdio server listed the `tool` to `wf-rpc-server` and answered its call
+//! with `result`. wf scaffolded the tool, applied the patch that `export` gave for `review`, and ran
+//! the wrapper on `input`. `on_wf` has its status, outcome and output, and the arguments that reached
+//! the tool. Its error texts are not recorded.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};

@@ -1,4 +1,4 @@
-//! The entry that puts `serve` in a server's place in an MCP client's configuration. See `docs/clients.md`.
+//! The entry that puts `serve` in a server's place in an MCP client's configuration. See `docs/serve.md`.
 //!
 //! `written` is the server as a person wrote it, with a `template` wherever it uses a variable.
 //! `portable` makes it start from any folder, and `secrets` puts variables in place of its secrets.

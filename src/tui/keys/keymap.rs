@@ -137,9 +137,7 @@ mod tests {
         let keymap = Keymap::new(&BTreeMap::new()).unwrap();
         let mut expected = String::new();
         for (scope, title) in SECTIONS {
-            expected += &format!(
-                "\n## {title}\n\n| keys | what they do | name in the settings |\n|---|---|---|\n"
-            );
+            expected += &format!("\n## {title}\n\n");
             for binding in TABLE.iter().filter(|binding| binding.scope == scope) {
                 let keys: Vec<_> = keymap
                     .keys(binding.action)
@@ -147,7 +145,7 @@ mod tests {
                     .map(|key| format!("`{key}`"))
                     .collect();
                 expected += &format!(
-                    "| {} | {} | `{}` |\n",
+                    "- {}: {} (`{}`)\n",
                     keys.join(" "),
                     binding.help,
                     binding.action.name()
