@@ -28,8 +28,7 @@ fn everything_is_listed_called_reviewed_and_tried() {
         "y t r e 2 enter e 40 enter r y",
         &["outcome: ok", "42"],
     );
-    shows(&mut screen, "p s", &["Locked", "Catch failures in text?"]);
-    shows(&mut screen, "n s", &["Saved"]);
+    shows(&mut screen, "p s", &["Saved", "+ Catch failures in text?"]);
     let result = home.put(
         "result.json",
         &home.get("out/get-sum.samples.jsonl")["result"],
@@ -71,8 +70,8 @@ fn filesystem_is_listed_called_reviewed_and_tried() {
         "p r e missing.txt enter r y",
         &["outcome: error", "ENOENT"],
     );
-    shows(&mut screen, "s", &["Locked", "Catch failures in text?"]);
-    shows(&mut screen, "n s", &["Saved"]);
+    // The server marks its failure as an error, so a rule on the text is only offered.
+    shows(&mut screen, "s", &["Saved", "+ Catch failures in text?"]);
     home.run(&["check", "out", "--", &server, &folder])
         .exits(0)
         .stdout_has(&["ok "]);
