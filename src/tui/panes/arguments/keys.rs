@@ -39,13 +39,7 @@ impl App {
     }
 
     fn on_argument(&mut self, action: Action) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let Some(name) = work.inputs.selected().cloned() else {
-            return;
-        };
-        let Some(field) = entry.analysis.inputs.root().member(&name) else {
+        let Some(((_, entry), (name, field))) = self.open().zip(self.selected_input()) else {
             return;
         };
         if entry.review.exposed(&name).is_none() {

@@ -15,14 +15,15 @@ use crate::tui::state::{App, CatalogEntry, Tone, Work};
 const TOOLS_NAMED: usize = 4;
 
 impl App {
+    /// The list of inputs and the form of arguments share one cursor.
+    pub fn selected_input(&self) -> Option<(String, Field<'_>)> {
+        let (work, entry) = self.open()?;
+        let name = work.inputs.selected()?;
+        Some((name.clone(), entry.analysis.inputs.root().member(name)?))
+    }
+
     pub fn on_inputs(&mut self, action: Action) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let Some(name) = work.inputs.selected().cloned() else {
-            return;
-        };
-        let Some(field) = entry.analysis.inputs.root().member(&name) else {
+        let Some(((work, entry), (name, field))) = self.open().zip(self.selected_input()) else {
             return;
         };
         match action {
