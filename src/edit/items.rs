@@ -64,9 +64,9 @@ impl Editor<'_> {
 
     fn returns_whole(&self, path: &FieldPath) -> bool {
         let fields = kept_fields(self.review.outputs.as_deref().unwrap_or_default());
-        fields.iter().any(|kept| {
-            kept.path == *path && kept.output.each.is_none() && !kept.output.is_computed()
-        })
+        fields
+            .iter()
+            .any(|kept| kept.path == *path && kept.output.is_kept_whole())
     }
 
     /// Stops returning a field and all that is inside it.

@@ -185,7 +185,7 @@ impl<'e> Examiner<'e> {
         {
             self.examine_kept(each, Some(&path.items()), findings);
         }
-        if output.each.is_none() && !output.is_computed() {
+        if output.is_kept_whole() {
             self.note_absent_inside(path, &values, findings);
         }
         match self.plan.analysis.is_raw_content(path) {

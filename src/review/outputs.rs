@@ -140,6 +140,11 @@ impl Output {
             .is_some_and(|jq| jq.effect() == ListEffect::Computes || self.computed_type.is_some())
     }
 
+    /// Whether it returns the field itself, with all that is inside it.
+    pub fn is_kept_whole(&self) -> bool {
+        self.each.is_none() && !self.is_computed()
+    }
+
     /// As one more value beside its field, even if its expression only filters or sorts.
     pub fn beside_its_field(mut self) -> Self {
         if !self.is_computed() {
