@@ -107,6 +107,7 @@ impl WorkStore {
             fingerprint(&text)
         );
         let path = self.folder()?.join("set-aside").join(name);
+        // Only to make the store's folder, which must be private, before one is made inside it.
         self.lock()?;
         write_all(&[JsonFile::of_text(path.clone(), text)?])?;
         Ok(path)
