@@ -98,9 +98,9 @@ fn serve_options(mut args: ServeArgs, settings: &Settings) -> Result<ServeOption
             passes_through: args.pass_through,
             hidden: hidden.collect::<Result<_>>()?,
             only: args.source.common.tool,
-            form: match args.no_structured_content {
-                true => ResultForm::BlocksOnly,
-                false => ResultForm::Structured,
+            form: ResultForm {
+                answers: args.answers.unwrap_or_default(),
+                allows_structured: !args.no_structured_content,
             },
             source_id: args.source.common.source_id,
             control_names: settings.control_names(),

@@ -11,8 +11,9 @@ use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
 use crate::capability::{Capability, RecordedCall, ToolResult, answers_to};
 use crate::json::{FILE_WIDTH, kind_of, parse_stored};
 use crate::judge::Judge;
-use crate::plan::Given;
+use crate::plan::{AnswerForm, Given};
 use crate::problem::{Result, problem};
+use crate::review::WrapperKind;
 use crate::source::{read_calls, read_json, read_review, read_with};
 use crate::store::Settings;
 use crate::text::count;
@@ -54,6 +55,13 @@ pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
                 .into());
         }
     };
+    if let Some(answer) = tried
+        .run
+        .to_answer()
+        .filter(|_| args.answers == AnswerForm::Text)
+    {
+        return out.strangers_text(&answer.to_text());
+    }
     let sections = tried
         .run
         .sections(&tried.capability, &tried.given, &tried.result, FILE_WIDTH);
@@ -138,6 +146,10 @@ fn try_review(
     }
     warn_of_doubts(&matched, file);
     matched.review = Judge::new(&matched.review, &matched.analysis).rebased();
+    if args.answers == AnswerForm::Text {
+        // Only `serve` writes text, and it takes a review for wf too.
+        matched.review.kind = WrapperKind::Served;
+    }
     let wrapper = Wrapper::new(&matched.review, &matched.analysis);
     let mut tried = match call {
         Some(mut call) => {

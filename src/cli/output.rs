@@ -73,6 +73,15 @@ impl Out {
         text.lines().try_for_each(|line| self.line(line))
     }
 
+    /// Keeps its lines and its tabs, which hide nothing.
+    pub fn strangers_text(&mut self, text: &str) -> Done {
+        for line in text.lines() {
+            let cells = Vec::from_iter(line.split('\t').map(visible));
+            writeln!(self.0, "{}", cells.join("\t"))?;
+        }
+        Ok(())
+    }
+
     pub fn json_line(&mut self, value: &impl Serialize) -> Done {
         Ok(writeln!(self.0, "{}", crate::json::compact(value))?)
     }

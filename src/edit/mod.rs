@@ -5,6 +5,7 @@ mod decide;
 mod expressions;
 mod failures;
 mod items;
+mod only_failures;
 mod order;
 mod outputs;
 mod parse;

@@ -3,6 +3,7 @@
 
 mod answer;
 mod arguments;
+mod as_text;
 mod evaluate;
 mod evidence;
 mod expects;
@@ -24,6 +25,7 @@ use std::num::NonZeroU32;
 
 pub use answer::Answer;
 pub use arguments::{Given, InputPlan, Mapping, check_argument};
+pub use as_text::AnswerForm;
 pub use evaluate::{DecidedBy, Evaluation, Trace};
 pub use fetching::Fetching;
 pub use flow::FlowLine;

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::capability::answers_to;
 use crate::hints::ControlNames;
+use crate::plan::AnswerForm;
 use crate::problem::Problem;
 
 /// Which of the server's tools are offered, and how reviews are matched to them.
@@ -30,11 +31,11 @@ pub struct Passed {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ResultForm {
-    /// `structuredContent` beside the blocks, and an output schema.
-    Structured,
-    /// For a client such as Codex, which drops the blocks of a result that has `structuredContent`.
-    BlocksOnly,
+pub struct ResultForm {
+    /// It holds only for wrappers. A tool that is passed on has results, and no answers.
+    pub answers: AnswerForm,
+    /// False for a client such as Codex, which drops the blocks of a result that has `structuredContent`.
+    pub allows_structured: bool,
 }
 
 /// A name in which `*` stands for any text, and `?` for one character.

@@ -6,7 +6,6 @@ use rmcp::model::{
 };
 use serde_json::Value;
 
-use super::choice::ResultForm;
 use crate::json::{to_value, typed};
 use crate::problem::Result;
 
@@ -51,13 +50,6 @@ fn keep_the_more_careful_hints(tool: &mut ListedTool, now: &Value) {
     if tool.annotations.is_some() || hints != Default::default() {
         tool.annotations = Some(hints);
     }
-}
-
-pub fn in_form(mut tool: ListedTool, form: ResultForm) -> ListedTool {
-    if form == ResultForm::BlocksOnly {
-        tool.output_schema = None;
-    }
-    tool
 }
 
 fn keep_execution(tool: &mut ListedTool, entry: &Value) {

@@ -14,7 +14,7 @@ use super::listing;
 use super::workers::ResultWork;
 use super::wrapper::{Gate, ServedWrapper};
 use crate::capability::{Tool, answers_to};
-use crate::plan::Plan;
+use crate::plan::{AnswerForm, Plan};
 use crate::problem::{Problem, problem};
 use crate::schema::refused_by_clients;
 use crate::text::some_of;
@@ -55,6 +55,12 @@ pub struct Offered {
 impl Offered {
     pub fn plan(&self) -> Option<&Plan> {
         Some(&self.wrapper.as_ref()?.plan)
+    }
+
+    /// Whether the client gets `structuredContent`, and an output schema for it.
+    pub fn is_structured(&self) -> bool {
+        let is_text = self.plan_for_results().is_some() && self.form.answers == AnswerForm::Text;
+        self.form.allows_structured && !is_text
     }
 
     pub fn work_on_result(&self) -> ResultWork {
@@ -206,7 +212,7 @@ impl Offer {
         self.add(tool, Some(wrapper.clone()), form);
     }
 
-    fn add(&mut self, tool: ListedTool, wrapper: Option<Arc<ServedWrapper>>, form: ResultForm) {
+    fn add(&mut self, mut tool: ListedTool, wrapper: Option<Arc<ServedWrapper>>, form: ResultForm) {
         let name = tool.name.to_string();
         for refusal in refused_by_clients(&name, &tool.input_schema) {
             self.warnings.insert(format!("{name}: {refusal}"));
@@ -216,8 +222,9 @@ impl Offer {
             form,
             position: self.listed.len(),
         };
+        tool.output_schema.take_if(|_| !offered.is_structured());
         self.by_name.insert(name, offered);
-        self.listed.push(listing::in_form(tool, form));
+        self.listed.push(tool);
     }
 
     fn pass_through(

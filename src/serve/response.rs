@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::choice::ResultForm;
 use super::offer::Offered;
 use crate::capability::ToolResult;
-use crate::plan::{Answer, Plan};
+use crate::plan::{Answer, AnswerForm, Plan};
 use crate::problem::Problem;
 use crate::source::{McpConnection, McpFailure, Secrets};
 
@@ -73,15 +73,20 @@ fn from_answer<'a>(
 ) -> CallToolResponse {
     let mut result = CallToolResult::default();
     result.is_error = Some(answer.is_error);
-    let structured = answer.into_json();
-    result.content.push(ContentBlock::text(
-        serde_json::to_string(&structured).unwrap_or_default(),
-    ));
+    let text = match form.answers {
+        AnswerForm::Text => answer.to_text(),
+        AnswerForm::Data => {
+            let structured = answer.into_json();
+            let text = structured.to_string();
+            result.structured_content = form.allows_structured.then_some(structured);
+            text
+        }
+    };
+    result.content.push(ContentBlock::text(text));
     // A kind of block that no revision has would make a client refuse the whole result.
     result
         .content
         .extend(media.filter_map(|block| ContentBlock::deserialize(block).ok()));
-    result.structured_content = (form == ResultForm::Structured).then_some(structured);
     result.into()
 }
 
@@ -96,7 +101,7 @@ fn passed_through(
     }
     let mut result: CallToolResult =
         serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))?;
-    if form == ResultForm::BlocksOnly
+    if !form.allows_structured
         && let Some(structured) = result.structured_content.take()
         && !result
             .content

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::capability::{Capability, ToolResult};
 use crate::jq::JqFault;
@@ -26,7 +26,7 @@ pub struct Run {
 }
 
 /// What a served wrapper says beside its outcome and output.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Served {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -35,7 +35,7 @@ pub struct Served {
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub omitted: IndexMap<String, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub next: Option<Value>,
+    pub next: Option<Map<String, Value>>,
     pub is_error: bool,
 }
 
@@ -125,7 +125,7 @@ impl From<Answer> for Run {
                 message: answer.message,
                 notes: answer.notes,
                 omitted: answer.omitted,
-                next: answer.next.map(Value::from),
+                next: answer.next,
                 is_error: answer.is_error,
             }),
         }
@@ -172,6 +172,23 @@ impl Run {
             result: Err(failure),
             served: None,
         }
+    }
+
+    /// The answer as a client of `serve` gets it. None if the run failed.
+    pub fn to_answer(&self) -> Option<Answer> {
+        let (answer, served) = (
+            self.result.as_ref().ok()?,
+            self.served.clone().unwrap_or_default(),
+        );
+        Some(Answer {
+            outcome: answer.outcome.clone(),
+            output: answer.output.as_object()?.clone(),
+            message: served.message,
+            notes: served.notes,
+            omitted: served.omitted,
+            next: served.next,
+            is_error: served.is_error,
+        })
     }
 
     /// What a sample would expect, to have just this run pass.

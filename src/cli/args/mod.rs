@@ -6,12 +6,14 @@ mod source;
 use std::path::PathBuf;
 
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
-pub use serve::{Passable, SERVE_TIMEOUT_SECONDS, ServeArgs};
-pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 use crate::capability::Capability;
+use crate::plan::AnswerForm;
 use crate::problem::Result;
 use crate::wf::{WorkspaceRef, WrapperName};
+
+pub use serve::{Passable, SERVE_TIMEOUT_SECONDS, ServeArgs};
+pub use source::{CommonArgs, RequestArgs, SourceArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -198,6 +200,14 @@ pub struct TryArgs {
     /// Print the run as JSON
     #[arg(long)]
     pub json: bool,
+    /// With text, print only the answer, as serve writes it for a model
+    #[arg(
+        long,
+        value_name = "FORM",
+        default_value = "data",
+        conflicts_with = "draft"
+    )]
+    pub answers: AnswerForm,
 }
 
 #[derive(Debug, Args)]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::SourceArgs;
+use crate::plan::AnswerForm;
 use crate::problem::{Result, problem};
 use crate::source::{McpClient, Server, expand_typed};
 use crate::store::Settings;
@@ -29,6 +30,9 @@ pub struct ServeArgs {
     /// Pass these on from the server, as in resources,prompts
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub pass: Vec<Passable>,
+    /// The form of a wrapper's answers [default: data; text with --print-config]
+    #[arg(long, value_name = "FORM")]
+    pub answers: Option<AnswerForm>,
     /// Answer with text and blocks only, for clients such as Codex that would drop the blocks
     #[arg(long)]
     pub no_structured_content: bool,

@@ -131,13 +131,14 @@ table! {
     }
     Review {
         Save "s" "save" "Save the wrapper, or show what is still open";
+        OnlyFailures "F" "only failures" "Keep the tool's text as it is, and only make its failures errors";
         Share "a" "share" "Make the same decisions for tools with the same fields";
         OpenOutputs "o" "fields" "Pick the fields to return, or add a rule on any field";
         OpenInputs "i" "inputs" "Pin, hide or rename inputs";
         OpenSamples "t" "samples" "Go to the samples";
         OpenSettings "," "settings" "Change a setting: name, description, errors, retries and more";
         QuickCall "C" "call the tool" "Call the tool, after asking, to get a real sample";
-        NextView "tab" "view" "Next view: Answer, Flow, Patch, Hints, Schema";
+        NextView "tab" "view" "Next view: Text, Answer, Flow, Patch, Hints, Schema";
         PreviousView "backtab" "view" "Previous view";
         ViewDown "] ctrl-d" "scroll" "Scroll the view down";
         ViewUp "[ ctrl-u" "scroll" "Scroll the view up";
@@ -205,6 +206,7 @@ impl Action {
         matches!(
             self,
             OpenOutputs
+                | OnlyFailures
                 | ParseText
                 | ChangeLine
                 | NameSample

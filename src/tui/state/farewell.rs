@@ -20,8 +20,6 @@ pub struct Farewell {
     serving: IndexSet<Vec<String>>,
     /// The client whose entry the person has looked at.
     pub client: Option<McpClient>,
-    /// Whether a saved wrapper gives links that only the server can follow.
-    pub needs_resources: bool,
     /// Whether any saved wrapper is meant for wf.
     pub mentions_wf: bool,
     /// The wf server that was in use, if any.
@@ -85,9 +83,6 @@ impl Farewell {
                 .iter()
                 .flat_map(|client| ["--client", client.id()]),
         );
-        if self.needs_resources {
-            options.extend(["--pass", "resources"]);
-        }
         let mut words: Vec<&str> = serve_arguments.iter().map(String::as_str).collect();
         words.splice(1..1, options);
         words.insert(0, PROGRAM);

@@ -9,7 +9,6 @@ use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
 use crate::plan::Reading;
-use crate::review::Blocks;
 use crate::samples::{Difference, Expected, Sample, observe_successes};
 use crate::schema::FieldPath;
 use crate::teach::{NamedSample, RuleOffer, rule_offers};
@@ -76,21 +75,9 @@ impl CatalogEntry {
 
     /// A review can reach the blocks only of a tool without an output schema.
     pub fn can_return_file_text(&self) -> bool {
+        let mut blocks = self.samples.iter().flat_map(|sample| sample.result.media());
         self.analysis.capability.returns_raw_content()
-            && self.has_block(|block| block["resource"]["text"].is_string())
-    }
-
-    /// Whether an answer can have a link that only `resources/read` can follow.
-    pub fn links_to_resources(&self) -> bool {
-        self.review.blocks != Some(Blocks::Drop)
-            && self.has_block(|block| block["type"] == "resource_link")
-    }
-
-    fn has_block(&self, is_sought: impl Fn(&Value) -> bool) -> bool {
-        self.real_results()
-            .iter()
-            .flat_map(|result| result.media())
-            .any(is_sought)
+            && blocks.any(|block| block["resource"]["text"].is_string())
     }
 
     /// Every value that the real samples have at a path, in all their pages.

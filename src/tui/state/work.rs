@@ -16,7 +16,7 @@ use crate::tui::panes::inputs::list::InputList;
 use crate::tui::panes::result::marks::Spotlight;
 use crate::tui::panes::result::state::ResultView;
 use crate::tui::panes::samples::list::SampleList;
-use crate::tui::panes::tabs::size::answer_size;
+use crate::tui::panes::tabs::size::AnswerSizes;
 use crate::tui::panes::tabs::state::LiveView;
 use crate::tui::panes::tabs::text::{Tab, TabSource};
 use crate::wrapper::Wrapper;
@@ -50,8 +50,8 @@ pub struct Work {
     pub samples: SampleList,
     pub result: ResultView,
     pub spotlight: Option<Spotlight>,
-    /// The size of the selected sample's answer. None if its run fails.
-    pub answer_size: Option<usize>,
+    /// Of the selected sample. None if its run fails.
+    pub answer_sizes: Option<AnswerSizes>,
     /// What the last two were worked out for. They take as long as the sample is.
     measured_for: Option<SampleInView>,
     pub zoom: Option<Zoom>,
@@ -77,7 +77,7 @@ impl Work {
             samples: SampleList::new(analysis),
             result: ResultView::default(),
             spotlight: None,
-            answer_size: None,
+            answer_sizes: None,
             measured_for: None,
             zoom: None,
             last_argument: None,
@@ -97,8 +97,8 @@ impl Work {
 
     fn refresh_parts(&mut self, entry: &CatalogEntry) {
         self.kept = KeptOutputs::new(&self.wrapper.plan.outputs);
-        self.decisions.refresh(entry);
         self.samples.refresh(entry, &self.wrapper);
+        self.decisions.refresh(entry, &self.samples);
         self.measured_for = None;
         self.view.refresh(&self.wrapper);
         // The tree can be long, so it is listed only while it is shown.
@@ -170,7 +170,7 @@ impl Work {
             .take()
             .filter(|before| before.position == now.position);
         if before.is_none() {
-            self.answer_size = answer_size(tried, &self.wrapper.plan);
+            self.answer_sizes = AnswerSizes::of(tried, &self.wrapper.plan);
         }
         if before.is_none_or(|before| before.field != now.field)
             && let Some(shown) = self.result.shown()

@@ -76,6 +76,7 @@ impl App {
             Unwrap | RenameOutput | ComputeOutput => matches!(question, Some(Question::Keep(_))),
             Apply | Publish | RunOnWf => open.is_some_and(|(_, entry)| entry.is_wf_in_play()),
             ParseText => open.is_some_and(|(_, entry)| can_be_served(&entry.analysis)),
+            OnlyFailures => open.is_some_and(|(_, entry)| entry.answers_in_text()),
             OpenWorkspace => self.catalog.is_wf(),
             Fetch => self.catalog.is_wf() || self.catalog.is_empty(),
             Call | QuickCall => self.catalog.server.is_some(),

@@ -7,7 +7,7 @@ use crate::text::count;
 use crate::tui::dialogs::MenuItem;
 use crate::tui::event::Effect;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Progress, Text, TextLine, Tone};
+use crate::tui::state::{App, Progress, Text, TextLine, Tone};
 
 impl App {
     pub fn can_make_client_entry(&self) -> bool {
@@ -42,14 +42,11 @@ impl App {
         let folders: IndexSet<String> = saved()
             .map(|entry| absolute(entry.tracking.home.canonical_folder()))
             .collect();
-        let mut options = Vec::from_iter(
+        let options = Vec::from_iter(
             folders
                 .into_iter()
                 .flat_map(|folder| ["--review".to_owned(), folder]),
         );
-        if saved().any(CatalogEntry::links_to_resources) {
-            options.extend(["--pass", "resources"].map(str::to_owned));
-        }
         if let Some(server) = self.catalog.server.clone() {
             self.effects
                 .push(Effect::MakeClientEntry(client, options, server));

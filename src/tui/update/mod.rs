@@ -11,6 +11,7 @@ mod live;
 mod loading;
 mod mouse;
 mod navigate;
+mod only_failures;
 mod real_run;
 mod saving;
 mod saving_all;
@@ -140,6 +141,7 @@ impl App {
             Action::Save => self.save(Overwrite::AskFirst),
             Action::SaveAll => self.save_all(),
             Action::Copy => self.copy(Overwrite::AskFirst),
+            Action::OnlyFailures => self.catch_only_failures(),
             Action::Share => self.offer_to_share(),
             Action::Apply => self.start_sending(SendGoal::Apply),
             Action::Publish => self.start_sending(SendGoal::Publish),

@@ -260,7 +260,6 @@ impl App {
         let entry = self.catalog.entry(index);
         self.farewell.mentions_wf |=
             entry.is_some_and(CatalogEntry::is_wf_in_play) || self.wf_server().is_some();
-        self.farewell.needs_resources |= entry.is_some_and(CatalogEntry::links_to_resources);
         if entry.is_some_and(|entry| can_be_served(&entry.analysis)) {
             let ServedFrom { reviews, server } = self.served_from(index);
             self.farewell

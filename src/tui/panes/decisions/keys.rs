@@ -1,7 +1,8 @@
 //! Keys on the rows of the Decisions pane.
 
 use super::rows::{DecisionRow, Setting};
-use super::warnings::Warning;
+use super::too_long::FittingLimit;
+use super::warnings::{Warning, WarningKind};
 use crate::edit::{Decision, Editor, field_to_keep};
 use crate::judge::Question;
 use crate::schema::FieldPath;
@@ -33,6 +34,9 @@ impl App {
             },
             DecisionRow::Drift(drift) => self.on_drift(action, &drift),
             DecisionRow::Setting(setting) => self.on_setting(action, setting),
+            DecisionRow::Warning(warning) if warning.kind == WarningKind::Size => {
+                self.offer_limit()
+            }
             DecisionRow::Warning(warning) => self.on_warning(&warning),
             DecisionRow::Settings if action == Action::Edit => self.choose_setting(),
             DecisionRow::Settings => {
@@ -172,6 +176,14 @@ impl App {
 
     pub fn say_not_for_this_row(&mut self) {
         self.say(Tone::Plain, "That key is for rules and outputs.");
+    }
+
+    fn offer_limit(&mut self) {
+        let open = self.open();
+        if let Some(limit) = open.and_then(|(work, entry)| FittingLimit::find(entry, &work.samples))
+        {
+            self.ask_for_limit(limit.source, Some(limit.most));
+        }
     }
 
     fn on_warning(&mut self, warning: &Warning) {

@@ -2,6 +2,7 @@
 
 use super::rows::{DecisionRow, rows};
 use super::warnings::WfLimits;
+use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::{CatalogEntry, Cursor, ListCursor, Move};
 
 pub struct DecisionList {
@@ -25,9 +26,9 @@ impl DecisionList {
         }
     }
 
-    pub fn refresh(&mut self, entry: &CatalogEntry) {
+    pub fn refresh(&mut self, entry: &CatalogEntry, samples: &SampleList) {
         let selected = self.selected().cloned();
-        self.rows = rows(entry, &self.wf_limits, self.wants_one_page);
+        self.rows = rows(entry, samples, &self.wf_limits, self.wants_one_page);
         self.questions = self.rows.iter().filter(|row| row.takes_an_answer()).count();
         // Rows come, go and move around the cursor, which stays with its own.
         self.select(|row| {

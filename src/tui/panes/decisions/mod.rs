@@ -9,12 +9,14 @@ pub mod list;
 pub mod pages;
 pub mod rows;
 pub mod serving;
+pub mod too_long;
 pub mod warnings;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::decisions::rows::DecisionRow;
+use super::decisions::warnings::WarningKind;
 use super::{Pane, PaneDefinition};
 use crate::tui::keys::Action::{self, *};
 use crate::tui::keys::Scope;
@@ -59,6 +61,10 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
         .then_if(is_done && work.shareable > 0, Share)
         .then(if is_done { &[Edit] } else { on_row })
         .then(&[if needs_a_call { QuickCall } else { OpenSamples }])
+        .then_if(
+            !is_done && !entry.review.kind.is_on_wf() && entry.answers_in_text(),
+            Action::OnlyFailures,
+        )
         .then_if(!is_done, Save)
         .then(&[if entry.review.kind.is_passed_on() {
             OpenInputs
@@ -78,6 +84,7 @@ fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
         {
             &[SwitchRunsOn]
         }
+        Some(DecisionRow::Warning(warning)) if warning.kind == WarningKind::Size => &[Edit],
         Some(DecisionRow::Warning(_)) | None => &[],
     }
 }

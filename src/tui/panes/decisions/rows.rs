@@ -1,13 +1,14 @@
 //! The rows of the Decisions pane.
 
 use super::warnings::{
-    Warning, WarningKind, WfLimits, description_warning, link_warning, paging_warnings,
-    retry_warning,
+    Warning, WarningKind, WfLimits, description_warning, paging_warnings, retry_warning,
+    size_warning,
 };
 use crate::capability::Kind;
 use crate::judge::{Item, Judge, Question, Unreachable};
 use crate::review::{Concern, Drift, OnError, Output};
 use crate::schema::FieldPath;
+use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::CatalogEntry;
 use crate::wf::Diagnostic;
 use crate::wrapper::can_be_served;
@@ -187,7 +188,12 @@ impl DecisionRow {
 }
 
 /// Lists the changes, the questions, the warnings and the settings, in that order.
-pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits, wants_one_page: bool) -> Vec<DecisionRow> {
+pub fn rows(
+    entry: &CatalogEntry,
+    samples: &SampleList,
+    wf_limits: &WfLimits,
+    wants_one_page: bool,
+) -> Vec<DecisionRow> {
     let (review, analysis) = (&entry.review, &entry.analysis);
     let mut rows = Vec::new();
     rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
@@ -208,7 +214,7 @@ pub fn rows(entry: &CatalogEntry, wf_limits: &WfLimits, wants_one_page: bool) ->
     rows.extend(description_warning(entry).map(DecisionRow::Warning));
     rows.extend(
         paging_warnings(entry)
-            .chain(link_warning(entry))
+            .chain(size_warning(entry, samples))
             .map(DecisionRow::Warning),
     );
     rows.push(DecisionRow::Settings);

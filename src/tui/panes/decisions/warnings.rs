@@ -1,7 +1,9 @@
 //! The warnings about the place where a review runs.
 
+use super::too_long::FittingLimit;
 use crate::review::Review;
-use crate::text::count;
+use crate::text::{byte_size, count};
+use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::CatalogEntry;
 use crate::wf::{Limit, NoScaffold, limits, no_scaffold};
 
@@ -22,7 +24,7 @@ pub enum WarningKind {
     Retry,
     Description,
     Pages,
-    Links,
+    Size,
     Unreachable,
     Diagnostic,
 }
@@ -126,10 +128,14 @@ pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
     [skipping, repeating].into_iter().flatten()
 }
 
-pub fn link_warning(entry: &CatalogEntry) -> Option<Warning> {
-    (!entry.review.kind.is_on_wf() && entry.links_to_resources()).then(|| Warning {
-        kind: WarningKind::Links,
-        title: "A sample links to a resource".to_owned(),
-        text: "A client can read it only if serve runs with --pass resources. The entry that this screen prints for a client has that.".to_owned(),
+pub fn size_warning(entry: &CatalogEntry, samples: &SampleList) -> Option<Warning> {
+    let limit = FittingLimit::find(entry, samples)?;
+    Some(Warning {
+        kind: WarningKind::Size,
+        title: format!("{} is too long for a model", byte_size(limit.answer_bytes)),
+        text: format!(
+            "Gemini CLI cuts an answer at 40,000 characters, and Codex at about 10,000 tokens. A limit of {} on {} would fit, and the caller would be told what was left out.",
+            limit.most, limit.source
+        ),
     })
 }

@@ -46,7 +46,7 @@ impl App {
             Action::AddRule => self.route_on(path),
             Action::ToggleOptional => self.toggle_optional(path),
             Action::Extract => self.toggle_extract(path),
-            Action::Limit => self.ask_for_limit(path),
+            Action::Limit => self.ask_for_limit(path, None),
             Action::Compute => self.choose_computing(&path),
             Action::ParseField => self.parse_field(path),
             Action::FailWith => self.fail_with(path),
@@ -137,7 +137,7 @@ impl App {
         );
     }
 
-    fn ask_for_limit(&mut self, path: FieldPath) {
+    pub fn ask_for_limit(&mut self, path: FieldPath, suggested: Option<usize>) {
         let Some((work, entry)) = self.open() else {
             return;
         };
@@ -157,8 +157,8 @@ impl App {
         };
         let kept = work.kept.or_proposed(&entry.analysis, &list);
         let is_text = !is_list(&entry.analysis, &list) || kept.extract.is_some();
-        let current = kept
-            .limit
+        let current = suggested
+            .or(kept.limit)
             .map(|limit| limit.to_string())
             .unwrap_or_default();
         let title = format!(

@@ -19,7 +19,7 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         WarningKind::Retry => "Retries",
         WarningKind::Description => "The description",
         WarningKind::Pages => "Pages",
-        WarningKind::Links => "Links",
+        WarningKind::Size => "Size",
         WarningKind::Unreachable => "Never reached",
         WarningKind::Diagnostic => "wf rejects this",
     };
@@ -29,6 +29,10 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         text.push(TextLine::strong(format!(
             "{switch} switches to serve, which has no such limit."
         )));
+    }
+    if warning.kind == WarningKind::Size {
+        let edit = keymap.first(Action::Edit);
+        text.push(TextLine::strong(format!("{edit} sets a limit.")));
     }
     text.extend(warning.text.lines().map(TextLine::plain));
     Detail::new(title, text)

@@ -1,32 +1,36 @@
 //! How large an answer is to a client, in bytes. Images and files count too.
 
-use serde::Serialize;
-use serde_json::Value;
+use std::fmt::{self, Display};
 
 use crate::json::json_size;
 use crate::plan::Plan;
+use crate::text::byte_size;
 use crate::tui::panes::samples::list::TriedSample;
 
-/// None if the run fails.
-pub fn answer_size(tried: &TriedSample, plan: &Plan) -> Option<usize> {
-    #[derive(Serialize)]
-    struct Sent<'a> {
-        outcome: &'a str,
-        output: &'a Value,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        message: Option<&'a str>,
-        #[serde(skip_serializing_if = "<[_]>::is_empty")]
-        notes: &'a [String],
+#[derive(Clone, Copy)]
+pub struct AnswerSizes {
+    result: usize,
+    as_text: usize,
+    as_data: usize,
+}
+
+impl AnswerSizes {
+    /// None if the run fails.
+    pub fn of(tried: &TriedSample, plan: &Plan) -> Option<Self> {
+        let (answer, result) = (tried.run.to_answer()?, &tried.sample.result);
+        let blocks = plan.media_of(result).filter(|_| tried.run.served.is_some());
+        let of_blocks: usize = blocks.map(json_size).sum();
+        Some(Self {
+            result: result.size(),
+            as_text: answer.to_text().len() + of_blocks,
+            as_data: json_size(&answer.into_json()) + of_blocks,
+        })
     }
-    let (answer, served) = (tried.run.result.as_ref().ok()?, tried.run.served.as_ref());
-    let sent = Sent {
-        outcome: &answer.outcome,
-        output: &answer.output,
-        message: served.and_then(|served| served.message.as_deref()),
-        notes: served.map_or(&[], |served| &served.notes),
-    };
-    let media = plan
-        .media_of(&tried.sample.result)
-        .filter(|_| served.is_some());
-    Some(json_size(&sent) + media.map(json_size).sum::<usize>())
+}
+
+impl Display for AnswerSizes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [result, text, data] = [self.result, self.as_text, self.as_data].map(byte_size);
+        write!(f, "{result} → text {text}, data {data}")
+    }
 }

@@ -28,7 +28,7 @@ struct CachedText {
 #[derive(PartialEq, Eq)]
 struct TextKey {
     tab: Tab,
-    /// Only the Answer tab depends on these two.
+    /// Only the tabs that show an answer depend on these two.
     sample: Option<usize>,
     question: Option<Question>,
     width: usize,
@@ -106,7 +106,10 @@ impl LiveView {
     pub fn prepare(&mut self, source: &TabSource, width: usize, height: usize) {
         let key = TextKey {
             tab: self.tab,
-            sample: (self.tab == Tab::Answer).then_some(source.samples.cursor.at),
+            sample: self
+                .tab
+                .shows_a_sample()
+                .then_some(source.samples.cursor.at),
             question: source.question.filter(|_| self.tab == Tab::Answer).cloned(),
             width,
         };

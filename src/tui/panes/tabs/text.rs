@@ -7,7 +7,7 @@ use crate::capability::Capability;
 use crate::json::{FILE_WIDTH, pretty_head, to_value};
 use crate::judge::Question;
 use crate::plan::Plan;
-use crate::text::some_of;
+use crate::text::{clip, some_of};
 use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::{CatalogEntry, Text, TextLine, Tone};
 use crate::wf::{
@@ -19,6 +19,8 @@ const OUTCOMES_NAMED: usize = 20;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {
+    /// The answer as a model reads it.
+    Text,
     Answer,
     #[default]
     Flow,
@@ -28,7 +30,8 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
+        Self::Text,
         Self::Answer,
         Self::Flow,
         Self::Patch,
@@ -38,6 +41,10 @@ impl Tab {
 
     pub fn name(self) -> String {
         format!("{self:?}")
+    }
+
+    pub fn shows_a_sample(self) -> bool {
+        matches!(self, Self::Text | Self::Answer)
     }
 
     pub fn step(self, by: isize) -> Self {
@@ -52,9 +59,12 @@ impl Tab {
             wanted,
         };
         match self {
-            Self::Answer | Self::Flow | Self::Patch if source.entry.review.kind.is_passed_on() => {
+            Self::Text | Self::Answer | Self::Flow | Self::Patch
+                if source.entry.review.kind.is_passed_on() =>
+            {
                 writer.text.push(TextLine::plain("Callers get the tool's own result. There are no outcomes, and there is no patch."));
             }
+            Self::Text => writer.answer_as_text(source),
             Self::Flow => {}
             Self::Patch => writer.patch(source),
             Self::Hints => writer.hints(source),
@@ -102,6 +112,20 @@ impl TabWriter {
 
     fn json_section(&mut self, heading: &str, value: &Value) {
         self.section(heading, pretty_head(value, self.width, self.wanted).lines());
+    }
+
+    fn answer_as_text(&mut self, source: &TabSource) {
+        let text = match source
+            .samples
+            .selected()
+            .and_then(|tried| tried.run.to_answer())
+        {
+            Some(answer) => answer.to_text(),
+            None => return self.text.push(TextLine::bad("The run fails.")),
+        };
+        // No more of a long line can be in view, even if it is wrapped.
+        let in_view = clip(&text, self.wanted * self.width);
+        self.section("As a model reads it", in_view.lines());
     }
 
     fn patch(&mut self, source: &TabSource) {

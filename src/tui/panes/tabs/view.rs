@@ -1,4 +1,4 @@
-//! The live views: Answer, Flow, Patch, Hints and Schema.
+//! The live views: Text, Answer, Flow, Patch, Hints and Schema.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -7,7 +7,6 @@ use ratatui::style::Stylize;
 use super::state::LiveView;
 use super::text::Tab;
 use crate::plan::FlowLine;
-use crate::text::byte_size;
 use crate::tui::keys::Action;
 use crate::tui::panes::samples::list::{SampleList, TriedSample};
 use crate::tui::state::{App, Tone, Work, Zoom};
@@ -56,12 +55,11 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
         _ => paint::paragraph(buffer, inner, view.text().get(top..).unwrap_or_default()),
     };
     let mut notes = Vec::new();
-    match view.tab() {
-        _ if work.wrapper.plan.kind.is_passed_on() => {}
-        Tab::Answer if work.open_question().is_some() && samples.has_real() => {}
-        Tab::Answer if samples.has_real() => notes.extend(work.answer_size.map(byte_size)),
-        Tab::Answer => notes.push("of a made-up sample".to_owned()),
-        _ => {}
+    if view.tab().shows_a_sample() && !work.wrapper.plan.kind.is_passed_on() {
+        notes.extend(match samples.has_real() {
+            true => work.answer_sizes.map(|sizes| sizes.to_string()),
+            false => Some("of a made-up sample".to_owned()),
+        });
     }
     if has_more || top > 0 {
         let [up, down, zoom] =

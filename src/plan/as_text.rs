@@ -1,0 +1,221 @@
+//! An answer as text, for a model. Clients cut a long text short, so what the model must know
+//! comes first, and the data has many lines to page through.
+
+use std::fmt::Write;
+
+use indexmap::IndexSet;
+use serde_json::{Map, Value};
+
+use super::Answer;
+use super::answer::LONGEST_MESSAGE;
+use crate::capability::OK;
+use crate::json::compact;
+
+/// Records are a table while their fields fill at least one cell in this many.
+const CELLS_PER_FIELD: usize = 2;
+
+/// The form in which `serve` and `try` write an answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum AnswerForm {
+    /// JSON with an outcome and an output, for a workflow or a program
+    #[default]
+    Data,
+    /// Plain text and CSV, for a model
+    Text,
+}
+
+impl Answer {
+    pub fn to_text(&self) -> String {
+        let body = output_as_text(&self.output);
+        let mut head = String::new();
+        if self.outcome != OK || body.is_empty() {
+            _ = writeln!(head, "outcome: {}", self.outcome);
+        }
+        if let Some(message) = self
+            .message
+            .as_ref()
+            .filter(|said| !opens_with(&body, said))
+        {
+            _ = writeln!(head, "message: {message}");
+        }
+        for note in &self.notes {
+            _ = writeln!(head, "note: {note}");
+        }
+        for (name, left_out) in &self.omitted {
+            _ = writeln!(head, "omitted: {left_out} of {name}");
+        }
+        if let Some(next) = &self.next {
+            _ = writeln!(head, "next: {}", compact(next));
+        }
+        head + &body
+    }
+}
+
+/// Whether the start of the body has the words of the message, in their order. A failure's output
+/// often holds what its message quotes, with other punctuation.
+fn opens_with(body: &str, message: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        words.filter(|word| !word.is_empty())
+    }
+    let mut in_body = words(body).take(LONGEST_MESSAGE);
+    // The last word of a long message may be cut short.
+    words(message).all(|word| in_body.any(|other| other.starts_with(word)))
+}
+
+/// An output that stands alone needs no name, unless it is only a number or a flag.
+fn output_as_text(output: &Map<String, Value>) -> String {
+    let has_words = |value: &&Value| value.is_string() || value.is_array() || value.is_object();
+    if let Some(only) = output.values().next().filter(has_words)
+        && output.len() == 1
+    {
+        return value_as_text(only);
+    }
+    let named = |(name, value): (&String, &Value)| match value_as_text(value) {
+        text if text.contains('\n') => format!("{name}:\n{text}"),
+        text => format!("{name}: {text}"),
+    };
+    let mut parts = Vec::from_iter(output.iter().map(named));
+    // A cut then takes the end of the longest output, and not a count that follows it.
+    parts.sort_by_key(|part| part.contains('\n').then_some(part.len()));
+    parts.join("\n")
+}
+
+fn value_as_text(value: &Value) -> String {
+    if let Value::String(text) = value {
+        return text.clone();
+    }
+    let as_csv = value.as_array().and_then(|items| records_as_csv(items));
+    as_csv.unwrap_or_else(|| json_by_lines(value))
+}
+
+/// Compact JSON, with each item of the outermost lists on a line of its own.
+fn json_by_lines(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            let items = Vec::from_iter(items.iter().map(compact));
+            format!("[{}]", items.join(",\n"))
+        }
+        Value::Object(members) => {
+            let member = |(name, value)| format!("{}:{}", compact(name), json_by_lines(value));
+            let members = Vec::from_iter(members.iter().map(member));
+            format!("{{{}}}", members.join(","))
+        }
+        scalar => compact(scalar),
+    }
+}
+
+/// None unless the items are flat records, with much the same fields.
+fn records_as_csv(items: &[Value]) -> Option<String> {
+    let records: Vec<_> = items.iter().map(Value::as_object).collect::<Option<_>>()?;
+    let fields = || records.iter().copied().flatten();
+    let columns = IndexSet::<&String>::from_iter(fields().map(|(name, _)| name));
+    if columns.is_empty()
+        || fields().any(|(_, value)| value.is_array() || value.is_object())
+        || columns.len() * records.len() > CELLS_PER_FIELD * fields().count()
+    {
+        return None;
+    }
+    // An empty cell stands for null, unless it is needed for an empty string.
+    let has_empty_strings = fields().any(|(_, value)| value == "");
+    let cell = |value: Option<&Value>| match value {
+        Some(Value::String(text)) => text.clone(),
+        Some(value) if !value.is_null() || has_empty_strings => value.to_string(),
+        _ => String::new(),
+    };
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(&columns).ok()?;
+    for record in &records {
+        let cells = columns.iter().map(|name| cell(record.get(*name)));
+        table.write_record(cells).ok()?;
+    }
+    let mut text = String::from_utf8(table.into_inner().ok()?).ok()?;
+    text.pop();
+    Some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn success(output: Value) -> Answer {
+        Answer {
+            outcome: OK.to_owned(),
+            output: output.as_object().unwrap().clone(),
+            message: None,
+            is_error: false,
+            ..Answer::error("")
+        }
+    }
+
+    #[test]
+    fn each_kind_of_output_has_its_form() {
+        for (output, expected) in [
+            (json!({}), "outcome: ok\n"),
+            (json!({"text": "a\n\"b\"\n"}), "a\n\"b\"\n"),
+            (json!({"count": 0}), "count: 0"),
+            (json!({"rows": []}), "[]"),
+            (
+                json!({"rows": [{"a": "x, y", "b": 1}, {"a": null}]}),
+                "a,b\n\"x, y\",1\n,",
+            ),
+            (json!({"rows": [{"a": "", "b": null}]}), "a,b\n,null"),
+            (
+                json!({"rows": [{"a": 1}, {"b": 2}, {"c": 3}]}),
+                "[{\"a\":1},\n{\"b\":2},\n{\"c\":3}]",
+            ),
+            (
+                json!({"data": {"n": 2, "all": [{"a": [1, 2]}, 3]}}),
+                "{\"n\":2,\"all\":[{\"a\":[1,2]},\n3]}",
+            ),
+            (
+                json!({"log": "a\nb\nc", "rows": [{"a": 1}], "total": 9}),
+                "total: 9\nlog:\na\nb\nc\nrows:\na\n1",
+            ),
+        ] {
+            assert_eq!(success(output).to_text(), expected);
+        }
+    }
+
+    #[test]
+    fn what_must_survive_a_cut_comes_first() {
+        let answer = Answer {
+            outcome: "rows".to_owned(),
+            notes: vec!["Showing 2 of 90.".to_owned()],
+            omitted: [("rows".to_owned(), 1)].into(),
+            next: json!({"page": 3}).as_object().cloned(),
+            ..success(json!({"rows": [{"id": 1}]}))
+        };
+        assert_eq!(
+            answer.to_text(),
+            "outcome: rows\nnote: Showing 2 of 90.\nomitted: 1 of rows\nnext: {\"page\":3}\nid\n1"
+        );
+    }
+
+    #[test]
+    fn a_message_is_said_once() {
+        let long = "No such pot. ".repeat(400);
+        for (message, output, expected) in [
+            ("No pot", json!({}), "message: No pot\n".to_owned()),
+            (
+                "No pot",
+                json!({"code": 4}),
+                "message: No pot\ncode: 4".to_owned(),
+            ),
+            (
+                "{\n  \"why\": \"No pot\"\n}",
+                json!({"data": {"why": "No pot"}}),
+                r#"{"why":"No pot"}"#.to_owned(),
+            ),
+            (&long, json!({"text": long}), long.clone()),
+        ] {
+            let answer = Answer {
+                output: success(output).output,
+                ..Answer::error(message)
+            };
+            assert_eq!(answer.to_text(), format!("outcome: error\n{expected}"));
+        }
+    }
+}
