@@ -82,6 +82,12 @@ impl ToolResult {
             .filter(|block| block["type"] != "text")
     }
 
+    /// The texts of all pages that are meant only for the person. They are no part of [`Self::text`].
+    pub fn texts_for_the_person(&self) -> impl Iterator<Item = &Value> {
+        let blocks = self.pages().flat_map(Self::blocks);
+        blocks.filter(|block| is_text_for_the_person(block))
+    }
+
     /// How many bytes of all its pages a client reads.
     pub fn size(&self) -> usize {
         self.pages().map(Self::size_of_page).sum()
@@ -150,6 +156,11 @@ impl ToolResult {
         }
     }
 
+    pub fn blocks_for_the_caller(&self) -> impl Iterator<Item = &Value> {
+        let blocks = self.blocks().iter();
+        blocks.filter(|block| !is_text_for_the_person(block))
+    }
+
     pub fn structured(&self) -> Option<&Value> {
         match &self.body {
             ResultBody::Mcp { structured, .. } => structured.as_ref(),
@@ -159,7 +170,7 @@ impl ToolResult {
 
     /// The text blocks, joined with newlines, as a JSON string. None if there are none.
     pub fn text_value(&self) -> Option<&Value> {
-        let join = || joined_text(self.blocks()).map(Value::from);
+        let join = || joined_text(self.blocks_for_the_caller()).map(Value::from);
         self.text.get_or_init(join).as_ref()
     }
 
@@ -176,8 +187,10 @@ impl ToolResult {
                 .structured()
                 .and_then(|structured| source.find(structured)),
         };
-        let blocks =
-            || (source.top_level_name() == Some(CONTENT)).then(|| Cow::Owned(self.blocks().into()));
+        let blocks = || {
+            (source.top_level_name() == Some(CONTENT))
+                .then(|| Cow::Owned(self.blocks_for_the_caller().cloned().collect()))
+        };
         found.map(Cow::Borrowed).or_else(blocks)
     }
 
@@ -331,10 +344,15 @@ impl From<ToolResult> for Value {
     }
 }
 
+fn is_text_for_the_person(block: &Value) -> bool {
+    let audience = block["annotations"]["audience"].as_array();
+    block["type"] == "text" && audience.is_some_and(|all| *all == ["user"])
+}
+
 /// The text blocks among `blocks`, joined with newlines. None if there are none.
-pub fn joined_text(blocks: &[Value]) -> Option<String> {
+pub fn joined_text<'a>(blocks: impl IntoIterator<Item = &'a Value>) -> Option<String> {
     let texts: Vec<&str> = blocks
-        .iter()
+        .into_iter()
         .filter(|block| block["type"] == "text")
         .filter_map(|block| text_at(block, "text"))
         .collect();

@@ -7,6 +7,7 @@ use super::{Given, Plan, check_argument};
 use crate::capability::ERROR;
 use crate::json::to_value;
 use crate::parse::Format;
+use crate::schema::Field;
 use crate::text::clip;
 
 /// How many characters of the tool's own words a failure carries.
@@ -74,7 +75,7 @@ impl Plan {
             }
         }
         if self.inputs.check_as_meant(given).is_err() {
-            self.read_strings_as_json(&mut input);
+            self.mend(&mut input);
             let mended = Given::Input(input.clone().into());
             self.inputs
                 .check_as_meant(&mended)
@@ -83,17 +84,39 @@ impl Plan {
         Ok(self.inputs.arguments(&input))
     }
 
-    /// Clients send lists and numbers as strings. One is read as JSON only if that makes it fit.
-    fn read_strings_as_json(&self, input: &mut Map<String, Value>) {
-        for (exposed, value) in input {
+    /// Undoes two habits of clients: null for what they leave out, and a list or a number in a string.
+    fn mend(&self, input: &mut Map<String, Value>) {
+        input.retain(|exposed, value| {
             let Some(name) = self.inputs.own_name(exposed) else {
-                continue;
+                return true;
             };
             let fits = |value: &Value| check_argument(&self.analysis, name, value).is_ok();
             let as_json = value.as_str().and_then(|text| Format::Json.read(text).ok());
             if let Some(read) = as_json.filter(|read| !fits(value) && fits(read)) {
                 *value = read;
             }
+            if let Some(field) = self.analysis.inputs.root().member(name) {
+                leave_out_nulls(value, field);
+            }
+            !value.is_null() || fits(value)
+        });
+    }
+}
+
+/// Takes out the nulls that the schema does not allow, from the objects inside a value.
+fn leave_out_nulls(value: &mut Value, field: Field) {
+    match (value, field.items()) {
+        (Value::Array(items), Some(item)) => {
+            items
+                .iter_mut()
+                .for_each(|value| leave_out_nulls(value, item));
         }
+        (Value::Object(members), _) => members.retain(|name, value| {
+            field.member(name).is_none_or(|member| {
+                leave_out_nulls(value, member);
+                !member.refuses_null(value)
+            })
+        }),
+        _ => {}
     }
 }

@@ -127,13 +127,14 @@ impl Plan {
         Reading::new(&self.analysis, self.parse.as_ref(), result)
     }
 
-    /// The images, sounds and files that follow the answer to this result.
-    pub fn media_of<'r>(
+    /// What follows the answer to this result: images, sounds, files, and texts for the person.
+    pub fn blocks_after<'r>(
         &self,
         result: &'r ToolResult,
     ) -> impl Iterator<Item = &'r Value> + use<'r> {
         let is_kept = self.blocks == Blocks::Keep;
-        result.media().filter(move |_| is_kept)
+        let media = result.media().filter(move |_| is_kept);
+        media.chain(result.texts_for_the_person())
     }
 
     /// Whether a rule or an output has a jq expression.

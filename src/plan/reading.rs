@@ -186,7 +186,8 @@ impl<'a> Reading<'a> {
         if structured.is_some_and(|structured| !is_raw || structured[CONTENT].is_array()) {
             return None;
         }
-        let mut both = json!({CONTENT: self.result.blocks()});
+        let mut both =
+            json!({CONTENT: Value::from_iter(self.result.blocks_for_the_caller().cloned())});
         for (name, member) in structured.and_then(Value::as_object).into_iter().flatten() {
             if name != CONTENT {
                 both[name] = member.clone();

@@ -16,6 +16,8 @@ const PAGES_SENTENCE: &str = r#" One call fetches all pages. Only if the answer 
 
 /// The longest name that every client takes.
 const LONGEST_NAME: usize = 64;
+/// Claude Code reads this many characters of a description.
+const DESCRIPTION_READ: usize = 2048;
 
 /// It is written as an entry of `tools/list`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -100,10 +102,17 @@ impl Plan {
     }
 
     fn served_description(&self) -> String {
-        match (self.describes_outcomes, self.description.trim_end()) {
-            (false, _) => self.description.clone(),
-            (true, "") => self.outcomes_sentence(),
-            (true, own) => format!("{own}\n\n{}", self.outcomes_sentence()),
+        if !self.describes_outcomes {
+            return self.description.clone();
+        }
+        let (own, outcomes) = (self.description.trim_end(), self.outcomes_sentence());
+        let in_order = format!("{own}\n\n{outcomes}");
+        match own {
+            "" => outcomes,
+            _ if in_order.encode_utf16().count() > DESCRIPTION_READ => {
+                format!("{outcomes}\n\n{own}")
+            }
+            _ => in_order,
         }
     }
 

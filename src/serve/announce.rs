@@ -14,13 +14,14 @@ use tokio::sync::{broadcast, watch};
 use super::choice::Passed;
 use super::handler::ServeState;
 use super::offer::Offer;
-use crate::source::{ServerNews, Subscription};
+use crate::source::{CallerId, ServerNews, Subscription};
 
 /// One client's subscriptions, by URI.
 #[derive(Clone, Default)]
 pub struct Subscribed(Arc<Mutex<HashMap<String, Subscription>>>);
 
 pub struct Announcer {
+    client: CallerId,
     tools: watch::Receiver<Arc<Offer>>,
     news: broadcast::Receiver<ServerNews>,
     passed: Passed,
@@ -42,8 +43,9 @@ impl Subscribed {
 }
 
 impl Announcer {
-    pub fn new(state: &ServeState, subscribed: Subscribed) -> Self {
+    pub fn new(state: &ServeState, client: CallerId, subscribed: Subscribed) -> Self {
         Self {
+            client,
             tools: state.catalog.changes(),
             news: state.upstream.news.subscribe(),
             passed: state.passed,
@@ -89,6 +91,7 @@ impl Announcer {
             ServerNews::ResourceUpdated(uri) if self.subscribed.covers(&uri) => {
                 ResourceUpdatedNotification::new(ResourceUpdatedNotificationParam::new(uri)).into()
             }
+            ServerNews::DoneAtAddress(client, notice) if client == self.client => (*notice).into(),
             _ => return None,
         })
     }

@@ -12,7 +12,7 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::integers::LongInteger;
 use super::offer::Offered;
-use super::{response, say};
+use super::{addresses, response, say};
 use crate::json::{brief, size_in_memory};
 use crate::plan::{Given, Plan};
 use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, TimeLimit};
@@ -43,6 +43,9 @@ impl ServeState {
             let offered = offer
                 .get(&params.name)
                 .ok_or_else(|| unknown_tool(params))?;
+            if !failure.addresses_to_open().is_empty() {
+                return addresses::demand(failure, params, caller, offered);
+            }
             let retry = offered.plan().and_then(|plan| plan.retry).unwrap_or(0);
             if repeats >= retry || !failure.is_worth_retrying() {
                 return response::from_failure(failure, offered);

@@ -2,7 +2,6 @@
 
 #![expect(deprecated, reason = "servers of older revisions still log")]
 
-use hyper::http::request::Parts;
 use rmcp::model::{
     ClientCapabilities, ClientResult, LoggingLevel, LoggingMessageNotification,
     LoggingMessageNotificationParam, ProgressNotificationParam, RequestMetaObject, ServerRequest,
@@ -66,13 +65,6 @@ impl<'a> Caller<'a> {
         &self.context.peer
     }
 
-    /// Over HTTP, a request can name an older revision and still come without a session.
-    pub fn has_a_session(&self) -> bool {
-        let extensions = &self.context.extensions;
-        let is_over_http = extensions.get::<Parts>().is_some();
-        self.era == Era::Sessions && (!is_over_http || extensions.get::<CallStream>().is_some())
-    }
-
     pub fn long_integer(&self) -> Option<&LongInteger> {
         LongInteger::of_request(&self.context.extensions)
     }
@@ -98,6 +90,11 @@ impl<'a> Caller<'a> {
 
     fn capabilities(&self) -> ClientCapabilities {
         self.context.client_capabilities().unwrap_or_default()
+    }
+
+    pub fn opens_addresses(&self) -> bool {
+        let can_ask = self.capabilities().elicitation;
+        can_ask.is_some_and(|modes| modes.url.is_some())
     }
 
     pub fn check_it_can_answer(&self, request: &ServerRequest) -> Result<(), ErrorData> {

@@ -27,7 +27,7 @@ use super::caller::{Caller, LogLevel};
 use super::catalog::Catalog;
 use super::choice::Passed;
 use super::held::HeldCalls;
-use super::listing::take_execution;
+use super::links::Links;
 use super::passing::{Advertised, typed_result, whole_result};
 use super::record::Recorder;
 use super::upstream::Upstream;
@@ -49,6 +49,7 @@ pub struct ServeState {
     pub recorder: Option<Arc<Recorder>>,
     pub workers: Workers,
     pub held: HeldCalls,
+    pub links: Links,
     pub timeout: Duration,
     free_places: Semaphore,
     callers_so_far: AtomicU64,
@@ -81,6 +82,7 @@ impl ServeState {
             recorder: recorder.map(Arc::new),
             workers: Workers::new(),
             held: HeldCalls::default(),
+            links: Links::default(),
             timeout: options.timeout,
             free_places: Semaphore::new(MOST_CALLS),
             callers_so_far: AtomicU64::new(0),
@@ -166,12 +168,9 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         _page: Option<PaginatedRequestParams>,
-        context: Context,
+        _context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let mut tools = self.state.catalog.latest().await.listed.clone();
-        if !self.caller(&context).has_a_session() {
-            tools.iter_mut().for_each(|tool| _ = take_execution(tool));
-        }
+        let tools = self.state.catalog.latest().await.listed.clone();
         Ok(ListToolsResult::with_all_items(tools))
     }
 
@@ -186,7 +185,8 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let caller = self.caller(&context);
-        self.run(&context, self.state.call(&params, &caller)).await
+        let response = self.run(&context, self.state.call(&params, &caller)).await;
+        response.inspect(|response| self.state.links.note_those_in(response))
     }
 
     async fn list_prompts(
@@ -274,7 +274,7 @@ impl ServerHandler for Handler {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        let mut announcer = Announcer::new(&self.state, self.subscribed.clone());
+        let mut announcer = Announcer::new(&self.state, self.id, self.subscribed.clone());
         let announcing = async move {
             while let Some(notifications) = announcer.next().await {
                 for notification in notifications {
@@ -299,7 +299,7 @@ impl ServerHandler for Handler {
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
         let subscribed = Subscribed::default();
-        let mut announcer = Announcer::new(&self.state, subscribed.clone());
+        let mut announcer = Announcer::new(&self.state, self.id, subscribed.clone());
         let announcing = async {
             for uri in context.accepted().resource_subscriptions.iter().flatten() {
                 // The request is acknowledged by now, so the client cannot be told.

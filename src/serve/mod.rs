@@ -4,10 +4,12 @@
 //!   list of tools from them with the help of `listing`, and `catalog` keeps that list up to date.
 //! - `stdio` and `http` bring requests to `handler`. `call` answers a call, `exchange` carries what
 //!   passes between client and server meanwhile, and `response` makes what the client is sent.
-//! - `pages` does the same for a wrapper that fetches page after page.
-//! - `passing` answers the requests for resources and prompts, and `announce` tells of changes.
+//! - `pages` does the same for a wrapper that fetches page after page, and `addresses` for a call
+//!   that the person must sign in for.
+//! - `passing` answers the requests for resources and prompts with the help of `links`, and `announce` tells of changes.
 //! - `workers` takes a large result off the main thread, and `record` keeps the results.
 
+mod addresses;
 mod announce;
 mod call;
 mod caller;
@@ -19,6 +21,7 @@ mod handler;
 mod held;
 mod http;
 mod integers;
+mod links;
 mod listing;
 mod offer;
 mod pages;
@@ -135,7 +138,7 @@ impl Prepared {
         let catalog = Arc::new(Catalog::start(upstream.clone(), self.files, choice).await?);
         let session = upstream.connection.session().await;
         let session = session.map_err(|failure| self.options.server.blame(failure.into()))?;
-        let advertised = Advertised::new(self.options.passed, &session);
+        let advertised = Advertised::new(self.options.passed, &catalog.offer(), &session);
         Ok(ServeState::new(
             catalog,
             upstream,

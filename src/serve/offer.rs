@@ -14,6 +14,7 @@ use super::listing;
 use super::workers::ResultWork;
 use super::wrapper::{Gate, ServedWrapper};
 use crate::capability::{Tool, answers_to};
+use crate::json::typed;
 use crate::plan::{AnswerForm, Plan};
 use crate::problem::{Problem, problem};
 use crate::schema::refused_by_clients;
@@ -21,6 +22,7 @@ use crate::text::some_of;
 
 /// A message about a clash names no more files than this.
 const FILES_SHOWN: usize = 4;
+const NEEDS_TASKS: &str = "it runs only as a task, and serve passes on no tasks";
 
 /// What the server last listed.
 #[derive(Default)]
@@ -136,13 +138,34 @@ impl Offer {
         }
         if choice.passes_through {
             offer.pass_through(server, &reviewed, choice);
-            offer.warn_of_unused_patterns(server, choice);
+            offer.warn_of_patterns(server, choice);
         }
         offer
     }
 
     pub fn get(&self, name: &str) -> Option<&Offered> {
         self.by_name.get(name)
+    }
+
+    pub fn has_view(&self, uri: &str) -> bool {
+        let mut views = self.listed.iter().flat_map(listing::views_of);
+        views.any(|view| view == uri)
+    }
+
+    /// Whether a client is likely to be given a resource to read: a view, or a link in a result.
+    pub fn may_name_resources(&self) -> bool {
+        let may_link = |offered: &Offered| {
+            offered
+                .wrapper
+                .as_ref()
+                .is_none_or(|wrapper| wrapper.may_link)
+        };
+        self.listed
+            .iter()
+            .flat_map(listing::views_of)
+            .next()
+            .is_some()
+            || self.by_name.values().any(may_link)
     }
 
     pub fn as_listed(&self, name: &str) -> Option<&ListedTool> {
@@ -203,6 +226,11 @@ impl Offer {
         }
         let mut tool = wrapper.listed.clone();
         if let Some(entry) = server.entries.get(&wrapper.plan.analysis.capability.name) {
+            if listing::needs_tasks(entry) {
+                self.warnings
+                    .insert(format!("not served: {name}: {NEEDS_TASKS}"));
+                return;
+            }
             listing::add_from_the_server(&mut tool, entry);
             // The results are the server's own, so they fit only the schema that it has now.
             if wrapper.plan.kind.is_passed_on() {
@@ -244,7 +272,8 @@ impl Offer {
             }
             let listed = match self.get(name) {
                 Some(_) => Err(problem!("the name is taken")),
-                None => listing::as_the_server_has_it(entry),
+                None if listing::needs_tasks(entry) => Err(Problem::new(NEEDS_TASKS)),
+                None => typed(entry.clone()),
             };
             match listed {
                 Ok(tool) => self.add(tool, None, choice.form),
@@ -257,7 +286,17 @@ impl Offer {
     }
 
     /// A typing mistake in a pattern offers the very tools that it was meant to hide.
-    fn warn_of_unused_patterns(&mut self, server: &ServerTools, choice: &ToolChoice) {
+    fn warn_of_patterns(&mut self, server: &ServerTools, choice: &ToolChoice) {
+        for name in self
+            .listed
+            .iter()
+            .map(|tool| &tool.name)
+            .filter(|name| choice.hides(name))
+        {
+            self.warnings.insert(format!(
+                "--hide leaves {name} in, because it has a review. Remove that to hide it."
+            ));
+        }
         for pattern in &choice.hidden {
             if !server.entries.keys().any(|name| pattern.matches(name)) {
                 let warning = format!("--hide {} matches no tool", pattern.written);

@@ -3,13 +3,15 @@
 use rmcp::ErrorData;
 use rmcp::model::{ErrorCode, Reference, ServerCapabilities};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::caller::Caller;
 use super::choice::Passed;
 use super::exchange::exchange;
 use super::handler::ServeState;
+use super::offer::Offer;
 use super::response::protocol_error;
+use super::upstream::only_apps;
 use crate::source::{
     CallEnd, CallParams, CallRequest, Era, McpFailure, McpSession, Subscription, TimeLimit,
 };
@@ -22,7 +24,7 @@ pub struct Advertised {
 }
 
 impl Advertised {
-    pub fn new(passed: Passed, server: &McpSession) -> Self {
+    pub fn new(passed: Passed, offer: &Offer, server: &McpSession) -> Self {
         #[expect(deprecated, reason = "clients of older revisions still want a log")]
         let mut capabilities = ServerCapabilities::builder()
             .enable_logging()
@@ -30,7 +32,11 @@ impl Advertised {
             .enable_tool_list_changed()
             .build();
         let has = server.capabilities();
-        capabilities.resources = has.resources.filter(|_| passed.resources);
+        capabilities.extensions = only_apps(has.extensions);
+        capabilities.resources = match has.resources {
+            Some(_) if !passed.resources => offer.may_name_resources().then(Default::default),
+            all => all,
+        };
         capabilities.prompts = has.prompts.filter(|_| passed.prompts);
         capabilities.completions = has
             .completions
@@ -74,7 +80,18 @@ impl ServeState {
         params: CallParams,
         caller: &Caller<'_>,
     ) -> Result<CallEnd, ErrorData> {
-        self.passed.check(&params)?;
+        match &params {
+            CallParams::Resource(read) if self.has_named(&read.uri) => {}
+            // A client that is told of resources will list them.
+            CallParams::ListResources(_) | CallParams::ListTemplates(_)
+                if self.has_only_named_resources() =>
+            {
+                return Ok(CallEnd::Result(
+                    json!({"resources": [], "resourceTemplates": []}),
+                ));
+            }
+            other => self.passed.check(other)?,
+        }
         if let Some(long) = caller.long_integer() {
             return Err(ErrorData::invalid_params(long.0.clone(), None));
         }
@@ -86,7 +103,24 @@ impl ServeState {
             time_limit: TimeLimit::WithoutProgress(self.timeout),
         };
         let end = exchange(&session, request, caller, &self.held).await;
-        end.map_err(protocol_error)
+        let mut end = end.map_err(protocol_error)?;
+        if let CallEnd::Result(result) = &mut end {
+            self.upstream
+                .connection
+                .server()
+                .secrets
+                .hide_in_lists(result);
+        }
+        Ok(end)
+    }
+
+    /// Whether a client has been given this resource, as a tool's view or as a link in a result.
+    fn has_named(&self, uri: &str) -> bool {
+        self.links.has(uri) || self.catalog.offer().has_view(uri)
+    }
+
+    fn has_only_named_resources(&self) -> bool {
+        !self.passed.resources && self.advertised.capabilities.resources.is_some()
     }
 
     pub async fn subscribe(
@@ -105,7 +139,11 @@ impl ServeState {
             return None;
         }
         let session = self.session_for(Era::Sessions).await.ok()?;
-        Some(Advertised::new(self.passed, &session))
+        Some(Advertised::new(
+            self.passed,
+            &self.catalog.offer(),
+            &session,
+        ))
     }
 
     async fn session_for(&self, era: Era) -> Result<McpSession, McpFailure> {

@@ -3,11 +3,12 @@
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock, ErrorCode};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::choice::ResultForm;
 use super::offer::Offered;
 use crate::capability::ToolResult;
+use crate::json::take;
 use crate::plan::{Answer, AnswerForm, Plan};
 use crate::problem::Problem;
 use crate::source::{McpConnection, McpFailure, Secrets};
@@ -44,7 +45,7 @@ pub fn wrapped(
     connection: &McpConnection,
 ) -> CallToolResponse {
     let answer = answer_to(result, arguments, plan, &connection.server().secrets);
-    from_answer(answer, plan.media_of(result), form)
+    from_answer(answer, plan.blocks_after(result), form)
 }
 
 /// A failure must show no secret. The plan cuts texts short, and half a secret would not be
@@ -83,10 +84,7 @@ fn from_answer<'a>(
         }
     };
     result.content.push(ContentBlock::text(text));
-    // A kind of block that no revision has would make a client refuse the whole result.
-    result
-        .content
-        .extend(media.filter_map(|block| ContentBlock::deserialize(block).ok()));
+    result.content.extend(media.map(as_block));
     result.into()
 }
 
@@ -99,10 +97,23 @@ fn passed_through(
     if result["isError"] == true {
         secrets.and_those_in(arguments).hide_in(&mut result);
     }
+    let blocks = take(&mut result, "content");
+    if let Some(keys) = result.as_object_mut() {
+        keys.insert("content".to_owned(), json!([]));
+    }
     let mut result: CallToolResult =
         serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))?;
+    result.content = blocks
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(as_block)
+        .collect();
     if !form.allows_structured
         && let Some(structured) = result.structured_content.take()
+        && !structured
+            .as_object()
+            .is_some_and(|members| members.values().eq([&blocks]))
         && !result
             .content
             .iter()
@@ -113,6 +124,11 @@ fn passed_through(
             .push(ContentBlock::text(structured.to_string()));
     }
     Ok(result.into())
+}
+
+/// A kind of block that no revision has would make a client refuse the whole result, so it becomes text.
+fn as_block(block: &Value) -> ContentBlock {
+    ContentBlock::deserialize(block).unwrap_or_else(|_| ContentBlock::text(block.to_string()))
 }
 
 /// Whether the block says the same as the structured result. Servers often put a text or a list

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use rmcp::model::ClientCapabilities;
+use rmcp::model::{ClientCapabilities, ExtensionCapabilities};
 use serde_json::json;
 use tokio::sync::broadcast;
 
@@ -34,7 +34,8 @@ pub struct Upstream {
 impl Upstream {
     pub fn new(options: &ServeOptions, mut profile: ClientProfile) -> Self {
         let news = broadcast::Sender::new(WAITING_NEWS);
-        profile.news = (options.passed.resources || options.passed.prompts).then(|| news.clone());
+        profile.news = Some(news.clone());
+        profile.follows_resources_and_prompts = options.passed.resources || options.passed.prompts;
         let starting = format!("{} {}", being_started(), options.server.digest_of_start());
         let server = Arc::new(
             options
@@ -97,7 +98,15 @@ pub fn relayed(declared: ClientCapabilities) -> ClientCapabilities {
     relayed.sampling = declared.sampling;
     relayed.elicitation = declared.elicitation;
     relayed.roots = declared.roots;
+    relayed.extensions = only_apps(declared.extensions);
     relayed
+}
+
+/// Apps need only views, which `serve` passes on. Another extension, such as tasks, may need
+/// requests that it does not know.
+pub fn only_apps(extensions: Option<ExtensionCapabilities>) -> Option<ExtensionCapabilities> {
+    let apps = extensions?.remove_entry("io.modelcontextprotocol/ui")?;
+    Some([apps].into())
 }
 
 pub fn refuse_a_loop(options: &ServeOptions) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::json::{to_value, typed};
 use crate::judge::{Blocked, Ready};
 use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
-use crate::review::{Review, Reviewed, ToolClaims, WrapperKind};
+use crate::review::{Blocks, Review, Reviewed, ToolClaims, WrapperKind};
 use crate::samples::view;
 use crate::store::ToolIndex;
 use crate::text::some_of;
@@ -26,6 +26,8 @@ pub struct ServedWrapper {
     pub listed: ListedTool,
     /// Whether the server now describes the tool otherwise than clients are told.
     pub has_new_claims: bool,
+    /// Whether its author has chosen to pass on the blocks of its results, which may be links.
+    pub may_link: bool,
 }
 
 /// The server's tools, for reviews to be judged against.
@@ -69,6 +71,7 @@ impl<'a> Gate<'a> {
         Ok(ServedWrapper {
             listed: typed(to_value(plan.served_tool()))?,
             has_new_claims: review.tool_claims(capability) != ToolClaims::of(capability),
+            may_link: review.kind.is_passed_on() || review.blocks == Some(Blocks::Keep),
             plan,
         })
     }

@@ -7,8 +7,11 @@ use serde_json::{Map, Value, json};
 use crate::schema::Types;
 use crate::schema::vocabulary::{Form, Keyword, Role};
 
-/// Syntax that JavaScript, Python and Rust do not all read, or do not read alike.
-const ODD_SYNTAX: [&str; 7] = [r"\p", r"\P", r"\u{", r"\x{", r"\z", "(?<", "[^]"];
+/// Syntax that JavaScript, Python and Rust do not all read, or do not read alike. Only the newest
+/// JavaScript has flags inside a group.
+const ODD_SYNTAX: [&str; 9] = [
+    r"\p", r"\P", r"\u{", "(?<", "[^]", "(?i", "(?m", "(?s", "(?-",
+];
 
 /// Whether the keyword only describes a value.
 pub fn is_annotation(keyword: &str) -> bool {
@@ -52,11 +55,13 @@ fn are_distinct(list: &Value, is_sound: impl Fn(&Value) -> bool) -> bool {
         .is_some_and(|items| items.iter().all(|item| is_sound(item) && seen.insert(item)))
 }
 
+/// Clients in JavaScript compile a pattern with the flag `u`, which refuses even `\:`.
 pub fn is_portable_pattern(pattern: &str) -> bool {
     !ODD_SYNTAX.iter().any(|odd| pattern.contains(odd))
         && regex_syntax::ast::parse::Parser::new()
             .parse(pattern)
             .is_ok()
+        && regress::Regex::with_flags(pattern, "u").is_ok()
 }
 
 /// Translates the keywords of one subschema, all of which are sound.

@@ -8,10 +8,11 @@ mod keywords;
 mod refused;
 
 pub use refused::{refused_by_clients, refused_input_name};
+
 use serde_json::{Map, Value, json};
 
 use super::keywords::Applicator;
-use super::{Extent, Fields, Projection};
+use super::{Extent, Fields, JsonType, Projection, Types};
 
 /// What a root must not have. Only `properties` and `required` can stand in for them there.
 const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
@@ -33,7 +34,7 @@ pub fn for_clients(schema: &Value) -> Value {
     if COMBINATORS.iter().chain(&["$ref"]).any(is_combined) {
         rewritten = self_contained(&with_merged_root(schema));
     }
-    drop_odd_patterns(&mut rewritten);
+    mend_for_clients(&mut rewritten);
     let mut root = Map::from_iter([
         ("type".to_owned(), "object".into()),
         ("properties".to_owned(), json!({})),
@@ -57,10 +58,15 @@ fn with_merged_root(schema: &Value) -> Value {
     merged.finish()
 }
 
-fn drop_odd_patterns(schema: &mut Value) {
+fn mend_for_clients(schema: &mut Value) {
     let Value::Object(keywords) = schema else {
         return;
     };
+    // Gemini and OpenAI refuse a list that says nothing of its items.
+    let types = keywords.get("type").map(Types::named);
+    if types.is_some_and(|types| types != Types::ANY && types.has(JsonType::Array)) {
+        keywords.entry("items").or_insert_with(|| json!({}));
+    }
     let is_odd = |pattern: &str| !keywords::is_portable_pattern(pattern);
     let pattern = keywords.get("pattern").and_then(Value::as_str);
     if pattern.is_some_and(is_odd) {
@@ -74,7 +80,7 @@ fn drop_odd_patterns(schema: &mut Value) {
     }
     for (keyword, value) in keywords {
         if let Some(applicator) = Applicator::of(keyword) {
-            applicator.subschemas(value).for_each(drop_odd_patterns);
+            applicator.subschemas(value).for_each(mend_for_clients);
         }
     }
 }

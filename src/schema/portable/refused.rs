@@ -11,9 +11,6 @@ use crate::schema::subschemas_of;
 
 /// The longest name of a tool or an input that the APIs of the usual models take.
 const LONGEST_NAME: usize = 64;
-/// Python reads these and JavaScript does not. A wrapper's schema keeps them, because it is part
-/// of patches that are already published.
-const NOT_IN_JAVASCRIPT: [&str; 6] = ["(?P", "(?i)", "(?s)", "(?m)", "(?x)", r"\A"];
 
 /// A sentence for each thing that makes some client drop the tool, or fail every request.
 pub fn refused_by_clients(tool_name: &str, input_schema: &Map<String, Value>) -> Vec<String> {
@@ -33,13 +30,9 @@ pub fn refused_by_clients(tool_name: &str, input_schema: &Map<String, Value>) ->
         ));
     }
     for pattern in odd_patterns(&input_schema.clone().into()) {
-        let way_out = match is_portable_pattern(pattern) {
-            true => "Pin or hide that input in a review.",
-            false => "A wrapper leaves it out.",
-        };
         let pattern = brief(&pattern.into());
         sentences.push(format!(
-            "some clients refuse the pattern {pattern}. {way_out}"
+            "some clients refuse the pattern {pattern}. A wrapper leaves it out."
         ));
     }
     sentences
@@ -69,8 +62,6 @@ fn odd_patterns(schema: &Value) -> BTreeSet<&str> {
                 .map(String::as_str),
         );
     }
-    patterns.retain(|pattern| {
-        !is_portable_pattern(pattern) || NOT_IN_JAVASCRIPT.iter().any(|odd| pattern.contains(odd))
-    });
+    patterns.retain(|pattern| !is_portable_pattern(pattern));
     patterns
 }

@@ -175,8 +175,14 @@ impl RequestFilter {
         let (head, body) = request.into_parts();
         match Limited::new(body, LONGEST_REQUEST).collect().await {
             Ok(body) => {
+                let ends_a_session = head.method == Method::DELETE;
                 let request = with_integers_checked(head, body.to_bytes());
-                self.mcp.handle(request).await
+                let mut response = self.mcp.handle(request).await;
+                // rmcp says 202, which the Python SDK reports as a failure.
+                if ends_a_session && response.status().is_success() {
+                    *response.status_mut() = StatusCode::NO_CONTENT;
+                }
+                response
             }
             Err(error) if error.is::<LengthLimitError>() => plain(
                 StatusCode::PAYLOAD_TOO_LARGE,

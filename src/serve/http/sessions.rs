@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use futures::{Stream, StreamExt};
+use futures::Stream;
 use rmcp::model::{
     ClientJsonRpcMessage, GetExtensions, JsonRpcMessage, ServerJsonRpcMessage, ServerNotification,
 };
@@ -23,8 +23,6 @@ use rmcp::transport::streamable_http_server::session::{
 };
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
-
-use crate::serve::listing::with_execution;
 
 /// A client that keeps no stream open can be quiet for this long, and still have its session.
 const LONGEST_SILENCE: Duration = Duration::from_secs(3600);
@@ -90,7 +88,7 @@ impl Stream for AnswerStream {
         if let Some(JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)) = message {
             self.kept = None;
         }
-        Poll::Ready(event.map(as_it_is_sent))
+        Poll::Ready(event)
     }
 }
 
@@ -102,13 +100,6 @@ impl Drop for AnswerStream {
             broken.pop_front();
         }
     }
-}
-
-fn as_it_is_sent(mut event: ServerSseMessage) -> ServerSseMessage {
-    if let Some(message) = event.message.as_deref().and_then(with_execution) {
-        event.message = Some(Arc::new(message));
-    }
-    event
 }
 
 impl Sessions {
@@ -160,11 +151,7 @@ impl SessionManager for Sessions {
         id: &SessionId,
         last_event_id: String,
     ) -> SessionResult<impl Stream<Item = ServerSseMessage> + Send + Sync + 'static> {
-        Ok(self
-            .local
-            .resume(id, last_event_id)
-            .await?
-            .map(as_it_is_sent))
+        self.local.resume(id, last_event_id).await
     }
 
     async fn create_session(&self) -> SessionResult<(SessionId, Self::Transport)> {

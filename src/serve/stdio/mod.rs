@@ -27,7 +27,6 @@ use tokio_util::sync::CancellationToken;
 use super::LONGEST_REQUEST;
 use super::caller::pass_on;
 use super::handler::{Handler, ServeState};
-use super::listing::with_execution;
 use super::upstream::{profile_for_anyone, relayed};
 use crate::source::{ClientProfile, Era, InputWanted, Throttle, pipe_lines, widen_pipe};
 
@@ -131,7 +130,6 @@ impl StdioClient {
     pub async fn serve(self, state: Arc<ServeState>) {
         let outbox = self.outgoing.clone();
         let encode = move |message: ServerJsonRpcMessage| {
-            let message = with_execution(&message).unwrap_or(message);
             ready(Ok::<_, SendError>(outbox.line_of(&message)))
         };
         let transport = (self.outgoing.lines.clone().with(encode), self.incoming);

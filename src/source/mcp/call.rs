@@ -127,8 +127,18 @@ impl OpenCall {
 
     fn note_answer(&mut self, answer: Result<ServerResult, ServiceError>) {
         self.handle = None;
-        self.link.relay.calls().note_answer(self.route.number);
-        self.response = Some(answer.map_err(|error| McpFailure::of_request(error, self.step)));
+        let response = answer.map_err(|error| McpFailure::of_request(error, self.step));
+        let mut calls = self.link.relay.calls();
+        calls.note_answer(self.route.number);
+        for demanded in response
+            .as_ref()
+            .err()
+            .into_iter()
+            .flat_map(McpFailure::addresses_to_open)
+        {
+            calls.note_address(self.route.number, demanded);
+        }
+        self.response = Some(response);
     }
 
     fn note_deadline(&mut self) {

@@ -20,6 +20,8 @@ use crate::source::sign_in::reason_of;
 use crate::text::some_of;
 
 const REVISIONS_NAMED: usize = 6;
+/// `URLElicitationRequiredError`, of revision 2025-11-25.
+const OPEN_AN_ADDRESS: i32 = -32042;
 
 /// Why a request got no result. A result that has `isError` set is still a result.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -146,6 +148,19 @@ impl McpFailure {
         Self::BadAnswer {
             step: McpStep::CallTool,
             reason: reason.to_string(),
+        }
+    }
+
+    /// What the server wants the person to open before it is called again. Each has a `url`, a
+    /// `message` and an `elicitationId`.
+    pub fn addresses_to_open(&self) -> &[Value] {
+        match self {
+            Self::Refused {
+                code: OPEN_AN_ADDRESS,
+                data: Some(data),
+                ..
+            } => data["elicitations"].as_array().map_or(&[], Vec::as_slice),
+            _ => &[],
         }
     }
 

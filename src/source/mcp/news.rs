@@ -13,8 +13,8 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use rmcp::model::{
-    ServerNotification, SubscribeRequest, SubscribeRequestParams, SubscriptionFilter,
-    UnsubscribeRequest, UnsubscribeRequestParams,
+    CustomNotification, ServerNotification, SubscribeRequest, SubscribeRequestParams,
+    SubscriptionFilter, UnsubscribeRequest, UnsubscribeRequestParams,
 };
 use rmcp::service::Subscription as Listening;
 use rmcp::{Peer, RoleClient, ServiceError};
@@ -24,20 +24,25 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::failure::{McpFailure, McpStep};
 use super::relay::{Era, Relay};
+use super::routes::CallsUnderWay;
 use super::{McpConnection, McpSession};
+use crate::json::text_at;
 use crate::problem::problem;
+use crate::source::CallerId;
 
 /// How long to wait before listening again, when a server has ended the request.
 const PAUSE_BEFORE_LISTENING: Duration = Duration::from_secs(5);
 /// With a server of 2026-07-28, each of them keeps a request open.
 const MOST_SUBSCRIPTIONS: usize = 512;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub enum ServerNews {
     PromptsChanged,
     ResourcesChanged,
     /// Holds the resource's URI.
     ResourceUpdated(String),
+    /// The person is done at an address to which this client was sent.
+    DoneAtAddress(CallerId, Box<CustomNotification>),
 }
 
 /// Clients share one subscription to a resource. It ends when the last of them drops this.
@@ -49,12 +54,19 @@ pub struct Subscription {
 pub(super) type Subscriptions = Mutex<HashMap<String, Weak<DropGuard>>>;
 
 impl ServerNews {
-    pub(super) fn of(notification: ServerNotification) -> Option<Self> {
+    pub(super) fn of(notification: ServerNotification, calls: &mut CallsUnderWay) -> Option<Self> {
         Some(match notification {
             ServerNotification::PromptListChangedNotification(_) => Self::PromptsChanged,
             ServerNotification::ResourceListChangedNotification(_) => Self::ResourcesChanged,
             ServerNotification::ResourceUpdatedNotification(sent) => {
                 Self::ResourceUpdated(sent.params.uri)
+            }
+            ServerNotification::CustomNotification(sent)
+                if sent.method == "notifications/elicitation/complete" =>
+            {
+                let caller =
+                    calls.caller_sent_to(text_at(sent.params.as_ref()?, "elicitationId")?)?;
+                Self::DoneAtAddress(caller, Box::new(sent))
             }
             _ => return None,
         })

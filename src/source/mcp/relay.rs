@@ -17,7 +17,7 @@ use super::log::ServerLog;
 use super::news::ServerNews;
 use super::routes::CallsUnderWay;
 use super::throttle::Throttle;
-use crate::json::typed;
+use crate::json::{to_value, typed};
 
 /// rmcp does not say on which request's HTTP stream a notification came. So the HTTP client puts
 /// that request's id into a log entry's `_meta`, under this key.
@@ -31,7 +31,9 @@ pub struct ClientProfile {
     pub era: Era,
     /// Whether to ask a server of 2026-07-28 to announce changes. Older ones do so unasked.
     pub follows_list_changes: bool,
-    /// Where news of resources and prompts goes, if it is wanted.
+    /// The same for resources and prompts.
+    pub follows_resources_and_prompts: bool,
+    /// Where all other news than that of tools goes, if it is wanted.
     pub news: Option<broadcast::Sender<ServerNews>>,
     /// Where a question goes that comes while no call is under way.
     pub stray_requests: Option<mpsc::Sender<InputWanted>>,
@@ -97,14 +99,14 @@ impl Relay {
     }
 
     pub fn wants_news(&self) -> bool {
-        self.profile.news.is_some()
+        self.profile.follows_resources_and_prompts
     }
 
     pub fn note_news(&self, notification: ServerNotification) {
         if let ServerNotification::ToolListChangedNotification(_) = notification {
             self.note_tools_changed();
-        } else if let Some((news, to)) =
-            ServerNews::of(notification).zip(self.profile.news.as_ref())
+        } else if let Some(to) = &self.profile.news
+            && let Some(news) = ServerNews::of(notification, &mut self.calls())
         {
             _ = to.send(news);
         }
@@ -117,7 +119,9 @@ impl Relay {
             _ => None,
         };
         if let Some(route) = calls.open_question(context.id.clone(), origin) {
+            let (number, request) = (route.number, to_value(&wanted.request));
             route.send(CallEvent::InputWanted(Box::new(wanted)));
+            calls.note_address(number, &request["params"]);
         } else if let Some(strays) = &self.profile.stray_requests {
             _ = strays.try_send(wanted);
         }

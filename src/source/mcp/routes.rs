@@ -3,14 +3,18 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use indexmap::IndexMap;
 use rmcp::model::{ProgressToken, RequestId};
+use serde_json::Value;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use super::relay::CallEvent;
+use crate::json::text_at;
 
 /// How many messages may wait for one call. More progress than that is dropped.
 const WAITING_EVENTS: usize = 256;
+const MOST_ADDRESSES: usize = 4096;
 
 /// Tells apart the clients on whose behalf calls are made.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -26,6 +30,8 @@ pub(super) struct CallsUnderWay {
     silence: Option<Silence>,
     /// The call that each unanswered question of the server went to, if any.
     open_questions: HashMap<RequestId, Option<AskedCall>>,
+    /// Who was asked to open each address, by its `elicitationId`. The oldest comes first.
+    sent_to_addresses: IndexMap<String, CallerId>,
 }
 
 /// A call has timed out or was not authorized, and the server has answered nothing that was sent since.
@@ -41,7 +47,7 @@ struct AskedCall {
 }
 
 pub(super) struct CallRoute {
-    number: u64,
+    pub number: u64,
     id: RequestId,
     progress_token: ProgressToken,
     caller: CallerId,
@@ -153,6 +159,28 @@ impl CallsUnderWay {
         for route in routes.filter(|route| was_answered && route.may_wait_for(asked)) {
             route.last_answered = Some(Instant::now());
         }
+    }
+
+    /// `elicitation` asks the client of this call to open an address.
+    pub fn note_address(&mut self, number: u64, elicitation: &Value) {
+        if let Some((route, id)) = self
+            .routes
+            .get(&number)
+            .zip(text_at(elicitation, "elicitationId"))
+        {
+            if self.sent_to_addresses.len() >= MOST_ADDRESSES {
+                self.sent_to_addresses.shift_remove_index(0);
+            }
+            self.sent_to_addresses.insert(id.to_owned(), route.caller);
+        }
+    }
+
+    /// Only the client that was sent to an address may learn that the person is done there.
+    pub fn caller_sent_to(&mut self, elicitation_id: &str) -> Option<CallerId> {
+        let only_caller = self.first_caller.filter(|_| !self.has_had_other_callers);
+        self.sent_to_addresses
+            .shift_remove(elicitation_id)
+            .or(only_caller)
     }
 
     pub fn route_of_progress(&self, token: &ProgressToken) -> Option<&CallRoute> {

@@ -178,6 +178,11 @@ pub fn is_secret_argument(name: &str, value: &str) -> bool {
     if value.starts_with("eyJ") && !value.contains('.') {
         return sense_of(&without_lookup_words(name)) != NameSense::Neutral;
     }
+    // A lexer's token is a word, and so is a coin's.
+    let is_a_word = value.len() < SHORTEST_RANDOM_TOKEN && value.chars().all(char::is_alphabetic);
+    if is_a_word && ["token", "tokens"].contains(&name.to_ascii_lowercase().as_str()) {
+        return false;
+    }
     is_evident_secret(&without_lookup_words(name), value)
 }
 

@@ -131,6 +131,27 @@ impl Secrets {
         }
     }
 
+    /// For a list of resources or prompts. A client asks for one by its address or its name, so those stay.
+    pub fn hide_in_lists(&self, result: &mut Value) {
+        for (list, id) in [
+            ("resources", "uri"),
+            ("resourceTemplates", "uriTemplate"),
+            ("prompts", "name"),
+        ] {
+            let entries = result
+                .get_mut(list)
+                .and_then(Value::as_array_mut)
+                .into_iter()
+                .flatten();
+            let members = entries.filter_map(Value::as_object_mut).flatten();
+            self.hide_in_each(
+                members
+                    .filter(|(key, _)| *key != id)
+                    .map(|(_, value)| value),
+            );
+        }
+    }
+
     fn hide_in_schema(&self, schema: &mut Value) {
         mask_annotations(schema, &|value| self.hide_in(value));
     }

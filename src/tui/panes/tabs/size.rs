@@ -18,7 +18,9 @@ impl AnswerSizes {
     /// None if the run fails.
     pub fn of(tried: &TriedSample, plan: &Plan) -> Option<Self> {
         let (answer, result) = (tried.run.to_answer()?, &tried.sample.result);
-        let blocks = plan.media_of(result).filter(|_| tried.run.served.is_some());
+        let blocks = plan
+            .blocks_after(result)
+            .filter(|_| tried.run.served.is_some());
         let of_blocks: usize = blocks.map(json_size).sum();
         Some(Self {
             result: result.size(),
