@@ -65,27 +65,49 @@ fn opens_with(body: &str, message: &str) -> bool {
 
 /// An output that stands alone needs no name, unless it is only a number or a flag.
 fn output_as_text(output: &Map<String, Value>) -> String {
-    let has_words = |value: &&Value| value.is_string() || value.is_array() || value.is_object();
-    if let Some(only) = output.values().next().filter(has_words)
-        && output.len() == 1
-    {
-        return value_as_text(only);
+    let mut parts = Vec::new();
+    match output.values().next().filter(|_| output.len() == 1) {
+        Some(Value::Object(members)) if has_lines(members) => add_parts("", members, &mut parts),
+        Some(only) if only.is_string() || only.is_array() || only.is_object() => {
+            return value_as_text(only);
+        }
+        _ => add_parts("", output, &mut parts),
     }
-    let named = |(name, value): (&String, &Value)| match value_as_text(value) {
-        text if text.contains('\n') => format!("{name}:\n{text}"),
-        text => format!("{name}: {text}"),
-    };
-    let mut parts = Vec::from_iter(output.iter().map(named));
-    // A cut then takes the end of the longest output, and not a count that follows it.
+    // A cut then takes the end of the longest part, and not a count that follows it.
     parts.sort_by_key(|part| part.contains('\n').then_some(part.len()));
     parts.join("\n")
+}
+
+/// A part for each member, after its name. An object is taken apart only for the lines inside it.
+fn add_parts(prefix: &str, members: &Map<String, Value>, parts: &mut Vec<String>) {
+    for (name, value) in members {
+        if let Some(inner) = value.as_object().filter(|inner| has_lines(inner)) {
+            add_parts(&format!("{prefix}{name}."), inner, parts);
+            continue;
+        }
+        let text = value_as_text(value);
+        let gap = if text.contains('\n') { '\n' } else { ' ' };
+        parts.push(format!("{prefix}{name}:{gap}{text}"));
+    }
+}
+
+/// Whether the object holds a table or a text of several lines, which JSON would spoil.
+fn has_lines(members: &Map<String, Value>) -> bool {
+    members.values().any(|value| match value {
+        Value::String(text) => text.contains('\n'),
+        Value::Array(items) => items.len() > 1 && columns_of(items).is_some(),
+        Value::Object(inner) => has_lines(inner),
+        _ => false,
+    })
 }
 
 fn value_as_text(value: &Value) -> String {
     if let Value::String(text) = value {
         return text.clone();
     }
-    let as_csv = value.as_array().and_then(|items| records_as_csv(items));
+    let as_csv = value
+        .as_array()
+        .and_then(|items| as_csv(items, &columns_of(items)?));
     as_csv.unwrap_or_else(|| json_by_lines(value))
 }
 
@@ -106,26 +128,35 @@ fn json_by_lines(value: &Value) -> String {
 }
 
 /// None unless the items are flat records, with much the same fields.
-fn records_as_csv(items: &[Value]) -> Option<String> {
-    let records: Vec<_> = items.iter().map(Value::as_object).collect::<Option<_>>()?;
-    let fields = || records.iter().copied().flatten();
-    let columns = IndexSet::<&String>::from_iter(fields().map(|(name, _)| name));
-    if columns.is_empty()
-        || fields().any(|(_, value)| value.is_array() || value.is_object())
-        || columns.len() * records.len() > CELLS_PER_FIELD * fields().count()
-    {
-        return None;
+fn columns_of(items: &[Value]) -> Option<IndexSet<&String>> {
+    let (mut columns, mut fields) = (IndexSet::new(), 0);
+    for item in items {
+        for (name, value) in item.as_object()? {
+            if value.is_array() || value.is_object() {
+                return None;
+            }
+            columns.insert(name);
+            fields += 1;
+        }
     }
+    (fields > 0 && columns.len() * items.len() <= CELLS_PER_FIELD * fields).then_some(columns)
+}
+
+fn as_csv(records: &[Value], columns: &IndexSet<&String>) -> Option<String> {
     // An empty cell stands for null, unless it is needed for an empty string.
-    let has_empty_strings = fields().any(|(_, value)| value == "");
+    let mut values = records
+        .iter()
+        .filter_map(Value::as_object)
+        .flat_map(Map::values);
+    let has_empty_strings = values.any(|value| value == "");
     let cell = |value: Option<&Value>| match value {
         Some(Value::String(text)) => text.clone(),
         Some(value) if !value.is_null() || has_empty_strings => value.to_string(),
         _ => String::new(),
     };
     let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(&columns).ok()?;
-    for record in &records {
+    table.write_record(columns).ok()?;
+    for record in records {
         let cells = columns.iter().map(|name| cell(record.get(*name)));
         table.write_record(cells).ok()?;
     }
@@ -172,7 +203,11 @@ mod tests {
             ),
             (
                 json!({"log": "a\nb\nc", "rows": [{"a": 1}], "total": 9}),
-                "total: 9\nlog:\na\nb\nc\nrows:\na\n1",
+                "total: 9\nrows:\na\n1\nlog:\na\nb\nc",
+            ),
+            (
+                json!({"data": {"page": {"rows": [{"a": 1}, {"a": 2}]}, "by": {"id": 7}}}),
+                "by: {\"id\":7}\npage.rows:\na\n1\n2",
             ),
         ] {
             assert_eq!(success(output).to_text(), expected);

@@ -138,7 +138,7 @@ table! {
         OpenSamples "t" "samples" "Go to the samples";
         OpenSettings "," "settings" "Change a setting: name, description, errors, retries and more";
         QuickCall "C" "call the tool" "Call the tool, after asking, to get a real sample";
-        NextView "tab" "view" "Next view: Text, Answer, Flow, Patch, Hints, Schema";
+        NextView "tab" "view" "Next view: Text, Answer, Flow, Patch, Hints, Tool";
         PreviousView "backtab" "view" "Previous view";
         ViewDown "] ctrl-d" "scroll" "Scroll the view down";
         ViewUp "[ ctrl-u" "scroll" "Scroll the view up";

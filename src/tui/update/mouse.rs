@@ -62,7 +62,7 @@ impl App {
         let Some((work, entry)) = self.open_mut() else {
             return;
         };
-        if let Some(tab) = tab_at(areas.view, at) {
+        if let Some(tab) = tab_at(areas.view, at, work.view.tab()) {
             return work.view.show(tab);
         }
         if areas.samples.contains(at) && work.pane != Pane::Samples {

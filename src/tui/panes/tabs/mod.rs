@@ -1,4 +1,4 @@
-//! The views beside the decisions: Text, Answer, Flow, Patch, Hints and Schema.
+//! The views beside the decisions: Text, Answer, Flow, Patch, Hints and Tool.
 
 pub mod answer;
 pub mod preview;

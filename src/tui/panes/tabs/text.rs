@@ -26,7 +26,7 @@ pub enum Tab {
     Flow,
     Patch,
     Hints,
-    Schema,
+    Tool,
 }
 
 impl Tab {
@@ -36,7 +36,7 @@ impl Tab {
         Self::Flow,
         Self::Patch,
         Self::Hints,
-        Self::Schema,
+        Self::Tool,
     ];
 
     pub fn name(self) -> String {
@@ -68,7 +68,7 @@ impl Tab {
             Self::Flow => {}
             Self::Patch => writer.patch(source),
             Self::Hints => writer.hints(source),
-            Self::Schema => writer.schema(source),
+            Self::Tool => writer.schema(source),
             Self::Answer => {
                 let answer = |tried| {
                     AnswerWriter {

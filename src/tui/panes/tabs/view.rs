@@ -1,8 +1,9 @@
-//! The live views: Text, Answer, Flow, Patch, Hints and Schema.
+//! The live views: Text, Answer, Flow, Patch, Hints and Tool.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Stylize;
+use ratatui::text::Span;
 
 use super::state::LiveView;
 use super::text::Tab;
@@ -14,19 +15,17 @@ use crate::tui::view::paint::{self, Focus, SplitLine, span};
 
 /// The first tab's name starts after the box's corner and a space.
 const TITLE_INDENT: u16 = 2;
-/// Each name has a bracket or a space on both sides.
-const NAME_PADDING: u16 = 2;
 /// Outcomes line up in this column where there is room, and otherwise keep to the right edge.
 const OUTCOME_COLUMN: u16 = 18;
 
 /// The tab whose name is at this place on the view's upper edge.
-pub fn tab_at(view: Rect, at: Position) -> Option<Tab> {
+pub fn tab_at(view: Rect, at: Position, shown: Tab) -> Option<Tab> {
     if !view.contains(at) || at.y != view.y {
         return None;
     }
     let mut end = view.x + TITLE_INDENT;
     for tab in Tab::ALL {
-        end += tab.name().len() as u16 + NAME_PADDING;
+        end += label(tab, shown).width() as u16;
         if at.x < end {
             return Some(tab);
         }
@@ -34,19 +33,21 @@ pub fn tab_at(view: Rect, at: Position) -> Option<Tab> {
     None
 }
 
+/// With the space that parts it from the name before.
+fn label(tab: Tab, shown: Tab) -> Span<'static> {
+    let gap = if tab == Tab::ALL[0] { "" } else { " " };
+    match tab == shown {
+        true => format!("{gap}[{}]", tab.name()).bold(),
+        false => span(Tone::Quiet, format!("{gap}{}", tab.name())),
+    }
+}
+
 pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
     let (view, samples) = (&work.view, &work.samples);
-    let name = |tab: Tab| {
-        if tab == view.tab() {
-            format!("[{}]", tab.name()).bold()
-        } else {
-            span(Tone::Quiet, format!(" {} ", tab.name()))
-        }
-    };
     let inner = paint::frame(
         buffer,
         area,
-        &Tab::ALL.map(name),
+        &Tab::ALL.map(|tab| label(tab, view.tab())),
         Focus::here_if(work.zoom == Some(Zoom::View)),
     );
     let top = view.scroll();
