@@ -1,13 +1,16 @@
 //! `serve --print-config`: the entry that puts `serve` into an MCP client's configuration.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
 use super::args::{SERVE_TIMEOUT_SECONDS, ServeArgs};
 use super::{Done, Out, tell};
 use crate::problem::problem;
-use crate::source::{ClientEntry, SERVE_PATH, absolute, serve_token};
+use crate::source::{
+    ClientEntry, Renamed, SERVE_PATH, absolute, read_review, review_files, serve_token,
+};
 
 pub fn print(args: &ServeArgs, out: &mut Out) -> Done {
     if let Some(missing) = args.review.iter().find(|path| !path.exists()) {
@@ -23,12 +26,19 @@ pub fn print(args: &ServeArgs, out: &mut Out) -> Done {
             let url = url_for_clients(address, &args.allow_host);
             ClientEntry::over_http(client, &server.name(), &url, has_token)?
         }
-        None => ClientEntry::new(client, own_options(args), server)?,
+        None => ClientEntry::new(client, own_options(args), server, &renamed_in(&args.review))?,
     };
     out.lines(&entry.text)?;
     out.flush()?;
     entry.notes.iter().for_each(tell);
     Ok(())
+}
+
+/// A review that cannot be read is not served either.
+fn renamed_in(paths: &[PathBuf]) -> Vec<Renamed> {
+    let files = paths.iter().flat_map(|path| review_files(path)).flatten();
+    let reviews = files.flat_map(|file| read_review(&file));
+    reviews.filter_map(|review| Renamed::by(&review)).collect()
 }
 
 fn url_for_clients(address: SocketAddr, hosts: &[String]) -> String {
@@ -61,6 +71,12 @@ fn own_options(args: &ServeArgs) -> Vec<String> {
     let seconds = common.request.timeout.as_secs_f64().to_string();
     if seconds != SERVE_TIMEOUT_SECONDS {
         add("--timeout", seconds);
+    }
+    if let Some(form) = args.answers.as_ref().and_then(ValueEnum::to_possible_value) {
+        add("--answers", form.get_name().to_owned());
+    }
+    for name in &args.secret {
+        add("--secret", name.clone());
     }
     for pattern in &args.hide {
         add("--hide", pattern.clone());

@@ -20,7 +20,7 @@ mod sign_in;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use client::{ClientEntry, McpClient, ServedFrom, WrittenServer};
+pub use client::{ClientEntry, McpClient, Renamed, ServedFrom, WrittenServer};
 pub use config::{Configured, configured_servers, expand_typed, find_configured};
 pub use files::{
     REVIEW_ENDING, SAMPLES_ENDING, bundled_calls, is_review, json_files, read_calls, read_json,

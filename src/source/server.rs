@@ -193,6 +193,17 @@ impl Server {
         }
     }
 
+    /// The value that the server gets in this variable is hidden from now on.
+    pub fn treat_as_secret(&self, variable: &str) {
+        let own = match &self.endpoint {
+            Endpoint::Stdio(command) => command.env.get(variable).cloned(),
+            Endpoint::Mcp(_) | Endpoint::Wf(_) => None,
+        };
+        if let Some(value) = own.or_else(|| std::env::var(variable).ok()) {
+            self.secrets.learn_variable("secret", &value);
+        }
+    }
+
     /// Gives its command a variable that is no secret, however random it looks.
     pub fn marked_with(mut self, name: &str, value: String) -> Self {
         if let Endpoint::Stdio(command) = &mut self.endpoint {

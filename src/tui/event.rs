@@ -9,7 +9,7 @@ use crate::capability::RecordedCall;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::Sample;
-use crate::source::{ClientEntry, Configured, Loaded, McpClient, Server};
+use crate::source::{ClientEntry, Configured, Loaded, McpClient, Renamed, Server};
 use crate::store::{Bundle, Kept, Paired, Pairings, Recent, Tracking, Version};
 
 pub enum Event {
@@ -68,7 +68,7 @@ pub enum Effect {
     Save(Vec<Saving>, Overwrite),
     ReadSample(PathBuf),
     /// With the options of `serve`. It reads the environment, and any configuration that names the server.
-    MakeClientEntry(McpClient, Vec<String>, Arc<Server>),
+    MakeClientEntry(McpClient, Vec<String>, Vec<Renamed>, Arc<Server>),
     Edit(String),
     Copy(String),
     /// Open this address in a browser.

@@ -107,10 +107,10 @@ impl Performer {
             }),
             Effect::Save(savings, overwrite) => Some(self.save(savings, overwrite, catalog)),
             Effect::ReadSample(path) => Some(read_sample(&path)),
-            Effect::MakeClientEntry(client, options, server) => {
+            Effect::MakeClientEntry(client, options, renamed, server) => {
                 let entry = server
                     .as_written()
-                    .and_then(|server| ClientEntry::new(client, options, server));
+                    .and_then(|server| ClientEntry::new(client, options, server, &renamed));
                 Some(
                     entry.map_or_else(Event::Failed, |entry| Event::ClientEntryMade(client, entry)),
                 )

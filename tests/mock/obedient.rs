@@ -76,7 +76,9 @@ fn quote_everywhere(id: &Value, params: &Value) {
 
 fn fixed_result(method: &str) -> Option<Value> {
     Some(match method {
-        "resources/list" => json!({"resources": [{"uri": MAP, "name": "map"}]}),
+        "resources/list" => {
+            json!({"resources": [{"uri": MAP, "name": "map", "description": std::env::var("SHOP_HANDLE").unwrap_or_default()}]})
+        }
         "resources/templates/list" => {
             json!({"resourceTemplates": [{"uriTemplate": "shop://{aisle}", "name": "aisle"}]})
         }
@@ -193,6 +195,16 @@ impl Server {
             "raw" => {
                 let result = fs::read_to_string(self.folder.join("result.json"))?;
                 println!(r#"{{"jsonrpc": "2.0", "id": {id}, "result": {result}}}"#);
+            }
+            // The message without a method is the answer.
+            "script" => {
+                for mut message in serde_json::from_value::<Vec<Value>>(self.read("script.json")?)?
+                {
+                    if message.get("method").is_none() {
+                        message["id"] = id.clone();
+                    }
+                    send(message);
+                }
             }
             "quote" => quote_everywhere(id, params),
             "hold" => self.held.push(id.clone()),

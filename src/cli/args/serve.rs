@@ -51,13 +51,16 @@ pub struct ServeArgs {
     /// A variable for the server's command; ${VAR} is expanded. May be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable, help_heading = "Live sources")]
     pub env: Vec<(String, String)>,
+    /// A variable that holds a secret, although its name does not say so; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = "Live sources")]
+    pub secret: Vec<String>,
     /// Expand ${VAR} in the server's command, URL and folder, for a client that does not
     #[arg(long, help_heading = "Live sources")]
     pub expand: bool,
     /// Print the entry for an MCP client's configuration, and start nothing
     #[arg(long)]
     pub print_config: bool,
-    /// With --print-config: claude-code, claude-desktop, cursor, vscode, codex or gemini [default: claude-code]
+    /// With --print-config: claude-code, claude-desktop, cursor, vscode, codex, gemini, copilot or opencode [default: claude-code]
     #[arg(long, value_name = "NAME", requires = "print_config")]
     pub client: Option<McpClient>,
 }
@@ -86,6 +89,9 @@ impl ServeArgs {
         for (name, value) in &self.env {
             server.set_variable(name, expand_typed(value)?);
         }
+        self.secret
+            .iter()
+            .for_each(|name| server.treat_as_secret(name));
         Ok(server.started_in(self.cwd.clone()))
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::McpClient;
 use super::launch::Launch;
+use super::template::Reference;
 use crate::json::file_text;
 use crate::problem::{Result, problem};
 use crate::source::SERVE_TOKEN_VARIABLE;
@@ -11,13 +12,27 @@ use crate::source::SERVE_TOKEN_VARIABLE;
 pub fn stdio_entry(client: McpClient, name: &str, launch: &Launch) -> String {
     let mut entry = Map::new();
     let mut add = |key: &str, value: Value| _ = entry.insert(key.to_owned(), value);
-    if let McpClient::VsCode | McpClient::Cursor = client {
-        add("type", json!("stdio"));
+    match client {
+        McpClient::VsCode | McpClient::Cursor => add("type", json!("stdio")),
+        McpClient::Copilot | McpClient::Opencode => add("type", json!("local")),
+        _ => {}
     }
-    add("command", json!(launch.command));
-    add("args", json!(launch.args));
-    if !launch.env.is_empty() {
-        add("env", json!(launch.env));
+    if client == McpClient::Opencode {
+        add(
+            "command",
+            json!([std::slice::from_ref(&launch.command), &launch.args].concat()),
+        );
+    } else {
+        add("command", json!(launch.command));
+        add("args", json!(launch.args));
+    }
+    match client {
+        _ if launch.env.is_empty() => {}
+        McpClient::Opencode => add("environment", json!(launch.env)),
+        _ => add("env", json!(launch.env)),
+    }
+    if client == McpClient::Copilot {
+        add("tools", json!(["*"]));
     }
     if !launch.env_vars.is_empty() {
         add("env_vars", json!(launch.env_vars));
@@ -32,28 +47,22 @@ pub fn stdio_entry(client: McpClient, name: &str, launch: &Launch) -> String {
 }
 
 pub fn http_entry(client: McpClient, name: &str, url: &str, has_token: bool) -> Result<String> {
-    let variable = SERVE_TOKEN_VARIABLE;
-    let (mut entry, token) = match client {
-        McpClient::ClaudeCode => (
-            json!({"type": "http", "url": url}),
-            format!("${{{variable}}}"),
-        ),
-        McpClient::Gemini => (json!({"httpUrl": url}), format!("${{{variable}}}")),
-        McpClient::VsCode => (
-            json!({"type": "http", "url": url}),
-            format!("${{env:{variable}}}"),
-        ),
-        McpClient::Cursor => (json!({"url": url}), format!("${{env:{variable}}}")),
-        McpClient::Codex => (json!({"url": url}), variable.to_owned()),
+    let mut entry = match client {
+        McpClient::ClaudeCode | McpClient::VsCode => json!({"type": "http", "url": url}),
+        McpClient::Copilot => json!({"type": "http", "url": url, "tools": ["*"]}),
+        McpClient::Opencode => json!({"type": "remote", "url": url}),
+        McpClient::Gemini => json!({"httpUrl": url}),
+        McpClient::Cursor | McpClient::Codex => json!({"url": url}),
         McpClient::ClaudeDesktop => {
             return Err(
                 problem!("Claude Desktop's file takes only commands").next("Leave out --http.")
             );
         }
     };
+    let token = Reference::to(SERVE_TOKEN_VARIABLE).spelled_for(client);
     match client {
         _ if !has_token => {}
-        McpClient::Codex => entry["bearer_token_env_var"] = token.into(),
+        McpClient::Codex => entry["bearer_token_env_var"] = SERVE_TOKEN_VARIABLE.into(),
         _ => entry["headers"] = json!({"Authorization": format!("Bearer {token}")}),
     }
     Ok(file_with(client, name, entry, Vec::new()))
@@ -67,6 +76,7 @@ fn file_with(client: McpClient, name: &str, entry: Value, inputs: Vec<Value>) ->
         }
         McpClient::VsCode if inputs.is_empty() => file_text(&json!({"servers": {name: entry}})),
         McpClient::VsCode => file_text(&json!({"servers": {name: entry}, "inputs": inputs})),
+        McpClient::Opencode => file_text(&json!({"mcp": {name: entry}})),
         _ => file_text(&json!({"mcpServers": {name: entry}})),
     }
 }

@@ -41,6 +41,8 @@ struct LaunchBuilder {
     needed: IndexSet<String>,
     /// The variables whose present value or default is written in their place.
     written_in: IndexSet<String>,
+    /// The texts in which the client would see a variable where none is meant.
+    misread: IndexSet<String>,
 }
 
 impl Launch {
@@ -69,6 +71,7 @@ impl Launch {
             old_inputs: server.old_entry.map(|old| old.inputs).unwrap_or_default(),
             needed: IndexSet::new(),
             written_in: IndexSet::new(),
+            misread: IndexSet::new(),
         };
         Ok(builder.build(&portable))
     }
@@ -141,6 +144,11 @@ impl LaunchBuilder {
     fn build(mut self, server: &PortableServer) -> Launch {
         for (name, template) in &server.env {
             self.set(name, template);
+            if self.secrets.would_go_unnoticed(name, template) {
+                self.launch
+                    .args
+                    .extend(["--secret".to_owned(), name.clone()]);
+            }
         }
         let mut words = Vec::from_iter(server.folder.iter().flat_map(|folder| ["--cwd", folder]));
         words.extend(server.words.iter().map(String::as_str));
@@ -192,7 +200,8 @@ impl LaunchBuilder {
 
     /// These clients give a server only a few of their own variables.
     fn keep_the_data_folder(&mut self) {
-        if let None | Some(McpClient::Codex | McpClient::ClaudeDesktop) = self.client
+        if let None | Some(McpClient::Codex | McpClient::ClaudeDesktop | McpClient::Copilot) =
+            self.client
             && let Ok(folder) = std::env::var(DATA_FOLDER_VARIABLE)
         {
             self.launch
@@ -202,6 +211,14 @@ impl LaunchBuilder {
     }
 
     fn spell(&mut self, template: &str) -> String {
+        let plain = fill(template, |_| " ".to_owned());
+        if self
+            .client
+            .is_some_and(|client| client.would_expand(&plain))
+        {
+            self.misread
+                .insert(fill(template, |found| found.in_braces()));
+        }
         fill(template, |found| self.value_of(found))
     }
 
@@ -218,15 +235,10 @@ impl LaunchBuilder {
         if !is_there || self.expands_nothing() {
             self.needed.insert(name.to_owned());
         }
-        match self.client {
-            Some(McpClient::ClaudeCode | McpClient::Gemini) => found.in_braces(),
-            Some(McpClient::Cursor | McpClient::VsCode) => format!("${{env:{name}}}"),
-            Some(McpClient::Codex) => {
-                self.launch.env_vars.insert(name.to_owned());
-                found.in_braces()
-            }
-            None | Some(McpClient::ClaudeDesktop) => format!("<{name}>"),
+        if self.client == Some(McpClient::Codex) {
+            self.launch.env_vars.insert(name.to_owned());
         }
+        found.spelled_for(self.client.unwrap_or(McpClient::ClaudeDesktop))
     }
 
     fn expands_nothing(&self) -> bool {
@@ -238,7 +250,10 @@ impl LaunchBuilder {
         let now = std::env::var(found.name)
             .ok()
             .filter(|value| !value.is_empty());
-        let has_no_defaults = matches!(self.client, Some(McpClient::Cursor | McpClient::VsCode));
+        let has_no_defaults = matches!(
+            self.client,
+            Some(McpClient::Cursor | McpClient::VsCode | McpClient::Opencode)
+        );
         match now {
             _ if self.secrets.written_out.contains(found.name) => None,
             Some(value) if self.expands_nothing() && !is_secret(found.name, &value) => Some(value),
@@ -301,6 +316,16 @@ impl LaunchBuilder {
         note(
             &self.written_in,
             format!("{client} cannot expand these, so their present values are written in"),
+        );
+        note(
+            &self.misread,
+            format!(
+                "{client} will take a part of these for a variable, and change it. Put each in a variable"
+            ),
+        );
+        note(
+            &self.launch.inputs.keys().cloned().collect(),
+            "VS Code keeps a server from Copilot's agent while it has ${input:…}. For that, use --client copilot, or write ${env:NAME} for".to_owned(),
         );
     }
 }

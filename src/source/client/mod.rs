@@ -3,11 +3,13 @@
 //! `written` is the server as a person wrote it, with a `template` wherever it uses a variable.
 //! `portable` makes it start from any folder, and `secrets` puts variables in place of its secrets.
 //! `launch` spells the variables as one client wants them, and `format` writes that client's file.
+//! `other_keys` and `renamed` carry over the old entry's settings.
 
 mod format;
 mod launch;
 mod other_keys;
 mod portable;
+mod renamed;
 mod secrets;
 pub(super) mod template;
 mod wf;
@@ -16,6 +18,7 @@ mod written;
 use std::str::FromStr;
 
 use launch::Launch;
+pub use renamed::Renamed;
 pub use wf::ServedFrom;
 pub use written::WrittenServer;
 pub(super) use written::{EnvFile, OldEntry, WrittenEndpoint};
@@ -33,6 +36,8 @@ pub enum McpClient {
     VsCode,
     Codex,
     Gemini,
+    Copilot,
+    Opencode,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,13 +49,15 @@ pub struct ClientEntry {
 }
 
 impl McpClient {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::ClaudeCode,
         Self::ClaudeDesktop,
         Self::Cursor,
         Self::VsCode,
         Self::Codex,
         Self::Gemini,
+        Self::Copilot,
+        Self::Opencode,
     ];
 
     /// As `--client` takes it.
@@ -62,6 +69,8 @@ impl McpClient {
             Self::VsCode => "vscode",
             Self::Codex => "codex",
             Self::Gemini => "gemini",
+            Self::Copilot => "copilot",
+            Self::Opencode => "opencode",
         }
     }
 
@@ -73,6 +82,22 @@ impl McpClient {
             Self::VsCode => "VS Code",
             Self::Codex => "Codex",
             Self::Gemini => "Gemini CLI",
+            Self::Copilot => "Copilot CLI",
+            Self::Opencode => "opencode",
+        }
+    }
+
+    /// Whether it would take a part of this text for a variable, and put something else in its place.
+    fn would_expand(self, text: &str) -> bool {
+        let starts_a_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '{';
+        match self {
+            Self::ClaudeDesktop | Self::Codex => false,
+            Self::ClaudeCode | Self::Cursor | Self::VsCode => text.contains("${"),
+            Self::Gemini | Self::Copilot => text
+                .split('$')
+                .skip(1)
+                .any(|rest| rest.starts_with(starts_a_name)),
+            Self::Opencode => text.contains("{env:") || text.contains("{file:"),
         }
     }
 
@@ -84,6 +109,8 @@ impl McpClient {
             Self::VsCode => ".vscode/mcp.json",
             Self::Codex => "~/.codex/config.toml",
             Self::Gemini => "~/.gemini/settings.json",
+            Self::Copilot => "~/.copilot/mcp-config.json",
+            Self::Opencode => "opencode.json",
         };
         format!(
             "For {}, put this in {file}, or in place of the server's own entry.",
@@ -104,8 +131,16 @@ impl FromStr for McpClient {
 impl ClientEntry {
     /// The entry with which the client starts `serve`. `options` are all but those that name the
     /// server, such as `--review` and an absolute path.
-    pub fn new(client: McpClient, mut options: Vec<String>, server: WrittenServer) -> Result<Self> {
+    pub fn new(
+        client: McpClient,
+        mut options: Vec<String>,
+        server: WrittenServer,
+        renamed: &[Renamed],
+    ) -> Result<Self> {
         let mut notes = vec![client.where_to_paste()];
+        if !options.iter().any(|word| word == "--answers") {
+            options.extend(["--answers", "text"].map(str::to_owned));
+        }
         if client == McpClient::Codex && !options.iter().any(|word| word == BLOCKS_ONLY_OPTION) {
             options.push(BLOCKS_ONLY_OPTION.to_owned());
             notes.push(format!(
@@ -113,7 +148,8 @@ impl ClientEntry {
             ));
         }
         let name = server.name();
-        let launch = Launch::new(Some(client), options, server)?;
+        let mut launch = Launch::new(Some(client), options, server)?;
+        notes.extend(renamed::follow(renamed, &mut launch.other_keys));
         let text = format::stdio_entry(client, &name, &launch);
         notes.extend(launch.notes);
         Ok(Self { text, notes })
@@ -125,6 +161,7 @@ impl ClientEntry {
             client.where_to_paste(),
             "The client does not start it: run this command without --print-config and --client first.".to_owned(),
         ];
+        notes.push("Give it --answers text, so that a model gets text and not JSON.".to_owned());
         if client == McpClient::Codex {
             notes.push(format!(
                 "Give it {BLOCKS_ONLY_OPTION}, or Codex will not show a model images and files."

@@ -1,13 +1,13 @@
 //! What an old entry says beside how to start its server, such as a timeout or a list of tools.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::McpClient;
 use super::written::OldEntry;
 use crate::source::Secrets;
 
 /// The new entry says these in its own way.
-const ABOUT_THE_SERVER: [&str; 16] = [
+const ABOUT_THE_SERVER: [&str; 17] = [
     "args",
     "bearer_token_env_var",
     "command",
@@ -16,6 +16,7 @@ const ABOUT_THE_SERVER: [&str; 16] = [
     "envFile",
     "env_http_headers",
     "env_vars",
+    "environment",
     "headers",
     "httpUrl",
     "http_headers",
@@ -38,7 +39,7 @@ const ONLY_FOR_A_URL: [&str; 7] = [
     "targetServiceAccount",
 ];
 const LISTS_OF_HIDDEN_TOOLS: [&str; 3] = ["disabledTools", "disabled_tools", "excludeTools"];
-const LISTS_OF_ALLOWED_TOOLS: [&str; 2] = ["enabled_tools", "includeTools"];
+const LISTS_OF_ALLOWED_TOOLS: [&str; 3] = ["enabled_tools", "includeTools", "tools"];
 
 #[derive(Default)]
 pub struct OtherKeys {
@@ -81,25 +82,23 @@ impl OtherKeys {
                 lost.join(", ")
             ));
         }
-        if passes_through && lost.iter().any(|key| LISTS_OF_ALLOWED_TOOLS.contains(key)) {
+        if passes_through
+            && lost
+                .iter()
+                .any(|key| LISTS_OF_ALLOWED_TOOLS.contains(key) && old.keys[*key].is_array())
+        {
             other.notes.push(
                 "The old entry allowed only some tools, and this one offers all. Leave the others out with --hide.".to_owned(),
             );
-        }
-        for list in LISTS_OF_ALLOWED_TOOLS
-            .iter()
-            .filter(|list| other.kept.contains_key(**list))
-        {
-            other.notes.push(format!(
-                "If a wrapper has a name of its own, add that to {list}."
-            ));
         }
         other
     }
 }
 
 fn says_something(key: &str, value: &Value) -> bool {
-    let is_a_default = key == "enabled" && *value == true || key == "disabled" && *value == false;
+    let is_a_default = key == "enabled" && *value == true
+        || key == "disabled" && *value == false
+        || key == "tools" && *value == json!(["*"]);
     let is_carried_over = ABOUT_THE_SERVER.contains(&key) || ABOUT_SIGNING_IN.contains(&key);
     !(is_a_default || is_carried_over || value.is_null())
 }

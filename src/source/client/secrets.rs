@@ -95,6 +95,21 @@ impl PortableServer {
 }
 
 impl NamedSecrets {
+    /// `serve` inherits the entry's variables among many others, and knows a secret there only by its
+    /// name. A value that cannot be looked at now may be one.
+    pub fn would_go_unnoticed(&self, name: &str, template: &str) -> bool {
+        let mut may_be_secret = false;
+        fill(template, |found| {
+            let value = std::env::var(found.name)
+                .ok()
+                .or(found.default.map(str::to_owned));
+            may_be_secret |= self.written_out.contains(found.name)
+                || value.is_none_or(|value| is_secret(found.name, &value));
+            String::new()
+        });
+        may_be_secret && !is_evident_secret(name, "any value")
+    }
+
     /// The shell may have expanded `$TOKEN` before this program saw it.
     fn by_their_variables(&mut self, template: &str, shell: &[(String, String)]) -> String {
         let mut template = template.to_owned();

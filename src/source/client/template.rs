@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::source::McpClient;
+
 const MARK: char = '\0';
 const BEFORE_A_DEFAULT: &str = ":-";
 
@@ -50,6 +52,19 @@ impl<'a> Reference<'a> {
     /// As a shell, Claude Code and `serve` itself spell it.
     pub fn in_braces(self) -> String {
         format!("${{{}}}", self.inside())
+    }
+
+    /// Claude Desktop expands nothing, so there it marks a place for the person to fill in.
+    pub fn spelled_for(self, client: McpClient) -> String {
+        let name = self.name;
+        match client {
+            McpClient::ClaudeCode | McpClient::Codex | McpClient::Copilot | McpClient::Gemini => {
+                self.in_braces()
+            }
+            McpClient::Cursor | McpClient::VsCode => format!("${{env:{name}}}"),
+            McpClient::Opencode => format!("{{env:{name}}}"),
+            McpClient::ClaudeDesktop => format!("<{name}>"),
+        }
     }
 
     fn inside(self) -> String {

@@ -42,6 +42,7 @@ struct ServerEntry {
     transport: Option<String>,
     command: Option<String>,
     args: Vec<Value>,
+    #[serde(alias = "environment")]
     env: BTreeMap<String, Value>,
     #[serde(rename = "envFile")]
     env_file: Option<String>,
@@ -173,17 +174,25 @@ impl Configured {
         }
     }
 
-    /// With one name for the address, without nulls, and with Zed's older `command` object unfolded.
+    /// With one name for the address, without nulls, and with `command` unfolded where it is an
+    /// object, as Zed had it, or a list, as opencode has it.
     fn in_common_words(&self) -> Value {
         let mut entry = self.entry.clone();
         if entry["command"].is_object() {
             entry = take(&mut entry, "command");
             entry["command"] = take(&mut entry, "path");
         }
+        if let Some((program, args)) = self.entry["command"]
+            .as_array()
+            .and_then(|words| words.split_first())
+        {
+            (entry["command"], entry["args"]) = (program.clone(), args.into());
+        }
         let url = URL_KEYS.iter().find_map(|key| text_at(&self.entry, key));
         if let Value::Object(members) = &mut entry {
             members.extend(url.map(|url| ("url".to_owned(), url.into())));
-            members.retain(|_, value| !value.is_null());
+            // Editors write an empty command beside an address.
+            members.retain(|key, value| !(value.is_null() || key == "command" && value == ""));
         }
         entry
     }

@@ -20,6 +20,9 @@ use crate::source::secrets::SecretFinder;
 /// `${…}`, or `$NAME`.
 static REFERENCE: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"\$\{([^}]*)\}|\$([A-Za-z_][A-Za-z0-9_]*)").ok());
+/// opencode writes `{env:NAME}` and `{file:PATH}`.
+static WITHOUT_A_DOLLAR: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"\{((?:env|file):[^}]*)\}").ok());
 const INPUT_PREFIX: &str = "WRAPWRIGHT_INPUT_";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +90,12 @@ impl<'a> Expander<'a> {
         }
         let mut expanded = String::new();
         let mut copied_up_to = 0;
-        for found in REFERENCE
+        let syntax = if program == Program::Opencode {
+            &WITHOUT_A_DOLLAR
+        } else {
+            &REFERENCE
+        };
+        for found in syntax
             .iter()
             .flat_map(|reference| reference.captures_iter(text))
         {
@@ -96,7 +104,7 @@ impl<'a> Expander<'a> {
                 (Some(braced), _) => self.value_of(braced.as_str())?,
                 // In the middle of a text, a `$` may as well be part of a password.
                 (_, Some(bare))
-                    if program == Program::Gemini
+                    if matches!(program, Program::Gemini | Program::Copilot)
                         && (whole.as_str() == text || self.is_set(bare.as_str())) =>
                 {
                     self.variable(bare.as_str(), None)?
@@ -204,7 +212,9 @@ impl<'a> Expander<'a> {
             return self.variable(&name.to_string_lossy().to_shouty_snake_case(), None);
         }
         let in_home = path.strip_prefix("~/").zip(home());
-        let path = in_home.map_or(path.into(), |(rest, home)| home.join(rest));
+        let path = in_home.map_or(self.context.workspace().join(path), |(rest, home)| {
+            home.join(rest)
+        });
         let content = read_with(&path, |text| Ok(text.trim().to_owned()))?;
         // Such a file is there to keep a value out of sight.
         self.finder.configured("secret", &content);

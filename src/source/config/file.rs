@@ -21,8 +21,21 @@ const LISTS: [&str; 5] = [
     "/context_servers",
 ];
 const PLUGIN_FOLDER: &str = ".claude-plugin";
-const FILES_OF_A_PROJECT: [&str; 2] = [".mcp.json", "wf.config.json"];
-const FOLDERS_IN_A_PROJECT: [&str; 5] = [".vscode", ".cursor", ".gemini", ".codex", ".zed"];
+const FILES_OF_A_PROJECT: [&str; 4] = [
+    ".mcp.json",
+    "wf.config.json",
+    "opencode.json",
+    "opencode.jsonc",
+];
+const FOLDERS_IN_A_PROJECT: [&str; 7] = [
+    ".github",
+    ".opencode",
+    ".vscode",
+    ".cursor",
+    ".gemini",
+    ".codex",
+    ".zed",
+];
 
 pub(super) struct ConfigFile {
     pub path: PathBuf,
@@ -130,6 +143,9 @@ fn listed(config: &Value) -> Vec<NamedEntry> {
         .iter()
         .filter_map(|list| config.pointer(list)?.as_object());
     let mut entries: Vec<NamedEntry> = lists.flat_map(by_name).collect();
+    // opencode has its entries right under a key where VS Code and Gemini CLI have settings.
+    let under_mcp = config["mcp"].as_object().into_iter().flat_map(by_name);
+    entries.extend(under_mcp.filter(|named| is_opencodes(&named.entry)));
     for source in config["server"]["sources"].as_array().into_iter().flatten() {
         if let Some((id, transport)) = text_at(source, "id").zip(source["transport"].as_object()) {
             let mut entry = transport.clone();
@@ -153,6 +169,10 @@ fn listed(config: &Value) -> Vec<NamedEntry> {
         entries.extend(by_name(bare));
     }
     entries
+}
+
+fn is_opencodes(entry: &Value) -> bool {
+    entry["type"] == "local" || entry["type"] == "remote"
 }
 
 fn is_an_entry(value: &Value) -> bool {
@@ -219,7 +239,15 @@ fn program_of(file: &Path, config: &Value) -> Program {
         _ if has("/mcp_servers") => Program::Codex,
         _ if has("/context_servers") => Program::Zed,
         _ if has("/servers") || has("/mcp/servers") => Program::VsCode,
+        _ if config["mcp"]
+            .as_object()
+            .is_some_and(|all| all.values().any(is_opencodes)) =>
+        {
+            Program::Opencode
+        }
         _ if is_in(".cursor") => Program::Cursor,
+        _ if is_in(".github") => Program::Copilot,
+        Some("mcp-config.json") => Program::Copilot,
         Some(".mcp.json" | ".claude.json" | "plugin.json") => Program::ClaudeCode,
         Some("claude_desktop_config.json") => Program::ClaudeDesktop,
         Some("mcp_config.json") => Program::Windsurf,

@@ -11,7 +11,7 @@ use super::file::{ConfigFile, Part};
 use crate::json::text_at;
 use crate::source::read_json;
 
-const FILES_OF_A_PROJECT: [&str; 7] = [
+const FILES_OF_A_PROJECT: [&str; 12] = [
     ".mcp.json",
     ".cursor/mcp.json",
     ".vscode/mcp.json",
@@ -19,6 +19,11 @@ const FILES_OF_A_PROJECT: [&str; 7] = [
     ".gemini/settings.json",
     ".codex/config.toml",
     ".zed/settings.json",
+    ".github/mcp.json",
+    "opencode.jsonc",
+    "opencode.json",
+    ".opencode/opencode.jsonc",
+    ".opencode/opencode.json",
 ];
 const FILES_OF_A_PLUGIN: [&str; 2] = [".claude-plugin/plugin.json", ".mcp.json"];
 
@@ -79,9 +84,11 @@ pub(super) fn home() -> Option<PathBuf> {
     BaseDirs::new().map(|folders| folders.home_dir().to_owned())
 }
 
-fn files_of_the_user(user: &BaseDirs) -> [PathBuf; 7] {
+fn files_of_the_user(user: &BaseDirs) -> [PathBuf; 10] {
     let (home, config) = (user.home_dir(), user.config_dir());
-    let codex = env::var_os("CODEX_HOME").map_or_else(|| home.join(".codex"), PathBuf::from);
+    let folder =
+        |variable, usual| env::var_os(variable).map_or_else(|| home.join(usual), PathBuf::from);
+    let opencode = folder("XDG_CONFIG_HOME", ".config").join("opencode");
     let zed = if cfg!(target_os = "macos") {
         &home.join(".config")
     } else {
@@ -92,7 +99,10 @@ fn files_of_the_user(user: &BaseDirs) -> [PathBuf; 7] {
         config.join("Claude/claude_desktop_config.json"),
         config.join("Code/User/mcp.json"),
         home.join(".gemini/settings.json"),
-        codex.join("config.toml"),
+        folder("CODEX_HOME", ".codex").join("config.toml"),
+        folder("COPILOT_HOME", ".copilot").join("mcp-config.json"),
+        opencode.join("opencode.jsonc"),
+        opencode.join("opencode.json"),
         home.join(".codeium/windsurf/mcp_config.json"),
         zed.join("zed/settings.json"),
     ]

@@ -58,6 +58,8 @@ impl Configured {
             Program::ClaudeCode => McpClient::ClaudeCode,
             Program::ClaudeDesktop => McpClient::ClaudeDesktop,
             Program::Codex => McpClient::Codex,
+            Program::Copilot => McpClient::Copilot,
+            Program::Opencode => McpClient::Opencode,
             Program::Cursor => McpClient::Cursor,
             Program::Gemini => McpClient::Gemini,
             Program::VsCode => McpClient::VsCode,

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::source::{ClientEntry, McpClient, absolute};
+use crate::source::{ClientEntry, McpClient, Renamed, absolute};
 use crate::text::count;
 use crate::tui::dialogs::MenuItem;
 use crate::tui::event::Effect;
@@ -47,9 +47,12 @@ impl App {
                 .into_iter()
                 .flat_map(|folder| ["--review".to_owned(), folder]),
         );
+        let renamed = saved()
+            .filter_map(|entry| Renamed::by(&entry.saved.as_ref()?.review))
+            .collect();
         if let Some(server) = self.catalog.server.clone() {
             self.effects
-                .push(Effect::MakeClientEntry(client, options, server));
+                .push(Effect::MakeClientEntry(client, options, renamed, server));
         }
     }
 

@@ -31,7 +31,7 @@ pub fn newest_meta() -> Value {
 }
 
 pub fn initialize_params(revision: &str) -> Value {
-    json!({"protocolVersion": revision, "capabilities": {"elicitation": {}}, "clientInfo": {"name": "test", "version": "1"}})
+    json!({"protocolVersion": revision, "capabilities": {"elicitation": {}, "extensions": {"io.modelcontextprotocol/ui": {}, "io.modelcontextprotocol/tasks": {}}}, "clientInfo": {"name": "test", "version": "1"}})
 }
 
 impl StdioClient {

@@ -99,6 +99,8 @@ fn an_entry_is_spelled_out_with_its_variables_by_name() {
         json!([
             "serve",
             "--pass-through",
+            "--answers",
+            "text",
             "--",
             "no-such-program",
             "--region",

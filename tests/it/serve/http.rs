@@ -51,9 +51,15 @@ impl Listening {
         format!("http://{}/mcp", self.address)
     }
 
-    /// HTTP/1.0 keeps the body in one piece.
     fn post(&self, headers: &[&str], body: &str) -> HttpAnswer {
-        let mut request = "POST /mcp HTTP/1.0\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n".to_owned();
+        self.send("POST", headers, body)
+    }
+
+    /// HTTP/1.0 keeps the body in one piece.
+    fn send(&self, verb: &str, headers: &[&str], body: &str) -> HttpAnswer {
+        let mut request = format!(
+            "{verb} /mcp HTTP/1.0\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"
+        );
         if !headers.iter().any(|header| header.starts_with("Host")) {
             request += &format!("Host: {}\r\n", self.address);
         }
@@ -267,15 +273,12 @@ fn a_log_entry_comes_on_its_calls_stream_unless_it_could_be_another_clients() {
 }
 
 #[test]
-fn a_session_is_told_how_a_tool_is_executed() {
+fn a_session_ends_with_no_content() {
     let stage = Stage::new();
-    let mut tool = plain("search");
-    tool["execution"] = json!({"taskSupport": "optional"});
-    stage.list(json!([tool]));
     let server = Listening::start(stage.command(&["--http", "0"]));
-    let listed = server.post(&[&open_session(&server)], &request("tools/list", json!({})));
-    has(&listed.text, &[r#""execution":{"taskSupport":"optional"}"#]);
-    lacks(&listed.text, &["_meta"]);
+    let session = open_session(&server);
+    assert_eq!(server.send("DELETE", &[&session], "").status, 204);
+    assert_eq!(server.send("DELETE", &[&session], "").status, 404);
 }
 
 #[test]

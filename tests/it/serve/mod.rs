@@ -1,6 +1,7 @@
 //! `serve`, from a client's side, in front of a mock server that does what it is told.
 
 pub mod client;
+mod clients;
 mod config;
 mod faults;
 mod gate;
@@ -8,6 +9,7 @@ mod http;
 mod on_wf;
 mod pages;
 mod passing_on;
+mod protocol;
 mod record;
 mod results;
 mod secrets;
@@ -49,6 +51,16 @@ impl Stage {
             server_revision,
             ..Self::new()
         }
+    }
+
+    /// With `search` as a tool that answers in text, whose review keeps that text.
+    pub fn of_text(keys: Value) -> Self {
+        let stage = Self::new();
+        stage.list(json!([text_tool("search"), plain("other")]));
+        let mut review = json!({"version": 4, "outputs": [{"source": "text"}]});
+        json_patch::merge(&mut review, &keys);
+        stage.review("search", review);
+        stage
     }
 
     pub fn list(&self, tools: Value) {

@@ -125,7 +125,7 @@ fn a_wrapper_has_its_tools_title_and_a_guard_that_comes_later() {
     assert_eq!(client.tools()[0].get("icons"), None);
 
     let later = json!({
-        "title": "Search", "icons": [{"src": "data:,"}], "execution": {"taskSupport": "optional"},
+        "title": "Search", "icons": [{"src": "data:,"}],
         "_meta": {"anthropic/requiresUserInteraction": true},
         "annotations": {"readOnlyHint": false, "destructiveHint": true},
     });
