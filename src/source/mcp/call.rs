@@ -158,7 +158,10 @@ impl OpenCall {
 
 impl Drop for OpenCall {
     fn drop(&mut self) {
-        self.link.relay.calls().remove(self.route.number);
+        self.link
+            .relay
+            .calls()
+            .remove(self.route.number, self.handle.is_none());
         if let (Some(handle), Ok(runtime)) = (self.handle.take(), Handle::try_current()) {
             runtime.spawn(handle.cancel(None));
         }

@@ -2,6 +2,7 @@
 //! whether the server has stopped answering.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use rmcp::model::{ProgressToken, RequestId};
@@ -14,10 +15,12 @@ use crate::json::text_at;
 
 /// How many messages may wait for one call. More progress than that is dropped.
 const WAITING_EVENTS: usize = 256;
+/// How long a server may go on with a call that was cancelled or has timed out. It need not say when it stops.
+const LONGEST_AFTERLIFE: Duration = Duration::from_secs(3600);
 const MOST_ADDRESSES: usize = 4096;
 
 /// Tells apart the clients on whose behalf calls are made.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct CallerId(pub u64);
 
 #[derive(Default)]
@@ -28,8 +31,10 @@ pub(super) struct CallsUnderWay {
     first_caller: Option<CallerId>,
     has_had_other_callers: bool,
     silence: Option<Silence>,
-    /// The call that each unanswered question of the server went to, if any.
-    open_questions: HashMap<RequestId, Option<AskedCall>>,
+    /// The client that each unanswered question of the server went to, if any.
+    open_questions: HashMap<RequestId, Option<CallerId>>,
+    /// When each of these clients last left a call that the server had not answered.
+    abandoned: HashMap<CallerId, Instant>,
     /// Who was asked to open each address, by its `elicitationId`. The oldest comes first.
     sent_to_addresses: IndexMap<String, CallerId>,
 }
@@ -38,12 +43,6 @@ pub(super) struct CallsUnderWay {
 struct Silence {
     first_later_call: u64,
     has_later_timeout: bool,
-}
-
-#[derive(Clone, Copy)]
-struct AskedCall {
-    number: u64,
-    caller: CallerId,
 }
 
 pub(super) struct CallRoute {
@@ -80,8 +79,12 @@ impl CallsUnderWay {
         OpenRoute { number, events }
     }
 
-    pub fn remove(&mut self, number: u64) {
-        self.routes.remove(&number);
+    pub fn remove(&mut self, number: u64, is_answered: bool) {
+        if let Some(route) = self.routes.remove(&number).filter(|_| !is_answered) {
+            self.abandoned
+                .retain(|_, since| since.elapsed() < LONGEST_AFTERLIFE);
+            self.abandoned.insert(route.caller, Instant::now());
+        }
     }
 
     pub fn restart_when_idle(&mut self) {
@@ -131,25 +134,24 @@ impl CallsUnderWay {
 
     /// Notes a question of the server's, and gives the call that it belongs to.
     ///
-    /// A call that already waits for an answer is taken only if no other is under way. Its client
-    /// may never answer, and would otherwise keep all others from being asked.
+    /// A call that has ended for its client may go on at the server, and ask. So a question goes to
+    /// nobody while another client has such a call.
     pub fn open_question(
         &mut self,
         id: RequestId,
         origin: Option<&RequestId>,
     ) -> Option<&CallRoute> {
-        let is_waiting = |route: &CallRoute| {
-            let mut open = self.open_questions.values().flatten();
-            open.any(|asked| asked.number == route.number)
+        let could_be_anothers = |route: &&CallRoute| {
+            let mut abandoned = self.abandoned.iter();
+            origin.is_none()
+                && abandoned.any(|(caller, since)| {
+                    *caller != route.caller && since.elapsed() < LONGEST_AFTERLIFE
+                })
         };
-        let at_work = self.routes.values().filter(|route| !is_waiting(route));
         let route =
-            route_among(at_work, origin).or_else(|| route_among(self.routes.values(), origin));
-        let asked = route.map(|route| AskedCall {
-            number: route.number,
-            caller: route.caller,
-        });
-        self.open_questions.insert(id, asked);
+            route_among(self.routes.values(), origin).filter(|route| !could_be_anothers(route));
+        self.open_questions
+            .insert(id, route.map(|route| route.caller));
         route
     }
 
@@ -204,8 +206,8 @@ impl CallRoute {
     }
 
     /// A question may belong to any call of the client that was asked.
-    fn may_wait_for(&self, asked: Option<AskedCall>) -> bool {
-        asked.is_none_or(|asked| asked.caller == self.caller)
+    fn may_wait_for(&self, asked: Option<CallerId>) -> bool {
+        asked.is_none_or(|asked| asked == self.caller)
     }
 }
 
@@ -238,7 +240,7 @@ mod tests {
     }
 
     fn time_out(calls: &mut CallsUnderWay, number: u64) -> Option<u64> {
-        calls.remove(number);
+        calls.remove(number, true);
         calls.note_timeout(number)
     }
 
@@ -248,10 +250,43 @@ mod tests {
         let [first, beside] = [0, 0].map(|caller| start(&mut calls, caller));
         time_out(&mut calls, first);
         let [later, _] = [0, 0].map(|caller| start(&mut calls, caller));
-        calls.remove(beside);
+        calls.remove(beside, true);
         assert!(!calls.is_due_for_restart());
         time_out(&mut calls, later);
         assert!(calls.is_due_for_restart());
+    }
+
+    #[test]
+    fn a_question_goes_to_nobody_unless_it_can_be_only_one_clients() {
+        let asked = |calls: &mut CallsUnderWay, id| {
+            let route = calls.open_question(NumberOrString::Number(id), None);
+            route.map(|route| route.caller.0)
+        };
+        let mut calls = CallsUnderWay::default();
+        let first = start(&mut calls, 1);
+        assert_eq!(asked(&mut calls, 1), Some(1));
+        let second = start(&mut calls, 2);
+        assert_eq!(
+            asked(&mut calls, 2),
+            None,
+            "it may be a second question of the first call"
+        );
+        calls.remove(first, false);
+        assert_eq!(asked(&mut calls, 3), None, "the cancelled call may go on");
+        calls.remove(second, true);
+        start(&mut calls, 1);
+        assert_eq!(asked(&mut calls, 4), Some(1));
+    }
+
+    #[test]
+    fn only_the_client_that_was_sent_to_an_address_learns_that_it_is_done() {
+        let mut calls = CallsUnderWay::default();
+        let [_, second] = [1, 2].map(|caller| start(&mut calls, caller));
+        calls.note_address(second, &serde_json::json!({"elicitationId": "e"}));
+        assert_eq!(
+            [(); 2].map(|()| calls.caller_sent_to("e")),
+            [Some(CallerId(2)), None]
+        );
     }
 
     #[test]
