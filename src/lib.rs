@@ -25,6 +25,7 @@ mod judge;
 mod matching;
 mod migration;
 mod parse;
+mod pipe;
 mod plan;
 mod problem;
 mod review;
@@ -38,6 +39,7 @@ mod teach;
 mod text;
 mod tui;
 mod wf;
+mod worker;
 mod wrapper;
 
 use std::path::Path;
@@ -55,9 +57,25 @@ use tui::{Keymap, Launch, Opening, Options};
 
 /// Runs the program on this process's arguments.
 pub fn run() -> ExitCode {
+    if let Some(ended) = run_as_a_worker() {
+        return ended;
+    }
+    jq::run_in_workers();
     dispatch(Cli::parse())
         .map_or_else(Stop::report, |()| 0)
         .into()
+}
+
+/// None unless this process was started as a worker.
+fn run_as_a_worker() -> Option<ExitCode> {
+    let mut args = std::env::args_os().skip(1);
+    args.next().filter(|first| first == worker::ARGUMENT)?;
+    let (kind, mebibytes) = (args.next()?, args.next()?.to_str()?.parse().ok()?);
+    match kind.to_str()? {
+        jq::JOB_KIND => Some(worker::do_jobs(mebibytes, jq::worker())),
+        serve::JOB_KIND => Some(worker::do_jobs(mebibytes, serve::worker())),
+        _ => None,
+    }
 }
 
 fn dispatch(cli: Cli) -> Done {

@@ -11,6 +11,7 @@ mod paging;
 mod parse;
 mod result;
 mod shapes;
+mod usage;
 mod workspace;
 
 use std::sync::{Arc, LazyLock};
@@ -29,6 +30,7 @@ pub use parse::{Parse, Parsed};
 pub use result::{ResultBody, ToolResult, joined_text};
 use serde_json::{Value, json};
 pub use shapes::{read_one, unreadable_entry};
+pub use usage::{Usage, UsageByTool};
 pub use workspace::Workspace;
 
 pub const OK: &str = "ok";

@@ -1,25 +1,30 @@
 //! The jq expressions of a review, run by jaq.
 //!
-//! An expression sees only its value. `limits` refuses one that could run without end or look
-//! outside, `effect` says what one does to a list, `names` says which fields it reads, and `values`
-//! converts to and from jaq's values.
+//! An expression sees only its value. `limits` refuses one that would look outside, and `bounded` stops
+//! one that takes too much time or memory. `effect` says what one does to a list, and `names` which
+//! fields it reads. `values` converts to and from jaq's values, and `library` makes jaq agree with jq,
+//! with `patterns` for regular expressions. `terms` walks an expression.
 
+mod bounded;
 mod effect;
+mod library;
 mod limits;
 mod names;
+mod patterns;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 use std::sync::Arc;
 
-pub use effect::ListEffect;
 use jaq_core::data::JustLut;
-use jaq_core::load::parse::Term;
+use jaq_core::load::parse::{Def, Term};
 use jaq_core::load::{Arena, File, Lexer, Loader, Parser};
-use jaq_core::{Compiler, Ctx, Filter, Vars, native};
+use jaq_core::{Compiler, Ctx, Filter, Vars};
 use jaq_json::Val;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -29,11 +34,17 @@ use crate::json::compact;
 use crate::problem::{Problem, Result, problem};
 use crate::schema::FieldPath;
 use crate::text::clip;
+use crate::worker::Stopped;
+
+pub use bounded::{JOB_KIND, TIME_LIMIT, run_in_workers, within, worker};
+pub use effect::ListEffect;
 
 /// jaq's parser calls itself for each level of nesting, so the length also bounds its stack.
 const LONGEST_EXPRESSION: usize = 1000;
 const LONGEST_DETAIL: usize = 200;
-const FROM_JSON: &str = "fromjson";
+const LONGEST_RAISED: usize = 1000;
+/// The name under which an expression is defined, once its operators are mended.
+const OWN_NAME: &str = "_expression";
 
 /// A jq expression. It gets the value at the source, and gives one value.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -47,13 +58,17 @@ pub struct Expression {
 }
 
 /// Why an expression gave no value that can be used.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum JqFault {
     SeveralValues,
     /// With jaq's own words, which may quote any part of the result.
     Failed(String),
+    /// With the words that the expression gave to `error`.
+    Raised(String),
     /// Such as `a number that is not finite`.
-    NotJson(&'static str),
+    NotJson(String),
+    #[serde(skip)]
+    Stopped(Stopped),
 }
 
 impl Expression {
@@ -62,15 +77,15 @@ impl Expression {
             let problem = problem!("is longer than the limit of {LONGEST_EXPRESSION} bytes");
             return Err(problem.next("Split it over several outputs."));
         }
-        let term = parse(written)?;
-        limits::check(&term)
+        let mut term = parse(written)?;
+        limits::check(&mut term)
             .map_err(|refused| refused.problem().at(column_of(refused.name, written)))?;
         Ok(Self {
             written: written.to_owned(),
-            filter: Arc::new(compile(written)?),
             effect: ListEffect::of(&term),
             is_item_by_item: effect::is_item_by_item(&term),
-            names: names::names_in(&term),
+            names: names::names_in(&mut term),
+            filter: Arc::new(compile(term, written)?),
         })
     }
 
@@ -114,6 +129,10 @@ impl Expression {
 
     /// None if it gives no value. To fail on null is the same, since null holds nothing to lose.
     pub fn run(&self, input: &Value) -> Result<Option<Value>, JqFault> {
+        bounded::run(self, input)
+    }
+
+    fn run_in_place(&self, input: &Value) -> Result<Option<Value>, JqFault> {
         let output = self.only_output(values::to_jaq(input))?;
         output.as_ref().map(values::from_jaq).transpose()
     }
@@ -121,18 +140,12 @@ impl Expression {
     fn only_output(&self, input: Val) -> Result<Option<Val>, JqFault> {
         let is_on_null = input == Val::Null;
         let context = Ctx::<JustLut<Val>>::new(&self.filter.lut, Vars::new([]));
-        let mut outputs = self.filter.id.run((context, input)).map(|output| {
-            output.map_err(|exception| {
-                let words = exception
-                    .get_err()
-                    .map(|error| error.to_string())
-                    .unwrap_or_default();
-                JqFault::Failed(clip(&words, LONGEST_DETAIL).into_owned())
-            })
-        });
+        let outputs = self.filter.id.run((context, input));
+        let mut outputs =
+            outputs.map(|output| output.map_err(|thrown| JqFault::of(thrown.get_err().ok())));
         let first = match outputs.next() {
             None => return Ok(None),
-            Some(Err(_)) if is_on_null => return Ok(None),
+            Some(Err(JqFault::Failed(_))) if is_on_null => return Ok(None),
             Some(first) => first?,
         };
         match outputs.next() {
@@ -179,28 +192,24 @@ fn parse(written: &str) -> Result<Term<&str>> {
         })
 }
 
-fn compile(written: &str) -> Result<Filter<JustLut<Val>>> {
-    let definitions = jaq_core::defs()
-        .chain(jaq_std::defs())
-        .chain(jaq_json::defs());
-    let of_json = jaq_json::funs().filter(|(name, ..)| *name != FROM_JSON);
-    let own = native::run::<JustLut<Val>>((FROM_JSON, native::v(0), |(_, text)| {
-        native::bome(values::from_json_text(&text))
-    }));
-    let functions = jaq_core::funs()
-        .chain(jaq_std::funs())
-        .chain(of_json)
-        .chain([own]);
+fn compile<'a>(mut body: Term<&'a str>, written: &'a str) -> Result<Filter<JustLut<Val>>> {
+    library::mend_operators(&mut body);
+    // jaq loads a program only from text, but takes definitions that are parsed already.
+    let own = Def {
+        name: OWN_NAME,
+        args: Vec::new(),
+        body,
+    };
     let arena = Arena::default();
     let program = File {
-        code: written,
+        code: OWN_NAME,
         path: (),
     };
-    let modules = Loader::new(definitions)
+    let modules = Loader::new(library::definitions().chain([own]))
         .load(&arena, program)
         .map_err(|_| problem!("is not jq"))?;
     Compiler::default()
-        .with_funs(functions)
+        .with_funs(library::functions())
         .compile(modules)
         .map_err(
             |errors| match errors.iter().flat_map(|(_, errors)| errors).next() {
@@ -222,6 +231,18 @@ fn column_of(part: &str, written: &str) -> String {
 }
 
 impl JqFault {
+    fn of(error: Option<jaq_json::Error>) -> Self {
+        let Some(error) = error else {
+            return Self::Failed("it breaks to no label".to_owned());
+        };
+        let value = error.into_val();
+        let words = values::text_of(&value).unwrap_or_else(|| value.to_string());
+        match library::was_raised(&value) {
+            true => Self::Raised(clip(&words, LONGEST_RAISED).into_owned()),
+            false => Self::Failed(clip(&words, LONGEST_DETAIL).into_owned()),
+        }
+    }
+
     /// For a caller, who must not see a field that the wrapper drops.
     pub fn without_data(&self) -> String {
         match self {
@@ -239,6 +260,8 @@ impl Display for JqFault {
                 f.write_str("gave several values, where [ ] around it would make one list")
             }
             Self::Failed(words) => write!(f, "failed: {words}"),
+            Self::Raised(words) => write!(f, "says: {}", words.trim_end_matches('.')),
+            Self::Stopped(why) => why.fmt(f),
             Self::NotJson(what) => write!(f, "gave {what}"),
         }
     }

@@ -6,16 +6,14 @@ use jaq_core::load::lex::StrPart;
 use jaq_core::load::parse::{BinaryOp, Pattern, Term};
 use jaq_core::path::Part;
 
-use super::limits::inner_terms;
+use super::terms::each_term;
 
 /// Each name in a path such as `.user.login`, in `{id}`, or in a pattern such as `. as {id: $id}`.
-pub fn names_in(term: &Term<&str>) -> BTreeSet<String> {
+pub fn names_in(term: &mut Term<&str>) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    let mut pending = vec![term];
-    while let Some(term) = pending.pop() {
-        names.extend(keys_of(term).into_iter().filter_map(literal));
-        pending.extend(inner_terms(term));
-    }
+    each_term(term, &mut |term| {
+        names.extend(keys_of(term).into_iter().filter_map(literal))
+    });
     names
 }
 

@@ -45,16 +45,14 @@ fn no_value_is_changed_on_its_way_through() {
 #[test]
 fn what_is_not_allowed_is_refused_wherever_it_stands() {
     for (written, said) in [
-        ("1 | def f: f; f", "column 9: f is not allowed"),
-        ("[range(9)]", "column 2: range"),
-        ("recurse(. + 1)", "recurse is not"),
         (r#""a\(env.HOME)""#, "column 5: env"),
         ("{a: $ENV}", "$ENV is not"),
         ("{$ENV}", "$ENV is not"),
         (".[now:]", "now is not"),
         (". as {(input): $x} | 1", "input is not"),
-        ("reduce .[] as $x (0; until(false; .))", "until is not"),
-        ("if . then 1 else try repeat(1) end", "repeat is not"),
+        ("reduce .[] as $x (0; now)", "now is not"),
+        ("def f: env; 1", "column 8: env"),
+        ("if . then 1 else try inputs end", "inputs is not"),
         ("halt_error", "halt_error is not"),
         ("map(.a", "column 7: expected closing parenthesis"),
         (".a |", "column 5: expected"),
@@ -161,4 +159,99 @@ fn only_some_expressions_work_item_by_item() {
     ] {
         assert!(!is_item_by_item(written), "{written}");
     }
+}
+
+#[test]
+fn where_jaq_alone_would_differ_it_gives_what_jq_gives() {
+    for (written, input, expected) in [
+        (r#"join(",")"#, json!(["a", null, 2.5]), json!("a,,2.5")),
+        ("del(.[0,2], .[-1])", json!([0, 1, 2, 3, 4]), json!([1, 3])),
+        (
+            "del(.a, .c[1:]) | keys_unsorted + .c",
+            json!({"a": 1, "b": 2, "c": [3, 4]}),
+            json!(["b", "c", 3]),
+        ),
+        ("map(tonumber)", json!(["007", ".5"]), json!([7, 0.5])),
+        (
+            r#"[test("échec"; "i"), gsub("\\W"; ""), test("^[[:upper:]]")]"#,
+            json!("ÉCHEC!"),
+            json!([true, "ÉCHEC", true]),
+        ),
+        (
+            r#"[scan("(a)|(b)")]"#,
+            json!("ab"),
+            json!([["a", null], [null, "b"]]),
+        ),
+        (
+            r#"[test("done$"), match("(?<=é)d").offset]"#,
+            json!("édone\n"),
+            json!([true, 1]),
+        ),
+        ("flatten(1)", json!([]), json!([])),
+        (
+            r#""\(4 / 2) \(.) \(5.5 % 2)""#,
+            json!(2.0),
+            json!("2 2.0 1"),
+        ),
+        (
+            "[@csv, @tsv]",
+            json!([1, "a\"\tb", null]),
+            json!(["1,\"a\"\"\tb\",", "1\ta\"\\tb\t"]),
+        ),
+        (
+            "[INDEX(.id), (.[0].id | IN(1, 2))]",
+            json!([{"id": 1}]),
+            json!([{"1": {"id": 1}}, true]),
+        ),
+        (
+            "from_entries",
+            json!([{"name": "a", "value": false}]),
+            json!({"a": false}),
+        ),
+        (
+            "reduce .[] as $x (0; select($x > 1) | $x)",
+            json!([1, 2]),
+            json!(2),
+        ),
+        (
+            "def twice: . * 2; [range(.) | twice]",
+            json!(3),
+            json!([0, 2, 4]),
+        ),
+    ] {
+        assert_eq!(run(written, input), Ok(Some(expected)), "{written}");
+    }
+    for written in [
+        ".a / .b < 1",
+        ".a % .b",
+        ".a /= 0",
+        "contains(1)",
+        "[{}] | join(\"\")",
+    ] {
+        assert!(
+            matches!(
+                run(written, json!({"a": 0, "b": 0})),
+                Err(JqFault::Failed(_))
+            ),
+            "{written}"
+        );
+    }
+}
+
+#[test]
+fn only_the_authors_own_words_reach_a_caller() {
+    let told = |written: &str, input| run(written, input).unwrap_err().without_data();
+    assert_eq!(told(r#"error("No \(.)")"#, json!("pot")), "says: No pot");
+    assert_eq!(
+        told(r#". // error("Nothing came.")"#, Value::Null),
+        "says: Nothing came"
+    );
+    assert_eq!(
+        told(r#"(try error("x") catch 1) | .a"#, json!(1)),
+        "failed on this result"
+    );
+    assert_eq!(
+        told(".[9] = 1", json!(["private"])),
+        "failed on this result"
+    );
 }

@@ -6,8 +6,11 @@ use serde_json::{Map, Number, Value};
 use super::JqFault;
 use crate::parse::Format;
 
-/// As deep as a result may be.
-const DEEPEST: usize = 128;
+/// As deep as serde_json reads, since a value comes back from a worker as text.
+const DEEPEST: usize = 127;
+
+/// A float holds every whole number below this.
+const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub fn to_jaq(value: &Value) -> Val {
     let text = |text: &str| Val::from(text.to_owned());
@@ -16,7 +19,11 @@ pub fn to_jaq(value: &Value) -> Val {
         Value::Bool(flag) => Val::Bool(*flag),
         Value::Number(number) => Val::Num(match number.as_i128() {
             Some(integer) => Num::from_integral(integer),
-            None => Num::Float(number.as_f64().unwrap_or_default()),
+            // jq writes 2.0 as it came, and as 2 if it has computed that.
+            None => match number.as_f64().filter(|float| float.fract() != 0.0) {
+                Some(float) => Num::Float(float),
+                None => Num::Dec(number.to_string().into()),
+            },
         }),
         Value::String(string) => text(string),
         Value::Array(items) => items.iter().map(to_jaq).collect(),
@@ -43,7 +50,7 @@ pub fn from_json_text(text: &Val) -> Result<Val, jaq_json::Error> {
 }
 
 pub fn from_jaq(value: &Val) -> Result<Value, JqFault> {
-    within_depth(value, DEEPEST).map_err(JqFault::NotJson)
+    within_depth(value, DEEPEST).map_err(|what| JqFault::NotJson(what.to_owned()))
 }
 
 fn within_depth(value: &Val, depth: usize) -> Result<Value, &'static str> {
@@ -76,7 +83,7 @@ fn within_depth(value: &Val, depth: usize) -> Result<Value, &'static str> {
     })
 }
 
-fn text_of(value: &Val) -> Option<String> {
+pub fn text_of(value: &Val) -> Option<String> {
     match value {
         Val::TStr(bytes) | Val::BStr(bytes) => String::from_utf8(bytes.to_vec()).ok(),
         _ => None,
@@ -96,6 +103,9 @@ fn number_of(number: &Num) -> Result<Number, &'static str> {
             integer
                 .and_then(Number::from_i128)
                 .ok_or("an integer past 64 bits")
+        }
+        Num::Float(float) if float.fract() == 0.0 && float.abs() < EXACT_BELOW => {
+            Ok((*float as i64).into())
         }
         Num::Float(float) => finite(Some(*float)),
         Num::Dec(written) => finite(written.parse().ok()),

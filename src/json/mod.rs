@@ -2,9 +2,10 @@
 
 mod integers;
 pub mod outline;
+pub mod packed;
 mod pretty;
 mod read;
-mod room;
+mod size;
 mod strict;
 mod write;
 
@@ -17,8 +18,8 @@ pub use read::{
     MAX_BYTES, check_stored_depth, data_lines, decode, is_lines, parse, parse_line, parse_rounding,
     parse_stored, parse_stored_line, too_large, typed,
 };
-pub use room::{check_room, size_in_memory};
 use serde_json::Value;
+pub use size::{MAX_VALUES, check_values, most_values_in, size_in_memory};
 pub use write::{brief, compact, json_size, to_value};
 
 /// Equality by Python's rules: `1`, `1.0` and `true` are all the same.

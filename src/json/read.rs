@@ -112,6 +112,7 @@ fn parse_within<const DEPTH: usize>(text: &str, first_line: usize) -> Result<Val
     if text.trim().is_empty() {
         return Err(problem!("empty").next("Check that whatever wrote it succeeded."));
     }
+    super::check_values(text.as_bytes(), super::MAX_VALUES)?;
     // Nearly all text is plain JSON, which serde_json reads faster. Whatever it turns down goes to
     // the parser that knows comments, so all errors are worded alike. So does a negative zero,
     // because serde_json alone reads `-0` as a float.

@@ -4,6 +4,7 @@
 use std::fmt::Write;
 
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Answer;
@@ -15,7 +16,7 @@ use crate::json::compact;
 const CELLS_PER_FIELD: usize = 2;
 
 /// The form in which `serve` and `try` write an answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 pub enum AnswerForm {
     /// JSON with an outcome and an output, for a workflow or a program
     #[default]

@@ -9,6 +9,8 @@ use super::steps::text_of;
 use super::unexpected::JqPlace;
 use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, Unexpected};
 use crate::capability::{ERROR, ToolResult};
+use crate::jq;
+use crate::jq::JqFault;
 use crate::review::{Arm, ErrorCase, OnError, Rule};
 use crate::schema::{FieldPath, Start};
 use crate::text::clip;
@@ -30,6 +32,19 @@ pub struct Trace {
     pub decided_by: DecidedBy,
     /// The fields that should have come and did not.
     pub absent: Vec<FieldPath>,
+}
+
+impl Trace {
+    /// A sentence for each thing that the wrapper did not expect. They quote nothing of the result.
+    pub fn complaints(&self) -> Vec<String> {
+        match &self.decided_by {
+            DecidedBy::Unexpected(Unexpected::Jq(place, JqFault::Raised(_))) => {
+                vec![format!("The jq expression of {place} raised an error.")]
+            }
+            DecidedBy::Unexpected(why) => vec![why.to_string()],
+            _ => self.absent.iter().map(note_on_absent_field).collect(),
+        }
+    }
 }
 
 /// A result that has been through the rules.
@@ -61,10 +76,12 @@ impl Plan {
     }
 
     pub fn evaluate_call(&self, arguments: &Map<String, Value>, result: &ToolResult) -> Evaluation {
-        match &self.pages {
-            Some(paging) => self.evaluate_pages(paging, arguments, result),
-            None => self.evaluate_alone(&self.reading(result)),
-        }
+        jq::within(self.timeout().unwrap_or(jq::TIME_LIMIT), || {
+            match &self.pages {
+                Some(paging) => self.evaluate_pages(paging, arguments, result),
+                None => self.evaluate_alone(&self.reading(result)),
+            }
+        })
     }
 
     pub(super) fn evaluate_alone(&self, reading: &Reading) -> Evaluation {

@@ -1,7 +1,9 @@
 //! Which call of the tool comes next. Whoever can call a tool asks here, until there is none.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Evaluation, Plan, Reading};
@@ -34,10 +36,6 @@ impl Fetching {
         &self.walk.arguments
     }
 
-    pub fn pages_so_far(&self) -> usize {
-        self.walk.pages
-    }
-
     /// After the last page, gives the first result with the others as its later pages.
     pub fn add(&mut self, plan: &Plan, page: ToolResult) -> Option<ToolResult> {
         let result = match self.result.take() {
@@ -50,7 +48,7 @@ impl Fetching {
         let is_last = plan
             .pages
             .as_ref()
-            .is_none_or(|paging| self.walk.step(plan, paging, result).is_some());
+            .is_none_or(|paging| self.walk.step_through(plan, paging, result).is_some());
         self.result.take_if(|_| is_last)
     }
 }
@@ -72,9 +70,13 @@ pub(super) enum WalkEnd {
 }
 
 /// Follows one list from page to page. It is also how stored pages are read again.
-pub(super) struct PageWalk {
+#[derive(Serialize, Deserialize)]
+pub struct PageWalk {
+    /// For the next page.
     pub arguments: Map<String, Value>,
     pub pages: usize,
+    /// A hash of the last page's items.
+    last_items: Option<u64>,
     bytes: usize,
     cursors: HashSet<String>,
     /// For each output, how many of the items so far it would return without its limit.
@@ -86,34 +88,59 @@ impl PageWalk {
         Self {
             arguments,
             pages: 0,
+            last_items: None,
             bytes: 0,
             cursors: HashSet::new(),
             returned: Vec::new(),
         }
     }
 
-    /// Takes the next of the result's pages, and moves `arguments` on to the one after it. A result
-    /// that lacks a page which it points to counts as one that has reached the most pages.
-    pub fn step(&mut self, plan: &Plan, paging: &Paging, result: &ToolResult) -> Option<WalkEnd> {
-        let Some(page) = result.pages().nth(self.pages) else {
-            return Some(WalkEnd::MostPages);
-        };
-        let before = self
-            .pages
-            .checked_sub(1)
-            .and_then(|position| result.pages().nth(position));
+    /// Takes one more page, and says whether the one after it is to be fetched. `first` is the first
+    /// page, if this is a later one.
+    pub fn goes_on_after(
+        &mut self,
+        plan: &Plan,
+        page: &ToolResult,
+        first: Option<&ToolResult>,
+    ) -> bool {
+        let paging = plan.pages.as_ref();
+        paging.is_some_and(|paging| self.step(plan, paging, page, first).is_none())
+    }
+
+    /// Takes the next of the result's pages. A result that lacks a page which it points to counts as
+    /// one that has reached the most pages.
+    pub(super) fn step_through(
+        &mut self,
+        plan: &Plan,
+        paging: &Paging,
+        result: &ToolResult,
+    ) -> Option<WalkEnd> {
+        match result.pages().nth(self.pages) {
+            Some(page) => self.step(plan, paging, page, (self.pages > 0).then_some(result)),
+            None => Some(WalkEnd::MostPages),
+        }
+    }
+
+    /// Moves `arguments` on to the page after this one.
+    fn step(
+        &mut self,
+        plan: &Plan,
+        paging: &Paging,
+        page: &ToolResult,
+        first: Option<&ToolResult>,
+    ) -> Option<WalkEnd> {
         self.pages += 1;
         self.bytes += page.size_of_page();
         if self.bytes > MOST_BYTES {
             return Some(WalkEnd::TooLarge);
         }
-        let (reading, first) = (plan.reading(page), before.map(|_| plan.reading(result)));
+        let (reading, first) = (plan.reading(page), first.map(|first| plan.reading(first)));
         if let Some(failure) = plan.failure_of_page(paging, &reading, first.as_ref()) {
             return Some(WalkEnd::BadPage(Box::new(failure)));
         }
         let items = reading.items_at(&paging.items);
-        let has_the_same = |before| plan.reading(before).items_at(&paging.items) == items;
-        if !items.is_empty() && before.is_some_and(has_the_same) {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(items);
+        if self.last_items.replace(hash) == Some(hash) && !items.is_empty() {
             return Some(WalkEnd::PageCameAgain);
         }
         if let Err(end) = self.move_on(plan, paging, &reading, items.len()) {
@@ -126,7 +153,7 @@ impl PageWalk {
     }
 
     /// The one argument that leads to the next page.
-    pub fn going_on(&self, paging: &Paging) -> Map<String, Value> {
+    pub(super) fn going_on(&self, paging: &Paging) -> Map<String, Value> {
         let mut arguments = self.arguments.clone();
         arguments.retain(|name, _| *name == paging.input);
         arguments

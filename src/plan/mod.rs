@@ -22,20 +22,9 @@ mod unexpected;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
-pub use answer::Answer;
-pub use arguments::{Given, InputPlan, Mapping, check_argument};
-pub use as_text::AnswerForm;
-pub use evaluate::{DecidedBy, Evaluation, Trace};
-pub use fetching::Fetching;
-pub use flow::FlowLine;
-pub use message::FALLBACK_MESSAGE;
-pub use notes::notes_on_lines;
-pub use reading::Reading;
 use serde_json::Value;
-pub use served::served_name;
-pub use steps::OutputPlan;
-pub use unexpected::Unexpected;
 
 use crate::capability::{ERROR, Paging, Parse, ToolResult};
 use crate::hints::ToolAnalysis;
@@ -43,6 +32,19 @@ use crate::review::{
     Blocks, ErrorCase, OnError, Output, Promise, Review, Rule, WrapperKind, kept_fields,
 };
 use crate::schema::FieldPath;
+
+pub use answer::Answer;
+pub use arguments::{Given, InputPlan, Mapping, check_argument};
+pub use as_text::AnswerForm;
+pub use evaluate::{DecidedBy, Evaluation, Trace};
+pub use fetching::{Fetching, PageWalk};
+pub use flow::FlowLine;
+pub use message::FALLBACK_MESSAGE;
+pub use notes::notes_on_lines;
+pub use reading::Reading;
+pub use served::served_name;
+pub use steps::OutputPlan;
+pub use unexpected::Unexpected;
 
 /// A review with every default spelled out, and without what only records a decision.
 /// An unfinished review has a plan too, to look at and to try.
@@ -137,12 +139,18 @@ impl Plan {
         media.chain(result.texts_for_the_person())
     }
 
-    /// Whether a rule or an output has a jq expression.
+    /// Whether it has a jq expression.
     pub fn computes(&self) -> bool {
-        self.rules.iter().any(|rule| rule.jq.is_some())
+        self.parse.as_ref().is_some_and(|parse| parse.jq.is_some())
+            || self.rules.iter().any(|rule| rule.jq.is_some())
             || kept_fields(&self.outputs)
                 .iter()
                 .any(|kept| kept.output.jq.is_some())
+    }
+
+    pub fn timeout(&self) -> Option<Duration> {
+        self.timeout_seconds
+            .map(|seconds| Duration::from_secs(seconds.get().into()))
     }
 
     /// The capability's name, with the source id in front if there is one.

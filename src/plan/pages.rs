@@ -87,7 +87,7 @@ impl Plan {
     ) -> Evaluation {
         let mut walk = PageWalk::new(arguments.clone());
         let end = loop {
-            if let Some(end) = walk.step(self, paging, result) {
+            if let Some(end) = walk.step_through(self, paging, result) {
                 break end;
             }
         };

@@ -102,7 +102,9 @@ impl Plan {
 impl Display for Unexpected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotParsed => f.write_str("The text does not parse."),
+            Self::NotParsed => {
+                f.write_str("The text is not in the format that the wrapper expected.")
+            }
             Self::NoStructuredResult => {
                 f.write_str("The wrapper expected a structured result, and the tool sent none.")
             }

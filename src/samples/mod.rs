@@ -7,6 +7,7 @@ pub mod file;
 mod generate;
 mod generate_text;
 mod successes;
+mod usage;
 mod view;
 
 use std::collections::HashSet;
@@ -18,6 +19,7 @@ pub use expected::Expected;
 pub use generate::generated_samples;
 use serde_json::{Map, Value};
 pub use successes::observe_successes;
+pub use usage::usage_of;
 pub use view::{HintedDecisions, looks_like_failure, view, view_among};
 
 use crate::capability::{RecordedCall, ToolResult};

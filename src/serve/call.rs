@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use rmcp::ErrorData;
-use rmcp::model::{CallToolRequestParams, CallToolResponse};
-use serde_json::Value;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, InputRequiredResult};
+use tokio::task::spawn_blocking;
 
 use super::caller::Caller;
 use super::catalog::CheckedOffer;
@@ -12,14 +12,19 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::integers::LongInteger;
 use super::offer::Offered;
+use super::response::{CallFacts, Finished};
+use super::work::CallFault;
 use super::{addresses, response, say};
-use crate::json::{brief, size_in_memory};
+use crate::json::brief;
 use crate::plan::{Given, Plan};
-use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, TimeLimit};
+use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, Secrets, TimeLimit};
 
 /// The pause before a call is repeated doubles, from the first of these up to the second.
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+/// A call has its result, or else goes back to the client with the server's questions.
+pub type FinishedOrAsking = Result<Finished, InputRequiredResult>;
 
 impl ServeState {
     pub async fn call(
@@ -32,7 +37,15 @@ impl ServeState {
         loop {
             let failure = match self.attempt(params, caller).await {
                 Ok(response) => return response.ok_or_else(|| unknown_tool(params)),
-                Err(failure) => failure,
+                Err(CallFault::Server(failure)) => failure,
+                Err(CallFault::PastALimit(message)) => {
+                    self.complaints.note(&params.name, &message);
+                    let offer = self.catalog.offer();
+                    let response = offer
+                        .get(&params.name)
+                        .map(|offered| response::error(&message, offered));
+                    return response.ok_or_else(|| unknown_tool(params));
+                }
             };
             let server = self.upstream.connection.server();
             let arguments = params.arguments.clone().unwrap_or_default();
@@ -61,7 +74,7 @@ impl ServeState {
         &self,
         params: &CallToolRequestParams,
         caller: &Caller<'_>,
-    ) -> Result<Option<CallToolResponse>, McpFailure> {
+    ) -> Result<Option<CallToolResponse>, CallFault> {
         let CheckedOffer { session, offer } = self.catalog.checked().await?;
         let Some(offered) = offer.get(&params.name) else {
             return Ok(None);
@@ -70,76 +83,83 @@ impl ServeState {
             let message = format!("The tool was not called: {why}.");
             return Ok(Some(response::error(&message, offered)));
         }
-        let mut params = params.clone();
+        let (served_name, mut params) = (&params.name, params.clone());
         if let Some(plan) = offered.plan()
             && let Err(refusal) = apply_plan(plan, &mut params)
         {
             return Ok(Some(response::error(&refusal, offered)));
         }
         let session = self.upstream.session_for(caller.era, session).await?;
-        if let Some(wrapper) = offered
-            .wrapper
-            .as_ref()
-            .filter(|wrapper| wrapper.plan.pages.is_some())
-        {
+        let finished = match offered.plan().is_some_and(|plan| plan.pages.is_some()) {
             // The box keeps this rare case from growing the future that every call allocates.
-            return Box::pin(self.fetch_pages(&session, params, caller, offered, wrapper))
-                .await
-                .map(Some);
-        }
-        let response = self.call_server(&session, params, caller, offered.clone());
-        response.await.map(Some)
+            true => Box::pin(self.fetch_pages(&session, params, caller, offered)).await?,
+            false => self.call_once(&session, params, caller, offered).await?,
+        };
+        Ok(Some(match finished {
+            Ok(finished) => self.conclude(served_name, finished).await.into(),
+            Err(asked) => asked.into(),
+        }))
     }
 
-    async fn call_server(
+    async fn call_once(
         &self,
         session: &McpSession,
         params: CallToolRequestParams,
         caller: &Caller<'_>,
-        offered: Offered,
-    ) -> Result<CallToolResponse, McpFailure> {
-        let record = self.recording_of(&params);
-        let arguments = params.arguments.clone().unwrap_or_default();
+        offered: &Offered,
+    ) -> Result<FinishedOrAsking, CallFault> {
+        let call = self.facts_of(&params, offered);
+        Ok(
+            match self.call_server(session, params, caller, offered).await? {
+                CallEnd::Result(result) => Ok(self
+                    .work
+                    .finish(call, result, offered, self.secrets())
+                    .await?),
+                CallEnd::NeedsInput(asked) => Err(asked),
+            },
+        )
+    }
+
+    pub(super) async fn call_server(
+        &self,
+        session: &McpSession,
+        params: CallToolRequestParams,
+        caller: &Caller<'_>,
+        offered: &Offered,
+    ) -> Result<CallEnd, McpFailure> {
         let request = CallRequest {
             params: CallParams::Tool(params),
             meta: caller.meta_for(session.era()),
             caller: caller.id,
-            time_limit: self.time_limit(&offered),
+            time_limit: match offered.plan().and_then(Plan::timeout) {
+                Some(limit) => TimeLimit::InAll(limit),
+                None => TimeLimit::WithoutProgress(self.timeout),
+            },
         };
-        let result = match exchange(session, request, caller, &self.held).await? {
-            CallEnd::Result(result) => result,
-            CallEnd::NeedsInput(asked) => return Ok(asked.into()),
-        };
-        let (kind, size) = (offered.work_on_result(), size_in_memory(&result));
-        let connection = self.upstream.connection.clone();
-        let work = move || {
-            record(&result);
-            response::from_result(result, &arguments, &offered, &connection)
-        };
-        self.workers.run(kind, size, work).await?
+        exchange(session, request, caller, &self.held).await
     }
 
-    /// What records the result of this call, if calls are recorded.
-    pub(super) fn recording_of(
-        &self,
-        params: &CallToolRequestParams,
-    ) -> impl FnOnce(&Value) + Send + use<> {
-        let recording = self
-            .recorder
-            .clone()
-            .map(|recorder| (recorder, params.clone()));
-        move |result| {
-            if let Some((recorder, params)) = recording {
-                recorder.add(params, result);
-            }
+    pub(super) fn facts_of(&self, params: &CallToolRequestParams, offered: &Offered) -> CallFacts {
+        CallFacts {
+            tool: params.name.to_string(),
+            arguments: params.arguments.clone().unwrap_or_default(),
+            form: offered.form,
+            is_recorded: self.recorder.is_some(),
         }
     }
 
-    pub(super) fn time_limit(&self, offered: &Offered) -> TimeLimit {
-        match offered.plan().and_then(|plan| plan.timeout_seconds) {
-            Some(seconds) => TimeLimit::InAll(Duration::from_secs(seconds.get().into())),
-            None => TimeLimit::WithoutProgress(self.timeout),
+    pub(super) fn secrets(&self) -> &Secrets {
+        &self.upstream.connection.server().secrets
+    }
+
+    async fn conclude(&self, served_name: &str, finished: Finished) -> CallToolResult {
+        for complaint in &finished.complaints {
+            self.complaints.note(served_name, complaint);
         }
+        if let Some((recorder, record)) = self.recorder.clone().zip(finished.record) {
+            _ = spawn_blocking(move || recorder.add(record)).await;
+        }
+        finished.result
     }
 }
 

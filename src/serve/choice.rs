@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use crate::capability::answers_to;
 use crate::hints::ControlNames;
@@ -30,7 +31,7 @@ pub struct Passed {
     pub instructions: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResultForm {
     /// It holds only for wrappers. A tool that is passed on has results, and no answers.
     pub answers: AnswerForm,

@@ -19,6 +19,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Map;
 use tokio::sync::{Semaphore, watch};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -26,17 +27,21 @@ use super::announce::{Announcer, Subscribed};
 use super::caller::{Caller, LogLevel};
 use super::catalog::Catalog;
 use super::choice::Passed;
+use super::complaints::Complaints;
 use super::held::HeldCalls;
 use super::links::Links;
 use super::passing::{Advertised, typed_result, whole_result};
 use super::record::Recorder;
 use super::upstream::Upstream;
-use super::workers::Workers;
+use super::work::ResultWork;
 use super::{ServeOptions, say};
+use crate::json::size_in_memory;
 use crate::source::{CallEnd, CallParams, CallerId};
 
 /// How many calls may be under way, of all clients together.
 const MOST_CALLS: usize = 1024;
+/// A call takes a further place for each this many bytes that its arguments hold.
+const BYTES_FOR_A_PLACE: usize = 64 << 10;
 
 type Context = RequestContext<RoleServer>;
 
@@ -47,7 +52,8 @@ pub struct ServeState {
     pub passed: Passed,
     pub advertised: Advertised,
     pub recorder: Option<Arc<Recorder>>,
-    pub workers: Workers,
+    pub work: ResultWork,
+    pub complaints: Complaints,
     pub held: HeldCalls,
     pub links: Links,
     pub timeout: Duration,
@@ -80,7 +86,8 @@ impl ServeState {
             passed: options.passed,
             advertised,
             recorder: recorder.map(Arc::new),
-            workers: Workers::new(),
+            work: ResultWork::new(),
+            complaints: Complaints::default(),
             held: HeldCalls::default(),
             links: Links::default(),
             timeout: options.timeout,
@@ -110,11 +117,13 @@ impl Handler {
     async fn run<T>(
         &self,
         context: &Context,
+        held_bytes: usize,
         work: impl Future<Output = Result<T, ErrorData>>,
     ) -> Result<T, ErrorData> {
-        let _place = self.state.free_places.try_acquire().map_err(|_| {
-            let message =
-                format!("{MOST_CALLS} calls are under way, which is the limit. Call again later.");
+        let places = u32::try_from(1 + held_bytes / BYTES_FOR_A_PLACE).unwrap_or(u32::MAX);
+        let _places = self.state.free_places.try_acquire_many(places).map_err(|_| {
+            let mebibytes = (MOST_CALLS * BYTES_FOR_A_PLACE) >> 20;
+            let message = format!("The limit of {MOST_CALLS} calls under way, or of {mebibytes} MiB of arguments, is reached. Call again later.");
             ErrorData::internal_error(message, None)
         })?;
         // Dropping the work tells the server that it is cancelled.
@@ -125,7 +134,7 @@ impl Handler {
     async fn pass_on(&self, params: CallParams, context: &Context) -> Result<CallEnd, ErrorData> {
         let caller = self.caller(context);
         // The box keeps this rare case from growing the future that every request allocates.
-        Box::pin(self.run(context, self.state.pass_on(params, &caller))).await
+        Box::pin(self.run(context, 0, self.state.pass_on(params, &caller))).await
     }
 
     async fn add_subscription(
@@ -135,7 +144,7 @@ impl Handler {
         context: &Context,
     ) -> Result<(), ErrorData> {
         let caller = self.caller(context);
-        let subscribing = self.run(context, self.state.subscribe(uri.to_owned(), &caller));
+        let subscribing = self.run(context, 0, self.state.subscribe(uri.to_owned(), &caller));
         let subscription = Box::pin(subscribing).await?;
         to.by_uri().insert(uri.to_owned(), subscription);
         Ok(())
@@ -185,7 +194,11 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let caller = self.caller(&context);
-        let response = self.run(&context, self.state.call(&params, &caller)).await;
+        let arguments = params.arguments.iter().flat_map(Map::values);
+        let held_bytes = arguments.map(size_in_memory).sum();
+        let response = self
+            .run(&context, held_bytes, self.state.call(&params, &caller))
+            .await;
         response.inspect(|response| self.state.links.note_those_in(response))
     }
 

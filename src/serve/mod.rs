@@ -7,7 +7,7 @@
 //! - `pages` does the same for a wrapper that fetches page after page, and `addresses` for a call
 //!   that the person must sign in for.
 //! - `passing` answers the requests for resources and prompts with the help of `links`, and `announce` tells of changes.
-//! - `workers` takes a large result off the main thread, and `record` keeps the results.
+//! - `work` bounds what is done with a result. `record` keeps results, and `complaints` logs unexpected ones.
 
 mod addresses;
 mod announce;
@@ -15,6 +15,7 @@ mod call;
 mod caller;
 mod catalog;
 mod choice;
+mod complaints;
 mod exchange;
 mod files;
 mod handler;
@@ -30,7 +31,7 @@ mod record;
 mod response;
 mod stdio;
 mod upstream;
-mod workers;
+mod work;
 mod wrapper;
 
 use std::fmt::Display;
@@ -48,6 +49,7 @@ use passing::Advertised;
 use record::Recorder;
 use tokio::sync::mpsc;
 use upstream::Upstream;
+pub use work::{JOB_KIND, worker};
 
 use crate::problem::{Problem, Result};
 use crate::source::{ClientProfile, Server};
@@ -55,10 +57,11 @@ use crate::text::{count, some_of, visible};
 
 /// The longest request that a client may send, on either transport.
 const LONGEST_REQUEST: usize = 16 << 20;
+const MOST_VALUES_IN_A_REQUEST: usize = 200_000;
 /// A client that cannot be served is told no more warnings than this.
 const WARNINGS_TOLD: usize = 5;
 /// As much as the main thread has, which the limits on nesting count on.
-const WORKER_STACK_BYTES: usize = 8 << 20;
+const THREAD_STACK_BYTES: usize = 8 << 20;
 
 pub struct ServeOptions {
     pub server: Server,
@@ -111,7 +114,7 @@ pub fn tell_the_client(problem: Problem) -> Problem {
 fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
     // One thread keeps the server's messages in the order in which it sent them.
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .thread_stack_size(WORKER_STACK_BYTES)
+        .thread_stack_size(THREAD_STACK_BYTES)
         .enable_all()
         .build()
         .map_err(Problem::from_error)?;
@@ -124,10 +127,9 @@ fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
 impl Prepared {
     fn new(options: ServeOptions) -> Result<Self> {
         upstream::refuse_a_loop(&options)?;
-        let open = |file| Recorder::open(file, options.server.secrets.clone());
         Ok(Self {
             files: ReviewFiles::read(&options.reviews)?,
-            recorder: options.record.as_deref().map(open).transpose()?,
+            recorder: options.record.as_deref().map(Recorder::open).transpose()?,
             options,
         })
     }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rmcp::model::Tool as ListedTool;
 use serde_json::Value;
+use tokio::sync::Semaphore;
 
 use super::choice::{ResultForm, ToolChoice};
 use super::files::{FileContent, ReviewFile, ReviewFiles};
 use super::listing;
-use super::workers::ResultWork;
 use super::wrapper::{Gate, ServedWrapper};
 use crate::capability::{Tool, answers_to};
 use crate::json::typed;
@@ -22,6 +22,7 @@ use crate::text::some_of;
 
 /// A message about a clash names no more files than this.
 const FILES_SHOWN: usize = 4;
+const WORKERS_FOR_A_TOOL: usize = 2;
 const NEEDS_TASKS: &str = "it runs only as a task, and serve passes on no tasks";
 
 /// What the server last listed.
@@ -45,11 +46,12 @@ pub struct Offer {
     pub warnings: IndexSet<String>,
 }
 
-#[derive(Clone)]
 pub struct Offered {
     /// None for a tool that has no review, and is passed through.
     pub wrapper: Option<Arc<ServedWrapper>>,
     pub form: ResultForm,
+    /// Keeps one slow tool from taking every worker.
+    pub turns: Semaphore,
     /// In the list of tools.
     position: usize,
 }
@@ -63,19 +65,6 @@ impl Offered {
     pub fn is_structured(&self) -> bool {
         let is_text = self.plan_for_results().is_some() && self.form.answers == AnswerForm::Text;
         self.form.allows_structured && !is_text
-    }
-
-    pub fn work_on_result(&self) -> ResultWork {
-        match self.plan_for_results() {
-            Some(plan)
-                if plan.computes()
-                    || plan.parse.as_ref().is_some_and(|parse| parse.jq.is_some()) =>
-            {
-                ResultWork::Computing
-            }
-            Some(plan) if plan.parse.is_some() => ResultWork::Parsing,
-            _ => ResultWork::Copying,
-        }
     }
 
     /// None if the client gets the tool's own results.
@@ -248,6 +237,7 @@ impl Offer {
         let offered = Offered {
             wrapper,
             form,
+            turns: Semaphore::new(WORKERS_FOR_A_TOOL),
             position: self.listed.len(),
         };
         tool.output_schema.take_if(|_| !offered.is_structured());

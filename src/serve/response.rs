@@ -2,76 +2,103 @@
 
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock, ErrorCode};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::choice::ResultForm;
 use super::offer::Offered;
+use super::record::{NewRecord, Verdict};
 use crate::capability::ToolResult;
-use crate::json::take;
-use crate::plan::{Answer, AnswerForm, Plan};
-use crate::problem::Problem;
-use crate::source::{McpConnection, McpFailure, Secrets};
+use crate::json::{take, typed};
+use crate::plan::{Answer, AnswerForm, Evaluation, Plan};
+use crate::problem::{Problem, Result};
+use crate::source::{McpFailure, Secrets};
 
-/// Also gives back the result that a wrapper has read, so that the caller chooses when to free it.
-pub fn from_result(
-    result: Value,
-    arguments: &Map<String, Value>,
-    offered: &Offered,
-    connection: &McpConnection,
-) -> (Result<CallToolResponse, McpFailure>, Option<ToolResult>) {
-    let secrets = &connection.server().secrets;
-    let Some(plan) = offered.plan_for_results() else {
-        return (
-            passed_through(result, arguments, offered.form, secrets),
-            None,
-        );
-    };
-    match connection.read_result(result) {
-        Ok(mut result) => {
-            let response = wrapped(&mut result, arguments, plan, offered.form, connection);
-            (Ok(response), Some(result))
-        }
-        Err(failure) => (Err(failure), None),
-    }
+/// What is known of a call when its result comes.
+#[derive(Serialize, Deserialize)]
+pub struct CallFacts {
+    pub tool: String,
+    /// Those that the tool got.
+    pub arguments: Map<String, Value>,
+    pub form: ResultForm,
+    pub is_recorded: bool,
 }
 
-/// The wrapper's answer to a result. `arguments` are those that the tool got.
-pub fn wrapped(
-    result: &mut ToolResult,
-    arguments: &Map<String, Value>,
-    plan: &Plan,
-    form: ResultForm,
-    connection: &McpConnection,
-) -> CallToolResponse {
-    let answer = answer_to(result, arguments, plan, &connection.server().secrets);
-    from_answer(answer, plan.blocks_after(result), form)
+#[derive(Serialize, Deserialize)]
+pub struct Finished {
+    pub result: CallToolResult,
+    /// What the wrapper did not expect, for the log. They quote nothing of the result.
+    pub complaints: Vec<String>,
+    pub record: Option<NewRecord>,
+}
+
+/// Without a plan the result is passed on as it is. Fails if a page is no result of a tool.
+pub fn finish(
+    call: &CallFacts,
+    mut pages: Vec<Value>,
+    plan: Option<&Plan>,
+    secrets: &Secrets,
+) -> Result<Finished> {
+    let mut first = pages.drain(..pages.len().min(1)).next().unwrap_or_default();
+    let Some(plan) = plan else {
+        let recorded = call
+            .is_recorded
+            .then(|| ToolResult::from_mcp_result(first.clone()));
+        return Ok(Finished {
+            record: recorded
+                .and_then(Result::ok)
+                .map(|result| NewRecord::of(call, result, None, secrets)),
+            result: passed_through(first, call, secrets)?,
+            complaints: Vec::new(),
+        });
+    };
+    let mut meta = take(&mut first, "_meta");
+    let mut result = ToolResult::from_mcp_result(first)?;
+    result.later_pages = pages
+        .into_iter()
+        .map(ToolResult::from_mcp_result)
+        .collect::<Result<_>>()?;
+    let Evaluation { answer, trace } = evaluate(&mut result, &call.arguments, plan, secrets);
+    if answer.is_error {
+        secrets.and_those_in(&call.arguments).hide_in(&mut meta);
+    }
+    let complaints = trace.complaints();
+    let verdict = call
+        .is_recorded
+        .then(|| Verdict::new(plan, &answer, !complaints.is_empty()));
+    let mut sent = from_answer(answer, plan.blocks_after(&result), call.form);
+    sent.meta = typed(meta).ok();
+    Ok(Finished {
+        result: sent,
+        complaints,
+        record: verdict.map(|verdict| NewRecord::of(call, result, Some(verdict), secrets)),
+    })
 }
 
 /// A failure must show no secret. The plan cuts texts short, and half a secret would not be
 /// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
-fn answer_to(
+fn evaluate(
     result: &mut ToolResult,
     arguments: &Map<String, Value>,
     plan: &Plan,
     secrets: &Secrets,
-) -> Answer {
-    let answer = plan.evaluate_call(arguments, result).answer;
-    if !answer.is_error || !secrets.and_those_in(arguments).hide_in_result(result) {
-        return answer;
+) -> Evaluation {
+    let Evaluation { mut answer, trace } = plan.evaluate_call(arguments, result);
+    if answer.is_error && secrets.and_those_in(arguments).hide_in_result(result) {
+        answer = Answer {
+            outcome: answer.outcome,
+            is_error: true,
+            ..plan.evaluate_call(arguments, result).answer
+        };
     }
-    Answer {
-        outcome: answer.outcome,
-        is_error: true,
-        ..plan.evaluate_call(arguments, result).answer
-    }
+    Evaluation { answer, trace }
 }
 
 fn from_answer<'a>(
     answer: Answer,
     media: impl Iterator<Item = &'a Value>,
     form: ResultForm,
-) -> CallToolResponse {
+) -> CallToolResult {
     let mut result = CallToolResult::default();
     result.is_error = Some(answer.is_error);
     let text = match form.answers {
@@ -85,31 +112,29 @@ fn from_answer<'a>(
     };
     result.content.push(ContentBlock::text(text));
     result.content.extend(media.map(as_block));
-    result.into()
+    result
 }
 
 fn passed_through(
     mut result: Value,
-    arguments: &Map<String, Value>,
-    form: ResultForm,
+    call: &CallFacts,
     secrets: &Secrets,
-) -> Result<CallToolResponse, McpFailure> {
+) -> Result<CallToolResult> {
     if result["isError"] == true {
-        secrets.and_those_in(arguments).hide_in(&mut result);
+        secrets.and_those_in(&call.arguments).hide_in(&mut result);
     }
     let blocks = take(&mut result, "content");
     if let Some(keys) = result.as_object_mut() {
         keys.insert("content".to_owned(), json!([]));
     }
-    let mut result: CallToolResult =
-        serde_json::from_value(result).map_err(|error| McpFailure::bad_result(&error))?;
+    let mut result: CallToolResult = serde_json::from_value(result).map_err(Problem::from_error)?;
     result.content = blocks
         .as_array()
         .into_iter()
         .flatten()
         .map(as_block)
         .collect();
-    if !form.allows_structured
+    if !call.form.allows_structured
         && let Some(structured) = result.structured_content.take()
         && !structured
             .as_object()
@@ -123,7 +148,7 @@ fn passed_through(
             .content
             .push(ContentBlock::text(structured.to_string()));
     }
-    Ok(result.into())
+    Ok(result)
 }
 
 /// A kind of block that no revision has would make a client refuse the whole result, so it becomes text.
@@ -174,7 +199,7 @@ fn in_words(failure: McpFailure) -> String {
 /// An error in the form that this tool's results have.
 pub fn error(message: &str, offered: &Offered) -> CallToolResponse {
     match offered.plan_for_results() {
-        Some(_) => from_answer(Answer::error(message), std::iter::empty(), offered.form),
+        Some(_) => from_answer(Answer::error(message), std::iter::empty(), offered.form).into(),
         None => CallToolResult::error(vec![ContentBlock::text(message)]).into(),
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rmcp::model::Tool as ListedTool;
 
-use crate::capability::{Capability, Tool};
+use crate::capability::{Capability, Tool, read_one};
 use crate::hints::{ControlNames, ToolAnalysis};
-use crate::json::{to_value, typed};
+use crate::json::{compact, parse_stored, to_value, typed};
 use crate::judge::{Blocked, Ready};
+use crate::migration::StoredReview;
 use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{Blocks, Review, Reviewed, ToolClaims, WrapperKind};
@@ -23,6 +24,8 @@ const REASONS_SHOWN: usize = 5;
 /// Only a review that is ready becomes one.
 pub struct ServedWrapper {
     pub plan: Plan,
+    /// What a worker makes the same plan from.
+    pub recipe: String,
     pub listed: ListedTool,
     /// Whether the server now describes the tool otherwise than clients are told.
     pub has_new_claims: bool,
@@ -67,12 +70,14 @@ impl<'a> Gate<'a> {
         if served.kind.is_on_wf() {
             served.kind = WrapperKind::Served;
         }
+        let recipe = compact(&[served.to_json(), ready.analysis().capability.to_json()]);
         let plan = Plan::new(&served, ready.analysis());
         Ok(ServedWrapper {
             listed: typed(to_value(plan.served_tool()))?,
             has_new_claims: review.tool_claims(capability) != ToolClaims::of(capability),
             may_link: review.kind.is_passed_on() || review.blocks == Some(Blocks::Keep),
             plan,
+            recipe,
         })
     }
 
@@ -93,6 +98,14 @@ impl<'a> Gate<'a> {
         let declared = ToolAnalysis::new(capability, self.control_names)?;
         judge(review, &view(review, &declared, &[])).map_err(in_one_line)
     }
+}
+
+/// The review has been through the gate. No hint has a part in an answer, so the settings do not matter.
+pub fn plan_from_recipe(recipe: &[u8]) -> Result<Plan> {
+    let [review, tool] = typed(parse_stored(&String::from_utf8_lossy(recipe))?)?;
+    let review = StoredReview::from_json(review)?.review;
+    let declared = ToolAnalysis::new(Arc::new(read_one(tool)?), &ControlNames::default())?;
+    Ok(Plan::new(&review, &view(&review, &declared, &[])))
 }
 
 fn in_one_line(blocked: Blocked) -> Problem {

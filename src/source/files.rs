@@ -67,7 +67,6 @@ fn read_within_limit(reader: impl Read, stated_size: usize) -> Result<Vec<u8>> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
-    json::check_room(&bytes)?;
     Ok(bytes)
 }
 

@@ -30,7 +30,7 @@ pub use invocation::{SERVE_PATH, SERVE_TOKEN_VARIABLE, absolute, serve_arguments
 pub use mcp::{
     CallEnd, CallEvent, CallParams, CallRequest, CallerId, ClientProfile, Era, InputRound,
     InputWanted, McpConnection, McpFailure, McpSession, OpenCall, PipeLine, ServerNews,
-    Subscription, Throttle, TimeLimit, pipe_lines, widen_pipe,
+    Subscription, Throttle, TimeLimit, pipe_lines, read_result_text,
 };
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,

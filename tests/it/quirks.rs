@@ -176,6 +176,6 @@ fn dense_json_is_refused_where_it_would_not_fit_in_memory() {
     assert_eq!(ran.status.code(), Some(2));
     has(
         &String::from_utf8_lossy(&ran.stderr),
-        &["tools.json", "memory limit of 1024 MiB"],
+        &["tools.json", "more values than the limit"],
     );
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http_body_util::combinators::BoxBody;
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body_util::{BodyExt, Collected, Full, LengthLimitError, Limited};
 use hyper::body::{Bytes, Frame, Incoming};
 use hyper::header::{AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
 use hyper::http::request::Parts;
@@ -18,19 +18,20 @@ use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-pub use sessions::CallStream;
 use sessions::Sessions;
 use subtle::ConstantTimeEq;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use unsent::Unsent;
 
-use super::LONGEST_REQUEST;
 use super::handler::{Handler, ServeState};
 use super::integers::LongInteger;
-use crate::json::compact;
+use super::{LONGEST_REQUEST, MOST_VALUES_IN_A_REQUEST};
+use crate::json::{check_values, compact, packed};
 use crate::problem::{Result, problem};
 use crate::source::{SERVE_PATH, SERVE_TOKEN_VARIABLE};
+
+pub use sessions::CallStream;
 
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 const MOST_SESSIONS: usize = 4096;
@@ -147,8 +148,12 @@ impl RequestFilter {
 
     fn counted(&self, response: HttpResponse, hang_up: CancellationToken) -> HttpResponse {
         let unsent = self.unsent.clone();
-        let count =
-            move |frame: Frame<Bytes>| frame.map_data(|bytes| unsent.count(bytes, &hang_up));
+        let count = move |frame: Frame<Bytes>| {
+            frame.map_data(|bytes| {
+                let bytes = packed::spelled_out(&bytes).map_or(bytes, Bytes::from);
+                unsent.count(bytes, &hang_up)
+            })
+        };
         response.map(|body| body.map_frame(count).boxed())
     }
 
@@ -173,10 +178,18 @@ impl RequestFilter {
             );
         }
         let (head, body) = request.into_parts();
-        match Limited::new(body, LONGEST_REQUEST).collect().await {
+        match Limited::new(body, LONGEST_REQUEST)
+            .collect()
+            .await
+            .map(Collected::to_bytes)
+        {
+            Ok(body) if let Err(problem) = check_values(&body, MOST_VALUES_IN_A_REQUEST) => plain(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("The request {problem}"),
+            ),
             Ok(body) => {
                 let ends_a_session = head.method == Method::DELETE;
-                let request = with_integers_checked(head, body.to_bytes());
+                let request = with_integers_checked(head, body);
                 let mut response = self.mcp.handle(request).await;
                 // rmcp says 202, which the Python SDK reports as a failure.
                 if ends_a_session && response.status().is_success() {
@@ -230,8 +243,8 @@ fn may_open_a_session(request: &Request<Incoming>) -> bool {
             .is_none_or(|method| method == "initialize")
 }
 
-fn plain(status: StatusCode, text: &'static str) -> HttpResponse {
-    let mut response = Response::new(Full::from(text).boxed());
+fn plain(status: StatusCode, text: impl Into<Bytes>) -> HttpResponse {
+    let mut response = Response::new(Full::new(text.into()).boxed());
     *response.status_mut() = status;
     response
 }

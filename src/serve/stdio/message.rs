@@ -10,8 +10,9 @@ use rmcp::model::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::serve::LONGEST_REQUEST;
+use crate::json::check_values;
 use crate::serve::integers::LongInteger;
+use crate::serve::{LONGEST_REQUEST, MOST_VALUES_IN_A_REQUEST};
 use crate::source::PipeLine;
 
 /// Finds the id of a request that cannot be read, if it stands before any nested value.
@@ -31,6 +32,10 @@ pub fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Val
             return Err(refusal(leading_id(start), ErrorCode::INVALID_REQUEST, &why));
         }
     };
+    if let Err(problem) = check_values(bytes, MOST_VALUES_IN_A_REQUEST) {
+        let why = format!("The request {problem}");
+        return Err(refusal(leading_id(bytes), ErrorCode::INVALID_REQUEST, &why));
+    }
     if let Some(message) = read_call(bytes).or_else(|| serde_json::from_slice(bytes).ok()) {
         return Ok(Some(with_integers_checked(message, bytes)));
     }

@@ -28,7 +28,9 @@ use super::LONGEST_REQUEST;
 use super::caller::pass_on;
 use super::handler::{Handler, ServeState};
 use super::upstream::{profile_for_anyone, relayed};
-use crate::source::{ClientProfile, Era, InputWanted, Throttle, pipe_lines, widen_pipe};
+use crate::json::packed;
+use crate::pipe::widen_pipe;
+use crate::source::{ClientProfile, Era, InputWanted, Throttle, pipe_lines};
 
 /// A client speaks as soon as it has started its server. A person at a terminal is not waited for.
 const WAIT_FOR_A_GREETING: Duration = Duration::from_millis(500);
@@ -60,7 +62,8 @@ struct Outbox {
 impl Outbox {
     /// The line counts as unsent from now on.
     fn line_of(&self, message: &impl Serialize) -> Vec<u8> {
-        let mut line = serde_json::to_vec(message).unwrap_or_default();
+        let line = serde_json::to_vec(message).unwrap_or_default();
+        let mut line = packed::spelled_out(&line).unwrap_or(line);
         line.push(b'\n');
         self.unsent_bytes.send_modify(|bytes| *bytes += line.len());
         line

@@ -11,8 +11,6 @@ use std::time::Duration;
 use futures::stream::{BoxStream, poll_fn};
 use futures::{FutureExt, Sink, SinkExt, StreamExt};
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ServerJsonRpcMessage};
-#[cfg(unix)]
-use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -21,14 +19,18 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::failure::{Breach, LastLines, McpFailure};
-use super::lines::{PipeLine, pipe_lines, widen_pipe};
+use super::lines::{PipeLine, pipe_lines};
 use super::log::ServerLog;
-use super::messages::{Backlog, read_message, read_plain_result, read_without_blocking};
+use super::messages::{Backlog, read_without_blocking};
 use super::throttle::Throttle;
 use crate::json::MAX_BYTES;
+use crate::pipe::widen_pipe;
 use crate::problem::problem;
 use crate::source::SERVE_TOKEN_VARIABLE;
 use crate::source::server::StdioCommand;
+
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 
 /// How long a server gets to leave after its input closes, and again after SIGTERM.
 const GRACE: Duration = Duration::from_secs(1);
@@ -267,8 +269,7 @@ async fn read_line(line: PipeLine, backlog: Backlog) -> Result<OutputLine, Breac
     let PipeLine::Whole(line) = line else {
         return Err(Breach::TooLarge);
     };
-    let read = |line: &[u8]| read_plain_result(line).or_else(|| read_message(line));
-    let (message, line) = read_without_blocking(line, read).await;
+    let (message, line) = read_without_blocking(line).await;
     match message {
         Some(message) if backlog.has_room_for(&message, line.len()) => {
             Ok(OutputLine::Message(Box::new(message)))

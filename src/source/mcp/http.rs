@@ -25,7 +25,9 @@ use tokio::time::timeout;
 
 use super::bearer::BearerTokens;
 use super::failure::{Breach, Challenge, McpFailure};
-use super::messages::{Backlog, read_message, read_sound, read_unsound, read_without_blocking};
+use super::messages::{
+    Backlog, read_large_result, read_sound, read_unsound, read_without_blocking,
+};
 use super::relay::ORIGIN_KEY;
 use super::throttle::Throttle;
 use crate::http::redirect_target;
@@ -199,7 +201,7 @@ impl McpHttpClient {
         let content_type = header(&response, CONTENT_TYPE);
         let body = self.throttle.apply(within_the_limit(response));
         let chunks: Vec<_> = body.try_collect().await?;
-        let (message, body) = read_without_blocking(chunks.concat(), read_message).await;
+        let (message, body) = read_without_blocking(chunks.concat()).await;
         match message.filter(|_| is_json || status.is_success()) {
             Some(answer) => Ok(StreamableHttpPostResponse::Json(
                 addressed(answer, asked),
@@ -225,6 +227,10 @@ impl McpHttpClient {
         let mend = move |event: Result<Sse, SseError>| {
             let mut event = event?;
             let data = event.data.as_deref().unwrap_or_default().as_bytes();
+            if let Some(packed) = read_large_result(data) {
+                event.data = Some(compact(&packed));
+                return Ok(event);
+            }
             let sound = read_sound(data);
             let is_sound = sound.is_some();
             let Some(mut message) = sound.or_else(|| read_unsound(data)) else {

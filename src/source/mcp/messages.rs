@@ -9,12 +9,15 @@ use rmcp::model::{
     ServerNotification, ServerResult,
 };
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::capability::unreadable_entry;
+use crate::json;
 use crate::json::outline::{items, member, with_whole_characters};
-use crate::json::{self, MAX_BYTES};
-use crate::problem::Result;
+use crate::json::{MAX_BYTES, packed};
+use crate::problem::{Problem, Result};
 
 /// Marks the error that stands in for an answer that could not be read. JSON-RPC gives it no meaning.
 pub(super) const UNREADABLE: ErrorCode = ErrorCode(i32::MIN);
@@ -24,25 +27,70 @@ pub(super) const MOST_WAITING_REQUESTS: usize = 8192;
 const DATA_KEYS: [&str; 4] = ["content", "structuredContent", "contents", "messages"];
 /// Reading this many bytes takes a few milliseconds.
 const LONGEST_READ_IN_PLACE: usize = 1 << 20;
+/// This many take up to 10 MiB.
+const MOST_VALUES_READ_IN_PLACE: usize = 64 << 10;
 
-/// Calls `read` on another thread if the message is large, so that other calls go on meanwhile.
-/// Gives the bytes back.
+/// Reads on another thread if the message is large, so that other calls go on meanwhile. Gives the
+/// bytes back.
 pub(super) async fn read_without_blocking(
     bytes: Vec<u8>,
-    read: fn(&[u8]) -> Option<ServerJsonRpcMessage>,
 ) -> (Option<ServerJsonRpcMessage>, Vec<u8>) {
     if bytes.len() <= LONGEST_READ_IN_PLACE {
-        return (read(&bytes), bytes);
+        return (read_message(&bytes), bytes);
     }
-    let reading = tokio::task::spawn_blocking(move || (read(&bytes), bytes));
+    let reading = tokio::task::spawn_blocking(move || (read_message(&bytes), bytes));
     reading.await.unwrap_or_default()
+}
+
+/// A tool's result that is large stays text, for whoever has the room to read it.
+pub(super) fn read_large_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+    #[derive(Deserialize)]
+    struct Response<'a> {
+        id: RequestId,
+        #[serde(borrow)]
+        result: &'a RawValue,
+    }
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct ResultOfATool {
+        content: Option<IgnoredAny>,
+        structured_content: Option<IgnoredAny>,
+    }
+    if bytes.len() <= LONGEST_READ_IN_PLACE
+        && json::most_values_in(bytes) <= MOST_VALUES_READ_IN_PLACE
+    {
+        return None;
+    }
+    let Response { id, result } = serde_json::from_slice(bytes).ok()?;
+    let parts: ResultOfATool = serde_json::from_str(result.get()).ok()?;
+    parts.content.or(parts.structured_content)?;
+    Some(match check_integers(bytes) {
+        Ok(()) => plain(id, packed::pack(result.get().to_owned())),
+        Err(problem) => unreadable(id, problem.cause_in_place()),
+    })
+}
+
+/// A result as values, whether or not [`read_large_result`] has left it as text.
+pub(super) fn unpacked(result: Value) -> Result<Value> {
+    match packed::is_packed(&result) {
+        true => read_result_text(&packed::into_text(result)),
+        false => Ok(result),
+    }
+}
+
+pub fn read_result_text(text: &str) -> Result<Value> {
+    json::check_values(text.as_bytes(), json::MAX_VALUES)?;
+    let read = text
+        .parse()
+        .or_else(|_| with_whole_characters(text).parse());
+    read.map_err(Problem::from_error)
 }
 
 /// A tool's result, a resource or a list of tools, as plain JSON. rmcp would try each of its twenty kinds of
 /// result on a copy of them, which takes several times as long as reading them.
-pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     const MARKS: [&str; 4] = ["content", "structuredContent", "contents", "tools"];
-    json::check_room(bytes).ok()?;
+    json::check_values(bytes, json::MAX_VALUES).ok()?;
     // Unlike `from_slice`, `parse` is not generic, so it has the optimisation of serde_json's build.
     let mut response: Value = str::from_utf8(bytes).ok()?.parse().ok()?;
     check_integers(bytes).ok()?;
@@ -55,13 +103,16 @@ pub(super) fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 }
 
 /// None for stray output, such as a banner.
-pub(super) fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
-    read_sound(bytes).or_else(|| read_unsound(bytes))
+fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
+    read_large_result(bytes)
+        .or_else(|| read_plain_result(bytes))
+        .or_else(|| read_sound(bytes))
+        .or_else(|| read_unsound(bytes))
 }
 
 /// A message that rmcp can read as it is.
 pub(super) fn read_sound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
-    json::check_room(bytes).ok()?;
+    json::check_values(bytes, json::MAX_VALUES).ok()?;
     check_integers(bytes).ok()?;
     serde_json::from_slice(bytes).ok()
 }
@@ -69,7 +120,7 @@ pub(super) fn read_sound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 /// What can be made of bytes that [`read_sound`] has turned down.
 pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     let text = String::from_utf8_lossy(bytes);
-    if let Err(problem) = json::check_room(bytes) {
+    if let Err(problem) = json::check_values(bytes, json::MAX_VALUES) {
         return Some(unreadable(answered_id(&text)?, problem.cause_in_place()));
     }
     let text = with_whole_characters(&text);

@@ -29,10 +29,11 @@ pub use call::{CallEnd, CallRequest, OpenCall, TimeLimit};
 pub use failure::{McpFailure, McpStep};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
-pub use lines::{PipeLine, pipe_lines, widen_pipe};
+pub use lines::{PipeLine, pipe_lines};
 use link::{Connector, Link};
 pub use log::LogSink;
 use log::ServerLog;
+pub use messages::read_result_text;
 pub use news::{ServerNews, Subscription};
 pub use params::{CallParams, InputRound};
 pub use relay::{CallEvent, ClientProfile, Era, InputWanted};
@@ -180,10 +181,12 @@ impl McpConnection {
         }
     }
 
-    pub fn read_result(&self, result: Value) -> Result<ToolResult, McpFailure> {
-        ToolResult::from_mcp_result(result).map_err(|problem| {
-            McpFailure::bad_result(&problem.cause_in_place()).without(&self.server().secrets)
-        })
+    fn read_result(&self, result: Value) -> Result<ToolResult, McpFailure> {
+        messages::unpacked(result)
+            .and_then(ToolResult::from_mcp_result)
+            .map_err(|problem| {
+                McpFailure::bad_result(&problem.cause_in_place()).without(&self.server().secrets)
+            })
     }
 
     /// Shuts down a server that it started, and waits for that. The calls under way, and any

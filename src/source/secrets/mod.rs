@@ -62,7 +62,7 @@ impl PartialEq for Secrets {
 }
 
 impl Secrets {
-    fn new(given: BTreeSet<String>) -> Self {
+    pub fn new(given: BTreeSet<String>) -> Self {
         let secrets = Self {
             given,
             known: Arc::default(),
@@ -82,9 +82,14 @@ impl Secrets {
         if found.is_empty() {
             return self.clone();
         }
-        let known = self.known();
-        found.extend(known.lasting.iter().chain(&known.tokens).cloned());
+        found.extend(self.all());
         Self::new(found)
+    }
+
+    /// Each secret that is hidden, for another process to hide it too.
+    pub fn all(&self) -> BTreeSet<String> {
+        let known = self.known();
+        known.lasting.iter().chain(&known.tokens).cloned().collect()
     }
 
     /// From now on, the secrets among these arguments are hidden too.

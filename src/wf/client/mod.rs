@@ -115,7 +115,7 @@ async fn read_body(mut response: Response) -> Result<Vec<u8>> {
         }
         body.extend_from_slice(&chunk);
     }
-    json::check_room(&body).map_err(|problem| problem.at("its reply"))?;
+    json::check_values(&body, json::MAX_VALUES).map_err(|problem| problem.at("its reply"))?;
     Ok(body)
 }
 

@@ -52,7 +52,7 @@ fn answers_as_text_have_no_structured_part_and_try_prints_the_same() {
         "--answers",
         "text",
     ]);
-    assert_eq!(tried.exits(0).stdout, format!("{expected}\n"));
+    assert_eq!(tried.exits(0).out, format!("{expected}\n"));
 }
 
 #[test]
@@ -221,11 +221,11 @@ fn the_screen_shows_the_text_and_offers_a_limit_for_a_long_one() {
         &[
             "id,name",
             "0,jug",
-            "→ text 80 kB, data 2",
-            "80 kB is too long for a model",
+            "223.9 kB → text 79.9 kB, data 223.9 kB",
+            "79.9 kB is too long for a model",
         ],
     );
-    crate::support::choose_row(&mut screen, "too long");
+    crate::support::choose_row(&mut screen, "! 79.9");
     shows(&mut screen, "e", &["3000"]);
     shows(&mut screen, "enter", &["omitted: 6000 of rows"]);
     lacks(&screen.screen(), &["too long"]);

@@ -122,7 +122,7 @@ fn an_entry_is_spelled_out_with_its_variables_by_name() {
     ];
     for source in [&["--server", "web"][..], &expanded_by_the_shell] {
         let web = print(source);
-        assert_eq!(web["args"][5], "Authorization: Bearer ${SHOP_TOKEN}");
+        assert_eq!(web["args"][7], "Authorization: Bearer ${SHOP_TOKEN}");
         assert_eq!(web["env"], json!({"SHOP_TOKEN": "${SHOP_TOKEN}"}));
     }
 }

@@ -273,6 +273,22 @@ fn a_log_entry_comes_on_its_calls_stream_unless_it_could_be_another_clients() {
 }
 
 #[test]
+fn a_large_result_comes_whole_over_http_on_both_sides() {
+    let stage = Stage::new();
+    let data = json!({"success": true, "message": "pot ".repeat(300_000)});
+    stage.answer(json!({"content": [], "structuredContent": data}));
+    let inner = Listening::start(stage.command(&["--http", "0", "--pass-through"]));
+    for revision in [WITH_SESSIONS, NEWEST] {
+        let mut outer = Command::new(PROGRAM);
+        outer
+            .args(["serve", "--pass-through", "--mcp", &inner.url()])
+            .envs(stage.home.variables());
+        let answer = StdioClient::start(outer, revision).call("other", query("a"));
+        assert!(answer["result"]["structuredContent"] == data, "{revision}");
+    }
+}
+
+#[test]
 fn a_session_ends_with_no_content() {
     let stage = Stage::new();
     let server = Listening::start(stage.command(&["--http", "0"]));

@@ -1,5 +1,6 @@
 //! `serve`, from a client's side, in front of a mock server that does what it is told.
 
+mod bounds;
 pub mod client;
 mod clients;
 mod config;

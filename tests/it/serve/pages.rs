@@ -128,7 +128,7 @@ fn a_wrong_expression_is_refused_with_its_place_and_the_others_are_served() {
     let stage = Stage::new();
     stage.review(
         "other",
-        json!({"outputs": [{"source": "output.message", "jq": "[range(9)]"}]}),
+        json!({"outputs": [{"source": "output.message", "jq": "[now]"}]}),
     );
     let mut client = stage.serve(&[]);
     assert_eq!(client.names(), ["search"]);
@@ -138,7 +138,7 @@ fn a_wrong_expression_is_refused_with_its_place_and_the_others_are_served() {
             "other.review.json",
             "outputs[0].jq",
             "column 2",
-            "range is not allowed",
+            "now is not allowed",
         ],
     );
 }

@@ -86,7 +86,7 @@ fn the_server_is_told_what_the_client_can_answer_and_no_more() {
     stage.serve(&[]);
     assert_eq!(
         stage.received("initialize")[0]["params"]["capabilities"],
-        json!({"elicitation": {}})
+        json!({"elicitation": {}, "extensions": {"io.modelcontextprotocol/ui": {}}})
     );
 }
 

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::*;
+use crate::support::text_result;
 
 fn recorded(stage: &Stage) -> Vec<Value> {
     let text = stage.home.text("calls.jsonl");
@@ -55,20 +56,74 @@ fn the_servers_own_calls_are_recorded_without_secrets_and_can_be_learned_from() 
 }
 
 #[test]
-fn each_tool_has_a_cap_that_outlasts_a_restart_and_keeps_places_for_errors() {
-    let stage = Stage::new();
-    let options = ["--pass-through", "--record", "calls.jsonl"];
-    for _ in 0..2 {
-        let mut client = stage.serve(&options);
-        (0..50).for_each(|_| _ = client.call("search", query("a")));
+fn a_full_recording_keeps_the_newest_and_the_rare_calls_and_counts_all() {
+    let stage = Stage::of_text(
+        json!({"parse": {"source": "text", "as": "json"}, "outputs": [{"source": "parsed", "as": "rows"}]}),
+    );
+    let mut number = 0;
+    for (text, calls) in [
+        ("The shop has moved", 1),
+        (r#"{"error": "locked"}"#, 30),
+        ("[1]", 150),
+        ("[2]", 150),
+    ] {
+        stage.answer(text_result(text));
+        let mut client = stage.serve(&["--record", "calls.jsonl"]);
+        for _ in 0..calls {
+            number += 1;
+            client.call("search", query(&number.to_string()));
+        }
     }
-    assert_eq!(recorded(&stage).len(), 80);
-    stage.answer(json!({"content": [], "isError": true}));
-    let mut client = stage.serve(&options);
+    let calls = recorded(&stage);
+    let count = |key: &str| calls.iter().filter(|call| call[key] == true).count();
+    assert!(calls.len() <= 200, "{}", calls.len());
+    assert_eq!((count("unexpected"), count("hidden_failure")), (1, 20));
+    let last = calls.last().unwrap();
+    assert_eq!(
+        (&last["arguments"], &last["wrapper"], &last["outcome"]),
+        (&query("331"), &json!("search"), &json!("ok"))
+    );
+    assert!(last["time"].as_str().unwrap().ends_with('Z'));
+
+    let listed = stage
+        .home
+        .run(&[
+            "list",
+            "tools.json",
+            "--tool",
+            "search",
+            "--result",
+            "calls.jsonl",
+            "--json",
+        ])
+        .json();
+    assert_eq!(
+        [
+            &listed["calls"],
+            &listed["hidden_failures"],
+            &listed["bytes"]
+        ],
+        [331, 30, 18 + 30 * 19 + 300 * 3]
+    );
+}
+
+#[test]
+fn an_unexpected_result_is_logged_without_its_data_and_without_flooding() {
+    let stage = Stage::of_text(
+        json!({"parse": {"source": "text", "as": "json"}, "outputs": [{"source": "parsed", "as": "rows"}]}),
+    );
+    stage.answer(text_result("The shop has moved"));
+    let mut client = stage.serve(&[]);
     (0..30).for_each(|_| _ = client.call("search", query("a")));
-    assert_eq!(recorded(&stage).len(), 100);
-    client.call("other", query("a"));
-    assert_eq!(recorded(&stage)[100]["tool"], "other");
+    assert_eq!(
+        client
+            .log()
+            .matches("search had an unexpected result")
+            .count(),
+        2
+    );
+    has(&client.log(), &["10 times so far"]);
+    lacks(&client.log(), &["moved"]);
 }
 
 #[test]

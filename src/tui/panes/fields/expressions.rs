@@ -1,17 +1,24 @@
 //! Typing a jq expression, with what it gives for the selected sample in view.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use crate::capability::Parse;
 use crate::edit::Decision;
-use crate::jq::Expression;
+use crate::jq;
+use crate::jq::{Expression, JqFault};
 use crate::problem::{Result, problem};
 use crate::review::{Output, kept_fields};
 use crate::schema::FieldPath;
 use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::panes::Pane;
 use crate::tui::state::{App, Text, TextLine};
+use crate::worker::Stopped;
 
+/// The screen waits this long for an expression after each key, and a little longer after the last.
+const TIME_WHILE_TYPING: Duration = Duration::from_millis(200);
+const TIME_TO_ACCEPT: Duration = Duration::from_secs(1);
 const NAME_HINT: &str = "Its name in the wrapper's output.";
 
 /// What a typed expression is for. An output's source is given from the top of the result.
@@ -49,9 +56,10 @@ impl App {
             JqTarget::Parse(parse) => parse.jq.clone(),
         };
         let (title, shown) = (format!("jq on {}", target.source()), target.clone());
+        let checked = target.clone();
         let prompt = Prompt::new(
             title,
-            |_, text| typed::optional(text, Expression::new),
+            move |app, text| typed::optional(text, |text| app.quick_expression(&checked, text)),
             |app, jq| app.set_expression(target, jq),
         )
         .with_hint("`.` is the value. It must give one value. Empty for no expression.")
@@ -72,16 +80,35 @@ impl App {
             .next()
     }
 
+    /// One that hangs would hold up the screen for each sample in turn.
+    fn quick_expression(&self, target: &JqTarget, text: &str) -> Result<Expression> {
+        let (jq, value) = (Expression::new(text)?, self.value_in_view(target));
+        match value.map(|value| jq::within(TIME_TO_ACCEPT, || jq.run(&value))) {
+            Some(Err(JqFault::Stopped(why))) => {
+                Err(problem!("it {why}").next("Simplify it, or write it into the review's file."))
+            }
+            _ => Ok(jq),
+        }
+    }
+
     pub fn computed_so_far(&self, target: &JqTarget, text: &str) -> Text {
         let Ok(jq) = Expression::new(if text.trim().is_empty() { "." } else { text }) else {
             return Text::new();
         };
-        match self.value_in_view(target).map(|value| jq.run(&value)) {
+        match self
+            .value_in_view(target)
+            .map(|value| jq::within(TIME_WHILE_TYPING, || jq.run(&value)))
+        {
             None => vec![TextLine::warning(
                 "The selected sample has no value here to try it on.",
             )],
             Some(Ok(None)) => vec![TextLine::warning("It gives no value for this sample.")],
             Some(Ok(Some(value))) => Prompt::data_preview(&value, self.size),
+            Some(Err(JqFault::Stopped(Stopped::OutOfTime(_)))) => {
+                vec![TextLine::warning(
+                    "It takes too long to show while you type.",
+                )]
+            }
             Some(Err(fault)) => vec![TextLine::bad(format!("It {fault}."))],
         }
     }
