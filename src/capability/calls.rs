@@ -2,14 +2,24 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Capability, ToolResult, answers_to};
-use crate::json::{self, kind_of, take};
+use super::{Capability, ToolResult, UsageByTool, answers_to};
+use crate::json;
+use crate::json::{kind_of, take};
 use crate::problem::{Result, problem};
 
 /// The key under which a call has the pages after its first.
 pub const LATER_PAGES: &str = "later_pages";
+
+/// What stands in the place of a secret.
+pub const MASK: &str = "[hidden]";
+
+/// Whether a secret was hidden in it, so that it must not be sent to a tool.
+pub fn is_masked(value: &impl Serialize) -> bool {
+    json::compact(value).contains(MASK)
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct RecordedCall {
@@ -17,14 +27,23 @@ pub struct RecordedCall {
     pub tool: Option<String>,
     pub arguments: Option<Map<String, Value>>,
     pub result: Arc<ToolResult>,
+    /// The wrapper that made the call, where a recording says so.
+    pub wrapper: Option<String>,
+    /// What that wrapper's caller gave it, where the arguments were built from that.
+    pub input: Option<Map<String, Value>>,
+    /// Earlier calls, of any tool, that a recording has counted and not kept.
+    pub not_kept: UsageByTool,
 }
 
 impl RecordedCall {
-    pub fn bare(result: ToolResult) -> Self {
+    pub fn bare(result: impl Into<Arc<ToolResult>>) -> Self {
         Self {
             tool: None,
             arguments: None,
-            result: Arc::new(result),
+            result: result.into(),
+            wrapper: None,
+            input: None,
+            not_kept: UsageByTool::default(),
         }
     }
 
@@ -77,14 +96,23 @@ impl RecordedCall {
             tool: Some(tool),
             arguments,
             result: Arc::new(result),
+            // Other programs may use these names for something else.
+            wrapper: json::typed(take(&mut value, "wrapper")).ok(),
+            input: json::typed(take(&mut value, "input")).ok(),
+            not_kept: json::typed(take(&mut value, "not_kept")).unwrap_or_default(),
         })
     }
 
     pub fn is_of(&self, capability: &Capability) -> bool {
-        self.tool.as_deref().is_none_or(|tool| {
-            tool == capability.name
-                || answers_to(&capability.name, tool) && capability.source_id.is_some()
-        })
+        self.tool
+            .as_deref()
+            .is_none_or(|tool| capability.is_recorded_as(tool))
+    }
+}
+
+impl Capability {
+    pub fn is_recorded_as(&self, tool: &str) -> bool {
+        tool == self.name || answers_to(&self.name, tool) && self.source_id.is_some()
     }
 }
 

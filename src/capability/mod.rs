@@ -16,7 +16,7 @@ mod workspace;
 
 use std::sync::{Arc, LazyLock};
 
-pub use calls::{LATER_PAGES, RecordedCall};
+pub use calls::{LATER_PAGES, MASK, RecordedCall, is_masked};
 pub use kind::{ArtifactVersion, Kind, Provider};
 pub use list_pages::ListPages;
 pub use listing::{Found, MAX_CAPABILITIES, too_many, unwrap_rpc};

@@ -1,8 +1,14 @@
 //! How much a tool has been used, by the calls that were recorded.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt;
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
+
+use super::Capability;
+use crate::text::{byte_size, count};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
@@ -25,7 +31,47 @@ impl Usage {
     }
 }
 
+impl Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}, {}",
+            count(self.calls, "call"),
+            byte_size(self.bytes)
+        )?;
+        match self.hidden_failures {
+            0 => Ok(()),
+            hidden => write!(f, ", {}", count(hidden, "hidden failure")),
+        }
+    }
+}
+
 impl UsageByTool {
+    pub fn of(&self, capability: &Capability) -> Usage {
+        let mut usage = Usage::default();
+        for (_, of_name) in self
+            .0
+            .iter()
+            .filter(|(name, _)| capability.is_recorded_as(name))
+        {
+            usage.add(*of_name);
+        }
+        usage
+    }
+
+    /// A key that sorts first the tool that a wrapper would help most. A wrapper saves bytes and
+    /// catches failures, so the tool's shares of those two count alike.
+    pub fn rank_of(&self, usage: Usage) -> impl Ord + use<> {
+        let share = |part_of: fn(&Usage) -> usize| {
+            let total: u128 = self.0.values().map(|usage| part_of(usage) as u128).sum();
+            ((part_of(&usage) as u128) << 32) / total.max(1)
+        };
+        Reverse((
+            share(|usage| usage.bytes) + share(|usage| usage.hidden_failures),
+            usage.calls,
+        ))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

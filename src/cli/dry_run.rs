@@ -8,15 +8,15 @@ use serde_json::{Map, Value, json};
 use super::args::TryArgs;
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out, Stop, blocked, unusual_limits, warn, warn_of_doubts};
-use crate::capability::{Capability, RecordedCall, ToolResult, answers_to};
+use crate::capability::{Capability, RecordedCall, answers_to};
 use crate::json::{FILE_WIDTH, kind_of, parse_stored};
 use crate::judge::Judge;
 use crate::plan::{AnswerForm, Given};
 use crate::problem::{Result, problem};
 use crate::review::WrapperKind;
+use crate::samples::Sample;
 use crate::source::{read_calls, read_json, read_review, read_with};
 use crate::store::Settings;
-use crate::text::count;
 use crate::wf::{Cause, Draft, Limit, check_draft, simulate};
 use crate::wrapper::{Run, Section, SectionKind, Wrapper, judge};
 
@@ -25,76 +25,79 @@ struct Tried {
     run: Run,
     capability: Arc<Capability>,
     given: Given,
-    result: Arc<ToolResult>,
-}
-
-impl Tried {
-    fn of(wrapper: &Wrapper, given: Given, result: Arc<ToolResult>) -> Self {
-        Self {
-            run: wrapper.run(&given, &result),
-            capability: wrapper.plan.analysis.capability.clone(),
-            given,
-            result,
-        }
-    }
+    sample: Sample,
 }
 
 pub fn run(args: &TryArgs, settings: &Settings, out: &mut Out) -> Done {
-    let call = args.result.as_deref().map(only_call).transpose()?;
+    let calls = args.result.as_deref().map(read_calls).transpose()?;
     let input = args
         .input
         .as_deref()
         .map(|file| read_json(file, as_input))
         .transpose()?;
-    let tried = match (&args.review, &args.draft, call) {
-        (Some(file), _, call) => try_review(file, input, call, args, settings)?,
-        (None, Some(file), Some(call)) => try_draft(file, input, call, args, settings)?,
+    let all = match (&args.review, &args.draft, calls) {
+        (Some(file), _, calls) => try_review(file, input, calls, args, settings)?,
+        (None, Some(file), Some(calls)) => try_draft(file, input, calls, args, settings)?,
         _ => {
             return Err(problem!("nothing to try")
                 .next("Give --review or --draft.")
                 .into());
         }
     };
-    if let Some(answer) = tried
-        .run
-        .to_answer()
-        .filter(|_| args.answers == AnswerForm::Text)
-    {
-        return out.strangers_text(&answer.to_text());
-    }
-    let sections = tried
-        .run
-        .sections(&tried.capability, &tried.given, &tried.result, FILE_WIDTH);
-    if args.json {
-        for note in sections
-            .iter()
-            .filter(|section| section.kind == SectionKind::Remark)
-        {
-            warn(&note.text);
+    for tried in &all {
+        if all.len() > 1 && !args.json {
+            out.line(format_args!("── {}", tried.sample.name))?;
         }
-        out.json_line(&tried.run.to_json())?;
-    } else {
-        sections
-            .iter()
-            .try_for_each(|section| print(section, out))?;
+        tried.print(args, out)?;
     }
-    if tried.run.result.is_ok() {
-        Ok(())
-    } else {
-        Err(Stop::No)
+    match all.iter().all(|tried| tried.run.result.is_ok()) {
+        true => Ok(()),
+        false => Err(Stop::No),
     }
 }
 
-fn only_call(file: &Path) -> Result<RecordedCall> {
-    match <[RecordedCall; 1]>::try_from(read_calls(file)?) {
-        Ok([call]) => Ok(call),
-        Err(calls) => Err(problem!(
-            "has {}, and a dry run is of one",
-            count(calls.len(), "result")
-        )
-        .at(file.display())
-        .next("Give a file with one result, or open them all on the screen with --result.")),
+impl Tried {
+    fn print(&self, args: &TryArgs, out: &mut Out) -> Done {
+        if args.answers == AnswerForm::Text
+            && let Some(answer) = self.run.to_answer()
+        {
+            return out.strangers_text(&answer.to_text());
+        }
+        let sections = self.run.sections(
+            &self.capability,
+            &self.given,
+            &self.sample.result,
+            FILE_WIDTH,
+        );
+        if !args.json {
+            return sections.iter().try_for_each(|section| print(section, out));
+        }
+        let remarks = sections
+            .iter()
+            .filter(|section| section.kind == SectionKind::Remark);
+        remarks.for_each(|remark| warn(&remark.text));
+        out.json_line(&self.run.to_json())
     }
+}
+
+/// A recording has the calls of other tools too. A call that stands alone is taken as it is.
+fn samples_of(
+    mut calls: Vec<RecordedCall>,
+    capability: &Capability,
+    catalog: &LoadedSource,
+) -> Result<Vec<Sample>> {
+    if calls.len() > 1 {
+        calls.retain(|call| call.is_of(capability));
+    }
+    if calls.is_empty() {
+        return Err(problem!("there is no result of {}", capability.name)
+            .at("--result")
+            .next("Give a file that has one."));
+    }
+    calls
+        .iter_mut()
+        .for_each(|call| catalog.secrets.hide_in_call(call));
+    Ok(Sample::all_of(&calls, &[], "result"))
 }
 
 fn as_input(value: Value) -> Result<Given> {
@@ -125,10 +128,10 @@ pub fn print(section: &Section, out: &mut Out) -> Done {
 fn try_review(
     file: &Path,
     input: Option<Given>,
-    call: Option<RecordedCall>,
+    calls: Option<Vec<RecordedCall>>,
     args: &TryArgs,
     settings: &Settings,
-) -> Done<Tried> {
+) -> Done<Vec<Tried>> {
     let review = read_review(file)?;
     crate::wf::refuse_passed_on(&review).map_err(|problem| problem.at(file.display()))?;
     let load = if args.live {
@@ -151,44 +154,60 @@ fn try_review(
         matched.review.kind = WrapperKind::Served;
     }
     let wrapper = Wrapper::new(&matched.review, &matched.analysis);
-    let mut tried = match call {
-        Some(mut call) => {
-            catalog.secrets.hide_in_call(&mut call);
-            let given = input.unwrap_or_else(|| wrapper.made_up_input());
-            Tried::of(&wrapper, given, call.result)
-        }
-        // A made-up input must never reach a real tool.
-        None => call_through(&wrapper, input.unwrap_or(Given::Input(json!({}))), &catalog)?,
+    // A made-up input must never reach a real tool.
+    let input = input.or(args.live.then(|| Given::Input(json!({}))));
+    let calls = match calls {
+        Some(calls) => calls,
+        None => Vec::from_iter(
+            input
+                .as_ref()
+                .map(|given| call_through(&wrapper, given, &catalog))
+                .transpose()?,
+        ),
     };
     let is_refusal = |limit: &Limit| matches!(limit, Limit::InvalidSchema(_));
-    if let Some(refusal) = unusual_limits(&matched).into_iter().find(is_refusal) {
-        tried.run = Run::failed(Cause::WfLimit.fail(refusal.explanation()));
-    }
-    if let Some(arguments) = &mut tried.run.arguments {
-        catalog.secrets.hide_in(arguments);
-    }
-    Ok(tried)
+    let refusal = unusual_limits(&matched).into_iter().find(is_refusal);
+    let capability = &matched.analysis.capability;
+    let try_sample = |sample: Sample| {
+        let given = input.clone().unwrap_or_else(|| wrapper.input_of(&sample));
+        let mut run = match &refusal {
+            Some(refusal) => Run::failed(Cause::WfLimit.fail(refusal.explanation())),
+            None => wrapper.run(&given, &sample.result),
+        };
+        run.arguments
+            .iter_mut()
+            .for_each(|arguments| _ = catalog.secrets.hide_in(arguments));
+        Tried {
+            run,
+            capability: capability.clone(),
+            given,
+            sample,
+        }
+    };
+    Ok(samples_of(calls, capability, &catalog)?
+        .into_iter()
+        .map(try_sample)
+        .collect())
 }
 
-fn call_through(wrapper: &Wrapper, given: Given, catalog: &LoadedSource) -> Done<Tried> {
-    let arguments = wrapper.plan.admit(&given).map_err(|refusal| {
+fn call_through(wrapper: &Wrapper, given: &Given, catalog: &LoadedSource) -> Done<RecordedCall> {
+    let arguments = wrapper.plan.admit(given).map_err(|refusal| {
         problem!(
             "{}",
             refusal.message.unwrap_or_default().trim_end_matches('.')
         )
         .next("The tool was not called. Give its input with --input FILE.")
     })?;
-    let call = catalog.call(&wrapper.plan, arguments)?;
-    Ok(Tried::of(wrapper, given, call.result))
+    catalog.call(&wrapper.plan, arguments)
 }
 
 fn try_draft(
     file: &Path,
     input: Option<Given>,
-    mut call: RecordedCall,
+    calls: Vec<RecordedCall>,
     args: &TryArgs,
     settings: &Settings,
-) -> Done<Tried> {
+) -> Done<Vec<Tried>> {
     let draft = read_with(file, |text| Draft::from_json(parse_stored(text)?))?;
     let called = draft.called();
     let wanted: Vec<&str> = called.iter().map(String::as_str).collect();
@@ -197,13 +216,17 @@ fn try_draft(
         called_capability(&catalog, &called).map_err(|problem| problem.at(file.display()))?;
     check_draft(&draft, capability).map_err(|problem| problem.at(file.display()))?;
     let given = input.unwrap_or_else(|| Given::made_up_for(&draft.input_schema));
-    catalog.secrets.hide_in_call(&mut call);
-    Ok(Tried {
-        run: simulate(&draft, &catalog.analysis(capability)?, &given, &call.result).into(),
+    let analysis = catalog.analysis(capability)?;
+    let try_sample = |sample: Sample| Tried {
+        run: simulate(&draft, &analysis, &given, &sample.result).into(),
         capability: capability.clone(),
-        given,
-        result: call.result,
-    })
+        given: given.clone(),
+        sample,
+    };
+    Ok(samples_of(calls, capability, &catalog)?
+        .into_iter()
+        .map(try_sample)
+        .collect())
 }
 
 /// The capability whose result is at hand: the source's only one, or the first that the draft calls.

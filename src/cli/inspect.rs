@@ -9,12 +9,10 @@ use unicode_width::UnicodeWidthStr;
 use super::args::{HintsArgs, ListArgs};
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out};
-use crate::capability::{Capability, Paging, RecordedCall, ToolResult};
+use crate::capability::{Capability, Paging, RecordedCall, ToolResult, Usage};
 use crate::hints::{ControlNames, Overview, PageInput, ToolAnalysis};
 use crate::json::to_value;
-use crate::problem::problem;
-use crate::samples::HintedDecisions;
-use crate::source::read_calls;
+use crate::samples::{HintedDecisions, usage_by_tool};
 use crate::store::Settings;
 use crate::text::{clip, count, one_line, visible};
 use crate::wf::Advice;
@@ -76,7 +74,9 @@ impl PagingHint {
 }
 
 pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
-    let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
+    let mut catalog = LoadedSource::load(&args.source, Wanted::AsOffered, settings)?;
+    let usage = usage_by_tool(&catalog.recorded_calls(&args.result)?);
+    catalog.rank_by(&usage);
     let widths = catalog
         .tools()
         .iter()
@@ -86,12 +86,16 @@ pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
         .max()
         .unwrap_or(0);
     catalog.each(Overview::of, |capability, overview| {
+        let usage = (!args.result.is_empty()).then(|| usage.of(capability));
         if !args.json {
-            return out.line(list_row(capability, overview, name_column).trim_end());
+            return out.line(list_row(capability, overview, usage, name_column).trim_end());
         }
         let mut row = capability.to_json();
         row["confidence"] = to_value(overview.confidence);
         row["open_decisions"] = overview.decisions.into();
+        if let Some(usage) = usage {
+            json_patch::merge(&mut row, &to_value(usage));
+        }
         out.json_line(&row)
     })
 }
@@ -100,10 +104,18 @@ fn shown_name(capability: &Capability) -> String {
     visible(&capability.full_name(None)).into_owned()
 }
 
-fn list_row(capability: &Capability, overview: Overview, name_column: usize) -> String {
+fn list_row(
+    capability: &Capability,
+    overview: Overview,
+    usage: Option<Usage>,
+    name_column: usize,
+) -> String {
     let name = shown_name(capability);
     let padding = " ".repeat(name_column.saturating_sub(name.width()));
-    let about = one_line(&clip(capability.description.trim_start(), DESCRIPTION_READ));
+    let about = match usage.filter(|usage| usage.calls > 0) {
+        Some(usage) => usage.to_string(),
+        None => one_line(&clip(capability.description.trim_start(), DESCRIPTION_READ)),
+    };
     format!(
         "{name}{padding}  {:<6}  {:>2} open  {}",
         overview.confidence.name(),
@@ -117,7 +129,7 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     let read = |capability: &Arc<Capability>, names: &ControlNames| {
         ToolAnalysis::new(capability.clone(), names)
     };
-    let calls = recorded_calls(args, &catalog)?;
+    let calls = catalog.recorded_calls(&args.result)?;
     let mut is_first = true;
     catalog.each(read, |capability, analysis| {
         let (own, others): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.is_of(capability));
@@ -146,25 +158,6 @@ pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
         }
         print_hinted(&hinted, &analysis_in_view, own.len(), out)
     })
-}
-
-fn recorded_calls(args: &HintsArgs, catalog: &LoadedSource) -> Done<Vec<RecordedCall>> {
-    let mut calls = Vec::new();
-    for file in &args.result {
-        let read = read_calls(file)?;
-        if catalog.tools().len() > 1 && read.iter().any(|call| call.tool.is_none()) {
-            let problem = problem!("a bare result does not say which tool gave it");
-            return Err(problem
-                .at(file.display())
-                .next("Pick the tool with --tool.")
-                .into());
-        }
-        calls.extend(read);
-    }
-    for call in &mut calls {
-        catalog.secrets.hide_in_call(call);
-    }
-    Ok(calls)
 }
 
 fn results<'a>(calls: &[&'a RecordedCall]) -> Vec<&'a ToolResult> {

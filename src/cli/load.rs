@@ -1,6 +1,6 @@
 //! Loads a command's source, and finds each review's tool in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::args::SourceArgs;
 use super::connection::Connection;
 use super::{Done, warn};
-use crate::capability::{Capability, RecordedCall, Tool, answers_to, pick};
+use crate::capability::{Capability, RecordedCall, Tool, UsageByTool, answers_to, pick};
 use crate::hints::{ControlNames, ToolAnalysis};
 use crate::plan::Plan;
 use crate::problem::{Problem, Result, problem};
@@ -16,7 +16,7 @@ use crate::review::Review;
 use crate::samples::view;
 use crate::source::{
     CallCapability, InspectCapabilities, ListCapabilities, Loaded, OpenWorkspace, Secrets, Server,
-    ServerListing, Source,
+    ServerListing, Source, read_calls,
 };
 use crate::store::{Settings, ToolIndex};
 
@@ -24,6 +24,8 @@ use crate::store::{Settings, ToolIndex};
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
     Everything,
+    /// Everything, as a client gets it. Only this takes an entry for `serve` as it is.
+    AsOffered,
     /// The capabilities that these names could mean.
     Named(&'a [&'a str]),
     /// The capability that this workspace wraps.
@@ -81,14 +83,18 @@ impl LoadedSource {
         let mut call = RecordedCall {
             tool: Some(plan.analysis.capability.name.clone()),
             arguments: Some(arguments),
-            result: Arc::new(result),
+            ..RecordedCall::bare(result)
         };
         self.secrets.hide_in_call(&mut call);
         Ok(call)
     }
 
     fn open(args: &SourceArgs, wanted: Wanted, settings: &Settings) -> Done<Self> {
-        let Some(source) = args.source(settings)? else {
+        let source = match wanted {
+            Wanted::AsOffered => args.source_as_offered(settings)?,
+            _ => args.source(settings)?,
+        };
+        let Some(source) = source else {
             let problem = problem!("no source is given");
             return Err(problem
                 .next("Give a file, a folder, -, --mcp URL, --server NAME, --wf URL or -- COMMAND.")
@@ -143,6 +149,30 @@ impl LoadedSource {
             .collect();
         let position = pick(typed, &names).map_err(|problem| problem.at(&self.label))?;
         Ok(&self.tools[position])
+    }
+
+    /// The calls in these files, without their secrets.
+    pub fn recorded_calls(&self, files: &[PathBuf]) -> Result<Vec<RecordedCall>> {
+        let mut calls = Vec::new();
+        for file in files {
+            let read = read_calls(file)?;
+            if self.tools.len() > 1 && read.iter().any(|call| call.tool.is_none()) {
+                let problem = problem!("a bare result does not say which tool gave it");
+                return Err(problem
+                    .at(file.display())
+                    .next("Pick the tool with --tool."));
+            }
+            calls.extend(read);
+        }
+        calls
+            .iter_mut()
+            .for_each(|call| self.secrets.hide_in_call(call));
+        Ok(calls)
+    }
+
+    pub fn rank_by(&mut self, usage: &UsageByTool) {
+        self.tools
+            .sort_by_cached_key(|tool| usage.rank_of(usage.of(&tool.capability)));
     }
 
     pub fn tools(&self) -> &[Tool] {

@@ -77,6 +77,7 @@ impl Decision {
             error_cases: _,
             on_error: _,
             inputs: _,
+            read_only: _,
             retry: _,
             timeout_seconds: _,
             // These are records, and not decisions.

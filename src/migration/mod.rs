@@ -7,13 +7,14 @@ mod work;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-pub use work::upgrade_work;
 
 use crate::capability::ToolResult;
 use crate::json::typed;
 use crate::problem::Result;
 use crate::review::{FORMAT, Review, keys_and_format};
-use crate::samples::{Expected, Sample, SampleKind};
+use crate::samples::{Expected, Sample};
+
+pub use work::upgrade_work;
 
 /// What a review file holds.
 pub struct StoredReview {
@@ -70,14 +71,11 @@ fn take_samples(keys: &mut Map<String, Value>) -> Result<Vec<Sample>> {
     };
     let inline: Vec<InlineSample> = typed(inline).map_err(|problem| problem.at("samples"))?;
     let sample = |inline: InlineSample| Sample {
-        name: inline.name,
-        kind: SampleKind::Real,
-        arguments: None,
-        result: inline.result.into(),
         expected: Some(match inline.expect {
             InlineOutcome::Outcome(outcome) => Expected::named(&outcome),
             InlineOutcome::Fails => Expected::Fails,
         }),
+        ..Sample::new(inline.name, inline.result)
     };
     Ok(inline.into_iter().map(sample).collect())
 }

@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
+use super::Plan;
+use crate::capability::{RecordedCall, is_masked};
 use crate::hints::ToolAnalysis;
 use crate::problem::{Problem, Result};
 use crate::review::{Input, Review};
@@ -120,6 +122,27 @@ impl InputPlan {
             }
         }
         input
+    }
+}
+
+impl Plan {
+    /// A tool can have several wrappers, and is also called without any. A secret in a recording is
+    /// hidden, so a pin that differs only by that does not count.
+    pub fn could_have_made(&self, call: &RecordedCall) -> bool {
+        let is_sent = |(name, pinned): (&String, &Value)| {
+            let sent = call.arguments.as_ref().map(|arguments| arguments.get(name));
+            sent.is_none_or(|sent| sent.is_some_and(|sent| sent == pinned || is_masked(sent)))
+        };
+        call.is_of(&self.analysis.capability)
+            && match &call.wrapper {
+                Some(name) => *name == self.served_name(),
+                None => self
+                    .inputs
+                    .mapping
+                    .iter()
+                    .flat_map(|mapping| &mapping.pinned)
+                    .all(is_sent),
+            }
     }
 }
 

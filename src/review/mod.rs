@@ -123,6 +123,9 @@ pub struct Review {
     /// Inputs that are not passed on as they are, by the tool's names for them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inputs: BTreeMap<String, Input>,
+    /// The author's word that the wrapper changes nothing, for a tool that makes no such claim. `check --live` may then call it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub read_only: bool,
     /// How often to call again when the server fails, dies or times out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry: Option<u32>,
@@ -224,6 +227,7 @@ impl Review {
             error_cases: Vec::new(),
             on_error: OnError::default(),
             inputs: BTreeMap::new(),
+            read_only: false,
             retry: None,
             timeout_seconds: None,
             seen: Seen::new(),
@@ -279,6 +283,11 @@ impl Review {
             self.tool_description.clone_from(&other.tool_description);
             self.tool_annotations.clone_from(&other.tool_annotations);
         }
+    }
+
+    /// By the tool's word, or by the author's.
+    pub fn is_read_only(&self, capability: &Capability) -> bool {
+        self.read_only || capability.claims_to_be_read_only()
     }
 
     pub fn default_outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {

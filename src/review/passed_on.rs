@@ -15,6 +15,7 @@ impl Review {
             name: self.name.clone(),
             description: self.description.clone(),
             inputs: self.inputs.clone(),
+            read_only: self.read_only,
             retry: self.retry,
             timeout_seconds: self.timeout_seconds,
             tool_description: self.tool_description.clone(),

@@ -34,8 +34,16 @@ impl Display for Difference {
 
 /// The first few places whose values differ.
 pub fn value_differences(before: &Value, after: &Value) -> Vec<Difference> {
+    differences_at(OUTPUT, Some(before), Some(after))
+}
+
+pub(super) fn differences_at(
+    place: &str,
+    before: Option<&Value>,
+    after: Option<&Value>,
+) -> Vec<Difference> {
     let mut found = Vec::new();
-    compare_values(OUTPUT, Some(before), Some(after), &mut found);
+    compare_values(place, before, after, &mut found);
     found
 }
 

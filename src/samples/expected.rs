@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::difference::{Difference, shape_differences, value_differences};
+use super::difference::{Difference, differences_at, shape_differences, value_differences};
 use crate::json::take;
 use crate::problem::{Result, problem};
 
 const FAILS: &str = "fails";
-/// Those of an answer. Only the first two are compared, and the others are allowed beside them.
-const KEYS: [&str; 8] = [
-    "outcome",
-    "output",
+/// What an answer has beside its outcome and its output. Each is compared if it is written.
+const DETAILS: [&str; 6] = [
     "message",
     "notes",
     "omitted",
@@ -20,6 +18,8 @@ const KEYS: [&str; 8] = [
     "is_error",
     "arguments",
 ];
+/// `try --json` prints these too, and they say nothing of the answer.
+const NOT_COMPARED: [&str; 2] = ["status", "steps"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expected {
@@ -27,6 +27,8 @@ pub enum Expected {
         outcome: String,
         /// None until the sample is saved, since the person is still shaping the output.
         output: Option<Arc<Value>>,
+        /// By the keys of `DETAILS`.
+        details: Map<String, Value>,
     },
     /// wf fails the run.
     Fails,
@@ -37,6 +39,7 @@ impl Expected {
         Self::Answer {
             outcome: outcome.to_owned(),
             output: None,
+            details: Map::new(),
         }
     }
 
@@ -56,7 +59,40 @@ impl Expected {
 
     /// Every way in which `actual` is not what was expected.
     pub fn differences(&self, actual: &Self) -> Vec<Difference> {
-        self.compare(actual, value_differences)
+        let mut found = self.compare(actual, value_differences);
+        let is_blank =
+            |value: &&Value| [Value::Null, json!(false), json!([]), json!({})].contains(value);
+        for (key, expected) in self
+            .details()
+            .filter(|_| self.outcome() == actual.outcome())
+        {
+            let got = actual
+                .details()
+                .find_map(|(other, got)| (other == key).then_some(got));
+            let [expected, got] =
+                [Some(expected), got].map(|value| value.filter(|value| !is_blank(value)));
+            found.extend(differences_at(key, expected, got));
+        }
+        found
+    }
+
+    fn details(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let details = match self {
+            Self::Answer { details, .. } => Some(details),
+            Self::Fails => None,
+        };
+        details.into_iter().flatten()
+    }
+
+    /// This answer as a sample is to expect it. It has only the details that the sample had before.
+    pub fn in_place_of(mut self, old: Option<&Self>) -> Self {
+        if let Self::Answer { details, .. } = &mut self {
+            let keys = old.into_iter().flat_map(Self::details);
+            *details = keys
+                .map(|(key, _)| (key.clone(), details.get(key).cloned().unwrap_or_default()))
+                .collect();
+        }
+        self
     }
 
     /// The same for a new call, whose values may differ while its fields and their types may not.
@@ -87,7 +123,15 @@ impl Expected {
         }
         // A misspelt "output" would otherwise go unchecked.
         let mut keys = value.as_object().into_iter().flat_map(Map::keys);
-        let has_known_keys = keys.all(|key| KEYS.contains(&key.as_str()));
+        let has_known_keys = keys.all(|key| {
+            [&["outcome", "output"][..], &DETAILS, &NOT_COMPARED]
+                .concat()
+                .contains(&key.as_str())
+        });
+        let written = DETAILS
+            .iter()
+            .filter_map(|key| Some(((*key).to_owned(), value.get(key)?.clone())));
+        let details = written.collect();
         let output = take(&mut value, "output");
         match take(&mut value, "outcome") {
             Value::String(outcome)
@@ -96,6 +140,7 @@ impl Expected {
                 Ok(Self::Answer {
                     outcome,
                     output: output.is_object().then(|| Arc::new(output)),
+                    details,
                 })
             }
             _ => {
@@ -105,10 +150,16 @@ impl Expected {
     }
 
     pub fn to_json(&self) -> Value {
-        match (self.outcome(), self.output()) {
-            (Some(outcome), Some(output)) => json!({"outcome": outcome, "output": output}),
-            (Some(outcome), None) => json!({"outcome": outcome}),
-            (None, _) => FAILS.into(),
+        let Some(outcome) = self.outcome() else {
+            return FAILS.into();
+        };
+        let mut json = json!({"outcome": outcome});
+        if let Some(output) = self.output() {
+            json["output"] = output.clone();
         }
+        for (key, value) in self.details() {
+            json[key] = value.clone();
+        }
+        json
     }
 }

@@ -1,10 +1,11 @@
 //! Samples as JSON Lines. A line is a recorded call, with the answer that it should give.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{Expected, Sample};
 use crate::capability::{LATER_PAGES, RecordedCall};
-use crate::json::{self, compact, take, to_value};
+use crate::json;
+use crate::json::{compact, take, to_value};
 use crate::problem::{Problem, Result, problem};
 
 /// Which lines a file may have.
@@ -21,18 +22,36 @@ pub fn read(text: &str, allowed: Lines) -> Result<Vec<Sample>> {
     for (number, line) in json::data_lines(text) {
         let mut value = json::parse_stored_line(line, number)?;
         let on_line = |problem: Problem| problem.at(format_args!("line {number}"));
-        let name = take(&mut value, "name");
-        notes.push((name, expected_in(&mut value, allowed).map_err(on_line)?));
+        notes.push((
+            own_keys_of(&value),
+            expected_in(&mut value, allowed).map_err(on_line)?,
+        ));
         calls.push(RecordedCall::read(value).map_err(on_line)?);
     }
     let mut samples = Sample::all_of(&calls, &[], "result");
-    for (sample, (name, expected)) in samples.iter_mut().zip(notes) {
+    for (sample, (own_keys, expected)) in samples.iter_mut().zip(notes) {
         sample.expected = expected;
-        if let Value::String(name) = name {
-            sample.name = name;
+        if let Some(Value::String(name)) = own_keys.get("name") {
+            sample.name.clone_from(name);
         }
+        sample.own_keys = own_keys;
     }
     Ok(samples)
+}
+
+fn own_keys_of(line: &Value) -> Map<String, Value> {
+    const READ: [&str; 6] = [
+        "tool",
+        "input",
+        "arguments",
+        "result",
+        LATER_PAGES,
+        "expect",
+    ];
+    let keys = line.as_object().into_iter().flatten();
+    let own = keys.filter(|(key, _)| !READ.contains(&key.as_str()));
+    own.map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
 }
 
 fn expected_in(line: &mut Value, allowed: Lines) -> Result<Option<Expected>> {
@@ -57,6 +76,12 @@ fn expected_in(line: &mut Value, allowed: Lines) -> Result<Option<Expected>> {
 pub fn write<'a>(tool: &str, samples: impl IntoIterator<Item = &'a Sample>) -> String {
     let line = |sample: &Sample| {
         let mut line = json!({"tool": tool});
+        for (key, value) in &sample.own_keys {
+            line[key] = value.clone();
+        }
+        if let Some(input) = &sample.input {
+            line["input"] = input.clone().into();
+        }
         match &sample.arguments {
             Some(arguments) => line["arguments"] = to_value(arguments),
             // The arguments are what names any other sample.

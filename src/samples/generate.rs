@@ -49,11 +49,8 @@ pub fn generated_samples(review: &Review, analysis: &ToolAnalysis) -> Vec<Sample
 
 pub(super) fn generated(name: &str, result: ToolResult) -> Sample {
     Sample {
-        name: name.to_owned(),
         kind: SampleKind::Generated,
-        arguments: None,
-        expected: None,
-        result: Arc::new(result),
+        ..Sample::new(name.to_owned(), Arc::new(result))
     }
 }
 

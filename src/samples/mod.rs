@@ -19,7 +19,7 @@ pub use expected::Expected;
 pub use generate::generated_samples;
 use serde_json::{Map, Value};
 pub use successes::observe_successes;
-pub use usage::usage_of;
+pub use usage::{usage_by_tool, usage_of};
 pub use view::{HintedDecisions, looks_like_failure, view, view_among};
 
 use crate::capability::{RecordedCall, ToolResult};
@@ -43,12 +43,37 @@ pub struct Sample {
     pub kind: SampleKind,
     /// What the tool was called with, where that is known.
     pub arguments: Option<Arc<Map<String, Value>>>,
+    /// What the wrapper's caller gave, where the arguments were built from that.
+    pub input: Option<Map<String, Value>>,
     pub result: Arc<ToolResult>,
     /// The answer that it should give. Only a sample that has one is saved.
     pub expected: Option<Expected>,
+    /// What else its line in a file has, such as a name or a person's comment.
+    pub own_keys: Map<String, Value>,
 }
 
 impl Sample {
+    /// A real result, of a call that is not known.
+    pub fn new(name: impl Into<String>, result: impl Into<Arc<ToolResult>>) -> Self {
+        Self {
+            name: name.into(),
+            kind: SampleKind::Real,
+            arguments: None,
+            input: None,
+            result: result.into(),
+            expected: None,
+            own_keys: Map::new(),
+        }
+    }
+
+    pub fn of_call(call: &RecordedCall, name: String) -> Self {
+        Self {
+            arguments: call.arguments.clone().map(Arc::new),
+            input: call.input.clone(),
+            ..Self::new(name, call.result.clone())
+        }
+    }
+
     /// The calls as samples. `older` are those that they will be listed with, and `bare_name` is for
     /// a call whose arguments are not known.
     pub fn all_of(calls: &[RecordedCall], older: &[Self], bare_name: &str) -> Vec<Self> {
@@ -60,19 +85,13 @@ impl Sample {
             .collect();
         let mut taken: HashSet<String> = older.iter().map(|old| old.name.clone()).collect();
         let sample = |call: &RecordedCall| {
-            let name = match &call.arguments {
+            let name = match call.input.as_ref().or(call.arguments.as_ref()) {
                 Some(arguments) => name_from_arguments(arguments, &compared),
                 None => bare_name.to_owned(),
             };
             let name = free_name(&name, |name| taken.contains(name));
             taken.insert(name.clone());
-            Self {
-                name,
-                kind: SampleKind::Real,
-                arguments: call.arguments.clone().map(Arc::new),
-                result: call.result.clone(),
-                expected: None,
-            }
+            Self::of_call(call, name)
         };
         calls.iter().map(sample).collect()
     }

@@ -6,6 +6,7 @@
 //! `client` writes the entry that puts `serve` in a server's place.
 
 mod address;
+mod behind_serve;
 mod client;
 mod config;
 mod files;
@@ -36,7 +37,7 @@ pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
     RequestHandle, RequestRunner, RunWrapper, ServerListing, ServerRequest,
 };
-pub use secrets::{Secrets, is_masked};
+pub use secrets::Secrets;
 pub use server::{Server, leads_back, parse_headers};
 pub use sign_in::{SignIn, open_browser};
 

@@ -23,6 +23,8 @@ pub struct Server {
     pub(super) config: Option<PathBuf>,
     /// What to warn of, about how its entry was chosen and read.
     pub notes: Vec<Problem>,
+    /// The reviews, and folders of them, that its entry already serves in front of it.
+    pub served_reviews: Vec<PathBuf>,
     pub secrets: Secrets,
     pub sign_in: SignInOptions,
     pub(super) token_folder: Option<PathBuf>,
@@ -49,13 +51,17 @@ pub(super) struct StdioCommand {
 }
 
 impl StdioCommand {
-    /// Whether it is this program's `serve`, if perhaps behind another such as `env`.
-    pub fn is_serve(&self) -> bool {
-        let words = [std::slice::from_ref(&self.program), &self.args].concat();
-        words.windows(2).any(|pair| {
-            let program = Path::new(&pair[0]).file_stem().unwrap_or_default();
-            program == env!("CARGO_PKG_NAME") && pair[1] == "serve"
-        })
+    /// None unless it is this program's `serve`, if perhaps behind another such as `env`.
+    pub fn arguments_of_serve(&self) -> Option<&[String]> {
+        let is_this_program =
+            |word: &String| Path::new(word).file_stem() == Some(env!("CARGO_PKG_NAME").as_ref());
+        let mut pairs = [&self.program]
+            .into_iter()
+            .chain(&self.args)
+            .zip(&self.args);
+        let position =
+            pairs.position(|(before, word)| is_this_program(before) && word == "serve")?;
+        self.args.get(position + 1..)
     }
 }
 
@@ -124,6 +130,7 @@ impl Server {
             entry: None,
             config: None,
             notes: Vec::new(),
+            served_reviews: Vec::new(),
             secrets,
             sign_in: SignInOptions::default(),
             token_folder: None,
@@ -182,7 +189,7 @@ impl Server {
     /// Whether it is an entry of a configuration in which `serve` has taken the server's place.
     pub fn is_an_entry_for_serve(&self) -> bool {
         self.entry.is_some()
-            && matches!(&self.endpoint, Endpoint::Stdio(command) if command.is_serve())
+            && matches!(&self.endpoint, Endpoint::Stdio(command) if command.arguments_of_serve().is_some())
     }
 
     /// Gives its command a variable, whose value may be a secret.

@@ -15,6 +15,7 @@ mod tests;
 use change::{Described, RuleChange};
 use sample::ReadSample;
 use search::OfferSearch;
+use serde_json::Map;
 
 use crate::hints::{ToolAnalysis, is_good_news, names_a_failure};
 use crate::review::Review;
@@ -84,7 +85,7 @@ pub fn rule_offers(
     others: &[NamedSample],
 ) -> Vec<RuleOffer> {
     let wrapper = Wrapper::new(review, analysis);
-    let given = wrapper.made_up_input();
+    let given = wrapper.input_from(Map::new());
     let failure = wrapper.run(&given, &sample.result).result.err();
     let read = |known| ReadSample::new(known, &wrapper, &given);
     let named = Some(outcome);

@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::*;
 use crate::capability::ToolResult;
@@ -10,7 +10,7 @@ use crate::edit::{Decision, Editor};
 use crate::judge::Judge;
 use crate::review::WrapperKind;
 use crate::review::testing::{analysis, analysis_of, object, seeded_runner};
-use crate::samples::{SampleKind, view};
+use crate::samples::view;
 use crate::schema::{FieldPath, Start};
 
 const TIDY: &str = "Studio status:\nOn branch glaze\nnothing to fire, all shelves tidy";
@@ -27,13 +27,7 @@ struct Teacher {
 
 impl Teacher {
     fn new(declared: ToolAnalysis, results: impl IntoIterator<Item = ToolResult>) -> Self {
-        let sample = |(number, result)| Sample {
-            name: format!("sample {number}"),
-            kind: SampleKind::Real,
-            arguments: None,
-            expected: None,
-            result: Arc::new(result),
-        };
+        let sample = |(number, result)| Sample::new(format!("sample {number}"), Arc::new(result));
         let samples: Vec<Sample> = results.into_iter().enumerate().map(sample).collect();
         Self {
             review: Review::new(&declared),
@@ -96,7 +90,7 @@ impl Teacher {
 
     fn outcome_of(&self, result: &ToolResult) -> String {
         let wrapper = Wrapper::new(&self.review, &self.analysis());
-        let run = wrapper.run(&wrapper.made_up_input(), result);
+        let run = wrapper.run(&wrapper.input_from(Map::new()), result);
         run.outcome().unwrap_or("the run fails").to_owned()
     }
 

@@ -147,7 +147,7 @@ impl Performer {
 
     fn resolve(&self, configured: &Configured) -> Event {
         let token_folder = self.options.token_folder.clone();
-        match configured.resolve() {
+        match configured.resolve().and_then(Server::behind_serve) {
             Ok(server) => Event::ServerResolved(Arc::new(server.with_tokens_in(token_folder))),
             Err(problem) => Event::Failed(problem),
         }
@@ -164,8 +164,9 @@ impl Performer {
     }
 
     fn find_reviews(&mut self, loaded: Loaded, arrival: Arrival) -> Event {
-        if matches!(arrival, Arrival::Catalog { .. }) {
-            self.library.start_catalog();
+        if let Arrival::Catalog { server, .. } = &arrival {
+            self.library
+                .start_catalog(server.as_ref().map_or(&[], |server| &server.served_reviews));
         }
         let loaded = loaded.with_source_id(self.options.source_id.as_deref());
         let mut pairings = self.library.pair(&loaded.tools);

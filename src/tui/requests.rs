@@ -100,7 +100,7 @@ impl Requester {
                         RecordedCall {
                             tool,
                             arguments,
-                            result,
+                            ..RecordedCall::bare(result)
                         },
                         index,
                     )

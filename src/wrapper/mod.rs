@@ -7,12 +7,17 @@ mod run;
 pub use gate::{can_be_served, export, judge, reason_to_serve};
 pub use run::{Run, Section, SectionKind, real_run_sections};
 
+use std::sync::OnceLock;
+
+use serde_json::{Map, Value};
+
 use crate::capability::ToolResult;
 use crate::hints::ToolAnalysis;
 use crate::plan::{Evaluation, FlowLine, Given, Plan};
 use crate::review::{Arm, Possible, Review, Rule, WrapperKind};
 use crate::samples::{Expected, Sample};
-use crate::wf::{self, Cause, Lowered, Unsupported};
+use crate::wf;
+use crate::wf::{Cause, Lowered, Unsupported};
 
 /// A plan and its draft. An unfinished review has one too, to look at and to try.
 #[derive(Debug, Clone)]
@@ -20,6 +25,7 @@ pub struct Wrapper {
     pub plan: Plan,
     /// None if it runs on `serve`, where no draft is needed to try it.
     pub lowered: Option<Result<Lowered, Unsupported>>,
+    made_up_input: OnceLock<Given>,
 }
 
 impl Wrapper {
@@ -28,19 +34,19 @@ impl Wrapper {
         Self {
             lowered: plan.kind.is_on_wf().then(|| wf::lower(&plan)),
             plan,
+            made_up_input: OnceLock::new(),
         }
     }
 
     /// Becomes the wrapper of a changed review of the same capability.
     pub fn update(&mut self, review: &Review, analysis: &ToolAnalysis) {
-        self.plan = Plan::new(review, analysis);
+        let before = std::mem::replace(&mut self.plan, Plan::new(review, analysis));
+        if before.inputs.schema != self.plan.inputs.schema {
+            self.made_up_input.take();
+        }
         let old = self.lowered.as_mut().and_then(|old| old.as_mut().ok());
         let is_for_wf = self.plan.kind.is_on_wf();
         self.lowered = is_for_wf.then(|| wf::lower_again(&self.plan, old));
-    }
-
-    pub fn made_up_input(&self) -> Given {
-        Given::made_up_for(&self.plan.inputs.schema)
     }
 
     /// A dry run, in the place where the review runs.
@@ -52,10 +58,39 @@ impl Wrapper {
         }
     }
 
-    /// The answer that each sample gets. An answer does not depend on the input.
+    /// The input that led to a sample, as far as that is known. The rest is made up.
+    pub fn input_of(&self, sample: &Sample) -> Given {
+        let inputs = &self.plan.inputs;
+        let mut known = sample
+            .arguments
+            .as_deref()
+            .map(|arguments| inputs.input_for(arguments))
+            .unwrap_or_default();
+        known.extend(sample.input.clone().unwrap_or_default());
+        self.input_from(known)
+    }
+
+    /// The input itself if it is enough for a run, and otherwise with made-up values beneath it.
+    pub fn input_from(&self, known: Map<String, Value>) -> Given {
+        let given = Given::Input(known.clone().into());
+        if !known.is_empty() && given.check(&self.plan.inputs.schema).is_ok() {
+            return given;
+        }
+        let made_up = self
+            .made_up_input
+            .get_or_init(|| Given::made_up_for(&self.plan.inputs.schema));
+        let mut input = made_up.value().as_object().cloned().unwrap_or_default();
+        input.extend(known);
+        Given::MadeUp(input.into())
+    }
+
+    pub fn run_sample(&self, sample: &Sample) -> Run {
+        self.run(&self.input_of(sample), &sample.result)
+    }
+
+    /// The answer that each sample gets.
     pub fn answers_to<'s>(&self, samples: impl IntoIterator<Item = &'s Sample>) -> Vec<Expected> {
-        let given = self.made_up_input();
-        let answer = |sample: &Sample| self.run(&given, &sample.result).into_expected();
+        let answer = |sample| self.run_sample(sample).into_expected();
         samples.into_iter().map(answer).collect()
     }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::capability::{Capability, ToolResult};
 use crate::jq::JqFault;
-use crate::json::{compact, pretty, to_value};
+use crate::json::{compact, pretty, to_value, typed};
 use crate::plan::{Answer, DecidedBy, Given, Trace, Unexpected};
 use crate::samples::Expected;
 use crate::text::{one_line, visible};
@@ -193,8 +193,14 @@ impl Run {
 
     /// What a sample would expect, to have just this run pass.
     pub fn into_expected(self) -> Expected {
+        let mut details: Map<String, Value> = typed(to_value(&self.served)).unwrap_or_default();
+        details.extend(
+            self.arguments
+                .map(|arguments| ("arguments".to_owned(), arguments)),
+        );
         self.result
             .map_or(Expected::Fails, |answer| Expected::Answer {
+                details,
                 outcome: answer.outcome,
                 output: Some(answer.output.into()),
             })

@@ -107,6 +107,9 @@ pub struct ScreenArgs {
 pub struct ListArgs {
     #[command(flatten)]
     pub source: SourceArgs,
+    /// Recorded calls, to list first the tools that a wrapper would help most
+    #[arg(long, value_name = "FILE")]
+    pub result: Vec<PathBuf>,
     /// One JSON line for each capability; the output loads again as a source
     #[arg(long)]
     pub json: bool,
@@ -130,12 +133,15 @@ pub struct HintsArgs {
 pub struct CheckArgs {
     #[command(flatten)]
     pub source: SourceArgs,
-    /// Review files, or folders of them
+    /// Review files, or folders of them [default: those that the entry of --server serves]
     #[arg(value_name = "REVIEW")]
     pub reviews: Vec<PathBuf>,
-    /// Call the tool again with each saved sample's arguments, if it claims to be read-only
+    /// Call the tool again with each saved sample's arguments, if it is read-only
     #[arg(long)]
     pub live: bool,
+    /// Replay these recorded calls, and fail if a wrapper does not expect a result
+    #[arg(long, value_name = "FILE")]
+    pub result: Vec<PathBuf>,
     /// Take the samples' changed answers as the expected ones, and record their fields and the tool's schemas
     #[arg(long, conflicts_with = "live")]
     pub accept: bool,
@@ -188,13 +194,13 @@ pub struct TryArgs {
     /// Run this draft
     #[arg(long, value_name = "FILE")]
     pub draft: Option<PathBuf>,
-    /// An MCP result, or a result of wf's capabilities.call
+    /// An MCP result, a result of wf's capabilities.call, or JSON Lines of calls
     #[arg(long, value_name = "FILE", required_unless_present = "live")]
     pub result: Option<PathBuf>,
     /// Really call the tool, once, in place of reading a result
     #[arg(long, conflicts_with_all = ["result", "draft"])]
     pub live: bool,
-    /// The wrapper's input [default: made up from its schema, or {} with --live]
+    /// The wrapper's input [default: the call's own, or else made up; {} with --live]
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Print the run as JSON

@@ -124,8 +124,17 @@ impl SourceArgs {
         self.common.request.headers()
     }
 
-    /// None if no source is given.
+    /// None if no source is given. An entry that starts `serve` stands for the server behind it.
     pub fn source(&self, settings: &Settings) -> Result<Option<Source>> {
+        Ok(match self.source_as_offered(settings)? {
+            Some(Source::Live(server)) => Some(Source::Live(Arc::new(
+                Arc::unwrap_or_clone(server).behind_serve()?,
+            ))),
+            other => other,
+        })
+    }
+
+    pub fn source_as_offered(&self, settings: &Settings) -> Result<Option<Source>> {
         let Some(path) = &self.path else {
             return Ok(self
                 .live_server(settings)?
@@ -146,7 +155,7 @@ impl SourceArgs {
 
     /// For `serve`, which stands in front of nothing else.
     pub fn mcp_server(&self, settings: &Settings) -> Result<Server> {
-        match self.source(settings)? {
+        match self.source_as_offered(settings)? {
             Some(Source::Live(server)) if !server.is_wf() => Ok(Arc::unwrap_or_clone(server)),
             _ => Err(no_mcp_server()),
         }

@@ -1,31 +1,38 @@
 //! `check`: whether saved reviews still fit their tools and their saved samples.
 
 mod accept;
+mod replay;
 mod samples;
 
 use std::path::{Path, PathBuf};
 
+use replay::Replay;
 use samples::{ChangedSample, SampleReport, SavedSamples};
 use serde_json::json;
 
+use crate::capability::{RecordedCall, answers_to};
 use crate::cli::args::CheckArgs;
 use crate::cli::load::{LoadedSource, Matched, Matcher, Wanted};
 use crate::cli::{Done, Out, Stop, tell, warn, warn_of_doubts};
 use crate::hints::{ControlNames, ToolAnalysis};
+use crate::json::to_value;
 use crate::judge::Judge;
 use crate::migration::StoredReview;
 use crate::problem::{Result, problem};
 use crate::review::Drift;
-use crate::source::{Secrets, read_stored_review, review_files};
+use crate::source::{Secrets, Source, read_stored_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
-use crate::text::count;
+use crate::text::{count, some_of};
 use crate::wrapper::{Wrapper, judge};
+
+const TOOLS_NAMED: usize = 200;
 
 /// What was found for one review.
 struct Checked {
     capability: String,
     drift: Vec<Drift>,
     samples: SampleReport,
+    replay: Replay,
 }
 
 #[derive(Default)]
@@ -33,11 +40,14 @@ struct Tally {
     checked: usize,
     drifted: usize,
     with_changed_samples: usize,
+    with_unexpected_results: usize,
     unreadable: usize,
+    calls_made: usize,
+    calls_replayed: usize,
 }
 
 pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
-    let files = files_to_check(&mut args)?;
+    let files = files_to_check(&mut args, settings)?;
     let reviews: Vec<Result<StoredReview>> =
         files.iter().map(|file| read_stored_review(file)).collect();
     let names: Vec<&str> = reviews
@@ -51,19 +61,20 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
         LoadedSource::load
     };
     let catalog = load(&args.source, Wanted::Named(&names), settings)?;
-    let matcher = catalog.matcher();
+    let (matcher, recorded) = (catalog.matcher(), catalog.recorded_calls(&args.result)?);
+    if args.source.common.tool.is_none() {
+        tell_of_tools_without_a_review(&catalog, &names);
+    }
 
     let mut tally = Tally::default();
     for (file, review) in files.iter().zip(reviews) {
         let checked = review
             .map_err(Stop::Bad)
-            .and_then(|stored| check(stored, file, &catalog, &matcher, &args));
+            .and_then(|stored| check(stored, file, &catalog, &matcher, &recorded, &args));
         match checked {
             Ok(None) => {}
             Ok(Some(checked)) => {
-                tally.checked += 1;
-                tally.drifted += usize::from(!checked.drift.is_empty());
-                tally.with_changed_samples += usize::from(!checked.samples.changed.is_empty());
+                tally.add(&checked);
                 checked.print(file, &args, &catalog.secrets, out)?;
             }
             Err(Stop::Bad(problem)) => {
@@ -73,14 +84,38 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
             Err(stop) => return Err(stop),
         }
     }
-    tally.conclude(args.live)
+    tally.conclude(&args)
 }
 
-fn files_to_check(args: &mut CheckArgs) -> Result<Vec<PathBuf>> {
+/// A tool that the server has gained is hidden from clients, or else reaches them unreviewed.
+fn tell_of_tools_without_a_review(catalog: &LoadedSource, reviewed: &[&str]) {
+    let names = catalog
+        .tools()
+        .iter()
+        .map(|tool| tool.capability.name.as_str());
+    let is_reviewed = |name: &&str| {
+        reviewed
+            .iter()
+            .any(|other| answers_to(name, other) || answers_to(other, name))
+    };
+    let others = some_of(names.filter(|name| !is_reviewed(name)), TOOLS_NAMED);
+    if !others.is_empty() {
+        tell(format_args!(
+            "These tools are new, or have no review here: {others}"
+        ));
+    }
+}
+
+fn files_to_check(args: &mut CheckArgs, settings: &Settings) -> Result<Vec<PathBuf>> {
     let mut paths = args.reviews.clone();
     // With a live source, the first path is a review too.
     if args.source.is_live() {
         paths.splice(..0, args.source.path.take());
+    }
+    if paths.is_empty()
+        && let Some(Source::Live(server)) = args.source.source(settings)?
+    {
+        paths.clone_from(&server.served_reviews);
     }
     if paths.is_empty() {
         return Err(problem!("no review is given")
@@ -99,6 +134,7 @@ fn check(
     file: &Path,
     catalog: &LoadedSource,
     matcher: &Matcher,
+    recorded: &[RecordedCall],
     args: &CheckArgs,
 ) -> Done<Option<Checked>> {
     let review = &stored.review;
@@ -106,6 +142,7 @@ fn check(
         capability: review.capability.clone(),
         drift: Vec::new(),
         samples: SampleReport::default(),
+        replay: Replay::default(),
     };
     let Some(mut matched) = matcher.find(review, file)? else {
         checked.drift.push(Drift::of_gone_capability(review));
@@ -142,7 +179,9 @@ fn check(
     }
     let rebased = Judge::new(&matched.review, &matched.analysis).rebased();
     let wrapper = Wrapper::new(&rebased, &matched.analysis);
-    checked.samples = samples::check(file, saved, &wrapper, catalog, args)?;
+    checked.replay = Replay::of(&wrapper, recorded);
+    let is_read_only = rebased.is_read_only(&matched.analysis.capability);
+    checked.samples = samples::check(file, saved, &wrapper, is_read_only, catalog, args)?;
     Ok(Some(checked))
 }
 
@@ -169,7 +208,8 @@ impl Checked {
     /// Drift may quote a pinned value.
     fn print(&self, file: &Path, args: &CheckArgs, secrets: &Secrets, out: &mut Out) -> Done {
         let changed = &self.samples.changed;
-        let status = if self.drift.is_empty() && changed.is_empty() {
+        let status = if self.drift.is_empty() && changed.is_empty() && self.replay.is_as_expected()
+        {
             "ok"
         } else {
             "drifted"
@@ -181,14 +221,20 @@ impl Checked {
                 .iter()
                 .map(Drift::report)
                 .chain(of_samples)
+                .chain(self.replay.reports())
                 .collect();
             secrets.hide_in(&mut drift);
-            return out.json_line(&json!({
+            let mut line = json!({
                 "review": file.display().to_string(),
                 "capability": self.capability,
                 "status": status,
                 "drift": drift,
-            }));
+            });
+            if args.live {
+                (line["called"], line["skipped"]) =
+                    (self.samples.called.into(), to_value(&self.samples.skipped));
+            }
+            return out.json_line(&line);
         }
         out.line(format_args!(
             "{status:<8} {}{}",
@@ -199,13 +245,23 @@ impl Checked {
             .drift
             .iter()
             .map(Drift::to_string)
-            .chain(changed.iter().flat_map(ChangedSample::lines));
+            .chain(changed.iter().flat_map(ChangedSample::lines))
+            .chain(self.replay.lines());
         lines.try_for_each(|line| out.line(secrets.hide(&format!("  {line}"))))
     }
 }
 
 impl Tally {
-    fn conclude(&self, is_live: bool) -> Done {
+    fn add(&mut self, checked: &Checked) {
+        self.checked += 1;
+        self.drifted += usize::from(!checked.drift.is_empty());
+        self.with_changed_samples += usize::from(!checked.samples.changed.is_empty());
+        self.with_unexpected_results += usize::from(!checked.replay.is_as_expected());
+        self.calls_made += checked.samples.called;
+        self.calls_replayed += checked.replay.calls;
+    }
+
+    fn conclude(&self, args: &CheckArgs) -> Done {
         if self.unreadable > 0 {
             return Err(
                 problem!("{} could not be checked", count(self.unreadable, "review")).into(),
@@ -224,7 +280,7 @@ impl Tally {
         }
         if self.with_changed_samples > 0 {
             let reviews = count(self.with_changed_samples, "review");
-            let advice = if is_live {
+            let advice = if args.live {
                 "The tool has changed: open it with --review and call it again."
             } else {
                 "If that is meant, run check again with --accept."
@@ -233,9 +289,27 @@ impl Tally {
                 "Saved samples of {reviews} get another answer. {advice}"
             ));
         }
-        if self.drifted + self.with_changed_samples > 0 {
-            return Err(Stop::No);
+        if self.with_unexpected_results > 0 {
+            let reviews = count(self.with_unexpected_results, "review");
+            tell(format_args!(
+                "The recording has results that {reviews} did not expect. Open the source with the same --result to mend that."
+            ));
         }
-        Ok(())
+        let has_called_nothing = args.live && self.calls_made == 0;
+        if has_called_nothing {
+            tell("No tool was called, so this check shows nothing of the server's results.");
+        }
+        if !args.result.is_empty() {
+            tell(format_args!(
+                "Replayed {}.",
+                count(self.calls_replayed, "recorded call")
+            ));
+        }
+        match self.drifted + self.with_changed_samples + self.with_unexpected_results > 0
+            || has_called_nothing
+        {
+            true => Err(Stop::No),
+            false => Ok(()),
+        }
     }
 }

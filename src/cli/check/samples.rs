@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::capability::is_masked;
 use crate::cli::args::CheckArgs;
 use crate::cli::load::LoadedSource;
 use crate::cli::output::{Done, Stop, tell, warn};
+use crate::plan::Given;
 use crate::problem::{Result, problem};
 use crate::review::DriftKind;
 use crate::samples::file::{self, Lines};
 use crate::samples::{Difference, Expected, Sample};
-use crate::source::{is_masked, read_with};
+use crate::source::read_with;
 use crate::store::{Home, JsonFile, write_all};
 use crate::text::{count, some_of};
 use crate::wrapper::Wrapper;
@@ -21,8 +24,17 @@ const SAMPLES_NAMED: usize = 10;
 #[derive(Default)]
 pub struct SampleReport {
     replayed: usize,
-    called: usize,
+    pub called: usize,
+    /// The samples that were not called again.
+    pub skipped: Vec<Skipped>,
     pub changed: Vec<ChangedSample>,
+}
+
+#[derive(Serialize)]
+pub struct Skipped {
+    /// None if the review has no samples.
+    sample: Option<String>,
+    reason: String,
 }
 
 pub struct ChangedSample {
@@ -41,6 +53,31 @@ impl SampleReport {
                 format!(" ({}, {called} called again)", count(replayed, "sample"))
             }
         }
+    }
+
+    fn skip<'s>(
+        &mut self,
+        file: &Path,
+        samples: impl IntoIterator<Item = Option<&'s Sample>>,
+        reason: &str,
+    ) {
+        let names = Vec::from_iter(samples.into_iter().map(|sample| Some(sample?.name.clone())));
+        match some_of(names.iter().flatten(), SAMPLES_NAMED) {
+            _ if names.is_empty() => {}
+            named if named.is_empty() => warn(format_args!(
+                "{}: nothing was called, since {reason}.",
+                file.display()
+            )),
+            named => warn(format_args!(
+                "{}: not called, since {reason}: {named}",
+                file.display()
+            )),
+        }
+        let skipped = |sample| Skipped {
+            sample,
+            reason: reason.to_owned(),
+        };
+        self.skipped.extend(names.into_iter().map(skipped));
     }
 
     fn note(&mut self, sample: &Sample, is_live: bool, differences: Vec<Difference>) {
@@ -140,16 +177,14 @@ pub fn check(
     review_file: &Path,
     saved: Option<SavedSamples>,
     wrapper: &Wrapper,
+    is_read_only: bool,
     catalog: &LoadedSource,
     args: &CheckArgs,
 ) -> Done<SampleReport> {
     let mut report = SampleReport::default();
     let Some(SavedSamples { path, samples, .. }) = saved else {
         if args.live {
-            warn(format_args!(
-                "{}: it has no saved samples, so nothing was called.",
-                review_file.display()
-            ));
+            report.skip(review_file, [None], "it has no saved samples");
         }
         return Ok(report);
     };
@@ -172,8 +207,14 @@ pub fn check(
             tell(catalog.secrets.hide(&format!("  {line}")));
         }
     }
-    if args.live {
+    if args.live && is_read_only {
         call_again(&path, &samples, wrapper, catalog, &mut report)?;
+    } else if args.live {
+        let tool = &wrapper.plan.analysis.capability.name;
+        let why = format!(
+            r#"{tool} does not claim to be read-only, and the review has no "read_only": true"#
+        );
+        report.skip(&path, samples.iter().map(Some), &why);
     }
     Ok(report)
 }
@@ -200,7 +241,7 @@ fn accept(path: &Path, samples: &[Sample], answers: Vec<Expected>) -> Result<()>
             .is_some();
         let is_same = has_output == answer.output().is_some()
             && differences(sample, &answer, Expected::differences).is_empty();
-        (!is_same).then_some(answer)
+        (!is_same).then(|| answer.in_place_of(sample.expected.as_ref()))
     };
     let new: Vec<Option<Expected>> = samples.iter().zip(answers).map(if_new).collect();
     let accepted = new.iter().flatten().count();
@@ -223,26 +264,10 @@ fn call_again(
     catalog: &LoadedSource,
     report: &mut SampleReport,
 ) -> Done {
-    let capability = &wrapper.plan.analysis.capability;
-    let warn_of_left = |names: Vec<&String>, why: &str| {
-        if !names.is_empty() {
-            warn(format_args!(
-                "{}: not called, since {why}: {}",
-                path.display(),
-                some_of(names, SAMPLES_NAMED)
-            ));
-        }
-    };
-    if !capability.claims_to_be_read_only() {
-        let why = format!("{} does not claim to be read-only", capability.name);
-        warn_of_left(samples.iter().map(|sample| &sample.name).collect(), &why);
-        return Ok(());
-    }
-    let given = wrapper.made_up_input();
     let mut left = Vec::new();
     for sample in samples {
-        let Some(arguments) = arguments_for(sample, wrapper) else {
-            left.push(&sample.name);
+        let Some((given, arguments)) = call_for(sample, wrapper) else {
+            left.push(Some(sample));
             continue;
         };
         let call = match catalog.call(&wrapper.plan, arguments) {
@@ -260,16 +285,31 @@ fn call_again(
             differences(sample, &answer, Expected::shape_differences),
         );
     }
-    warn_of_left(left, "the arguments are not known, or hold a hidden secret");
+    report.skip(
+        path,
+        left,
+        "the input is not known, does not fit, or holds a hidden secret",
+    );
     Ok(())
 }
 
-/// The sample's own arguments. The wrapper's pins fill in the rest, which brings back a pinned secret.
-fn arguments_for(sample: &Sample, wrapper: &Wrapper) -> Option<Map<String, Value>> {
-    let inputs = &wrapper.plan.inputs;
-    let own = sample.arguments.as_ref()?;
-    let mut arguments = inputs.arguments(&inputs.input_for(own));
-    let known = own.iter().filter(|(_, value)| !is_masked(value));
-    arguments.extend(known.map(|(name, value)| (name.clone(), value.clone())));
-    (!is_masked(&arguments)).then_some(arguments)
+/// The call goes through the wrapper's inputs as any other does, so that a pin holds. That also
+/// brings back a pinned secret, and a default stands in for a hidden one.
+fn call_for(sample: &Sample, wrapper: &Wrapper) -> Option<(Given, Map<String, Value>)> {
+    let mut input = wrapper.plan.inputs.input_for(sample.arguments.as_ref()?);
+    input.extend(sample.input.clone().unwrap_or_default());
+    let hidden = Vec::from_iter(
+        input
+            .iter()
+            .filter(|(_, value)| is_masked(value))
+            .map(|(name, _)| name.clone()),
+    );
+    input.retain(|name, _| !hidden.contains(name));
+    let given = Given::Input(input.into());
+    let arguments = wrapper.plan.admit(&given).ok()?;
+    let restored = wrapper.plan.inputs.input_for(&arguments);
+    hidden
+        .iter()
+        .all(|name| restored.contains_key(name))
+        .then_some((given, arguments))
 }

@@ -18,7 +18,7 @@ use crate::jq::Expression;
 use crate::judge::Judge;
 use crate::review::testing::{analysis, object, served_review, source};
 use crate::review::{Output, Review, kept_fields};
-use crate::samples::{Sample, SampleKind, view};
+use crate::samples::{Sample, view};
 
 fn list_of(fields: Value) -> Value {
     json!({"type": "array", "items": object(fields)})
@@ -83,11 +83,5 @@ fn leaves(review: &Review) -> Vec<String> {
 }
 
 fn saying(text: &str) -> Sample {
-    Sample {
-        arguments: None,
-        expected: None,
-        name: "sample".to_owned(),
-        kind: SampleKind::Real,
-        result: ToolResult::success_text(text).into(),
-    }
+    Sample::new("sample", ToolResult::success_text(text))
 }

@@ -88,6 +88,7 @@ fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Ve
         default_outcome: _,
         failures: _,
         error_cases: _,
+        read_only: _,
         retry: _,
         timeout_seconds: _,
         seen: _,

@@ -99,6 +99,7 @@ pub enum DriftKind {
     NameTaken,
     OpenDecision,
     SampleChanged,
+    UnexpectedResult,
 }
 
 impl Drift {

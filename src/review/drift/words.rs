@@ -26,6 +26,7 @@ impl DriftKind {
             Self::NameTaken => "is renamed to the name of a new input",
             Self::OpenDecision => "needs a decision",
             Self::SampleChanged => "ends differently",
+            Self::UnexpectedResult => "was not expected",
         }
     }
 }

@@ -83,7 +83,7 @@ impl Launch {
         client: Option<McpClient>,
     ) -> Result<()> {
         if let WrittenEndpoint::Command(command) = endpoint {
-            if command.is_serve() {
+            if command.arguments_of_serve().is_some() {
                 return Err(leads_back().at(&old.name));
             }
             let unset =

@@ -85,7 +85,7 @@ impl Configured {
     /// Expands its variables, and gives the server that it describes.
     pub fn resolve(&self) -> Result<Server> {
         let server = self.server().map_err(|problem| self.in_place(problem))?;
-        let mut server = Server {
+        Ok(Server {
             label: self.name.clone(),
             // Only wf's own configuration says what wf calls the server.
             source_id: (self.context.program == Program::Wf).then(|| self.name.clone()),
@@ -93,14 +93,7 @@ impl Configured {
             config: Some(self.file.clone()),
             notes: self.all_notes(),
             ..server
-        };
-        if server.is_an_entry_for_serve() {
-            server.notes.push(
-                problem!("starts serve, so its tools are your wrappers")
-                    .next("To review or check the server behind it, give its command after --, or its address with --mcp."),
-            );
-        }
-        Ok(server)
+        })
     }
 
     /// What to know about why this entry is the one that is used.

@@ -45,13 +45,20 @@ pub(super) struct Expander<'a> {
 
 /// For a word from the command line. Its secrets are found again when a server is made from it.
 pub fn expand_typed(text: &str) -> Result<String> {
+    expand_with(text, &BTreeMap::new())
+}
+
+/// As a program would expand it that was started with these further variables.
+pub fn expand_with(text: &str, variables: &BTreeMap<String, String>) -> Result<String> {
     let context = EntryContext {
         program: Program::Unknown,
         project: None,
         plugin: None,
         inputs: Value::Null,
     };
-    Expander::new(&context, Variables::ByValue).expand(text)
+    let mut expander = Expander::new(&context, Variables::ByValue);
+    expander.from_files = variables.clone();
+    expander.expand(text)
 }
 
 impl<'a> Expander<'a> {

@@ -16,7 +16,7 @@ mod written;
 use std::path::{Path, PathBuf};
 
 pub use expand::expand_typed;
-pub(super) use expand::variable_of_input;
+pub(super) use expand::{expand_with, variable_of_input};
 use file::ConfigFile;
 use serde_json::Value;
 use switches::{Switch, apply_switches};

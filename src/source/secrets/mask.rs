@@ -92,9 +92,10 @@ impl Secrets {
 
     /// A result may repeat a secret from its own arguments, so those are hidden too.
     pub fn hide_in_call(&self, call: &mut RecordedCall) {
-        let secrets = self.and_those_in(call.arguments.as_ref().unwrap_or(&Map::new()));
+        let given = [&call.arguments, &call.input].into_iter().flatten();
+        let secrets = given.fold(self.clone(), |secrets, given| secrets.and_those_in(given));
         secrets.hide_in_result(Arc::make_mut(&mut call.result));
-        if let Some(arguments) = &mut call.arguments {
+        for arguments in [&mut call.arguments, &mut call.input].into_iter().flatten() {
             secrets.hide_in_arguments(arguments);
         }
     }

@@ -17,20 +17,19 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-pub(super) use find::{SHORTEST, SecretFinder};
 use indexmap::IndexSet;
-pub(super) use judge::{is_evident_secret, is_stock_password};
 use judge::{is_pinned_secret, is_secret_argument};
 use search::{Searcher, merged};
-use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::json::compact;
+use crate::capability::MASK;
 use crate::review::{Input, Review};
+
+pub(super) use find::{SHORTEST, SecretFinder};
+pub(super) use judge::{is_evident_secret, is_stock_password};
 
 /// A `serve` that runs for months sees many tokens, and the oldest have long expired.
 const MOST_TOKENS: usize = 64;
-const MASK: &str = "[hidden]";
 
 /// Clones share what any of them learns later.
 #[derive(Default, Clone)]
@@ -126,7 +125,7 @@ impl Secrets {
         });
     }
 
-    fn learn_all(&self, mut secrets: BTreeSet<String>) {
+    pub(super) fn learn_all(&self, mut secrets: BTreeSet<String>) {
         secrets.retain(|secret| !is_stock_password(secret));
         self.change(|known| {
             let has_news = !secrets.is_subset(&known.lasting);
@@ -190,9 +189,4 @@ fn replace_spans(
         copied_up_to = span.end;
     }
     hidden + &text[copied_up_to..]
-}
-
-/// Whether a secret was hidden in it, so that it must not be sent to a tool.
-pub fn is_masked(value: &impl Serialize) -> bool {
-    compact(value).contains(MASK)
 }

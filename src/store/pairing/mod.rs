@@ -97,6 +97,8 @@ pub struct Library {
     pub store: WorkStore,
     /// None unless the person gave one.
     out_dir: Option<PathBuf>,
+    /// Where the reviews are that are served already in front of this catalog's server.
+    served_folder: Option<PathBuf>,
     given: Option<GivenReview>,
     control_names: ControlNames,
     /// The stems of the catalog on screen, whose tools may arrive a few at a time.
@@ -158,6 +160,7 @@ impl Library {
         Self {
             store: WorkStore::new(folders),
             out_dir,
+            served_folder: None,
             given,
             control_names,
             stems: Stems::default(),
@@ -172,7 +175,15 @@ impl Library {
     }
 
     /// Call it before the tools of another catalog are paired.
-    pub fn start_catalog(&mut self) {
+    pub fn start_catalog(&mut self, served_reviews: &[PathBuf]) {
+        let folder_of = |path: &PathBuf| {
+            if path.is_file() {
+                path.parent().map(Path::to_owned)
+            } else {
+                Some(path.clone())
+            }
+        };
+        self.served_folder = served_reviews.first().and_then(folder_of);
         self.stems = Stems::default();
     }
 
@@ -182,7 +193,12 @@ impl Library {
             .as_ref()
             .and_then(|given| Home::of_review(&given.file));
         let beside_given = given_home.map(|home| home.folder().to_owned());
-        let folder = self.out_dir.clone().or(beside_given).unwrap_or_default();
+        let folder = self
+            .out_dir
+            .clone()
+            .or(beside_given)
+            .or(self.served_folder.clone())
+            .unwrap_or_default();
         self.pair_in(&Home::new(&folder, ""), tools, None)
     }
 
@@ -196,7 +212,7 @@ impl Library {
             .as_ref()
             .map(|home| home.folder().to_owned());
         let folder = self.out_dir.clone().or(recorded).unwrap_or_default();
-        self.start_catalog();
+        self.start_catalog(&[]);
         self.pair_in(
             &Home::new(&folder, ""),
             &[tool],

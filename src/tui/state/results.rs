@@ -185,7 +185,7 @@ impl CatalogEntry {
             .iter_mut()
             .filter(|sample| sample.expected.is_some());
         for (sample, answer) in named.zip(answers) {
-            sample.expected = Some(answer);
+            sample.expected = Some(answer.in_place_of(sample.expected.as_ref()));
         }
         samples
     }

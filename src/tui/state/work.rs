@@ -74,7 +74,7 @@ impl Work {
             tree: Tree::new(analysis),
             inputs: InputList::new(&analysis.inputs),
             rule_cursor: Cursor::default(),
-            samples: SampleList::new(analysis),
+            samples: SampleList::default(),
             result: ResultView::default(),
             spotlight: None,
             answer_sizes: None,

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use crate::capability::{RecordedCall, ToolResult};
 use crate::problem::{Result, problem};
-use crate::samples::Sample;
+use crate::samples::{Sample, usage_by_tool};
 use crate::source::Secrets;
 use crate::text::{count, some_of};
 use crate::tui::keys::Action;
@@ -165,15 +165,7 @@ impl App {
         let named = given.filter(|call| call.tool.is_some()).cloned().collect();
         self.calls = self.without_secrets(named);
         self.share_calls();
-        let has_calls = |entry: &CatalogEntry| {
-            self.calls
-                .iter()
-                .any(|call| call.is_of(&entry.analysis.capability))
-        };
-        let entries = self.catalog.entries().filter(|(_, entry)| has_calls(entry));
-        let recorded: Vec<EntryIndex> = entries.map(|(index, _)| index).collect();
-        let is_of_no_tool = recorded.is_empty();
-        self.catalog.list_first(recorded);
+        let is_of_no_tool = !self.catalog.rank_by(usage_by_tool(&self.calls));
         // wf's list has only names so far, which calls are not matched with.
         if is_of_no_tool && !self.calls.is_empty() && !self.catalog.is_wf() {
             let tools: IndexSet<&str> = self
@@ -208,11 +200,12 @@ impl App {
 
 fn hide_in_sample(secrets: &Secrets, sample: &mut Sample) {
     let mut call = RecordedCall {
-        tool: None,
         arguments: sample.arguments.as_deref().cloned(),
-        result: sample.result.clone(),
+        input: sample.input.clone(),
+        ..RecordedCall::bare(sample.result.clone())
     };
     secrets.hide_in_call(&mut call);
+    sample.input = call.input;
     sample.name = secrets.hide(&sample.name);
     sample.arguments = call.arguments.map(Arc::new);
     sample.result = call.result;

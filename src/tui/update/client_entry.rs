@@ -11,7 +11,10 @@ use crate::tui::state::{App, Progress, Text, TextLine, Tone};
 
 impl App {
     pub fn can_make_client_entry(&self) -> bool {
-        self.catalog.server.is_some()
+        self.catalog
+            .server
+            .as_ref()
+            .is_some_and(|server| server.served_reviews.is_empty())
             && !self.catalog.is_wf()
             && self.catalog.count(Progress::Saved) > 0
     }
@@ -20,7 +23,7 @@ impl App {
         if !self.can_make_client_entry() {
             return self.say(
                 Tone::Plain,
-                "First open an MCP server, and save a wrapper of one of its tools.",
+                "This is for a saved wrapper of an MCP server that is not yet behind serve.",
             );
         }
         let item = |client: McpClient| {

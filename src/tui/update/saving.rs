@@ -260,7 +260,12 @@ impl App {
         let entry = self.catalog.entry(index);
         self.farewell.mentions_wf |=
             entry.is_some_and(CatalogEntry::is_wf_in_play) || self.wf_server().is_some();
-        if entry.is_some_and(|entry| can_be_served(&entry.analysis)) {
+        let is_served = self
+            .catalog
+            .server
+            .as_ref()
+            .is_some_and(|server| !server.served_reviews.is_empty());
+        if !is_served && entry.is_some_and(|entry| can_be_served(&entry.analysis)) {
             let ServedFrom { reviews, server } = self.served_from(index);
             self.farewell
                 .note_servable(serve_arguments(&reviews, server.as_deref()));

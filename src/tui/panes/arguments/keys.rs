@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use crate::capability::is_masked;
 use crate::json;
 use crate::json::compact;
 use crate::plan::check_argument;
 use crate::problem::Result;
 use crate::schema::validate;
-use crate::source::{CallCapability, is_masked};
+use crate::source::CallCapability;
 use crate::tui::dialogs::Prompt;
 use crate::tui::keys::Action;
 use crate::tui::panes::inputs::keys::{input_value, value_hint};

@@ -39,7 +39,7 @@ pub fn pages(keymap: &Keymap, entry: &CatalogEntry) -> Detail {
             "It joins {list} of up to {most} pages. {edit} changes that, and {no} stops it."
         ),
     })];
-    if !entry.analysis.capability.claims_to_be_read_only() {
+    if !entry.review.is_read_only(&entry.analysis.capability) {
         text.push(TextLine::warning(
             "The tool does not claim to be read-only, so each call may change something.",
         ));

@@ -123,7 +123,7 @@ pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
         warning("A caller could skip items", text)
     });
     let may_change =
-        entry.review.pages.is_some() && !entry.analysis.capability.claims_to_be_read_only();
+        entry.review.pages.is_some() && !entry.review.is_read_only(&entry.analysis.capability);
     let repeating = may_change.then(|| warning("Each page is another call", "The tool does not claim to be read-only. If it changes anything, it now does so once for each page.".to_owned()));
     [skipping, repeating].into_iter().flatten()
 }

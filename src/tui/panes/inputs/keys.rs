@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
+use crate::capability::is_masked;
 use crate::json::compact;
 use crate::problem::{Problem, Result};
 use crate::review::{Concern, Input, OpenInput};
 use crate::schema::{Field, JsonType, Types};
-use crate::source::is_masked;
 use crate::text::{count, one_line, some_of};
 use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::keys::Action;

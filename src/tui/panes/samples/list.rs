@@ -3,26 +3,22 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
-use serde_json::{Map, Value};
 
 use crate::capability::Parse;
-use crate::hints::ToolAnalysis;
 use crate::plan::{Given, Reading};
 use crate::review::{Arm, ErrorCase, Rule};
 use crate::samples::{
     Difference, Expected, Sample, SampleKind, generated_samples, looks_like_failure,
     value_differences,
 };
-use crate::schema::{FieldPath, Fill, Start, make_example, validate};
+use crate::schema::{FieldPath, Start};
 use crate::tui::state::{CatalogEntry, Cursor, ListCursor, Move};
 use crate::wrapper::{Run, Wrapper};
 
+#[derive(Default)]
 pub struct SampleList {
-    /// The samples inside an older review come first, so a place among them is the same place in the review.
     tried: Vec<TriedSample>,
     pub cursor: Cursor,
-    /// These stand in for the required arguments that the person has not typed.
-    made_up_arguments: Value,
     generated: Option<GeneratedSamples>,
 }
 
@@ -108,19 +104,9 @@ impl TriedSample {
 }
 
 impl SampleList {
-    pub fn new(analysis: &ToolAnalysis) -> Self {
-        Self {
-            tried: Vec::new(),
-            cursor: Cursor::default(),
-            made_up_arguments: make_example(&analysis.capability.input_schema, Fill::Required, &[])
-                .value,
-            generated: None,
-        }
-    }
-
     /// Lists the samples again, and runs the wrapper on each.
     pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
-        let typed = self.input_for(&entry.arguments, wrapper);
+        let typed = wrapper.input_from(wrapper.plan.inputs.input_for(&entry.arguments));
         let mut samples = entry.samples.clone();
         let mut rules = Vec::new();
         // Made-up samples stand in until there is a real one.
@@ -133,7 +119,7 @@ impl SampleList {
         self.tried.clear();
         for sample in samples {
             let given = match &sample.arguments {
-                Some(arguments) => self.input_for(arguments, wrapper),
+                Some(_) => wrapper.input_of(&sample),
                 None => typed.clone(),
             };
             let mut tried = TriedSample {
@@ -151,21 +137,6 @@ impl SampleList {
             self.tried.push(tried);
         }
         self.list_cursor().go(Move::STAY);
-    }
-
-    /// The arguments if they are enough for a run, and otherwise made-up ones beneath them.
-    fn input_for(&self, known: &Map<String, Value>, wrapper: &Wrapper) -> Given {
-        let input = Value::from(wrapper.plan.inputs.input_for(known));
-        if !known.is_empty() && validate(&wrapper.plan.inputs.schema, &input).is_ok() {
-            return Given::Input(input);
-        }
-        let mut arguments = self
-            .made_up_arguments
-            .as_object()
-            .cloned()
-            .unwrap_or_default();
-        arguments.extend(known.clone());
-        Given::MadeUp(wrapper.plan.inputs.input_for(&arguments).into())
     }
 
     fn generated_for(&mut self, entry: &CatalogEntry) -> &[Sample] {

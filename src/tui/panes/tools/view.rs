@@ -98,8 +98,18 @@ fn capability_line<'a>(listing: &'a Listing, catalog: &CatalogList) -> SplitLine
     let Some(entry) = listing.entry() else {
         return line;
     };
-    let samples = entry.samples.len();
-    if samples > 0 {
+    let (samples, usage) = (
+        entry.samples.len(),
+        catalog.usage.of(&entry.analysis.capability),
+    );
+    if usage.calls > 0 {
+        let tone = if usage.hidden_failures > 0 {
+            Tone::Warning
+        } else {
+            Tone::Good
+        };
+        line.left.push(span(tone, format!("  {usage}")));
+    } else if samples > 0 {
         line.left
             .push(span(Tone::Good, format!("  {}", count(samples, "sample"))));
     }

@@ -6,19 +6,19 @@ mod tally;
 mod wrappers;
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
-pub use filter::Filter;
-
 use self::tally::{Tally, TallyGroup};
 use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
-use crate::capability::{matches_several, nearest_to_typed};
+use crate::capability::{UsageByTool, matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
 use crate::source::Server;
 use crate::tui::event::StartItems;
 use crate::wf::Summary;
+
+pub use filter::Filter;
 
 /// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,8 +47,9 @@ pub struct CatalogList {
     listings: Vec<Listing>,
     /// A wrapper that was started since the program started is last among the listings, and is shown after this one.
     shown_after: HashMap<EntryIndex, EntryIndex>,
-    /// The entries that were given recorded calls. They are listed first.
-    recorded: HashSet<EntryIndex>,
+    /// By the calls that were recorded. The tools that a wrapper would help most are listed first.
+    pub usage: UsageByTool,
+    ranks: HashMap<EntryIndex, usize>,
     start: Option<StartItems>,
     lists_all_recent: bool,
     pub problems: Vec<Problem>,
@@ -307,14 +308,26 @@ impl CatalogList {
         self.go(Move::STAY);
     }
 
-    pub fn list_first(&mut self, recorded: impl IntoIterator<Item = EntryIndex>) {
-        self.recorded = recorded.into_iter().collect();
+    /// Tells whether any of the tools was used.
+    pub fn rank_by(&mut self, usage: UsageByTool) -> bool {
+        let of_entries = self
+            .entries()
+            .map(|(index, entry)| (index, usage.of(&entry.analysis.capability)));
+        let mut used = Vec::from_iter(of_entries.filter(|(_, own)| own.calls > 0));
+        used.sort_by_cached_key(|(_, own)| usage.rank_of(*own));
+        self.ranks = used.into_iter().map(|(index, _)| index).zip(0..).collect();
+        self.usage = usage;
         self.relist();
+        !self.ranks.is_empty()
     }
 
-    fn order_of(&self, index: EntryIndex) -> (bool, EntryIndex, EntryIndex) {
+    fn order_of(&self, index: EntryIndex) -> (usize, EntryIndex, EntryIndex) {
         let place = self.place_in_list(index);
-        (!self.recorded.contains(&place), place, index)
+        (
+            self.ranks.get(&place).copied().unwrap_or(usize::MAX),
+            place,
+            index,
+        )
     }
 
     /// The places of the names that the search finds, best first.
