@@ -133,28 +133,29 @@ impl StoreView<'_> {
 }
 
 impl WorkStore {
-    /// After a review and its samples were written to their home: takes the work out of the store,
-    /// unless its samples could not be saved.
-    pub fn finish(&self, tracking: Tracking, saved: &Review, samples: &[Sample]) -> Tracking {
+    /// After a review was written to its home, with the samples that are tests: takes the work out
+    /// of the store, once the other samples are safe.
+    pub fn finish(&mut self, tracking: Tracking, saved: &Review, samples: &[Sample]) -> Tracking {
         let mut finished = Tracking {
             since: Some(saved.decisions()),
             samples: samples.to_vec(),
             mark: tracking.mark,
+            saved_samples: tracking.saved_samples.clone(),
             ..Tracking::new(&tracking.tool, tracking.home.clone(), saved.clone())
         };
-        let named = samples.iter().filter(|sample| sample.expected.is_some());
-        let named = Vec::from_iter(named.cloned());
-        let is_damaged = tracking.saved_samples.damage.is_some();
-        if is_damaged && !named.is_empty() {
+        if tracking.saved_samples.damage.is_none() && !saved.kind.is_passed_on() {
+            let named = samples.iter().filter(|sample| sample.expected.is_some());
+            finished.saved_samples =
+                SampleFile::written(&finished.home.samples_file(), named.cloned().collect());
+        }
+        let is_spare = |sample: &&Sample| !finished.saved_samples.has(sample);
+        finished.spare_samples = samples.iter().filter(is_spare).cloned().collect();
+        if self.keep_spare(&tracking, &finished.spare_samples).is_err() {
             finished.work_file = tracking.work_file;
             finished.work_samples = tracking.work_samples;
         } else if let Some(file) = &tracking.work_file {
             self.remove(file);
         }
-        finished.saved_samples = match is_damaged {
-            true => tracking.saved_samples,
-            false => SampleFile::written(&finished.home.samples_file(), named),
-        };
         finished
     }
 }

@@ -10,6 +10,7 @@ mod record;
 mod samples;
 mod save;
 mod settings;
+mod spare;
 mod tracking;
 mod unfinished;
 mod write;

@@ -76,10 +76,12 @@ impl SampleFile {
         }
     }
 
-    pub fn is_saved(&self, sample: &Sample) -> bool {
-        twin(&self.samples, sample)
-            .or(twin(&self.from_review, sample))
-            .is_some()
+    pub(super) fn has(&self, sample: &Sample) -> bool {
+        twin(&self.samples, sample).is_some()
+    }
+
+    pub(super) fn is_saved(&self, sample: &Sample) -> bool {
+        self.has(sample) || twin(&self.from_review, sample).is_some()
     }
 
     /// Whether it has just these samples, with the same expected answers, in any order.

@@ -32,6 +32,8 @@ pub struct Tracking {
     pub mark: Option<Mark>,
     /// The samples file beside the base file.
     pub saved_samples: SampleFile,
+    /// Those that were on screen at the last save, and did not go into that file.
+    pub spare_samples: Vec<Sample>,
     pub(super) work_samples: SampleFile,
     /// The decisions that the base file had when the work began.
     pub since: Option<Review>,
@@ -52,6 +54,7 @@ impl Tracking {
             samples: Vec::new(),
             mark: None,
             saved_samples: SampleFile::default(),
+            spare_samples: Vec::new(),
             work_samples: SampleFile::default(),
             since: None,
             changed_file: None,
@@ -77,6 +80,12 @@ impl Tracking {
     /// Whether nothing on disk says anything of this review yet.
     pub fn is_new(&self) -> bool {
         self.since.is_none() && self.work_file.is_none()
+    }
+
+    /// Whether the sample has come since the review was last saved.
+    pub fn is_new_sample(&self, sample: &Sample) -> bool {
+        let mut spare = self.spare_samples.iter();
+        !self.saved_samples.is_saved(sample) && !spare.any(|old| old.is_same_call(sample))
     }
 
     pub fn is_stored(&self) -> bool {

@@ -215,7 +215,7 @@ impl WorkStore {
     }
 
     /// A temporary file is readable by its owner only, and the file keeps that when it is renamed.
-    fn replace(&mut self, file: &Path, bytes: &[u8]) -> Result<()> {
+    pub(super) fn replace(&mut self, file: &Path, bytes: &[u8]) -> Result<()> {
         let folder = self.folder()?;
         let write = || {
             let mut temporary = NamedTempFile::new_in(folder)?;

@@ -265,6 +265,15 @@ impl Library {
         for wrappers in all {
             pairings.paired.extend(wrappers.finish(&mut self.stems));
         }
+        for paired in pairings
+            .paired
+            .iter_mut()
+            .filter(|paired| paired.saved.is_some())
+        {
+            pairings
+                .problems
+                .extend(self.store.bring_back_spare(&mut paired.tracking).err());
+        }
         let damage = pairings
             .paired
             .iter()

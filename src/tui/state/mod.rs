@@ -56,6 +56,8 @@ pub struct App {
     pub dialog: Option<Dialog>,
     /// Stays until the next key.
     pub message: Option<TextLine>,
+    /// The message offers to keep the samples as tests.
+    pub is_offering_tests: bool,
     pub history: History,
     pub jobs: Jobs,
     pub log: RecentLog,
@@ -94,6 +96,7 @@ impl App {
             work: None,
             dialog: None,
             message: None,
+            is_offering_tests: false,
             history: History::default(),
             jobs: Jobs::default(),
             log: RecentLog::default(),

@@ -102,14 +102,16 @@ impl CatalogEntry {
 
     pub fn are_samples_saved(&self) -> bool {
         let saved = &self.tracking.saved_samples;
-        saved.holds(self.named_samples())
+        self.review.kind.is_passed_on()
+            || saved.holds(self.named_samples())
             || saved.damage.is_some() && self.named_samples().next().is_none()
     }
 
     /// A hint that rests only on saved samples does not block saving.
     pub fn has_unsaved_results(&self) -> bool {
-        let saved = &self.tracking.saved_samples;
-        !self.samples.iter().all(|sample| saved.is_saved(sample))
+        self.samples
+            .iter()
+            .any(|sample| self.tracking.is_new_sample(sample))
     }
 
     /// With `None` the name is taken back, and the sample is no longer saved.

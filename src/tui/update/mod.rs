@@ -7,6 +7,7 @@ mod claim;
 mod client_entry;
 mod file_changes;
 mod history;
+mod keeping_tests;
 mod live;
 mod loading;
 mod mouse;
@@ -82,7 +83,14 @@ impl App {
 
     fn on_key(&mut self, key: KeyEvent) {
         self.message = None;
-        let scope = self.scope();
+        let (scope, was_offering_tests) =
+            (self.scope(), std::mem::take(&mut self.is_offering_tests));
+        if was_offering_tests
+            && self.dialog.is_none()
+            && self.keymap.action(Scope::Dialog, key.into()) == Some(Action::Yes)
+        {
+            return self.keep_tests();
+        }
         match self.keymap.action(scope, key.into()) {
             // A second interrupt does not ask again.
             Some(Action::Interrupt) if self.is_asking_to_quit() => self.effects.push(Effect::Quit),

@@ -208,7 +208,11 @@ impl App {
                     .iter()
                     .filter_map(|saved| saved.samples_note.as_deref());
                 let report = format!("Saved {what}.{}", notes.take(1).collect::<String>());
-                let advice = self.what_follows_saving();
+                let offer = self
+                    .offer_to_keep_tests()
+                    .map(|offer| offer + " ")
+                    .unwrap_or_default();
+                let advice = offer + &self.what_follows_saving();
                 self.say(Tone::Good, format_args!("{report} {advice}"));
             }
             [problem] if written.is_empty() => self.complain(format_args!("Not saved. {problem}")),

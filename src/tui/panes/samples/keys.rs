@@ -87,7 +87,7 @@ impl App {
                 return self.say(Tone::Plain, "Only a real result can be kept as a test.");
             }
             SampleKind::Real if expected.is_some() => format!("Kept as a test that expects {now}."),
-            SampleKind::Real => "It is no longer a test, and will not be saved.".to_owned(),
+            SampleKind::Real => "It is no longer a test, and stays in the data folder.".to_owned(),
         };
         self.change_entry(label, |entry| {
             let own = entry

@@ -1,0 +1,64 @@
+//! After saving, offers to keep the real samples as tests. It asks nothing, so any other key goes on.
+
+use std::collections::HashMap;
+
+use crate::samples::{Expected, Sample};
+use crate::text::count;
+use crate::tui::event::Overwrite;
+use crate::tui::keys::Action;
+use crate::tui::state::App;
+
+/// A day's recording has many calls that show the same thing.
+const TESTS_FOR_AN_OUTCOME: usize = 5;
+
+impl App {
+    /// Each with the outcome that it has now. One that may have the wrong outcome is left out.
+    fn samples_to_keep(&self) -> Vec<(Sample, String)> {
+        let work = self
+            .work
+            .iter()
+            .filter(|work| !work.wrapper.plan.kind.is_passed_on());
+        let mut tried = Vec::from_iter(work.flat_map(|work| work.samples.real()));
+        tried.sort_by_key(|tried| tried.sample.expected.is_none());
+        let mut tests: HashMap<&str, usize> = HashMap::new();
+        let mut new = Vec::new();
+        for tried in tried.into_iter().filter(|tried| tried.doubt.is_none()) {
+            let Some(outcome) = tried.outcome() else {
+                continue;
+            };
+            let so_far = tests.entry(outcome).or_default();
+            *so_far += 1;
+            if tried.sample.expected.is_none() && *so_far <= TESTS_FOR_AN_OUTCOME {
+                new.push((tried.sample.clone(), outcome.to_owned()));
+            }
+        }
+        new
+    }
+
+    /// The sentence for the status line, if there is anything to offer. It holds for the next key.
+    pub fn offer_to_keep_tests(&mut self) -> Option<String> {
+        let samples = self.samples_to_keep().len();
+        self.is_offering_tests = samples > 0;
+        let yes = self.keymap.first(Action::Yes);
+        let what = if samples == 1 {
+            "the sample as a test".to_owned()
+        } else {
+            format!("{} as tests", count(samples, "sample"))
+        };
+        self.is_offering_tests
+            .then(|| format!("{yes} also keeps {what}."))
+    }
+
+    pub fn keep_tests(&mut self) {
+        let tests = self.samples_to_keep();
+        self.change_entry("keep the samples as tests".to_owned(), |entry| {
+            for sample in &mut entry.samples {
+                if let Some((_, outcome)) = tests.iter().find(|(test, _)| test.is_same_call(sample))
+                {
+                    sample.expected = Some(Expected::named(outcome));
+                }
+            }
+        });
+        self.save_with_answers(Overwrite::Agreed);
+    }
+}
