@@ -173,6 +173,11 @@ pub fn fingerprint(text: &str) -> String {
     format!("{:012x}", hasher.finish() & FINGERPRINT_MASK)
 }
 
+/// How alike two names are, from 0 to 1, whatever their case.
+pub fn name_likeness(one: &str, other: &str) -> f64 {
+    strsim::jaro_winkler(&snake_case(one), &snake_case(other))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

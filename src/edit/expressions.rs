@@ -1,5 +1,8 @@
 //! Writes jq for the common things to do with a list, so that nobody has to know jq.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 
 use super::Editor;
@@ -28,6 +31,17 @@ impl Output {
             .as_ref()
             .is_some_and(|jq| jq.as_str().ends_with(COUNT))
     }
+}
+
+/// One step as the menu writes it.
+static MENUS_STEP: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"^(map\(select\([.\w]+ [!=]= ("[^"]*"|[\w.-]+)\)\)|(sort_by|map)\([.\w]+\)|reverse|length|first\(\.\[\]\))$"#).ok()
+});
+
+/// Whether the menu could have written it, so that nobody has to look at a change to it.
+pub fn is_from_the_menu(jq: &Expression) -> bool {
+    let mut steps = jq.as_str().split(" | ");
+    steps.all(|step| MENUS_STEP.as_ref().is_some_and(|form| form.is_match(step)))
 }
 
 impl ListStep {

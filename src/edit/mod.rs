@@ -9,6 +9,7 @@ mod only_failures;
 mod order;
 mod outputs;
 mod parse;
+mod rename_field;
 mod settle;
 mod share;
 #[cfg(test)]
@@ -16,8 +17,9 @@ mod tests;
 
 pub use content::field_to_keep;
 pub use decide::Decision;
-pub use expressions::ListStep;
+pub use expressions::{ListStep, is_from_the_menu};
 pub use outputs::check_output_name;
+pub use rename_field::Rename;
 
 use crate::hints::ToolAnalysis;
 use crate::judge::Judge;

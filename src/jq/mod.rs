@@ -97,6 +97,15 @@ impl Expression {
         }
     }
 
+    pub fn with_field_renamed(&self, old: &str, new: &str) -> Result<Self> {
+        Self::new(&names::renamed(
+            &self.written,
+            &mut parse(&self.written)?,
+            old,
+            new,
+        ))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.written
     }
@@ -222,8 +231,12 @@ fn compile<'a>(mut body: Term<&'a str>, written: &'a str) -> Result<Filter<JustL
 }
 
 /// `part` is a slice of `written`.
+fn offset_of(part: &str, written: &str) -> usize {
+    part.as_ptr().addr().saturating_sub(written.as_ptr().addr())
+}
+
 fn column_of(part: &str, written: &str) -> String {
-    let offset = part.as_ptr().addr().saturating_sub(written.as_ptr().addr());
+    let offset = offset_of(part, written);
     format!(
         "column {}",
         written.get(..offset).unwrap_or_default().chars().count() + 1

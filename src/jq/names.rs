@@ -7,6 +7,9 @@ use jaq_core::load::parse::{BinaryOp, Pattern, Term};
 use jaq_core::path::Part;
 
 use super::terms::each_term;
+use super::{offset_of, path_in_jq};
+use crate::json::compact;
+use crate::schema::FieldPath;
 
 /// Each name in a path such as `.user.login`, in `{id}`, or in a pattern such as `. as {id: $id}`.
 pub fn names_in(term: &mut Term<&str>) -> BTreeSet<String> {
@@ -15,6 +18,34 @@ pub fn names_in(term: &mut Term<&str>) -> BTreeSet<String> {
         names.extend(keys_of(term).into_iter().filter_map(literal))
     });
     names
+}
+
+/// The text with `new` in place of `old` in each path such as `.user.old`. `term` is parsed from it.
+pub fn renamed(written: &str, term: &mut Term<&str>, old: &str, new: &str) -> String {
+    let mut places = Vec::new();
+    each_term(term, &mut |term| {
+        for key in keys_of(term)
+            .into_iter()
+            .filter(|_| matches!(term, Term::Path(..)))
+        {
+            if let Term::Str(None, parts) = key
+                && let [StrPart::Str(name)] = parts[..]
+                && name == old
+            {
+                places.push(offset_of(name, written));
+            }
+        }
+    });
+    places.sort_unstable();
+    let mut text = written.to_owned();
+    for start in places.into_iter().rev() {
+        let spelled = match written[..start].ends_with('"') {
+            true => compact(&new).trim_matches('"').to_owned(),
+            false => path_in_jq(&FieldPath::of(new))[1..].to_owned(),
+        };
+        text.replace_range(start..start + old.len(), &spelled);
+    }
+    text
 }
 
 /// The keys that this very term looks up.

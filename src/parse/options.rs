@@ -62,6 +62,16 @@ impl FieldType {
 const OF_RECORDS: [&str; 5] = ["skip", "notes", "rest", "types", "nulls"];
 
 impl Options {
+    /// For a column or a key that the text itself names.
+    pub fn rename_field(&mut self, old: &str, new: &str) {
+        if let Some(kind) = self.types.remove(old) {
+            self.types.insert(new.to_owned(), kind);
+        }
+        for key in self.keys.iter_mut().filter(|key| *key == old) {
+            new.clone_into(key);
+        }
+    }
+
     /// Refuses options that the format does not take, or that cannot work.
     pub fn check(&self, format: Format) -> Result<()> {
         let records = format.record_reader();

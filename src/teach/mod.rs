@@ -9,8 +9,11 @@ mod field_tests;
 mod phrases;
 mod sample;
 mod search;
+mod surprises;
 #[cfg(test)]
 mod tests;
+
+pub use surprises::{ResultChange, Surprise, surprises};
 
 use change::{Described, RuleChange};
 use sample::ReadSample;

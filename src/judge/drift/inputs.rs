@@ -5,12 +5,13 @@ use std::ptr;
 
 use serde_json::Value;
 
-use super::renamed::{name_likeness, renamed_member};
+use super::renamed::renamed_member;
 use crate::hints::ToolAnalysis;
 use crate::judge::{InputFault, Judge};
 use crate::plan::check_argument;
 use crate::review::{Change, Concern, Drift, Input, Place, Review};
 use crate::schema::{Field, FieldPath};
+use crate::text::name_likeness;
 
 pub fn input_drift(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Vec<Drift> {
     let members = then

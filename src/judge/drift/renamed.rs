@@ -2,7 +2,7 @@
 
 use crate::hints::ToolAnalysis;
 use crate::schema::{Field, FieldPath};
-use crate::text::snake_case;
+use crate::text::name_likeness;
 
 /// How alike two names must be, from 0 to 1, for that alone to pair two fields among several.
 const LEAST_LIKENESS: f64 = 0.75;
@@ -40,11 +40,6 @@ pub fn renamed_member<'a>(before: Field, after: Field<'a>, old_name: &str) -> Op
         .filter(|new| is_the_only_change || likeness(new) >= LEAST_LIKENESS);
     let (name, _) = alike.max_by(|one, other| likeness(one).total_cmp(&likeness(other)))?;
     Some(name)
-}
-
-/// From 0 to 1.
-pub fn name_likeness(one: &str, other: &str) -> f64 {
-    strsim::jaro_winkler(&snake_case(one), &snake_case(other))
 }
 
 /// The members that `holder` has and `other` lacks, of the same type as `like`.

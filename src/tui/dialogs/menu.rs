@@ -81,6 +81,10 @@ impl MenuItem {
         }
     }
 
+    pub fn run(self, app: &mut App) {
+        (self.then)(app);
+    }
+
     fn line(&self) -> SplitLine<'_> {
         let shortcut = self.shortcut.map(|key| format!("{key}  "));
         let keys = shortcut.or(self.keys.as_ref().map(|keys| format!("{keys:<8}")));
@@ -152,7 +156,7 @@ impl Menu {
     }
 
     fn choose(mut self, position: usize, app: &mut App) {
-        (self.items.swap_remove(position).then)(app);
+        self.items.swap_remove(position).run(app);
     }
 
     fn type_key(&mut self, key: KeyEvent) {

@@ -16,6 +16,7 @@ use crate::samples::{Sample, note_computed_types, observe_successes, view_among}
 use crate::schema::{FieldPath, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed, WorkToKeep};
+use crate::teach::Surprise;
 use crate::wf::Diagnostic;
 use crate::wrapper::{can_be_served, judge, live_arms};
 
@@ -106,6 +107,8 @@ pub struct CatalogEntry {
     pub progress: Progress,
     /// What keeps it from being saved. Empty if nothing does.
     pub blocked: Blocked,
+    /// These keep it from being saved too.
+    pub surprises: Vec<Surprise>,
     pub listed_sizes: ListedSizes,
 }
 
@@ -163,6 +166,7 @@ impl CatalogEntry {
             diagnostics: Vec::new(),
             progress: Progress::New,
             blocked: Blocked::default(),
+            surprises: Vec::new(),
             listed_sizes: ListedSizes::default(),
         };
         if !entry.has_two_versions() {
@@ -358,7 +362,7 @@ impl CatalogEntry {
 
     /// How many questions and changes wait for the person.
     pub fn open(&self) -> usize {
-        self.blocked.decisions()
+        self.blocked.decisions() + self.surprises.len()
     }
 
     /// Works out again what follows from the review and the samples.
@@ -376,9 +380,11 @@ impl CatalogEntry {
         if !is_untouched {
             observe_successes(&self.review, &mut self.analysis, &self.samples);
         }
+        self.surprises = self.find_surprises();
         let standing = judge(&self.review, &self.analysis);
         let has_its_patch = self.saved.as_ref().is_some_and(|saved| saved.has_its_patch);
         self.progress = match &standing {
+            _ if !self.surprises.is_empty() => Progress::Drifted,
             Ok(ready)
                 if has_its_patch
                     && self.is_saved_as(ready.review())

@@ -8,10 +8,12 @@ use serde_json::Value;
 use super::CatalogEntry;
 use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
-use crate::plan::Reading;
+use crate::plan::{Plan, Reading};
+use crate::review::WrapperKind;
 use crate::samples::{Difference, Expected, Sample, observe_successes};
 use crate::schema::FieldPath;
-use crate::teach::{NamedSample, RuleOffer, rule_offers};
+use crate::store::Saved;
+use crate::teach::{NamedSample, RuleOffer, Surprise, rule_offers, surprises};
 use crate::wrapper::Wrapper;
 
 /// What an entry has taken from the calls that the whole list shares.
@@ -112,6 +114,27 @@ impl CatalogEntry {
         self.samples
             .iter()
             .any(|sample| self.tracking.is_new_sample(sample))
+    }
+
+    /// Among the samples that have come since it was saved. While a wrapper is first made, or is
+    /// taught another format, an unexpected result is only a sample that has yet to be dealt with.
+    pub(super) fn find_surprises(&self) -> Vec<Surprise> {
+        let is_as_served = |saved: &Saved| {
+            saved.review.kind == WrapperKind::Served
+                && saved.review.parse.as_ref().map(|parse| parse.format)
+                    == self.review.parse.as_ref().map(|parse| parse.format)
+        };
+        if self.review.kind != WrapperKind::Served
+            || !self.saved.as_ref().is_some_and(is_as_served)
+            || !self.analysis.has_fresh_samples
+        {
+            return Vec::new();
+        }
+        let new = self
+            .samples
+            .iter()
+            .filter(|sample| sample.expected.is_none() && self.tracking.is_new_sample(sample));
+        surprises(&Plan::new(&self.review, &self.analysis), new, &self.samples)
     }
 
     /// With `None` the name is taken back, and the sample is no longer saved.

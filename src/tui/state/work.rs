@@ -149,6 +149,11 @@ impl Work {
 
     /// Lays the selected sample's result out for a view of this size, and finds what to mark in it.
     pub fn prepare_result(&mut self, entry: &CatalogEntry, width: usize, height: usize) {
+        if let (Pane::Decisions, Some(DecisionRow::Surprise(surprise))) =
+            (&self.pane, self.decisions.selected())
+        {
+            self.samples.select(&surprise.sample);
+        }
         let Some(tried) = self.samples.selected() else {
             return;
         };

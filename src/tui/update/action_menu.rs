@@ -71,7 +71,10 @@ impl App {
             MarkToWrap | MarkToPassOn | MarkToHide | MarkAll => self.can_choose_tools(),
             ClientEntry => self.can_make_client_entry(),
             Help | Interrupt | Down | Up | PageDown | PageUp | First | Last => false,
-            Confirm | Reject => question.is_some() || matches!(row, Some(DecisionRow::Drift(_))),
+            Confirm | Reject => {
+                question.is_some()
+                    || matches!(row, Some(DecisionRow::Drift(_) | DecisionRow::Surprise(_)))
+            }
             Swap | RuleUp | RuleDown => matches!(question, Some(Question::Route(_))),
             Unwrap | RenameOutput | ComputeOutput => matches!(question, Some(Question::Keep(_))),
             Apply | Publish | RunOnWf => open.is_some_and(|(_, entry)| entry.is_wf_in_play()),

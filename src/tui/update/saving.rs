@@ -38,11 +38,11 @@ impl App {
         let (_, entry) = self.open()?;
         let open = entry.open();
         match judge(&entry.review, &entry.analysis) {
-            Ok(ready) => return Some(ready),
+            Ok(ready) if entry.surprises.is_empty() => return Some(ready),
             Err(Blocked {
                 fault: Some(fault), ..
             }) => self.complain(fault.problem),
-            Err(_) => {
+            _ => {
                 self.show(Pane::Decisions);
                 self.go_to_first_open();
                 self.say(

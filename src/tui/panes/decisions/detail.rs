@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::rows::DecisionRow;
 use super::serving;
+use super::surprise;
 use crate::judge::Question;
 use crate::review::{Change, Concern, Drift, DriftKind, Input, Place};
 use crate::schema::FieldPath;
@@ -42,6 +43,7 @@ pub fn of_selected(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail
             detail
         }
         DecisionRow::Drift(change) => drift(change, keymap, entry),
+        DecisionRow::Surprise(found) => surprise::detail(found, keymap),
         DecisionRow::Warning(found) => setting_detail::warning(found, keymap, entry),
         DecisionRow::Setting(which) => setting_detail::setting(*which, keymap, work, entry),
         DecisionRow::Settings => {

@@ -33,6 +33,7 @@ impl App {
                 Question::Outcomes => self.on_outcomes_sentence(action),
             },
             DecisionRow::Drift(drift) => self.on_drift(action, &drift),
+            DecisionRow::Surprise(surprise) => self.on_surprise(action, *surprise),
             DecisionRow::Setting(setting) => self.on_setting(action, setting),
             DecisionRow::Warning(warning) if warning.kind == WarningKind::Size => {
                 self.offer_limit()

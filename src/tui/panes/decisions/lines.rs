@@ -4,6 +4,7 @@ use ratatui::text::Span;
 
 use super::rows::{DecisionRow, Setting};
 use super::serving;
+use super::surprise;
 use super::warnings::{Warning, WarningKind};
 use crate::capability::CONTENT;
 use crate::edit::field_to_keep;
@@ -54,6 +55,7 @@ impl RowMark {
 pub fn line(row: &DecisionRow, work: &Work, entry: &CatalogEntry) -> SplitLine<'static> {
     match row {
         DecisionRow::Drift(drift) => drift_line(drift),
+        DecisionRow::Surprise(found) => RowMark::Changed.before(surprise::headline(found)),
         DecisionRow::Question(item) => question_line(item, work, entry),
         DecisionRow::Warning(warning) => warning_line(warning),
         DecisionRow::Setting(setting) => setting_line(*setting, work, entry),

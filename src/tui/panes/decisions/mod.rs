@@ -9,6 +9,7 @@ pub mod list;
 pub mod pages;
 pub mod rows;
 pub mod serving;
+pub mod surprise;
 pub mod too_long;
 pub mod warnings;
 
@@ -77,7 +78,9 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
 
 fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
     match work.decisions.selected() {
-        Some(DecisionRow::Question(_) | DecisionRow::Drift(_)) => &[Confirm, Reject, Edit],
+        Some(DecisionRow::Question(_) | DecisionRow::Drift(_) | DecisionRow::Surprise(_)) => {
+            &[Confirm, Reject, Edit]
+        }
         Some(DecisionRow::Settings | DecisionRow::Setting(_)) => &[Edit],
         Some(DecisionRow::Warning(warning))
             if warning.kind.is_of_wf() && can_be_served(&entry.analysis) =>

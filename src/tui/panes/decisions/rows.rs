@@ -8,6 +8,7 @@ use crate::capability::Kind;
 use crate::judge::{Item, Judge, Question, Unreachable};
 use crate::review::{Concern, Drift, OnError, Output};
 use crate::schema::FieldPath;
+use crate::teach::Surprise;
 use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::CatalogEntry;
 use crate::wf::Diagnostic;
@@ -16,6 +17,7 @@ use crate::wrapper::can_be_served;
 #[derive(Debug, Clone, PartialEq)]
 pub enum DecisionRow {
     Drift(Drift),
+    Surprise(Box<Surprise>),
     Question(Item),
     Warning(Warning),
     /// Opens the menu of all settings.
@@ -151,7 +153,7 @@ impl DecisionRow {
 
     pub fn is_open(&self) -> bool {
         match self {
-            Self::Drift(_) => true,
+            Self::Drift(_) | Self::Surprise(_) => true,
             Self::Question(item) => item.is_in_the_way(),
             Self::Warning(_) | Self::Setting(_) | Self::Settings => false,
         }
@@ -197,6 +199,14 @@ pub fn rows(
     let (review, analysis) = (&entry.review, &entry.analysis);
     let mut rows = Vec::new();
     rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
+    rows.extend(
+        entry
+            .surprises
+            .iter()
+            .cloned()
+            .map(Box::new)
+            .map(DecisionRow::Surprise),
+    );
     let mut questions = entry.judge().checklist();
     if !wants_one_page && !review.kind.is_on_wf() {
         ask_about_pages_once(&mut questions, entry);

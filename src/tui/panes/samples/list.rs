@@ -171,6 +171,14 @@ impl SampleList {
         self.tried.get(self.cursor.at)
     }
 
+    pub fn select(&mut self, sample: &Sample) {
+        let place = self
+            .tried
+            .iter()
+            .position(|tried| tried.sample.is_same_call(sample));
+        self.cursor.at = place.unwrap_or(self.cursor.at);
+    }
+
     pub fn list_cursor(&mut self) -> ListCursor<'_> {
         self.cursor.over(self.tried.len())
     }

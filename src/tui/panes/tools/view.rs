@@ -12,6 +12,7 @@ use crate::store::Recent;
 use crate::text::{clip, count, one_line};
 use crate::tui::keys::Action;
 use crate::tui::panes::decisions::serving;
+use crate::tui::panes::decisions::surprise;
 use crate::tui::state::{
     App, CatalogEntry, CatalogList, Filter, ListRow, Listing, Progress, Text, TextLine, Tone,
     Treatment, wrapper_label,
@@ -194,6 +195,9 @@ fn entry_text(entry: &CatalogEntry) -> Text {
             drift.place,
             drift.kind().phrase()
         )));
+    }
+    for found in entry.surprises.iter().take(PREVIEWED) {
+        text.push(TextLine::bad(format!("Δ {}", surprise::headline(found))));
     }
     for question in entry.blocked.open.iter().take(PREVIEWED) {
         text.push(TextLine::plain(match question {
