@@ -45,6 +45,7 @@ pub fn run(command: Command, settings: &Settings) -> Done {
         Command::Logout(args) => sign_in::logout(&args, settings),
         Command::Completions { shell } => manual::completions(shell, out.raw()).map_err(Stop::from),
         Command::Schema => out.lines(&file_text(&Review::file_schema())),
+        Command::Skill => out.lines(include_str!("../../assets/SKILL.md")),
         Command::Man => manual::page(out.raw()).map_err(Stop::from),
     };
     let flushed = out.flush();

@@ -2,6 +2,7 @@
 
 mod content;
 mod decide;
+mod draft;
 mod expressions;
 mod failures;
 mod items;

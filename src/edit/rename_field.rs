@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Editor;
 use crate::jq::{Expression, path_in_jq};
 use crate::json::compact;
-use crate::review::{OnError, Output, as_written, kept_fields};
+use crate::review::{OnError, Output, as_written};
 use crate::schema::{FieldPath, Segment, Start};
 
 /// Two fields of one object.
@@ -47,7 +47,7 @@ impl Rename<'_> {
     fn outputs(&self, outputs: &mut [Output], items: Option<&FieldPath>) {
         for output in outputs {
             let path = items.map_or(output.source.clone(), |items| items.join(&output.source));
-            let is_whole = output.is_kept_whole();
+            let is_whole = output.has_every_field();
             self.expression(&path, &mut output.jq);
             if let Some(each) = &mut output.each {
                 self.outputs(each, Some(&path.items()));
@@ -86,7 +86,6 @@ impl Rename<'_> {
 
 impl Editor<'_> {
     pub fn rename_field(&mut self, rename: &Rename) {
-        self.list_the_fields_beside(rename.from);
         let review = &mut *self.review;
         rename.outputs(review.outputs.as_deref_mut().unwrap_or_default(), None);
         for rule in &mut review.rules {
@@ -127,30 +126,5 @@ impl Editor<'_> {
             .iter()
             .map(|(path, types)| (rename.path(path), *types))
             .collect();
-    }
-
-    /// If the field's list is returned whole, it now gets `each`, with the fields that callers know.
-    fn list_the_fields_beside(&mut self, field: &FieldPath) {
-        let Some(list) = field
-            .in_list()
-            .map(|inside| inside.list)
-            .filter(|list| list.items() == field.parent())
-        else {
-            return;
-        };
-        let kept = kept_fields(self.review.outputs.as_deref().unwrap_or_default());
-        if !kept
-            .iter()
-            .any(|kept| kept.path == list && kept.output.is_kept_whole())
-        {
-            return;
-        }
-        let known = self
-            .review
-            .seen
-            .keys()
-            .filter(|path| path.last().is_some() && path.parent() == field.parent());
-        let each = Vec::from_iter(known.map(|path| Output::whole(as_written(path))));
-        *self.outputs_beside(field) = each;
     }
 }

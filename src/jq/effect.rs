@@ -56,3 +56,18 @@ fn gives_each_item(term: &Term<&str>) -> bool {
         _ => false,
     }
 }
+
+/// Whether it gives the value with all its fields, some of them under other names. Following a
+/// renamed field writes such an expression.
+pub(super) fn only_renames(term: &Term<&str>) -> bool {
+    match term {
+        Term::BinOp(first, BinaryOp::Pipe(None), next) => {
+            (ListEffect::of(first) < ListEffect::Computes || only_renames(first))
+                && only_renames(next)
+        }
+        Term::BinOp(_, BinaryOp::Update, inner) => only_renames(inner),
+        Term::Call("map", inner) => inner.iter().all(only_renames),
+        Term::Call("with_entries", inner) => matches!(inner[..], [Term::IfThenElse(_, None)]),
+        _ => false,
+    }
+}

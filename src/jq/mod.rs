@@ -54,6 +54,7 @@ pub struct Expression {
     filter: Arc<Filter<JustLut<Val>>>,
     effect: ListEffect,
     is_item_by_item: bool,
+    only_renames: bool,
     names: BTreeSet<String>,
 }
 
@@ -83,6 +84,7 @@ impl Expression {
         Ok(Self {
             written: written.to_owned(),
             effect: ListEffect::of(&term),
+            only_renames: effect::only_renames(&term),
             is_item_by_item: effect::is_item_by_item(&term),
             names: names::names_in(&mut term),
             filter: Arc::new(compile(term, written)?),
@@ -130,6 +132,10 @@ impl Expression {
     /// Whether a part of a list gives a part of what the whole list would.
     pub fn is_item_by_item(&self) -> bool {
         self.is_item_by_item
+    }
+
+    pub fn only_renames(&self) -> bool {
+        self.only_renames
     }
 
     pub fn effect(&self) -> ListEffect {

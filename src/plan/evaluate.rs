@@ -129,6 +129,8 @@ impl Plan {
             let arm = match reading.tested_by(rule) {
                 Ok(value) => rule.arm_for(value.as_deref()),
                 Err(fault) => {
+                    // A field that has gone may be the cause.
+                    Examiner::new(self, reading).examine_rule(rule, Arm::Otherwise, findings);
                     let place = JqPlace::Rule(rule.source.clone());
                     return DecidedBy::Unexpected(Unexpected::Jq(place, fault));
                 }
@@ -166,6 +168,7 @@ impl Plan {
         } = routed;
         if let Some(message) = self.message_without_output(reading, &trace.decided_by) {
             let answer = Answer::error(&message);
+            trace.absent.extend(findings.absent);
             return Evaluation { answer, trace };
         }
         let is_error = self.is_failure(self.outcome_by(&trace));
@@ -176,15 +179,17 @@ impl Plan {
             Examiner::new(self, reading).examine(&mut findings);
         }
         let output = self.output_of(reading, &mut findings);
+        if needs_evidence {
+            trace.absent.extend(findings.absent.iter().cloned());
+        }
         if let Some(unexpected) = findings.objection().filter(|_| needs_evidence) {
             return self.unexpected(unexpected, reading, trace);
         }
         let message = is_error.then(|| self.failure_message(reading, &trace.decided_by));
-        let mut notes = Vec::new();
-        if needs_evidence {
-            trace.absent.extend(findings.absent);
-            notes = self.notes_on(reading, &trace.absent);
-        }
+        let notes = match needs_evidence {
+            true => self.notes_on(reading, &trace.absent),
+            false => Vec::new(),
+        };
         let answer = Answer {
             outcome: self.outcome_by(&trace).to_owned(),
             output,

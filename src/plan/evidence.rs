@@ -185,7 +185,7 @@ impl<'e> Examiner<'e> {
         {
             self.examine_kept(each, Some(&path.items()), findings);
         }
-        if output.is_kept_whole() {
+        if output.has_every_field() {
             self.note_absent_inside(path, &values, findings);
         }
         match self.plan.analysis.is_raw_content(path) {

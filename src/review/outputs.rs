@@ -145,6 +145,12 @@ impl Output {
         self.each.is_none() && !self.is_computed()
     }
 
+    /// The same, but some fields may have other names than the tool gives them.
+    pub fn has_every_field(&self) -> bool {
+        self.is_kept_whole()
+            || self.each.is_none() && self.jq.as_ref().is_some_and(Expression::only_renames)
+    }
+
     /// As one more value beside its field, even if its expression only filters or sorts.
     pub fn beside_its_field(mut self) -> Self {
         if !self.is_computed() {

@@ -151,7 +151,7 @@ impl Reads {
             named.extend(seen.keys().filter(|path| jq.reads(&source, path)).cloned());
         }
         let kept = kept_fields(outputs).into_iter();
-        let whole = kept.filter(|kept| kept.output.is_kept_whole());
+        let whole = kept.filter(|kept| kept.output.has_every_field());
         Self {
             holders: named.iter().flat_map(FieldPath::holders).collect(),
             whole: whole.map(|kept| kept.path).collect(),

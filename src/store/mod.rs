@@ -1,6 +1,7 @@
 //! What is written to disk and read back: saved files, unfinished work and settings, and which
 //! tool each review belongs to.
 
+mod drafts;
 mod home;
 mod keep;
 mod open_lock;

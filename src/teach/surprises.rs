@@ -75,7 +75,6 @@ pub fn surprises<'s>(
 /// Where an object has gone with all its fields, only the object counts.
 fn gone_fields(plan: &Plan, trace: &Trace, result: &ToolResult) -> IndexSet<FieldPath> {
     let named = match &trace.decided_by {
-        DecidedBy::Unexpected(Unexpected::Absent(path)) => std::slice::from_ref(path),
         DecidedBy::Unexpected(Unexpected::NothingKept(paths)) => paths,
         _ => &trace.absent[..],
     };

@@ -40,6 +40,8 @@ pub enum Event {
     /// The text as the editor left it.
     Edited(Result<String>),
     ClientEntryMade(McpClient, ClientEntry),
+    /// The samples are in this folder.
+    HandedOver(PathBuf),
     Failed(Problem),
 }
 
@@ -69,6 +71,10 @@ pub enum Effect {
     ReadSample(PathBuf),
     /// With the options of `serve`. It reads the environment, and any configuration that names the server.
     MakeClientEntry(McpClient, Vec<String>, Vec<Renamed>, Arc<Server>),
+    /// Put the tool and its samples where a coding agent can draft a wrapper.
+    HandOver(EntryIndex),
+    TurnDownDraft(EntryIndex),
+    RemoveDraftFolder(EntryIndex),
     Edit(String),
     Copy(String),
     /// Open this address in a browser.
@@ -118,6 +124,8 @@ pub struct Look {
     /// The files have something that the screen does not show.
     pub has_news: bool,
     pub is_open_elsewhere: bool,
+    /// What a coding agent has left for the person.
+    pub draft: Option<Result<Review>>,
 }
 
 /// The files of one review, ready to write.

@@ -115,6 +115,31 @@ impl Performer {
                     entry.map_or_else(Event::Failed, |entry| Event::ClientEntryMade(client, entry)),
                 )
             }
+            Effect::HandOver(index) => {
+                let entry = catalog.entry(index)?;
+                let folder = self.library.store.hand_over(
+                    &entry.tracking.home,
+                    &entry.analysis.capability,
+                    &entry.samples,
+                );
+                Some(folder.map_or_else(Event::Failed, Event::HandedOver))
+            }
+            Effect::TurnDownDraft(index) => {
+                let home = &catalog.entry(index)?.tracking.home;
+                self.library
+                    .store
+                    .turn_down_draft(home)
+                    .err()
+                    .map(Event::Failed)
+            }
+            Effect::RemoveDraftFolder(index) => {
+                let home = &catalog.entry(index)?.tracking.home;
+                self.library
+                    .store
+                    .remove_draft_folder(home)
+                    .err()
+                    .map(Event::Failed)
+            }
             Effect::Edit(text) => Some(Event::Edited(host.edit(&text))),
             Effect::Copy(text) => host.copy(&text).err().map(Event::Failed),
             Effect::Browse(address) => {
@@ -205,6 +230,7 @@ impl Performer {
             index,
             has_news: store.look(&mut tracking, entry.work()),
             is_open_elsewhere: self.library.store.is_open_elsewhere(&tracking),
+            draft: self.library.store.draft(&tracking.home),
             tracking,
         })
     }

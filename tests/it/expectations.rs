@@ -82,10 +82,10 @@ fn a_new_sample_that_breaks_the_promise_is_an_error_until_it_is_named() {
     let mut screen = home.review_texts(&[other]);
     shows(
         &mut screen,
-        "t G",
-        &["outcome: error", "The wrapper expected"],
+        "s",
+        &["Locked", "Unexpected: q0", "The wrapper expected"],
     );
-    shows(&mut screen, "n ok enter", &["outcome: ok"]);
+    shows(&mut screen, "y ok enter", &["ready"]);
     shows(&mut screen, "s", &["Saved"]);
     assert_eq!(home.answer_to(other)["outcome"], "ok");
 }

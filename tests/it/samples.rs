@@ -158,11 +158,13 @@ fn a_live_check_calls_only_a_tool_that_claims_to_be_read_only() {
     screen.press("y C hello enter y").wait().press("p s");
     let live = ["check", "--live", "out", "--", &server, "usual"];
     home.run(&live).exits(0).stdout_has(&["1 called again"]);
-    // A later pin does not change what the sample asks.
-    let mut review = home.get("out/echo.review.json");
-    review["inputs"] = json!({"text": {"pin": "no"}});
+    // The call goes through the wrapper's inputs, so a later pin holds.
+    let review = home.get("out/echo.review.json");
+    let mut pinned = review.clone();
+    pinned["inputs"] = json!({"text": {"pin": "no"}});
+    home.put("out/echo.review.json", &pinned);
+    home.run(&live).exits(1).stdout_has(&["is now failure"]);
     home.put("out/echo.review.json", &review);
-    home.run(&live).exits(0).stdout_has(&["1 called again"]);
     // The mock fails on this word, while the recorded result stays a success.
     home.replace_in(
         "out/echo.samples.jsonl",
@@ -175,16 +177,16 @@ fn a_live_check_calls_only_a_tool_that_claims_to_be_read_only() {
 
     let mut screen = home.open_wide(&["--tool", "list_pots", "--", &server, "texts"]);
     screen.press("C top enter y").wait().press("p esc y y y s");
-    home.run(&[
-        "check",
-        "--live",
-        "out/list_pots.review.json",
-        "--",
-        &server,
-        "texts",
-    ])
-    .exits(0)
-    .stderr_has(&["does not claim to be read-only: top"]);
+    let file = "out/list_pots.review.json";
+    let live = ["check", "--live", "--json", file, "--", &server, "texts"];
+    let nothing_called = home.run(&live);
+    nothing_called.exits(1).stderr_has(&["read_only"]);
+    assert_eq!(nothing_called.json()["called"], 0);
+    has(&nothing_called.json()["skipped"].to_string(), &["top"]);
+    let mut review = home.get(file);
+    review["read_only"] = true.into();
+    home.put(file, &review);
+    assert_eq!(home.run(&live).exits(0).json()["called"], 1);
 }
 
 #[test]

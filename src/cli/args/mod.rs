@@ -79,6 +79,8 @@ pub enum Command {
     Logout(SourceArgs),
     /// Print a JSON Schema of the review file
     Schema,
+    /// Print a skill with which a coding agent can draft a wrapper
+    Skill,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

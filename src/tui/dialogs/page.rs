@@ -7,7 +7,7 @@ use super::frame::{centred, open_box, rows_for};
 use super::{Dialog, Then};
 use crate::tui::Keymap;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Move, Text, TextLine};
+use crate::tui::state::{App, Move, Text};
 use crate::tui::view::{KeyHint, paint};
 
 pub struct Page {
@@ -16,8 +16,8 @@ pub struct Page {
     scroll: usize,
     /// Only a question has this.
     on_yes: Option<Then>,
-    /// What the status line says after a no.
-    on_no: Option<&'static str>,
+    /// What closing it without a yes does.
+    on_no: Option<Then>,
 }
 
 impl Page {
@@ -38,9 +38,9 @@ impl Page {
         }
     }
 
-    pub fn saying_on_no(self, words: &'static str) -> Self {
+    pub fn on_no(self, then: impl FnOnce(&mut App) + 'static) -> Self {
         Self {
-            on_no: Some(words),
+            on_no: Some(Box::new(then)),
             ..self
         }
     }
@@ -59,10 +59,12 @@ impl Page {
             self.go(how, app.size);
             return self.open(app);
         }
+        let is_question = self.on_yes.is_some();
         match action {
-            Some(Action::No | Action::Back) => app.message = self.on_no.map(TextLine::warning),
-            Some(Action::Yes) => self.on_yes.into_iter().for_each(|then| then(app)),
-            Some(_) if self.on_yes.is_none() => {}
+            Some(Action::Yes) if is_question => self.on_yes.into_iter().for_each(|then| then(app)),
+            Some(action) if !is_question || matches!(action, Action::No | Action::Back) => {
+                self.on_no.into_iter().for_each(|then| then(app))
+            }
             _ => self.open(app),
         }
     }

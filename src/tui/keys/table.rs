@@ -132,6 +132,7 @@ table! {
     Review {
         Save "s" "save" "Save the wrapper, or show what is still open";
         OnlyFailures "F" "only failures" "Keep the tool's text as it is, and only make its failures errors";
+        HandOver "H" "ask your agent" "Have your coding agent draft the wrapper from the samples";
         Share "a" "share" "Make the same decisions for tools with the same fields";
         OpenOutputs "o" "fields" "Pick the fields to return, or add a rule on any field";
         OpenInputs "i" "inputs" "Pin, hide or rename inputs";
@@ -207,6 +208,7 @@ impl Action {
             self,
             OpenOutputs
                 | OnlyFailures
+                | HandOver
                 | ParseText
                 | ChangeLine
                 | NameSample

@@ -80,6 +80,7 @@ impl App {
             Apply | Publish | RunOnWf => open.is_some_and(|(_, entry)| entry.is_wf_in_play()),
             ParseText => open.is_some_and(|(_, entry)| can_be_served(&entry.analysis)),
             OnlyFailures => open.is_some_and(|(_, entry)| entry.answers_in_text()),
+            HandOver => open.is_some_and(|(_, entry)| entry.can_be_handed_over()),
             OpenWorkspace => self.catalog.is_wf(),
             Fetch => self.catalog.is_wf() || self.catalog.is_empty(),
             Call | QuickCall => self.catalog.server.is_some(),

@@ -38,6 +38,12 @@ impl App {
             _ => {}
         }
         self.has_news |= look.has_news || was_open_elsewhere != look.is_open_elsewhere;
+        if let Some(draft) = look
+            .draft
+            .filter(|_| self.dialog.is_none() && !look.is_open_elsewhere)
+        {
+            self.show_draft(look.index, draft);
+        }
     }
 
     fn take_news(&mut self, index: EntryIndex, tracking: Tracking) {

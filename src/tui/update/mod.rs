@@ -6,6 +6,7 @@ pub mod calls;
 mod claim;
 mod client_entry;
 mod file_changes;
+mod hand_over;
 mod history;
 mod keeping_tests;
 mod live;
@@ -62,6 +63,7 @@ impl App {
             Event::SampleRead(name, calls) => self.add_calls(&name, calls),
             Event::Edited(text) => self.edited(text),
             Event::ClientEntryMade(client, entry) => self.show_client_entry(client, entry),
+            Event::HandedOver(folder) => self.show_line_for_agent(&folder),
             Event::Failed(problem) => self.complain(problem),
         }
         if self.open_index() != was_open {
@@ -150,6 +152,7 @@ impl App {
             Action::SaveAll => self.save_all(),
             Action::Copy => self.copy(Overwrite::AskFirst),
             Action::OnlyFailures => self.catch_only_failures(),
+            Action::HandOver => self.hand_over(),
             Action::Share => self.offer_to_share(),
             Action::Apply => self.start_sending(SendGoal::Apply),
             Action::Publish => self.start_sending(SendGoal::Publish),

@@ -179,7 +179,7 @@ impl App {
     ) {
         Page::new(title, text)
             .on_yes(save)
-            .saying_on_no("Nothing was saved.")
+            .on_no(|app| app.say(Tone::Warning, "Nothing was saved."))
             .open(self);
     }
 

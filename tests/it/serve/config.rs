@@ -314,7 +314,7 @@ fn a_tenant_stays_and_a_lost_list_of_allowed_tools_is_explained() {
 }
 
 #[test]
-fn an_entry_that_starts_serve_is_not_silently_taken_for_the_server() {
+fn only_list_takes_an_entry_that_starts_serve_for_the_server() {
     let stage = Stage::new();
     let mut args = ["serve", "--review", "wrappers", "--"]
         .map(str::to_owned)
@@ -323,7 +323,18 @@ fn an_entry_that_starts_serve_is_not_silently_taken_for_the_server() {
     let entry = json!({"command": env!("CARGO_BIN_EXE_wrapwright"), "args": args});
     let home = &stage.home;
     home.put(".mcp.json", &json!({"mcpServers": {"shop": entry}}));
-    home.run(&["list", "--server", "shop", "--config", ".mcp.json"])
+    let shop = ["--server", "shop", "--config", ".mcp.json"];
+    let run = |command: &[&str]| home.run(&[command, &shop].concat());
+    lacks(&run(&["list"]).exits(0).out, &["other"]);
+    run(&["check", "--accept"])
         .exits(0)
-        .stderr_has(&["its tools are your wrappers"]);
+        .stdout_has(&["search.review.json"]);
+    run(&["check"]).exits(0).stderr_has(&["other"]);
+    let mut screen = home.open_as_given(&["--server", "shop", "--config", &home.path(".mcp.json")]);
+    shows(screen.wait(), "", &["other", "search"]);
+    shows(&mut screen, "/ search enter enter x s", &["Saved"]);
+    assert!(
+        home.files("wrappers")
+            .contains(&"search.patch.json".to_owned())
+    );
 }

@@ -40,7 +40,10 @@ fn seeded() -> Config {
 /// Each example in the manual is three blocks: a text, a `parse`, and the data.
 #[test]
 fn the_manual_shows_what_each_text_becomes() {
-    let manual = include_str!("../../../../docs/formats.md");
+    let manual = concat!(
+        include_str!("../../../../docs/formats.md"),
+        include_str!("../../../../assets/SKILL.md")
+    );
     let blocks: Vec<&str> = manual.split("```").skip(1).step_by(2).collect();
     let mut formats = Vec::new();
     for example in blocks.windows(3) {

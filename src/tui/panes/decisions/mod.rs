@@ -66,6 +66,7 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
             !is_done && !entry.review.kind.is_on_wf() && entry.answers_in_text(),
             Action::OnlyFailures,
         )
+        .then_if(!is_done && entry.lacks_a_format(), Action::HandOver)
         .then_if(!is_done, Save)
         .then(&[if entry.review.kind.is_passed_on() {
             OpenInputs

@@ -27,6 +27,12 @@ pub fn question(path: &FieldPath, keymap: &Keymap, work: &Work, entry: &CatalogE
         ],
         None => vec![TextLine::strong(choices(&field, keymap, analysis))],
     };
+    if analysis.is_raw_content(path) && entry.lacks_a_format() {
+        let key = keymap.first(Action::HandOver);
+        lines.push(TextLine::plain(format!(
+            "No hint reads this text. {key} asks your coding agent for a draft."
+        )));
+    }
     lines.extend(computed_lines(&field, work, analysis));
     lines.extend(member_names(&field, analysis).map(TextLine::quiet));
     Detail::of_output(&field, entry, lines)

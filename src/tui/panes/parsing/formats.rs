@@ -86,6 +86,12 @@ impl App {
             })
             .with_note("For data inside a part of a string, such as the rows between two tags."),
         );
+        if entry.can_be_handed_over() {
+            items.push(
+                MenuItem::new("Have my coding agent draft it…", Self::hand_over)
+                    .with_note("It gets the samples, and you save its draft or turn it down."),
+            );
+        }
         self.menu("How to read the text", items);
     }
 

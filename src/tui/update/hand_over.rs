@@ -1,0 +1,145 @@
+//! Hands the samples to the person's coding agent, and shows the draft that comes back.
+
+use std::path::Path;
+
+use crate::edit::Editor;
+use crate::problem::Result;
+use crate::review::Review;
+use crate::samples::{Sample, observe_successes, view};
+use crate::text::{clip, count};
+use crate::tui::dialogs::Page;
+use crate::tui::event::{Effect, Overwrite};
+use crate::tui::keys::Action;
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Text, TextLine, Tone};
+use crate::wrapper::{Wrapper, can_be_served, judge};
+
+const LINES_OF_AN_ANSWER: usize = 6;
+const LONGEST_LINE: usize = 200;
+
+impl CatalogEntry {
+    pub fn can_be_handed_over(&self) -> bool {
+        !self.samples.is_empty() && can_be_served(&self.analysis)
+    }
+
+    /// Whether there is a text to read, and neither a hint nor the person has said how.
+    pub fn lacks_a_format(&self) -> bool {
+        self.can_be_handed_over() && self.answers_in_text() && self.parse_in_view().is_none()
+    }
+
+    /// What the draft makes of each sample, unless it has a fault.
+    fn try_draft(&self, draft: &Review) -> Result<Text> {
+        let mut review = self.review.clone();
+        Editor::new(&mut review, &self.analysis).take_draft(draft.clone());
+        let mut analysis = view(&review, &self.declared, &self.samples);
+        observe_successes(&review, &mut analysis, &self.samples);
+        if let Some(fault) = judge(&review, &analysis)
+            .err()
+            .and_then(|blocked| blocked.fault)
+        {
+            return Err(fault.problem);
+        }
+        let wrapper = Wrapper::new(&review, &analysis);
+        Ok(self
+            .samples
+            .iter()
+            .flat_map(|sample| answer_in_short(&wrapper, sample))
+            .collect())
+    }
+
+    /// The person has seen what the draft does, which answers the hints that it passes over.
+    fn take_draft(&mut self, draft: &Review) {
+        self.editor().take_draft(draft.clone());
+        self.made.clear();
+        self.refresh();
+        if self.review.parse.is_none() && self.parse_in_view().is_some() {
+            self.editor().decline_parse();
+        }
+    }
+}
+
+fn answer_in_short(wrapper: &Wrapper, sample: &Sample) -> Text {
+    let run = wrapper.run_sample(sample);
+    let (name, outcome) = (&sample.name, run.outcome_words());
+    let mut text = vec![
+        match sample.named_outcome().filter(|named| *named != outcome) {
+            Some(named) => TextLine::bad(format!("{name} → {outcome}, but you named it {named}")),
+            None => TextLine::strong(format!("{name} → {outcome}")),
+        },
+    ];
+    let answer = run
+        .to_answer()
+        .map(|answer| answer.to_text())
+        .unwrap_or_default();
+    let outcome_line = format!("outcome: {outcome}");
+    let mut lines = answer.lines().skip_while(|line| *line == outcome_line);
+    let shown = lines.by_ref().take(LINES_OF_AN_ANSWER);
+    text.extend(shown.map(|line| TextLine::plain(format!("  {}", clip(line, LONGEST_LINE)))));
+    if let more @ 1.. = lines.count() {
+        text.push(TextLine::quiet(format!(
+            "  and {}",
+            count(more, "more line")
+        )));
+    }
+    text
+}
+
+impl App {
+    pub fn hand_over(&mut self) {
+        match self.open() {
+            Some((work, entry)) if entry.can_be_handed_over() => {
+                self.effects.push(Effect::HandOver(work.index))
+            }
+            _ => self.say(
+                Tone::Plain,
+                "A coding agent needs real samples of an MCP tool to draft from.",
+            ),
+        }
+    }
+
+    pub fn show_line_for_agent(&mut self, folder: &Path) {
+        let line = format!(
+            "Run `wrapwright skill` and follow it, to draft a wrapper in the folder {}",
+            folder.display()
+        );
+        let text = vec![
+            TextLine::strong(&line),
+            TextLine::blank(),
+            TextLine::plain(
+                "The samples are in that folder, and your agent's model will read them. When its draft arrives, you see here what it makes of each sample.",
+            ),
+        ];
+        self.question("Copy this line for your coding agent?", text, |app| {
+            app.copy_text("line", line)
+        });
+    }
+
+    pub fn show_draft(&mut self, index: EntryIndex, draft: Result<Review>) {
+        let Some((_, entry)) = self.open().filter(|(work, _)| work.index == index) else {
+            return;
+        };
+        let page = match draft.and_then(|draft| Ok((entry.try_draft(&draft)?, draft))) {
+            Ok((answers, draft)) => Page::new("Save your agent's draft?", answers)
+                .on_yes(move |app| app.save_draft(index, &draft)),
+            Err(problem) => Page::new(
+                "Your agent's draft has a fault",
+                vec![TextLine::bad(problem.to_string())],
+            ),
+        };
+        page.on_no(move |app| app.turn_down_draft(index)).open(self);
+        self.has_news = true;
+    }
+
+    fn save_draft(&mut self, index: EntryIndex, draft: &Review) {
+        self.change_entry("take the agent's draft".to_owned(), |entry| {
+            entry.take_draft(draft)
+        });
+        self.effects.push(Effect::RemoveDraftFolder(index));
+        self.save(Overwrite::AskFirst);
+    }
+
+    fn turn_down_draft(&mut self, index: EntryIndex) {
+        self.effects.push(Effect::TurnDownDraft(index));
+        let again = self.keymap.first(Action::HandOver);
+        self.say(Tone::Plain, format_args!("The draft is turned down. Tell your agent what is wrong. {again} gives it the newest samples."));
+    }
+}
