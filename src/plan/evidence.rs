@@ -97,9 +97,11 @@ impl<'e> Examiner<'e> {
         if matches!(arm, Arm::Case(_)) && !values.is_empty() && has_its_fields {
             let is_parsed = |parse: &Parse| rule.source.covers(&parse.source);
             findings.has_matched_case = true;
-            findings.has_case_on_the_text |= rule.source.is_whole(Start::Text)
+            let is_on_the_text = rule.source.is_whole(Start::Text)
                 || self.plan.analysis.is_raw_content(&rule.source)
                 || self.plan.parse.as_ref().is_some_and(is_parsed);
+            // A case that only lets the text through does not say that it may be without data.
+            findings.has_case_on_the_text |= is_on_the_text && rule.outcome(arm).is_some();
         }
     }
 

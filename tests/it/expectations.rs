@@ -103,3 +103,17 @@ fn a_failed_sample_is_caught_by_its_status_and_not_by_its_wording() {
         &["▸parsed.status is \"refused\" → failure"],
     );
 }
+
+#[test]
+fn a_case_that_only_lets_a_text_through_does_not_excuse_it_from_parsing() {
+    let home = Home::new();
+    let rule = json!({"source": "text", "cases": [{"starts_with": "id,", "outcome": null}], "otherwise": "failure"});
+    home.put("source.json", &text_tool("t"));
+    home.put(
+        "out/t.review.json",
+        &json!({"version": 4, "capability": "t", "runs_on": "serve", "rules": [rule],
+        "parse": {"source": "text", "as": "csv"}, "outputs": [{"source": "parsed"}]}),
+    );
+    assert_eq!(home.answer_to("id,name\n1,mug")["outcome"], "ok");
+    assert_eq!(home.answer_to("id,name\n1,mug,jug")["outcome"], "error");
+}
