@@ -42,6 +42,22 @@ fn the_skills_example_gives_the_answers_that_it_shows() {
     assert_eq!(Vec::from_iter(answers), Vec::from_iter(shown));
 }
 
+#[test]
+fn the_skills_expression_carries_a_heading_down_to_its_records() {
+    let home = Home::new();
+    let skill = home.run(&["skill"]).out;
+    let jq = skill.split('`').find(|code| code.starts_with("[foreach"));
+    let mut review = draft();
+    review["parse"]["templates"] = json!(["{group}:", "- {pot}"]);
+    review["outputs"][0]["jq"] = jq.into();
+    home.put("source.json", &text_tool("t"));
+    home.put("out/t.review.json", &review);
+    assert_eq!(
+        home.answer_to("Fired:\n- mug\nWet:\n- jug")["output"]["pots"],
+        json!([{"pot": "mug", "group": "Fired"}, {"pot": "jug", "group": "Wet"}])
+    );
+}
+
 /// The screen after the samples were handed over, and their folder.
 fn handed_over(home: &Home) -> (Headless, String) {
     let mut screen = home.review_texts(&POTS);
