@@ -14,6 +14,7 @@
 
 #![forbid(unsafe_code)]
 
+mod building;
 mod capability;
 mod cli;
 mod edit;

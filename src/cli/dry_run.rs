@@ -191,14 +191,14 @@ fn try_review(
 }
 
 fn call_through(wrapper: &Wrapper, given: &Given, catalog: &LoadedSource) -> Done<RecordedCall> {
-    let arguments = wrapper.plan.admit(given).map_err(|refusal| {
+    let call = wrapper.plan.admit(given).map_err(|refusal| {
         problem!(
             "{}",
             refusal.message.unwrap_or_default().trim_end_matches('.')
         )
         .next("The tool was not called. Give its input with --input FILE.")
     })?;
-    catalog.call(&wrapper.plan, arguments)
+    catalog.call(&wrapper.plan, call)
 }
 
 fn try_draft(

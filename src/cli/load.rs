@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 use super::args::SourceArgs;
 use super::connection::Connection;
 use super::{Done, warn};
 use crate::capability::{Capability, RecordedCall, Tool, UsageByTool, answers_to, pick};
 use crate::hints::{ControlNames, ToolAnalysis};
-use crate::plan::Plan;
+use crate::plan::{Plan, ToolCall};
 use crate::problem::{Problem, Result, problem};
 use crate::review::Review;
 use crate::samples::view;
@@ -70,21 +68,17 @@ impl LoadedSource {
     }
 
     /// Really calls a wrapper's tool, page after page if the plan says so. The call is given back without its secrets.
-    pub fn call(&self, plan: &Plan, arguments: Map<String, Value>) -> Done<RecordedCall> {
+    pub fn call(&self, plan: &Plan, call: ToolCall) -> Done<RecordedCall> {
         let connection = self
             .connection
             .as_ref()
             .ok_or_else(|| problem!("no server is connected"))?;
 
-        let result = connection.ask(CallCapability {
+        let request = CallCapability {
             plan: Arc::new(plan.clone()),
-            arguments: arguments.clone(),
-        })?;
-        let mut call = RecordedCall {
-            tool: Some(plan.analysis.capability.name.clone()),
-            arguments: Some(arguments),
-            ..RecordedCall::bare(result)
+            call,
         };
+        let mut call = request.recorded_with(connection.ask(request.clone())?);
         self.secrets.hide_in_call(&mut call);
         Ok(call)
     }

@@ -101,7 +101,7 @@ impl Editor<'_> {
             Concern::Output(path) => self.take_back_output(path),
             Concern::Parse => self.set_parse(None),
             Concern::Pages => self.review.pages = None,
-            Concern::Input(name) => _ = self.review.inputs.remove(name),
+            Concern::Input(name) => self.review.shape_input(name, None),
             Concern::OnError => self.review.on_error = OnError::default(),
             Concern::Call => {}
         }
@@ -168,6 +168,7 @@ impl Editor<'_> {
                 .reopened
                 .retain(|drift| drift.concern != concern);
         }
+        self.review.shape_input(from, None);
     }
 }
 

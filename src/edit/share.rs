@@ -76,6 +76,7 @@ impl Decision {
             failures: _,
             error_cases: _,
             on_error: _,
+            new_inputs: _,
             inputs: _,
             read_only: _,
             retry: _,

@@ -2,6 +2,7 @@
 //! All of it is advice. Nothing here routes anything.
 
 mod badge;
+mod building;
 mod candidates;
 mod codes;
 pub mod evidence;
@@ -13,6 +14,7 @@ mod statuses;
 
 use std::sync::{Arc, LazyLock};
 
+pub use building::quoting_for;
 pub use candidates::{Basis, Candidate, CandidateKind, CodeKind, Meaning, Role};
 pub use flags::is_past_tense;
 pub use paging::{PageInput, leads_to_next_page};

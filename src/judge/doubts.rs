@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use super::Judge;
 use super::faults::Slips;
+use crate::building::{ArgumentTemplate, looks_like_a_template};
 use crate::capability::ERROR;
-use crate::plan::Plan;
-use crate::review::USUAL_FAILURES;
+use crate::plan::{Plan, check_argument};
+use crate::problem::Problem;
+use crate::review::{Input, USUAL_FAILURES};
 use crate::schema::{FieldPath, Start, refused_by_clients, refused_input_name};
 
 impl<'a> Judge<'a> {
@@ -48,6 +50,15 @@ impl<'a> Judge<'a> {
         doubts.extend(self.described_but_withdrawn().map(|input| {
             format!("description: it names {input}, which is no input of the wrapper")
         }));
+        doubts.extend(self.pins_like_templates().map(|input| {
+            format!("inputs.{input}: a pin is sent with its braces. To fill them in, use \"template\" and \"new_inputs\"")
+        }));
+        for (input, template) in self.review.templates() {
+            let misfit = self.misfit_of_template(input, template);
+            doubts.extend(misfit.map(|misfit| {
+                format!("inputs.{input}: the tool may not take what the template builds: {misfit}")
+            }));
+        }
         doubts.extend(self.skipped_by_paging().map(|(list, next)| {
             format!(
                 "outputs: {} is cut by a limit, so a caller who goes on from {} would skip items",
@@ -58,6 +69,25 @@ impl<'a> Judge<'a> {
         doubts.extend(self.refused_by_clients());
         doubts.extend(self.unreachable().iter().map(ToString::to_string));
         doubts
+    }
+
+    pub fn pins_like_templates(&self) -> impl Iterator<Item = &'a String> + use<'a> {
+        let inputs = self.review.inputs.iter();
+        inputs.filter_map(|(name, input)| {
+            matches!(input, Input::Pin(pin) if looks_like_a_template(pin)).then_some(name)
+        })
+    }
+
+    /// Why the tool's input would refuse what the template builds from made-up values.
+    pub fn misfit_of_template(&self, input: &str, template: &ArgumentTemplate) -> Option<Problem> {
+        let new_inputs = self.review.new_inputs.iter();
+        let values = new_inputs.map(|(name, new)| (name.clone(), new.made_up_value()));
+        check_argument(
+            self.analysis,
+            input,
+            &template.fill(&values.collect()).ok()?,
+        )
+        .err()
     }
 
     fn refused_by_clients(&self) -> Vec<String> {
@@ -76,7 +106,8 @@ impl<'a> Judge<'a> {
         }
         let inputs = self.analysis.inputs.root().members();
         let exposed = inputs.filter_map(|(name, _)| self.review.exposed(name));
-        exposed.filter_map(refused_input_name).collect()
+        let new = self.review.new_inputs.keys().map(String::as_str);
+        exposed.chain(new).filter_map(refused_input_name).collect()
     }
 
     /// The listed failures that are no outcome at all, as a misspelt one is not.
@@ -103,10 +134,9 @@ impl<'a> Judge<'a> {
             }
         };
         let review = self.review;
-        let withdrawn = review
-            .inputs
-            .keys()
-            .filter(|input| review.exposed(input) != Some(input));
+        let withdrawn = review.inputs.keys().filter(|input| {
+            review.exposed(input) != Some(input) && !review.new_inputs.contains_key(*input)
+        });
         withdrawn.filter(move |input| {
             let is_named = |quote: &char| description.contains(&format!("{quote}{input}{quote}"));
             ['`', '\'', '"'].iter().any(is_named)

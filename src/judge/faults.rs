@@ -27,6 +27,7 @@ pub enum InputFault {
     /// The pin or the default does not fit the input.
     ValueUnfit(Problem),
     RequiredHidden,
+    BadTemplate(Problem),
     BadName(Problem),
     NameTaken(String),
 }
@@ -35,7 +36,9 @@ impl Display for InputFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoSuchInput { .. } => f.write_str("the tool has no such input"),
-            Self::ValueUnfit(problem) | Self::BadName(problem) => problem.fmt(f),
+            Self::ValueUnfit(problem) | Self::BadName(problem) | Self::BadTemplate(problem) => {
+                problem.fmt(f)
+            }
             Self::RequiredHidden => f.write_str("a required input cannot be hidden"),
             Self::NameTaken(name) => write!(f, "two inputs are named {name}"),
         }
@@ -51,6 +54,7 @@ impl From<InputFault> for Problem {
             } => problem.next(format_args!("The nearest is {name}.")),
             InputFault::NoSuchInput { nearest: None } => problem.next("It takes none."),
             InputFault::ValueUnfit(_) => problem.next("Give a value that fits."),
+            InputFault::BadTemplate(problem) => problem,
             InputFault::RequiredHidden => problem.next("Pin it to a value."),
             InputFault::BadName(_) | InputFault::NameTaken(_) => {
                 problem.next("Choose another name.")
@@ -211,7 +215,29 @@ impl Judge<'_> {
                 return Err(Problem::from(fault).at(format_args!("inputs.{name}")));
             }
         }
+        self.check_new_inputs()?;
         self.check_routing()
+    }
+
+    fn check_new_inputs(&self) -> Result<()> {
+        for name in self.review.new_inputs.keys() {
+            let mut passed = self
+                .analysis
+                .inputs
+                .root()
+                .members()
+                .filter_map(|(own, _)| self.review.exposed(own));
+            let checked = match self.review.built_with(name) {
+                None => Err(problem!("no template uses it")
+                    .next(format_args!("Write {{{name}}} in one, or remove it."))),
+                _ if passed.any(|passed| passed == name) => {
+                    Err(InputFault::NameTaken(name.clone()).into())
+                }
+                _ => check_name(name),
+            };
+            checked.map_err(|problem| problem.at(format_args!("new_inputs.{name}")))?;
+        }
+        Ok(())
     }
 
     /// What would be wrong with giving the input `name` this shaping, beside the others as they are.
@@ -230,14 +256,24 @@ impl Judge<'_> {
         }
         let exposed = match shaping {
             Input::Pin(_) => return None,
+            Input::Built(template) => {
+                return template
+                    .check(&self.review.new_inputs)
+                    .err()
+                    .map(InputFault::BadTemplate);
+            }
             Input::Hide => return field.required.then_some(InputFault::RequiredHidden),
             Input::Open(open) => open.rename.as_deref().unwrap_or(name),
         };
         if let Err(problem) = check_name(exposed) {
             return Some(InputFault::BadName(problem));
         }
-        let is_taken =
-            names.any(|other| other != name && self.review.exposed(other) == Some(exposed));
+        let is_taken = self.review.new_inputs.contains_key(exposed)
+            && self
+                .review
+                .built_with(exposed)
+                .is_some_and(|built| built != name)
+            || names.any(|other| other != name && self.review.exposed(other) == Some(exposed));
         is_taken.then(|| InputFault::NameTaken(exposed.to_owned()))
     }
 

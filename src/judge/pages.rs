@@ -40,6 +40,9 @@ impl Judge<'_> {
 
     fn check_page_input(&self, paging: &Paging) -> Result<()> {
         let (name, inputs) = (&paging.input, self.analysis.inputs.root());
+        if self.review.new_inputs.contains_key(name) {
+            return Ok(());
+        }
         if inputs.member(name).is_none() {
             let nearest = nearest_name(name, inputs.members().map(|(name, _)| name));
             let advice = nearest.map_or("It takes none.".to_owned(), |near| {
@@ -47,13 +50,15 @@ impl Judge<'_> {
             });
             return Err(problem!("the tool has no input {name}").next(advice));
         }
-        if let Some(Input::Pin(_)) = self.review.inputs.get(name) {
-            return Err(
-                problem!("{name} is pinned, so it cannot move to the next page")
-                    .next("Give it a default, or hide it."),
-            );
+        match self.review.inputs.get(name) {
+            Some(Input::Pin(_)) => Err(problem!(
+                "{name} is pinned, so it cannot move to the next page"
+            )
+            .next("Give it a default, or hide it.")),
+            Some(Input::Built(_)) => Err(problem!("{name} is built from a template")
+                .next("Name the new input that picks the page.")),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// A list that is cut by a limit, and a returned field that leads to the tool's next page. A

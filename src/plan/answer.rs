@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::{Given, Plan, check_argument};
+use super::{Given, Plan, ToolCall, check_argument};
 use crate::capability::ERROR;
 use crate::json::to_value;
 use crate::parse::Format;
@@ -62,14 +62,17 @@ impl Answer {
 }
 
 impl Plan {
-    /// The arguments for the tool, or the answer that is given in place of calling it.
-    pub fn admit(&self, given: &Given) -> Result<Map<String, Value>, Box<Answer>> {
+    /// The call of the tool, or the answer that is given in its place.
+    pub fn admit(&self, given: &Given) -> Result<ToolCall, Box<Answer>> {
         let refuse =
             |why: String| Box::new(Answer::error(&format!("The arguments do not fit: {why}.")));
         let mut input = given.value().as_object().cloned().unwrap_or_default();
         if let Some(mapping) = &self.inputs.mapping {
-            let is_smuggled =
-                |name: &&String| input.contains_key(*name) && !mapping.passed.contains_key(*name);
+            let is_smuggled = |name: &&String| {
+                input.contains_key(*name)
+                    && !mapping.passed.contains_key(*name)
+                    && !mapping.new_inputs.contains_key(*name)
+            };
             if let Some(name) = mapping.changed.iter().find(is_smuggled) {
                 return Err(refuse(format!("{name} is not an input of this wrapper")));
             }
@@ -81,21 +84,30 @@ impl Plan {
                 .check_as_meant(&mended)
                 .map_err(|misfit| refuse(misfit.to_string()))?;
         }
-        Ok(self.inputs.arguments(&input))
+        match self.inputs.call_for(&input) {
+            // A made-up input is only for a dry run, and its misfit is nobody's fault.
+            Err(_) if given.is_made_up() => Ok(self.inputs.unbuilt_call(&input)),
+            call => call.map_err(|problem| refuse(problem.to_string())),
+        }
     }
 
     /// Undoes two habits of clients: null for what they leave out, and a list or a number in a string.
     fn mend(&self, input: &mut Map<String, Value>) {
         input.retain(|exposed, value| {
-            let Some(name) = self.inputs.own_name(exposed) else {
-                return true;
+            let (new, name) = (
+                self.inputs.new_input(exposed),
+                self.inputs.own_name(exposed),
+            );
+            let fits = |value: &Value| match (new, name) {
+                (Some(new), _) => new.check(value).is_ok(),
+                (None, Some(name)) => check_argument(&self.analysis, name, value).is_ok(),
+                (None, None) => true,
             };
-            let fits = |value: &Value| check_argument(&self.analysis, name, value).is_ok();
             let as_json = value.as_str().and_then(|text| Format::Json.read(text).ok());
             if let Some(read) = as_json.filter(|read| !fits(value) && fits(read)) {
                 *value = read;
             }
-            if let Some(field) = self.analysis.inputs.root().member(name) {
+            if let Some(field) = name.and_then(|name| self.analysis.inputs.root().member(name)) {
                 leave_out_nulls(value, field);
             }
             !value.is_null() || fits(value)

@@ -3,12 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::Plan;
+use crate::building::{ArgumentTemplate, NewInput, NewInputs};
 use crate::capability::{RecordedCall, is_masked};
 use crate::hints::ToolAnalysis;
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, Result, problem};
 use crate::review::{Input, Review};
 use crate::schema::{Fill, Misfit, Projection, make_example, self_contained, validate};
 
@@ -30,8 +32,36 @@ pub struct Mapping {
     pub pinned: Map<String, Value>,
     /// By the tool's names, like the pins.
     pub defaults: Map<String, Value>,
-    /// The tool's names of the inputs that are pinned, hidden or renamed.
+    /// By the tool's names too.
+    pub built: Vec<BuiltArgument>,
+    pub new_inputs: NewInputs,
+    /// The tool's names of the inputs that are pinned, hidden, built or renamed.
     pub changed: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct BuiltArgument {
+    pub name: String,
+    template: ArgumentTemplate,
+    /// The tool's schema of an object with only this argument.
+    schema: Value,
+}
+
+/// One call of the tool.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub arguments: Map<String, Value>,
+    /// What the caller gave, with the defaults of new inputs. None unless an argument is built.
+    pub input: Option<Map<String, Value>>,
+}
+
+impl From<Map<String, Value>> for ToolCall {
+    fn from(arguments: Map<String, Value>) -> Self {
+        Self {
+            arguments,
+            input: None,
+        }
+    }
 }
 
 impl InputPlan {
@@ -45,6 +75,9 @@ impl InputPlan {
             };
         }
         let mut schema = Projection::new(original, &analysis.inputs);
+        for (name, input) in &review.new_inputs {
+            schema.add(name, input.schema().clone(), input.default().is_none());
+        }
         let (mut passed, mut defaults) = (IndexMap::new(), Map::new());
         for (name, field) in analysis.inputs.root().members() {
             if let Some(exposed) = review.exposed(name) {
@@ -66,6 +99,11 @@ impl InputPlan {
                 pinned.insert(name.clone(), value.clone());
             }
         }
+        let built = review.templates().map(|(name, template)| BuiltArgument {
+            name: name.clone(),
+            template: template.clone(),
+            schema: self_contained(&schema_of_argument(analysis, name)),
+        });
         let changed = review.inputs.keys().cloned().collect();
         Self {
             schema: Arc::new(schema.finish()),
@@ -74,6 +112,8 @@ impl InputPlan {
                 passed,
                 pinned,
                 defaults,
+                built: built.collect(),
+                new_inputs: review.new_inputs.clone(),
                 changed,
             }),
         }
@@ -87,10 +127,10 @@ impl InputPlan {
         }
     }
 
-    /// What the tool is called with when the wrapper is given `input`.
-    pub fn arguments(&self, input: &Map<String, Value>) -> Map<String, Value> {
+    /// What the tool is called with when the wrapper is given `input`, before any argument is built.
+    pub(super) fn unbuilt_call(&self, input: &Map<String, Value>) -> ToolCall {
         let Some(mapping) = &self.mapping else {
-            return input.clone();
+            return input.clone().into();
         };
         let mut arguments = Map::new();
         for (exposed, name) in &mapping.passed {
@@ -99,7 +139,69 @@ impl InputPlan {
             }
         }
         arguments.extend(mapping.pinned.clone());
-        arguments
+        let new = mapping
+            .new_inputs
+            .iter()
+            .map(|(name, new)| (name, new.default()));
+        let all = new.chain(mapping.passed.keys().map(|name| (name, None)));
+        let given = all.filter_map(|(name, default)| {
+            Some((name.clone(), input.get(name).or(default)?.clone()))
+        });
+        ToolCall {
+            arguments,
+            input: (!mapping.built.is_empty()).then(|| given.collect()),
+        }
+    }
+
+    /// Puts the built arguments into a call. New inputs are checked here, since a fault elsewhere in the
+    /// wrapper's schema must not let one through.
+    pub(super) fn build(&self, call: &mut ToolCall) -> Result<()> {
+        let Some((mapping, input)) = self.mapping.as_ref().zip(call.input.as_ref()) else {
+            return Ok(());
+        };
+        for (name, value) in input {
+            let checked = self.new_input(name).map_or(Ok(()), |new| new.check(value));
+            checked.map_err(|problem| problem.at(name))?;
+        }
+        for BuiltArgument {
+            name,
+            template,
+            schema,
+        } in &mapping.built
+        {
+            let argument = template.fill(input)?;
+            match validate(schema, &json!({name: argument})) {
+                // The misfit could quote the template, which is not the caller's to see.
+                Err(misfit) if !misfit.is_the_schemas_fault => {
+                    return Err(problem!(
+                        "the tool does not take the {name} that is built from them"
+                    ));
+                }
+                _ => call.arguments.insert(name.clone(), argument),
+            };
+        }
+        Ok(())
+    }
+
+    /// The call for this input. Only what is built is checked.
+    pub fn call_for(&self, input: &Map<String, Value>) -> Result<ToolCall> {
+        let mut call = self.unbuilt_call(input);
+        self.build(&mut call).map(|()| call)
+    }
+
+    pub fn new_input(&self, name: &str) -> Option<&NewInput> {
+        self.mapping.as_ref()?.new_inputs.get(name)
+    }
+
+    /// The values of the new inputs that lead to these arguments. None if a template does not fit them.
+    pub fn new_values_in(&self, arguments: &Map<String, Value>) -> Option<Map<String, Value>> {
+        let mut values = Map::new();
+        if let Some(mapping) = &self.mapping {
+            for BuiltArgument { name, template, .. } in &mapping.built {
+                values.extend(template.values_in(arguments.get(name)?, &mapping.new_inputs)?);
+            }
+        }
+        Some(values)
     }
 
     /// The tool's name for the input that callers know by this name.
@@ -115,7 +217,7 @@ impl InputPlan {
         let Some(mapping) = &self.mapping else {
             return arguments.clone();
         };
-        let mut input = Map::new();
+        let mut input = self.new_values_in(arguments).unwrap_or_default();
         for (exposed, name) in &mapping.passed {
             if let Some(value) = arguments.get(name) {
                 input.insert(exposed.clone(), value.clone());
@@ -126,6 +228,12 @@ impl InputPlan {
 }
 
 impl Plan {
+    /// Whether each template fits the call's arguments, as far as those are known.
+    pub fn could_have_built(&self, call: &RecordedCall) -> bool {
+        let arguments = call.arguments.as_ref();
+        arguments.is_none_or(|arguments| self.inputs.new_values_in(arguments).is_some())
+    }
+
     /// A tool can have several wrappers, and is also called without any. A secret in a recording is
     /// hidden, so a pin that differs only by that does not count.
     pub fn could_have_made(&self, call: &RecordedCall) -> bool {
@@ -136,21 +244,28 @@ impl Plan {
         call.is_of(&self.analysis.capability)
             && match &call.wrapper {
                 Some(name) => *name == self.served_name(),
-                None => self
-                    .inputs
-                    .mapping
-                    .iter()
-                    .flat_map(|mapping| &mapping.pinned)
-                    .all(is_sent),
+                None => {
+                    self.inputs
+                        .mapping
+                        .iter()
+                        .flat_map(|mapping| &mapping.pinned)
+                        .all(is_sent)
+                        && self.could_have_built(call)
+                }
             }
     }
 }
 
-/// Checks a value against the schema of the input that it is for.
-pub fn check_argument(analysis: &ToolAnalysis, input: &str, value: &Value) -> Result<()> {
+fn schema_of_argument(analysis: &ToolAnalysis, input: &str) -> Value {
     let mut alone = Projection::new(&analysis.capability.input_schema, &analysis.inputs);
     alone.keep(input, analysis.inputs.root().member(input), true);
-    validate(&alone.finish(), &json!({input: value})).map_err(|misfit| Problem::new(misfit.cause))
+    alone.finish()
+}
+
+/// Checks a value against the schema of the input that it is for.
+pub fn check_argument(analysis: &ToolAnalysis, input: &str, value: &Value) -> Result<()> {
+    validate(&schema_of_argument(analysis, input), &json!({input: value}))
+        .map_err(|misfit| Problem::new(misfit.cause))
 }
 
 /// The input of a dry run.

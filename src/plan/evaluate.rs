@@ -7,7 +7,7 @@ use super::evidence::{Examiner, Findings};
 use super::notes::{note_on_absent_field, notes_on_lines};
 use super::steps::text_of;
 use super::unexpected::JqPlace;
-use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, Unexpected};
+use super::{Answer, FALLBACK_MESSAGE, Plan, Reading, ToolCall, Unexpected};
 use crate::capability::{ERROR, ToolResult};
 use crate::jq;
 use crate::jq::JqFault;
@@ -72,13 +72,13 @@ pub enum DecidedBy {
 impl Plan {
     /// For a call whose arguments are not known. Only an answer's `next` depends on them.
     pub fn evaluate(&self, result: &ToolResult) -> Evaluation {
-        self.evaluate_call(&Map::new(), result)
+        self.evaluate_call(&ToolCall::default(), result)
     }
 
-    pub fn evaluate_call(&self, arguments: &Map<String, Value>, result: &ToolResult) -> Evaluation {
+    pub fn evaluate_call(&self, call: &ToolCall, result: &ToolResult) -> Evaluation {
         jq::within(self.timeout().unwrap_or(jq::TIME_LIMIT), || {
             match &self.pages {
-                Some(paging) => self.evaluate_pages(paging, arguments, result),
+                Some(paging) => self.evaluate_pages(paging, call, result),
                 None => self.evaluate_alone(&self.reading(result)),
             }
         })

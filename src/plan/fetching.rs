@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Evaluation, Plan, Reading};
+use super::{Evaluation, Plan, Reading, ToolCall};
 use crate::capability::{PageStep, Paging, ToolResult};
 use crate::jq::ListEffect;
 use crate::json::compact;
@@ -23,17 +23,16 @@ pub struct Fetching {
 }
 
 impl Fetching {
-    /// `arguments` are those of the first call.
-    pub fn new(arguments: Map<String, Value>) -> Self {
+    pub fn new(first: ToolCall) -> Self {
         Self {
-            walk: PageWalk::new(arguments),
+            walk: PageWalk::new(first),
             result: None,
         }
     }
 
     /// The arguments for the call whose result `add` takes next.
     pub fn arguments(&self) -> &Map<String, Value> {
-        &self.walk.arguments
+        &self.walk.call.arguments
     }
 
     /// After the last page, gives the first result with the others as its later pages.
@@ -67,13 +66,15 @@ pub(super) enum WalkEnd {
     /// The page is a failure, or no evidence of a success.
     BadPage(Box<Evaluation>),
     TooLarge,
+    /// No argument can be built for the next page.
+    NextUnfit,
 }
 
 /// Follows one list from page to page. It is also how stored pages are read again.
 #[derive(Serialize, Deserialize)]
 pub struct PageWalk {
     /// For the next page.
-    pub arguments: Map<String, Value>,
+    pub call: ToolCall,
     pub pages: usize,
     /// A hash of the last page's items.
     last_items: Option<u64>,
@@ -84,9 +85,9 @@ pub struct PageWalk {
 }
 
 impl PageWalk {
-    pub fn new(arguments: Map<String, Value>) -> Self {
+    pub fn new(call: ToolCall) -> Self {
         Self {
-            arguments,
+            call,
             pages: 0,
             last_items: None,
             bytes: 0,
@@ -121,7 +122,7 @@ impl PageWalk {
         }
     }
 
-    /// Moves `arguments` on to the page after this one.
+    /// Moves `call` on to the page after this one.
     fn step(
         &mut self,
         plan: &Plan,
@@ -152,11 +153,41 @@ impl PageWalk {
         (self.pages >= paging.most_pages()).then_some(WalkEnd::MostPages)
     }
 
-    /// The one argument that leads to the next page.
-    pub(super) fn going_on(&self, paging: &Paging) -> Map<String, Value> {
-        let mut arguments = self.arguments.clone();
-        arguments.retain(|name, _| *name == paging.input);
-        arguments
+    /// The one input with which a caller gets the next page. It is empty if callers cannot give that.
+    pub(super) fn going_on(&self, plan: &Plan, paging: &Paging) -> Map<String, Value> {
+        let position = Map::from_iter(
+            self.position(plan, paging)
+                .map(|value| (paging.input.clone(), value.clone())),
+        );
+        match plan.inputs.new_input(&paging.input) {
+            Some(_) => position,
+            None => plan.inputs.input_for(&position),
+        }
+    }
+
+    /// The value of the input that picks the page, which may be a new one.
+    fn position(&self, plan: &Plan, paging: &Paging) -> Option<&Value> {
+        match plan.inputs.new_input(&paging.input) {
+            Some(_) => self.call.input.as_ref()?.get(&paging.input),
+            None => self.call.arguments.get(&paging.input),
+        }
+    }
+
+    fn set_position(&mut self, plan: &Plan, paging: &Paging, next: Value) -> Result<(), WalkEnd> {
+        if plan.inputs.new_input(&paging.input).is_none() {
+            self.call.arguments.insert(paging.input.clone(), next);
+            return Ok(());
+        }
+        // Stored pages are also read again without the input that led to them. Nothing is built then.
+        let is_built = self.call.input.is_some() && plan.inputs.build(&mut self.call).is_ok();
+        self.call
+            .input
+            .get_or_insert_default()
+            .insert(paging.input.clone(), next);
+        match plan.inputs.build(&mut self.call) {
+            Err(_) if is_built => Err(WalkEnd::NextUnfit),
+            _ => Ok(()),
+        }
     }
 
     fn move_on(
@@ -174,13 +205,15 @@ impl PageWalk {
         {
             return Err(WalkEnd::LastPage);
         }
-        let default =
-            &plan.analysis.capability.input_schema["properties"][&paging.input]["default"];
-        let now = self
-            .arguments
-            .get(&paging.input)
+        let schema = match plan.inputs.new_input(&paging.input) {
+            Some(new) => new.schema(),
+            None => &plan.analysis.capability.input_schema["properties"][&paging.input],
+        };
+        let now = &self
+            .position(plan, paging)
             .filter(|given| !given.is_null())
-            .unwrap_or(default);
+            .unwrap_or(&schema["default"])
+            .clone();
         let number = |first: u64| whole_number(now).unwrap_or(first);
         let next: Value = match paging.by {
             PageStep::Cursor => {
@@ -195,7 +228,8 @@ impl PageWalk {
             PageStep::Offset => number(0).saturating_add(items as u64).into(),
         };
         let input = plan.analysis.inputs.root().member(&paging.input);
-        let takes_only_text = input.is_some_and(|input| input.types().is(JsonType::String));
+        let takes_only_text = schema["type"] == "string"
+            || input.is_some_and(|input| input.types().is(JsonType::String));
         let next = if takes_only_text && next.is_number() {
             compact(&next).into()
         } else {
@@ -210,8 +244,7 @@ impl PageWalk {
             }
             (false, _) => _ = self.cursors.insert(compact(now)),
         }
-        self.arguments.insert(paging.input.clone(), next);
-        Ok(())
+        self.set_position(plan, paging, next)
     }
 
     /// Whether more items could change nothing but the count of those left out. A count, a sorted
@@ -251,7 +284,7 @@ impl PageWalk {
             };
         }
         // Where a caller cannot be given `next`, only `omitted` can say that there is more.
-        let extra = usize::from(plan.inputs.input_for(&self.going_on(paging)).is_empty());
+        let extra = usize::from(self.going_on(plan, paging).is_empty());
         self.returned
             .iter()
             .zip(on_list)

@@ -143,14 +143,20 @@ impl Plan {
     fn lines_to_the_call(&self) -> Vec<FlowLine> {
         let mut texts = Vec::new();
         if let Some(mapping) = &self.inputs.mapping {
-            if mapping.passed.is_empty() {
-                texts.push("take no input".to_owned());
-            } else {
-                texts.push(format!(
-                    "take {}",
-                    some_of(mapping.passed.keys(), NAMED_IN_A_LINE)
-                ));
-            }
+            let taken = some_of(
+                mapping.new_inputs.keys().chain(mapping.passed.keys()),
+                NAMED_IN_A_LINE,
+            );
+            texts.push(match taken.is_empty() {
+                true => "take no input".to_owned(),
+                false => format!("take {taken}"),
+            });
+            texts.extend(
+                mapping
+                    .built
+                    .iter()
+                    .map(|built| format!("build {}", built.name)),
+            );
             if !mapping.pinned.is_empty() {
                 texts.push(format!(
                     "pin {}",

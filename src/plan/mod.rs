@@ -34,7 +34,7 @@ use crate::review::{
 use crate::schema::FieldPath;
 
 pub use answer::Answer;
-pub use arguments::{Given, InputPlan, Mapping, check_argument};
+pub use arguments::{Given, InputPlan, Mapping, ToolCall, check_argument};
 pub use as_text::AnswerForm;
 pub use evaluate::{DecidedBy, Evaluation, Trace};
 pub use fetching::{Fetching, PageWalk};

@@ -8,7 +8,7 @@ use super::evaluate::Routed;
 use super::evidence::Examiner;
 use super::fetching::{PageWalk, WalkEnd};
 use super::unexpected::PagingFault;
-use super::{Answer, DecidedBy, Evaluation, Plan, Reading, Unexpected};
+use super::{Answer, DecidedBy, Evaluation, Plan, Reading, ToolCall, Unexpected};
 use crate::capability::{Paging, ToolResult};
 use crate::jq::Expression;
 use crate::review::{Arm, Output, Rule};
@@ -78,14 +78,14 @@ impl Plan {
         })
     }
 
-    /// `arguments` are those of the first call.
+    /// `call` is that for the first page.
     pub(super) fn evaluate_pages(
         &self,
         paging: &Paging,
-        arguments: &Map<String, Value>,
+        call: &ToolCall,
         result: &ToolResult,
     ) -> Evaluation {
-        let mut walk = PageWalk::new(arguments.clone());
+        let mut walk = PageWalk::new(call.clone());
         let end = loop {
             if let Some(end) = walk.step_through(self, paging, result) {
                 break end;
@@ -102,10 +102,11 @@ impl Plan {
             paging,
             last: &pages[walk.pages - 1],
             pages: &pages,
-            next: self.inputs.input_for(&walk.going_on(paging)),
+            next: walk.going_on(self, paging),
         };
         match end {
             WalkEnd::BadPage(failure) => fetched.failure(*failure),
+            WalkEnd::NextUnfit => fetched.fault(PagingFault::NextUnfit),
             WalkEnd::TooLarge => fetched.fault(PagingFault::TooLarge),
             WalkEnd::PageCameAgain | WalkEnd::CursorCameAgain => fetched.after_a_repeat(&end),
             WalkEnd::LastPage => fetched.after_the_last_page(),

@@ -40,6 +40,8 @@ pub enum PagingFault {
     /// The tool says that there is more, and leads back to a page that it has sent.
     Repeated,
     TooLarge,
+    /// The new input that leads to the next page does not take its value.
+    NextUnfit,
     /// The list goes on, and the input that leads there is hidden from callers.
     CannotGoOn {
         pages: usize,
@@ -68,7 +70,9 @@ impl Plan {
     pub(super) fn explain(&self, unexpected: &Unexpected, reading: &Reading) -> String {
         let words = match unexpected {
             // These are about the wrapper's own limits, and the tool's words would explain nothing.
-            Unexpected::Pages(PagingFault::TooLarge | PagingFault::CannotGoOn { .. }) => None,
+            Unexpected::Pages(
+                PagingFault::TooLarge | PagingFault::NextUnfit | PagingFault::CannotGoOn { .. },
+            ) => None,
             _ => self.quotable_words(reading, false),
         };
         let complaint = match (unexpected, reading.parse_result()) {
@@ -156,6 +160,9 @@ impl Display for PagingFault {
             }
             Self::Repeated => f.write_str(
                 "The tool says that there is more, but leads to a page that it has sent already.",
+            ),
+            Self::NextUnfit => f.write_str(
+                "The list goes on, but the input that picks the page does not take the next value.",
             ),
             Self::TooLarge => write!(
                 f,

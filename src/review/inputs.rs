@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::Review;
+use crate::building::ArgumentTemplate;
 use crate::json::{brief, typed};
 use crate::problem::{Result, problem};
 
@@ -15,6 +16,8 @@ pub enum Input {
     Pin(Value),
     /// Never sent.
     Hide,
+    #[serde(untagged)]
+    Built(ArgumentTemplate),
     #[serde(untagged)]
     Open(OpenInput),
 }
@@ -46,7 +49,7 @@ impl Input {
     pub fn as_open(&self) -> Option<&OpenInput> {
         match self {
             Self::Open(open) => Some(open),
-            Self::Pin(_) | Self::Hide => None,
+            Self::Pin(_) | Self::Hide | Self::Built(_) => None,
         }
     }
 
@@ -55,20 +58,21 @@ impl Input {
         match self {
             Self::Pin(value) => Some(value),
             Self::Open(open) => open.default.as_ref(),
-            Self::Hide => None,
+            Self::Hide | Self::Built(_) => None,
         }
     }
 
     fn from_json(written: Value) -> Result<Self> {
         match written {
             Value::Object(keys) => match keys.get("pin") {
+                None if keys.contains_key("template") => typed(keys.into()).map(Self::Built),
                 None => typed(keys.into()).map(Self::Open),
                 Some(value) if keys.len() == 1 => Ok(Self::Pin(value.clone())),
                 Some(_) => Err(problem!("callers never see a pinned input, so it takes no other key").next("Keep only \"pin\".")),
             },
             _ if written == "hide" => Ok(Self::Hide),
             other => Err(problem!("{} says nothing about an input", brief(&other))
-                .next(r#"Write "hide", {"pin": …}, or an object with rename, default or description."#)),
+                .next(r#"Write "hide", {"pin": …}, {"template": …}, or an object with rename, default or description."#)),
         }
     }
 }
@@ -81,7 +85,36 @@ impl<'de> Deserialize<'de> for Input {
 }
 
 impl Review {
-    /// The name under which a caller gives this input, unless it is pinned or hidden.
+    /// The inputs that are built from new ones, by the tool's names.
+    pub fn templates(&self) -> impl Iterator<Item = (&String, &ArgumentTemplate)> {
+        self.inputs.iter().filter_map(|(name, input)| match input {
+            Input::Built(template) => Some((name, template)),
+            _ => None,
+        })
+    }
+
+    /// The tool's input that is built with this new one.
+    pub fn built_with(&self, new_input: &str) -> Option<&String> {
+        let mut templates = self.templates();
+        templates.find_map(|(name, template)| {
+            template
+                .fields()
+                .any(|field| field == new_input)
+                .then_some(name)
+        })
+    }
+
+    /// With None, it reaches the tool as it is given. New inputs that are then unused go.
+    pub fn shape_input(&mut self, name: &str, shaping: Option<Input>) {
+        self.inputs.remove(name);
+        self.inputs
+            .extend(shaping.map(|shaping| (name.to_owned(), shaping)));
+        let mut new_inputs = std::mem::take(&mut self.new_inputs);
+        new_inputs.retain(|new, _| self.built_with(new).is_some());
+        self.new_inputs = new_inputs;
+    }
+
+    /// The name under which a caller gives this input, unless it is pinned, hidden or built.
     pub fn exposed<'a>(&'a self, input: &'a str) -> Option<&'a str> {
         match self.inputs.get(input) {
             None => Some(input),

@@ -26,13 +26,22 @@ pub mod testing;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
+use indexmap::IndexSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::building::{NewInput, NewInputs};
+use crate::capability::{Capability, ERROR, OriginStamp, Paging, Parse};
+use crate::hints::ToolAnalysis;
+use crate::schema::{FieldPath, Seen};
+
 pub use case_index::CaseIndex;
 pub use concern::Concern;
 pub use drift::{Change, Drift, DriftKind, Place};
 pub use error_cases::{ErrorCase, error_that};
 pub use failures::USUAL_FAILURES;
 pub use file::{FORMAT, keys_and_format};
-use indexmap::IndexSet;
 pub use inputs::{Input, OpenInput};
 pub use kind::WrapperKind;
 pub use order::{place_for, rank};
@@ -45,13 +54,6 @@ pub use promise::{Promise, Reads};
 pub use propose::FAILURE;
 pub use reviewed::{Reviewed, ToolClaims};
 pub use rule::{Arm, Case, Rule, outcome_named};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-use crate::capability::{Capability, ERROR, OriginStamp, Paging, Parse};
-use crate::hints::ToolAnalysis;
-use crate::schema::{FieldPath, Seen};
 
 /// What the person decided. Its keys are those of the review file, apart from `version`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -120,6 +122,10 @@ pub struct Review {
     /// What happens on any other error.
     #[serde(default)]
     pub on_error: OnError,
+    /// The wrapper's own inputs, from which templates in `inputs` build the tool's.
+    #[serde(default, skip_serializing_if = "NewInputs::is_empty")]
+    #[schemars(with = "BTreeMap<String, NewInput>")]
+    pub new_inputs: NewInputs,
     /// Inputs that are not passed on as they are, by the tool's names for them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inputs: BTreeMap<String, Input>,
@@ -226,6 +232,7 @@ impl Review {
             dropped: BTreeSet::new(),
             error_cases: Vec::new(),
             on_error: OnError::default(),
+            new_inputs: NewInputs::new(),
             inputs: BTreeMap::new(),
             read_only: false,
             retry: None,

@@ -14,6 +14,7 @@ impl Review {
             source_id: self.source_id.clone(),
             name: self.name.clone(),
             description: self.description.clone(),
+            new_inputs: self.new_inputs.clone(),
             inputs: self.inputs.clone(),
             read_only: self.read_only,
             retry: self.retry,

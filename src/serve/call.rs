@@ -16,7 +16,7 @@ use super::response::{CallFacts, Finished};
 use super::work::CallFault;
 use super::{addresses, response, say};
 use crate::json::brief;
-use crate::plan::{Given, Plan};
+use crate::plan::{Given, Plan, ToolCall};
 use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, Secrets, TimeLimit};
 
 /// The pause before a call is repeated doubles, from the first of these up to the second.
@@ -84,16 +84,24 @@ impl ServeState {
             return Ok(Some(response::error(&message, offered)));
         }
         let (served_name, mut params) = (&params.name, params.clone());
-        if let Some(plan) = offered.plan()
-            && let Err(refusal) = apply_plan(plan, &mut params)
-        {
-            return Ok(Some(response::error(&refusal, offered)));
-        }
+        let sent = match apply_plan(offered.plan(), &mut params) {
+            Ok(sent) => sent,
+            Err(refusal) => return Ok(Some(response::error(&refusal, offered))),
+        };
+        let call = CallFacts {
+            tool: params.name.to_string(),
+            sent,
+            form: offered.form,
+            is_recorded: self.recorder.is_some(),
+        };
         let session = self.upstream.session_for(caller.era, session).await?;
         let finished = match offered.plan().is_some_and(|plan| plan.pages.is_some()) {
             // The box keeps this rare case from growing the future that every call allocates.
-            true => Box::pin(self.fetch_pages(&session, params, caller, offered)).await?,
-            false => self.call_once(&session, params, caller, offered).await?,
+            true => Box::pin(self.fetch_pages(&session, params, call, caller, offered)).await?,
+            false => {
+                self.call_once(&session, params, call, caller, offered)
+                    .await?
+            }
         };
         Ok(Some(match finished {
             Ok(finished) => self.conclude(served_name, finished).await.into(),
@@ -105,10 +113,10 @@ impl ServeState {
         &self,
         session: &McpSession,
         params: CallToolRequestParams,
+        call: CallFacts,
         caller: &Caller<'_>,
         offered: &Offered,
     ) -> Result<FinishedOrAsking, CallFault> {
-        let call = self.facts_of(&params, offered);
         Ok(
             match self.call_server(session, params, caller, offered).await? {
                 CallEnd::Result(result) => Ok(self
@@ -139,15 +147,6 @@ impl ServeState {
         exchange(session, request, caller, &self.held).await
     }
 
-    pub(super) fn facts_of(&self, params: &CallToolRequestParams, offered: &Offered) -> CallFacts {
-        CallFacts {
-            tool: params.name.to_string(),
-            arguments: params.arguments.clone().unwrap_or_default(),
-            form: offered.form,
-            is_recorded: self.recorder.is_some(),
-        }
-    }
-
     pub(super) fn secrets(&self) -> &Secrets {
         &self.upstream.connection.server().secrets
     }
@@ -164,12 +163,17 @@ impl ServeState {
 }
 
 /// Turns a call of the wrapper into a call of its tool. The error says why the tool is not called.
-fn apply_plan(plan: &Plan, params: &mut CallToolRequestParams) -> Result<(), String> {
+fn apply_plan(plan: Option<&Plan>, params: &mut CallToolRequestParams) -> Result<ToolCall, String> {
+    let Some(plan) = plan else {
+        return Ok(params.arguments.clone().unwrap_or_default().into());
+    };
     let given = Given::Input(params.arguments.take().unwrap_or_default().into());
-    let admitted = plan.admit(&given);
-    params.arguments = Some(admitted.map_err(|answer| answer.message.unwrap_or_default())?);
+    let call = plan
+        .admit(&given)
+        .map_err(|answer| answer.message.unwrap_or_default())?;
+    params.arguments = Some(call.arguments.clone());
     params.name = plan.analysis.capability.name.clone().into();
-    Ok(())
+    Ok(call)
 }
 
 fn unknown_tool(params: &CallToolRequestParams) -> ErrorData {

@@ -6,6 +6,7 @@ use super::call::FinishedOrAsking;
 use super::caller::Caller;
 use super::handler::ServeState;
 use super::offer::Offered;
+use super::response::CallFacts;
 use super::work::CallFault;
 use crate::plan::{PageWalk, Plan};
 use crate::problem::problem;
@@ -17,10 +18,11 @@ impl ServeState {
         &self,
         session: &McpSession,
         params: CallToolRequestParams,
+        call: CallFacts,
         caller: &Caller<'_>,
         offered: &Offered,
     ) -> Result<FinishedOrAsking, CallFault> {
-        let all_pages = self.page_after_page(session, params, caller, offered);
+        let all_pages = self.page_after_page(session, params, call, caller, offered);
         let Some(limit) = offered.plan().and_then(Plan::timeout) else {
             return all_pages.await;
         };
@@ -39,11 +41,11 @@ impl ServeState {
         &self,
         session: &McpSession,
         mut params: CallToolRequestParams,
+        call: CallFacts,
         caller: &Caller<'_>,
         offered: &Offered,
     ) -> Result<FinishedOrAsking, CallFault> {
-        let call = self.facts_of(&params, offered);
-        let (mut walk, mut pages) = (PageWalk::new(call.arguments.clone()), Vec::new());
+        let (mut walk, mut pages) = (PageWalk::new(call.sent.clone()), Vec::new());
         loop {
             match self
                 .call_server(session, params, &caller.without_progress(), offered)
@@ -61,7 +63,7 @@ impl ServeState {
             };
             // What the client answered to a question was for the first page.
             params = CallToolRequestParams::new(call.tool.clone())
-                .with_arguments(walk.arguments.clone());
+                .with_arguments(walk.call.arguments.clone());
         }
         self.work
             .finish_pages(call, &pages, offered, self.secrets())

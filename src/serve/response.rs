@@ -3,14 +3,14 @@
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock, ErrorCode};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::choice::ResultForm;
 use super::offer::Offered;
 use super::record::{NewRecord, Verdict};
 use crate::capability::ToolResult;
 use crate::json::{take, typed};
-use crate::plan::{Answer, AnswerForm, Evaluation, Plan};
+use crate::plan::{Answer, AnswerForm, Evaluation, Plan, ToolCall};
 use crate::problem::{Problem, Result};
 use crate::source::{McpFailure, Secrets};
 
@@ -18,8 +18,7 @@ use crate::source::{McpFailure, Secrets};
 #[derive(Serialize, Deserialize)]
 pub struct CallFacts {
     pub tool: String,
-    /// Those that the tool got.
-    pub arguments: Map<String, Value>,
+    pub sent: ToolCall,
     pub form: ResultForm,
     pub is_recorded: bool,
 }
@@ -58,9 +57,9 @@ pub fn finish(
         .into_iter()
         .map(ToolResult::from_mcp_result)
         .collect::<Result<_>>()?;
-    let Evaluation { answer, trace } = evaluate(&mut result, &call.arguments, plan, secrets);
+    let Evaluation { answer, trace } = evaluate(&mut result, &call.sent, plan, secrets);
     if answer.is_error {
-        secrets.and_those_in(&call.arguments).hide_in(&mut meta);
+        secrets.and_those_of(&call.sent).hide_in(&mut meta);
     }
     let complaints = trace.complaints();
     let verdict = call
@@ -79,16 +78,16 @@ pub fn finish(
 /// recognised. So the secrets are hidden in the result, and the failure is worded again from that.
 fn evaluate(
     result: &mut ToolResult,
-    arguments: &Map<String, Value>,
+    call: &ToolCall,
     plan: &Plan,
     secrets: &Secrets,
 ) -> Evaluation {
-    let Evaluation { mut answer, trace } = plan.evaluate_call(arguments, result);
-    if answer.is_error && secrets.and_those_in(arguments).hide_in_result(result) {
+    let Evaluation { mut answer, trace } = plan.evaluate_call(call, result);
+    if answer.is_error && secrets.and_those_of(call).hide_in_result(result) {
         answer = Answer {
             outcome: answer.outcome,
             is_error: true,
-            ..plan.evaluate_call(arguments, result).answer
+            ..plan.evaluate_call(call, result).answer
         };
     }
     Evaluation { answer, trace }
@@ -121,7 +120,7 @@ fn passed_through(
     secrets: &Secrets,
 ) -> Result<CallToolResult> {
     if result["isError"] == true {
-        secrets.and_those_in(&call.arguments).hide_in(&mut result);
+        secrets.and_those_of(&call.sent).hide_in(&mut result);
     }
     let blocks = take(&mut result, "content");
     if let Some(keys) = result.as_object_mut() {

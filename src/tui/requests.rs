@@ -91,21 +91,9 @@ impl Requester {
             Request::Fetch(inspect, after) => self.start(job, server, inspect, move |loaded| {
                 ServerAnswer::Fetched(loaded, after)
             }),
-            Request::Call(call, index) => {
-                let (tool, arguments) =
-                    (Some(call.name().to_owned()), Some(call.arguments.clone()));
-                self.start(job, server, call, move |result| {
-                    let result = Arc::new(result);
-                    ServerAnswer::Called(
-                        RecordedCall {
-                            tool,
-                            arguments,
-                            ..RecordedCall::bare(result)
-                        },
-                        index,
-                    )
-                })
-            }
+            Request::Call(call, index) => self.start(job, server, call.clone(), move |result| {
+                ServerAnswer::Called(call.recorded_with(result), index)
+            }),
             Request::SignIn(scopes) => {
                 let messages = self.messages.clone();
                 let on_address = Box::new(move |address| {

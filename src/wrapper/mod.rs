@@ -95,13 +95,13 @@ impl Wrapper {
     }
 
     fn run_served(&self, given: &Given, result: &ToolResult) -> Run {
-        let arguments = match self.plan.admit(given) {
-            Ok(arguments) => arguments,
+        let call = match self.plan.admit(given) {
+            Ok(call) => call,
             Err(refusal) => return Run::from(*refusal),
         };
-        let Evaluation { answer, trace } = self.plan.evaluate_call(&arguments, result);
+        let Evaluation { answer, trace } = self.plan.evaluate_call(&call, result);
         Run {
-            arguments: Some(arguments.into()),
+            arguments: Some(call.arguments.into()),
             trace: Some(trace),
             ..Run::from(answer)
         }

@@ -29,6 +29,7 @@ mod mcp;
 mod mock_mcp;
 mod mock_source;
 mod mock_wf;
+mod new_inputs;
 #[cfg(unix)]
 mod picture;
 mod properties;

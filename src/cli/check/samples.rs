@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::capability::is_masked;
 use crate::cli::args::CheckArgs;
 use crate::cli::load::LoadedSource;
 use crate::cli::output::{Done, Stop, tell, warn};
-use crate::plan::Given;
+use crate::plan::{Given, ToolCall};
 use crate::problem::{Result, problem};
 use crate::review::DriftKind;
 use crate::samples::file::{self, Lines};
@@ -266,11 +266,11 @@ fn call_again(
 ) -> Done {
     let mut left = Vec::new();
     for sample in samples {
-        let Some((given, arguments)) = call_for(sample, wrapper) else {
+        let Some((given, call)) = call_for(sample, wrapper) else {
             left.push(Some(sample));
             continue;
         };
-        let call = match catalog.call(&wrapper.plan, arguments) {
+        let call = match catalog.call(&wrapper.plan, call) {
             Err(Stop::Bad(problem)) => {
                 let of_sample = problem.at(format_args!("sample {}", sample.name));
                 return Err(of_sample.at(path.display()).into());
@@ -295,8 +295,13 @@ fn call_again(
 
 /// The call goes through the wrapper's inputs as any other does, so that a pin holds. That also
 /// brings back a pinned secret, and a default stands in for a hidden one.
-fn call_for(sample: &Sample, wrapper: &Wrapper) -> Option<(Given, Map<String, Value>)> {
-    let mut input = wrapper.plan.inputs.input_for(sample.arguments.as_ref()?);
+fn call_for(sample: &Sample, wrapper: &Wrapper) -> Option<(Given, ToolCall)> {
+    let (inputs, arguments) = (&wrapper.plan.inputs, sample.arguments.as_deref()?);
+    // The defaults of new inputs would make another call than one that no template gives.
+    if sample.input.is_none() {
+        inputs.new_values_in(arguments)?;
+    }
+    let mut input = inputs.input_for(arguments);
     input.extend(sample.input.clone().unwrap_or_default());
     let hidden = Vec::from_iter(
         input
@@ -306,10 +311,10 @@ fn call_for(sample: &Sample, wrapper: &Wrapper) -> Option<(Given, Map<String, Va
     );
     input.retain(|name, _| !hidden.contains(name));
     let given = Given::Input(input.into());
-    let arguments = wrapper.plan.admit(&given).ok()?;
-    let restored = wrapper.plan.inputs.input_for(&arguments);
+    let call = wrapper.plan.admit(&given).ok()?;
+    let restored = inputs.input_for(&call.arguments);
     hidden
         .iter()
         .all(|name| restored.contains_key(name))
-        .then_some((given, arguments))
+        .then_some((given, call))
 }

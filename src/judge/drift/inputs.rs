@@ -98,6 +98,20 @@ fn input_change(
         (Some(InputFault::NameTaken(name)), _) if fault(then).is_none() => {
             Some(Change::NameTaken { name })
         }
+        (_, Some(Input::Built(built))) => {
+            let takes_it = |analysis| {
+                Judge::new(review, analysis)
+                    .misfit_of_template(name, built)
+                    .is_none()
+            };
+            match takes_it(then) && !takes_it(now) {
+                true => Some(Change::PinUnfit {
+                    pinned: built.template.clone(),
+                    after: after.outline(),
+                }),
+                false => narrowed(before?, after),
+            }
+        }
         // Callers do not give these, so nothing else about them matters.
         (_, Some(Input::Pin(_) | Input::Hide)) => None,
         _ if after.required
@@ -122,10 +136,13 @@ fn new_name<'a>(
     let (before, after) = (then.inputs.root(), now.inputs.root());
     let is_free = |new: &&str| before.member(new).is_none() && !review.inputs.contains_key(*new);
     let alike = renamed_member(before, after, name).filter(is_free);
-    let Input::Pin(pinned) = shaping else {
-        return alike;
+    let takes_the_pin = |new: &&str| match shaping {
+        Input::Pin(pinned) => check_argument(now, new, pinned).is_ok(),
+        Input::Built(built) => Judge::new(review, now)
+            .misfit_of_template(new, built)
+            .is_none(),
+        Input::Hide | Input::Open(_) => alike == Some(new),
     };
-    let takes_the_pin = |new: &&str| check_argument(now, new, pinned).is_ok();
     alike.filter(takes_the_pin).or_else(|| {
         let new = after
             .members()

@@ -78,6 +78,7 @@ fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Ve
         rejected: _,
         dropped: _,
         // The rest name no field of the capability.
+        new_inputs: _,
         schema_location: _,
         capability: _,
         source_id: _,

@@ -35,7 +35,8 @@ impl Judge<'_> {
             }
             Concern::Input(name) => {
                 let shaping = self.review.inputs.get(name);
-                shaping.is_some_and(|shaping| self.input_fault(name, shaping).is_some())
+                drift.kind() == DriftKind::PinUnfit
+                    || shaping.is_some_and(|shaping| self.input_fault(name, shaping).is_some())
             }
             Concern::OnError => match &self.review.on_error {
                 OnError::FailWith(path) => is_gone || !can_be_a_message(self.analysis, path),

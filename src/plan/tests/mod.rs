@@ -112,7 +112,11 @@ fn a_caller_reaches_only_the_inputs_that_are_passed_on() {
     let inputs = json!({"query": {"rename": "q"}, "limit": {"pin": 5}});
     let plan = plan(json!({}), json!({"inputs": inputs}));
     let input = json!({"q": "x", "query": "y", "limit": 9, "other": 1});
-    let arguments = plan.inputs.arguments(input.as_object().unwrap());
+    let arguments = plan
+        .inputs
+        .call_for(input.as_object().unwrap())
+        .unwrap()
+        .arguments;
     assert_eq!(Value::from(arguments), json!({"query": "x", "limit": 5}));
 }
 

@@ -43,10 +43,12 @@ impl PagedTool {
     }
 
     fn answer(&self, plan: &Plan, arguments: &Map<String, Value>) -> Answer {
-        let mut fetching = Fetching::new(arguments.clone());
+        let mut fetching = Fetching::new(arguments.clone().into());
         loop {
             if let Some(result) = fetching.add(plan, self.call(fetching.arguments())) {
-                return plan.evaluate_call(arguments, &result).answer;
+                return plan
+                    .evaluate_call(&arguments.clone().into(), &result)
+                    .answer;
             }
         }
     }

@@ -48,18 +48,22 @@ impl NewRecord {
         verdict: Option<Verdict>,
         secrets: &Secrets,
     ) -> Self {
-        let (usage, mut arguments) = (usage_of(&result), call.arguments.clone());
+        let (usage, mut sent) = (usage_of(&result), call.sent.clone());
         let line = (usage.bytes <= MOST_BYTES_OF_A_TOOL).then(|| {
-            let secrets = secrets.and_those_in(&arguments);
-            secrets.hide_in_arguments(&mut arguments);
+            let secrets = secrets.and_those_of(&sent);
+            secrets.hide_in_arguments(&mut sent.arguments);
             secrets.hide_in_result(&mut result);
             let mut line = json!({
                 "tool": call.tool,
                 "time": format!("{:.0}", Timestamp::now()),
                 "bytes": usage.bytes,
                 "hidden_failure": usage.hidden_failures > 0,
-                "arguments": arguments,
+                "arguments": sent.arguments,
             });
+            if let Some(mut input) = sent.input {
+                secrets.hide_in_arguments(&mut input);
+                line["input"] = input.into();
+            }
             json_patch::merge(&mut line, &verdict.map_or(json!({}), to_value));
             let later_pages = std::mem::take(&mut result.later_pages);
             line["result"] = result.into();

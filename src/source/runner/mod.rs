@@ -229,7 +229,7 @@ mod tests {
             let echo = analysis_of(serde_json::json!({"name": "echo", "inputSchema": {}}));
             let request = CallCapability {
                 plan: Arc::new(Plan::new(&Review::new(&echo), &echo)),
-                arguments: text_argument(text),
+                call: text_argument(text).into(),
             };
             runner.start(mock.server.clone(), request, move |reply| {
                 sender.send(reply.map(|_| label)).unwrap();

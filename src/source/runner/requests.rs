@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 use tokio::time::timeout;
 
 use super::{ServerClient, ServerProtocol, ServerRequest};
-use crate::capability::{Found, ToolResult};
-use crate::plan::{Fetching, Plan};
+use crate::capability::{Found, RecordedCall, ToolResult};
+use crate::plan::{Fetching, Plan, ToolCall};
 use crate::problem::{Result, problem};
 use crate::source::{Loaded, Server, SignIn};
 use crate::wf::{RealRun, Summary, WrapperName};
@@ -27,7 +27,7 @@ pub enum ServerListing {
 /// Really runs a capability. The result is as it came, so hide the secrets before keeping it.
 #[derive(Debug, Clone)]
 pub struct CallCapability {
-    pub arguments: Map<String, Value>,
+    pub call: ToolCall,
     /// It says whether to call again for more pages, and how long all of that may take.
     pub plan: Arc<Plan>,
 }
@@ -89,7 +89,9 @@ impl ServerRequest for CallCapability {
 
     async fn perform(self, client: &ServerClient) -> Result<ToolResult> {
         // The server may quote them in a refusal or in its log.
-        client.server.secrets.learn_arguments(&self.arguments);
+        for given in self.call.input.iter().chain([&self.call.arguments]) {
+            client.server.secrets.learn_arguments(given);
+        }
         let Some(seconds) = self
             .plan
             .timeout_seconds
@@ -114,8 +116,18 @@ impl CallCapability {
         &self.plan.analysis.capability.name
     }
 
+    /// As a sample keeps it.
+    pub fn recorded_with(&self, result: ToolResult) -> RecordedCall {
+        RecordedCall {
+            tool: Some(self.name().to_owned()),
+            arguments: Some(self.call.arguments.clone()),
+            input: self.call.input.clone(),
+            ..RecordedCall::bare(result)
+        }
+    }
+
     async fn fetch(&self, client: &ServerClient) -> Result<ToolResult> {
-        let mut fetching = Fetching::new(self.arguments.clone());
+        let mut fetching = Fetching::new(self.call.clone());
         loop {
             let arguments = fetching.arguments().clone();
             let page = match &client.protocol {

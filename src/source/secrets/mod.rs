@@ -23,6 +23,7 @@ use search::{Searcher, merged};
 use serde_json::{Map, Value};
 
 use crate::capability::MASK;
+use crate::plan::ToolCall;
 use crate::review::{Input, Review};
 
 pub(super) use find::{SHORTEST, SecretFinder};
@@ -85,6 +86,14 @@ impl Secrets {
         Self::new(found)
     }
 
+    /// The same for a call's arguments, and for the input that they were built from.
+    pub fn and_those_of(&self, call: &ToolCall) -> Self {
+        let secrets = self.and_those_in(&call.arguments);
+        call.input
+            .iter()
+            .fold(secrets, |secrets, input| secrets.and_those_in(input))
+    }
+
     /// Each secret that is hidden, for another process to hide it too.
     pub fn all(&self) -> BTreeSet<String> {
         let known = self.known();
@@ -104,8 +113,12 @@ impl Secrets {
             .filter_map(|(name, input)| match input {
                 Input::Pin(value) => Some((name, value)),
                 Input::Open(open) => Some((name, open.default.as_ref()?)),
+                Input::Built(built) => Some((name, &built.template)),
                 Input::Hide => None,
             });
+        let new_inputs = review.new_inputs.iter();
+        let pins =
+            pins.chain(new_inputs.filter_map(|(name, input)| Some((name, input.default()?))));
         self.learn_all(SecretFinder::in_arguments(pins, is_pinned_secret));
     }
 

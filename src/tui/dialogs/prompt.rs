@@ -101,6 +101,17 @@ impl Prompt {
         }
     }
 
+    pub fn followed_by(self, next: fn(&mut App)) -> Self {
+        let accept = self.accept;
+        Self {
+            accept: Box::new(move |app, text| {
+                accept(app, text);
+                next(app);
+            }),
+            ..self
+        }
+    }
+
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self {
             hint: hint.into(),

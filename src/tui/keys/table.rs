@@ -93,8 +93,9 @@ table! {
     }
     Inputs {
         Pin "p" "pin" "Pin the input to a value that callers cannot change";
+        Build "b" "build" "Build the input from new inputs of your own, by marking what varies in a sample";
         Hide "n" "hide" "Hide an optional input";
-        RenameInput "e enter" "rename" "Give the input another name";
+        RenameInput "e enter" "rename" "Give the input another name, or edit a new input's schema";
         SetDefault "=" "default" "Give the input a value for when callers leave it out";
         DescribeInput "m" "describe" "Change what callers are told of the input";
         GiveToAll "*" "all tools" "Give this pin or default to every tool that has the input";
@@ -135,7 +136,7 @@ table! {
         HandOver "H" "ask your agent" "Have your coding agent draft the wrapper from the samples";
         Share "a" "share" "Make the same decisions for tools with the same fields";
         OpenOutputs "o" "fields" "Pick the fields to return, or add a rule on any field";
-        OpenInputs "i" "inputs" "Pin, hide or rename inputs";
+        OpenInputs "i" "inputs" "Pin, hide, rename or build inputs";
         OpenSamples "t" "samples" "Go to the samples";
         OpenSettings "," "settings" "Change a setting: name, description, errors, retries and more";
         QuickCall "C" "call the tool" "Call the tool, after asking, to get a real sample";

@@ -7,13 +7,14 @@ use serde_json::{Map, Value};
 use super::results::SharedCalls;
 use super::treatment::ListedSizes;
 use super::versions::{as_saving_writes_it, rebased};
+use crate::building::fields_of;
 use crate::capability::{ArtifactVersion, Paging, Parse, Workspace};
 use crate::edit::{Decision, Editor};
 use crate::hints::{Confidence, ToolAnalysis};
 use crate::judge::{Blocked, Judge};
 use crate::review::{Arm, Concern, Review, Rule, ToolClaims, WrapperKind};
 use crate::samples::{Sample, note_computed_types, observe_successes, view_among};
-use crate::schema::{FieldPath, Start};
+use crate::schema::{FieldPath, Fields, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed, WorkToKeep};
 use crate::teach::Surprise;
@@ -98,7 +99,9 @@ pub struct CatalogEntry {
     /// The real samples, the newest first.
     pub samples: Vec<Sample>,
     pub shared_calls: SharedCalls,
-    /// For the tool, as typed into the form.
+    /// The fields of the review's new inputs, if it has any.
+    pub new_fields: Option<Fields>,
+    /// As typed into the form: the tool's inputs by its names for them, and the new ones.
     pub arguments: Map<String, Value>,
     pub workspace: Option<KnownWorkspace>,
     /// The version that it was published as since the program started.
@@ -160,6 +163,7 @@ impl CatalogEntry {
             saved,
             unclaimed,
             shared_calls: SharedCalls::default(),
+            new_fields: None,
             arguments: Map::new(),
             workspace: workspace.map(KnownWorkspace::theirs),
             published: None,
@@ -213,12 +217,18 @@ impl CatalogEntry {
         &self.declared
     }
 
-    /// Takes what another wrapper knows of the tool that both wrap, and none of its decisions.
+    /// Takes what another wrapper knows of the tool that both wrap. Its decisions are taken only if it
+    /// builds an argument, since the next such wrapper differs in little but its template.
     pub fn learn_from(&mut self, other: &Self) {
         let source_id = other.review.source_id.clone();
         self.review
             .set_source_id(&self.analysis.capability, source_id);
         self.arguments.clone_from(&other.arguments);
+        if other.review.templates().next().is_some() {
+            self.editor().start_like(&other.review);
+            self.shared_calls = other.shared_calls.clone();
+            return self.refresh();
+        }
         let unnamed = |sample| Sample {
             expected: None,
             ..sample
@@ -368,6 +378,7 @@ impl CatalogEntry {
     /// Works out again what follows from the review and the samples.
     pub fn refresh(&mut self) {
         self.listed_sizes.served.take();
+        self.new_fields = fields_of(&self.review.new_inputs);
         let (own, others) = (self.real_results(), self.shared_calls.other_results());
         self.analysis = view_among(&self.review, &self.declared, &own, &others);
         self.analysis.has_fresh_samples = self.has_unsaved_results();

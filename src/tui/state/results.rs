@@ -17,7 +17,7 @@ use crate::teach::{NamedSample, RuleOffer, Surprise, rule_offers, surprises};
 use crate::wrapper::Wrapper;
 
 /// What an entry has taken from the calls that the whole list shares.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SharedCalls {
     /// How many of them it has looked at. Each is taken once, so that a removed sample stays away.
     taken: usize,
@@ -46,8 +46,13 @@ impl CatalogEntry {
     /// Takes its own new calls as samples, and the rest as evidence.
     pub fn take_shared_calls(&mut self, calls: &[RecordedCall]) {
         let new = self.new_among(calls).iter().cloned();
-        let (own, others): (Vec<_>, Vec<_>) =
-            new.partition(|call| call.is_of(&self.analysis.capability));
+        // A call of another query is no sample of this one.
+        let builds = self.review.templates().next().is_some();
+        let plan = builds.then(|| Plan::new(&self.review, &self.analysis));
+        let (own, others): (Vec<_>, Vec<_>) = new.partition(|call| {
+            call.is_of(&self.analysis.capability)
+                && plan.as_ref().is_none_or(|plan| plan.could_have_built(call))
+        });
         self.add_samples(&own, "result");
         let shared = &mut self.shared_calls;
         shared

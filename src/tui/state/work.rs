@@ -72,7 +72,7 @@ impl Work {
             came_from: Pane::Decisions,
             decisions: DecisionList::new(entry),
             tree: Tree::new(analysis),
-            inputs: InputList::new(&analysis.inputs),
+            inputs: InputList::default(),
             rule_cursor: Cursor::default(),
             samples: SampleList::default(),
             result: ResultView::default(),
@@ -96,6 +96,7 @@ impl Work {
     }
 
     fn refresh_parts(&mut self, entry: &CatalogEntry) {
+        self.inputs.relist(entry);
         self.kept = KeptOutputs::new(&self.wrapper.plan.outputs);
         self.samples.refresh(entry, &self.wrapper);
         self.decisions.refresh(entry, &self.samples);

@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use crate::json::FILE_WIDTH;
+use crate::plan::ToolCall;
+use crate::problem::Problem;
 use crate::schema::validate;
 use crate::source::RunWrapper;
 use crate::tui::keys::Action;
@@ -27,12 +29,18 @@ impl App {
                 format_args!("Publish it first, with {publish}. {advice}"),
             );
         };
-        let input = work.wrapper.plan.inputs.input_for(&entry.arguments);
+        let input = entry.typed_input(&work.wrapper.plan.inputs);
         let shown = Value::from(input.clone());
         let warning = format!("This really runs the tool, through {}.", server.label);
         let mut text = vec![TextLine::warning(warning)];
-        let arguments = work.wrapper.plan.inputs.arguments(&input).into();
-        if let Err(misfit) = validate(&entry.analysis.capability.input_schema, &arguments) {
+        let fits = |call: ToolCall| {
+            validate(
+                &entry.analysis.capability.input_schema,
+                &call.arguments.into(),
+            )
+            .map_err(Problem::new)
+        };
+        if let Err(misfit) = work.wrapper.plan.inputs.call_for(&input).and_then(fits) {
             text.push(TextLine::bad(format!("The input does not fit: {misfit}")));
         }
         text.extend(json_text(&shown));

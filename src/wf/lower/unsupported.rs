@@ -19,6 +19,7 @@ pub enum Unsupported {
     TextSearch(FieldPath),
     ErrorCases,
     InputDefault,
+    BuiltArgument,
     Pages,
     /// A jq expression in a rule or an output.
     Jq,
@@ -45,13 +46,10 @@ pub fn unsupported(plan: &Plan) -> Option<Unsupported> {
     if !plan.error_cases.is_empty() {
         return Some(Unsupported::ErrorCases);
     }
-    if plan
-        .inputs
-        .mapping
-        .as_ref()
-        .is_some_and(|mapping| !mapping.defaults.is_empty())
-    {
-        return Some(Unsupported::InputDefault);
+    match &plan.inputs.mapping {
+        Some(mapping) if !mapping.built.is_empty() => return Some(Unsupported::BuiltArgument),
+        Some(mapping) if !mapping.defaults.is_empty() => return Some(Unsupported::InputDefault),
+        _ => {}
     }
     if plan.pages.is_some() {
         return Some(Unsupported::Pages);
@@ -122,7 +120,7 @@ impl Unsupported {
             }
             Self::Parsing => "parse",
             Self::Pages => "pages",
-            Self::InputDefault => "inputs",
+            Self::InputDefault | Self::BuiltArgument => "inputs",
             Self::ErrorCases => "error_cases",
             Self::TextSearch(_) | Self::LooseComparison(_) => "rules",
             Self::TrimmedList(_) => "outputs",
@@ -141,6 +139,7 @@ impl Unsupported {
             Self::Jq => "it cannot run jq".to_owned(),
             Self::Pages => "it cannot fetch page after page".to_owned(),
             Self::InputDefault => "it cannot give an input a default".to_owned(),
+            Self::BuiltArgument => "it cannot build an argument from a template".to_owned(),
             Self::ErrorCases => "it cannot search in an error".to_owned(),
             Self::TextSearch(path) => format!("it cannot search in {path}"),
             Self::LooseComparison(path) => {

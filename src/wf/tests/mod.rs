@@ -109,7 +109,7 @@ proptest! {
         // The last two are named like state fields, which wf overlays with the input.
         let input = json!({"query": "q", "limit": "l", "_output": {"leak": 1}, "data": "leak"});
         let arguments = stated_arguments(&scenario.file, &input);
-        prop_assert_eq!(&Value::from(plan.inputs.arguments(input.as_object().unwrap())), &arguments);
+        prop_assert_eq!(&Value::from(plan.inputs.call_for(input.as_object().unwrap()).unwrap().arguments), &arguments);
 
         for _ in 0..RESULTS_FOR_EACH_REVIEW {
             let result = shape.value(&mut dice);

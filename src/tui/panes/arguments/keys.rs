@@ -43,10 +43,10 @@ impl App {
         let Some(((_, entry), (name, field))) = self.open().zip(self.selected_input()) else {
             return;
         };
-        if entry.review.exposed(&name).is_none() {
+        if !entry.is_given_by_callers(&name) {
             return self.say(
                 Tone::Plain,
-                format_args!("The wrapper pins or hides {name}."),
+                format_args!("The wrapper pins, hides or builds {name}."),
             );
         }
         match action {
@@ -74,7 +74,11 @@ impl App {
     pub fn typed_argument(&self, text: &str, input: &str) -> Result<Value> {
         let (_, entry) = self.reviewing()?;
         let value = input_value(text, input, entry)?;
-        check_argument(&entry.analysis, input, &value).map(|()| value)
+        let checked = match entry.review.new_inputs.get(input) {
+            Some(new) => new.check(&value),
+            None => check_argument(&entry.analysis, input, &value),
+        };
+        checked.map(|()| value)
     }
 
     pub fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
@@ -100,7 +104,13 @@ impl App {
         let capability = &entry.analysis.capability;
         // The tool is called as the wrapper would call it, with its pins.
         let inputs = &work.wrapper.plan.inputs;
-        let arguments = inputs.arguments(&inputs.input_for(&entry.arguments));
+        let call = match inputs.call_for(&entry.typed_input(inputs)) {
+            Ok(call) => call,
+            Err(problem) => {
+                return self.complain(format_args!("The tool is not called: {problem}"));
+            }
+        };
+        let arguments = &call.arguments;
         if let Some((name, _)) = arguments.iter().find(|(_, value)| is_masked(value)) {
             let key = self.keymap.first(Action::QuickCall);
             return self.complain(format_args!(
@@ -136,7 +146,7 @@ impl App {
         text.extend(json_text(&shown));
         let (name, plan) = (capability.name.clone(), Arc::new(work.wrapper.plan.clone()));
         self.question(&format!("Call {name}?"), text, |app| {
-            app.call(CallCapability { arguments, plan })
+            app.call(CallCapability { call, plan })
         });
     }
 

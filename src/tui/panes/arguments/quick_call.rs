@@ -22,8 +22,20 @@ impl App {
             .samples
             .selected()
             .filter(|_| work.pane == Pane::Samples);
-        if let Some(known) = selected.and_then(|tried| tried.sample.arguments.clone()) {
-            self.change_arguments(|arguments| arguments.clone_from(&known));
+        if let Some(sample) = selected.map(|tried| &tried.sample)
+            && let Some(mut known) = sample.arguments.as_deref().cloned()
+        {
+            let inputs = &work.wrapper.plan.inputs;
+            let input = sample
+                .input
+                .clone()
+                .unwrap_or_else(|| inputs.input_for(&known));
+            known.extend(
+                input
+                    .into_iter()
+                    .filter(|(name, _)| inputs.new_input(name).is_some()),
+            );
+            self.change_arguments(|arguments| *arguments = known);
         }
         let Some((work, entry)) = self.open() else {
             return;
@@ -46,13 +58,13 @@ impl App {
         let Some((_, entry)) = self.open() else {
             return;
         };
-        let field = entry.analysis.inputs.root().member(name);
+        let field = entry.input_field(name);
         let current = entry
             .arguments
             .get(name)
             .map(typed::text_of)
             .unwrap_or_default();
-        let title = format!("Call {} with {name}", entry.analysis.capability.name);
+        let title = format!("Call {} with {name}", entry.wrapper_name());
         let hint = field.map(value_hint).unwrap_or_default();
         let [read, set, stepped] = [name; 3].map(str::to_owned);
         let go_on = move |app: &mut Self, value| {
@@ -122,11 +134,11 @@ impl App {
     }
 }
 
-/// The inputs that the wrapper neither pins nor hides.
+/// The inputs that the wrapper does not pin, hide or build.
 fn callers_inputs<'w>(work: &'w Work, entry: &CatalogEntry) -> Vec<&'w String> {
     let names = work.inputs.names().iter();
     names
-        .filter(|name| entry.review.exposed(name).is_some())
+        .filter(|name| entry.is_given_by_callers(name))
         .collect()
 }
 
@@ -136,6 +148,6 @@ fn missing_argument<'w>(work: &'w Work, entry: &CatalogEntry) -> Option<&'w Stri
 }
 
 fn is_missing(name: &str, entry: &CatalogEntry) -> bool {
-    let field = entry.analysis.inputs.root().member(name);
+    let field = entry.input_field(name);
     field.is_some_and(|field| field.required) && !entry.arguments.contains_key(name)
 }

@@ -153,6 +153,7 @@ fn decision_about(concern: &Concern, entry: &CatalogEntry) -> &'static str {
     match concern {
         Concern::Input(name) => match entry.review.inputs.get(name) {
             Some(Input::Pin(_)) => "your pin",
+            Some(Input::Built(_)) => "your template",
             Some(Input::Hide) => "your choice to hide it",
             Some(Input::Open(open)) if open.default.is_some() => "your default",
             Some(Input::Open(_)) => "your change to it",

@@ -17,7 +17,7 @@ use crate::tui::panes::fields::lines::shaping;
 use crate::tui::state::{CatalogEntry, Tone, Work};
 use crate::tui::view::paint::{SplitLine, badge, span};
 
-const FAILURES_SHOWN: usize = 8;
+const NAMES_SHOWN: usize = 8;
 const LONGEST_DESCRIPTION: usize = 300;
 
 /// The sign at the start of a row.
@@ -229,12 +229,13 @@ fn failures_value(entry: &CatalogEntry) -> String {
     if failures.is_empty() {
         return "none".to_owned();
     }
-    some_of(failures, FAILURES_SHOWN)
+    some_of(failures, NAMES_SHOWN)
 }
 
 fn inputs_value(work: &Work, entry: &CatalogEntry) -> String {
-    let all = work.inputs.names().len();
+    let (all, new) = (work.inputs.names().len(), &entry.review.new_inputs);
     match entry.review.inputs.len() {
+        _ if !new.is_empty() => format!("new: {}", some_of(new.keys(), NAMES_SHOWN)),
         _ if all == 0 => "none".to_owned(),
         0 => format!("{all} passed on"),
         shaped => format!("{shaped} changed, {} passed on", all.saturating_sub(shaped)),
@@ -251,10 +252,7 @@ fn on_error_value(review: &Review) -> String {
         return of_the_rest;
     }
     let outcomes = review.error_cases.iter().map(|case| &case.outcome);
-    format!(
-        "→ {}, else {of_the_rest}",
-        some_of(outcomes, FAILURES_SHOWN)
-    )
+    format!("→ {}, else {of_the_rest}", some_of(outcomes, NAMES_SHOWN))
 }
 
 fn name_value(work: &Work, entry: &CatalogEntry) -> String {

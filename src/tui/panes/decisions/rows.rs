@@ -1,8 +1,8 @@
 //! The rows of the Decisions pane.
 
 use super::warnings::{
-    Warning, WarningKind, WfLimits, description_warning, paging_warnings, retry_warning,
-    size_warning,
+    Warning, WarningKind, WfLimits, description_warning, input_warnings, paging_warnings,
+    retry_warning, size_warning,
 };
 use crate::capability::Kind;
 use crate::judge::{Item, Judge, Question, Unreachable};
@@ -221,6 +221,7 @@ pub fn rows(
         );
     }
     rows.extend(retry_warning(entry).map(DecisionRow::Warning));
+    rows.extend(input_warnings(entry).into_iter().map(DecisionRow::Warning));
     rows.extend(description_warning(entry).map(DecisionRow::Warning));
     rows.extend(
         paging_warnings(entry)

@@ -1,8 +1,10 @@
 //! The warnings about the place where a review runs.
 
 use super::too_long::FittingLimit;
+use crate::building::Quote;
 use crate::review::Review;
 use crate::text::{byte_size, count};
+use crate::tui::panes::inputs::building::UNQUOTED;
 use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::CatalogEntry;
 use crate::wf::{Limit, NoScaffold, limits, no_scaffold};
@@ -23,6 +25,7 @@ pub enum WarningKind {
     LimitsToKnow,
     Retry,
     Description,
+    Inputs,
     Pages,
     Size,
     Unreachable,
@@ -109,6 +112,43 @@ pub fn description_warning(entry: &CatalogEntry) -> Option<Warning> {
             "A client is told of {input}, and is refused if it gives that. Change the description in the settings."
         ),
     })
+}
+
+pub fn input_warnings(entry: &CatalogEntry) -> Vec<Warning> {
+    let warning = |title: String, text: String| Warning {
+        kind: WarningKind::Inputs,
+        title,
+        text,
+    };
+    let (judge, review) = (entry.judge(), &entry.review);
+    let mut warnings = Vec::from_iter(judge.pins_like_templates().map(|input| {
+        let text = "A pin is sent as it is, with its braces. To let callers fill them in, build the input.";
+        warning(format!("The pin of {input} has braces"), text.to_owned())
+    }));
+    for (input, template) in review.templates() {
+        if template.quote == Some(Quote::None) && template.needs_quoting() {
+            warnings.push(warning(
+                format!("Nothing is quoted in {input}"),
+                UNQUOTED.to_owned(),
+            ));
+        }
+        let misfit = judge.misfit_of_template(input, template);
+        warnings.extend(misfit.map(|misfit| {
+            warning(
+                format!("The tool may refuse {input}"),
+                format!("With made-up values, {misfit}."),
+            )
+        }));
+    }
+    if !review.new_inputs.is_empty() && review.description.is_none() {
+        let text =
+            "A model is told what the whole tool does. Describe the wrapper in the settings.";
+        warnings.push(warning(
+            "The description is the tool's".to_owned(),
+            text.to_owned(),
+        ));
+    }
+    warnings
 }
 
 pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {

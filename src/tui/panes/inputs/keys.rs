@@ -1,9 +1,10 @@
 //! Keys in the list of inputs.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::capability::is_masked;
 use crate::json::compact;
+use crate::plan::InputPlan;
 use crate::problem::{Problem, Result};
 use crate::review::{Concern, Input, OpenInput};
 use crate::schema::{Field, JsonType, Types};
@@ -19,14 +20,24 @@ impl App {
     pub fn selected_input(&self) -> Option<(String, Field<'_>)> {
         let (work, entry) = self.open()?;
         let name = work.inputs.selected()?;
-        Some((name.clone(), entry.analysis.inputs.root().member(name)?))
+        Some((name.clone(), entry.input_field(name)?))
     }
 
     pub fn on_inputs(&mut self, action: Action) {
         let Some(((work, entry), (name, field))) = self.open().zip(self.selected_input()) else {
             return;
         };
+        if let Some(new) = entry
+            .review
+            .new_inputs
+            .get(&name)
+            .filter(|_| entry.is_only_new(&name))
+            .cloned()
+        {
+            return self.on_new_input(action, &name, &new);
+        }
         match action {
+            Action::Build => self.build_input(&name),
             Action::Pin => self.prompt(pin_prompt(&name, work, entry).with_hint(value_hint(field))),
             Action::RenameInput => self.prompt(name_prompt(&name, entry)),
             Action::SetDefault => {
@@ -125,16 +136,53 @@ impl App {
     }
 
     pub fn shape_input(&mut self, name: &str, shaping: Option<Input>) {
-        self.edit(format!("change the input {name}"), |review, _| {
-            review.inputs.remove(name);
-            review
-                .inputs
-                .extend(shaping.clone().map(|shaping| (name.to_owned(), shaping)));
-            // The new choice was checked against the schema as it is now.
-            review
-                .reopened
-                .retain(|drift| drift.concern != Concern::Input(name.to_owned()));
+        self.change_entry(format!("change the input {name}"), |entry| {
+            entry.review.shape_input(name, shaping.clone());
+            entry.settle_input(name);
         });
+    }
+}
+
+impl CatalogEntry {
+    /// For after a choice that was checked against the schema as it is now.
+    pub fn settle_input(&mut self, name: &str) {
+        let concern = Concern::Input(name.to_owned());
+        self.review
+            .reopened
+            .retain(|drift| drift.concern != concern);
+    }
+
+    /// A new input, or else the tool's.
+    pub fn input_field(&self, name: &str) -> Option<Field<'_>> {
+        let new = self
+            .new_fields
+            .as_ref()
+            .and_then(|fields| fields.root().member(name));
+        new.or(self.analysis.inputs.root().member(name))
+    }
+
+    /// A new input can have the name of the one that it builds, and the two then share a row.
+    pub fn is_only_new(&self, name: &str) -> bool {
+        self.review.new_inputs.contains_key(name)
+            && self.analysis.inputs.root().member(name).is_none()
+    }
+
+    pub fn is_given_by_callers(&self, name: &str) -> bool {
+        self.review.new_inputs.contains_key(name) || self.review.exposed(name).is_some()
+    }
+
+    /// What is typed into the form of arguments, by the names that callers use.
+    pub fn typed_input(&self, inputs: &InputPlan) -> Map<String, Value> {
+        let mut input = inputs.input_for(&self.arguments);
+        for name in self.review.new_inputs.keys() {
+            input.shift_remove(name);
+            input.extend(
+                self.arguments
+                    .get(name)
+                    .map(|value| (name.clone(), value.clone())),
+            );
+        }
+        input
     }
 }
 
@@ -157,7 +205,7 @@ fn own_description(input: &str, entry: &CatalogEntry) -> String {
 }
 
 pub fn input_value(text: &str, input: &str, entry: &CatalogEntry) -> Result<Value> {
-    let field = entry.analysis.inputs.root().member(input);
+    let field = entry.input_field(input);
     typed::value(text, field.map_or(Types::ANY, |field| field.node.types))
 }
 
@@ -186,17 +234,21 @@ fn shaping_prompt(
     })
 }
 
-/// It suggests the pin that there is, or else the value that the tool was called with.
-fn pin_prompt(input: &str, work: &Work, entry: &CatalogEntry) -> Prompt {
+/// The pin that there is, or else the value that the tool was called with.
+pub fn known_value<'e>(input: &str, work: &'e Work, entry: &'e CatalogEntry) -> Option<&'e Value> {
     let pinned = entry.review.inputs.get(input).and_then(Input::own_value);
     let selected = work.samples.selected().map(|tried| &tried.sample);
     let mut called_with = selected
         .into_iter()
         .chain(&entry.samples)
         .filter_map(|sample| sample.arguments.as_ref()?.get(input));
-    let known = pinned
+    pinned
         .or(called_with.find(|value| !is_masked(value)))
-        .or(entry.arguments.get(input));
+        .or(entry.arguments.get(input))
+}
+
+fn pin_prompt(input: &str, work: &Work, entry: &CatalogEntry) -> Prompt {
+    let known = known_value(input, work, entry);
     let read = |text: &str, input: &str, entry: &_| input_value(text, input, entry).map(Input::Pin);
     shaping_prompt(format!("Pin {input} to"), input, read)
         .suggesting(known.map(typed::text_of).unwrap_or_default())

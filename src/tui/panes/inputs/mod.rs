@@ -1,7 +1,9 @@
 //! The Inputs pane, in which the tool's inputs are pinned, hidden and renamed.
 
+pub mod building;
 pub mod keys;
 pub mod list;
+mod marking;
 pub mod view;
 
 use super::PaneDefinition;
@@ -19,6 +21,10 @@ pub const DEFINITION: PaneDefinition = PaneDefinition {
 };
 
 fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
+    let selected = work.inputs.selected();
+    if selected.is_some_and(|name| entry.is_only_new(name)) {
+        return OfferedActions::of(&[SetDefault, DescribeInput, Build, Back]);
+    }
     let shaping = work
         .inputs
         .selected()
@@ -27,5 +33,5 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
     OfferedActions::default()
         .then_if(has_value && app.catalog.len() > 1, GiveToAll)
         .then_if(shaping.is_some(), PassOn)
-        .then(&[Pin, SetDefault, Back, Hide, RenameInput])
+        .then(&[Pin, Build, SetDefault, Back, Hide, RenameInput])
 }

@@ -4,10 +4,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
+use super::building::trial_lines;
+use crate::building::ArgumentTemplate;
 use crate::json::brief;
 use crate::review::{Input, OpenInput};
 use crate::schema::FieldPath;
 use crate::tui::Keymap;
+use crate::tui::dialogs::typed::text_of;
 use crate::tui::panes::Pane;
 use crate::tui::state::{CatalogEntry, TextLine, Tone, Work};
 use crate::tui::view::detail::{Detail, description, summary};
@@ -39,7 +42,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogEntry) 
 }
 
 fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine<'a> {
-    let field = entry.analysis.inputs.root().member(name);
+    let field = entry.input_field(name);
     let typed = entry
         .arguments
         .get(name)
@@ -47,6 +50,9 @@ fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine
     let value = match entry.review.inputs.get(name) {
         Some(Input::Pin(value)) => span(Tone::Good, format!("pinned {}", brief(value))),
         Some(Input::Hide) => span(Tone::Warning, "hidden"),
+        Some(Input::Built(_)) if *pane == Pane::Inputs || !entry.is_given_by_callers(name) => {
+            span(Tone::Good, "built")
+        }
         Some(Input::Open(open)) if *pane == Pane::Inputs => span(Tone::Good, changes_to(open)),
         _ => match typed {
             Some(value) => span(Tone::Good, brief(value)),
@@ -56,7 +62,8 @@ fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine
             ),
         },
     };
-    let mut left = vec![Span::raw(name)];
+    let indent = if entry.is_only_new(name) { "  + " } else { "" };
+    let mut left = vec![span(Tone::Good, indent), Span::raw(name)];
     if !field.is_some_and(|field| field.required) {
         left.push(span(Tone::Warning, "?"));
     }
@@ -82,7 +89,10 @@ pub fn detail(_: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     let Some(name) = work.inputs.selected() else {
         return Detail::default();
     };
-    let field = entry.analysis.inputs.root().member(name);
+    if let Some(Input::Built(built)) = entry.review.inputs.get(name) {
+        return built_detail(name, built, work, entry);
+    }
+    let field = entry.input_field(name);
     let mut text = vec![TextLine::plain(
         summary(field).replace("may be absent", "optional"),
     )];
@@ -96,6 +106,9 @@ pub fn detail(_: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
             Some(Input::Open(open)) if open.rename.is_some() => {
                 "Callers give it under its new name."
             }
+            _ if entry.is_only_new(name) => {
+                "A new input. Its value is checked, and put into the template."
+            }
             _ => "Reaches the tool as the caller gives it.",
         }));
     }
@@ -104,5 +117,16 @@ pub fn detail(_: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
         own.map(|own| TextLine::plain(format!("“{own}”")))
             .or(description(field)),
     );
+    Detail::new(FieldPath::of(name).under("input"), text)
+}
+
+fn built_detail(name: &str, built: &ArgumentTemplate, work: &Work, entry: &CatalogEntry) -> Detail {
+    let inputs = &work.wrapper.plan.inputs;
+    let typed = entry.typed_input(inputs);
+    let argument = inputs
+        .call_for(&typed)
+        .map(|mut call| call.arguments.shift_remove(name).unwrap_or_default());
+    let mut text = vec![TextLine::strong(text_of(&built.template))];
+    text.extend(trial_lines(&typed, argument));
     Detail::new(FieldPath::of(name).under("input"), text)
 }

@@ -3,11 +3,16 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use crossterm::event::{KeyCode, KeyEvent};
+use tui_input::InputRequest;
+
 use crate::matching::Pattern;
+use crate::tui::dialogs::{Prompt, typed_character};
 
 /// A brace that stands for itself, a field, or a word. A file's name or an address is one word.
-static PART: LazyLock<Pattern> =
-    LazyLock::new(|| Pattern::built_in(r"\{\{|\{[^{}]*\}|[\w/~$-]+(?:[.@+'][\w/~-]+)*"));
+pub static PLAIN_WORDS: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::built_in(r"\{\{|(?P<field>\{[^{}]*\})|(?P<word>[\w/~$-]+(?:[.@+'][\w/~-]+)*)")
+});
 
 /// All ranges are of bytes.
 pub struct TemplateWords {
@@ -17,15 +22,15 @@ pub struct TemplateWords {
 }
 
 impl TemplateWords {
-    pub fn of(template: &str) -> Self {
+    /// `parts` has the groups `field` and `word`. What it matches outside them is passed over.
+    pub fn of(template: &str, parts: &Pattern) -> Self {
         let (mut words, mut stops) = (Vec::new(), Vec::new());
-        for part in PART.regex().find_iter(template) {
-            match part.as_str() {
-                "{{" => {}
-                field if field.starts_with('{') => stops.push(part.start()),
-                word if word.contains(char::is_alphanumeric) => words.push(part.range()),
-                _ => {}
-            }
+        for part in parts.regex().captures_iter(template) {
+            let word = part
+                .name("word")
+                .filter(|word| word.as_str().contains(char::is_alphanumeric));
+            words.extend(word.map(|word| word.range()));
+            stops.extend(part.name("field").map(|field| field.start()));
         }
         stops.push(template.len());
         Self { words, stops }
@@ -87,6 +92,41 @@ impl TemplateWords {
     }
 }
 
+impl Prompt {
+    /// Moves the mark, if the key is one that does.
+    pub fn move_mark(&mut self, key: KeyCode, parts: &Pattern) -> bool {
+        let words = TemplateWords::of(self.text(), parts);
+        let cursor = self.split_at_cursor().0.len();
+        let next = match (key, self.marked.clone()) {
+            (KeyCode::Tab, _) => words.after(cursor),
+            (KeyCode::BackTab, marked) => {
+                words.before(marked.map_or(cursor, |marked| marked.start))
+            }
+            (KeyCode::Right, Some(marked)) => Some(words.with_one_more(marked)),
+            (KeyCode::Left, Some(marked)) => words.with_one_less(marked),
+            (KeyCode::End, Some(marked)) => Some(words.with_the_rest(marked)),
+            _ => None,
+        };
+        next.map(|range| self.mark(range)).is_some()
+    }
+
+    pub fn mark_first(mut self, parts: &Pattern) -> Self {
+        let first = TemplateWords::of(self.text(), parts).after(0);
+        first.into_iter().for_each(|word| self.mark(word));
+        self
+    }
+
+    /// A letter that is typed over a mark starts a field's name, between `opening` and `closing`.
+    pub fn start_field(&mut self, key: KeyEvent, opening: &str, closing: &str) {
+        if self.marked.is_some() && typed_character(key).is_some_and(char::is_alphanumeric) {
+            self.insert(&format!("{opening}{closing}"));
+            closing
+                .chars()
+                .for_each(|_| _ = self.input.handle(InputRequest::GoToPrevChar));
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -94,7 +134,7 @@ mod tests {
     #[test]
     fn a_mark_goes_from_word_to_word_and_never_takes_a_field() {
         let line = "- café.txt:12 at 10:30 {who} {{x}} said hi!";
-        let words = TemplateWords::of(line);
+        let words = TemplateWords::of(line, &PLAIN_WORDS);
         let first = words.after(0).unwrap();
         assert_eq!(&line[first.clone()], "café.txt");
         assert_eq!(&line[words.with_one_more(first.clone())], "café.txt:12");

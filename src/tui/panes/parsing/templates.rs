@@ -1,16 +1,13 @@
 //! Teaching a template by example: the person types a name over each part of a line that varies.
 
-use std::ops::Range;
-
 use crossterm::event::{KeyCode, KeyEvent};
-use tui_input::InputRequest;
 
 use super::template_draft::{TemplateDraft, TemplateUse};
-use super::template_words::TemplateWords;
+use super::template_words::PLAIN_WORDS;
 use crate::parse::{FittedLine, Template, must_be_told};
 use crate::problem::{Result, problem};
 use crate::text::{clip, count};
-use crate::tui::dialogs::{MenuItem, Prompt, typed_character};
+use crate::tui::dialogs::{MenuItem, Prompt};
 use crate::tui::state::{App, Text, TextLine};
 use crate::tui::view::KeyHint;
 
@@ -30,14 +27,13 @@ impl App {
             ),
         };
         let line = Template::escape(&draft.line);
-        let first_word = TemplateWords::of(&line).after(0);
         let key_hints = vec![
             KeyHint::new("tab", "next word"),
             KeyHint::new("→ end", "mark more"),
             KeyHint::new("↑ ↓", "other line"),
         ];
         let (read, shown) = (draft.clone(), draft.clone());
-        let mut prompt = Prompt::new(
+        let prompt = Prompt::new(
             title,
             move |_, text| read_template(text, &read),
             Self::take_templates,
@@ -48,8 +44,7 @@ impl App {
         .with_keys(key_hints, move |prompt, key, app| {
             app.on_template_key(prompt, key, &draft)
         });
-        first_word.into_iter().for_each(|word| prompt.mark(word));
-        self.prompt(prompt);
+        self.prompt(prompt.mark_first(&PLAIN_WORDS));
     }
 
     /// Gives the prompt back if the key is to be typed.
@@ -63,20 +58,15 @@ impl App {
         match key.code {
             KeyCode::Up => self.ask_for_template(draft.step(-1)),
             KeyCode::Down => self.ask_for_template(draft.step(1)),
-            code if let Some(range) = next_mark(&prompt, code) => {
-                prompt.mark(range);
-                prompt.changed(self);
-            }
+            code if prompt.move_mark(code, &PLAIN_WORDS) => prompt.changed(self),
             KeyCode::Backspace | KeyCode::Delete if is_marked => {
                 prompt.insert("{_}");
                 prompt.changed(self);
             }
-            _ if is_marked && typed_character(key).is_some_and(char::is_alphanumeric) => {
-                prompt.insert("{}");
-                prompt.input.handle(InputRequest::GoToPrevChar);
+            _ => {
+                prompt.start_field(key, "{", "}");
                 return Some(prompt);
             }
-            _ => return Some(prompt),
         }
         None
     }
@@ -178,20 +168,6 @@ impl App {
             ),
             items,
         );
-    }
-}
-
-/// What is marked after this key, if it is one that moves the mark.
-fn next_mark(prompt: &Prompt, key: KeyCode) -> Option<Range<usize>> {
-    let words = TemplateWords::of(prompt.input.value());
-    let cursor = prompt.split_at_cursor().0.len();
-    match (key, prompt.marked.clone()) {
-        (KeyCode::Tab, _) => words.after(cursor),
-        (KeyCode::BackTab, marked) => words.before(marked.map_or(cursor, |marked| marked.start)),
-        (KeyCode::Right, Some(marked)) => Some(words.with_one_more(marked)),
-        (KeyCode::Left, Some(marked)) => words.with_one_less(marked),
-        (KeyCode::End, Some(marked)) => Some(words.with_the_rest(marked)),
-        _ => None,
     }
 }
 

@@ -106,7 +106,7 @@ impl TriedSample {
 impl SampleList {
     /// Lists the samples again, and runs the wrapper on each.
     pub fn refresh(&mut self, entry: &CatalogEntry, wrapper: &Wrapper) {
-        let typed = wrapper.input_from(wrapper.plan.inputs.input_for(&entry.arguments));
+        let typed = wrapper.input_from(entry.typed_input(&wrapper.plan.inputs));
         let mut samples = entry.samples.clone();
         let mut rules = Vec::new();
         // Made-up samples stand in until there is a real one.

@@ -18,6 +18,7 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         WarningKind::LimitsToKnow => "Limits of the wf workflow engine",
         WarningKind::Retry => "Retries",
         WarningKind::Description => "The description",
+        WarningKind::Inputs => "Inputs",
         WarningKind::Pages => "Pages",
         WarningKind::Size => "Size",
         WarningKind::Unreachable => "Never reached",

@@ -5,7 +5,7 @@ use crate::edit::Editor;
 use crate::problem::Result;
 use crate::review::{OnError, Review};
 use crate::schema::FieldPath;
-use crate::text::one_line;
+use crate::text::{one_line, some_of};
 use crate::tui::dialogs::{MenuItem, Prompt, Then, typed};
 use crate::tui::keys::Action;
 use crate::tui::panes::Pane;
@@ -67,6 +67,32 @@ impl App {
         }
     }
 
+    /// For a wrapper that builds an argument, which the tool's own name and description no longer fit.
+    pub fn ask_for_own_name(&mut self) {
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        match entry.review.name {
+            None => {
+                self.prompt(name_prompt(work, entry).followed_by(Self::ask_for_own_description))
+            }
+            Some(_) => self.ask_for_own_description(),
+        }
+    }
+
+    fn ask_for_own_description(&mut self) {
+        if let Some((_, entry)) = self
+            .open()
+            .filter(|(_, entry)| entry.review.description.is_none())
+        {
+            let hint = format!(
+                "What a model is told. A caller gives {}.",
+                some_of(entry.review.new_inputs.keys(), usize::MAX)
+            );
+            self.prompt(description_prompt(entry).with_hint(hint));
+        }
+    }
+
     fn reset_setting(&mut self, setting: Setting) {
         if setting == Setting::Name
             && let Err(problem) = self.check_new_name(None)
@@ -84,7 +110,10 @@ impl App {
                         entry.made.retain(|made| !made.is_about_outputs());
                     }
                     Setting::Results => entry.treat(Treatment::Wrap),
-                    Setting::Inputs => review.inputs.clear(),
+                    Setting::Inputs => {
+                        review.inputs.clear();
+                        review.new_inputs.clear();
+                    }
                     Setting::OnError => {
                         review.on_error = OnError::default();
                         review.error_cases.clear();

@@ -123,7 +123,9 @@ impl AnswerWriter<'_> {
         if !expected.is_empty() {
             text.push(TextLine::quiet(format!("It expects {expected}.")));
         }
-        if run.served.is_none() {
+        if !self.source.entry.review.new_inputs.is_empty() {
+            text.extend(self.report(run, |kind| kind == SectionKind::Arguments));
+        } else if run.served.is_none() {
             text.extend(self.report(run, |kind| {
                 matches!(
                     kind,
