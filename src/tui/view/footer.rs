@@ -46,10 +46,7 @@ impl KeyHint {
 pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
     let (wanted, always) = match &app.dialog {
         Some(dialog) => (dialog.key_hints(&app.keymap), Vec::new()),
-        None => (
-            KeyHint::of(&app.keymap, &offered(app).0),
-            KeyHint::of(&app.keymap, &[Help]),
-        ),
+        None => (useful_keys(app), KeyHint::of(&app.keymap, &[Help])),
     };
     let always = Vec::from_iter(always.into_iter().flat_map(KeyHint::spans));
     let mut room = area.width.saturating_sub(width(&always));
@@ -63,6 +60,17 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App) {
     }
     spans.extend(always);
     paint::line(buffer, area, &spans);
+}
+
+/// While tests are on offer, the key for yes keeps them, whatever else it does here.
+fn useful_keys(app: &App) -> Vec<KeyHint> {
+    let mut hints = KeyHint::of(&app.keymap, &offered(app).0);
+    if app.is_offering_tests {
+        let yes = KeyHint::new(app.keymap.first(Action::Yes), "keep as tests");
+        hints.retain(|hint| hint.key != yes.key);
+        hints.insert(0, yes);
+    }
+    hints
 }
 
 /// The actions to mention, in order.
