@@ -53,8 +53,11 @@ pub(super) struct StdioCommand {
 impl StdioCommand {
     /// None unless it is this program's `serve`, if perhaps behind another such as `env`.
     pub fn arguments_of_serve(&self) -> Option<&[String]> {
-        let is_this_program =
-            |word: &String| Path::new(word).file_stem() == Some(env!("CARGO_PKG_NAME").as_ref());
+        let own_path = std::env::current_exe().unwrap_or_default();
+        let is_this_program = |word: &String| {
+            Path::new(word) == own_path
+                || Path::new(word).file_stem() == Some(env!("CARGO_PKG_NAME").as_ref())
+        };
         let mut pairs = [&self.program]
             .into_iter()
             .chain(&self.args)
