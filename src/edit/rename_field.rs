@@ -121,6 +121,14 @@ impl Editor<'_> {
         {
             rename.paths(paths);
         }
+        review.renamed.remove(rename.to);
+        review
+            .renamed
+            .values_mut()
+            .for_each(|new| *new = rename.path(new));
+        review
+            .renamed
+            .insert(rename.from.clone(), rename.to.clone());
         review.seen = review
             .seen
             .iter()

@@ -87,6 +87,7 @@ impl Decision {
             source_id: _,
             seen: _,
             optional: _,
+            renamed: _,
             reopened: _,
             unanswered: _,
             hints: _,

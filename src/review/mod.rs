@@ -145,6 +145,9 @@ pub struct Review {
     /// The fields of `seen` that a good result may lack.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub optional: BTreeSet<FieldPath>,
+    /// Fields that the tool has renamed, with their new names. Recorded calls from before that are passed over.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub renamed: BTreeMap<FieldPath, FieldPath>,
     /// Changes to the capability that the person has yet to look at. Only unfinished work has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(skip)]
@@ -239,6 +242,7 @@ impl Review {
             timeout_seconds: None,
             seen: Seen::new(),
             optional: BTreeSet::new(),
+            renamed: BTreeMap::new(),
             reopened: Vec::new(),
             unanswered: BTreeSet::new(),
             hints: Some(

@@ -143,6 +143,25 @@ fn renamed_fields_are_followed_and_callers_see_no_change() {
 }
 
 #[test]
+fn recorded_calls_from_before_a_rename_count_only_if_the_tool_goes_back() {
+    let home = saved_with(open_titles("reverse"));
+    let (old, new) = (issues("state", "title"), issues("state", "summary"));
+    let mut screen = home.review_texts(&[&old, &new]);
+    shows(&mut screen, "y s", &["Saved"]);
+    drop(screen);
+    replay(&home).exits(0);
+    lacks(
+        &home.review_texts(&[&old, &new]).screen(),
+        &["Is summary now title?"],
+    );
+    has(
+        &home.review_texts(&[&new, &old]).screen(),
+        &["Is summary now title?"],
+    );
+    replay(&home).exits(1);
+}
+
+#[test]
 fn a_typed_expression_is_opened_for_editing_with_the_new_name() {
     let home = saved_with(open_titles(r#"[.[] | select(.state | startswith("o"))]"#));
     let mut screen = after_the_change(&home, &issues("status", "title"));

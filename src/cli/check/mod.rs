@@ -179,7 +179,7 @@ fn check(
     }
     let rebased = Judge::new(&matched.review, &matched.analysis).rebased();
     let wrapper = Wrapper::new(&rebased, &matched.analysis);
-    checked.replay = Replay::of(&wrapper, recorded);
+    checked.replay = Replay::of(&wrapper, &rebased, recorded);
     let is_read_only = rebased.is_read_only(&matched.analysis.capability);
     checked.samples = samples::check(file, saved, &wrapper, is_read_only, catalog, args)?;
     Ok(Some(checked))

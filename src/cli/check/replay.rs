@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::capability::RecordedCall;
-use crate::review::DriftKind;
-use crate::samples::Sample;
+use crate::review::{DriftKind, Review};
+use crate::samples::{Sample, remove_outdated};
 use crate::text::count;
 use crate::wrapper::Wrapper;
 
@@ -17,12 +17,15 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn of(wrapper: &Wrapper, recorded: &[RecordedCall]) -> Self {
+    pub fn of(wrapper: &Wrapper, review: &Review, recorded: &[RecordedCall]) -> Self {
+        let mut calls = Vec::from_iter(
+            recorded
+                .iter()
+                .filter(|call| wrapper.plan.could_have_made(call)),
+        );
+        remove_outdated(&mut calls, review, &wrapper.plan.analysis);
         let mut replay = Self::default();
-        for call in recorded
-            .iter()
-            .filter(|call| wrapper.plan.could_have_made(call))
-        {
+        for call in calls {
             replay.calls += 1;
             let run = wrapper.run_sample(&Sample::of_call(call, String::new()));
             let failure = run.result.err().map(|failure| failure.message);

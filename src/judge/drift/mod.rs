@@ -94,6 +94,7 @@ fn drift_between(review: &Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Ve
         timeout_seconds: _,
         seen: _,
         optional: _,
+        renamed: _,
         reopened: _,
         unanswered: _,
         hints: _,

@@ -10,7 +10,7 @@ use crate::capability::{RecordedCall, ToolResult};
 use crate::json::compact;
 use crate::plan::{Plan, Reading};
 use crate::review::WrapperKind;
-use crate::samples::{Difference, Expected, Sample, observe_successes};
+use crate::samples::{Difference, Expected, Sample, observe_successes, remove_outdated};
 use crate::schema::FieldPath;
 use crate::store::Saved;
 use crate::teach::{NamedSample, RuleOffer, Surprise, rule_offers, surprises};
@@ -45,19 +45,20 @@ impl CatalogEntry {
 
     /// Takes its own new calls as samples, and the rest as evidence.
     pub fn take_shared_calls(&mut self, calls: &[RecordedCall]) {
-        let new = self.new_among(calls).iter().cloned();
+        let new = self.new_among(calls).iter();
         // A call of another query is no sample of this one.
         let builds = self.review.templates().next().is_some();
         let plan = builds.then(|| Plan::new(&self.review, &self.analysis));
-        let (own, others): (Vec<_>, Vec<_>) = new.partition(|call| {
+        let (mut own, others): (Vec<_>, Vec<_>) = new.partition(|call| {
             call.is_of(&self.analysis.capability)
                 && plan.as_ref().is_none_or(|plan| plan.could_have_built(call))
         });
-        self.add_samples(&own, "result");
+        remove_outdated(&mut own, &self.review, &self.analysis);
+        self.add_samples(&Vec::from_iter(own.into_iter().cloned()), "result");
         let shared = &mut self.shared_calls;
         shared
             .others
-            .extend(others.into_iter().map(|call| call.result));
+            .extend(others.into_iter().map(|call| call.result.clone()));
         shared.taken = calls.len();
     }
 
