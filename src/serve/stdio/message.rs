@@ -24,7 +24,7 @@ pub fn read_message(line: &PipeLine) -> Result<Option<ClientJsonRpcMessage>, Val
     let bytes = match line {
         PipeLine::Whole(bytes) if bytes.trim_ascii().is_empty() => return Ok(None),
         PipeLine::Whole(bytes) => bytes,
-        PipeLine::TooLong(start) => {
+        PipeLine::TooLong { start, .. } => {
             let why = format!(
                 "The request is larger than the limit of {} MiB.",
                 LONGEST_REQUEST >> 20

@@ -21,7 +21,7 @@ use tokio_util::task::TaskTracker;
 use super::failure::{Breach, LastLines, McpFailure};
 use super::lines::{PipeLine, pipe_lines};
 use super::log::ServerLog;
-use super::messages::{Backlog, read_without_blocking};
+use super::messages::{Backlog, answer_too_large, read_without_blocking};
 use super::throttle::Throttle;
 use crate::json::MAX_BYTES;
 use crate::pipe::widen_pipe;
@@ -185,7 +185,9 @@ fn spawn(command: &StdioCommand) -> io::Result<Child> {
 
 async fn log_stderr(stderr: ChildStderr, log: ServerLog, clues: watch::Sender<ChildClues>) {
     let mut lines = pipe_lines(stderr, MAX_BYTES);
-    while let Some(PipeLine::Whole(line) | PipeLine::TooLong(line)) = lines.next().await {
+    while let Some(PipeLine::Whole(line) | PipeLine::TooLong { start: line, .. }) =
+        lines.next().await
+    {
         if let Some(logged) = log.write(&line) {
             clues.send_modify(|clues| clues.last_lines.stderr = Some(logged));
         }
@@ -266,8 +268,12 @@ enum OutputLine {
 }
 
 async fn read_line(line: PipeLine, backlog: Backlog) -> Result<OutputLine, Breach> {
-    let PipeLine::Whole(line) = line else {
-        return Err(Breach::TooLarge);
+    let line = match line {
+        PipeLine::Whole(line) => line,
+        PipeLine::TooLong { start, end } => {
+            let refusal = answer_too_large(&start, &end).ok_or(Breach::TooLarge)?;
+            return Ok(OutputLine::Message(Box::new(refusal)));
+        }
     };
     let (message, line) = read_without_blocking(line).await;
     match message {

@@ -1,7 +1,7 @@
 //! Reads a server's messages, on either transport. A damaged one is read as far as it can be.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use rmcp::ErrorData;
 use rmcp::model::{
@@ -17,6 +17,7 @@ use crate::capability::unreadable_entry;
 use crate::json;
 use crate::json::outline::{items, member, with_whole_characters};
 use crate::json::{MAX_BYTES, packed};
+use crate::matching::Pattern;
 use crate::problem::{Problem, Result};
 
 /// Marks the error that stands in for an answer that could not be read. JSON-RPC gives it no meaning.
@@ -178,6 +179,18 @@ fn answered_id(text: &str) -> Option<RequestId> {
         return None;
     }
     serde_json::from_str(member(text, "id")?).ok()
+}
+
+/// Ends only the call that got it, if one of the message's two ends says which that is.
+pub(super) fn answer_too_large(start: &[u8], end: &[u8]) -> Option<ServerJsonRpcMessage> {
+    static ID_AT_THE_END: LazyLock<Pattern> = LazyLock::new(|| {
+        Pattern::built_in(r#",\s*"id"\s*:\s*(\d+)\s*(,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*$"#)
+    });
+    let [start, end] = [start, end].map(String::from_utf8_lossy);
+    member(&start, "result")?;
+    let at_the_end = || serde_json::from_str(&ID_AT_THE_END.regex().captures(&end)?[1]).ok();
+    let id = answered_id(&start).or_else(at_the_end)?;
+    Some(unreadable(id, json::too_large().cause_in_place()))
 }
 
 /// An answer that cannot be read still ends the wait for it, if it says whose it is.

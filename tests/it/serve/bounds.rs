@@ -38,6 +38,37 @@ fn is_a_worker(id: &str) -> bool {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_reply_past_the_limit_ends_only_its_call_wherever_its_id_stands() {
+    let server = r#"
+        while read -r line; do
+            id=$(echo "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
+            large() { printf '"result":{"content":[],"_meta":{"id":0,"x":"'; head -c 68000000 /dev/zero | tr '\0' x; printf '"}}'; }
+            case $line in
+            *'"initialize"'*) echo '{"jsonrpc":"2.0","id":'$id',"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}}'; echo >> starts ;;
+            *tools/list*) echo '{"jsonrpc":"2.0","id":'$id',"result":{"tools":'$(cat tools.json)'}}' ;;
+            *id_first*) printf '{"jsonrpc":"2.0","id":%s,' $id; large; echo '}' ;;
+            *id_last*) printf '{'; large; echo ',"jsonrpc":"2.0","id":'$id'}' ;;
+            *'"id"'*) echo '{"jsonrpc":"2.0","id":'$id',"error":{"code":-32601,"message":"no"}}' ;;
+            esac
+        done"#;
+    let stage = Stage::of_text(json!({}));
+    let mut command = Command::new(PROGRAM);
+    command.args(["serve", "--review", "wrappers", "--", "sh", "-c", server]);
+    command
+        .current_dir(stage.home.dir())
+        .envs(stage.home.variables());
+    let mut client = StdioClient::start(command, WITH_SESSIONS);
+    for place in ["id_first", "id_last", "id_first"] {
+        has(
+            error_message(&client.call("search", query(place))),
+            &["limit of 64 MiB"],
+        );
+    }
+    assert_eq!(stage.home.text("starts").lines().count(), 1);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn work_past_a_limit_ends_only_its_call_and_names_the_limit() {
     for (jq, said) in [
