@@ -5,7 +5,7 @@
 //!                                                └─▶ served tool
 //! ```
 //!
-//! Each module imports only from those before it: `schema`, `capability`, `hints`, `review`, `plan`,
+//! Each module imports only from those before it: `schema`, `capability`, `building`, `hints`, `review`, `plan`,
 //! `judge`, `edit`, `samples`, `wf`, `wrapper`, `teach`, then `source` and `store`, and last `cli`,
 //! `tui` and `serve`. The other modules are helpers for all of these. `docs/architecture.md` says
 //! what each is for.

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use serde_json::{Deserializer, Value};
+use serde_json::Value;
 use uuid::Uuid;
 
 static MARK: LazyLock<String> = LazyLock::new(|| Uuid::new_v4().to_string());
@@ -26,13 +26,26 @@ pub fn into_text(mut value: Value) -> String {
     }
 }
 
-/// A message in compact JSON, with its packed value spelled out. None if it has none.
-pub fn spelled_out(message: &[u8]) -> Option<Vec<u8>> {
-    let key = memchr::memmem::find(message, MARK.as_bytes())?;
-    let (before, rest) = message.split_at(key.checked_sub(r#"{""#.len())?);
-    let mut values = Deserializer::from_slice(rest).into_iter::<Value>();
-    let text = into_text(values.next()?.ok()?);
-    Some([before, text.as_bytes(), &rest[values.byte_offset()..]].concat())
+/// A message in compact JSON, with its packed value spelled out. That is done in place, since the
+/// message is large. The packed text is compact JSON too, so only quotes and backslashes are escaped in it.
+pub fn spelled_out(mut message: Vec<u8>) -> Vec<u8> {
+    const BEFORE_MARK: &str = r#"{""#;
+    const AFTER_MARK: &str = r#"":""#;
+    const AFTER_TEXT: &str = r#""}"#;
+    let Some(mark) = memchr::memmem::find(&message, MARK.as_bytes()) else {
+        return message;
+    };
+    let (mut from, mut to) = (
+        mark + MARK.len() + AFTER_MARK.len(),
+        mark.saturating_sub(BEFORE_MARK.len()),
+    );
+    while message.get(from).is_some_and(|byte| *byte != b'"') {
+        from += usize::from(message[from] == b'\\');
+        message[to] = message.get(from).copied().unwrap_or_default();
+        (from, to) = (from + 1, to + 1);
+    }
+    message.drain(to..message.len().min(from + AFTER_TEXT.len()));
+    message
 }
 
 #[cfg(test)]
@@ -42,16 +55,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_packed_value_is_written_as_the_json_that_it_holds() {
-        let inner = json!({"rows": ["a \"b\"\n", 1]});
-        let message = json!({"id": 1, "data": pack(inner.to_string()), "more": true});
-        let written = spelled_out(message.to_string().as_bytes()).unwrap();
-        assert_eq!(
-            written,
-            json!({"id": 1, "data": inner, "more": true})
+    fn a_packed_value_is_sent_as_it_would_be_unpacked() {
+        let data = json!({"a\"": ["\\", "é\n\u{1}\"}", {}]});
+        let message = |data| {
+            json!({"id": 1, "data": data, "after": "\""})
                 .to_string()
-                .as_bytes()
-        );
-        assert_eq!(spelled_out(inner.to_string().as_bytes()), None);
+                .into_bytes()
+        };
+        assert_eq!(spelled_out(message(pack(data.to_string()))), message(data));
     }
 }

@@ -82,11 +82,11 @@ impl ServeState {
     ) -> Self {
         Self {
             catalog,
+            work: ResultWork::new(upstream.throttle.clone()),
             upstream,
             passed: options.passed,
             advertised,
             recorder: recorder.map(Arc::new),
-            work: ResultWork::new(),
             complaints: Complaints::default(),
             held: HeldCalls::default(),
             links: Links::default(),

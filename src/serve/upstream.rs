@@ -12,7 +12,8 @@ use crate::capability::Origin;
 use crate::json::typed;
 use crate::problem::Result;
 use crate::source::{
-    ClientProfile, Era, McpConnection, McpFailure, McpSession, Server, ServerNews, leads_back,
+    ClientProfile, Era, McpConnection, McpFailure, McpSession, Server, ServerNews, Throttle,
+    leads_back,
 };
 
 /// Lists the servers that are being started by copies of `serve` further up, so that a loop is
@@ -25,6 +26,7 @@ const WAITING_NEWS: usize = 256;
 pub struct Upstream {
     pub connection: McpConnection,
     pub origin: Origin,
+    pub throttle: Throttle,
     pub news: broadcast::Sender<ServerNews>,
     /// A server may do less for a request of the newest revision than for one in a session. A
     /// second connection over HTTP costs nothing, but a command is never started twice.
@@ -53,6 +55,7 @@ impl Upstream {
         };
         Self {
             origin: options.server.origin(None),
+            throttle: profile.throttle.clone(),
             news,
             with_session: has_two_eras.then(|| connect(with_session)),
             connection: connect(ClientProfile {

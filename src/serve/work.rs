@@ -12,7 +12,8 @@ use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::offer::Offered;
-use super::response::{self, CallFacts, Finished};
+use super::response;
+use super::response::{CallFacts, Finished};
 use super::wrapper::plan_from_recipe;
 use crate::capability::ToolResult;
 use crate::jq;
@@ -20,7 +21,7 @@ use crate::json::{MAX_BYTES, packed, size_in_memory};
 use crate::parse::Format;
 use crate::plan::{PageWalk, Plan};
 use crate::problem::{Problem, Result};
-use crate::source::{McpFailure, Secrets, read_result_text};
+use crate::source::{McpFailure, Secrets, Throttle, read_result_text};
 use crate::worker::{Frame, Stopped, Workers};
 
 pub const JOB_KIND: &str = "result";
@@ -36,6 +37,8 @@ pub struct ResultWork {
     workers: Workers,
     /// One permit for each byte.
     room: Arc<Semaphore>,
+    /// A small result can give a large answer, so none is made while the client does not read.
+    throttle: Throttle,
 }
 
 /// A result as text, which takes up room until it is dropped.
@@ -74,8 +77,9 @@ impl From<Stopped> for CallFault {
 }
 
 impl ResultWork {
-    pub fn new() -> Self {
+    pub fn new(throttle: Throttle) -> Self {
         Self {
+            throttle,
             workers: Workers::new(JOB_KIND),
             room: Arc::new(Semaphore::new(MOST_HELD)),
         }
@@ -159,6 +163,7 @@ impl ResultWork {
         job.extend(pages.into_iter().map(|page| page.text.as_bytes()));
         let in_turn = |limit| async move {
             let _turn = offered.turns.acquire().await;
+            self.throttle.wait().await;
             self.workers.run(&job, limit).await
         };
         let reply = match offered.plan().and_then(Plan::timeout) {

@@ -7,7 +7,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
 use crate::json::MAX_BYTES;
 
-/// The most that a frame of a reply may hold. The worker's parent must have room for it.
+/// The most that the frames of a reply may hold together. The worker's parent must have room for it.
 pub const MOST_BYTES: usize = MAX_BYTES;
 
 pub type Frame = Vec<u8>;
@@ -45,14 +45,15 @@ pub fn send_reply(pipe: &mut impl Write, reply: &[Frame]) -> io::Result<()> {
     pipe.flush()
 }
 
-/// None if a frame is too large.
+/// None if it is too large.
 pub async fn receive_reply(pipe: &mut (impl AsyncRead + Unpin)) -> io::Result<Option<Vec<Frame>>> {
-    let mut reply = Vec::new();
+    let (mut reply, mut room) = (Vec::new(), MOST_BYTES);
     for _ in 0..pipe.read_u64().await? {
         let length = usize::try_from(pipe.read_u64().await?).unwrap_or(usize::MAX);
-        if length > MOST_BYTES {
+        if length > room {
             return Ok(None);
         }
+        room -= length;
         let mut frame = vec![0; length];
         pipe.read_exact(&mut frame).await?;
         reply.push(frame);

@@ -150,7 +150,7 @@ impl RequestFilter {
         let unsent = self.unsent.clone();
         let count = move |frame: Frame<Bytes>| {
             frame.map_data(|bytes| {
-                let bytes = packed::spelled_out(&bytes).map_or(bytes, Bytes::from);
+                let bytes = Bytes::from(packed::spelled_out(bytes.into()));
                 unsent.count(bytes, &hang_up)
             })
         };

@@ -62,8 +62,7 @@ struct Outbox {
 impl Outbox {
     /// The line counts as unsent from now on.
     fn line_of(&self, message: &impl Serialize) -> Vec<u8> {
-        let line = serde_json::to_vec(message).unwrap_or_default();
-        let mut line = packed::spelled_out(&line).unwrap_or(line);
+        let mut line = packed::spelled_out(serde_json::to_vec(message).unwrap_or_default());
         line.push(b'\n');
         self.unsent_bytes.send_modify(|bytes| *bytes += line.len());
         line

@@ -19,6 +19,13 @@ impl Throttle {
         }
     }
 
+    /// Returns once no more than the limit is unsent.
+    pub async fn wait(&self) {
+        if let Some(mut unsent) = self.unsent_bytes.clone() {
+            _ = unsent.wait_for(|bytes| *bytes <= self.limit).await;
+        }
+    }
+
     /// The stream, which now waits while more than the limit is unsent.
     pub fn apply<T: Send + 'static>(
         &self,
@@ -28,9 +35,7 @@ impl Throttle {
         let held_back = move |item| {
             let throttle = throttle.clone();
             async move {
-                if let Some(mut unsent) = throttle.unsent_bytes {
-                    _ = unsent.wait_for(|bytes| *bytes <= throttle.limit).await;
-                }
+                throttle.wait().await;
                 item
             }
         };
