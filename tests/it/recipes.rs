@@ -32,7 +32,7 @@ fn as_result(shown: &Value) -> Value {
 fn each_recipe_gives_the_answer_that_the_manual_shows() {
     let recipes = Vec::from_iter(
         PAGE.split("\n## ")
-            .filter(|section| section.contains("\nIn the review")),
+            .filter(|section| section.contains("\nThe tool says")),
     );
     assert_eq!(recipes.len(), PAGE.matches("\nThe wrapper answers").count());
     assert!(!recipes.is_empty());
@@ -64,5 +64,18 @@ fn each_recipe_gives_the_answer_that_the_manual_shows() {
             "{recipe}"
         );
         assert_eq!(result["content"].as_array().unwrap().len(), 1, "{recipe}");
+    }
+}
+
+#[test]
+fn each_recipe_with_new_inputs_sends_what_the_manual_shows() {
+    let recipes = Vec::from_iter(PAGE.split("\n## ").filter(|section| section.contains("\nA caller gives")));
+    assert_eq!(recipes.len(), PAGE.matches("\"new_inputs\"").count());
+    for recipe in recipes {
+        let [review, input, sent] = ["In the review", "A caller gives", "The server gets"].map(|label| blocks_after(recipe, label).remove(0));
+        let stage = Stage::of_text(review);
+        stage.list(json!([{"name": "search", "inputSchema": {"type": "object", "properties": {"query": {}, "observations": {}}}}]));
+        stage.serve(&[]).call("search", input);
+        assert_eq!(stage.received("tools/call")[0]["params"]["arguments"], sent);
     }
 }
