@@ -7,11 +7,6 @@ use crate::problem::{Result, problem};
 /// The most values in one document. They take up to 300 MiB.
 pub const MAX_VALUES: usize = 2_000_000;
 
-/// A quick count that is never too low, because it does not skip strings.
-pub fn most_values_in(text: &[u8]) -> usize {
-    text.iter().filter(|byte| precedes_a_value(**byte)).count()
-}
-
 /// Fails if the text has more than `most` values. A failed allocation would end the whole program.
 pub fn check_values(text: &[u8], most: usize) -> Result<()> {
     if text.len() <= most || values_in(text) <= most {

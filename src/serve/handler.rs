@@ -5,6 +5,7 @@
     reason = "clients of older revisions still set a log level"
 )]
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -113,12 +114,13 @@ impl Handler {
         Caller::new(context, self.id, *self.log_level.borrow())
     }
 
-    /// Runs work that waits for the server, until it ends or the client cancels it.
+    /// Runs work that waits for the server, until it ends or the client cancels it. The work is boxed,
+    /// because rmcp copies a handler's future a dozen times for each request.
     async fn run<T>(
         &self,
         context: &Context,
         held_bytes: usize,
-        work: impl Future<Output = Result<T, ErrorData>>,
+        work: Pin<Box<impl Future<Output = Result<T, ErrorData>>>>,
     ) -> Result<T, ErrorData> {
         let places = u32::try_from(1 + held_bytes / BYTES_FOR_A_PLACE).unwrap_or(u32::MAX);
         let _places = self.state.free_places.try_acquire_many(places).map_err(|_| {
@@ -133,8 +135,8 @@ impl Handler {
 
     async fn pass_on(&self, params: CallParams, context: &Context) -> Result<CallEnd, ErrorData> {
         let caller = self.caller(context);
-        // The box keeps this rare case from growing the future that every request allocates.
-        Box::pin(self.run(context, 0, self.state.pass_on(params, &caller))).await
+        self.run(context, 0, Box::pin(self.state.pass_on(params, &caller)))
+            .await
     }
 
     async fn add_subscription(
@@ -144,8 +146,8 @@ impl Handler {
         context: &Context,
     ) -> Result<(), ErrorData> {
         let caller = self.caller(context);
-        let subscribing = self.run(context, 0, self.state.subscribe(uri.to_owned(), &caller));
-        let subscription = Box::pin(subscribing).await?;
+        let subscribing = Box::pin(self.state.subscribe(uri.to_owned(), &caller));
+        let subscription = self.run(context, 0, subscribing).await?;
         to.by_uri().insert(uri.to_owned(), subscription);
         Ok(())
     }
@@ -179,7 +181,7 @@ impl ServerHandler for Handler {
         _page: Option<PaginatedRequestParams>,
         _context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.state.catalog.latest().await.listed.clone();
+        let tools = Box::pin(self.state.catalog.latest()).await.listed.clone();
         Ok(ListToolsResult::with_all_items(tools))
     }
 
@@ -197,7 +199,11 @@ impl ServerHandler for Handler {
         let arguments = params.arguments.iter().flat_map(Map::values);
         let held_bytes = arguments.map(size_in_memory).sum();
         let response = self
-            .run(&context, held_bytes, self.state.call(&params, &caller))
+            .run(
+                &context,
+                held_bytes,
+                Box::pin(self.state.call(&params, &caller)),
+            )
             .await;
         response.inspect(|response| self.state.links.note_those_in(response))
     }

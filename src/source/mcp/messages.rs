@@ -58,7 +58,7 @@ pub(super) fn read_large_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
         structured_content: Option<IgnoredAny>,
     }
     if bytes.len() <= LONGEST_READ_IN_PLACE
-        && json::most_values_in(bytes) <= MOST_VALUES_READ_IN_PLACE
+        && json::check_values(bytes, MOST_VALUES_READ_IN_PLACE).is_ok()
     {
         return None;
     }
