@@ -39,7 +39,7 @@ pub enum Stopped {
     CannotStart(String),
 }
 
-/// Workers for one kind of job. Each is started when it is first needed, and is used again.
+/// Workers for one kind of job. Each is started when it is first needed, and a small one is used again.
 pub struct Workers {
     kind: &'static str,
     small: Pool,
@@ -97,7 +97,11 @@ impl Pool {
         let waiting = self.idle().pop().and_then(Worker::if_alive);
         let mut worker = waiting.map_or_else(|| Worker::start(kind, self.mebibytes), Ok)?;
         let reply = worker.run(job).await?;
-        self.idle().push(worker);
+        // A process keeps the memory that it has once used. The next large job must have all its
+        // room, or the same result would fit one time and not another.
+        if self.mebibytes == SMALL_MEBIBYTES {
+            self.idle().push(worker);
+        }
         Ok(reply)
     }
 
