@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""How reading each format through `serve` scales, and the memory that it takes at the limits.
+"""How reading each format through `serve` scales, and how much of it fits the limit on memory.
 
 usage: formats.py [WRAPWRIGHT]
 
@@ -11,7 +11,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,18 +92,8 @@ def serving(name: str, sizes: list[int]) -> Iterator[Client]:
             yield client
 
 
-def processor_seconds(client: Client) -> float:
-    """Other work on the machine changes this less than it changes the time on the clock."""
-    threads = Path(f"/proc/{client.process.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
 def call_cost(client: Client, size: int) -> float:
-    before = processor_seconds(client)
-    client.seconds_for("tools/call", {"name": str(size)})
-    # The result is freed after the answer has gone out.
-    time.sleep(0.03)
-    return processor_seconds(client) - before
+    return client.seconds_for("tools/call", {"name": str(size)})
 
 
 def median_costs(name: str, sizes: list[int]) -> list[float]:
@@ -113,11 +102,10 @@ def median_costs(name: str, sizes: list[int]) -> list[float]:
     return [statistics.median(costs) for costs in zip(*rounds)]
 
 
-def peak_mebibytes(name: str, rows: int) -> int:
+def fits_a_worker(name: str, rows: int) -> bool:
     with serving(name, [rows]) as client:
-        client.seconds_for("tools/call", {"name": str(rows)})
-        status = Path(f"/proc/{client.process.pid}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) >> 10
+        client.send({"id": "large", "method": "tools/call", "params": {"name": str(rows)}})
+        return b'"isError":true' not in client.process.stdout.readline()
 
 
 def main() -> None:
@@ -125,7 +113,10 @@ def main() -> None:
     for name, (few, many) in costs.items():
         print(f"{name}: 20,000 rows {many * 1000:.0f} ms, {many / few:.1f}x 2,000 rows, {many / costs['json'][1]:.2f}x JSON")
     for name, writing in (WRITINGS | NARROW).items():
-        print(f"{name}: {peak_mebibytes(name, writing.most_rows())} MiB at the limit of {writing.most_rows():,} rows")
+        rows = writing.most_rows()
+        while not fits_a_worker(name, rows):
+            rows = rows * 9 // 10
+        print(f"{name}: {rows:,} rows with {rows * writing.values_in_a_row:,} values fit, of {writing.most_rows():,} at the limits")
 
 
 if __name__ == "__main__":

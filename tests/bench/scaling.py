@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What ten times the reviews, or the values of an enum, costs. Linux only. Run `cargo build --release` first."""
+"""What ten times the reviews, the recorded calls, or the values of an enum costs. Linux only. Run `cargo build --release` first."""
 
 import fcntl
 import json
@@ -75,6 +75,27 @@ def command_on_saved(*words: str) -> Callable[[Path, int], float]:
     return run
 
 
+def command_on_recording(*words: str) -> Callable[[Path, int], float]:
+    """A full recording has 100 calls of each tool."""
+
+    def run(folder: Path, calls: int) -> float:
+        tools = [{"name": f"t{n}", "inputSchema": {"type": "object"}} for n in range(calls // 100)]
+        (folder / "tools.json").write_text(json.dumps({"tools": tools}))
+        review = {"version": 4, "runs_on": "serve", "parse": {"source": "text", "as": "json"}, "outputs": [{"source": "parsed"}]}
+        with (folder / "calls.jsonl").open("w") as recording:
+            for tool in tools:
+                (folder / f"{tool['name']}.review.json").write_text(json.dumps(review | {"capability": tool["name"]}))
+                for page in range(100):
+                    rows = json.dumps([{"id": page * 100 + n, "title": "x" * 70} for n in range(100)])
+                    result = {"content": [{"type": "text", "text": rows}]}
+                    print(json.dumps({"tool": tool["name"], "arguments": {"page": page}, "result": result}), file=recording)
+        start = time.perf_counter()
+        subprocess.run([PROGRAM, *words, "--result", "calls.jsonl"], cwd=folder, check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    return run
+
+
 def median_of(task: Callable[[Path, int], float], count: int) -> float:
     def once() -> float:
         with tempfile.TemporaryDirectory() as folder:
@@ -93,3 +114,5 @@ if __name__ == "__main__":
     compare("saving all", save_all, 3_000)
     compare("check", command_on_saved("check", "tools.json", "."), 3_000)
     compare("export", command_on_saved("export", "tools.json", "--review", ".", "-o", "out"), 3_000)
+    compare("ranking a recording of 40 MB", command_on_recording("list", "tools.json"), 4_000)
+    compare("replaying it", command_on_recording("check", "tools.json", "."), 4_000)
