@@ -28,9 +28,8 @@ pub fn definitions<'a>() -> impl Iterator<Item = Def<&'a str>> {
     let of_jaq = jaq_core::defs()
         .chain(jaq_std::defs())
         .chain(jaq_json::defs());
-    of_jaq
-        .chain(own.into_iter().flatten())
-        .map(|definition| -> Def<&'a str> { definition })
+    let all: Vec<Def<&'a str>> = of_jaq.chain(own.into_iter().flatten()).collect();
+    all.into_iter()
 }
 
 pub fn functions() -> impl Iterator<Item = Fun<JustLut<Val>>> {

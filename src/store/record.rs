@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Home;
 use crate::capability::{
     Address, Capability, Likeness, Origin, Prefix, Tool, WrittenName, read_one,
 };
-use crate::json::{self, take, text_at, to_value, typed};
+use crate::json;
+use crate::json::{take, text_at, to_value, typed};
 use crate::migration::{StoredReview, upgrade_work};
 use crate::problem::{Result, problem};
-use crate::review::Review;
+use crate::review::{Review, Reviewed};
 use crate::samples::Sample;
 
 /// The format that is written.
@@ -71,9 +71,7 @@ impl Record {
         })
     }
 
-    /// `reviewed` is the text of the review's schemas. They are most of a record and seldom
-    /// change, so the caller keeps that text from one decision to the next.
-    pub fn to_bytes(&self, reviewed: &RawValue) -> serde_json::Result<Vec<u8>> {
+    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
         #[derive(Serialize)]
         struct Written<'a> {
             format: u64,
@@ -81,7 +79,7 @@ impl Record {
             heading: &'a RecordHeading,
             since: Option<Value>,
             review: Value,
-            reviewed: &'a RawValue,
+            reviewed: &'a Option<Reviewed>,
         }
         serde_json::to_vec(&Written {
             format: FORMAT,
@@ -92,7 +90,7 @@ impl Record {
                 ..self.review.clone()
             }
             .to_json(),
-            reviewed,
+            reviewed: &self.review.reviewed,
         })
     }
 

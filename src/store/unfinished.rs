@@ -6,14 +6,13 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File};
-use std::io;
+use std::fs::{DirBuilder, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
+use std::{fs, io};
 
-use serde_json::value::{RawValue, to_raw_value};
 use tempfile::NamedTempFile;
 
 use super::open_lock::OpenLock;
@@ -21,7 +20,6 @@ use super::record::Record;
 use super::{Folders, file_stem};
 use crate::json::compact;
 use crate::problem::{Problem, Result, problem};
-use crate::review::Reviewed;
 use crate::source::{SAMPLES_ENDING, json_files};
 use crate::text::fingerprint;
 
@@ -29,13 +27,7 @@ pub struct WorkStore {
     folder: Option<PathBuf>,
     /// Files written and not yet forced to disk.
     unsynced: Vec<PathBuf>,
-    last_schemas: Option<WrittenSchemas>,
     pub(super) open_lock: Option<OpenLock>,
-}
-
-struct WrittenSchemas {
-    reviewed: Option<Reviewed>,
-    text: Box<RawValue>,
 }
 
 /// A record, and the file that holds it.
@@ -131,7 +123,6 @@ impl WorkStore {
         Self {
             folder: folders.data.as_ref().map(|data| data.join("unfinished")),
             unsynced: Vec::new(),
-            last_schemas: None,
             open_lock: None,
         }
     }
@@ -202,10 +193,7 @@ impl WorkStore {
     }
 
     pub fn write(&mut self, file: &Path, record: &Record, _: &StoreLock) -> Result<WorkFile> {
-        let schemas = self.schemas_text(&record.review.reviewed);
-        let bytes = schemas
-            .and_then(|schemas| record.to_bytes(schemas))
-            .map_err(Problem::from_error)?;
+        let bytes = record.to_bytes().map_err(Problem::from_error)?;
         self.replace(file, &bytes)?;
         Ok(WorkFile::new(file, bytes))
     }
@@ -236,21 +224,6 @@ impl WorkStore {
             _ = fs::remove_file(&file.path);
             _ = fs::remove_file(file.samples_path());
         }
-    }
-
-    fn schemas_text(&mut self, reviewed: &Option<Reviewed>) -> serde_json::Result<&RawValue> {
-        let written = match self
-            .last_schemas
-            .take()
-            .filter(|last| last.reviewed == *reviewed)
-        {
-            Some(unchanged) => unchanged,
-            None => WrittenSchemas {
-                text: to_raw_value(reviewed)?,
-                reviewed: reviewed.clone(),
-            },
-        };
-        Ok(&self.last_schemas.insert(written).text)
     }
 
     /// Forces recent writes to disk, on another thread. They already outlive the process; this is for power loss.

@@ -35,7 +35,7 @@ pub enum Request {
 pub enum ServerAnswer {
     Listed(Arc<Server>, ServerListing),
     Fetched(Loaded, AfterFetch),
-    Called(RecordedCall, EntryIndex),
+    Called(Box<RecordedCall>, EntryIndex),
     Applied(Box<Result<Verdict, Blocked>>, Sending),
     Ran(RealRun),
     SignedIn(Arc<Server>),
@@ -92,7 +92,7 @@ impl Requester {
                 ServerAnswer::Fetched(loaded, after)
             }),
             Request::Call(call, index) => self.start(job, server, call.clone(), move |result| {
-                ServerAnswer::Called(call.recorded_with(result), index)
+                ServerAnswer::Called(call.recorded_with(result).into(), index)
             }),
             Request::SignIn(scopes) => {
                 let messages = self.messages.clone();

@@ -108,7 +108,6 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
         concerns: HashMap::from([(CALL.to_owned(), Concern::Call)]),
         wf_name: served.wf_name(None),
         is_named: review.name.is_some(),
-        outputs: Vec::new(),
     })
 }
 

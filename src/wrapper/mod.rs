@@ -38,17 +38,6 @@ impl Wrapper {
         }
     }
 
-    /// Becomes the wrapper of a changed review of the same capability.
-    pub fn update(&mut self, review: &Review, analysis: &ToolAnalysis) {
-        let before = std::mem::replace(&mut self.plan, Plan::new(review, analysis));
-        if before.inputs.schema != self.plan.inputs.schema {
-            self.made_up_input.take();
-        }
-        let old = self.lowered.as_mut().and_then(|old| old.as_mut().ok());
-        let is_for_wf = self.plan.kind.is_on_wf();
-        self.lowered = is_for_wf.then(|| wf::lower_again(&self.plan, old));
-    }
-
     /// A dry run, in the place where the review runs.
     pub fn run(&self, given: &Given, result: &ToolResult) -> Run {
         match &self.lowered {

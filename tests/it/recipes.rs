@@ -69,10 +69,14 @@ fn each_recipe_gives_the_answer_that_the_manual_shows() {
 
 #[test]
 fn each_recipe_with_new_inputs_sends_what_the_manual_shows() {
-    let recipes = Vec::from_iter(PAGE.split("\n## ").filter(|section| section.contains("\nA caller gives")));
+    let recipes = Vec::from_iter(
+        PAGE.split("\n## ")
+            .filter(|section| section.contains("\nA caller gives")),
+    );
     assert_eq!(recipes.len(), PAGE.matches("\"new_inputs\"").count());
     for recipe in recipes {
-        let [review, input, sent] = ["In the review", "A caller gives", "The server gets"].map(|label| blocks_after(recipe, label).remove(0));
+        let [review, input, sent] = ["In the review", "A caller gives", "The server gets"]
+            .map(|label| blocks_after(recipe, label).remove(0));
         let stage = Stage::of_text(review);
         stage.list(json!([{"name": "search", "inputSchema": {"type": "object", "properties": {"query": {}, "observations": {}}}}]));
         stage.serve(&[]).call("search", input);

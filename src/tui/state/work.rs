@@ -91,7 +91,7 @@ impl Work {
 
     /// Works out again all that follows from the entry's review, samples and arguments.
     pub fn refresh(&mut self, entry: &CatalogEntry) {
-        self.wrapper.update(&entry.review, &entry.analysis);
+        self.wrapper = Wrapper::new(&entry.review, &entry.analysis);
         self.refresh_parts(entry);
     }
 

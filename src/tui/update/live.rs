@@ -68,7 +68,9 @@ impl App {
             Ok(ServerAnswer::Fetched(loaded, after)) => self
                 .effects
                 .push(Effect::FindReviews(loaded, Arrival::Schemas(after))),
-            Ok(ServerAnswer::Called(call, index)) => self.add_calls_to(index, "result", vec![call]),
+            Ok(ServerAnswer::Called(call, index)) => {
+                self.add_calls_to(index, "result", vec![*call])
+            }
             Ok(ServerAnswer::Applied(verdict, sending)) => match *verdict {
                 Ok(verdict) => self.judged(sending, verdict),
                 Err(blocked) => self.blocked_on_wf(&blocked),

@@ -20,16 +20,17 @@ use std::sync::Arc;
 
 use builder::Builder;
 use layout::OutputLayout;
-use output_schema::{Reusable, output_schema};
+use output_schema::output_schema;
 use state::StateLayout;
 use text::TextLayout;
-pub use unsupported::{Unsupported, unsupported};
 
 use super::draft::{Binding, CALL, Call, Draft, Step, StepId, Subgraph, Write};
 use super::paths::LocalPath;
 use crate::capability::Kind;
 use crate::plan::Plan;
-use crate::review::{Concern, Output};
+use crate::review::Concern;
+
+pub use unsupported::{Unsupported, unsupported};
 
 /// A draft, and what a patch and wf's diagnostics need to know about it.
 #[derive(Debug, Clone)]
@@ -41,27 +42,9 @@ pub struct Lowered {
     pub wf_name: Option<String>,
     /// Whether the person chose the draft's name.
     pub is_named: bool,
-    /// The outputs whose schemas [`lower_again`] may take over.
-    pub(super) outputs: Vec<Output>,
 }
 
 pub fn lower(plan: &Plan) -> Result<Lowered, Unsupported> {
-    lower_reusing(plan, Reusable::default())
-}
-
-/// Lowers a changed plan for the same capability. It takes the large schemas out of `old`, which
-/// is of no use afterwards.
-pub fn lower_again(plan: &Plan, old: Option<&mut Lowered>) -> Result<Lowered, Unsupported> {
-    let reusable = old.map(|old| {
-        Reusable::from(
-            std::mem::take(&mut old.draft.output_schema),
-            std::mem::take(&mut old.outputs),
-        )
-    });
-    lower_reusing(plan, reusable.unwrap_or_default())
-}
-
-fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsupported> {
     if let Some(reason) = unsupported(plan) {
         return Err(reason);
     }
@@ -83,7 +66,7 @@ fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsupported
         name: draft_name(plan),
         input_schema: plan.inputs.schema.clone(),
         state_schema,
-        output_schema: Arc::new(output_schema(&plan.analysis, &plan.outputs, reusable)),
+        output_schema: Arc::new(output_schema(&plan.analysis, &plan.outputs)),
         outcomes: Vec::new(),
         output: layout.bindings(),
         start: entry.first_step,
@@ -96,7 +79,6 @@ fn lower_reusing(plan: &Plan, reusable: Reusable) -> Result<Lowered, Unsupported
         concerns: builder.concerns,
         wf_name: capability.wf_name(plan.source_id.as_deref()),
         is_named: plan.name.is_some(),
-        outputs: plan.outputs.clone(),
     })
 }
 

@@ -10,9 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{
-    Cause, Draft, Export, base_draft, check_draft, lower, lower_again, patch_head, simulate,
-};
+use super::{Cause, Draft, Export, base_draft, check_draft, patch_head, simulate};
 use crate::capability::{ResultBody, ToolResult};
 use crate::hints::ToolAnalysis;
 use crate::json::{pretty, to_value};
@@ -166,11 +164,5 @@ proptest! {
 
         let preview = to_value(patch_head(export.lowered(), &base_draft(&analysis.capability), 8));
         prop_assert!(pretty(&preview, 40).lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
-
-        let mut on_screen = lower(&Plan::new(&Review::new(analysis), analysis)).unwrap();
-        for _ in 0..2 {
-            on_screen = lower_again(&Plan::new(review, analysis), Some(&mut on_screen)).unwrap();
-            prop_assert_eq!(&on_screen.draft, &draft);
-        }
     }
 }
