@@ -53,15 +53,22 @@ impl WorkStore {
         file.is_file().then(|| read_review(&file))
     }
 
-    /// The draft gets its old name again, so that the agent can go on with it.
-    pub fn turn_down_draft(&self, home: &Home) -> Result<()> {
+    /// The draft gets its old name again, so that the agent can go on with it. One that has
+    /// taken the place of `shown` meanwhile stays, and is shown next.
+    pub fn turn_down_draft(&self, home: &Home, shown: &Result<Review>) -> Result<()> {
+        if self.draft(home).as_ref() != Some(shown) {
+            return Ok(());
+        }
         let folder = self.draft_folder(home)?;
         fs::rename(folder.join(DRAFT), folder.join("work.review.json"))
             .map_err(|error| Problem::from_error(error).at(folder.display()))
     }
 
     /// Once the draft is taken, all that the folder has is in the review's own files.
-    pub fn remove_draft_folder(&self, home: &Home) -> Result<()> {
+    pub fn remove_draft_folder(&self, home: &Home, taken: Review) -> Result<()> {
+        if self.draft(home) != Some(Ok(taken)) {
+            return Ok(());
+        }
         let folder = self.draft_folder(home)?;
         fs::remove_dir_all(&folder).map_err(|error| Problem::from_error(error).at(folder.display()))
     }

@@ -73,8 +73,9 @@ pub enum Effect {
     MakeClientEntry(McpClient, Vec<String>, Vec<Renamed>, Arc<Server>),
     /// Put the tool and its samples where a coding agent can draft a wrapper.
     HandOver(EntryIndex),
-    TurnDownDraft(EntryIndex),
-    RemoveDraftFolder(EntryIndex),
+    /// Each with the draft that was shown.
+    TurnDownDraft(EntryIndex, Box<Result<Review>>),
+    RemoveDraftFolder(EntryIndex, Box<Review>),
     Edit(String),
     Copy(String),
     /// Open this address in a browser.

@@ -124,19 +124,19 @@ impl Performer {
                 );
                 Some(folder.map_or_else(Event::Failed, Event::HandedOver))
             }
-            Effect::TurnDownDraft(index) => {
+            Effect::TurnDownDraft(index, shown) => {
                 let home = &catalog.entry(index)?.tracking.home;
                 self.library
                     .store
-                    .turn_down_draft(home)
+                    .turn_down_draft(home, &shown)
                     .err()
                     .map(Event::Failed)
             }
-            Effect::RemoveDraftFolder(index) => {
+            Effect::RemoveDraftFolder(index, taken) => {
                 let home = &catalog.entry(index)?.tracking.home;
                 self.library
                     .store
-                    .remove_draft_folder(home)
+                    .remove_draft_folder(home, *taken)
                     .err()
                     .map(Event::Failed)
             }

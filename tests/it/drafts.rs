@@ -143,3 +143,18 @@ fn a_draft_that_is_turned_down_or_has_a_fault_goes_back_to_the_agent() {
         assert_eq!(home.get(&format!("{folder}/work.review.json")), draft);
     }
 }
+
+#[test]
+fn a_draft_that_came_while_another_was_shown_is_shown_next() {
+    let home = Home::new();
+    let (mut screen, folder) = handed_over(&home);
+    let file = format!("{folder}/draft.review.json");
+    home.write(&file, "{");
+    shows(screen.wait(), "", &["has a fault"]);
+    home.put(&file, &draft());
+    shows(
+        screen.press("esc").wait(),
+        "",
+        &["Save your agent's draft?"],
+    );
+}

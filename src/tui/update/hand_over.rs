@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::edit::Editor;
+use crate::edit::{Decision, Editor};
+use crate::judge::Question;
 use crate::problem::Result;
 use crate::review::Review;
 use crate::samples::{Sample, observe_successes, view};
@@ -53,6 +54,12 @@ impl CatalogEntry {
         self.refresh();
         if self.review.parse.is_none() && self.parse_in_view().is_some() {
             self.editor().decline_parse();
+            self.refresh();
+        }
+        for question in self.blocked.open.clone() {
+            if let Question::Route(path) = question {
+                self.decide(&Decision::Reject(path));
+            }
         }
     }
 }
@@ -117,7 +124,10 @@ impl App {
         let Some((_, entry)) = self.open().filter(|(work, _)| work.index == index) else {
             return;
         };
-        let page = match draft.and_then(|draft| Ok((entry.try_draft(&draft)?, draft))) {
+        let page = match draft
+            .clone()
+            .and_then(|draft| Ok((entry.try_draft(&draft)?, draft)))
+        {
             Ok((answers, draft)) => Page::new("Save your agent's draft?", answers)
                 .on_yes(move |app| app.save_draft(index, &draft)),
             Err(problem) => Page::new(
@@ -125,7 +135,8 @@ impl App {
                 vec![TextLine::bad(problem.to_string())],
             ),
         };
-        page.on_no(move |app| app.turn_down_draft(index)).open(self);
+        page.on_no(move |app| app.turn_down_draft(index, draft))
+            .open(self);
         self.has_news = true;
     }
 
@@ -133,12 +144,14 @@ impl App {
         self.change_entry("take the agent's draft".to_owned(), |entry| {
             entry.take_draft(draft)
         });
-        self.effects.push(Effect::RemoveDraftFolder(index));
+        self.effects
+            .push(Effect::RemoveDraftFolder(index, draft.clone().into()));
         self.save(Overwrite::AskFirst);
     }
 
-    fn turn_down_draft(&mut self, index: EntryIndex) {
-        self.effects.push(Effect::TurnDownDraft(index));
+    fn turn_down_draft(&mut self, index: EntryIndex, shown: Result<Review>) {
+        self.effects
+            .push(Effect::TurnDownDraft(index, shown.into()));
         let again = self.keymap.first(Action::HandOver);
         self.say(Tone::Plain, format_args!("The draft is turned down. Tell your agent what is wrong. {again} gives it the newest samples."));
     }
