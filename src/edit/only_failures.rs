@@ -8,8 +8,14 @@ impl Editor<'_> {
     /// Answers each open hint to route. A rule is kept only for the outcomes that are failures.
     pub fn route_only_on_failures(&mut self) {
         for candidate in &self.analysis.candidates {
-            if self.judge().has_open_hint(&candidate.source) {
-                self.confirm_failures_of(&candidate.source);
+            let source = &candidate.source;
+            match self.judge().has_open_hint(source) {
+                // The text is returned as it is, so one in another form has not failed.
+                true if source.is_whole(Start::Parsed) => {
+                    self.decide(&Decision::Reject(source.clone()))
+                }
+                true => self.confirm_failures_of(source),
+                false => {}
             }
         }
     }

@@ -105,8 +105,15 @@ fn successors_of(
         .iter()
         .flat_map(|sample| values_at(plan, gone, &sample.result))
         .collect();
+    // A column is a string until the review gives its type to the new name.
+    let mut typed_columns = plan
+        .parse
+        .iter()
+        .flat_map(|parse| parse.options.types.keys());
+    let is_typed_by_review = typed_columns.any(|column| gone.last() == Some(column));
     let has_its_type = |value: &Value| {
         value.is_null()
+            || is_typed_by_review
             || plan
                 .promise
                 .seen

@@ -210,3 +210,44 @@ fn samples_are_kept_as_tests_on_a_yes_and_otherwise_in_the_data_folder() {
         json!({"text": "hello there"})
     );
 }
+
+fn saved_with_prices() -> Home {
+    let home = Home::new();
+    let mut screen =
+        home.review_texts(&["name,price\nmug,5\njug,24", "name,price\nvase,31\npot,7"]);
+    shows(&mut screen, "y y y s y", &["Saved"]);
+    home
+}
+
+#[test]
+fn a_renamed_column_keeps_its_name_and_its_type() {
+    let home = saved_with_prices();
+    let before = home.answer_to("name,price\ncup,9");
+    assert_eq!(before["output"]["rows"][0]["price"], 9);
+    let mut screen = after_the_change(&home, "name,cost\ncup,9");
+    shows(&mut screen, "", &["Is price now cost?"]);
+    shows(&mut screen, "y s", &["Saved"]);
+    assert_eq!(home.answer_to("name,cost\ncup,9"), before);
+}
+
+#[test]
+fn a_new_name_for_an_unexpected_result_is_still_an_error() {
+    let home = saved_with(open_titles("reverse"));
+    let mut screen = after_the_change(&home, "Quota used up");
+    shows(&mut screen, "y quota enter enter", &["quota is an error"]);
+    shows(&mut screen, "s", &["Saved"]);
+    let answer = home.answer_to("Quota used up");
+    assert_eq!(
+        json!([answer["outcome"], answer["is_error"], answer["message"]]),
+        json!(["quota", true, "Quota used up"])
+    );
+}
+
+#[test]
+fn keeping_the_text_makes_no_failure_of_a_text_in_another_form() {
+    let home = Home::new();
+    let mut screen = home.review_texts(&["Name: mug\nPrice: 5\nGlaze: ash", "Error: no such pot"]);
+    shows(&mut screen, "F s", &["Saved"]);
+    assert_eq!(home.answer_to("None by that name yet.")["outcome"], "ok");
+    assert_eq!(home.answer_to("Error: too hot")["outcome"], "failure");
+}

@@ -40,7 +40,9 @@ pub fn detail(surprise: &Surprise, keymap: &Keymap) -> Detail {
             format!("A new result has no {field}."),
         ),
         ResultChange::Other(complaint) => (
-            format!("{yes} names this result's outcome."),
+            format!(
+                "{yes} names this result's outcome. If you name a success, callers get its data as it now comes."
+            ),
             complaint.clone(),
         ),
     };

@@ -87,13 +87,33 @@ impl App {
 
     /// An offer is about this tool's own answers, so it is not among the decisions to share.
     pub fn take_offer(&mut self, sample: &Sample, offer: &RuleOffer) {
+        // Callers have got an error for this result so far, and a new name for it must not end that unasked.
+        let stays_an_error = self.open().is_some_and(|(_, entry)| {
+            let is_new = !entry
+                .review
+                .named_outcomes(&entry.analysis)
+                .contains(&*offer.outcome);
+            is_new
+                && entry
+                    .surprises
+                    .iter()
+                    .any(|found| found.sample.is_same_call(sample))
+        });
         self.change_entry(naming_label(sample), |entry| {
             entry.review = offer.review.clone();
+            if stays_an_error {
+                entry.editor().set_failure(&offer.outcome, true);
+            }
 
             entry.name_outcome(sample, Some(&offer.outcome));
         });
         if let Some(reason) = &offer.moves_to_serve {
             self.say_switched(reason);
+        }
+        if stays_an_error {
+            let [samples, toggle] = [Action::OpenSamples, Action::ToggleFailure]
+                .map(|action| self.keymap.first(action));
+            self.say(Tone::Warning, format_args!("To a caller, {} is an error. If it is none, press {toggle} on its sample ({samples}).", offer.outcome));
         }
         // A switch to serve has been said already, and matters more.
         if self.message.is_none() {
