@@ -46,7 +46,7 @@ fn each_recipe_gives_the_answer_that_the_manual_shows() {
         stage.answer(as_result(&pages[0]));
         for pair in pages.windows(2) {
             stage.home.put(
-                &format!("{}.json", pair[0]["next"].as_str().unwrap()),
+                &format!("{}.json", pair[0]["next_cursor"].as_str().unwrap()),
                 &as_result(&pair[1]),
             );
         }
