@@ -170,7 +170,11 @@ impl ArgumentTemplate {
                     return Some(());
                 }
                 let quote = self.quote.unwrap_or(Quote::None);
-                for (name, spelled) in text.fields.iter().zip(text.split(argument.as_str()?)?) {
+                for (name, spelled) in text
+                    .fields
+                    .iter()
+                    .zip(text.split(argument.as_str()?, quote)?)
+                {
                     let wanted = inputs.get(*name).map(NewInput::json_type);
                     values.insert((*name).to_owned(), quote.read(spelled, wanted)?);
                 }

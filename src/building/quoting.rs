@@ -80,10 +80,21 @@ impl Quote {
                 Ok(format!("'{}'", spelled(value)?.replace('\'', r"'\''")))
             }
             (Self::Url, _) => match &*spelled(value)? {
-                "" | "." | ".." => Err(problem!("a part of an address cannot be empty, . or ..")),
+                "" | "." | ".." => Err(problem!(
+                    "a part of an address cannot be empty, or only one or two dots"
+                )),
                 part => Ok(utf8_percent_encode(part, ENCODED).to_string()),
             },
             (Self::None, _) => spelled(value).map(Cow::into_owned),
+        }
+    }
+
+    /// One group of a regular expression, which does not end inside quotes.
+    pub(super) fn pattern_of_a_value(self) -> &'static str {
+        match self {
+            Self::Sql => r"((?:'[^']*'|[^'])*?)",
+            Self::Shell => r#"((?:'[^']*'|"[^"]*"|\\.|[^'"\\])*?)"#,
+            Self::Url | Self::None => "(.*?)",
         }
     }
 

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::places::Place;
-use super::strings_in;
+use super::{Quote, strings_in};
 use crate::matching::Pattern;
 use crate::parse::Template;
 use crate::problem::{Result, problem};
@@ -85,9 +85,9 @@ impl<'t> TemplateText<'t> {
     }
 
     /// What stands in each field's place, if the fixed text fits.
-    pub fn split<'a>(&self, text: &'a str) -> Option<Vec<&'a str>> {
+    pub fn split<'a>(&self, text: &'a str, quote: Quote) -> Option<Vec<&'a str>> {
         let fixed = Vec::from_iter(self.fixed.iter().map(|fixed| regex::escape(fixed)));
-        let found = Regex::new(&format!("(?s)^{}$", fixed.join("(.*?)")))
+        let found = Regex::new(&format!("(?s)^{}$", fixed.join(quote.pattern_of_a_value())))
             .ok()?
             .captures(text)?;
         found

@@ -262,17 +262,17 @@ fn two_queries_are_made_by_example_and_the_second_starts_like_the_first() {
             typing("select count(*) total from pots where price in (1, 2)")
         ))
         .wait();
-    shows(
-        &mut screen,
-        "i b right prices enter Counts. enter s",
-        &["Saved"],
-    );
+    shows(&mut screen, "i b prices enter Counts. enter s", &["Saved"]);
     let second = stage.home.get("out/count_of.review.json");
     assert_eq!(
         second["new_inputs"],
         json!({"prices": {"type": "array", "items": {"type": "integer"}}})
     );
     assert_eq!(second["parse"], first["parse"]);
+    assert_eq!(
+        sent(&stage)[2],
+        json!({"query": "select count(*) total from pots where price in (1, 2)"})
+    );
     let first_again = screen.press("esc esc esc g enter").screen();
     has(&first_again, &["pots_named", "teapot"]);
     lacks(&first_again, &["total"]);
@@ -288,9 +288,10 @@ fn the_tools_own_parameters_are_offered_first() {
     let call = json!({"tool": "search", "arguments": {"sql": "select ?, ?", "params": ["{a}", 7]}, "result": text_result("fine")});
     let mut screen = home.open_wide(&[&source, "--result", &home.put("call.json", &call)]);
     shows(&mut screen, "F i j b", &["In params, with sql pinned"]);
+    screen.press("esc k b");
     shows(
         &mut screen,
-        "enter tab size enter by_size enter Sized. enter s",
+        "tab size enter by_size enter Sized. enter s",
         &["Saved"],
     );
     let review = home.get("out/search.review.json");
@@ -322,4 +323,44 @@ fn a_pin_that_looks_like_a_template_gets_a_warning_and_can_become_one() {
     );
     shows(&mut screen, "i y s", &["Saved"]);
     lacks(&home.text("out/t.review.json"), &["new_inputs"]);
+}
+
+#[test]
+fn tab_marks_what_can_be_a_value_and_the_example_is_read_from_it() {
+    for (input, example, keys, shown) in [
+        (
+            "command",
+            r#"grep -n "two words" a.txt | head 5"#,
+            "text tab file tab lines",
+            [
+                r#"text: string, such as "two words""#,
+                "lines: integer, such as 5",
+            ],
+        ),
+        (
+            "url",
+            "https://a.example/pots/tall%20vase?n=3",
+            "tab name tab count",
+            [
+                r#"name: string, such as "tall vase""#,
+                "/pots/O%27Hara%20%26%20Co?n=3",
+            ],
+        ),
+        (
+            "sql",
+            "select t1.a from t1 where b in ('x', 'y') and c = -2 -- Ada's 7",
+            "kinds tab least",
+            [r#"kinds: array, such as ["x","y"]"#, "c = (-2) -- Ada's 7"],
+        ),
+    ] {
+        let home = Home::new();
+        let source = home.put(
+            "source.json",
+            &tool_with(json!({input: {"type": "string"}})),
+        );
+        let call =
+            json!({"tool": "search", "arguments": {input: example}, "result": text_result("fine")});
+        let mut screen = home.open_wide(&[&source, "--result", &home.put("call.json", &call)]);
+        shows(&mut screen, &format!("i b {keys}"), &shown);
+    }
 }

@@ -101,8 +101,10 @@ pub struct CatalogEntry {
     pub shared_calls: SharedCalls,
     /// The fields of the review's new inputs, if it has any.
     pub new_fields: Option<Fields>,
-    /// As typed into the form: the tool's inputs by its names for them, and the new ones.
+    /// For the tool, as typed into the form.
     pub arguments: Map<String, Value>,
+    /// The same for the new inputs, which must never reach the tool by themselves.
+    pub new_values: Map<String, Value>,
     pub workspace: Option<KnownWorkspace>,
     /// The version that it was published as since the program started.
     pub published: Option<ArtifactVersion>,
@@ -164,6 +166,7 @@ impl CatalogEntry {
             unclaimed,
             shared_calls: SharedCalls::default(),
             new_fields: None,
+            new_values: Map::new(),
             arguments: Map::new(),
             workspace: workspace.map(KnownWorkspace::theirs),
             published: None,

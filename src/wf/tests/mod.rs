@@ -156,7 +156,7 @@ proptest! {
         mut dice in Dice::strategy(),
     ) {
         let scenario = Scenario::new(&shape, &mut dice);
-        let Scenario { analysis, review, export, .. } = &scenario;
+        let Scenario { analysis, export, .. } = &scenario;
         let patched = scenario.patched_scaffold();
         prop_assert_eq!(&patched, &export.draft().unwrap());
         let draft = Draft::from_json(patched).unwrap();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::capability::is_masked;
 use crate::json;
@@ -16,7 +16,7 @@ use crate::tui::keys::Action;
 use crate::tui::panes::inputs::keys::{input_value, value_hint};
 use crate::tui::panes::samples::keys::json_text;
 use crate::tui::requests::Request;
-use crate::tui::state::{App, EntryIndex, Move, TextLine, Tone};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, TextLine, Tone};
 
 impl App {
     pub fn on_arguments(&mut self, action: Action) {
@@ -29,7 +29,7 @@ impl App {
                 Prompt::new(
                     "Arguments",
                     |_, text| json::typed(json::parse(text)?),
-                    |app, typed| app.change_arguments(|arguments| *arguments = typed),
+                    |app, typed| app.change_arguments(|entry| entry.arguments = typed),
                 )
                 .with_hint("A JSON object.")
                 .suggesting(compact(&entry.arguments))
@@ -51,10 +51,10 @@ impl App {
         }
         match action {
             Action::SetArgument => {
-                let current = entry.arguments.get(&name).map(compact).unwrap_or_default();
+                let current = entry.typed_value(&name).map(compact).unwrap_or_default();
                 let (title, input) = (name.clone(), name.clone());
-                let set = |app: &mut Self, value| {
-                    app.change_arguments(|arguments| _ = arguments.insert(name, value));
+                let set = move |app: &mut Self, value| {
+                    app.change_arguments(|entry| entry.set_typed_value(&name, Some(value)));
                     app.go(Move::DOWN);
                 };
                 let prompt = Prompt::new(
@@ -65,7 +65,7 @@ impl App {
                 self.prompt(prompt.with_hint(value_hint(field)).suggesting(current));
             }
             Action::ClearArgument => {
-                self.change_arguments(|arguments| _ = arguments.shift_remove(&name))
+                self.change_arguments(|entry| entry.set_typed_value(&name, None))
             }
             _ => {}
         }
@@ -81,11 +81,11 @@ impl App {
         checked.map(|()| value)
     }
 
-    pub fn change_arguments(&mut self, change: impl FnOnce(&mut Map<String, Value>)) {
+    pub fn change_arguments(&mut self, change: impl FnOnce(&mut CatalogEntry)) {
         if let Some(index) = self.open_index()
             && let Some(entry) = self.catalog.entry_mut(index)
         {
-            change(&mut entry.arguments);
+            change(entry);
         }
         self.refresh();
     }

@@ -23,19 +23,14 @@ impl App {
             .selected()
             .filter(|_| work.pane == Pane::Samples);
         if let Some(sample) = selected.map(|tried| &tried.sample)
-            && let Some(mut known) = sample.arguments.as_deref().cloned()
+            && let Some(known) = sample.arguments.as_deref().cloned()
         {
-            let inputs = &work.wrapper.plan.inputs;
-            let input = sample
-                .input
-                .clone()
-                .unwrap_or_else(|| inputs.input_for(&known));
-            known.extend(
-                input
-                    .into_iter()
-                    .filter(|(name, _)| inputs.new_input(name).is_some()),
-            );
-            self.change_arguments(|arguments| *arguments = known);
+            let read_back = || work.wrapper.plan.inputs.new_values_in(&known);
+            let input = sample.input.clone().or_else(read_back);
+            self.change_arguments(|entry| {
+                entry.arguments = known;
+                entry.new_values.extend(input.unwrap_or_default());
+            });
         }
         let Some((work, entry)) = self.open() else {
             return;
@@ -60,8 +55,7 @@ impl App {
         };
         let field = entry.input_field(name);
         let current = entry
-            .arguments
-            .get(name)
+            .typed_value(name)
             .map(typed::text_of)
             .unwrap_or_default();
         let title = format!("Call {} with {name}", entry.wrapper_name());
@@ -110,10 +104,7 @@ impl App {
     }
 
     fn set_call_argument(&mut self, name: &str, value: Option<Value>) {
-        self.change_arguments(|arguments| match value {
-            Some(value) => _ = arguments.insert(name.to_owned(), value),
-            None => _ = arguments.shift_remove(name),
-        });
+        self.change_arguments(|entry| entry.set_typed_value(name, value));
         if let Some(work) = &mut self.work {
             work.last_argument = Some(name.to_owned());
         }
@@ -149,5 +140,5 @@ fn missing_argument<'w>(work: &'w Work, entry: &CatalogEntry) -> Option<&'w Stri
 
 fn is_missing(name: &str, entry: &CatalogEntry) -> bool {
     let field = entry.input_field(name);
-    field.is_some_and(|field| field.required) && !entry.arguments.contains_key(name)
+    field.is_some_and(|field| field.required) && entry.typed_value(name).is_none()
 }

@@ -6,14 +6,16 @@ use serde_json::{Map, Value};
 use super::keys::known_value;
 use super::marking::{Marked, Marking};
 use crate::building::{NewInput, Quote};
-use crate::json::{self, compact};
+use crate::hints::quoting_for;
+use crate::json;
+use crate::json::compact;
 use crate::plan::Plan;
 use crate::problem::Result;
 use crate::review::Input;
 use crate::schema::Types;
 use crate::tui::dialogs::{MenuItem, Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Text, TextLine, Tone};
+use crate::tui::state::{App, CatalogEntry, Text, TextLine, Tone, Work};
 use crate::tui::view::KeyHint;
 use crate::wrapper::can_be_served;
 
@@ -22,7 +24,7 @@ pub const UNQUOTED: &str = "Values are put in as they are, so a caller can write
 impl App {
     /// The tool's own parameters are safer than any quoting, so they are offered first.
     pub fn build_input(&mut self, name: &str) {
-        let Some((_, entry)) = self.open() else {
+        let Some((work, entry)) = self.open() else {
             return;
         };
         if !can_be_served(&entry.analysis) {
@@ -32,13 +34,17 @@ impl App {
             );
         }
         let is_built = matches!(entry.review.inputs.get(name), Some(Input::Built(_)));
-        let parameters = entry
-            .analysis
-            .input_for_parameters()
-            .filter(|own| *own != name && !is_built);
+        let parameters = entry.analysis.input_for_parameters().filter(|_| !is_built);
         let Some(parameters) = parameters.map(str::to_owned) else {
             return self.start_marking(name);
         };
+        if parameters == name {
+            // Built parameters would be of no use while a caller can still write the query.
+            return match open_query(work, entry) {
+                Some(query) => self.build_parameters(&query, name),
+                None => self.start_marking(name),
+            };
+        }
         let [pinned, marked] = [name; 2].map(str::to_owned);
         let items = vec![
             MenuItem::new(format!("In {parameters}, with {name} pinned"), move |app| {
@@ -120,7 +126,7 @@ impl App {
                 .clone_from(&marked.review.new_inputs);
             entry.review.inputs.clone_from(&marked.review.inputs);
             entry.settle_input(input);
-            entry.arguments.extend(marked.examples.clone());
+            entry.new_values.extend(marked.examples.clone());
             entry.read_inputs_of_samples();
         });
         self.ask_for_own_name();
@@ -187,6 +193,16 @@ impl CatalogEntry {
             sample.input = fitting.map(|arguments| inputs.input_for(arguments));
         }
     }
+}
+
+/// An input that callers can give, and in which the samples have SQL.
+fn open_query(work: &Work, entry: &CatalogEntry) -> Option<String> {
+    let is_open_query = |name: &&String| {
+        let text = known_value(name, work, entry).and_then(Value::as_str);
+        entry.review.exposed(name).is_some()
+            && text.is_some_and(|text| quoting_for(name, text) == Quote::Sql)
+    };
+    work.inputs.names().iter().find(is_open_query).cloned()
 }
 
 fn marking_prompt(marking: Marking, text: String) -> Prompt {

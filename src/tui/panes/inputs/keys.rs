@@ -174,15 +174,30 @@ impl CatalogEntry {
     /// What is typed into the form of arguments, by the names that callers use.
     pub fn typed_input(&self, inputs: &InputPlan) -> Map<String, Value> {
         let mut input = inputs.input_for(&self.arguments);
-        for name in self.review.new_inputs.keys() {
-            input.shift_remove(name);
-            input.extend(
-                self.arguments
-                    .get(name)
-                    .map(|value| (name.clone(), value.clone())),
-            );
-        }
+        input.retain(|name, _| !self.review.new_inputs.contains_key(name));
+        let typed = self.new_values.clone().into_iter();
+        input.extend(typed.filter(|(name, _)| self.review.new_inputs.contains_key(name)));
         input
+    }
+
+    /// What is typed for one input.
+    pub fn typed_value(&self, name: &str) -> Option<&Value> {
+        match self.review.new_inputs.contains_key(name) {
+            true => self.new_values.get(name),
+            false => self.arguments.get(name),
+        }
+    }
+
+    /// With None, the input is left out.
+    pub fn set_typed_value(&mut self, name: &str, value: Option<Value>) {
+        let values = match self.review.new_inputs.contains_key(name) {
+            true => &mut self.new_values,
+            false => &mut self.arguments,
+        };
+        match value {
+            Some(value) => values.insert(name.to_owned(), value),
+            None => values.shift_remove(name),
+        };
     }
 }
 

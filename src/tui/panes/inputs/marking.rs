@@ -17,15 +17,17 @@ use crate::schema::JsonType;
 use crate::tui::panes::parsing::template_words::PLAIN_WORDS;
 use crate::tui::state::CatalogEntry;
 
-/// Only a literal can be a value, so names and keywords are passed over.
+/// Only a literal can be a value, so names, keywords and comments are passed over.
 static SQL_LITERALS: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::built_in(
-        r#"(?i)(?P<word>'(?:[^']|'')*'|\b(?:true|false)\b|-?\b\d[\d.]*\b)|\{\{|(?P<field>\{[^{}]*\})|"[^"]*"|\w+"#,
+        r#"(?ix) --.* | /\*(?s:.*?)\*/ | "[^"]*" | \{\{ | (?P<field>\{[^{}]*\})
+        | \bin\s*\(\s*(?P<list>(?:'[^']*'|[-\d.,\s])+)\)
+        | (?P<word>'(?:[^']|'')*' | \b(?:true|false)\b | -?\b\d[\d.]*\b) | \w+"#,
     )
 });
 static SHELL_WORDS: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::built_in(
-        r#"^\S+|\{\{|(?P<field>\{[^{}]*\})|\s-[\w-]*=?|(?P<word>(?:'[^']*'|"[^"]*"|[^\s'"{}|;&<>])+)"#,
+        r#"(?:^|[|;&])\s*[^\s|;&]+|\{\{|(?P<field>\{[^{}]*\})|\s-[\w-]*=?|(?P<word>(?:'[^']*'|"[^"]*"|[^\s'"{}|;&<>])+)"#,
     )
 });
 static ADDRESS_PARTS: LazyLock<Pattern> = LazyLock::new(|| {

@@ -43,10 +43,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, work: &Work, entry: &CatalogEntry) 
 
 fn input_line<'a>(name: &'a str, pane: &Pane, entry: &CatalogEntry) -> SplitLine<'a> {
     let field = entry.input_field(name);
-    let typed = entry
-        .arguments
-        .get(name)
-        .filter(|_| *pane == Pane::Arguments);
+    let typed = entry.typed_value(name).filter(|_| *pane == Pane::Arguments);
     let value = match entry.review.inputs.get(name) {
         Some(Input::Pin(value)) => span(Tone::Good, format!("pinned {}", brief(value))),
         Some(Input::Hide) => span(Tone::Warning, "hidden"),

@@ -22,12 +22,14 @@ pub struct TemplateWords {
 }
 
 impl TemplateWords {
-    /// `parts` has the groups `field` and `word`. What it matches outside them is passed over.
+    /// `parts` has the groups `field` and `word`, and maybe `list` for words that go together.
+    /// What it matches outside them is passed over.
     pub fn of(template: &str, parts: &Pattern) -> Self {
         let (mut words, mut stops) = (Vec::new(), Vec::new());
         for part in parts.regex().captures_iter(template) {
             let word = part
                 .name("word")
+                .or(part.name("list"))
                 .filter(|word| word.as_str().contains(char::is_alphanumeric));
             words.extend(word.map(|word| word.range()));
             stops.extend(part.name("field").map(|field| field.start()));
