@@ -4,12 +4,14 @@ mod checklist;
 mod doubts;
 mod drift;
 mod faults;
+mod inputs;
 mod pages;
 mod reach;
 mod standing;
 
 pub use checklist::{Item, Question};
-pub use faults::{InputFault, can_be_a_message, check_name, name_clash};
+pub use faults::{can_be_a_message, check_name, name_clash};
+pub use inputs::InputFault;
 pub use reach::Unreachable;
 pub use standing::{Blocked, Ready, Runtime};
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
+use super::Progress;
 use super::results::SharedCalls;
 use super::treatment::ListedSizes;
 use super::versions::{as_saving_writes_it, rebased};
@@ -20,40 +21,6 @@ use crate::store::{Paired, Saved, Tracking, Unclaimed, WorkToKeep};
 use crate::teach::Surprise;
 use crate::wf::Diagnostic;
 use crate::wrapper::{can_be_served, judge, live_arms};
-
-/// How far a review has got.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Progress {
-    New,
-    Underway,
-    Ready,
-    Saved,
-    Drifted,
-}
-
-impl Progress {
-    pub const ALL: [Self; 5] = [
-        Self::New,
-        Self::Underway,
-        Self::Ready,
-        Self::Saved,
-        Self::Drifted,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::New => "new",
-            Self::Underway => "in progress",
-            Self::Ready => "ready",
-            Self::Saved => "saved",
-            Self::Drifted => "drifted",
-        }
-    }
-
-    pub fn is_undecided(self) -> bool {
-        !matches!(self, Self::Ready | Self::Saved)
-    }
-}
 
 /// A workspace as it was last seen on wf.
 #[derive(Clone)]
