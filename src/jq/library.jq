@@ -8,13 +8,14 @@ def error(words): words as $words | ($words | error) as $never | .;
 def _needs(condition; $words): if condition then . else $words | _fail end;
 
 # jaq goes on from every value that an update gives, and so stops if it gives none.
-def _last_or_null(update): reduce update as $value (null; $value);
+def _last_or_null(update): [update] | .[-1];
 def _only(update): [update] | _needs(length == 1; "the update of foreach must give one value") | .[0];
 
 # Numbers
 
 def _divisor: _needs(. != 0; "a number cannot be divided by zero");
 def _whole: if isnumber then (if . < 0 then ceil else floor end) end;
+def _tidy: if isnumber and . == floor and fabs < 9007199254740992 then floor end;
 def tonumber: if isnumber then . else _number_in end;
 def toboolean:
   if isboolean then . else _needs(. == "true" or . == "false"; "the value is not a boolean") == "true" end;

@@ -81,11 +81,14 @@ pub fn mend_operators(term: &mut Term<&str>) {
             pipe_into("_whole", right);
             pipe_into("_divisor", right);
         }
-        Term::BinOp(
-            _,
-            BinaryOp::Math(Math::Div) | BinaryOp::UpdateMath(Math::Div | Math::Rem),
-            right,
-        ) => pipe_into("_divisor", right),
+        Term::BinOp(_, BinaryOp::Math(Math::Div), right) => {
+            pipe_into("_divisor", right);
+            // jaq takes no `2.0` for an index.
+            pipe_into("_tidy", term);
+        }
+        Term::BinOp(_, BinaryOp::UpdateMath(Math::Div | Math::Rem), right) => {
+            pipe_into("_divisor", right)
+        }
         // jq takes the first value that an update gives.
         Term::BinOp(_, BinaryOp::Update, right) => wrap_in("first", right),
         Term::Fold(kind, _, _, arguments) => {

@@ -11,6 +11,7 @@ mod library;
 mod limits;
 mod names;
 mod patterns;
+mod remainder;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -198,13 +199,15 @@ fn parse(written: &str) -> Result<Term<&str>> {
             Some((wanted, place)) => expected(wanted.as_str(), place),
             None => expected("jq", written),
         })?;
-    Parser::new(&tokens)
+    let mut term = Parser::new(&remainder::as_products(tokens))
         .parse(Parser::term)
         .map_err(|errors| match errors.first() {
             Some((wanted, Some(token))) => expected(wanted.as_str(), token.0),
             Some((wanted, None)) => expected(wanted.as_str(), &written[written.len()..]),
             None => expected("jq", written),
-        })
+        })?;
+    remainder::restore(&mut term);
+    Ok(term)
 }
 
 fn compile<'a>(mut body: Term<&'a str>, written: &'a str) -> Result<Filter<JustLut<Val>>> {

@@ -214,6 +214,12 @@ fn where_jaq_alone_would_differ_it_gives_what_jq_gives() {
             json!(2),
         ),
         (
+            r#"[. / 60 % 60, . * 10 % 7, . * (10 % 7), . % 7 * 2, "\(. * 2 % 7)"]"#,
+            json!(3720),
+            json!([2, 2, 11160, 6, "6"]),
+        ),
+        (".[length / 2]", json!([1, 2]), json!(2)),
+        (
             "def twice: . * 2; [range(.) | twice]",
             json!(3),
             json!([0, 2, 4]),
