@@ -21,8 +21,25 @@ use tokio::time::{Instant, timeout};
 /// The first argument of a worker. The kind of its jobs and its memory in MiB follow.
 pub const ARGUMENT: &str = "--as-worker";
 
-/// Most jobs need little memory, so several run at once. The rest take turns in one large worker.
-const SMALL_WORKERS: usize = 4;
+/// A job starts in the first pool, and starts again in a later one if it outgrows that. So jobs that
+/// never end hold up only other slow ones.
+const POOLS: [PoolSize; 3] = [
+    PoolSize {
+        workers: 2,
+        mebibytes: SMALL_MEBIBYTES,
+        longest_job: Duration::from_millis(500),
+    },
+    PoolSize {
+        workers: 2,
+        mebibytes: SMALL_MEBIBYTES,
+        longest_job: Duration::MAX,
+    },
+    PoolSize {
+        workers: 1,
+        mebibytes: LARGE_MEBIBYTES,
+        longest_job: Duration::MAX,
+    },
+];
 const SMALL_MEBIBYTES: u64 = 64;
 const LARGE_MEBIBYTES: u64 = 512;
 /// A larger job is unlikely to fit a small worker, so it is not tried there.
@@ -42,12 +59,17 @@ pub enum Stopped {
 /// Workers for one kind of job. Each is started when it is first needed, and a small one is used again.
 pub struct Workers {
     kind: &'static str,
-    small: Pool,
-    large: Pool,
+    pools: [Pool; 3],
+}
+
+struct PoolSize {
+    workers: usize,
+    mebibytes: u64,
+    longest_job: Duration,
 }
 
 struct Pool {
-    mebibytes: u64,
+    size: PoolSize,
     turns: Semaphore,
     idle: Mutex<Vec<Worker>>,
 }
@@ -56,50 +78,59 @@ impl Workers {
     pub fn new(kind: &'static str) -> Self {
         Self {
             kind,
-            small: Pool::new(SMALL_WORKERS, SMALL_MEBIBYTES),
-            large: Pool::new(1, LARGE_MEBIBYTES),
+            pools: POOLS.map(Pool::new),
         }
     }
 
     /// The wait for a worker does not count against `limit`. Dropping the future kills the worker.
     pub async fn run(&self, job: &[&[u8]], limit: Duration) -> Result<Vec<Frame>, Stopped> {
-        let is_small =
-            job.iter().map(|frame| frame.len()).sum::<usize>() <= MOST_BYTES_OF_A_SMALL_JOB;
-        let mut time_left = limit;
-        for pool in [&self.small, &self.large]
-            .into_iter()
-            .skip(usize::from(!is_small))
-        {
+        let bytes: usize = job.iter().map(|frame| frame.len()).sum();
+        let (mut needs_much_memory, mut time_left) = (bytes > MOST_BYTES_OF_A_SMALL_JOB, limit);
+        for pool in &self.pools {
+            if needs_much_memory && pool.is_small() {
+                continue;
+            }
             let _turn = pool.turns.acquire().await;
             let started = Instant::now();
-            match timeout(time_left, pool.run(self.kind, job)).await {
-                Ok(Err(Stopped::OutOfMemory)) => {
-                    time_left = time_left.saturating_sub(started.elapsed())
-                }
+            match timeout(
+                time_left.min(pool.size.longest_job),
+                pool.run(self.kind, job),
+            )
+            .await
+            {
+                Ok(Err(Stopped::OutOfMemory)) => needs_much_memory = true,
                 Ok(ended) => return ended,
-                Err(_) => return Err(Stopped::OutOfTime(limit)),
+                Err(_) if time_left <= pool.size.longest_job => {
+                    return Err(Stopped::OutOfTime(limit));
+                }
+                Err(_) => {}
             }
+            time_left = time_left.saturating_sub(started.elapsed());
         }
         Err(Stopped::OutOfMemory)
     }
 }
 
 impl Pool {
-    fn new(workers: usize, mebibytes: u64) -> Self {
+    fn new(size: PoolSize) -> Self {
         Self {
-            mebibytes,
-            turns: Semaphore::new(workers),
+            turns: Semaphore::new(size.workers),
+            size,
             idle: Mutex::default(),
         }
     }
 
+    fn is_small(&self) -> bool {
+        self.size.mebibytes == SMALL_MEBIBYTES
+    }
+
     async fn run(&self, kind: &str, job: &[&[u8]]) -> Result<Vec<Frame>, Stopped> {
         let waiting = self.idle().pop().and_then(Worker::if_alive);
-        let mut worker = waiting.map_or_else(|| Worker::start(kind, self.mebibytes), Ok)?;
+        let mut worker = waiting.map_or_else(|| Worker::start(kind, self.size.mebibytes), Ok)?;
         let reply = worker.run(job).await?;
         // A process keeps the memory that it has once used. The next large job must have all its
         // room, or the same result would fit one time and not another.
-        if self.mebibytes == SMALL_MEBIBYTES {
+        if self.is_small() {
             self.idle().push(worker);
         }
         Ok(reply)

@@ -31,6 +31,17 @@ fn workers_of(parent: u32) -> Vec<String> {
         .collect()
 }
 
+/// A job's first worker is killed after half a second, whether or not its call is cancelled.
+#[cfg(target_os = "linux")]
+fn lasting_workers_of(parent: u32) -> Vec<String> {
+    let lasting = || {
+        let workers = workers_of(parent);
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        (workers.len() >= 2 && workers == workers_of(parent)).then_some(workers)
+    };
+    poll(lasting).unwrap()
+}
+
 #[cfg(target_os = "linux")]
 fn is_a_worker(id: &str) -> bool {
     std::fs::read_to_string(format!("/proc/{id}/cmdline"))
@@ -114,7 +125,12 @@ fn an_endless_expression_times_out_in_serve_and_in_try_and_is_not_retried() {
 fn endless_expressions_leave_workers_for_others_and_end_with_a_cancel_or_with_serve() {
     let mut keys = computing(ENDLESS);
     keys["timeout_seconds"] = 600.into();
-    let stage = stage_with(keys);
+    let stage = stage_with(keys.clone());
+    json_patch::merge(
+        &mut keys,
+        &json!({"version": 4, "capability": "search", "name": "twin"}),
+    );
+    stage.review("twin", keys);
     let mut quick = computing("length");
     json_patch::merge(
         &mut quick,
@@ -122,9 +138,9 @@ fn endless_expressions_leave_workers_for_others_and_end_with_a_cancel_or_with_se
     );
     stage.review("quick", quick);
     let mut client = stage.serve(&[]);
-    let calls = [(); 6].map(|()| client.start_call("search", query("a")));
-    let stuck =
-        poll(|| Some(workers_of(client.id())).filter(|workers| workers.len() == 2)).unwrap();
+    let calls = ["search", "twin"].repeat(3);
+    let calls = Vec::from_iter(calls.iter().map(|name| client.start_call(name, query("a"))));
+    let stuck = lasting_workers_of(client.id());
     assert_eq!(
         client.call("quick", query("a"))["result"]["structuredContent"]["output"]["value"],
         3
@@ -136,8 +152,7 @@ fn endless_expressions_leave_workers_for_others_and_end_with_a_cancel_or_with_se
     poll(|| (!stuck.iter().any(|id| is_a_worker(id))).then_some(())).unwrap();
 
     _ = [(); 2].map(|()| client.start_call("search", query("a")));
-    let stuck =
-        poll(|| Some(workers_of(client.id())).filter(|workers| workers.len() >= 2)).unwrap();
+    let stuck = lasting_workers_of(client.id());
     client.kill();
     poll(|| (!stuck.iter().any(|id| is_a_worker(id))).then_some(())).unwrap();
 }
