@@ -9,7 +9,9 @@ pub const MAX_VALUES: usize = 2_000_000;
 
 /// Fails if the text has more than `most` values. A failed allocation would end the whole program.
 pub fn check_values(text: &[u8], most: usize) -> Result<()> {
-    if text.len() <= most || values_in(text) <= most {
+    // Each count is slower than the one before, and closer to the truth.
+    let marks = || memchr::memchr3_iter(b',', b'[', b'{', text).count();
+    if text.len() <= most || marks() <= most || values_in(text) <= most {
         return Ok(());
     }
     Err(problem!("has more values than the limit of {most}").next("Split it into smaller parts."))

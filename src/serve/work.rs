@@ -27,6 +27,8 @@ use crate::worker::{Frame, Stopped, Workers};
 pub const JOB_KIND: &str = "result";
 /// Up to this size in memory, parsing takes a millisecond or so.
 const QUICK_TO_PARSE: usize = 32 << 10;
+/// JSON is read faster, and cannot repeat a header or an alias to become much larger than its text.
+const QUICK_TO_PARSE_JSON: usize = 512 << 10;
 /// For work without an expression. Every reader takes time in step with its text, and far less than this.
 const TIME_TO_READ: Duration = Duration::from_secs(30);
 /// How much the results that wait or are worked on may hold together.
@@ -194,10 +196,14 @@ fn is_quick(result: &Value, plan: Option<&Plan>, call: &CallFacts) -> bool {
     let format = plan
         .and_then(|plan| plan.parse.as_ref())
         .map(|parse| parse.format);
+    let most_bytes = match format {
+        Some(Format::Json) => QUICK_TO_PARSE_JSON,
+        _ => QUICK_TO_PARSE,
+    };
     !packed::is_packed(result)
         && !plan.is_some_and(Plan::computes)
         && format != Some(Format::Pattern)
-        && (format.is_none() && !call.is_recorded || size_in_memory(result) <= QUICK_TO_PARSE)
+        && (format.is_none() && !call.is_recorded || size_in_memory(result) <= most_bytes)
 }
 
 /// What a worker does with each job.
