@@ -12,6 +12,7 @@ use super::exchange::exchange;
 use super::handler::ServeState;
 use super::integers::LongInteger;
 use super::offer::Offered;
+use super::record::NewRecord;
 use super::response::{CallFacts, Finished};
 use super::work::CallFault;
 use super::{addresses, response, say};
@@ -40,6 +41,7 @@ impl ServeState {
                 Err(CallFault::Server(failure)) => failure,
                 Err(CallFault::PastALimit(message)) => {
                     self.complaints.note(&params.name, &message);
+                    self.record_fault(params, &message).await;
                     let offer = self.catalog.offer();
                     let response = offer
                         .get(&params.name)
@@ -61,6 +63,8 @@ impl ServeState {
             }
             let retry = offered.plan().and_then(|plan| plan.retry).unwrap_or(0);
             if repeats >= retry || !failure.is_worth_retrying() {
+                self.record_fault(params, &response::in_words(failure.clone()))
+                    .await;
                 return response::from_failure(failure, offered);
             }
             tokio::time::sleep(pause).await;
@@ -83,16 +87,10 @@ impl ServeState {
             let message = format!("The tool was not called: {why}.");
             return Ok(Some(response::error(&message, offered)));
         }
-        let (served_name, mut params) = (&params.name, params.clone());
-        let sent = match apply_plan(offered.plan(), &mut params) {
-            Ok(sent) => sent,
+        let served_name = &params.name;
+        let (params, call) = match self.call_of_the_tool(params, offered) {
+            Ok(admitted) => admitted,
             Err(refusal) => return Ok(Some(response::error(&refusal, offered))),
-        };
-        let call = CallFacts {
-            tool: params.name.to_string(),
-            sent,
-            form: offered.form,
-            is_recorded: self.recorder.is_some(),
         };
         let session = self.upstream.session_for(caller.era, session).await?;
         let finished = match offered.plan().is_some_and(|plan| plan.pages.is_some()) {
@@ -155,25 +153,55 @@ impl ServeState {
         for complaint in &finished.complaints {
             self.complaints.note(served_name, complaint);
         }
-        if let Some((recorder, record)) = self.recorder.clone().zip(finished.record) {
-            _ = spawn_blocking(move || recorder.add(record)).await;
-        }
+        self.record(finished.record).await;
         finished.result
     }
-}
 
-/// Turns a call of the wrapper into a call of its tool. The error says why the tool is not called.
-fn apply_plan(plan: Option<&Plan>, params: &mut CallToolRequestParams) -> Result<ToolCall, String> {
-    let Some(plan) = plan else {
-        return Ok(params.arguments.clone().unwrap_or_default().into());
-    };
-    let given = Given::Input(params.arguments.take().unwrap_or_default().into());
-    let call = plan
-        .admit(&given)
-        .map_err(|answer| answer.message.unwrap_or_default())?;
-    params.arguments = Some(call.arguments.clone());
-    params.name = plan.analysis.capability.name.clone().into();
-    Ok(call)
+    async fn record(&self, record: Option<NewRecord>) {
+        if let Some((recorder, record)) = self.recorder.clone().zip(record) {
+            _ = spawn_blocking(move || recorder.add(record)).await;
+        }
+    }
+
+    async fn record_fault(&self, params: &CallToolRequestParams, message: &str) {
+        let offer = self.catalog.offer();
+        let record = offer
+            .get(&params.name)
+            .filter(|_| self.recorder.is_some())
+            .and_then(|offered| {
+                let (_, call) = self.call_of_the_tool(params, offered).ok()?;
+                Some(NewRecord::of_fault(
+                    &call,
+                    message,
+                    offered.plan(),
+                    self.secrets(),
+                ))
+            });
+        self.record(record).await;
+    }
+
+    /// Turns a call of the wrapper into a call of its tool. The error says why the tool is not called.
+    fn call_of_the_tool(
+        &self,
+        params: &CallToolRequestParams,
+        offered: &Offered,
+    ) -> Result<(CallToolRequestParams, CallFacts), String> {
+        let mut params = params.clone();
+        let mut sent = ToolCall::from(params.arguments.clone().unwrap_or_default());
+        if let Some(plan) = offered.plan() {
+            let admitted = plan.admit(&Given::Input(sent.arguments.into()));
+            sent = admitted.map_err(|answer| answer.message.unwrap_or_default())?;
+            params.arguments = Some(sent.arguments.clone());
+            params.name = plan.analysis.capability.name.clone().into();
+        }
+        let call = CallFacts {
+            tool: params.name.to_string(),
+            sent,
+            form: offered.form,
+            is_recorded: self.recorder.is_some(),
+        };
+        Ok((params, call))
+    }
 }
 
 fn unknown_tool(params: &CallToolRequestParams) -> ErrorData {

@@ -152,7 +152,12 @@ fn passed_through(
 
 /// A kind of block that no revision has would make a client refuse the whole result, so it becomes text.
 fn as_block(block: &Value) -> ContentBlock {
-    ContentBlock::deserialize(block).unwrap_or_else(|_| ContentBlock::text(block.to_string()))
+    // Its annotations may say that it is not for the model.
+    let with_annotations =
+        || json!({"type": "text", "text": block.to_string(), "annotations": block["annotations"]});
+    let known =
+        ContentBlock::deserialize(block).or_else(|_| ContentBlock::deserialize(with_annotations()));
+    known.unwrap_or_else(|_| ContentBlock::text(block.to_string()))
 }
 
 /// Whether the block says the same as the structured result. Servers often put a text or a list
@@ -190,7 +195,7 @@ pub fn protocol_error(failure: McpFailure) -> ErrorData {
 }
 
 /// The problem's next step is left out: it is for the person who runs `serve`.
-fn in_words(failure: McpFailure) -> String {
+pub fn in_words(failure: McpFailure) -> String {
     let cause = Problem::from(failure).cause_in_place();
     format!("The call failed at the server: {cause}.")
 }

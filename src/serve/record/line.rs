@@ -2,12 +2,12 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::trim::MOST_BYTES_OF_A_TOOL;
 use crate::capability::{LATER_PAGES, RecordedCall, ToolResult, Usage};
 use crate::json::{compact, to_value};
-use crate::plan::{Answer, Plan};
+use crate::plan::{Answer, Plan, ToolCall};
 use crate::samples::usage_of;
 use crate::serve::response::CallFacts;
 use crate::source::Secrets;
@@ -16,9 +16,10 @@ use crate::source::Secrets;
 #[derive(Serialize, Deserialize)]
 pub struct NewRecord {
     pub(super) tool: String,
-    pub(super) usage: Usage,
-    /// A JSON object. None for a call that can only be counted, because it is too large.
-    pub(super) line: Option<String>,
+    /// What the line lacks of the call, because its result was too large.
+    pub(super) not_kept: Usage,
+    /// A JSON object.
+    pub(super) line: String,
 }
 
 /// What a wrapper made of a call.
@@ -44,42 +45,80 @@ impl Verdict {
 impl NewRecord {
     pub fn of(
         call: &CallFacts,
-        mut result: ToolResult,
+        result: ToolResult,
         verdict: Option<Verdict>,
         secrets: &Secrets,
     ) -> Self {
-        let (usage, mut sent) = (usage_of(&result), call.sent.clone());
-        let line = (usage.bytes <= MOST_BYTES_OF_A_TOOL).then(|| {
-            let secrets = secrets.and_those_of(&sent);
-            secrets.hide_in_arguments(&mut sent.arguments);
-            secrets.hide_in_result(&mut result);
-            let mut line = json!({
-                "tool": call.tool,
-                "time": format!("{:.0}", Timestamp::now()),
-                "bytes": usage.bytes,
-                "hidden_failure": usage.hidden_failures > 0,
-                "arguments": sent.arguments,
-            });
-            if let Some(mut input) = sent.input {
-                secrets.hide_in_arguments(&mut input);
-                line["input"] = input.into();
-            }
-            json_patch::merge(&mut line, &verdict.map_or(json!({}), to_value));
-            let later_pages = std::mem::take(&mut result.later_pages);
-            line["result"] = result.into();
-            if !later_pages.is_empty() {
-                line[LATER_PAGES] = later_pages.into();
-            }
-            compact(&line)
-        });
+        let (usage, verdict) = (usage_of(&result), verdict.map_or(json!({}), to_value));
+        let is_small = usage.bytes <= MOST_BYTES_OF_A_TOOL;
         // One line that `--result` refuses would spoil the whole file.
         let can_be_kept = |line: &String| {
             line.len() <= MOST_BYTES_OF_A_TOOL && RecordedCall::read_all(line).is_ok()
         };
+        let whole =
+            is_small.then(|| line_of(&call.tool, call.sent.clone(), result, &verdict, secrets));
+        let (line, not_kept) = match whole.filter(can_be_kept) {
+            Some(line) => (line, Usage::default()),
+            None => {
+                let in_its_place =
+                    ToolResult::error_text("This call was too large to be recorded.");
+                (
+                    line_of(
+                        &call.tool,
+                        ToolCall::default(),
+                        in_its_place,
+                        &verdict,
+                        secrets,
+                    ),
+                    Usage { calls: 0, ..usage },
+                )
+            }
+        };
         Self {
             tool: call.tool.clone(),
-            usage,
-            line: line.filter(can_be_kept),
+            not_kept,
+            line,
         }
     }
+
+    /// For a call that got no result, or whose result was past a limit. It is kept as an error.
+    pub fn of_fault(
+        call: &CallFacts,
+        message: &str,
+        plan: Option<&Plan>,
+        secrets: &Secrets,
+    ) -> Self {
+        let verdict = plan.map(|plan| Verdict::new(plan, &Answer::error(message), false));
+        Self::of(call, ToolResult::error_text(message), verdict, secrets)
+    }
+}
+
+fn line_of(
+    tool: &str,
+    mut sent: ToolCall,
+    mut result: ToolResult,
+    verdict: &Value,
+    secrets: &Secrets,
+) -> String {
+    let (usage, secrets) = (usage_of(&result), secrets.and_those_of(&sent));
+    secrets.hide_in_arguments(&mut sent.arguments);
+    secrets.hide_in_result(&mut result);
+    let mut line = json!({
+        "tool": tool,
+        "time": format!("{:.0}", Timestamp::now()),
+        "bytes": usage.bytes,
+        "hidden_failure": usage.hidden_failures > 0,
+        "arguments": sent.arguments,
+    });
+    if let Some(mut input) = sent.input {
+        secrets.hide_in_arguments(&mut input);
+        line["input"] = input.into();
+    }
+    json_patch::merge(&mut line, verdict);
+    let later_pages = std::mem::take(&mut result.later_pages);
+    line["result"] = result.into();
+    if !later_pages.is_empty() {
+        line[LATER_PAGES] = later_pages.into();
+    }
+    compact(&line)
 }

@@ -4,20 +4,22 @@
 mod line;
 mod trim;
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
 
-pub use line::{NewRecord, Verdict};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 use trim::Fullness;
 
 use super::say;
-use crate::capability::UsageByTool;
+use crate::capability::{Usage, UsageByTool};
 use crate::json::{MAX_BYTES, compact};
 use crate::problem::{Problem, Result, problem};
+
+pub use line::{NewRecord, Verdict};
 
 pub struct Recorder {
     path: PathBuf,
@@ -81,10 +83,10 @@ impl Recording {
     }
 
     fn add(&mut self, path: &Path, record: NewRecord) -> io::Result<()> {
-        let Some(line) = record.line else {
-            self.not_kept.add(&record.tool, record.usage);
-            return Ok(());
-        };
+        let line = record.line;
+        if record.not_kept != Usage::default() {
+            self.not_kept.add(&record.tool, record.not_kept);
+        }
         let mut file = open_locked(path)?;
         let length = file.metadata()?.len();
         self.fullness.count(&record.tool, &line);

@@ -108,6 +108,31 @@ fn a_full_recording_keeps_the_newest_and_the_rare_calls_and_counts_all() {
 }
 
 #[test]
+fn a_call_without_a_result_or_with_a_huge_one_is_counted_at_once() {
+    let stage = Stage::of_text(json!({}));
+    stage.answer(text_result(&"x".repeat(9 << 20)));
+    let mut client = stage.serve(&["--record", "calls.jsonl"]);
+    client.call("search", query("die"));
+    client.call("search", query("a"));
+    let outcomes = Value::from_iter(recorded(&stage).iter().map(|call| call["outcome"].clone()));
+    assert_eq!(outcomes, json!(["error", "ok"]));
+    let listed = stage
+        .home
+        .run(&[
+            "list",
+            "tools.json",
+            "--tool",
+            "search",
+            "--result",
+            "calls.jsonl",
+            "--json",
+        ])
+        .json();
+    assert_eq!(listed["calls"], 2);
+    assert!(listed["bytes"].as_u64() > Some(9 << 20), "{listed}");
+}
+
+#[test]
 fn an_unexpected_result_is_logged_without_its_data_and_without_flooding() {
     let stage = Stage::of_text(
         json!({"parse": {"source": "text", "as": "json"}, "outputs": [{"source": "parsed", "as": "rows"}]}),
