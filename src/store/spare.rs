@@ -42,6 +42,21 @@ impl WorkStore {
         Ok(())
     }
 
+    /// Adds them to a file that is not read again by itself, and gives that.
+    pub fn set_samples_aside(
+        &mut self,
+        tracking: &Tracking,
+        samples: &[Sample],
+    ) -> Result<PathBuf> {
+        let (path, _lock) = (
+            self.path_for(&tracking.home, &format!(".outdated{SAMPLES_ENDING}"))?,
+            self.lock()?,
+        );
+        let mut bytes = fs::read(&path).unwrap_or_default();
+        bytes.extend(file::write(&tracking.tool.capability.name, samples).bytes());
+        self.replace(&path, &bytes).map(|()| path)
+    }
+
     /// Those that another window has kept there meanwhile stay too.
     pub(super) fn keep_spare(&mut self, tracking: &Tracking, spare: &[Sample]) -> Result<()> {
         let mut all = self.read_spare(&tracking.home)?;

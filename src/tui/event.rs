@@ -31,6 +31,8 @@ pub enum Event {
     ChangedBeforeSaving(Box<Look>),
     /// The version that was not chosen is in this file.
     SetAside(EntryIndex, Version, Result<PathBuf>),
+    /// So many samples are in this file.
+    SamplesSetAside(usize, PathBuf),
     /// Saving would replace these other files, so nothing was written.
     WouldReplace(Vec<PathBuf>, Vec<Saving>),
     /// The files with other content that saving all would replace.
@@ -61,6 +63,8 @@ pub enum Effect {
     Release,
     /// Keep the version that is not this one in a file of its own.
     SetAside(EntryIndex, Version),
+    /// Keep these samples of the tool as it was in a file of their own.
+    SetSamplesAside(EntryIndex, Vec<Sample>),
     /// Give this entry the review that may be its own.
     Claim(EntryIndex),
     /// Find a place for the files of one more wrapper of this entry's tool, with this name.

@@ -101,6 +101,15 @@ impl Performer {
                     .set_aside(&entry.tracking, &entry.review, chosen);
                 Some(Event::SetAside(index, chosen, file))
             }
+            Effect::SetSamplesAside(index, samples) => {
+                let file = self
+                    .library
+                    .store
+                    .set_samples_aside(&catalog.entry(index)?.tracking, &samples);
+                Some(file.map_or_else(Event::Failed, |file| {
+                    Event::SamplesSetAside(samples.len(), file)
+                }))
+            }
             Effect::FindReplaced(all) => Some(match self.look_before_saving(&all.ready, catalog) {
                 Ok(trackings) => Event::ReplacedFound(replaced_by(&all.ready, &trackings), all),
                 Err(look) => Event::ChangedBeforeSaving(look),

@@ -35,6 +35,7 @@ use super::requests::Notice;
 use super::state::{App, HistoryDirection, Move, Text, TextLine, Tone, Zoom};
 use super::update::applying::SendGoal;
 use super::update::calls::parse_calls;
+use crate::text::count;
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -57,6 +58,14 @@ impl App {
             Event::Looked(look) => self.looked(*look),
             Event::ChangedBeforeSaving(look) => self.changed_before_saving(*look),
             Event::SetAside(index, chosen, file) => self.set_aside(index, chosen, file),
+            Event::SamplesSetAside(samples, file) => self.say(
+                Tone::Plain,
+                format_args!(
+                    "Moved {} with the old name to {}",
+                    count(samples, "sample"),
+                    file.display()
+                ),
+            ),
             Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
             Event::ReplacedFound(files, all) => self.ask_to_save_all(all, &files),
             Event::Saved(results) => self.saved(results),

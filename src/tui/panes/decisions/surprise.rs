@@ -3,13 +3,14 @@
 use crate::edit::{Rename, is_from_the_menu};
 use crate::plan::Plan;
 use crate::review::kept_fields;
+use crate::samples::Sample;
 use crate::schema::FieldPath;
 use crate::teach::{ResultChange, Surprise};
-use crate::text::count;
 use crate::tui::dialogs::MenuItem;
+use crate::tui::event::Effect;
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::panes::fields::expressions::JqTarget;
-use crate::tui::state::{App, CatalogEntry, TextLine, Tone};
+use crate::tui::state::{App, CatalogEntry, TextLine};
 use crate::tui::view::detail::Detail;
 
 fn name_of(path: &FieldPath) -> &str {
@@ -32,7 +33,7 @@ pub fn detail(surprise: &Surprise, keymap: &Keymap) -> Detail {
         ResultChange::Gone { field, successors } => (
             match successors.first() {
                 Some(new) => format!(
-                    "{yes} reads {} in its place, and removes the samples with the old name. Callers see no change.",
+                    "{yes} reads {} in its place, and sets the samples with the old name aside. Callers see no change.",
                     name_of(new)
                 ),
                 None => format!("{yes} marks it optional."),
@@ -85,39 +86,29 @@ impl App {
     }
 
     fn follow_rename(&mut self, from: &FieldPath, to: &FieldPath) {
-        let Some((_, entry)) = self.open() else {
+        let Some((work, entry)) = self.open() else {
             return;
         };
-        let (before, was_typed) = (
-            entry.samples.len(),
-            entry.typed_expression_on(from).is_some(),
-        );
+        let (index, was_typed) = (work.index, entry.typed_expression_on(from).is_some());
+        let mut outdated = Vec::new();
         self.change_entry(format!("read {to} in place of {from}"), |entry| {
             // They are of the tool as it was, and no wrapper can fit both.
             let plan = Plan::new(&entry.review, &entry.analysis);
-            entry
-                .samples
-                .retain(|sample| plan.reading(&sample.result).all_at(from).is_empty());
+            let has_old_name =
+                |sample: &mut Sample| !plan.reading(&sample.result).all_at(from).is_empty();
+            outdated.extend(entry.samples.extract_if(.., has_old_name));
             entry.editor().rename_field(&Rename { from, to });
         });
-        self.go_to_first_open();
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let typed = entry
-            .typed_expression_on(to)
-            .or(entry.typed_expression_on(from))
-            .filter(|_| was_typed);
-        if let removed @ 1.. = before - entry.samples.len() {
-            let undo = self.keymap.first(Action::Undo);
-            self.say(
-                Tone::Plain,
-                format_args!(
-                    "Removed {} with the old name. {undo} takes this back.",
-                    count(removed, "sample")
-                ),
-            );
+        if !outdated.is_empty() {
+            self.effects.push(Effect::SetSamplesAside(index, outdated));
         }
+        self.go_to_first_open();
+        let entry = self.open().map(|(_, entry)| entry).filter(|_| was_typed);
+        let typed = entry.and_then(|entry| {
+            entry
+                .typed_expression_on(to)
+                .or(entry.typed_expression_on(from))
+        });
         typed
             .into_iter()
             .for_each(|target| self.ask_for_expression(target));
