@@ -25,6 +25,8 @@ pub struct Answer {
     /// The input with which a caller gets the rest of a paged list.
     pub next: Option<Map<String, Value>>,
     pub is_error: bool,
+    /// Whether the wrapper has several outputs, of which any may be absent.
+    pub has_several_outputs: bool,
 }
 
 impl Answer {
@@ -37,6 +39,7 @@ impl Answer {
             omitted: IndexMap::new(),
             next: None,
             is_error: true,
+            has_several_outputs: false,
         }
     }
 

@@ -27,7 +27,7 @@ pub enum AnswerForm {
 
 impl Answer {
     pub fn to_text(&self) -> String {
-        let body = output_as_text(&self.output);
+        let body = output_as_text(&self.output, self.has_several_outputs);
         let mut head = String::new();
         if self.outcome != OK || body.is_empty() {
             _ = writeln!(head, "outcome: {}", self.outcome);
@@ -59,15 +59,22 @@ fn opens_with(body: &str, message: &str) -> bool {
         let words = text.split(|c: char| !c.is_alphanumeric());
         words.filter(|word| !word.is_empty())
     }
+    // The tool may have spelled its JSON in another way.
+    let respelled = message.parse().map(|data: Value| compact(&data));
+    let message = respelled.as_deref().unwrap_or(message);
     let mut in_body = words(body).take(LONGEST_MESSAGE);
     // The last word of a long message may be cut short.
     words(message).all(|word| in_body.any(|other| other.starts_with(word)))
 }
 
-/// An output that stands alone needs no name, unless it is only a number or a flag.
-fn output_as_text(output: &Map<String, Value>) -> String {
+/// A wrapper's only output needs no name, unless it is only a number or a flag.
+fn output_as_text(output: &Map<String, Value>, has_several: bool) -> String {
     let mut parts = Vec::new();
-    match output.values().next().filter(|_| output.len() == 1) {
+    match output
+        .values()
+        .next()
+        .filter(|_| output.len() == 1 && !has_several)
+    {
         Some(Value::Object(members)) if has_lines(members) => add_parts("", members, &mut parts),
         Some(only) if only.is_string() || only.is_array() || only.is_object() => {
             return value_as_text(only);
@@ -180,6 +187,25 @@ mod tests {
             is_error: false,
             ..Answer::error("")
         }
+    }
+
+    #[test]
+    fn one_of_several_outputs_keeps_its_name() {
+        let answer = Answer {
+            has_several_outputs: true,
+            ..success(json!({"stderr": "cold"}))
+        };
+        assert_eq!(answer.to_text(), "stderr: cold");
+    }
+
+    #[test]
+    fn a_message_that_only_spells_the_data_in_another_way_is_left_out() {
+        let message = Some(r#"{"error": "T\u00f6pfchen", "price": 1.50}"#.to_owned());
+        let answer = Answer {
+            message,
+            ..success(json!({"data": {"error": "Töpfchen", "price": 1.5}}))
+        };
+        assert_eq!(answer.to_text(), r#"{"error":"Töpfchen","price":1.5}"#);
     }
 
     #[test]

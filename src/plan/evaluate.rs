@@ -198,6 +198,7 @@ impl Plan {
             omitted: findings.omitted,
             next: None,
             is_error,
+            has_several_outputs: self.outputs.len() > 1,
         };
         Evaluation { answer, trace }
     }

@@ -37,6 +37,8 @@ pub struct Served {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<Map<String, Value>>,
     pub is_error: bool,
+    #[serde(skip)]
+    has_several_outputs: bool,
 }
 
 /// One part of a run's report. Its text is safe to print, and may have several lines.
@@ -127,6 +129,7 @@ impl From<Answer> for Run {
                 omitted: answer.omitted,
                 next: answer.next,
                 is_error: answer.is_error,
+                has_several_outputs: answer.has_several_outputs,
             }),
         }
     }
@@ -188,6 +191,7 @@ impl Run {
             omitted: served.omitted,
             next: served.next,
             is_error: served.is_error,
+            has_several_outputs: served.has_several_outputs,
         })
     }
 
