@@ -139,14 +139,17 @@ impl InputPlan {
             }
         }
         arguments.extend(mapping.pinned.clone());
-        let new = mapping
-            .new_inputs
-            .iter()
-            .map(|(name, new)| (name, new.default()));
-        let all = new.chain(mapping.passed.keys().map(|name| (name, None)));
-        let given = all.filter_map(|(name, default)| {
-            Some((name.clone(), input.get(name).or(default)?.clone()))
+        let new = mapping.new_inputs.iter().filter_map(|(name, new)| {
+            Some((
+                name.clone(),
+                new.plainly_spelled(input.get(name).or(new.default())?),
+            ))
         });
+        let passed = mapping
+            .passed
+            .keys()
+            .filter_map(|name| Some((name.clone(), input.get(name)?.clone())));
+        let given = new.chain(passed);
         ToolCall {
             arguments,
             input: (!mapping.built.is_empty()).then(|| given.collect()),
@@ -228,6 +231,20 @@ impl InputPlan {
 }
 
 impl Plan {
+    /// Its own calls, and those of no wrapper that it could have made. A wrapper that has none of its
+    /// own is new or renamed, so it gets any that it could have made.
+    pub fn calls_among<'c>(&self, recorded: &'c [RecordedCall]) -> Vec<&'c RecordedCall> {
+        let name = self.served_name();
+        let is_own = |call: &RecordedCall| {
+            call.wrapper.as_ref() == Some(&name) && call.is_of(&self.analysis.capability)
+        };
+        let has_its_own = recorded.iter().any(is_own);
+        let is_for_it = |call: &&RecordedCall| {
+            is_own(call) || (call.wrapper.is_none() || !has_its_own) && self.could_have_made(call)
+        };
+        recorded.iter().filter(is_for_it).collect()
+    }
+
     /// Whether each template fits the call's arguments, as far as those are known.
     pub fn could_have_built(&self, call: &RecordedCall) -> bool {
         let arguments = call.arguments.as_ref();
@@ -236,23 +253,17 @@ impl Plan {
 
     /// A tool can have several wrappers, and is also called without any. A secret in a recording is
     /// hidden, so a pin that differs only by that does not count.
-    pub fn could_have_made(&self, call: &RecordedCall) -> bool {
+    fn could_have_made(&self, call: &RecordedCall) -> bool {
         let is_sent = |(name, pinned): (&String, &Value)| {
             let sent = call.arguments.as_ref().map(|arguments| arguments.get(name));
             sent.is_none_or(|sent| sent.is_some_and(|sent| sent == pinned || is_masked(sent)))
         };
-        call.is_of(&self.analysis.capability)
-            && match &call.wrapper {
-                Some(name) => *name == self.served_name(),
-                None => {
-                    self.inputs
-                        .mapping
-                        .iter()
-                        .flat_map(|mapping| &mapping.pinned)
-                        .all(is_sent)
-                        && self.could_have_built(call)
-                }
-            }
+        let mut pins = self
+            .inputs
+            .mapping
+            .iter()
+            .flat_map(|mapping| &mapping.pinned);
+        call.is_of(&self.analysis.capability) && pins.all(is_sent) && self.could_have_built(call)
     }
 }
 

@@ -296,9 +296,17 @@ impl Review {
         }
     }
 
-    /// By the tool's word, or by the author's.
+    /// By the tool's word, or else by the author's.
     pub fn is_read_only(&self, capability: &Capability) -> bool {
-        self.read_only || capability.claims_to_be_read_only()
+        let claim = capability
+            .annotations
+            .as_ref()
+            .and_then(|claims| claims["readOnlyHint"].as_bool());
+        let says_it_destroys = capability
+            .annotations
+            .as_ref()
+            .is_some_and(|claims| claims["destructiveHint"] == true);
+        claim.unwrap_or(self.read_only && !says_it_destroys)
     }
 
     pub fn default_outcome<'a>(&'a self, capability: &'a Capability) -> &'a str {

@@ -104,6 +104,7 @@ fn a_recording_is_replayed_by_check_and_answered_by_try() {
     write_calls(&home, "calls.jsonl", &calls);
     replay(&home).exits(0);
     calls.push(call("t", "Moved"));
+    calls[2]["wrapper"] = "its_old_name".into();
     write_calls(&home, "calls.jsonl", &calls);
     replay(&home).exits(1);
     let tried = home.run(&[
@@ -138,6 +139,14 @@ fn renamed_fields_are_followed_and_callers_see_no_change() {
         shows(&mut screen, "y", &["Is title now summary?"]);
         shows(&mut screen, "y s", &["Saved"]);
         assert_eq!(home.answer_to(&changed), before, "{outputs}");
+        let aside = home
+            .files("data/unfinished")
+            .into_iter()
+            .find(|name| name.contains(".outdated."));
+        has(
+            &home.text(&format!("data/unfinished/{}", aside.unwrap())),
+            &["a comment"],
+        );
         replay(&home).exits(0);
     }
 }

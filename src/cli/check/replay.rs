@@ -18,11 +18,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn of(wrapper: &Wrapper, review: &Review, recorded: &[RecordedCall]) -> Self {
-        let mut calls = Vec::from_iter(
-            recorded
-                .iter()
-                .filter(|call| wrapper.plan.could_have_made(call)),
-        );
+        let mut calls = wrapper.plan.calls_among(recorded);
         remove_outdated(&mut calls, review, &wrapper.plan.analysis);
         let mut replay = Self::default();
         for call in calls {
