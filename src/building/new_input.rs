@@ -49,6 +49,17 @@ impl NewInput {
         validate(&self.schema, value).map_err(Problem::new)
     }
 
+    /// `5.0` is an integer to JSON Schema, and none to `head -n`.
+    pub fn plainly_spelled(&self, value: &Value) -> Value {
+        let as_integer = |number: f64| format!("{number:.0}").parse::<i64>().ok();
+        let is_whole_float = value.is_f64() && JsonType::of(value) == JsonType::Integer;
+        let integer = value
+            .as_f64()
+            .filter(|_| is_whole_float && self.json_type == JsonType::Integer)
+            .and_then(as_integer);
+        integer.map_or_else(|| value.clone(), Value::from)
+    }
+
     pub fn made_up_value(&self) -> Value {
         make_example(&self.schema, Fill::Required, &[]).value
     }

@@ -27,7 +27,7 @@ struct Syntax {
 
 const SQL: Syntax = Syntax {
     quotes: &[('\'', '\''), ('"', '"'), ('`', '`'), ('[', ']')],
-    hazards: &["\\", "$", "#", "<<", "--", "/*"],
+    hazards: &["\\", "$", "#", "<<", "--", "/*", "//"],
     in_single_quotes: &["\\"],
     in_other_quotes: &["'", "\"", "`"],
 };
@@ -39,9 +39,9 @@ const SHELL: Syntax = Syntax {
     in_other_quotes: &[],
 };
 
-/// A scheme and the slashes before a host.
+/// All that stands before a host: up to the last scheme, or else to two slashes.
 static BEFORE_HOST: LazyLock<Pattern> =
-    LazyLock::new(|| Pattern::built_in(r"^(?:[A-Za-z][\w+.-]*:[/\\]*|[/\\]{2,})"));
+    LazyLock::new(|| Pattern::built_in(r"^(?:.*:[/\\]+|[^/\\?#]*[/\\]{2,}|[A-Za-z][\w+.-]*:)"));
 
 pub fn check(quote: Quote, place: &Place) -> Result<()> {
     match quote {

@@ -157,6 +157,7 @@ fn a_field_must_stand_in_a_plain_place() {
                 "-- {x}",
                 "/* */ {x}",
                 "# {x}",
+                "// {x}",
             ][..],
         ),
         (
@@ -196,6 +197,9 @@ fn a_field_must_stand_in_a_plain_place() {
                 "{x}/pots",
                 "a.example{x}",
                 "-o /tmp/a https://{x}",
+                "jdbc:mysql://{x}/db",
+                "curl 'https://{x}.example/'",
+                "url=//{x}/",
             ],
         ),
     ];

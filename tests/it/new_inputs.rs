@@ -87,7 +87,7 @@ fn callers_give_only_the_new_inputs_and_a_misfit_is_never_sent() {
         lacks(error_message(&answer), &["SELECT"]);
     }
     client.call("search", json!({"customer": "O'Hara", "count": null}));
-    client.call("search", json!({"customer": "7", "count": "3"}));
+    client.call("search", json!({"customer": "7", "count": "3.0"}));
     assert_eq!(
         sent(&stage),
         json!([{"query": "SELECT * FROM orders WHERE customer = 'O''Hara' LIMIT 20"}, {"query": "SELECT * FROM orders WHERE customer = '7' LIMIT 3"}])
@@ -154,6 +154,31 @@ fn a_recorded_call_keeps_its_input_and_a_live_check_builds_from_that() {
         sent(&stage)[1],
         json!({"query": "SELECT id FROM orders WHERE customer = 'Ada' LIMIT 20"})
     );
+}
+
+#[test]
+fn the_authors_word_does_not_overrule_a_tool_that_says_that_it_writes() {
+    let stage = Stage::of_text(json!({"read_only": true}));
+    let mut tool = text_tool("search");
+    tool["annotations"] = json!({"readOnlyHint": false});
+    stage.list(json!([tool]));
+    stage.home.put("wrappers/search.samples.jsonl", &json!({"tool": "search", "arguments": {}, "result": text_result("a"), "expect": {"outcome": "ok"}}));
+    on_server(&stage, &["check", "wrappers", "--live"]).exits(1);
+    assert_eq!(sent(&stage), json!([]));
+}
+
+#[test]
+fn a_secret_is_hidden_in_a_recording_however_it_was_quoted() {
+    for quote in ["sql", "shell", "url"] {
+        let stage = Stage::of_text(
+            json!({"new_inputs": {"password": {"type": "string"}}, "inputs": {"query": {"template": "/in?as={password}", "quote": quote}}}),
+        );
+        stage.answer(text_result("fine"));
+        stage
+            .serve(&["--record", "calls.jsonl"])
+            .call("search", json!({"password": "hunter2'Xq9-long"}));
+        lacks(&stage.home.text("calls.jsonl"), &["hunter2", "Xq9"]);
+    }
 }
 
 #[test]

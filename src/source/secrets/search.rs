@@ -68,12 +68,15 @@ impl Searcher {
 
 /// What a secret can look like once the escapes in a text are undone.
 fn forms_of(secret: &str) -> impl Iterator<Item = Vec<u8>> {
-    // Python writes `é` as the one byte `\xe9`, and a URL's query has `+` for a space.
+    // Python writes `é` as the one byte `\xe9`, and a URL's query has `+` for a space. SQL and shells
+    // each have a way to write a quote.
     let as_python_does = |c: char| u8::try_from(c).map_or(c.to_string().into(), |byte| vec![byte]);
-    let written: [Vec<u8>; 3] = [
+    let written: [Vec<u8>; 5] = [
         secret.into(),
         secret.chars().flat_map(as_python_does).collect(),
         secret.replace(' ', "+").into(),
+        secret.replace('\'', "''").into(),
+        secret.replace('\'', r"'\''").into(),
     ];
     // A part of the secret itself may look like an escape, and is then undone with the rest.
     let layers = |form| successors(Some(form), |form: &Vec<u8>| unescape(form)).take(MOST_LAYERS);
