@@ -1,5 +1,6 @@
 //! The test that a case of a rule puts to a value.
 
+mod all_matches;
 mod error_text;
 mod pattern;
 

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use super::all_matches::MatchFinder;
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
+use std::sync::{Arc, OnceLock};
 
 use crate::problem::{Problem, Result, problem};
 
@@ -15,7 +17,10 @@ const MAX_COMPILED_MIB: usize = 2;
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", description = "A regular expression.")]
-pub struct Pattern(Regex);
+pub struct Pattern {
+    regex: Regex,
+    finder: Arc<OnceLock<Option<MatchFinder>>>,
+}
 
 impl Pattern {
     pub fn new(text: &str) -> Result<Self> {
@@ -23,7 +28,10 @@ impl Pattern {
             .size_limit(MAX_COMPILED_MIB << 20)
             .build();
         match built {
-            Ok(regex) => Ok(Self(regex)),
+            Ok(regex) => Ok(Self {
+                regex,
+                finder: Arc::default(),
+            }),
             Err(error @ regex::Error::CompiledTooBig(_)) => Err(problem!(
                 "the pattern compiles to more than the limit of {MAX_COMPILED_MIB} MiB"
             )
@@ -41,24 +49,31 @@ impl Pattern {
     }
 
     pub fn regex(&self) -> &Regex {
-        &self.0
+        &self.regex
+    }
+
+    /// For going through all its matches. It is built when it is first needed.
+    pub fn finder(&self) -> Option<&MatchFinder> {
+        self.finder
+            .get_or_init(|| MatchFinder::new(self.as_str()))
+            .as_ref()
     }
 
     pub fn as_str(&self) -> &str {
-        self.0.as_str()
+        self.regex.as_str()
     }
 
     pub fn find_in(&self, text: &str) -> Option<Range<usize>> {
-        Some(self.0.find(text)?.range())
+        Some(self.regex.find(text)?.range())
     }
 
     pub fn is_found_in(&self, text: &str) -> bool {
-        self.0.is_match(text)
+        self.regex.is_match(text)
     }
 
     /// Where the first group ends in the text, if the pattern has one and is found.
     pub fn end_of_first_group(&self, text: &str) -> Option<usize> {
-        Some(self.0.captures(text)?.get(1)?.end())
+        Some(self.regex.captures(text)?.get(1)?.end())
     }
 }
 

@@ -173,7 +173,7 @@ impl ResultWork {
             Some(limit) => tokio::time::timeout(limit, in_turn(limit))
                 .await
                 .unwrap_or(Err(Stopped::OutOfTime(limit))),
-            None if plan.is_some_and(Plan::computes) => in_turn(jq::TIME_LIMIT).await,
+            None if plan.is_some_and(has_an_expression) => in_turn(jq::TIME_LIMIT).await,
             None => in_turn(TIME_TO_READ).await,
         }?;
         let done: Result<T, String> = reply
@@ -191,7 +191,16 @@ impl ResultWork {
     }
 }
 
-/// An expression or a pattern can be slow on any result. A recorded result is parsed, to tell a failure.
+/// jq or a pattern can be slow on any result.
+fn has_an_expression(plan: &Plan) -> bool {
+    plan.computes()
+        || plan
+            .parse
+            .as_ref()
+            .is_some_and(|parse| parse.format == Format::Pattern)
+}
+
+/// A recorded result is parsed, to tell a failure.
 fn is_quick(result: &Value, plan: Option<&Plan>, call: &CallFacts) -> bool {
     let format = plan
         .and_then(|plan| plan.parse.as_ref())
@@ -201,8 +210,7 @@ fn is_quick(result: &Value, plan: Option<&Plan>, call: &CallFacts) -> bool {
         _ => QUICK_TO_PARSE,
     };
     !packed::is_packed(result)
-        && !plan.is_some_and(Plan::computes)
-        && format != Some(Format::Pattern)
+        && !plan.is_some_and(has_an_expression)
         && (format.is_none() && !call.is_recorded || size_in_memory(result) <= most_bytes)
 }
 

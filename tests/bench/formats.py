@@ -55,6 +55,7 @@ WRITINGS = {
     "field_groups": Writing({"as": "field_groups"}, "", "id: N\nname: Ada Lovelace\n\n"),
     "lines": Writing({"as": "lines", "templates": ["[{id}] {name}"]}, "", "[N] Ada Lovelace\n"),
     "pattern": Writing({"as": "pattern", "pattern": r"(?P<id>\d+) (?P<name>.+)"}, "", "N Ada Lovelace\n"),
+    "pattern that looks far": Writing({"as": "pattern", "pattern": r"(?s)(?P<id>\d+) (?P<name>\w+)(?:.*?END)?"}, "", "N Ada\n"),
 }
 # A record of one field takes the most memory for its size.
 NARROW = {

@@ -56,7 +56,7 @@ LOADS = {
     "request_at_the_limit": Load(TEXT, lambda: "fine", 15 * MIB),
     "pages": Load(PAGED, lambda: csv(11_000)),
     "pages_past_the_limit": Load(PAGED, lambda: csv(200_000)),
-    "pattern_too_slow": Load(reading("pattern", pattern=r"(?s)(?P<a>\w+)(?:.*?END)?") | {"timeout_seconds": 5}, lambda: "word " * 200_000),
+    "pattern_that_looks_far": Load(reading("pattern", pattern=r"(?s)(?P<a>\w+)(?:.*?END)?"), lambda: "word " * 200_000),
     "jq_quick": Load(reading("json", "map(. + 1)"), lambda: "[1, 2]"),
     "jq_endless": Load(reading("json", "last(range(1e18))"), lambda: "[]"),
     "jq_too_large": Load(reading("json", '"x" * .[0]'), lambda: "[4000000000]"),

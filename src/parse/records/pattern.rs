@@ -48,18 +48,22 @@ fn read(text: &str, options: &Options, others: &mut OtherLines) -> Result<Value,
     let mut records = Vec::new();
     let mut lines = numbered_lines(&text).peekable();
     let (mut line, mut counted_to) = (1, 0);
-    for groups in pattern.regex().captures_iter(&text) {
-        let Some(whole) = groups.get(0).filter(|whole| !whole.is_empty()) else {
-            continue;
-        };
-        line += text[counted_to..whole.start()].matches('\n').count();
-        counted_to = whole.start();
-        let fields = names
-            .iter()
-            .filter_map(|name| Some((*name, markdown::unwrapped(groups.name(name)?.as_str()))));
+    for groups in pattern.finder().ok_or_else(no_match)?.all_in(&text) {
+        let whole = groups
+            .get_match()
+            .map(|found| found.range())
+            .unwrap_or_default();
+        line += text[counted_to..whole.start].matches('\n').count();
+        counted_to = whole.start;
+        let fields = names.iter().filter_map(|name| {
+            Some((
+                *name,
+                markdown::unwrapped(&text[groups.get_group_by_name(name)?.range()]),
+            ))
+        });
         records.push(maker.record(line, fields)?);
 
-        let matched = lines_with_text(whole.as_str(), line);
+        let matched = lines_with_text(&text[whole], line);
         while let Some(passed) = lines.next_if(|next| next.number <= *matched.end()) {
             if !matched.contains(&passed.number) {
                 others.add_missed(passed);
