@@ -6,11 +6,13 @@ use crate::problem::{Result, problem};
 
 /// The most values in one document. They take up to 300 MiB.
 pub const MAX_VALUES: usize = 2_000_000;
+const BEFORE_A_VALUE: [u8; 3] = *b",[{";
 
 /// Fails if the text has more than `most` values. A failed allocation would end the whole program.
 pub fn check_values(text: &[u8], most: usize) -> Result<()> {
     // Each count is slower than the one before, and closer to the truth.
-    let marks = || memchr::memchr3_iter(b',', b'[', b'{', text).count();
+    let count = |mark: &u8| memchr::memchr_iter(*mark, text).count();
+    let marks = || BEFORE_A_VALUE.iter().map(count).sum::<usize>();
     if text.len() <= most || marks() <= most || values_in(text) <= most {
         return Ok(());
     }
@@ -24,14 +26,10 @@ fn values_in(text: &[u8]) -> usize {
         match byte {
             b'"' => is_in_string = !is_in_string,
             b'\\' => _ = bytes.next(),
-            _ => values += usize::from(!is_in_string && precedes_a_value(*byte)),
+            _ => values += usize::from(!is_in_string && BEFORE_A_VALUE.contains(byte)),
         }
     }
     values
-}
-
-fn precedes_a_value(byte: u8) -> bool {
-    matches!(byte, b',' | b'[' | b'{')
 }
 
 /// Roughly how many bytes the value takes.
