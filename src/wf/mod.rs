@@ -25,8 +25,7 @@ mod unserved;
 
 pub use advice::Advice;
 pub use client::{
-    Applied, Client, Destination, Diagnostic, LastSeen, Publication, RealRun, Summary, Verdict,
-    WrapperName,
+    Applied, Client, Destination, LastSeen, Publication, RealRun, Summary, Verdict, WrapperName,
 };
 pub use draft::Draft;
 use edits::replaced_edits;

@@ -1,7 +1,6 @@
 //! The draft around a tool that `serve` offers. All that the review decides happens in `serve`,
 //! so the draft only passes the input on, routes on `outcome`, and returns `output`.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -17,7 +16,7 @@ use crate::capability::{Capability, ERROR, Kind, OK};
 use crate::json::typed;
 use crate::plan::Plan;
 use crate::problem::{Result, problem};
-use crate::review::{Concern, Output, Review};
+use crate::review::{Output, Review};
 use crate::text::{free_name, slug};
 
 const ROUTE: &str = "route";
@@ -105,7 +104,6 @@ pub fn lower_served(review: &Review, served: &Capability) -> Result<Lowered> {
     };
     Ok(Lowered {
         draft,
-        concerns: HashMap::from([(CALL.to_owned(), Concern::Call)]),
         wf_name: served.wf_name(None),
         is_named: review.name.is_some(),
     })

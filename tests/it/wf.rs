@@ -78,12 +78,11 @@ fn apply_is_behind_the_gate_and_validates_before_it_writes() {
     wf.state().diagnostics = vec![json!({"step_id": "route_success_2", "message": "no good"})];
     apply(&home, &wf, &[])
         .exits(1)
-        .stderr_has(&["the rule on output.success: no good"]);
+        .stderr_has(&["route_success_2: no good"]);
     let mut screen = home.open(&["--wf", &wf.url, "--tool", "send"]);
     let shown = screen.wait().press("y A enter").wait().screen();
-    let rows: Vec<_> = shown.lines().skip(2).collect();
     assert!(
-        rows[0].contains("Route on success") && rows[1].contains("! wf: no good"),
+        shown.contains("wf rejects the draft") && shown.contains("route_success_2: no good"),
         "{shown}"
     );
 

@@ -98,7 +98,7 @@ impl ApplyReview {
 fn hide_in_diagnostics(verdict: &mut Verdict, secrets: &Secrets) {
     if let Verdict::Invalid(diagnostics) = verdict {
         for diagnostic in diagnostics {
-            diagnostic.message = secrets.hide(&diagnostic.message);
+            *diagnostic = secrets.hide(diagnostic);
         }
     }
 }

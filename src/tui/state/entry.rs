@@ -19,7 +19,6 @@ use crate::schema::{FieldPath, Fields, Start};
 use crate::source::bundled_calls;
 use crate::store::{Paired, Saved, Tracking, Unclaimed, WorkToKeep};
 use crate::teach::Surprise;
-use crate::wf::Diagnostic;
 use crate::wrapper::{can_be_served, judge, live_arms};
 
 /// A workspace as it was last seen on wf.
@@ -75,7 +74,6 @@ pub struct CatalogEntry {
     pub workspace: Option<KnownWorkspace>,
     /// The version that it was published as since the program started.
     pub published: Option<ArtifactVersion>,
-    pub diagnostics: Vec<Diagnostic>,
     pub progress: Progress,
     /// What keeps it from being saved. Empty if nothing does.
     pub blocked: Blocked,
@@ -137,7 +135,6 @@ impl CatalogEntry {
             arguments: Map::new(),
             workspace: workspace.map(KnownWorkspace::theirs),
             published: None,
-            diagnostics: Vec::new(),
             progress: Progress::New,
             blocked: Blocked::default(),
             surprises: Vec::new(),

@@ -8,8 +8,6 @@ use crate::text::slug;
 use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::event::Overwrite;
 use crate::tui::keys::Action;
-use crate::tui::panes::Pane;
-use crate::tui::panes::decisions::rows::DecisionRow;
 use crate::tui::requests::Request;
 use crate::tui::state::{App, EntryIndex, KnownWorkspace, Progress, Text, TextLine, Tone};
 use crate::wf::{Destination, Export, LastSeen, Publication, Verdict, artifact_id};
@@ -190,11 +188,9 @@ impl App {
                 let progress = entry.progress;
                 self.report_applied(&heading, sending.goal, progress);
             }
-            Verdict::Invalid(diagnostics) => {
-                entry.diagnostics = diagnostics;
-                self.show_diagnostics(sending.index, &heading);
+            Verdict::Invalid(_) | Verdict::Unserved(_) | Verdict::Taken { .. } => {
+                self.page(&heading, details)
             }
-            Verdict::Unserved(_) | Verdict::Taken { .. } => self.page(&heading, details),
             Verdict::Edited { workspace, .. } => {
                 entry.workspace = Some(KnownWorkspace::theirs(workspace));
                 self.ask_to_replace_edits(sending, &heading, details);
@@ -222,17 +218,6 @@ impl App {
             Tone::Warning,
             format_args!("{heading}.{advice} The review is not saved yet: {save}."),
         );
-    }
-
-    fn show_diagnostics(&mut self, index: EntryIndex, heading: &str) {
-        self.open_entry(index);
-        self.show(Pane::Decisions);
-        if let Some(work) = &mut self.work {
-            work.decisions.select(DecisionRow::is_diagnostic);
-        }
-        self.complain(format_args!(
-            "{heading}. Its reasons stand beside the decisions."
-        ));
     }
 
     fn ask_to_replace_edits(&mut self, mut sending: Sending, heading: &str, mut text: Text) {

@@ -46,7 +46,7 @@ impl App {
             });
         }
         for snapshot in &step.snapshots {
-            self.review_changed(snapshot.index);
+            self.keep(snapshot.index);
         }
         if !step.snapshots.is_empty() {
             self.history.record(step);
@@ -126,7 +126,7 @@ impl App {
         for snapshot in &mut step.snapshots {
             self.catalog
                 .change(snapshot.index, |entry| snapshot.swap_with(entry));
-            self.review_changed(snapshot.index);
+            self.keep(snapshot.index);
         }
         self.return_to(&step);
         self.say(Tone::Plain, format_args!("{done}: {}", step.label));
@@ -143,14 +143,6 @@ impl App {
         if let Some(work) = &mut self.work {
             work.decisions.go(Move::To(step.row));
         }
-    }
-
-    fn review_changed(&mut self, index: EntryIndex) {
-        // wf's objections were to the review as it was sent.
-        if let Some(entry) = self.catalog.entry_mut(index) {
-            entry.diagnostics.clear();
-        }
-        self.keep(index);
     }
 
     /// Works out again what the open review shows.

@@ -36,7 +36,7 @@ impl Client<'_> {
             .rpc("drafts.validate", json!({"draft": export.draft()?}))
             .await?;
         if validated["status"] != "valid" {
-            return Ok(Verdict::invalid(&validated, export.lowered()));
+            return Ok(Verdict::invalid(&validated));
         }
         match &destination.publish {
             Some(publication) => {
@@ -151,7 +151,7 @@ impl Client<'_> {
     async fn write(&self, before: &Workspace, export: &Export) -> Result<Verdict> {
         let doubt = match self.send_draft(before, export).await? {
             Ok(reply) if reply["status"] == "invalid" => {
-                return Ok(Verdict::invalid(&reply, export.lowered()));
+                return Ok(Verdict::invalid(&reply));
             }
             Ok(mut reply) if reply["status"] == "valid" => match Workspace::read(&mut reply) {
                 Ok(workspace) => return Ok(Verdict::stored(workspace)),

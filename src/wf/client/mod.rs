@@ -15,7 +15,7 @@ pub use publish::Publication;
 use reqwest::Response;
 pub use run::{RealRun, WrapperName};
 use serde_json::{Value, json};
-pub use verdict::{Applied, Diagnostic, Published, Verdict};
+pub use verdict::{Applied, Published, Verdict};
 
 use crate::http::{Http, http_client, redirect_target, redirected, root_cause, timed_out};
 use crate::json::{self, MAX_BYTES, take, text_at};

@@ -5,8 +5,7 @@ use serde_json::Value;
 
 use crate::capability::{ArtifactVersion, Workspace};
 use crate::json::text_at;
-use crate::review::Concern;
-use crate::wf::{Lowered, Unserved};
+use crate::wf::Unserved;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Applied {
@@ -22,18 +21,12 @@ pub struct Published {
     pub is_new: bool,
 }
 
-/// One of wf's reasons for rejecting a draft, and the decision that it is about.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Diagnostic {
-    pub concern: Concern,
-    pub message: String,
-}
-
 /// Every verdict but `Applied` leaves the workspace's draft as it was.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Verdict {
     Applied(Applied),
-    Invalid(Vec<Diagnostic>),
+    /// With wf's reasons.
+    Invalid(Vec<String>),
     Unserved(Unserved),
     /// The artifact that the person named holds the wrapper of another capability.
     Taken {
@@ -60,18 +53,9 @@ impl Verdict {
     }
 
     /// From a reply in which wf calls the draft invalid.
-    pub(super) fn invalid(reply: &Value, lowered: &Lowered) -> Self {
-        let listed = reply["diagnostics"]
-            .as_array()
-            .filter(|listed| !listed.is_empty());
-        // A rejection without a reason is still shown as one.
-        let listed = listed.map_or(&[Value::Null][..], Vec::as_slice);
-        Self::Invalid(
-            listed
-                .iter()
-                .map(|said| Diagnostic::read(said, lowered))
-                .collect(),
-        )
+    pub(super) fn invalid(reply: &Value) -> Self {
+        let diagnostics = reply["diagnostics"].as_array().into_iter().flatten();
+        Self::Invalid(diagnostics.map(in_words).collect())
     }
 
     pub fn heading(&self) -> String {
@@ -120,10 +104,7 @@ impl Verdict {
     pub fn details(&self) -> Vec<String> {
         match self {
             Self::Applied(_) => Vec::new(),
-            Self::Invalid(diagnostics) => {
-                let line = |found: &Diagnostic| format!("{}: {}", found.concern, found.message);
-                diagnostics.iter().map(line).collect()
-            }
+            Self::Invalid(reasons) => reasons.clone(),
             Self::Unserved(unserved) => unserved.advice(),
             Self::Taken { .. } => {
                 vec!["Two tools never share one. Publish under another name.".to_owned()]
@@ -134,26 +115,11 @@ impl Verdict {
     }
 }
 
-impl Diagnostic {
-    fn read(said: &Value, lowered: &Lowered) -> Self {
-        let path = text_at(said, "path").filter(|path| !path.is_empty());
-        let step_in_path = || path?.strip_prefix("steps.")?.split('.').next();
-        let step = text_at(said, "step_id").or_else(step_in_path);
-        let reason = text_at(said, "message").unwrap_or("no reason given");
-        Self {
-            concern: step
-                .and_then(|step| concern_of(step, lowered))
-                .unwrap_or(Concern::Call),
-            message: match path {
-                Some(path) => format!("{reason} (at {path})"),
-                None => reason.to_owned(),
-            },
-        }
+fn in_words(diagnostic: &Value) -> String {
+    let reason = text_at(diagnostic, "message").unwrap_or("no reason given");
+    let path = text_at(diagnostic, "path").filter(|path| !path.is_empty());
+    match path.or(text_at(diagnostic, "step_id")) {
+        Some(place) => format!("{place}: {reason}"),
+        None => reason.to_owned(),
     }
-}
-
-fn concern_of(step: &str, lowered: &Lowered) -> Option<Concern> {
-    // wf numbers the clauses of a deciding step, as in `route_ok_2`.
-    let unnumbered = || lowered.concerns.get(step.rsplit_once('_')?.0);
-    lowered.concerns.get(step).or_else(unnumbered).cloned()
 }

@@ -9,7 +9,6 @@ use super::state::StateLayout;
 use crate::capability::OK;
 use crate::hints::ToolAnalysis;
 use crate::plan::Plan;
-use crate::review::Concern;
 use crate::text::slug;
 use crate::wf::draft::{Choose, Clause, Condition, END, End, Routes, Step, StepId};
 use crate::wf::paths::GraphPath;
@@ -20,7 +19,6 @@ pub struct Builder<'a> {
     pub state: StateLayout<'a>,
     pub steps: IndexMap<StepId, Step>,
     pub routes: IndexMap<StepId, Routes>,
-    pub concerns: HashMap<StepId, Concern>,
     /// The step that ends in each outcome.
     ends: HashMap<String, StepId>,
 }
@@ -39,13 +37,12 @@ impl<'a> Builder<'a> {
             state,
             steps: IndexMap::new(),
             routes: IndexMap::new(),
-            concerns: HashMap::new(),
             ends: HashMap::new(),
         }
     }
 
     /// Adds a step under a free id that is close to `name`.
-    pub fn add(&mut self, name: &str, step: Step, concern: Concern) -> StepId {
+    pub fn add(&mut self, name: &str, step: Step) -> StepId {
         let base = if step.is_deciding() {
             unlike_a_clause(slug(name))
         } else {
@@ -58,26 +55,19 @@ impl<'a> Builder<'a> {
             id = format!("{base}{number}");
         }
         self.steps.insert(id.clone(), step);
-        self.concerns.insert(id.clone(), concern);
         id
     }
 
     /// Adds a call of one of wf's helpers, which goes on to `next`.
-    pub fn add_call(&mut self, name: &str, step: Step, concern: Concern, next: StepId) -> StepId {
-        let id = self.add(name, step, concern);
+    pub fn add_call(&mut self, name: &str, step: Step, next: StepId) -> StepId {
+        let id = self.add(name, step);
         self.routes
             .insert(id.clone(), Routes::from([(OK.to_owned(), next)]));
         id
     }
 
     /// Adds a step that tells a value from one that is absent or null.
-    pub fn add_guard(
-        &mut self,
-        name: &str,
-        value: &GraphPath,
-        concern: Concern,
-        ways: Guarded,
-    ) -> StepId {
+    pub fn add_guard(&mut self, name: &str, value: &GraphPath, ways: Guarded) -> StepId {
         // Comparing an absent value fails the run, so absence is ruled out first.
         let tests = [
             Condition::absent(value),
@@ -91,7 +81,7 @@ impl<'a> Builder<'a> {
             clauses: clauses.into(),
             default: ways.if_present,
         });
-        self.add(name, step, concern)
+        self.add(name, step)
     }
 
     /// The step that ends a run in this outcome.
@@ -105,7 +95,7 @@ impl<'a> Builder<'a> {
         let step = Step::End(End {
             outcome: outcome.to_owned(),
         });
-        let id = self.add(&format!("end_{}", slug(outcome)), step, Concern::Call);
+        let id = self.add(&format!("end_{}", slug(outcome)), step);
         self.ends.insert(outcome.to_owned(), id.clone());
         id
     }

@@ -6,7 +6,7 @@ use super::layout::OutputLayout;
 use super::text::TextLayout;
 use crate::capability::ERROR;
 use crate::plan::FALLBACK_MESSAGE;
-use crate::review::{Concern, OnError};
+use crate::review::OnError;
 use crate::schema::FieldPath;
 use crate::wf::draft::{Binding, CALL, Routes, StepId, TOOL_ERROR};
 use crate::wf::helpers::Helper;
@@ -45,7 +45,7 @@ impl Builder<'_> {
 
     fn fail(&mut self, message: Binding) -> StepId {
         let step = Helper::RuntimeError.step(vec![message], Vec::new());
-        self.add(TOOL_ERROR, step, Concern::OnError)
+        self.add(TOOL_ERROR, step)
     }
 
     fn fail_with_text(&mut self, message: &str) -> StepId {
@@ -58,7 +58,7 @@ impl Builder<'_> {
             let text = self.state.declare_private("_message");
             let fail = self.fail(Binding::path(LocalPath::of("message"), text.clone()));
             let read = extract_text(value, text);
-            return self.add_call("read_error_text", read, Concern::OnError, fail);
+            return self.add_call("read_error_text", read, fail);
         }
         let fail = self.fail(Binding::path(LocalPath::of("message"), value.clone()));
         if !can_be_missing(self.analysis, path) {
@@ -68,6 +68,6 @@ impl Builder<'_> {
             if_present: fail,
             if_missing: self.fail_with_text(FALLBACK_MESSAGE),
         };
-        self.add_guard("has_error_message", &value, Concern::OnError, ways)
+        self.add_guard("has_error_message", &value, ways)
     }
 }

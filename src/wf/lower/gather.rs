@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::builder::{Builder, Guarded};
 use super::layout::{ExtractedText, OutputLayout};
 use crate::capability::{CONTENT, ERROR};
-use crate::review::{Concern, Output};
+use crate::review::Output;
 use crate::schema::{FieldPath, JsonType};
 use crate::text::slug;
 use crate::wf::draft::{Binding, Condition, Step, StepId, When, Write};
@@ -70,10 +70,9 @@ impl Builder<'_> {
     fn extract(&mut self, text: &ExtractedText, lane: &Lane, next: StepId) -> StepId {
         let output = text.output;
         let blocks = self.state.locate(&output.source);
-        let concern = Concern::Output(output.source.clone());
         let step = extract_text(blocks.clone(), text.target.clone());
         let name = lane.step_name("extract", output.name());
-        let extract = self.add_call(&name, step, concern.clone(), next.clone());
+        let extract = self.add_call(&name, step, next.clone());
         if !can_be_missing(self.analysis, &output.source) {
             return extract;
         }
@@ -81,12 +80,7 @@ impl Builder<'_> {
             if_present: extract,
             if_missing: next,
         };
-        self.add_guard(
-            &lane.step_name("has", output.name()),
-            &blocks,
-            concern,
-            ways,
-        )
+        self.add_guard(&lane.step_name("has", output.name()), &blocks, ways)
     }
 
     /// Copies outputs that are present or absent together, so that one guard serves them all.
@@ -113,10 +107,9 @@ impl Builder<'_> {
                 target: target.child(output.name()),
             });
         }
-        let concern = Concern::Output(first.source.clone());
         let step = Helper::Constant.step(input, writes);
         let name = lane.step_name("keep", first.name());
-        let copy = self.add_call(&name, step, concern.clone(), next.clone());
+        let copy = self.add_call(&name, step, next.clone());
         let Some(test) = self.presence_test(&first.source, lane) else {
             return copy;
         };
@@ -125,11 +118,7 @@ impl Builder<'_> {
             then: copy,
             otherwise: next,
         };
-        self.add(
-            &lane.step_name("has", first.name()),
-            Step::When(guard),
-            concern,
-        )
+        self.add(&lane.step_name("has", first.name()), Step::When(guard))
     }
 
     /// What must hold for the path to be copied. None if it always can be.
@@ -154,19 +143,13 @@ impl Builder<'_> {
         next: StepId,
     ) -> StepId {
         let Some(first) = siblings.first() else {
-            return self.start_empty(target, lane, Concern::Output(FieldPath::root()), next);
+            return self.start_empty(target, lane, next);
         };
         let parent = first.source.parent();
         let parent_name = parent.last().unwrap_or("fields");
-        let concern = Concern::Output(first.source.clone());
-        let start_empty = self.start_empty(target, lane, concern.clone(), next.clone());
+        let start_empty = self.start_empty(target, lane, next.clone());
         let step = rename_fields(self.state.locate(&parent), siblings, target);
-        let take = self.add_call(
-            &lane.step_name("keep", parent_name),
-            step,
-            concern.clone(),
-            next,
-        );
+        let take = self.add_call(&lane.step_name("keep", parent_name), step, next);
         let is_always_an_object = is_certain(self.analysis, &parent)
             && self.analysis.types_at(&parent) == JsonType::Object.into();
         if is_always_an_object {
@@ -177,26 +160,16 @@ impl Builder<'_> {
             then: take,
             otherwise: start_empty,
         };
-        self.add(
-            &lane.step_name("has", parent_name),
-            Step::When(guard),
-            concern,
-        )
+        self.add(&lane.step_name("has", parent_name), Step::When(guard))
     }
 
-    fn start_empty(
-        &mut self,
-        target: &GraphPath,
-        lane: &Lane,
-        concern: Concern,
-        next: StepId,
-    ) -> StepId {
+    fn start_empty(&mut self, target: &GraphPath, lane: &Lane, next: StepId) -> StepId {
         let write = Write {
             source: LocalPath::of("value"),
             target: target.clone(),
         };
         let step = Helper::Constant.step(vec![Binding::value("value", json!({}))], vec![write]);
-        self.add_call(&format!("start_empty{}", lane.suffix), step, concern, next)
+        self.add_call(&format!("start_empty{}", lane.suffix), step, next)
     }
 
     /// A member exists only in an object, so this also rules out a parent that is null or of

@@ -5,7 +5,6 @@ use serde_json::{Map, Value};
 use super::builder::Builder;
 use crate::json::to_value;
 use crate::plan::Mapping;
-use crate::review::Concern;
 use crate::schema::FieldPath;
 use crate::wf::draft::{Binding, CALL, Step, StepId, Write};
 use crate::wf::helpers::Helper;
@@ -30,18 +29,13 @@ impl Builder<'_> {
             };
         };
         let arguments = self.state.declare_private("_arguments");
-        if let Some(pinned) = mapping.pinned.keys().next() {
+        if !mapping.pinned.is_empty() {
             let step = pin_inputs(&mapping.pinned, &arguments);
-            next = self.add_call("pin_inputs", step, Concern::Input(pinned.clone()), next);
+            next = self.add_call("pin_inputs", step, next);
         }
-        let concern = mapping
-            .changed
-            .first()
-            .cloned()
-            .map_or(Concern::Call, Concern::Input);
         let step = take_inputs(mapping, &arguments);
         InputSteps {
-            first_step: self.add_call("take_inputs", step, concern, next),
+            first_step: self.add_call("take_inputs", step, next),
             arguments,
         }
     }

@@ -15,7 +15,6 @@ mod state;
 mod text;
 mod unsupported;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use builder::Builder;
@@ -24,20 +23,18 @@ use output_schema::output_schema;
 use state::StateLayout;
 use text::TextLayout;
 
-use super::draft::{Binding, CALL, Call, Draft, Step, StepId, Subgraph, Write};
+use super::draft::{Binding, CALL, Call, Draft, Step, Subgraph, Write};
 use super::paths::LocalPath;
 use crate::capability::Kind;
 use crate::plan::Plan;
-use crate::review::Concern;
 
 pub use unsupported::{Unsupported, unsupported};
 
-/// A draft, and what a patch and wf's diagnostics need to know about it.
+/// A draft, and what a patch needs to know about it.
 #[derive(Debug, Clone)]
 pub struct Lowered {
     pub draft: Draft,
     /// The decision that each step carries out.
-    pub concerns: HashMap<StepId, Concern>,
     /// The name that wf knows the capability by. An MCP tool has none without a source id.
     pub wf_name: Option<String>,
     /// Whether the person chose the draft's name.
@@ -60,7 +57,6 @@ pub fn lower(plan: &Plan) -> Result<Lowered, Unsupported> {
     let input = vec![Binding::path(LocalPath::whole(), entry.arguments)];
     let call = call_step(plan, input, builder.state.into_writes());
     builder.steps.insert(CALL.to_owned(), call);
-    builder.concerns.insert(CALL.to_owned(), Concern::Call);
 
     let mut draft = Draft {
         name: draft_name(plan),
@@ -76,7 +72,6 @@ pub fn lower(plan: &Plan) -> Result<Lowered, Unsupported> {
     order::put_in_reading_order(&mut draft, &plan.usual_outcome);
     Ok(Lowered {
         draft,
-        concerns: builder.concerns,
         wf_name: capability.wf_name(plan.source_id.as_deref()),
         is_named: plan.name.is_some(),
     })

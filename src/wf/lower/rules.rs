@@ -4,7 +4,7 @@ use serde_json::{Number, Value};
 
 use super::builder::Builder;
 use crate::matching::Test;
-use crate::review::{Arm, Concern, Rule};
+use crate::review::{Arm, Rule};
 use crate::schema::{JsonType, Start};
 use crate::text::slug;
 use crate::wf::draft::{
@@ -55,7 +55,7 @@ impl Builder<'_> {
             Start::Text => "route_text".to_owned(),
             _ => format!("route_{}", slug(&rule.source.joined("_"))),
         };
-        self.add(&name, step, Concern::Rule(rule.source.clone()))
+        self.add(&name, step)
     }
 
     fn targets(&mut self, rule: &Rule, next: &StepId) -> ArmTargets {

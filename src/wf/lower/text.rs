@@ -9,7 +9,7 @@ use super::gather::extract_text;
 use super::state::StateLayout;
 use crate::capability::CONTENT;
 use crate::plan::Plan;
-use crate::review::{Concern, OnError};
+use crate::review::OnError;
 use crate::schema::{FieldPath, Start};
 use crate::wf::draft::{Binding, Condition, Step, StepId, When, Write};
 use crate::wf::helpers::Helper;
@@ -45,23 +45,22 @@ impl Builder<'_> {
     /// Adds the steps that read the text after `call_outcome`, and then go on to `next`.
     pub fn read_text(&mut self, layout: &TextLayout, call_outcome: &str, next: StepId) -> StepId {
         let name = |step: &str| format!("{step}_on_{call_outcome}");
-        let concern = || Concern::Rule(Start::Text.whole());
         let join = extract_text(layout.blocks.clone(), layout.holder.child("text"));
         let guard = When {
             test: Condition::equals(&layout.blocks, json!([])),
             then: next.clone(),
-            otherwise: self.add_call(&name("join_text"), join, concern(), next),
+            otherwise: self.add_call(&name("join_text"), join, next),
         };
-        let guard = self.add(&name("lacks_text"), Step::When(guard), concern());
+        let guard = self.add(&name("lacks_text"), Step::When(guard));
         let filter = text_blocks(self.state.locate(&FieldPath::of(CONTENT)), &layout.blocks);
-        let filter = self.add_call(&name("find_text"), filter, concern(), guard);
+        let filter = self.add_call(&name("find_text"), filter, guard);
         // Written whole, so that no input leaks into it.
         let write = Write {
             source: LocalPath::of("value"),
             target: layout.holder.clone(),
         };
         let clear = Helper::Constant.step(vec![Binding::value("value", json!({}))], vec![write]);
-        self.add_call(&name("start_text"), clear, concern(), filter)
+        self.add_call(&name("start_text"), clear, filter)
     }
 }
 

@@ -11,7 +11,6 @@ use crate::schema::FieldPath;
 use crate::teach::Surprise;
 use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::CatalogEntry;
-use crate::wf::Diagnostic;
 use crate::wrapper::can_be_served;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -163,10 +162,6 @@ impl DecisionRow {
         matches!(self.question(), Some(Question::Route(own)) if own == path)
     }
 
-    pub fn is_diagnostic(&self) -> bool {
-        matches!(self, Self::Warning(warning) if warning.kind == WarningKind::Diagnostic)
-    }
-
     /// Whether it is the same row, perhaps with another answer.
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
@@ -233,14 +228,6 @@ pub fn rows(
     rows.extend(changed.map(DecisionRow::Setting));
     for found in Judge::new(review, analysis).unreachable() {
         insert_unreachable(&mut rows, &found);
-    }
-    for Diagnostic { concern, message } in &entry.diagnostics {
-        let warning = Warning {
-            kind: WarningKind::Diagnostic,
-            title: format!("wf: {message}"),
-            text: message.clone(),
-        };
-        insert_warning(&mut rows, concern, warning);
     }
     rows
 }

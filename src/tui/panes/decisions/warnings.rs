@@ -29,7 +29,6 @@ pub enum WarningKind {
     Pages,
     Size,
     Unreachable,
-    Diagnostic,
 }
 
 /// What wf cannot do for a capability, whatever is decided.

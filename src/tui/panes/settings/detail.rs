@@ -22,7 +22,6 @@ pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Deta
         WarningKind::Pages => "Pages",
         WarningKind::Size => "Size",
         WarningKind::Unreachable => "Never reached",
-        WarningKind::Diagnostic => "wf rejects this",
     };
     let mut text = Vec::new();
     if warning.kind.is_of_wf() && can_be_served(&entry.analysis) {
