@@ -13,7 +13,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 pub use integers::{check_integers, long_integer_offset};
-pub use pretty::{FILE_WIDTH, file_text, head, pretty, pretty_head};
+pub use pretty::{FILE_WIDTH, file_text, pretty, pretty_head};
 pub use read::{
     MAX_BYTES, check_stored_depth, data_lines, decode, is_lines, parse, parse_line, parse_rounding,
     parse_stored, parse_stored_line, too_large, typed,

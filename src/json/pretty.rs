@@ -1,6 +1,6 @@
 //! Values to indented text, in which whatever is short stays on one line.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::write::compact;
 
@@ -30,44 +30,6 @@ pub fn pretty_head(value: &Value, width: usize, lines: usize) -> String {
     };
     printer.value(value, 0);
     printer.text
-}
-
-/// A copy of as much of the value as fills its first `lines` lines, at any width up to [`FILE_WIDTH`].
-pub fn head(value: &Value, lines: usize) -> Value {
-    // The two further lines cover the brackets that stand on lines of their own.
-    let mut room = lines
-        .saturating_add(2)
-        .saturating_mul(FILE_WIDTH + SEPARATOR.len());
-    copy_within(value, &mut room)
-}
-
-/// Copies members in order until `room`, which is in characters, is used up.
-fn copy_within(value: &Value, room: &mut usize) -> Value {
-    match value {
-        Value::Array(items) => items
-            .iter()
-            .map_while(|item| copy_member("", item, room))
-            .collect(),
-        Value::Object(members) => {
-            let mut copy = Map::new();
-            for (key, member) in members {
-                let Some(member) = copy_member(key, member, room) else {
-                    break;
-                };
-                copy.insert(key.clone(), member);
-            }
-            copy.into()
-        }
-        scalar => scalar.clone(),
-    }
-}
-
-fn copy_member(key: &str, value: &Value, room: &mut usize) -> Option<Value> {
-    // A key or a string is never broken over lines, so together they use up one line at most.
-    let width = |text: &str| text.len().min(FILE_WIDTH / 2);
-    let used = width(key) + value.as_str().map_or(0, width) + SEPARATOR.len();
-    *room = room.checked_sub(used)?;
-    Some(copy_within(value, room))
 }
 
 /// A list or an object that is not empty, so that it can be broken over lines.

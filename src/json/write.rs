@@ -1,6 +1,7 @@
 //! Values to text on one line. Hidden characters are written as escapes, so it is safe to print.
 
 use std::fmt::Write;
+use std::io::Cursor;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -22,7 +23,12 @@ pub fn compact(value: &impl Serialize) -> String {
 
 /// A short form for a label or a message.
 pub fn brief(value: &Value) -> String {
-    clip(&compact(value), BRIEF_LENGTH).into_owned()
+    // Writing stops when this is full, so a huge value costs no more than a small one.
+    let mut start = Cursor::new([0; (BRIEF_LENGTH + 1) * char::MAX_LEN_UTF8]);
+    _ = serde_json::to_writer(&mut start, value);
+    let written = &start.get_ref()[..start.position() as usize];
+    let json = escape_hidden(String::from_utf8_lossy(written).into_owned());
+    clip(&json, BRIEF_LENGTH).into_owned()
 }
 
 /// In compact JSON a hidden character can only be inside a string, where an escape means the same.

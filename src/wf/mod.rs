@@ -34,7 +34,7 @@ pub use handover::{Cause, Failure, WfAnswer};
 pub use ids::{WorkspaceRef, artifact_id, check_id};
 pub use limits::{Limit, limits};
 pub use lower::{Lowered, Unsupported, draft_name, lower, unsupported};
-pub use patch::{patch, patch_head};
+pub use patch::patch;
 pub use presence::possible_on_wf;
 pub use scaffold::{NoScaffold, base_draft, no_scaffold};
 pub use served::{lower_served, served_capability, served_outcomes};

@@ -7,37 +7,24 @@ use serde_json::{Map, Value};
 
 use super::Lowered;
 use super::draft::CALL;
-use crate::json::{brief, head, to_value};
+use crate::json::{brief, to_value};
 
 /// The members of the call step that a wrapper decides.
 const CALL_MEMBERS: [&str; 4] = ["input", "output", "retry", "timeout_seconds"];
 
 /// Sets whole members only: wf versions differ in what the scaffold's lists hold.
 pub fn patch(lowered: &Lowered, base: &Value) -> Patch {
-    Patcher::new(base, None).patch(lowered)
-}
-
-/// The patch with each value cut short after what fills `lines` lines, so that showing its start is cheap.
-pub fn patch_head(lowered: &Lowered, base: &Value, lines: usize) -> Patch {
-    Patcher::new(base, Some(lines)).patch(lowered)
+    let operations = Vec::new();
+    Patcher { base, operations }.patch(lowered)
 }
 
 struct Patcher<'a> {
     /// The draft that the patch will meet.
     base: &'a Value,
-    cut_after_lines: Option<usize>,
     operations: Vec<PatchOperation>,
 }
 
-impl<'a> Patcher<'a> {
-    fn new(base: &'a Value, cut_after_lines: Option<usize>) -> Self {
-        Self {
-            base,
-            cut_after_lines,
-            operations: Vec::new(),
-        }
-    }
-
+impl Patcher<'_> {
     fn patch(mut self, lowered: &Lowered) -> Patch {
         let draft = &lowered.draft;
         if let Some(name) = &lowered.wf_name {
@@ -95,10 +82,7 @@ impl<'a> Patcher<'a> {
                 .operations
                 .push(PatchOperation::Remove(RemoveOperation { path }));
         }
-        let value = match self.cut_after_lines {
-            Some(lines) => head(value, lines),
-            None => value.clone(),
-        };
+        let value = value.clone();
         self.operations
             .push(PatchOperation::Add(AddOperation { path, value }));
     }

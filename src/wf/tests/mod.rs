@@ -10,10 +10,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{Cause, Draft, Export, base_draft, check_draft, patch_head, simulate};
+use super::{Cause, Draft, Export, check_draft, simulate};
 use crate::capability::{ResultBody, ToolResult};
 use crate::hints::ToolAnalysis;
-use crate::json::{pretty, to_value};
 use crate::plan::{Given, Plan};
 use crate::review::Review;
 use crate::review::testing::analysis_of;
@@ -161,8 +160,5 @@ proptest! {
         prop_assert_eq!(&patched, &export.draft().unwrap());
         let draft = Draft::from_json(patched).unwrap();
         prop_assert_eq!(check_draft(&draft, &analysis.capability), Ok(()));
-
-        let preview = to_value(patch_head(export.lowered(), &base_draft(&analysis.capability), 8));
-        prop_assert!(pretty(&preview, 40).lines().take(8).eq(pretty(&export.patch(), 40).lines().take(8)));
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::json::{brief, head};
+use crate::json::brief;
 use crate::text::{clip, one_line, some_of, visible};
 
 const GAP: &str = "  ";
@@ -69,7 +69,7 @@ fn cell(value: Option<&Value>) -> String {
     match value {
         None => String::new(),
         Some(Value::String(text)) => visible(&one_line(&clip(text, LONGEST_CELL))).into_owned(),
-        Some(other) => brief(&head(other, 1)),
+        Some(other) => brief(other),
     }
 }
 

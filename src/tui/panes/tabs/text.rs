@@ -11,7 +11,7 @@ use crate::text::{clip, some_of};
 use crate::tui::panes::samples::list::SampleList;
 use crate::tui::state::{CatalogEntry, Text, TextLine, Tone};
 use crate::wf::{
-    Advice, Lowered, WorkspaceRef, base_draft, lower_served, patch_head, served_capability,
+    Advice, Lowered, WorkspaceRef, base_draft, lower_served, patch, served_capability,
 };
 use crate::wrapper::{Section, SectionKind, Wrapper, can_be_served};
 
@@ -149,7 +149,7 @@ impl TabWriter {
     }
 
     fn operations(&mut self, source: &TabSource, lowered: &Lowered, called: &Capability) {
-        let operations = patch_head(lowered, &base_draft(called), self.wanted);
+        let operations = patch(lowered, &base_draft(called));
         let lock = if source.entry.open() > 0 {
             " so far; locked"
         } else {
