@@ -1,6 +1,8 @@
 //! What a review is allowed to say, but probably does not mean.
 
 use std::collections::HashSet;
+use std::fmt;
+use std::fmt::Display;
 
 use super::Judge;
 use super::faults::Slips;
@@ -8,78 +10,117 @@ use crate::building::{ArgumentTemplate, looks_like_a_template};
 use crate::capability::ERROR;
 use crate::plan::{Plan, check_argument};
 use crate::problem::Problem;
-use crate::review::{Input, USUAL_FAILURES};
+use crate::review::{Input, Mention, USUAL_FAILURES};
 use crate::schema::{FieldPath, Start, refused_by_clients, refused_input_name};
 
+/// A warning, which the screen lists and the commands print.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Doubt {
+    /// The place in the review's file.
+    key: String,
+    /// Short enough for a row of the screen.
+    pub title: String,
+    pub text: String,
+}
+
+impl Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.key, self.text)
+    }
+}
+
 impl<'a> Judge<'a> {
-    /// A warning for each.
-    pub fn doubts(&self) -> Vec<String> {
-        let mut doubts = Vec::new();
-        for mention in self.review.mentions() {
-            if mention.path.start() == Start::Output
-                && self.analysis.field(&mention.path).is_none()
-                && self.slips_in(&mention) == Slips::AreRefused
-            {
-                doubts.push(format!(
-                    "{}: the schema does not declare {}, so it may never be there",
-                    mention.key,
-                    mention.path.source()
-                ));
-            }
-        }
-        let kept: HashSet<&FieldPath> = self
-            .review
-            .outputs
-            .iter()
-            .flatten()
-            .filter(|output| !output.is_computed())
-            .map(|output| &output.source)
-            .collect();
-        for path in &self.review.dropped {
-            if let Some(holder) = path.ancestry().rev().find(|holder| kept.contains(holder)) {
-                doubts.push(format!(
-                    "dropped: {} is still returned, because {} is kept whole",
-                    path.source(),
-                    holder.source()
-                ));
-            }
-        }
-        for outcome in self.unknown_failures() {
-            doubts.push(format!("failures: {outcome} is no outcome of this wrapper"));
-        }
-        doubts.extend(self.described_but_withdrawn().map(|input| {
-            format!("description: it names {input}, which is no input of the wrapper")
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let mut doubts = self.undeclared_fields();
+        doubts.extend(self.dropped_but_returned());
+        doubts.extend(self.unknown_failures().into_iter().map(|outcome| Doubt {
+            key: "failures".to_owned(),
+            title: format!("{outcome} is no outcome"),
+            text: format!("{outcome} is no outcome of this wrapper."),
         }));
-        doubts.extend(self.pins_like_templates().map(|input| {
-            format!("inputs.{input}: a pin is sent with its braces. To fill them in, use \"template\" and \"new_inputs\"")
+        doubts.extend(self.described_but_withdrawn().map(|input| Doubt {
+            key: "description".to_owned(),
+            title: format!("The description still names {input}"),
+            text: format!("A client is told of {input}, and is refused if it gives that."),
         }));
-        for (input, template) in self.review.templates() {
-            let misfit = self.misfit_of_template(input, template);
-            doubts.extend(misfit.map(|misfit| {
-                format!("inputs.{input}: the tool may not take what the template builds: {misfit}")
-            }));
-        }
-        doubts.extend(self.skipped_by_paging().map(|(list, next)| {
-            format!(
-                "outputs: {} is cut by a limit, so a caller who goes on from {} would skip items",
-                list.source(),
-                next.source()
-            )
+        let inputs = self.review.inputs.iter();
+        doubts.extend(inputs.filter_map(|(name, input)| self.doubt_about_input(name, input)));
+        doubts.extend(self.skipped_by_paging().map(|(list, next)| Doubt {
+            key: "outputs".to_owned(),
+            title: "A caller could skip items".to_owned(),
+            text: format!(
+                "{list} is cut by a limit, so a caller who goes on from {next} would skip items. \
+                 Drop {next}, or remove the limit."
+            ),
         }));
-        doubts.extend(self.refused_by_clients());
-        doubts.extend(self.unreachable().iter().map(ToString::to_string));
+        doubts.extend(self.refused_by_clients().into_iter().map(|text| Doubt {
+            key: "inputs".to_owned(),
+            title: "Some clients refuse this tool".to_owned(),
+            text,
+        }));
+        doubts.extend(self.unreachable().iter().map(|found| Doubt {
+            key: "rules".to_owned(),
+            title: format!("{} is never reached", found.subject()),
+            text: format!("{} is never reached: {}.", found.subject(), found.reason()),
+        }));
         doubts
     }
 
-    pub fn pins_like_templates(&self) -> impl Iterator<Item = &'a String> + use<'a> {
-        let inputs = self.review.inputs.iter();
-        inputs.filter_map(|(name, input)| {
-            matches!(input, Input::Pin(pin) if looks_like_a_template(pin)).then_some(name)
-        })
+    fn undeclared_fields(&self) -> Vec<Doubt> {
+        let undeclared = self.review.mentions().filter(|mention| {
+            mention.path.start() == Start::Output
+                && self.analysis.field(&mention.path).is_none()
+                && self.slips_in(mention) == Slips::AreRefused
+        });
+        Vec::from_iter(undeclared.map(|Mention { key, path, .. }| Doubt {
+            key: key.to_string(),
+            title: format!("{path} may never be there"),
+            text: format!("The schema does not declare {}.", path.source()),
+        }))
+    }
+
+    fn dropped_but_returned(&self) -> Vec<Doubt> {
+        let outputs = self.review.outputs.iter().flatten();
+        let kept: HashSet<&FieldPath> = outputs
+            .filter(|output| !output.is_computed())
+            .map(|output| &output.source)
+            .collect();
+        let doubt = |path: &FieldPath| {
+            let holder = path.ancestry().rev().find(|holder| kept.contains(holder))?;
+            Some(Doubt {
+                key: "dropped".to_owned(),
+                title: format!("{path} is still returned"),
+                text: format!("{path} is still returned, because {holder} is kept whole."),
+            })
+        };
+        self.review.dropped.iter().filter_map(doubt).collect()
+    }
+
+    fn doubt_about_input(&self, name: &str, input: &Input) -> Option<Doubt> {
+        let key = format!("inputs.{name}");
+        match input {
+            Input::Pin(pin) if looks_like_a_template(pin) => Some(Doubt {
+                key,
+                title: format!("The pin of {name} has braces"),
+                text: "A pin is sent with its braces. To let callers fill them in, build the \
+                       input from a template and new inputs."
+                    .to_owned(),
+            }),
+            Input::Built(template) => self.misfit_of_template(name, template).map(|misfit| Doubt {
+                key,
+                title: format!("The tool may refuse {name}"),
+                text: format!("The tool may not take what the template builds: {misfit}"),
+            }),
+            _ => None,
+        }
     }
 
     /// Why the tool's input would refuse what the template builds from made-up values.
-    pub fn misfit_of_template(&self, input: &str, template: &ArgumentTemplate) -> Option<Problem> {
+    pub(super) fn misfit_of_template(
+        &self,
+        input: &str,
+        template: &ArgumentTemplate,
+    ) -> Option<Problem> {
         let new_inputs = self.review.new_inputs.iter();
         let values = new_inputs.map(|(name, new)| (name.clone(), new.made_up_value()));
         check_argument(
@@ -123,7 +164,7 @@ impl<'a> Judge<'a> {
 
     /// The inputs that a client is told of by name, and cannot give. A name counts only in quotes,
     /// since it is often a plain word too.
-    pub fn described_but_withdrawn(&self) -> impl Iterator<Item = &'a String> + use<'a> {
+    fn described_but_withdrawn(&self) -> impl Iterator<Item = &'a String> + use<'a> {
         let description = match &self.review.description {
             _ if self.review.kind.is_on_wf() || self.review.inputs.is_empty() => String::new(),
             Some(own) => own.clone(),

@@ -12,6 +12,7 @@ mod standing;
 pub use checklist::{Item, Question};
 pub use faults::{can_be_a_message, check_name, name_clash};
 pub use inputs::InputFault;
+#[cfg(test)]
 pub use reach::Unreachable;
 pub use standing::{Blocked, Ready, Runtime};
 

@@ -63,7 +63,7 @@ impl Judge<'_> {
 
     /// A list that is cut by a limit, and a returned field that leads to the tool's next page. A
     /// caller who follows that field never sees the items that were cut.
-    pub fn skipped_by_paging(&self) -> Option<(FieldPath, FieldPath)> {
+    pub(super) fn skipped_by_paging(&self) -> Option<(FieldPath, FieldPath)> {
         let outputs = self.review.kept(self.analysis);
         let is_cut_list = |output: &&Output| {
             let field = self.analysis.field(&output.source);

@@ -1,7 +1,6 @@
 //! Finds the rules and outcomes that no result can reach.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::{self, Display};
 
 use super::Judge;
 use crate::matching::Test;
@@ -19,31 +18,21 @@ pub enum Unreachable {
     Default(String),
 }
 
-impl Display for Unreachable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Unreachable {
+    pub(super) fn subject(&self) -> String {
         match self {
-            Self::Rule(path) => {
-                write!(
-                    f,
-                    "the rule on {path} is never reached: the rules before it end every run that it could match"
-                )
+            Self::Rule(path) => format!("The rule on {path}"),
+            Self::Outcome { outcome, .. } | Self::Default(outcome) => outcome.clone(),
+        }
+    }
+
+    pub(super) fn reason(&self) -> String {
+        match self {
+            Self::Rule(_) => "the rules before it end every run that it could match".to_owned(),
+            Self::Outcome { source, value, .. } => {
+                format!("no result gets to the rule on {source} with {value}")
             }
-            Self::Outcome {
-                source,
-                value,
-                outcome,
-            } => {
-                write!(
-                    f,
-                    "{outcome} is never reached from {source}: no result gets there with {value}"
-                )
-            }
-            Self::Default(outcome) => {
-                write!(
-                    f,
-                    "the default outcome {outcome} is never reached: the rules end every run"
-                )
-            }
+            Self::Default(_) => "it is the default, and the rules end every run".to_owned(),
         }
     }
 }
@@ -64,7 +53,12 @@ impl Judge<'_> {
         let mut any_get_here = true;
         let mut earlier: HashMap<&FieldPath, Vec<&Rule>> = HashMap::new();
         for rule in &self.review.rules {
-            let by_itself = rule.live_arms(Possible::for_rule(self.analysis, rule));
+            let mut possible = Possible::for_rule(self.analysis, rule);
+            // A result that breaks its schema is no success on `serve`, but can still be a named failure.
+            let if_absent = rule.if_absent.as_deref();
+            possible.can_be_missing |= !self.review.kind.is_on_wf()
+                && if_absent.is_some_and(|outcome| self.review.is_failure(outcome));
+            let by_itself = rule.live_arms(possible);
             let mut live = if any_get_here {
                 by_itself.clone()
             } else {

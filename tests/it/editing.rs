@@ -101,11 +101,7 @@ fn enum_values_are_grouped_and_what_cannot_be_reached_is_pointed_out() {
         "e * y o / production enter r e live enter y",
         &["Route on is_production"],
     );
-    shows(
-        &mut screen,
-        "g e j j e done enter y",
-        &["! This rule is never reached"],
-    );
+    shows(&mut screen, "g e j j e done enter y", &["! The rule on"]);
 }
 
 #[test]

@@ -337,7 +337,7 @@ fn a_pin_that_looks_like_a_template_gets_a_warning_and_can_become_one() {
     );
     screen.press("s");
     home.run(&["check", "source.json", "out"])
-        .stderr_has(&["a pin is sent with its braces"]);
+        .stderr_has(&["A pin is sent with its braces"]);
     shows(
         &mut screen,
         "i b enter esc esc",

@@ -54,7 +54,12 @@ fn a_listed_failure_that_is_no_outcome_is_doubted() {
     let review =
         served_review(json!({"default_outcome": "gone", "failures": ["gone", "gome", "failed"]}));
     assert_eq!(
-        Judge::new(&review, &job()).doubts(),
-        ["failures: gome is no outcome of this wrapper"]
+        Vec::from_iter(
+            Judge::new(&review, &job())
+                .doubts()
+                .iter()
+                .map(ToString::to_string)
+        ),
+        ["failures: gome is no outcome of this wrapper."]
     );
 }

@@ -44,7 +44,7 @@ pub fn of_selected(keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail
         }
         DecisionRow::Drift(change) => drift(change, keymap, entry),
         DecisionRow::Surprise(found) => surprise::detail(found, keymap),
-        DecisionRow::Warning(found) => setting_detail::warning(found, keymap, entry),
+        DecisionRow::Warning(found) => found.detail(keymap, entry),
         DecisionRow::Setting(which) => setting_detail::setting(*which, keymap, work, entry),
         DecisionRow::Settings => {
             let edit = keymap.first(Action::Edit);

@@ -2,14 +2,13 @@
 
 use super::rows::{DecisionRow, Setting};
 use super::too_long::FittingLimit;
-use super::warnings::{Warning, WarningKind};
+use super::warnings::WarningKind;
 use crate::edit::{Decision, Editor, field_to_keep};
 use crate::judge::Question;
 use crate::schema::FieldPath;
 use crate::tui::keys::Action;
 use crate::tui::panes::Pane;
 use crate::tui::state::{App, Tone};
-use crate::wrapper::can_be_served;
 
 impl App {
     pub fn on_decisions(&mut self, action: Action) {
@@ -35,10 +34,12 @@ impl App {
             DecisionRow::Drift(drift) => self.on_drift(action, &drift),
             DecisionRow::Surprise(surprise) => self.on_surprise(action, *surprise),
             DecisionRow::Setting(setting) => self.on_setting(action, setting),
-            DecisionRow::Warning(warning) if warning.kind == WarningKind::Size => {
+            DecisionRow::Warning(warning) if warning.kind == WarningKind::TooLong => {
                 self.offer_limit()
             }
-            DecisionRow::Warning(warning) => self.on_warning(&warning),
+            DecisionRow::Warning(_) => {
+                self.say(Tone::Plain, "This is a warning, with nothing to decide.")
+            }
             DecisionRow::Settings if action == Action::Edit => self.choose_setting(),
             DecisionRow::Settings => {
                 let edit = self.keymap.first(Action::Edit);
@@ -185,19 +186,5 @@ impl App {
         {
             self.ask_for_limit(limit.source, Some(limit.most));
         }
-    }
-
-    fn on_warning(&mut self, warning: &Warning) {
-        let is_servable = self
-            .open()
-            .is_some_and(|(_, entry)| can_be_served(&entry.analysis));
-        let mut note = "This is a warning, with nothing to decide.".to_owned();
-        if warning.kind.is_of_wf() && is_servable {
-            note += &format!(
-                " {} switches to serve.",
-                self.keymap.first(Action::SwitchRunsOn)
-            );
-        }
-        self.say(Tone::Plain, note);
     }
 }

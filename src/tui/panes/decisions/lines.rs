@@ -182,7 +182,7 @@ fn decided_keep(path: &FieldPath, work: &Work, entry: &CatalogEntry) -> SplitLin
 fn warning_line(warning: &Warning) -> SplitLine<'static> {
     let title = &warning.title;
     SplitLine::left(vec![match warning.kind {
-        WarningKind::LimitsToKnow => span(Tone::Quiet, format!("· {title}")),
+        WarningKind::WfLimitsToKnow => span(Tone::Quiet, format!("· {title}")),
         _ => span(Tone::Warning, format!("! {title}")),
     }])
 }

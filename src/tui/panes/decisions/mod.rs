@@ -17,14 +17,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::decisions::rows::DecisionRow;
-use super::decisions::warnings::WarningKind;
 use super::{Pane, PaneDefinition};
 use crate::tui::keys::Action::{self, *};
 use crate::tui::keys::Scope;
 use crate::tui::state::{App, CatalogEntry, Progress, Work};
 use crate::tui::view::footer::OfferedActions;
 use crate::tui::view::paint::{self, Focus};
-use crate::wrapper::can_be_served;
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Decisions,
@@ -60,7 +58,7 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
         .then_if(entry.progress == Progress::Ready, Save)
         .then_if(is_done && app.catalog.is_wf(), Publish)
         .then_if(is_done && work.shareable > 0, Share)
-        .then(if is_done { &[Edit] } else { on_row })
+        .then(if is_done { &[Edit] } else { &on_row })
         .then(&[if needs_a_call { QuickCall } else { OpenSamples }])
         .then_if(
             !is_done && !entry.review.kind.is_on_wf() && entry.answers_in_text(),
@@ -77,18 +75,15 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
         .then(&[NextView])
 }
 
-fn on_selected_row(work: &Work, entry: &CatalogEntry) -> &'static [Action] {
+fn on_selected_row(work: &Work, entry: &CatalogEntry) -> Vec<Action> {
     match work.decisions.selected() {
         Some(DecisionRow::Question(_) | DecisionRow::Drift(_) | DecisionRow::Surprise(_)) => {
-            &[Confirm, Reject, Edit]
+            vec![Confirm, Reject, Edit]
         }
-        Some(DecisionRow::Settings | DecisionRow::Setting(_)) => &[Edit],
-        Some(DecisionRow::Warning(warning))
-            if warning.kind.is_of_wf() && can_be_served(&entry.analysis) =>
-        {
-            &[SwitchRunsOn]
+        Some(DecisionRow::Settings | DecisionRow::Setting(_)) => vec![Edit],
+        Some(DecisionRow::Warning(warning)) => {
+            Vec::from_iter(warning.remedy(entry).map(|(action, _)| action))
         }
-        Some(DecisionRow::Warning(warning)) if warning.kind == WarningKind::Size => &[Edit],
-        Some(DecisionRow::Warning(_)) | None => &[],
+        None => Vec::new(),
     }
 }

@@ -1,12 +1,9 @@
 //! The rows of the Decisions pane.
 
-use super::warnings::{
-    Warning, WarningKind, WfLimits, description_warning, input_warnings, paging_warnings,
-    retry_warning, size_warning,
-};
+use super::warnings::{Warning, WfLimits, warnings};
 use crate::capability::Kind;
-use crate::judge::{Item, Judge, Question, Unreachable};
-use crate::review::{Concern, Drift, OnError, Output};
+use crate::judge::{Item, Question};
+use crate::review::{Drift, OnError, Output};
 use crate::schema::FieldPath;
 use crate::teach::Surprise;
 use crate::tui::panes::samples::list::SampleList;
@@ -169,19 +166,6 @@ impl DecisionRow {
             _ => self == other,
         }
     }
-
-    fn is_about(&self, concern: &Concern) -> bool {
-        match concern {
-            Concern::Rule(path) => self.is_route_on(path),
-            Concern::Output(path) => match self.question() {
-                Some(Question::Keep(own)) => own.covers(path),
-                _ => *self == Self::Setting(Setting::Outputs),
-            },
-            Concern::Input(_) => *self == Self::Setting(Setting::Inputs),
-            Concern::OnError => *self == Self::Setting(Setting::OnError),
-            _ => false,
-        }
-    }
 }
 
 /// Lists the changes, the questions, the warnings and the settings, in that order.
@@ -191,7 +175,7 @@ pub fn rows(
     wf_limits: &WfLimits,
     wants_one_page: bool,
 ) -> Vec<DecisionRow> {
-    let (review, analysis) = (&entry.review, &entry.analysis);
+    let review = &entry.review;
     let mut rows = Vec::new();
     rows.extend(entry.blocked.drift.iter().cloned().map(DecisionRow::Drift));
     rows.extend(
@@ -215,20 +199,14 @@ pub fn rows(
                 .map(DecisionRow::Warning),
         );
     }
-    rows.extend(retry_warning(entry).map(DecisionRow::Warning));
-    rows.extend(input_warnings(entry).into_iter().map(DecisionRow::Warning));
-    rows.extend(description_warning(entry).map(DecisionRow::Warning));
     rows.extend(
-        paging_warnings(entry)
-            .chain(size_warning(entry, samples))
+        warnings(entry, samples)
+            .into_iter()
             .map(DecisionRow::Warning),
     );
     rows.push(DecisionRow::Settings);
     let changed = Setting::all_for(entry).filter(|setting| setting.is_changed(entry));
     rows.extend(changed.map(DecisionRow::Setting));
-    for found in Judge::new(review, analysis).unreachable() {
-        insert_unreachable(&mut rows, &found);
-    }
     rows
 }
 
@@ -261,32 +239,4 @@ fn has_unasked_outputs(entry: &CatalogEntry) -> bool {
     kept.retain(|output| !asked.iter().any(|path| path.covers(&output.source)));
     let is_plain = |output: &Output| output.source.top_level_name() == Some(output.name());
     !kept.iter().all(is_plain) || kept.len() + asked.len() != analysis.top_level().count()
-}
-
-fn insert_unreachable(rows: &mut Vec<DecisionRow>, found: &Unreachable) {
-    let (concern, what) = match found {
-        Unreachable::Rule(path) => (Concern::Rule(path.clone()), "This rule"),
-        Unreachable::Outcome {
-            source, outcome, ..
-        } => (Concern::Rule(source.clone()), outcome.as_str()),
-        Unreachable::Default(_) => (Concern::Call, "The default"),
-    };
-    let warning = Warning {
-        kind: WarningKind::Unreachable,
-        title: format!("{what} is never reached"),
-        text: format!("{found}."),
-    };
-    insert_warning(rows, &concern, warning);
-}
-
-/// A warning goes under the row that it is about, or else above the settings.
-fn insert_warning(rows: &mut Vec<DecisionRow>, concern: &Concern, warning: Warning) {
-    let place = match rows.iter().position(|row| row.is_about(concern)) {
-        Some(row) => row + 1,
-        None => rows
-            .iter()
-            .position(|row| *row == DecisionRow::Settings)
-            .unwrap_or(0),
-    };
-    rows.insert(place, DecisionRow::Warning(warning));
 }

@@ -1,13 +1,17 @@
-//! The warnings about the place where a review runs.
+//! The warnings among the decisions.
 
 use super::too_long::FittingLimit;
 use crate::building::Quote;
 use crate::review::Review;
 use crate::text::{byte_size, count};
+use crate::tui::Keymap;
+use crate::tui::keys::Action;
 use crate::tui::panes::inputs::building::UNQUOTED;
 use crate::tui::panes::samples::list::SampleList;
-use crate::tui::state::CatalogEntry;
+use crate::tui::state::{CatalogEntry, Text, TextLine};
+use crate::tui::view::detail::Detail;
 use crate::wf::{Limit, NoScaffold, limits, no_scaffold};
+use crate::wrapper::can_be_served;
 
 /// The annotations by which a tool claims that calling it twice does no harm.
 const CLAIMS_OF_NO_HARM: [&str; 2] = ["readOnlyHint", "idempotentHint"];
@@ -21,14 +25,12 @@ pub struct Warning {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WarningKind {
-    Limit,
-    LimitsToKnow,
-    Retry,
-    Description,
-    Inputs,
-    Pages,
-    Size,
-    Unreachable,
+    /// Switching to `serve` ends these two.
+    WfLimit,
+    WfLimitsToKnow,
+    /// A limit ends it.
+    TooLong,
+    Other,
 }
 
 /// What wf cannot do for a capability, whatever is decided.
@@ -59,7 +61,7 @@ impl WfLimits {
                 }
             };
             warnings.push(Warning {
-                kind: WarningKind::Limit,
+                kind: WarningKind::WfLimit,
                 title,
                 text: limit.explanation(),
             });
@@ -68,7 +70,7 @@ impl WfLimits {
         notes.extend(self.no_scaffold.as_ref().map(whole_draft));
         if !notes.is_empty() {
             warnings.push(Warning {
-                kind: WarningKind::LimitsToKnow,
+                kind: WarningKind::WfLimitsToKnow,
                 title: format!("{} to know of", count(notes.len(), "wf limit")),
                 text: notes.join("\n"),
             });
@@ -77,100 +79,87 @@ impl WfLimits {
     }
 }
 
-impl WarningKind {
-    /// Whether switching to `serve` ends it.
-    pub fn is_of_wf(self) -> bool {
-        matches!(self, Self::Limit | Self::LimitsToKnow)
+impl Warning {
+    fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            kind: WarningKind::Other,
+            title: title.into(),
+            text: text.into(),
+        }
+    }
+
+    /// The action that ends it, and what that does.
+    pub fn remedy(&self, entry: &CatalogEntry) -> Option<(Action, &'static str)> {
+        match self.kind {
+            WarningKind::WfLimit | WarningKind::WfLimitsToKnow => can_be_served(&entry.analysis)
+                .then_some((
+                    Action::SwitchRunsOn,
+                    "switches to serve, which has no such limit",
+                )),
+            WarningKind::TooLong => Some((Action::Edit, "sets a limit")),
+            WarningKind::Other => None,
+        }
+    }
+
+    pub fn detail(&self, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
+        let remedy = self.remedy(entry);
+        let remedy = remedy.map(|(action, does)| format!("{} {does}.", keymap.first(action)));
+        let mut text = Text::from_iter(remedy.map(TextLine::strong));
+        text.extend(self.text.lines().map(TextLine::plain));
+        let title = match self.kind {
+            WarningKind::WfLimit | WarningKind::WfLimitsToKnow => {
+                "Limits of the wf workflow engine"
+            }
+            WarningKind::TooLong | WarningKind::Other => "Warning",
+        };
+        Detail::new(title, text)
     }
 }
 
+/// What commands warn of too, and then what only someone who is making the wrapper needs to hear.
+pub fn warnings(entry: &CatalogEntry, samples: &SampleList) -> Vec<Warning> {
+    let review = &entry.review;
+    let doubts = entry.judge().doubts().into_iter();
+    let mut warnings = Vec::from_iter(doubts.map(|doubt| Warning::new(doubt.title, doubt.text)));
+    for (input, template) in review.templates() {
+        if template.quote == Some(Quote::None) && template.needs_quoting() {
+            warnings.push(Warning::new(
+                format!("Nothing is quoted in {input}"),
+                UNQUOTED,
+            ));
+        }
+    }
+    if !review.new_inputs.is_empty() && review.description.is_none() {
+        let text =
+            "A model is told what the whole tool does. Describe the wrapper in the settings.";
+        warnings.push(Warning::new("The description is the tool's", text));
+    }
+    if review.pages.is_some() && !review.is_read_only(&entry.analysis.capability) {
+        let text = "The tool does not claim to be read-only. If it changes anything, it now does so once for each page.";
+        warnings.push(Warning::new("Each page is another call", text));
+    }
+    warnings.extend(retry_warning(entry));
+    warnings.extend(size_warning(entry, samples));
+    warnings
+}
+
 /// wf only stores `retry`, but `serve` really calls again.
-pub fn retry_warning(entry: &CatalogEntry) -> Option<Warning> {
+fn retry_warning(entry: &CatalogEntry) -> Option<Warning> {
     let review = &entry.review;
     let repeats = !review.kind.is_on_wf() && review.retry.is_some_and(|retries| retries > 0);
     let annotations = entry.tool_claims().annotations;
     let is_harmless = annotations
         .is_some_and(|claims| CLAIMS_OF_NO_HARM.iter().any(|claim| claims[claim] == true));
-    (repeats && !is_harmless).then(|| Warning {
-        kind: WarningKind::Retry,
-        title: "A retry may do it twice".to_owned(),
-        text: "serve calls the tool again when the server fails, dies or times out, and the first \
-               call may have had its effect by then. This tool does not claim to be read-only or \
-               idempotent."
-            .to_owned(),
-    })
+    let text = "serve calls the tool again when the server fails, dies or times out, and the first \
+                call may have had its effect by then. This tool does not claim to be read-only or \
+                idempotent.";
+    (repeats && !is_harmless).then(|| Warning::new("A retry may do it twice", text))
 }
 
-/// A model that reads of an input will try to give it.
-pub fn description_warning(entry: &CatalogEntry) -> Option<Warning> {
-    let input = entry.judge().described_but_withdrawn().next()?;
-    Some(Warning {
-        kind: WarningKind::Description,
-        title: format!("The description still names {input}"),
-        text: format!(
-            "A client is told of {input}, and is refused if it gives that. Change the description in the settings."
-        ),
-    })
-}
-
-pub fn input_warnings(entry: &CatalogEntry) -> Vec<Warning> {
-    let warning = |title: String, text: String| Warning {
-        kind: WarningKind::Inputs,
-        title,
-        text,
-    };
-    let (judge, review) = (entry.judge(), &entry.review);
-    let mut warnings = Vec::from_iter(judge.pins_like_templates().map(|input| {
-        let text = "A pin is sent as it is, with its braces. To let callers fill them in, build the input.";
-        warning(format!("The pin of {input} has braces"), text.to_owned())
-    }));
-    for (input, template) in review.templates() {
-        if template.quote == Some(Quote::None) && template.needs_quoting() {
-            warnings.push(warning(
-                format!("Nothing is quoted in {input}"),
-                UNQUOTED.to_owned(),
-            ));
-        }
-        let misfit = judge.misfit_of_template(input, template);
-        warnings.extend(misfit.map(|misfit| {
-            warning(
-                format!("The tool may refuse {input}"),
-                format!("With made-up values, {misfit}."),
-            )
-        }));
-    }
-    if !review.new_inputs.is_empty() && review.description.is_none() {
-        let text =
-            "A model is told what the whole tool does. Describe the wrapper in the settings.";
-        warnings.push(warning(
-            "The description is the tool's".to_owned(),
-            text.to_owned(),
-        ));
-    }
-    warnings
-}
-
-pub fn paging_warnings(entry: &CatalogEntry) -> impl Iterator<Item = Warning> {
-    let warning = |title: &str, text: String| Warning {
-        kind: WarningKind::Pages,
-        title: title.to_owned(),
-        text,
-    };
-    let judge = entry.judge();
-    let skipping = judge.skipped_by_paging().map(|(list, next)| {
-        let text = format!("{list} is cut by a limit, and {next} is returned too. A caller who goes on from there never sees the items that were cut. Drop {next}, or remove the limit.");
-        warning("A caller could skip items", text)
-    });
-    let may_change =
-        entry.review.pages.is_some() && !entry.review.is_read_only(&entry.analysis.capability);
-    let repeating = may_change.then(|| warning("Each page is another call", "The tool does not claim to be read-only. If it changes anything, it now does so once for each page.".to_owned()));
-    [skipping, repeating].into_iter().flatten()
-}
-
-pub fn size_warning(entry: &CatalogEntry, samples: &SampleList) -> Option<Warning> {
+fn size_warning(entry: &CatalogEntry, samples: &SampleList) -> Option<Warning> {
     let limit = FittingLimit::find(entry, samples)?;
     Some(Warning {
-        kind: WarningKind::Size,
+        kind: WarningKind::TooLong,
         title: format!("{} is too long for a model", byte_size(limit.answer_bytes)),
         text: format!(
             "Gemini CLI cuts an answer at 40,000 characters, and Codex at about 10,000 tokens. A limit of {} on {} would fit, and the caller would be told what was left out.",

@@ -1,42 +1,14 @@
-//! What the detail pane says about a setting or a warning.
+//! What the detail pane says about a setting.
 
 use crate::review::WrapperKind;
 use crate::text::{clip, one_line};
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::panes::decisions::lines::setting_value;
 use crate::tui::panes::decisions::rows::Setting;
-use crate::tui::panes::decisions::warnings::{Warning, WarningKind};
 use crate::tui::state::{CatalogEntry, TextLine, Work};
 use crate::tui::view::detail::Detail;
-use crate::wrapper::can_be_served;
 
 const LONGEST_DESCRIPTION: usize = 600;
-
-pub fn warning(warning: &Warning, keymap: &Keymap, entry: &CatalogEntry) -> Detail {
-    let title = match warning.kind {
-        WarningKind::Limit => "A wf limit",
-        WarningKind::LimitsToKnow => "Limits of the wf workflow engine",
-        WarningKind::Retry => "Retries",
-        WarningKind::Description => "The description",
-        WarningKind::Inputs => "Inputs",
-        WarningKind::Pages => "Pages",
-        WarningKind::Size => "Size",
-        WarningKind::Unreachable => "Never reached",
-    };
-    let mut text = Vec::new();
-    if warning.kind.is_of_wf() && can_be_served(&entry.analysis) {
-        let switch = keymap.first(Action::SwitchRunsOn);
-        text.push(TextLine::strong(format!(
-            "{switch} switches to serve, which has no such limit."
-        )));
-    }
-    if warning.kind == WarningKind::Size {
-        let edit = keymap.first(Action::Edit);
-        text.push(TextLine::strong(format!("{edit} sets a limit.")));
-    }
-    text.extend(warning.text.lines().map(TextLine::plain));
-    Detail::new(title, text)
-}
 
 pub fn setting(setting: Setting, keymap: &Keymap, work: &Work, entry: &CatalogEntry) -> Detail {
     let review = &entry.review;
