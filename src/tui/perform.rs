@@ -13,7 +13,7 @@ use crate::problem::{Result, problem};
 use crate::source::{
     ClientEntry, Configured, Loaded, Local, Server, configured_servers, read_calls,
 };
-use crate::store::{JsonFile, Library, Recent, StoreView, Tracking, write_groups};
+use crate::store::{Library, Recent, StoreView, Tracking, write_all};
 
 /// What only a terminal can do.
 pub trait Host {
@@ -276,8 +276,8 @@ impl Performer {
                 return Event::WouldReplace(others, savings);
             }
         }
-        let groups: Vec<&[JsonFile]> = savings.iter().map(|saving| &*saving.bundle.files).collect();
-        let written = write_groups(&groups).into_iter().zip(trackings);
+        let written = Vec::from_iter(savings.iter().map(|saving| write_all(&saving.bundle.files)));
+        let written = written.into_iter().zip(trackings);
         let finish = |(saving, (written, tracking)): (Saving, (Result<()>, Tracking))| {
             let result = written.map(|()| {
                 self.library
