@@ -52,9 +52,12 @@ impl WorkStore {
             self.path_for(&tracking.home, &format!(".outdated{SAMPLES_ENDING}"))?,
             self.lock()?,
         );
-        let mut bytes = fs::read(&path).unwrap_or_default();
-        bytes.extend(file::write(&tracking.tool.capability.name, samples).bytes());
-        self.replace(&path, &bytes).map(|()| path)
+        let earlier = match path.exists() {
+            true => read_with(&path, |text| Ok(text.to_owned()))?,
+            false => String::new(),
+        };
+        let all = earlier + &file::write(&tracking.tool.capability.name, samples);
+        self.replace(&path, all.as_bytes()).map(|()| path)
     }
 
     /// Those that another window has kept there meanwhile stay too.
