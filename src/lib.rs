@@ -185,8 +185,8 @@ fn launch(args: ScreenArgs, configuration: Configuration, folders: &Folders) -> 
     };
     Ok(Launch {
         source,
-        workspace: args.workspace,
         opening: Opening {
+            workspace: args.workspace,
             tool: args.source.common.tool,
             reviewed_name: given
                 .as_ref()

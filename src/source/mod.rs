@@ -35,7 +35,7 @@ pub use mcp::{
 };
 pub use runner::{
     ApplyReview, CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace,
-    RequestHandle, RequestRunner, RunWrapper, ServerListing, ServerRequest,
+    RequestHandle, RequestRunner, RunWrapper, ServerListing, ServerRequest, SideEffect,
 };
 pub use secrets::Secrets;
 pub use server::{Server, leads_back, parse_headers};

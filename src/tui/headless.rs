@@ -4,34 +4,33 @@ use std::sync::mpsc::{self, Receiver};
 
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::layout::Size;
 use unicode_width::UnicodeWidthStr;
 
-use super::event::Event;
 use super::keys::Key;
-use super::perform::Host;
-use super::requests::Notice;
-use super::{BACKLOG, Launch, Message, ReviewScreen};
+use super::state::{App, Notice};
+use super::update::Event;
+use super::{BACKLOG, Host, Launch, Message};
 use crate::problem::{Result, problem};
+use crate::tui::view;
 
 /// The review screen, drawn into memory. It reads and writes real files and talks to real servers.
 pub struct Headless {
     /// Dropped first, so that the network thread is never left waiting to send.
     messages: Receiver<Message>,
-    session: ReviewScreen,
+    app: App,
     terminal: Terminal<TestBackend>,
 }
 
 struct NoTerminal;
 
 impl Host for NoTerminal {
-    fn copy(&mut self, _: &str) -> Result<()> {
+    fn copy(&self, _: &str) -> Result<()> {
         Err(problem!("there is no terminal to copy through"))
     }
 
-    fn browse(&mut self, _: &str) {}
+    fn browse(&self, _: &str) {}
 
-    fn edit(&mut self, _: &str) -> Result<String> {
+    fn edit(&self, _: &str) -> Result<String> {
         Err(problem!("there is no terminal for an editor"))
     }
 }
@@ -39,13 +38,13 @@ impl Host for NoTerminal {
 impl Headless {
     pub(crate) fn launch(launch: Launch) -> Result<Self> {
         let (sender, messages) = mpsc::sync_channel(BACKLOG);
-        let Ok(terminal) = Terminal::new(TestBackend::new(0, 0));
+        let Ok(terminal) = Terminal::new(TestBackend::new(80, 24));
         let mut screen = Self {
             messages,
-            session: ReviewScreen::new(launch, sender)?,
+            app: App::new(launch, &NoTerminal, sender)?,
             terminal,
         };
-        screen.resize(80, 24);
+        screen.send(Event::Started);
         Ok(screen)
     }
 
@@ -65,7 +64,7 @@ impl Headless {
     /// It also looks at the open review's files, as the real screen does from time to time.
     pub fn wait(&mut self) -> &mut Self {
         self.send(Event::LookDue);
-        while self.session.app.jobs.is_busy()
+        while self.app.jobs.is_busy()
             && let Ok(Message::Remote(notice)) = self.messages.recv()
         {
             let needs_the_person = matches!(notice, Notice::SignInAt(..));
@@ -80,8 +79,6 @@ impl Headless {
     /// Changes the size, which starts as 80 by 24.
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
         self.terminal.backend_mut().resize(width, height);
-        self.session
-            .resize(Size::new(width, height), &mut NoTerminal);
         self.press("")
     }
 
@@ -105,8 +102,8 @@ impl Headless {
     }
 
     fn send(&mut self, event: Event) {
-        self.session.handle(event, &mut NoTerminal);
-        let Ok(_) = self.terminal.draw(|frame| self.session.draw(frame));
+        self.app.update(event);
+        let Ok(_) = self.terminal.draw(|frame| view::draw(&mut self.app, frame));
     }
 }
 

@@ -13,8 +13,6 @@ use crate::store::Library;
 pub struct Launch {
     /// None for the start screen.
     pub source: Option<Source>,
-    /// A draft workspace to open, on a wf source.
-    pub workspace: Option<String>,
     pub opening: Opening,
     pub options: Options,
     pub library: Library,
@@ -24,6 +22,8 @@ pub struct Launch {
 /// What is to happen once the source has loaded.
 #[derive(Default)]
 pub struct Opening {
+    /// A draft workspace to open, on a wf source.
+    pub workspace: Option<String>,
     /// The capability to go straight to.
     pub tool: Option<String>,
     /// The name in the review that the person gave.

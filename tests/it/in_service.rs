@@ -152,6 +152,13 @@ fn renamed_fields_are_followed_and_callers_see_no_change() {
 }
 
 #[test]
+fn saving_all_does_not_pass_over_an_unexpected_result() {
+    let home = saved_with(open_titles(r#"map(select(.state == "open"))"#));
+    let mut screen = after_the_change(&home, &issues("status", "title"));
+    shows(&mut screen, "S", &["Nothing new to save", "t: 1 open"]);
+}
+
+#[test]
 fn recorded_calls_from_before_a_rename_count_only_if_the_tool_goes_back() {
     let home = saved_with(open_titles("reverse"));
     let (old, new) = (issues("state", "title"), issues("state", "summary"));

@@ -7,7 +7,7 @@ use crate::judge::Blocked;
 use crate::problem::Result;
 use crate::review::Review;
 use crate::samples::view;
-use crate::source::{Secrets, ServedFrom};
+use crate::source::{Secrets, ServedFrom, SideEffect};
 use crate::wf::{
     Destination, Export, Shortfall, Unserved, Verdict, refuse_passed_on, served_outcomes,
     source_id_of,
@@ -34,6 +34,7 @@ enum Obstacle {
 /// The review goes through the gate again, on the schemas that this server has now.
 impl ServerRequest for ApplyReview {
     type Answer = Result<Verdict, Blocked>;
+    const SIDE_EFFECT: Option<SideEffect> = Some(SideEffect::WritesWorkspace);
 
     async fn perform(self, client: &ServerClient) -> Result<Self::Answer> {
         refuse_passed_on(&self.review)?;

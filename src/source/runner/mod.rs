@@ -28,8 +28,16 @@ const STACK_BYTES: usize = 8 << 20;
 /// Something to ask of a server, which knows the type of its answer.
 pub trait ServerRequest: Send + 'static {
     type Answer;
+    const SIDE_EFFECT: Option<SideEffect> = None;
 
     async fn perform(self, client: &ServerClient) -> Result<Self::Answer>;
+}
+
+/// What a request can change on its server.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SideEffect {
+    RunsTool,
+    WritesWorkspace,
 }
 
 /// A server, and the means to talk to it.

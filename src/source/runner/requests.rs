@@ -10,7 +10,7 @@ use super::{ServerClient, ServerProtocol, ServerRequest};
 use crate::capability::{Found, RecordedCall, ToolResult};
 use crate::plan::{Fetching, Plan, ToolCall};
 use crate::problem::{Result, problem};
-use crate::source::{Loaded, Server, SignIn};
+use crate::source::{Loaded, Server, SideEffect, SignIn};
 use crate::wf::{RealRun, Summary, WrapperName};
 
 #[derive(Debug, Clone)]
@@ -53,6 +53,7 @@ pub struct RunWrapper {
 
 impl ServerRequest for RunWrapper {
     type Answer = RealRun;
+    const SIDE_EFFECT: Option<SideEffect> = Some(SideEffect::RunsTool);
 
     async fn perform(self, client: &ServerClient) -> Result<RealRun> {
         client.server.secrets.learn_arguments(&self.input);
@@ -86,6 +87,7 @@ impl ServerRequest for ListCapabilities {
 
 impl ServerRequest for CallCapability {
     type Answer = ToolResult;
+    const SIDE_EFFECT: Option<SideEffect> = Some(SideEffect::RunsTool);
 
     async fn perform(self, client: &ServerClient) -> Result<ToolResult> {
         // The server may quote them in a refusal or in its log.

@@ -180,10 +180,6 @@ impl CatalogEntry {
         self.review.tool_claims(&self.analysis.capability)
     }
 
-    pub fn declared(&self) -> &ToolAnalysis {
-        &self.declared
-    }
-
     /// Takes what another wrapper knows of the tool that both wrap. Its decisions are taken only if it
     /// builds an argument, since the next such wrapper differs in little but its template.
     pub fn learn_from(&mut self, other: &Self) {

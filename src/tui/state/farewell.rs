@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::{CatalogList, Progress};
 use crate::source::McpClient;
 use crate::store::Bundle;
-use crate::text::shell_line;
+use crate::text::{shell_line, some_of};
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
+
+/// A reminder names no more unsaved reviews than this.
+const UNSAVED_NAMED: usize = 5;
 
 #[derive(Default)]
 pub struct Farewell {
@@ -41,7 +45,8 @@ impl Farewell {
         self.applied.insert(heading.to_owned());
     }
 
-    pub fn lines(&self) -> Vec<String> {
+    /// What was saved, applied or left unfinished.
+    pub fn lines(&self, catalog: &CatalogList) -> Vec<String> {
         let saved = self.saved.values().map(|paths| format!("# Saved {paths}"));
         let applied = self.applied.iter().map(|heading| format!("# {heading}"));
         let mut lines: Vec<String> = saved.chain(applied).collect();
@@ -61,6 +66,7 @@ impl Farewell {
             let places = self.places_to_apply();
             lines.extend(places.iter().map(|place| self.apply_command(place)));
         }
+        lines.extend(reminders(catalog));
         lines
     }
 
@@ -98,4 +104,35 @@ impl Farewell {
         words.extend(self.wf_url.iter().flat_map(|url| ["--wf", url]));
         shell_line(words)
     }
+}
+
+fn reminders(catalog: &CatalogList) -> Vec<String> {
+    let (mut behind, mut unfinished) = (Vec::new(), Vec::new());
+    let shown = catalog
+        .entries()
+        .filter(|(index, _)| !catalog.is_hidden(&catalog[*index]));
+    for (_, entry) in shown {
+        if entry.saved.is_some() && entry.progress != Progress::Saved {
+            behind.push(&entry.tracking.home.stem);
+        } else if entry.tracking.is_stored()
+            && !entry.is_unkept
+            && !entry.review.only_gives_values()
+        {
+            unfinished.push(entry.label());
+        }
+    }
+    let mut lines = Vec::new();
+    if !behind.is_empty() {
+        let behind = some_of(behind, UNSAVED_NAMED);
+        lines.push(format!(
+            "# Not all files of {behind} are up to date. Open it again to save them."
+        ));
+    }
+    if !unfinished.is_empty() {
+        let unfinished = some_of(unfinished, UNSAVED_NAMED);
+        lines.push(format!(
+            "# Your unfinished work on {unfinished} is kept. Open the same source again to go on."
+        ));
+    }
+    lines
 }

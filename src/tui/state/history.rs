@@ -46,6 +46,12 @@ struct SampleChange {
     other: Option<Sample>,
 }
 
+impl UndoStep {
+    pub fn changed_entries(&self) -> Vec<EntryIndex> {
+        Vec::from_iter(self.snapshots.iter().map(|snapshot| snapshot.index))
+    }
+}
+
 impl Snapshot {
     pub fn of(index: EntryIndex, entry: &CatalogEntry) -> Self {
         Self {

@@ -17,6 +17,7 @@ mod work;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
 
 use farewell::Farewell;
 use log::RecentLog;
@@ -26,19 +27,19 @@ use ratatui::layout::Rect;
 use serde_json::{Map, Value};
 
 use super::dialogs::Dialog;
-use super::event::Effect;
 use super::keys::{Keymap, Scope};
-use super::{Opening, Options};
+use super::{Host, Launch, Message, Opening, Options};
 use crate::capability::RecordedCall;
 use crate::problem::{Problem, Result, problem};
 use crate::review::WrapperKind;
-use crate::source::Server;
+use crate::source::{Server, Source};
+use crate::store::Library;
 
-pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing};
+pub use catalog::{CatalogList, EntryIndex, Filter, ListRow, Listing, StartItems};
 pub use cursor::{Cursor, ListCursor, Move};
 pub use entry::{CatalogEntry, KnownWorkspace, wrapper_label};
 pub use history::{History, HistoryDirection, Snapshot, UndoStep};
-pub use jobs::{Job, Jobs, SideEffect};
+pub use jobs::{Job, JobId, Jobs, Notice};
 pub use progress::Progress;
 pub use results::ChangedAnswer;
 pub use text::{Text, TextLine, Tone};
@@ -47,7 +48,9 @@ pub use work::{Work, Zoom};
 
 pub struct App {
     pub keymap: Keymap,
-    pub options: Arc<Options>,
+    pub library: Library,
+    pub(in crate::tui) host: &'static dyn Host,
+    pub options: Options,
     pub opening: Opening,
     pub last_answers: LastAnswers,
     pub size: Rect,
@@ -59,19 +62,21 @@ pub struct App {
     pub dialog: Option<Dialog>,
     /// Stays until the next key.
     pub message: Option<TextLine>,
+    /// Why a change was not kept. It stands in place of the message, which may say that all went well.
+    pub alert: Option<TextLine>,
     /// The message offers to keep the samples as tests.
     pub is_offering_tests: bool,
     pub history: History,
     pub jobs: Jobs,
     pub log: RecentLog,
-    /// A sample's text that did not parse, for the editor to open again.
-    pub unparsed: Option<String>,
     pub farewell: Farewell,
     /// Why the source named on the command line did not load.
     pub failure: Option<Problem>,
     /// A look at the files has changed what the screen shows.
     pub has_news: bool,
-    pub effects: Vec<Effect>,
+    /// An editor has had the terminal, so all of the screen must be drawn again.
+    pub was_lent: bool,
+    pub has_quit: bool,
 }
 
 /// What the person last typed, so that it need not be asked again.
@@ -87,11 +92,19 @@ pub struct LastAnswers {
 }
 
 impl App {
-    pub fn new(keymap: Keymap, options: Arc<Options>, opening: Opening) -> Self {
-        Self {
-            keymap,
-            options,
-            opening,
+    /// Reads a local source now, so that bad input is reported before the screen opens.
+    pub(in crate::tui) fn new(
+        launch: Launch,
+        host: &'static dyn Host,
+        messages: SyncSender<Message>,
+    ) -> Result<Self> {
+        let mut app = Self {
+            keymap: launch.keymap,
+            library: launch.library,
+            host,
+            jobs: Jobs::new(launch.options.timeout, messages),
+            options: launch.options,
+            opening: launch.opening,
             last_answers: LastAnswers::default(),
             size: Rect::default(),
             catalog: CatalogList::default(),
@@ -99,16 +112,24 @@ impl App {
             work: None,
             dialog: None,
             message: None,
+            alert: None,
             is_offering_tests: false,
             history: History::default(),
-            jobs: Jobs::default(),
             log: RecentLog::default(),
-            unparsed: None,
             farewell: Farewell::default(),
             failure: None,
             has_news: false,
-            effects: Vec::new(),
+            was_lent: false,
+            has_quit: false,
+        };
+        match launch.source {
+            None => app.go_to_start(),
+            Some(Source::Local(local)) => app.load_file(&local)?,
+            Some(Source::Live(server)) => {
+                app.catalog = CatalogList::new(server.label.clone(), Some(server), Vec::new());
+            }
         }
+        Ok(app)
     }
 
     /// The open review and its entry.

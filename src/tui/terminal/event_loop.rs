@@ -1,6 +1,7 @@
 //! Drawing a frame, waiting for messages, and handling them, until the screen ends.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
@@ -11,11 +12,11 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::style::Color;
 
-use super::host::TerminalHost;
 use super::{HUNG_UP, INTERRUPTED, input, screen, take};
-use crate::tui::event::Event;
-use crate::tui::requests::Notice;
-use crate::tui::{BACKLOG, Message, ReviewScreen};
+use crate::tui::state::{App, Notice};
+use crate::tui::update::Event;
+use crate::tui::view;
+use crate::tui::{BACKLOG, Message};
 
 /// A frame fits in this, and so reaches the terminal in one write.
 const FRAME_BUFFER_BYTES: usize = 1 << 16;
@@ -25,7 +26,7 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Takes over the terminal and runs the screen until it ends. Gives the exit status.
 pub(super) fn drive(
-    session: &mut ReviewScreen,
+    app: &mut App,
     sender: SyncSender<Message>,
     messages: Receiver<Message>,
 ) -> color_eyre::Result<u8> {
@@ -38,10 +39,9 @@ pub(super) fn drive(
     #[cfg(unix)]
     input::watch_for_hangup(sender.clone())?;
     let mut event_loop = EventLoop {
-        session,
+        app,
         messages,
         resume_reading: input::read(sender)?,
-        host: TerminalHost { was_lent: false },
         has_colour: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         needs_drawing: true,
         last_tick: Instant::now(),
@@ -66,11 +66,10 @@ enum LoopEnd {
 }
 
 struct EventLoop<'a> {
-    session: &'a mut ReviewScreen,
+    app: &'a mut App,
     messages: Receiver<Message>,
     /// Tells the reader of the keyboard that its last batch has been handled.
     resume_reading: mpsc::Sender<()>,
-    host: TerminalHost,
     has_colour: bool,
     needs_drawing: bool,
     last_tick: Instant,
@@ -79,15 +78,15 @@ struct EventLoop<'a> {
 
 impl EventLoop<'_> {
     fn run(&mut self, terminal: &mut RealTerminal) -> io::Result<LoopEnd> {
-        self.session.resize(terminal.size()?, &mut self.host);
-        while !self.session.performer.has_quit {
-            if std::mem::take(&mut self.host.was_lent) {
-                terminal.resize(self.session.app.size)?;
+        self.app.update(Event::Started);
+        while !self.app.has_quit {
+            if std::mem::take(&mut self.app.was_lent) {
+                terminal.resize(self.app.size)?;
             }
             if std::mem::take(&mut self.needs_drawing) && self.draw(terminal).is_err() {
                 return Ok(LoopEnd::Stopped(HUNG_UP));
             }
-            self.session.performer.library.store.sync();
+            self.app.library.store.sync();
             if let ControlFlow::Break(end) = self.handle_messages() {
                 return Ok(end);
             }
@@ -97,7 +96,7 @@ impl EventLoop<'_> {
 
     fn draw(&mut self, terminal: &mut RealTerminal) -> io::Result<()> {
         terminal.draw(|frame| {
-            self.session.draw(frame);
+            view::draw(self.app, frame);
             if !self.has_colour {
                 for cell in &mut frame.buffer_mut().content {
                     cell.set_fg(Color::Reset).set_bg(Color::Reset);
@@ -126,7 +125,7 @@ impl EventLoop<'_> {
 
     /// Only the spinner and an open review need a timer, so an idle list does not wake.
     fn wait(&self) -> Option<Message> {
-        let app = &self.session.app;
+        let app = &self.app;
         let until_due = if app.jobs.is_busy() {
             SPINNER_STEP.saturating_sub(self.last_tick.elapsed())
         } else if app.work.is_some() {
@@ -140,27 +139,27 @@ impl EventLoop<'_> {
     fn look_at_files(&mut self) {
         if self.last_look.elapsed() >= LOOK_INTERVAL {
             self.last_look = Instant::now();
-            self.session.handle(Event::LookDue, &mut self.host);
-            self.needs_drawing |= std::mem::take(&mut self.session.app.has_news);
+            self.app.update(Event::LookDue);
+            self.needs_drawing |= std::mem::take(&mut self.app.has_news);
         }
     }
 
     fn turn_spinner(&mut self) {
-        if self.session.app.jobs.is_busy() && self.last_tick.elapsed() >= SPINNER_STEP {
+        if self.app.jobs.is_busy() && self.last_tick.elapsed() >= SPINNER_STEP {
             self.last_tick = Instant::now();
             self.needs_drawing = true;
-            self.session.handle(Event::Tick, &mut self.host);
+            self.app.update(Event::Tick);
         }
     }
 
     fn handle(&mut self, message: Message) -> ControlFlow<LoopEnd> {
         match message {
             // Ctrl-C in the editor reaches this process too, and was not meant for it.
-            Message::Stop(INTERRUPTED) if self.host.was_lent => {}
+            Message::Stop(INTERRUPTED) if self.app.was_lent => {}
             Message::Stop(status) => return ControlFlow::Break(LoopEnd::Stopped(status)),
             Message::Remote(notice) => {
                 self.needs_drawing |= !matches!(notice, Notice::Log(_));
-                self.session.handle(Event::Remote(notice), &mut self.host);
+                self.app.update(Event::Remote(notice));
             }
             Message::Input(events) => self.handle_input(events),
         }
@@ -172,8 +171,8 @@ impl EventLoop<'_> {
             let is_hover = event
                 .as_mouse_event()
                 .is_some_and(|mouse| mouse.kind == event::MouseEventKind::Moved);
-            if !is_hover && !self.session.performer.has_quit {
-                self.session.handle(Event::Terminal(event), &mut self.host);
+            if !is_hover && !self.app.has_quit {
+                self.app.update(Event::Terminal(event));
                 self.needs_drawing = true;
             }
         }

@@ -1,7 +1,8 @@
 //! The clipboard and the editor, which need the real terminal.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::process::Command;
 
@@ -11,27 +12,24 @@ use tempfile::TempPath;
 
 use super::{give_back, screen, take};
 use crate::problem::{Problem, Result, problem};
-use crate::tui::perform::Host;
+use crate::tui::Host;
 
 const USUAL_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
-pub struct TerminalHost {
-    /// An editor has had the screen, so all of it must be drawn again.
-    pub was_lent: bool,
-}
+pub struct TerminalHost;
 
 impl Host for TerminalHost {
-    fn copy(&mut self, text: &str) -> Result<()> {
+    fn copy(&self, text: &str) -> Result<()> {
         execute!(screen(), CopyToClipboard::to_clipboard_from(text))
             .map_err(|error| problem!("cannot copy: {error}"))
     }
 
-    fn browse(&mut self, address: &str) {
+    fn browse(&self, address: &str) {
         _ = self.copy(address);
         _ = crate::source::open_browser(address);
     }
 
-    fn edit(&mut self, text: &str) -> Result<String> {
+    fn edit(&self, text: &str) -> Result<String> {
         let editor = Editor::from_environment();
         let file = scratch_file(text)
             .map_err(|error| problem!("cannot write a file for the editor: {error}"))?;
@@ -39,7 +37,6 @@ impl Host for TerminalHost {
 
         give_back();
         let status = command.status();
-        self.was_lent = true;
         take().map_err(|error| problem!("cannot take the terminal back: {error}"))?;
 
         let status =

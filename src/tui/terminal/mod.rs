@@ -6,7 +6,8 @@ mod input;
 #[cfg(all(test, unix))]
 mod tests;
 
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 
@@ -17,7 +18,9 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use event_loop::drive;
 
-use super::{BACKLOG, Launch, ReviewScreen};
+use super::state::App;
+use super::terminal::host::TerminalHost;
+use super::{BACKLOG, Launch};
 use crate::problem::{Problem, Result, problem};
 
 /// The exit status after SIGHUP, used too when the terminal goes without one.
@@ -82,16 +85,16 @@ pub fn run(launch: Launch) -> Result<Ended> {
         ));
     }
     let (sender, messages) = mpsc::sync_channel(BACKLOG);
-    let mut session = ReviewScreen::new(launch, sender.clone())?;
+    let mut app = App::new(launch, &TerminalHost, sender.clone())?;
     give_back_on_panic();
-    let status = drive(&mut session, sender, messages);
+    let status = drive(&mut app, sender, messages);
     give_back();
     let status = status
         .map_err(|error| problem!("{error:#}"))
-        .and_then(|status| session.app.failure.take().map_or(Ok(status), Err));
+        .and_then(|status| app.failure.take().map_or(Ok(status), Err));
     Ok(Ended {
-        summary: session.summary(),
-        problems: std::mem::take(&mut session.app.catalog.problems),
+        summary: app.farewell.lines(&app.catalog),
+        problems: std::mem::take(&mut app.catalog.problems),
         status,
     })
 }

@@ -6,9 +6,7 @@ use crate::judge::Blocked;
 use crate::source::{ApplyReview, Server};
 use crate::text::slug;
 use crate::tui::dialogs::{Prompt, typed};
-use crate::tui::event::Overwrite;
 use crate::tui::keys::Action;
-use crate::tui::requests::Request;
 use crate::tui::state::{App, EntryIndex, KnownWorkspace, Progress, Text, TextLine, Tone};
 use crate::wf::{Destination, Export, LastSeen, Publication, Verdict, artifact_id};
 
@@ -19,7 +17,8 @@ pub struct Sending {
     goal: SendGoal,
     artifact: Option<String>,
     workspace_id: Option<String>,
-    edits: Overwrite,
+    /// The person has seen the edits in the workspace, and said yes.
+    replaces_edits: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,7 +36,7 @@ impl App {
                 goal,
                 artifact: None,
                 workspace_id: None,
-                edits: Overwrite::AskFirst,
+                replaces_edits: false,
             });
         }
     }
@@ -61,9 +60,12 @@ impl App {
         } else if sending.workspace_id.is_none() {
             self.ask_for_workspace(sending, &export, &server);
         } else {
-            let request = Request::Apply(Box::new(self.apply_request(&sending, &export)), sending);
+            let request = self.apply_request(&sending, &export);
             let label = format!("Applying to {}", server.label);
-            self.ask(label, server, request);
+            self.ask(label, server, request, |app, verdict| match verdict {
+                Ok(verdict) => app.judged(sending, verdict),
+                Err(blocked) => app.blocked_on_wf(&blocked),
+            });
         }
     }
 
@@ -155,8 +157,7 @@ impl App {
         let destination = Destination {
             workspace_id: sending.workspace_id.clone().filter(is_chosen),
             last_seen,
-            replace_edits: sending.edits == Overwrite::Agreed
-                || known.is_some_and(|known| known.is_ours),
+            replace_edits: sending.replaces_edits || known.is_some_and(|known| known.is_ours),
             publish: sending.artifact.clone().map(publication),
         };
         ApplyReview {
@@ -226,7 +227,7 @@ impl App {
             return self.complain(format_args!("{heading}. Apply again to see them."));
         }
         text.insert(0, TextLine::warning(format!("{heading}:")));
-        sending.edits = Overwrite::Agreed;
+        sending.replaces_edits = true;
         self.question("Replace those edits?", text, |app| app.send(sending));
     }
 

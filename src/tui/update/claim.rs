@@ -1,10 +1,8 @@
 //! A review that may be the open tool's. Only the person can say that it is.
 
-use crate::problem::Result;
-use crate::store::{Paired, WhyUnclaimed};
-use crate::tui::event::Effect;
+use crate::store::WhyUnclaimed;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, Progress, TextLine, Tone};
+use crate::tui::state::{App, CatalogEntry, Progress, TextLine, Tone};
 
 impl App {
     /// Asks if the file does not say whose it is. One that names another source is only mentioned.
@@ -54,12 +52,12 @@ impl App {
         let Some((work, entry)) = self.open() else {
             return;
         };
-        if entry.unclaimed.is_none() {
+        let Some(unclaimed) = entry.unclaimed.clone() else {
             return self.say(
                 Tone::Plain,
                 "There is no other review of this tool to take over.",
             );
-        }
+        };
         if entry.review != entry.fresh_review() || entry.progress == Progress::Saved {
             let afresh = self.keymap.first(Action::Afresh);
             return self.say(
@@ -67,16 +65,14 @@ impl App {
                 format_args!("That would replace your decisions here. {afresh} clears them first."),
             );
         }
-        self.effects.push(Effect::Claim(work.index));
-    }
-
-    pub fn claimed(&mut self, index: EntryIndex, paired: Result<Box<Paired>>) {
-        let paired = match paired {
+        let (index, tracking, analysis) =
+            (work.index, entry.tracking.clone(), entry.analysis.clone());
+        let paired = match self.library.claim(unclaimed, &tracking, &analysis) {
             Ok(paired) => paired,
             Err(problem) => return self.complain(problem),
         };
         self.catalog.withdraw_offers_like(index);
-        let claimed = CatalogEntry::new(*paired, self.default_kind());
+        let claimed = CatalogEntry::new(paired, self.default_kind());
         self.catalog
             .change(index, |entry| entry.start_from(claimed));
         self.history.forget(index);

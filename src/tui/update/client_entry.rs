@@ -5,7 +5,6 @@ use indexmap::IndexSet;
 use crate::source::{ClientEntry, McpClient, Renamed, absolute};
 use crate::text::count;
 use crate::tui::dialogs::MenuItem;
-use crate::tui::event::Effect;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Progress, Text, TextLine, Tone};
 
@@ -50,12 +49,16 @@ impl App {
                 .into_iter()
                 .flat_map(|folder| ["--review".to_owned(), folder]),
         );
-        let renamed = saved()
+        let renamed: Vec<Renamed> = saved()
             .filter_map(|entry| Renamed::by(&entry.saved.as_ref()?.review))
             .collect();
-        if let Some(server) = self.catalog.server.clone() {
-            self.effects
-                .push(Effect::MakeClientEntry(client, options, renamed, server));
+        let Some(server) = &self.catalog.server else {
+            return;
+        };
+        let as_written = server.as_written();
+        match as_written.and_then(|server| ClientEntry::new(client, options, server, &renamed)) {
+            Ok(entry) => self.show_client_entry(client, entry),
+            Err(problem) => self.complain(problem),
         }
     }
 
@@ -77,7 +80,7 @@ impl App {
         self.question(
             &format!("Copy the entry for {}?", client.name()),
             text,
-            |app| app.copy_text("entry", entry.text),
+            move |app| app.copy_text("entry", &entry.text),
         );
     }
 }

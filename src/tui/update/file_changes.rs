@@ -1,21 +1,64 @@
 //! What happens when another window has the open review, or its files change on disk.
 
-use std::path::PathBuf;
-
 use crate::problem::Result;
-use crate::store::{Tracking, Version};
+use crate::store::{StoreView, Tracking, Version};
 use crate::tui::dialogs::MenuItem;
-use crate::tui::event::{Effect, Look};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, Snapshot, Tone, UndoStep};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Snapshot, TextLine, Tone, UndoStep};
+
+/// What a look at a review's files has found.
+struct Look {
+    index: EntryIndex,
+    tracking: Tracking,
+    /// The files have something that the screen does not show.
+    has_news: bool,
+    is_open_elsewhere: bool,
+}
 
 impl App {
+    /// Holds the open review for this window, and takes in what has changed on disk.
     pub fn look(&mut self) {
-        self.effects
-            .push(self.open_index().map_or(Effect::Release, Effect::Look));
+        let entry = self
+            .open_index()
+            .and_then(|index| Some((index, self.catalog.entry(index)?)));
+        let Some((index, entry)) = entry else {
+            return self.library.store.release();
+        };
+        self.library.store.hold_open(&entry.tracking);
+        let look = self.look_at(index, entry, &self.library.store.view());
+        self.take_look(look);
+        self.show_any_draft();
     }
 
-    pub fn looked(&mut self, look: Look) {
+    fn look_at(&self, index: EntryIndex, entry: &CatalogEntry, store: &StoreView) -> Look {
+        let mut tracking = entry.tracking.clone();
+        Look {
+            index,
+            has_news: store.look(&mut tracking, entry.work()),
+            is_open_elsewhere: self.library.store.is_open_elsewhere(&tracking),
+            tracking,
+        }
+    }
+
+    /// False, with the reason said, if the person must first see a change to one of these. A review
+    /// file that cannot be read is no such change, since saving asks before it replaces one.
+    pub fn look_before_saving(&mut self, indexes: impl Iterator<Item = EntryIndex>) -> bool {
+        let store = self.library.store.view();
+        let look = |index| Some(self.look_at(index, self.catalog.entry(index)?, &store));
+        for look in Vec::from_iter(indexes.filter_map(look)) {
+            let is_unreadable = matches!(look.tracking.changed_file, Some(Err(_)));
+            if look.is_open_elsewhere || look.has_news && !is_unreadable {
+                self.changed_before_saving(look);
+                return false;
+            }
+            if let Some(entry) = self.catalog.entry_mut(look.index) {
+                entry.tracking = look.tracking;
+            }
+        }
+        true
+    }
+
+    fn take_look(&mut self, look: Look) {
         let Some(entry) = self.catalog.entry_mut(look.index) else {
             return;
         };
@@ -38,12 +81,6 @@ impl App {
             _ => {}
         }
         self.has_news |= look.has_news || was_open_elsewhere != look.is_open_elsewhere;
-        if let Some(draft) = look
-            .draft
-            .filter(|_| self.dialog.is_none() && !look.is_open_elsewhere)
-        {
-            self.show_draft(look.index, draft);
-        }
     }
 
     fn take_news(&mut self, index: EntryIndex, tracking: Tracking) {
@@ -88,20 +125,18 @@ impl App {
             .change(index, |entry| entry.go_back_to(tracking));
         self.refresh();
         let name = self.catalog[index].label().to_string();
-        self.say(
-            Tone::Warning,
-            format_args!("Not changed: {name} is being edited in another window."),
-        );
+        let why = format!("Not changed: {name} is being edited in another window.");
+        self.alert = Some(TextLine::warning(why));
     }
 
-    pub fn changed_before_saving(&mut self, look: Look) {
+    fn changed_before_saving(&mut self, look: Look) {
         let name = self.catalog[look.index].label().to_string();
         let why = match &look.tracking.saved_samples.damage {
             _ if look.is_open_elsewhere => format!("{name} is open in another window."),
             Some(damage) => format!("{damage} Save again to save all but the samples."),
             None => format!("The files of {name} have changed. Look at it, and save again."),
         };
-        self.looked(look);
+        self.take_look(look);
         self.say(Tone::Warning, format_args!("Nothing is saved. {why}"));
     }
 
@@ -136,15 +171,19 @@ impl App {
         );
     }
 
-    pub fn choose_version(&mut self, chosen: Version) {
-        self.effects.extend(
-            self.open_index()
-                .map(|index| Effect::SetAside(index, chosen)),
-        );
-    }
-
-    pub fn set_aside(&mut self, index: EntryIndex, chosen: Version, file: Result<PathBuf>) {
-        let file = match file {
+    /// The other version is kept in a file of its own.
+    fn choose_version(&mut self, chosen: Version) {
+        let Some((index, entry)) = self
+            .open_index()
+            .and_then(|index| Some((index, self.catalog.entry(index)?)))
+        else {
+            return;
+        };
+        let file = match self
+            .library
+            .store
+            .set_aside(&entry.tracking, &entry.review, chosen)
+        {
             Ok(file) => file,
             Err(problem) => return self.complain(problem),
         };

@@ -7,11 +7,11 @@ use crate::judge::Question;
 use crate::problem::Result;
 use crate::review::Review;
 use crate::samples::{Sample, observe_successes, view};
+use crate::store::Home;
 use crate::text::{clip, count};
 use crate::tui::dialogs::Page;
-use crate::tui::event::{Effect, Overwrite};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, Text, TextLine, Tone};
+use crate::tui::state::{App, CatalogEntry, Text, TextLine, Tone};
 use crate::wrapper::{Wrapper, can_be_served, judge};
 
 const LINES_OF_AN_ANSWER: usize = 6;
@@ -92,18 +92,23 @@ fn answer_in_short(wrapper: &Wrapper, sample: &Sample) -> Text {
 
 impl App {
     pub fn hand_over(&mut self) {
-        match self.open() {
-            Some((work, entry)) if entry.can_be_handed_over() => {
-                self.effects.push(Effect::HandOver(work.index))
-            }
-            _ => self.say(
+        let entry = self
+            .open_index()
+            .and_then(|index| self.catalog.entry(index));
+        let Some(entry) = entry.filter(|entry| entry.can_be_handed_over()) else {
+            return self.say(
                 Tone::Plain,
                 "A coding agent needs real samples of an MCP tool to draft from.",
-            ),
+            );
+        };
+        let (home, tool) = (&entry.tracking.home, &entry.analysis.capability);
+        match self.library.store.hand_over(home, tool, &entry.samples) {
+            Ok(folder) => self.show_line_for_agent(&folder),
+            Err(problem) => self.complain(problem),
         }
     }
 
-    pub fn show_line_for_agent(&mut self, folder: &Path) {
+    fn show_line_for_agent(&mut self, folder: &Path) {
         let line = format!(
             "Run `wrapwright skill` and follow it, to draft a wrapper in the folder {}",
             folder.display()
@@ -115,44 +120,54 @@ impl App {
                 "The samples are in that folder, and your agent's model will read them. When its draft arrives, you see here what it makes of each sample.",
             ),
         ];
-        self.question("Copy this line for your coding agent?", text, |app| {
-            app.copy_text("line", line)
+        self.question("Copy this line for your coding agent?", text, move |app| {
+            app.copy_text("line", &line)
         });
     }
 
-    pub fn show_draft(&mut self, index: EntryIndex, draft: Result<Review>) {
-        let Some((_, entry)) = self.open().filter(|(work, _)| work.index == index) else {
+    pub fn show_any_draft(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        let is_free = self.dialog.is_none() && !entry.is_open_elsewhere;
+        let home = entry.tracking.home.clone();
+        let Some(draft) = self.library.store.draft(&home).filter(|_| is_free) else {
             return;
         };
         let page = match draft
             .clone()
             .and_then(|draft| Ok((entry.try_draft(&draft)?, draft)))
         {
-            Ok((answers, draft)) => Page::new("Save your agent's draft?", answers)
-                .on_yes(move |app| app.save_draft(index, &draft)),
+            Ok((answers, draft)) => {
+                let home = home.clone();
+                Page::new("Save your agent's draft?", answers)
+                    .on_yes(move |app| app.save_draft(&home, draft))
+            }
             Err(problem) => Page::new(
                 "Your agent's draft has a fault",
                 vec![TextLine::bad(problem.to_string())],
             ),
         };
-        page.on_no(move |app| app.turn_down_draft(index, draft))
+        page.on_no(move |app| app.turn_down_draft(&home, &draft))
             .open(self);
         self.has_news = true;
     }
 
-    fn save_draft(&mut self, index: EntryIndex, draft: &Review) {
+    fn save_draft(&mut self, home: &Home, draft: Review) {
         self.change_entry("take the agent's draft".to_owned(), |entry| {
-            entry.take_draft(draft)
+            entry.take_draft(&draft)
         });
-        self.effects
-            .push(Effect::RemoveDraftFolder(index, draft.clone().into()));
-        self.save(Overwrite::AskFirst);
+        match self.library.store.remove_draft_folder(home, draft) {
+            Ok(()) => self.save(),
+            Err(problem) => self.complain(problem),
+        }
     }
 
-    fn turn_down_draft(&mut self, index: EntryIndex, shown: Result<Review>) {
-        self.effects
-            .push(Effect::TurnDownDraft(index, shown.into()));
+    fn turn_down_draft(&mut self, home: &Home, shown: &Result<Review>) {
         let again = self.keymap.first(Action::HandOver);
-        self.say(Tone::Plain, format_args!("The draft is turned down. Tell your agent what is wrong. {again} gives it the newest samples."));
+        match self.library.store.turn_down_draft(home, shown) {
+            Ok(()) => self.say(Tone::Plain, format_args!("The draft is turned down. Tell your agent what is wrong. {again} gives it the newest samples.")),
+            Err(problem) => self.complain(problem),
+        }
     }
 }

@@ -45,11 +45,10 @@ impl App {
                 step.snapshots.extend(before.if_changed(entry));
             });
         }
-        for snapshot in &step.snapshots {
-            self.keep(snapshot.index);
-        }
         if !step.snapshots.is_empty() {
+            let changed = step.changed_entries();
             self.history.record(step);
+            changed.into_iter().for_each(|index| self.keep(index));
         }
         self.refresh();
         self.say_still_failures(&renamed_failures);
@@ -126,11 +125,12 @@ impl App {
         for snapshot in &mut step.snapshots {
             self.catalog
                 .change(snapshot.index, |entry| snapshot.swap_with(entry));
-            self.keep(snapshot.index);
         }
         self.return_to(&step);
         self.say(Tone::Plain, format_args!("{done}: {}", step.label));
+        let changed = step.changed_entries();
         self.history.keep_for_reversal(direction, step);
+        changed.into_iter().for_each(|index| self.keep(index));
     }
 
     /// Shows where a step was taken, unless the person is in the list.

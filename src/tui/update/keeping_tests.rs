@@ -1,12 +1,11 @@
 //! After saving, offers to keep the real samples as tests. It asks nothing, so any other key goes on.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use crate::samples::{Expected, Sample};
 use crate::text::count;
-use crate::tui::event::Overwrite;
 use crate::tui::keys::Action;
-use crate::tui::state::App;
+use crate::tui::state::{App, Progress};
 
 /// A day's recording has many calls that show the same thing.
 const TESTS_FOR_AN_OUTCOME: usize = 5;
@@ -14,11 +13,13 @@ const TESTS_FOR_AN_OUTCOME: usize = 5;
 impl App {
     /// Each with the outcome that it has now. One that may have the wrong outcome is left out.
     fn samples_to_keep(&self) -> Vec<(Sample, String)> {
-        let work = self
-            .work
-            .iter()
-            .filter(|work| !work.wrapper.plan.kind.is_passed_on());
-        let mut tried = Vec::from_iter(work.flat_map(|work| work.samples.real()));
+        let Some((work, entry)) = self.open() else {
+            return Vec::new();
+        };
+        if entry.progress != Progress::Saved || entry.review.kind.is_passed_on() {
+            return Vec::new();
+        }
+        let mut tried = Vec::from_iter(work.samples.real());
         tried.sort_by_key(|tried| tried.sample.expected.is_none());
         let mut tests: HashMap<&str, usize> = HashMap::new();
         let mut new = Vec::new();
@@ -59,6 +60,7 @@ impl App {
                 }
             }
         });
-        self.save_with_answers(Overwrite::Agreed);
+        // It was saved a moment ago, so its questions are answered.
+        self.save_after(VecDeque::new());
     }
 }

@@ -3,14 +3,20 @@
 use std::sync::Arc;
 
 use crate::problem::{Problem, Result};
-use crate::source::{OpenWorkspace, Server, ServerListing};
-use crate::tui::event::{Arrival, Effect};
+use crate::source::{
+    ListCapabilities, OpenWorkspace, Server, ServerListing, ServerRequest, SideEffect,
+};
 use crate::tui::keys::Action;
-use crate::tui::requests::{JobId, Request, ServerAnswer};
-use crate::tui::state::{App, CatalogList, Listing, SideEffect, Tone};
+use crate::tui::state::{App, CatalogList, JobId, Listing, Tone};
 
 impl App {
-    pub fn ask(&mut self, label: String, server: Arc<Server>, request: Request) {
+    pub fn ask<R: ServerRequest<Answer: Send>>(
+        &mut self,
+        label: String,
+        server: Arc<Server>,
+        request: R,
+        then: impl FnOnce(&mut Self, R::Answer) + Send + 'static,
+    ) {
         // A newer listing may replace an older one, but a call or a write must not vanish unreported.
         if let Some(job) = self.jobs.current().filter(|job| job.side_effect.is_some()) {
             let cancel = self.keymap.first(Action::Back);
@@ -20,22 +26,15 @@ impl App {
             );
             return self.say(Tone::Warning, note);
         }
-        let side_effect = match request {
-            Request::Call(..) | Request::Run(_) => Some(SideEffect::RunsTool),
-            Request::Apply(..) => Some(SideEffect::WritesWorkspace),
-            Request::List | Request::OpenWorkspace(_) | Request::Fetch(..) | Request::SignIn(_) => {
-                None
-            }
-        };
-        let id = self.jobs.start(label, server.clone(), side_effect);
-        self.effects.push(Effect::Ask(id, server, request));
+        if let Err(problem) = self.jobs.start(label, server, request, then) {
+            self.failed(problem);
+        }
     }
 
     pub fn cancel_job(&mut self) {
         let Some(job) = self.jobs.cancel() else {
             return;
         };
-        self.effects.push(Effect::Cancel);
         match job.side_effect {
             Some(SideEffect::WritesWorkspace) => self.say(
                 Tone::Warning,
@@ -49,34 +48,41 @@ impl App {
         }
     }
 
+    /// Asks the list's server for its tools, unless the list has them.
+    pub fn reach_the_source(&mut self) {
+        let server = self.catalog.server.clone();
+        if let Some(server) = server.filter(|_| self.catalog.is_empty()) {
+            match self.opening.workspace.take() {
+                Some(id) => self.open_workspace(server, id),
+                None => self.connect(server),
+            }
+        }
+    }
+
     pub fn connect(&mut self, server: Arc<Server>) {
-        self.ask(format!("Listing {}", server.label), server, Request::List);
+        let label = format!("Listing {}", server.label);
+        self.ask(label, server.clone(), ListCapabilities, |app, listing| {
+            app.listed(server, listing)
+        });
     }
 
     pub fn open_workspace(&mut self, server: Arc<Server>, id: String) {
         let label = format!("Opening workspace {id}");
-        self.ask(label, server, Request::OpenWorkspace(OpenWorkspace { id }));
+        self.ask(
+            label,
+            server.clone(),
+            OpenWorkspace { id },
+            |app, loaded| app.listed(server, ServerListing::Tools(loaded)),
+        );
     }
 
-    pub fn answered(&mut self, id: JobId, answer: Result<ServerAnswer>) {
+    pub fn answered(&mut self, id: JobId, answer: Result<impl FnOnce(&mut Self)>) {
         // An answer to a request that was cancelled or replaced is dropped.
         let Some(job) = self.jobs.finish(id) else {
             return;
         };
         match answer {
-            Ok(ServerAnswer::Listed(server, listing)) => self.listed(server, listing),
-            Ok(ServerAnswer::Fetched(loaded, after)) => self
-                .effects
-                .push(Effect::FindReviews(loaded, Arrival::Schemas(after))),
-            Ok(ServerAnswer::Called(call, index)) => {
-                self.add_calls_to(index, "result", vec![*call])
-            }
-            Ok(ServerAnswer::Applied(verdict, sending)) => match *verdict {
-                Ok(verdict) => self.judged(sending, verdict),
-                Err(blocked) => self.blocked_on_wf(&blocked),
-            },
-            Ok(ServerAnswer::Ran(run)) => self.show_real_run(&run),
-            Ok(ServerAnswer::SignedIn(server)) => self.signed_in(server),
+            Ok(then) => then(self),
             Err(problem) => {
                 if job.side_effect == Some(SideEffect::WritesWorkspace) {
                     // The address may be mistyped, so the next attempt asks for it again.
@@ -97,10 +103,7 @@ impl App {
                 self.replace_catalog(CatalogList::new(label, server, listings), Vec::new(), None);
             }
             ServerListing::Tools(loaded) => match loaded.or_fail(&label) {
-                Ok(loaded) => self.effects.push(Effect::FindReviews(
-                    loaded,
-                    Arrival::Catalog { label, server },
-                )),
+                Ok(loaded) => self.load(loaded, label, server),
                 Err(problem) => self.failed(problem),
             },
         }

@@ -1,56 +1,127 @@
 //! What arrives in the list: a new catalog, fetched schemas, and the start screen.
 
-use crate::capability::Address;
+use std::sync::Arc;
+
+use crate::capability::{Address, Tool, nearest_to_typed};
+use crate::hints::ToolAnalysis;
 use crate::problem::{Problem, Result, problem};
-use crate::source::{InspectCapabilities, Local};
-use crate::store::Pairings;
+use crate::review::WrapperKind;
+use crate::source::{InspectCapabilities, Loaded, Local, Server, configured_servers};
+use crate::store::{Paired, Pairings};
 use crate::text::some_of;
-use crate::tui::event::{AfterFetch, Arrival, Effect, StartItems};
 use crate::tui::keys::Action;
-use crate::tui::requests::Request;
-use crate::tui::state::{App, CatalogEntry, CatalogList, EntryIndex, History, Listing, Move, Tone};
+use crate::tui::state::{
+    App, CatalogEntry, CatalogList, EntryIndex, History, Listing, Move, StartItems, Tone,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AfterFetch {
+    OpenReview,
+    StayInList,
+}
 
 impl App {
+    /// Fails if the file cannot be read, or the capability that the screen would open at once.
+    pub fn load_file(&mut self, local: &Local) -> Result<()> {
+        let label = local.label();
+        let loaded = local
+            .load()?
+            .with_source_id(self.options.source_id.as_deref());
+        self.check_openable(&loaded.tools)
+            .map_err(|problem| problem.at(&label))?;
+        self.library.check_given(&loaded.tools)?;
+        self.load(loaded, label, None);
+        Ok(())
+    }
+
+    fn check_openable(&self, tools: &[Tool]) -> Result<()> {
+        let names = Vec::from_iter(tools.iter().map(|tool| tool.capability.name.as_str()));
+        let opened = match (&self.opening.tool, tools) {
+            (Some(typed), _) => &tools[nearest_to_typed(typed, &names)?[0]],
+            (None, [only]) => only,
+            (None, _) => return Ok(()),
+        };
+        ToolAnalysis::new(opened.capability.clone(), &self.options.control_names).map(drop)
+    }
+
+    /// Lists these tools in place of the others.
+    pub fn load(&mut self, loaded: Loaded, label: String, server: Option<Arc<Server>>) {
+        let served = server
+            .as_ref()
+            .map_or(&[][..], |server| &server.served_reviews);
+        self.library.start_catalog(served);
+        let pairings = self.find_reviews(loaded);
+        self.list(pairings, label, server);
+    }
+
+    /// The unfinished and the saved reviews of these tools.
+    fn find_reviews(&mut self, loaded: Loaded) -> Pairings {
+        let loaded = loaded.with_source_id(self.options.source_id.as_deref());
+        let mut pairings = self.library.pair(&loaded.tools);
+        pairings.problems.splice(..0, loaded.problems);
+        pairings
+    }
+
+    pub fn list(&mut self, found: Pairings, label: String, server: Option<Arc<Server>>) {
+        let kind = self.options.default_kind(server.as_deref());
+        let mut catalog = CatalogList::new(label, server, listings_of(found.paired, kind));
+        catalog.reviews_of_gone_tools = found.reviews_of_gone_tools;
+        let chosen = found.chosen.and_then(|position| catalog.at(position));
+        self.replace_catalog(catalog, found.problems, chosen);
+    }
+
     pub fn fetch_all(&mut self) {
         // The list is empty if the server could not be reached, so it is tried again.
-        if self.catalog.is_empty()
-            && let Some(server) = self.catalog.server.clone()
-        {
-            return self.connect(server);
+        if self.catalog.is_empty() {
+            return self.reach_the_source();
         }
-        let mut unfetched = Vec::new();
-        for (_, listing) in self.catalog.listings() {
-            if listing.entry().is_none() {
-                unfetched.push(listing.name().to_owned());
-            }
-        }
-        self.fetch(unfetched, AfterFetch::StayInList);
+        let listings = self.catalog.listings().map(|(_, listing)| listing);
+        let unfetched = listings.filter(|listing| listing.entry().is_none());
+        let names = unfetched.map(|listing| listing.name().to_owned()).collect();
+        self.fetch(names, AfterFetch::StayInList);
     }
 
     pub fn fetch(&mut self, names: Vec<String>, after: AfterFetch) {
-        match self.catalog.server.clone() {
-            Some(server) if !names.is_empty() => {
-                let label = format!("Fetching {}", some_of(&names, 1));
-                self.ask(
-                    label,
-                    server,
-                    Request::Fetch(InspectCapabilities { names }, after),
-                );
-            }
-            _ => self.say(Tone::Plain, "Every schema is here already."),
+        let Some(server) = self.catalog.server.clone().filter(|_| !names.is_empty()) else {
+            return self.say(Tone::Plain, "Every schema is here already.");
+        };
+        let label = format!("Fetching {}", some_of(&names, 1));
+        self.ask(
+            label,
+            server,
+            InspectCapabilities { names },
+            move |app, loaded| app.fill_in(loaded, after),
+        );
+    }
+
+    /// Puts fetched schemas into the rows that had only a summary.
+    fn fill_in(&mut self, loaded: Loaded, after: AfterFetch) {
+        let found = self.find_reviews(loaded);
+        let listings = listings_of(found.paired, self.default_kind());
+        let indexes = self.catalog.fill_in(listings);
+        self.note_problems(found.problems);
+        if let Some(index) = indexes.get(found.chosen.unwrap_or(0))
+            && after == AfterFetch::OpenReview
+            && self.dialog.is_none()
+        {
+            self.open_entry(*index);
         }
     }
 
     pub fn go_to_start(&mut self) {
-        if self.options.has_start && self.catalog.start().is_none() && self.may_leave_catalog() {
-            let arrival = Arrival::Catalog {
-                label: Local::Examples.label(),
-                server: None,
-            };
-            self.effects.extend([
-                Effect::FindReviews(Local::Examples.load().unwrap_or_default(), arrival),
-                Effect::FindStartItems,
-            ]);
+        if !self.options.has_start || self.catalog.start().is_some() || !self.may_leave_catalog() {
+            return;
+        }
+        let examples = Local::Examples.load().unwrap_or_default();
+        self.load(examples, Local::Examples.label(), None);
+        let (servers, mut problems) = configured_servers(self.options.config.as_deref());
+        let mut recent = self.library.recent(&mut problems);
+        // An unfinished example shows its state in its own row.
+        recent.retain(|recent| recent.tool.origin.address != Address::Examples);
+        self.note_problems(problems);
+        self.catalog.set_start(StartItems { recent, servers });
+        if self.work.is_none() {
+            self.catalog.go(Move::FIRST);
         }
     }
 
@@ -62,52 +133,6 @@ impl App {
             );
         }
         is_safe
-    }
-
-    pub fn show_start_items(&mut self, mut start: StartItems) {
-        // An unfinished example shows its state in its own row.
-        start
-            .recent
-            .retain(|recent| recent.tool.origin.address != Address::Examples);
-        self.note_problems(std::mem::take(&mut start.problems));
-        self.catalog.set_start(start);
-        if self.work.is_none() {
-            self.catalog.go(Move::FIRST);
-        }
-    }
-
-    pub fn take_in(&mut self, pairings: Pairings, arrival: Arrival) {
-        let Pairings {
-            paired,
-            chosen,
-            reviews_of_gone_tools,
-            problems,
-        } = pairings;
-        let kind = match &arrival {
-            Arrival::Catalog { server, .. } => self.options.default_kind(server.as_deref()),
-            Arrival::Schemas(_) => self.default_kind(),
-        };
-        let listings = paired
-            .into_iter()
-            .map(|paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, kind))));
-        match arrival {
-            Arrival::Catalog { label, server } => {
-                let mut catalog = CatalogList::new(label, server, listings.collect());
-                catalog.reviews_of_gone_tools = reviews_of_gone_tools;
-                let chosen = chosen.and_then(|position| catalog.at(position));
-                self.replace_catalog(catalog, problems, chosen);
-            }
-            Arrival::Schemas(after) => {
-                let indexes = self.catalog.fill_in(listings);
-                self.note_problems(problems);
-                if let Some(index) = indexes.get(chosen.unwrap_or(0))
-                    && after == AfterFetch::OpenReview
-                    && self.dialog.is_none()
-                {
-                    self.open_entry(*index);
-                }
-            }
-        }
     }
 
     /// `chosen` is the review that the person named or resumed.
@@ -174,4 +199,9 @@ impl App {
         }
         self.catalog.problems.extend(problems);
     }
+}
+
+fn listings_of(paired: Vec<Paired>, kind: WrapperKind) -> Vec<Listing> {
+    let listing = |paired| Listing::Loaded(Box::new(CatalogEntry::new(paired, kind)));
+    paired.into_iter().map(listing).collect()
 }

@@ -1,4 +1,4 @@
-//! Changes the state for each event, and says what should be done. Nothing here does any I/O.
+//! Changes the state for each event.
 
 mod action_menu;
 pub mod applying;
@@ -6,11 +6,12 @@ pub mod calls;
 mod claim;
 mod client_entry;
 mod file_changes;
+mod gate;
 mod hand_over;
 mod history;
 mod keeping_tests;
 mod live;
-mod loading;
+pub mod loading;
 mod mouse;
 mod navigate;
 mod only_failures;
@@ -28,58 +29,44 @@ use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 
 use super::dialogs::Dialog;
-use super::event::{Effect, Event, Overwrite};
 use super::keys::{Action, Scope};
 use super::panes::Pane;
-use super::requests::Notice;
-use super::state::{App, HistoryDirection, Move, Text, TextLine, Tone, Zoom};
+use super::state::{App, HistoryDirection, Move, Notice, Text, TextLine, Tone, Zoom};
 use super::update::applying::SendGoal;
 use super::update::calls::parse_calls;
-use crate::text::count;
+
+pub enum Event {
+    /// The screen has the terminal, and notices signals, so it may start a server.
+    Started,
+    Terminal(TerminalEvent),
+    /// Turns the spinner. It comes only while a request is under way.
+    Tick,
+    Remote(Notice),
+    /// It is time to look whether the open review's files have changed.
+    LookDue,
+}
 
 impl App {
-    pub fn update(&mut self, event: Event) -> Vec<Effect> {
-        let was_open = self.open_index();
+    /// Decisions are in the store when this returns.
+    pub fn update(&mut self, event: Event) {
+        let was_open = self
+            .open_index()
+            .filter(|_| !matches!(event, Event::Started));
         match event {
+            Event::Started => self.reach_the_source(),
             Event::Terminal(event) => self.on_terminal(event),
             Event::Tick => self.jobs.tick(),
             Event::Remote(Notice::Done(id, answer)) => self.answered(id, answer),
-            Event::Remote(Notice::SignInAt(id, address)) => self.show_sign_in_page(id, address),
+            Event::Remote(Notice::SignInAt(address)) => self.show_sign_in_page(address),
             Event::Remote(Notice::Log(line)) => self.log.push(line),
-            Event::StartItemsFound(start) => self.show_start_items(start),
-            Event::ServerResolved(server) => self.connect(server),
-            Event::ReviewsFound(found, arrival) => self.take_in(found, arrival),
-            Event::Claimed(index, paired) => self.claimed(index, paired),
-            Event::Started(beside, paired) => self.started_another(beside, *paired),
-            Event::Kept(index, tracking) => self.kept(index, tracking),
             // What a dialog is about must not change under it.
             Event::LookDue if self.dialog.is_some() => {}
             Event::LookDue => self.look(),
-            Event::Looked(look) => self.looked(*look),
-            Event::ChangedBeforeSaving(look) => self.changed_before_saving(*look),
-            Event::SetAside(index, chosen, file) => self.set_aside(index, chosen, file),
-            Event::SamplesSetAside(samples, file) => self.say(
-                Tone::Plain,
-                format_args!(
-                    "Moved {} with the old name to {}",
-                    count(samples, "sample"),
-                    file.display()
-                ),
-            ),
-            Event::WouldReplace(files, savings) => self.ask_to_replace(&files, savings),
-            Event::ReplacedFound(files, all) => self.ask_to_save_all(all, &files),
-            Event::Saved(results) => self.saved(results),
-            Event::SampleRead(name, calls) => self.add_calls(&name, calls),
-            Event::Edited(text) => self.edited(text),
-            Event::ClientEntryMade(client, entry) => self.show_client_entry(client, entry),
-            Event::HandedOver(folder) => self.show_line_for_agent(&folder),
-            Event::Failed(problem) => self.complain(problem),
         }
         if self.open_index() != was_open {
-            self.look();
             self.ask_which_version();
+            self.look();
         }
-        std::mem::take(&mut self.effects)
     }
 
     fn on_terminal(&mut self, event: TerminalEvent) {
@@ -93,7 +80,7 @@ impl App {
     }
 
     fn on_key(&mut self, key: KeyEvent) {
-        self.message = None;
+        (self.message, self.alert) = (None, None);
         let (scope, was_offering_tests) =
             (self.scope(), std::mem::take(&mut self.is_offering_tests));
         if was_offering_tests
@@ -104,7 +91,7 @@ impl App {
         }
         match self.keymap.action(scope, key.into()) {
             // A second interrupt does not ask again.
-            Some(Action::Interrupt) if self.is_asking_to_quit() => self.effects.push(Effect::Quit),
+            Some(Action::Interrupt) if self.is_asking_to_quit() => self.has_quit = true,
             Some(Action::Interrupt) => self.quit(),
             _ if let Some(dialog) = self.dialog.take() => dialog.on_key(key, self),
             Some(action) => self.act(action),
@@ -157,9 +144,9 @@ impl App {
     /// Carries out an action that belongs to no one pane.
     fn on_any(&mut self, action: Action) {
         match action {
-            Action::Save => self.save(Overwrite::AskFirst),
+            Action::Save => self.save(),
             Action::SaveAll => self.save_all(),
-            Action::Copy => self.copy(Overwrite::AskFirst),
+            Action::Copy => self.copy(),
             Action::OnlyFailures => self.catch_only_failures(),
             Action::HandOver => self.hand_over(),
             Action::Share => self.offer_to_share(),

@@ -41,7 +41,7 @@ impl App {
 
     fn click(&mut self, at: Position) {
         let areas = Areas::of(self);
-        self.message = None;
+        (self.message, self.alert) = (None, None);
         if self.work.is_some() {
             self.click_in_review(&areas, at);
         } else {

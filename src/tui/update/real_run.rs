@@ -10,7 +10,6 @@ use crate::source::RunWrapper;
 use crate::tui::keys::Action;
 use crate::tui::panes::samples::keys::json_text;
 use crate::tui::panes::tabs::text::section_lines;
-use crate::tui::requests::Request;
 use crate::tui::state::{App, TextLine, Tone};
 use crate::wf::{RealRun, WrapperName};
 use crate::wrapper::real_run_sections;
@@ -51,15 +50,19 @@ impl App {
         )));
         let title = format!("Run {}?", saved.name());
         let name = WrapperName::Version(saved);
-        let (label, request) = (
-            format!("Running on {}", server.label),
-            Request::Run(RunWrapper { name, input }),
-        );
-        self.question(&title, text, |app| app.ask(label, server, request));
+        let label = format!("Running on {}", server.label);
+        self.question(&title, text, |app| {
+            app.ask(
+                label,
+                server,
+                RunWrapper { name, input },
+                Self::show_real_run,
+            )
+        });
     }
 
-    pub fn show_real_run(&mut self, run: &RealRun) {
-        let sections = real_run_sections(run, FILE_WIDTH);
+    pub fn show_real_run(&mut self, run: RealRun) {
+        let sections = real_run_sections(&run, FILE_WIDTH);
         self.page(
             "The run on wf",
             sections.iter().flat_map(section_lines).collect(),

@@ -1,147 +1,36 @@
 //! Saving and copying, both behind the gate.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use super::gate::BeforeSaving;
 use crate::json::file_text;
-use crate::judge::{Blocked, Ready};
-use crate::problem::{Problem, Result, problem};
+use crate::problem::{Result, problem};
+use crate::review::Review;
+use crate::samples::Sample;
 use crate::source::{ServedFrom, serve_arguments};
-use crate::store::{Bundle, Saved, Tracking};
+use crate::store::{Bundle, Saved, Tracking, write_all};
 use crate::text::count;
 use crate::tui::dialogs::Page;
-use crate::tui::event::{Effect, Overwrite, SaveAttempt, Saving};
 use crate::tui::keys::Action;
-use crate::tui::panes::Pane;
-use crate::tui::state::{
-    App, CatalogEntry, ChangedAnswer, EntryIndex, Progress, Text, TextLine, Tone,
-};
-use crate::wf::Export;
-use crate::wrapper::{can_be_served, judge};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Progress, Text, TextLine, Tone};
+use crate::wrapper::can_be_served;
 
-/// A review whose files have been written.
-struct SavedWrapper {
-    /// What was written, for the status line.
-    description: String,
-    samples_note: Option<String>,
+/// The files of one review, ready to write.
+pub struct Saving {
+    pub index: EntryIndex,
+    /// Each named sample expects the answer that it gets now.
+    samples: Vec<Sample>,
+    bundle: Bundle,
+    /// The review as it is saved.
+    review: Review,
 }
 
-impl App {
-    /// The open review's export, or else the cursor on what is in the way.
-    pub fn gate(&mut self) -> Option<Export> {
-        Export::new(self.ready()?)
-            .map_err(|problem| self.complain(problem))
-            .ok()
-    }
-
-    fn ready(&mut self) -> Option<Ready> {
-        let (_, entry) = self.open()?;
-        let open = entry.open();
-        match judge(&entry.review, &entry.analysis) {
-            Ok(ready) if entry.surprises.is_empty() => return Some(ready),
-            Err(Blocked {
-                fault: Some(fault), ..
-            }) => self.complain(fault.problem),
-            _ => {
-                self.show(Pane::Decisions);
-                self.go_to_first_open();
-                self.say(
-                    Tone::Warning,
-                    format_args!(
-                        "Locked: {} still open. The cursor is on the first.",
-                        count(open, "decision")
-                    ),
-                );
-            }
-        }
-        None
-    }
-
-    /// As `gate`, but first asks about edits that the patch would replace in the source's draft.
-    fn gate_and_ask(
-        &mut self,
-        edits: Overwrite,
-        on_yes: fn(&mut Self, Overwrite),
-    ) -> Option<Export> {
-        let export = self.gate()?;
-        let replaced = export.replaced_edits();
-        if edits == Overwrite::Agreed || replaced.is_empty() {
-            return Some(export);
-        }
-        let text = warning_with_list(
-            "The workspace's draft has been edited. This patch replaces:",
-            replaced,
-        );
-        self.question("Replace those edits?", text, move |app| {
-            on_yes(app, Overwrite::Agreed)
-        });
-        None
-    }
-
-    /// First shows any difference in the samples' answers.
-    pub fn save(&mut self, edits: Overwrite) {
-        if self
-            .open()
-            .is_some_and(|(_, entry)| entry.has_two_versions() && !entry.is_open_elsewhere)
-        {
-            return self.ask_which_version();
-        }
-        let (Some(_), Some((work, entry))) = (self.ready(), self.open()) else {
-            return;
-        };
-        if entry.review.kind.is_passed_on() {
-            return self.write_files(work.index);
-        }
-        let changed = entry.changed_answers();
-        if changed.is_empty() {
-            return self.save_with_answers(edits);
-        }
-        let title = format!(
-            "Save, and expect the new answer of {}?",
-            count(changed.len(), "sample")
-        );
-        self.ask_before_saving(&title, differences_text(&changed), move |app| {
-            app.save_with_answers(edits)
-        });
-    }
-
-    pub fn save_with_answers(&mut self, edits: Overwrite) {
-        let Some(index) = self.open_index() else {
-            return;
-        };
-        let Some(export) = self.gate_and_ask(edits, Self::save_with_answers) else {
-            return;
-        };
-        if let Some(why) = export.no_scaffold()
-            && export.lowered().wf_name.is_none()
-        {
-            let why = format!("{why}. A whole draft needs this server's id in wf");
-            return self.ask_for_source_id(
-                &why,
-                Some(Box::new(move |app| app.save_with_answers(edits))),
-            );
-        }
-        self.write_files(index);
-    }
-
-    fn write_files(&mut self, index: EntryIndex) {
-        match self.saving(index) {
-            Ok(saving) => self
-                .effects
-                .push(Effect::Save(vec![saving], Overwrite::AskFirst)),
-            Err(problem) => self.complain(problem),
-        }
-    }
-
-    pub fn saving(&self, index: EntryIndex) -> Result<Saving> {
-        let entry = self
-            .catalog
-            .entry(index)
-            .ok_or_else(|| problem!("its schemas are not fetched"))?;
-        let samples = entry.samples_as_saved();
-        let ready = judge(&entry.review, &entry.analysis)
-            .map_err(|blocked| Problem::new(blocked.heading()))?;
-        Ok(Saving {
+impl Saving {
+    pub fn of(index: EntryIndex, entry: &CatalogEntry) -> Result<Self> {
+        let (ready, samples) = (entry.ready()?, entry.samples_as_saved());
+        Ok(Self {
             index,
             bundle: Bundle::new(&ready, &entry.tracking, &samples)?,
             review: ready.review().clone(),
@@ -149,26 +38,94 @@ impl App {
         })
     }
 
-    pub fn copy(&mut self, edits: Overwrite) {
-        if let Some(export) = self.gate_and_ask(edits, Self::copy) {
-            self.copy_text("patch", file_text(&export.patch()));
+    /// For the status line.
+    fn report(&self, tracking: &Tracking) -> String {
+        let kind = if self.review.kind.is_passed_on() {
+            "review"
+        } else {
+            "patch"
+        };
+        let mut report = format!("Saved {}", tracking.home.file(kind).display());
+        if self.bundle.no_scaffold.is_some() {
+            report += " and the whole draft, since wf cannot scaffold it";
+        }
+        report + "."
+    }
+}
+
+impl App {
+    pub fn save(&mut self) {
+        let Some((_, entry)) = self.open() else {
+            return;
+        };
+        if entry.has_two_versions() && !entry.is_open_elsewhere {
+            return self.ask_which_version();
+        }
+        match entry.questions_before_saving() {
+            Ok(questions) => self.save_after(questions.into()),
+            Err(problem) => self.show_lock(problem),
         }
     }
 
-    pub fn copy_text(&mut self, what: &str, text: String) {
-        self.say(
-            Tone::Good,
-            format_args!("Sent the {what} to the terminal's clipboard (OSC 52)."),
-        );
-        self.effects.push(Effect::Copy(text));
+    pub fn save_after(&mut self, mut questions: VecDeque<BeforeSaving>) {
+        if let Some(question) = questions.pop_front() {
+            return question.ask(self, |app| app.save_after(questions));
+        }
+        let Some((work, entry)) = self.open() else {
+            return;
+        };
+        let savings = match Saving::of(work.index, entry) {
+            Ok(saving) => vec![saving],
+            Err(problem) => return self.complain(problem),
+        };
+        match self.replaced_by(&savings) {
+            None => {}
+            Some(files) if files.is_empty() => self.write(savings),
+            Some(files) => {
+                let title = format!("Replace {}?", count(files.len(), "file"));
+                self.ask_before_saving(&title, replaced_files_text(&files), |app| {
+                    app.write(savings)
+                });
+            }
+        }
     }
 
-    pub fn ask_to_replace(&mut self, files: &[PathBuf], savings: Vec<Saving>) {
-        let text = replaced_files_text(files);
-        let title = format!("Replace {}?", count(files.len(), "file"));
-        self.ask_before_saving(&title, text, |app| {
-            app.effects.push(Effect::Save(savings, Overwrite::Agreed))
-        });
+    /// The files that exist with other content, and are not the wrappers' own. None, with the reason
+    /// said, if nothing can be saved now.
+    pub fn replaced_by(&mut self, savings: &[Saving]) -> Option<Vec<PathBuf>> {
+        if !self.look_before_saving(savings.iter().map(|saving| saving.index)) {
+            return None;
+        }
+        let is_stranger = |saving: &&Saving| {
+            let entry = self.catalog.entry(saving.index);
+            entry.is_some_and(|entry| !entry.tracking.owns_its_files())
+        };
+        let files = savings
+            .iter()
+            .filter(is_stranger)
+            .flat_map(|saving| &saving.bundle.files);
+        let replacing = files.filter(|file| file.would_replace_another());
+        Some(replacing.map(|file| file.path.clone()).collect())
+    }
+
+    pub fn copy(&mut self) {
+        let Some(export) = self.gate() else { return };
+        let patch = file_text(&export.patch());
+        let copy = move |app: &mut Self| app.copy_text("patch", &patch);
+        match BeforeSaving::replaced_by(&export) {
+            Some(question) => question.ask(self, copy),
+            None => copy(self),
+        }
+    }
+
+    pub fn copy_text(&mut self, what: &str, text: &str) {
+        match self.host.copy(text) {
+            Ok(()) => self.say(
+                Tone::Good,
+                format_args!("Sent the {what} to the terminal's clipboard (OSC 52)."),
+            ),
+            Err(problem) => self.complain(problem),
+        }
     }
 
     pub fn ask_before_saving(
@@ -183,80 +140,75 @@ impl App {
             .open(self);
     }
 
-    pub fn saved(&mut self, attempts: Vec<SaveAttempt>) {
-        let mut written = Vec::new();
-        let mut failures = Vec::new();
-        for attempt in attempts {
-            match attempt.result {
-                Ok(tracking) => written.push(self.note_saved(attempt.saving, tracking)),
+    /// The files may have changed while the person read a question, so it looks at them again.
+    pub fn write(&mut self, savings: Vec<Saving>) {
+        if !self.look_before_saving(savings.iter().map(|saving| saving.index)) {
+            return;
+        }
+        let (mut reports, mut failures, mut note) = (Vec::new(), Vec::new(), None);
+        for saving in savings {
+            match self.write_one(&saving) {
+                Ok(tracking) => {
+                    reports.push(saving.report(&tracking));
+                    note = note.or(samples_note(&saving.bundle, &tracking));
+                    self.note_saved(saving, tracking);
+                }
                 Err(problem) => failures.push(problem),
             }
         }
-        if self.work.is_none() {
-            self.catalog.relist();
-        } else {
-            self.refresh();
+        match self.work {
+            None => self.catalog.relist(),
+            Some(_) => self.refresh(),
         }
-        let only = written.first().filter(|_| written.len() == 1);
-        let what = match only {
-            Some(only) => only.description.clone(),
-            None => count(written.len(), "wrapper"),
+        let report = match &reports[..] {
+            [only] => only.clone(),
+            all => format!("Saved {}.", count(all.len(), "wrapper")),
         };
         match &failures[..] {
             [] => {
-                let notes = written
-                    .iter()
-                    .filter_map(|saved| saved.samples_note.as_deref());
-                let report = format!("Saved {what}.{}", notes.take(1).collect::<String>());
-                let offer = self
-                    .offer_to_keep_tests()
-                    .map(|offer| offer + " ")
-                    .unwrap_or_default();
-                let advice = offer + &self.what_follows_saving();
-                self.say(Tone::Good, format_args!("{report} {advice}"));
+                let offer = self.offer_to_keep_tests();
+                let sentences = [Some(report), note, offer, Some(self.what_follows_saving())];
+                self.say(
+                    Tone::Good,
+                    Vec::from_iter(sentences.into_iter().flatten()).join(" "),
+                );
             }
-            [problem] if written.is_empty() => self.complain(format_args!("Not saved. {problem}")),
+            [problem] if reports.is_empty() => self.complain(format_args!("Not saved. {problem}")),
             [problem, ..] => self.complain(format_args!(
-                "Saved {what}, but not {} more. {problem}",
+                "{report} Not saved: {} more. {problem}",
                 failures.len()
             )),
         }
     }
 
-    fn note_saved(&mut self, saving: Saving, tracking: Tracking) -> SavedWrapper {
-        let Saving {
-            index,
-            samples,
-            bundle,
-            review,
-        } = saving;
-        let samples_note = samples_note(&bundle, &tracking);
-        let main_file = tracking.home.file(if review.kind.is_passed_on() {
-            "review"
-        } else {
-            "patch"
-        });
-        let mut description = main_file.display().to_string();
+    /// Gives where the work stands once its files are written.
+    fn write_one(&mut self, saving: &Saving) -> Result<Tracking> {
+        let entry = self.catalog.entry(saving.index);
+        let tracking = entry
+            .ok_or_else(|| problem!("its schemas are not fetched"))?
+            .tracking
+            .clone();
+        write_all(&saving.bundle.files)?;
+        Ok(self
+            .library
+            .store
+            .finish(tracking, &saving.review, &saving.samples))
+    }
+
+    fn note_saved(&mut self, saving: Saving, tracking: Tracking) {
         self.farewell
-            .note_saved(tracking.home.file("review"), &bundle);
-        self.catalog.change(index, |entry| {
-            entry.review = review.clone();
+            .note_saved(tracking.home.file("review"), &saving.bundle);
+        self.catalog.change(saving.index, |entry| {
+            entry.review = saving.review.clone();
             entry.saved = Some(Saved {
-                review,
+                review: saving.review,
                 has_its_patch: true,
             });
-            entry.samples = samples;
+            entry.samples = saving.samples;
             entry.is_unkept = false;
             entry.tracking = tracking;
         });
-        self.note_how_to_use(index);
-        if bundle.no_scaffold.is_some() {
-            description += " and the whole draft, since wf cannot scaffold it";
-        }
-        SavedWrapper {
-            description,
-            samples_note,
-        }
+        self.note_how_to_use(saving.index);
     }
 
     /// For the commands that are printed on leaving.
@@ -326,36 +278,14 @@ pub fn warning_with_list(heading: &str, items: impl IntoIterator<Item = impl Dis
     text
 }
 
-/// What the person should know of the samples file, as a sentence with a space before it.
+/// What the person should know of the samples file.
 fn samples_note(bundle: &Bundle, tracking: &Tracking) -> Option<String> {
     let path = tracking.home.samples_file();
     let name = path.file_name()?.display();
     if tracking.saved_samples.damage.is_some() {
-        return Some(format!(" {name} is damaged, and was left as it is."));
+        return Some(format!("{name} is damaged, and was left as it is."));
     }
     let is_written = bundle.files.iter().any(|file| file.path == path)
         && !tracking.saved_samples.samples.is_empty();
-    is_written.then(|| format!(" {name} holds real data: read it before you commit it."))
-}
-
-fn differences_text(changed: &[ChangedAnswer]) -> Text {
-    let mut text = Text::new();
-    for ChangedAnswer {
-        sample,
-        differences,
-    } in changed
-    {
-        text.push(TextLine::strong(sample));
-        for difference in differences {
-            text.push(TextLine::bad(format!(
-                "  - {}: {}",
-                difference.place, difference.before
-            )));
-            text.push(TextLine::good(format!(
-                "  + {}: {}",
-                difference.place, difference.after
-            )));
-        }
-    }
-    text
+    is_written.then(|| format!("{name} holds real data: read it before you commit it."))
 }

@@ -1,15 +1,9 @@
 //! Saving every review that is ready, after one question.
 
-use std::path::PathBuf;
-
-use super::saving::{replaced_files_text, warning_with_list};
-use crate::judge::Blocked;
-use crate::problem::Result;
+use super::saving::{Saving, replaced_files_text, warning_with_list};
+use crate::problem::{Result, problem};
 use crate::text::{count, some_of};
-use crate::tui::event::{Effect, Overwrite, SaveAll, Saving};
-use crate::tui::state::{App, EntryIndex, Progress, TextLine};
-use crate::wf::Export;
-use crate::wrapper::judge;
+use crate::tui::state::{App, EntryIndex, Listing, Progress, TextLine};
 
 /// The question before saving everything names no more wrappers than this.
 const READY_NAMES_SHOWN: usize = 12;
@@ -22,24 +16,19 @@ impl App {
             if listing.progress() == Progress::Saved || self.catalog.is_hidden(listing) {
                 continue;
             }
-            match self.saving_without_questions(index) {
+            match saving_without_questions(index, listing) {
                 Ok(saving) => ready.push(saving),
                 Err(why) => locked.push(format!("{}: {why}", listing.label())),
             }
         }
-        self.effects
-            .push(Effect::FindReplaced(SaveAll { ready, locked }));
-    }
-
-    pub fn ask_to_save_all(&mut self, all: SaveAll, replaced: &[PathBuf]) {
-        let SaveAll { ready, locked } = all;
+        let Some(replaced) = self.replaced_by(&ready) else {
+            return;
+        };
         let mut title = format!("Save {}", count(ready.len(), "wrapper"));
         let mut text = vec![self.ready_line(&ready)];
-        let mut overwrite = Overwrite::AskFirst;
         if !replaced.is_empty() {
             title += &format!(" and replace {}", count(replaced.len(), "file"));
-            text.extend(replaced_files_text(replaced));
-            overwrite = Overwrite::Agreed;
+            text.extend(replaced_files_text(&replaced));
         }
         if !locked.is_empty() {
             let heading = format!("Locked, and not saved ({}):", locked.len());
@@ -48,37 +37,7 @@ impl App {
         if ready.is_empty() {
             return self.page("Nothing new to save", text);
         }
-        self.ask_before_saving(&format!("{title}?"), text, move |app| {
-            app.effects.push(Effect::Save(ready, overwrite))
-        });
-    }
-
-    /// An entry's files, or else a few words on why it cannot be saved along with the others.
-    fn saving_without_questions(&self, index: EntryIndex) -> Result<Saving, String> {
-        let entry = self.catalog.entry(index).ok_or("not fetched")?;
-        if entry.has_two_versions() {
-            return Err("its file has changed too; open it to choose".to_owned());
-        }
-        let export = match judge(&entry.review, &entry.analysis) {
-            Ok(_) if entry.review.kind.is_passed_on() => {
-                return self.saving(index).map_err(|problem| problem.to_string());
-            }
-            Ok(ready) => Export::new(ready).map_err(|problem| problem.to_string())?,
-            Err(Blocked {
-                fault: Some(fault), ..
-            }) => return Err(fault.problem.to_string()),
-            Err(_) => return Err(format!("{} open", entry.open())),
-        };
-        if !entry.changed_answers().is_empty() {
-            return Err("a sample gets another answer; save it by itself".to_owned());
-        }
-        if !export.replaced_edits().is_empty() {
-            return Err("would replace edits; save it by itself".to_owned());
-        }
-        if export.no_scaffold().is_some() && export.lowered().wf_name.is_none() {
-            return Err("needs a source id; save it by itself".to_owned());
-        }
-        self.saving(index).map_err(|problem| problem.to_string())
+        self.ask_before_saving(&format!("{title}?"), text, move |app| app.write(ready));
     }
 
     fn ready_line(&self, savings: &[Saving]) -> TextLine {
@@ -89,5 +48,17 @@ impl App {
             .iter()
             .map(|saving| self.catalog[saving.index].label());
         TextLine::good(format!("Ready: {}", some_of(names, READY_NAMES_SHOWN)))
+    }
+}
+
+/// An entry's files, or else a few words on why it cannot be saved along with the others.
+fn saving_without_questions(index: EntryIndex, listing: &Listing) -> Result<Saving> {
+    let entry = listing.entry().ok_or_else(|| problem!("not fetched"))?;
+    if entry.has_two_versions() {
+        return Err(problem!("its file has changed too; open it to choose"));
+    }
+    match entry.questions_before_saving()?.first() {
+        Some(question) => Err(problem!("{}; save it by itself", question.in_brief())),
+        None => Saving::of(index, entry),
     }
 }

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use crate::problem::Problem;
-use crate::source::Server;
-use crate::tui::event::Effect;
-use crate::tui::requests::{JobId, Request};
-use crate::tui::state::{App, TextLine, Tone};
+use crate::source::{Server, SignIn};
+use crate::tui::state::{App, Notice, TextLine, Tone};
 
 impl App {
     /// Does nothing unless a sign-in could end the problem.
@@ -23,15 +21,22 @@ impl App {
             TextLine::plain("Your browser opens its sign-in page."),
             TextLine::quiet("The token is kept for this server only, until wrapwright logout."),
         ];
-        let (label, request) = (
-            format!("Signing in to {}", server.label),
-            Request::SignIn(scopes.to_vec()),
-        );
-        self.question("Sign in?", text, |app| app.ask(label, server, request));
+        let notify = self.jobs.notifier();
+        let request = SignIn {
+            scopes: scopes.to_vec(),
+            on_address: Box::new(move |address| notify(Notice::SignInAt(address))),
+        };
+        self.question("Sign in?", text, |app| {
+            let label = format!("Signing in to {}", server.label);
+            app.ask(label, server.clone(), request, |app, ()| {
+                app.signed_in(server)
+            })
+        });
     }
 
-    pub fn show_sign_in_page(&mut self, job: JobId, address: String) {
-        if !self.jobs.is_current(job) {
+    pub fn show_sign_in_page(&mut self, address: String) {
+        // The person may have cancelled meanwhile.
+        if !self.jobs.is_busy() {
             return;
         }
         let text = vec![
@@ -40,7 +45,7 @@ impl App {
             TextLine::strong(address.clone()),
         ];
         self.page("Sign in", text);
-        self.effects.push(Effect::Browse(address));
+        self.host.browse(&address);
     }
 
     /// A call is not repeated unasked, but a listing is.

@@ -1,31 +1,29 @@
 //! Keeping unfinished work in the store, and not quitting while some of it could not be kept.
 
-use crate::problem::Result;
 use crate::store::Kept;
 use crate::text::count;
 use crate::tui::dialogs::Dialog;
-use crate::tui::event::Effect;
 use crate::tui::state::{App, EntryIndex, TextLine};
 
 const QUIT_QUESTION: &str = "Quit and lose decisions?";
 
 impl App {
     pub fn keep(&mut self, index: EntryIndex) {
-        self.effects.push(Effect::Keep(index));
-    }
-
-    pub fn kept(&mut self, index: EntryIndex, kept: Result<Box<Kept>>) {
         let Some(entry) = self.catalog.entry_mut(index) else {
             return;
         };
+        let kept = self
+            .library
+            .store
+            .keep(entry.tracking.clone(), entry.work());
         let was_unkept = std::mem::replace(&mut entry.is_unkept, kept.is_err());
-        match kept.map(|kept| *kept) {
+        match kept {
             Ok(Kept::Stored(tracking)) => entry.tracking = tracking,
             Ok(Kept::Refused(tracking)) => self.refused(index, tracking),
             Err(problem) => {
                 let advice =
                     "Your decisions are still on screen: make room there, or save before you quit.";
-                return self.complain(problem.next(advice));
+                return self.alert = Some(TextLine::bad(problem.next(advice).to_string()));
             }
         }
         if was_unkept {
@@ -33,14 +31,10 @@ impl App {
         }
     }
 
-    /// The store works again, so what it missed is written, one entry after another.
+    /// If the store takes one of those that it has missed, it gets the next.
     fn retry_unkept(&mut self) {
         let next = self.catalog.unkept().next();
-        match next {
-            Some(index) => self.keep(index),
-            None if self.is_asking_to_quit() => self.effects.push(Effect::Quit),
-            None => {}
-        }
+        next.into_iter().for_each(|index| self.keep(index));
     }
 
     pub fn is_asking_to_quit(&self) -> bool {
@@ -48,18 +42,15 @@ impl App {
     }
 
     pub fn quit(&mut self) {
-        let unkept: Vec<EntryIndex> = self.catalog.unkept().collect();
-        let Some(&first) = unkept.first() else {
-            return self.effects.push(Effect::Quit);
-        };
+        self.retry_unkept();
+        let unkept = self.catalog.unkept().count();
+        if unkept == 0 {
+            return self.has_quit = true;
+        }
         let warning = TextLine::bad(format!(
             "{} could not be written to the data folder, and would be lost. Make room there, or save.",
-            count(unkept.len(), "review")
+            count(unkept, "review")
         ));
-        self.question(QUIT_QUESTION, vec![warning], |app| {
-            app.effects.push(Effect::Quit)
-        });
-        // If the store works by now, this ends in quitting without an answer.
-        self.keep(first);
+        self.question(QUIT_QUESTION, vec![warning], |app| app.has_quit = true);
     }
 }

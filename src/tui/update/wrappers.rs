@@ -2,9 +2,7 @@
 
 use crate::plan::served_name;
 use crate::problem::{Problem, Result, problem};
-use crate::store::Paired;
 use crate::tui::dialogs::Prompt;
-use crate::tui::event::Effect;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, ListRow, Tone};
 
 impl App {
@@ -23,7 +21,7 @@ impl App {
         let prompt = Prompt::new(
             title,
             move |app, text| app.name_for_another(index, text),
-            move |app, name| app.effects.push(Effect::StartAnother(index, name)),
+            move |app, name| app.start_another(index, name),
         );
         self.prompt(prompt.with_hint("Its name, which its files get too."));
     }
@@ -65,10 +63,13 @@ impl App {
         clash.map_or(Ok(()), |(_, other)| Err(name_is_taken(other)))
     }
 
-    pub fn started_another(&mut self, beside: EntryIndex, paired: Paired) {
+    fn start_another(&mut self, beside: EntryIndex, name: String) {
         let Some(first) = self.catalog.entry(beside) else {
             return;
         };
+        let paired = self
+            .library
+            .start_another(&first.tracking, first.declared.clone(), name);
         let mut entry = CatalogEntry::new(paired, self.default_kind());
         entry.learn_from(first);
         let file = entry.tracking.home.file("review");

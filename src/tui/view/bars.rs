@@ -151,8 +151,9 @@ pub fn status(app: &App) -> Text {
     let mut text = Text::new();
     text.extend(app.jobs.current().map(|job| job_line(app, job)));
     text.extend(
-        app.message
+        app.alert
             .clone()
+            .or_else(|| app.message.clone())
             .or_else(|| doubt_note(app))
             .or_else(|| offer_to_share(app))
             .or_else(|| no_result_note(app)),

@@ -16,7 +16,10 @@ use ratatui::layout::Margin;
 
 use super::state::{App, TextLine};
 
-pub fn draw(app: &App, frame: &mut Frame) {
+pub fn draw(app: &mut App, frame: &mut Frame) {
+    app.size = frame.area();
+    app.settle();
+    let app = &*app;
     let areas = Areas::of(app);
     let buffer = frame.buffer_mut();
     if areas.header.is_empty() {

@@ -15,7 +15,6 @@ use crate::tui::dialogs::Prompt;
 use crate::tui::keys::Action;
 use crate::tui::panes::inputs::keys::{input_value, value_hint};
 use crate::tui::panes::samples::keys::json_text;
-use crate::tui::requests::Request;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, Move, TextLine, Tone};
 
 impl App {
@@ -172,11 +171,13 @@ impl App {
             self.last_answers.arguments = entry.arguments.clone();
         }
         if let (Some(server), Some((work, entry))) = (self.catalog.server.clone(), self.open()) {
-            self.ask(
+            let (label, index) = (
                 format!("Calling {}", entry.analysis.capability.name),
-                server,
-                Request::Call(request, work.index),
+                work.index,
             );
+            self.ask(label, server, request.clone(), move |app, result| {
+                app.add_calls_to(index, "result", vec![request.recorded_with(result)])
+            });
         }
     }
 }

@@ -6,11 +6,11 @@ use crate::review::kept_fields;
 use crate::samples::Sample;
 use crate::schema::FieldPath;
 use crate::teach::{ResultChange, Surprise};
+use crate::text::count;
 use crate::tui::dialogs::MenuItem;
-use crate::tui::event::Effect;
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::panes::fields::expressions::JqTarget;
-use crate::tui::state::{App, CatalogEntry, TextLine};
+use crate::tui::state::{App, CatalogEntry, TextLine, Tone};
 use crate::tui::view::detail::Detail;
 
 fn name_of(path: &FieldPath) -> &str {
@@ -86,10 +86,13 @@ impl App {
     }
 
     fn follow_rename(&mut self, from: &FieldPath, to: &FieldPath) {
-        let Some((work, entry)) = self.open() else {
+        let Some((_, entry)) = self.open() else {
             return;
         };
-        let (index, was_typed) = (work.index, entry.typed_expression_on(from).is_some());
+        let (tracking, was_typed) = (
+            entry.tracking.clone(),
+            entry.typed_expression_on(from).is_some(),
+        );
         let mut outdated = Vec::new();
         self.change_entry(format!("read {to} in place of {from}"), |entry| {
             // They are of the tool as it was, and no wrapper can fit both.
@@ -100,7 +103,14 @@ impl App {
             entry.editor().rename_field(&Rename { from, to });
         });
         if !outdated.is_empty() {
-            self.effects.push(Effect::SetSamplesAside(index, outdated));
+            let samples = count(outdated.len(), "sample");
+            match self.library.store.set_samples_aside(&tracking, &outdated) {
+                Ok(file) => self.say(
+                    Tone::Plain,
+                    format_args!("Moved {samples} with the old name to {}", file.display()),
+                ),
+                Err(problem) => self.complain(problem),
+            }
         }
         self.go_to_first_open();
         let entry = self.open().map(|(_, entry)| entry).filter(|_| was_typed);

@@ -7,10 +7,10 @@ use serde_json::Value;
 use crate::capability::ToolResult;
 use crate::json;
 use crate::json::{FILE_WIDTH, file_text, pretty_head, to_value};
-use crate::problem::Result;
+use crate::problem::{Result, problem};
 use crate::samples::{Expected, Sample, SampleKind};
+use crate::source::read_calls;
 use crate::tui::dialogs::{Prompt, typed};
-use crate::tui::event::Effect;
 use crate::tui::keys::Action;
 use crate::tui::panes::Pane;
 use crate::tui::state::{App, Text, TextLine, Tone};
@@ -37,7 +37,7 @@ impl App {
     pub fn on_samples(&mut self, action: Action) {
         match action {
             Action::LoadSample => self.prompt(
-                Prompt::new("Load a sample", |_, text| typed_path(text), |app, path| app.effects.push(Effect::ReadSample(path)))
+                Prompt::new("Load a sample", |_, text| typed_path(text), Self::load_sample)
                     .with_hint("The path of a result, or of JSON Lines of calls with tool, arguments and result."),
             ),
             Action::PasteSample => self.prompt(
@@ -68,10 +68,18 @@ impl App {
         }
     }
 
-    fn open_in_editor(&mut self, sample: &Sample) {
-        let unparsed = self.unparsed.take();
-        let text = unparsed.unwrap_or_else(|| file_text(&to_value(&sample.result)));
-        self.effects.push(Effect::Edit(text));
+    fn load_sample(&mut self, path: PathBuf) {
+        // Reading a pipe or a terminal would block the screen.
+        let calls = match path.is_file() {
+            true => read_calls(&path),
+            false => Err(problem!("is not a file")
+                .at(path.display())
+                .next("Check the path.")),
+        };
+        self.add_calls(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+            calls,
+        );
     }
 
     /// Keeps a sample with the outcome that it has now, or stops keeping it.
@@ -111,15 +119,23 @@ impl App {
         });
     }
 
-    pub fn edited(&mut self, text: Result<String>) {
-        let text = match text {
+    fn open_in_editor(&mut self, sample: &Sample) {
+        let unparsed = self
+            .work
+            .as_mut()
+            .and_then(|work| work.samples.unparsed.take());
+        let text = unparsed.unwrap_or_else(|| file_text(&to_value(&sample.result)));
+        self.was_lent = true;
+        let text = match self.host.edit(&text) {
             Ok(text) => text,
             Err(problem) => return self.complain(problem),
         };
         match parse_result(&text) {
             Ok(result) => self.add_result("edited", result),
             Err(problem) => {
-                self.unparsed = Some(text);
+                if let Some(work) = &mut self.work {
+                    work.samples.unparsed = Some(text);
+                }
                 let problem = problem.at("the edited sample");
                 let edit = self.keymap.first(Action::EditSample);
                 self.complain(format_args!("{problem} {edit} opens your text again."));

@@ -20,6 +20,8 @@ pub struct SampleList {
     tried: Vec<TriedSample>,
     pub cursor: Cursor,
     generated: Option<GeneratedSamples>,
+    /// An edited sample's text that did not parse, for the editor to open again.
+    pub unparsed: Option<String>,
 }
 
 pub struct TriedSample {

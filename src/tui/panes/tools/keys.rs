@@ -1,11 +1,17 @@
 //! Keys in the list, and opening and leaving reviews.
 
+use std::sync::Arc;
+
+use crate::capability::Tool;
+use crate::problem::problem;
+use crate::source::{Configured, Local, Server};
+use crate::store::Recent;
 use crate::tui::dialogs::{MenuItem, Prompt, typed};
-use crate::tui::event::{AfterFetch, Effect};
 use crate::tui::keys::Action;
 use crate::tui::state::{
     App, CatalogEntry, EntryIndex, Filter, ListRow, Progress, TextLine, Tone, Treatment, Work,
 };
+use crate::tui::update::loading::AfterFetch;
 
 impl App {
     pub fn on_list(&mut self, action: Action) {
@@ -52,14 +58,36 @@ impl App {
     pub fn open_selected(&mut self) {
         match (self.catalog.selected(), self.catalog.start()) {
             (Some(ListRow::Capability(index)), _) => self.open_entry(index),
-            (Some(ListRow::Recent(n)), Some(start)) => self
-                .effects
-                .push(Effect::Resume(Box::new(start.recent[n].clone()))),
+            (Some(ListRow::Recent(n)), Some(start)) => self.resume(start.recent[n].clone()),
             (Some(ListRow::MoreRecent(_)), _) => self.catalog.list_all_recent(),
-            (Some(ListRow::Server(n)), Some(start)) => self
-                .effects
-                .push(Effect::ResolveServer(Box::new(start.servers[n].clone()))),
+            (Some(ListRow::Server(n)), Some(start)) => self.open_server(start.servers[n].clone()),
             _ => {}
+        }
+    }
+
+    fn resume(&mut self, recent: Recent) {
+        let (last_seen, now) = (&recent.tool, as_it_is_now(&recent.tool));
+        let label = last_seen.origin.label.clone();
+        let stale = now.is_none().then(|| {
+            problem!(
+                "{} is opened as it was last seen",
+                last_seen.capability.name
+            )
+            .at(&label)
+            .next("Open its source to see changes.")
+        });
+        let mut found = self
+            .library
+            .resume(&recent, now.unwrap_or_else(|| last_seen.clone()));
+        found.problems.extend(stale);
+        self.list(found, label, None);
+    }
+
+    fn open_server(&mut self, configured: Configured) {
+        let token_folder = self.options.token_folder.clone();
+        match configured.resolve().and_then(Server::behind_serve) {
+            Ok(server) => self.connect(Arc::new(server.with_tokens_in(token_folder))),
+            Err(problem) => self.complain(problem),
         }
     }
 
@@ -141,4 +169,14 @@ impl App {
             ),
         }
     }
+}
+
+/// The tool from its file. A server is not started just to resume a review.
+fn as_it_is_now(last_seen: &Tool) -> Option<Tool> {
+    let loaded = Local::Path(last_seen.origin.file()?.to_owned())
+        .load()
+        .ok()?;
+    let loaded = loaded.with_source_id(last_seen.capability.source_id.as_deref());
+    let mut tools = loaded.tools.into_iter();
+    tools.find(|tool| tool.capability.name == last_seen.capability.name)
 }

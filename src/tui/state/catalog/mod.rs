@@ -15,10 +15,10 @@ use super::{CatalogEntry, Cursor, ListCursor, Move, Progress, fuzzy};
 use crate::capability::{UsageByTool, matches_several, nearest_to_typed};
 use crate::problem::{Problem, Result};
 use crate::source::Server;
-use crate::tui::event::StartItems;
 use crate::wf::Summary;
 
 pub use filter::Filter;
+pub use start::StartItems;
 
 /// A capability's place in the catalog. Unlike its row, this does not change with a search or a filter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -178,7 +178,7 @@ impl CatalogList {
 
     /// Puts fetched entries in place of their summaries, and gives their indexes in the order
     /// fetched. A capability's further wrappers go at the end, so that no index changes.
-    pub fn fill_in(&mut self, fetched: impl Iterator<Item = Listing>) -> Vec<EntryIndex> {
+    pub fn fill_in(&mut self, fetched: Vec<Listing>) -> Vec<EntryIndex> {
         let unfetched = self
             .listings()
             .filter(|(_, listing)| listing.entry().is_none());

@@ -1,11 +1,18 @@
 //! The rows of the start screen.
 
 use super::{CatalogList, ListRow};
-use crate::tui::event::StartItems;
+use crate::source::Configured;
+use crate::store::Recent;
 use crate::tui::state::wrapper_label;
 
 /// More unfinished reviews than this would push the examples and the servers out of view.
 const RECENT_AT_FIRST: usize = 6;
+
+/// What the start screen lists besides the examples.
+pub struct StartItems {
+    pub recent: Vec<Recent>,
+    pub servers: Vec<Configured>,
+}
 
 impl CatalogList {
     /// What else is listed, if this is the start screen.
