@@ -1,10 +1,12 @@
 //! The review screen. `update` changes the state for each event, and `view` only reads. Keys, servers'
 //! answers and signals all arrive on one channel.
 
+mod actions;
 mod dialogs;
 mod headless;
 mod keys;
 mod launch;
+mod open_review;
 mod panes;
 mod state;
 mod terminal;

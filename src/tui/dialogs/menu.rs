@@ -10,6 +10,7 @@ use super::frame::{MOST_NOTE_ROWS, centred, open_box, rows_for};
 use super::{Dialog, Then, typed_character};
 use crate::tui::Keymap;
 use crate::tui::keys::Action;
+use crate::tui::open_review::OpenReview;
 use crate::tui::state::{App, Cursor, Move, Text, TextLine, Tone, fuzzy};
 use crate::tui::view::KeyHint;
 use crate::tui::view::paint::{self, BORDERS, Focus, SplitLine, span};
@@ -48,7 +49,12 @@ pub struct MenuItem {
 }
 
 impl MenuItem {
-    pub fn new(label: impl Into<String>, then: impl FnOnce(&mut App) + 'static) -> Self {
+    pub fn new(label: impl Into<String>, then: impl FnOnce(&mut OpenReview) + 'static) -> Self {
+        Self::anywhere(label, |app| app.in_review(then))
+    }
+
+    /// For an item that needs no open review.
+    pub fn anywhere(label: impl Into<String>, then: impl FnOnce(&mut App) + 'static) -> Self {
         Self {
             label: label.into(),
             note: None,

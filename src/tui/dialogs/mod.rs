@@ -26,7 +26,7 @@ pub use prompt::{Prompt, typed_character};
 pub use share::{OfferedDecision, ShareOffers};
 
 /// What an answer does.
-pub type Then = Box<dyn FnOnce(&mut App)>;
+type Then = Box<dyn FnOnce(&mut App)>;
 
 pub enum Dialog {
     Prompt(Prompt),

@@ -16,7 +16,8 @@ use tui_input::{Input, InputRequest};
 
 use super::Dialog;
 use super::frame::{MOST_NOTE_ROWS, centred, dialog_width, open_box, rows_for};
-use crate::problem::Result;
+use crate::problem::{Result, problem};
+use crate::tui::open_review::OpenReview;
 use crate::tui::panes::result::readable::data_lines;
 use crate::tui::state::{App, Move, Text, TextLine, Tone};
 use crate::tui::view::KeyHint;
@@ -29,11 +30,11 @@ const SEARCH_MARK: &str = " /";
 /// Typed text scrolls to leave these columns for the cursor and an ellipsis.
 const ROOM_FOR_CURSOR: u16 = 2;
 
-type Check = Box<dyn Fn(&App, &str) -> Result<()>>;
+type Check = Box<dyn Fn(&mut App, &str) -> Result<()>>;
 type Accept = Box<dyn FnOnce(&mut App, &str)>;
-type Preview = Box<dyn Fn(&App, &str) -> Text>;
+type Preview = Box<dyn Fn(&OpenReview, &str) -> Text>;
 /// It gives the prompt back if the key is none of its own.
-type KeyHandler = Rc<dyn Fn(Prompt, KeyEvent, &mut App) -> Option<Prompt>>;
+type KeyHandler = Rc<dyn Fn(Prompt, KeyEvent, &mut OpenReview) -> Option<Prompt>>;
 
 pub struct Prompt {
     title: String,
@@ -68,7 +69,24 @@ impl Prompt {
     /// `read` says what a text means or what is wrong with it, and `act` takes that once it is accepted.
     pub fn new<T>(
         title: impl Into<String>,
-        read: impl Fn(&App, &str) -> Result<T> + 'static,
+        read: impl Fn(&OpenReview, &str) -> Result<T> + 'static,
+        act: impl FnOnce(&mut OpenReview, T) + 'static,
+    ) -> Self {
+        let read = move |app: &mut App, text: &str| {
+            read(
+                &app.review().ok_or_else(|| problem!("no review is open"))?,
+                text,
+            )
+        };
+        Self::anywhere(title, read, |app, answer| {
+            app.in_review(|open| act(open, answer))
+        })
+    }
+
+    /// For a prompt that needs no open review.
+    pub fn anywhere<T>(
+        title: impl Into<String>,
+        read: impl Fn(&mut App, &str) -> Result<T> + 'static,
         act: impl FnOnce(&mut App, T) + 'static,
     ) -> Self {
         let read = Rc::new(read);
@@ -94,19 +112,19 @@ impl Prompt {
     }
 
     pub fn search(query: &str, narrow: fn(&mut App, &str), on_enter: fn(&mut App)) -> Self {
-        let prompt = Self::new("", |_, _| Ok(()), move |app, ()| on_enter(app));
+        let prompt = Self::anywhere("", |_, _| Ok(()), move |app, ()| on_enter(app));
         Self {
             kind: PromptKind::Search(narrow),
             ..prompt.suggesting(query)
         }
     }
 
-    pub fn followed_by(self, next: fn(&mut App)) -> Self {
+    pub fn followed_by(self, next: fn(&mut OpenReview)) -> Self {
         let accept = self.accept;
         Self {
             accept: Box::new(move |app, text| {
                 accept(app, text);
-                next(app);
+                app.in_review(next);
             }),
             ..self
         }
@@ -141,7 +159,7 @@ impl Prompt {
         }
     }
 
-    pub fn with_preview(self, preview: impl Fn(&App, &str) -> Text + 'static) -> Self {
+    pub fn with_preview(self, preview: impl Fn(&OpenReview, &str) -> Text + 'static) -> Self {
         Self {
             preview: Some(Box::new(preview)),
             ..self
@@ -149,7 +167,7 @@ impl Prompt {
     }
 
     /// For a preview that is made with [`Self::data_preview`].
-    pub fn showing_data(self, preview: impl Fn(&App, &str) -> Text + 'static) -> Self {
+    pub fn showing_data(self, preview: impl Fn(&OpenReview, &str) -> Text + 'static) -> Self {
         Self {
             kind: PromptKind::Data,
             ..self.with_preview(preview)
@@ -165,7 +183,7 @@ impl Prompt {
     pub fn with_keys(
         self,
         hints: Vec<KeyHint>,
-        handler: impl Fn(Self, KeyEvent, &mut App) -> Option<Self> + 'static,
+        handler: impl Fn(Self, KeyEvent, &mut OpenReview) -> Option<Self> + 'static,
     ) -> Self {
         Self {
             own_keys: Some(Rc::new(handler)),
@@ -178,16 +196,19 @@ impl Prompt {
     pub fn with_tab(
         self,
         label: &'static str,
-        step: impl Fn(Self, isize, &mut App) + 'static,
+        step: impl Fn(Self, isize, &mut OpenReview) + 'static,
     ) -> Self {
-        self.with_keys(vec![KeyHint::new("tab", label)], move |prompt, key, app| {
-            match key.code {
-                KeyCode::Tab => step(prompt, 1, app),
-                KeyCode::BackTab => step(prompt, -1, app),
-                _ => return Some(prompt),
-            }
-            None
-        })
+        self.with_keys(
+            vec![KeyHint::new("tab", label)],
+            move |prompt, key, open| {
+                match key.code {
+                    KeyCode::Tab => step(prompt, 1, open),
+                    KeyCode::BackTab => step(prompt, -1, open),
+                    _ => return Some(prompt),
+                }
+                None
+            },
+        )
     }
 
     pub fn text(&self) -> &str {
@@ -215,9 +236,9 @@ impl Prompt {
         self.input = Input::new(format!("{head}{after}")).with_cursor(head.chars().count());
     }
 
-    pub(super) fn open(mut self, app: &mut App) {
-        if let Some(preview) = &self.preview {
-            self.previewed = preview(app, self.text());
+    pub fn open(mut self, app: &mut App) {
+        if let Some((preview, open)) = self.preview.as_ref().zip(app.review()) {
+            self.previewed = preview(&open, self.text());
         }
         app.dialog = Some(Dialog::Prompt(self));
     }
@@ -249,8 +270,8 @@ impl Prompt {
             }
             _ if is_line_break(key) => self.submit(app),
             _ => {
-                let left = match self.own_keys.clone() {
-                    Some(handler) => handler(self, key, app),
+                let left = match self.own_keys.clone().zip(app.review()) {
+                    Some((handler, mut open)) => handler(self, key, &mut open),
                     None => Some(self),
                 };
                 left.into_iter()

@@ -9,6 +9,7 @@ use super::Dialog;
 use super::frame::{centred, open_box, rows_for};
 use crate::edit::Decision;
 use crate::text::{count, some_of};
+use crate::tui::actions::sharing::share;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, Cursor, EntryIndex, Move, TextLine};
 use crate::tui::view::Share;
@@ -40,7 +41,9 @@ impl ShareOffers {
     pub(super) fn on_action(mut self, action: Option<Action>, app: &mut App) {
         match action {
             Some(Action::No | Action::Back) => return,
-            Some(Action::Choose | Action::Yes) => return app.share(&self.offers),
+            Some(Action::Choose | Action::Yes) => {
+                return app.in_review(|open| share(open, &self.offers));
+            }
             Some(Action::Toggle) => self.offers[self.cursor.at].is_ticked ^= true,
             _ => self.go(action
                 .and_then(|action| app.movement(action))

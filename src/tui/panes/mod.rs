@@ -17,6 +17,7 @@ use ratatui::layout::Rect;
 
 use super::Keymap;
 use super::keys::{Action, Scope};
+use super::open_review::OpenReview;
 use super::state::{App, CatalogEntry, Work};
 use super::view::detail::Detail;
 use super::view::footer::OfferedActions;
@@ -38,7 +39,7 @@ pub enum Pane {
 pub struct PaneDefinition {
     /// Whose keys apply while it has the focus.
     pub scope: Scope,
-    pub on_action: fn(&mut App, Action),
+    pub on_action: fn(&mut OpenReview, Action),
     /// Draws the upper box on the left.
     pub draw: fn(&mut Buffer, Rect, &Work, &CatalogEntry),
     /// Explains the selected row.

@@ -30,7 +30,7 @@ use super::dialogs::Dialog;
 use super::keys::{Keymap, Scope};
 use super::{Host, Launch, Message, Opening, Options};
 use crate::capability::RecordedCall;
-use crate::problem::{Problem, Result, problem};
+use crate::problem::{Problem, Result};
 use crate::review::WrapperKind;
 use crate::source::{Server, Source};
 use crate::store::Library;
@@ -138,11 +138,6 @@ impl App {
         Some((work, self.catalog.entry(work.index)?))
     }
 
-    /// As [`App::open`], for reading what is typed into a prompt about the review.
-    pub fn reviewing(&self) -> Result<(&Work, &CatalogEntry)> {
-        self.open().ok_or_else(|| problem!("no review is open"))
-    }
-
     /// As [`App::open`], for moving about in the review. Its decisions cannot be changed this way.
     pub fn open_mut(&mut self) -> Option<(&mut Work, &CatalogEntry)> {
         let work = self.work.as_mut()?;
@@ -157,10 +152,6 @@ impl App {
 
     pub fn open_index(&self) -> Option<EntryIndex> {
         self.work.as_ref().map(|work| work.index)
-    }
-
-    pub fn is_zoomed(&self) -> bool {
-        self.work.as_ref().is_some_and(|work| work.zoom.is_some())
     }
 
     /// Whose keys apply, dialogs aside.

@@ -102,7 +102,7 @@ impl CatalogEntry {
         self.samples.iter().map(|sample| &*sample.result).collect()
     }
 
-    pub fn named_samples(&self) -> impl Iterator<Item = &Sample> {
+    fn named_samples(&self) -> impl Iterator<Item = &Sample> {
         self.samples
             .iter()
             .filter(|sample| sample.expected.is_some())

@@ -7,6 +7,7 @@ use super::{CatalogEntry, Cursor, EntryIndex, ListCursor, Move};
 use crate::edit::field_to_keep;
 use crate::judge::Question;
 use crate::schema::{FieldPath, Start};
+use crate::tui::keys::Action;
 use crate::tui::panes::Pane;
 use crate::tui::panes::decisions::list::DecisionList;
 use crate::tui::panes::decisions::rows::DecisionRow;
@@ -19,6 +20,8 @@ use crate::tui::panes::samples::list::SampleList;
 use crate::tui::panes::tabs::size::AnswerSizes;
 use crate::tui::panes::tabs::state::LiveView;
 use crate::tui::panes::tabs::text::{Tab, TabSource};
+use crate::tui::view::Areas;
+use crate::tui::view::paint::inside;
 use crate::wrapper::Wrapper;
 
 /// The part of the screen that fills all of it.
@@ -238,8 +241,49 @@ impl Work {
         }
     }
 
-    /// The pane that Esc leads to. From the decisions, it leads out of the review.
-    pub fn pane_behind(&self) -> Option<Pane> {
+    /// Carries out an action that changes only what is in view.
+    pub fn look_around(&mut self, action: Action, areas: &Areas, entry: &CatalogEntry) {
+        let half_of = |area| (inside(area).height as isize / 2).max(1);
+        match action {
+            Action::OpenOutputs => self.toggle(Pane::Fields, entry),
+            Action::OpenInputs => self.toggle(Pane::Inputs, entry),
+            Action::OpenSamples => self.toggle(Pane::Samples, entry),
+            Action::NextView => self.view.show(self.view.tab().step(1)),
+            Action::PreviousView => self.view.show(self.view.tab().step(-1)),
+            Action::ViewDown => self.view.go(Move::By(half_of(areas.view))),
+            Action::ViewUp => self.view.go(Move::By(-half_of(areas.view))),
+            Action::ResultDown => self.result.go(Move::By(half_of(areas.result))),
+            Action::ResultUp => self.result.go(Move::By(-half_of(areas.result))),
+            Action::Zoom => self.toggle_zoom(Zoom::View),
+            Action::ZoomResult => self.toggle_zoom(Zoom::Result),
+            _ => {}
+        }
+    }
+
+    /// Opens a pane, or goes back to the decisions if it is open.
+    fn toggle(&mut self, pane: Pane, entry: &CatalogEntry) {
+        let is_open = self.pane == pane;
+        self.show(if is_open { Pane::Decisions } else { pane }, entry);
+    }
+
+    fn toggle_zoom(&mut self, part: Zoom) {
+        self.zoom = (self.zoom != Some(part)).then_some(part);
+    }
+
+    /// Backs out of one thing, the innermost first. False if only the review itself is left.
+    pub fn back(&mut self, entry: &CatalogEntry) -> bool {
+        match self.pane_behind() {
+            _ if self.zoom.is_some() => self.zoom = None,
+            _ if self.pane == Pane::Fields && self.tree.is_searching() => {
+                self.tree.end_search(&entry.analysis)
+            }
+            Some(pane) => self.show(pane, entry),
+            None => return false,
+        }
+        true
+    }
+
+    fn pane_behind(&self) -> Option<Pane> {
         match self.pane {
             Pane::Decisions => None,
             Pane::Arguments => Some(Pane::Samples),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use crate::capability::{RecordedCall, ToolResult};
+use crate::capability::RecordedCall;
 use crate::problem::{Result, problem};
 use crate::samples::{Sample, usage_by_tool};
 use crate::source::Secrets;
@@ -25,20 +25,6 @@ pub fn parse_calls(text: &str) -> Result<Vec<RecordedCall>> {
 }
 
 impl App {
-    /// Adds results to the open review, or says why they could not be read. `bare_name` is for
-    /// those that come without their arguments.
-    pub fn add_calls(&mut self, bare_name: &str, calls: Result<Vec<RecordedCall>>) {
-        match (calls, self.open_index()) {
-            (Ok(calls), Some(index)) => self.add_calls_to(index, bare_name, calls),
-            (Ok(_), None) => {}
-            (Err(problem), _) => self.complain(problem),
-        }
-    }
-
-    pub fn add_result(&mut self, name: &str, result: ToolResult) {
-        self.add_calls(name, Ok(vec![RecordedCall::bare(result)]));
-    }
-
     /// A call that names its tool goes to the whole list, and a bare result to this entry alone.
     pub fn add_calls_to(&mut self, index: EntryIndex, bare_name: &str, calls: Vec<RecordedCall>) {
         let calls = self.without_secrets(calls);
@@ -81,9 +67,11 @@ impl App {
             .position(is_first_own)
             .unwrap_or_default();
         if self.open_index() == Some(index) && self.dialog.is_none() {
-            self.show(Pane::Samples);
-            self.go(Move::To(place));
-            self.go_to_first_open();
+            self.in_review(|open| {
+                open.show(Pane::Samples);
+                open.go(Move::To(place));
+                open.go_to_first_open();
+            });
         }
         if raised > 0 {
             let raised = count(raised, "new decision");
@@ -192,7 +180,7 @@ impl App {
         let bare: Vec<RecordedCall> = given.collect();
         if !bare.is_empty() {
             self.add_calls_to(index, "result", bare);
-            self.show(Pane::Decisions);
+            self.in_review(|open| open.show(Pane::Decisions));
             self.message = None;
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::problem::Result;
 use crate::store::{StoreView, Tracking, Version};
+use crate::tui::actions::hand_over::show_any_draft;
 use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, Snapshot, TextLine, Tone, UndoStep};
@@ -27,7 +28,7 @@ impl App {
         self.library.store.hold_open(&entry.tracking);
         let look = self.look_at(index, entry, &self.library.store.view());
         self.take_look(look);
-        self.show_any_draft();
+        self.in_review(show_any_draft);
     }
 
     fn look_at(&self, index: EntryIndex, entry: &CatalogEntry, store: &StoreView) -> Look {
@@ -151,7 +152,7 @@ impl App {
         let file = entry.tracking.base_file();
         let name = file.file_name().unwrap_or_default().display();
         let item = |label, version, note| {
-            MenuItem::new(label, move |app| app.choose_version(version)).with_note(note)
+            MenuItem::anywhere(label, move |app| app.choose_version(version)).with_note(note)
         };
         let items = vec![
             item(

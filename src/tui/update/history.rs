@@ -1,11 +1,9 @@
 //! Every change to a review goes through here, so that each can be undone and none is lost.
 
-use crate::edit::Decision;
-use crate::hints::ToolAnalysis;
-use crate::review::Review;
-use crate::schema::FieldPath;
-use crate::tui::keys::Action;
+use crate::tui::actions::sharing::count_shareable;
 use crate::tui::panes::Pane;
+use crate::tui::panes::settings::failures::say_still_failures;
+use crate::tui::panes::settings::runs_on::say_switched;
 use crate::tui::state::{
     App, CatalogEntry, EntryIndex, HistoryDirection, Move, Snapshot, Tone, UndoStep,
 };
@@ -51,67 +49,10 @@ impl App {
             changed.into_iter().for_each(|index| self.keep(index));
         }
         self.refresh();
-        self.say_still_failures(&renamed_failures);
+        say_still_failures(self, &renamed_failures);
         if let Some(reason) = switched {
-            self.say_switched(&reason.because());
+            say_switched(self, &reason.because());
         }
-    }
-
-    /// Changes the open entry.
-    pub fn change_entry(&mut self, label: String, mut change: impl FnMut(&mut CatalogEntry)) {
-        if let Some(index) = self.open_index() {
-            self.change_many(label, &[index], |_, entry| change(entry));
-        }
-    }
-
-    /// Changes the open review.
-    pub fn edit(&mut self, label: impl Into<String>, change: impl Fn(&mut Review, &ToolAnalysis)) {
-        self.change_entry(label.into(), |entry| {
-            change(&mut entry.review, &entry.analysis)
-        });
-    }
-
-    pub fn decide(&mut self, decision: &Decision) {
-        let mut note = None;
-        self.change_entry(decision.describe(), |entry| {
-            let edited = edited_last_rule(entry).filter(|path| path != decision.path());
-            let before = entry.review.usual_outcome(&entry.analysis).to_owned();
-            entry.decide(decision);
-            entry.remember(decision.clone());
-            // A new rule after an edited one can take over an outcome that the person typed.
-            let after = entry.review.usual_outcome(&entry.analysis);
-            if let Some(path) = edited
-                && after != before
-            {
-                note = Some(usual_outcome_note(&path, &before, after));
-            }
-        });
-        if let Some(note) = note {
-            self.say(Tone::Warning, note);
-        }
-    }
-
-    pub fn start_afresh(&mut self) {
-        let index = self.open_index();
-        let is_one_of_several = index.is_some_and(|index| self.catalog.has_other_wrappers(index));
-        self.change_entry("start afresh".to_owned(), |entry| {
-            // Its name is what tells it from the tool's other wrappers.
-            let name = entry.review.name.take().filter(|_| is_one_of_several);
-            entry.review = Review {
-                name,
-                ..entry.fresh_review()
-            };
-            entry.made.clear();
-        });
-        self.show(Pane::Decisions);
-        self.go_to_first_open();
-        self.say(
-            Tone::Plain,
-            format_args!(
-                "Started afresh. {} brings the decisions back.",
-                self.keymap.first(Action::Undo)
-            ),
-        );
     }
 
     pub fn undo_or_redo(&mut self, direction: HistoryDirection) {
@@ -150,19 +91,6 @@ impl App {
         if let Some((work, entry)) = self.open_mut() {
             work.refresh(entry);
         }
-        self.count_shareable();
+        count_shareable(self);
     }
-}
-
-/// The field of the last rule, if the person has edited that rule since the program started.
-fn edited_last_rule(entry: &CatalogEntry) -> Option<FieldPath> {
-    let last = &entry.review.rules.last()?.source;
-    let is_its_edit =
-        |made: &Decision| matches!(made, Decision::Route(rule) if rule.source == *last);
-    entry.made.iter().any(is_its_edit).then(|| last.clone())
-}
-
-fn usual_outcome_note(edited: &FieldPath, before: &str, after: &str) -> String {
-    let cause = format!("The rule on {edited} now lets good results through to the next rule");
-    format!("{cause}, so they end in {after} and not in {before}.")
 }

@@ -6,6 +6,7 @@ use crate::problem::{Problem, Result};
 use crate::source::{
     ListCapabilities, OpenWorkspace, Server, ServerListing, ServerRequest, SideEffect,
 };
+use crate::tui::actions::sign_in::offer_to_sign_in;
 use crate::tui::keys::Action;
 use crate::tui::state::{App, CatalogList, JobId, Listing, Tone};
 
@@ -88,7 +89,7 @@ impl App {
                     // The address may be mistyped, so the next attempt asks for it again.
                     self.last_answers.wf = None;
                 }
-                self.offer_to_sign_in(job.server, &problem);
+                offer_to_sign_in(self, job.server, &problem);
                 self.failed(problem);
             }
         }

@@ -1,38 +1,33 @@
 //! Changes the state for each event.
 
-mod action_menu;
-pub mod applying;
 pub mod calls;
-mod claim;
-mod client_entry;
 mod file_changes;
-mod gate;
-mod hand_over;
 mod history;
-mod keeping_tests;
 mod live;
 pub mod loading;
 mod mouse;
 mod navigate;
-mod only_failures;
-mod real_run;
-mod saving;
-mod saving_all;
-mod sharing;
-mod sign_in;
+mod opening;
 mod unfinished;
-mod wrappers;
 
 use std::fmt::Display;
 
 use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 
+use super::actions;
+use super::actions::action_menu::show_actions;
+use super::actions::client_entry::choose_client;
+use super::actions::keeping_tests::keep_tests;
+use super::actions::saving_all::save_all;
+use super::actions::sign_in::show_sign_in_page;
+use super::actions::wrappers::ask_for_another_wrapper;
 use super::dialogs::Dialog;
 use super::keys::{Action, Scope};
-use super::panes::Pane;
-use super::state::{App, HistoryDirection, Move, Notice, Text, TextLine, Tone, Zoom};
-use super::update::applying::SendGoal;
+use super::panes::samples::keys::add_calls;
+use super::panes::tools::choosing::needs_a_wrapper;
+use super::panes::tools::keys::on_list;
+use super::state::{App, HistoryDirection, Move, Notice, Text, TextLine, Tone};
 use super::update::calls::parse_calls;
 
 pub enum Event {
@@ -57,7 +52,7 @@ impl App {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Tick => self.jobs.tick(),
             Event::Remote(Notice::Done(id, answer)) => self.answered(id, answer),
-            Event::Remote(Notice::SignInAt(address)) => self.show_sign_in_page(address),
+            Event::Remote(Notice::SignInAt(address)) => show_sign_in_page(self, address),
             Event::Remote(Notice::Log(line)) => self.log.push(line),
             // What a dialog is about must not change under it.
             Event::LookDue if self.dialog.is_some() => {}
@@ -87,7 +82,7 @@ impl App {
             && self.dialog.is_none()
             && self.keymap.action(Scope::Dialog, key.into()) == Some(Action::Yes)
         {
-            return self.keep_tests();
+            return self.in_review(keep_tests);
         }
         match self.keymap.action(scope, key.into()) {
             // A second interrupt does not ask again.
@@ -114,7 +109,7 @@ impl App {
         match self.dialog.take() {
             None if self.work.is_some() => {
                 let calls = parse_calls(&text).map_err(|problem| problem.at("the pasted sample"));
-                self.add_calls("pasted", calls);
+                self.in_review(|open| add_calls(open, "pasted", calls));
             }
             Some(Dialog::Prompt(prompt)) => prompt.on_paste(&text, self),
             other => self.dialog = other,
@@ -125,58 +120,27 @@ impl App {
         if let Some(how) = self.movement(action) {
             return self.go(how);
         }
-        if self.needs_a_wrapper(action) {
+        if needs_a_wrapper(self, action) {
             let settings = self.keymap.first(Action::OpenSettings);
             return self.say(Tone::Plain, format_args!("This tool is passed on as it is. To wrap it, press {settings} and choose Results."));
         }
-        // The zoomed view hides the rows, and nothing is decided unseen.
-        let scope = action.binding().scope;
-        if self.is_zoomed() && scope == self.scope() {
-            return self.end_zoom();
-        }
-        match self.work.as_ref().map(|work| work.pane.definition()) {
-            Some(pane) if pane.scope == scope => (pane.on_action)(self, action),
-            None if scope == Scope::List => self.on_list(action),
-            _ => self.on_any(action),
+        match action.binding().scope {
+            Scope::List => on_list(self, action),
+            Scope::Screens | Scope::Dialog | Scope::Everywhere => self.on_any_screen(action),
+            _ => self.in_review(|open| actions::in_review(open, action)),
         }
     }
 
-    /// Carries out an action that belongs to no one pane.
-    fn on_any(&mut self, action: Action) {
+    fn on_any_screen(&mut self, action: Action) {
         match action {
-            Action::Save => self.save(),
-            Action::SaveAll => self.save_all(),
-            Action::Copy => self.copy(),
-            Action::OnlyFailures => self.catch_only_failures(),
-            Action::HandOver => self.hand_over(),
-            Action::Share => self.offer_to_share(),
-            Action::Apply => self.start_sending(SendGoal::Apply),
-            Action::Publish => self.start_sending(SendGoal::Publish),
-            Action::RunOnWf => self.ask_to_run_on_wf(),
-            Action::OpenOutputs => self.toggle(Pane::Fields),
-            Action::OpenInputs => self.toggle(Pane::Inputs),
-            Action::OpenSamples => self.toggle(Pane::Samples),
-            Action::QuickCall => self.start_quick_call(),
-            Action::NextView => self.step_tab(1),
-            Action::PreviousView => self.step_tab(-1),
-            Action::ViewDown => self.scroll_view(self.half_a_view()),
-            Action::ViewUp => self.scroll_view(-self.half_a_view()),
-            Action::Zoom => self.toggle_zoom(Zoom::View),
-            Action::TakeOver => self.take_over(),
-            Action::SwitchRunsOn => self.switch_runs_on(),
-            Action::Afresh => self.start_afresh(),
-            Action::AnotherWrapper => self.ask_for_another_wrapper(),
+            Action::SaveAll => save_all(self),
+            Action::AnotherWrapper => ask_for_another_wrapper(self),
             Action::Next => self.next_capability(),
             Action::Undo => self.undo_or_redo(HistoryDirection::Undo),
             Action::Redo => self.undo_or_redo(HistoryDirection::Redo),
-            Action::ClientEntry => self.choose_client(),
+            Action::ClientEntry => choose_client(self),
             Action::Log => self.show_log(),
-            Action::Help => self.show_actions(),
-            Action::OpenSettings => self.choose_setting(),
-            Action::ResultDown => self.scroll_result(1),
-            Action::ResultUp => self.scroll_result(-1),
-            Action::ZoomResult => self.toggle_zoom(Zoom::Result),
-            Action::ChangeLine => self.change_line(),
+            Action::Help => show_actions(self),
             Action::Back => self.back(),
             Action::Quit => self.quit(),
             _ => {}

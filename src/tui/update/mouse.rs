@@ -5,6 +5,7 @@ use ratatui::layout::{Position, Rect};
 
 use crate::tui::panes::Pane;
 use crate::tui::panes::tabs::view::tab_at;
+use crate::tui::panes::tools::keys::open_selected;
 use crate::tui::state::{App, ListCursor, Move};
 use crate::tui::view::Areas;
 use crate::tui::view::paint::inside;
@@ -52,7 +53,7 @@ impl App {
     /// A click selects a row, and a second click opens it.
     fn click_in_list(&mut self, areas: &Areas, at: Position) {
         match row_at(self.catalog.list_cursor(), areas.list, at) {
-            Some(row) if row == self.catalog.cursor.at => self.open_selected(),
+            Some(row) if row == self.catalog.cursor.at => open_selected(self),
             Some(row) => self.catalog.go(Move::To(row)),
             None => {}
         }

@@ -1,10 +1,9 @@
 //! Moving about: cursors, panes, tabs and scrolling.
 
 use crate::tui::keys::Action;
-use crate::tui::panes::Pane;
 use crate::tui::panes::result::view::GUTTER;
 use crate::tui::panes::tabs::text::Tab;
-use crate::tui::state::{App, Move, Zoom};
+use crate::tui::state::{App, Move};
 use crate::tui::view::Areas;
 use crate::tui::view::paint::{inside, last_top};
 
@@ -40,42 +39,6 @@ impl App {
         }
     }
 
-    pub fn half_a_view(&self) -> isize {
-        (inside(Areas::of(self).view).height as isize / 2).max(1)
-    }
-
-    pub fn scroll_view(&mut self, lines: isize) {
-        if let Some(work) = &mut self.work {
-            work.view.go(Move::By(lines));
-        }
-    }
-
-    pub fn step_tab(&mut self, by: isize) {
-        if let Some(work) = &mut self.work {
-            work.view.show(work.view.tab().step(by));
-        }
-    }
-
-    pub fn toggle_zoom(&mut self, part: Zoom) {
-        if let Some(work) = &mut self.work {
-            work.zoom = (work.zoom != Some(part)).then_some(part);
-        }
-    }
-
-    pub fn end_zoom(&mut self) {
-        if let Some(work) = &mut self.work {
-            work.zoom = None;
-        }
-    }
-
-    /// By half the pane, down for 1 and up for -1.
-    pub fn scroll_result(&mut self, direction: isize) {
-        let half = (inside(Areas::of(self).result).height as isize / 2).max(1);
-        if let Some(work) = &mut self.work {
-            work.result.go(Move::By(direction * half));
-        }
-    }
-
     /// Brings scroll positions and the view's text up to date. Called once before each frame.
     pub fn settle(&mut self) {
         let (areas, yes_key) = (Areas::of(self), self.keymap.first(Action::Confirm));
@@ -103,43 +66,18 @@ impl App {
         work.view.limit_scroll(last_top);
     }
 
-    /// Opens a pane, or goes back to the decisions if it is open.
-    pub fn toggle(&mut self, pane: Pane) {
-        let is_open = self.work.as_ref().is_some_and(|work| work.pane == pane);
-        self.show(if is_open { Pane::Decisions } else { pane });
-    }
-
-    pub fn show(&mut self, pane: Pane) {
-        if let Some((work, entry)) = self.open_mut() {
-            work.show(pane, entry);
-        }
-    }
-
     /// Backs out of one thing, the innermost first.
     pub fn back(&mut self) {
         if self.jobs.is_busy() {
             self.cancel_job();
-        } else if self.work.is_some() {
-            self.back_in_review();
+        } else if let Some((work, entry)) = self.open_mut() {
+            if !work.back(entry) {
+                self.close();
+            }
         } else if self.catalog.is_narrowed() {
             self.catalog.show_all();
         } else {
             self.go_to_start();
-        }
-    }
-
-    fn back_in_review(&mut self) {
-        let Some((work, entry)) = self.open_mut() else {
-            return;
-        };
-        if work.zoom.is_some() {
-            work.zoom = None;
-        } else if work.pane == Pane::Fields && work.tree.is_searching() {
-            work.tree.end_search(&entry.analysis);
-        } else if let Some(pane) = work.pane_behind() {
-            work.show(pane, entry);
-        } else {
-            self.close();
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::tui::view::footer::OfferedActions;
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Arguments,
-    on_action: App::on_arguments,
+    on_action: keys::on_arguments,
     draw: view::draw,
     detail: view::detail,
     offered,

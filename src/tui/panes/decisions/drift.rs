@@ -3,45 +3,41 @@
 use crate::edit::Editor;
 use crate::review::{Concern, Drift};
 use crate::tui::keys::Action;
+use crate::tui::open_review::OpenReview;
 use crate::tui::panes::Pane;
-use crate::tui::state::App;
 
-impl App {
-    pub fn on_drift(&mut self, action: Action, drift: &Drift) {
-        match action {
-            Action::Confirm => self.accept_drift(drift),
-            Action::Reject | Action::Reopen => self.withdraw_for_drift(drift),
-            Action::Edit => self.show_what_drifted(drift),
-            _ => {}
+pub fn on_drift(open: &mut OpenReview, action: Action, drift: &Drift) {
+    match action {
+        Action::Confirm => accept_drift(open, drift),
+        Action::Reject | Action::Reopen => withdraw_for_drift(open, drift),
+        Action::Edit => show_what_drifted(open, drift),
+        _ => {}
+    }
+}
+
+fn accept_drift(open: &mut OpenReview, drift: &Drift) {
+    open.edit(
+        format!("accept the change to {}", drift.place),
+        |review, analysis| Editor::new(review, analysis).accept(drift),
+    );
+    open.go_to_first_open();
+}
+
+fn withdraw_for_drift(open: &mut OpenReview, drift: &Drift) {
+    open.edit(
+        format!("take back {}", drift.concern),
+        |review, analysis| Editor::new(review, analysis).withdraw(drift),
+    );
+    open.go_to_first_open();
+}
+
+fn show_what_drifted(open: &mut OpenReview, drift: &Drift) {
+    let entry = open.entry();
+    match &drift.concern {
+        Concern::Rule(path) if !entry.judge().cannot_stand(drift) => {
+            open.show(Pane::Rule(path.clone()))
         }
-    }
-
-    fn accept_drift(&mut self, drift: &Drift) {
-        self.edit(
-            format!("accept the change to {}", drift.place),
-            |review, analysis| Editor::new(review, analysis).accept(drift),
-        );
-        self.go_to_first_open();
-    }
-
-    fn withdraw_for_drift(&mut self, drift: &Drift) {
-        self.edit(
-            format!("take back {}", drift.concern),
-            |review, analysis| Editor::new(review, analysis).withdraw(drift),
-        );
-        self.go_to_first_open();
-    }
-
-    fn show_what_drifted(&mut self, drift: &Drift) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        match &drift.concern {
-            Concern::Rule(path) if !entry.judge().cannot_stand(drift) => {
-                self.show(Pane::Rule(path.clone()))
-            }
-            Concern::Input(_) => self.show(Pane::Inputs),
-            _ => self.show(Pane::Fields),
-        }
+        Concern::Input(_) => open.show(Pane::Inputs),
+        _ => open.show(Pane::Fields),
     }
 }

@@ -18,6 +18,7 @@ use ratatui::layout::Rect;
 
 use super::decisions::rows::DecisionRow;
 use super::{Pane, PaneDefinition};
+use crate::tui::actions::client_entry::can_make_client_entry;
 use crate::tui::keys::Action::{self, *};
 use crate::tui::keys::Scope;
 use crate::tui::state::{App, CatalogEntry, Progress, Work};
@@ -26,7 +27,7 @@ use crate::tui::view::paint::{self, Focus};
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Decisions,
-    on_action: App::on_decisions,
+    on_action: keys::on_decisions,
     draw,
     detail: detail::of_selected,
     offered,
@@ -51,7 +52,7 @@ fn offered(app: &App, work: &Work, entry: &CatalogEntry) -> OfferedActions {
             SaveAll,
         )
         .then_if(
-            entry.progress == Progress::Saved && app.can_make_client_entry(),
+            entry.progress == Progress::Saved && can_make_client_entry(app),
             Action::ClientEntry,
         )
         .then_if(entry.progress == Progress::Saved, Quit)

@@ -1,5 +1,6 @@
 //! A row about a result that the saved wrapper did not expect: its words, and its keys.
 
+use super::keys::say_not_for_this_row;
 use crate::edit::{Rename, is_from_the_menu};
 use crate::plan::Plan;
 use crate::review::kept_fields;
@@ -9,8 +10,11 @@ use crate::teach::{ResultChange, Surprise};
 use crate::text::count;
 use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::{Action, Keymap};
-use crate::tui::panes::fields::expressions::JqTarget;
-use crate::tui::state::{App, CatalogEntry, TextLine, Tone};
+use crate::tui::open_review::OpenReview;
+use crate::tui::panes::fields::expressions::{JqTarget, ask_for_expression};
+use crate::tui::panes::samples::keys::on_samples;
+use crate::tui::panes::samples::teaching::ask_for_sample_outcome;
+use crate::tui::state::{CatalogEntry, TextLine, Tone};
 use crate::tui::view::detail::Detail;
 
 fn name_of(path: &FieldPath) -> &str {
@@ -75,54 +79,55 @@ impl CatalogEntry {
     }
 }
 
-impl App {
-    pub fn on_surprise(&mut self, action: Action, surprise: Surprise) {
-        let ways = ways_to_mend(surprise);
-        match action {
-            Action::Confirm => ways.into_iter().take(1).for_each(|way| way.run(self)),
-            Action::Reject | Action::Edit | Action::Reopen => self.menu("What has happened?", ways),
-            _ => self.say_not_for_this_row(),
-        }
+pub fn on_surprise(open: &mut OpenReview, action: Action, surprise: Surprise) {
+    let ways = ways_to_mend(surprise);
+    match action {
+        Action::Confirm => ways.into_iter().take(1).for_each(|way| way.run(open.app)),
+        Action::Reject | Action::Edit | Action::Reopen => open.menu("What has happened?", ways),
+        _ => say_not_for_this_row(open),
     }
+}
 
-    fn follow_rename(&mut self, from: &FieldPath, to: &FieldPath) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let (tracking, was_typed) = (
-            entry.tracking.clone(),
-            entry.typed_expression_on(from).is_some(),
-        );
-        let mut outdated = Vec::new();
-        self.change_entry(format!("read {to} in place of {from}"), |entry| {
-            // They are of the tool as it was, and no wrapper can fit both.
-            let plan = Plan::new(&entry.review, &entry.analysis);
-            let has_old_name =
-                |sample: &mut Sample| !plan.reading(&sample.result).all_at(from).is_empty();
-            outdated.extend(entry.samples.extract_if(.., has_old_name));
-            entry.editor().rename_field(&Rename { from, to });
-        });
-        if !outdated.is_empty() {
-            let samples = count(outdated.len(), "sample");
-            match self.library.store.set_samples_aside(&tracking, &outdated) {
-                Ok(file) => self.say(
-                    Tone::Plain,
-                    format_args!("Moved {samples} with the old name to {}", file.display()),
-                ),
-                Err(problem) => self.complain(problem),
-            }
+fn follow_rename(open: &mut OpenReview, from: &FieldPath, to: &FieldPath) {
+    let entry = open.entry();
+    let (tracking, was_typed) = (
+        entry.tracking.clone(),
+        entry.typed_expression_on(from).is_some(),
+    );
+    let mut outdated = Vec::new();
+    open.change(format!("read {to} in place of {from}"), |entry| {
+        // They are of the tool as it was, and no wrapper can fit both.
+        let plan = Plan::new(&entry.review, &entry.analysis);
+        let has_old_name =
+            |sample: &mut Sample| !plan.reading(&sample.result).all_at(from).is_empty();
+        outdated.extend(entry.samples.extract_if(.., has_old_name));
+        entry.editor().rename_field(&Rename { from, to });
+    });
+    if !outdated.is_empty() {
+        let samples = count(outdated.len(), "sample");
+        match open
+            .app
+            .library
+            .store
+            .set_samples_aside(&tracking, &outdated)
+        {
+            Ok(file) => open.say(
+                Tone::Plain,
+                format_args!("Moved {samples} with the old name to {}", file.display()),
+            ),
+            Err(problem) => open.complain(problem),
         }
-        self.go_to_first_open();
-        let entry = self.open().map(|(_, entry)| entry).filter(|_| was_typed);
-        let typed = entry.and_then(|entry| {
-            entry
-                .typed_expression_on(to)
-                .or(entry.typed_expression_on(from))
-        });
-        typed
-            .into_iter()
-            .for_each(|target| self.ask_for_expression(target));
     }
+    open.go_to_first_open();
+    let entry = Some(open.entry()).filter(|_| was_typed);
+    let typed = entry.and_then(|entry| {
+        entry
+            .typed_expression_on(to)
+            .or(entry.typed_expression_on(from))
+    });
+    typed
+        .into_iter()
+        .for_each(|target| ask_for_expression(open, target));
 }
 
 /// The likeliest first.
@@ -133,22 +138,22 @@ fn ways_to_mend(surprise: Surprise) -> Vec<MenuItem> {
             let old = field.clone();
             ways.push(MenuItem::new(
                 format!("It is now {}", name_of(&new)),
-                move |app| app.follow_rename(&old, &new),
+                move |open| follow_rename(open, &old, &new),
             ));
         }
-        ways.push(MenuItem::new("A good result may lack it", move |app| {
-            app.edit(format!("mark {field} optional"), |review, _| {
+        ways.push(MenuItem::new("A good result may lack it", move |open| {
+            open.edit(format!("mark {field} optional"), |review, _| {
                 _ = review.optional.insert(field.clone())
             });
-            app.go_to_first_open();
+            open.go_to_first_open();
         }));
     }
     ways.push(MenuItem::new(
         "Give this result an outcome",
-        App::ask_for_sample_outcome,
+        ask_for_sample_outcome,
     ));
-    ways.push(MenuItem::new("Remove this sample", |app| {
-        app.on_samples(Action::RemoveSample)
+    ways.push(MenuItem::new("Remove this sample", |open| {
+        on_samples(open, Action::RemoveSample)
     }));
     ways
 }

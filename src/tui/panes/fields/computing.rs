@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::expressions::JqTarget;
+use super::expressions::{JqTarget, ask_for_expression, ask_to_rename_computed};
+use super::keys::shape_output;
 use crate::edit::{Decision, ListStep};
 use crate::json::brief;
 use crate::parse::FieldType;
@@ -11,7 +12,8 @@ use crate::review::Output;
 use crate::schema::{Field, FieldPath, JsonType, Start};
 use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Tone, Work};
+use crate::tui::open_review::OpenReview;
+use crate::tui::state::{CatalogEntry, Tone, Work};
 use crate::wrapper::can_be_served;
 
 const MOST_FIELDS: usize = 200;
@@ -27,16 +29,18 @@ enum FieldUse {
 
 fn step_item(label: impl Into<String>, list: &FieldPath, step: ListStep) -> MenuItem {
     let list = list.clone();
-    MenuItem::new(label, move |app| app.add_step(&list, &step))
+    MenuItem::new(label, move |open| add_step(open, &list, &step))
 }
 
 fn field_item(label: String, list: &FieldPath, field: &FieldPath, purpose: FieldUse) -> MenuItem {
     let (list, field) = (list.clone(), field.clone());
-    MenuItem::new(label, move |app| app.use_item_field(&list, field, purpose))
+    MenuItem::new(label, move |open| {
+        use_item_field(open, &list, field, purpose)
+    })
 }
 
 fn typing_item(label: impl Into<String>, target: JqTarget) -> MenuItem {
-    MenuItem::new(label, |app| app.ask_for_expression(target))
+    MenuItem::new(label, |open| ask_for_expression(open, target))
 }
 
 /// `user.login` for `item.user.login`.
@@ -47,146 +51,135 @@ fn field_name(field: &FieldPath) -> String {
     }
 }
 
-impl App {
-    pub fn choose_computing(&mut self, path: &FieldPath) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        if !can_be_served(&entry.analysis) {
-            return self.say(
-                Tone::Plain,
-                "wf cannot run jq, and only an MCP tool can run on serve.",
-            );
-        }
-        let is_list = entry
-            .analysis
-            .field(path)
-            .is_some_and(|field| field.types().is(JsonType::Array));
-        let mut items = match path.in_list() {
-            _ if is_list => about_a_list(path),
-            Some(inside) => about_a_field(&inside.list, &inside.rest),
-            None => Vec::new(),
-        };
-        items.extend(field_types(path, entry));
-        items.extend(by_typing(path, work, entry));
-        items.extend(
-            work.kept
-                .computed_from(path)
-                .iter()
-                .flat_map(about_a_computed_output),
+pub fn choose_computing(open: &mut OpenReview, path: &FieldPath) {
+    let (work, entry) = open.parts();
+    if !can_be_served(&entry.analysis) {
+        return open.say(
+            Tone::Plain,
+            "wf cannot run jq, and only an MCP tool can run on serve.",
         );
-        self.menu(format!("What to make of {path}"), items);
     }
+    let is_list = entry
+        .analysis
+        .field(path)
+        .is_some_and(|field| field.types().is(JsonType::Array));
+    let mut items = match path.in_list() {
+        _ if is_list => about_a_list(path),
+        Some(inside) => about_a_field(&inside.list, &inside.rest),
+        None => Vec::new(),
+    };
+    items.extend(field_types(path, entry));
+    items.extend(by_typing(path, work, entry));
+    items.extend(
+        work.kept
+            .computed_from(path)
+            .iter()
+            .flat_map(about_a_computed_output),
+    );
+    open.menu(format!("What to make of {path}"), items);
+}
 
-    /// Has the records of a text read this field as a type, or as a string again.
-    fn read_field_as(&mut self, name: &str, field_type: Option<FieldType>) {
-        self.edit(format!("change the type of {name}"), |review, _| {
-            let Some(parse) = &mut review.parse else {
-                return;
+/// Has the records of a text read this field as a type, or as a string again.
+fn read_field_as(open: &mut OpenReview, name: &str, field_type: Option<FieldType>) {
+    open.edit(format!("change the type of {name}"), |review, _| {
+        let Some(parse) = &mut review.parse else {
+            return;
+        };
+        let types = &mut parse.options.types;
+        types.remove(name);
+        types.extend(field_type.map(|field_type| (name.to_owned(), field_type)));
+        review.forget_seen(|path| path.start() == Start::Parsed && path.last() == Some(name));
+    });
+}
+
+pub fn replace_output(open: &mut OpenReview, old: &Output, new: Option<Output>) {
+    open.change(format!("change the output {}", old.name()), |entry| {
+        entry.editor().replace_output(old, new.clone());
+        entry.made.retain(|made| !matches!(made, Decision::Keep(made) | Decision::Compute(made) if made.is_version_of(old)));
+    });
+}
+
+fn choose_item_field(open: &mut OpenReview, list: &FieldPath, purpose: FieldUse) {
+    let entry = open.entry();
+    let using = |field: FieldPath| field_item(field_name(&field), list, &field, purpose);
+    let items = item_fields(list, entry, purpose)
+        .into_iter()
+        .map(using)
+        .collect();
+    menu_from_samples(open, "Which field of each item?".to_owned(), items);
+}
+
+fn use_item_field(open: &mut OpenReview, list: &FieldPath, field: FieldPath, purpose: FieldUse) {
+    let entry = open.entry();
+    let name = field_name(&field);
+    match purpose {
+        FieldUse::Pluck => add_step(open, list, &ListStep::Pluck(field)),
+        FieldUse::Filter => menu_from_samples(
+            open,
+            format!("Only items where {name}"),
+            values_to_filter_by(list, &field, entry),
+        ),
+        FieldUse::Sort => {
+            let order = |(label, is_reversed)| {
+                step_item(
+                    label,
+                    list,
+                    ListStep::SortBy {
+                        field: field.clone(),
+                        is_reversed,
+                    },
+                )
             };
-            let types = &mut parse.options.types;
-            types.remove(name);
-            types.extend(field_type.map(|field_type| (name.to_owned(), field_type)));
-            review.forget_seen(|path| path.start() == Start::Parsed && path.last() == Some(name));
-        });
-    }
-
-    pub fn replace_output(&mut self, old: &Output, new: Option<Output>) {
-        self.change_entry(format!("change the output {}", old.name()), |entry| {
-            entry.editor().replace_output(old, new.clone());
-            entry.made.retain(|made| !matches!(made, Decision::Keep(made) | Decision::Compute(made) if made.is_version_of(old)));
-        });
-    }
-
-    fn choose_item_field(&mut self, list: &FieldPath, purpose: FieldUse) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let using = |field: FieldPath| field_item(field_name(&field), list, &field, purpose);
-        let items = item_fields(list, entry, purpose)
-            .into_iter()
-            .map(using)
-            .collect();
-        self.menu_from_samples("Which field of each item?".to_owned(), items);
-    }
-
-    fn use_item_field(&mut self, list: &FieldPath, field: FieldPath, purpose: FieldUse) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let name = field_name(&field);
-        match purpose {
-            FieldUse::Pluck => self.add_step(list, &ListStep::Pluck(field)),
-            FieldUse::Filter => self.menu_from_samples(
-                format!("Only items where {name}"),
-                values_to_filter_by(list, &field, entry),
-            ),
-            FieldUse::Sort => {
-                let order = |(label, is_reversed)| {
-                    step_item(
-                        label,
-                        list,
-                        ListStep::SortBy {
-                            field: field.clone(),
-                            is_reversed,
-                        },
-                    )
-                };
-                self.menu(
-                    format!("Sorted by {name}"),
-                    [("Lowest first", false), ("Highest first", true)]
-                        .map(order)
-                        .into(),
-                );
-            }
-        }
-    }
-
-    fn menu_from_samples(&mut self, title: String, items: Vec<MenuItem>) {
-        if items.is_empty() {
-            let samples = self.keymap.first(Action::OpenSamples);
-            return self.say(
-                Tone::Warning,
-                format_args!(
-                    "No sample shows anything to pick from. {samples} goes to the samples."
-                ),
+            open.menu(
+                format!("Sorted by {name}"),
+                [("Lowest first", false), ("Highest first", true)]
+                    .map(order)
+                    .into(),
             );
         }
-        self.menu(title, items);
     }
+}
 
-    fn add_step(&mut self, list: &FieldPath, step: &ListStep) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        // A step from the list as it came would undo what was filtered and dropped.
-        let so_far = match work.kept.in_place_of(list) {
-            None => work.kept.or_proposed(&entry.analysis, list),
-            Some(made)
-                if *step == ListStep::Count
-                    && made
-                        .computed_type
-                        .is_some_and(|made| made.is(JsonType::Array)) =>
-            {
-                made.clone()
-            }
-            Some(made) => {
-                let (name, undo) = (made.name().to_owned(), self.keymap.first(Action::Undo));
-                return self.say(Tone::Warning, format_args!("{name} is returned in place of this list. Filter and sort before that step: {undo} takes it back."));
-            }
-        };
-        match step.after(&so_far) {
-            Ok(count) if *step == ListStep::Count => self.shape_output(Decision::Keep(count)),
-            Ok(output) => self.shape_output(Decision::Compute(output)),
-            Err(problem) => self.complain(problem),
+fn menu_from_samples(open: &mut OpenReview, title: String, items: Vec<MenuItem>) {
+    if items.is_empty() {
+        let samples = open.key(Action::OpenSamples);
+        return open.say(
+            Tone::Warning,
+            format_args!("No sample shows anything to pick from. {samples} goes to the samples."),
+        );
+    }
+    open.menu(title, items);
+}
+
+fn add_step(open: &mut OpenReview, list: &FieldPath, step: &ListStep) {
+    let (work, entry) = open.parts();
+    // A step from the list as it came would undo what was filtered and dropped.
+    let so_far = match work.kept.in_place_of(list) {
+        None => work.kept.or_proposed(&entry.analysis, list),
+        Some(made)
+            if *step == ListStep::Count
+                && made
+                    .computed_type
+                    .is_some_and(|made| made.is(JsonType::Array)) =>
+        {
+            made.clone()
         }
+        Some(made) => {
+            let (name, undo) = (made.name().to_owned(), open.key(Action::Undo));
+            return open.say(Tone::Warning, format_args!("{name} is returned in place of this list. Filter and sort before that step: {undo} takes it back."));
+        }
+    };
+    match step.after(&so_far) {
+        Ok(count) if *step == ListStep::Count => shape_output(open, Decision::Keep(count)),
+        Ok(output) => shape_output(open, Decision::Compute(output)),
+        Err(problem) => open.complain(problem),
     }
 }
 
 fn about_a_list(list: &FieldPath) -> Vec<MenuItem> {
     let picking = |label, purpose| {
         let list = list.clone();
-        MenuItem::new(label, move |app| app.choose_item_field(&list, purpose))
+        MenuItem::new(label, move |open| choose_item_field(open, &list, purpose))
     };
     let step = |label, step| step_item(label, list, step);
     vec![
@@ -236,7 +229,7 @@ fn field_types(path: &FieldPath, entry: &CatalogEntry) -> Vec<MenuItem> {
             field_type.map_or("string", FieldType::name)
         );
         let name = name.to_owned();
-        MenuItem::new(label, move |app| app.read_field_as(&name, field_type))
+        MenuItem::new(label, move |open| read_field_as(open, &name, field_type))
     };
     others
         .filter(|other| other.as_ref() != parse.options.types.get(name))
@@ -277,11 +270,11 @@ fn about_a_computed_output(output: &Output) -> [MenuItem; 3] {
             format!("Change {name}: {jq}"),
             JqTarget::Computed(output.clone()),
         ),
-        MenuItem::new(format!("Rename {name}…"), |app| {
-            app.ask_to_rename_computed(renamed)
+        MenuItem::new(format!("Rename {name}…"), |open| {
+            ask_to_rename_computed(open, renamed)
         }),
-        MenuItem::new(format!("Remove {name}"), move |app| {
-            app.replace_output(&removed, None)
+        MenuItem::new(format!("Remove {name}"), move |open| {
+            replace_output(open, &removed, None)
         }),
     ]
 }

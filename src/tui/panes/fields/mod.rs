@@ -23,7 +23,7 @@ use crate::wrapper::can_be_served;
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Fields,
-    on_action: App::on_fields,
+    on_action: keys::on_fields,
     draw,
     detail: detail::field,
     offered,

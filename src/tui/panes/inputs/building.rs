@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent};
 use serde_json::{Map, Value};
 
-use super::keys::known_value;
+use super::keys::{known_value, shape_input};
 use super::marking::{Marked, Marking};
 use crate::building::{NewInput, Quote};
 use crate::hints::quoting_for;
@@ -15,170 +15,165 @@ use crate::review::Input;
 use crate::schema::Types;
 use crate::tui::dialogs::{MenuItem, Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Text, TextLine, Tone, Work};
+use crate::tui::open_review::OpenReview;
+use crate::tui::panes::settings::keys::ask_for_own_name;
+use crate::tui::state::{CatalogEntry, Text, TextLine, Tone, Work};
 use crate::tui::view::KeyHint;
 use crate::wrapper::can_be_served;
 
 pub const UNQUOTED: &str = "Values are put in as they are, so a caller can write anything there.";
 
-impl App {
-    /// The tool's own parameters are safer than any quoting, so they are offered first.
-    pub fn build_input(&mut self, name: &str) {
-        let Some((work, entry)) = self.open() else {
-            return;
+/// The tool's own parameters are safer than any quoting, so they are offered first.
+pub fn build_input(open: &mut OpenReview, name: &str) {
+    let (work, entry) = open.parts();
+    if !can_be_served(&entry.analysis) {
+        return open.say(
+            Tone::Plain,
+            "wf cannot build an argument, and only an MCP tool can run on serve.",
+        );
+    }
+    let is_built = matches!(entry.review.inputs.get(name), Some(Input::Built(_)));
+    let parameters = entry.analysis.input_for_parameters().filter(|_| !is_built);
+    let Some(parameters) = parameters.map(str::to_owned) else {
+        return start_marking(open, name);
+    };
+    if parameters == name {
+        // Built parameters would be of no use while a caller can still write the query.
+        return match open_query(work, entry) {
+            Some(query) => build_parameters(open, &query, name),
+            None => start_marking(open, name),
         };
-        if !can_be_served(&entry.analysis) {
-            return self.say(
-                Tone::Plain,
-                "wf cannot build an argument, and only an MCP tool can run on serve.",
+    }
+    let [pinned, marked] = [name; 2].map(str::to_owned);
+    let items = vec![
+        MenuItem::new(
+            format!("In {parameters}, with {name} pinned"),
+            move |open| build_parameters(open, &pinned, &parameters),
+        )
+        .with_note("The tool keeps them apart from the text, which is safer than any quoting."),
+        MenuItem::new(format!("In the text of {name}"), move |open| {
+            start_marking(open, &marked)
+        })
+        .with_note("Each value is quoted."),
+    ];
+    open.menu("Where do the caller's values go?", items);
+}
+
+fn build_parameters(open: &mut OpenReview, text_input: &str, parameters: &str) {
+    let (work, entry) = open.parts();
+    let has_values = |value: &&Value| !["[]", "{}", "null"].contains(&&*compact(value));
+    let text = known_value(text_input, work, entry).cloned();
+    if text.is_none()
+        || known_value(parameters, work, entry)
+            .filter(has_values)
+            .is_none()
+    {
+        let call = open.key(Action::QuickCall);
+        return open.say(Tone::Warning, format_args!("First call the tool ({call}) with a placeholder in {text_input} and its value in {parameters}."));
+    }
+    shape_input(open, text_input, text.map(Input::Pin));
+    start_marking(open, parameters);
+}
+
+fn start_marking(open: &mut OpenReview, name: &str) {
+    let (work, entry) = open.parts();
+    let (marking, text) = Marking::new(name, known_value(name, work, entry).cloned(), entry);
+    open.prompt(marking_prompt(marking.clone(), text).mark_first(marking.parts()));
+}
+
+/// Gives the prompt back if the key is to be typed.
+fn on_marking_key(
+    open: &mut OpenReview,
+    mut prompt: Prompt,
+    key: KeyEvent,
+    marking: &Marking,
+) -> Option<Prompt> {
+    match key.code {
+        KeyCode::Down | KeyCode::Up => {
+            let steps = if key.code == KeyCode::Down {
+                1
+            } else {
+                Quote::ALL.len() - 1
+            };
+            let next = marking.with_next_quote(steps);
+            open.prompt(
+                marking_prompt(next.clone(), prompt.text().to_owned()).mark_first(next.parts()),
             );
         }
-        let is_built = matches!(entry.review.inputs.get(name), Some(Input::Built(_)));
-        let parameters = entry.analysis.input_for_parameters().filter(|_| !is_built);
-        let Some(parameters) = parameters.map(str::to_owned) else {
-            return self.start_marking(name);
-        };
-        if parameters == name {
-            // Built parameters would be of no use while a caller can still write the query.
-            return match open_query(work, entry) {
-                Some(query) => self.build_parameters(&query, name),
-                None => self.start_marking(name),
+        code if prompt.move_mark(code, marking.parts()) => prompt.changed(open.app),
+        _ => {
+            let (opening, closing) = if marking.is_json {
+                ("\"{", "}\"")
+            } else {
+                ("{", "}")
             };
+            prompt.start_field(key, opening, closing);
+            return Some(prompt);
         }
-        let [pinned, marked] = [name; 2].map(str::to_owned);
-        let items = vec![
-            MenuItem::new(format!("In {parameters}, with {name} pinned"), move |app| {
-                app.build_parameters(&pinned, &parameters)
-            })
-            .with_note("The tool keeps them apart from the text, which is safer than any quoting."),
-            MenuItem::new(format!("In the text of {name}"), move |app| {
-                app.start_marking(&marked)
-            })
-            .with_note("Each value is quoted."),
-        ];
-        self.menu("Where do the caller's values go?", items);
     }
+    None
+}
 
-    fn build_parameters(&mut self, text_input: &str, parameters: &str) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let has_values = |value: &&Value| !["[]", "{}", "null"].contains(&&*compact(value));
-        let text = known_value(text_input, work, entry).cloned();
-        if text.is_none()
-            || known_value(parameters, work, entry)
-                .filter(has_values)
-                .is_none()
-        {
-            let call = self.keymap.first(Action::QuickCall);
-            return self.say(Tone::Warning, format_args!("First call the tool ({call}) with a placeholder in {text_input} and its value in {parameters}."));
+fn take_template(open: &mut OpenReview, input: &str, marked: &Marked) {
+    open.change(format!("build {input} from new inputs"), |entry| {
+        entry
+            .review
+            .new_inputs
+            .clone_from(&marked.review.new_inputs);
+        entry.review.inputs.clone_from(&marked.review.inputs);
+        entry.settle_input(input);
+        entry.new_values.extend(marked.examples.clone());
+        entry.read_inputs_of_samples();
+    });
+    ask_for_own_name(open);
+}
+
+/// A key that does not change the input itself opens the template that has it.
+pub fn on_new_input(open: &mut OpenReview, action: Action, name: &str, input: &NewInput) {
+    let keyword = |keyword: &str| {
+        input
+            .schema()
+            .get(keyword)
+            .map(typed::text_of)
+            .unwrap_or_default()
+    };
+    let prompt = match action {
+        Action::SetDefault => {
+            let read = |text: &str, input: &NewInput| {
+                let types = Types::from(input.json_type());
+                input.with(
+                    "default",
+                    typed::optional(text, |text| typed::value(text, types))?,
+                )
+            };
+            new_input_prompt(format!("When callers leave {name} out, use"), name, read)
+                .with_hint("Empty makes it required.")
+                .suggesting(keyword("default"))
         }
-        self.shape_input(text_input, text.map(Input::Pin));
-        self.start_marking(parameters);
-    }
-
-    fn start_marking(&mut self, name: &str) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let (marking, text) = Marking::new(name, known_value(name, work, entry).cloned(), entry);
-        self.prompt(marking_prompt(marking.clone(), text).mark_first(marking.parts()));
-    }
-
-    /// Gives the prompt back if the key is to be typed.
-    fn on_marking_key(
-        &mut self,
-        mut prompt: Prompt,
-        key: KeyEvent,
-        marking: &Marking,
-    ) -> Option<Prompt> {
-        match key.code {
-            KeyCode::Down | KeyCode::Up => {
-                let steps = if key.code == KeyCode::Down {
-                    1
-                } else {
-                    Quote::ALL.len() - 1
-                };
-                let next = marking.with_next_quote(steps);
-                self.prompt(
-                    marking_prompt(next.clone(), prompt.text().to_owned()).mark_first(next.parts()),
-                );
-            }
-            code if prompt.move_mark(code, marking.parts()) => prompt.changed(self),
-            _ => {
-                let (opening, closing) = if marking.is_json {
-                    ("\"{", "}\"")
-                } else {
-                    ("{", "}")
-                };
-                prompt.start_field(key, opening, closing);
-                return Some(prompt);
-            }
+        Action::DescribeInput => {
+            let read = |text: &str, input: &NewInput| {
+                input.with(
+                    "description",
+                    typed::optional(text, |text| Ok(text.into()))?,
+                )
+            };
+            new_input_prompt(format!("What callers are told of {name}"), name, read)
+                .suggesting(keyword("description"))
         }
-        None
-    }
-
-    fn take_template(&mut self, input: &str, marked: &Marked) {
-        self.change_entry(format!("build {input} from new inputs"), |entry| {
-            entry
-                .review
-                .new_inputs
-                .clone_from(&marked.review.new_inputs);
-            entry.review.inputs.clone_from(&marked.review.inputs);
-            entry.settle_input(input);
-            entry.new_values.extend(marked.examples.clone());
-            entry.read_inputs_of_samples();
-        });
-        self.ask_for_own_name();
-    }
-
-    /// A key that does not change the input itself opens the template that has it.
-    pub fn on_new_input(&mut self, action: Action, name: &str, input: &NewInput) {
-        let keyword = |keyword: &str| {
-            input
-                .schema()
-                .get(keyword)
-                .map(typed::text_of)
-                .unwrap_or_default()
-        };
-        let prompt = match action {
-            Action::SetDefault => {
-                let read = |text: &str, input: &NewInput| {
-                    let types = Types::from(input.json_type());
-                    input.with(
-                        "default",
-                        typed::optional(text, |text| typed::value(text, types))?,
-                    )
-                };
-                new_input_prompt(format!("When callers leave {name} out, use"), name, read)
-                    .with_hint("Empty makes it required.")
-                    .suggesting(keyword("default"))
-            }
-            Action::DescribeInput => {
-                let read = |text: &str, input: &NewInput| {
-                    input.with(
-                        "description",
-                        typed::optional(text, |text| Ok(text.into()))?,
-                    )
-                };
-                new_input_prompt(format!("What callers are told of {name}"), name, read)
-                    .suggesting(keyword("description"))
-            }
-            Action::RenameInput => {
-                let read = |text: &str, _: &NewInput| json::typed(json::parse(text)?);
-                new_input_prompt(format!("The JSON Schema of {name}"), name, read)
-                    .with_hint(r#"Add "minimum", "enum" or "pattern" to narrow it."#)
-                    .editing(compact(input.schema()))
-            }
-            _ => {
-                let built = self
-                    .open()
-                    .and_then(|(_, entry)| entry.review.built_with(name).cloned());
-                return built.into_iter().for_each(|built| self.build_input(&built));
-            }
-        };
-        self.prompt(prompt);
-    }
+        Action::RenameInput => {
+            let read = |text: &str, _: &NewInput| json::typed(json::parse(text)?);
+            new_input_prompt(format!("The JSON Schema of {name}"), name, read)
+                .with_hint(r#"Add "minimum", "enum" or "pattern" to narrow it."#)
+                .editing(compact(input.schema()))
+        }
+        _ => {
+            let built = open.entry().review.built_with(name).cloned();
+            return built
+                .into_iter()
+                .for_each(|built| build_input(open, &built));
+        }
+    };
+    open.prompt(prompt);
 }
 
 impl CatalogEntry {
@@ -215,18 +210,14 @@ fn marking_prompt(marking: Marking, text: String) -> Prompt {
     ];
     Prompt::new(
         title,
-        move |app, text| read.read(text, app.reviewing()?.1),
-        move |app, marked| app.take_template(&input, &marked),
+        move |open, text| read.read(text, open.entry()),
+        move |open, marked| take_template(open, &input, &marked),
     )
     .with_hint("Type a name over each part that a caller may choose. The rest stays fixed.")
     .editing(text)
-    .showing_data(move |app, text| {
-        app.open()
-            .map(|(_, entry)| preview(&shown, text, entry))
-            .unwrap_or_default()
-    })
-    .with_keys(keys, move |prompt, key, app| {
-        app.on_marking_key(prompt, key, &marking)
+    .showing_data(move |open, text| preview(&shown, text, open.entry()))
+    .with_keys(keys, move |prompt, key, open| {
+        on_marking_key(open, prompt, key, &marking)
     })
 }
 
@@ -277,8 +268,8 @@ fn new_input_prompt(
     read: fn(&str, &NewInput) -> Result<NewInput>,
 ) -> Prompt {
     let [name, label] = [name.to_owned(), format!("change the input {name}")];
-    let check = move |app: &App, text: &str| {
-        let review = &app.reviewing()?.1.review;
+    let check = move |open: &OpenReview, text: &str| {
+        let review = &open.entry().review;
         let mut inputs = review.new_inputs.clone();
         if let Some(input) = inputs.get_mut(&name) {
             *input = read(text, input)?;
@@ -288,7 +279,7 @@ fn new_input_prompt(
             .try_for_each(|(_, template)| template.check(&inputs))?;
         Ok(inputs)
     };
-    Prompt::new(title, check, move |app, inputs| {
-        app.edit(label, |review, _| review.new_inputs.clone_from(&inputs))
+    Prompt::new(title, check, move |open, inputs| {
+        open.edit(label, |review, _| review.new_inputs.clone_from(&inputs))
     })
 }

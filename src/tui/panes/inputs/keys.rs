@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::building::{build_input, on_new_input};
 use crate::capability::is_masked;
 use crate::json::compact;
 use crate::problem::{Problem, Result};
@@ -10,136 +11,132 @@ use crate::schema::{Field, JsonType, Types};
 use crate::text::{count, one_line, some_of};
 use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Tone, Work};
+use crate::tui::open_review::OpenReview;
+use crate::tui::state::{CatalogEntry, Tone, Work};
 
 const TOOLS_NAMED: usize = 4;
 
-impl App {
-    /// The list of inputs and the form of arguments share one cursor.
-    pub fn selected_input(&self) -> Option<(String, Field<'_>)> {
-        let (work, entry) = self.open()?;
-        let name = work.inputs.selected()?;
-        Some((name.clone(), entry.input_field(name)?))
-    }
+/// The list of inputs and the form of arguments share one cursor.
+pub fn selected_input<'o>(open: &'o OpenReview) -> Option<(String, Field<'o>)> {
+    let (work, entry) = open.parts();
+    let name = work.inputs.selected()?;
+    Some((name.clone(), entry.input_field(name)?))
+}
 
-    pub fn on_inputs(&mut self, action: Action) {
-        let Some(((work, entry), (name, field))) = self.open().zip(self.selected_input()) else {
-            return;
-        };
-        if let Some(new) = entry
-            .review
-            .new_inputs
-            .get(&name)
-            .filter(|_| entry.is_only_new(&name))
-            .cloned()
-        {
-            return self.on_new_input(action, &name, &new);
-        }
-        match action {
-            Action::Build => self.build_input(&name),
-            Action::Pin => self.prompt(pin_prompt(&name, work, entry).with_hint(value_hint(field))),
-            Action::RenameInput => self.prompt(name_prompt(&name, entry)),
-            Action::SetDefault => {
-                let hint = format!("{}. Empty for no default.", value_hint(field));
-                self.prompt(default_prompt(&name, entry).with_hint(hint));
-            }
-            Action::DescribeInput => self.prompt(description_prompt(&name, entry)),
-            Action::GiveToAll => self.give_to_all(&name),
-            Action::Hide if field.required => self.refuse_to_hide(&name),
-            Action::Hide => self.shape_input(&name, Some(Input::Hide)),
-            Action::PassOn => self.pass_on(&name),
-            _ => {}
-        }
+pub fn on_inputs(open: &mut OpenReview, action: Action) {
+    let (work, entry) = open.parts();
+    let Some((name, field)) = selected_input(open) else {
+        return;
+    };
+    if let Some(new) = entry
+        .review
+        .new_inputs
+        .get(&name)
+        .filter(|_| entry.is_only_new(&name))
+        .cloned()
+    {
+        return on_new_input(open, action, &name, &new);
     }
+    match action {
+        Action::Build => build_input(open, &name),
+        Action::Pin => open.prompt(pin_prompt(&name, work, entry).with_hint(value_hint(field))),
+        Action::RenameInput => open.prompt(name_prompt(&name, entry)),
+        Action::SetDefault => {
+            let hint = format!("{}. Empty for no default.", value_hint(field));
+            open.prompt(default_prompt(&name, entry).with_hint(hint));
+        }
+        Action::DescribeInput => open.prompt(description_prompt(&name, entry)),
+        Action::GiveToAll => give_to_all(open, &name),
+        Action::Hide if field.required => refuse_to_hide(open, &name),
+        Action::Hide => shape_input(open, &name, Some(Input::Hide)),
+        Action::PassOn => pass_on(open, &name),
+        _ => {}
+    }
+}
 
-    /// A tool whose input does not take the value is left as it is.
-    fn give_to_all(&mut self, name: &str) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let Some(given) = entry
+/// A tool whose input does not take the value is left as it is.
+fn give_to_all(open: &mut OpenReview, name: &str) {
+    let (work, entry) = open.parts();
+    let Some(given) = entry
+        .review
+        .inputs
+        .get(name)
+        .filter(|input| input.own_value().is_some())
+        .cloned()
+    else {
+        let [pin, default] = [Action::Pin, Action::SetDefault].map(|action| open.key(action));
+        return open.say(
+            Tone::Plain,
+            format_args!("First pin it with {pin}, or give it a default with {default}."),
+        );
+    };
+    let shaping_for = |other: &CatalogEntry| match given.as_open() {
+        Some(open) => Input::Open(OpenInput {
+            default: open.default.clone(),
+            ..other.review.open_input(name)
+        }),
+        None => given.clone(),
+    };
+    let (mut taking, mut left) = (Vec::new(), Vec::new());
+    for (index, other) in open.app.catalog.of_same_origin(work.index) {
+        if index == work.index || other.analysis.inputs.root().member(name).is_none() {
+            continue;
+        }
+        let has_its_own = other
             .review
             .inputs
             .get(name)
-            .filter(|input| input.own_value().is_some())
-            .cloned()
-        else {
-            let [pin, default] =
-                [Action::Pin, Action::SetDefault].map(|action| self.keymap.first(action));
-            return self.say(
-                Tone::Plain,
-                format_args!("First pin it with {pin}, or give it a default with {default}."),
-            );
-        };
-        let shaping_for = |other: &CatalogEntry| match given.as_open() {
-            Some(open) => Input::Open(OpenInput {
-                default: open.default.clone(),
-                ..other.review.open_input(name)
-            }),
-            None => given.clone(),
-        };
-        let (mut taking, mut left) = (Vec::new(), Vec::new());
-        for (index, other) in self.catalog.of_same_origin(work.index) {
-            if index == work.index || other.analysis.inputs.root().member(name).is_none() {
-                continue;
-            }
-            let has_its_own = other
-                .review
-                .inputs
-                .get(name)
-                .is_some_and(|own| own.as_open().is_none() || own.own_value().is_some());
-            let shaping = shaping_for(other);
-            if other.review.inputs.get(name) == Some(&shaping)
-                || !has_its_own && other.judge().input_fault(name, &shaping).is_none()
-            {
-                taking.push(index);
-            } else {
-                left.push(other.label().into_owned());
-            }
+            .is_some_and(|own| own.as_open().is_none() || own.own_value().is_some());
+        let shaping = shaping_for(other);
+        if other.review.inputs.get(name) == Some(&shaping)
+            || !has_its_own && other.judge().input_fault(name, &shaping).is_none()
+        {
+            taking.push(index);
+        } else {
+            left.push(other.label().into_owned());
         }
-        self.change_many(format!("give {name} to all tools"), &taking, |_, other| {
+    }
+    open.app
+        .change_many(format!("give {name} to all tools"), &taking, |_, other| {
             let shaping = shaping_for(other);
             other.review.inputs.insert(name.to_owned(), shaping);
         });
-        let mut said = format!(
-            "Set {name} in the same way for {}.",
-            count(taking.len(), "other tool")
-        );
-        if !left.is_empty() {
-            said += &format!(
-                " Left alone, since they have a value or refuse this one: {}.",
-                some_of(left, TOOLS_NAMED)
-            );
-        }
-        self.say(Tone::Good, said);
-    }
-
-    fn refuse_to_hide(&mut self, name: &str) {
-        let pin = self.keymap.first(Action::Pin);
-        self.say(
-            Tone::Warning,
-            format_args!("The tool requires {name}. Pin it ({pin}) to keep it from callers."),
+    let mut said = format!(
+        "Set {name} in the same way for {}.",
+        count(taking.len(), "other tool")
+    );
+    if !left.is_empty() {
+        said += &format!(
+            " Left alone, since they have a value or refuse this one: {}.",
+            some_of(left, TOOLS_NAMED)
         );
     }
+    open.say(Tone::Good, said);
+}
 
-    fn pass_on(&mut self, name: &str) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        // Another input may have been given this one's name meanwhile.
-        let own_name = Input::Open(OpenInput::default());
-        match entry.judge().input_fault(name, &own_name) {
-            Some(fault) => self.say(Tone::Warning, Problem::from(fault)),
-            None => self.shape_input(name, None),
-        }
-    }
+fn refuse_to_hide(open: &mut OpenReview, name: &str) {
+    let pin = open.key(Action::Pin);
+    open.say(
+        Tone::Warning,
+        format_args!("The tool requires {name}. Pin it ({pin}) to keep it from callers."),
+    );
+}
 
-    pub fn shape_input(&mut self, name: &str, shaping: Option<Input>) {
-        self.change_entry(format!("change the input {name}"), |entry| {
-            entry.review.shape_input(name, shaping.clone());
-            entry.settle_input(name);
-        });
+fn pass_on(open: &mut OpenReview, name: &str) {
+    let entry = open.entry();
+    // Another input may have been given this one's name meanwhile.
+    let own_name = Input::Open(OpenInput::default());
+    match entry.judge().input_fault(name, &own_name) {
+        Some(fault) => open.say(Tone::Warning, Problem::from(fault)),
+        None => shape_input(open, name, None),
     }
+}
+
+pub fn shape_input(open: &mut OpenReview, name: &str, shaping: Option<Input>) {
+    open.change(format!("change the input {name}"), |entry| {
+        entry.review.shape_input(name, shaping.clone());
+        entry.settle_input(name);
+    });
 }
 
 pub fn value_hint(field: Field) -> String {
@@ -172,20 +169,20 @@ fn shaping_prompt(
     read: fn(&str, &str, &CatalogEntry) -> Result<Input>,
 ) -> Prompt {
     let [checked, shaped] = [input; 2].map(str::to_owned);
-    let check = move |app: &App, text: &str| {
-        let (_, entry) = app.reviewing()?;
+    let check = move |open: &OpenReview, text: &str| {
+        let entry = open.entry();
         let shaping = read(text, &checked, entry)?;
         match entry.judge().input_fault(&checked, &shaping) {
             Some(fault) => Err(Problem::new(fault)),
             None => Ok(shaping),
         }
     };
-    Prompt::new(title, check, move |app, shaping| {
+    Prompt::new(title, check, move |open, shaping| {
         let is_a_pin = matches!(shaping, Input::Pin(_));
         let is_as_given = shaping == Input::Open(OpenInput::default());
-        app.shape_input(&shaped, (!is_as_given).then_some(shaping));
+        shape_input(open, &shaped, (!is_as_given).then_some(shaping));
         if is_a_pin {
-            app.hide_secrets_in_samples();
+            open.app.hide_secrets_in_samples();
         }
     })
 }

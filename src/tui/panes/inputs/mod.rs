@@ -14,7 +14,7 @@ use crate::tui::view::footer::OfferedActions;
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Inputs,
-    on_action: App::on_inputs,
+    on_action: keys::on_inputs,
     draw: view::draw,
     detail: view::detail,
     offered,

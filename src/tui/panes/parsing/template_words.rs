@@ -50,13 +50,13 @@ impl TemplateWords {
         previous.or(self.words.last()).cloned()
     }
 
-    pub fn with_one_more(&self, marked: Range<usize>) -> Range<usize> {
+    fn with_one_more(&self, marked: Range<usize>) -> Range<usize> {
         let next = self.neighbours(&marked).find(|word| word.end > marked.end);
         marked.start..next.map_or(marked.end, |word| word.end)
     }
 
     /// None if only one word is marked.
-    pub fn with_one_less(&self, marked: Range<usize>) -> Option<Range<usize>> {
+    fn with_one_less(&self, marked: Range<usize>) -> Option<Range<usize>> {
         let shorter = self
             .neighbours(&marked)
             .filter(|word| word.end < marked.end)
@@ -65,7 +65,7 @@ impl TemplateWords {
     }
 
     /// Up to the end of the line, or to the last word before the next field.
-    pub fn with_the_rest(&self, marked: Range<usize>) -> Range<usize> {
+    fn with_the_rest(&self, marked: Range<usize>) -> Range<usize> {
         let stop = self.stop_after(&marked);
         if self.stops.last() == Some(&stop) {
             return marked.start..stop;

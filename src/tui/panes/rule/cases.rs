@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::case_draft::{CaseDraft, TestKind, Tested, operand_text};
+use super::keys::{ask_for_outcome, edit_rule};
 use crate::capability::{ERROR, ToolResult};
 use crate::json;
 use crate::matching::{Pattern, Test, TextKind};
@@ -12,7 +13,9 @@ use crate::review::{Arm, Case, Rule, outcome_named};
 use crate::schema::{FieldPath, JsonType, Start, Types};
 use crate::text::{clip, count, some_of};
 use crate::tui::dialogs::{Prompt, typed};
-use crate::tui::state::{App, CatalogEntry, Move, Text, TextLine, Tone};
+use crate::tui::open_review::OpenReview;
+use crate::tui::panes::settings::errors::ask_for_error_case_outcome;
+use crate::tui::state::{CatalogEntry, Move, Text, TextLine, Tone};
 
 const SAMPLES_NAMED: usize = 3;
 const LONGEST_SAMPLE_NAME: usize = 40;
@@ -105,112 +108,107 @@ impl CaseDraft {
     }
 }
 
-impl App {
-    pub fn ask_for_value(&mut self, path: &FieldPath) {
-        // A whole text is seldom the same twice.
-        let kind = if path.is_whole(Start::Text) {
-            TestKind::Contains
-        } else {
-            TestKind::Equals
-        };
-        let draft = CaseDraft {
-            source: path.clone(),
-            replaces: None,
-            kind,
-            tested: Tested::Routed,
-        };
-        self.ask_for_test(draft, "");
-    }
+pub fn ask_for_value(open: &mut OpenReview, path: &FieldPath) {
+    // A whole text is seldom the same twice.
+    let kind = if path.is_whole(Start::Text) {
+        TestKind::Contains
+    } else {
+        TestKind::Equals
+    };
+    let draft = CaseDraft {
+        source: path.clone(),
+        replaces: None,
+        kind,
+        tested: Tested::Routed,
+    };
+    ask_for_test(open, draft, "");
+}
 
-    pub fn ask_for_test(&mut self, draft: CaseDraft, operand: &str) {
-        self.prompt(test_prompt(draft).suggesting(operand));
-    }
+pub fn ask_for_test(open: &mut OpenReview, draft: CaseDraft, operand: &str) {
+    open.prompt(test_prompt(draft).suggesting(operand));
+}
 
-    fn take_test(&mut self, draft: &CaseDraft, test: Test) {
-        let Some((_, entry)) = self.open().filter(|_| draft.tested == Tested::Routed) else {
-            return self.ask_for_error_case_outcome(test);
-        };
-        let source = &draft.source;
-        let place = draft.place_in(&entry.rule_for(source), &test);
-        if draft.replaces.is_some() {
-            return self.edit_rule(source, |rule| {
-                if let Some(case) = rule.cases.get_mut(place) {
-                    case.test = test.clone();
-                }
-            });
-        }
-        let case = Case {
-            outcome: test.equal_to().map(outcome_named),
-            test,
-        };
-        self.edit_rule(source, |rule| {
-            rule.cases.insert(place.min(rule.cases.len()), case.clone())
-        });
-        self.go(Move::To(place));
-        if let Some((_, entry)) = self.open() {
-            self.ask_for_outcome(&entry.rule_for(source), Arm::Case(place));
-        }
+fn take_test(open: &mut OpenReview, draft: &CaseDraft, test: Test) {
+    if draft.tested == Tested::Errors {
+        return ask_for_error_case_outcome(open, test);
     }
-
-    pub fn ask_to_change_test(&mut self, rule: &Rule, arm: Arm) {
-        let Arm::Case(place) = arm else {
-            return self.say(Tone::Plain, "This row has no test to change.");
-        };
-        let test = &rule.cases[place].test;
-        let draft = CaseDraft {
-            source: rule.source.clone(),
-            replaces: Some(place),
-            kind: TestKind::of(test),
-            tested: Tested::Routed,
-        };
-        self.ask_for_test(draft, &operand_text(test));
-    }
-
-    /// Gives the prompt another of the kinds of test that suit its field, and keeps its text.
-    fn step_test_kind(&mut self, mut draft: CaseDraft, old: Prompt, by: isize) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let kinds = TestKind::suited_to(draft.types(entry));
-        let place = kinds.iter().position(|kind| *kind == draft.kind);
-        let next = (place.unwrap_or_default() as isize + by).rem_euclid(kinds.len() as isize);
-        draft.kind = kinds[next as usize];
-        let mut prompt = test_prompt(draft);
-        (prompt.input, prompt.marked) = (old.input, old.marked);
-        prompt.changed(self);
-    }
-
-    /// Which real results the test holds for, as far as it is typed.
-    pub fn matches_so_far(&self, draft: &CaseDraft, text: &str) -> Option<TextLine> {
-        let (work, entry) = self.open().filter(|_| !text.is_empty())?;
-        let test = draft.test(text, entry).ok()?;
-        let mut matching = Vec::new();
-        for tried in work.samples.real() {
-            if draft.takes(&test, &tried.sample.result, entry) {
-                matching.push(clip(&tried.sample.name, LONGEST_SAMPLE_NAME));
+    let entry = open.entry();
+    let source = &draft.source;
+    let place = draft.place_in(&entry.rule_for(source), &test);
+    if draft.replaces.is_some() {
+        return edit_rule(open, source, |rule| {
+            if let Some(case) = rule.cases.get_mut(place) {
+                case.test = test.clone();
             }
-        }
-        let all = work.samples.real().count();
-        let samples = count(all, "sample");
-        match matching.len() {
-            _ if all == 0 => None,
-            0 => Some(TextLine::warning(format!("Matches none of {samples}."))),
-            matched => Some(TextLine::good(format!(
-                "Matches {matched} of {samples}: {}",
-                some_of(matching, SAMPLES_NAMED)
-            ))),
+        });
+    }
+    let case = Case {
+        outcome: test.equal_to().map(outcome_named),
+        test,
+    };
+    edit_rule(open, source, |rule| {
+        rule.cases.insert(place.min(rule.cases.len()), case.clone())
+    });
+    open.go(Move::To(place));
+    ask_for_outcome(open, &open.entry().rule_for(source), Arm::Case(place));
+}
+
+pub fn ask_to_change_test(open: &mut OpenReview, rule: &Rule, arm: Arm) {
+    let Arm::Case(place) = arm else {
+        return open.say(Tone::Plain, "This row has no test to change.");
+    };
+    let test = &rule.cases[place].test;
+    let draft = CaseDraft {
+        source: rule.source.clone(),
+        replaces: Some(place),
+        kind: TestKind::of(test),
+        tested: Tested::Routed,
+    };
+    ask_for_test(open, draft, &operand_text(test));
+}
+
+/// Gives the prompt another of the kinds of test that suit its field, and keeps its text.
+fn step_test_kind(open: &mut OpenReview, mut draft: CaseDraft, old: Prompt, by: isize) {
+    let entry = open.entry();
+    let kinds = TestKind::suited_to(draft.types(entry));
+    let place = kinds.iter().position(|kind| *kind == draft.kind);
+    let next = (place.unwrap_or_default() as isize + by).rem_euclid(kinds.len() as isize);
+    draft.kind = kinds[next as usize];
+    let mut prompt = test_prompt(draft);
+    (prompt.input, prompt.marked) = (old.input, old.marked);
+    prompt.changed(open.app);
+}
+
+/// Which real results the test holds for, as far as it is typed.
+fn matches_so_far(open: &OpenReview, draft: &CaseDraft, text: &str) -> Option<TextLine> {
+    let (work, entry) = open.parts();
+    let test = draft.test(text, entry).ok().filter(|_| !text.is_empty())?;
+    let mut matching = Vec::new();
+    for tried in work.samples.real() {
+        if draft.takes(&test, &tried.sample.result, entry) {
+            matching.push(clip(&tried.sample.name, LONGEST_SAMPLE_NAME));
         }
     }
+    let all = work.samples.real().count();
+    let samples = count(all, "sample");
+    match matching.len() {
+        _ if all == 0 => None,
+        0 => Some(TextLine::warning(format!("Matches none of {samples}."))),
+        matched => Some(TextLine::good(format!(
+            "Matches {matched} of {samples}: {}",
+            some_of(matching, SAMPLES_NAMED)
+        ))),
+    }
+}
 
-    pub fn move_case(&mut self, rule: &Rule, arm: Arm, by: isize) {
-        let Arm::Case(from) = arm else {
-            return self.say(Tone::Plain, "This row always comes after the tests.");
-        };
-        let to = from.checked_add_signed(by);
-        if let Some(to) = to.filter(|to| *to < rule.cases.len()) {
-            self.edit_rule(&rule.source, |rule| rule.cases.swap(from, to));
-            self.go(Move::To(to));
-        }
+pub fn move_case(open: &mut OpenReview, rule: &Rule, arm: Arm, by: isize) {
+    let Arm::Case(from) = arm else {
+        return open.say(Tone::Plain, "This row always comes after the tests.");
+    };
+    let to = from.checked_add_signed(by);
+    if let Some(to) = to.filter(|to| *to < rule.cases.len()) {
+        edit_rule(open, &rule.source, |rule| rule.cases.swap(from, to));
+        open.go(Move::To(to));
     }
 }
 
@@ -218,12 +216,12 @@ fn test_prompt(draft: CaseDraft) -> Prompt {
     let [read, taken, shown] = [&draft; 3].map(CaseDraft::clone);
     Prompt::new(
         draft.title(),
-        move |app, text| read.new_test(text, app.reviewing()?.1),
-        move |app, test| app.take_test(&taken, test),
+        move |open, text| read.new_test(text, open.entry()),
+        move |open, test| take_test(open, &taken, test),
     )
     .with_hint(draft.kind.hint())
-    .with_preview(move |app, text| Text::from_iter(app.matches_so_far(&shown, text)))
-    .with_tab("another kind of test", move |prompt, by, app| {
-        app.step_test_kind(draft.clone(), prompt, by)
+    .with_preview(move |open, text| Text::from_iter(matches_so_far(open, &shown, text)))
+    .with_tab("another kind of test", move |prompt, by, open| {
+        step_test_kind(open, draft.clone(), prompt, by)
     })
 }

@@ -14,14 +14,14 @@ use crate::review::{Arm, Rule};
 use crate::tui::Keymap;
 use crate::tui::keys::Action::*;
 use crate::tui::keys::Scope;
-use crate::tui::state::{App, CatalogEntry, TextLine, Tone, Work};
+use crate::tui::state::{CatalogEntry, TextLine, Tone, Work};
 use crate::tui::view::detail::Detail;
 use crate::tui::view::footer::OfferedActions;
 use crate::tui::view::paint::{self, Focus, SplitLine, span};
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Rule,
-    on_action: App::on_rule,
+    on_action: keys::on_rule,
     draw,
     detail,
     offered: |_, _, _| OfferedActions::of(&[FinishRule, NameOutcome, AddValue, RemoveValue, Back]),

@@ -22,7 +22,7 @@ use crate::tui::view::paint::{self, Focus, SplitLine, span};
 
 pub const DEFINITION: PaneDefinition = PaneDefinition {
     scope: Scope::Samples,
-    on_action: App::on_samples,
+    on_action: keys::on_samples,
     draw: decisions::draw,
     detail,
     offered,

@@ -7,108 +7,98 @@ use crate::matching::Test;
 use crate::review::{ErrorCase, OnError, error_that};
 use crate::schema::{FieldPath, JsonType};
 use crate::tui::dialogs::{MenuItem, Prompt, typed};
+use crate::tui::open_review::OpenReview;
 use crate::tui::panes::rule::case_draft::CaseDraft;
-use crate::tui::state::App;
+use crate::tui::panes::rule::cases::ask_for_test;
 use crate::wrapper::can_be_served;
 
 /// The menu of error handling offers no more fields than this. Any other can be picked in the output tree.
 const MESSAGE_FIELDS_OFFERED: usize = 8;
 
-impl App {
-    pub fn set_on_error(&mut self, on_error: OnError) {
-        self.edit("change the error handling", |review, _| {
-            review.on_error = on_error.clone()
+pub fn set_on_error(open: &mut OpenReview, on_error: OnError) {
+    open.edit("change the error handling", |review, _| {
+        review.on_error = on_error.clone()
+    });
+}
+
+pub fn choose_error_handling(open: &mut OpenReview) {
+    let entry = open.entry();
+    let mut items = vec![
+        MenuItem::new("End in an outcome…", ask_for_error_outcome),
+        MenuItem::new("Fail the run with a fixed message…", ask_for_error_message),
+    ];
+    for path in message_fields(&entry.analysis) {
+        let label = format!("Fail the run with the text of {path}");
+        items.push(MenuItem::new(label, |open| {
+            set_on_error(open, OnError::FailWith(path))
+        }));
+    }
+    if can_be_served(&entry.analysis) {
+        let label = "Give errors with certain words an outcome of their own…";
+        items.push(MenuItem::new(label, |open| {
+            ask_for_test(open, CaseDraft::for_errors(), "")
+        }));
+    }
+    for (position, case) in entry.review.error_cases.iter().enumerate() {
+        let label = format!("Remove: {case}");
+        items.push(MenuItem::new(label, move |open| {
+            remove_error_case(open, position)
+        }));
+    }
+    open.menu("When the tool reports an error", items);
+}
+
+pub fn ask_for_error_case_outcome(open: &mut OpenReview, test: Test) {
+    let title = format!("An {} ends in", error_that(&test));
+    let add = |open: &mut OpenReview, outcome| {
+        let case = ErrorCase { test, outcome };
+        open.edit("add a case of error", |review, analysis| {
+            Editor::new(review, analysis).add_error_case(case.clone())
         });
-    }
+    };
+    open.prompt(
+        Prompt::new(title, |_, text| typed::name(text), add).with_hint("An outcome's name."),
+    );
+}
 
-    pub fn choose_error_handling(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let mut items = vec![
-            MenuItem::new("End in an outcome…", Self::ask_for_error_outcome),
-            MenuItem::new(
-                "Fail the run with a fixed message…",
-                Self::ask_for_error_message,
-            ),
-        ];
-        for path in message_fields(&entry.analysis) {
-            let label = format!("Fail the run with the text of {path}");
-            items.push(MenuItem::new(label, |app| {
-                app.set_on_error(OnError::FailWith(path))
-            }));
+fn remove_error_case(open: &mut OpenReview, position: usize) {
+    open.edit("remove a case of error", |review, _| {
+        if position < review.error_cases.len() {
+            review.error_cases.remove(position);
         }
-        if can_be_served(&entry.analysis) {
-            let label = "Give errors with certain words an outcome of their own…";
-            items.push(MenuItem::new(label, |app| {
-                app.ask_for_test(CaseDraft::for_errors(), "")
-            }));
-        }
-        for (position, case) in entry.review.error_cases.iter().enumerate() {
-            let label = format!("Remove: {case}");
-            items.push(MenuItem::new(label, move |app| {
-                app.remove_error_case(position)
-            }));
-        }
-        self.menu("When the tool reports an error", items);
-    }
+    });
+}
 
-    pub fn ask_for_error_case_outcome(&mut self, test: Test) {
-        let title = format!("An {} ends in", error_that(&test));
-        let add = |app: &mut Self, outcome| {
-            let case = ErrorCase { test, outcome };
-            app.edit("add a case of error", |review, analysis| {
-                Editor::new(review, analysis).add_error_case(case.clone())
-            });
-        };
-        self.prompt(
-            Prompt::new(title, |_, text| typed::name(text), add).with_hint("An outcome's name."),
-        );
-    }
+fn ask_for_error_outcome(open: &mut OpenReview) {
+    let entry = open.entry();
+    let current = match &entry.review.on_error {
+        OnError::Outcome(name) => name.clone(),
+        _ => ERROR.to_owned(),
+    };
+    let prompt = Prompt::new(
+        "On error, end in",
+        |_, text| typed::name(text).map(OnError::Outcome),
+        set_on_error,
+    );
+    open.prompt(prompt.with_hint("An outcome's name.").suggesting(current));
+}
 
-    pub fn remove_error_case(&mut self, position: usize) {
-        self.edit("remove a case of error", |review, _| {
-            if position < review.error_cases.len() {
-                review.error_cases.remove(position);
-            }
-        });
-    }
-
-    pub fn ask_for_error_outcome(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = match &entry.review.on_error {
-            OnError::Outcome(name) => name.clone(),
-            _ => ERROR.to_owned(),
-        };
-        let prompt = Prompt::new(
-            "On error, end in",
-            |_, text| typed::name(text).map(OnError::Outcome),
-            Self::set_on_error,
-        );
-        self.prompt(prompt.with_hint("An outcome's name.").suggesting(current));
-    }
-
-    pub fn ask_for_error_message(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let current = match &entry.review.on_error {
-            OnError::Fail(message) => message.clone(),
-            _ => String::new(),
-        };
-        let prompt = Prompt::new(
-            "On error, fail with",
-            |_, text| typed::name(text).map(OnError::Fail),
-            Self::set_on_error,
-        );
-        self.prompt(
-            prompt
-                .with_hint("The run's error message.")
-                .suggesting(current),
-        );
-    }
+fn ask_for_error_message(open: &mut OpenReview) {
+    let entry = open.entry();
+    let current = match &entry.review.on_error {
+        OnError::Fail(message) => message.clone(),
+        _ => String::new(),
+    };
+    let prompt = Prompt::new(
+        "On error, fail with",
+        |_, text| typed::name(text).map(OnError::Fail),
+        set_on_error,
+    );
+    open.prompt(
+        prompt
+            .with_hint("The run's error message.")
+            .suggesting(current),
+    );
 }
 
 /// The text fields in the top two levels, those that are named like a message first.

@@ -4,6 +4,7 @@ use crate::edit::Editor;
 use crate::review::Review;
 use crate::schema::FieldPath;
 use crate::tui::dialogs::{Menu, MenuItem};
+use crate::tui::open_review::OpenReview;
 use crate::tui::state::{App, CatalogEntry, Move, Tone};
 
 impl CatalogEntry {
@@ -23,83 +24,75 @@ impl CatalogEntry {
     }
 }
 
-impl App {
-    pub fn choose_failures(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
+pub fn choose_failures(open: &mut OpenReview) {
+    let entry = open.entry();
+    let review = &entry.review;
+    let item = |outcome: &str| {
+        let label = match review.is_failure(outcome) {
+            true if review.is_always_a_failure(outcome) => format!("[x] {outcome} (always)"),
+            true => format!("[x] {outcome}"),
+            false => format!("[ ] {outcome}"),
         };
-        let review = &entry.review;
-        let item = |outcome: &str| {
-            let label = match review.is_failure(outcome) {
-                true if review.is_always_a_failure(outcome) => format!("[x] {outcome} (always)"),
-                true => format!("[x] {outcome}"),
-                false => format!("[ ] {outcome}"),
-            };
-            let outcome = outcome.to_owned();
-            MenuItem::new(label, move |app| app.toggle_failure_in_menu(&outcome))
-        };
-        let outcomes = review.named_outcomes(&entry.analysis);
-        let items = outcomes.into_iter().map(item).collect();
-        Menu::new("Outcomes that a caller sees as errors", items)
-            .with_ticks()
-            .open(self);
-    }
+        let outcome = outcome.to_owned();
+        MenuItem::new(label, move |open| toggle_failure_in_menu(open, &outcome))
+    };
+    let outcomes = review.named_outcomes(&entry.analysis);
+    let items = outcomes.into_iter().map(item).collect();
+    Menu::new("Outcomes that a caller sees as errors", items)
+        .with_ticks()
+        .open(open.app);
+}
 
-    /// The menu then opens again, with the cursor where it was.
-    pub fn toggle_failure_in_menu(&mut self, outcome: &str) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let outcomes = entry.review.named_outcomes(&entry.analysis);
-        let place = outcomes.get_index_of(outcome);
-        self.toggle_failure(outcome);
-        self.choose_failures();
-        self.go(place.map_or(Move::STAY, Move::To));
-    }
+/// The menu then opens again, with the cursor where it was.
+fn toggle_failure_in_menu(open: &mut OpenReview, outcome: &str) {
+    let entry = open.entry();
+    let outcomes = entry.review.named_outcomes(&entry.analysis);
+    let place = outcomes.get_index_of(outcome);
+    toggle_failure(open, outcome);
+    choose_failures(open);
+    open.go(place.map_or(Move::STAY, Move::To));
+}
 
-    pub fn toggle_failure_of_sample(&mut self) {
-        let Some(tried) = self.work.as_ref().and_then(|work| work.samples.selected()) else {
-            return;
-        };
-        match tried.outcome().map(str::to_owned) {
-            Some(outcome) => self.toggle_failure(&outcome),
-            None => self.say(Tone::Plain, "This run fails, and so has no outcome."),
-        }
+pub fn toggle_failure_of_sample(open: &mut OpenReview) {
+    let Some(tried) = open.work().samples.selected() else {
+        return;
+    };
+    match tried.outcome().map(str::to_owned) {
+        Some(outcome) => toggle_failure(open, &outcome),
+        None => open.say(Tone::Plain, "This run fails, and so has no outcome."),
     }
+}
 
-    fn toggle_failure(&mut self, outcome: &str) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        if entry.review.is_always_a_failure(outcome) {
-            return self.say(
-                Tone::Plain,
-                format_args!("The tool's own errors end in {outcome}, so it is always a failure."),
-            );
-        }
-        let is_failure = !entry.review.is_failure(outcome);
-        self.edit(
-            format!("change whether {outcome} is a failure"),
-            |review, analysis| Editor::new(review, analysis).set_failure(outcome, is_failure),
-        );
-        let seen_as = if is_failure { "an error" } else { "no error" };
-        self.say(
+fn toggle_failure(open: &mut OpenReview, outcome: &str) {
+    let entry = open.entry();
+    if entry.review.is_always_a_failure(outcome) {
+        return open.say(
             Tone::Plain,
-            format_args!("To a caller, {outcome} is now {seen_as}."),
+            format_args!("The tool's own errors end in {outcome}, so it is always a failure."),
         );
     }
+    let is_failure = !entry.review.is_failure(outcome);
+    open.edit(
+        format!("change whether {outcome} is a failure"),
+        |review, analysis| Editor::new(review, analysis).set_failure(outcome, is_failure),
+    );
+    let seen_as = if is_failure { "an error" } else { "no error" };
+    open.say(
+        Tone::Plain,
+        format_args!("To a caller, {outcome} is now {seen_as}."),
+    );
+}
 
-    /// `renamed` are the new names of failures.
-    pub fn say_still_failures(&mut self, renamed: &[String]) {
-        // On wf, a failure is an outcome like any other.
-        let is_served = self
-            .open()
-            .is_some_and(|(_, entry)| !entry.review.kind.is_on_wf());
-        if let Some(name) = renamed.first().filter(|_| is_served) {
-            self.say(
-                Tone::Plain,
-                format_args!("{name} is an error to a caller, as it was under its old name. The setting Failures changes that."),
-            );
-        }
+/// `renamed` are the new names of failures.
+pub fn say_still_failures(app: &mut App, renamed: &[String]) {
+    // On wf, a failure is an outcome like any other.
+    let is_served = app
+        .open()
+        .is_some_and(|(_, entry)| !entry.review.kind.is_on_wf());
+    if let Some(name) = renamed.first().filter(|_| is_served) {
+        app.say(
+            Tone::Plain,
+            format_args!("{name} is an error to a caller, as it was under its old name. The setting Failures changes that."),
+        );
     }
 }

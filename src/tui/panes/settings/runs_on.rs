@@ -2,6 +2,7 @@
 
 use crate::plan::Plan;
 use crate::review::WrapperKind;
+use crate::tui::open_review::OpenReview;
 use crate::tui::state::{App, CatalogEntry, Tone};
 use crate::wf::{Unsupported, unsupported};
 use crate::wrapper::{can_be_served, reason_to_serve};
@@ -20,35 +21,31 @@ impl CatalogEntry {
     }
 }
 
-impl App {
-    /// `because` is a clause about wf.
-    pub fn say_switched(&mut self, because: &str) {
-        self.say(
-            Tone::Warning,
-            format_args!("This now runs on serve, as an MCP tool. Not on wf: {because}."),
-        );
-    }
+/// `because` is a clause about wf.
+pub fn say_switched(app: &mut App, because: &str) {
+    app.say(
+        Tone::Warning,
+        format_args!("This now runs on serve, as an MCP tool. Not on wf: {because}."),
+    );
+}
 
-    pub fn switch_runs_on(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let (to, said) = match entry.review.kind {
-            WrapperKind::OnWf if !can_be_served(&entry.analysis) => {
-                return self.say(Tone::Plain, "Only an MCP tool can run on serve.");
+pub fn switch_runs_on(open: &mut OpenReview) {
+    let entry = open.entry();
+    let (to, said) = match entry.review.kind {
+        WrapperKind::OnWf if !can_be_served(&entry.analysis) => {
+            return open.say(Tone::Plain, "Only an MCP tool can run on serve.");
+        }
+        WrapperKind::OnWf => (
+            WrapperKind::Served,
+            "It runs on serve, where wf's limits do not reach it.",
+        ),
+        WrapperKind::Served | WrapperKind::PassedOn => match entry.beyond_wf() {
+            Some(reason) => {
+                return open.say(Tone::Warning, format_args!("It stays on serve: {reason}."));
             }
-            WrapperKind::OnWf => (
-                WrapperKind::Served,
-                "It runs on serve, where wf's limits do not reach it.",
-            ),
-            WrapperKind::Served | WrapperKind::PassedOn => match entry.beyond_wf() {
-                Some(reason) => {
-                    return self.say(Tone::Warning, format_args!("It stays on serve: {reason}."));
-                }
-                None => (WrapperKind::OnWf, "It runs on wf."),
-            },
-        };
-        self.edit("change where it runs", |review, _| review.kind = to);
-        self.say(Tone::Plain, said);
-    }
+            None => (WrapperKind::OnWf, "It runs on wf."),
+        },
+    };
+    open.edit("change where it runs", |review, _| review.kind = to);
+    open.say(Tone::Plain, said);
 }

@@ -6,156 +6,153 @@ use crate::tui::keys::Action;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, ListRow, Move, Tone, Treatment};
 use crate::wrapper::can_be_served;
 
-impl App {
-    /// `serve` stands in front of one MCP server.
-    pub fn can_choose_tools(&self) -> bool {
-        self.catalog.start().is_none() && !self.catalog.is_wf()
-    }
+/// `serve` stands in front of one MCP server.
+pub fn can_choose_tools(app: &App) -> bool {
+    app.catalog.start().is_none() && !app.catalog.is_wf()
+}
 
-    pub fn needs_a_wrapper(&self, action: Action) -> bool {
-        action.is_about_results()
-            && self
-                .open()
-                .is_some_and(|(_, entry)| entry.review.kind.is_passed_on())
-    }
+pub fn needs_a_wrapper(app: &App, action: Action) -> bool {
+    action.is_about_results()
+        && app
+            .open()
+            .is_some_and(|(_, entry)| entry.review.kind.is_passed_on())
+}
 
-    /// The same key again takes the mark away. The cursor moves on, so that one key marks tool after tool.
-    pub fn toggle_mark(&mut self, wanted: Treatment) {
-        let selected = self
-            .catalog
-            .selected()
-            .and_then(|row| self.tool_to_mark(row));
-        let Some((index, entry)) = selected else {
-            return self.say(
-                Tone::Plain,
-                "Only the tools of an MCP server can be marked.",
-            );
-        };
-        let treatment = if entry.treatment() == wanted {
-            Treatment::Hide
-        } else {
-            wanted
-        };
-        if treatment == Treatment::Hide && entry.saved.is_some() {
-            let file = entry.tracking.home.file("review");
-            return self.say(
-                Tone::Warning,
-                format_args!(
-                    "serve offers every saved review. To hide this tool, remove {}.",
-                    file.display()
-                ),
-            );
-        }
-        let loses_decisions =
-            treatment == Treatment::PassOn && entry.review.key_about_results().is_some();
-        let label = format!("{} {}", treatment.verb(), entry.label());
-        self.mark(label, &[index], treatment);
-        if loses_decisions {
-            let undo = self.keymap.first(Action::Undo);
-            self.say(
-                Tone::Warning,
-                format_args!(
-                    "Passed on, without your decisions about its results. {undo} brings them back."
-                ),
-            );
-        }
-        // A filter may have taken the row away, and the next one is then under the cursor.
-        if self.catalog.selected() == Some(ListRow::Capability(index)) {
-            self.catalog.go(Move::DOWN);
-        }
-    }
-
-    pub fn choose_mark_for_all(&mut self) {
-        if !self.can_choose_tools() {
-            return self.say(
-                Tone::Plain,
-                "Only the tools of an MCP server can be marked.",
-            );
-        }
-        let item = |(treatment, key, note): (Treatment, char, &str)| {
-            let tools = count(self.shown_tools_to_mark(treatment).len(), "tool");
-            MenuItem::new(format!("{} {tools}", treatment.verb()), move |app| {
-                app.mark_all(treatment)
-            })
-            .with_note(note)
-            .with_shortcut(key)
-        };
-        let items = [
-            (
-                Treatment::Wrap,
-                'w',
-                "Each is then left to review. Tools without a mark are hidden.",
+/// The same key again takes the mark away. The cursor moves on, so that one key marks tool after tool.
+pub fn toggle_mark(app: &mut App, wanted: Treatment) {
+    let selected = app
+        .catalog
+        .selected()
+        .and_then(|row| tool_to_mark(app, row));
+    let Some((index, entry)) = selected else {
+        return app.say(
+            Tone::Plain,
+            "Only the tools of an MCP server can be marked.",
+        );
+    };
+    let treatment = if entry.treatment() == wanted {
+        Treatment::Hide
+    } else {
+        wanted
+    };
+    if treatment == Treatment::Hide && entry.saved.is_some() {
+        let file = entry.tracking.home.file("review");
+        return app.say(
+            Tone::Warning,
+            format_args!(
+                "serve offers every saved review. To hide this tool, remove {}.",
+                file.display()
             ),
-            (
-                Treatment::PassOn,
-                'p',
-                "Clients get them as they are. A tool that you wrap stays wrapped.",
+        );
+    }
+    let loses_decisions =
+        treatment == Treatment::PassOn && entry.review.key_about_results().is_some();
+    let label = format!("{} {}", treatment.verb(), entry.label());
+    mark(app, label, &[index], treatment);
+    if loses_decisions {
+        let undo = app.keymap.first(Action::Undo);
+        app.say(
+            Tone::Warning,
+            format_args!(
+                "Passed on, without your decisions about its results. {undo} brings them back."
             ),
-            (
-                Treatment::Hide,
-                'h',
-                "Their decisions are kept. A tool with a saved review is not hidden.",
-            ),
-        ];
-        self.menu("Mark the tools that the list shows", items.map(item).into());
+        );
     }
-
-    pub fn mark_all(&mut self, treatment: Treatment) {
-        let indexes = self.shown_tools_to_mark(treatment);
-        let label = format!("{} {}", treatment.verb(), count(indexes.len(), "tool"));
-        self.mark(label, &indexes, treatment);
+    // A filter may have taken the row away, and the next one is then under the cursor.
+    if app.catalog.selected() == Some(ListRow::Capability(index)) {
+        app.catalog.go(Move::DOWN);
     }
+}
 
-    /// For the open review.
-    pub fn switch_passing_on(&mut self) {
-        let Some((work, entry)) = self.open() else {
-            return;
-        };
-        let treatment = if entry.review.kind.is_passed_on() {
-            Treatment::Wrap
-        } else {
-            Treatment::PassOn
-        };
-        let label = format!("{} {}", treatment.verb(), entry.label());
-        self.mark(label, &[work.index], treatment);
-        self.go_to_first_open();
+pub fn choose_mark_for_all(app: &mut App) {
+    if !can_choose_tools(app) {
+        return app.say(
+            Tone::Plain,
+            "Only the tools of an MCP server can be marked.",
+        );
     }
+    let item = |(treatment, key, note): (Treatment, char, &str)| {
+        let tools = count(shown_tools_to_mark(app, treatment).len(), "tool");
+        MenuItem::anywhere(format!("{} {tools}", treatment.verb()), move |app| {
+            mark_all(app, treatment)
+        })
+        .with_note(note)
+        .with_shortcut(key)
+    };
+    let items = [
+        (
+            Treatment::Wrap,
+            'w',
+            "Each is then left to review. Tools without a mark are hidden.",
+        ),
+        (
+            Treatment::PassOn,
+            'p',
+            "Clients get them as they are. A tool that you wrap stays wrapped.",
+        ),
+        (
+            Treatment::Hide,
+            'h',
+            "Their decisions are kept. A tool with a saved review is not hidden.",
+        ),
+    ];
+    app.menu("Mark the tools that the list shows", items.map(item).into());
+}
 
-    fn mark(&mut self, label: String, indexes: &[EntryIndex], treatment: Treatment) {
-        let was_choosing = self.catalog.is_choosing();
-        self.change_many(label, indexes, |_, entry| entry.treat(treatment));
-        self.catalog.relist();
-        if !was_choosing && self.catalog.count_treated(Treatment::Hide) > 0 {
-            let [next, save] =
-                [Action::Next, Action::SaveAll].map(|action| self.keymap.first(action));
-            self.say(Tone::Plain, format_args!("Tools without a mark are now hidden. {next} goes to the next open decision, and {save} saves all."));
+fn mark_all(app: &mut App, treatment: Treatment) {
+    let indexes = shown_tools_to_mark(app, treatment);
+    let label = format!("{} {}", treatment.verb(), count(indexes.len(), "tool"));
+    mark(app, label, &indexes, treatment);
+}
+
+/// For the open review.
+pub fn switch_passing_on(app: &mut App) {
+    let Some((work, entry)) = app.open() else {
+        return;
+    };
+    let treatment = if entry.review.kind.is_passed_on() {
+        Treatment::Wrap
+    } else {
+        Treatment::PassOn
+    };
+    let label = format!("{} {}", treatment.verb(), entry.label());
+    mark(app, label, &[work.index], treatment);
+    app.in_review(|open| open.go_to_first_open());
+}
+
+fn mark(app: &mut App, label: String, indexes: &[EntryIndex], treatment: Treatment) {
+    let was_choosing = app.catalog.is_choosing();
+    app.change_many(label, indexes, |_, entry| entry.treat(treatment));
+    app.catalog.relist();
+    if !was_choosing && app.catalog.count_treated(Treatment::Hide) > 0 {
+        let [next, save] = [Action::Next, Action::SaveAll].map(|action| app.keymap.first(action));
+        app.say(Tone::Plain, format_args!("Tools without a mark are now hidden. {next} goes to the next open decision, and {save} saves all."));
+    }
+}
+
+fn tool_to_mark(app: &App, row: ListRow) -> Option<(EntryIndex, &CatalogEntry)> {
+    let ListRow::Capability(index) = row else {
+        return None;
+    };
+    let entry = app.catalog.entry(index)?;
+    (can_choose_tools(app) && can_be_served(&entry.analysis)).then_some((index, entry))
+}
+
+fn shown_tools_to_mark(app: &App, treatment: Treatment) -> Vec<EntryIndex> {
+    let shown = app
+        .catalog
+        .rows()
+        .iter()
+        .filter_map(|row| tool_to_mark(app, *row));
+    let can_take_it = |entry: &CatalogEntry| match treatment {
+        Treatment::Wrap => entry.treatment() != Treatment::Wrap,
+        Treatment::PassOn => {
+            entry.treatment() == Treatment::Hide && entry.review.key_about_results().is_none()
         }
-    }
-
-    fn tool_to_mark(&self, row: ListRow) -> Option<(EntryIndex, &CatalogEntry)> {
-        let ListRow::Capability(index) = row else {
-            return None;
-        };
-        let entry = self.catalog.entry(index)?;
-        (self.can_choose_tools() && can_be_served(&entry.analysis)).then_some((index, entry))
-    }
-
-    fn shown_tools_to_mark(&self, treatment: Treatment) -> Vec<EntryIndex> {
-        let shown = self
-            .catalog
-            .rows()
-            .iter()
-            .filter_map(|row| self.tool_to_mark(*row));
-        let can_take_it = |entry: &CatalogEntry| match treatment {
-            Treatment::Wrap => entry.treatment() != Treatment::Wrap,
-            Treatment::PassOn => {
-                entry.treatment() == Treatment::Hide && entry.review.key_about_results().is_none()
-            }
-            Treatment::Hide => entry.saved.is_none() && entry.treatment() != Treatment::Hide,
-        };
-        shown
-            .filter(|(_, entry)| can_take_it(entry))
-            .map(|(index, _)| index)
-            .collect()
-    }
+        Treatment::Hide => entry.saved.is_none() && entry.treatment() != Treatment::Hide,
+    };
+    shown
+        .filter(|(_, entry)| can_take_it(entry))
+        .map(|(index, _)| index)
+        .collect()
 }

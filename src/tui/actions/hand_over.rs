@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
+use super::saving::{copy_text, save};
 use crate::edit::{Decision, Editor};
 use crate::judge::Question;
 use crate::problem::Result;
 use crate::review::Review;
 use crate::samples::{Sample, observe_successes, view};
-use crate::store::Home;
 use crate::text::{clip, count};
 use crate::tui::dialogs::Page;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Text, TextLine, Tone};
+use crate::tui::open_review::OpenReview;
+use crate::tui::state::{CatalogEntry, Text, TextLine, Tone};
 use crate::wrapper::{Wrapper, can_be_served, judge};
 
 const LINES_OF_AN_ANSWER: usize = 6;
@@ -90,84 +91,81 @@ fn answer_in_short(wrapper: &Wrapper, sample: &Sample) -> Text {
     text
 }
 
-impl App {
-    pub fn hand_over(&mut self) {
-        let entry = self
-            .open_index()
-            .and_then(|index| self.catalog.entry(index));
-        let Some(entry) = entry.filter(|entry| entry.can_be_handed_over()) else {
-            return self.say(
-                Tone::Plain,
-                "A coding agent needs real samples of an MCP tool to draft from.",
-            );
-        };
-        let (home, tool) = (&entry.tracking.home, &entry.analysis.capability);
-        match self.library.store.hand_over(home, tool, &entry.samples) {
-            Ok(folder) => self.show_line_for_agent(&folder),
-            Err(problem) => self.complain(problem),
-        }
-    }
-
-    fn show_line_for_agent(&mut self, folder: &Path) {
-        let line = format!(
-            "Run `wrapwright skill` and follow it, to draft a wrapper in the folder {}",
-            folder.display()
+pub fn hand_over(open: &mut OpenReview) {
+    let entry = open.entry();
+    if !entry.can_be_handed_over() {
+        return open.say(
+            Tone::Plain,
+            "A coding agent needs real samples of an MCP tool to draft from.",
         );
-        let text = vec![
-            TextLine::strong(&line),
-            TextLine::blank(),
-            TextLine::plain(
-                "The samples are in that folder, and your agent's model will read them. When its draft arrives, you see here what it makes of each sample.",
-            ),
-        ];
-        self.question("Copy this line for your coding agent?", text, move |app| {
-            app.copy_text("line", &line)
-        });
     }
-
-    pub fn show_any_draft(&mut self) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let is_free = self.dialog.is_none() && !entry.is_open_elsewhere;
-        let home = entry.tracking.home.clone();
-        let Some(draft) = self.library.store.draft(&home).filter(|_| is_free) else {
-            return;
-        };
-        let page = match draft
-            .clone()
-            .and_then(|draft| Ok((entry.try_draft(&draft)?, draft)))
-        {
-            Ok((answers, draft)) => {
-                let home = home.clone();
-                Page::new("Save your agent's draft?", answers)
-                    .on_yes(move |app| app.save_draft(&home, draft))
-            }
-            Err(problem) => Page::new(
-                "Your agent's draft has a fault",
-                vec![TextLine::bad(problem.to_string())],
-            ),
-        };
-        page.on_no(move |app| app.turn_down_draft(&home, &draft))
-            .open(self);
-        self.has_news = true;
+    let (home, tool) = (
+        entry.tracking.home.clone(),
+        entry.analysis.capability.clone(),
+    );
+    let samples = entry.samples.clone();
+    match open.app.library.store.hand_over(&home, &tool, &samples) {
+        Ok(folder) => show_line_for_agent(open, &folder),
+        Err(problem) => open.complain(problem),
     }
+}
 
-    fn save_draft(&mut self, home: &Home, draft: Review) {
-        self.change_entry("take the agent's draft".to_owned(), |entry| {
-            entry.take_draft(&draft)
-        });
-        match self.library.store.remove_draft_folder(home, draft) {
-            Ok(()) => self.save(),
-            Err(problem) => self.complain(problem),
-        }
+fn show_line_for_agent(open: &mut OpenReview, folder: &Path) {
+    let line = format!(
+        "Run `wrapwright skill` and follow it, to draft a wrapper in the folder {}",
+        folder.display()
+    );
+    let text = vec![
+        TextLine::strong(&line),
+        TextLine::blank(),
+        TextLine::plain(
+            "The samples are in that folder, and your agent's model will read them. When its draft arrives, you see here what it makes of each sample.",
+        ),
+    ];
+    open.question("Copy this line for your coding agent?", text, move |open| {
+        copy_text(open.app, "line", &line)
+    });
+}
+
+pub fn show_any_draft(open: &mut OpenReview) {
+    let entry = open.entry();
+    let is_free = open.app.dialog.is_none() && !entry.is_open_elsewhere;
+    let store = &open.app.library.store;
+    let Some(draft) = store.draft(&entry.tracking.home).filter(|_| is_free) else {
+        return;
+    };
+    let page = match draft
+        .clone()
+        .and_then(|draft| Ok((entry.try_draft(&draft)?, draft)))
+    {
+        Ok((answers, draft)) => Page::new("Save your agent's draft?", answers)
+            .on_yes(|app| app.in_review(|open| save_draft(open, draft))),
+        Err(problem) => Page::new(
+            "Your agent's draft has a fault",
+            vec![TextLine::bad(problem.to_string())],
+        ),
+    };
+    page.on_no(|app| app.in_review(|open| turn_down_draft(open, draft)))
+        .open(open.app);
+    open.app.has_news = true;
+}
+
+fn save_draft(open: &mut OpenReview, draft: Review) {
+    open.change("take the agent's draft", |entry| entry.take_draft(&draft));
+    let home = open.entry().tracking.home.clone();
+    match open.app.library.store.remove_draft_folder(&home, draft) {
+        Ok(()) => save(open),
+        Err(problem) => open.complain(problem),
     }
+}
 
-    fn turn_down_draft(&mut self, home: &Home, shown: &Result<Review>) {
-        let again = self.keymap.first(Action::HandOver);
-        match self.library.store.turn_down_draft(home, shown) {
-            Ok(()) => self.say(Tone::Plain, format_args!("The draft is turned down. Tell your agent what is wrong. {again} gives it the newest samples.")),
-            Err(problem) => self.complain(problem),
-        }
+fn turn_down_draft(open: &mut OpenReview, shown: Result<Review>) {
+    let (home, again) = (
+        open.entry().tracking.home.clone(),
+        open.key(Action::HandOver),
+    );
+    match open.app.library.store.turn_down_draft(&home, &shown) {
+        Ok(()) => open.say(Tone::Plain, format_args!("The draft is turned down. Tell your agent what is wrong. {again} gives it the newest samples.")),
+        Err(problem) => open.complain(problem),
     }
 }

@@ -3,7 +3,8 @@
 use crate::review::{Blocks, WrapperKind};
 use crate::text::some_of;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, Tone};
+use crate::tui::open_review::OpenReview;
+use crate::tui::state::{CatalogEntry, Tone};
 use crate::wrapper::can_be_served;
 
 const RULES_NAMED: usize = 3;
@@ -39,41 +40,33 @@ impl CatalogEntry {
     }
 }
 
-impl App {
-    pub fn catch_only_failures(&mut self) {
-        if !self
-            .open()
-            .is_some_and(|(_, entry)| entry.answers_in_text())
-        {
-            return self.say(
-                Tone::Plain,
-                "This needs a sample that shows the tool's text.",
-            );
-        }
-        self.change_entry(
-            "keep the text, and catch failures".to_owned(),
-            CatalogEntry::keep_text_and_catch_failures,
+pub fn catch_only_failures(open: &mut OpenReview) {
+    if !open.entry().answers_in_text() {
+        return open.say(
+            Tone::Plain,
+            "This needs a sample that shows the tool's text.",
         );
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        let tested = some_of(
-            entry.review.rules.iter().map(|rule| &rule.source),
-            RULES_NAMED,
-        );
-        let [samples, name] =
-            [Action::OpenSamples, Action::NameSample].map(|action| self.keymap.first(action));
-        match tested.is_empty() {
-            true => self.say(
-                Tone::Warning,
-                format_args!(
-                    "The text is kept. No hint tells a failure yet: name one with {samples} {name}."
-                ),
+    }
+    open.change(
+        "keep the text, and catch failures",
+        CatalogEntry::keep_text_and_catch_failures,
+    );
+    let entry = open.entry();
+    let tested = some_of(
+        entry.review.rules.iter().map(|rule| &rule.source),
+        RULES_NAMED,
+    );
+    let [samples, name] = [Action::OpenSamples, Action::NameSample].map(|action| open.key(action));
+    match tested.is_empty() {
+        true => open.say(
+            Tone::Warning,
+            format_args!(
+                "The text is kept. No hint tells a failure yet: name one with {samples} {name}."
             ),
-            false => self.say(
-                Tone::Good,
-                format_args!("The text is kept, and failures in {tested} are errors."),
-            ),
-        }
+        ),
+        false => open.say(
+            Tone::Good,
+            format_args!("The text is kept, and failures in {tested} are errors."),
+        ),
     }
 }

@@ -1,13 +1,15 @@
 //! What stands between a review on the screen and its patch.
 
-use super::saving::warning_with_list;
 use json_patch::jsonptr::PointerBuf;
 
+use super::saving::{ask_before_saving, warning_with_list};
 use crate::judge::{Blocked, Ready};
 use crate::problem::{Problem, Result, problem};
 use crate::text::count;
+use crate::tui::open_review::OpenReview;
 use crate::tui::panes::Pane;
-use crate::tui::state::{App, CatalogEntry, ChangedAnswer, Text, TextLine, Tone};
+use crate::tui::panes::settings::keys::ask_for_source_id;
+use crate::tui::state::{CatalogEntry, ChangedAnswer, Text, TextLine, Tone};
 use crate::wf::Export;
 use crate::wrapper::judge;
 
@@ -64,16 +66,18 @@ impl BeforeSaving {
         }
     }
 
-    pub fn ask(self, app: &mut App, go_on: impl FnOnce(&mut App) + 'static) {
+    pub fn ask(self, open: &mut OpenReview, go_on: impl FnOnce(&mut OpenReview) + 'static) {
         match self {
             Self::ChangedAnswers(changed) => {
                 let samples = count(changed.len(), "sample");
                 let title = format!("Save, and expect the new answer of {samples}?");
-                app.ask_before_saving(&title, differences_text(&changed), go_on);
+                ask_before_saving(open.app, &title, differences_text(&changed), |app| {
+                    app.in_review(go_on)
+                });
             }
             Self::ReplacedEdits(replaced) => {
                 let heading = "The workspace's draft has been edited. This patch replaces:";
-                app.question(
+                open.question(
                     "Replace those edits?",
                     warning_with_list(heading, replaced),
                     go_on,
@@ -81,34 +85,30 @@ impl BeforeSaving {
             }
             Self::SourceId(why) => {
                 let why = format!("{why}. A whole draft needs this server's id in wf");
-                app.ask_for_source_id(&why, Some(Box::new(go_on)));
+                ask_for_source_id(open, &why, Some(Box::new(go_on)));
             }
         }
     }
 }
 
-impl App {
-    /// The open review's export, or else the cursor on what is in the way.
-    pub fn gate(&mut self) -> Option<Export> {
-        let export = self.open()?.1.ready().and_then(Export::new);
-        export.map_err(|problem| self.show_lock(problem)).ok()
-    }
+/// The open review's export, or else the cursor on what is in the way.
+pub fn gate(open: &mut OpenReview) -> Option<Export> {
+    let export = open.entry().ready().and_then(Export::new);
+    export.map_err(|problem| show_lock(open, problem)).ok()
+}
 
-    pub fn show_lock(&mut self, problem: Problem) {
-        let Some((_, entry)) = self.open() else {
-            return;
-        };
-        if entry.blocked.fault.is_some() || entry.open() == 0 {
-            return self.complain(problem);
-        }
-        let open = count(entry.open(), "decision");
-        self.show(Pane::Decisions);
-        self.go_to_first_open();
-        self.say(
-            Tone::Warning,
-            format_args!("Locked: {open} still open. The cursor is on the first."),
-        );
+pub fn show_lock(open: &mut OpenReview, problem: Problem) {
+    let entry = open.entry();
+    if entry.blocked.fault.is_some() || entry.open() == 0 {
+        return open.complain(problem);
     }
+    let decisions = count(entry.open(), "decision");
+    open.show(Pane::Decisions);
+    open.go_to_first_open();
+    open.say(
+        Tone::Warning,
+        format_args!("Locked: {decisions} still open. The cursor is on the first."),
+    );
 }
 
 fn differences_text(changed: &[ChangedAnswer]) -> Text {
