@@ -105,6 +105,17 @@ fn enum_values_are_grouped_and_what_cannot_be_reached_is_pointed_out() {
 }
 
 #[test]
+fn enter_on_a_pinned_input_leaves_the_pin() {
+    let home = Home::new();
+    let mut screen = home.review(&example("search_tickets"));
+    shows(
+        &mut screen,
+        "i p teapot enter enter enter",
+        &["pinned \"teapot\"", "Callers do not give query"],
+    );
+}
+
+#[test]
 fn inputs_and_settings_reach_the_draft() {
     let home = Home::new();
     let mut screen = home.review(&example("search_tickets"));

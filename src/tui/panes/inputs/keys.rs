@@ -40,6 +40,16 @@ pub fn on_inputs(open: &mut OpenReview, action: Action) {
     match action {
         Action::Build => build_input(open, &name),
         Action::Pin => open.prompt(pin_prompt(&name, work, entry).with_hint(value_hint(field))),
+        // Each of these would open the input to callers, which a stray Enter must not do.
+        Action::RenameInput | Action::SetDefault | Action::DescribeInput
+            if entry.review.exposed(&name).is_none() =>
+        {
+            let pass_on = open.key(Action::PassOn);
+            open.say(
+                Tone::Plain,
+                format_args!("Callers do not give {name}. {pass_on} lets them."),
+            );
+        }
         Action::RenameInput => open.prompt(name_prompt(&name, entry)),
         Action::SetDefault => {
             let hint = format!("{}. Empty for no default.", value_hint(field));
