@@ -80,6 +80,8 @@ impl CatalogEntry {
 }
 
 pub fn on_surprise(open: &mut OpenReview, action: Action, surprise: Surprise) {
+    // Keys can come faster than frames, which select it too.
+    open.work_mut().samples.select(&surprise.sample);
     let ways = ways_to_mend(surprise);
     match action {
         Action::Confirm => ways.into_iter().take(1).for_each(|way| way.run(open.app)),
