@@ -17,6 +17,8 @@ use crate::tui::state::{Cursor, TextLine, Tone};
 
 /// No more of one line than this is ever shown.
 const LONGEST_LINE: usize = 4000;
+/// The corners, and the spaces beside them.
+const EDGES_OF_A_FOOTNOTE: usize = 4;
 /// The cells that a box's two borders take, in either direction.
 pub const BORDERS: u16 = 2;
 /// When both sides of a line do not fit, the right side may take this much.
@@ -197,6 +199,15 @@ pub fn footnote(buffer: &mut Buffer, area: Rect, text: &str) {
             right: vec![span(Tone::Quiet, format!(" {text} "))],
         }
         .draw(buffer, edge);
+    }
+}
+
+/// As many of the notes as there is room for. The first matters most.
+pub fn footnotes(buffer: &mut Buffer, area: Rect, notes: &[String]) {
+    let room = usize::from(area.width).saturating_sub(EDGES_OF_A_FOOTNOTE);
+    let fits = |kept: &usize| *kept == 1 || notes[..*kept].join(" · ").width() <= room;
+    if let Some(kept) = (1..=notes.len()).rfind(fits) {
+        footnote(buffer, area, &notes[..kept].join(" · "));
     }
 }
 

@@ -4,7 +4,6 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
-use unicode_width::UnicodeWidthStr;
 
 use super::line_use::LineUse;
 use super::marks::{LineMark, Marker};
@@ -16,9 +15,6 @@ use crate::tui::view::paint::{self, Focus, span};
 
 /// The column for a line's mark, which says in a sign what the colour says too.
 pub const GUTTER: u16 = 1;
-/// The corners, the spaces beside them, and one separator.
-const EDGE_OF_FOOTNOTE: usize = 7;
-
 pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work, entry: &CatalogEntry) {
     let Some(shown) = work.result.shown().filter(|_| !area.is_empty()) else {
         return;
@@ -76,15 +72,9 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work, entry: &Cat
     if shown.lines.len() > usize::from(inner.height) {
         let [up, down, zoom] = [Action::ResultUp, Action::ResultDown, Action::ZoomResult]
             .map(|action| app.keymap.first(action));
-        let keys = format!("{up} {down} scroll · {zoom} zoom");
-        // The legend matters more, and the keys are in the menu of actions too.
-        if notes.join(" · ").width() + keys.width() + EDGE_OF_FOOTNOTE <= area.width.into() {
-            notes.push(keys);
-        }
+        notes.push(format!("{up} {down} scroll · {zoom} zoom"));
     }
-    if !notes.is_empty() {
-        paint::footnote(buffer, area, &notes.join(" · "));
-    }
+    paint::footnotes(buffer, area, &notes);
 }
 
 /// What each sign in view means.

@@ -74,9 +74,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &App, work: &Work) {
     } else if view.tab() == Tab::Flow && samples.has_real() {
         notes.push("✓ taken by a real result".to_owned());
     }
-    if !notes.is_empty() {
-        paint::footnote(buffer, area, &notes.join(" · "));
-    }
+    paint::footnotes(buffer, area, &notes);
 }
 
 /// Draws the lines that fit, and says whether there are more.
