@@ -47,10 +47,7 @@ pub fn mention_unclaimed(open: &mut OpenReview) {
 pub fn take_over(open: &mut OpenReview) {
     let (work, entry) = open.parts();
     let Some(unclaimed) = entry.unclaimed.clone() else {
-        return open.say(
-            Tone::Plain,
-            "There is no other review of this tool to take over.",
-        );
+        return;
     };
     if entry.review != entry.fresh_review() || entry.progress == Progress::Saved {
         let afresh = open.key(Action::Afresh);

@@ -7,7 +7,7 @@ use crate::source::{ClientEntry, McpClient, Renamed, absolute};
 use crate::text::count;
 use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Progress, Text, TextLine, Tone};
+use crate::tui::state::{App, Progress, Text, TextLine};
 
 pub fn can_make_client_entry(app: &App) -> bool {
     app.catalog
@@ -19,12 +19,6 @@ pub fn can_make_client_entry(app: &App) -> bool {
 }
 
 pub fn choose_client(app: &mut App) {
-    if !can_make_client_entry(app) {
-        return app.say(
-            Tone::Plain,
-            "This is for a saved wrapper of an MCP server that is not yet behind serve.",
-        );
-    }
     let item = |client: McpClient| {
         MenuItem::anywhere(client.name(), move |app| make_client_entry(app, client))
     };

@@ -93,12 +93,7 @@ fn answer_in_short(wrapper: &Wrapper, sample: &Sample) -> Text {
 
 pub fn hand_over(open: &mut OpenReview) {
     let entry = open.entry();
-    if !entry.can_be_handed_over() {
-        return open.say(
-            Tone::Plain,
-            "A coding agent needs real samples of an MCP tool to draft from.",
-        );
-    }
+
     let (home, tool) = (
         entry.tracking.home.clone(),
         entry.analysis.capability.clone(),

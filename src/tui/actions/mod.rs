@@ -10,6 +10,7 @@ pub mod hand_over;
 pub mod keeping_tests;
 pub mod only_failures;
 pub mod real_run;
+pub mod refusal;
 pub mod saving;
 pub mod saving_all;
 pub mod sharing;

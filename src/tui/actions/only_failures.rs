@@ -41,12 +41,6 @@ impl CatalogEntry {
 }
 
 pub fn catch_only_failures(open: &mut OpenReview) {
-    if !open.entry().answers_in_text() {
-        return open.say(
-            Tone::Plain,
-            "This needs a sample that shows the tool's text.",
-        );
-    }
     open.change(
         "keep the text, and catch failures",
         CatalogEntry::keep_text_and_catch_failures,

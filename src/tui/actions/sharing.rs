@@ -45,12 +45,7 @@ pub fn count_shareable(app: &mut App) {
 
 pub fn offer_to_share(open: &mut OpenReview) {
     let offers = offers(open.app);
-    if offers.is_empty() {
-        return open.say(
-            Tone::Plain,
-            "No other tool is waiting for a decision that you have just made here.",
-        );
-    }
+
     open.app.dialog = Some(Dialog::Share(ShareOffers::new(offers)));
 }
 

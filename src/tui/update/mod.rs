@@ -19,13 +19,13 @@ use super::actions;
 use super::actions::action_menu::show_actions;
 use super::actions::client_entry::choose_client;
 use super::actions::keeping_tests::keep_tests;
+use super::actions::refusal::refusal;
 use super::actions::saving_all::save_all;
 use super::actions::sign_in::show_sign_in_page;
 use super::actions::wrappers::ask_for_another_wrapper;
 use super::dialogs::Dialog;
 use super::keys::{Action, Scope};
 use super::panes::samples::keys::add_calls;
-use super::panes::tools::choosing::needs_a_wrapper;
 use super::panes::tools::keys::on_list;
 use super::state::{App, HistoryDirection, Move, Notice, Text, TextLine, Tone};
 use super::update::calls::parse_calls;
@@ -120,9 +120,8 @@ impl App {
         if let Some(how) = self.movement(action) {
             return self.go(how);
         }
-        if needs_a_wrapper(self, action) {
-            let settings = self.keymap.first(Action::OpenSettings);
-            return self.say(Tone::Plain, format_args!("This tool is passed on as it is. To wrap it, press {settings} and choose Results."));
+        if let Some(why) = refusal(self, action) {
+            return self.say(Tone::Plain, why);
         }
         match action.binding().scope {
             Scope::List => on_list(self, action),

@@ -89,10 +89,7 @@ pub fn change_arguments(open: &mut OpenReview, change: impl FnOnce(&mut CatalogE
 pub fn ask_to_call(open: &mut OpenReview) {
     let (work, entry) = open.parts();
     let Some(server) = open.app.catalog.server.clone() else {
-        return open.say(
-            Tone::Warning,
-            "There is no running server to call. These arguments are used to try the samples.",
-        );
+        return;
     };
     let capability = &entry.analysis.capability;
     // The tool is called as the wrapper would call it, with its pins.

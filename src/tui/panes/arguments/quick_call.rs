@@ -8,17 +8,12 @@ use crate::tui::dialogs::{Prompt, typed};
 use crate::tui::open_review::OpenReview;
 use crate::tui::panes::Pane;
 use crate::tui::panes::inputs::keys::value_hint;
-use crate::tui::state::{CatalogEntry, Tone, Work};
+use crate::tui::state::{CatalogEntry, Work};
 
 /// Starts from the selected sample's arguments, and asks for the one most likely to change.
 pub fn start_quick_call(open: &mut OpenReview) {
     let work = open.work();
-    if open.app.catalog.server.is_none() {
-        return open.say(
-            Tone::Warning,
-            "There is no running server to call. Start with -- COMMAND, --mcp or --server.",
-        );
-    }
+
     let selected = work
         .samples
         .selected()

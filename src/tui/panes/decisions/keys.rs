@@ -76,11 +76,7 @@ fn on_route(open: &mut OpenReview, action: Action, path: FieldPath) {
         Action::RuleUp => move_rule(open, &path, -1),
         Action::RuleDown => move_rule(open, &path, 1),
         Action::Reopen => open.change(format!("reopen {path}"), |entry| entry.reopen_route(&path)),
-        Action::RenameOutput | Action::ComputeOutput => open.say(
-            Tone::Plain,
-            "That key is for outputs, and this row is about a rule.",
-        ),
-        _ => open.say(Tone::Plain, "Only an object can be unwrapped."),
+        _ => say_not_for_this_row(open),
     }
 }
 
@@ -123,10 +119,7 @@ fn on_keep(open: &mut OpenReview, action: Action, path: FieldPath) {
             }
         }
         Action::Reopen => open.change(format!("reopen {path}"), |entry| entry.reopen_output(&path)),
-        _ => open.say(
-            Tone::Plain,
-            "That key is for rules, and this row is about an output.",
-        ),
+        _ => say_not_for_this_row(open),
     }
 }
 
@@ -158,7 +151,11 @@ fn on_outcomes_sentence(open: &mut OpenReview, action: Action) {
 }
 
 pub fn say_not_for_this_row(open: &mut OpenReview) {
-    open.say(Tone::Plain, "That key is for rules and outputs.");
+    let help = open.key(Action::Help);
+    open.say(
+        Tone::Plain,
+        format_args!("That key is not for this row. {help} lists those that are."),
+    );
 }
 
 fn offer_limit(open: &mut OpenReview) {

@@ -14,7 +14,6 @@ use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
 use crate::tui::open_review::OpenReview;
 use crate::tui::state::{CatalogEntry, Tone, Work};
-use crate::wrapper::can_be_served;
 
 const MOST_FIELDS: usize = 200;
 const MOST_VALUES: usize = 30;
@@ -53,12 +52,7 @@ fn field_name(field: &FieldPath) -> String {
 
 pub fn choose_computing(open: &mut OpenReview, path: &FieldPath) {
     let (work, entry) = open.parts();
-    if !can_be_served(&entry.analysis) {
-        return open.say(
-            Tone::Plain,
-            "wf cannot run jq, and only an MCP tool can run on serve.",
-        );
-    }
+
     let is_list = entry
         .analysis
         .field(path)

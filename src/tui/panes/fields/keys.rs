@@ -35,8 +35,7 @@ pub fn on_fields(open: &mut OpenReview, action: Action) {
         return;
     };
     let changes_what_is_kept = !matches!(action, Action::Expand | Action::Collapse);
-    let trims_a_list = path.is_in_list() && changes_what_is_kept || action == Action::Limit;
-    if trims_a_list && !can_be_served(&entry.analysis) {
+    if path.is_in_list() && changes_what_is_kept && !can_be_served(&entry.analysis) {
         return open.say(
             Tone::Plain,
             "wf cannot reach into a list, and only an MCP tool can run on serve.",

@@ -19,19 +19,13 @@ use crate::tui::open_review::OpenReview;
 use crate::tui::panes::settings::keys::ask_for_own_name;
 use crate::tui::state::{CatalogEntry, Text, TextLine, Tone, Work};
 use crate::tui::view::KeyHint;
-use crate::wrapper::can_be_served;
 
 pub const UNQUOTED: &str = "Values are put in as they are, so a caller can write anything there.";
 
 /// The tool's own parameters are safer than any quoting, so they are offered first.
 pub fn build_input(open: &mut OpenReview, name: &str) {
     let (work, entry) = open.parts();
-    if !can_be_served(&entry.analysis) {
-        return open.say(
-            Tone::Plain,
-            "wf cannot build an argument, and only an MCP tool can run on serve.",
-        );
-    }
+
     let is_built = matches!(entry.review.inputs.get(name), Some(Input::Built(_)));
     let parameters = entry.analysis.input_for_parameters().filter(|_| !is_built);
     let Some(parameters) = parameters.map(str::to_owned) else {

@@ -17,8 +17,7 @@ use crate::tui::actions::hand_over::hand_over;
 use crate::tui::dialogs::{MenuItem, Prompt};
 use crate::tui::open_review::OpenReview;
 use crate::tui::panes::fields::expressions::{JqTarget, ask_for_expression};
-use crate::tui::state::{CatalogEntry, Text, TextLine, Tone};
-use crate::wrapper::can_be_served;
+use crate::tui::state::{CatalogEntry, Text, TextLine};
 
 /// Options are guessed, and templates are taught, on this many samples.
 const MOST_TEXTS: usize = 12;
@@ -30,12 +29,7 @@ pub fn choose_parse(open: &mut OpenReview) {
 /// The format in view comes first, even where a looser one happens to read an error's sentence too.
 pub fn choose_parse_of(open: &mut OpenReview, sources: Vec<FieldPath>) {
     let entry = open.entry();
-    if !can_be_served(&entry.analysis) {
-        return open.say(
-            Tone::Plain,
-            "wf cannot parse, and only an MCP tool can run on serve.",
-        );
-    }
+
     let current = entry
         .parse_in_view()
         .filter(|parse| sources.contains(&parse.source));

@@ -7,6 +7,7 @@ use crate::schema::{FieldPath, JsonType, Start};
 use crate::tui::keys::Action;
 use crate::tui::open_review::OpenReview;
 use crate::tui::panes::Pane;
+use crate::tui::panes::decisions::keys::say_not_for_this_row;
 use crate::tui::state::{CatalogEntry, Tone, Zoom};
 
 pub fn on_parse(open: &mut OpenReview, action: Action) {
@@ -26,10 +27,7 @@ pub fn on_parse(open: &mut OpenReview, action: Action) {
             open.advance();
         }
         Action::Reopen => open.change("reopen parsing", CatalogEntry::reopen_parse),
-        _ => open.say(
-            Tone::Plain,
-            "That key is for rules and outputs, and this row is about parsing.",
-        ),
+        _ => say_not_for_this_row(open),
     }
 }
 

@@ -11,13 +11,6 @@ pub fn can_choose_tools(app: &App) -> bool {
     app.catalog.start().is_none() && !app.catalog.is_wf()
 }
 
-pub fn needs_a_wrapper(app: &App, action: Action) -> bool {
-    action.is_about_results()
-        && app
-            .open()
-            .is_some_and(|(_, entry)| entry.review.kind.is_passed_on())
-}
-
 /// The same key again takes the mark away. The cursor moves on, so that one key marks tool after tool.
 pub fn toggle_mark(app: &mut App, wanted: Treatment) {
     let selected = app
@@ -65,12 +58,6 @@ pub fn toggle_mark(app: &mut App, wanted: Treatment) {
 }
 
 pub fn choose_mark_for_all(app: &mut App) {
-    if !can_choose_tools(app) {
-        return app.say(
-            Tone::Plain,
-            "Only the tools of an MCP server can be marked.",
-        );
-    }
     let item = |(treatment, key, note): (Treatment, char, &str)| {
         let tools = count(shown_tools_to_mark(app, treatment).len(), "tool");
         MenuItem::anywhere(format!("{} {tools}", treatment.verb()), move |app| {

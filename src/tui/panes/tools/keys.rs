@@ -9,7 +9,7 @@ use crate::source::{Configured, Local, Server};
 use crate::store::Recent;
 use crate::tui::dialogs::{MenuItem, Prompt, typed};
 use crate::tui::keys::Action;
-use crate::tui::state::{App, Filter, ListRow, Tone, Treatment};
+use crate::tui::state::{App, Filter, ListRow, Treatment};
 
 pub fn on_list(app: &mut App, action: Action) {
     match action {
@@ -38,11 +38,8 @@ fn choose_filter(app: &mut App) {
 }
 
 fn ask_for_workspace_to_open(app: &mut App) {
-    let Some(server) = app.catalog.server.clone().filter(|server| server.is_wf()) else {
-        return app.say(
-            Tone::Warning,
-            "Workspaces are on a wf server: start with --wf URL.",
-        );
+    let Some(server) = app.catalog.server.clone() else {
+        return;
     };
     let prompt = Prompt::anywhere(
         "Open a workspace",
