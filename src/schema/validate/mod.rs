@@ -4,14 +4,14 @@
 //! schema quick, and makes a lost reference fail only the values that reach it.
 
 mod prune;
-mod shared;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 
 use json_patch::jsonptr::PointerBuf;
-use jsonschema::{Draft, ValidationError, ValidationOptions, Validator};
+use jsonschema::{Draft, ValidationError, Validator};
 use serde_json::Value;
 
 use super::keywords::dialect;
@@ -23,8 +23,9 @@ const MAX_COMPILED: usize = 256;
 /// The most characters of a validator's message that are kept. It can quote a long list of values.
 const MAX_CAUSE: usize = 300;
 
-/// With more subschemas than this to apply, counting each way to one, verdicts are shared.
-const MOST_PLAIN_WORK: usize = 20_000;
+/// With more subschemas than this to apply, counting each way to one, a misfit is not explained.
+/// The validator remembers its verdicts on definitions, but collects the reasons anew on every way.
+const MOST_WORK_TO_EXPLAIN: usize = 20_000;
 
 thread_local! {
     /// Validators, or why they could not be compiled, by dialect and text of the pruned schema.
@@ -43,6 +44,14 @@ pub struct Misfit {
 }
 
 impl Misfit {
+    fn unexplained() -> Self {
+        Self {
+            at: PointerBuf::root(),
+            cause: "it does not fit, and the schema has too many branches to tell where".to_owned(),
+            is_the_schemas_fault: false,
+        }
+    }
+
     fn past_the_limit() -> Self {
         Self::unusable_schema("its references multiply past the limit of 100,000")
     }
@@ -97,9 +106,8 @@ pub fn validate_part(root: &Value, schema: &Value, value: &Value) -> Result<(), 
         return Ok(());
     }
     let draft = dialect(root);
-    if work > MOST_PLAIN_WORK && pruned.get(prune::DEFINITIONS).is_some() {
-        return shared::validate(pruned, draft, value);
-    }
+
+    let can_be_explained = work <= MOST_WORK_TO_EXPLAIN || pruned.get(prune::DEFINITIONS).is_none();
     let key = format!(
         "{draft:?}{}",
         serde_json::to_string(&pruned).unwrap_or_default()
@@ -112,6 +120,10 @@ pub fn validate_part(root: &Value, schema: &Value, value: &Value) -> Result<(), 
             .entry(key)
             .or_insert_with(|| compile(&pruned, draft))
         {
+            Ok(validator) if !can_be_explained => validator
+                .is_valid(value)
+                .then_some(())
+                .ok_or_else(Misfit::unexplained),
             Ok(validator) => validator
                 .validate(value)
                 .map_err(|error| Misfit::from(&error)),
@@ -137,15 +149,11 @@ pub fn validate_schema(schema: &Value) -> Result<(), Misfit> {
     }
 }
 
-fn options(draft: Draft) -> ValidationOptions<'static> {
+fn compile(schema: &Value, draft: Draft) -> Result<Validator, Misfit> {
     jsonschema::options()
         .with_draft(draft)
         .should_validate_formats(false)
         .offline()
-}
-
-fn compile(schema: &Value, draft: Draft) -> Result<Validator, Misfit> {
-    options(draft)
         .build(schema)
         .map_err(Misfit::unusable_schema)
 }

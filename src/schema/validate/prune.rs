@@ -22,7 +22,7 @@ const MAX_DEPTH: usize = 400;
 const LOST: &str = "lost";
 pub const LOST_REFERENCE: &str = "a reference that cannot be followed";
 pub const DEFINITIONS: &str = "definitions";
-pub const DEFINITION_PREFIX: &str = "#/definitions/";
+const DEFINITION_PREFIX: &str = "#/definitions/";
 
 /// A schema that stands on its own and judges `value` as `schema`, a part of `root`, does.
 pub fn prune(root: &Value, schema: &Value, value: &Value) -> Result<Pruned, Misfit> {
