@@ -48,26 +48,6 @@ impl Applicator {
         }
     }
 
-    /// The subschemas of two values of the keyword, side by side. None if they do not line up.
-    pub fn pair_up<'a>(
-        self,
-        one: &'a Value,
-        other: &'a Value,
-    ) -> Option<Vec<(&'a Value, &'a Value)>> {
-        match (one, other) {
-            (Value::Object(one), Value::Object(other)) if self.holds == Holds::ByName => {
-                let pairs = one
-                    .iter()
-                    .map(|(name, schema)| Some((schema, other.get(name)?)));
-                (one.len() == other.len()).then(|| pairs.collect())?
-            }
-            (Value::Array(one), Value::Array(other)) => {
-                (one.len() == other.len()).then(|| one.iter().zip(other).collect())
-            }
-            _ => Some(vec![(one, other)]),
-        }
-    }
-
     /// The subschemas in the keyword's value.
     pub fn subschemas(self, value: &mut Value) -> impl Iterator<Item = &mut Value> {
         let subschemas: Vec<&mut Value> = match (self.holds, value) {

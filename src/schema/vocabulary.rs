@@ -1,13 +1,9 @@
 //! The keywords of JSON Schema, from draft 4 to 2020-12, and what each one is.
 
-use super::JsonType;
-
 #[derive(Clone, Copy)]
 pub struct Keyword {
     pub role: Role,
     pub form: Form,
-    /// The only kind of value that it says anything about. `Integer` stands for any number.
-    pub checks: Option<JsonType>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,61 +62,52 @@ pub enum Form {
 impl Keyword {
     pub fn of(name: &str) -> Option<Self> {
         use Applies::{InPlace, Items, Keys, Members, Named, Never};
-        use JsonType::{Array, Integer, Object, String};
         use Role::{Applicator, Assertion, Description, Example, Identifier, Reference, Unchecked};
 
-        let (role, form, checks) = match name {
-            "allOf" | "anyOf" | "oneOf" => (Applicator(InPlace), Form::NonEmptyList, None),
-            "not" | "if" | "then" | "else" => (Applicator(InPlace), Form::Schema, None),
-            "$defs" | "definitions" => (Applicator(Never), Form::Object, None),
-            "type" => (Assertion, Form::TypeNames, None),
-            "enum" => (Assertion, Form::NonEmptyList, None),
-            "const" => (Assertion, Form::Any, None),
+        let (role, form) = match name {
+            "allOf" | "anyOf" | "oneOf" => (Applicator(InPlace), Form::NonEmptyList),
+            "not" | "if" | "then" | "else" => (Applicator(InPlace), Form::Schema),
+            "$defs" | "definitions" => (Applicator(Never), Form::Object),
+            "type" => (Assertion, Form::TypeNames),
+            "enum" => (Assertion, Form::NonEmptyList),
+            "const" => (Assertion, Form::Any),
 
-            "properties" => (Applicator(Named), Form::Object, Some(Object)),
-            "patternProperties" => (Applicator(Members), Form::Object, Some(Object)),
-            "additionalProperties" | "unevaluatedProperties" => {
-                (Applicator(Members), Form::Schema, Some(Object))
-            }
-            "propertyNames" => (Applicator(Keys), Form::Schema, Some(Object)),
-            "dependentSchemas" | "dependencies" => {
-                (Applicator(InPlace), Form::Object, Some(Object))
-            }
-            "required" => (Assertion, Form::Names, Some(Object)),
-            "dependentRequired" => (Assertion, Form::Object, Some(Object)),
-            "minProperties" | "maxProperties" => (Assertion, Form::Count, Some(Object)),
+            "properties" => (Applicator(Named), Form::Object),
+            "patternProperties" => (Applicator(Members), Form::Object),
+            "additionalProperties" | "unevaluatedProperties" => (Applicator(Members), Form::Schema),
+            "propertyNames" => (Applicator(Keys), Form::Schema),
+            "dependentSchemas" | "dependencies" => (Applicator(InPlace), Form::Object),
+            "required" => (Assertion, Form::Names),
+            "dependentRequired" => (Assertion, Form::Object),
+            "minProperties" | "maxProperties" => (Assertion, Form::Count),
 
-            "items" => (Applicator(Items), Form::SchemaOrList, Some(Array)),
-            "prefixItems" => (Applicator(Items), Form::NonEmptyList, Some(Array)),
+            "items" => (Applicator(Items), Form::SchemaOrList),
+            "prefixItems" => (Applicator(Items), Form::NonEmptyList),
             "additionalItems" | "unevaluatedItems" | "contains" => {
-                (Applicator(Items), Form::Schema, Some(Array))
+                (Applicator(Items), Form::Schema)
             }
-            "minItems" | "maxItems" | "minContains" | "maxContains" => {
-                (Assertion, Form::Count, Some(Array))
-            }
-            "uniqueItems" => (Assertion, Form::Flag, Some(Array)),
+            "minItems" | "maxItems" | "minContains" | "maxContains" => (Assertion, Form::Count),
+            "uniqueItems" => (Assertion, Form::Flag),
 
-            "minimum" | "maximum" => (Assertion, Form::Number, Some(Integer)),
-            "exclusiveMinimum" | "exclusiveMaximum" => {
-                (Assertion, Form::NumberOrFlag, Some(Integer))
-            }
-            "multipleOf" => (Assertion, Form::PositiveNumber, Some(Integer)),
-            "minLength" | "maxLength" => (Assertion, Form::Count, Some(String)),
-            "pattern" => (Assertion, Form::Text, Some(String)),
+            "minimum" | "maximum" => (Assertion, Form::Number),
+            "exclusiveMinimum" | "exclusiveMaximum" => (Assertion, Form::NumberOrFlag),
+            "multipleOf" => (Assertion, Form::PositiveNumber),
+            "minLength" | "maxLength" => (Assertion, Form::Count),
+            "pattern" => (Assertion, Form::Text),
 
-            "$ref" | "$dynamicRef" | "$recursiveRef" => (Reference, Form::Text, None),
+            "$ref" | "$dynamicRef" | "$recursiveRef" => (Reference, Form::Text),
             "$id" | "id" | "$anchor" | "$dynamicAnchor" | "$recursiveAnchor" | "$schema"
-            | "$vocabulary" => (Identifier, Form::Any, None),
-            "title" | "description" | "$comment" => (Description, Form::Text, None),
-            "deprecated" => (Description, Form::Flag, None),
+            | "$vocabulary" => (Identifier, Form::Any),
+            "title" | "description" | "$comment" => (Description, Form::Text),
+            "deprecated" => (Description, Form::Flag),
             // `example` is OpenAPI's.
-            "default" | "example" => (Example, Form::Any, None),
-            "examples" => (Example, Form::List, None),
-            "format" => (Unchecked, Form::Text, None),
-            "readOnly" | "writeOnly" => (Unchecked, Form::Flag, None),
+            "default" | "example" => (Example, Form::Any),
+            "examples" => (Example, Form::List),
+            "format" => (Unchecked, Form::Text),
+            "readOnly" | "writeOnly" => (Unchecked, Form::Flag),
             _ => return None,
         };
-        Some(Self { role, form, checks })
+        Some(Self { role, form })
     }
 }
 
