@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::json::typed;
 use crate::problem::{Problem, Result, problem};
-use crate::schema::{Extent, Fields, Fill, JsonType, make_example, validate, validate_schema};
+use crate::schema::{Fields, Fill, JsonType, make_example, validate, validate_schema};
 
 /// By name, in the order in which callers see them.
 pub type NewInputs = IndexMap<String, NewInput>;
@@ -126,7 +126,5 @@ pub fn fields_of(inputs: &NewInputs) -> Option<Fields> {
     let required = inputs.iter().filter(|(_, input)| input.default().is_none());
     let schema =
         json!({"properties": inputs, "required": Vec::from_iter(required.map(|(name, _)| name))});
-    Fields::read(&schema, Extent::Everything)
-        .ok()
-        .filter(|_| !inputs.is_empty())
+    Fields::read(&schema).ok().filter(|_| !inputs.is_empty())
 }

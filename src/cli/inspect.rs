@@ -1,7 +1,5 @@
 //! `list` and `hints`.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -10,7 +8,7 @@ use super::args::{HintsArgs, ListArgs};
 use super::load::{LoadedSource, Wanted};
 use super::{Done, Out};
 use crate::capability::{Capability, Paging, RecordedCall, ToolResult, Usage};
-use crate::hints::{ControlNames, Overview, PageInput, ToolAnalysis};
+use crate::hints::{PageInput, ToolAnalysis};
 use crate::json::to_value;
 use crate::samples::{HintedDecisions, usage_by_tool};
 use crate::store::Settings;
@@ -85,14 +83,14 @@ pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
         .filter(|width| *width <= WIDEST_NAME_COLUMN)
         .max()
         .unwrap_or(0);
-    catalog.each(Overview::of, |capability, overview| {
+    catalog.each(|capability, analysis| {
         let usage = (!args.result.is_empty()).then(|| usage.of(capability));
         if !args.json {
-            return out.line(list_row(capability, overview, usage, name_column).trim_end());
+            return out.line(list_row(&analysis, usage, name_column).trim_end());
         }
         let mut row = capability.to_json();
-        row["confidence"] = to_value(overview.confidence);
-        row["open_decisions"] = overview.decisions.into();
+        row["confidence"] = to_value(analysis.confidence());
+        row["open_decisions"] = open_decisions(&analysis).into();
         if let Some(usage) = usage {
             json_patch::merge(&mut row, &to_value(usage));
         }
@@ -100,16 +98,18 @@ pub fn list(args: &ListArgs, settings: &Settings, out: &mut Out) -> Done {
     })
 }
 
+/// Of a new review.
+fn open_decisions(analysis: &ToolAnalysis) -> usize {
+    let about_outputs = analysis.nested().count() + usize::from(analysis.is_untyped());
+    analysis.candidates.len() + about_outputs
+}
+
 fn shown_name(capability: &Capability) -> String {
     visible(&capability.full_name(None)).into_owned()
 }
 
-fn list_row(
-    capability: &Capability,
-    overview: Overview,
-    usage: Option<Usage>,
-    name_column: usize,
-) -> String {
+fn list_row(analysis: &ToolAnalysis, usage: Option<Usage>, name_column: usize) -> String {
+    let capability = &analysis.capability;
     let name = shown_name(capability);
     let padding = " ".repeat(name_column.saturating_sub(name.width()));
     let about = match usage.filter(|usage| usage.calls > 0) {
@@ -118,20 +118,18 @@ fn list_row(
     };
     format!(
         "{name}{padding}  {:<6}  {:>2} open  {}",
-        overview.confidence.name(),
-        overview.decisions,
+        analysis.confidence().name(),
+        open_decisions(analysis),
         clip(&about, DESCRIPTION_IN_A_ROW)
     )
 }
 
 pub fn hints(args: &HintsArgs, settings: &Settings, out: &mut Out) -> Done {
     let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
-    let read = |capability: &Arc<Capability>, names: &ControlNames| {
-        ToolAnalysis::new(capability.clone(), names)
-    };
+
     let calls = catalog.recorded_calls(&args.result)?;
     let mut is_first = true;
-    catalog.each(read, |capability, analysis| {
+    catalog.each(|capability, analysis| {
         let (own, others): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.is_of(capability));
         let (hinted, analysis_in_view) =
             HintedDecisions::new(&analysis, &results(&own), &results(&others));

@@ -185,28 +185,18 @@ impl LoadedSource {
         }
     }
 
-    /// Visits what `read` makes of each capability. One that is past a limit is reported, and is
-    /// an error only if it is alone.
-    pub fn each<T>(
-        &self,
-        read: impl Fn(&Arc<Capability>, &ControlNames) -> Result<T>,
-        mut visit: impl FnMut(&Capability, T) -> Done,
-    ) -> Done {
+    /// Visits each capability. One that is past a limit is reported, and is an error only if it is alone.
+    pub fn each(&self, mut visit: impl FnMut(&Capability, ToolAnalysis) -> Done) -> Done {
         for Tool { capability, .. } in &self.tools {
-            match read(capability, &self.control_names).map_err(|problem| problem.at(&self.label)) {
-                Ok(read) => visit(capability, read)?,
+            match ToolAnalysis::new(capability.clone(), &self.control_names)
+                .map_err(|problem| problem.at(&self.label))
+            {
+                Ok(analysis) => visit(capability, analysis)?,
                 Err(problem) if self.tools.len() == 1 => return Err(problem.into()),
                 Err(problem) => warn(problem),
             }
         }
         Ok(())
-    }
-}
-
-/// The process is about to end, and freeing a large catalog piece by piece takes as long as listing it.
-impl Drop for LoadedSource {
-    fn drop(&mut self) {
-        std::mem::forget(std::mem::take(&mut self.tools));
     }
 }
 

@@ -25,7 +25,7 @@ pub use statuses::{is_bad_news, is_good_news, names_a_failure, status_outcomes};
 use self::evidence::Hint;
 use crate::capability::{CONTENT, Capability, Parse};
 use crate::problem::Result;
-use crate::schema::{Extent, Field, FieldPath, Fields, JsonType, Observed, Seen, Start, Types};
+use crate::schema::{Field, FieldPath, Fields, JsonType, Observed, Seen, Start, Types};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -79,65 +79,20 @@ pub struct ToolAnalysis {
 static TEXT_FIELDS: LazyLock<Fields> =
     LazyLock::new(|| Fields::undeclared(JsonType::String.into()));
 
-/// How much of each schema to read.
-#[derive(Clone, Copy)]
-struct Extents {
-    input: Extent,
-    output: Extent,
-}
-
-impl Extents {
-    const EVERYTHING: Self = Self {
-        input: Extent::Everything,
-        output: Extent::Everything,
-    };
-    /// As little as tells the confidence and the candidates.
-    const OVERVIEW: Self = Self {
-        input: Extent::Names,
-        output: Extent::Objects,
-    };
-}
-
-/// What a catalog says of a capability. It costs far less than a [`ToolAnalysis`].
-#[derive(Debug, Clone, Copy)]
-pub struct Overview {
-    pub confidence: Confidence,
-    /// How many decisions a new review has open.
-    pub decisions: usize,
-}
-
-impl Overview {
-    pub fn of(capability: &Arc<Capability>, control_names: &ControlNames) -> Result<Self> {
-        let analysis = ToolAnalysis::read(capability.clone(), control_names, Extents::OVERVIEW)?;
-        let about_outputs = analysis.nested().count() + usize::from(analysis.is_untyped());
-        Ok(Self {
-            confidence: analysis.confidence(),
-            decisions: analysis.candidates.len() + about_outputs,
-        })
-    }
-}
-
 impl ToolAnalysis {
     pub fn new(
         capability: impl Into<Arc<Capability>>,
         control_names: &ControlNames,
     ) -> Result<Self> {
-        Self::read(capability.into(), control_names, Extents::EVERYTHING)
-    }
-
-    fn read(
-        capability: Arc<Capability>,
-        control_names: &ControlNames,
-        extents: Extents,
-    ) -> Result<Self> {
-        let read = |schema, extent, which: &str| {
-            let fields = Fields::read(schema, extent);
+        let capability: Arc<Capability> = capability.into();
+        let read = |schema, which: &str| {
+            let fields = Fields::read(schema);
             fields
                 .map(Arc::new)
                 .map_err(|problem| problem.at(which).at(&capability.name))
         };
-        let inputs = read(&capability.input_schema, extents.input, "input schema")?;
-        let outputs = read(&capability.output_schema, extents.output, "output schema")?;
+        let inputs = read(&capability.input_schema, "input schema")?;
+        let outputs = read(&capability.output_schema, "output schema")?;
         let analysis = Self {
             inputs,
             declared_outputs: outputs.clone(),

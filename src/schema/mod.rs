@@ -26,7 +26,7 @@ mod widening;
 
 pub use annotations::mask_annotations;
 pub use example::{FieldGoal, Fill, GoalValue, make_example};
-pub use fields::{Extent, Field, Fields, Node, ObjectId, Observed, Outline, Seen, WrongType};
+pub use fields::{Field, Fields, Node, ObjectId, Observed, Outline, Seen, WrongType};
 pub use keywords::{required, subschemas_of};
 pub use path::{FieldPath, Segment, Start, is_bare, is_spellable};
 pub use portable::{for_clients, refused_by_clients, refused_input_name, self_contained};

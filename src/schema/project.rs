@@ -36,7 +36,7 @@ struct CopiedDefinition<'a> {
 }
 
 impl<'a> Projection<'a> {
-    /// `fields` must have been read from `root` with [`Extent::Everything`](super::Extent).
+    /// `fields` must have been read from `root`.
     pub fn new(root: &'a Value, fields: &'a Fields) -> Self {
         Self {
             root,
@@ -202,7 +202,6 @@ fn anything() -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schema::Extent;
 
     #[test]
     fn takes_only_the_definitions_needed_and_moves_other_targets() {
@@ -213,7 +212,7 @@ mod tests {
             },
             "$defs": {"A": {"items": {"$ref": "#/properties/b"}, "not": {"$ref": "#/gone"}}, "Unused": {}},
         });
-        let fields = Fields::read(&schema, Extent::Everything).unwrap();
+        let fields = Fields::read(&schema).unwrap();
         let mut projection = Projection::new(&schema, &fields);
         projection.keep("x", fields.root().member("a"), true);
         let expected = json!({

@@ -3,7 +3,7 @@
 
 usage: processes.py TOOLS_FOLDER [--wf 'COMMAND'] [--server 'COMMAND' --rival 'COMMAND'...]
 
-TOOLS_FOLDER holds tools/list results. Run `cargo build --release --bins --examples` first.
+TOOLS_FOLDER holds tools/list results. Run `cargo build --release` first.
 --wf is a `wf cap inspect` line. --server starts a stdio MCP server, and each --rival lists its tools.
 """
 
@@ -23,7 +23,7 @@ import time
 from pathlib import Path
 
 RELEASE = Path(__file__).resolve().parents[2] / "target" / "release"
-PROGRAM, BASELINE = RELEASE / "wrapwright", RELEASE / "examples" / "parse-only"
+PROGRAM = RELEASE / "wrapwright"
 RUNS = 7
 
 
@@ -94,7 +94,6 @@ def main():
         kinds = itertools.cycle([{"type": "string"}, {"type": "boolean"}, {"type": "array"}])
         wide = lambda count: [{"name": "wide", "inputSchema": {}, "outputSchema": {"properties": {f"f{n}": next(kinds) for n in range(count)}}}]
         many, fewer = source("many", pick(10_000)), source("fewer", pick(1_000))
-        compare("list on 10,000 tools / parsing them", [PROGRAM, "list", many], [BASELINE, many])
         compare("list on 10,000 tools / 1,000", [PROGRAM, "list", many], [PROGRAM, "list", fewer])
         widest, narrower = source("widest", wide(100_000)), source("narrower", wide(10_000))
         for command in (["list"], ["hints", "--json"]):

@@ -8,23 +8,22 @@ use fnv::{FnvBuildHasher, FnvHashMap};
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::{Extent, Fields, ListItems, MAX_FIELDS, Member, MemberMap, Node, NodeId, ObjectId};
+use super::{Fields, MAX_FIELDS, Member, MemberMap, Node, NodeId, ObjectId};
 use crate::problem::{Result, problem};
-use crate::schema::reader::{Constraints, ObjectConstraints, Pointers, SchemaReader, SubschemaId};
-use crate::schema::{JsonType, is_spellable};
+use crate::schema::is_spellable;
+use crate::schema::reader::{Constraints, ObjectConstraints, SchemaReader, SubschemaId};
 
 /// The items of a list take a node without being a field.
 const MAX_NODES: usize = 2 * MAX_FIELDS;
 
 impl Fields {
-    pub fn read(schema: &Value, extent: Extent) -> Result<Self> {
-        FieldsBuilder::new(schema, extent).build()
+    pub fn read(schema: &Value) -> Result<Self> {
+        FieldsBuilder::new(schema).build()
     }
 }
 
 struct FieldsBuilder<'a> {
     reader: SchemaReader<'a>,
-    extent: Extent,
     fields: Fields,
     /// The subschemas that get a node. A subschema's position here is the id of its node, so a
     /// member can point to a node that is yet to be built.
@@ -37,14 +36,9 @@ struct FieldsBuilder<'a> {
 }
 
 impl<'a> FieldsBuilder<'a> {
-    fn new(schema: &'a Value, extent: Extent) -> Self {
-        let pointers = match extent {
-            Extent::Everything => Pointers::Keep,
-            Extent::Objects | Extent::Names => Pointers::Skip,
-        };
+    fn new(schema: &'a Value) -> Self {
         Self {
-            reader: SchemaReader::new(schema, pointers),
-            extent,
+            reader: SchemaReader::new(schema),
             fields: Fields {
                 root: NodeId(0),
                 nodes: Vec::new(),
@@ -62,7 +56,7 @@ impl<'a> FieldsBuilder<'a> {
 
     fn build(mut self) -> Result<Fields> {
         while let Some(&subschema) = self.queue.get_index(self.fields.nodes.len()) {
-            let constraints = self.constraints(subschema);
+            let constraints = self.reader.constraints(subschema);
             let object = constraints
                 .object
                 .as_ref()
@@ -73,13 +67,6 @@ impl<'a> FieldsBuilder<'a> {
         }
         self.fields.subschemas = self.reader.into_subschemas();
         Ok(self.fields)
-    }
-
-    fn constraints(&mut self, subschema: SubschemaId) -> Constraints<'a> {
-        if self.extent == Extent::Names && subschema != SubschemaId::ROOT {
-            return Constraints::anything();
-        }
-        self.reader.constraints(subschema)
     }
 
     fn check_size(&self) -> Result<()> {
@@ -130,13 +117,7 @@ impl<'a> FieldsBuilder<'a> {
         if let Some(reference) = constraints.lost_reference {
             self.fields.lost_references.insert(reference.to_owned());
         }
-        let items = match constraints.items {
-            None => ListItems::Undeclared,
-            Some(items) if self.extent == Extent::Everything => {
-                ListItems::Read(self.enqueue(items))
-            }
-            Some(_) => ListItems::Unread,
-        };
+
         Node {
             types: constraints.types,
             description: self.description(&constraints),
@@ -145,16 +126,14 @@ impl<'a> FieldsBuilder<'a> {
             has_lost_reference: constraints.lost_reference.is_some(),
             object,
             copy_of: None,
-            items,
+            items: constraints.items.map(|items| self.enqueue(items)),
             subschema: Some(subschema),
         }
     }
 
     fn description(&mut self, constraints: &Constraints<'a>) -> Option<Arc<str>> {
         let text = constraints.description?;
-        if self.extent != Extent::Everything && !constraints.types.is(JsonType::Boolean) {
-            return None;
-        }
+
         let shared = self.descriptions.entry(text).or_insert_with(|| text.into());
         Some(shared.clone())
     }

@@ -23,22 +23,11 @@ use super::types::{JsonType, Types};
 
 const MAX_FIELDS: usize = 100_000;
 
-/// How much of a schema to read. Listing a catalog needs far less than reviewing it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
-    Everything,
-    /// Nested objects, but not what lists hold, and only the descriptions of flags.
-    Objects,
-    /// Only the names at the top level.
-    Names,
-}
-
 #[derive(Debug, Clone)]
 pub struct Fields {
     root: NodeId,
     nodes: Vec<Node>,
     objects: Vec<MemberMap>,
-    /// Empty unless everything was read.
     subschemas: Vec<Subschema>,
     /// References that lead nowhere or to another document.
     pub lost_references: BTreeSet<String>,
@@ -67,18 +56,10 @@ pub struct Node {
     object: Option<ObjectId>,
     /// The object that this one was copied from to take seen members.
     copy_of: Option<ObjectId>,
-    items: ListItems,
+    /// None unless the items of a list are declared.
+    items: Option<NodeId>,
     /// None for a field that only a sample showed.
     pub(super) subschema: Option<SubschemaId>,
-}
-
-/// What a node says of the items of a list.
-#[derive(Debug, Clone, Copy)]
-enum ListItems {
-    Undeclared,
-    /// Declared, but beyond the [`Extent`] that was read.
-    Unread,
-    Read(NodeId),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -207,11 +188,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(self) -> Option<Self> {
-        let ListItems::Read(node) = self.node.items else {
-            return None;
-        };
         Some(self.reach(Member {
-            node,
+            node: self.node.items?,
             required: true,
         }))
     }
@@ -233,10 +211,9 @@ impl<'a> Field<'a> {
 
     /// The types that the schema means: `properties` without a `type` means an object.
     pub fn types(self) -> Types {
-        let declares_items = !matches!(self.node.items, ListItems::Undeclared);
         match self.node.types {
             Types::ANY if self.member_count() > 0 => JsonType::Object.into(),
-            Types::ANY if declares_items => JsonType::Array.into(),
+            Types::ANY if self.node.items.is_some() => JsonType::Array.into(),
             types => types,
         }
     }
@@ -267,8 +244,7 @@ mod tests {
             &json!({"oneOf": [
                 {"properties": {"kind": {"const": "a"}, "id": {"type": "integer"}}, "required": ["kind", "id"]},
                 {"properties": {"kind": {"const": "b"}, "id": {"type": "string"}}, "required": ["kind"]},
-            ]}),
-            Extent::Everything,
+            ]})
         )
         .unwrap();
         assert_eq!(summary(&fields, "kind"), r#"string ("a", "b")"#);
@@ -288,8 +264,7 @@ mod tests {
                     "same": {"$ref": "#/definitions/a%20b/properties/y"},
                     "box": {"type": ["object", "null"], "properties": {"n": {"type": "number"}}, "required": ["n"]},
                 }}},
-            }),
-            Extent::Everything,
+            })
         )
         .unwrap();
         for name in ["x", "y", "z", "same"] {
@@ -303,7 +278,7 @@ mod tests {
     fn seen_fields_join_one_path_only() {
         let shared = json!({"$ref": "#/$defs/open"});
         let schema = json!({"properties": {"a": shared, "b": shared, "shut": {"additionalProperties": false}}, "$defs": {"open": {"properties": {"id": {}}}}});
-        let fields = Fields::read(&schema, Extent::Everything).unwrap();
+        let fields = Fields::read(&schema).unwrap();
         let mut observed = Observed::default();
         fields.observe(
             Start::Output,

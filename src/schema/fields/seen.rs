@@ -5,7 +5,7 @@ use std::ops::BitOr;
 
 use serde_json::Value;
 
-use super::{Field, Fields, ListItems, MAX_FIELDS, Member, MemberMap, Node, NodeId};
+use super::{Field, Fields, MAX_FIELDS, Member, MemberMap, Node, NodeId};
 use crate::schema::path::Segment;
 use crate::schema::{FieldPath, JsonType, Start, Types, is_spellable};
 
@@ -123,13 +123,11 @@ impl Fields {
     /// The same for the items of a list.
     fn unshare_items(&mut self, list: NodeId, types: Types) -> Option<NodeId> {
         let node = match self.node(list).items {
-            ListItems::Read(declared) => self.copy_node(declared),
-            ListItems::Undeclared if self.node(list).types.has(JsonType::Array) => {
-                self.add_seen_node(types)
-            }
-            ListItems::Undeclared | ListItems::Unread => return None,
+            Some(declared) => self.copy_node(declared),
+            None if self.node(list).types.has(JsonType::Array) => self.add_seen_node(types),
+            None => return None,
         };
-        self.nodes[list.0].items = ListItems::Read(node);
+        self.nodes[list.0].items = Some(node);
         Some(node)
     }
 
@@ -162,7 +160,7 @@ impl Fields {
             has_lost_reference: false,
             object: Some(object),
             copy_of: None,
-            items: ListItems::Undeclared,
+            items: None,
             subschema: None,
         })
     }

@@ -12,7 +12,7 @@ pub use refused::{refused_by_clients, refused_input_name};
 use serde_json::{Map, Value, json};
 
 use super::keywords::Applicator;
-use super::{Extent, Fields, JsonType, Projection, Types};
+use super::{Fields, JsonType, Projection, Types};
 
 /// What a root must not have. Only `properties` and `required` can stand in for them there.
 const COMBINATORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
@@ -48,7 +48,7 @@ pub fn for_clients(schema: &Value) -> Value {
 
 /// One object with the members of every branch, of which those are required that all require.
 fn with_merged_root(schema: &Value) -> Value {
-    let Ok(fields) = Fields::read(schema, Extent::Everything) else {
+    let Ok(fields) = Fields::read(schema) else {
         return json!({});
     };
     let mut merged = Projection::new(schema, &fields);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use json_patch::jsonptr::Token;
 use serde_json::{Map, Value};
-pub use subschema::{Combination, Pointers, Subschema, SubschemaId};
+pub use subschema::{Combination, Subschema, SubschemaId};
 use subschema::{Combinator, SubschemaSource, SubschemaTable};
 
 use super::keywords::listed_values;
@@ -98,10 +98,10 @@ pub struct SchemaReader<'a> {
 }
 
 impl<'a> SchemaReader<'a> {
-    pub fn new(root: &'a Value, pointers: Pointers) -> Self {
+    pub fn new(root: &'a Value) -> Self {
         Self {
             root,
-            subschemas: SubschemaTable::new(root, pointers),
+            subschemas: SubschemaTable::new(root),
             known: Vec::new(),
             chain: 0,
             merge_work: 0,

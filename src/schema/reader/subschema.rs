@@ -48,26 +48,16 @@ impl Combinator {
     }
 }
 
-/// Whether to note where each subschema stands. Only a projection needs to know, and building the
-/// pointers is a large part of the cost of listing a catalog.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pointers {
-    Keep,
-    Skip,
-}
-
 /// A subschema while its document is at hand.
 pub enum SubschemaSource<'a> {
     Written {
         schema: &'a Value,
-        /// The root's pointer throughout under [`Pointers::Skip`].
         pointer: PointerBuf,
     },
     Combined(Combination),
 }
 
 pub struct SubschemaTable<'a> {
-    pointers: Pointers,
     sources: Vec<SubschemaSource<'a>>,
     /// Two equal subschemas in different places are different, so they are told apart by address.
     written: FnvHashMap<*const Value, SubschemaId>,
@@ -75,9 +65,8 @@ pub struct SubschemaTable<'a> {
 }
 
 impl<'a> SubschemaTable<'a> {
-    pub fn new(root: &'a Value, pointers: Pointers) -> Self {
+    pub fn new(root: &'a Value) -> Self {
         let mut table = Self {
-            pointers,
             sources: Vec::new(),
             written: FnvHashMap::default(),
             combined: HashMap::new(),
@@ -90,7 +79,7 @@ impl<'a> SubschemaTable<'a> {
         &self.sources[id.0]
     }
 
-    /// The id of a subschema of the document. `locate` is called only if its pointer is needed.
+    /// The id of a subschema of the document. `locate` is called only the first time.
     pub fn add_written(
         &mut self,
         schema: &'a Value,
@@ -99,10 +88,7 @@ impl<'a> SubschemaTable<'a> {
         let unused = SubschemaId(self.sources.len());
         let id = *self.written.entry(schema).or_insert(unused);
         if id == unused {
-            let pointer = match self.pointers {
-                Pointers::Keep => locate(self),
-                Pointers::Skip => PointerBuf::root(),
-            };
+            let pointer = locate(self);
             self.sources
                 .push(SubschemaSource::Written { schema, pointer });
         }
@@ -152,11 +138,8 @@ impl<'a> SubschemaTable<'a> {
         Vec::from_iter(flat)
     }
 
-    /// Every subschema, at the index of its id. There are none under [`Pointers::Skip`].
+    /// Every subschema, at the index of its id.
     pub fn finish(self) -> Vec<Subschema> {
-        if self.pointers == Pointers::Skip {
-            return Vec::new();
-        }
         let detach = |source| match source {
             SubschemaSource::Written { pointer, .. } => Subschema::Written(pointer),
             SubschemaSource::Combined(combination) => Subschema::Combined(combination),
