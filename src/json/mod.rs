@@ -19,7 +19,7 @@ pub use read::{
     parse_stored, parse_stored_line, too_large, typed,
 };
 use serde_json::Value;
-pub use size::{MAX_VALUES, check_values, size_in_memory};
+pub use size::{MAX_VALUES, check_values, size_in_memory, values_in};
 pub use write::{brief, compact, json_size, to_value};
 
 /// Equality by Python's rules: `1`, `1.0` and `true` are all the same.

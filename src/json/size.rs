@@ -19,7 +19,7 @@ pub fn check_values(text: &[u8], most: usize) -> Result<()> {
     Err(problem!("has more values than the limit of {most}").next("Split it into smaller parts."))
 }
 
-fn values_in(text: &[u8]) -> usize {
+pub fn values_in(text: &[u8]) -> usize {
     let (mut values, mut is_in_string) = (0, false);
     let mut bytes = text.iter();
     while let Some(byte) = bytes.next() {

@@ -8,6 +8,7 @@ use serde_json::{Deserializer, Value};
 use super::limits::{LONG_INTEGER, MAX_VALUES, NESTED_TOO_DEEP, ValueCount};
 use super::{DataReader, Definition, ParseError, Reader, is_collection};
 use crate::json::long_integer_offset;
+use crate::json::values_in;
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON",
@@ -57,18 +58,7 @@ pub fn values_inside(json: &str) -> usize {
     if json.len() <= MAX_VALUES {
         return 0;
     }
-    let mut values = 0;
-    let mut in_string = false;
-    let mut bytes = json.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => in_string = !in_string,
-            b'\\' if in_string => _ = bytes.next(),
-            b',' | b'[' | b'{' if !in_string => values += 1,
-            _ => {}
-        }
-    }
-    values
+    values_in(json.as_bytes())
 }
 
 /// The error of serde_json in plain words. `start` is where in the text it began to read.
