@@ -7,8 +7,8 @@ use serde_json::{Deserializer, Value};
 
 use super::limits::{LONG_INTEGER, MAX_VALUES, NESTED_TOO_DEEP, ValueCount};
 use super::{DataReader, Definition, ParseError, Reader, is_collection};
-use crate::json::long_integer_offset;
-use crate::json::values_in;
+use crate::json::outline::with_whole_characters;
+use crate::json::{long_integer_offset, values_in};
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON",
@@ -16,7 +16,7 @@ pub const DEFINITION: Definition = Definition {
     is_loose: false,
     options: &[],
     reader: Reader::Data(DataReader {
-        read: |text, _| read(text),
+        read: |text, _| read(&with_whole_characters(text)),
         is_deliberate: |_, value| is_collection(value),
     }),
 };

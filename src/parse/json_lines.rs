@@ -5,6 +5,7 @@ use serde_json::{Deserializer, Value};
 
 use super::limits::ValueCount;
 use super::{DataReader, Definition, ParseError, ParseErrorKind, Reader, is_collection, json};
+use crate::json::outline::with_whole_characters;
 
 pub const DEFINITION: Definition = Definition {
     name: "JSON Lines",
@@ -12,7 +13,7 @@ pub const DEFINITION: Definition = Definition {
     is_loose: false,
     options: &[],
     reader: Reader::Data(DataReader {
-        read: |text, _| read(text),
+        read: |text, _| read(&with_whole_characters(text)),
         is_deliberate,
     }),
 };

@@ -100,6 +100,18 @@ fn a_required_field_may_be_absent_only_with_its_optional_object() {
 }
 
 #[test]
+fn half_a_character_in_a_string_does_not_fail_the_text() {
+    for format in ["json", "json_lines", "json_in_prose"] {
+        let plan = parsing(
+            format,
+            json!({"outputs": [{"source": "parsed", "as": "data"}]}),
+        );
+        let data = &answer(&plan, r#"{"cut": "tea \ud83d"}"#).output["data"];
+        assert!(data.to_string().contains("tea \u{fffd}"), "{format}");
+    }
+}
+
+#[test]
 fn a_case_on_a_default_is_no_evidence() {
     let fields = json!({"ok": {"type": "boolean", "default": true}, "id": {"type": "integer"}});
     let rules = json!([{"source": "output.ok", "cases": [{"equals": true, "outcome": "made"}]}]);
