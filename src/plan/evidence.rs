@@ -18,9 +18,12 @@ pub(super) struct Findings {
     fault: Option<Unexpected>,
     /// The text does not parse. Only a case that tested that very text excuses this.
     is_unparsed: bool,
+    /// Only blocks came, so the rules on the output have not run. Only a case with an outcome excuses this.
+    lacks_structured_result: bool,
     /// The first thing that should be there and is not. Any matched case excuses it.
     gap: Option<Unexpected>,
     has_matched_case: bool,
+    has_case_with_outcome: bool,
     has_case_on_the_text: bool,
     /// The fields that should have come and did not.
     pub absent: IndexSet<FieldPath>,
@@ -41,6 +44,9 @@ impl Findings {
     pub fn objection(&self) -> Option<Unexpected> {
         if self.is_unparsed && !self.has_case_on_the_text {
             return Some(Unexpected::NotParsed);
+        }
+        if self.lacks_structured_result && !self.has_case_with_outcome {
+            return Some(Unexpected::NoStructuredResult);
         }
         let gap = self.gap.as_ref().filter(|_| !self.has_matched_case);
         self.fault.as_ref().or(gap).cloned()
@@ -97,6 +103,7 @@ impl<'e> Examiner<'e> {
         if matches!(arm, Arm::Case(_)) && !values.is_empty() && has_its_fields {
             let is_parsed = |parse: &Parse| rule.source.covers(&parse.source);
             findings.has_matched_case = true;
+            findings.has_case_with_outcome |= rule.outcome(arm).is_some();
             let is_on_the_text = rule.source.is_whole(Start::Text)
                 || self.plan.analysis.is_raw_content(&rule.source)
                 || self.plan.parse.as_ref().is_some_and(is_parsed);
@@ -252,7 +259,7 @@ impl<'e> Examiner<'e> {
     /// there if the schema requires it.
     fn values_at(&self, path: &FieldPath, findings: &mut Findings) -> Vec<&'e Value> {
         if path.start() == Start::Output && self.plan.is_unreadable(self.reading, path) {
-            findings.add_gap(Unexpected::NoStructuredResult);
+            findings.lacks_structured_result = true;
             return Vec::new();
         }
         let mut values = Vec::from_iter(self.reading.root(path.start()));

@@ -112,6 +112,19 @@ fn half_a_character_in_a_string_does_not_fail_the_text() {
 }
 
 #[test]
+fn only_a_case_with_an_outcome_excuses_a_missing_structured_result() {
+    let cases = json!([{"starts_with": "Rate"}, {"starts_with": "No rows", "outcome": "none"}]);
+    let rules =
+        json!([{"source": "text", "cases": cases}, {"source": "output.n", "otherwise": "some"}]);
+    let plan = served(
+        object(json!({"n": {"type": "integer"}})),
+        json!({"rules": rules}),
+    );
+    assert_eq!(answer(&plan, "Rate limit exceeded").outcome, "error");
+    assert_eq!(answer(&plan, "No rows").outcome, "none");
+}
+
+#[test]
 fn a_case_on_a_default_is_no_evidence() {
     let fields = json!({"ok": {"type": "boolean", "default": true}, "id": {"type": "integer"}});
     let rules = json!([{"source": "output.ok", "cases": [{"equals": true, "outcome": "made"}]}]);
