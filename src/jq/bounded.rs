@@ -1,11 +1,12 @@
 //! Runs an expression in a worker, so that it can neither hang nor end the program that waits for it.
 
+use parking_lot::Mutex;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -28,8 +29,8 @@ type Computed = Result<Option<Value>, JqFault>;
 /// Off in a worker, which is bounded as a whole, and in a program that only links this library.
 static RUNS_IN_WORKERS: AtomicBool = AtomicBool::new(false);
 static WORKERS: LazyLock<Workers> = LazyLock::new(|| Workers::new(JOB_KIND));
-/// By a hash of the expression, its input and its time limit.
-static SLOW_RUNS: LazyLock<Mutex<HashMap<u64, Computed>>> = LazyLock::new(Mutex::default);
+/// By a hash of the expression and its input.
+static SLOW_RUNS: LazyLock<Mutex<HashMap<u64, TimedRun>>> = LazyLock::new(Mutex::default);
 /// Workers are async, and most callers are not.
 static RUNTIME: LazyLock<Result<Handle, String>> = LazyLock::new(|| {
     let runtime = Builder::new_current_thread().enable_all().build();
@@ -44,6 +45,13 @@ static RUNTIME: LazyLock<Result<Handle, String>> = LazyLock::new(|| {
 struct TimeBudget {
     limit: Duration,
     left: Duration,
+}
+
+#[derive(Clone)]
+struct TimedRun {
+    /// None if the time ran out.
+    computed: Option<Computed>,
+    took: Duration,
 }
 
 thread_local! {
@@ -74,34 +82,40 @@ pub(super) fn run(expression: &Expression, input: &Value) -> Computed {
         return out_of_time;
     }
     let job = [expression.written.clone(), input.to_string()];
-    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one((&job, limit));
-    let started = Instant::now();
-    let remembered = slow_runs().get(&key).cloned();
-    let computed = match remembered.unwrap_or_else(|| in_a_worker(job, left)) {
-        Err(JqFault::Stopped(Stopped::OutOfTime(_))) => out_of_time.clone(),
-        computed => computed,
-    };
-    let took = if computed == out_of_time {
-        left
-    } else {
-        started.elapsed().saturating_sub(HANDING_OVER)
-    };
+    let run = remembered_or_new(job, left);
     BUDGET.set(Some(TimeBudget {
         limit,
-        left: left.saturating_sub(took),
+        left: left.saturating_sub(run.took),
     }));
-    if took >= SLOW {
-        let mut runs = slow_runs();
+    run.computed.unwrap_or(out_of_time)
+}
+
+fn remembered_or_new(job: [String; 2], time: Duration) -> TimedRun {
+    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(&job);
+    let known = SLOW_RUNS.lock().get(&key).cloned();
+    // One that ran out of time may well end if it is given more.
+    if let Some(run) = known.filter(|run| run.computed.is_some() || run.took + SLOW >= time) {
+        return run;
+    }
+    let started = Instant::now();
+    let run = match in_a_worker(job, time) {
+        Err(JqFault::Stopped(Stopped::OutOfTime(_))) => TimedRun {
+            computed: None,
+            took: time,
+        },
+        computed => TimedRun {
+            computed: Some(computed),
+            took: started.elapsed().saturating_sub(HANDING_OVER),
+        },
+    };
+    if run.took >= SLOW {
+        let mut runs = SLOW_RUNS.lock();
         if runs.len() >= MOST_REMEMBERED {
             runs.clear();
         }
-        runs.insert(key, computed.clone());
+        runs.insert(key, run.clone());
     }
-    computed
-}
-
-fn slow_runs() -> MutexGuard<'static, HashMap<u64, Computed>> {
-    SLOW_RUNS.lock().unwrap_or_else(PoisonError::into_inner)
+    run
 }
 
 /// The reply has no frame for no value, one for a value, and an empty one before a fault.
