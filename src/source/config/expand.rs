@@ -39,6 +39,8 @@ pub(super) struct Expander<'a> {
     pub own_names: Vec<String>,
     /// What the program would have read into its own environment.
     from_files: BTreeMap<String, String>,
+    /// What the program is started with, on top of the variables of this one.
+    given: BTreeMap<String, String>,
     /// Sees each variable, since its name may be the only sign that its value is a secret.
     pub finder: SecretFinder,
 }
@@ -57,7 +59,7 @@ pub fn expand_with(text: &str, variables: &BTreeMap<String, String>) -> Result<S
         inputs: Value::Null,
     };
     let mut expander = Expander::new(&context, Variables::ByValue);
-    expander.from_files = variables.clone();
+    expander.given = variables.clone();
     expander.expand(text)
 }
 
@@ -71,6 +73,7 @@ impl<'a> Expander<'a> {
             context,
             variables,
             own_names: Vec::new(),
+            given: BTreeMap::new(),
             finder: SecretFinder::from_environment(),
         }
     }
@@ -168,8 +171,10 @@ impl<'a> Expander<'a> {
     }
 
     fn look_up(&self, name: &str) -> Option<String> {
-        std::env::var(name)
-            .ok()
+        self.given
+            .get(name)
+            .cloned()
+            .or_else(|| std::env::var(name).ok())
             .or_else(|| self.from_files.get(name).cloned())
     }
 
