@@ -24,7 +24,7 @@ pub fn print(args: &ServeArgs, out: &mut Out) -> Done {
         Some(address) => {
             let has_token = serve_token().is_some() || !address.ip().is_loopback();
             let url = url_for_clients(address, &args.allow_host);
-            ClientEntry::over_http(client, &server.name(), &url, has_token)?
+            ClientEntry::over_http(client, &server.name(), &url, has_token, &own_options(args))?
         }
         None => ClientEntry::new(client, own_options(args), server, &renamed_in(&args.review))?,
     };

@@ -156,13 +156,24 @@ impl ClientEntry {
     }
 
     /// The entry for a `serve` that already runs at `url`.
-    pub fn over_http(client: McpClient, name: &str, url: &str, has_token: bool) -> Result<Self> {
+    /// `options` are those that `serve` is to be run with.
+    pub fn over_http(
+        client: McpClient,
+        name: &str,
+        url: &str,
+        has_token: bool,
+        options: &[String],
+    ) -> Result<Self> {
+        let lacks = |option: &str| !options.iter().any(|given| given == option);
         let mut notes = vec![
             client.where_to_paste(),
             "The client does not start it: run this command without --print-config and --client first.".to_owned(),
         ];
-        notes.push("Give it --answers text, so that a model gets text and not JSON.".to_owned());
-        if client == McpClient::Codex {
+        if lacks("--answers") {
+            notes
+                .push("Give it --answers text, so that a model gets text and not JSON.".to_owned());
+        }
+        if client == McpClient::Codex && lacks(BLOCKS_ONLY_OPTION) {
             notes.push(format!(
                 "Give it {BLOCKS_ONLY_OPTION}, or Codex will not show a model images and files."
             ));
