@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::records::{Line, check_line_count};
 use super::{DataReader, Definition, OtherLines, ParseError, Reader, is_collection, json, yaml};
+use crate::json::outline::with_whole_characters;
 use crate::matching::is_error_sentence;
 
 pub const DEFINITION: Definition = Definition {
@@ -18,7 +19,7 @@ pub const DEFINITION: Definition = Definition {
     is_loose: true,
     options: &["skip", "notes", "rest"],
     reader: Reader::Data(DataReader {
-        read,
+        read: |text, others| read(&with_whole_characters(text), others),
         is_deliberate,
     }),
 };
