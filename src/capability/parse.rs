@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::BitOr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -264,7 +265,7 @@ impl ToolResult {
             let parsed = self.parsed(&Parse::new(source.clone(), *format));
             parsed.is_ok_and(|value| format.is_deliberate(text, &value))
         };
-        let mut formats = lock(&self.parses.formats);
+        let mut formats = self.parses.formats.lock();
         let recognise = || Format::DATA.into_iter().find(is_written_in);
         *formats.entry(source.clone()).or_insert_with(recognise)
     }
@@ -280,7 +281,7 @@ pub(super) struct ParseCache {
 
 impl ParseCache {
     pub fn get_or_read(&self, parse: &Parse, read: impl FnOnce() -> Parsed) -> Parsed {
-        let mut known = lock(&self.parses);
+        let mut known = self.parses.lock();
         let entry = match known.iter().position(|(other, _)| other == parse) {
             Some(position) => known.remove(position),
             None => (parse.clone(), read()),
@@ -290,11 +291,6 @@ impl ParseCache {
         known.insert(0, entry);
         parsed
     }
-}
-
-/// A cache is never left half changed, so it is still good after a panic.
-fn lock<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
-    cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A copy of a result starts with nothing parsed.

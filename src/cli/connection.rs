@@ -1,7 +1,9 @@
 //! Waiting for a server's answer, for commands that have nothing else to do meanwhile.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Weak, mpsc};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::{Done, Stop};
 use crate::problem::{Problem, Result, problem};
@@ -43,7 +45,7 @@ impl Connection {
     {
         let (sender, answers) = mpsc::channel();
         {
-            let mut signals = self.signals.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut signals = self.signals.lock();
             if let Some(status) = signals.status {
                 return Err(Stop::Interrupted(status));
             }
@@ -65,7 +67,7 @@ fn on_signal(signals: &Weak<Mutex<SignalState>>, status: u8) {
     let Some(signals) = signals.upgrade() else {
         std::process::exit(status.into());
     };
-    let mut signals = signals.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut signals = signals.lock();
     signals.status = Some(status);
     if let Some(interrupt) = &signals.interrupt {
         interrupt(status);

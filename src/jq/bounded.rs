@@ -1,6 +1,5 @@
 //! Runs an expression in a worker, so that it can neither hang nor end the program that waits for it.
 
-use parking_lot::Mutex;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -9,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::{Builder, Handle};
 

@@ -2,8 +2,9 @@
 //! that it has subscribed to.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use rmcp::model::{
     PromptListChangedNotification, ResourceListChangedNotification, ResourceUpdatedNotification,
     ResourceUpdatedNotificationParam, ServerNotification, ToolListChangedNotification,
@@ -30,7 +31,7 @@ pub struct Announcer {
 
 impl Subscribed {
     pub fn by_uri(&self) -> MutexGuard<'_, HashMap<String, Subscription>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// A server may announce a part of what was subscribed to, such as a file in a folder.

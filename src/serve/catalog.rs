@@ -1,9 +1,10 @@
 //! Keeps the offer in step with the server's tools and the review files, and says when it changes.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rmcp::model::ErrorCode;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -147,7 +148,7 @@ impl Catalog {
     async fn list_tools(&self) -> Result<(), McpFailure> {
         let version = *self.tools_version.borrow();
         let listed = self.read(self.pages().await?);
-        let mut sources = self.sources();
+        let mut sources = self.sources.lock();
         let is_first = self.listed_version.swap(version, Ordering::Relaxed) == 0;
         if is_first || !listed.is_same_as(&sources.server) {
             sources.server = listed;
@@ -198,7 +199,7 @@ impl Catalog {
     }
 
     fn look_at_files(&self) {
-        let mut sources = self.sources();
+        let mut sources = self.sources.lock();
         if sources.files.refresh() {
             self.publish(&mut sources, Announce::IfChanged);
         }
@@ -221,9 +222,5 @@ impl Catalog {
             *old = Arc::new(new);
             has_changed || announce == Announce::Anyway
         });
-    }
-
-    fn sources(&self) -> MutexGuard<'_, OfferSources> {
-        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,7 +1,8 @@
 //! Logs what a wrapper did not expect, so that its author learns that the tool has changed.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::say;
 
@@ -17,7 +18,7 @@ impl Complaints {
     /// tenth, the hundredth and so on.
     pub fn note(&self, wrapper: &str, complaint: &str) {
         let line = format!("warning: {wrapper} had an unexpected result: {complaint}");
-        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = self.0.lock();
         if counts.len() >= MOST_COUNTED {
             counts.clear();
         }

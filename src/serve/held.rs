@@ -4,10 +4,11 @@
 //! carries all its answers so far, so a copy of `serve` that does not hold the call can start it
 //! anew and give the same answers to the same questions.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use parking_lot::Mutex;
 use rmcp::ErrorData;
 use rmcp::model::{ClientResult, CustomResult, InputRequest, InputRequiredResult, InputResponses};
 use serde::{Deserialize, Serialize};
@@ -104,7 +105,7 @@ impl HeldCalls {
     /// Gives the ticket, which nobody can guess.
     fn hold(&self, held: HeldCall) -> String {
         let ticket = Uuid::new_v4().to_string();
-        let mut calls = self.calls();
+        let mut calls = self.0.lock();
         if calls.len() >= MOST_HELD {
             calls.shift_remove_index(0);
         }
@@ -112,18 +113,14 @@ impl HeldCalls {
         let (all, expiring) = (self.clone(), ticket.clone());
         tokio::spawn(async move {
             tokio::time::sleep(LONGEST_HOLD).await;
-            all.calls().shift_remove(&expiring);
+            all.0.lock().shift_remove(&expiring);
         });
         ticket
     }
 
     fn release(&self, ticket: &str, params: &CallParams) -> Option<HeldCall> {
-        let held = self.calls().shift_remove(ticket)?;
+        let held = self.0.lock().shift_remove(ticket)?;
         (held.params == *params).then_some(held)
-    }
-
-    fn calls(&self) -> MutexGuard<'_, IndexMap<String, HeldCall>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,9 +1,8 @@
 //! The resources that results have linked to. A client may read those even where the server's other
 //! resources are not passed on, or the link would lead nowhere.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use indexmap::IndexSet;
+use parking_lot::Mutex;
 use rmcp::model::{CallToolResponse, ContentBlock};
 
 /// Beyond this many, the older half is forgotten.
@@ -24,7 +23,7 @@ impl Links {
             if let ContentBlock::ResourceLink(link) = block
                 && link.uri.len() <= LONGEST_ADDRESS
             {
-                let mut known = self.known();
+                let mut known = self.0.lock();
                 if known.len() >= MOST_LINKS {
                     known.drain(..MOST_LINKS / 2);
                 }
@@ -34,10 +33,6 @@ impl Links {
     }
 
     pub fn has(&self, uri: &str) -> bool {
-        self.known().contains(uri)
-    }
-
-    fn known(&self) -> MutexGuard<'_, IndexSet<String>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().contains(uri)
     }
 }

@@ -8,15 +8,17 @@ mod frames;
 mod inside;
 mod process;
 
-use std::fmt::{self, Display};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::fmt;
+use std::fmt::Display;
 use std::time::Duration;
 
-pub use frames::Frame;
-pub use inside::do_jobs;
+use parking_lot::Mutex;
 use process::Worker;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout};
+
+pub use frames::Frame;
+pub use inside::do_jobs;
 
 /// The first argument of a worker. The kind of its jobs and its memory in MiB follow.
 pub const ARGUMENT: &str = "--as-worker";
@@ -125,19 +127,15 @@ impl Pool {
     }
 
     async fn run(&self, kind: &str, job: &[&[u8]]) -> Result<Vec<Frame>, Stopped> {
-        let waiting = self.idle().pop().and_then(Worker::if_alive);
+        let waiting = self.idle.lock().pop().and_then(Worker::if_alive);
         let mut worker = waiting.map_or_else(|| Worker::start(kind, self.size.mebibytes), Ok)?;
         let reply = worker.run(job).await?;
         // A process keeps the memory that it has once used. The next large job must have all its
         // room, or the same result would fit one time and not another.
         if self.is_small() {
-            self.idle().push(worker);
+            self.idle.lock().push(worker);
         }
         Ok(reply)
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -7,11 +7,12 @@
 
 use std::collections::VecDeque;
 use std::pin::Pin;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures::Stream;
+use parking_lot::Mutex;
 use rmcp::model::{
     ClientJsonRpcMessage, GetExtensions, JsonRpcMessage, ServerJsonRpcMessage, ServerNotification,
 };
@@ -94,7 +95,7 @@ impl Stream for AnswerStream {
 
 impl Drop for AnswerStream {
     fn drop(&mut self) {
-        let mut broken = self.broken.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut broken = self.broken.0.lock();
         broken.extend(self.kept.take());
         if broken.len() > MOST_BROKEN_STREAMS {
             broken.pop_front();

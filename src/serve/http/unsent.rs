@@ -4,9 +4,10 @@
 //! connection whose answer has waited longest is closed.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use hyper::body::Bytes;
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 /// The newest answer is not counted, so one of any size can be sent.
@@ -38,7 +39,7 @@ struct CountedBytes {
 impl Unsent {
     /// The same bytes, which count as unsent until they are dropped. `hang_up` closes their connection.
     pub fn count(&self, bytes: Bytes, hang_up: &CancellationToken) -> Bytes {
-        let mut waiting = self.waiting();
+        let mut waiting = self.0.lock();
         while waiting.bytes > MOST_BYTES
             && let Some((_, oldest)) = waiting.pieces.pop_first()
         {
@@ -59,10 +60,6 @@ impl Unsent {
             unsent: self.clone(),
         })
     }
-
-    fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl AsRef<[u8]> for CountedBytes {
@@ -73,7 +70,7 @@ impl AsRef<[u8]> for CountedBytes {
 
 impl Drop for CountedBytes {
     fn drop(&mut self) {
-        let mut waiting = self.unsent.waiting();
+        let mut waiting = self.unsent.0.lock();
         if let Some(piece) = waiting.pieces.remove(&self.number) {
             waiting.bytes -= piece.bytes;
         }

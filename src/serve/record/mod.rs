@@ -7,9 +7,9 @@ mod trim;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
+use parking_lot::Mutex;
 use serde_json::Value;
 use tempfile::NamedTempFile;
 use trim::Fullness;
@@ -46,10 +46,7 @@ impl Recorder {
 
     /// A call that cannot be recorded is still answered.
     pub fn add(&self, record: NewRecord) {
-        let mut recording = self
-            .recording
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut recording = self.recording.lock();
         if let Some(Err(error)) = recording.as_mut().map(|open| open.add(&self.path, record)) {
             say(format_args!(
                 "warning: {}: recording has stopped: {error}",

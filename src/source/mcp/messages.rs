@@ -1,8 +1,9 @@
 //! Reads a server's messages, on either transport. A damaged one is read as far as it can be.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::Mutex;
 use rmcp::ErrorData;
 use rmcp::model::{
     ClientJsonRpcMessage, CustomResult, ErrorCode, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
@@ -235,7 +236,7 @@ struct WaitingRequests {
 impl Backlog {
     /// False once it is past its limit.
     pub fn has_room_for(&self, message: &ServerJsonRpcMessage, size: usize) -> bool {
-        let mut waiting = self.waiting();
+        let mut waiting = self.0.lock();
         if matches!(message, JsonRpcMessage::Request(_)) {
             waiting.sizes.push_back(size);
             waiting.bytes += size;
@@ -248,12 +249,8 @@ impl Backlog {
             message,
             JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
         ) {
-            let mut waiting = self.waiting();
+            let mut waiting = self.0.lock();
             waiting.bytes -= waiting.sizes.pop_front().unwrap_or(0);
         }
-    }
-
-    fn waiting(&self) -> MutexGuard<'_, WaitingRequests> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -22,33 +22,35 @@ pub(super) mod tests;
 mod throttle;
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-pub use call::{CallEnd, CallRequest, OpenCall, TimeLimit};
-pub use failure::{McpFailure, McpStep};
 use futures::FutureExt;
 use futures::future::{BoxFuture, Shared, WeakShared};
-pub use lines::{PipeLine, pipe_lines};
 use link::{Connector, Link};
-pub use log::LogSink;
 use log::ServerLog;
-pub use messages::read_result_text;
-pub use news::{ServerNews, Subscription};
-pub use params::{CallParams, InputRound};
-pub use relay::{CallEvent, ClientProfile, Era, InputWanted};
+use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequestParams, ClientRequest, ListToolsRequest, PaginatedRequestParams,
     RequestMetaObject, ServerCapabilities, ServerResult,
 };
-pub use routes::CallerId;
 use serde_json::{Map, Value};
-pub use throttle::Throttle;
 use tokio::sync::watch;
 
 use super::server::Server;
 use crate::capability::{Found, ListPages, ToolResult};
 use crate::json::{text_at, to_value};
+
+pub use call::{CallEnd, CallRequest, OpenCall, TimeLimit};
+pub use failure::{McpFailure, McpStep};
+pub use lines::{PipeLine, pipe_lines};
+pub use log::LogSink;
+pub use messages::read_result_text;
+pub use news::{ServerNews, Subscription};
+pub use params::{CallParams, InputRound};
+pub use relay::{CallEvent, ClientProfile, Era, InputWanted};
+pub use routes::CallerId;
+pub use throttle::Throttle;
 
 /// A connection that is made when first needed, and made again if the server has gone.
 ///
@@ -159,7 +161,7 @@ impl McpConnection {
     }
 
     pub fn is_connected(&self) -> bool {
-        matches!(&*self.state(), LinkState::Connected(link) if link.is_usable())
+        matches!(&*self.state.lock(), LinkState::Connected(link) if link.is_usable())
     }
 
     /// The server is told when the call is dropped or times out.
@@ -237,7 +239,7 @@ impl McpConnection {
 
     async fn link(&self) -> Result<Arc<Link>, McpFailure> {
         let attempt = {
-            let mut state = self.state();
+            let mut state = self.state.lock();
             let under_way = match &*state {
                 LinkState::Connected(link) if link.is_usable() => return Ok(link.clone()),
                 LinkState::Connected(gone) => {
@@ -256,7 +258,7 @@ impl McpConnection {
         let this = self.clone();
         let connect = async move {
             let connected = this.connector.connect().await.map(Arc::new);
-            *this.state() = match &connected {
+            *this.state.lock() = match &connected {
                 Ok(link) => LinkState::Connected(link.clone()),
                 Err(_) => LinkState::Unconnected,
             };
@@ -267,10 +269,6 @@ impl McpConnection {
             .downgrade()
             .map_or(LinkState::Unconnected, LinkState::Connecting);
         attempt
-    }
-
-    fn state(&self) -> MutexGuard<'_, LinkState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

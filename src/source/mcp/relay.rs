@@ -2,8 +2,9 @@
 
 #![expect(deprecated, reason = "servers of older revisions still log")]
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use rmcp::model::{
     ClientCapabilities, ClientConfig, ClientResult, Implementation,
     LoggingMessageNotificationParam, NotificationMetaObject, ProgressNotificationParam,
@@ -91,7 +92,7 @@ impl Relay {
     }
 
     pub fn calls(&self) -> MutexGuard<'_, CallsUnderWay> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+        self.calls.lock()
     }
 
     pub fn note_tools_changed(&self) {

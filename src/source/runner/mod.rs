@@ -3,15 +3,12 @@
 mod apply;
 mod requests;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-pub use apply::ApplyReview;
 use futures::future::{AbortHandle, Abortable};
-pub use requests::{
-    CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace, RunWrapper, ServerListing,
-};
+use parking_lot::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::LocalSet;
 use tokio_util::task::TaskTracker;
@@ -21,6 +18,11 @@ use super::server::{Endpoint, Server};
 use crate::http::Http;
 use crate::problem::{Result, problem};
 use crate::wf::Client;
+
+pub use apply::ApplyReview;
+pub use requests::{
+    CallCapability, InspectCapabilities, ListCapabilities, OpenWorkspace, RunWrapper, ServerListing,
+};
 
 /// Schemas are walked by recursion on this thread too, so it gets as much stack as the main one.
 const STACK_BYTES: usize = 8 << 20;
@@ -129,7 +131,7 @@ impl RequestRunner {
 
     /// Shuts down every other MCP server in the background. Their requests fail.
     pub fn disconnect_all_but(&self, kept: &Server) {
-        let mut connections = self.connections();
+        let mut connections = self.connections.lock();
         for other in connections.extract_if(.., |connection| connection.server() != kept) {
             self.send(RunnerMessage::Close(other));
         }
@@ -150,19 +152,13 @@ impl RequestRunner {
     }
 
     fn connection_to(&self, server: &Arc<Server>) -> McpConnection {
-        let mut connections = self.connections();
+        let mut connections = self.connections.lock();
         if let Some(known) = connections.iter().find(|known| known.server() == &**server) {
             return known.clone();
         }
         let connection = McpConnection::new(server.clone(), self.timeout, self.log.clone());
         connections.push(connection.clone());
         connection
-    }
-
-    fn connections(&self) -> MutexGuard<'_, Vec<McpConnection>> {
-        self.connections
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
     }
 
     fn send(&self, message: RunnerMessage) {
@@ -175,7 +171,7 @@ impl RequestRunner {
 
 impl Drop for RequestRunner {
     fn drop(&mut self) {
-        for connection in self.connections().drain(..) {
+        for connection in self.connections.lock().drain(..) {
             self.send(RunnerMessage::Close(connection));
         }
         self.outbox = None;

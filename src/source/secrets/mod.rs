@@ -15,10 +15,11 @@ mod tests;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use judge::{is_pinned_secret, is_secret_argument};
+use parking_lot::RwLock;
 use search::{Searcher, merged};
 use serde_json::{Map, Value};
 
@@ -96,7 +97,7 @@ impl Secrets {
 
     /// Each secret that is hidden, for another process to hide it too.
     pub fn all(&self) -> BTreeSet<String> {
-        let known = self.known();
+        let known = self.known.read();
         known.lasting.iter().chain(&known.tokens).cloned().collect()
     }
 
@@ -125,7 +126,7 @@ impl Secrets {
     pub(super) fn learn_variable(&self, name: &str, value: &str) {
         let mut finder = SecretFinder::default();
         finder.configured(name, value);
-        self.learn_all(finder.finish().known().lasting.clone());
+        self.learn_all(finder.finish().known.read().lasting.clone());
     }
 
     pub(super) fn learn_token(&self, token: &str) {
@@ -149,14 +150,10 @@ impl Secrets {
 
     /// `add` says whether it added anything.
     fn change(&self, add: impl FnOnce(&mut KnownSecrets) -> bool) {
-        let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.known.write();
         if add(&mut known) {
             known.searcher = Searcher::new(known.lasting.iter().chain(&known.tokens));
         }
-    }
-
-    fn known(&self) -> RwLockReadGuard<'_, KnownSecrets> {
-        self.known.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The text with a mask in place of each secret.
@@ -169,7 +166,7 @@ impl Secrets {
     }
 
     fn spans(&self, text: &str) -> Vec<Range<usize>> {
-        self.known().searcher.spans(text)
+        self.known.read().searcher.spans(text)
     }
 
     pub(super) fn hide_in_label(&self, text: &str) -> String {
