@@ -1,7 +1,7 @@
 //! Whether a schema lets a value through that an older one refuses.
 //!
-//! That cannot be decided in general. What the validator cannot prove counts as wider: a needless
-//! question costs one key, and a missed one fails runs.
+//! That cannot be decided in general. What the validator cannot prove, such as a narrower bound inside
+//! a recursive schema, counts as wider: a needless question costs one key, and a missed one fails runs.
 
 use json_patch::PatchOperation;
 use json_patch::jsonptr::Pointer;
@@ -18,6 +18,7 @@ use super::vocabulary::{Form, Keyword, Role};
 #[serde(deny_unknown_fields)]
 pub struct Relaxed {
     pub keyword: String,
+    /// Null if the old schema lacks the keyword.
     pub before: Value,
     /// What the new schema has under the same keyword.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,9 +96,9 @@ mod tests {
 
     use super::widening;
 
-    /// A tree of pots, each with this schema for its size.
+    /// A list of pots, each with this schema for its size.
     fn pots(size: Value) -> Value {
-        let pot = json!({"properties": {"size": size, "inside": {"$ref": "#/$defs/pot"}}});
+        let pot = json!({"properties": {"size": size}});
         json!({"properties": {"kept": {"items": {"$ref": "#/$defs/pot"}}}, "$defs": {"pot": pot}})
     }
 

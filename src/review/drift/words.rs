@@ -19,7 +19,7 @@ impl DriftKind {
             Self::FieldRetyped => "has another type",
             Self::FieldOptional => "is newly optional",
             Self::FieldAdded => "is new in a kept object that allowed no more fields",
-            Self::FieldWidened => "allows more than the saved wrapper does",
+            Self::FieldWidened => "may allow more than the saved wrapper does",
             Self::NewEnumValue => "has a new value",
             Self::InputRequired => "is newly required",
             Self::PinUnfit => "no longer takes the value that you set",
@@ -40,6 +40,9 @@ impl Drift {
             Change::Renamed { before, .. }
             | Change::Retyped { before, .. }
             | Change::Optional { before, .. } => before.to_string(),
+            Change::Widened(relaxed) if relaxed.before.is_null() => {
+                format!("no {}", relaxed.keyword)
+            }
             Change::Widened(relaxed) => format!("{} {}", relaxed.keyword, brief(&relaxed.before)),
             Change::Added { .. } => NOT_THERE.to_owned(),
             Change::NewValues { before, .. } => listed(before),

@@ -160,8 +160,7 @@ fn a_wrapper_that_has_not_drifted_takes_every_valid_result() {
 #[test]
 fn what_is_narrower_or_only_reworded_is_no_drift() {
     let tagged = |tag: &str, more: Value| json!({"type": "object", "properties": {"k": {"const": tag}, "a": more}, "required": ["k"]});
-    let tree =
-        |most: u32| json!({"type": "array", "maxItems": most, "items": {"$ref": "#/properties/x"}});
+
     let pairs = [
         (
             json!({"type": "number", "maximum": 9}),
@@ -187,7 +186,6 @@ fn what_is_narrower_or_only_reworded_is_no_drift() {
             json!({"oneOf": [tagged("p", json!({})), tagged("q", json!({}))]}),
             json!({"oneOf": [tagged("q", json!({"type": "string"})), tagged("p", json!({}))]}),
         ),
-        (tree(5), tree(4)),
     ];
     for (old, new) in pairs {
         let [old, new] = [old, new].map(|field| object(json!({"x": field})));
