@@ -15,7 +15,7 @@ use super::offer::Offered;
 use super::record::NewRecord;
 use super::response::{CallFacts, Finished};
 use super::work::CallFault;
-use super::{addresses, response, say};
+use super::{addresses, response};
 use crate::json::brief;
 use crate::plan::{Given, Plan, ToolCall};
 use crate::source::{CallEnd, CallParams, CallRequest, McpFailure, McpSession, Secrets, TimeLimit};
@@ -53,7 +53,8 @@ impl ServeState {
             let arguments = params.arguments.clone().unwrap_or_default();
             let failure = failure.without(&server.secrets.and_those_in(&arguments));
             let problem = server.blame(failure.clone().into());
-            say(format_args!("warning: calling {}: {problem}", params.name));
+            self.complaints
+                .log(format!("warning: calling {}: {problem}", params.name));
             let offer = self.catalog.offer();
             let offered = offer
                 .get(&params.name)

@@ -14,10 +14,15 @@ const MOST_COUNTED: usize = 4096;
 pub struct Complaints(Mutex<HashMap<String, u64>>);
 
 impl Complaints {
-    /// A broken wrapper has the same complaint in every call. So it is logged the first time, the
-    /// tenth, the hundredth and so on.
     pub fn note(&self, wrapper: &str, complaint: &str) {
-        let line = format!("warning: {wrapper} had an unexpected result: {complaint}");
+        self.log(format!(
+            "warning: {wrapper} had an unexpected result: {complaint}"
+        ));
+    }
+
+    /// What is broken gives the same line in every call. So it is logged the first time, the tenth,
+    /// the hundredth and so on.
+    pub fn log(&self, line: String) {
         let mut counts = self.0.lock();
         if counts.len() >= MOST_COUNTED {
             counts.clear();
