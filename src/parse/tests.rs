@@ -86,23 +86,21 @@ fn python_collections_become_lists_and_objects() {
 
 #[test]
 fn python_keys_are_written_as_json_dumps_does() {
-    let text = "{1: 0, None: 0, False: 0, 2.50: 0, 1e16: 0, 1e-5: 0, 99999999999999999999: 0}";
+    let text = "{1: 0, None: 0, False: 0, 2.5: 0, 1e+16: 0, 1e-05: 0, 99999999999999999999: 0}";
     let expected = json!({
         "1": 0, "null": 0, "false": 0, "2.5": 0, "1e+16": 0, "1e-05": 0, "99999999999999999999": 0
     });
     reads(Format::Python, text, expected);
-    let tie = json!({"900000000000000.2": 0});
-    reads(Format::Python, "{900000000000000.25: 0}", tie);
 }
 
 #[test]
-fn python_strings_and_numbers_are_read_in_every_spelling() {
+fn python_strings_and_numbers_are_read_as_python_prints_them() {
     for (text, expected) in [
-        (r#"'it\'s "\\\n\t\x00\101\q'"#, json!("it's \"\\\n\t\0A\\q")),
+        (r#"'it\'s "\\\n\t\x00'"#, json!("it's \"\\\n\t\0")),
         (r"u'\xe9\u20ac\U0001f600\udc80'", json!("é€😀\u{fffd}")),
-        (r"[b'\xc3\xa9', b'\xff', Rb'\n']", json!(["é", "ÿ", "\\n"])),
-        ("('one '\n \"\"\"t\"w\no\"\"\")", json!("one t\"w\no")),
-        ("[-0x1F, 1_000, .5, -1e+3]", json!([-31, 1000, 0.5, -1e3])),
+        (r"[b'\xc3\xa9', b'\xff']", json!(["é", "ÿ"])),
+        ("('one '\n \"t'wo\")", json!("one t'wo")),
+        ("[-31, 0.5, -1e+16, 1e-07]", json!([-31, 0.5, -1e16, 1e-7])),
     ] {
         reads(Format::Python, text, expected);
     }
@@ -122,7 +120,11 @@ fn python_that_is_no_literal_does_not_parse() {
     ];
     let broken = ["", "[,]", "[1 2]", "{1: 2, 3}", "'a\nb'", r"'\x+1'", "07"];
     let beyond_json = ["1j", "1e999", "{(1, 2): 3}"];
-    refuses(Format::Python, &[&code[..], &broken, &beyond_json].concat());
+    let only_in_source = [r"'\101'", r"r'a'", "0x1F", "1_000"];
+    refuses(
+        Format::Python,
+        &[&code[..], &broken, &beyond_json, &only_in_source].concat(),
+    );
 }
 
 #[test]

@@ -177,15 +177,17 @@ impl LiteralReader<'_> {
         Ok(Value::Object(members))
     }
 
-    /// A key becomes a string, so an integer of any length can be one.
+    /// A key becomes a string, so a number stays as it is written, however long it is.
     fn key(&mut self, depth: usize) -> Result<Value, ParseError> {
-        let after = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let digits = &self.rest[..self.rest.len() - after.len()];
-        if digits.is_empty() || digits.starts_with('0') || !after.starts_with(':') {
+        let after = self
+            .rest
+            .trim_start_matches(|c: char| c.is_ascii_digit() || "+-.e".contains(c));
+        let written = &self.rest[..self.rest.len() - after.len()];
+        if written.parse::<f64>().is_err() || !after.starts_with(':') {
             return self.value(depth);
         }
         self.rest = after;
-        Ok(digits.into())
+        Ok(written.into())
     }
 }
 
@@ -206,8 +208,7 @@ fn constant(rest: &mut &str) -> Option<Value> {
 fn key_text(key: Value) -> Option<String> {
     match key {
         Value::String(text) => Some(text),
-        Value::Number(number) => Some(number::as_key(&number)),
-        Value::Null | Value::Bool(_) => Some(key.to_string()),
+        Value::Null | Value::Bool(_) | Value::Number(_) => Some(key.to_string()),
         Value::Array(_) | Value::Object(_) => None,
     }
 }

@@ -1,17 +1,11 @@
-//! Python's strings and bytes. An f-string is code, and `\N{…}` needs Unicode's table of names,
-//! so neither parses. `repr` writes neither.
-
-/// The longer come first, so that three quotes are not read as an empty string and one more.
-const QUOTES: [&str; 4] = ["'''", "\"\"\"", "'", "\""];
-const MAX_PREFIX_LETTERS: usize = 2;
-const MAX_OCTAL_DIGITS: usize = 3;
+//! Python's strings and bytes, as `repr` writes them. What only source code has, such as a raw
+//! string or an octal escape, does not parse.
 
 /// How a string begins.
 #[derive(Clone, Copy)]
 struct StringOpening {
     is_bytes: bool,
-    is_raw: bool,
-    quote: &'static str,
+    quote: char,
 }
 
 pub fn starts(mut text: &str) -> bool {
@@ -42,91 +36,51 @@ fn decoded(latin1: String) -> String {
 
 /// Leaves `rest` as it is if no string begins there.
 fn read_opening(rest: &mut &str) -> Option<StringOpening> {
-    let letters = rest.bytes().take_while(u8::is_ascii_alphabetic);
-    let (prefix, after) = rest.split_at(letters.take(MAX_PREFIX_LETTERS).count());
-    let quote = QUOTES.into_iter().find(|quote| after.starts_with(quote))?;
-    let prefix = prefix.to_ascii_lowercase();
-    if !["", "u", "b", "r", "br", "rb"].contains(&prefix.as_str()) {
-        return None;
-    }
-    *rest = &after[quote.len()..];
-    Some(StringOpening {
-        is_bytes: prefix.contains('b'),
-        is_raw: prefix.contains('r'),
-        quote,
-    })
+    let quoted = rest.strip_prefix(['b', 'u']).unwrap_or(rest);
+    let quote = quoted.chars().next().filter(|c| ['\'', '"'].contains(c))?;
+    let is_bytes = rest.starts_with('b');
+    *rest = &quoted[1..];
+    Some(StringOpening { is_bytes, quote })
 }
 
 fn read_body(rest: &mut &str, opening: StringOpening, text: &mut String) -> Option<()> {
-    let may_span_lines = opening.quote.len() > 1;
     loop {
-        if let Some(after) = rest.strip_prefix(opening.quote) {
-            *rest = after;
-            return Some(());
-        }
-        match read_char(rest, opening)? {
-            '\n' if !may_span_lines => return None,
-            '\\' if opening.is_raw => text.extend(['\\', read_char(rest, opening)?]),
-            '\\' => read_escape(rest, opening, text)?,
+        match read_char(rest)? {
+            c if c == opening.quote => return Some(()),
+            '\\' => text.push(read_escape(rest, opening)?),
+            c if c == '\n' || opening.is_bytes && !c.is_ascii() => return None,
             c => text.push(c),
         }
     }
 }
 
-/// Python reads every kind of line ending as a newline.
-fn read_char(rest: &mut &str, opening: StringOpening) -> Option<char> {
+fn read_char(rest: &mut &str) -> Option<char> {
     let c = rest.chars().next()?;
     *rest = &rest[c.len_utf8()..];
-    match c {
-        '\r' => {
-            *rest = rest.strip_prefix('\n').unwrap_or(rest);
-            Some('\n')
-        }
-        '\0' => None,
-        _ if opening.is_bytes && !c.is_ascii() => None,
-        _ => Some(c),
-    }
+    Some(c)
 }
 
 /// Reads what follows a backslash.
-fn read_escape(rest: &mut &str, opening: StringOpening, text: &mut String) -> Option<()> {
-    let is_octal = |byte: &u8| matches!(byte, b'0'..=b'7');
-    let octal_digits = rest.bytes().take(MAX_OCTAL_DIGITS).take_while(is_octal);
-    let octal_length = octal_digits.count();
-    if octal_length > 0 {
-        let c = read_code(rest, octal_length, 8)?;
-        if opening.is_bytes && u8::try_from(c).is_err() {
-            return None;
-        }
-        text.push(c);
-        return Some(());
+fn read_escape(rest: &mut &str, opening: StringOpening) -> Option<char> {
+    match read_char(rest)? {
+        c @ ('\\' | '\'' | '"') => Some(c),
+        'n' => Some('\n'),
+        'r' => Some('\r'),
+        't' => Some('\t'),
+        'x' => read_code(rest, 2),
+        'u' if !opening.is_bytes => read_code(rest, 4),
+        'U' if !opening.is_bytes => read_code(rest, 8),
+        _ => None,
     }
-    match read_char(rest, opening)? {
-        '\n' => {}
-        c @ ('\\' | '\'' | '"') => text.push(c),
-        'a' => text.push('\x07'),
-        'b' => text.push('\x08'),
-        'f' => text.push('\x0c'),
-        'n' => text.push('\n'),
-        'r' => text.push('\r'),
-        't' => text.push('\t'),
-        'v' => text.push('\x0b'),
-        'x' => text.push(read_code(rest, 2, 16)?),
-        'u' if !opening.is_bytes => text.push(read_code(rest, 4, 16)?),
-        'U' if !opening.is_bytes => text.push(read_code(rest, 8, 16)?),
-        'N' if !opening.is_bytes => return None,
-        unknown => text.extend(['\\', unknown]),
-    }
-    Some(())
 }
 
 /// A surrogate, which a Python string can hold and a Rust string cannot, becomes U+FFFD.
-fn read_code(rest: &mut &str, length: usize, radix: u32) -> Option<char> {
+fn read_code(rest: &mut &str, length: usize) -> Option<char> {
     let (digits, after) = rest.split_at_checked(length)?;
     *rest = after;
     let mut code = 0;
     for digit in digits.chars() {
-        code = code * radix + digit.to_digit(radix)?;
+        code = code * 16 + digit.to_digit(16)?;
     }
     if code > u32::from(char::MAX) {
         return None;
