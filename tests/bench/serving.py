@@ -108,7 +108,10 @@ def compare(label: str, more: float, less: float) -> None:
 
 
 def main() -> None:
-    compare("a call with 10,000 rows / 1,000", measure(1, 10_000)["call"], measure(1, 1_000)["call"])
+    # A result past 1 MiB is read in a worker, so the growth is shown on each side of that, and across it.
+    call = {rows: measure(1, rows)["call"] for rows in (200, 2_000, 4_000, 20_000, 40_000)}
+    for rows in (2_000, 20_000, 40_000):
+        compare(f"a call with {rows:,} rows / {rows // 10:,}", call[rows], call[rows // 10])
     compare("a jq filter on 420 kB / none", measure(1, 1_000, FILTERED)["call"], measure(1, 1_000)["call"])
     compare("100 pages / 10", measure(1, 30, paged(100))["call"], measure(1, 30, paged(10))["call"])
     many, few = measure(5_000, 10), measure(500, 10)
