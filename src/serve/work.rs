@@ -232,7 +232,8 @@ pub fn worker() -> impl FnMut(Vec<Frame>) -> Option<Vec<Frame>> {
         if is_wrapped && plan.is_none() {
             return None;
         }
-        let read = |page: Frame| read_result_text(&String::from_utf8_lossy(&page));
+        let read =
+            |page: Frame| read_result_text(str::from_utf8(&page).map_err(Problem::from_error)?);
         let pages: Result<Vec<Value>> = frames.map(read).collect();
         match task {
             Task::Step(walk) => {
