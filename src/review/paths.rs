@@ -63,12 +63,6 @@ impl Review {
         self.optional.retain(|path| !is_outdated(path));
     }
 
-    pub fn reads_parsed(&self) -> bool {
-        self.uses()
-            .iter()
-            .any(|used| used.path.start() == Start::Parsed)
-    }
-
     pub fn declines_parse(&self) -> bool {
         self.parse.is_none() && self.dropped.contains(&Start::Parsed.whole())
     }

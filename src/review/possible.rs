@@ -41,11 +41,11 @@ pub fn default_if_absent<'a>(analysis: &'a ToolAnalysis, name: &str) -> Option<&
 impl<'a> Possible<'a> {
     pub fn at(analysis: &'a ToolAnalysis, path: &FieldPath) -> Self {
         let types = analysis.types_at(path);
-        let has_stand_in = || {
+        let has_default = || {
             path.top_level_name()
                 .is_some_and(|name| default_if_absent(analysis, name).is_some())
         };
-        let is_there = analysis.is_required(path) || has_stand_in();
+        let is_there = analysis.is_required(path) || has_default();
         Self {
             types,
             listed: analysis

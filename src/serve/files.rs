@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use super::wrapper::ServedWrapper;
 use crate::json;
@@ -12,6 +11,7 @@ use crate::migration::StoredReview;
 use crate::problem::{Problem, Result, problem};
 use crate::review::{Review, ToolClaims};
 use crate::source::{is_review, json_files, read_with, tool_name_in};
+use crate::store::FileStamp;
 
 pub struct ReviewFiles {
     /// The files and folders that the person named.
@@ -39,22 +39,6 @@ pub enum FileContent {
     Removed,
     /// Some other JSON file in the folder.
     NoReview,
-}
-
-#[derive(PartialEq)]
-struct FileStamp {
-    size: u64,
-    modified: Option<SystemTime>,
-}
-
-impl FileStamp {
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = fs::metadata(path).ok()?;
-        Some(Self {
-            size: metadata.len(),
-            modified: metadata.modified().ok(),
-        })
-    }
 }
 
 impl ReviewFiles {

@@ -26,6 +26,7 @@ pub use pairing::{
     GivenReview, Library, Paired, Pairings, Recent, Saved, Unclaimed, WhyUnclaimed, has_its_patch,
 };
 pub use record::Mark;
+pub use samples::FileStamp;
 pub use save::{Bundle, JsonFile};
 pub use settings::Settings;
 pub use tracking::Tracking;

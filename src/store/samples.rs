@@ -23,13 +23,13 @@ pub struct SampleFile {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct FileStamp {
+pub struct FileStamp {
     modified: SystemTime,
     length: u64,
 }
 
 impl FileStamp {
-    fn of(path: &Path) -> Option<Self> {
+    pub fn of(path: &Path) -> Option<Self> {
         let metadata = fs::metadata(path)
             .ok()
             .filter(|metadata| metadata.is_file())?;

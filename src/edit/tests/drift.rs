@@ -1,12 +1,19 @@
 use super::*;
 use crate::review::testing::{path, text_analysis};
 use crate::review::{DriftKind, Reviewed};
+use crate::schema::Start;
 
 /// The review as it is opened on `now`, after it was saved for `then`.
 fn rebased(mut review: Review, then: &ToolAnalysis, now: &ToolAnalysis) -> Review {
     review.reviewed = Some(Reviewed::of(&then.capability));
     review = Judge::new(&review, now).rebased();
     review
+}
+
+fn reads_parsed(review: &Review) -> bool {
+    review
+        .mentions()
+        .any(|mention| mention.path.start() == Start::Parsed)
 }
 
 fn found(review: &Review) -> Vec<(DriftKind, String)> {
@@ -103,11 +110,11 @@ fn parsing_goes_with_its_source_and_so_does_all_that_reads_it() {
         let drifted = rebased(review.clone(), &then, &now);
         assert_eq!(drifted.reopened.len(), 1);
         let settled = settled(drifted, &now);
-        assert!(settled.parse.is_none() && !settled.reads_parsed());
+        assert!(settled.parse.is_none() && !reads_parsed(&settled));
     }
     let renamed = analysis(object(json!({"body": {"type": "string"}})));
     let moved = settled(rebased(review, &then, &renamed), &renamed);
-    assert!(moved.reads_parsed());
+    assert!(reads_parsed(&moved));
     assert_eq!(moved.parse.unwrap().source.source(), "output.body");
 }
 
