@@ -25,8 +25,9 @@ use crate::source::{McpFailure, Secrets, Throttle, read_result_text};
 use crate::worker::{Frame, Stopped, Workers};
 
 pub const JOB_KIND: &str = "result";
-/// Up to this size in memory, parsing takes a millisecond or so.
-const QUICK_TO_PARSE: usize = 32 << 10;
+/// Each record repeats the names of a table's header, so the data can grow with the square of the text.
+/// Up to this size in memory, that is a few megabytes.
+const QUICK_TO_PARSE: usize = 4 << 10;
 /// JSON is read faster, and cannot repeat a header or an alias to become much larger than its text.
 const QUICK_TO_PARSE_JSON: usize = 512 << 10;
 /// For work without an expression. Every reader takes time in step with its text, and far less than this.

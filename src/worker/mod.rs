@@ -45,7 +45,7 @@ const POOLS: [PoolSize; 3] = [
 const SMALL_MEBIBYTES: u64 = 64;
 const LARGE_MEBIBYTES: u64 = 512;
 /// A larger job is unlikely to fit a small worker, so it is not tried there.
-const MOST_BYTES_OF_A_SMALL_JOB: usize = 2 << 20;
+const MOST_BYTES_OF_A_SMALL_JOB: usize = 8 << 20;
 
 /// Why a job has no reply.
 #[derive(Debug, Clone, PartialEq, Eq)]
