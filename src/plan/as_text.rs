@@ -10,10 +10,16 @@ use serde_json::{Map, Value};
 use super::Answer;
 use super::answer::LONGEST_MESSAGE;
 use crate::capability::OK;
-use crate::json::compact;
+use crate::json::{compact, json_size};
+use crate::parse::Format;
 
 /// Records are a table while their fields fill at least one cell in this many.
 const CELLS_PER_FIELD: usize = 2;
+
+/// An object is not taken apart under a longer name, since each of its parts would repeat that.
+const LONGEST_PREFIX: usize = 100;
+/// A client that cuts at whole lines shows nothing of a line of 50 kB.
+const LONGEST_LINE: usize = 20_000;
 
 /// The form in which `serve` and `try` write an answer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -89,7 +95,11 @@ fn output_as_text(output: &Map<String, Value>, has_several: bool) -> String {
 /// A part for each member, after its name. An object is taken apart only for the lines inside it.
 fn add_parts(prefix: &str, members: &Map<String, Value>, parts: &mut Vec<String>) {
     for (name, value) in members {
-        if let Some(inner) = value.as_object().filter(|inner| has_lines(inner)) {
+        let is_short = prefix.len() + name.len() < LONGEST_PREFIX;
+        if let Some(inner) = value
+            .as_object()
+            .filter(|inner| is_short && has_lines(inner))
+        {
             add_parts(&format!("{prefix}{name}."), inner, parts);
             continue;
         }
@@ -119,17 +129,28 @@ fn value_as_text(value: &Value) -> String {
     as_csv.unwrap_or_else(|| json_by_lines(value))
 }
 
-/// Compact JSON, with each item of the outermost lists on a line of its own.
+/// Compact JSON, with each item of the outermost lists on a line of its own. What is too long for
+/// one line is broken further.
 fn json_by_lines(value: &Value) -> String {
+    let is_long = |value: &Value| json_size(value) > LONGEST_LINE;
     match value {
         Value::Array(items) => {
-            let items = Vec::from_iter(items.iter().map(compact));
-            format!("[{}]", items.join(",\n"))
+            let line = |item| {
+                if is_long(item) {
+                    json_by_lines(item)
+                } else {
+                    compact(item)
+                }
+            };
+            format!("[{}]", Vec::from_iter(items.iter().map(line)).join(",\n"))
         }
         Value::Object(members) => {
             let member = |(name, value)| format!("{}:{}", compact(name), json_by_lines(value));
             let members = Vec::from_iter(members.iter().map(member));
-            format!("{{{}}}", members.join(","))
+            format!(
+                "{{{}}}",
+                members.join(if is_long(value) { ",\n" } else { "," })
+            )
         }
         scalar => compact(scalar),
     }
@@ -239,6 +260,24 @@ mod tests {
         ] {
             assert_eq!(success(output).to_text(), expected);
         }
+    }
+
+    #[test]
+    fn no_line_of_json_is_too_long_to_be_shown() {
+        let rows = Vec::from_iter((0..9000).map(|id| json!({"id": [id]})));
+        let by_name = Map::from_iter((0..9000).map(|id| (id.to_string(), json!({"id": id}))));
+        for data in [json!([{"results": rows}]), json!(by_name)] {
+            let text = success(json!({"data": data})).to_text();
+            assert!(text.lines().all(|line| line.len() < 50));
+            assert_eq!(text.parse::<Value>().unwrap(), data);
+        }
+    }
+
+    #[test]
+    fn a_long_name_is_not_repeated() {
+        let name = "k".repeat(500);
+        let text = success(json!({"data": {&name: {"a": 1, "b": "two\nlines"}}})).to_text();
+        assert_eq!(text.matches(&name).count(), 1);
     }
 
     #[test]
