@@ -41,7 +41,7 @@ impl Answer {
         if let Some(message) = self
             .message
             .as_ref()
-            .filter(|said| !opens_with(&body, said))
+            .filter(|said| !body.starts_with(*said) && !opens_with(&self.output, said))
         {
             _ = writeln!(head, "message: {message}");
         }
@@ -58,19 +58,46 @@ impl Answer {
     }
 }
 
-/// Whether the start of the body has the words of the message, in their order. A failure's output
-/// often holds what its message quotes, with other punctuation.
-fn opens_with(body: &str, message: &str) -> bool {
-    fn words(text: &str) -> impl Iterator<Item = &str> {
-        let words = text.split(|c: char| !c.is_alphanumeric());
-        words.filter(|word| !word.is_empty())
+/// Whether the message stands word for word near the start of the output. A failure's output often
+/// holds what its message quotes, in another notation.
+fn opens_with(output: &Map<String, Value>, message: &str) -> bool {
+    let as_data = Format::Json
+        .read(message)
+        .or_else(|_| Format::Python.read(message));
+    let (mut said, mut shown) = (Vec::new(), Vec::new());
+    add_words(&as_data.unwrap_or_else(|_| message.into()), &mut said);
+    // The last word of a long message is cut short.
+    said.pop_if(|_| message.ends_with('…'));
+    add_words_of_members(output, &mut shown);
+    !said.is_empty() && shown.windows(said.len()).any(|words| words == said)
+}
+
+/// Adds those of its names and values, up to as many as a message can have.
+fn add_words(value: &Value, words: &mut Vec<String>) {
+    match value {
+        _ if words.len() >= LONGEST_MESSAGE => {}
+        Value::Array(items) => items.iter().for_each(|item| add_words(item, words)),
+        Value::Object(members) => add_words_of_members(members, words),
+        Value::String(text) => add_words_of_text(text, words),
+        scalar => add_words_of_text(&scalar.to_string(), words),
     }
-    // The tool may have spelled its JSON in another way.
-    let respelled = message.parse().map(|data: Value| compact(&data));
-    let message = respelled.as_deref().unwrap_or(message);
-    let mut in_body = words(body).take(LONGEST_MESSAGE);
-    // The last word of a long message may be cut short.
-    words(message).all(|word| in_body.any(|other| other.starts_with(word)))
+}
+
+fn add_words_of_members(members: &Map<String, Value>, words: &mut Vec<String>) {
+    for (name, member) in members {
+        add_words_of_text(name, words);
+        add_words(member, words);
+    }
+}
+
+fn add_words_of_text(text: &str, words: &mut Vec<String>) {
+    let all = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words.extend(
+        all.take(LONGEST_MESSAGE.saturating_sub(words.len()))
+            .map(str::to_owned),
+    );
 }
 
 /// A wrapper's only output needs no name, unless it is only a number or a flag.
@@ -310,6 +337,17 @@ mod tests {
                 json!({"data": {"why": "No pot"}}),
                 r#"{"why":"No pot"}"#.to_owned(),
             ),
+            (
+                "{'ok': False, 'why': 'No\\npot'}",
+                json!({"data": [{"ok": false, "why": "No\npot"}]}),
+                "ok,why\nfalse,\"No\npot\"".to_owned(),
+            ),
+            (
+                "Not allowed",
+                json!({"titles": ["Notes", "allowed"]}),
+                "message: Not allowed\n[\"Notes\",\n\"allowed\"]".to_owned(),
+            ),
+            ("✗", json!({"code": 4}), "message: ✗\ncode: 4".to_owned()),
             (&long, json!({"text": long}), long.clone()),
         ] {
             let answer = Answer {
