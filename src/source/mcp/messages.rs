@@ -32,6 +32,9 @@ const LONGEST_READ_IN_PLACE: usize = 1 << 20;
 /// This many take up to 10 MiB.
 const MOST_VALUES_READ_IN_PLACE: usize = 64 << 10;
 
+/// For a message that is read as values in this process, where rmcp makes several copies of it.
+const MOST_VALUES: usize = 200_000;
+
 /// Reads on another thread if the message is large, so that other calls go on meanwhile. Gives the
 /// bytes back.
 pub(super) async fn read_without_blocking(
@@ -92,7 +95,7 @@ pub fn read_result_text(text: &str) -> Result<Value> {
 /// result on a copy of them, which takes several times as long as reading them.
 fn read_plain_result(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     const MARKS: [&str; 4] = ["content", "structuredContent", "contents", "tools"];
-    json::check_values(bytes, json::MAX_VALUES).ok()?;
+    check_values(bytes).ok()?;
     // Unlike `from_slice`, `parse` is not generic, so it has the optimisation of serde_json's build.
     let mut response: Value = str::from_utf8(bytes).ok()?.parse().ok()?;
     check_integers(bytes).ok()?;
@@ -114,7 +117,7 @@ fn read_message(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 
 /// A message that rmcp can read as it is.
 pub(super) fn read_sound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
-    json::check_values(bytes, json::MAX_VALUES).ok()?;
+    check_values(bytes).ok()?;
     check_integers(bytes).ok()?;
     serde_json::from_slice(bytes).ok()
 }
@@ -122,7 +125,7 @@ pub(super) fn read_sound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
 /// What can be made of bytes that [`read_sound`] has turned down.
 pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     let text = String::from_utf8_lossy(bytes);
-    if let Err(problem) = json::check_values(bytes, json::MAX_VALUES) {
+    if let Err(problem) = check_values(bytes) {
         return Some(unreadable(answered_id(&text)?, problem.cause_in_place()));
     }
     let text = with_whole_characters(&text);
@@ -132,6 +135,17 @@ pub(super) fn read_unsound(bytes: &[u8]) -> Option<ServerJsonRpcMessage> {
     Some(match check_integers(bytes) {
         Ok(()) => message,
         Err(problem) => without_data(message, problem.cause_in_place()),
+    })
+}
+
+/// A list of tools may have more than other messages.
+fn check_values(bytes: &[u8]) -> Result<()> {
+    json::check_values(bytes, MOST_VALUES).or_else(|problem| {
+        let text = String::from_utf8_lossy(bytes);
+        let tools = member(&text, "result").and_then(|result| member(result, "tools"));
+        tools.map_or(Err(problem), |_| {
+            json::check_values(bytes, json::MAX_VALUES)
+        })
     })
 }
 
@@ -252,5 +266,25 @@ impl Backlog {
             let mut waiting = self.0.lock();
             waiting.bytes -= waiting.sizes.pop_front().unwrap_or(0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_with_many_values(message: &str) -> Value {
+        let many = format!("[{}0]", "0,".repeat(MOST_VALUES));
+        json!(read_message(message.replace("MANY", &many).as_bytes()))
+    }
+
+    #[test]
+    fn only_a_list_of_tools_is_read_as_so_many_values() {
+        let log = r#"{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":MANY}}"#;
+        assert_eq!(read_with_many_values(log), Value::Null);
+        let error = r#"{"jsonrpc":"2.0","id":1,"error":{"code":1,"message":"no","data":MANY}}"#;
+        assert_eq!(read_with_many_values(error)["error"]["code"], UNREADABLE.0);
+        let tools = r#"{"jsonrpc":"2.0","id":1,"result":{"tools":MANY}}"#;
+        assert!(read_with_many_values(tools)["result"]["tools"].is_array());
     }
 }
