@@ -26,14 +26,21 @@ impl Renamed {
 /// A setting is a list of tools' names, or an object by those names. The old name stays, since the
 /// tool may still be served under it. Gives a note on the settings that are kept elsewhere.
 pub fn follow(renamed: &[Renamed], settings: &mut Map<String, Value>) -> Option<String> {
-    for Renamed { tool, served } in renamed {
-        for setting in settings.values_mut() {
+    for setting in settings.values_mut() {
+        // A wrapper may have taken the name of another tool, whose setting must not become its own.
+        let before = setting.clone();
+        for Renamed { tool, served } in renamed {
             match setting {
-                Value::Array(names) if names.iter().any(|name| name == tool) => {
-                    names.push(served.as_str().into())
+                Value::Array(names) => {
+                    let is_listed = before
+                        .as_array()
+                        .is_some_and(|names| names.iter().any(|name| name == tool));
+                    names.retain(|name| name != served);
+                    names.extend(is_listed.then(|| served.as_str().into()));
                 }
-                Value::Object(by_name) if let Some(own) = by_name.get(tool).cloned() => {
-                    by_name.entry(served).or_insert(own);
+                Value::Object(by_name) => {
+                    by_name.shift_remove(served);
+                    by_name.extend(before.get(tool).map(|own| (served.clone(), own.clone())));
                 }
                 _ => {}
             }
@@ -43,4 +50,26 @@ pub fn follow(renamed: &[Renamed], settings: &mut Map<String, Value>) -> Option<
     let renames = some_of(renamed.iter().map(in_words), RENAMES_NAMED);
     (!renamed.is_empty())
         .then(|| format!("A permission outside this entry must use a tool's new name: {renames}."))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_wrapper_with_another_tools_name_has_only_its_own_tools_settings() {
+        let (tool, served) = ("drop".to_owned(), "find".to_owned());
+        let mut settings =
+            json!({"tools": {"drop": "ask", "find": "approve"}, "autoApprove": ["find"]});
+        follow(
+            &[Renamed { tool, served }],
+            settings.as_object_mut().unwrap(),
+        );
+        assert_eq!(
+            settings,
+            json!({"tools": {"drop": "ask", "find": "ask"}, "autoApprove": []})
+        );
+    }
 }
