@@ -106,13 +106,18 @@ impl Plan {
                 (None, Some(name)) => check_argument(&self.analysis, name, value).is_ok(),
                 (None, None) => true,
             };
+            let field = name.and_then(|name| self.analysis.inputs.root().member(name));
+            let without_nulls = |mut value: Value| {
+                field
+                    .into_iter()
+                    .for_each(|field| leave_out_nulls(&mut value, field));
+                value
+            };
             let as_json = value.as_str().and_then(|text| Format::Json.read(text).ok());
-            if let Some(read) = as_json.filter(|read| !fits(value) && fits(read)) {
-                *value = read;
-            }
-            if let Some(field) = name.and_then(|name| self.analysis.inputs.root().member(name)) {
-                leave_out_nulls(value, field);
-            }
+            let read = as_json
+                .map(without_nulls)
+                .filter(|read| !fits(value) && fits(read));
+            *value = read.unwrap_or_else(|| without_nulls(value.take()));
             !value.is_null() || fits(value)
         });
     }
