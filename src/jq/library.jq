@@ -19,9 +19,11 @@ def _tidy: if isnumber and . == floor and fabs < 9007199254740992 then floor end
 def tonumber: if isnumber then . else _number_in end;
 def toboolean:
   if isboolean then . else _needs(. == "true" or . == "false"; "the value is not a boolean") == "true" end;
-def abs: if isnumber and . < 0 then - . end;
+def abs: _needs(. != null and (isboolean | not); "only a number has an absolute value") | if isnumber and . < 0 then - . end;
 def gamma: lgamma;
-def todate: floor | todateiso8601;
+def _mktime: mktime;
+def mktime: _mktime | floor;
+def todate: if isarray then mktime end | floor | todateiso8601;
 
 # Strings
 
@@ -74,7 +76,8 @@ def _contains($part): contains($part);
 def contains($part): _needs(type == ($part | type); "contains needs two values of one type") | _contains($part);
 def inside($whole): . as $part | $whole | contains($part);
 def _has($key): has($key);
-def has($key): (isarray and $key < 0 | not) and _has($key);
+def has($key):
+  _needs((isobject | not) or ($key | isstring); "the key of an object is a string") | (isarray and $key < 0 | not) and _has($key);
 def in($holder): . as $key | $holder | has($key);
 def flatten($depth):
   _needs($depth >= 0; "the depth must not be negative")
@@ -86,7 +89,8 @@ def from_entries:
       ($entry | if has("value") then .value else .Value end)
   );
 def with_entries(change): to_entries | map(change) | from_entries;
-def map_values(change): .[] |= first(change);
+def map_values(change):
+  if isobject then [to_entries[] | {key, value: first(.value | change)}] | from_entries else .[] |= first(change) end;
 def _limit($most; values): limit($most; values);
 def _count: _needs(. >= 0; "a count must not be negative");
 def limit($most; values): _limit($most | _count; values);

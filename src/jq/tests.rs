@@ -171,6 +171,21 @@ fn where_jaq_alone_would_differ_it_gives_what_jq_gives() {
             json!({"a": 1, "b": 2, "c": [3, 4]}),
             json!(["b", "c", 3]),
         ),
+        (
+            "map_values(select(. > 1)) | keys_unsorted",
+            json!({"a": 1, "b": 2, "c": 3}),
+            json!(["b", "c"]),
+        ),
+        (
+            "gmtime | [mktime, todate]",
+            json!(60.5),
+            json!([60, "1970-01-01T00:01:00Z"]),
+        ),
+        (
+            "[try has(0) catch 1, try (.x | abs) catch 2]",
+            json!({}),
+            json!([1, 2]),
+        ),
         ("map(tonumber)", json!(["007", ".5"]), json!([7, 0.5])),
         (
             r#"[test("échec"; "i"), gsub("\\W"; ""), test("^[[:upper:]]")]"#,
