@@ -32,12 +32,14 @@ pub struct Job {
     pub ticks: usize,
 }
 
+/// What the screen is to do with a server's answer.
+type OnAnswer = Box<dyn FnOnce(&mut App) + Send>;
+
 /// What comes from the thread that talks to servers.
 pub enum Notice {
     /// The address that the person must visit to sign in.
     SignInAt(String),
-    /// With what the screen is to do with the answer.
-    Done(JobId, Result<Box<dyn FnOnce(&mut App) + Send>>),
+    Done(JobId, Result<OnAnswer>),
     /// A line of a server's standard error.
     Log(String),
 }
