@@ -95,6 +95,9 @@ impl<'e> Examiner<'e> {
     /// Checks what a rule has read, and notes whether the arm that it took is evidence.
     pub fn examine_rule(&self, rule: &Rule, arm: Arm, findings: &mut Findings) {
         let values = self.values_at(&rule.source, findings);
+        if values.is_empty() && rule.if_absent.is_none() {
+            self.note_if_replaced(&rule.source, findings);
+        }
         let has_its_fields = rule
             .jq
             .as_ref()
@@ -116,7 +119,9 @@ impl<'e> Examiner<'e> {
     pub fn examine(&self, findings: &mut Findings) {
         self.examine_parsing(findings);
         for path in self.plan.pages.iter().flat_map(|paging| paging.paths()) {
-            self.values_at(path, findings);
+            if self.values_at(path, findings).is_empty() {
+                self.note_if_replaced(path, findings);
+            }
         }
         self.examine_kept(&self.plan.outputs, None, findings);
     }
@@ -169,6 +174,14 @@ impl<'e> Examiner<'e> {
     fn note_absent(&self, path: &FieldPath, findings: &mut Findings) {
         if !findings.has_case_on_the_text || self.reading.parsed().is_some() {
             findings.absent.insert(path.clone());
+        }
+    }
+
+    /// For a field that is read and not kept. A last page often has no cursor, so it is missed only
+    /// where something new stands in its place.
+    fn note_if_replaced(&self, path: &FieldPath, findings: &mut Findings) {
+        if path.depth() > 0 && self.plan.promise.expects(path) && self.has_new_at(path, 0) {
+            self.note_absent(path, findings);
         }
     }
 
