@@ -136,11 +136,18 @@ impl CatalogEntry {
         {
             return Vec::new();
         }
-        let new = self
-            .samples
-            .iter()
-            .filter(|sample| sample.expected.is_none() && self.tracking.is_new_sample(sample));
-        surprises(&Plan::new(&self.review, &self.analysis), new, &self.samples)
+        let (new, known): (Vec<Sample>, Vec<Sample>) =
+            self.samples.iter().cloned().partition(|sample| {
+                sample.expected.is_none() && self.tracking.is_new_sample(sample)
+            });
+        // One new sample must not make a field optional that another has lost.
+        let mut as_served = self.analysis.clone();
+        observe_successes(&self.review, &mut as_served, &known);
+        surprises(
+            &Plan::new(&self.review, &as_served),
+            new.iter(),
+            &self.samples,
+        )
     }
 
     /// With `None` the name is taken back, and the sample is no longer saved.
