@@ -74,7 +74,7 @@ impl Rename<'_> {
                 compact(&new),
                 compact(&old)
             ),
-            Some((Segment::Items, rest)) => format!("map({})", self.undone_in(rest)),
+            Some((Segment::Items, rest)) => format!("map(values |= ({}))", self.undone_in(rest)),
             Some((Segment::Member(name), rest)) => format!(
                 "({} | values) |= ({})",
                 path_in_jq(&FieldPath::of(name)),

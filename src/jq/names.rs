@@ -1,6 +1,7 @@
 //! The names of the fields that an expression reads, as far as its text shows.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use jaq_core::load::lex::StrPart;
 use jaq_core::load::parse::{BinaryOp, Pattern, Term};
@@ -20,32 +21,50 @@ pub fn names_in(term: &mut Term<&str>) -> BTreeSet<String> {
     names
 }
 
-/// The text with `new` in place of `old` in each path such as `.user.old`. `term` is parsed from it.
+/// The text with `new` wherever it reads `old`. What it gives and binds keeps its name. `term` is
+/// parsed from the text.
 pub fn renamed(written: &str, term: &mut Term<&str>, old: &str, new: &str) -> String {
-    let mut places = Vec::new();
+    let mut edits = Vec::new();
     each_term(term, &mut |term| {
-        for key in keys_of(term)
-            .into_iter()
-            .filter(|_| matches!(term, Term::Path(..)))
-        {
+        for key in keys_of(term) {
             if let Term::Str(None, parts) = key
                 && let [StrPart::Str(name)] = parts[..]
                 && name == old
             {
-                places.push(offset_of(name, written));
+                let start = offset_of(name, written);
+                edits.push(renaming(term, written, start..start + old.len(), new));
             }
         }
     });
-    places.sort_unstable();
+    edits.sort_unstable_by_key(|(place, _)| place.start);
     let mut text = written.to_owned();
-    for start in places.into_iter().rev() {
-        let spelled = match written[..start].ends_with('"') {
-            true => compact(&new).trim_matches('"').to_owned(),
-            false => path_in_jq(&FieldPath::of(new))[1..].to_owned(),
-        };
-        text.replace_range(start..start + old.len(), &spelled);
+    for (place, replacement) in edits.into_iter().rev() {
+        text.replace_range(place, &replacement);
     }
     text
+}
+
+/// What to replace, and with what, so that `term` reads `new` and not the name at `name`.
+fn renaming(
+    term: &Term<&str>,
+    written: &str,
+    name: Range<usize>,
+    new: &str,
+) -> (Range<usize>, String) {
+    let (quoted, path) = (compact(&new), path_in_jq(&FieldPath::of(new)));
+    let before = written[..name.start].chars().next_back();
+    let key = match before {
+        Some('"') => name.start - 1..name.end + 1,
+        _ => name,
+    };
+    match (term, before) {
+        // `{state}` becomes `{state: .status}`.
+        (Term::Obj(_), _) => (key.end..key.end, format!(": {path}")),
+        // `. as {$state}` becomes `. as {"status": $state}`.
+        (_, Some('$')) => (key.start - 1..key.start - 1, format!("{quoted}: ")),
+        (_, Some('.')) => (key, path[1..].to_owned()),
+        _ => (key, quoted),
+    }
 }
 
 /// The keys that this very term looks up.

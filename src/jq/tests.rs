@@ -276,3 +276,29 @@ fn only_the_authors_own_words_reach_a_caller() {
         "failed on this result"
     );
 }
+
+#[test]
+fn a_renamed_field_is_followed_however_it_is_read() {
+    for written in [
+        ".state",
+        r#".["state"]"#,
+        r#"."state""#,
+        "{id, state}",
+        r#"{"state", id}"#,
+        ". as {state: $s} | $s",
+        ". as {$state} | {$state}",
+        "{state: .id, was: .state}",
+    ] {
+        let before = Expression::new(written).unwrap();
+        for new in ["status", "the state"] {
+            assert_eq!(
+                before
+                    .with_field_renamed("state", new)
+                    .unwrap()
+                    .run(&json!({"id": 1, new: "open"})),
+                before.run(&json!({"id": 1, "state": "open"})),
+                "{written}"
+            );
+        }
+    }
+}
