@@ -389,3 +389,18 @@ fn tab_marks_what_can_be_a_value_and_the_example_is_read_from_it() {
         shows(&mut screen, &format!("i b {keys}"), &shown);
     }
 }
+
+#[test]
+fn a_tool_that_gains_an_input_with_a_new_inputs_name_has_drifted() {
+    let stage = orders();
+    let check = |flag| stage.home.run(&["check", "tools.json", "wrappers", flag]);
+    check("--accept").exits(0);
+    let string = json!({"type": "string"});
+    stage.list(json!([tool_with(
+        json!({"query": string, "customer": string})
+    )]));
+    assert_eq!(
+        check("--json").exits(1).json()["drift"][0]["kind"],
+        "name_taken"
+    );
+}

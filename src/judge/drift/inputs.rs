@@ -9,7 +9,7 @@ use super::renamed::renamed_member;
 use crate::hints::ToolAnalysis;
 use crate::judge::{InputFault, Judge};
 use crate::plan::check_argument;
-use crate::review::{Change, Concern, Drift, Input, Place, Review};
+use crate::review::{Change, Concern, Drift, Input, OpenInput, Place, Review};
 use crate::schema::{Field, FieldPath};
 use crate::text::name_likeness;
 
@@ -87,7 +87,13 @@ fn input_change(
         before: before.map(Field::outline),
         after: after.outline(),
     };
-    let fault = |analysis| Judge::new(review, analysis).input_fault(name, shaping?);
+    // An input that is passed on as it is can still take the name of one of the wrapper's own.
+    let as_it_is = review
+        .new_inputs
+        .contains_key(name)
+        .then(|| Input::Open(OpenInput::default()));
+    let fault =
+        |analysis| Judge::new(review, analysis).input_fault(name, shaping.or(as_it_is.as_ref())?);
     match (fault(now), shaping) {
         (Some(InputFault::ValueUnfit(_)), Some(shaping)) => Some(Change::PinUnfit {
             pinned: shaping.own_value()?.clone(),
@@ -95,7 +101,7 @@ fn input_change(
         }),
         (Some(InputFault::RequiredHidden), _) => Some(newly_required()),
         // A clash that was there all along is a fault of the review, and no drift.
-        (Some(InputFault::NameTaken(name)), _) if fault(then).is_none() => {
+        (Some(InputFault::NameTaken(name)), _) if before.is_none() || fault(then).is_none() => {
             Some(Change::NameTaken { name })
         }
         (_, Some(Input::Built(built))) => {

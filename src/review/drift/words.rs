@@ -23,7 +23,7 @@ impl DriftKind {
             Self::NewEnumValue => "has a new value",
             Self::InputRequired => "is newly required",
             Self::PinUnfit => "no longer takes the value that you set",
-            Self::NameTaken => "is renamed to the name of a new input",
+            Self::NameTaken => "has the name of another input",
             Self::OpenDecision => "needs a decision",
             Self::SampleChanged => "ends differently",
             Self::UnexpectedResult => "was not expected",
@@ -48,7 +48,7 @@ impl Drift {
             Change::NewValues { before, .. } => listed(before),
             Change::Required { before, .. } => or_else(before.as_ref(), NOT_THERE),
             Change::PinUnfit { pinned, .. } => format!("pinned to {}", brief(pinned)),
-            Change::NameTaken { name } => format!("renamed to {name}"),
+            Change::NameTaken { name } => format!("the wrapper's callers give {name}"),
             Change::Undecided => "nothing to decide".to_owned(),
         }
     }
