@@ -164,7 +164,7 @@ impl ServeState {
         }
     }
 
-    async fn record_fault(&self, params: &CallToolRequestParams, message: &str) {
+    pub(super) async fn record_fault(&self, params: &CallToolRequestParams, message: &str) {
         let offer = self.catalog.offer();
         let record = offer
             .get(&params.name)

@@ -205,6 +205,13 @@ impl ServerHandler for Handler {
                 Box::pin(self.state.call(&params, &caller)),
             )
             .await;
+        if let Some(cancelled) = response
+            .as_ref()
+            .err()
+            .filter(|_| context.ct.is_cancelled())
+        {
+            self.state.record_fault(&params, &cancelled.message).await;
+        }
         response.inspect(|response| self.state.links.note_those_in(response))
     }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::trim::MOST_BYTES_OF_A_TOOL;
+use super::trim::{MOST_BYTES_OF_A_SERIES, Series};
 use crate::capability::{LATER_PAGES, RecordedCall, ToolResult, Usage};
 use crate::json::{compact, to_value};
 use crate::plan::{Answer, Plan, ToolCall};
@@ -15,7 +15,7 @@ use crate::source::Secrets;
 /// A call that is yet to be added.
 #[derive(Serialize, Deserialize)]
 pub struct NewRecord {
-    pub(super) tool: String,
+    pub(super) series: Series,
     /// What the line lacks of the call, because its result was too large.
     pub(super) not_kept: Usage,
     /// A JSON object.
@@ -49,11 +49,15 @@ impl NewRecord {
         verdict: Option<Verdict>,
         secrets: &Secrets,
     ) -> Self {
+        let series = Series {
+            tool: call.tool.clone(),
+            wrapper: verdict.as_ref().map(|verdict| verdict.wrapper.clone()),
+        };
         let (usage, verdict) = (usage_of(&result), verdict.map_or(json!({}), to_value));
-        let is_small = usage.bytes <= MOST_BYTES_OF_A_TOOL;
+        let is_small = usage.bytes <= MOST_BYTES_OF_A_SERIES;
         // One line that `--result` refuses would spoil the whole file.
         let can_be_kept = |line: &String| {
-            line.len() <= MOST_BYTES_OF_A_TOOL && RecordedCall::read_all(line).is_ok()
+            line.len() <= MOST_BYTES_OF_A_SERIES && RecordedCall::read_all(line).is_ok()
         };
         let whole =
             is_small.then(|| line_of(&call.tool, call.sent.clone(), result, &verdict, secrets));
@@ -75,7 +79,7 @@ impl NewRecord {
             }
         };
         Self {
-            tool: call.tool.clone(),
+            series,
             not_kept,
             line,
         }

@@ -82,12 +82,12 @@ impl Recording {
     fn add(&mut self, path: &Path, record: NewRecord) -> io::Result<()> {
         let line = record.line;
         if record.not_kept != Usage::default() {
-            self.not_kept.add(&record.tool, record.not_kept);
+            self.not_kept.add(&record.series.tool, record.not_kept);
         }
         let mut file = open_locked(path)?;
         let length = file.metadata()?.len();
-        self.fullness.count(&record.tool, &line);
-        if !self.fullness.is_due_for_trimming(&record.tool, length) {
+        self.fullness.count(&record.series, &line);
+        if !self.fullness.is_due_for_trimming(&record.series, length) {
             // Half a line, as a full disk leaves it, would make `--result` refuse the whole file.
             let written = file.write_all(self.with_counts(line).as_bytes());
             return written.inspect_err(|_| _ = file.set_len(length));

@@ -4,16 +4,23 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::capability::{Usage, UsageByTool};
 
-const MOST_CALLS_OF_A_TOOL: usize = 100;
-pub const MOST_BYTES_OF_A_TOOL: usize = 8 << 20;
+const MOST_CALLS_OF_A_SERIES: usize = 100;
+pub const MOST_BYTES_OF_A_SERIES: usize = 8 << 20;
 const MOST_BYTES: usize = 32 << 20;
 /// With one more line, the file is still within what `--result` reads.
 const BYTES_THAT_START_A_TRIM: u64 = 48 << 20;
 const PLACES_FOR_EACH_KIND: usize = 20;
+
+/// The calls that compete for places. A busy wrapper must not push out those of a quiet one.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Series {
+    pub tool: String,
+    pub wrapper: Option<String>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum CallKind {
@@ -26,6 +33,7 @@ enum CallKind {
 #[derive(Deserialize)]
 struct LineFacts {
     tool: String,
+    wrapper: Option<String>,
     result: ResultFacts,
     bytes: Option<usize>,
     #[serde(default)]
@@ -63,8 +71,8 @@ impl Line {
     }
 }
 
-/// How many lines and bytes each tool has, as far as this copy of `serve` knows.
-pub struct Fullness(HashMap<String, Usage>);
+/// How many lines and bytes each series has, as far as this copy of `serve` knows.
+pub struct Fullness(HashMap<Series, Usage>);
 
 impl Fullness {
     pub fn of(text: &str) -> Self {
@@ -73,10 +81,10 @@ impl Fullness {
             bytes: lines.iter().map(|line| line.length).sum(),
             hidden_failures: 0,
         };
-        let by_tool = lines_by_tool(text).into_iter();
+        let by_series = lines_by_series(text).into_iter();
         Self(
-            by_tool
-                .map(|(tool, lines)| (tool, of_lines(lines)))
+            by_series
+                .map(|(series, lines)| (series, of_lines(lines)))
                 .collect(),
         )
     }
@@ -85,29 +93,29 @@ impl Fullness {
         self.0.is_empty()
     }
 
-    pub fn count(&mut self, tool: &str, line: &str) {
-        let held = self.0.entry(tool.to_owned()).or_default();
+    pub fn count(&mut self, series: &Series, line: &str) {
+        let held = self.0.entry(series.clone()).or_default();
         held.calls += 1;
         held.bytes += line.len();
     }
 
-    pub fn is_due_for_trimming(&self, tool: &str, file_length: u64) -> bool {
+    pub fn is_due_for_trimming(&self, series: &Series, file_length: u64) -> bool {
         let is_full = |held: &Usage| {
-            held.calls > 2 * MOST_CALLS_OF_A_TOOL || held.bytes > 2 * MOST_BYTES_OF_A_TOOL
+            held.calls > 2 * MOST_CALLS_OF_A_SERIES || held.bytes > 2 * MOST_BYTES_OF_A_SERIES
         };
-        file_length > BYTES_THAT_START_A_TRIM || self.0.get(tool).is_some_and(is_full)
+        file_length > BYTES_THAT_START_A_TRIM || self.0.get(series).is_some_and(is_full)
     }
 }
 
 /// The text with fewer calls. Those that are taken out are counted in `not_kept`.
 pub fn trim(text: &str, not_kept: &mut UsageByTool) -> String {
-    let by_tool = lines_by_tool(text);
+    let by_series = lines_by_series(text);
     let most_bytes = match text.len() > MOST_BYTES {
-        true => MOST_BYTES_OF_A_TOOL.min(MOST_BYTES / by_tool.len().max(1)),
-        false => MOST_BYTES_OF_A_TOOL,
+        true => MOST_BYTES_OF_A_SERIES.min(MOST_BYTES / by_series.len().max(1)),
+        false => MOST_BYTES_OF_A_SERIES,
     };
     let mut taken_out = BTreeSet::new();
-    for (tool, lines) in by_tool {
+    for (series, lines) in by_series {
         let kept = choose(&lines, most_bytes);
         for line in lines
             .into_iter()
@@ -119,7 +127,7 @@ pub fn trim(text: &str, not_kept: &mut UsageByTool) -> String {
                 bytes: line.facts.bytes.unwrap_or(line.length),
                 hidden_failures: line.facts.hidden_failure.into(),
             };
-            not_kept.add(&tool, usage);
+            not_kept.add(&series.tool, usage);
             not_kept.add_all(&line.facts.not_kept);
         }
     }
@@ -129,7 +137,7 @@ pub fn trim(text: &str, not_kept: &mut UsageByTool) -> String {
         .collect()
 }
 
-/// The numbers of the lines that one tool keeps. Each kind has its places and its share of the bytes
+/// The numbers of the lines that one series keeps. Each kind has its places and its share of the bytes
 /// first, and the newest calls of any kind fill what is left.
 fn choose(lines: &[Line], most_bytes: usize) -> BTreeSet<usize> {
     let kinds = [CallKind::Unexpected, CallKind::Failure, CallKind::Success];
@@ -140,7 +148,7 @@ fn choose(lines: &[Line], most_bytes: usize) -> BTreeSet<usize> {
                 kept.len() + PLACES_FOR_EACH_KIND,
                 bytes + most_bytes / kinds.len(),
             ),
-            None => (MOST_CALLS_OF_A_TOOL, most_bytes),
+            None => (MOST_CALLS_OF_A_SERIES, most_bytes),
         };
         for line in lines
             .iter()
@@ -159,11 +167,16 @@ fn choose(lines: &[Line], most_bytes: usize) -> BTreeSet<usize> {
 }
 
 /// A line that is no call, such as a comment, is in no list, and so is never taken out.
-fn lines_by_tool(text: &str) -> HashMap<String, Vec<Line>> {
-    let mut by_tool: HashMap<String, Vec<Line>> = HashMap::new();
+fn lines_by_series(text: &str) -> HashMap<Series, Vec<Line>> {
+    let mut by_series: HashMap<Series, Vec<Line>> = HashMap::new();
     for (number, line) in text.split_inclusive('\n').enumerate() {
         if let Ok(facts) = serde_json::from_str::<LineFacts>(line) {
-            let lines = by_tool.entry(facts.tool.clone()).or_default();
+            let lines = by_series
+                .entry(Series {
+                    tool: facts.tool.clone(),
+                    wrapper: facts.wrapper.clone(),
+                })
+                .or_default();
             lines.push(Line {
                 number,
                 length: line.len(),
@@ -171,5 +184,5 @@ fn lines_by_tool(text: &str) -> HashMap<String, Vec<Line>> {
             });
         }
     }
-    by_tool
+    by_series
 }

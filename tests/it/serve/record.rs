@@ -108,6 +108,31 @@ fn a_full_recording_keeps_the_newest_and_the_rare_calls_and_counts_all() {
 }
 
 #[test]
+fn a_busy_wrapper_does_not_push_out_the_calls_of_a_quiet_one() {
+    let stage = Stage::of_text(json!({}));
+    stage.review("quiet", json!({"version": 4, "capability": "search", "name": "quiet", "runs_on": "serve", "outputs": [{"source": "text"}]}));
+    stage.answer(text_result("fine"));
+    let mut client = stage.serve(&["--record", "calls.jsonl"]);
+    for name in ["quiet"].into_iter().chain(["search"; 210]) {
+        client.call(name, query("a"));
+    }
+    let calls = recorded(&stage);
+    assert!(calls.len() < 200, "{}", calls.len());
+    assert_eq!(calls[0]["wrapper"], "quiet");
+}
+
+#[test]
+fn a_cancelled_call_is_counted() {
+    let stage = Stage::of_text(json!({}));
+    let mut client = stage.serve(&["--record", "calls.jsonl"]);
+    let id = client.start_call("search", query("hold"));
+    stage.wait_for("tools/call", 1);
+    client.write(json!({"method": "notifications/cancelled", "params": {"requestId": id}}));
+    let call = poll(|| recorded(&stage).pop()).unwrap();
+    assert_eq!(call["outcome"], "error");
+}
+
+#[test]
 fn a_call_without_a_result_or_with_a_huge_one_is_counted_at_once() {
     let stage = Stage::of_text(json!({}));
     stage.answer(text_result(&"x".repeat(9 << 20)));
