@@ -231,16 +231,21 @@ impl InputPlan {
 }
 
 impl Plan {
-    /// Its own calls, and those of no wrapper that it could have made. A wrapper that has none of its
-    /// own is new or renamed, so it gets any that it could have made.
-    pub fn calls_among<'c>(&self, recorded: &'c [RecordedCall]) -> Vec<&'c RecordedCall> {
+    /// Its own calls, and any that it could have made and that are of none of these wrappers. So a
+    /// wrapper that is new or renamed has calls too.
+    pub fn calls_among<'c>(
+        &self,
+        recorded: &'c [RecordedCall],
+        wrappers: &[String],
+    ) -> Vec<&'c RecordedCall> {
         let name = self.served_name();
         let is_own = |call: &RecordedCall| {
             call.wrapper.as_ref() == Some(&name) && call.is_of(&self.analysis.capability)
         };
         let has_its_own = recorded.iter().any(is_own);
+        let is_free = |wrapper: &String| !has_its_own && !wrappers.contains(wrapper);
         let is_for_it = |call: &&RecordedCall| {
-            is_own(call) || (call.wrapper.is_none() || !has_its_own) && self.could_have_made(call)
+            is_own(call) || call.wrapper.as_ref().is_none_or(is_free) && self.could_have_made(call)
         };
         recorded.iter().filter(is_for_it).collect()
     }

@@ -152,6 +152,61 @@ fn renamed_fields_are_followed_and_callers_see_no_change() {
 }
 
 #[test]
+fn a_rename_is_found_although_another_new_result_lacks_the_field() {
+    let home = saved_with(open_titles("reverse"));
+    let sparse =
+        r#"{"issues": [{"id": 3, "state": "open"}, {"id": 4, "state": "open", "title": "Lid"}]}"#;
+    let screen = home.review_texts(&[sparse, &issues("state", "summary")]);
+    has(&screen.screen(), &["Is title now summary?"]);
+}
+
+#[test]
+fn a_list_that_is_kept_whole_may_have_nulls_after_a_rename() {
+    let home = saved_with(json!([{"source": "parsed.issues"}]));
+    let mut screen = after_the_change(&home, &issues("status", "title"));
+    shows(&mut screen, "y s", &["Saved"]);
+    let answer =
+        home.answer_to(r#"{"issues": [null, {"id": 1, "status": "open", "title": "Lid"}]}"#);
+    assert_eq!(
+        answer["output"]["issues"],
+        json!([null, {"id": 1, "state": "open", "title": "Lid"}])
+    );
+}
+
+#[test]
+fn a_field_that_only_a_rule_or_the_paging_reads_is_missed_when_it_is_renamed() {
+    for reader in [
+        json!({"rules": [{"source": "parsed.next", "cases": [{"equals": "none", "outcome": "last"}]}]}),
+        json!({"pages": {"items": "parsed.rows", "by": "cursor", "input": "query", "cursor": "parsed.next", "max": 1}}),
+    ] {
+        let home = Home::new();
+        home.put("source.json", &text_tool("t"));
+        let mut review = json!({
+            "version": 4, "capability": "t", "runs_on": "serve", "parse": {"source": "text", "as": "json"},
+            "outputs": [{"source": "parsed.rows"}],
+            "seen": {"parsed": ["object"], "parsed.rows": ["array"], "parsed.next": ["string"]},
+        });
+        json_patch::merge(&mut review, &reader);
+        home.put(REVIEW, &review);
+        write_calls(&home, "calls.jsonl", &[call("t", r#"{"rows": [1]}"#)]);
+        replay(&home).exits(0);
+        let renamed = r#"{"rows": [1], "after": "a"}"#;
+        write_calls(&home, "calls.jsonl", &[call("t", renamed)]);
+        has(&replay(&home).exits(1).out, &["parsed.next"]);
+    }
+}
+
+#[test]
+fn a_wrapper_is_not_held_to_the_recorded_calls_of_another() {
+    let home = saved_with(json!([{"source": "parsed.issues"}]));
+    home.put("out/raw.review.json", &json!({"version": 4, "capability": "t", "name": "raw", "runs_on": "serve", "outputs": [{"source": "text"}]}));
+    let mut of_the_other = call("t", "Moved");
+    of_the_other["wrapper"] = "raw".into();
+    write_calls(&home, "calls.jsonl", &[of_the_other]);
+    replay(&home).exits(0);
+}
+
+#[test]
 fn saving_all_does_not_pass_over_an_unexpected_result() {
     let home = saved_with(open_titles(r#"map(select(.state == "open"))"#));
     let mut screen = after_the_change(&home, &issues("status", "title"));

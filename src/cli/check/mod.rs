@@ -6,11 +6,11 @@ mod samples;
 
 use std::path::{Path, PathBuf};
 
-use replay::Replay;
+use replay::{Recording, Replay};
 use samples::{ChangedSample, SampleReport, SavedSamples};
 use serde_json::json;
 
-use crate::capability::{RecordedCall, answers_to};
+use crate::capability::answers_to;
 use crate::cli::args::CheckArgs;
 use crate::cli::load::{LoadedSource, Matched, Matcher, Wanted};
 use crate::cli::{Done, Out, Stop, tell, warn, warn_of_doubts};
@@ -18,8 +18,9 @@ use crate::hints::{ControlNames, ToolAnalysis};
 use crate::json::to_value;
 use crate::judge::Judge;
 use crate::migration::StoredReview;
+use crate::plan::served_name;
 use crate::problem::{Result, problem};
-use crate::review::Drift;
+use crate::review::{Drift, Review};
 use crate::source::{Secrets, Source, read_stored_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
 use crate::text::{count, some_of};
@@ -61,7 +62,16 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
         LoadedSource::load
     };
     let catalog = load(&args.source, Wanted::Named(&names), settings)?;
-    let (matcher, recorded) = (catalog.matcher(), catalog.recorded_calls(&args.result)?);
+    let matcher = catalog.matcher();
+    let recording = Recording {
+        calls: catalog.recorded_calls(&args.result)?,
+        wrappers: Vec::from_iter(
+            reviews
+                .iter()
+                .flatten()
+                .map(|stored| served_name_of(&stored.review)),
+        ),
+    };
     if args.source.common.tool.is_none() {
         tell_of_tools_without_a_review(&catalog, &names);
     }
@@ -70,7 +80,7 @@ pub fn run(mut args: CheckArgs, settings: &Settings, out: &mut Out) -> Done {
     for (file, review) in files.iter().zip(reviews) {
         let checked = review
             .map_err(Stop::Bad)
-            .and_then(|stored| check(stored, file, &catalog, &matcher, &recorded, &args));
+            .and_then(|stored| check(stored, file, &catalog, &matcher, &recording, &args));
         match checked {
             Ok(None) => {}
             Ok(Some(checked)) => {
@@ -134,7 +144,7 @@ fn check(
     file: &Path,
     catalog: &LoadedSource,
     matcher: &Matcher,
-    recorded: &[RecordedCall],
+    recording: &Recording,
     args: &CheckArgs,
 ) -> Done<Option<Checked>> {
     let review = &stored.review;
@@ -146,6 +156,7 @@ fn check(
     };
     let Some(mut matched) = matcher.find(review, file)? else {
         checked.drift.push(Drift::of_gone_capability(review));
+        checked.samples = SampleReport::skipped_since("its tool is gone");
         return Ok(args.source.common.tool.is_none().then_some(checked));
     };
     let mut saved = SavedSamples::beside(file, stored.samples)?;
@@ -158,6 +169,7 @@ fn check(
         checked.drift = blocked
             .as_drift()
             .map_err(|problem| problem.at(file.display()))?;
+        checked.samples = SampleReport::skipped_since("it has drifted");
         return Ok(Some(checked));
     }
     warn_of_doubts(&matched, file);
@@ -169,6 +181,7 @@ fn check(
         ));
     }
     if matched.review.kind.is_passed_on() {
+        checked.samples = SampleReport::skipped_since("its tool is passed on as it is");
         return Ok(Some(checked));
     }
     if accept::with_promise_of(samples, &matched.review, &matched.analysis) != matched.review {
@@ -179,7 +192,7 @@ fn check(
     }
     let rebased = Judge::new(&matched.review, &matched.analysis).rebased();
     let wrapper = Wrapper::new(&rebased, &matched.analysis);
-    checked.replay = Replay::of(&wrapper, &rebased, recorded);
+    checked.replay = Replay::of(&wrapper, &rebased, recording);
     let is_read_only = rebased.is_read_only(&matched.analysis.capability);
     checked.samples = samples::check(file, saved, &wrapper, is_read_only, catalog, args)?;
     Ok(Some(checked))
@@ -312,4 +325,8 @@ impl Tally {
             false => Ok(()),
         }
     }
+}
+
+fn served_name_of(review: &Review) -> String {
+    served_name(review.name.as_deref().unwrap_or(review.own_name()))
 }

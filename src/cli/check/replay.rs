@@ -9,6 +9,13 @@ use crate::samples::{Sample, remove_outdated};
 use crate::text::count;
 use crate::wrapper::Wrapper;
 
+/// The calls of `--result`.
+pub struct Recording {
+    pub calls: Vec<RecordedCall>,
+    /// The served names of the reviews that are being checked.
+    pub wrappers: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Replay {
     pub calls: usize,
@@ -17,8 +24,10 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn of(wrapper: &Wrapper, review: &Review, recorded: &[RecordedCall]) -> Self {
-        let mut calls = wrapper.plan.calls_among(recorded);
+    pub fn of(wrapper: &Wrapper, review: &Review, recording: &Recording) -> Self {
+        let mut calls = wrapper
+            .plan
+            .calls_among(&recording.calls, &recording.wrappers);
         remove_outdated(&mut calls, review, &wrapper.plan.analysis);
         let mut replay = Self::default();
         for call in calls {

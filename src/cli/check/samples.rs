@@ -32,7 +32,7 @@ pub struct SampleReport {
 
 #[derive(Serialize)]
 pub struct Skipped {
-    /// None if the review has no samples.
+    /// None if it holds for the whole review.
     sample: Option<String>,
     reason: String,
 }
@@ -44,6 +44,18 @@ pub struct ChangedSample {
 }
 
 impl SampleReport {
+    /// For a review whose samples are not run at all.
+    pub fn skipped_since(reason: &str) -> Self {
+        let skipped = Skipped {
+            sample: None,
+            reason: reason.to_owned(),
+        };
+        Self {
+            skipped: vec![skipped],
+            ..Self::default()
+        }
+    }
+
     /// To follow the name of the review.
     pub fn in_brief(&self) -> String {
         match (self.replayed, self.called) {
