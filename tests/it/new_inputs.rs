@@ -281,9 +281,14 @@ fn two_queries_are_made_by_example_and_the_second_starts_like_the_first() {
     screen.press("y").wait();
 
     stage.answer(text_result(r#"[{"total": 2}]"#));
+    shows(
+        &mut screen,
+        "O count_of enter",
+        &["Callers can give any query until"],
+    );
     screen
         .press(&format!(
-            "O count_of enter C {} enter y",
+            "C {} enter y",
             typing("select count(*) total from pots where price in (1, 2)")
         ))
         .wait();

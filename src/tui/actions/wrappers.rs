@@ -3,6 +3,7 @@
 use crate::plan::served_name;
 use crate::problem::{Problem, Result, problem};
 use crate::tui::dialogs::Prompt;
+use crate::tui::keys::Action;
 use crate::tui::open_review::OpenReview;
 use crate::tui::state::{App, CatalogEntry, EntryIndex, ListRow, Tone};
 
@@ -70,15 +71,26 @@ fn start_another(app: &mut App, beside: EntryIndex, name: String) {
     let mut entry = CatalogEntry::new(paired, app.default_kind());
     entry.learn_from(first);
     let file = entry.tracking.home.file("review");
+    let built = first
+        .review
+        .templates()
+        .next()
+        .map(|(input, _)| input.clone());
     let index = app.catalog.add_beside(beside, entry);
     app.keep(index);
-    app.say(
-        Tone::Good,
-        format_args!(
-            "Started another wrapper. It will be saved as {}.",
-            file.display()
+    match built {
+        Some(input) => {
+            let call = app.keymap.first(Action::QuickCall);
+            app.say(Tone::Warning, format_args!("Callers can give any {input} until you build it. Start with an example: {call} calls the tool."));
+        }
+        None => app.say(
+            Tone::Good,
+            format_args!(
+                "Started another wrapper. It will be saved as {}.",
+                file.display()
+            ),
         ),
-    );
+    }
     app.open_entry(index);
 }
 
