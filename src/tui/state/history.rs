@@ -115,13 +115,13 @@ impl History {
         self.redo.clear();
     }
 
-    /// For an entry whose review has been replaced by another file's.
+    /// For an entry whose review has been replaced by another file's. A step that changed others
+    /// too can still be undone for them.
     pub fn forget(&mut self, index: EntryIndex) {
         for steps in [&mut self.undo, &mut self.redo] {
-            steps.retain(|step| {
-                step.snapshots
-                    .iter()
-                    .all(|snapshot| snapshot.index != index)
+            steps.retain_mut(|step| {
+                step.snapshots.retain(|snapshot| snapshot.index != index);
+                !step.snapshots.is_empty()
             });
         }
     }
