@@ -377,7 +377,9 @@ impl CatalogEntry {
         let is_untouched = self.is_saved_as(&self.review) && !self.has_unsaved_results();
         if !blocked.drift.is_empty() || is_untouched {
             Progress::Drifted
-        } else if self.review == self.fresh_review() || self.review.only_gives_values() {
+        } else if self.saved.is_none()
+            && (self.review == self.fresh_review() || self.review.only_gives_values())
+        {
             Progress::New
         } else {
             Progress::Underway

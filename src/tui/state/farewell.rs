@@ -114,7 +114,8 @@ fn reminders(catalog: &CatalogList) -> Vec<String> {
     for (_, entry) in shown {
         if entry.saved.is_some() && entry.progress != Progress::Saved {
             behind.push(&entry.tracking.home.stem);
-        } else if entry.tracking.is_stored()
+        } else if entry.saved.is_none()
+            && entry.tracking.is_stored()
             && !entry.is_unkept
             && !entry.review.only_gives_values()
         {
