@@ -105,13 +105,18 @@ impl Tracking {
             .unwrap_or_else(|| self.home.canonical_review_file())
     }
 
+    /// At the last look.
+    pub fn has_base_file(&self) -> bool {
+        self.base_bytes.is_some()
+    }
+
     pub fn is_saved_over_its_base(&self) -> bool {
         self.base_file() == self.home.canonical_review_file()
     }
 
     /// Whether the files that saving replaces are this wrapper's own, as it last saw them.
     pub fn owns_its_files(&self) -> bool {
-        self.is_saved_over_its_base() && self.base_bytes.is_some() && self.changed_file.is_none()
+        self.is_saved_over_its_base() && self.has_base_file() && self.changed_file.is_none()
     }
 
     /// The other decisions that the base file has got, and that the person has yet to see.

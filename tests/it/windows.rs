@@ -96,3 +96,31 @@ fn with_unsaved_decisions_the_person_chooses_and_the_other_version_is_kept() {
         has(&set_aside(&home), &[aside]);
     }
 }
+
+#[test]
+fn a_review_whose_file_is_deleted_is_no_longer_saved() {
+    let home = Home::new();
+    let mut screen = saved(&home);
+    std::fs::remove_file(home.path(REVIEW)).unwrap();
+    shows(&mut screen, "", &["file is gone", "ready to save"]);
+    shows(&mut screen, "s", &["Saved"]);
+    assert_eq!(home.get(REVIEW)["capability"], "send");
+}
+
+#[test]
+fn saving_all_leaves_out_only_the_review_that_another_window_has() {
+    let (home, tools) = (
+        Home::new(),
+        json!({"tools": [plain("post"), plain("send")]}),
+    );
+    let mut first = home.review(&tools);
+    first.press("enter y esc j enter y esc");
+    let mut second = home.review(&tools);
+    second.press("enter");
+    shows(
+        &mut first,
+        "S",
+        &["Ready: send", "post: open in another window"],
+    );
+    shows(&mut first, "y", &["Saved"]);
+}

@@ -17,7 +17,7 @@ pub fn save_all(app: &mut App) {
         if listing.progress() == Progress::Saved || app.catalog.is_hidden(listing) {
             continue;
         }
-        match saving_without_questions(index, listing) {
+        match saving_without_questions(app, index, listing) {
             Ok(saving) => ready.push(saving),
             Err(why) => locked.push(format!("{}: {why}", listing.label())),
         }
@@ -54,8 +54,11 @@ fn ready_line(app: &App, savings: &[Saving]) -> TextLine {
 }
 
 /// An entry's files, or else a few words on why it cannot be saved along with the others.
-fn saving_without_questions(index: EntryIndex, listing: &Listing) -> Result<Saving> {
+fn saving_without_questions(app: &App, index: EntryIndex, listing: &Listing) -> Result<Saving> {
     let entry = listing.entry().ok_or_else(|| problem!("not fetched"))?;
+    if app.library.store.is_open_elsewhere(&entry.tracking) {
+        return Err(problem!("open in another window"));
+    }
     if entry.has_two_versions() {
         return Err(problem!("its file has changed too; open it to choose"));
     }

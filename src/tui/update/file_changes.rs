@@ -65,10 +65,14 @@ impl App {
         };
         let was_open_elsewhere =
             std::mem::replace(&mut entry.is_open_elsewhere, look.is_open_elsewhere);
+        let is_deleted = entry.tracking.has_base_file() && !look.tracking.has_base_file();
         if look.has_news {
             self.take_news(look.index, look.tracking);
         } else {
             entry.tracking = look.tracking;
+        }
+        if is_deleted {
+            self.take_deletion(look.index);
         }
         match (was_open_elsewhere, look.is_open_elsewhere) {
             (false, true) => self.say(
@@ -82,6 +86,16 @@ impl App {
             _ => {}
         }
         self.has_news |= look.has_news || was_open_elsewhere != look.is_open_elsewhere;
+    }
+
+    fn take_deletion(&mut self, index: EntryIndex) {
+        self.catalog.change(index, |entry| entry.saved = None);
+        self.refresh();
+        self.has_news = true;
+        self.say(
+            Tone::Warning,
+            "The review's file is gone. Saving writes it again.",
+        );
     }
 
     fn take_news(&mut self, index: EntryIndex, tracking: Tracking) {
