@@ -14,7 +14,10 @@ const TESTS_FOR_AN_OUTCOME: usize = 5;
 
 /// Each with the outcome that it has now. One that may have the wrong outcome is left out.
 fn samples_to_keep((work, entry): (&Work, &CatalogEntry)) -> Vec<(Sample, String)> {
-    if entry.progress != Progress::Saved || entry.review.kind.is_passed_on() {
+    if entry.progress != Progress::Saved
+        || entry.tracking.saved_samples.damage.is_some()
+        || entry.review.kind.is_passed_on()
+    {
         return Vec::new();
     }
     let mut tried = Vec::from_iter(work.samples.real());

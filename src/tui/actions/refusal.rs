@@ -13,7 +13,7 @@ pub fn refusal(app: &App, action: Action) -> Option<&'static str> {
             Some("Only the tools of an MCP server can be marked.")
         }
         ClientEntry if !can_make_client_entry(app) => {
-            Some("This is for a saved wrapper of an MCP server that is not yet behind serve.")
+            Some("This needs a saved wrapper of a running MCP server that is not yet behind serve.")
         }
         OpenWorkspace if !app.catalog.is_wf() => {
             Some("Workspaces are on a wf server: start with --wf URL.")
@@ -37,6 +37,9 @@ fn in_review(action: Action, work: &Work, entry: &CatalogEntry) -> Option<&'stat
             if !can_be_served(&entry.analysis) =>
         {
             "wf cannot do that, and only an MCP tool can run on serve."
+        }
+        Call | QuickCall if entry.is_open_elsewhere => {
+            "This review is open in another window, so the result could not be kept."
         }
         OnlyFailures if !entry.answers_in_text() => {
             "This needs a sample that shows the tool's text."

@@ -49,7 +49,10 @@ impl App {
             return;
         };
         let raised = entry.open().saturating_sub(open_before);
-        let mut said = format!("Added {}.", count(own, "sample"));
+        let mut said = match self.open_index() == Some(index) {
+            true => format!("Added {}.", count(own, "sample")),
+            false => format!("Added {} to {}.", count(own, "sample"), entry.label()),
+        };
         if others > 0 {
             said += &format!(
                 " The {} of other tools count as evidence.",
