@@ -22,6 +22,10 @@ impl<'a> ServeLine<'a> {
         }
     }
 
+    fn has(&self, flag: &str) -> bool {
+        self.options.iter().any(|word| word == flag)
+    }
+
     /// As in `--review FILE` and `--review=FILE`.
     fn values_of(&self, option: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
         let options = self.options;
@@ -58,6 +62,7 @@ impl Server {
         }
         inner.secrets.learn_all(self.secrets.all());
         inner.served_reviews = line.values_of("--review").map(in_folder).collect();
+        inner.is_passed_through = line.has("--pass-through");
         // Reviews know it by the entry's name, which it had before `serve` took its place.
         inner.entry = inner.entry.or(self.entry);
         inner.config = inner.config.or(self.config);
@@ -76,7 +81,7 @@ fn inner_server(
     in_folder: impl Fn(&str) -> PathBuf,
 ) -> Result<Server> {
     let expand = |text: &str| expand_with(text, &outer.env);
-    let expands_all = line.options.iter().any(|word| word == "--expand");
+    let expands_all = line.has("--expand");
     let word = |text: &str| {
         if expands_all {
             expand(text)

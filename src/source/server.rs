@@ -25,6 +25,8 @@ pub struct Server {
     pub notes: Vec<Problem>,
     /// The reviews, and folders of them, that its entry already serves in front of it.
     pub served_reviews: Vec<PathBuf>,
+    /// That entry has `--pass-through`.
+    pub is_passed_through: bool,
     pub secrets: Secrets,
     pub sign_in: SignInOptions,
     pub(super) token_folder: Option<PathBuf>,
@@ -134,6 +136,7 @@ impl Server {
             config: None,
             notes: Vec::new(),
             served_reviews: Vec::new(),
+            is_passed_through: false,
             secrets,
             sign_in: SignInOptions::default(),
             token_folder: None,

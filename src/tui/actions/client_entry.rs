@@ -10,10 +10,8 @@ use crate::tui::keys::Action;
 use crate::tui::state::{App, Progress, Text, TextLine};
 
 pub fn can_make_client_entry(app: &App) -> bool {
-    app.catalog
-        .server
-        .as_ref()
-        .is_some_and(|server| server.served_reviews.is_empty())
+    app.catalog.server.is_some()
+        && !app.catalog.is_behind_serve()
         && !app.catalog.is_wf()
         && app.catalog.count(Progress::Saved) > 0
 }

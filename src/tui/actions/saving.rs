@@ -215,12 +215,7 @@ fn note_how_to_use(app: &mut App, index: EntryIndex) {
     let entry = app.catalog.entry(index);
     app.farewell.mentions_wf |=
         entry.is_some_and(CatalogEntry::is_wf_in_play) || wf_server(app).is_some();
-    let is_served = app
-        .catalog
-        .server
-        .as_ref()
-        .is_some_and(|server| !server.served_reviews.is_empty());
-    if !is_served && entry.is_some_and(|entry| can_be_served(&entry.analysis)) {
+    if !app.catalog.is_behind_serve() && entry.is_some_and(|entry| can_be_served(&entry.analysis)) {
         let ServedFrom { reviews, server } = served_from(app, index);
         app.farewell
             .note_servable(serve_arguments(&reviews, server.as_deref()));
@@ -250,6 +245,9 @@ fn what_follows_saving(app: &App) -> String {
             "{} shows the entry for your MCP client.",
             key(Action::ClientEntry)
         ),
+        false if app.catalog.is_behind_serve() => {
+            "Your client's entry serves it from now on.".to_owned()
+        }
         false => format!("{} quits and prints the next steps.", key(Action::Quit)),
     };
     match next {

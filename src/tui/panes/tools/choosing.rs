@@ -111,7 +111,13 @@ fn mark(app: &mut App, label: String, indexes: &[EntryIndex], treatment: Treatme
     let was_choosing = app.catalog.is_choosing();
     app.change_many(label, indexes, |_, entry| entry.treat(treatment));
     app.catalog.relist();
-    if !was_choosing && app.catalog.count_treated(Treatment::Hide) > 0 {
+    let hides_some = app.catalog.count_treated(Treatment::Hide) > 0;
+    if hides_some && app.catalog.is_passed_through() {
+        app.say(
+            Tone::Warning,
+            "Tools without a mark are hidden only once your client's entry has no --pass-through.",
+        );
+    } else if hides_some && !was_choosing {
         let [next, save] = [Action::Next, Action::SaveAll].map(|action| app.keymap.first(action));
         app.say(Tone::Plain, format_args!("Tools without a mark are now hidden. {next} goes to the next open decision, and {save} saves all."));
     }

@@ -107,6 +107,20 @@ impl CatalogList {
         catalog
     }
 
+    /// Whether a client's entry already serves reviews in front of this server.
+    pub fn is_behind_serve(&self) -> bool {
+        self.server
+            .as_ref()
+            .is_some_and(|server| !server.served_reviews.is_empty())
+    }
+
+    /// Whether that entry offers the tools that have no review.
+    pub fn is_passed_through(&self) -> bool {
+        self.server
+            .as_ref()
+            .is_some_and(|server| server.is_passed_through)
+    }
+
     pub fn entry(&self, index: EntryIndex) -> Option<&CatalogEntry> {
         self.listings.get(index.0)?.entry()
     }

@@ -63,7 +63,8 @@ impl Tally {
 impl CatalogList {
     /// Until the person chooses among the tools, each is there to be wrapped.
     pub fn is_choosing(&self) -> bool {
-        self.start.is_none() && (self.was_served || self.tally.count(|group| group.is_marked) > 0)
+        let hides_the_rest = self.was_served && !self.is_passed_through();
+        self.start.is_none() && (hides_the_rest || self.tally.count(|group| group.is_marked) > 0)
     }
 
     pub fn treatment(&self, listing: &Listing) -> Treatment {
