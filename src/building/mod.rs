@@ -82,6 +82,11 @@ impl ArgumentTemplate {
                 .next("Set it to sql, shell, url or none.")
         })?;
         quote.check_type(input.json_type())?;
+        if let Some(default) = input.default() {
+            quote
+                .write(default)
+                .map_err(|problem| problem.at("its default"))?;
+        }
         places::check(quote, &text.place_of(position))
     }
 

@@ -167,6 +167,12 @@ mod tests {
     }
 
     #[test]
+    fn only_the_options_of_serve_say_that_it_passes_through() {
+        assert!(behind("wrapwright serve --pass-through -- shop", &[]).is_passed_through);
+        assert!(!behind("wrapwright serve -- shop --pass-through", &[]).is_passed_through);
+    }
+
+    #[test]
     fn a_named_secret_is_hidden_wherever_its_value_comes_from() {
         // cargo gives a test this variable.
         let inherited = behind(

@@ -114,6 +114,10 @@ fn a_review_whose_inputs_and_templates_disagree_is_refused_with_the_place() {
             "needs \"quote\"",
         ),
         (
+            json!({"new_inputs": {"customer": {"default": "a\\b"}}}),
+            "{customer}: its default",
+        ),
+        (
             json!({"runs_on": "wf", "rules": []}),
             "cannot build an argument",
         ),
