@@ -88,7 +88,9 @@ impl SampleFile {
     pub fn holds<'a>(&self, samples: impl IntoIterator<Item = &'a Sample>) -> bool {
         let samples = Vec::from_iter(samples);
         let is_held = |sample: &&Sample| {
-            twin(&self.samples, sample).is_some_and(|held| held.expected == sample.expected)
+            self.samples
+                .iter()
+                .any(|held| held.is_same_call(sample) && held.expected == sample.expected)
         };
         samples.iter().all(is_held)
             && self
@@ -98,10 +100,14 @@ impl SampleFile {
     }
 }
 
-/// Adds each sample whose result `ours` lacks, and gives its answer to any other that has none.
+/// Adds each sample that `ours` lacks, and gives its answer to any other that has none. One without
+/// arguments is any that has its result.
 pub(super) fn add_missing(samples: &[Sample], ours: &mut Vec<Sample>) {
     for sample in samples {
-        match ours.iter_mut().find(|own| own.result == sample.result) {
+        let is_it = |own: &&mut Sample| {
+            own.is_same_call(sample) || sample.arguments.is_none() && own.result == sample.result
+        };
+        match ours.iter_mut().find(is_it) {
             Some(own) => own.expected = own.expected.take().or(sample.expected.clone()),
             None => ours.push(sample.clone()),
         }
@@ -125,9 +131,8 @@ fn join(base: &[Sample], theirs: &[Sample], ours: &mut Vec<Sample>) {
         }
         true
     });
-    for their in theirs {
-        if twin(base, their).is_none() && twin(ours, their).is_none() {
-            ours.push(their.clone());
-        }
-    }
+    // A file may have one call twice, each time with a comment of its own.
+    let is_new = |their: &&Sample| twin(base, their).is_none() && twin(ours, their).is_none();
+    let new = Vec::from_iter(theirs.iter().filter(is_new).cloned());
+    ours.extend(new);
 }

@@ -322,3 +322,28 @@ fn keeping_the_text_makes_no_failure_of_a_text_in_another_form() {
     assert_eq!(home.answer_to("None by that name yet.")["outcome"], "ok");
     assert_eq!(home.answer_to("Error: too hot")["outcome"], "failure");
 }
+
+#[test]
+fn two_calls_with_one_result_are_both_there_the_next_day() {
+    let home = Home::new();
+    shows(&mut home.review_texts(&["none", "none"]), "F s", &["Saved"]);
+    shows(
+        &mut home.open_wide(&[&home.path("source.json")]),
+        "s y",
+        &["Saved"],
+    );
+    has(&home.text(SAMPLES), &["q0", "q1"]);
+}
+
+#[test]
+fn a_call_that_the_samples_file_has_twice_keeps_both_comments() {
+    let home = saved_with(open_titles("reverse"));
+    let line = home.text(SAMPLES);
+    home.write(
+        SAMPLES,
+        [line.trim(), &line.replace("a comment", "another word")].join("\n"),
+    );
+    let mut screen = home.review_texts(&[&issues("state", "title").replace("Crack", "Lid")]);
+    shows(&mut screen, "s y", &["Saved"]);
+    has(&home.text(SAMPLES), &["a comment", "another word", "Lid"]);
+}

@@ -76,7 +76,9 @@ impl CatalogEntry {
             results.push(sample.result.clone());
             is_new
         };
-        self.samples.retain(&mut is_new);
+        for sample in &self.samples {
+            is_new(sample);
+        }
         new.retain(is_new);
         self.samples.splice(..0, new);
     }
