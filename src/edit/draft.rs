@@ -8,7 +8,8 @@ impl Editor<'_> {
     /// Only how results are read is taken, since the samples show all of that to the person. The
     /// agent has read strangers' text, so it gets no say in what is sent, or in what a model is told.
     pub fn take_draft(&mut self, draft: Review) {
-        self.set_parse(None);
+        self.review
+            .forget_seen(|path| path.start() == Start::Parsed);
         *self.review = Review {
             kind: WrapperKind::Served,
             parse: draft.parse,

@@ -158,3 +158,30 @@ fn a_draft_that_came_while_another_was_shown_is_shown_next() {
         &["Save your agent's draft?"],
     );
 }
+
+#[test]
+fn a_draft_leaves_the_paging_as_it_was() {
+    let home = Home::new();
+    let mut review = draft();
+    review["inputs"] = json!({});
+    review["pages"] = json!({"items": "parsed", "input": "query", "by": "page"});
+    home.put("out/t.review.json", &review);
+    let mut screen = home.review_texts(&POTS);
+    screen.press("H esc");
+    let store = "data/unfinished";
+    let folder = home
+        .files(store)
+        .into_iter()
+        .find(|name| name.ends_with(".draft"));
+    review["outputs"][0]["as"] = "wares".into();
+    home.put(
+        &format!("{store}/{}/draft.review.json", folder.unwrap()),
+        &review,
+    );
+    shows(screen.wait(), "y", &["Saved"]);
+    let saved = home.get("out/t.review.json");
+    assert_eq!(
+        [&saved["outputs"], &saved["pages"]],
+        [&review["outputs"], &review["pages"]]
+    );
+}
