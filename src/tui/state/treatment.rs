@@ -73,9 +73,6 @@ impl CatalogEntry {
             (Treatment::PassOn, false) => {
                 self.review = self.review.as_passed_on(&self.declared);
                 self.made.clear();
-                self.samples
-                    .iter_mut()
-                    .for_each(|sample| sample.expected = None);
             }
             _ => {}
         }
