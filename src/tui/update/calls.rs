@@ -31,7 +31,7 @@ impl App {
         let Some(entry) = self.catalog.entry(index) else {
             return;
         };
-        let open_before = entry.open();
+        let (open_before, samples_before) = (entry.open(), entry.samples.len());
         let capability = &entry.analysis.capability;
         let own = calls.iter().filter(|call| call.is_of(capability)).count();
         let others = calls.len() - own;
@@ -49,10 +49,16 @@ impl App {
             return;
         };
         let raised = entry.open().saturating_sub(open_before);
+        let added = entry.samples.len().saturating_sub(samples_before);
         let mut said = match self.open_index() == Some(index) {
-            true => format!("Added {}.", count(own, "sample")),
-            false => format!("Added {} to {}.", count(own, "sample"), entry.label()),
+            true => format!("Added {}.", count(added, "sample")),
+            false => format!("Added {} to {}.", count(added, "sample"), entry.label()),
         };
+        if added < own {
+            let calls = count(own - added, "call");
+            said +=
+                &format!(" Left out {calls} that it has already, or that it could not have made.");
+        }
         if others > 0 {
             said += &format!(
                 " The {} of other tools count as evidence.",
