@@ -33,6 +33,8 @@ pub struct RecordedCall {
     pub input: Option<Map<String, Value>>,
     /// Earlier calls, of any tool, that a recording has counted and not kept.
     pub not_kept: UsageByTool,
+    /// The line without its call, if it comes from a file of saved samples.
+    pub test: Option<Value>,
 }
 
 impl RecordedCall {
@@ -44,6 +46,7 @@ impl RecordedCall {
             wrapper: None,
             input: None,
             not_kept: UsageByTool::default(),
+            test: None,
         }
     }
 
@@ -100,6 +103,7 @@ impl RecordedCall {
             wrapper: json::typed(take(&mut value, "wrapper")).ok(),
             input: json::typed(take(&mut value, "input")).ok(),
             not_kept: json::typed(take(&mut value, "not_kept")).unwrap_or_default(),
+            test: Some(value).filter(|line| line["expect"].is_object()),
         })
     }
 

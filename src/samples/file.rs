@@ -39,7 +39,7 @@ pub fn read(text: &str, allowed: Lines) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-fn own_keys_of(line: &Value) -> Map<String, Value> {
+pub(super) fn own_keys_of(line: &Value) -> Map<String, Value> {
     const READ: [&str; 6] = [
         "tool",
         "input",
@@ -74,29 +74,43 @@ fn expected_in(line: &mut Value, allowed: Lines) -> Result<Option<Expected>> {
 }
 
 pub fn write<'a>(tool: &str, samples: impl IntoIterator<Item = &'a Sample>) -> String {
-    let line = |sample: &Sample| {
-        let mut line = json!({"tool": tool});
-        for (key, value) in &sample.own_keys {
-            line[key] = value.clone();
-        }
-        if let Some(input) = &sample.input {
-            line["input"] = input.clone().into();
-        }
-        match &sample.arguments {
-            Some(arguments) => line["arguments"] = to_value(arguments),
-            // The arguments are what names any other sample.
-            None => line["name"] = sample.name.as_str().into(),
-        }
-        line["result"] = to_value(&sample.result);
-        if !sample.result.later_pages.is_empty() {
-            line[LATER_PAGES] = to_value(&sample.result.later_pages);
-        }
-        if let Some(expected) = &sample.expected {
-            line["expect"] = expected.to_json();
-        }
-        compact(&line) + "\n"
-    };
-    samples.into_iter().map(line).collect()
+    samples
+        .into_iter()
+        .map(|sample| line_of(tool, sample))
+        .collect()
+}
+
+/// The text of a saved file, with these samples in place of its own. Its comments and its order stay.
+pub fn rewrite(text: &str, tool: &str, mut samples: Vec<&Sample>) -> Result<String> {
+    let mut lines = Vec::from_iter(text.lines().map(|line| format!("{line}\n")));
+    for ((number, _), old) in json::data_lines(text).zip(read(text, Lines::Named)?) {
+        let kept = samples.iter().position(|sample| sample.is_same_call(&old));
+        lines[number - 1] = write(tool, kept.map(|position| samples.remove(position)));
+    }
+    Ok(lines.concat() + &write(tool, samples))
+}
+
+fn line_of(tool: &str, sample: &Sample) -> String {
+    let mut line = json!({"tool": tool});
+    for (key, value) in &sample.own_keys {
+        line[key] = value.clone();
+    }
+    if let Some(input) = &sample.input {
+        line["input"] = input.clone().into();
+    }
+    match &sample.arguments {
+        Some(arguments) => line["arguments"] = to_value(arguments),
+        // The arguments are what names any other sample.
+        None => line["name"] = sample.name.as_str().into(),
+    }
+    line["result"] = to_value(&sample.result);
+    if !sample.result.later_pages.is_empty() {
+        line[LATER_PAGES] = to_value(&sample.result.later_pages);
+    }
+    if let Some(expected) = &sample.expected {
+        line["expect"] = expected.to_json();
+    }
+    compact(&line) + "\n"
 }
 
 /// The text with a new `expect` on some lines. `answers` has an entry for each sample, and None

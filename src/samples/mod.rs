@@ -69,7 +69,11 @@ impl Sample {
     }
 
     pub fn of_call(call: &RecordedCall, name: String) -> Self {
+        let test = call.test.as_ref();
         Self {
+            // Other programs may use this name for something else.
+            expected: test.and_then(|line| Expected::from_json(line["expect"].clone()).ok()),
+            own_keys: test.map(file::own_keys_of).unwrap_or_default(),
             arguments: call.arguments.clone().map(Arc::new),
             input: call.input.clone(),
             ..Self::new(name, call.result.clone())

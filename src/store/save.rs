@@ -11,6 +11,7 @@ use crate::judge::Ready;
 use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::{Sample, file as sample_file};
+use crate::source::read_with;
 use crate::wf::{Export, NoScaffold};
 
 /// A file that is yet to be written.
@@ -125,9 +126,12 @@ impl Bundle {
             && (saved.exists() || !named.is_empty())
         {
             let path = home.samples_file();
-            // A file that would say the same keeps its comments and its order.
             if !path.exists() || !saved.holds(named.iter().copied()) {
-                let text = sample_file::write(&tracking.tool.capability.name, named);
+                let tool = &tracking.tool.capability.name;
+                let text = match path.exists() {
+                    true => read_with(&path, |old| sample_file::rewrite(old, tool, named))?,
+                    false => sample_file::write(tool, named),
+                };
                 bundle.files.push(JsonFile::of_text(path, text)?);
             }
         }
