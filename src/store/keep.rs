@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::record::{Record, RecordHeading};
-use super::samples::SampleFile;
+use super::samples::{SampleDigests, SampleFile};
 use super::unfinished::{StoreView, WorkStore};
 use super::{JsonFile, Tracking, write_all};
 use crate::hints::ToolAnalysis;
@@ -44,6 +44,8 @@ impl Tracking {
                 capability: self.tool.capability.identity_json(),
                 home: Some(self.home.clone()),
                 mark: self.mark,
+                tests_since: self.saved_samples.since.clone(),
+                spare_since: self.spare_since.clone(),
                 // JSON cannot hold a path that is not UTF-8.
                 given_file: self
                     .given_file
@@ -150,6 +152,7 @@ impl WorkStore {
         }
         let is_spare = |sample: &&Sample| !finished.saved_samples.has(sample);
         finished.spare_samples = samples.iter().filter(is_spare).cloned().collect();
+        finished.spare_since = SampleDigests::of(&finished.spare_samples);
         if self.keep_spare(&tracking, &finished.spare_samples).is_err() {
             finished.work_file = tracking.work_file;
             finished.work_samples = tracking.work_samples;

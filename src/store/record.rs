@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Home;
+use super::samples::SampleDigests;
 use crate::capability::{
     Address, Capability, Likeness, Origin, Prefix, Tool, WrittenName, read_one,
 };
@@ -40,6 +41,12 @@ pub struct RecordHeading {
     pub given_file: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mark: Option<Mark>,
+    /// The saved samples that the work has taken in.
+    #[serde(default)]
+    pub tests_since: SampleDigests,
+    /// The same of those that were kept in the data folder.
+    #[serde(default)]
+    pub spare_since: SampleDigests,
 }
 
 /// What the person has said of a tool in the list. That it is passed on, its review says.

@@ -1,25 +1,74 @@
 //! Follows the two files that hold a wrapper's samples: the saved one beside its review, and the one
 //! beside its unfinished work. What others write to either is joined with the samples on screen.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::json::compact;
 use crate::problem::Problem;
-use crate::samples::Sample;
 use crate::samples::file::{self, Lines};
+use crate::samples::{Expected, Sample};
 use crate::source::read_with;
+use crate::text::fingerprint;
 
 /// One file of samples, as it was last read or written.
 #[derive(Debug, Clone, Default)]
 pub struct SampleFile {
     pub samples: Vec<Sample>,
+    /// What it had when the samples on screen were last joined with it.
+    pub(super) since: SampleDigests,
     /// Saved samples that came with the review, and that this file is yet to get.
     pub from_review: Vec<Sample>,
     /// Why it cannot be read. Such a file is never written over.
     pub damage: Option<Problem>,
     /// A file can hold megabytes, so it is read again only when this changes.
     stamp: Option<FileStamp>,
+}
+
+/// Which calls a file had, and the answer that each expected. Unfinished work records this, so that
+/// a sample which the person has removed can be told from one which the file has gained.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct SampleDigests(BTreeMap<String, String>);
+
+impl SampleDigests {
+    pub(super) fn of(samples: &[Sample]) -> Self {
+        let digests = |sample| (digest_of_call(sample), digest_of_answer(sample));
+        Self(samples.iter().map(digests).collect())
+    }
+
+    pub(super) fn has(&self, sample: &Sample) -> bool {
+        self.0.contains_key(&digest_of_call(sample))
+    }
+
+    /// A sample that the file did not have is unchanged while it expects nothing.
+    fn is_unchanged(&self, sample: &Sample) -> bool {
+        match self.0.get(&digest_of_call(sample)) {
+            Some(answer) => *answer == digest_of_answer(sample),
+            None => sample.expected.is_none(),
+        }
+    }
+}
+
+fn digest_of_call(sample: &Sample) -> String {
+    digest(json!([
+        sample.arguments,
+        sample.result,
+        sample.result.later_pages
+    ]))
+}
+
+fn digest_of_answer(sample: &Sample) -> String {
+    digest(sample.expected.as_ref().map(Expected::to_json).into())
+}
+
+fn digest(mut value: Value) -> String {
+    value.sort_all_objects();
+    fingerprint(&compact(&value))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +93,7 @@ impl SampleFile {
     /// For a file that was just written with these samples.
     pub(super) fn written(path: &Path, samples: Vec<Sample>) -> Self {
         Self {
+            since: SampleDigests::of(&samples),
             samples,
             from_review: Vec::new(),
             damage: None,
@@ -65,11 +115,13 @@ impl SampleFile {
         self.stamp = stamp;
         self.damage = None;
         if stamp.is_none() {
+            self.since = SampleDigests::default();
             return self.samples.clear();
         }
         match read_with(path, |text| file::read(text, allowed)) {
             Ok(theirs) => {
-                join(&self.samples, &theirs, ours);
+                join(&self.since, &theirs, ours);
+                self.since = SampleDigests::of(&theirs);
                 self.samples = theirs;
             }
             Err(problem) => self.damage = Some(problem),
@@ -102,7 +154,10 @@ impl SampleFile {
 
 /// Adds each sample that `ours` lacks, and gives its answer to any other that has none. One without
 /// arguments is any that has its result.
-pub(super) fn add_missing(samples: &[Sample], ours: &mut Vec<Sample>) {
+pub(super) fn add_missing<'s>(
+    samples: impl IntoIterator<Item = &'s Sample>,
+    ours: &mut Vec<Sample>,
+) {
     for sample in samples {
         let is_it = |own: &&mut Sample| {
             own.is_same_call(sample) || sample.arguments.is_none() && own.result == sample.result
@@ -119,20 +174,29 @@ fn twin<'a>(samples: &'a [Sample], of: &Sample) -> Option<&'a Sample> {
 }
 
 /// Makes in `ours` the changes that lead from `base` to `theirs`, except where `ours` has its own.
-fn join(base: &[Sample], theirs: &[Sample], ours: &mut Vec<Sample>) {
+fn join(base: &SampleDigests, theirs: &[Sample], ours: &mut Vec<Sample>) {
     ours.retain_mut(|own| {
-        let before = twin(base, own);
-        let is_unchanged =
-            own.expected.as_ref() == before.and_then(|before| before.expected.as_ref());
-        match twin(theirs, own) {
-            Some(their) if is_unchanged => own.expected.clone_from(&their.expected),
-            None if is_unchanged && before.is_some() => return false,
-            _ => {}
+        let is_as_written =
+            |their: &&Sample| their.is_same_call(own) && their.own_keys == own.own_keys;
+        let Some(their) = theirs
+            .iter()
+            .find(is_as_written)
+            .or_else(|| twin(theirs, own))
+        else {
+            return !(base.has(own) && base.is_unchanged(own));
+        };
+        if base.is_unchanged(own) {
+            own.expected.clone_from(&their.expected);
+        }
+        // These are edited only in a file.
+        if own.own_keys != their.own_keys {
+            own.own_keys.clone_from(&their.own_keys);
+            own.name.clone_from(&their.name);
         }
         true
     });
     // A file may have one call twice, each time with a comment of its own.
-    let is_new = |their: &&Sample| twin(base, their).is_none() && twin(ours, their).is_none();
+    let is_new = |their: &&Sample| !base.has(their) && twin(ours, their).is_none();
     let new = Vec::from_iter(theirs.iter().filter(is_new).cloned());
     ours.extend(new);
 }

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::samples::add_missing;
+use super::samples::{SampleDigests, add_missing};
 use super::unfinished::WorkStore;
 use super::{Home, Tracking};
 use crate::problem::Result;
@@ -33,12 +33,15 @@ impl WorkStore {
         }
     }
 
-    /// Unfinished work has all its samples with it, and lacks only those that were removed.
+    /// One that unfinished work has taken in, and lacks now, was removed by the person.
     pub(super) fn bring_back_spare(&self, tracking: &mut Tracking) -> Result<()> {
         tracking.spare_samples = self.read_spare(&tracking.home)?;
-        if !tracking.is_stored() {
-            add_missing(&tracking.spare_samples, &mut tracking.samples);
-        }
+        let is_new = |sample: &&Sample| !tracking.spare_since.has(sample);
+        add_missing(
+            tracking.spare_samples.iter().filter(is_new),
+            &mut tracking.samples,
+        );
+        tracking.spare_since = SampleDigests::of(&tracking.spare_samples);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::Home;
 use super::owner::{Ownership, ToolIndex};
 use super::pairing::{Saved, SavedReview};
 use super::record::Mark;
-use super::samples::{SampleFile, add_missing};
+use super::samples::{SampleDigests, SampleFile, add_missing};
 use super::unfinished::{StoreView, StoredWork, WorkFile};
 use crate::capability::Tool;
 use crate::hints::ToolAnalysis;
@@ -30,10 +30,13 @@ pub struct Tracking {
     /// The real samples, in the same way.
     pub samples: Vec<Sample>,
     pub mark: Option<Mark>,
-    /// The samples file beside the base file.
+    /// The samples file in its home.
     pub saved_samples: SampleFile,
+    /// The one beside the base file, where that is somewhere else.
+    pub(super) given_samples: SampleFile,
     /// Those that were on screen at the last save, and did not go into that file.
     pub spare_samples: Vec<Sample>,
+    pub(super) spare_since: SampleDigests,
     pub(super) work_samples: SampleFile,
     /// The decisions that the base file had when the work began.
     pub since: Option<Review>,
@@ -54,7 +57,9 @@ impl Tracking {
             samples: Vec::new(),
             mark: None,
             saved_samples: SampleFile::default(),
+            given_samples: SampleFile::default(),
             spare_samples: Vec::new(),
+            spare_since: SampleDigests::default(),
             work_samples: SampleFile::default(),
             since: None,
             changed_file: None,
@@ -85,7 +90,9 @@ impl Tracking {
     /// Whether the sample has come since the review was last saved.
     pub fn is_new_sample(&self, sample: &Sample) -> bool {
         let mut spare = self.spare_samples.iter();
-        !self.saved_samples.is_saved(sample) && !spare.any(|old| old.is_same_call(sample))
+        !self.saved_samples.is_saved(sample)
+            && !self.given_samples.has(sample)
+            && !spare.any(|old| old.is_same_call(sample))
     }
 
     pub fn is_stored(&self) -> bool {
@@ -136,7 +143,13 @@ impl Tracking {
         let of_work = self.work_samples.damage.clone().map(|problem| {
             problem.next("Mend or remove the file. Until then, only saving keeps a new sample.")
         });
-        self.saved_samples.damage.clone().into_iter().chain(of_work)
+        [
+            self.saved_samples.damage.clone(),
+            self.given_samples.damage.clone(),
+            of_work,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// Goes on from a record, in place of the review that it had.
@@ -149,6 +162,8 @@ impl Tracking {
             .map(|since| since.adopted_by(capability));
         add_missing(&stored.record.samples, &mut self.samples);
         self.mark = stored.record.heading.mark;
+        self.saved_samples.since = stored.record.heading.tests_since;
+        self.spare_since = stored.record.heading.spare_since;
         self.work_file = Some(stored.file);
         self.base_bytes = None;
     }
@@ -222,15 +237,19 @@ impl Tracking {
         }
     }
 
-    /// Takes in any change to the two files that hold its samples.
+    /// Takes in any change to the files that hold its samples.
     pub(super) fn look_at_samples(&mut self) {
         if let Some(file) = &self.work_file {
             self.work_samples
                 .catch_up(&file.samples_path(), Lines::Any, &mut self.samples);
         }
-        if let Some(home) = Home::of_review(&self.base_file()) {
-            self.saved_samples
-                .catch_up(&home.samples_file(), Lines::Named, &mut self.samples);
+        if let Some(given) =
+            Home::of_review(&self.base_file()).filter(|_| !self.is_saved_over_its_base())
+        {
+            self.given_samples
+                .catch_up(&given.samples_file(), Lines::Named, &mut self.samples);
         }
+        self.saved_samples
+            .catch_up(&self.home.samples_file(), Lines::Named, &mut self.samples);
     }
 }

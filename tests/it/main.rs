@@ -23,6 +23,7 @@ mod http;
 mod identity;
 mod in_service;
 mod integers;
+mod kept_samples;
 mod lists;
 mod mcp;
 #[path = "../mock/mcp.rs"]

@@ -312,7 +312,8 @@ impl Library {
         tracking: &Tracking,
         analysis: &ToolAnalysis,
     ) -> Result<Paired> {
-        let paired = unclaimed.paired_with(tracking, analysis)?;
+        let mut paired = unclaimed.paired_with(tracking, analysis)?;
+        self.store.bring_back_spare(&mut paired.tracking)?;
         // Decisions that were made and then cleared have left a record, which would come back as a second wrapper.
         if let Some(file) = &tracking.work_file {
             self.store.remove(file);
