@@ -133,3 +133,13 @@ fn a_call_starts_from_the_arguments_of_the_last_tool() {
         [&json!("get_b"), &query("teapots")]
     );
 }
+
+#[test]
+fn a_wrapper_that_has_only_a_name_so_far_is_not_hidden() {
+    let stage = five_tools();
+    shows(
+        &mut open(&stage),
+        "p O mine enter esc",
+        &["1 wrapped · 1 passed on"],
+    );
+}

@@ -44,14 +44,17 @@ pub struct ListedSizes {
 
 impl CatalogEntry {
     /// What becomes of it once the person chooses among the tools. To decide anything about its
-    /// results is to wrap it. A pin is not, since one pin can be given to all tools.
+    /// results is to wrap it, and so is to name it or build an argument. A pin is not, since one pin
+    /// can be given to all tools.
     pub fn treatment(&self) -> Treatment {
+        let review = &self.review;
+        let is_begun = review.key_about_results().is_some()
+            || review.name.is_some()
+            || !review.new_inputs.is_empty();
         match self.tracking.mark {
             Some(Mark::Hidden) if self.saved.is_none() => Treatment::Hide,
             _ if self.review.kind.is_passed_on() => Treatment::PassOn,
-            None if self.saved.is_none() && self.review.key_about_results().is_none() => {
-                Treatment::Hide
-            }
+            None if self.saved.is_none() && !is_begun => Treatment::Hide,
             _ => Treatment::Wrap,
         }
     }
