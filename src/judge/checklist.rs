@@ -73,6 +73,10 @@ impl Display for Question {
                 path,
                 r#"the schema names no fields, so choose the "outputs""#,
             ),
+            Self::Keep(path) if *path == FieldPath::of(CONTENT) => (
+                path,
+                r#"keep it or a part of it in "outputs", where a tool's text is "text" and its data is "parsed". To return none of it, list it in "dropped""#,
+            ),
             Self::Keep(path) => (
                 path,
                 r#"keep it or a part of it in "outputs", or list it in "dropped""#,

@@ -84,7 +84,8 @@ impl Launch {
     ) -> Result<()> {
         if let WrittenEndpoint::Command(command) = endpoint {
             if command.arguments_of_serve().is_some() {
-                return Err(leads_back().at(&old.name));
+                let advice = "To change its options, edit that entry. For a new one, give the server's own command after --.";
+                return Err(leads_back().at(&old.name).next(advice));
             }
             let unset =
                 |name| format!("Not carried over: the old entry keeps {name} from the server.");

@@ -46,10 +46,10 @@ pub fn follow(renamed: &[Renamed], settings: &mut Map<String, Value>) -> Option<
             }
         }
     }
-    let in_words = |one: &Renamed| format!("{} is now {}", one.tool, one.served);
+    let in_words = |one: &Renamed| format!("{} is served as {}", one.tool, one.served);
     let renames = some_of(renamed.iter().map(in_words), RENAMES_NAMED);
     (!renamed.is_empty())
-        .then(|| format!("A permission outside this entry must use a tool's new name: {renames}."))
+        .then(|| format!("A permission outside this entry must use the wrapper's name: {renames}."))
 }
 
 #[cfg(test)]

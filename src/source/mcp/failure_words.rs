@@ -111,7 +111,13 @@ impl From<McpFailure> for Problem {
                 step,
                 after,
                 last_lines,
-            } => timed_out(&step.to_string(), after).and(&last_lines.to_string()),
+            } => {
+                let problem = timed_out(&step.to_string(), after).and(&last_lines.to_string());
+                match step {
+                    McpStep::CallTool => problem.next("Check the server, or raise --timeout, or the review's timeout_seconds if it has one."),
+                    _ => problem,
+                }
+            }
             McpFailure::Breach(breach) => breach.into(),
             McpFailure::BadAnswer { step, reason } => {
                 problem!("sent a bad answer to {step}: {reason}")

@@ -153,7 +153,7 @@ fn an_approval_follows_a_renamed_wrapper() {
     );
     print(&stage, "codex")
         .stdout_has(&[r#"find = { approval_mode = "prompt" }"#])
-        .stderr_has(&["search is now find"]);
+        .stderr_has(&["search is served as find"]);
 }
 
 #[test]
