@@ -204,13 +204,7 @@ impl Library {
 
     /// Goes on with unfinished work, which is saved where it was going to be unless the person gave a folder.
     pub fn resume(&mut self, recent: &Recent, tool: Tool) -> Pairings {
-        let recorded = recent
-            .stored
-            .record
-            .heading
-            .home
-            .as_ref()
-            .map(|home| home.folder().to_owned());
+        let recorded = recent.folder().map(Path::to_owned);
         let folder = self.out_dir.clone().or(recorded).unwrap_or_default();
         self.start_catalog(&[]);
         self.pair_in(
@@ -372,6 +366,11 @@ impl Pairings {
 impl Recent {
     pub fn review(&self) -> &Review {
         &self.stored.record.review
+    }
+
+    /// Where it is to be saved, if that was recorded.
+    pub fn folder(&self) -> Option<&Path> {
+        self.stored.record.heading.home.as_ref().map(Home::folder)
     }
 
     fn is_underway(&self) -> bool {

@@ -226,14 +226,19 @@ fn entry_text(entry: &CatalogEntry) -> Text {
 }
 
 fn recent_preview(recent: &Recent) -> Detail {
-    let text = vec![
-        TextLine::plain(format!(
-            "An unfinished review, from {}.",
-            recent.tool.origin.label
-        )),
+    let mut text = vec![TextLine::plain(format!(
+        "An unfinished review, from {}.",
+        recent.tool.origin.label
+    ))];
+    text.extend(
+        recent
+            .folder()
+            .map(|folder| TextLine::quiet(format!("It will be saved in {}", folder.display()))),
+    );
+    text.extend([
         TextLine::blank(),
         description(&recent.tool.capability.description),
-    ];
+    ]);
     Detail::new(&recent.tool.capability.name, text)
 }
 
