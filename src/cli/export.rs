@@ -13,7 +13,7 @@ use crate::judge::Blocked;
 use crate::problem::{Result, problem};
 use crate::review::Review;
 use crate::source::{read_review, review_files};
-use crate::store::{Bundle, Home, JsonFile, Settings, write_all};
+use crate::store::{Bundle, Home, JsonFile, Settings, write_all, write_groups};
 use crate::wf::Export;
 use crate::wrapper;
 
@@ -115,14 +115,23 @@ fn export_folder(args: &ExportArgs, settings: &Settings, out: &mut Out) -> Done 
     let catalog = LoadedSource::load(&args.source, Wanted::Everything, settings)?;
     let matcher = catalog.matcher();
     let mut left_out = LeftOut::default();
-    let mut export = |file| -> Done {
-        let made = files_for(file, &matcher, args)?;
-        write_all(&made)?;
-        made.iter()
-            .try_for_each(|file| out.line(file.path.display()))
-    };
+    let mut exported = Vec::new();
     for file in &files {
-        export(file).or_else(|stop| left_out.add(stop))?;
+        match files_for(file, &matcher, args) {
+            Ok(made) => exported.push(made),
+            Err(stop) => left_out.add(stop)?,
+        }
+    }
+    let groups: Vec<&[JsonFile]> = exported.iter().map(Vec::as_slice).collect();
+    for (group, written) in groups.iter().zip(write_groups(&groups)) {
+        let print = |()| {
+            group
+                .iter()
+                .try_for_each(|file| out.line(file.path.display()))
+        };
+        if let Err(stop) = written.map_err(Stop::Bad).and_then(print) {
+            left_out.add(stop)?;
+        }
     }
     left_out.conclude(files.len(), "exported")
 }

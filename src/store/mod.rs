@@ -31,7 +31,7 @@ pub use save::{Bundle, JsonFile};
 pub use settings::Settings;
 pub use tracking::Tracking;
 pub use unfinished::StoreView;
-pub use write::write_all;
+pub use write::{write_all, write_groups};
 
 /// The platform's folders for this program. Either is missing where the user has no home.
 #[derive(Debug, Clone, Default)]

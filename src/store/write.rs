@@ -1,4 +1,4 @@
-//! Writes the files of a wrapper, all or none.
+//! Writes groups of files, each group whole or not at all, with one wait for the disk among them all.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -19,23 +19,38 @@ struct Pending<'a> {
 
 /// Writes every file in full before any takes the place of an old one.
 pub fn write_all(files: &[JsonFile]) -> Result<()> {
-    let prepare = |file| Pending::new(file).map_err(|error| unwritable(file, error));
-    let prepared: Vec<Pending> = files.iter().map(prepare).collect::<Result<_>>()?;
-    let folders: HashSet<PathBuf> = prepared
+    write_groups(&[files]).into_iter().collect()
+}
+
+/// As [`write_all`] for each group. One that fails does not hold up the others.
+pub fn write_groups(groups: &[&[JsonFile]]) -> Vec<Result<()>> {
+    // Flushing a whole file system also waits for other programs' files, so it is for many only.
+    let flushes_at_once = cfg!(target_os = "linux") && groups.len() > 1;
+    let prepare =
+        |file| Pending::new(file, !flushes_at_once).map_err(|error| unwritable(file, error));
+    let prepared: Vec<Result<Vec<Pending>>> = groups
         .iter()
+        .map(|files| files.iter().map(prepare).collect())
+        .collect();
+    let all_pending = prepared.iter().flatten().flatten();
+    let folders: HashSet<PathBuf> = all_pending
         .map(|pending| folder_of(&pending.target).to_owned())
         .collect();
-    prepared.into_iter().try_for_each(Pending::commit)?;
+    if flushes_at_once && let Err(problem) = flush_file_systems(&folders) {
+        return vec![Err(problem); groups.len()];
+    }
+    let commit = |group: Result<Vec<Pending>>| group?.into_iter().try_for_each(Pending::commit);
+    let results = prepared.into_iter().map(commit).collect();
     for folder in &folders {
         // This makes the new names outlast a power loss. Not every system can open a folder.
         _ = File::open(folder).and_then(|folder| folder.sync_all());
     }
-    Ok(())
+    results
 }
 
 impl<'a> Pending<'a> {
     /// A link is followed, so that it stays a link.
-    fn new(file: &'a JsonFile) -> io::Result<Self> {
+    fn new(file: &'a JsonFile, waits_for_disk: bool) -> io::Result<Self> {
         let target = fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone());
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -50,7 +65,9 @@ impl<'a> Pending<'a> {
             temporary.as_file().set_permissions(old.permissions())?;
         }
         temporary.as_file_mut().write_all(file.text().as_bytes())?;
-        temporary.as_file().sync_all()?;
+        if waits_for_disk {
+            temporary.as_file().sync_all()?;
+        }
         Ok(Self {
             file,
             temporary: temporary.into_temp_path(),
@@ -69,9 +86,30 @@ fn folder_of(file: &Path) -> &Path {
     folder.unwrap_or(Path::new("."))
 }
 
+fn flush_file_systems(folders: &HashSet<PathBuf>) -> Result<()> {
+    for folder in folders {
+        flush_file_system(folder).map_err(|error| cannot_write(folder, error))?;
+    }
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+fn flush_file_system(folder: &Path) -> io::Result<()> {
+    Ok(rustix::fs::syncfs(File::open(folder)?)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn flush_file_system(_folder: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 fn unwritable(file: &JsonFile, error: io::Error) -> Problem {
+    cannot_write(&file.path, error)
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Problem {
     problem!("cannot be written: {error}")
         .because(error)
-        .at(file.path.display())
+        .at(path.display())
         .next("Make room or choose another place, then save again.")
 }

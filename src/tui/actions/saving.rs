@@ -13,7 +13,7 @@ use crate::problem::{Result, problem};
 use crate::review::Review;
 use crate::samples::Sample;
 use crate::source::{ServedFrom, serve_arguments};
-use crate::store::{Bundle, Saved, Tracking, write_all};
+use crate::store::{Bundle, Saved, Tracking, write_groups};
 use crate::text::count;
 use crate::tui::dialogs::Page;
 use crate::tui::keys::Action;
@@ -145,8 +145,9 @@ pub fn write_files(app: &mut App, savings: Vec<Saving>) {
         return;
     }
     let (mut reports, mut failures, mut note) = (Vec::new(), Vec::new(), None);
-    for saving in savings {
-        match write_one(app, &saving) {
+    let groups = Vec::from_iter(savings.iter().map(|saving| &saving.bundle.files[..]));
+    for (written, saving) in write_groups(&groups).into_iter().zip(savings) {
+        match written.and_then(|()| finish(app, &saving)) {
             Ok(tracking) => {
                 reports.push(saving.report(&tracking));
                 note = note.or(samples_note(&saving.bundle, &tracking));
@@ -181,13 +182,12 @@ pub fn write_files(app: &mut App, savings: Vec<Saving>) {
 }
 
 /// Gives where the work stands once its files are written.
-fn write_one(app: &mut App, saving: &Saving) -> Result<Tracking> {
+fn finish(app: &mut App, saving: &Saving) -> Result<Tracking> {
     let entry = app.catalog.entry(saving.index);
     let tracking = entry
         .ok_or_else(|| problem!("its schemas are not fetched"))?
         .tracking
         .clone();
-    write_all(&saving.bundle.files)?;
     Ok(app
         .library
         .store
