@@ -245,9 +245,7 @@ fn what_follows_saving(app: &App) -> String {
             "{} shows the entry for your MCP client.",
             key(Action::ClientEntry)
         ),
-        false if app.catalog.is_behind_serve() => {
-            "Your client's entry serves it from now on.".to_owned()
-        }
+        false if app.catalog.is_behind_serve() => format!("{} quits.", key(Action::Quit)),
         false => format!("{} quits and prints the next steps.", key(Action::Quit)),
     };
     match next {
