@@ -10,7 +10,7 @@ use super::connection::Connection;
 use super::folder::LeftOut;
 use super::{Done, Out, Stop, blocked, refuse, tell};
 use crate::capability::{Likeness, Prefix, ToolName, answers_to, matches_several};
-use crate::plan::served_name;
+use crate::plan::served_name_of;
 use crate::problem::{Result, problem};
 use crate::review::Review;
 use crate::source::{
@@ -155,7 +155,7 @@ impl<'a> Applier<'a> {
 fn called_by_wf(review: &Review) -> Review {
     let mut called = review.clone();
     if !review.kind.is_on_wf() {
-        called.capability = served_name(review.name.as_deref().unwrap_or(review.own_name()));
+        called.capability = served_name_of(review);
         // Without these, any source of wf's may have it.
         called.origin = None;
         called.reviewed = None;

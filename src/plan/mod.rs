@@ -42,7 +42,7 @@ pub use flow::FlowLine;
 pub use message::FALLBACK_MESSAGE;
 pub use notes::notes_on_lines;
 pub use reading::Reading;
-pub use served::served_name;
+pub use served::{served_name, served_name_of};
 pub use steps::OutputPlan;
 pub use unexpected::Unexpected;
 

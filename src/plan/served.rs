@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Plan;
 use super::steps::object_schema;
 use crate::capability::ERROR;
+use crate::review::Review;
 use crate::schema::for_clients;
 
 /// The tool's own description may still tell a model to go from page to page.
@@ -48,6 +49,11 @@ pub fn served_name(wanted: &str) -> String {
         }
     };
     wanted.chars().map(allowed).take(LONGEST_NAME).collect()
+}
+
+/// The name that clients know its wrapper by, as far as the review alone tells.
+pub fn served_name_of(review: &Review) -> String {
+    served_name(review.name.as_deref().unwrap_or(review.own_name()))
 }
 
 /// Such as `"a", "b" or "c"`.

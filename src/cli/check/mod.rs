@@ -18,9 +18,9 @@ use crate::hints::{ControlNames, ToolAnalysis};
 use crate::json::to_value;
 use crate::judge::Judge;
 use crate::migration::StoredReview;
-use crate::plan::served_name;
+use crate::plan::served_name_of;
 use crate::problem::{Result, problem};
-use crate::review::{Drift, Review};
+use crate::review::Drift;
 use crate::source::{Secrets, Source, read_stored_review, review_files};
 use crate::store::{Home, Settings, has_its_patch};
 use crate::text::{count, some_of};
@@ -325,8 +325,4 @@ impl Tally {
             false => Ok(()),
         }
     }
-}
-
-fn served_name_of(review: &Review) -> String {
-    served_name(review.name.as_deref().unwrap_or(review.own_name()))
 }

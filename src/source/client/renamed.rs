@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::plan::served_name;
+use crate::plan::served_name_of;
 use crate::review::Review;
 use crate::text::some_of;
 
@@ -18,7 +18,7 @@ pub struct Renamed {
 impl Renamed {
     pub fn by(review: &Review) -> Option<Self> {
         let tool = review.own_name().to_owned();
-        let served = served_name(review.name.as_deref().unwrap_or(&tool));
+        let served = served_name_of(review);
         (served != tool).then_some(Self { tool, served })
     }
 }
