@@ -59,23 +59,31 @@ impl NewRecord {
         let can_be_kept = |line: &String| {
             line.len() <= MOST_BYTES_OF_A_SERIES && RecordedCall::read_all(line).is_ok()
         };
-        let whole =
-            is_small.then(|| line_of(&call.tool, call.sent.clone(), result, &verdict, secrets));
+        let whole = is_small.then(|| {
+            line_of(
+                &call.tool,
+                call.sent.clone(),
+                result,
+                usage,
+                &verdict,
+                secrets,
+            )
+        });
         let (line, not_kept) = match whole.filter(can_be_kept) {
             Some(line) => (line, Usage::default()),
             None => {
                 let in_its_place =
                     ToolResult::error_text("This call was too large to be recorded.");
-                (
-                    line_of(
-                        &call.tool,
-                        ToolCall::default(),
-                        in_its_place,
-                        &verdict,
-                        secrets,
-                    ),
-                    Usage { calls: 0, ..usage },
-                )
+                let its_usage = usage_of(&in_its_place);
+                let line = line_of(
+                    &call.tool,
+                    ToolCall::default(),
+                    in_its_place,
+                    its_usage,
+                    &verdict,
+                    secrets,
+                );
+                (line, Usage { calls: 0, ..usage })
             }
         };
         Self {
@@ -101,10 +109,11 @@ fn line_of(
     tool: &str,
     mut sent: ToolCall,
     mut result: ToolResult,
+    usage: Usage,
     verdict: &Value,
     secrets: &Secrets,
 ) -> String {
-    let (usage, secrets) = (usage_of(&result), secrets.and_those_of(&sent));
+    let secrets = secrets.and_those_of(&sent);
     secrets.hide_in_arguments(&mut sent.arguments);
     secrets.hide_in_result(&mut result);
     let mut line = json!({
