@@ -4,12 +4,11 @@
 //! them. A tool with neither gets a new review. Files are paired by what they say, never by their names.
 
 mod files;
+mod recent;
 mod wrappers;
 
 use std::path::{Path, PathBuf};
 
-pub(super) use files::SavedReview;
-pub use files::has_its_patch;
 use files::{SavedFiles, usable};
 use wrappers::{SaveFolder, ToolWrappers};
 
@@ -23,7 +22,10 @@ use crate::problem::{Problem, Result};
 use crate::review::Review;
 use crate::samples::Sample;
 use crate::source::read_stored_review;
-use crate::store::Mark;
+
+pub(super) use files::SavedReview;
+pub use files::has_its_patch;
+pub use recent::Recent;
 
 /// A review file that a person named.
 pub struct GivenReview {
@@ -82,14 +84,6 @@ pub struct Pairings {
     pub chosen: Option<usize>,
     pub reviews_of_gone_tools: usize,
     pub problems: Vec<Problem>,
-}
-
-/// Unfinished work, for the start screen.
-#[derive(Debug, Clone)]
-pub struct Recent {
-    /// As it was last seen.
-    pub tool: Tool,
-    stored: StoredWork,
 }
 
 /// The reviews on disk, as one run of the screen sees them.
@@ -336,15 +330,6 @@ impl Library {
             unclaimed: None,
         }
     }
-
-    /// The unfinished reviews, the newest first.
-    pub fn recent(&self, problems: &mut Vec<Problem>) -> Vec<Recent> {
-        let recent = self.store.newest_first().map(|stored| Recent::of(stored?));
-        recent
-            .filter_map(|read| read.map_err(|problem| problems.push(problem)).ok())
-            .filter(Recent::is_underway)
-            .collect()
-    }
 }
 
 impl Pairings {
@@ -360,42 +345,6 @@ impl Pairings {
                 .unclaimed
                 .take_if(|unclaimed| claimed.contains(&canonical_file(&unclaimed.file)));
         }
-    }
-}
-
-impl Recent {
-    pub fn review(&self) -> &Review {
-        &self.stored.record.review
-    }
-
-    /// Where it is to be saved, if that was recorded.
-    pub fn folder(&self) -> Option<&Path> {
-        self.stored.record.heading.home.as_ref().map(Home::folder)
-    }
-
-    fn is_underway(&self) -> bool {
-        let StoredWork { file, record } = &self.stored;
-        match record.heading.mark {
-            Some(mark) => mark == Mark::Offered,
-            None => !record.review.only_gives_values() || file.samples_path().exists(),
-        }
-    }
-
-    fn of(stored: StoredWork) -> Result<Self> {
-        let capability = stored
-            .record
-            .capability()
-            .map_err(|problem| problem.at(stored.file.path.display()))?;
-        let mut origin = stored.record.heading.origin.clone();
-        // The path as it was typed may have been relative to another folder.
-        if let Some(file) = origin.file() {
-            origin.label = file.display().to_string();
-        }
-        let tool = Tool {
-            origin: origin.into(),
-            capability: capability.into(),
-        };
-        Ok(Self { tool, stored })
     }
 }
 
