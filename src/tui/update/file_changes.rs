@@ -5,7 +5,7 @@ use crate::store::{StoreView, Tracking, Version};
 use crate::tui::actions::hand_over::show_any_draft;
 use crate::tui::dialogs::MenuItem;
 use crate::tui::keys::Action;
-use crate::tui::state::{App, CatalogEntry, EntryIndex, Snapshot, TextLine, Tone, UndoStep};
+use crate::tui::state::{App, CatalogEntry, EntryIndex, Snapshot, TextLine, Tone, UndoStep, Work};
 
 /// What a look at a review's files has found.
 struct Look {
@@ -188,10 +188,7 @@ impl App {
 
     /// The other version is kept in a file of its own.
     fn choose_version(&mut self, chosen: Version) {
-        let Some((index, entry)) = self
-            .open_index()
-            .and_then(|index| Some((index, self.catalog.entry(index)?)))
-        else {
+        let Some((&Work { index, .. }, entry)) = self.open() else {
             return;
         };
         let file = match self
