@@ -34,7 +34,6 @@ pub use unsupported::{Unsupported, unsupported};
 #[derive(Debug, Clone)]
 pub struct Lowered {
     pub draft: Draft,
-    /// The decision that each step carries out.
     /// The name that wf knows the capability by. An MCP tool has none without a source id.
     pub wf_name: Option<String>,
     /// Whether the person chose the draft's name.
