@@ -64,12 +64,16 @@ fn handed_over(home: &Home) -> (Headless, String) {
     shows(&mut screen, "", &["No hint reads this text"]);
     shows(&mut screen, "H", &["wrapwright skill"]);
     screen.press("esc");
+    (screen, draft_folder(home))
+}
+
+fn draft_folder(home: &Home) -> String {
     let store = "data/unfinished";
     let name = home
         .files(store)
         .into_iter()
         .find(|name| name.ends_with(".draft"));
-    (screen, format!("{store}/{}", name.unwrap()))
+    format!("{store}/{}", name.unwrap())
 }
 
 fn draft() -> Value {
@@ -168,14 +172,9 @@ fn a_draft_leaves_the_paging_as_it_was() {
     home.put("out/t.review.json", &review);
     let mut screen = home.review_texts(&POTS);
     screen.press("H esc");
-    let store = "data/unfinished";
-    let folder = home
-        .files(store)
-        .into_iter()
-        .find(|name| name.ends_with(".draft"));
     review["outputs"][0]["as"] = "wares".into();
     home.put(
-        &format!("{store}/{}/draft.review.json", folder.unwrap()),
+        &format!("{}/draft.review.json", draft_folder(&home)),
         &review,
     );
     shows(screen.wait(), "y", &["Saved"]);

@@ -12,6 +12,19 @@ fn recorded(stage: &Stage) -> Vec<Value> {
         .collect()
 }
 
+fn listed_with_its_calls(stage: &Stage) -> Value {
+    let words = [
+        "list",
+        "tools.json",
+        "--tool",
+        "search",
+        "--result",
+        "calls.jsonl",
+        "--json",
+    ];
+    stage.home.run(&words).json()
+}
+
 #[test]
 fn the_servers_own_calls_are_recorded_without_secrets_and_can_be_learned_from() {
     let stage = Stage::new();
@@ -85,18 +98,7 @@ fn a_full_recording_keeps_the_newest_and_the_rare_calls_and_counts_all() {
     );
     assert!(last["time"].as_str().unwrap().ends_with('Z'));
 
-    let listed = stage
-        .home
-        .run(&[
-            "list",
-            "tools.json",
-            "--tool",
-            "search",
-            "--result",
-            "calls.jsonl",
-            "--json",
-        ])
-        .json();
+    let listed = listed_with_its_calls(&stage);
     assert_eq!(
         [
             &listed["calls"],
@@ -141,18 +143,7 @@ fn a_call_without_a_result_or_with_a_huge_one_is_counted_at_once() {
     client.call("search", query("a"));
     let outcomes = Value::from_iter(recorded(&stage).iter().map(|call| call["outcome"].clone()));
     assert_eq!(outcomes, json!(["error", "ok"]));
-    let listed = stage
-        .home
-        .run(&[
-            "list",
-            "tools.json",
-            "--tool",
-            "search",
-            "--result",
-            "calls.jsonl",
-            "--json",
-        ])
-        .json();
+    let listed = listed_with_its_calls(&stage);
     assert_eq!(listed["calls"], 2);
     assert!(listed["bytes"].as_u64() > Some(9 << 20), "{listed}");
 }
